@@ -1,0 +1,18 @@
+"""Finds the files of `resources/`, in a checkout and in an installed wheel."""
+
+from functools import cache
+from pathlib import Path
+
+
+def resource(name: str) -> Path:
+    """The path of a bundled file."""
+    package = Path(__file__).parent
+    installed = package / "resources"
+    return (installed if installed.is_dir() else package.parent / "resources") / name
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """A bundled list of words: separated by white space, with `#` comment lines."""
+    lines = resource(f"words/{name}.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())

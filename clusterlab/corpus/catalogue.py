@@ -1,0 +1,243 @@
+"""Names, dates and slices the documents that were read."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from clusterlab.corpus import columns
+from clusterlab.corpus.dates import Dating
+from clusterlab.corpus.dating import date_of, numbered_patterns
+from clusterlab.corpus.documents import Found, Listing, Problem
+from clusterlab.corpus.metadata import Join
+from clusterlab.corpus.slicing import Filter, Slicing, natural_order
+from clusterlab.errors import ClusterLabError, listed
+
+LEFT_OUT = "left out by you"
+OTHER_SLICE = "its slice is not chosen"
+FILTERED = "filtered out"
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """The settings and corrections that decide where each document goes."""
+
+    slicing: Slicing = field(default_factory=lambda: Slicing.parse("decade"))
+    slices: Sequence[str] = ()
+    filters: Sequence[Filter] = ()
+    date_column: str | None = None
+    keep_duplicates: bool = False
+    dates: Mapping[str, int] = field(default_factory=dict)
+    """Corrected years, by `Document.identity`."""
+    excluded: Collection[str] = ()
+
+
+@dataclass
+class Document:
+    """A document with its place in the study."""
+
+    found: Found
+    name: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
+    dating: Dating | None = None
+    date_source: str = ""
+    slice: str | None = None
+    skipped: str = ""
+    """Why it is not used; empty if it is."""
+
+    @property
+    def identity(self) -> str:
+        """Its path, with its row or id. Unlike its name, this stays when files are added."""
+        return f"{self.found.source} {self.found.part}".strip()
+
+    @property
+    def year(self) -> int | None:
+        """The year, or the first of the years that it may be from."""
+        return self.dating.year if self.dating else None
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """Every document that was read, and everything that was skipped or repaired."""
+
+    documents: list[Document]
+    problems: list[Problem]
+    columns: list[str]
+    """The columns of all tables, so that the user can pick the text or the date."""
+
+    def slices(self) -> dict[str, list[Document]]:
+        """The documents in use, by slice, both in order."""
+        groups: dict[str, list[Document]] = {}
+        for document in self.documents:
+            if not document.skipped and document.slice is not None:
+                groups.setdefault(document.slice, []).append(document)
+        return {name: groups[name] for name in sorted(groups, key=natural_order)}
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Candidates for metadata, by where they came from."""
+
+    given: Sequence[Listing] = ()
+    inside: Sequence[Listing] = ()
+    nearby: Sequence[Listing] = ()
+
+
+def catalogue(
+    found: Sequence[Found],
+    tables: Tables,
+    problems: Sequence[Problem],
+    root_name: str,
+    arrangement: Arrangement,
+) -> Catalogue:
+    """Arrange what was read. Nothing here touches a file."""
+    notes = list(problems)
+    join = _joined(found, tables, arrangement.date_column, notes)
+    documents = [Document(item) for item in found]
+    _name(documents)
+    numbered = numbered_patterns(item.source for item in found)
+    for number, document in enumerate(documents):
+        described = join.described.get(number)
+        document.fields = document.found.fields | (described.fields if described else {})
+        remarks: list[str] = []
+        undated = ""
+        if (year := arrangement.dates.get(document.identity)) is not None:
+            document.dating, document.date_source = Dating(year, year), "corrected by you"
+        else:
+            try:
+                document.dating, document.date_source = date_of(
+                    document.found, described, root_name, numbered, remarks.append
+                )
+            except ClusterLabError as error:
+                undated = str(error)
+        _place(document, arrangement, undated, remarks)
+        notes += [Problem(document.identity, remark) for remark in remarks]
+    documents.sort(key=lambda document: (document.year or 0, natural_order(document.identity)))
+    _drop_repeats(documents, arrangement.keep_duplicates, notes)
+    names = [name for table in (*tables.given, *tables.inside) for name in table.columns]
+    names += [name for document in documents for name in document.fields]
+    return Catalogue(documents, notes, list(dict.fromkeys(names)))
+
+
+def _joined(
+    found: Sequence[Found], tables: Tables, date_column: str | None, notes: list[Problem]
+) -> Join:
+    join = Join(found, date_column, notes)
+    if tables.given and found and not any([join.add(table) for table in tables.given]):  # noqa: C419
+        raise ClusterLabError(
+            f"No column of {tables.given[0].source} names the corpus's files. It needs one with "
+            f"names such as {PurePosixPath(found[0].source).name}."
+        )
+    given = {table.source for table in tables.given}
+    for table in tables.inside:
+        if given & set(table.source.split("/")[-2:]) or join.add(table):
+            continue
+        notes.append(
+            Problem(
+                table.source,
+                "Skipped. It has no column of running text, and none that names the other files. "
+                f"Choose its text with --text-column; it has: {listed(table.columns, 30)}.",
+            )
+        )
+    for table in tables.nearby if not tables.given else ():
+        join.add(table)
+    return join
+
+
+def _name(documents: list[Document]) -> None:
+    stems = [PurePosixPath(document.found.source).stem for document in documents]
+    uses = Counter(stems)
+    identities: Counter[str] = Counter()
+    for document, stem in zip(documents, stems, strict=True):
+        identities[document.identity] += 1
+        repeat = identities[document.identity]
+        document.name = stem if uses[stem] == 1 else document.identity
+        document.name += f" ({repeat})" if repeat > 1 else ""
+
+
+def _place(document: Document, arrangement: Arrangement, undated: str, remarks: list[str]) -> None:
+    slicing, dating = arrangement.slicing, document.dating
+    unplaced = ""
+    if undated and slicing.needs_dates:
+        unplaced = f"it has no date: {undated}"
+    else:
+        try:
+            document.slice = slicing.of(dating, document.fields)
+        except ClusterLabError as error:
+            unplaced = str(error)
+    if document.identity in arrangement.excluded:
+        document.skipped = LEFT_OUT
+        remarks[:] = ["Left out by you."]
+    elif not all(test.keeps(document.fields) for test in arrangement.filters):
+        document.skipped = FILTERED
+        remarks.clear()
+    elif unplaced or not document.found.words:
+        document.skipped = unplaced if document.found.words else "it has no words"
+        remarks[:] = [f"Skipped: {document.skipped}."]
+    elif arrangement.slices and document.slice not in arrangement.slices:
+        document.skipped = OTHER_SLICE
+    elif dating and slicing.needs_dates and slicing.of_year(dating.last) != document.slice:
+        remarks.append(
+            f"Its date runs from {dating.year} to {dating.last}; the first year is used."
+        )
+
+
+def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -> None:
+    """Leave out a second copy within a slice, and COHA's plain text where its tagged one is."""
+    used = [document for document in documents if not document.skipped]
+    tagged = {d.found.fields.get("textID"): d for d in used if d.found.tagged}
+    first_anywhere: dict[str, Document] = {}
+    first_in_slice: dict[tuple[str, str | None], Document] = {}
+    doubled: Counter[str] = Counter()
+    for document in used:
+        number, digest = document.found.fields.get("textID"), document.found.digest
+        if number and tagged.get(number, document) is not document:
+            document.skipped = f"the same COHA text as {tagged[number].identity}, which has tags"
+            doubled[document.found.source.split("/")[0]] += 1
+            continue
+        twin = first_in_slice.setdefault((digest, document.slice), document)
+        other = first_anywhere.setdefault(digest, document)
+        if twin is not document and not keep:
+            document.skipped = f"it is an exact duplicate of {twin.identity}"
+            remark = f"Skipped: {document.skipped}. --keep-duplicates keeps such copies."
+            notes.append(Problem(document.identity, remark))
+        elif other is not document:
+            remark = f"Kept, but it is an exact duplicate of {other.identity} ({other.slice})."
+            notes.append(Problem(document.identity, remark))
+    for source, count in doubled.items():
+        remark = (
+            f"Skipped {count:,} of its texts: they duplicate tagged (wlp) ones, which are used."
+        )
+        notes.append(Problem(source, remark))
+
+
+def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> None:
+    """Explain, if the corpus as arranged leaves nothing to analyse or lacks what was asked for."""
+    documents = [document for document in found.documents if document.found.words]
+    if not documents:
+        reasons = [f"{problem.file}: {problem.problem}" for problem in found.problems]
+        hint = reasons[0] if reasons else "Point at a folder of texts, a table or an archive."
+        raise ClusterLabError(f"No text was found in {corpus}. {hint}")
+    wanted = [test.column for test in arrangement.filters]
+    for name in filter(None, [*wanted, arrangement.slicing.column, arrangement.date_column]):
+        if not columns.named(found.columns, name):
+            known = f"It has: {listed(found.columns, 30)}" if found.columns else "It has none"
+            raise ClusterLabError(f"The corpus has no metadata column “{name}”. {known}.")
+    if arrangement.slicing.needs_dates and not any(document.dating for document in documents):
+        first = documents[0]
+        raise ClusterLabError(
+            f"No dates were found in {corpus} ({first.identity}: "
+            f"{first.skipped.removeprefix('it has no date: ')}); give a table with --metadata, "
+            "or do without dates with --slice-by all or --slice-by column:NAME."
+        )
+    present = sorted({d.slice for d in documents if d.slice is not None}, key=natural_order)
+    if unknown := [name for name in arrangement.slices if name not in present]:
+        raise ClusterLabError(
+            f"The corpus has no slice “{unknown[0]}”. It has: {listed(present, 40)}."
+        )
+    if not found.slices():
+        reason = Counter(document.skipped for document in documents).most_common(1)[0][0]
+        raise ClusterLabError(
+            f"No document of {corpus} is left to analyse (mostly: {reason}). "
+            "Check the filters and the slices."
+        )

@@ -1,0 +1,101 @@
+"""Guesses which column of a table holds the text, the date or the name of a file."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from clusterlab.corpus.dates import parse_date
+
+_TEXT = ("text", "fulltext", "body", "content", "contents", "transcript", "texte", "texto", "tekst")
+_DATE = (
+    *("year", "date", "publicationyear", "pubyear", "yearpublished", "publicationdate", "pubdate"),
+    *("published", "firstedition", "written", "jahr", "datum", "annee", "anno", "ano", "fecha"),
+    *("jaar", "decade"),
+)
+_DATE_WORD = re.compile(r"year|date(?!i|n)|jahr|datum|decade|created|time")
+_OTHER_DATES = re.compile(r"birth|born|death|died|access|download|scrap|retriev|updat|modif|candid")
+_FILE = ("file", "filename", "filepath", "path", "fileid", "textid", "document", "datei")
+
+
+def plain(name: str) -> str:
+    """A name without case, accents, spaces or punctuation."""
+    return "".join(c for c in unicodedata.normalize("NFKD", name).casefold() if c.isalnum())
+
+
+def named(columns: Iterable[str], *names: str) -> str | None:
+    """The first of these names that is a column: exactly, or else loosely."""
+    columns = list(columns)
+    for name in names:
+        if name in columns:
+            return name
+        for part in (lambda column: column, lambda column: column.rsplit(".", 1)[-1]):
+            for column in columns:
+                if plain(part(column)) == plain(name):
+                    return column
+    return None
+
+
+def text_column(columns: Iterable[str]) -> str | None:
+    """The column whose name says that it is the text."""
+    return named(columns, *_TEXT)
+
+
+def file_column(columns: Iterable[str]) -> str | None:
+    """The column whose name says that it names files."""
+    return named(columns, *_FILE)
+
+
+def mean_words(rows: Sequence[dict[str, str]], column: str) -> float:
+    """The mean number of words in a column's cells, counting no further than 1,000."""
+    cells = [row[column] for row in rows if row.get(column)]
+    return sum(len(cell.split(None, 999)) for cell in cells) / len(cells) if cells else 0
+
+
+def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list[str]:
+    """The columns that could date the rows, the likeliest first."""
+
+    def share(column: str, number_ok: bool = True) -> float:
+        cells = [row[column] for row in rows if row.get(column)]
+        dated = [c for c in cells if len(c) < 40 and parse_date(c) and (number_ok or not _count(c))]
+        return len(dated) / len(cells) if cells else 0
+
+    by_name = [column for name in _DATE if (column := named(columns, name))]
+    others = [column for column in columns if not _OTHER_DATES.search(plain(column))]
+    hinted = [column for column in others if _DATE_WORD.search(plain(column))]
+    # A bare number in a column of another name is as likely an id or a word count.
+    by_cells = [column for column in others if share(column, number_ok=False) > 0.9]
+    ranked = list(dict.fromkeys([*by_name, *hinted, *by_cells]))
+    return [column for column in ranked if share(column) > 0] or by_name[:1]
+
+
+def _count(cell: str) -> bool:
+    return bool(re.fullmatch(r"[\d.,]{1,7}|\D*[a-z_]\d+.*|.*\.\w{2,4}", cell, re.I))
+
+
+def date_in(row: dict[str, str], column: str) -> str:
+    """A row's date. In a column of decades, 1850 stands for the 1850s."""
+    cell = row.get(column, "")
+    return f"{cell}s" if plain(column) == "decade" and re.fullmatch(r"\d{3}0", cell) else cell
+
+
+def rival_date(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str | None:
+    """A note, if a second column would put some row into another decade than the first does."""
+    for other in candidates[1:]:
+        for row in rows:
+            first, second = (parse_date(row.get(name, "")) for name in (candidates[0], other))
+            if first and second and first.year // 10 != second.year // 10:
+                return (
+                    f"Dated by the column “{candidates[0]}”; “{other}” gives other dates. "
+                    "Use --date-column to choose."
+                )
+    return None
+
+
+def date_field(fields: dict[str, str], wanted: str | None) -> str | None:
+    """The attribute or comment that dates a document."""
+    if wanted:
+        return named(fields, wanted)
+    hinted = [name for name in fields if _DATE_WORD.search(plain(name))]
+    return next(
+        iter(date_columns(list(filter(None, [named(fields, *_DATE), *hinted])), [fields])), None
+    )

@@ -1,0 +1,78 @@
+"""Finds the year in a date as people write it, and in the names of files and folders."""
+
+import re
+import unicodedata
+from datetime import date, datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from dateutil import parser
+
+_YEAR = re.compile(r"(?<![\d:+])([12]\d{3})(?:(?<=0)(['’]?s|er)\b)?(?!\d)")
+_NUMBER = re.compile(r"(\d{3,4}|[12][,.' ]\d{3})(?:[.,]0+)?")
+_UNSURE_DIGIT = re.compile(r"\[?([12]\d\d)[-?xXu_]\??\]?")
+_SHORT_RANGE = re.compile(r"\D*([12]\d)(\d\d) ?[-–/] ?(\d\d)\D*")
+_COMPACT = re.compile(r"[12]\d{3}(0[1-9]|1[0-2])([0-3]\d)?(\d{6})?(\.0)?")
+_BEFORE_CHRIST = re.compile(r"\bB\.? ?C\.?(E\.?)?(?![a-z])|^-\d", re.I)
+_IN_NAME = re.compile(r"(?<!\d)(\d{4})(?:(?<=0)(s)(?![a-z])|[01]\d[0-3]\d)?(?!\d)", re.I)
+_EARLIEST_IN_NAME = 1400
+
+
+class Dating(NamedTuple):
+    """When a document was written, as far as that is known."""
+
+    year: int
+    last: int
+    """The end of a range of years; otherwise the year itself."""
+    decade_only: bool = False
+
+
+def _dating(year: int, decade_only: bool = False) -> Dating:
+    return Dating(year, year + 9 if decade_only else year, decade_only)
+
+
+def _this_year() -> int:
+    return date.today().year
+
+
+@lru_cache(maxsize=4096)
+def parse_date(text: str) -> Dating | None:
+    """The year of *1851*, *1851.0*, *c. 1850*, *1850s*, *3 May 1851* and the like.
+
+    None where there is no year, or where it would be a guess, as in *5/3/51*.
+    """
+    text = unicodedata.normalize("NFKC", text).strip().lstrip("'")
+    found = None if len(text) > 200 or _BEFORE_CHRIST.search(text) else _parse(text)
+    return found if found and 100 <= found.year <= _this_year() + 1 else None
+
+
+def _parse(text: str) -> Dating | None:
+    if number := _NUMBER.fullmatch(text):
+        return _dating(int(re.sub(r"\D", "", number[1])))
+    if unsure := _UNSURE_DIGIT.fullmatch(text):
+        return _dating(int(unsure[1]) * 10, decade_only=True)
+    if _COMPACT.fullmatch(text):
+        return _dating(int(text[:4]))
+    if (short := _SHORT_RANGE.fullmatch(text)) and int(short[3]) > max(12, int(short[2])):
+        return Dating(int(short[1] + short[2]), int(short[1] + short[3]))
+    without_zone = re.sub(r"(\d:\d\d(?:[.,]\d+)?) ?[-+]\d{4}\b|(?<=:\d\d)[.,]\d+", r"\1", text)
+    if years := _YEAR.findall(without_zone):
+        year, suffix = years[0]
+        if suffix:
+            return _dating(int(year), decade_only=True)
+        return Dating(int(year), max(int(other) for other, _ in years))
+    try:
+        # dateutil fills in what is missing and widens two digits: only a year as written counts.
+        parsed = parser.parse(text, default=datetime(4, 1, 1), ignoretz=True).year
+    except (ValueError, OverflowError, ArithmeticError):
+        return None
+    return _dating(parsed) if re.search(rf"(?<!\d)0?{parsed}(?!\d)", text) else None
+
+
+def dates_in_name(name: str) -> list[Dating]:
+    """The numbers in a name that could be years, in order."""
+    return [
+        _dating(int(year), decade_only=bool(suffix))
+        for year, suffix in _IN_NAME.findall(name)
+        if _EARLIEST_IN_NAME <= int(year) <= _this_year() + 1
+    ]

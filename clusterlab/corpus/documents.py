@@ -1,0 +1,64 @@
+"""What a reader gives, and what is kept about each document."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Sentence(NamedTuple):
+    """A stretch that came tokenised. No context window reaches beyond it."""
+
+    forms: Sequence[str]
+    tags: Sequence[str] | None = None
+    """Universal part-of-speech tags, if the corpus has them."""
+
+
+Content = Iterable[str | Sentence]
+"""Running text in pieces of any length, with a blank line between paragraphs; or sentences."""
+
+
+@dataclass
+class Text:
+    """One document as its reader finds it. Read `content` before asking for the next one."""
+
+    content: Content
+    part: str = ""
+    """The row or text id, where a file holds several documents."""
+    fields: dict[str, str] = field(default_factory=dict)
+    date: str | None = None
+    """The date that the document gives itself. None if it has no place for one."""
+    date_source: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table without running text, which may describe other files."""
+
+    source: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Found:
+    """A document that has been read and tokenised, but not yet dated or named."""
+
+    source: str
+    part: str
+    fields: dict[str, str]
+    date: str | None
+    date_source: str
+    words: int
+    tagged: bool
+    digest: str
+    """Equal for documents with equal text."""
+    batch: str
+    index: int
+    """With `batch`, where its tokens are stored."""
+
+
+class Problem(NamedTuple):
+    """Something that was skipped, guessed or repaired."""
+
+    file: str
+    problem: str

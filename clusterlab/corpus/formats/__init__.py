@@ -1,0 +1,97 @@
+"""One module a format. Each has a `read` function, and is imported only when it is needed."""
+
+import errno
+import re
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
+
+from clusterlab.corpus import limits
+from clusterlab.corpus.documents import Listing, Text
+from clusterlab.corpus.sources import Source, is_archive, is_front_matter, members
+from clusterlab.errors import ClusterLabError
+
+Reader = Callable[[Source], Iterator[Text | Listing]]
+
+TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson")
+READERS = {
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown", ""), "plain"),
+    **dict.fromkeys(TABLES, "table"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".xml", ".tei"), "tei"),
+    **dict.fromkeys((".conllu", ".conll"), "conllu"),
+    **dict.fromkeys((".vrt", ".vert"), "vertical"),
+    ".wlp": "coha",
+    ".docx": "docx",
+    ".odt": "odt",
+    ".pdf": "pdf",
+    ".epub": "epub",
+}
+PARSED_WHOLE = ("html", "tei", "docx", "odt", "pdf", "epub")
+_SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".pages": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
+_TABLE_NAME = re.compile(r"(coha[-_ ]?)?(sources?|meta(data)?)([-_ ].*)?", re.I)
+
+
+def reader_of(source: Source) -> Reader:
+    """The reader for a file, by its extension and, for `.txt`, its first lines."""
+    suffix = source.path.suffix.lower()
+    if re.fullmatch(r"\.\d+", suffix):
+        suffix = ""
+    if suffix not in READERS:
+        raise ClusterLabError(
+            f"{suffix} files are not read. If it holds text, "
+            f"save it as {_SAVE_AS.get(suffix, 'plain text (.txt)')}."
+        )
+    name = READERS[suffix]
+    limits.check_size(
+        source.size, limits.PARSED_FILE if name in PARSED_WHOLE else limits.STREAMED_FILE
+    )
+    if name == "plain":
+        from clusterlab.corpus.formats import coha
+
+        first_line = source.head().lstrip().split(b"\n")[0]
+        if _TABLE_NAME.fullmatch(source.path.stem) and b"\t" in first_line:
+            name = "table"
+        elif coha.is_coha(source):
+            name = "coha"
+    reader: Reader = import_module(f"{__name__}.{name}").read
+    return reader
+
+
+def read_source(
+    source: Source,
+    take: Callable[[Source, Text | Listing], None],
+    scratch: Path | None = None,
+    depth: int = 0,
+) -> None:
+    """Hand everything in a file or archive to `take`. What cannot be read is noted and passed."""
+    taken = 0
+    try:
+        if is_archive(source.name):
+            if depth == limits.NESTING:
+                raise ClusterLabError(
+                    f"Archives are nested deeper than the limit of {limits.NESTING}. Unpack it."
+                )
+            for member in members(source, scratch):
+                read_source(member, take, scratch, depth + 1)
+                taken += 1
+        elif is_front_matter(source.name) and not source.alone:
+            raise ClusterLabError("Its name says that it is not a document.")
+        elif source.size:
+            for item in reader_of(source)(source):
+                take(source, item)
+                taken += 1
+        if not taken:
+            raise ClusterLabError("It is empty.")
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+            raise
+        # Each format's library has errors of its own for a damaged file.
+        cause = str(error) if isinstance(error, ClusterLabError) else _damaged(source, error)
+        source.note(f"{'Read only in part' if taken else 'Skipped'}. {cause}")
+
+
+def _damaged(source: Source, error: Exception) -> str:
+    kind = source.path.suffix.lstrip(".").upper() or "text"
+    detail = re.sub(r"<[^>]* at 0x\w+>", "it", str(error))[:200] or type(error).__name__
+    return f"It cannot be read as {kind} ({detail}). Save or download it again."

@@ -1,0 +1,26 @@
+"""Word documents, with tracked changes accepted."""
+
+from collections.abc import Iterator
+
+import docx
+
+from clusterlab.corpus.documents import Text
+from clusterlab.corpus.markup import Vocabulary, parse_xml, running_text
+from clusterlab.corpus.sources import Source
+
+_WORD = Vocabulary(
+    blocks={"p"},
+    spaces={"tab", "br", "cr", "ptab"},
+    hidden={"del", "moveFrom", "instrText", "Fallback", "pPr", "positionH", "positionV"},
+    notes={"footnoteReference", "endnoteReference", "commentReference"},
+)
+
+
+def read(source: Source) -> Iterator[Text]:
+    """One document: its paragraphs, tables and text boxes, without headers and footers."""
+    source.as_zip()
+    # python-docx's own elements give their children's text as theirs; plain ones do not.
+    body = parse_xml(docx.Document(source.file).part.blob).find("{*}body")
+    for hyphen in body.iter("{*}noBreakHyphen"):
+        hyphen.text = "-"
+    yield Text([running_text(body, _WORD, source)])

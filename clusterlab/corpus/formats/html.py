@@ -1,0 +1,32 @@
+"""Web pages."""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from clusterlab.corpus.documents import Text
+from clusterlab.corpus.formats.plain import without_boilerplate
+from clusterlab.corpus.markup import Vocabulary, decoded_markup, running_text
+from clusterlab.corpus.sources import Source
+
+_HTML = Vocabulary(
+    blocks={
+        *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "td", "th", "pre"),
+        *("blockquote", "section", "article", "header", "footer", "aside", "main", "caption"),
+        *("figcaption", "address", "hr", "table", "ul", "ol", "center", "option", "button"),
+    },
+    spaces={"br", "img"},
+    hidden={"head", "script", "style", "template", "noscript", "svg", "nav", "rt"},
+)
+
+
+def read(source: Source) -> Iterator[Text]:
+    """One document."""
+    yield Text(without_boilerplate([page_text(decoded_markup(source), source)], source))
+
+
+def page_text(page: str, source: Source) -> str:
+    """The text that a browser would show, without navigation."""
+    parser = etree.HTMLParser(no_network=True, huge_tree=True, encoding="utf-8")
+    root = etree.fromstring(page.encode(), parser) if page.strip() else None
+    return "" if root is None else running_text(root, _HTML, source)

@@ -1,0 +1,20 @@
+"""OpenDocument text, with tracked changes accepted."""
+
+from collections.abc import Iterator
+
+from clusterlab.corpus.documents import Text
+from clusterlab.corpus.markup import Vocabulary, parse_xml, running_text
+from clusterlab.corpus.sources import Source
+
+_OPEN_DOCUMENT = Vocabulary(
+    blocks={"p", "h"},
+    spaces={"s", "tab", "line-break"},
+    hidden={"tracked-changes", "binary-data", "title", "desc", "scripts"},
+    notes={"note", "annotation"},
+)
+
+
+def read(source: Source) -> Iterator[Text]:
+    """One document, without headers and footers."""
+    body = parse_xml(source.as_zip().read("content.xml")).find("{*}body")
+    yield Text([running_text(body, _OPEN_DOCUMENT, source)])

@@ -1,0 +1,61 @@
+"""Plain text and Markdown, Project Gutenberg's files among them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from clusterlab.corpus.documents import Text
+from clusterlab.corpus.line_ends import mended
+from clusterlab.corpus.sources import Source
+
+_START = re.compile(
+    r"^ *\*{3} ?START OF (?:TH(?:E|IS) |.{0,40}GUTENBERG)(?:[^*]{0,400}\*{3}|[^\n]*)"
+    r"|^ *\*END\*[ A-Z]*SMALL PRINT[^\n]*",
+    re.I | re.M,
+)
+_END = re.compile(
+    r"^ *(?:\*{3} ?END OF (?:TH(?:E|IS) .{0,40}(?:GUTENBERG|EBOOK)|PROJECT GUTENBERG)"
+    r"|End of (?:th(?:e|is) )?Project Gutenberg)",
+    re.I | re.M,
+)
+_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
+_LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?: \"[^\"]*\")?\)")
+
+
+def read(source: Source) -> Iterator[Text]:
+    """One document."""
+    pieces = source.text()
+    fields: dict[str, str] = {}
+    if source.path.suffix.lower() in (".md", ".markdown"):
+        pieces = _markdown(pieces, fields)
+    content = mended(without_boilerplate(pieces, source), source)
+    date = fields.get("date") or fields.get("year")
+    yield Text(content, fields=fields, date=date, date_source="front matter")
+
+
+def _markdown(pieces: Iterator[str], fields: dict[str, str]) -> Iterator[str]:
+    first = next(pieces, "")
+    if front := _FRONT_MATTER.match(first):
+        pairs = re.findall(r"^([\w-]+):(.*)", front[1], re.M)
+        fields.update((key.lower(), value.strip(" \"'")) for key, value in pairs)
+        first = first[front.end() :]
+    return (_LINK_TARGET.sub("", piece) for part in ([first], pieces) for piece in part)
+
+
+def without_boilerplate(pieces: Iterable[str], source: Source) -> Iterator[str]:
+    """The text between Project Gutenberg's header and its licence; any other text whole."""
+    pieces = iter(pieces)
+    held = next(pieces, "")
+    start = _START.search(held)
+    if not (start or "project gutenberg" in held.lower()):
+        yield held
+        yield from pieces
+        return
+    held = held[start.end() :] if start else held
+    while not (end := _END.search(held)) and (piece := next(pieces, None)) is not None:
+        # The last line is held back, since the marker may lie across two pieces.
+        cut = max(held.rfind("\n"), len(held) - 500, 0)
+        yield held[:cut]
+        held = held[cut:] + piece
+    yield held[: end.start()] if end else held
+    if cuts := [name for name, mark in (("header", start), ("closing notice", end)) if mark]:
+        source.note(f"Project Gutenberg's {' and '.join(cuts)} left out.")

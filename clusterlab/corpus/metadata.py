@@ -1,0 +1,228 @@
+"""Joins metadata tables to the documents that they describe."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from clusterlab.corpus import columns
+from clusterlab.corpus.documents import Found, Listing, Problem
+from clusterlab.corpus.formats import READERS, TABLES
+from clusterlab.corpus.formats.table import METADATA_NAME, listing
+from clusterlab.corpus.limits import MB
+from clusterlab.corpus.rows import Row, sheets
+from clusterlab.corpus.sources import Reading, Source, is_housekeeping
+from clusterlab.errors import ClusterLabError, counted, listed
+
+
+@dataclass
+class Described:
+    """What the tables say about one document."""
+
+    fields: Row = field(default_factory=dict)
+    date: str = ""
+    table: str = ""
+
+
+def read_listings(path: Path, reading: Reading, problems: list[Problem]) -> list[Listing]:
+    """The sheets of a file that is known to be a metadata table."""
+    try:
+        with path.open("rb") as file:
+            source = Source(path.name, file, reading, problems=problems)
+            tables = [listing(path.name, (row for _, row in s.rows)) for s in sheets(source)]
+    except FileNotFoundError:
+        raise ClusterLabError(
+            f"The metadata table {path} does not exist. Check the path."
+        ) from None
+    except Exception as error:
+        raise ClusterLabError(
+            f"The metadata table {path} cannot be read: {error} Save it as CSV or XLSX."
+        ) from error
+    return [table for table in tables if table.rows]
+
+
+def listings_nearby(root: Path, reading: Reading, problems: list[Problem]) -> list[Listing]:
+    """Tables beside or above the corpus that, by their name or a column's, describe files."""
+    found = []
+    for folder in list(root.parents)[: 1 if root.is_dir() else 2]:
+        try:
+            paths = sorted(p for p in folder.iterdir() if p.suffix.lower() in TABLES and p != root)
+        except OSError:
+            continue
+        for path in paths:
+            named = METADATA_NAME.search(path.stem)
+            if is_housekeeping(path.name) or not (named or len(paths) <= 3):
+                continue
+            try:
+                small = path.stat().st_size < (200 if named else 5) * MB
+                tables = read_listings(path, reading, []) if small else []
+            except (ClusterLabError, OSError) as error:
+                if named and path.stem.lower().startswith("meta"):
+                    problems.append(Problem(path.name, str(error)))
+                continue
+            found += [
+                table
+                for table in tables
+                if named
+                or (columns.file_column(table.columns) and "date_source" not in table.columns)
+            ]
+    return found
+
+
+def _key(name: str) -> str:
+    """A file's name without differences of case, accents' encoding, slashes or extension."""
+    key = unicodedata.normalize("NFC", name).casefold().replace("\\", "/").strip(" /'")
+    key = re.sub(r"\.(gz|bz2|xz)$", "", key)
+    stem, dot, suffix = key.rpartition(".")
+    if dot and (dot + suffix in READERS or suffix in ("doc", "rtf", "0")):
+        key = stem
+    return key.lstrip("0") if key.isdigit() else key
+
+
+class _Index:
+    """Finds documents by the ways in which a table may name them."""
+
+    def __init__(self, documents: Sequence[Found]) -> None:
+        self._by_name: dict[str, list[int]] = {}
+        self._by_id: dict[str, list[int]] = {}
+        self._paths = [_key(document.source) for document in documents]
+        for number, document in enumerate(documents):
+            name = _key(self._paths[number].rpartition("/")[2])
+            self._by_name.setdefault(name, []).append(number)
+            own = document.fields.get("textID") or document.fields.get("id") or document.part
+            if own and not own.startswith("row "):
+                self._by_id.setdefault(_key(own), []).append(number)
+        self._names = sorted(self._by_name)
+
+    def exact(self, cell: str) -> list[int]:
+        """The documents that a cell names. Folders count only where two files share a name."""
+        key = _key(cell)
+        found = self._by_name.get(key.rpartition("/")[2]) or self._by_id.get(key, [])
+        if "/" in key and len({self._paths[number] for number in found}) > 1:
+            shared = {n: _shared_tail(self._paths[n], key) for n in found}
+            return [n for n in found if shared[n] == max(shared.values())]
+        return found
+
+    def prefixed(self, cell: str) -> list[int]:
+        """The documents of each file whose name goes on from the cell after a separator."""
+        key = _key(cell).rpartition("/")[2]
+        found: list[int] = []
+        for name in self._names[(at := bisect_left(self._names, key)) : at + 200] if key else ():
+            if name.startswith(key) and not name[len(key) : len(key) + 1].isalnum():
+                found += self._by_name[name]
+        return found
+
+    def files(self, numbers: list[int]) -> int:
+        """How many different files these documents come from."""
+        return len({self._paths[number] for number in numbers})
+
+
+def _shared_tail(first: str, second: str) -> int:
+    pairs = zip(reversed(first.split("/")), reversed(second.split("/")), strict=False)
+    return next(
+        (n for n, (a, b) in enumerate(pairs) if a != b),
+        min(first.count("/"), second.count("/")) + 1,
+    )
+
+
+class Join:
+    """The tables' rows, attached to documents. The first table to date a document wins."""
+
+    def __init__(
+        self, documents: Sequence[Found], date_column: str | None, problems: list[Problem]
+    ) -> None:
+        self._documents = documents
+        self._index = _Index(documents)
+        self._date_column = date_column
+        self._problems = problems
+        self.described: dict[int, Described] = {}
+
+    def add(self, table: Listing) -> bool:
+        """Attach a table. False if it describes none of the documents."""
+        rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+        dates = self._date_columns(table, rows[:1000])
+        hinted = columns.file_column(table.columns)
+        keys = [column for column in table.columns if column not in dates[:1]] or table.columns
+        if hinted:
+            keys.sort(key=lambda column: column != hinted)
+        matches = {column: self._match(table, rows, column) for column in keys}
+        column = max(keys, key=lambda name: len(matches[name][0]))
+        matched, by_prefix = matches[column]
+        if not matched:
+            return False
+
+        def note(problem: str) -> None:
+            self._problems.append(Problem(table.source, problem))
+
+        if by_prefix:
+            example = f"“{by_prefix[0][0]}” is {by_prefix[0][1]}"
+            note(
+                f"{counted(len(by_prefix), 'row')} joined by the start of a file's name: {example}."
+            )
+        used = {place for places in matched.values() for place in places}
+        if unused := [row[column] for place, row in enumerate(rows) if place not in used]:
+            names = listed((name or "(empty)" for name in unused), 5)
+            note(f"{counted(len(unused), 'row')} matched no single document: {names}.")
+        if rival := columns.rival_date(dates, rows[:1000]):
+            note(rival)
+        for number, places in matched.items():
+            self._attach(number, [rows[place] for place in places], table.source, dates)
+        return True
+
+    def _date_columns(self, table: Listing, rows: list[Row]) -> list[str]:
+        if not self._date_column:
+            return columns.date_columns(table.columns, rows)
+        return [found] if (found := columns.named(table.columns, self._date_column)) else []
+
+    def _match(
+        self, table: Listing, rows: list[Row], column: str
+    ) -> tuple[dict[int, list[int]], list[tuple[str, str]]]:
+        """The rows of each document, and the cells that matched only as a prefix."""
+        matched: dict[int, list[int]] = {}
+        rest = []
+        folder = table.source.rpartition("/")[0]
+        for place, row in enumerate(rows):
+            found = self._index.exact(row[column]) if row[column] else []
+            if self._index.files(found) > 1 and folder:
+                found = self._index.exact(f"{folder}/{row[column]}")
+            ids = {self._documents[number].fields.get("textID") for number in found}
+            if self._index.files(found) == 1 or (len(ids) == 1 and None not in ids):
+                for number in found:
+                    matched.setdefault(number, []).append(place)
+            elif not found:
+                rest.append(place)
+        by_prefix = []
+        exact = set(matched)
+        cells = [rows[place][column] for place in rest]
+        # A column that repeats itself, such as the genre, names no files.
+        for place in rest if len(set(cells)) > 0.9 * len(cells) else ():
+            found = [n for n in self._index.prefixed(rows[place][column]) if n not in exact]
+            if self._index.files(found) > 1:
+                # Of `snow-man-story` and `snow-man-and-dog-story`, `snow-man` is neither for sure,
+                # unless another row claims the longer one.
+                key = _key(rows[place][column])
+                longer = [c for c in cells if len(c) > len(key) and _key(c).startswith(key)]
+                claimed = {n for cell in longer for n in self._index.prefixed(cell)}
+                found = [n for n in found if n not in claimed]
+            if self._index.files(found) == 1:
+                by_prefix.append((rows[place][column], self._documents[found[0]].source))
+                for number in found:
+                    matched.setdefault(number, []).append(place)
+        return matched, by_prefix
+
+    def _attach(self, number: int, rows: list[Row], table: str, dates: list[str]) -> None:
+        described = self.described.setdefault(number, Described())
+        described.fields = rows[0] | described.fields
+        if not dates or described.date:
+            return
+        given = list(dict.fromkeys(columns.date_in(row, dates[0]) for row in rows))
+        described.date, described.table = given[0], table
+        if len(given) > 1:
+            self._problems.append(
+                Problem(
+                    self._documents[number].source,
+                    f"{table} gives it several dates ({listed(given)}); the first is used.",
+                )
+            )

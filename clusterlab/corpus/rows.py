@@ -1,0 +1,261 @@
+"""The rows of a table file, as text: CSV, TSV, XLSX, JSON and JSON Lines."""
+
+import csv
+import io
+import json
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from clusterlab.corpus import limits
+from clusterlab.corpus.sources import Source
+from clusterlab.errors import ClusterLabError, counted
+
+Row = dict[str, str]
+
+_SAMPLE = 200
+_DELIMITERS = ",;\t|"
+_LARGE_JSON = 32 * limits.MB
+
+
+class Sheet(NamedTuple):
+    """One table. Each row comes with its number, as a spreadsheet or editor shows it."""
+
+    name: str
+    rows: Iterator[tuple[int, Row]]
+
+
+def sheets(source: Source) -> Iterator[Sheet]:
+    """The tables of a file. Only a workbook has more than one."""
+    suffix = source.path.suffix.lower()
+    if suffix in (".xlsx", ".xlsm"):
+        yield from _workbook(source)
+    elif suffix in (".jsonl", ".ndjson"):
+        yield Sheet("", _json_lines(source.lines(), source))
+    elif suffix == ".json":
+        yield Sheet("", _json(source))
+    else:
+        yield Sheet("", _under_header(_delimited(source), source))
+
+
+def cell_text(value: object) -> str:
+    """A cell as it reads: 1851.0 is 1851, and a list of strings is paragraphs."""
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, date):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, list):
+        return "\n\n".join(map(cell_text, value))
+    text = str(value)
+    limits.check_cell(len(text))
+    return text.strip()
+
+
+def _delimited(source: Source) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(limits.CELL)
+    lines = (line.replace("\0", "").replace("\x1a", "") + "\n" for line in source.lines())
+    head = list(islice(lines, 10 * _SAMPLE))
+    if head and (declared := re.fullmatch(r'"?sep=(.)"?\W*', head[0], re.S)):
+        head[0], delimiters = "\n", declared[1]
+    else:
+        delimiters = "\t,;|" if source.path.suffix.lower() != ".csv" else _DELIMITERS
+    # Tab-separated files often have no quoting, and a text may open with a quotation mark.
+    dialects: list[dict[str, Any]] = [
+        {"delimiter": delimiter, "quoting": quoting, "skipinitialspace": delimiter != "\t"}
+        for delimiter in delimiters
+        for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)
+        if quoting == csv.QUOTE_MINIMAL or delimiter == "\t"
+    ]
+    dialect = max(dialects, key=lambda dialect: _regularity(head, dialect))
+    ended = False
+
+    def watched() -> Iterator[str]:
+        nonlocal ended
+        yield from chain(head, lines)
+        ended = True
+
+    number = 0
+    try:
+        for number, cells in enumerate(csv.reader(watched(), **dialect), 1):
+            if ended:
+                raise ClusterLabError(
+                    f"A quotation mark in row {number} is never closed, so the rows from there "
+                    "on cannot be told apart. Close it, or save the table from a spreadsheet."
+                )
+            yield number, [cell.strip() for cell in cells]
+    except csv.Error as error:
+        limits.check_cell(limits.CELL + ("field limit" in str(error)))
+        raise ClusterLabError(f"Row {number + 1} cannot be read ({error}).") from None
+
+
+def _regularity(lines: list[str], dialect: dict[str, Any]) -> tuple[float, bool]:
+    """How well a dialect splits the lines: under a header, into rows of the header's width."""
+    try:
+        rows = [row for row in csv.reader(lines, **dialect) if any(cell.strip() for cell in row)]
+    except csv.Error:
+        return -1, False
+    header = rows[_header_index(rows)] if rows else []
+    if len(header) < 2 or not _could_be_header(header):
+        return 0, False
+    share = sum(len(row) == len(header) for row in rows) / len(rows)
+    try:
+        strict = sum(1 for _ in csv.reader(lines, strict=True, **dialect)) > 0
+    except csv.Error as error:
+        strict = "end of data" in str(error) and len(lines) == 10 * _SAMPLE
+    return share, strict
+
+
+def _could_be_header(cells: list[str]) -> bool:
+    return all(len(cell) < 80 and len(cell.split()) < 7 for cell in cells) and not any(
+        re.fullmatch(r"[\d.,/-]{3,}", cell.strip()) for cell in cells
+    )
+
+
+def _header_index(rows: list[list[str]]) -> int:
+    """The first row that is about as full as the rows usually are. Titles stand above it."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    usual = max(Counter(filled).items(), key=lambda item: (item[1] * min(item[0], 2), item[0]))[0]
+    for least in (usual, 2, 1):
+        for index, row in enumerate(rows[:20]):
+            if filled[index] >= least and _could_be_header(row):
+                return index
+            if filled[index] >= max(usual, 2) and any(n >= 2 for n in filled[:index]):
+                break
+    return 0
+
+
+def _under_header(
+    numbered: Iterable[tuple[int, list[str]]], source: Source
+) -> Iterator[tuple[int, Row]]:
+    rows = ((number, cells) for number, cells in numbered if any(cells))
+    head = list(islice(rows, _SAMPLE))
+    if not head:
+        return
+    at = _header_index([cells for _, cells in head])
+    header = head[at][1]
+    if not _could_be_header(header):
+        raise ClusterLabError(
+            f"Row {head[at][0]} holds data where the names of the columns should be. "
+            "Add a first row that names them, such as: year,text"
+        )
+    if at:
+        source.note(f"{counted(at, 'row')} above the column names (row {head[at][0]}) left out.")
+    names: list[str] = []
+    for place, cell in enumerate(header, 1):
+        name = " ".join(cell.split())
+        names.append(name if name and name not in names else f"{name} column {place}".strip())
+    for number, cells in chain(head[at + 1 :], rows):
+        if any(cells[len(names) :]):
+            source.note(
+                f"Row {number} skipped: it has {len(cells)} cells under {len(names)} column "
+                "names. Put quotation marks around text that holds the separator."
+            )
+        elif cells[: len(header)] != header:
+            yield number, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
+
+
+def _workbook(source: Source) -> Iterator[Sheet]:
+    import openpyxl
+
+    source.as_zip()
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(source.file, read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            if sheet.sheet_state != "visible":
+                source.note(f"The hidden sheet “{sheet.title}” was left out.")
+                continue
+            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            values = enumerate(sheet.iter_rows(values_only=True), 1)
+            rows = ((number, [_excel_text(value) for value in row]) for number, row in values)
+            yield Sheet(sheet.title, _under_header(_trimmed(rows, source), source))
+
+
+def _excel_text(value: object) -> str:
+    return cell_text(value).replace("_x000D_", "")
+
+
+def _trimmed(
+    rows: Iterable[tuple[int, list[str]]], source: Source
+) -> Iterator[tuple[int, list[str]]]:
+    for number, cells in rows:
+        if any(len(cell) == 32_767 for cell in cells):
+            source.note(f"Row {number} has a cell at Excel's length limit; its text may be cut.")
+        yield number, cells
+
+
+def _record(value: object, prefix: str = "") -> Row:
+    if not isinstance(value, dict):
+        return {prefix.rstrip(".") or "text": cell_text(value)}
+    pairs = (_record(inner, f"{prefix}{key}.").items() for key, inner in value.items())
+    return dict(chain.from_iterable(pairs))
+
+
+def _json_lines(lines: Iterable[str], source: Source) -> Iterator[tuple[int, Row]]:
+    for number, line in enumerate(lines, 1):
+        if line := line.strip("\ufeff\x1a\x1e \t,"):
+            try:
+                yield number, _record(json.loads(line, strict=False))
+            except (ValueError, RecursionError) as error:
+                source.note(f"Line {number} skipped: it is not JSON ({error}).")
+
+
+def _json(source: Source) -> Iterator[tuple[int, Row]]:
+    head = source.head().lstrip()
+    if source.size > _LARGE_JSON and head.startswith(b"["):
+        import ijson
+
+        items = ijson.items(io.BufferedReader(_Utf8(source.text())), "item", use_float=True)
+        return enumerate(map(_record, items), 1)
+    limits.check_size(source.size, limits.PARSED_FILE)
+    text = "".join(source.text())
+    try:
+        value = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            return _json_lines(text.split("\n"), source)
+        raise
+    return enumerate(map(_record, _records(value)), 1)
+
+
+def _records(value: Any) -> list[Any]:
+    """The records of a JSON value: a list, a list under a key, columns, or one document."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    parts = list(value.values())
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
+    lists = [part for part in parts if isinstance(part, list) and part]
+    if wrapped := [part for part in lists if isinstance(part[0], dict)]:
+        if not isinstance(value.get("text"), str):
+            return max(wrapped, key=lambda part: len(str(part)))
+    elif len(lists) == len(parts) > 1 and len(set(map(len, lists))) == 1:
+        return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
+    elif parts and all(isinstance(part, dict) for part in parts):
+        if all(key.isdigit() for key in parts[0]):
+            return [{name: part.get(key) for name, part in value.items()} for key in parts[0]]
+        return [{"id": key, **part} for key, part in value.items()]
+    return [value]
+
+
+class _Utf8(io.RawIOBase):
+    """Decoded text as UTF-8 bytes, for a parser that takes nothing else."""
+
+    def __init__(self, pieces: Iterator[str]) -> None:
+        self._pieces = pieces
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not self._rest and (piece := next(self._pieces, None)) is not None:
+            self._rest = memoryview(piece.encode())
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size

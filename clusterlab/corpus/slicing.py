@@ -1,0 +1,110 @@
+"""The ways of cutting a corpus into slices, and of filtering it by metadata."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from clusterlab.corpus import columns
+from clusterlab.corpus.dates import Dating
+from clusterlab.errors import ClusterLabError
+
+
+@dataclass(frozen=True)
+class Slicing:
+    """A parsed `--slice-by`. With nothing set, the whole corpus is one slice."""
+
+    years: int = 0
+    decades: bool = False
+    periods: tuple[tuple[int, int], ...] = ()
+    column: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Slicing":
+        """Read *decade*, *year*, *all*, *20y*, *1810-1860,1861-1900* or *column:NAME*."""
+        text = text.strip()
+        fixed = {"decade": cls(10, decades=True), "year": cls(1), "all": cls()}
+        if text.lower() in fixed:
+            return fixed[text.lower()]
+        if width := re.fullmatch(r"([1-9]\d{0,3})y", text):
+            return cls(int(width[1]))
+        if text.startswith("column:") and text[7:].strip():
+            return cls(column=text[7:].strip())
+        spans = [re.fullmatch(r"\s*(\d{1,4})\s*[-–]\s*(\d{1,4})\s*", p) for p in text.split(",")]
+        if not all(spans):
+            raise ClusterLabError(
+                f"“{text}” is no way to slice. Use decade, year, all, a number of years such as "
+                "20y, periods such as 1810-1860,1861-1900, or column:NAME."
+            )
+        periods = sorted((int(span[1]), int(span[2])) for span in spans if span)
+        ends = [-1, *(last for _, last in periods)]
+        if any(not end < first <= last for end, (first, last) in zip(ends, periods, strict=False)):
+            raise ClusterLabError(f"The periods “{text}” must run forwards and must not overlap.")
+        return cls(periods=tuple(periods))
+
+    @property
+    def needs_dates(self) -> bool:
+        """Whether a document must be dated to have a slice."""
+        return bool(self.years or self.periods)
+
+    def of_year(self, year: int) -> str | None:
+        """The slice that a year falls into."""
+        if self.periods:
+            return next((f"{a}-{b}" for a, b in self.periods if a <= year <= b), None)
+        first = year - year % self.years
+        if self.decades or self.years == 1:
+            return f"{first}{'s' if self.decades else ''}"
+        return f"{first}-{first + self.years - 1}"
+
+    def of(self, dating: Dating | None, fields: Mapping[str, str]) -> str:
+        """A document's slice. The error says why it has none."""
+        if self.column:
+            if value := " ".join(field_value(fields, self.column).split()):
+                return value
+            raise ClusterLabError(f"it has no value in the column “{self.column}”")
+        if dating is None or not self.needs_dates:
+            return "all"
+        name = self.of_year(dating.year)
+        if dating.decade_only and name != self.of_year(dating.last):
+            raise ClusterLabError(
+                f"it is dated only to the {dating.year}s, which these slices divide. Give its "
+                "year in a metadata table, or slice by decade"
+            )
+        if name is None:
+            raise ClusterLabError(f"{dating.year} lies in none of the chosen periods")
+        return name
+
+
+def field_value(fields: Mapping[str, str], column: str) -> str:
+    """A document's value in a column that the user named."""
+    name = columns.named(fields, column)
+    return fields[name] if name else ""
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A parsed `--filter`: *genre=fic*, *genre=fic|mag* or *genre!=news*."""
+
+    column: str
+    values: frozenset[str]
+    negated: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Filter":
+        """Read one filter."""
+        match = re.fullmatch(r"\s*([^=]+?)\s*(!?)=(.*)", text, re.S)
+        if not match:
+            raise ClusterLabError(f"The filter “{text}” needs a column and a value: genre=fic")
+        values = frozenset(value.strip().casefold() for value in match[3].split("|"))
+        return cls(match[1], values, bool(match[2]))
+
+    def keeps(self, fields: Mapping[str, str]) -> bool:
+        """Whether a document passes."""
+        return (field_value(fields, self.column).casefold() in self.values) != self.negated
+
+
+def natural_order(name: str) -> list[tuple[int, int, str]]:
+    """A sort key under which *row 9* stands before *row 10*."""
+    parts = re.split(r"([0-9]{1,18})", name)
+    return [
+        (0, int(p), p) if i % 2 else (1, 0, p.casefold() + "\0" + p) for i, p in enumerate(parts)
+    ]

@@ -1,0 +1,192 @@
+"""Finds the files of a corpus, and opens the members of archives in place."""
+
+import bz2
+import gzip
+import lzma
+import os
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from clusterlab.corpus import limits
+from clusterlab.corpus.decoding import decoded
+from clusterlab.corpus.documents import Problem
+
+_HOUSEKEEPING = {"__macosx", "thumbs.db", "desktop.ini"}
+_NOT_DOCUMENTS = {"readme", "license", "licence", "copying", "changelog"}
+_TARS = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+_COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The settings that decide how a file is read."""
+
+    text_column: str | None = None
+    date_column: str | None = None
+    document_per: str = "row"
+    encoding: str | None = None
+    language: str = "en"
+
+
+@dataclass
+class Source:
+    """One open file, on disk or inside an archive."""
+
+    name: str
+    """Its path inside the corpus, with forward slashes."""
+    file: IO[bytes]
+    reading: Reading = Reading()
+    alone: bool = False
+    """Whether the user pointed at this very file."""
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def path(self) -> PurePosixPath:
+        """The name as a path."""
+        return PurePosixPath(self.name)
+
+    @property
+    def size(self) -> int:
+        """The length in bytes. Rewinds the file."""
+        size = self.file.seek(0, os.SEEK_END)
+        self.file.seek(0)
+        return size
+
+    def note(self, problem: str) -> None:
+        """Report something that was skipped, guessed or repaired."""
+        self.problems.append(Problem(self.name, problem))
+
+    def text(self, declared: str | None = None) -> Iterator[str]:
+        """The decoded text, in pieces."""
+        chosen, language = self.reading.encoding, self.reading.language
+        return decoded(self.file, self.note, chosen=chosen, declared=declared, language=language)
+
+    def lines(self, declared: str | None = None) -> Iterator[str]:
+        """The decoded lines, without their ends."""
+        rest = ""
+        for piece in self.text(declared):
+            *whole, last = piece.split("\n")
+            if whole:
+                whole[0], rest = rest + whole[0], ""
+                limits.check_cell(len(whole[0]))
+                yield from whole
+            rest += last
+            limits.check_cell(len(rest))
+        if rest:
+            yield rest
+
+    def head(self) -> bytes:
+        """The first bytes, for telling formats apart, without a byte-order mark or NULs."""
+        self.file.seek(0)
+        head = self.file.read(16384)
+        self.file.seek(0)
+        return head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+
+    def as_zip(self) -> zipfile.ZipFile:
+        """Open a format that is a zip inside, once its expanded size is found in bounds."""
+        archive = zipfile.ZipFile(self.file)
+        expanded = sum(member.file_size for member in archive.infolist())
+        limits.check_expansion(expanded, self.size)
+        return archive
+
+
+def is_housekeeping(name: str) -> bool:
+    """Whether a system or an editor made this file or folder for itself."""
+    parts = [part.lower() for part in PurePosixPath(name).parts if part != ".."]
+    return any(part.startswith((".", "~$")) or part in _HOUSEKEEPING for part in parts)
+
+
+def is_front_matter(name: str) -> bool:
+    """Whether this is a README, a licence or the like."""
+    return PurePosixPath(name).name.lower().split(".")[0] in _NOT_DOCUMENTS
+
+
+def printable(name: str) -> str:
+    """A file name that can be stored as UTF-8, even where the system's own bytes cannot."""
+    return name.encode("utf-8", "backslashreplace").decode()
+
+
+def files_in(root: Path, problems: list[Problem]) -> list[tuple[str, Path]]:
+    """The name and path of each file at or below `root`, in order. Projects are passed over."""
+    if not root.is_dir():
+        return [(printable(root.name), root)]
+
+    def name_of(path: str | Path) -> str:
+        return printable(Path(path).relative_to(root).as_posix())
+
+    def unreadable(error: OSError) -> None:
+        problems.append(Problem(name_of(error.filename), f"Skipped: {error.strerror}."))
+
+    found, visited = [], set()
+    for folder, folders, names in os.walk(root, onerror=unreadable, followlinks=True):
+        real = os.path.realpath(folder)
+        if real in visited or ("project.json" in names and "store" in folders):
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not is_housekeeping(name))
+        paths = (Path(folder, name) for name in names if not is_housekeeping(name))
+        found += [(name_of(path), path) for path in paths]
+    return sorted(found)
+
+
+def is_archive(name: str) -> bool:
+    """Whether the name is that of an archive or a compressed file."""
+    return name.lower().endswith((".zip", *_TARS, *_COMPRESSED))
+
+
+def members(archive: Source, scratch: Path | None) -> Iterator[Source]:
+    """Each file of an archive, copied to an unnamed temporary file. No member name is a path."""
+    packed, expanded = archive.size, 0
+    for name, opener, alone in _entries(archive):
+        if is_housekeeping(name.removeprefix(archive.name).lstrip("/")):
+            continue
+        with tempfile.SpooledTemporaryFile(16 * limits.MB, dir=scratch) as copy:
+            try:
+                with opener() as member:
+                    while block := member.read(limits.MB):
+                        expanded += len(block)
+                        limits.check_expansion(expanded, packed)
+                        copy.write(block)
+            except (zipfile.BadZipFile, RuntimeError, NotImplementedError):
+                archive.problems.append(
+                    Problem(name, "Skipped: it is damaged, or protected by a password.")
+                )
+                continue
+            copy.seek(0)
+            yield Source(name, copy, archive.reading, alone, archive.problems)
+
+
+def _entries(archive: Source) -> Iterator[tuple[str, Callable[[], Any], bool]]:
+    def inside(name: str) -> str:
+        parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
+        return "/".join([archive.name, *map(printable, parts)])
+
+    lower = archive.name.lower()
+    if lower.endswith(".zip"):
+        zipped = archive.as_zip()
+        for info in sorted(zipped.infolist(), key=lambda info: info.filename):
+            if not info.is_dir():
+                yield inside(info.filename), partial(zipped.open, info), False
+    elif lower.endswith(_TARS):
+        packed, declared = archive.size, 0
+        with tarfile.open(fileobj=archive.file, mode="r|*") as tar:
+            for entry in tar:
+                declared += entry.size
+                limits.check_expansion(declared, packed)
+                if entry.isfile():
+                    yield inside(entry.name), partial(tar.extractfile, entry), False
+                elif not entry.isdir():
+                    archive.problems.append(
+                        Problem(inside(entry.name), "Skipped: it is a link, not a file.")
+                    )
+    else:
+        suffix = archive.path.suffix
+        opener = _COMPRESSED[suffix.lower()]
+        yield archive.name.removesuffix(suffix), lambda: opener(archive.file), archive.alone
