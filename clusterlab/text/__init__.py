@@ -1,0 +1,1 @@
+"""Sentences, tokens and their arrays, taggers, and the choice of words."""

@@ -1,0 +1,78 @@
+"""Arrays and string tables on disk: `.npy` and JSON, never pickle."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+
+def load_array(folder: Path, name: str) -> Array:
+    """A stored array, memory-mapped and read-only."""
+    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+
+
+def save_arrays(folder: Path, **arrays: Array) -> None:
+    """Store each array under its name."""
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+
+
+def load_json(folder: Path, name: str) -> Any:
+    """A stored JSON value."""
+    return json.loads((folder / f"{name}.json").read_bytes())
+
+
+def save_json(folder: Path, name: str, value: object) -> None:
+    """Store a JSON value. Undefined numbers must be None."""
+    (folder / f"{name}.json").write_text(json.dumps(value, allow_nan=False), encoding="ascii")
+
+
+def ranges(starts: Array, ends: Array) -> Array:
+    """All indices of the half-open ranges, one range after another."""
+    lengths = ends - starts
+    before = np.cumsum(lengths) - lengths
+    indices: Array = np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    return indices
+
+
+def offsets(lengths: ArrayLike) -> Array:
+    """Where each of consecutive stretches starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
+class GrowingArray:
+    """A one-dimensional `.npy` file that is written piece by piece."""
+
+    def __init__(self, folder: Path, name: str, dtype: DTypeLike) -> None:
+        self._dtype = np.dtype(dtype)
+        self._file = (folder / f"{name}.npy").open("wb")
+        self.length = 0
+        self._write_header()
+        self._start = self._file.tell()
+
+    def _write_header(self) -> None:
+        # NumPy pads the header so that its size does not depend on the length.
+        header = {"descr": self._dtype.str, "fortran_order": False, "shape": (self.length,)}
+        np.lib.format.write_array_header_1_0(self._file, header)
+
+    def extend(self, values: ArrayLike) -> None:
+        """Add values at the end."""
+        array = np.asarray(values).astype(self._dtype)
+        self._file.write(array.tobytes())
+        self.length += len(array)
+
+    def truncate(self, length: int) -> None:
+        """Forget all but the first `length` values."""
+        self._file.seek(self._start + length * self._dtype.itemsize)
+        self._file.truncate()
+        self.length = length
+
+    def close(self) -> None:
+        """Finish the file."""
+        self._file.seek(0)
+        self._write_header()
+        self._file.close()

@@ -1,0 +1,59 @@
+"""Notices text that the tagger is not made for: another language, or no capital letters."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from clusterlab.bundled import word_list
+from clusterlab.text.tokens import Tokens
+
+_LEAST_TOKENS, _EXCERPT, _MOST_DOCUMENTS = 25, 150, 500
+_ENGLISH_SHARE = 0.1
+_SAME = {"nb": "no", "nn": "no", "zh-hans": "zh", "zh-hant": "zh"}
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_pickled_model(MODEL_FILE, norm_probs=True)
+
+
+def unsuitable_documents(tokens: Tokens, language: str) -> Iterator[tuple[int, str]]:
+    """Documents by number, each with a warning. Of very many, 500 are looked at, evenly spread."""
+    bounds = tokens.sentences[tokens.documents]
+    long_enough = np.flatnonzero(np.diff(bounds) >= _LEAST_TOKENS)
+    has_capital = np.array([form != form.lower() for form in tokens.forms], bool)
+    has_case = has_capital | np.array([form != form.upper() for form in tokens.forms], bool)
+    common = word_list("english")
+    is_english = np.array([form.lower() in common for form in tokens.forms], bool)
+    for number in long_enough[:: -(-len(long_enough) // _MOST_DOCUMENTS) or 1].tolist():
+        first, end = bounds[number : number + 2].tolist()
+        ids = tokens.ids[first : min(end, first + 100_000)]
+        # The identifier takes a second to load, and most English needs no second opinion.
+        plain = language == "en" and is_english[ids].mean() > _ENGLISH_SHARE
+        if not plain and (other := _other_language(tokens, first, end, language)):
+            yield (
+                number,
+                (
+                    f"It looks like the language “{other}”, not “{language}”. "
+                    f"Set --language {other}, or leave it out."
+                ),
+            )
+        elif len(ids) > 4 * _EXCERPT and has_case[ids].mean() > 0.5 and not has_capital[ids].any():
+            yield number, "It has no capital letters, so a tagger will miss most of its names."
+
+
+def _other_language(tokens: Tokens, first: int, end: int, language: str) -> str | None:
+    """The language that three excerpts all surely read as, if it is not the expected one."""
+    expected = _SAME.get(language, language)
+    if expected not in _identifier().nb_classes:
+        return None
+    guesses = set()
+    for start in {first + max(0, end - first - _EXCERPT) * step // 4 for step in (1, 2, 3)}:
+        excerpt = tokens.text(start, min(end, start + _EXCERPT)).lower()[:2000]
+        guess, sureness = _identifier().classify(excerpt)
+        guesses.add(_SAME.get(guess, guess) if sureness > 0.999 else expected)
+    return guesses.pop() if len(guesses) == 1 and expected not in guesses else None

@@ -1,0 +1,84 @@
+"""The user's own lists: words, spellings and lexicons."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from clusterlab.corpus.rows import sheets
+from clusterlab.corpus.sources import Source
+from clusterlab.errors import ClusterLabError
+from clusterlab.text.tokeniser import as_word
+
+_HEADERS = {"word", "words", "term", "variant", "spelling", "from"}
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The numbered lines of a text file or table as cells, without comments or a header."""
+    try:
+        with path.open("rb") as file:
+            source = Source(path.name, file)
+            if path.suffix.lower() == ".xlsx":
+                rows = [row for sheet in sheets(source) for _, row in sheet.rows]
+                lines = ["\t".join(cells) for cells in [*rows[:1], *(r.values() for r in rows)]]
+            else:
+                lines = list(source.lines())
+    except (OSError, ValueError, ClusterLabError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ClusterLabError(f"The list {path} cannot be read: {cause}") from error
+    first = True
+    for number, line in enumerate(lines, 1):
+        cells = [cell.strip(' "') for cell in re.split(r"[\t,;]|(->)", line) if cell is not None]
+        if any(cells) and not line.lstrip().startswith(("#", ";", "sep=")):
+            if not (first and cells[0].lower() in _HEADERS):
+                yield number, [cell for cell in cells if cell]
+            first = False
+
+
+def read_words(path: Path) -> list[str]:
+    """A word on each line. Of a table, the first column counts."""
+    rows = [cells for _, cells in _rows(path)]
+    words = rows[0] if len(rows) == 1 else [cells[0] for cells in rows]
+    if not words:
+        raise ClusterLabError(f"The list {path} has no words. Write one word on each line.")
+    return list(dict.fromkeys(map(as_word, words)))
+
+
+def read_spellings(path: Path) -> dict[str, str]:
+    """Lines of `variant,form`, or of `lemma -> form, form` as in AntConc's lemma lists."""
+    spellings = {}
+    for number, cells in _rows(path):
+        cells = cells[0].split() if len(cells) == 1 else cells  # noqa: PLW2901
+        if len(cells) > 2 and cells[1] == "->":
+            spellings |= {as_word(form): as_word(cells[0]) for form in cells[2:]}
+        elif len(cells) == 2:
+            spellings[as_word(cells[0])] = as_word(cells[1])
+        else:
+            raise ClusterLabError(
+                f"Line {number} of {path} is not a spelling and its replacement. "
+                "Write `shew,show` or `show -> shew, shewn`."
+            )
+    return {variant: form for variant, form in spellings.items() if variant != form}
+
+
+def read_lexicon(path: Path) -> dict[str, list[str]]:
+    """The words of each category, from lines of `word,category`.
+
+    A third cell of 0 says that the word is not in the category, as in the NRC Emotion Lexicon.
+    Such words are listed under the empty name too, because they were judged.
+    """
+    lexicon: dict[str, list[str]] = {}
+    rows = list(_rows(path))
+    # The NRC files open with a few paragraphs about themselves.
+    start = next((i for i, (_, row) in enumerate(rows[:100]) if row[2:] in (["0"], ["1"])), 0)
+    for number, cells in rows[start:]:
+        if len(cells) < 2:
+            raise ClusterLabError(
+                f"Line {number} of {path} has no category. Write lines such as `happy,joy`."
+            )
+        scored = len(cells) == 3 and re.fullmatch(r"[\d.]+", cells[2])
+        categories = cells[1:] if not scored else [cells[1] if cells[2].strip("0.") else ""]
+        for category in categories:
+            lexicon.setdefault(category, []).append(as_word(cells[0]))
+    if not any(lexicon):
+        raise ClusterLabError(f"The lexicon {path} is empty. Write lines such as `happy,joy`.")
+    return {category: sorted(set(words)) for category, words in sorted(lexicon.items())}

@@ -1,0 +1,122 @@
+"""Chooses the proper nouns and adjectives that all models of a slice cluster."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from clusterlab.corpus.tagsets import ADJ, PROPN, TAG_CODES
+from clusterlab.text.arrays import Array, load_array, save_arrays
+from clusterlab.text.training import TrainingText
+
+EXCLUDE = "exclude"
+INCLUDE = "include"
+WORD_CHOICES = (EXCLUDE, INCLUDE, "PROPN", "ADJ")
+
+REASONS = (
+    "tagged so in most occurrences",
+    "chosen by you",
+    "not mostly a proper noun or an adjective",
+    "too rare",
+    "in too few documents",
+    "excluded by you",
+    "not selected in every slice",
+    "not among the most frequent",
+)
+"""Stored as indices, so new ones go at the end. The first two select a word."""
+_TAGGED, _CHOSEN, _OTHER, _RARE, _LOCAL, _EXCLUDED, _UNSHARED, _SURPLUS = range(len(REASONS))
+
+
+def tally(text: TrainingText, tags: Array) -> Array:
+    """For each word: its tagged occurrences, those as a proper noun, and those as an adjective."""
+    of_word, size = tags[text.positions], len(text.vocabulary)
+    masks = (of_word > 0, of_word == PROPN, of_word == ADJ)
+    return np.stack([np.bincount(text.ids[mask], minlength=size) for mask in masks], axis=1)
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """What a word needs in order to be clustered."""
+
+    min_count: int
+    """Below this a word has no vector, so not even the user can include it."""
+    cluster_min_count: int = 1
+    min_documents: int = 1
+    choices: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """For each word of a slice's vocabulary, its kind and why it is clustered or not."""
+
+    kinds: Array
+    reasons: Array
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Open a stored selection."""
+        return cls(load_array(folder, "kinds"), load_array(folder, "reasons"))
+
+    def save(self, folder: Path) -> None:
+        """Store the selection."""
+        save_arrays(folder, kinds=self.kinds, reasons=self.reasons)
+
+    @property
+    def selected(self) -> Array:
+        """True for each word that is clustered."""
+        chosen: Array = self.reasons <= _CHOSEN
+        return chosen
+
+    @property
+    def rows(self) -> Array:
+        """The clustered words' places in the vocabulary, so the most frequent first."""
+        return np.flatnonzero(self.selected)
+
+    def without(self, rows: Array, reason: int) -> Self:
+        """The same, less some words."""
+        reasons = self.reasons.copy()
+        reasons[rows] = reason
+        return replace(self, reasons=reasons)
+
+
+def select(text: TrainingText, tallies: Array, criteria: Criteria) -> Selection:
+    """A word is selected when one of the two tags has over half of its tagged occurrences."""
+    tagged, proper, adjective = tallies.T
+    kinds = np.select([2 * proper > tagged, 2 * adjective > tagged], [PROPN, ADJ]).astype(np.uint8)
+    rare = text.counts < criteria.min_count
+    reasons = np.select(
+        [
+            rare,
+            kinds == 0,
+            text.counts < criteria.cluster_min_count,
+            text.document_counts < criteria.min_documents,
+        ],
+        [_RARE, _OTHER, _RARE, _LOCAL],
+        _TAGGED,
+    ).astype(np.uint8)
+    for row, word in enumerate(text.vocabulary if criteria.choices else ()):
+        choice = criteria.choices.get(word)
+        if choice == EXCLUDE:
+            reasons[row] = _EXCLUDED
+        elif choice and not rare[row]:
+            likelier = PROPN if proper[row] > adjective[row] else ADJ
+            kinds[row], reasons[row] = TAG_CODES.get(choice, likelier), _CHOSEN
+    return Selection(kinds, reasons)
+
+
+def shared_only(vocabularies: Sequence[list[str]], chosen: Sequence[Selection]) -> list[Selection]:
+    """Keep the words that every slice selects."""
+    pairs = list(zip(vocabularies, chosen, strict=True))
+    shared = set.intersection(*({words[row] for row in one.rows} for words, one in pairs))
+    return [
+        one.without(np.array([r for r in one.rows if words[r] not in shared], int), _UNSHARED)
+        for words, one in pairs
+    ]
+
+
+def equal_numbers(chosen: Sequence[Selection]) -> list[Selection]:
+    """Keep each slice's most frequent words, as many as the poorest slice has."""
+    number = min(len(one.rows) for one in chosen)
+    return [one.without(one.rows[number:], _SURPLUS) for one in chosen]

@@ -1,0 +1,62 @@
+"""The taggers, and the choice between them. Each is imported only where it runs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import import_module
+from typing import Protocol
+
+from clusterlab.errors import ClusterLabError
+
+TAGGERS = ("stanza", "builtin", "spacy", "corpus")
+
+Capitals = Mapping[str, tuple[int, int]]
+"""For a word in lower case: how often it is capitalised in mid-sentence, and how often not."""
+
+
+class Tagger(Protocol):
+    """What a module of this package returns from `load(choice)`."""
+
+    def __call__(self, sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
+        """A universal part-of-speech tag for each token."""
+
+
+@dataclass(frozen=True)
+class TaggerChoice:
+    """A tagger that is known to be on this machine. A module gives it from `locate`."""
+
+    name: str
+    language: str
+    model: str = ""
+    version: str = ""
+    """Changes whenever the tags might."""
+
+
+def choose(name: str, language: str, model: str | None, tagged: bool) -> tuple[TaggerChoice, str]:
+    """Settle `--tagger`, and say what was taken. `tagged`: whether all input has its own tags."""
+    if name == "corpus" and not tagged:
+        raise ClusterLabError(
+            "--tagger corpus needs tags in every document (CoNLL-U, vertical or COHA wlp files), "
+            "and this corpus has documents without. Choose another tagger."
+        )
+    if name == "corpus" or (name == "auto" and tagged and not model):
+        return TaggerChoice("corpus", language), "Using the corpus's own tags."
+    if name == "auto":
+        from clusterlab.text.taggers import builtin, stanza
+
+        if not (model or stanza.is_on_disk(language)):
+            return builtin.locate(language, None), (
+                "Tagging with the built-in tagger, because Stanza's model is not on this "
+                f"computer. Stanza is more accurate; get it with: {stanza.command(language)}"
+            )
+        name = "stanza"
+    choice: TaggerChoice = import_module(f"{__name__}.{name}").locate(language, model)
+    label = {"builtin": "the built-in tagger", "stanza": "Stanza", "spacy": "spaCy"}[name]
+    return choice, f"Tagging with {label}{f' ({choice.model})' if choice.model else ''}."
+
+
+@lru_cache(maxsize=1)
+def load(choice: TaggerChoice) -> Tagger:
+    """The tagger itself. A worker keeps it between jobs."""
+    tagger: Tagger = import_module(f"{__name__}.{choice.name}").load(choice)
+    return tagger

@@ -1,0 +1,174 @@
+"""The tagger that needs no download: HanTa (Wartena 2019), helped by the slice's capitals."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from clusterlab.bundled import word_list
+from clusterlab.errors import ClusterLabError
+from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice, stanza
+
+_RULES = 1
+_EMPTY, _START, _END = 0, 1, 2  # HanTa's states around a sentence
+_MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
+
+# The first beginning that fits decides.
+_TAGSETS = {
+    "en": "NP0=PROPN AJ=ADJ NN=NOUN VV=VERB V=AUX AVP=ADP AV=ADV PN=PRON DPS=PRON EX=PRON AT=DET "
+    "DT=DET PR=ADP CRD=NUM ORD=ADV CJC=CCONJ CJ=SCONJ TO=PART XX=PART POS=PART ITJ=INTJ PU=PUNCT",
+    "de": "NE=PROPN ADJ=ADJ NN=NOUN VV=VERB V=AUX ADV=ADV ART=DET AP=ADP CARD=NUM KON=CCONJ "
+    "KO=SCONJ PTK=PART PROAV=ADV P=PRON ITJ=INTJ $=PUNCT",
+    "nl": "N(eigen=PROPN N=NOUN ADJ=ADJ WW=VERB BW=ADV VNW=PRON LID=DET VZ=ADP TW=NUM "
+    "VG(neven=CCONJ VG=SCONJ TSW=INTJ LET=PUNCT",
+}
+_PUNCTUATION = {"“": '"', "”": '"', "‘": '"', "—": "-", "–": "-", "--": "-", "…": "..."}
+_LONGEST_WORD = 30  # HanTa's time grows with the square of a word's length
+_NATIONALITIES = ("ian", "can", "ean", "man", "ish", "ese", "ic", "ench", "utch", "elsh", "qi")
+_DEGREE = ("more", "most", "much", "less", "least", "enough", "first", "last", "next")
+_PARTICIPLE = 0.5
+_EVIDENCE = 2
+
+
+def locate(language: str, model: str | None) -> TaggerChoice:
+    """The built-in tagger, if it knows the language."""
+    if model:
+        raise ClusterLabError("The built-in tagger takes no model. Leave out --tagger-model.")
+    if language not in _MODELS:
+        raise ClusterLabError(
+            f"The built-in tagger knows English (en), German (de) and Dutch (nl), not "
+            f"“{language}”. Get Stanza's model for it with: {stanza.command(language)}"
+        )
+    return TaggerChoice("builtin", language, version=f"HanTa {version('HanTa')}, rules {_RULES}")
+
+
+def load(choice: TaggerChoice) -> Tagger:
+    """Load HanTa's model from its own package."""
+    return _English() if choice.language == "en" else _HanTa(choice.language)
+
+
+class _HanTa:
+    """HanTa's tags, as universal ones."""
+
+    def __init__(self, language: str) -> None:
+        from HanTa import HanoverTagger
+
+        # Given a bare name, HanTa would unpickle a file of that name in the working folder.
+        path = Path(HanoverTagger.__file__).with_name(_MODELS[language])
+        self._hanta: Any = HanoverTagger.HanoverTagger(str(path))
+        self._hanta.analyze_forward = lru_cache(maxsize=1 << 16)(self._hanta.analyze_forward)
+        self._options = lru_cache(maxsize=1 << 18)(self._word_options)
+        tagset = [pair.split("=") for pair in _TAGSETS[language].split()]
+        self._universal = {
+            tag: next((upos for start, upos in tagset if tag.startswith(start)), "X")
+            for tag in self._hanta.int2tag.values()
+        }
+
+    def __call__(self, sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
+        return [self._tag(sentence, capitals) for sentence in sentences]
+
+    def _tag(self, sentence: Sequence[str], capitals: Capitals) -> list[str]:
+        forms = [_shortened(_PUNCTUATION.get(form, form)) for form in sentence]
+        return [self._universal[tag] for tag in self.own_tags(forms)]
+
+    def _word_options(self, form: str, cased: bool) -> list[tuple[int, float]]:
+        options = self._hanta._tag_word(form, casesensitive=cased, conditional=True)
+        known = [(tag, score) for tag, score in options if tag in self._hanta.LP_wtag]
+        return known or [(tag, 0.0) for tag in self._hanta.LP_wtag]
+
+    def own_tags(self, forms: Sequence[str]) -> list[str]:
+        """What HanTa's `tag_sent` gives, several times faster.
+
+        Its Viterbi search tries every tag at every word. This one tries the word's own.
+        """
+        transitions = self._hanta.LP_trans_word
+        states: dict[tuple[int, int], tuple[float, Any]] = {(_EMPTY, _START): (0.0, None)}
+        for place, form in enumerate(forms):
+            options = self._options(form, place > 0)
+            if len(states) > 5:
+                bound = sorted(score for score, _ in states.values())[-6] - 1
+                states = {state: path for state, path in states.items() if path[0] >= bound}
+            reached: dict[tuple[int, int], tuple[float, Any]] = {}
+            for state, (score, path) in states.items():
+                onward = transitions[state]
+                for tag, fit in options:
+                    total, key = score + onward[tag] + fit, (state[1], tag)
+                    if key not in reached or total > reached[key][0]:
+                        reached[key] = total, (tag, path)
+            states = reached
+        _, path = states[max(states, key=lambda state: states[state][0] + transitions[state][_END])]
+        tags = []
+        while path:
+            tags.append(self._hanta.int2tag[path[0]])
+            path = path[1]
+        return tags[::-1]
+
+
+class _English(_HanTa):
+    """Brings HanTa's tags into line with Universal Dependencies and with the slice's capitals."""
+
+    def __init__(self) -> None:
+        super().__init__("en")
+        self._shares = lru_cache(maxsize=1 << 16)(self._lexicon_shares)
+
+    def _lexicon_shares(self, word: str) -> dict[str, float]:
+        """How often each tag went with a word in HanTa's training text. Empty if it is unknown."""
+        shares: dict[str, float] = {}
+        for number, log_chance in self._hanta.cache.get(word, ()):
+            tag = self._universal[self._hanta.int2tag[number]]
+            shares[tag] = shares.get(tag, 0) + math.exp(log_chance)
+        return {tag: chance / sum(shares.values()) for tag, chance in shares.items()}
+
+    def _tag(self, sentence: Sequence[str], capitals: Capitals) -> list[str]:
+        forms = [_usual_case(form, capitals) for form in sentence]
+        tags = super()._tag(forms, capitals)
+        return [
+            self._corrected(form, tag, following, *capitals.get(form.lower(), (0, 0)))
+            for form, tag, following in zip(forms, tags, [*tags[1:], ""], strict=True)
+        ]
+
+    def _corrected(self, form: str, tag: str, following: str, upper: int, lower: int) -> str:
+        word = form.lower()
+        if not any(map(str.isalpha, form)):
+            return "NUM" if any(map(str.isdigit, form)) else "PART" if tag == "PART" else "PUNCT"
+        if word in word_list("never_names") or (len(word) == 1 and tag in ("PROPN", "NOUN")):
+            return tag if tag not in ("PROPN", "ADJ") else "X"
+        if word in word_list("adjectives"):
+            degree = word in _DEGREE and (following in ("ADJ", "ADV") or tag == "ADV")
+            return "ADV" if degree and following != "NOUN" else "ADJ"
+        shares = self._shares(word)
+        if not form.islower() and upper >= 2 * lower and (upper or (tag == "ADJ" and not shares)):
+            return _capitalised(word, tag, shares, upper)
+        if tag == "PROPN" and form.islower() and lower > upper and shares.get("PROPN", 1) < 0.5:
+            return "NOUN"
+        if word.endswith(("ed", "ing")) and tag in ("ADJ", "VERB") and shares:
+            # A participle is an adjective only where it mostly is one: *tired*, not *rising*.
+            return tag if shares.get("ADJ", 0) > _PARTICIPLE else "VERB"
+        return tag
+
+
+def _capitalised(word: str, tag: str, shares: dict[str, float], upper: int) -> str:
+    """The tag of a word that the slice capitalises even in mid-sentence."""
+    if word.endswith(_NATIONALITIES) and shares.get("ADJ", 0) > 0.6:
+        return "ADJ"
+    if tag == "ADJ":
+        return "ADJ" if word.endswith(_NATIONALITIES) or shares.get("ADJ", 0) > 0.6 else "PROPN"
+    if tag in ("NOUN", "VERB", "X", "ADV", "INTJ"):
+        common = shares and shares.get("PROPN", 0) < 0.1
+        return tag if common and (upper < _EVIDENCE or tag != "NOUN") else "PROPN"
+    return tag
+
+
+def _shortened(form: str) -> str:
+    return form if len(form) <= _LONGEST_WORD else form[:10] + form[10 - _LONGEST_WORD :]
+
+
+def _usual_case(form: str, capitals: Capitals) -> str:
+    """Lower a word in block capitals that is usually in lower case, as in a heading."""
+    if form.isupper() and len(form) > 1:
+        upper, lower = capitals.get(form.lower(), (0, 0))
+        if lower > upper:
+            return form.lower()
+    return form

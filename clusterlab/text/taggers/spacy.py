@@ -1,0 +1,50 @@
+"""spaCy, an optional tagger."""
+
+import json
+from collections.abc import Sequence
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from clusterlab.errors import ClusterLabError
+from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
+
+
+def locate(language: str, model: str | None) -> TaggerChoice:
+    """The pipeline of this name or in this folder; by default the language's small one."""
+    if not find_spec("spacy"):
+        raise ClusterLabError("spaCy is not installed. Install it with: pip install spacy")
+    name = model or f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm"
+    folder = Path(name).expanduser()
+    if not folder.is_dir() and name.isidentifier() and (spec := find_spec(name)) and spec.origin:
+        folder = Path(spec.origin).parent
+    configs = [*folder.glob("config.cfg"), *sorted(folder.glob("*/config.cfg"))]
+    if not configs:
+        raise ClusterLabError(
+            f"spaCy's pipeline “{name}” is not on this computer. Get it with "
+            f"`python -m spacy download {Path(name).name}`, or point --tagger-model at its folder."
+        )
+    meta = json.loads(configs[0].with_name("meta.json").read_bytes())
+    if meta["lang"] != language:
+        raise ClusterLabError(
+            f"The pipeline “{name}” is for “{meta['lang']}”, not “{language}”. Set --language."
+        )
+    described = f"spacy {version('spacy')}, {meta['name']} {meta['version']}"
+    return TaggerChoice("spacy", language, str(configs[0].parent.resolve()), described)
+
+
+def load(choice: TaggerChoice) -> Tagger:
+    """Load only what tagging needs."""
+    import spacy
+    from spacy.tokens import Doc
+
+    pipeline = spacy.load(choice.model, exclude=["parser", "ner", "lemmatizer", "senter"])
+
+    def tag(sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
+        documents = (Doc(pipeline.vocab, words=list(sentence)) for sentence in sentences)
+        tagged = [[token.pos_ for token in document] for document in pipeline.pipe(documents)]
+        if not any(map(any, tagged)):
+            raise ClusterLabError(f"The pipeline in {choice.model} gives no parts of speech.")
+        return tagged
+
+    return tag

@@ -1,0 +1,122 @@
+"""Splits text into tokens as written, and maps each token to its training words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+from clusterlab.bundled import word_list
+
+VERSION = 1
+"""Part of every stored result's key. Raise it when tokens or words change."""
+
+_APOSTROPHE = "['’ʼ´]"
+_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*"
+_CLITIC = rf"(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|d|ll|re|ve|m))"
+_TOKEN = regex.compile(
+    rf"""
+      (?:\p{{Lu}}\.){{2,}} | (?:\p{{Ll}}\.){{2,}}                           # U.S., e.g.
+    | {_PART} (?: (?: [-‐‑] | {_APOSTROPHE} | (?<=\d)[.,:/](?=\d) ) {_PART} )*
+    | \.{{2,}} | -{{2,}} | [^\s_]
+    """,
+    regex.VERBOSE,
+)
+_LONE_CLITIC = regex.compile(rf"{_CLITIC}(?![\p{{L}}\p{{M}}\p{{N}}]|{_APOSTROPHE})", regex.I)
+_LAST_CLITIC = regex.compile(rf"(?r){_CLITIC}$", regex.I)
+_ELISION = regex.compile(
+    rf"(?:\p{{L}}|\p{{L}}*qu|(?:a|da|de|ne|su)ll|un|quest|quell){_APOSTROPHE}(?=\p{{L}})", regex.I
+)
+_ELIDING_LANGUAGES = ("fr", "it", "ca")
+_DOTTED = regex.compile(r"(?:\p{L}\.)+\p{L}\.?")
+_DIGIT = regex.compile(r"\p{N}")
+_LETTER = regex.compile(r"\p{L}")
+_INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\x00]")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f\x7f]")
+
+_FOLDED = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "ĳ": "ij"}
+    | {"Ĳ": "IJ", "ſ": "s", "’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-"}
+)
+_CLITIC_WORDS: dict[str, tuple[str, ...]] = {
+    "'s": (),
+    "'d": (),
+    "n't": ("not",),
+    "'ll": ("will",),
+    "'re": ("are",),
+    "'ve": ("have",),
+    "'m": ("am",),
+}
+BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
+"""What is left of a verb once *n't* is off, and the word that it stands for."""
+
+
+def cleaned(text: str) -> str:
+    """Composed accents, and no soft hyphens or other invisible characters."""
+    return unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text)))
+
+
+def folded(form: str) -> str:
+    """Plain letters, apostrophes and hyphens, with the case kept."""
+    return form.translate(_FOLDED)
+
+
+def split(run: str, language: str = "en") -> list[str]:
+    """The tokens of a run of characters without white space. Clitics become tokens."""
+    if run.isascii() and run.isalpha():
+        return [run]
+    if lone := _LONE_CLITIC.match(run):
+        return [lone[0], *_TOKEN.findall(run, lone.end())]
+    tokens: list[str] = []
+    for match in _TOKEN.finditer(run):
+        token = match[0]
+        if token == "." and tokens and _is_abbreviation(tokens[-1]):
+            tokens[-1] += "."
+        elif token.isalpha() and "ʼ" not in token:
+            tokens.append(token)
+        else:
+            tokens += _without_clitics(token, language)
+    return tokens
+
+
+def _is_abbreviation(token: str) -> bool:
+    initial = len(token) == 1 and token.isupper() and token != "I"
+    return initial or token.lower() in word_list("abbreviations")
+
+
+def _without_clitics(token: str, language: str) -> list[str]:
+    if language in _ELIDING_LANGUAGES and (elision := _ELISION.match(token)):
+        return [elision[0], token[elision.end() :]]
+    clitics: list[str] = []
+    while (last := _LAST_CLITIC.search(token)) and last.start() > 0:
+        clitics.append(last[0])
+        token = token[: last.start()]
+    return [token, *reversed(clitics)]
+
+
+@lru_cache(maxsize=1 << 17)
+def words_of(form: str) -> tuple[str, ...]:
+    """The training words of one token: none for punctuation, numbers, *'s* and *'d*."""
+    if form.isascii() and form.isalpha():
+        return (form.lower(),)
+    lower = unicodedata.normalize("NFC", folded(cleaned(form)).lower())
+    if lower.isalpha():
+        return (lower,)
+    if _DIGIT.search(lower):
+        return ()
+    if _DOTTED.fullmatch(lower):
+        return (lower.rstrip(".") + ".",)
+    pieces = [piece for run in lower.split() for piece in split(run)]
+    words: list[str] = []
+    for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
+        if piece in _CLITIC_WORDS:
+            words += _CLITIC_WORDS[piece]
+        elif _LETTER.match(piece):
+            word = piece if _DOTTED.fullmatch(piece) else piece.rstrip(".")
+            words.append(BEFORE_NOT.get(word, word) if following == "n't" else word)
+    return tuple(words)
+
+
+def as_word(typed: str) -> str:
+    """A word that the user typed, as training knows it. *New York* becomes `new_york`."""
+    return "_".join(words_of(typed.strip())) or typed.strip().lower()

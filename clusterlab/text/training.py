@@ -1,0 +1,136 @@
+"""The words that training sees, made from the tokens of a slice."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from clusterlab.text.arrays import (
+    Array,
+    load_array,
+    load_json,
+    offsets,
+    ranges,
+    save_arrays,
+    save_json,
+)
+from clusterlab.text.names import find_names
+from clusterlab.text.tokeniser import BEFORE_NOT, folded, words_of
+from clusterlab.text.tokens import Tokens
+
+_ARRAYS = ("counts", "document_counts", "ids", "positions", "sentences", "documents")
+_BLOCK = 1 << 20
+
+
+@dataclass(frozen=True)
+class TrainingText:
+    """A slice as normalised words."""
+
+    vocabulary: list[str]
+    """Most frequent first, then in alphabetical order."""
+    counts: Array
+    document_counts: Array
+    ids: Array
+    """An index into `vocabulary` for each running word."""
+    positions: Array
+    """The token that each running word came from: the last one, for a joined name."""
+    sentences: Array
+    """Offsets into `ids`."""
+    documents: Array
+    """Offsets into `sentences`."""
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Open a stored text, memory-mapped."""
+        return cls(load_json(folder, "vocabulary"), *(load_array(folder, name) for name in _ARRAYS))
+
+    def save(self, folder: Path) -> None:
+        """Store the text."""
+        save_json(folder, "vocabulary", self.vocabulary)
+        save_arrays(folder, **{name: getattr(self, name) for name in _ARRAYS})
+
+    def document_words(self) -> Array:
+        """The number of words in each document."""
+        return np.diff(self.sentences[self.documents])
+
+    def resampled(self, seed: int) -> "TrainingText":
+        """As many documents again, drawn with replacement."""
+        number = len(self.documents) - 1
+        drawn = np.sort(np.random.default_rng(seed).integers(number, size=number))
+        first, end = self.documents[drawn], self.documents[drawn + 1]
+        sentences = ranges(first, end)
+        at = ranges(self.sentences[first], self.sentences[end])
+        bounds = offsets(np.diff(self.sentences)[sentences])
+        return _counted(
+            self.vocabulary, self.ids[at], self.positions[at], bounds, offsets(end - first)
+        )
+
+
+def training_text(
+    tokens: Tokens, spellings: Mapping[str, str] | None = None, join_names_from: int | None = None
+) -> TrainingText:
+    """Normalise a slice.
+
+    `spellings` maps words to the form that replaces them. Runs of capitalised words that occur
+    `join_names_from` times become one word.
+    """
+    meanings = [words_of(form) for form in tokens.forms]
+    stream = np.array(tokens.ids)
+    _restore_verbs(tokens, stream, meanings)
+    if join_names_from is not None:
+        meanings.append(())
+        nothing = len(meanings) - 1
+        for name, starts in find_names(tokens, join_names_from).items():
+            for step in range(len(name) - 1):
+                stream[starts + step] = nothing
+            stream[starts + len(name) - 1] = len(meanings)
+            meanings.append(("_".join(meanings[form][0] for form in name),))
+
+    numbers: dict[str, int] = {}
+    respelled = spellings or {}
+    flat = [respelled.get(word, word) for meaning in meanings for word in meaning]
+    table = np.array([numbers.setdefault(word, len(numbers)) for word in flat], np.int32)
+    bounds = offsets([len(meaning) for meaning in meanings])
+    id_blocks, position_blocks = [table[:0]], [table[:0]]
+    for start in range(0, len(stream), _BLOCK):
+        block = stream[start : start + _BLOCK]
+        first, end = bounds[block], bounds[block + 1]
+        id_blocks.append(table[ranges(first, end)])
+        places = np.arange(start, start + len(block), dtype=np.int32)
+        position_blocks.append(np.repeat(places, end - first))
+    ids, positions = np.concatenate(id_blocks), np.concatenate(position_blocks)
+    sentences = np.searchsorted(positions, tokens.sentences.astype(np.int32))
+    return _counted(list(numbers), ids, positions, sentences, tokens.documents)
+
+
+def _restore_verbs(tokens: Tokens, stream: Array, meanings: list[tuple[str, ...]]) -> None:
+    """Read *ca* as *can* and *wo* as *will*, where *n't* follows."""
+    is_not = np.array([folded(form).lower() == "n't" for form in tokens.forms], bool)
+    before = np.flatnonzero(is_not[stream[1:]])
+    for form in np.unique(stream[before]).tolist():
+        if verb := BEFORE_NOT.get(tokens.forms[form].lower()):
+            stream[before[stream[before] == form]] = len(meanings)
+            meanings.append((verb,))
+
+
+def _counted(
+    words: list[str], ids: Array, positions: Array, sentences: Array, documents: Array
+) -> TrainingText:
+    counts = np.bincount(ids, minlength=len(words))
+    totals = counts.tolist()
+    order = sorted(np.flatnonzero(counts).tolist(), key=lambda i: (-totals[i], words[i]))
+    rank = np.zeros(len(words), np.int32)
+    rank[order] = np.arange(len(order))
+    ids = rank[ids]
+    document_counts = np.zeros(len(order), np.int64)
+    bounds = sentences[documents].tolist()
+    for start, end in itertools.pairwise(bounds):
+        # An index that is repeated is still raised only once.
+        document_counts[ids[start:end]] += 1
+    vocabulary = [words[i] for i in order]
+    return TrainingText(
+        vocabulary, counts[order], document_counts, ids, positions, sentences, np.array(documents)
+    )

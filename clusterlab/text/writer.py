@@ -1,0 +1,175 @@
+"""Streams documents into token arrays on disk, finding their sentences on the way."""
+
+import hashlib
+import re
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from clusterlab.corpus.documents import Content, Sentence
+from clusterlab.corpus.tagsets import TAG_CODES
+from clusterlab.text.arrays import Array, GrowingArray, save_json
+from clusterlab.text.tokeniser import cleaned, split, words_of
+
+_PIECE = 1 << 20
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|\u2029")
+_PARAGRAPH = "\0"
+_STOPS = frozenset(".!?…。！？।؟")
+_CLOSERS = frozenset("\"'”’»«“)]}*")
+
+# A run of characters between spaces is split once and remembered as codes: the form's id,
+# shifted to make room for these flags.
+_GLUED, _ENDS, _MAY_END, _LOWER, _BREAK = 1, 2, 4, 8, 16
+_SHIFT = 5
+_MOST_REMEMBERED = 400_000
+
+Value = TypeVar("Value")
+
+
+class _Memo(dict[str, Value]):
+    def __init__(self, make: Callable[[str], Value]) -> None:
+        self._make = make
+
+    def __missing__(self, key: str) -> Value:
+        self[key] = value = self._make(key)
+        return value
+
+
+class Written(NamedTuple):
+    """What one document came to."""
+
+    number: int
+    words: int
+    tagged: bool
+    digest: str
+
+
+class TokenWriter:
+    """Writes a folder that `Tokens.load` opens. Memory grows only with the vocabulary."""
+
+    def __init__(self, folder: Path, language: str = "en") -> None:
+        self._folder = folder
+        self._language = language
+        self._form_ids = _Memo(self._new_form)
+        self._words_in_form = array("i")
+        self._runs = _Memo(self._codes)
+        self._ids = GrowingArray(folder, "ids", np.int32)
+        self._glued = GrowingArray(folder, "glued", np.uint8)
+        self._tags = GrowingArray(folder, "tags", np.uint8)
+        self._sentences = GrowingArray(folder, "sentences", np.int64)
+        self._documents = GrowingArray(folder, "documents", np.int64)
+        self._previous = _BREAK
+
+    def add(self, content: Content) -> Written:
+        """Add a document. If reading it fails midway, none of it stays."""
+        arrays = (self._ids, self._glued, self._tags, self._sentences)
+        lengths = [stored.length for stored in arrays]
+        digest = hashlib.blake2b(digest_size=16)
+        words, tagged, self._previous = 0, False, _BREAK
+        try:
+            for piece in _pieces(content):
+                if isinstance(piece, str):
+                    words += self._add_text(piece, digest.update)
+                else:
+                    words += self._add_sentences(piece, digest.update)
+                    tagged = tagged or any(s.tags and set(s.tags) != {"_"} for s in piece)
+        except Exception:
+            for stored, length in zip(arrays, lengths, strict=True):
+                stored.truncate(length)
+            raise
+        self._documents.extend([lengths[-1]])
+        return Written(self._documents.length - 1, words, tagged, digest.hexdigest())
+
+    def close(self) -> None:
+        """Finish the folder."""
+        self._documents.extend([self._sentences.length])
+        self._sentences.extend([self._ids.length])
+        for stored in (self._ids, self._glued, self._tags, self._sentences, self._documents):
+            stored.close()
+        save_json(self._folder, "forms", list(self._form_ids))
+
+    def _new_form(self, form: str) -> int:
+        self._words_in_form.append(len(words_of(form)))
+        return len(self._form_ids)
+
+    def _codes(self, run: str) -> tuple[int, ...]:
+        if run == _PARAGRAPH:
+            return (_BREAK,)
+        tokens = split(run, self._language)
+        if not tokens:
+            return ()
+        codes = [self._form_ids[token] << _SHIFT | _GLUED for token in tokens]
+        codes[0] &= ~_GLUED
+        if next((token for token in tokens if token[0].isalnum()), "")[:1].islower():
+            codes[0] |= _LOWER
+        last = next((token for token in reversed(tokens) if token not in _CLOSERS), " ")
+        if last[0] in _STOPS:
+            # “Who?” she asked: only a bare full stop ends a sentence before a small letter.
+            codes[-1] |= _ENDS if tokens[-1] == "." else _MAY_END
+        return tuple(codes)
+
+    def _add_text(self, text: str, digest: Callable[[bytes], None]) -> int:
+        if len(self._runs) > _MOST_REMEMBERED:
+            self._runs.clear()
+        runs = _BLANK_LINE.sub(f" {_PARAGRAPH} ", cleaned(text)).split()
+        if not runs:
+            return 0
+        digest(" ".join([*runs, ""]).encode(errors="replace"))
+        found = chain.from_iterable(map(self._runs.__getitem__, runs))
+        stream = np.fromiter(chain([self._previous], found), np.int64)
+        self._previous = int(stream[-1])
+        before, codes = stream[:-1], stream[1:]
+        starts = (before & (_ENDS | _BREAK) > 0) | ((before & _MAY_END > 0) & (codes & _LOWER == 0))
+        is_token = codes & _BREAK == 0
+        codes = codes[is_token]
+        return self._append(
+            codes >> _SHIFT, codes & _GLUED, np.zeros(len(codes)), np.flatnonzero(starts[is_token])
+        )
+
+    def _add_sentences(self, sentences: list[Sentence], digest: Callable[[bytes], None]) -> int:
+        forms = list(chain.from_iterable(sentence.forms for sentence in sentences))
+        tags = chain.from_iterable(s.tags or "_" * len(s.forms) for s in sentences)
+        codes = np.fromiter(map(TAG_CODES.__getitem__, tags), np.uint8)
+        lengths = np.array([len(sentence.forms) for sentence in sentences], np.int64)
+        digest("\t".join(forms).encode(errors="replace") + codes.tobytes() + lengths.tobytes())
+        ids = np.fromiter(map(self._form_ids.__getitem__, forms), np.int64)
+        self._previous = _BREAK
+        return self._append(ids, np.zeros(len(ids)), codes, np.cumsum(lengths) - lengths)
+
+    def _append(self, ids: Array, glued: Array, tags: Array, starts: Array) -> int:
+        self._sentences.extend(starts + self._ids.length)
+        self._ids.extend(ids)
+        self._glued.extend(glued)
+        self._tags.extend(tags)
+        return int(np.frombuffer(self._words_in_form, np.intc)[ids].sum()) if len(ids) else 0
+
+
+def _pieces(content: Iterable[str | Sentence]) -> Iterator[str | list[Sentence]]:
+    """Regroup content into pieces of a handy size that end at the end of a word."""
+    text: list[str] = []
+    sentences: list[Sentence] = []
+    size = 0
+    for item in content:
+        if isinstance(item, Sentence):
+            if item.forms:
+                sentences.append(item)
+                size += 8 * len(item.forms)
+            if size >= _PIECE:
+                yield sentences
+                sentences, size = [], 0
+            continue
+        for start in range(0, len(item), _PIECE):
+            text.append(item[start : start + _PIECE])
+            size += len(text[-1])
+            if size >= _PIECE and len(halves := text[-1].rsplit(None, 1)) == 2:
+                rest = text.pop()[len(halves[0]) :]
+                yield "".join([*text, halves[0]])
+                text, size = [rest], len(rest)
+    if sentences:
+        yield sentences
+    if text:
+        yield "".join(text).rstrip()
