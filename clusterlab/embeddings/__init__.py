@@ -1,0 +1,1 @@
+"""The five models, and vector files."""

@@ -1,0 +1,143 @@
+"""GloVe (Pennington, Socher and Manning 2014): weighted least squares on co-occurrence counts."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from clusterlab.embeddings.lanes import (
+    WIDTH,
+    add_product,
+    clipped,
+    compiled,
+    filled,
+    load,
+    over_root,
+    padded,
+    prefetch,
+    product,
+    store,
+    total,
+)
+from clusterlab.embeddings.models import Training
+from clusterlab.embeddings.training import Progress, Stream
+from clusterlab.embeddings.vectors import Vectors, lengths
+from clusterlab.text.arrays import Array, offsets
+
+_X_MAX, _CLIP = 100.0, 100.0
+_BLOCK = 1 << 21
+
+
+def cooccurrences(stream: Stream, window: int) -> tuple[Array, Array, Array]:
+    """Word, context and count for every pair that meets. A meeting counts 1 / distance."""
+    sentence_of = np.repeat(
+        np.arange(len(stream.sentences) - 1, dtype=np.int32), np.diff(stream.sentences)
+    )
+    places = np.argsort(stream.ids, kind="stable").astype(np.int32)
+    text = (stream.ids, sentence_of, places, offsets(stream.counts), window)
+    size = _count(*text, np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))
+    pairs = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.float32)
+    _count(*text, *pairs)
+    return pairs
+
+
+@njit(cache=True, nogil=True)
+def _count(
+    ids: Array,
+    sentence_of: Array,
+    places: Array,
+    bounds: Array,
+    window: int,
+    words: Array,
+    contexts: Array,
+    counts: Array,
+) -> int:
+    """Sum one word's row at a time. With no room for output, only count the pairs."""
+    row = np.zeros(len(bounds) - 1)
+    met = np.empty(len(row), np.int32)
+    size = 0
+    for word in range(len(row)):
+        partners = 0
+        for place in places[bounds[word] : bounds[word + 1]]:
+            for other in range(max(0, place - window), min(len(ids), place + window + 1)):
+                if other != place and sentence_of[other] == sentence_of[place]:
+                    if row[ids[other]] == 0:
+                        met[partners] = ids[other]
+                        partners += 1
+                    row[ids[other]] += 1 / abs(other - place)
+        for context in met[:partners]:
+            if len(counts):
+                words[size], contexts[size], counts[size] = word, context, row[context]
+            row[context] = 0
+            size += 1
+    return size
+
+
+@compiled
+def _step(
+    weights: Array, squares: Array, row: int, column: int, gradient: Any, rate: float
+) -> None:
+    step = product(clipped(gradient, filled(-_CLIP), filled(_CLIP)), filled(rate))
+    so_far = load(squares, row, column)
+    moved = add_product(load(weights, row, column), filled(-1.0), over_root(step, so_far))
+    store(weights, row, column, moved)
+    store(squares, row, column, add_product(so_far, step, step))
+
+
+@compiled
+def descend(
+    words: Array,
+    contexts: Array,
+    counts: Array,
+    weights: Array,
+    squares: Array,
+    biases: Array,
+    rate: float,
+) -> None:
+    """One AdaGrad step for each pair, in place.
+
+    `weights` holds the word rows and then the context rows, `squares` their accumulators, and
+    `biases` each row's bias with its accumulator. As in the authors' program, a bias steps
+    without rate or clipping.
+    """
+    size, width = len(weights) // 2, weights.shape[1]
+    for pair in range(len(counts)):
+        i, j = np.int64(words[pair]), size + contexts[pair]
+        dot = filled(0.0)
+        for c in range(0, width, WIDTH):
+            dot = add_product(dot, load(weights, i, c), load(weights, j, c))
+        share = min(np.float32(1), counts[pair] / np.float32(_X_MAX))
+        weight = np.sqrt(share * np.sqrt(share))  # share to the power of 3/4
+        error = weight * (total(dot) + biases[i, 0] + biases[j, 0] - np.log(counts[pair]))
+        ahead = min(pair + 2, len(counts) - 1)
+        for c in range(0, width, WIDTH):
+            for row in (np.int64(words[ahead]), size + contexts[ahead]):
+                prefetch(weights, row, c)
+                prefetch(squares, row, c)
+            word, context = load(weights, i, c), load(weights, j, c)
+            _step(weights, squares, i, c, product(filled(error), context), rate)
+            _step(weights, squares, j, c, product(filled(error), word), rate)
+        for row in (i, j):
+            biases[row, 0] -= error / np.sqrt(biases[row, 1])
+            biases[row, 1] += error * error
+
+
+def train_glove(stream: Stream, training: Training, progress: Progress) -> Vectors:
+    """Each word's vector is the sum of its word and context rows."""
+    pairs = cooccurrences(stream, training.window)
+    for column in pairs:
+        # Equal seeds put the three columns in one order, without a copy of any.
+        np.random.default_rng([training.seed, 1]).shuffle(column)
+    size, dim = len(stream.words), training.dim
+    drawn = (np.random.default_rng(training.seed).random((2 * size, dim + 1)) - 0.5) / dim
+    weights, squares = padded(2 * size, dim), padded(2 * size, dim)
+    biases = np.ones((2 * size, 2), np.float32)
+    weights[:, :dim], squares[:], biases[:, 0] = drawn[:, :dim], 1, drawn[:, dim]
+    start = lengths(weights[:size] + weights[size:])
+    number = len(pairs[0])
+    for epoch in range(training.epochs):
+        for first in range(0, number, _BLOCK):
+            words, contexts, counts = (column[first : first + _BLOCK] for column in pairs)
+            descend(words, contexts, counts, weights, squares, biases, training.rate)
+            progress((epoch + (first + len(counts)) / number) / training.epochs)
+    return Vectors(stream.words, weights[:size, :dim] + weights[size:, :dim], start)

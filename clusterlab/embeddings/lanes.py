@@ -1,0 +1,151 @@
+"""Sixteen `float32` values as one numba value.
+
+numba vectorises a loop over 100 values poorly: most of the time goes into the remainder and into
+checks for overlap. These operations state the vectors outright, and LLVM fits them to the
+processor. They take C-contiguous two-dimensional arrays and check no bounds.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from clusterlab.text.arrays import Array
+
+WIDTH = 16
+
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_INT = ir.IntType(32)
+_FAST = ("fast",)
+
+Operation = Callable[..., Any]
+
+compiled = njit(
+    cache=True, nogil=True, fastmath=True, error_model="numpy", forceinline=True, _nrt=False
+)
+"""For a kernel that makes no array: reference counting would cost as much as its arithmetic."""
+
+
+def padded(rows: int, dim: int) -> Array:
+    """Zeros, with each row padded to whole lanes and starting on a cache line."""
+    width = -(-dim // WIDTH) * WIDTH
+    memory = np.zeros(rows * width + WIDTH, np.float32)
+    skip = -memory.ctypes.data % 64 // 4
+    return memory[skip : skip + rows * width].reshape(rows, width)
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(name="lanes")
+
+
+_LANES = _Lanes()
+register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _operation(result: Any) -> Callable[[Operation], Operation]:
+    """Make a numba function of code that builds its instructions."""
+
+    def decorate(build: Operation) -> Operation:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            pairs = zip(signature.args, values, strict=True)
+            made = build(builder, *(_unpacked(context, builder, *pair) for pair in pairs))
+            return context.get_dummy_value() if made is None else made
+
+        def typed(_: Any, *arguments: Any) -> Any:
+            return result(types.StarArgTuple.from_types(arguments)), spread
+
+        def spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            flat = result(*signature.args[0])
+            return generate(context, builder, flat, cgutils.unpack_tuple(builder, values[0]))
+
+        typed.__name__ = build.__name__
+        operation: Operation = intrinsic(typed)
+        return operation
+
+    return decorate
+
+
+def _unpacked(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.Array):
+        return context.make_array(kind)(context, builder, value)
+    if kind == _LANES:
+        return value
+    wanted = types.intp if isinstance(kind, types.Integer) else types.float32
+    return context.cast(builder, value, kind, wanted)
+
+
+def _address(builder: Any, array: Any, row: Any, column: Any) -> Any:
+    index = builder.add(builder.mul(row, builder.extract_value(array.shape, 1)), column)
+    return builder.bitcast(builder.gep(array.data, [index]), _VECTOR.as_pointer())
+
+
+def _shuffled(builder: Any, lanes: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(lanes, lanes, ir.Constant(ir.VectorType(_INT, WIDTH), order))
+
+
+@_operation(_LANES)
+def load(builder: Any, array: Any, row: Any, column: Any) -> Any:
+    """`array[row, column : column + 16]`"""
+    return builder.load(_address(builder, array, row, column), align=4, typ=_VECTOR)
+
+
+@_operation(types.void)
+def store(builder: Any, array: Any, row: Any, column: Any, lanes: Any) -> None:
+    """`array[row, column : column + 16] = lanes`"""
+    builder.store(lanes, _address(builder, array, row, column), align=4)
+
+
+@_operation(types.void)
+def prefetch(builder: Any, array: Any, row: Any, column: Any) -> None:
+    """Ask for those values from memory, without waiting for them."""
+    pointer = builder.bitcast(_address(builder, array, row, column), cgutils.voidptr_t)
+    signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])
+
+
+@_operation(_LANES)
+def filled(builder: Any, value: Any) -> Any:
+    """A floating-point value in every lane."""
+    first = builder.insert_element(ir.Constant(_VECTOR, None), value, _INT(0))
+    return _shuffled(builder, first, [0] * WIDTH)
+
+
+@_operation(_LANES)
+def add_product(builder: Any, lanes: Any, left: Any, right: Any) -> Any:
+    """`lanes + left * right`"""
+    return builder.fadd(lanes, builder.fmul(left, right, flags=_FAST), flags=_FAST)
+
+
+@_operation(_LANES)
+def product(builder: Any, left: Any, right: Any) -> Any:
+    """`left * right`"""
+    return builder.fmul(left, right, flags=_FAST)
+
+
+@_operation(_LANES)
+def over_root(builder: Any, lanes: Any, squares: Any) -> Any:
+    """`lanes / sqrt(squares)`"""
+    signature = ir.FunctionType(_VECTOR, [_VECTOR])
+    root = cgutils.get_or_insert_function(builder.module, signature, f"llvm.sqrt.v{WIDTH}f32")
+    return builder.fdiv(lanes, builder.call(root, [squares], fastmath=_FAST), flags=_FAST)
+
+
+@_operation(_LANES)
+def clipped(builder: Any, lanes: Any, low: Any, high: Any) -> Any:
+    """`min(high, max(low, lanes))`"""
+    lanes = builder.select(builder.fcmp_ordered(">", lanes, low), lanes, low)
+    return builder.select(builder.fcmp_ordered("<", lanes, high), lanes, high)
+
+
+@_operation(types.float32)
+def total(builder: Any, lanes: Any) -> Any:
+    """The sum of the lanes."""
+    for half in (8, 4, 2, 1):
+        lanes = builder.fadd(lanes, _shuffled(builder, lanes, [i ^ half for i in range(WIDTH)]))
+    return builder.extract_element(lanes, _INT(0))

@@ -1,0 +1,59 @@
+"""Word vectors, as they are stored."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """A `float32` row for each word."""
+
+    words: list[str]
+    matrix: Array
+    start_lengths: Array
+    """Each vector's length before training; 0 where that is not known."""
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Open stored vectors, memory-mapped."""
+        arrays = load_array(folder, "matrix"), load_array(folder, "start_lengths")
+        return cls(load_json(folder, "words"), *arrays)
+
+    def save(self, folder: Path) -> None:
+        """Store the vectors."""
+        save_json(folder, "words", self.words)
+        save_arrays(folder, matrix=self.matrix, start_lengths=self.start_lengths)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """The row of each word."""
+        return {word: row for row, word in enumerate(self.words)}
+
+    def of(self, words: list[str]) -> Array:
+        """The rows of these words."""
+        return self.matrix[[self.rows[word] for word in words]]
+
+    def growth(self, words: list[str]) -> float | None:
+        """These words' median length over their median length at the random start."""
+        start = np.median(self.start_lengths[[self.rows[word] for word in words]])
+        return float(np.median(lengths(self.of(words))) / start) if start > 0 else None
+
+
+def lengths(matrix: Array) -> Array:
+    """The length of each row."""
+    result: Array = np.linalg.norm(matrix, axis=1)
+    return result
+
+
+def unit(matrix: Array) -> Array:
+    """Rows scaled to length 1, in `float64`. A row of zeros stays as it is."""
+    exact = matrix.astype(np.float64)
+    norms = lengths(exact)[:, None]
+    result: Array = np.divide(exact, norms, out=exact, where=norms > 0)
+    return result
