@@ -1,0 +1,1 @@
+"""Analyses that read vectors or clusterings and return tables."""

@@ -1,0 +1,108 @@
+"""Checks that say when a result does not mean what it seems to."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+Figures = Mapping[str, Any]
+
+
+class Check(NamedTuple):
+    """One warning."""
+
+    title: str
+    rule: str
+    meaning: str
+    remedy: str
+    applies: Callable[[Figures], bool]
+
+
+def _over(name: str, limit: float) -> Callable[[Figures], bool]:
+    return lambda figures: figures.get(name) is not None and figures[name] > limit
+
+
+def _under(name: str, limit: float) -> Callable[[Figures], bool]:
+    return lambda figures: figures.get(name) is not None and figures[name] < limit
+
+
+CHECKS = {
+    "nonfinite": Check(
+        "Training broke down",
+        "a vector holds an infinite or undefined value",
+        "Nothing can be clustered.",
+        "Lower the learning rate.",
+        lambda figures: not figures.get("finite", True),
+    ),
+    "collapsed": Check(
+        "Collapsed vectors",
+        "mean cosine over 0.9",
+        "All words point the same way, so the clusters and the Dunn index are mostly noise.",
+        "Train for more epochs (the recommended preset does), or use larger slices.",
+        _over("mean_cosine", 0.9),
+    ),
+    "untrained": Check(
+        "Untrained vectors",
+        "median length under twice that at the random start",
+        "The vectors are still nearly random. Random points get a high Dunn index.",
+        "Train for more epochs or at a higher rate (the recommended preset does).",
+        _under("growth", 2),
+    ),
+    "few_words": Check(
+        "Few words",
+        "fewer than 10 words for each cluster",
+        "A single word can change the clusters and every measure.",
+        "Lower the minimum count or k, or use larger slices.",
+        lambda figures: figures["words"] < 10 * figures["k"],
+    ),
+    "dominant": Check(
+        "One dominant cluster",
+        "the largest cluster holds over half of the words, and k is 3 or more",
+        "Most words are lumped together, and the other clusters may be only outliers.",
+        "Raise the count that a word needs to be clustered, or try a larger k.",
+        lambda figures: figures["k"] > 2 and _over("max_share", 0.5)(figures),
+    ),
+    "frequency": Check(
+        "Clusters follow frequency",
+        "clusters explain over half of the variance in log frequency",
+        "Words are grouped more by how common they are than by how they are used.",
+        "Train for more epochs, or raise the count that a word needs to be clustered.",
+        _over("frequency_share", 0.5),
+    ),
+    "word_class": Check(
+        "Clusters follow word class",
+        "mixing under 0.25",
+        "The clusters mostly separate names from adjectives, which shows no association.",
+        "Turn on mixed clusters (--centre), or read the robust pairs.",
+        _under("mixing", 0.25),
+    ),
+    "one_document": Check(
+        "Mostly one document",
+        "one document holds over half of the slice's words",
+        "The result describes that document more than its period.",
+        "Add documents, or use longer slices.",
+        _over("largest_document_share", 0.5),
+    ),
+}
+
+MEANINGLESS = frozenset({"nonfinite", "collapsed", "untrained"})
+"""With one of these a result counts for nothing in tests and findings."""
+
+
+def warnings_of(figures: Figures) -> str:
+    """The codes of the checks that a row of `metrics.csv` fails, joined by semicolons."""
+    return ";".join(code for code, check in CHECKS.items() if check.applies(figures))
+
+
+def codes(warnings: str) -> list[str]:
+    """The codes in a `warnings` cell."""
+    return [code for code in warnings.split(";") if code]
+
+
+def is_sound(warnings: str) -> bool:
+    """Whether the vectors learnt something, whatever else is flagged."""
+    return not MEANINGLESS.intersection(codes(warnings))
+
+
+def explained(code: str) -> str:
+    """A warning in full sentences."""
+    check = CHECKS[code]
+    return f"{check.title} ({check.rule}). {check.meaning} {check.remedy}"

@@ -1,0 +1,91 @@
+"""Proper noun and adjective pairs that hold across seeds and models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.training import TrainingText
+
+NEAREST = 10
+_BLOCK = 1024
+
+
+@dataclass(frozen=True)
+class Run:
+    """One model and seed. Its words are given by their places in the slice's vocabulary."""
+
+    rows: Array
+    points: Array
+    labels: Array
+
+
+def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Run]) -> list[dict[str, Any]]:
+    """The pairs that are near in two runs or more, the most constant first.
+
+    A pair is near in a run if the adjective is among the name's ten nearest adjectives. Pairs
+    rank by the runs in which they are near plus those in which they share a cluster, then by
+    their mean cosine.
+    """
+    size = len(text.vocabulary)
+    found = np.concatenate([_near(run, is_name, size) for run in runs])
+    codes, near = np.unique(found, return_counts=True)
+    constant = near >= min(2, len(runs))
+    (names, adjectives), near = np.divmod(codes[constant], size), near[constant]
+    present, together, cosines = np.zeros((3, len(near)))
+    for run in runs:
+        place = np.full(size, -1)
+        place[run.rows] = np.arange(len(run.rows))
+        a, b = place[names], place[adjectives]
+        both = (a >= 0) & (b >= 0)
+        present += both
+        together += both & (run.labels[a] == run.labels[b])
+        cosines += both * np.einsum("ij,ij->i", run.points[a], run.points[b])
+    cosines /= np.maximum(present, 1)
+    sentences, documents = _meetings(text, names, adjectives)
+    return [
+        {
+            "proper_noun": text.vocabulary[names[i]],
+            "adjective": text.vocabulary[adjectives[i]],
+            "runs": int(present[i]),
+            "same_cluster": int(together[i]),
+            "near": int(near[i]),
+            "mean_cosine": float(cosines[i]),
+            "proper_noun_count": int(text.counts[names[i]]),
+            "proper_noun_documents": int(text.document_counts[names[i]]),
+            "adjective_count": int(text.counts[adjectives[i]]),
+            "adjective_documents": int(text.document_counts[adjectives[i]]),
+            "shared_sentences": sentences[i],
+            "shared_documents": documents[i],
+        }
+        for i in np.lexsort((-cosines, -(near + together))).tolist()
+    ]
+
+
+def _near(run: Run, is_name: Array, size: int) -> Array:
+    named = is_name[run.rows]
+    names, adjectives = np.flatnonzero(named), np.flatnonzero(~named)
+    number, others = min(NEAREST, len(adjectives)), run.points[adjectives].T
+    found = [np.zeros(0, np.int64)]
+    for start in range(0, len(names) if number else 0, _BLOCK):
+        block = names[start : start + _BLOCK]
+        best = np.argpartition(run.points[block] @ others, -number, axis=1)[:, -number:]
+        found.append((run.rows[block, None] * size + run.rows[adjectives[best]]).ravel())
+    return np.concatenate(found)
+
+
+def _meetings(text: TrainingText, names: Array, adjectives: Array) -> tuple[list[int], list[int]]:
+    """In how many sentences, and in how many documents, each pair occurs together."""
+    wanted = np.zeros(len(text.vocabulary), bool)
+    wanted[names] = wanted[adjectives] = True
+    places = np.flatnonzero(wanted[text.ids])
+    places = places[np.argsort(text.ids[places], kind="stable")]
+    bounds = offsets(text.counts * wanted)
+    counts = []
+    for starts in (text.sentences, text.sentences[text.documents]):
+        units = np.searchsorted(starts, places, "right")
+        sets = {w: set(units[bounds[w] : bounds[w + 1]].tolist()) for w in np.flatnonzero(wanted)}
+        counts.append([len(sets[a] & sets[b]) for a, b in zip(names, adjectives, strict=True)])
+    return counts[0], counts[1]

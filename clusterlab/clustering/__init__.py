@@ -1,0 +1,1 @@
+"""Ward trees, the measures of one clustering, and the agreement between two."""

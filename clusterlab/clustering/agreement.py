@@ -1,0 +1,80 @@
+"""How far two clusterings of the same words agree."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.special import gammaln
+
+from clusterlab.text.arrays import Array
+
+
+class Agreement(NamedTuple):
+    """With S the sum of |A ∩ B| / |A ∪ B| over all k × k pairs of clusters."""
+
+    jaccard: float
+    """S / k: 1 for equal clusterings, and the scale of the paper's Table IV."""
+    jaccard_all_pairs: float
+    """S / k²: the paper's equation 6."""
+    jaccard_matched: float
+    """The mean over the best one-to-one matching of clusters."""
+    jaccard_chance: float
+    """The expected `jaccard` with one side's labels shuffled."""
+    ari: float
+    """The adjusted Rand index: 0 is chance."""
+
+
+def overlaps(first: Array, second: Array) -> Array:
+    """The number of words that each cluster of one side shares with each of the other."""
+    table = np.zeros((first.max(initial=0) + 1, second.max(initial=0) + 1), np.int64)
+    np.add.at(table, (first, second), 1)
+    return table
+
+
+def jaccards(table: Array) -> Array:
+    """|A ∩ B| / |A ∪ B| for each cell of a table of overlaps."""
+    unions = table.sum(axis=1, keepdims=True) + table.sum(axis=0, keepdims=True) - table
+    shares: Array = table / np.maximum(unions, 1)
+    return shares
+
+
+def matching(scores: Array) -> list[tuple[int, int]]:
+    """The one-to-one pairs of rows and columns with the greatest total score."""
+    rows, columns = linear_sum_assignment(scores, maximize=True)
+    return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def agreement(first: Array, second: Array) -> Agreement:
+    """Compare two labellings. Where they use different numbers of clusters, k is the greater."""
+    from sklearn.metrics import adjusted_rand_score
+
+    table = overlaps(*(np.unique(labels, return_inverse=True)[1] for labels in (first, second)))
+    scores, k = jaccards(table), max(table.shape)
+    total = float(scores.sum())
+    return Agreement(
+        total / k,
+        total / k**2,
+        float(sum(scores[pair] for pair in matching(scores))) / k,
+        _expected_sum(table.sum(axis=1), table.sum(axis=0)) / k,
+        float(adjusted_rand_score(first, second)),
+    )
+
+
+def _expected_sum(first_sizes: Array, second_sizes: Array) -> float:
+    """The expectation of S. Under shuffling each overlap is hypergeometric."""
+    n = int(first_sizes.sum())
+    log_factorial = gammaln(np.arange(n + 1) + 1)
+
+    def log_choose(top: int, bottom: Array | int) -> Array:
+        result: Array = log_factorial[top] - log_factorial[bottom] - log_factorial[top - bottom]
+        return result
+
+    expected = 0.0
+    for a in first_sizes.tolist():
+        for b in second_sizes.tolist():
+            shared = np.arange(max(0, a + b - n), min(a, b) + 1)
+            chance = np.exp(
+                log_choose(a, shared) + log_choose(n - a, b - shared) - log_choose(n, b)
+            )
+            expected += float(chance @ (shared / (a + b - shared)))
+    return expected
