@@ -1,0 +1,172 @@
+"""What each command does. Each imports what it needs, so that the others start quickly."""
+
+import csv
+import json
+import sys
+import textwrap
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clusterlab.cli.parser import WORD_LISTS
+from clusterlab.errors import ClusterLabError, counted
+from clusterlab.project.settings import OPTIONS, Settings
+
+if TYPE_CHECKING:
+    from clusterlab.project.choices import Choices
+
+
+def _changes(options: Namespace) -> dict[str, Any]:
+    """The settings that were given as flags."""
+    given = {name: getattr(options, name, None) for name in OPTIONS}
+    for name, values in given.items():
+        if isinstance(values, list) and not OPTIONS[name].flag:
+            given[name] = ",".join(values)
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _listed_choices(options: Namespace) -> "Choices":
+    from clusterlab.project.choices import Choices
+    from clusterlab.text.lists import read_spellings, read_words
+
+    words: dict[str, str] = {}
+    for name, (choice, _) in reversed(WORD_LISTS.items()):
+        if path := getattr(options, name, None):
+            listed = dict.fromkeys(read_words(Path(path)), choice)
+            words = listed | words if choice == "include" else words | listed
+    spellings = read_spellings(Path(options.spellings)) if options.spellings else {}
+    return Choices(words=words, spellings=spellings)
+
+
+def gui(options: Namespace) -> int:
+    """Open the window."""
+    from ui.application import start
+
+    return start(getattr(options, "project", None))
+
+
+def demo(options: Namespace) -> int:
+    """`run` on the sample."""
+    from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
+
+    if not (options.all or options.slices or options.settings or options.slice_by):
+        options.slices = list(DEMO_SLICES)
+    options.corpus = SAMPLE
+    return run(options)
+
+
+def run(options: Namespace) -> int:
+    """The main job."""
+    from clusterlab import api
+    from clusterlab.cli.progress import Terminal
+    from clusterlab.project.choices import Choices
+    from clusterlab.project.folder import ProjectFolder, read_description
+    from clusterlab.project.results import Results
+    from clusterlab.reports.summary import summary_text, warning_notes
+
+    folder, settings = ProjectFolder(options.out), Settings()
+    saved = folder.choices()
+    choices = replace(saved, words={}, spellings={}) if options.reset_words else saved
+    if options.settings:
+        path = Path(options.settings)
+        other = read_description(path / "project.json" if path.is_dir() else path)
+        settings = settings.changed(**other["settings"])
+        choices = choices.overlaid(Choices.from_json(other.get("choices", {})))
+    settings = settings.changed(**_changes(options))
+    choices = choices.overlaid(_listed_choices(options))
+    if saved and not options.reset_words:
+        _say(
+            f"Using {counted(len(saved), 'correction')} saved in {folder.path / 'annotations.json'}."
+        )
+    with Terminal() as terminal:
+        project = api.run(
+            options.corpus,
+            options.out,
+            settings,
+            choices=choices,
+            jobs=options.jobs,
+            scheduler=options.scheduler,
+            progress=terminal,
+        )
+    results = Results(folder)
+    print(summary_text(results), flush=True)
+    for note in warning_notes(results):
+        _say("\n" + textwrap.fill(f"Warning: {note}", 100))
+    _say(f"\nThe tables are in {folder.results}. To explore them: clusterlab gui {options.out}")
+    return 0 if project.complete else 1
+
+
+def inspect(options: Namespace) -> int:
+    """What would be read."""
+    from clusterlab.cli.progress import Terminal
+    from clusterlab.corpus.catalogue import check_usable
+    from clusterlab.project.inspecting import scratch_scheduler, word_counts
+    from clusterlab.project.reading import arrangement, locate, problem_warnings, scan
+
+    settings, choices = Settings(**_changes(options)).resolved(), _listed_choices(options)
+    corpus = locate(options.corpus)
+    with Terminal(bars_in_logs=False) as terminal, scratch_scheduler(terminal) as scheduler:
+        catalogue = scan(corpus, settings, scheduler).arranged(settings, choices)
+        check_usable(catalogue, arrangement(settings, choices), corpus)
+        if options.words:
+            for warning in problem_warnings(catalogue.problems):
+                _say(f"Warning: {warning}")
+            from clusterlab.reports.grids import guarded
+
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerow(["slice", "word", "count"])
+            counts = word_counts(catalogue, settings, choices, scheduler)
+            writer.writerows((guarded(name), guarded(word), count) for name, word, count in counts)
+            return 0
+    from clusterlab.reports.inspection import inspection, inspection_text
+
+    found = inspection(catalogue)
+    print(
+        json.dumps(found, indent=1, ensure_ascii=False)
+        if options.json
+        else inspection_text(catalogue)
+    )
+    return 0
+
+
+def tag(options: Namespace) -> int:
+    """CoNLL-U with fresh tags."""
+    from clusterlab.cli.progress import Terminal
+    from clusterlab.project.tagged_file import tagged_lines
+
+    with Terminal(bars_in_logs=False) as terminal:
+        for line in tagged_lines(Path(options.file), Settings(**_changes(options)), terminal):
+            print(line)
+    return 0
+
+
+def export(options: Namespace) -> int:
+    """Write results out, and list the files."""
+    from clusterlab.project.folder import ProjectFolder
+    from clusterlab.project.results import Results
+    from clusterlab.reports import exports
+    from clusterlab.reports.summary import state_note
+
+    results = Results(ProjectFolder(options.project))
+    if not results.finished:
+        raise ClusterLabError(
+            f"No slice of {options.project} is finished yet. Run it again to resume."
+        )
+    if note := state_note(results):
+        _say(f"Warning: {note}")
+    print(*exports.export(results, Path(options.to).expanduser(), options.format), sep="\n")
+    return 0
+
+
+def download(options: Namespace) -> int:
+    """Fetch Stanza's model."""
+    from clusterlab.text.taggers import stanza
+
+    folder = Path(options.to).expanduser() if options.to else None
+    print(f"The model is in {stanza.download(Settings(**_changes(options)).language, folder)}.")
+    return 0
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)

@@ -1,0 +1,109 @@
+"""The commands and their flags. The flags of settings are made from the settings themselves."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from clusterlab import __version__
+from clusterlab.project.settings import OPTIONS, READING, Settings, flag_of
+
+FORMATS = ("csv", "xlsx", "html", "vectors", "png", "svg", "pdf")
+WORD_LISTS = {
+    "exclude_words": ("exclude", "never cluster these words"),
+    "include_words": ("include", "cluster these words, whatever their tags"),
+    "proper_nouns": ("PROPN", "cluster these words as proper nouns"),
+    "adjectives": ("ADJ", "cluster these words as adjectives"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"clusterlab: {message}. See: {self.prog} --help\n")
+
+
+def _add_settings(command: argparse.ArgumentParser, names: Iterable[str]) -> None:
+    groups: dict[str, Any] = {}
+    defaults = Settings()
+    for name in names:
+        option, default = OPTIONS[name], getattr(defaults, name)
+        shown = f" Default: {default}." if default and option.kind not in (bool, tuple) else ""
+        details: dict[str, Any] = {"dest": name, "default": None, "help": option.help + shown}
+        if option.kind is bool:
+            details["action"] = argparse.BooleanOptionalAction
+        elif option.kind is tuple:
+            details |= {"action": "append", "metavar": "TEXT" if option.flag else "A,B"}
+            details["help"] += f" Of: {', '.join(option.choices)}." if option.choices else ""
+        else:
+            kind = "PATH" if option.is_path else "TEXT" if option.kind is str else "N"
+            details |= {"type": option.kind, "metavar": "|".join(option.choices) or kind}
+        if option.group not in groups:
+            groups[option.group] = command.add_argument_group(option.group.lower())
+        groups[option.group].add_argument(flag_of(name), **details)
+
+
+def _add_run_flags(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--out", required=True, metavar="DIR", help="the project folder")
+    command.add_argument(
+        "--settings", metavar="FILE", help="another project's project.json, to repeat its study"
+    )
+    command.add_argument("--jobs", type=int, metavar="N", help="processes; by default one a core")
+    command.add_argument("--scheduler", metavar="ADDRESS", help="run the jobs on a Dask cluster")
+    _add_settings(command, OPTIONS)
+    group = command.add_argument_group("your own choices, which are saved with the project")
+    for name, (_, text) in WORD_LISTS.items():
+        group.add_argument(f"--{name.replace('_', '-')}", metavar="FILE", help=text)
+    group.add_argument("--spellings", metavar="FILE", help="map spellings or lemmas to one form")
+    group.add_argument(
+        "--reset-words", action="store_true", help="forget the saved word lists and spellings first"
+    )
+
+
+def parser() -> argparse.ArgumentParser:
+    """The whole command line."""
+    main = _Parser(
+        prog="clusterlab",
+        description="Cluster the names and adjectives of a dated corpus under five embedding "
+        "models. With no command, the window opens.",
+    )
+    main.add_argument("--version", action="version", version=f"ClusterLab {__version__}")
+    commands = main.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, text: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=text, description=text.capitalize() + ".")
+
+    corpus = "a folder, a file, or sotu for the sample"
+    command("gui", "open the window").add_argument("project", nargs="?", metavar="PROJECT")
+
+    demo = command("demo", "run the main job on four decades of the sample corpus")
+    demo.add_argument("--all", action="store_true", help="all 24 decades")
+    _add_run_flags(demo)
+
+    run = command("run", "run the main job and print the three summary tables")
+    run.add_argument("corpus", metavar="CORPUS", help=corpus)
+    _add_run_flags(run)
+
+    inspect = command("inspect", "show what would be read, without tagging or training")
+    inspect.add_argument("corpus", metavar="CORPUS", help=corpus)
+    output = inspect.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print the summary as JSON")
+    output.add_argument("--words", action="store_true", help="print every word's count as CSV")
+    _add_settings(inspect, [*READING, "join_names", "min_count"])
+    inspect.add_argument("--spellings", metavar="FILE", help="map spellings to one form")
+
+    tag = command("tag", "print a file as CoNLL-U with the tagger's parts of speech")
+    tag.add_argument("file", metavar="FILE")
+    _add_settings(tag, ["tagger", "tagger_model", "language", "encoding", "text_column"])
+
+    export = command("export", "write a project's tables, report, figures or vectors")
+    export.add_argument("project", metavar="PROJECT")
+    export.add_argument("--to", required=True, metavar="DIR")
+    export.add_argument("--format", default="csv", choices=FORMATS)
+
+    download = command("download", "fetch Stanza's model for a language")
+    download.add_argument("--to", metavar="DIR", help="by default, where the tagger looks for it")
+    _add_settings(download, ["language"])
+    return main

@@ -1,0 +1,1 @@
+"""Settings, the store, the plan of jobs, and running them."""

@@ -1,0 +1,77 @@
+"""Rough times and memory of jobs, for ordering them and for the estimate before a run."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+
+from clusterlab.embeddings.models import MODELS, Training, sized_buckets
+from clusterlab.project.presets import epochs_for
+from clusterlab.project.settings import Settings
+
+# Seconds on one core of the machine in docs/performance.md, for a million words.
+_EPOCH = {
+    "gensim": {"word2vec-cbow": 3.0, "word2vec-sg": 8.5, "fasttext-cbow": 14, "fasttext-sg": 14},
+    "fast": {"word2vec-cbow": 0.8, "word2vec-sg": 1.9, "fasttext-cbow": 1.4, "fasttext-sg": 2.2},
+}
+_GLOVE_EPOCH = 0.5
+_TAGGING = {"builtin": 25.0, "spacy": 150.0, "stanza": 1500.0, "corpus": 0.0}
+_CALIBRATION = 0.052
+
+
+def training_of(settings: Settings, model: str, words: int, vocabulary: int, seed: int) -> Training:
+    """What resolved settings mean for one model in a slice of this size."""
+    assert settings.epoch_schedule and settings.learning_rates
+    family = MODELS[model].family
+    return Training(
+        model,
+        settings.epochs or epochs_for(settings.epoch_schedule[model], words),
+        settings.learning_rate or settings.learning_rates[model],
+        seed,
+        settings.dim,
+        settings.window,
+        settings.min_count,
+        (settings.buckets or sized_buckets(vocabulary)) if family == "fasttext" else 0,
+        settings.engine if family != "glove" else "glove",
+    )
+
+
+def training_seconds(training: Training, words: int) -> float:
+    """The time of one training run."""
+    epoch = _EPOCH.get(training.engine, {}).get(training.model, _GLOVE_EPOCH)
+    return 0.3 + epoch * words / 1e6 * training.epochs * (0.5 + training.dim / 200)
+
+
+def training_memory(training: Training, words: int, vocabulary: int) -> int:
+    """The bytes of one training run."""
+    pairs = 7 * training.window * words if training.model == "glove" else 0
+    return 4 * training.dim * (training.buckets + 6 * vocabulary) + 16 * words + pairs
+
+
+def tagging_seconds(words: int, tagger: str, sampled: bool) -> float:
+    """The time of tagging a slice. A sample's share falls as the slice grows."""
+    share = min(1, (200_000 / max(words, 1)) ** 0.3) if sampled else 1
+    return float(0.3 + _TAGGING[tagger] * words / 1e6 * share)
+
+
+@cache
+def _slowness() -> float:
+    """This machine's time for a fixed loop, over that of the machine where costs were measured."""
+    times = []
+    for _ in range(3):
+        started = time.perf_counter()
+        sum(number * number % 7 for number in range(200_000))
+        times.append(time.perf_counter() - started)
+    return min(times) / _CALIBRATION
+
+
+def estimate(sizes: Sequence[int], settings: Settings, tagger: str, cores: int) -> float:
+    """Seconds for a run from nothing on slices of these sizes."""
+    settings = settings.resolved()
+    total = longest = 0.0
+    for words in [min(sizes)] * len(sizes) if settings.equal_tokens and sizes else sizes:
+        runs = [training_of(settings, model, words, 0, 0) for model in settings.models]
+        times = [training_seconds(run, words) for run in runs]
+        once = tagging_seconds(words, tagger, settings.tagging == "sample") + words / 2e5
+        total += (once + sum(times)) * (1 + settings.control) + sum(times) * (settings.repeats - 1)
+        longest = max([longest, *times])
+    return (12 + max(total / cores, longest)) * _slowness()

@@ -1,0 +1,160 @@
+"""The project folder: its two JSON files, its lock and its store."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from filelock import FileLock, Timeout
+
+from clusterlab.corpus.sources import is_housekeeping
+from clusterlab.errors import ClusterLabError
+from clusterlab.project.choices import Choices
+from clusterlab.project.schema import TABLES
+from clusterlab.project.settings import Settings
+from clusterlab.project.store import Store
+
+FORMAT = 1
+Json = dict[str, Any]
+
+
+@contextmanager
+def replacing(path: Path, mode: str = "w", encoding: str | None = "utf-8") -> Iterator[IO[Any]]:
+    """Write a file so that a reader sees the old one or the new one, and never half of one."""
+    partial = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
+    try:
+        binary = "b" in mode
+        with partial.open(
+            mode, encoding=None if binary else encoding, newline=None if binary else ""
+        ) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def cannot_write(error: OSError, where: Path) -> ClusterLabError:
+    """A failure of the disk, for the user."""
+    return ClusterLabError(
+        f"Cannot write to {error.filename2 or error.filename or where} ({error.strerror or error}). "
+        "Free some space, close programs that have the file open, or choose another folder."
+    )
+
+
+def read_description(path: Path) -> Json:
+    """A `project.json` of a format that this version knows."""
+    try:
+        stored = json.loads(path.read_bytes())
+        version = int(stored["clusterlab_format"])
+    except (FileNotFoundError, NotADirectoryError):
+        raise ClusterLabError(
+            f"{path.parent} is not a ClusterLab project: it has no {path.name}. "
+            "Choose the folder that a run wrote."
+        ) from None
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise ClusterLabError(
+            f"{path} is damaged, or is not ClusterLab's ({error}). Restore it from a copy, "
+            "or choose another folder."
+        ) from error
+    if version > FORMAT:
+        raise ClusterLabError(
+            f"{path.parent} has project format {version}, from a newer ClusterLab. This one reads "
+            f"up to format {FORMAT}. Upgrade ClusterLab to open it."
+        )
+    described: Json = stored
+    return described
+
+
+class ProjectFolder:
+    """A folder that is a project, or is about to be one."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        path = Path(os.path.abspath(Path(path).expanduser()))
+        self.path = path.parent if path.name == "project.json" else path
+        self.store = Store(self.path / "store")
+        self.results = self.path / "results"
+        self.log = self.path / "log.txt"
+        self._description = self.path / "project.json"
+        self._annotations = self.path / "annotations.json"
+
+    def exists(self) -> bool:
+        """Whether a project has been started here."""
+        return self._description.is_file()
+
+    def read(self) -> Json:
+        """The contents of `project.json`."""
+        return read_description(self._description)
+
+    def write(self, description: Json) -> None:
+        """Replace `project.json`."""
+        self._dump(self._description, {"clusterlab_format": FORMAT, **description})
+
+    def clear_tables(self) -> None:
+        """Remove the tables of earlier settings. Files that the user put there stay."""
+        for name in TABLES:
+            (self.results / f"{name}.csv").unlink(missing_ok=True)
+
+    def check_free(self) -> None:
+        """Refuse a place that holds anything but a project."""
+        if self.exists():
+            self.read()
+        elif self.path.is_file():
+            raise ClusterLabError(f"{self.path} is a file. Choose a new or empty folder.")
+        elif self.path.is_dir() and not all(is_housekeeping(p.name) for p in self.path.iterdir()):
+            raise ClusterLabError(
+                f"{self.path} is not empty and is not a ClusterLab project. "
+                "Choose a new or empty folder."
+            )
+
+    @contextmanager
+    def writing(self, corpus: str = "", settings: Settings | None = None) -> Iterator[None]:
+        """Be the project's one writer. With a corpus and settings, start it if it is new."""
+        try:
+            self.check_free()
+            self.path.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.path / ".lock", timeout=1):
+                if settings and not self.exists():
+                    self.write({"corpus": corpus, "settings": settings.to_json(), "results": None})
+                self.store.root.mkdir(exist_ok=True)
+                yield
+        except Timeout:
+            raise ClusterLabError(
+                f"The project {self.path} is in use by another run. Wait for it, or stop it."
+            ) from None
+        except OSError as error:
+            raise cannot_write(error, self.path) from error
+
+    def annotations(self) -> Json:
+        """The contents of `annotations.json`."""
+        try:
+            stored: Json = {**json.loads(self._annotations.read_bytes())}
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except (ValueError, TypeError) as error:
+            raise ClusterLabError(
+                f"{self._annotations} is damaged ({error}). It holds your corrections and names, "
+                "so it is left as it is. Mend it, or move it away."
+            ) from error
+        return stored
+
+    def annotate(self, change: Callable[[Json], Json]) -> None:
+        """Replace some keys of `annotations.json`. This may happen while a run is going."""
+        try:
+            with FileLock(self.path / ".annotations.lock", timeout=10):
+                stored = self.annotations()
+                self._dump(self._annotations, stored | change(stored))
+        except OSError as error:
+            raise cannot_write(error, self.path) from error
+
+    def choices(self) -> Choices:
+        """The saved corrections."""
+        return Choices.from_json(self.annotations())
+
+    @staticmethod
+    def _dump(path: Path, value: Json) -> None:
+        with replacing(path) as file:
+            json.dump(value, file, indent=1)

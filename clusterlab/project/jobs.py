@@ -1,0 +1,56 @@
+"""A job: a pure function that fills one entry of the store."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from clusterlab.project.store import Entry, Store
+
+
+@dataclass(frozen=True)
+class Job:
+    """`function(folder, progress, **arguments)` gets a path for each `Entry` in its arguments."""
+
+    entry: Entry
+    function: Callable[..., None]
+    arguments: Mapping[str, Any]
+    seconds: float = 0.2
+    """A rough cost, for ordering jobs and weighing progress."""
+    memory: int = 0
+    """Rough bytes at the peak, beyond an idle worker's."""
+    cell: tuple[str, str] | None = None
+    """The slice and model that it belongs to."""
+    local: bool = False
+    """Whether it reads the user's files, and so cannot run on another machine."""
+    needs: list[Entry] = field(init=False, default_factory=list)
+
+    def __post_init__(self) -> None:
+        found: list[Entry] = []
+        _replace_entries(self.arguments, found.append)
+        self.needs.extend(dict.fromkeys(found))
+
+
+def _replace_entries(value: Any, change: Callable[[Entry], Any]) -> Any:
+    if isinstance(value, Entry):
+        return change(value)
+    if type(value) is dict:
+        return {key: _replace_entries(item, change) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(_replace_entries(item, change) for item in value)
+    return value
+
+
+def perform(job: Job, root: Path, report: Callable[[float], None]) -> None:
+    """Do a job, in the store at `root`. Its inputs are there."""
+    last = 0.0
+
+    def progress(fraction: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > 0.2:
+            last = time.monotonic()
+            report(fraction)
+
+    arguments = _replace_entries(job.arguments, lambda entry: root / entry.name)
+    Store(root).make(job.entry, lambda folder: job.function(folder, progress, **arguments))

@@ -1,0 +1,110 @@
+"""The store: each job's result is a folder, named by a hash of all that decides it."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable, Collection
+from dataclasses import asdict, dataclass, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from clusterlab.errors import ClusterLabError
+
+_SEAL = "entry.json"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A result's place in a store, whether or not it has been made yet."""
+
+    name: str
+
+    @classmethod
+    def of(cls, kind: str, *deciding: object) -> "Entry":
+        """The entry for a kind of result and the values that decide it."""
+        text = json.dumps(deciding, sort_keys=True, default=_plain)
+        return cls(f"{kind}/{hashlib.sha256(text.encode()).hexdigest()[:20]}")
+
+
+def _plain(value: Any) -> Any:
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value.tolist()
+
+
+def _checksums(folder: Path) -> dict[str, list[int]]:
+    found = {}
+    for path in folder.iterdir():
+        # The desktop leaves files of its own in folders that it has shown.
+        if path.name != _SEAL and path.suffix in (".npy", ".json") and path.name[0] != ".":
+            size = checksum = 0
+            with path.open("rb") as file:
+                while block := file.read(1 << 22):
+                    size, checksum = size + len(block), zlib.crc32(block, checksum)
+            found[path.name] = [size, checksum]
+    return found
+
+
+def bytes_in(folder: Path) -> int:
+    """The size of all files below a folder."""
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+class Store:
+    """An entry appears whole or not at all, and one that was damaged since counts as absent."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.scratch = root / "unfinished"
+        self._sound: set[Entry] = set()
+
+    def has(self, entry: Entry) -> bool:
+        """Whether the entry is there, with every byte as it was written."""
+        if entry not in self._sound:
+            folder = self.root / entry.name
+            try:
+                if json.loads((folder / _SEAL).read_bytes()) != _checksums(folder):
+                    return False
+            except (OSError, ValueError):
+                return False
+            self._sound.add(entry)
+        return True
+
+    def is_damaged(self, entry: Entry) -> bool:
+        """Whether the entry was made, and has been altered."""
+        return (self.root / entry.name).exists() and not self.has(entry)
+
+    def path(self, entry: Entry | str) -> Path:
+        """The folder of an entry that must be there."""
+        entry = Entry(entry) if isinstance(entry, str) else entry
+        if not self.has(entry):
+            raise ClusterLabError(
+                f"Part of the project ({self.root / entry.name}) is missing or damaged. "
+                "Run it again: only that part is redone."
+            )
+        return self.root / entry.name
+
+    def make(self, entry: Entry, write: Callable[[Path], None]) -> None:
+        """Have `write` fill a folder, and then put that in the entry's place."""
+        self.scratch.mkdir(parents=True, exist_ok=True)
+        holder = Path(tempfile.mkdtemp(dir=self.scratch))
+        try:
+            # One level down, the folder gets the usual permissions, not mkdtemp's private ones.
+            (folder := holder / "entry").mkdir()
+            write(folder)
+            (folder / _SEAL).write_text(json.dumps(_checksums(folder)), encoding="ascii")
+            target = self.root / entry.name
+            target.parent.mkdir(exist_ok=True)
+            shutil.rmtree(target, ignore_errors=True)
+            folder.rename(target)
+        finally:
+            shutil.rmtree(holder, ignore_errors=True)
+
+    def sweep(self) -> None:
+        """Remove what stopped jobs left half written."""
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def unused(self, used: Collection[str]) -> list[Path]:
+        """The folders of all entries but these."""
+        folders = (path for path in self.root.glob("*/*") if path.is_dir())
+        return [path for path in folders if f"{path.parent.name}/{path.name}" not in used]

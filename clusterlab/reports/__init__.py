@@ -1,0 +1,1 @@
+"""Tables, figures and exports, shared by the window and the command line."""

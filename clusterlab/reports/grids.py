@@ -1,0 +1,75 @@
+"""A table as plain lists, and its cells as people read them. Light enough for the window."""
+
+import math
+import textwrap
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from clusterlab.embeddings.models import label
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PERCENTAGES = ("coverage", "frequency_share")
+_PLAIN_NUMBERS = ("year", "seed")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Columns of plain values under their names. None is an undefined value."""
+
+    columns: dict[str, list[Any]] = field(default_factory=dict)
+    note: str = ""
+
+    @classmethod
+    def of(cls, frame: "pd.DataFrame", note: str = "") -> "Grid":
+        """The values of a DataFrame."""
+        plain = frame.astype(object).where(frame.notna(), None)
+        return cls({str(name): plain[name].tolist() for name in frame.columns}, note)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def row(self, number: int) -> dict[str, Any]:
+        """One row, by column."""
+        return {name: values[number] for name, values in self.columns.items()}
+
+
+def guarded(value: Any) -> Any:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    dangerous = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if dangerous else value
+
+
+def shown(column: str, value: Any) -> str:
+    """A cell for the screen: shares as percentages, and models by their full names."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return str(value) if column in _PLAIN_NUMBERS else f"{value:,}"
+    if isinstance(value, float):
+        if "_share" in column or column in _PERCENTAGES:
+            return f"{value:.1%}" if value == 0 or abs(value) >= 0.01 else f"{value:.2%}"
+        return f"{value:.3f}" if value == 0 or abs(value) >= 0.01 else f"{value:.2g}"
+    if column == "warnings":
+        return f"⚠ {value.replace(';', ', ')}" if value else ""
+    return label(value) if column in ("model", "model_a", "model_b") else str(value)
+
+
+def heading(column: str) -> str:
+    """A column's name for the screen."""
+    return label(column) if label(column) != column else column.replace("_", " ")
+
+
+def as_text(grid: Grid) -> str:
+    """A table in aligned columns."""
+    columns = []
+    for name, values in grid.columns.items():
+        cells = [heading(name), *(shown(name, value).replace("⚠", "!") for value in values)]
+        width = max(map(len, cells))
+        numeric = name not in ("model", "warnings", "slice", "file", "problem")
+        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
+    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    return "\n".join([*lines, *textwrap.wrap(grid.note, 100)])
