@@ -22,7 +22,7 @@ from clusterlab.text.training import TrainingText
 Row = dict[str, Any]
 Lexicon = Mapping[str, Sequence[str]]
 
-_VERSION = 1
+_VERSION = 2
 _FARTHEST_SLICES = 30
 
 
@@ -122,17 +122,13 @@ def make_slice_rows(
         grown = load_json(run["tree"], "facts")
         row = {name: run.get(name) for name in ("model", "repeat", "seed", "epochs", "engine")}
         row |= {"tokens": facts["tokens"], "k": k, **grown}
-        shared = {"largest_document_share": facts["largest_document_share"]}
+        row["largest_document_share"] = facts["largest_document_share"]
         if grown["finite"] and grown["words"] > k:
             cuts = Cuts.load(run["cuts"])
-            row |= cuts.measures[k]
+            shares = np.bincount(cuts.labels(k)) / len(cuts.words)
+            row |= cuts.measures[k] | {"shares": shares.tolist()}
             clustered.append((run, row, cuts))
-            for size, measures in cuts.measures.items() if not run["repeat"] else ():
-                flags = warnings_of(row | shared | measures | {"k": size})
-                tables["k_sweep"].append(
-                    {"model": run["model"], "k": size, **measures, "warnings": flags}
-                )
-        row["warnings"] = warnings_of(row | shared)
+        row["warnings"] = warnings_of(row)
         tables["runs"].append(row)
 
     firsts = [item for item in clustered if not item[0]["repeat"]]
@@ -146,6 +142,7 @@ def make_slice_rows(
             repeats = [
                 (row, cuts) for other, row, cuts in clustered if other["model"] == run["model"]
             ]
+            tables["k_sweep"] += _sweep(repeats)
             if len(repeats) > 1:
                 tables["stability"].append(_stability(repeats, k))
         tables["robust_pairs"] = _pairs(text, clustered, k, centre)
@@ -164,6 +161,21 @@ def make_slice_rows(
 def _mean(values: Sequence[float | None]) -> float | None:
     defined = [value for value in values if value is not None]
     return float(np.mean(defined)) if defined else None
+
+
+def _sweep(repeats: Sequence[tuple[Row, Cuts]]) -> list[Row]:
+    """The first seed's measures at each k, with the range over all seeds."""
+    first, cuts = repeats[0]
+    rows = []
+    for k, measures in cuts.measures.items():
+        row = {"model": first["model"], "k": k, **measures}
+        for measure in ("dunn", "silhouette"):
+            seen = [other.measures.get(k, {}).get(measure) for _, other in repeats]
+            values = [value for value in seen if value is not None]
+            row[f"{measure}_low"] = min(values, default=None)
+            row[f"{measure}_high"] = max(values, default=None)
+        rows.append(row | {"warnings": warnings_of(first | row)})
+    return rows
 
 
 def _stability(repeats: Sequence[tuple[Row, Cuts]], k: int) -> Row:

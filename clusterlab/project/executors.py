@@ -63,7 +63,7 @@ class LocalPool:
         self._memory = memory or int(0.8 * psutil.virtual_memory().available)
         self._idle: list[Worker] = []
         self._busy: dict[Worker, Job] = {}
-        self.inbox: queue.SimpleQueue[tuple[Worker, Message] | Update] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[tuple[Worker, Message]] = queue.SimpleQueue()
 
     def has_room(self, job: Job) -> bool:
         """Whether a core and enough memory are free."""
@@ -73,7 +73,7 @@ class LocalPool:
     def start(self, job: Job) -> None:
         """Give the job to an idle worker, or to a new one."""
         if not self._idle:
-            self._idle.append(Worker(lambda *news: self.inbox.put(news), self._log))
+            self._idle.append(Worker(lambda *news: self._inbox.put(news), self._log))
         worker = self._idle.pop()
         self._busy[worker] = job
         worker.call(_perform, job, self._root)
@@ -81,12 +81,9 @@ class LocalPool:
     def wait(self) -> Update | None:
         """The next news from any worker."""
         try:
-            news = self.inbox.get(timeout=0.2)
+            worker, (kind, value) = self._inbox.get(timeout=0.2)
         except queue.Empty:
             return None
-        if isinstance(news, Update):
-            return news
-        worker, (kind, value) = news
         if kind == "event":
             return Update(self._busy[worker], value)
         job = self._busy.pop(worker, None)

@@ -22,8 +22,8 @@ class Job:
     """Rough bytes at the peak, beyond an idle worker's."""
     cell: tuple[str, str] | None = None
     """The slice and model that it belongs to."""
-    local: bool = False
-    """Whether it reads the user's files, and so cannot run on another machine."""
+    portable: bool = False
+    """Whether it is worth sending to another machine, and needs nothing but its inputs there."""
     needs: list[Entry] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:

@@ -36,7 +36,7 @@ def attachment_job(attached: Attachment, plans: Sequence[SlicePlan], min_count: 
     hashes = [file_hash(one) for one in companions(path)]
     entry = Entry.of("vectors", _VERSIONS["attached"], hashes, texts, min_count)
     arguments = {"path": path, "texts": texts, "min_count": min_count}
-    return Job(entry, import_vectors, arguments, 0.1 + path.stat().st_size / 5e7, local=True)
+    return Job(entry, import_vectors, arguments, 0.1 + path.stat().st_size / 5e7)
 
 
 def model_jobs(
@@ -55,7 +55,7 @@ def model_jobs(
             seconds = costs.training_seconds(training, words)
             memory = costs.training_memory(training, words, vocabulary)
             cell = None if plan.control else (plan.name, model)
-            jobs.append(Job(entry, make_vectors, arguments, seconds, memory, cell))
+            jobs.append(Job(entry, make_vectors, arguments, seconds, memory, cell, portable=True))
             plan.runs.append({**asdict(training), "repeat": repeat, "vectors": entry})
     for one, entry in attached if not plan.control else ():
         if one.slice in (None, plan.name):
@@ -76,8 +76,8 @@ def _tree_jobs(plan: SlicePlan, run: dict[str, Any], settings: Settings) -> list
     run["cuts"] = Entry.of("cuts", _VERSIONS["cuts"], cutting)
     seconds, memory = 0.05 + (size / 1e4) ** 2, 50 * size * settings.dim
     return [
-        Job(run["tree"], make_tree, growing, 2 * seconds, memory, cell),
-        Job(run["cuts"], make_cuts, cutting, seconds, memory, cell),
+        Job(run["tree"], make_tree, growing, 2 * seconds, memory, cell, portable=True),
+        Job(run["cuts"], make_cuts, cutting, seconds, memory, cell, portable=True),
     ]
 
 

@@ -125,9 +125,15 @@ def tagging_jobs(
             parts.append(Entry.of("tags", sample, tagger.name, tagger.version, part, number))
             which = {"tokens": tokens, "sample": sample, "part": part, "parts": number}
             needs = (1500 << 20) * (tagger.name != "builtin")
-            local = tagger.name != "builtin"
             jobs.append(
-                Job(parts[-1], make_tags, which | {"tagger": tagger}, cost, needs, local=local)
+                Job(
+                    parts[-1],
+                    make_tags,
+                    which | {"tagger": tagger},
+                    cost,
+                    needs,
+                    portable=tagger.name == "builtin",
+                )
             )
     jobs.append(_job("tally", make_tally, words, tokens=tokens, text=text, parts=parts))
     plan.entries["tally"] = jobs[-1].entry

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab.analyses.health import warnings_of
 from clusterlab.clustering.cuts import Cuts
 from clusterlab.clustering.tree import points_of
 from clusterlab.embeddings.models import label
@@ -25,6 +26,8 @@ from clusterlab.text.training import TrainingText
 _text = lru_cache(maxsize=32)(TrainingText.load)
 _vectors = lru_cache(maxsize=16)(Vectors.load)
 _cuts = lru_cache(maxsize=16)(Cuts.load)
+_MOST_KEPT = 5_000
+_ACROSS = ("findings", "model_differences", "slice_jaccard", "word_change")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,15 @@ class Clustering:
     def points(self) -> Array:
         """The unit vectors that were clustered."""
         return points_of(self.vectors.of(self.cuts.words), self.cuts.kinds, self.centre)
+
+    def measures(self, k: int) -> Json:
+        """Its row as it would be at another k, from the stored cuts."""
+        if k not in self.cuts.measures:
+            raise ClusterLabError(
+                f"{self.slice} has {len(self.cuts.words)} words here, too few for {k} clusters."
+            )
+        row = self.row | self.cuts.measures[k] | {"k": k}
+        return row | {"warnings": warnings_of(row)}
 
     def members(self, k: int) -> list[set[str]]:
         """The words of each cluster."""
@@ -78,11 +90,13 @@ class Results:
         return stored
 
     def _stored_rows(self, entry: str, table: str) -> list[Json]:
-        if (entry, table) not in self._rows:
+        rows = self._rows.get((entry, table))
+        if rows is None:
             folder = self.folder.store.path(entry)
-            found = (folder / f"{table}.json").exists()
-            self._rows[entry, table] = load_json(folder, table) if found else []
-        return self._rows[entry, table]
+            rows = load_json(folder, table) if (folder / f"{table}.json").exists() else []
+            if len(rows) < _MOST_KEPT:
+                self._rows[entry, table] = rows
+        return rows
 
     def rows(self, table: str, control: bool = False, only: str | None = None) -> list[Json]:
         """The stored rows of a table, of all finished slices or of one."""
@@ -91,7 +105,7 @@ class Results:
             for one in self.record["slices"]
             if one["status"] == "ok" and one["control"] == control and only in (None, one["name"])
         ]
-        entries += self.record["overall"] if not (control or only) else []
+        entries += self.record["overall"] if not (control or only) and table in _ACROSS else []
         return [row for entry in entries for row in self._stored_rows(entry, table)]
 
     def _entry(self, name: str, kind: str) -> Path:
@@ -159,9 +173,9 @@ class Results:
             self.settings.centre,
         )
 
-    def clusterings(self) -> Iterator[Clustering]:
+    def clusterings(self, only: str | None = None) -> Iterator[Clustering]:
         """Every slice and model that has clusters."""
-        for row in self.rows("runs"):
+        for row in self.rows("runs", only=only):
             if not row["repeat"] and "max_share" in row:
                 yield self.clustering(row["slice"], row["model"])
 

@@ -47,7 +47,8 @@ TABLES = {
     ),
     "k_sweep": _table(
         "Measures at each k",
-        "slice model k dunn silhouette min_share max_share mixing gap_words diameter_words warnings",
+        "slice model k dunn silhouette min_share max_share mixing gap_words diameter_words "
+        "dunn_low dunn_high silhouette_low silhouette_high warnings",
     ),
     "clusters": _table(
         "The words of each cluster",

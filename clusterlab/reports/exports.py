@@ -65,7 +65,7 @@ def _figures(suffix: str) -> Callable[[Results, Path], Iterator[Path]]:
 
         figures = standard_figures(results)
         for name, safe in path_names(list(figures)).items():
-            save_figure(figures[name][1], path := folder / f"{safe}.{suffix}")
+            save_figure(results, figures[name][1], path := folder / f"{safe}.{suffix}")
             yield path
 
     return write

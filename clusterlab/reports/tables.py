@@ -43,22 +43,28 @@ def available(results: Results) -> list[str]:
 
 def table(results: Results, name: str) -> pd.DataFrame:
     """One table, whole."""
-    parts = list(table_parts(results, name))
-    return parts[0] if len(parts) == 1 else pd.concat(parts, ignore_index=True)
+    return pd.concat(table_parts(results, name), ignore_index=True)
 
 
-def table_parts(results: Results, name: str) -> Iterator[pd.DataFrame]:
-    """One table in pieces, at least one, so that a large table is never all in memory."""
+def table_parts(results: Results, name: str, only: str | None = None) -> Iterator[pd.DataFrame]:
+    """One table in pieces, at least one, so that a large table is never all in memory.
+
+    With `only`, the large tables are made for that slice alone.
+    """
     if name not in TABLES:
         raise ClusterLabError(f"There is no table “{name}”. There are: {listed(TABLES, 40)}.")
     if name not in available(results):
         raise ClusterLabError(f"The table {name} needs a run with {TABLES[name].needs}.")
     if name == "words":
-        yield from (words_of(results, one) for one in results.tagged)
+        yield from (words_of(results, one) for one in results.tagged if only in (None, one))
     elif name == "clusters":
-        parts = (clusters_of(results, one, results.settings.k) for one in results.clusterings())
+        parts = (clusters_of(results, one, results.settings.k) for one in results.clusterings(only))
         yield next(parts, frame([], name))
         yield from parts
+    elif name == "robust_pairs":
+        slices = [only] if only else results.finished
+        yield from [frame([], name)] if not slices else []
+        yield from (frame(results.rows(name, only=one), name) for one in slices)
     else:
         yield _MADE[name](results) if name in _MADE else frame(results.rows(name), name)
 

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -51,6 +52,11 @@ class TrainingText:
         """Store the text."""
         save_json(folder, "vocabulary", self.vocabulary)
         save_arrays(folder, **{name: getattr(self, name) for name in _ARRAYS})
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each word's place in the vocabulary."""
+        return {word: row for row, word in enumerate(self.vocabulary)}
 
     def document_words(self) -> Array:
         """The number of words in each document."""

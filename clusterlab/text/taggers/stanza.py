@@ -3,7 +3,11 @@
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -74,15 +78,33 @@ def locate(language: str, model: str | None) -> TaggerChoice:
     )
 
 
-def download(language: str, folder: Path | None = None) -> Path:
-    """Fetch the tagger and what it depends on. Only this function goes to the network."""
+def download(
+    language: str, folder: Path | None = None, progress: Callable[[int], None] = lambda _: None
+) -> Path:
+    """Fetch the tagger and what it depends on. Only this function goes to the network.
+
+    Stanza tells nobody of its progress, so `progress` is told how many bytes have reached the disk.
+    """
     import stanza
+    from huggingface_hub.constants import HF_HUB_CACHE
 
     folder = folder or home()
+    places = (folder, Path(HF_HUB_CACHE, f"models--stanfordnlp--stanza-{language}", "blobs"))
+    options = {"model_dir": str(folder), "package": None, "processors": {"pos": "default"}}
     try:
-        stanza.download(
-            language, model_dir=str(folder), package=None, processors={"pos": "default"}
-        )
+        with ThreadPoolExecutor(1) as helper:
+            done = threading.Event()
+
+            def watch() -> None:
+                while not done.wait(0.5):
+                    with suppress(OSError):
+                        progress(max(sum(p.stat().st_size for p in f.rglob("*")) for f in places))
+
+            helper.submit(watch)
+            try:
+                stanza.download(language, **options)
+            finally:
+                done.set()
     except Exception as error:
         raise ClusterLabError(
             f"Stanza's model for “{language}” could not be downloaded ({str(error)[:200]}). Check "
@@ -95,8 +117,6 @@ def download(language: str, folder: Path | None = None) -> Path:
 
 def load(choice: TaggerChoice) -> Tagger:
     """Build a pipeline that takes our tokens and never goes to the network."""
-    import tempfile
-
     import stanza
 
     files = _files(Path(choice.model), choice.language) or {}

@@ -1,0 +1,1 @@
+"""The figures. Each function draws on a `Canvas` and notes the spots that can be pointed at."""

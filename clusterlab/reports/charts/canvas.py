@@ -1,0 +1,60 @@
+"""What all figures share."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from clusterlab.reports.palette import Theme
+from clusterlab.reports.pictures import Spots
+
+
+@dataclass
+class Canvas:
+    """A figure that is being drawn. Spots are in the data coordinates of their axes."""
+
+    figure: Figure
+    theme: Theme
+    spots: dict[Axes, Spots] = field(default_factory=dict)
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        """Width and height."""
+        width, height = self.figure.get_size_inches()
+        return float(width), float(height)
+
+    def spots_in(self, axes: Axes) -> Spots:
+        """The spots of some axes."""
+        return self.spots.setdefault(axes, Spots())
+
+    def footnote(self, *sentences: str) -> None:
+        """Small print under the figure."""
+        if text := " ".join(filter(None, sentences)):
+            wrapped = textwrap.fill(text, int(self.inches[0] * 17))
+            self.figure.supxlabel(wrapped, fontsize=7.5, color=self.theme.faint)
+
+    def nothing(self, reason: str) -> None:
+        """Say why there is nothing to draw."""
+        wrapped = textwrap.fill(reason, int(self.inches[0] * 11))
+        self.figure.text(0.5, 0.5, wrapped, ha="center", va="center", color=self.theme.faint)
+
+    def slice_axis(self, axes: Axes, names: Sequence[str]) -> None:
+        """Label an x axis of slices with as many names as fit."""
+        room, longest = self.inches[0] - 0.9, max(map(len, map(short, names)), default=1)
+        tilted = len(names) * (longest + 1.5) * 0.072 > room
+        step = max(1, -int(-len(names) * 0.19 // room)) if tilted else 1
+        axes.set_xticks(
+            range(0, len(names), step),
+            [short(name) for name in names[::step]],
+            rotation=45 * tilted,
+            ha="right" if tilted else "center",
+            rotation_mode="anchor",
+        )
+        axes.set_xlim(-0.6, len(names) - 0.4)
+
+
+def short(name: str, most: int = 20) -> str:
+    """A label that fits."""
+    return name if len(name) <= most else name[: most - 1] + "…"

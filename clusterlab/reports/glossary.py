@@ -1,0 +1,76 @@
+"""What each measure is, in a few sentences."""
+
+MEASURES = {
+    "dunn": (
+        "Dunn index",
+        "The smallest distance between two words of different clusters, over the largest distance "
+        "between two words of one cluster. Higher means tighter, better separated clusters. Just "
+        "two pairs of words set it, and it moves with the amount of text and the number of words, "
+        "so read it beside the silhouette.",
+    ),
+    "silhouette": (
+        "Silhouette",
+        "How much closer words are to their own cluster than to the next one, on average, from −1 "
+        "to 1. Every word counts. Under 0.25, clusters are regions of one cloud, not separate groups.",
+    ),
+    "max_share": (
+        "Largest cluster",
+        "Each cluster's share of the words. With eight equal clusters every share is 12.5%. One very "
+        "large cluster means that the model tells most words apart poorly.",
+    ),
+    "mixing": (
+        "Mixing",
+        "How often a name and an adjective share a cluster, over how often they would by chance. "
+        "0 means that the clusters only separate names from adjectives; 1 that they ignore word class.",
+    ),
+    "mean_cosine": (
+        "Mean cosine",
+        "The mean similarity of all pairs of clustered words. Near 1, all vectors point one way and "
+        "the model has learnt little.",
+    ),
+}
+
+AGREEMENTS = {
+    "jaccard": (
+        "Jaccard",
+        "The overlaps of all pairs of clusters of two clusterings, summed and divided by k. Equal "
+        "clusterings score 1, but unrelated ones score 0.3 to 0.5: only the excess over chance, in "
+        "brackets, is agreement. This is the scale of the paper's Table IV.",
+    ),
+    "ari": (
+        "Adjusted Rand index",
+        "Agreement on which pairs of words share a cluster. 0 is chance and 1 is identical.",
+    ),
+    "jaccard_matched": (
+        "Jaccard of matched clusters",
+        "Each cluster is paired with its best counterpart, and their overlaps are averaged.",
+    ),
+    "jaccard_all_pairs": (
+        "Jaccard over all pairs",
+        "The paper's equation 6 as printed: the mean over all k × k pairs. It is at most 1/k.",
+    ),
+    "jaccard_chance": (
+        "Jaccard by chance",
+        "What Jaccard would be if clusters of the same sizes were filled at random.",
+    ),
+}
+
+COLUMNS = {name: text for name, (_, text) in (MEASURES | AGREEMENTS).items()} | {
+    "sd": "The standard deviation over slices.",
+    "seed_sd": "The typical standard deviation over seeds within one slice.",
+    "centrality": "The cosine between the word and the centre of its cluster.",
+    "runs": "The runs (models × seeds) in which both words were clustered.",
+    "same_cluster": "In how many runs the two words share a cluster.",
+    "near": "In how many runs the adjective is among the name's ten nearest adjectives.",
+    "shared_sentences": "Sentences that hold both words. Words can be near without ever meeting.",
+    "unsound_runs": "Runs with collapsed or untrained vectors, which show nothing.",
+    "distance": "How far the word moved between the slices, as a cosine distance.",
+    "control_distance": "How far it moved when documents were shuffled between the slices.",
+    "q": "The false discovery rate at which this row would be called significant.",
+    "p_holm": "The p-value, corrected for comparing all pairs of models.",
+    "propn_share": "The share of its tagged occurrences that were tagged as a proper noun.",
+    "adj_share": "The share of its tagged occurrences that were tagged as an adjective.",
+    "coverage": "The share of the selected words that have a vector in this model.",
+    "growth": "The vectors' median length over that at the random start.",
+    "frequency_share": "The share of the variance in log frequency that the clusters explain.",
+}

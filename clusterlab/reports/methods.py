@@ -1,0 +1,103 @@
+"""A methods paragraph, made from what a project really did."""
+
+from collections import Counter
+
+from clusterlab.embeddings.models import MODELS, label
+from clusterlab.errors import counted, listed
+from clusterlab.project.results import Results
+from clusterlab.text.tagging import SIGHTINGS
+
+_TAGGERS = {
+    "stanza": "Stanza (Qi et al. 2020; {})",
+    "builtin": "ClusterLab's built-in tagger ({}; Wartena 2019)",
+    "spacy": "spaCy ({})",
+}
+
+
+def methods_paragraph(results: Results) -> str:
+    """Sentences for a paper's methods section."""
+    parts = (_corpus(results), _words(results), _training(results), _clustering(results))
+    return " ".join(sentence for part in parts for sentence in part if sentence)
+
+
+def _corpus(results: Results) -> list[str]:
+    settings, facts = results.settings, [results.slices[name]["facts"] for name in results.finished]
+    documents, words = (sum(one[key] for one in facts) for key in ("documents", "tokens"))
+    left_out = [name for name in results.slices if name not in results.finished]
+    return [
+        f"We analysed {counted(documents, 'document')} ({counted(words, 'word')}) in "
+        f"{counted(len(facts), 'slice')} (by {settings.slice_by}: {listed(results.finished, 24)}) "
+        f"with ClusterLab {results.description['versions']['clusterlab']}, following Bihani and "
+        "Rayz (2020).",
+        f"These slices have no results: {listed(left_out)}." * bool(left_out),
+        f"Documents were filtered by {listed(settings.filters)}." * bool(settings.filters),
+        "Each slice was thinned at random, by sentence, to the size of the smallest."
+        * settings.equal_tokens,
+    ]
+
+
+def _words(results: Results) -> list[str]:
+    settings, choices = results.settings, results.choices
+    if settings.tagger == "corpus":
+        tagging = "The corpus's own part-of-speech tags were used."
+    else:
+        what = f"A random sample of sentences that shows each word up to {SIGHTINGS} times"
+        tagger = _TAGGERS[settings.tagger].format(results.record["tagger_version"])
+        tagging = (
+            f"{what if settings.tagging == 'sample' else 'The text'} was tagged with {tagger}."
+        )
+    least = max(settings.min_count, settings.cluster_min_count)
+    spread = f" in at least {settings.min_documents} documents" * (settings.min_documents > 1)
+    edits = Counter(choice == "exclude" for choice in choices.words.values())
+    return [
+        tagging,
+        f"A word was selected in a slice if it occurred at least {counted(least, 'time')}{spread} "
+        "and over half of its tagged occurrences were proper nouns, or over half adjectives.",
+        f"We excluded {counted(edits[True], 'word')} and included or reclassified {edits[False]}."
+        * bool(edits),
+        f"{counted(len(choices.spellings), 'spelling')} were mapped to another form."
+        * bool(choices.spellings),
+        "Recurring runs of capitalised words were joined into one name." * settings.join_names,
+        "Only words selected in every slice were kept." * settings.shared_vocabulary,
+        "Every slice kept the same number of words, its most frequent." * settings.equal_words,
+    ]
+
+
+def _training(results: Results) -> list[str]:
+    settings = results.settings
+    runs = [run for name in results.finished for run in results.slices[name]["runs"]]
+    described = []
+    for model in settings.models:
+        if own := [run for run in runs if run["model"] == model]:
+            fewest, most = (extreme(run["epochs"] for run in own) for extreme in (min, max))
+            epochs = f"{fewest} to {most}" if fewest < most else str(most)
+            described.append(f"{label(model)} ({epochs} epochs, rate {own[0]['rate']:g})")
+    engine = "ClusterLab's compiled kernels"
+    if settings.engine == "gensim":
+        engine = f"gensim {results.description['versions']['gensim']}"
+    seeds = f"seed {settings.seed}"
+    if settings.repeats > 1:
+        seeds = f"seeds {settings.seed} to {settings.seed + settings.repeats - 1}"
+    attached = [model for model in results.models if model not in MODELS]
+    return [
+        f"On each slice's lower-cased text we trained {listed(described)}, with {settings.dim} "
+        f"dimensions, a window of {settings.window}, a minimum count of {settings.min_count} and "
+        f"{seeds}." * bool(described),
+        f"word2vec and fastText used {engine}, with five negative samples."
+        * any(model != "glove" for model in settings.models),
+        "Repeats after the first resampled documents with replacement." * settings.resample,
+        f"Existing vectors were added: {listed(attached)}." * bool(attached),
+    ]
+
+
+def _clustering(results: Results) -> list[str]:
+    settings = results.settings
+    centred = ", centred separately for proper nouns and adjectives," * settings.centre
+    return [
+        f"The selected words' unit vectors{centred} were clustered with Ward's method and cut at "
+        f"k = {settings.k}.",
+        "The Dunn index and the silhouette use cosine distance. Jaccard similarity is the sum over "
+        "all pairs of clusters divided by k, and its chance level is the exact expectation under "
+        "shuffled labels.",
+        "A control run shuffled documents between slices of the same sizes." * settings.control,
+    ]

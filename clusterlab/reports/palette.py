@@ -1,0 +1,42 @@
+"""Colours. Models have Okabe and Ito's, and clusters Paul Tol's: both are safe for colour blindness."""
+
+from typing import NamedTuple
+
+from clusterlab.embeddings.models import MODELS
+
+GREY = "#999999"
+_MODEL_COLOURS = ("#56B4E9", "#0072B2", "#009E73", "#E69F00", "#D55E00")
+_ATTACHED_COLOURS = ("#CC79A7", "#8C8C8C", "#B8A900")
+_MARKERS = "osD^vP*h"
+_CLUSTER_COLOURS = (
+    *("#4477AA", "#EE7733", "#228833", "#CC6677", "#66CCEE", "#CCBB44", "#AA3377", "#44AA99"),
+    *("#7766CC", "#FFAABB", "#997700", "#99DDFF", "#CC3311", "#BBCC33", "#6699CC", "#EEDD88"),
+    *("#994455", "#AACCAA", "#DD99DD", "#666633"),
+)
+
+
+class Theme(NamedTuple):
+    """The neutral colours of a light or a dark page."""
+
+    paper: str
+    ink: str
+    faint: str
+    line: str
+
+
+LIGHT = Theme("#FFFFFF", "#1F2328", "#59636E", "#DDE1E6")
+DARK = Theme("#1E2126", "#E6E8EB", "#A3ABB5", "#3A4049")
+
+
+def model_style(model: str, models: list[str]) -> tuple[str, str]:
+    """A model's colour and marker, the same whichever other models are there."""
+    if model in MODELS:
+        place = list(MODELS).index(model)
+        return _MODEL_COLOURS[place], _MARKERS[place]
+    place = [name for name in models if name not in MODELS].index(model) % len(_ATTACHED_COLOURS)
+    return _ATTACHED_COLOURS[place], _MARKERS[len(MODELS) + place]
+
+
+def cluster_colour(number: int | None) -> str:
+    """The colour of a cluster, counted from 0. None is a cluster that matches no other."""
+    return GREY if number is None else _CLUSTER_COLOURS[number % len(_CLUSTER_COLOURS)]
