@@ -3,6 +3,7 @@
 import math
 import textwrap
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from clusterlab.embeddings.models import label
@@ -29,6 +30,10 @@ class Grid:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    def where(self, kept: list[bool], note: str = "") -> "Grid":
+        """The rows for which `kept` is true."""
+        return Grid({name: list(compress(v, kept)) for name, v in self.columns.items()}, note)
 
     def row(self, number: int) -> dict[str, Any]:
         """One row, by column."""

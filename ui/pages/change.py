@@ -1,0 +1,92 @@
+"""Change between slices: of the clusters as a whole, and of single words."""
+
+from clusterlab.errors import counted
+from clusterlab.reports.glossary import AGREEMENTS
+from clusterlab.reports.grids import Grid
+from clusterlab.reports.pictures import chart
+from clusterlab.reports.views.answers import Outline
+
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Banner, Choice, Note, column, panel, row, split
+from ..widgets.figure import FigureView
+from ..widgets.table import Table, opens_word
+from .page import ResultsPage, offer_models
+
+_NOTE = (
+    "Left: how alike the clusters of two slices are. Right: how far each word moved once the two "
+    "slices are aligned, against how far it moves when documents are shuffled between slices. "
+    "“Significant” holds false discoveries to 5% within one table. A name that belongs to another "
+    "character in another book changes too, so read the sentences."
+)
+_COLUMNS = (
+    "word",
+    "significant",
+    "distance",
+    "control_distance",
+    "q",
+    "count_a",
+    "count_b",
+    "warnings",
+)
+
+
+class ChangePage(ResultsPage):
+    """Words are tested only against a shuffled control."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
+        self.model, self.pair = Choice("Model", self.invalidate), Choice("Slices", self.invalidate)
+        self.scale = Choice(
+            "Scale", self.invalidate, [(t, key) for key, (t, _) in AGREEMENTS.items()]
+        )
+        self.figure = FigureView(session, "Agreement between slices")
+        self.figure.chosen.connect(lambda cells: session.navigate.emit("Compare", cells))
+        self.verdict, note = Banner(), Note(lambda: _NOTE)
+        self.words = Table(session, "word change", self.pair)
+        opens_word(session, self.words)
+        top = row(self.model, self.scale, None, note.toggle, self.figure.save_button())
+        left = panel(column(top, self.figure, grow=self.figure))
+        body = split((left, 1), (panel(column(self.words, self.verdict, grow=self.words)), 1))
+        self.set_body(column(note, body, grow=body))
+
+    def refresh(self, outline: Outline) -> None:
+        """Draw the matrix, and ask for the words of one pair of slices."""
+        offer_models(self.model, outline)
+        self.figure.draw(chart("between_slices", model=self.model.value, column=self.scale.value))
+        names = outline.finished
+        pairs = dict.fromkeys([(names[0], names[-1]), *zip(names, names[1:], strict=False)])  # noqa: RUF007
+        self.pair.offer([(f"{a} to {b}", (a, b)) for a, b in pairs])
+        self.words.show_error("")
+        self.session.viewer.drop(self)
+        if "word_change" not in outline.tables:
+            text = "Every word moves between two slices, if only by chance. Telling real change needs a control run."
+            self.verdict.say(text, "info", ("Run the control", self._run_control))
+            return
+        self.verdict.say("")
+        a, b = self.pair.value
+        self.session.ask(
+            self,
+            "opened:table",
+            "word_change",
+            model=self.model.value,
+            slice_a=a,
+            slice_b=b,
+            done=self._show,
+        )
+
+    def _show(self, grid: Grid) -> None:
+        empty = (
+            "A test needs a finished run, and 100 words that both slices and their controls share."
+        )
+        self.words.show_grid(Grid({name: grid.columns[name] for name in _COLUMNS}), empty)
+        if len(grid):
+            moved = counted(sum(grid.columns["significant"]), "word")
+            self.verdict.say(
+                f"{moved} of {len(grid):,} moved significantly more than in the control."
+            )
+
+    def _run_control(self) -> None:
+        self.session.change(control=True)
+        self.session.navigate.emit("Run", None)
+        self.runner.start()

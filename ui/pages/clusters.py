@@ -1,0 +1,173 @@
+"""One slice and model in detail: its words, its tree, other values of k, and names."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSlider, QTabWidget
+
+from clusterlab.reports.glossary import MEASURES
+from clusterlab.reports.grids import Grid, shown
+from clusterlab.reports.pictures import chart
+from clusterlab.reports.views.answers import Outline, PaneContents
+
+from ..runner import Runner
+from ..session import Session
+from ..widgets.badge import Measures
+from ..widgets.basics import Choice, Note, button, column, label, panel, row, split
+from ..widgets.figure import FigureView
+from ..widgets.table import Table, opens_word
+from .page import ResultsPage, offer_models, offer_slices
+
+_SWEEP = 20
+
+
+class ClustersPage(ResultsPage):
+    """The slider only recuts the stored tree. The project's k changes with the button beside it."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
+        self._words, self._project_k = Grid(), 0
+        self._wanted_cluster: int | None = None
+        self.slice, self.model = Choice("Slice", self._ask), Choice("Model", self._ask)
+        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=2, maximum=_SWEEP, pageStep=2)
+        self.slider.setAccessibleName("Number of clusters")
+        self.slider.setFixedWidth(190)
+        self.slider.valueChanged.connect(lambda _: self._ask())
+        self._k_label = label(wrap=False)
+        self.adopt_button = button("Use for all results", self._adopt, "Nothing is trained again.")
+        self.measures, self.deciding = Measures(), label(faint=True)
+        self.clusters = Table(session, "cluster names", bare=True)
+        self.clusters.model.editable = ("name",)
+        self.clusters.model.edited.connect(self._rename)
+        self.clusters.picked.connect(lambda picked: self._list_words(picked["cluster"]))
+        self.which = Choice("Cluster", self._list_words)
+        self.words = Table(session, "cluster words", self.which)
+        opens_word(session, self.words)
+        self.tree, self.sweep = (
+            FigureView(session, "Dendrogram"),
+            FigureView(session, "Measures by k"),
+        )
+        self.enrichment = Table(session, "lexicon categories")
+        self.tabs = QTabWidget()
+        for figure, title in ((self.tree, "Tree"), (self.sweep, "Is this k right?")):
+            self.tabs.addTab(
+                panel(column(figure, row(None, figure.save_button()), grow=figure), 4), title
+            )
+        self.tabs.addTab(panel(column(self.enrichment), 6), "Lexicon")
+        note = Note(lambda: "\n".join(f"{title}: {text}" for title, text in MEASURES.values()))
+        top = row(
+            self.slice, self.model, self._k_label, self.slider, self.adopt_button, None, note.toggle
+        )
+        body = split((split((self.clusters, 2), (self.words, 3), vertical=True), 1), (self.tabs, 1))
+        self.set_body(column(top, note, self.measures, self.deciding, body, grow=body))
+
+    @property
+    def _k(self) -> int:
+        """Beyond the stored sweep, the slider's last stop is the project's own k."""
+        return self.slider.value() if self.slider.value() <= _SWEEP else self._project_k
+
+    def go_to(self, target: Any) -> None:
+        """Show a slice and a model, and perhaps only one cluster."""
+        self.slice.select(target[0])
+        self.model.select(target[1])
+        self._wanted_cluster = target[2] if len(target) > 2 else None
+        self._project_k = 0
+        self.invalidate()
+
+    def refresh(self, outline: Outline) -> None:
+        """Follow the project's slices, models and k."""
+        offer_slices(self.slice, outline.finished)
+        offer_models(self.model, outline)
+        if self._project_k != outline.settings.k:
+            self._project_k = outline.settings.k
+            with QSignalBlocker(self.slider):
+                self.slider.setMaximum(_SWEEP + (self._project_k > _SWEEP))
+                self.slider.setValue(self._project_k)
+        self._ask()
+
+    def _ask(self) -> None:
+        cell, k, outline = (self.slice.value, self.model.value), self._k, self.session.outline
+        self._k_label.setText(f"k = {k}")
+        self.adopt_button.setEnabled(k != self._project_k)
+        self.measures.show_row({})
+        self.clusters.setEnabled(False)
+        self.session.ask(self, "clusters:detail", cell, k, done=self._show, failed=self._fail)
+        self.tree.draw(chart("dendrogram", slice=cell[0], model=cell[1], k=k))
+        self.sweep.draw(chart("by_k", slice=cell[0], k=k))
+        self.session.viewer.drop(self.enrichment)
+        if not outline or "enrichment" not in outline.tables:
+            self.enrichment.show_error(
+                "Are the clusters emotions, or any other categories? Load a lexicon under Run, Checks."
+            )
+        elif k != self._project_k:
+            self.enrichment.show_error(f"The lexicon was tested at k = {self._project_k}.")
+        else:
+            self.session.ask(
+                self.enrichment,
+                "opened:table",
+                "enrichment",
+                slice=cell[0],
+                model=cell[1],
+                done=lambda grid: self.enrichment.show_grid(
+                    grid, "The lexicon has none of these words."
+                ),
+            )
+
+    def _fail(self, message: str) -> None:
+        self._words = Grid()
+        self.deciding.setText(message)
+        self.clusters.show_error("")
+        self.words.show_error("")
+
+    def _show(self, answer: tuple[PaneContents, Grid]) -> None:
+        contents, self._words = answer
+        figures, cards = contents.measures, contents.cards
+        self.measures.show_row(figures)
+        self.deciding.setText(
+            f"Dunn is the gap {figures['gap_words']} ({shown('gap', figures['gap'])}) over the "
+            f"diameter {figures['diameter_words']} ({shown('gap', figures['diameter'])}). "
+            "Double-click a cluster's name to change it."
+        )
+        for table in (self.clusters, self.words):
+            table.model.colours = {card.number: card.colour for card in cards}
+        columns: dict[str, list[Any]] = {
+            "cluster": [card.number for card in cards],
+            "name": [card.name for card in cards],
+            "names": [len(card.names) for card in cards],
+            "adjectives": [len(card.adjectives) for card in cards],
+            "most_central": [", ".join(card.names[:2] + card.adjectives[:2]) for card in cards],
+        }
+        self.clusters.show_grid(Grid(columns))
+        self.clusters.view.setColumnWidth(1, max(100, self.clusters.view.columnWidth(1)))
+        self.clusters.setEnabled(True)
+        numbers: list[tuple[str, Any]] = [(f"Cluster {card.number}", card.number) for card in cards]
+        self.which.offer([("All clusters", None), *numbers])
+        self._list_words(self._wanted_cluster)
+        self._wanted_cluster = None
+        self.words.reveal("word", self.session.word)
+
+    def _list_words(self, cluster: int | None = None) -> None:
+        if cluster:
+            self.which.select(cluster)
+        wanted = self.which.value
+        kept = [wanted in (None, number) for number in self._words.columns.get("cluster", ())]
+        self.words.show_grid(self._words.where(kept, "Double-click a word to see its sentences."))
+
+    def _rename(self, cluster: dict[str, Any], _: str, name: str) -> None:
+        session, project = self.session, self.session.project
+
+        def renamed(_: None) -> None:
+            session.names_changed.emit()
+            self._ask()
+            if not self.runner.running:  # a run writes the tables when it ends
+                tell = session.failed.emit
+                session.writer.ask(self, "opened:rewrite_clusters", project, done=bool, failed=tell)
+
+        cell = self.slice.value, self.model.value
+        session.ask(
+            object(), "clusters:rename", cell, self._k, cluster["cluster"], name, done=renamed
+        )
+
+    def _adopt(self) -> None:
+        self.session.change(k=self._k)
+        self.runner.start()

@@ -1,0 +1,169 @@
+"""The preview of a corpus, where dates are corrected and documents left out."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QTabWidget, QWidget
+
+from clusterlab.corpus.sample import SAMPLE
+from clusterlab.errors import counted
+from clusterlab.project.events import Event
+from clusterlab.project.settings import READING
+from clusterlab.reports.grids import Grid
+from clusterlab.reports.pictures import chart
+
+from .. import dialogs
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Banner, button, column, label, panel, row, split
+from ..widgets.figure import FigureView
+from ..widgets.form import SettingsForm
+from ..widgets.table import Table
+
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class CorpusPage(QWidget):
+    """What would be read, before any long work."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__()
+        self._session = session
+        self.title, self.totals, self.obstacle = label(size=1.3, wrap=False), label(), Banner()
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setAccessibleName("Reading")
+        self.progress.setFixedWidth(160)
+        self.next_button = button("&Next: run", lambda: session.navigate.emit("Run", None))
+        self.figure = FigureView(session, "Words and documents by slice", of_results=False)
+        self.figure.chosen.connect(self._toggle)
+        self.slices = QListWidget()
+        self.slices.setAccessibleName("Slices to analyse")
+        self.slices.itemChanged.connect(lambda _: self._slices_ticked())
+        self.leave_out = button("Leave out", lambda: self._exclude(True), "The selected documents.")
+        self.put_back = button("Put back", lambda: self._exclude(False), "The selected documents.")
+        self.documents = Table(session, "documents", self.leave_out, self.put_back)
+        self.documents.model.editable = ("year",)
+        self.documents.model.edited.connect(self._date_edited)
+        self.problems = Table(session, "problems")
+        self.tabs = QTabWidget()
+        self.tabs.addTab(panel(column(self.documents), 6), "Documents")
+        self.tabs.addTab(panel(column(self.problems), 6), "Skipped or repaired")
+        self.form = SettingsForm(session, [n for n in READING if n != "slices"], explain=False)
+        everything = button("All", lambda: session.change(slices=()), "Analyse every slice.")
+        side = panel(
+            column(
+                self.form, row("Slices to analyse", None, everything), self.slices, grow=self.slices
+            )
+        )
+        side.setFixedWidth(320)
+        main = split((self.figure, 2), (self.tabs, 3), vertical=True)
+        head = row(
+            self.title,
+            self.totals,
+            self.progress,
+            self.figure.save_button(),
+            self.next_button,
+            grow=self.totals,
+        )
+        body = row(main, side, grow=main)
+        self.setLayout(column(head, self.obstacle, body, grow=body))
+        session.preview_changed.connect(self._show)
+        session.reader.reported.connect(self._progressed)
+        self._show()
+
+    def _progressed(self, event: Event) -> None:
+        if event.kind == "progress":
+            self.progress.setValue(int(1000 * event.fraction))
+
+    def _show(self) -> None:
+        session, preview, reading = self._session, self._session.preview, self._session.reader.busy
+        name = (
+            "State of the Union addresses"
+            if session.corpus == SAMPLE
+            else Path(session.corpus).name
+        )
+        self.title.setText(name[:60] or "No corpus yet")
+        self.progress.setVisible(reading)
+        self.progress.setValue(0)
+        self.next_button.setEnabled(bool(preview and not preview.obstacle))
+        if not session.corpus:
+            start = ("Go to Start", lambda: session.navigate.emit("Start", None))
+            self.obstacle.say("Open a folder of texts, a table or the sample.", "info", start)
+        elif reading:
+            self.totals.setText("Reading…")
+            self.obstacle.say("")
+            if preview:
+                return
+        else:
+            lost = session.corpus != SAMPLE and not Path(session.corpus).exists()
+            text = preview.obstacle if preview else session.reading_error
+            self.obstacle.say(text, "error", ("Find it…", self._find) if lost else None)
+            used = [size for size in (preview.sizes if preview else ()) if size[3]]
+            self.totals.setText(
+                f"{counted(sum(size[1] for size in used), 'document')} and "
+                f"{counted(sum(size[2] for size in used), 'word')} in {counted(len(used), 'slice')}"
+            )
+        self.figure.draw(chart("corpus_sizes", sizes=preview.sizes) if preview else None)
+        documents = (
+            Grid(preview.documents.columns, "Double-click a year to correct it.")
+            if preview
+            else Grid()
+        )
+        self.documents.show_grid(documents, "")
+        self.problems.show_grid(
+            preview.problems if preview else Grid(), "Nothing was skipped or repaired."
+        )
+        self.tabs.setTabText(
+            1, f"Skipped or repaired ({len(preview.problems) if preview else 0:,})"
+        )
+        with QSignalBlocker(self.slices):
+            scrolled, current = self.slices.verticalScrollBar().value(), self.slices.currentRow()
+            self.slices.clear()
+            for slice, count, words, chosen in preview.sizes if preview else ():
+                item = QListWidgetItem(f"{slice}  ·  {counted(count, 'document')}, {words:,} words")
+                item.setCheckState(_CHECKED if chosen else _UNCHECKED)
+                self.slices.addItem(item)
+            self.slices.setCurrentRow(current)
+            self.slices.verticalScrollBar().setValue(scrolled)
+
+    def _find(self) -> None:
+        ask = dialogs.existing_file if Path(self._session.corpus).suffix else dialogs.folder
+        if path := ask(self, "Where is the corpus now?"):
+            self._session.move_corpus(path)
+
+    def _names(self) -> list[str]:
+        return [size[0] for size in self._session.preview.sizes] if self._session.preview else []
+
+    def _toggle(self, name: str) -> None:
+        if name in self._names():
+            item = self.slices.item(self._names().index(name))
+            item.setCheckState(_UNCHECKED if item.checkState() == _CHECKED else _CHECKED)
+
+    def _slices_ticked(self) -> None:
+        names = self._names()
+        ticked = [n for i, n in enumerate(names) if self.slices.item(i).checkState() == _CHECKED]
+        if ticked:
+            self._session.change(slices=() if ticked == names else ticked)
+        else:
+            self._show()
+            self.obstacle.say("At least one slice must stay chosen.", "warning")
+
+    def _exclude(self, exclude: bool) -> None:
+        chosen = {document["source"] for document in self.documents.selected()}
+        before = set(self._session.choices.excluded_documents)
+        if chosen:
+            self._session.correct(
+                excluded_documents=before | chosen if exclude else before - chosen
+            )
+        else:
+            self.obstacle.say("Select documents in the table first.")
+
+    def _date_edited(self, document: dict[str, Any], _: str, text: str) -> None:
+        dates = {k: v for k, v in self._session.choices.dates.items() if k != document["source"]}
+        if text := text.strip():
+            if not (text.isdecimal() and 3 <= len(text) <= 4):
+                self.obstacle.say(f"“{text}” is not a year. Type one such as 1851.", "error")
+                return
+            dates[document["source"]] = int(text)
+        self._session.correct(dates=dates)

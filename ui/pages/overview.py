@@ -1,0 +1,140 @@
+"""The whole study at a glance: four figures, the three tables, and the findings."""
+
+from html import escape
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QTextBrowser
+
+from clusterlab.reports.glossary import AGREEMENTS, MEASURES
+from clusterlab.reports.grids import Grid, shown
+from clusterlab.reports.pictures import chart
+from clusterlab.reports.views.answers import Outline
+
+from .. import theme
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Choice, Item, Note, column, label, panel, row
+from ..widgets.figure import FigureView
+from ..widgets.table import Table
+from .page import ResultsPage, offer_slices
+
+_SIZE_NOTE = (
+    "Slices differ in size, and the measures move with size. A trend over time that follows this "
+    "plot says little about history. “Equal text”, under Run, takes size out."
+)
+
+
+class OverviewPage(ResultsPage):
+    """A click on any part of a figure opens that slice and model."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
+        self.measure = Choice("Measure", self._draw, [(t, key) for key, (t, _) in MEASURES.items()])
+        self.scale = Choice("Scale", self._draw, [(t, key) for key, (t, _) in AGREEMENTS.items()])
+        self.scale.setMaximumWidth(130)
+        self.balance_slice, self.jaccard_slice = (Choice("Slice", self._draw) for _ in range(2))
+        self.trend, self.by_size, self.balance, self.jaccard = (
+            FigureView(session, name)
+            for name in (
+                "Measure by slice",
+                "Measure by size",
+                "Cluster balance",
+                "Agreement of models",
+            )
+        )
+        for figure in (self.trend, self.by_size, self.balance):
+            figure.chosen.connect(lambda cell: session.navigate.emit("Clusters", cell))
+        self.jaccard.chosen.connect(lambda cells: session.navigate.emit("Compare", cells))
+        self._notes: list[Note] = []
+        figures = QGridLayout()
+        for place, card in enumerate(
+            (
+                self._card(
+                    self.trend, "By slice", lambda: MEASURES[self.measure.value][1], self.measure
+                ),
+                self._card(self.by_size, "Against size", lambda: _SIZE_NOTE),
+                self._card(
+                    self.balance, "Balance", lambda: MEASURES["max_share"][1], self.balance_slice
+                ),
+                self._card(
+                    self.jaccard,
+                    "Agreement",
+                    lambda: AGREEMENTS[self.scale.value][1],
+                    self.scale,
+                    self.jaccard_slice,
+                ),
+            )
+        ):
+            figures.addLayout(card, *divmod(place, 2))
+            figures.setColumnStretch(place % 2, 1)
+            figures.setRowStretch(place // 2, 1)
+        self.tables = [Table(session, name, bare=True) for name in ("Dunn", "Balance", "Jaccard")]
+        self._titles = [label(size=1.05) for _ in self.tables]
+        self._jaccard_note = label(faint=True)
+        summaries = [w for pair in zip(self._titles, self.tables, strict=True) for w in pair]
+        self.findings = QTextBrowser()
+        self.findings.setAccessibleName("Findings, warnings and methods")
+        self.findings.document().setDocumentMargin(14)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(panel(figures, 6), "Figures")
+        self.tabs.addTab(panel(column(*summaries, self._jaccard_note), 8), "Summary tables")
+        self.tabs.addTab(self.findings, "Findings and warnings")
+        self.set_body(column(self.tabs))
+
+    def _card(self, figure: FigureView, title: str, explain: Any, *controls: Item) -> QLayout:
+        self._notes.append(note := Note(explain))
+        head = row(
+            label(title, size=1.05, wrap=False), *controls, None, note.toggle, figure.save_button()
+        )
+        return column(head, note, figure, grow=figure)
+
+    def refresh(self, outline: Outline) -> None:
+        """Draw the figures and ask for the tables."""
+        for choice in (self.balance_slice, self.jaccard_slice):
+            offer_slices(choice, outline.finished, "Mean")
+        self.session.ask(self, "opened:summaries", done=self._show)
+        self._draw(again=True)
+
+    def _draw(self, again: bool = False) -> None:
+        for figure, wanted in (
+            (self.trend, chart("by_slice", measure=self.measure.value)),
+            (self.by_size, chart("by_size", measure=self.measure.value)),
+            (self.balance, chart("balance", slice=self.balance_slice.value)),
+            (
+                self.jaccard,
+                chart("between_models", column=self.scale.value, slice=self.jaccard_slice.value),
+            ),
+        ):
+            if again or wanted != figure.chart:
+                figure.draw(wanted)
+        for note in self._notes:
+            note.refresh()
+
+    def _show(self, answer: tuple[dict[str, Grid], list[dict[str, Any]], list[str], str]) -> None:
+        grids, findings, warnings, methods = answer
+        for (title, grid), caption, table in zip(
+            grids.items(), self._titles, self.tables, strict=True
+        ):
+            caption.setText(title)
+            table.show_grid(grid)
+            self._jaccard_note.setText(grid.note)
+        tints = {"holds": "good", "fails": "error", "cannot tell": "info"}
+        rows = [
+            f"<tr><td bgcolor='{theme.tint(tints[one['verdict']])}' width='90'><b>{one['verdict']}</b></td>"
+            f"<td><b>{escape(one['claim'])}</b><br>{escape(one['evidence'])}</td></tr>"
+            for one in findings
+        ]
+        caveat = shown("warnings", findings[0]["warnings"]) if findings else ""
+        self.findings.setHtml(
+            "<h3>Do the claims of Bihani and Rayz (2020) hold for this corpus?</h3>"
+            + (
+                f"<table cellpadding='5'>{''.join(rows)}</table>"
+                if rows
+                else "<p>Known when the run ends.</p>"
+            )
+            + f"<p>These verdicts rest on results with warnings: {escape(caveat)}.</p>"
+            * bool(caveat)
+            + "<h3>Warnings</h3>"
+            + ("".join(f"<p>⚠ {escape(note)}</p>" for note in warnings) or "<p>None.</p>")
+            + f"<h3>Methods</h3><p>{escape(methods)}</p>"
+        )

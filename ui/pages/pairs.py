@@ -1,0 +1,72 @@
+"""The names and adjectives that go together under every seed and model, with their sentences."""
+
+from typing import Any
+
+from clusterlab.analyses.health import CHECKS, codes, is_sound
+from clusterlab.errors import listed
+from clusterlab.reports.grids import Grid
+from clusterlab.reports.views.answers import Outline
+
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Banner, Choice, Note, column, split
+from ..widgets.concordance import Concordance
+from ..widgets.table import Table
+from .page import ResultsPage, offer_slices
+
+_NOTE = (
+    "Each model and seed is one run. A pair is “near” in a run if the adjective is among the name's "
+    "ten nearest adjectives. Pairs rank by the runs in which they are near plus those in which they "
+    "share a cluster. Near words are used in similar contexts, which need not mean that one "
+    "describes the other, so read the sentences. More repeats make the list more trustworthy."
+)
+
+
+class PairsPage(ResultsPage):
+    """Picking a pair shows the sentences that hold both words."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
+        self.slice, self.badge, note = (
+            Choice("Slice", self.invalidate),
+            Banner(),
+            Note(lambda: _NOTE),
+        )
+        self.pairs = Table(session, "robust pairs", self.slice, note.toggle)
+        self.pairs.picked.connect(self._picked)
+        self.pairs.activated.connect(
+            lambda pair: session.navigate.emit("Word", pair["proper_noun"])
+        )
+        self.lines = Concordance(session, "Sentences with both words")
+        body = split((self.pairs, 3), (self.lines, 2), vertical=True)
+        self.set_body(column(note, self.badge, body, grow=body))
+
+    def refresh(self, outline: Outline) -> None:
+        """Ask for the slice's pairs."""
+        offer_slices(self.slice, outline.finished)
+        name = self.slice.value
+        cells = [
+            text for (s, _), (state, text) in outline.cells.items() if s == name and state == "done"
+        ]
+        titles = dict.fromkeys(CHECKS[code].title for cell in cells for code in codes(cell))
+        kind = "warning" if all(map(is_sound, cells)) else "error"
+        self.badge.say(f"⚠ Some runs have warnings: {listed(titles)}." * bool(titles), kind)
+        self.pairs.show_error("Loading…")
+        self.lines.show_error("Pick a pair above.")
+
+        def arrived(grid: Grid) -> None:
+            columns = {key: values for key, values in grid.columns.items() if key != "slice"}
+            self.pairs.show_grid(Grid(columns, grid.note), "No pair is near in two runs or more.")
+
+        self.session.ask(
+            self,
+            "opened:table",
+            "robust_pairs",
+            slice=name,
+            done=arrived,
+            failed=self.pairs.show_error,
+        )
+
+    def _picked(self, pair: dict[str, Any]) -> None:
+        self.session.select_word(pair["proper_noun"])
+        self.lines.look_up(pair["proper_noun"], self.slice.value, pair["adjective"])

@@ -1,0 +1,233 @@
+"""Settings, the estimate, and the run's progress."""
+
+import time
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QPlainTextEdit,
+    QProgressBar,
+    QScrollArea,
+    QSpinBox,
+    QTabWidget,
+    QWidget,
+)
+
+from clusterlab.project.events import Event
+from clusterlab.project.settings import CHECKS, CORPUS, OPTIONS
+
+from .. import dialogs
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Banner, Item, button, column, is_theme_change, label, panel, row
+from ..widgets.form import SettingsForm
+from ..widgets.run_grid import RunGrid
+
+_MAIN = ("preset", "models", "k", "tagger")
+_FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
+
+
+def duration(seconds: float) -> str:
+    """A rough time in words."""
+    if seconds < 50:
+        return "under a minute"
+    minutes = max(1, round(seconds / 60))
+    return f"about {minutes} min" if minutes < 100 else f"about {seconds / 3600:.0f} hours"
+
+
+def _scrolling(*items: Item) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidget(panel(column(*items, None), 10))
+    return area
+
+
+class RunPage(QWidget):
+    """Settings may change while a run is going. They then apply to the next one."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self._stage, self._stage_started, self._was_running = "", 0.0, False
+        checks = [*(name for name, option in OPTIONS.items() if option.group == CHECKS), *_FAIRNESS]
+        rest = [n for n, o in OPTIONS.items() if o.group != CORPUS and n not in (*_MAIN, *checks)]
+        self.main_form, self.checks_form, self.advanced_form = (
+            SettingsForm(session, names) for names in (_MAIN, checks, rest)
+        )
+        self.tagger_note, self.estimate = Banner(), label()
+        self.download_button = button(
+            "Get Stanza's model", runner.download, "A download, made once."
+        )
+        self.model_button = button("Use a model folder…", self._choose_model)
+        self.tabs = QTabWidget()
+        stanza = row(self.download_button, self.model_button)
+        self.tabs.addTab(_scrolling(self.main_form, self.tagger_note, stanza), "Main")
+        self.tabs.addTab(_scrolling(self.checks_form), "Checks")
+        self.tabs.addTab(_scrolling(self.advanced_form, self._machine_form()), "Advanced")
+        self.tabs.setFixedWidth(450)
+
+        self.folder = QLineEdit(readOnly=True)
+        self.folder.setAccessibleName("Project folder")
+        self.move_button = button("Change…", self._choose_folder)
+        self.run_button, self.cancel_button = (
+            button("&Run", runner.start),
+            button("Cancel", runner.cancel),
+        )
+        self.run_button.setMinimumSize(110, 34)
+        self.cancel_button.setMinimumHeight(34)
+        self.progress, self.outcome = QProgressBar(maximum=1000), Banner()
+        self.progress.setAccessibleName("Progress")
+        self.grid, self.log = RunGrid(), QPlainTextEdit(readOnly=True)
+        self.grid.opened.connect(lambda cell: session.navigate.emit("Clusters", cell))
+        self.log.setAccessibleName("Messages")
+        self.log.setPlaceholderText(
+            "Messages appear here. Double-click a finished cell to open it."
+        )
+        self.log.setMaximumHeight(96)
+        right = column(
+            row("Project folder", self.folder, self.move_button, grow=self.folder),
+            row(self.run_button, self.cancel_button, self.estimate, grow=self.estimate),
+            *(self.progress, self.outcome, self.grid, self.log),
+            grow=self.grid,
+        )
+        self.setLayout(row(self.tabs, right, grow=right))
+        for signal in (session.settings_changed, session.preview_changed, runner.changed):
+            signal.connect(self._show)
+        session.results_changed.connect(self._fill_grid)
+        session.opened.connect(self.log.clear)
+        runner.reported.connect(self._heard)
+        self._show()
+
+    def _machine_form(self) -> QFormLayout:
+        jobs, address, form = (
+            QSpinBox(specialValueText="one for each core"),
+            QLineEdit(),
+            QFormLayout(),
+        )
+        address.setPlaceholderText("none")
+        jobs.valueChanged.connect(lambda number: setattr(self._runner, "jobs", number or None))
+        jobs.valueChanged.connect(self._forecast)
+        address.textChanged.connect(
+            lambda text: setattr(self._runner, "scheduler", text.strip() or None)
+        )
+        for name, field, text in (
+            ("Processes", jobs, "How many jobs run at once. The results are the same."),
+            ("Dask scheduler", address, "The address of a cluster to run the jobs on."),
+        ):
+            field.setAccessibleName(name)
+            form.addRow(name, field)
+            form.addRow(label(text, faint=True))
+        return form
+
+    def _show(self) -> None:
+        session, runner, running = self._session, self._runner, self._runner.running
+        preview = session.preview
+        obstacle = preview.obstacle if preview else session.reading_error
+        self.folder.setText(session.project)
+        self.run_button.setEnabled(bool(session.corpus) and not running)
+        self.move_button.setEnabled(bool(session.corpus) and not running)
+        self.download_button.setEnabled(not running)
+        self.cancel_button.setEnabled(running)
+        self.progress.setVisible(running)
+        if running and not self._was_running:
+            self.log.clear()
+            self.progress.setValue(0)
+            self.progress.setFormat("Starting…")
+            self._reset_grid()
+        self._was_running = running
+        if not session.corpus:
+            start = ("Go to Start", lambda: session.navigate.emit("Start", None))
+            self.outcome.say("Open a corpus first.", "info", start)
+        elif runner.went_wrong or (obstacle and not running):
+            self.outcome.say(runner.outcome if runner.went_wrong else obstacle, "error")
+        self._fill_grid()
+        self._forecast()
+
+    def _reset_grid(self) -> None:
+        settings, preview, outline = (
+            self._session.settings,
+            self._session.preview,
+            self._session.outline,
+        )
+        slices = [size[0] for size in preview.sizes if size[3]] if preview else []
+        slices = slices or (list(outline.statuses) if outline else [])
+        attached = dict.fromkeys(one.name for one in settings.attachments())
+        self.grid.reset_to(slices, [*settings.models, *attached])
+
+    def _fill_grid(self) -> None:
+        session, runner, outline = self._session, self._runner, self._session.outline
+        if not runner.running or not self.grid.rowCount():
+            self._reset_grid()
+        current = outline and not session.differences()
+        for (slice, model), (state, detail) in outline.cells.items() if outline and current else ():
+            self.grid.show_cell(slice, model, state, detail)
+        blocked = session.preview.obstacle if session.preview else session.reading_error
+        if session.corpus and not runner.went_wrong and (runner.running or not blocked):
+            trouble = outline.note if outline and outline.complete else ""
+            explore = ("See the results", lambda: session.navigate.emit("Overview", None))
+            text = f"{runner.outcome} {trouble}".strip() if current or not outline else ""
+            action = explore if outline and outline.finished else None
+            self.outcome.say(
+                text if runner.outcome else "", "warning" if trouble else "info", action
+            )
+
+    def _forecast(self) -> None:
+        session, preview = self._session, self._session.preview
+        if not preview or preview.obstacle:
+            session.viewer.drop(self)
+            self.estimate.setText("Reading the corpus…" if session.reader.busy else "")
+            self.tagger_note.say("")
+            return
+
+        def arrived(answer: tuple[str, str, dict[str, float]]) -> None:
+            tagger, note, seconds = answer
+            self.tagger_note.say(note.replace("get it with: clusterlab download", "get it below."))
+            engine = session.settings.engine
+            (other,) = set(seconds) - {engine}
+            self.estimate.setText(
+                f"From nothing this takes {duration(seconds[engine])}; with the {other} engine "
+                f"(under Advanced), {duration(seconds[other])}. Finished work is reused."
+                + " Stanza's share is a rough guess."
+                * (tagger == "stanza")
+            )
+
+        sizes = [size[2] for size in preview.sizes if size[3]]
+        session.ask(
+            self,
+            "work:forecast",
+            *(session.settings, sizes, preview.tagged, self._runner.jobs),
+            done=arrived,
+            failed=lambda message: self.tagger_note.say(message, "error"),
+        )
+
+    def _heard(self, event: Event) -> None:
+        if event.kind == "progress":
+            if event.message != self._stage:
+                self._stage, self._stage_started = event.message, time.monotonic()
+            spent, share = time.monotonic() - self._stage_started, event.fraction
+            left = (
+                f", {duration(spent * (1 - share) / share)} left"
+                if spent > 15 and share > 0.03
+                else ""
+            )
+            self.progress.setValue(int(1000 * share))
+            self.progress.setFormat(event.message + f": %p%{left}" * bool(share))
+        elif event.kind in ("note", "warning"):
+            self.log.appendPlainText("⚠ " * (event.kind == "warning") + event.message)
+        elif event.model:
+            self.grid.show_cell(event.slice, event.model, event.kind, event.message, event.fraction)
+
+    def _choose_folder(self) -> None:
+        if path := dialogs.folder(self, "Where to keep the project"):
+            self._session.move_project(path)
+
+    def _choose_model(self) -> None:
+        if path := dialogs.folder(self, "The folder with Stanza's model"):
+            self._session.change(tagger="stanza", tagger_model=path)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Tint the grid anew."""
+        if is_theme_change(event) and hasattr(self, "log"):
+            self._fill_grid()

@@ -1,0 +1,74 @@
+"""Every table, and every kind of export."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from clusterlab.project.schema import TABLES
+from clusterlab.reports.views.answers import Outline
+
+from .. import dialogs
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Choice, button, column, row
+from ..widgets.table import Table
+from .page import ResultsPage, offer_slices
+
+EXPORTS = {
+    "csv": "CSV files",
+    "xlsx": "Excel workbook",
+    "html": "HTML report",
+    "vectors": "Vectors",
+    "png": "PNG figures",
+    "svg": "SVG figures",
+    "pdf": "PDF figures",
+}
+
+
+def export(parent: QWidget, session: Session, format: str) -> None:
+    """Ask for a folder, and export into it as `clusterlab export` does."""
+    if folder := dialogs.folder(parent, f"Export {EXPORTS[format]} to"):
+        session.write("opened:export", session.project, folder, format)
+
+
+class TablesPage(ResultsPage):
+    """The same tables as in `results/`."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
+        self.name, self.slice = Choice("Table", self.invalidate), Choice("Slice", self.invalidate)
+        self.name.setMaximumWidth(460)
+        whole = button("Save whole table…", self._save, "All slices and all rows.")
+        self.table = Table(session, "table", self.name, self.slice, whole)
+        self.buttons = {
+            key: button(f"{text}…", partial(export, self, session, key))
+            for key, text in EXPORTS.items()
+        }
+        self.set_body(
+            column(
+                row("Export everything:", *self.buttons.values(), None), self.table, grow=self.table
+            )
+        )
+        session.names_changed.connect(self.invalidate)
+
+    def refresh(self, outline: Outline) -> None:
+        """Ask for the chosen table."""
+        self.name.offer(
+            [(f"{TABLES[name].title} ({name})", name) for name in outline.tables], "metrics"
+        )
+        offer_slices(self.slice, outline.tagged, "All slices")
+        sliced = "slice" in TABLES[self.name.value].columns
+        self.slice.setEnabled(sliced)
+        self.table.show_error("Loading…")
+        self.session.ask(
+            self,
+            "opened:table",
+            self.name.value,
+            slice=self.slice.value if sliced else None,
+            done=self.table.show_grid,
+            failed=self.table.show_error,
+        )
+
+    def _save(self) -> None:
+        if path := dialogs.new_file(self, "Save table", self.name.value, "csv"):
+            self.session.write("opened:save_table", self.session.project, self.name.value, path)

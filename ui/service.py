@@ -1,0 +1,99 @@
+"""Sends requests to a helper process, so that nothing slow happens in the window's own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from clusterlab.project.log import log_path
+from clusterlab.project.worker import Message, Worker
+
+
+@dataclass
+class _Request:
+    topic: object
+    function: str
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+    done: Callable[[Any], object]
+    failed: Callable[[str], object]
+    wanted: bool = True
+
+
+class Service(QObject):
+    """One request at a time. A new request on a topic replaces the old, whose answer is dropped."""
+
+    reported = Signal(object)
+    _arrived = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._worker: Worker | None = None
+        self._waiting: list[_Request] = []
+        self._current: _Request | None = None
+        self._closed = False
+        self._arrived.connect(self._take, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        """Whether any request is unanswered."""
+        return bool(self._current or self._waiting)
+
+    def ask(
+        self,
+        topic: object,
+        function: str,
+        *arguments: Any,
+        done: Callable[[Any], object],
+        failed: Callable[[str], object],
+        **keywords: Any,
+    ) -> None:
+        """Call a function of `clusterlab.reports.views`, named as `module:function`."""
+        self.drop(topic)
+        self._waiting.append(_Request(topic, function, arguments, keywords, done, failed))
+        self._next()
+
+    def drop(self, topic: object) -> None:
+        """Forget any request on a topic."""
+        self._waiting = [request for request in self._waiting if request.topic != topic]
+        if self._current and self._current.topic == topic:
+            self._current.wanted = False
+
+    def stop(self) -> None:
+        """End the process at once, with all that it started, and forget every request."""
+        if self._worker:
+            self._worker.stop()
+        self._worker, self._current, self._waiting = None, None, []
+
+    def close(self) -> None:
+        """Stop for good: a timer that fires later starts no new process."""
+        self._closed = True
+        self.stop()
+
+    def _next(self) -> None:
+        if self._waiting and not (self._current or self._closed):
+            self._worker = self._worker or Worker(self._arrived.emit, log_path())
+            self._current = request = self._waiting.pop(0)
+            function = f"clusterlab.reports.views.{request.function}"
+            self._worker.call(function, *request.arguments, **request.keywords)
+
+    def _take(self, worker: Worker, message: Message) -> None:
+        if worker is not self._worker:
+            return
+        kind, value = message
+        if kind == "event":
+            self.reported.emit(value)
+            return
+        request, self._current = self._current, None
+        if kind == "died":
+            worker.stop()
+            self._worker = None
+        try:
+            if request and request.wanted and kind == "done":
+                request.done(value)
+            elif request and request.wanted:
+                details = f" Details are in {log_path()}." * bool(value.trace)
+                request.failed(value.message + details)
+        finally:
+            self._next()

@@ -1,0 +1,233 @@
+"""The state that all pages show: the corpus, the settings, the corrections and the results."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
+
+from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
+from clusterlab.errors import ClusterLabError
+from clusterlab.project.choices import Choices
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.settings import OPTIONS, READING, Settings
+from clusterlab.reports.views.answers import Outline, Preview
+
+from .service import Service
+
+_MOST_RECENT = 8
+
+
+class Session(QObject):
+    """Pages read this and call it. They hear of changes through its signals."""
+
+    opened = Signal()
+    settings_changed = Signal()
+    preview_changed = Signal()
+    results_changed = Signal()
+    names_changed = Signal()
+    word_changed = Signal()
+    failed = Signal(str)
+    said = Signal(str)
+    navigate = Signal(str, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.corpus = self.project = self.word = self.reading_error = ""
+        self.settings, self.choices = Settings(), Choices()
+        self.preview: Preview | None = None
+        self.outline: Outline | None = None
+        self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="clusterlab-", ignore_cleanup_errors=True
+        )
+
+    def close(self) -> None:
+        """End the helper processes."""
+        for service in (self.viewer, self.reader, self.writer):
+            service.close()
+        self._scratch.cleanup()
+
+    def open_path(self, path: str) -> None:
+        """Open a project, or else take the folder or file as a corpus."""
+        folder = ProjectFolder(path)
+        try:
+            if folder.exists():
+                stored = folder.read()
+                settings = Settings().changed(**stored["settings"])
+                self._open(stored["corpus"], str(folder.path), settings, folder.choices())
+                self.remember()
+                self.navigate.emit("Overview" if stored["results"] else "Corpus", None)
+            elif os.path.exists(path):
+                self.open_corpus(os.path.abspath(path))
+            else:
+                raise ClusterLabError(f"{path} does not exist. It may have been moved.")
+        except ClusterLabError as error:
+            self.failed.emit(str(error))
+
+    def open_corpus(self, corpus: str) -> None:
+        """Start a new project. Nothing is written until there is something to keep."""
+        settings = Settings(slices=DEMO_SLICES) if corpus == SAMPLE else Settings()
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        name = "Sample" if corpus == SAMPLE else Path(corpus).stem or "Project"
+        places = (Path(documents, "ClusterLab", f"{name} {n}" if n > 1 else name) for n in count(1))
+        self._open(corpus, str(next(p for p in places if not p.exists())), settings, Choices())
+        self.navigate.emit("Corpus", None)
+
+    def _open(self, corpus: str, project: str, settings: Settings, choices: Choices) -> None:
+        self.corpus, self.project, self.settings, self.choices = corpus, project, settings, choices
+        self.preview = self.outline = None
+        self.word = self.reading_error = ""
+        self.opened.emit()
+        self.settings_changed.emit()
+        self.results_changed.emit()
+        self.reload()
+        self.read()
+
+    def move_corpus(self, corpus: str) -> None:
+        """Tell the project where its corpus is now."""
+        self.corpus = corpus
+        self.read()
+
+    def move_project(self, path: str) -> None:
+        """Keep the project in another folder: a new one, or one inside a folder that is in use."""
+        folder = ProjectFolder(path)
+        if folder.path == Path(self.project):
+            return
+        if folder.path.is_dir() and any(folder.path.iterdir()):
+            name = Path(self.project).name
+            places = (folder.path / (f"{name} {n}" if n > 1 else name) for n in count(1))
+            parent_is_project = folder.exists()
+            folder = ProjectFolder(next(place for place in places if not place.exists()))
+            if parent_is_project:
+                self.failed.emit(f"{path} is another project. Open it, or choose a new folder.")
+                return
+        self.project, self.outline = str(folder.path), None
+        if self.choices:
+            self.save()
+        self.settings_changed.emit()
+        self.results_changed.emit()
+
+    def change(self, **changes: Any) -> None:
+        """Change settings. A bad value raises, and changes nothing."""
+        if changes.get("slice_by", self.settings.slice_by) != self.settings.slice_by:
+            changes["slices"] = ()
+        before, self.settings = self.settings, self.settings.changed(**changes)
+        if self.settings != before:
+            if any(getattr(before, name) != getattr(self.settings, name) for name in READING):
+                self.read()
+            self.settings_changed.emit()
+
+    def correct(self, **changes: Any) -> None:
+        """Change the corrections, and save them at once."""
+        self.choices = replace(self.choices, **changes)
+        self.save()
+        if changes.keys() & {"dates", "excluded_documents"}:
+            self.read()
+        self.settings_changed.emit()
+
+    def save(self) -> bool:
+        """Start the project if it is new, and store the corrections in it."""
+        folder = ProjectFolder(self.project)
+        try:
+            if not folder.exists():
+                with folder.writing(self.corpus, self.settings):
+                    pass
+            folder.annotate(lambda _: self.choices.to_json())
+        except ClusterLabError as error:
+            self.failed.emit(str(error))
+            return False
+        self.remember()
+        return True
+
+    def read(self) -> None:
+        """Look at the corpus again. Files that have been read are not read twice."""
+        if self.reader.busy:
+            self.reader.stop()
+
+        def arrived(preview: Preview | None, error: str = "") -> None:
+            self.preview, self.reading_error = preview, error
+            self.preview_changed.emit()
+
+        arguments = self.corpus, self.settings, self.choices, self._scratch.name
+        self.reader.ask(
+            self, "work:preview", *arguments, done=arrived, failed=lambda text: arrived(None, text)
+        )
+        self.preview_changed.emit()
+
+    def reload(self) -> None:
+        """Read the project's results afresh."""
+        project = self.project
+
+        def arrived(outline: Outline | None) -> None:
+            if project == self.project:
+                self.outline = outline
+                self.results_changed.emit()
+
+        # Never dropped: each answer tells us what the helper now shows.
+        self.viewer.ask(object(), "opened:outline", project, done=arrived, failed=self.failed.emit)
+
+    def ask(
+        self,
+        topic: object,
+        function: str,
+        *arguments: Any,
+        done: Callable[[Any], object],
+        failed: Callable[[str], object] | None = None,
+        **keywords: Any,
+    ) -> None:
+        """Ask about the open project. An answer about a project that has since closed is dropped."""
+        project = self.project
+        self.viewer.ask(
+            topic,
+            function,
+            project,
+            *arguments,
+            done=lambda answer: done(answer) if project == self.project else None,
+            failed=failed or self.failed.emit,
+            **keywords,
+        )
+
+    def write(self, function: str, *arguments: Any) -> None:
+        """Write files in the background, and say when they are there."""
+        self.said.emit("Saving…")
+        self.writer.ask(
+            object(), function, *arguments, done=self.said.emit, failed=self.failed.emit
+        )
+
+    def select_word(self, word: str) -> None:
+        """Light a word up in every view."""
+        if word != self.word:
+            self.word = word
+            self.word_changed.emit()
+
+    def differences(self) -> list[str]:
+        """What has changed since the results were made. Empty if they are current."""
+        if not self.outline:
+            return []
+        now, then = self.settings.resolved(), self.outline.settings
+        if now.tagger in ("auto", then.tagger) and not now.tagger_model:
+            now = replace(now, tagger=then.tagger, tagger_model=then.tagger_model)
+        changed = [
+            o.label for name, o in OPTIONS.items() if getattr(now, name) != getattr(then, name)
+        ]
+        changed += ["your corrections"] * (self.choices != self.outline.choices)
+        same_files = not self.preview or self.preview.hashes == self.outline.hashes
+        return changed + ["the corpus's files"] * (not same_files and not changed)
+
+    def remember(self) -> None:
+        """Put this project at the top of the recent ones."""
+        recent = list(dict.fromkeys([self.project, *recent_projects()]))
+        QSettings().setValue("recent", "\n".join(recent[:_MOST_RECENT]))
+
+
+def recent_projects() -> list[str]:
+    """The projects that were opened last, and are still there."""
+    paths = str(QSettings().value("recent", "")).splitlines()
+    return [path for path in paths if ProjectFolder(path).exists()]

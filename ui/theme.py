@@ -1,0 +1,53 @@
+"""Light and dark."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from clusterlab.reports.palette import DARK, LIGHT, Theme
+
+THEMES = ("System", "Light", "Dark")
+_TINTS = {
+    LIGHT: {"info": "#E3EFFA", "warning": "#FFF1CC", "error": "#FCE0DC", "good": "#DCF2E6"},
+    DARK: {"info": "#22384D", "warning": "#4A3D16", "error": "#552723", "good": "#1D4030"},
+}
+
+
+def current() -> Theme:
+    """The theme in use."""
+    return (
+        DARK if QApplication.palette().color(QPalette.ColorRole.Base).lightness() < 128 else LIGHT
+    )
+
+
+def tint(kind: str) -> str:
+    """The background for `info`, `warning`, `error` or `good`."""
+    return _TINTS[current()][kind]
+
+
+def apply(name: str) -> None:
+    """Colour the whole application."""
+    system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    dark = name == "Dark" or (name == "System" and system_is_dark)
+    theme, role = DARK if dark else LIGHT, QPalette.ColorRole
+    palette = QPalette(
+        QColor("#363B44" if dark else "#F3F4F6"), QColor("#282C33" if dark else "#F3F4F6")
+    )
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), theme.paper),
+        ((role.AlternateBase,), "#25292F" if dark else "#F6F8FA"),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), theme.ink),
+        ((role.PlaceholderText,), theme.faint),
+        ((role.Highlight, role.Accent), "#0072B2"),
+        ((role.HighlightedText,), "#FFFFFF"),
+        ((role.Link,), "#56B4E9" if dark else "#0072B2"),
+    ):
+        for one in roles:
+            palette.setColor(one, QColor(colour))
+    for one in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(
+            QPalette.ColorGroup.Disabled, one, QColor("#767D87" if dark else "#9AA1AA")
+        )
+    if QApplication.style().objectName() != "fusion":
+        QApplication.setStyle("Fusion")
+    QApplication.setPalette(palette)

@@ -1,0 +1,44 @@
+"""A result's measures and warnings, in two lines."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from clusterlab.analyses.health import CHECKS, codes, explained, is_sound
+from clusterlab.reports.glossary import MEASURES
+from clusterlab.reports.grids import shown
+
+from .basics import Banner, column, label, tip
+
+
+class Measures(QWidget):
+    """The figures, and under them a badge that opens into what each warning means."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.figures, self.badge = label(), Banner()
+        self.figures.setToolTip(tip("\n\n".join(f"{a}: {b}" for a, b in MEASURES.values())))
+        self.setLayout(column(self.figures, self.badge))
+
+    def show_row(self, row: dict[str, Any], opened: bool = False) -> None:
+        """Show a row of `metrics.csv`; an empty one clears."""
+        names = {
+            "dunn": "Dunn",
+            "silhouette": "silhouette",
+            "max_share": "largest",
+            "mixing": "mixing",
+        }
+        parts = [f"{text}\xa0{shown(key, row.get(key)) or '–'}" for key, text in names.items()]
+        parts.append(f"{row.get('words', 0):,}\xa0words")
+        if row.get("coverage", 1) < 1:
+            parts.append(f"coverage\xa0{row['coverage']:.0%}")
+        self.figures.setText(" · ".join(parts) if row else "")
+        found = codes(row.get("warnings", ""))
+        full = "\n".join(map(explained, found))
+        text = full if opened else "; ".join(CHECKS[code].title for code in found)
+        self.badge.setToolTip(tip(full))
+        self.badge.say(
+            f"⚠ {text}" if found else "",
+            "warning" if is_sound(row.get("warnings", "")) else "error",
+            ("Less" if opened else "Why?", lambda: self.show_row(row, not opened)),
+        )

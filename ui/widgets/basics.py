@@ -1,0 +1,200 @@
+"""Labels, buttons, rows and banners. Text from the user's files is never read as markup."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from .. import theme
+
+Item = QWidget | QLayout | str | None
+
+
+def tip(text: str) -> str:
+    """Plain text as a tooltip, which Qt would otherwise search for markup."""
+    return f"<p>{escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def label(text: str = "", *, faint: bool = False, size: float = 0, wrap: bool = True) -> QLabel:
+    """Plain text; with a size, a heading that many times the usual size."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    if faint:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    if size:
+        font = made.font()
+        font.setPointSizeF(font.pointSizeF() * size)
+        font.setBold(True)
+        made.setFont(font)
+    return made
+
+
+def button(text: str, action: Callable[[], object], help: str = "") -> QPushButton:
+    """A button."""
+    made = QPushButton(text)
+    made.setToolTip(tip(help))
+    made.clicked.connect(lambda: action())  # noqa: PLW0108
+    return made
+
+
+def _filled(layout: QBoxLayout, items: Iterable[Item], grow: QWidget | QLayout | None) -> Any:
+    layout.setContentsMargins(0, 0, 0, 0)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, int(item is grow))
+        else:
+            widget = label(item, wrap=False) if isinstance(item, str) else item
+            layout.addWidget(widget, int(item is grow))
+    return layout
+
+
+def row(*items: Item, grow: QWidget | QLayout | None = None) -> QHBoxLayout:
+    """Items side by side. None is a space that stretches."""
+    made: QHBoxLayout = _filled(QHBoxLayout(), items, grow)
+    return made
+
+
+def column(*items: Item, grow: QWidget | QLayout | None = None) -> QVBoxLayout:
+    """Items one below another."""
+    made: QVBoxLayout = _filled(QVBoxLayout(), items, grow)
+    return made
+
+
+def panel(layout: QLayout, margin: int = 0) -> QWidget:
+    """A layout as a widget."""
+    made = QWidget()
+    layout.setContentsMargins(margin, margin, margin, margin)
+    made.setLayout(layout)
+    return made
+
+
+def split(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
+    """Widgets with a divider to drag, each with its share of the room."""
+    made = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    made.setChildrenCollapsible(False)
+    for place, (widget, share) in enumerate(parts):
+        made.addWidget(widget)
+        made.setStretchFactor(place, share)
+    made.setSizes([1000 * share for _, share in parts])
+    return made
+
+
+class Choice(QComboBox):
+    """A drop-down list of values. `changed` hears only of the user's choices."""
+
+    def __init__(
+        self, name: str, changed: Callable[[], object], options: Iterable[tuple[str, Any]] = ()
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(tip(name))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumWidth(70)
+        self.setMaximumWidth(260)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._options: list[tuple[str, Any]] = []
+        self.offer(options)
+        self.currentIndexChanged.connect(lambda _: changed())
+
+    @property
+    def value(self) -> Any:
+        """The chosen value."""
+        return self._options[self.currentIndex()][1] if self._options else None
+
+    def offer(self, options: Iterable[tuple[str, Any]], default: Any = None) -> None:
+        """Replace the options, and keep the choice if it is still there."""
+        kept, options = self.value if self._options else default, list(options)
+        if options != self._options:
+            self._options = options
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([text for text, _ in options])
+            self.select(default)
+            self.select(kept)
+
+    def select(self, value: Any) -> None:
+        """Show a value, if it is on offer."""
+        values = [option for _, option in self._options]
+        if value in values:
+            with QSignalBlocker(self):
+                self.setCurrentIndex(values.index(value))
+
+    def wheelEvent(self, event: Any) -> None:
+        """Scrolling past a list must not change it."""
+        event.ignore()
+
+
+class Banner(QWidget):
+    """A message in place, perhaps with one thing to do about it. Hidden while it has no text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = label()
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._action: Callable[[], object] = self.hide
+        self.button = button("", lambda: self._action())  # noqa: PLW0108
+        self._kind = "info"
+        self.setLayout(layout := row(self.label, self.button, grow=self.label))
+        layout.setContentsMargins(10, 5, 6, 5)
+        self.hide()
+
+    def say(
+        self, text: str, kind: str = "info", action: tuple[str, Callable[[], object]] | None = None
+    ) -> None:
+        """Show a message, or with an empty one hide."""
+        self.label.setText(text)
+        self._kind = kind
+        self.button.setVisible(bool(action))
+        if action:
+            self.button.setText(action[0])
+            self._action = action[1]
+        self.setVisible(bool(text))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Fill with the colour of the message's kind."""
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.tint(self._kind)))
+            painter.drawRoundedRect(self.rect(), 4, 4)
+
+
+class Note(Banner):
+    """An explanation that a “What is this?” button opens and closes."""
+
+    def __init__(self, text: Callable[[], str]) -> None:
+        super().__init__()
+        self._text = text
+        self.toggle = QToolButton()
+        self.toggle.setText("What is this?")
+        self.toggle.setCheckable(True)
+        self.toggle.setAutoRaise(True)
+        self.toggle.toggled.connect(lambda _: self.refresh())
+
+    def refresh(self) -> None:
+        """Follow a change of what is explained."""
+        self.say(self._text() if self.toggle.isChecked() else "")
+
+
+def is_theme_change(event: QEvent) -> bool:
+    """Whether colours that were drawn by hand are now out of date."""
+    return event.type() == QEvent.Type.PaletteChange

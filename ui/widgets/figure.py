@@ -1,0 +1,201 @@
+"""Shows a figure that a helper process draws, and lets the user point at its parts."""
+
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolTip, QWidget
+
+from clusterlab.reports.pictures import Chart, Picture, Spots
+
+from .. import dialogs, theme
+from ..session import Session
+from .basics import button, is_theme_change, tip
+
+_REACH = 9
+
+
+class FigureView(QWidget):
+    """A click, or the arrow keys and Enter, choose a spot. The context menu saves the figure."""
+
+    chosen = Signal(object)
+
+    def __init__(self, session: Session, name: str, of_results: bool = True) -> None:
+        super().__init__()
+        self._session, self._of_results = session, of_results
+        self.chart: Chart | None = None
+        self.image: QImage | None = None
+        self.spots, self.message = Spots(), ""
+        self._marked: int | None = None
+        self._wanted: Any = None
+        self._timer = QTimer(self, singleShot=True, interval=80)
+        self._timer.timeout.connect(self._request)
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(160, 110)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction(save := QAction("Save figure…", self))
+        save.triggered.connect(self.save)
+
+    def save_button(self) -> QPushButton:
+        """A button that saves this figure."""
+        return button("Save…", self.save, "Save this figure as PNG, SVG or PDF.")
+
+    def draw(self, chart: Chart | None) -> None:
+        """Show a figure. The old one goes at once, so that it is never taken for the new."""
+        if chart != self.chart:
+            self.image, self.spots = None, Spots()
+        self.chart, self.message = chart, "Drawing…" if chart else ""
+        self._session.viewer.drop(self)
+        self._timer.start()
+        self.update()
+
+    def mark(self, target: Any) -> None:
+        """Ring the spot of a target, now or once it is drawn."""
+        self._wanted = target
+        known = target and target in self.spots.targets
+        self._marked = self.spots.targets.index(target) if known else None
+        self.update()
+
+    def save(self) -> None:
+        """Ask where to save the figure, and save it."""
+        name = self.accessibleName()
+        if self.chart and (
+            path := dialogs.new_file(self, "Save figure", name, "png", "svg", "pdf")
+        ):
+            tell = {"done": self._session.said.emit, "failed": self._session.failed.emit}
+            self._session.viewer.ask(
+                path, "opened:save_figure", self._project, self.chart, path, **tell
+            )
+
+    def position(self, spot: int) -> QPointF:
+        """Where a spot is in this widget."""
+        assert self.image
+        x, y = self.spots.x[spot] / self.image.width(), self.spots.y[spot] / self.image.height()
+        return QPointF(x * self.width(), y * self.height())
+
+    @property
+    def _project(self) -> str | None:
+        return self._session.project if self._of_results else None
+
+    def _request(self) -> None:
+        if self.chart and self.isVisible():
+            look = (self.width(), self.height()), self.devicePixelRatioF(), theme.current()
+            self._session.viewer.ask(
+                self,
+                "opened:picture",
+                self._project,
+                self.chart,
+                *look,
+                done=self._show,
+                failed=self._fail,
+            )
+
+    def _show(self, picture: Picture) -> None:
+        size = picture.width, picture.height
+        self.image = QImage(picture.pixels, *size, QImage.Format.Format_RGBA8888).copy()
+        self.spots = picture.spots
+        self.mark(self._wanted)
+
+    def _fail(self, message: str) -> None:
+        self.image, self.spots, self.message = None, Spots(), message
+        self.update()
+
+    def _spot_at(self, point: QPointF) -> int | None:
+        if not self.image:
+            return None
+        scale, spots = self.image.width() / self.width(), self.spots
+        x, y, reach = point.x() * scale, point.y() * scale, _REACH * scale
+        if spots.sizes:
+            boxes = enumerate(zip(spots.x, spots.y, spots.sizes, strict=True))
+            return next(
+                (i for i, (a, b, (w, h)) in boxes if abs(a - x) <= w / 2 and abs(b - y) <= h / 2),
+                None,
+            )
+        near = [
+            i for i, a in enumerate(spots.x) if abs(a - x) < reach and abs(spots.y[i] - y) < reach
+        ]
+        return min(near, key=lambda i: (spots.x[i] - x) ** 2 + (spots.y[i] - y) ** 2, default=None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The picture and the ring, or a message."""
+        colours = theme.current()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours.paper))
+            painter.setPen(QColor(colours.faint))
+            if not self.image:
+                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(12, 12, -12, -12), centred, self.message)
+                return
+            painter.drawImage(self.rect(), self.image)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._marked is not None:
+                at, text = self.position(self._marked), self.spots.texts[self._marked]
+                painter.setPen(QPen(QColor(colours.ink), 2))
+                painter.drawEllipse(at, 7, 7)
+                box = QRectF(self.fontMetrics().boundingRect(self.rect(), 0, text)).adjusted(
+                    -3, 0, 3, 0
+                )
+                left = min(at.x() + 10, self.width() - box.width())
+                box.moveTo(left, max(0, at.y() - 8 - box.height()))
+                painter.fillRect(box, QColor(theme.tint("warning")))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Describe what is under the pointer."""
+        spot = self._spot_at(event.position())
+        hand = spot is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if hand else Qt.CursorShape.ArrowCursor)
+        text = "" if spot is None else tip(self.spots.texts[spot])
+        QToolTip.showText(event.globalPosition().toPoint(), text, self)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Choose what is under the pointer."""
+        spot = self._spot_at(event.position())
+        if spot is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.chosen.emit(self.spots.targets[spot])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Step through the spots, and choose one."""
+        keys = Qt.Key
+        steps: dict[int, int] = {
+            keys.Key_Right: 1,
+            keys.Key_Down: 1,
+            keys.Key_Left: -1,
+            keys.Key_Up: -1,
+        }
+        if self.spots.x and event.key() in steps:
+            moved = 0 if self._marked is None else self._marked + steps[event.key()]
+            self._marked = moved % len(self.spots.x)
+            self.setAccessibleDescription(self.spots.texts[self._marked])
+            self.update()
+        elif (
+            self.image
+            and self._marked is not None
+            and event.key() in (keys.Key_Return, keys.Key_Enter)
+        ):
+            self.chosen.emit(self.spots.targets[self._marked])
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Draw again at the new size."""
+        self._timer.start()
+
+    def event(self, event: QEvent) -> bool:
+        """Draw again when shown, or when the colours change."""
+        if hasattr(self, "_timer") and (is_theme_change(event) or event.type() == QEvent.Type.Show):
+            self._timer.start()
+        return super().event(event)

@@ -1,0 +1,256 @@
+"""A table that sorts, searches, copies and saves."""
+
+import csv
+import io
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
+
+from clusterlab.analyses.health import codes, explained
+from clusterlab.errors import counted
+from clusterlab.reports.glossary import COLUMNS
+from clusterlab.reports.grids import Grid, guarded, heading, shown
+
+from .. import dialogs
+from ..session import Session
+from .basics import Item, button, column, label, row, tip
+
+Index = QModelIndex | QPersistentModelIndex
+Row = dict[str, Any]
+
+_TOP = QModelIndex()
+_ROLE = Qt.ItemDataRole
+_DISPLAY, _EDIT, _TIP, _ALIGN, _FONT, _SWATCH = (
+    int(role)
+    for role in (
+        *(_ROLE.DisplayRole, _ROLE.EditRole, _ROLE.ToolTipRole),
+        *(_ROLE.TextAlignmentRole, _ROLE.FontRole, _ROLE.DecorationRole),
+    )
+)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
+
+
+class GridModel(QAbstractTableModel):
+    """Sorts and filters a list of row numbers itself: Qt's proxy would ask for every cell."""
+
+    edited = Signal(object, str, str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.grid = Grid()
+        self.names: list[str] = []
+        self.rows: list[int] = []
+        self.editable: tuple[str, ...] = ()
+        self.colours: dict[int, str] = {}
+        """A swatch for each value of the column `cluster`."""
+        self._search, self._sorted_by, self._descending = "", "", False
+
+    def show(self, grid: Grid | None = None, search: str | None = None) -> None:
+        """Change the rows or the search."""
+        self.beginResetModel()
+        self.grid = self.grid if grid is None else grid
+        self._search = self._search if search is None else search.strip().lower()
+        self.names, self.rows = list(self.grid.columns), list(range(len(self.grid)))
+        if wanted := self._search:
+            texts = [c for c in self.grid.columns.values() if c and isinstance(c[0], str)]
+            found = {
+                n for c in texts for n, text in enumerate(c) if text and wanted in text.lower()
+            }
+            self.rows = sorted(found)
+        if values := self.grid.columns.get(self._sorted_by):
+            defined = [number for number in self.rows if values[number] is not None]
+            defined.sort(key=values.__getitem__, reverse=self._descending)
+            self.rows = defined + [number for number in self.rows if values[number] is None]
+        self.endResetModel()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        """Undefined values go last either way."""
+        self._sorted_by = self.names[column] if 0 <= column < len(self.names) else ""
+        self._descending = order == Qt.SortOrder.DescendingOrder
+        self.show()
+
+    def value(self, index: Index) -> Any:
+        """A cell at full precision."""
+        return self.grid.columns[self.names[index.column()]][self.rows[index.row()]]
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        """For Qt."""
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        """For Qt."""
+        return len(self.names)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        """For Qt."""
+        if role not in (_DISPLAY, _EDIT, _TIP, _ALIGN, _FONT, _SWATCH):
+            return None
+        name, value = self.names[index.column()], self.value(index)
+        if role in (_DISPLAY, _EDIT):
+            return shown(name, value)
+        if role == _TIP:
+            if name == "warnings" and value:
+                return tip("\n\n".join(explained(code.split()[0]) for code in codes(value)))
+            return tip(value) if isinstance(value, str) and len(value) > 20 else None
+        if role == _ALIGN:
+            return _RIGHT if name == "left" or type(value) in (int, float) else None
+        if role == _FONT and name == "keyword":
+            (font := QFont()).setBold(True)
+            return font
+        swatch = role == _SWATCH and name == "cluster" and value in self.colours
+        return QColor(self.colours[value]) if swatch else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        """For Qt."""
+        if role not in (_DISPLAY, _TIP) or orientation != Qt.Orientation.Horizontal:
+            return None
+        name = self.names[section]
+        return heading(name) if role == _DISPLAY else tip(COLUMNS.get(name, ""))
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        """For Qt."""
+        return (
+            _EDITABLE if self.editable and self.names[index.column()] in self.editable else _PLAIN
+        )
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        """An edit is only a request. The table changes when its answer comes."""
+        if value != self.data(index):
+            self.edited.emit(
+                self.grid.row(self.rows[index.row()]), self.names[index.column()], value
+            )
+        return True
+
+
+class _View(QTableView):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        """The selected cells, at full precision, for a spreadsheet."""
+        model = self.model()
+        assert isinstance(model, GridModel)
+        lines: dict[int, dict[int, Any]] = {}
+        for part in self.selectionModel().selection().toList():
+            for place in range(part.left(), part.right() + 1):
+                values = model.grid.columns[model.names[place]]
+                for line in range(part.top(), part.bottom() + 1):
+                    lines.setdefault(line, {})[place] = guarded(values[model.rows[line]])
+        places, text = sorted({place for cells in lines.values() for place in cells}), io.StringIO()
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        writer.writerows([lines[line].get(place) for place in places] for line in sorted(lines))
+        QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
+
+
+class Table(QWidget):
+    """A view with a search box, a count and a Save button. `controls` go in the same row."""
+
+    picked = Signal(object)
+    activated = Signal(object)
+
+    def __init__(self, session: Session, name: str, *controls: Item, bare: bool = False) -> None:
+        super().__init__()
+        self._session, self._name, self._empty = session, name, ""
+        self.model, self.view = GridModel(self), _View()
+        view = self.view
+        view.setModel(self.model)
+        view.setAccessibleName(name)
+        view.setAlternatingRowColors(True)
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)
+        header = view.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.setHighlightSections(False)  # which would ask about every selected row
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        header.setStretchLastSection(True)
+        view.setSortingEnabled(True)
+        view.selectionModel().currentRowChanged.connect(lambda i, _: self._tell(self.picked, i))
+        view.activated.connect(lambda index: self._tell(self.activated, index))
+        self.search, self.note = QLineEdit(), label(faint=True)
+        self.search.setPlaceholderText("Search")
+        self.search.setAccessibleName(f"Search in {name}")
+        self.search.setClearButtonEnabled(True)
+        self.search.setMinimumWidth(80)
+        self.search.textChanged.connect(self._searched)
+        self.save_button = button("Save CSV…", self._save, "Save these rows as a CSV file.")
+        top = row(*controls, self.search, self.save_button, grow=self.search)
+        self.setLayout(column(view) if bare else column(top, view, self.note, grow=view))
+
+    def show_grid(self, grid: Grid, empty: str = "No rows.") -> None:
+        """Show rows, or say why there are none."""
+        fresh = list(grid.columns) != self.model.names or not len(self.model.grid)
+        self._empty, scrolled = empty, self.view.verticalScrollBar().value()
+        if fresh:
+            self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        same_size = len(grid) == len(self.model.grid)
+        self.model.show(grid)
+        width = self.view.fontMetrics().horizontalAdvance
+        for place, (name, values) in enumerate(grid.columns.items()):
+            sample = values[:: max(1, len(values) // 40)]
+            widest = max([width(heading(name)) + 10, *(width(shown(name, v)[:90]) for v in sample)])
+            if fresh or widest + 16 > self.view.columnWidth(place):
+                self.view.setColumnWidth(place, min(widest + 16, 430))
+        self.view.verticalScrollBar().setValue(scrolled if same_size else 0)
+        self._count()
+
+    def show_error(self, message: str) -> None:
+        """Show no rows, and why."""
+        self.show_grid(Grid(), message)
+
+    def selected(self) -> list[Row]:
+        """The rows that have a selected cell."""
+        parts = self.view.selectionModel().selection().toList()
+        lines = sorted({line for part in parts for line in range(part.top(), part.bottom() + 1)})
+        return [self.model.grid.row(self.model.rows[line]) for line in lines]
+
+    def reveal(self, name: str, value: Any) -> None:
+        """Select the first row with this value."""
+        values, current = self.model.grid.columns.get(name, []), self.view.currentIndex()
+        if not values or (current.isValid() and values[self.model.rows[current.row()]] == value):
+            return
+        line = next(
+            (i for i, number in enumerate(self.model.rows) if values[number] == value), None
+        )
+        if line is not None:
+            self.view.selectRow(line)
+
+    def _tell(self, signal: Any, index: QModelIndex) -> None:
+        if index.isValid():
+            signal.emit(self.model.grid.row(self.model.rows[index.row()]))
+
+    def _searched(self, text: str) -> None:
+        self.model.show(search=text)
+        self._count()
+
+    def _count(self) -> None:
+        grid, visible = self.model.grid, len(self.model.rows)
+        count = f"{visible:,} of " * (visible < len(grid)) + counted(len(grid), "row")
+        self.note.setText(f"{count}. {grid.note}" if len(grid) else self._empty)
+        self.save_button.setEnabled(bool(visible))
+
+    def _save(self) -> None:
+        if path := dialogs.new_file(self, "Save table", self._name, "csv"):
+            rows, grid = self.model.rows, self.model.grid
+            chosen = Grid(
+                {name: [values[n] for n in rows] for name, values in grid.columns.items()}
+            )
+            self._session.write("opened:save_table", None, chosen, path)
+
+
+def opens_word(session: Session, table: Table, name: str = "word") -> None:
+    """Picking a row lights its word up everywhere, and opening it goes to the word's page."""
+    table.picked.connect(lambda picked: session.select_word(picked[name]))
+    table.activated.connect(lambda picked: session.navigate.emit("Word", picked[name]))
+    session.word_changed.connect(lambda: table.isVisible() and table.reveal(name, session.word))
