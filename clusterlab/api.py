@@ -132,7 +132,8 @@ def run(
     A job that fails does not raise: see `Project.complete` and the table `problems`.
     """
     if isinstance(corpus, Corpus):
-        corpus, settings = corpus.path, _with_reading(settings, corpus.settings)
+        settings = _with_reading(settings, corpus.settings)
+        corpus = corpus.path
     settings = (settings or Settings()).changed(**changes)
     located, folder, listener = locate(corpus), ProjectFolder(out), progress or ignore
     if folder.path == Path(located):

@@ -49,7 +49,7 @@ class Service(QObject):
         failed: Callable[[str], object],
         **keywords: Any,
     ) -> None:
-        """Call a function of `clusterlab.reports.views`, named as `module:function`."""
+        """Call a function of `clusterlab.views`, named as `module:function`."""
         self.drop(topic)
         self._waiting.append(_Request(topic, function, arguments, keywords, done, failed))
         self._next()
@@ -75,7 +75,7 @@ class Service(QObject):
         if self._waiting and not (self._current or self._closed):
             self._worker = self._worker or Worker(self._arrived.emit, log_path())
             self._current = request = self._waiting.pop(0)
-            function = f"clusterlab.reports.views.{request.function}"
+            function = f"clusterlab.views.{request.function}"
             self._worker.call(function, *request.arguments, **request.keywords)
 
     def _take(self, worker: Worker, message: Message) -> None:

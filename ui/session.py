@@ -15,7 +15,7 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.settings import OPTIONS, READING, Settings
-from clusterlab.reports.views.answers import Outline, Preview
+from clusterlab.views.answers import Outline, Preview
 
 from .service import Service
 

@@ -51,3 +51,6 @@ def apply(name: str) -> None:
     if QApplication.style().objectName() != "fusion":
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
+    for widget in QApplication.allWidgets():
+        if sheet := widget.styleSheet():  # such a widget keeps its old colours until told again
+            widget.setStyleSheet(sheet)

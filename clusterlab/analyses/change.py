@@ -74,4 +74,4 @@ def word_changes(
         }
         for i, q in zip(shown, q_values, strict=True)
     ]
-    return sorted(rows, key=lambda row: -float(row["score"]))  # type: ignore[arg-type]
+    return sorted(rows, key=lambda row: -float(row["score"]))

@@ -28,9 +28,9 @@ def named(columns: Iterable[str], *names: str) -> str | None:
     for name in names:
         if name in columns:
             return name
-        for part in (lambda column: column, lambda column: column.rsplit(".", 1)[-1]):
+        for nested in (False, True):
             for column in columns:
-                if plain(part(column)) == plain(name):
+                if plain(column.rsplit(".", 1)[-1] if nested else column) == plain(name):
                     return column
     return None
 

@@ -148,7 +148,7 @@ def _oddness(text: str) -> int:
     total = 0
     text = f" {text} "
     for match in _NOT_ASCII.finditer(text):
-        before, char, after = text[match.start() - 1 : match.end() + 1]
+        before, char, after = text[match.start() - 1], match[0], text[match.end()]
         if char in "’—–…\xa0\xad£§°«»½¿¡":
             continue
         if char in "“‘„":

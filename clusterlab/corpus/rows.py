@@ -19,6 +19,7 @@ Row = dict[str, str]
 
 _SAMPLE = 200
 _DELIMITERS = ",;\t|"
+_STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+")|//[^\n]*|,(?=\s*[}\]])')
 _LARGE_JSON = 32 * limits.MB
 
 
@@ -34,9 +35,9 @@ def sheets(source: Source) -> Iterator[Sheet]:
     suffix = source.path.suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
         yield from _workbook(source)
-    elif suffix in (".jsonl", ".ndjson"):
+    elif suffix in (".jsonl", ".ndjson") and not source.head().lstrip().startswith(b"["):
         yield Sheet("", _json_lines(source.lines(), source))
-    elif suffix == ".json":
+    elif suffix in (".json", ".jsonl", ".ndjson"):
         yield Sheet("", _json(source))
     else:
         yield Sheet("", _under_header(_delimited(source), source))
@@ -170,7 +171,7 @@ def _workbook(source: Source) -> Iterator[Sheet]:
             if sheet.sheet_state != "visible":
                 source.note(f"The hidden sheet “{sheet.title}” was left out.")
                 continue
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             values = enumerate(sheet.iter_rows(values_only=True), 1)
             rows = ((number, [_excel_text(value) for value in row]) for number, row in values)
             yield Sheet(sheet.title, _under_header(_trimmed(rows, source), source))
@@ -196,11 +197,21 @@ def _record(value: object, prefix: str = "") -> Row:
     return dict(chain.from_iterable(pairs))
 
 
+def _loaded(text: str) -> Any:
+    """JSON, also with the comments and closing commas of a file that was edited by hand."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            raise
+        return json.loads(_STRING_OR_SLIP.sub(lambda match: match[1] or "", text), strict=False)
+
+
 def _json_lines(lines: Iterable[str], source: Source) -> Iterator[tuple[int, Row]]:
     for number, line in enumerate(lines, 1):
         if line := line.strip("\ufeff\x1a\x1e \t,"):
             try:
-                yield number, _record(json.loads(line, strict=False))
+                yield number, _record(_loaded(line))
             except (ValueError, RecursionError) as error:
                 source.note(f"Line {number} skipped: it is not JSON ({error}).")
 
@@ -215,7 +226,7 @@ def _json(source: Source) -> Iterator[tuple[int, Row]]:
     limits.check_size(source.size, limits.PARSED_FILE)
     text = "".join(source.text())
     try:
-        value = json.loads(text, strict=False)
+        value = _loaded(text)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             return _json_lines(text.split("\n"), source)

@@ -147,7 +147,7 @@ def members(archive: Source, scratch: Path | None) -> Iterator[Source]:
     for name, opener, alone in _entries(archive):
         if is_housekeeping(name.removeprefix(archive.name).lstrip("/")):
             continue
-        with tempfile.SpooledTemporaryFile(16 * limits.MB, dir=scratch) as copy:
+        with tempfile.SpooledTemporaryFile(16 * limits.MB, dir=scratch and str(scratch)) as copy:
             try:
                 with opener() as member:
                     while block := member.read(limits.MB):

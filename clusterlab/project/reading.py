@@ -202,12 +202,10 @@ class _Collector:
     def close(self) -> None:
         self._writer.close()
         tokens = Tokens.load(self._folder)
-        for number, remark in unsuitable_documents(tokens, self._language):
-            source, part, tagged = (
-                self._documents[number][k] for k in ("source", "part", "tagged")
-            )
-            if not tagged:
-                self.problems.append(Problem(f"{source} {part}".strip(), remark))
+        untagged = [not document["tagged"] for document in self._documents]
+        for number, remark in unsuitable_documents(tokens, self._language, untagged):
+            source, part = (self._documents[number][key] for key in ("source", "part"))
+            self.problems.append(Problem(f"{source} {part}".strip(), remark))
         problems = list(dict.fromkeys(self.problems))
         found = {"documents": self._documents, "listings": self._listings, "problems": problems}
         save_json(self._folder, "found", found)

@@ -25,12 +25,12 @@ def summary_tables(results: Results) -> dict[str, Grid]:
             made.drop(columns="seed_sd", errors="ignore") if results.settings.repeats < 2 else made
         )
 
-    real, chance = (tables.matrix(results, name) for name in ("jaccard", "jaccard_chance"))
+    real, chance = (tables.matrix(results, n).to_dict() for n in ("jaccard", "jaccard_chance"))
 
     def cell(a: str, b: str) -> str:
-        if pd.isna(real.loc[a, b]):
+        if pd.isna(real[a][b]):
             return "1" if a == b else ""
-        return f"{real.loc[a, b]:.2f} ({chance.loc[a, b]:.2f})"
+        return f"{real[a][b]:.2f} ({chance[a][b]:.2f})"
 
     square = {b: [cell(a, b) for a in results.models] for b in results.models}
     note = "In brackets: the value for clusters of the same sizes filled at random."

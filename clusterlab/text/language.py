@@ -18,13 +18,15 @@ _SAME = {"nb": "no", "nn": "no", "zh-hans": "zh", "zh-hant": "zh"}
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_pickled_model(MODEL_FILE, norm_probs=True)
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def unsuitable_documents(tokens: Tokens, language: str) -> Iterator[tuple[int, str]]:
+def unsuitable_documents(
+    tokens: Tokens, language: str, untagged: list[bool]
+) -> Iterator[tuple[int, str]]:
     """Documents by number, each with a warning. Of very many, 500 are looked at, evenly spread."""
     bounds = tokens.sentences[tokens.documents]
-    long_enough = np.flatnonzero(np.diff(bounds) >= _LEAST_TOKENS)
+    long_enough = np.flatnonzero((np.diff(bounds) >= _LEAST_TOKENS) & np.array(untagged, bool))
     has_capital = np.array([form != form.lower() for form in tokens.forms], bool)
     has_case = has_capital | np.array([form != form.upper() for form in tokens.forms], bool)
     common = word_list("english")

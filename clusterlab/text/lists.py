@@ -45,7 +45,7 @@ def read_words(path: Path) -> list[str]:
 
 def read_spellings(path: Path) -> dict[str, str]:
     """Lines of `variant,form`, or of `lemma -> form, form` as in AntConc's lemma lists."""
-    spellings = {}
+    spellings: dict[str, str] = {}
     for number, cells in _rows(path):
         cells = cells[0].split() if len(cells) == 1 else cells  # noqa: PLW2901
         if len(cells) > 2 and cells[1] == "->":

@@ -32,6 +32,7 @@ _DOTTED = regex.compile(r"(?:\p{L}\.)+\p{L}\.?")
 _DIGIT = regex.compile(r"\p{N}")
 _LETTER = regex.compile(r"\p{L}")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\x00]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f\x7f]")
 
 _FOLDED = str.maketrans(
@@ -53,6 +54,7 @@ BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
 
 def cleaned(text: str) -> str:
     """Composed accents, and no soft hyphens or other invisible characters."""
+    text = _COLOUR_CODE.sub("", text)
     return unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text)))
 
 

@@ -4,7 +4,7 @@ from clusterlab.errors import counted
 from clusterlab.reports.glossary import AGREEMENTS
 from clusterlab.reports.grids import Grid
 from clusterlab.reports.pictures import chart
-from clusterlab.reports.views.answers import Outline
+from clusterlab.views.answers import Outline
 
 from ..runner import Runner
 from ..session import Session

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider, QTabWidget
 from clusterlab.reports.glossary import MEASURES
 from clusterlab.reports.grids import Grid, shown
 from clusterlab.reports.pictures import chart
-from clusterlab.reports.views.answers import Outline, PaneContents
+from clusterlab.views.answers import Outline, PaneContents
 
 from ..runner import Runner
 from ..session import Session
@@ -29,7 +29,9 @@ class ClustersPage(ResultsPage):
         self._words, self._project_k = Grid(), 0
         self._wanted_cluster: int | None = None
         self.slice, self.model = Choice("Slice", self._ask), Choice("Model", self._ask)
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=2, maximum=_SWEEP, pageStep=2)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(2, _SWEEP)
+        self.slider.setPageStep(2)
         self.slider.setAccessibleName("Number of clusters")
         self.slider.setFixedWidth(190)
         self.slider.valueChanged.connect(lambda _: self._ask())

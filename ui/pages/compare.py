@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QTabWidget
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.reports.grids import Grid
 from clusterlab.reports.pictures import chart
-from clusterlab.reports.views.answers import Outline, PaneContents
+from clusterlab.views.answers import Outline, PaneContents
 
 from ..runner import Runner
 from ..session import Session

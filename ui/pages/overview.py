@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QTextBrowser
 from clusterlab.reports.glossary import AGREEMENTS, MEASURES
 from clusterlab.reports.grids import Grid, shown
 from clusterlab.reports.pictures import chart
-from clusterlab.reports.views.answers import Outline
+from clusterlab.views.answers import Outline
 
 from .. import theme
 from ..runner import Runner

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import listed
-from clusterlab.reports.views.answers import Outline
+from clusterlab.views.answers import Outline
 
 from ..runner import Runner
 from ..session import Session

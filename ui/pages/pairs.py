@@ -5,7 +5,7 @@ from typing import Any
 from clusterlab.analyses.health import CHECKS, codes, is_sound
 from clusterlab.errors import listed
 from clusterlab.reports.grids import Grid
-from clusterlab.reports.views.answers import Outline
+from clusterlab.views.answers import Outline
 
 from ..runner import Runner
 from ..session import Session

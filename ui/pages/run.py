@@ -102,10 +102,11 @@ class RunPage(QWidget):
 
     def _machine_form(self) -> QFormLayout:
         jobs, address, form = (
-            QSpinBox(specialValueText="one for each core"),
+            QSpinBox(),
             QLineEdit(),
             QFormLayout(),
         )
+        jobs.setSpecialValueText("one for each core")
         address.setPlaceholderText("none")
         jobs.valueChanged.connect(lambda number: setattr(self._runner, "jobs", number or None))
         jobs.valueChanged.connect(self._forecast)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.project.schema import TABLES
-from clusterlab.reports.views.answers import Outline
+from clusterlab.views.answers import Outline
 
 from .. import dialogs
 from ..runner import Runner

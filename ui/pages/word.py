@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from clusterlab.reports.pictures import chart
-from clusterlab.reports.views.answers import Outline
+from clusterlab.views.answers import Outline
 
 from ..runner import Runner
 from ..session import Session

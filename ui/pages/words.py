@@ -3,16 +3,16 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from clusterlab.errors import counted
 from clusterlab.reports.grids import Grid
-from clusterlab.reports.views.answers import Outline
+from clusterlab.views.answers import Outline
 
 from .. import dialogs
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, button, column, label, panel, row
+from ..widgets.basics import Choice, button, column, label, panel, row, tick_box
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table, opens_word
 from .page import ResultsPage, offer_slices
@@ -27,7 +27,7 @@ class WordsPage(ResultsPage):
         super().__init__(session, runner)
         self._grid = Grid()
         self.slice = Choice("Slice", self.invalidate)
-        self.everything = QCheckBox("Also words that are not selected")
+        self.everything = tick_box("Also words that are not selected")
         self.everything.clicked.connect(self.invalidate)
         self.table = Table(session, "words", self.slice, self.everything)
         opens_word(session, self.table)

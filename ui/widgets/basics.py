@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -50,6 +51,15 @@ def button(text: str, action: Callable[[], object], help: str = "") -> QPushButt
     made = QPushButton(text)
     made.setToolTip(tip(help))
     made.clicked.connect(lambda: action())  # noqa: PLW0108
+    return made
+
+
+def tick_box(text: str) -> QCheckBox:
+    """A check box whose empty square can be seen on a dark page too."""
+    made = QCheckBox(text)
+    made.setStyleSheet(
+        "::indicator:unchecked { border: 1px solid gray; width: 12px; height: 12px }"
+    )
     return made
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
@@ -11,7 +11,7 @@ from clusterlab.project.settings import OPTIONS, Option, Settings, flag_of
 
 from .. import dialogs
 from ..session import Session
-from .basics import Banner, Choice, button, column, label, panel, row, tip
+from .basics import Banner, Choice, button, column, label, panel, row, tick_box, tip
 
 _SUGGESTIONS = {
     "slice_by": ["decade", "year", "20y", "50y", "all"],
@@ -75,7 +75,7 @@ class SettingsForm(QWidget):
     def _widget(self, name: str, option: Option) -> QWidget:
         field: Any
         if option.kind is bool:
-            field = QCheckBox(option.label)
+            field = tick_box(option.label)
             field.clicked.connect(lambda: self._commit(name, field.isChecked()))
             self._setters[name] = field.setChecked
         elif option.kind is tuple and option.choices:
@@ -110,7 +110,7 @@ class SettingsForm(QWidget):
         return widget
 
     def _ticks(self, name: str, option: Option) -> QWidget:
-        boxes = {choice: QCheckBox(model_label(choice)) for choice in option.choices}
+        boxes = {choice: tick_box(model_label(choice)) for choice in option.choices}
         grid = QGridLayout()
         grid.setSpacing(2)
         for place, box in enumerate(boxes.values()):
@@ -118,7 +118,12 @@ class SettingsForm(QWidget):
             box.clicked.connect(
                 lambda: self._commit(name, [key for key, one in boxes.items() if one.isChecked()])
             )
-        self._setters[name] = lambda chosen: [b.setChecked(c in chosen) for c, b in boxes.items()]
+
+        def tick(chosen: tuple[str, ...]) -> None:
+            for choice, box in boxes.items():
+                box.setChecked(choice in chosen)
+
+        self._setters[name] = tick
         return panel(grid)
 
     def _browse(self, name: str) -> None:

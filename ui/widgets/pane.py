@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
-from clusterlab.reports.views.answers import Card, PaneContents
+from clusterlab.views.answers import Card, PaneContents
 
 from .. import theme
 from ..session import Session

@@ -201,7 +201,9 @@ class Table(QWidget):
             sample = values[:: max(1, len(values) // 40)]
             widest = max([width(heading(name)) + 10, *(width(shown(name, v)[:90]) for v in sample)])
             if fresh or widest + 16 > self.view.columnWidth(place):
-                self.view.setColumnWidth(place, min(widest + 16, 430))
+                self.view.setColumnWidth(
+                    place, min(widest + 16, 280 if name == "document" else 430)
+                )
         self.view.verticalScrollBar().setValue(scrolled if same_size else 0)
         self._count()
 
@@ -253,4 +255,9 @@ def opens_word(session: Session, table: Table, name: str = "word") -> None:
     """Picking a row lights its word up everywhere, and opening it goes to the word's page."""
     table.picked.connect(lambda picked: session.select_word(picked[name]))
     table.activated.connect(lambda picked: session.navigate.emit("Word", picked[name]))
-    session.word_changed.connect(lambda: table.isVisible() and table.reveal(name, session.word))
+
+    def follow() -> None:
+        if table.isVisible():
+            table.reveal(name, session.word)
+
+    session.word_changed.connect(follow)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from clusterlab.corpus.documents import Text
+from clusterlab.corpus.leftovers import without_html
 from clusterlab.corpus.line_ends import mended
 from clusterlab.corpus.sources import Source
 
@@ -27,7 +28,7 @@ def read(source: Source) -> Iterator[Text]:
     fields: dict[str, str] = {}
     if source.path.suffix.lower() in (".md", ".markdown"):
         pieces = _markdown(pieces, fields)
-    content = mended(without_boilerplate(pieces, source), source)
+    content = mended((without_html(p, source) for p in without_boilerplate(pieces, source)), source)
     date = fields.get("date") or fields.get("year")
     yield Text(content, fields=fields, date=date, date_source="front matter")
 

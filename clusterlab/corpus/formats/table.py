@@ -6,6 +6,7 @@ from itertools import chain
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.documents import Listing, Text
+from clusterlab.corpus.leftovers import without_html
 from clusterlab.corpus.rows import Row, sheets
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError, listed
@@ -40,7 +41,13 @@ def read(source: Source) -> Iterator[Text | Listing]:
                 row[text] = row.pop(other)
             when = columns.date_in(row, date) if date else None
             part = f"{prefix}row {number}"
-            yield Text([row.get(text, "")], part, _fields(row, text), when, f"column {date}")
+            yield Text(
+                [without_html(row.get(text, ""), source)],
+                part,
+                _fields(row, text),
+                when,
+                f"column {date}",
+            )
 
 
 def listing(name: str, rows: Iterable[Row]) -> Listing:
@@ -114,4 +121,4 @@ def _whole_file(
             yield "\n\n" + row.get(text, "")
 
     when = columns.date_in(first, date) if date else None
-    return Text(content(), part, fields, when, f"column {date}")
+    return Text((without_html(p, source) for p in content()), part, fields, when, f"column {date}")

@@ -10,10 +10,10 @@ from clusterlab.embeddings.vectors import unit
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.reports import tables
 from clusterlab.reports.grids import Grid
-from clusterlab.reports.views.opened import MOST_ROWS, results_of
 from clusterlab.text.concordance import concordance
 from clusterlab.text.lists import read_spellings, read_words
 from clusterlab.text.tokeniser import as_word
+from clusterlab.views.opened import MOST_ROWS, results_of
 
 _NEIGHBOURS, _LINES = 8, 1_000
 

@@ -17,7 +17,7 @@ from clusterlab.reports.palette import Theme
 from clusterlab.reports.pictures import Chart, Picture
 from clusterlab.reports.spreadsheets import write_csv
 from clusterlab.reports.summary import state_note, summary_tables, warning_notes
-from clusterlab.reports.views.answers import Outline
+from clusterlab.views.answers import Outline
 
 MOST_ROWS = 50_000
 
@@ -41,7 +41,7 @@ def outline(project: str) -> Outline | None:
     if not (_folder(project).exists() and _folder(project).read().get("results")):
         return None
     results = results_of(project)
-    cells = {}
+    cells: dict[tuple[str, str], tuple[str, str]] = {}
     for name, one in results.slices.items():
         state = one["status"].split(":")[0]
         if state in ("skipped", "failed"):

@@ -19,7 +19,7 @@ from clusterlab.project.study import choose_tagger
 from clusterlab.project.worker import report
 from clusterlab.reports import preview as tables
 from clusterlab.reports.grids import Grid
-from clusterlab.reports.views.answers import Preview
+from clusterlab.views.answers import Preview
 
 
 def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> Preview:
@@ -38,9 +38,9 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
         if document.slice is not None and document.skipped in ("", OTHER_SLICE):
             documents[document.slice] += 1
             words[document.slice] += document.found.words
-    chosen = catalogue.slices()
+    chosen, listed = catalogue.slices(), tables.documents(catalogue)
     return Preview(
-        Grid.of(tables.documents(catalogue)),
+        Grid.of(listed[[*listed.columns.drop("source"), "source"]]),
         Grid.of(tables.problems(catalogue)),
         [(n, documents[n], words[n], n in chosen) for n in sorted(documents, key=natural_order)],
         list(dict.fromkeys([*catalogue.columns, *filter(None, [settings.text_column])])),

@@ -14,8 +14,8 @@ from clusterlab.reports import tables
 from clusterlab.reports.alignment import Aligned, Pane, aligned, shared_table
 from clusterlab.reports.grids import Grid
 from clusterlab.reports.palette import cluster_colour
-from clusterlab.reports.views.answers import Card, PaneContents
-from clusterlab.reports.views.opened import results_of
+from clusterlab.views.answers import Card, PaneContents
+from clusterlab.views.opened import results_of
 
 
 def comparison(project: str, panes: Sequence[Pane], k: int) -> list[PaneContents]:

@@ -1,0 +1,25 @@
+"""Removes HTML that scraping left in plain text or in a table's cells."""
+
+import html
+import re
+
+from clusterlab.corpus.sources import Source
+
+_ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?>"""
+_BLOCK = re.compile(rf"</?(?:p|div|li|ul|ol|h[1-6]|blockquote|tr|td|table){_ATTRIBUTES}", re.I)
+_BREAK = re.compile(rf"<(?:br|hr|img){_ATTRIBUTES}", re.I)
+_INLINE = re.compile(rf"</?(?:a|b|i|u|em|strong|span|font|sup|sub|small){_ATTRIBUTES}", re.I)
+_ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,10}|#\d{1,7}|#x[\da-fA-F]{1,6});")
+_NOTE = "HTML tags or entities in its text were read as markup, not as words."
+
+
+def without_html(text: str, source: Source) -> str:
+    """Only well-formed, common tags go, so that *a < b* or *<illegible>* stay as they are."""
+    plain = text
+    if "<" in plain:
+        plain = _INLINE.sub("", _BREAK.sub("\n", _BLOCK.sub("\n\n", plain)))
+    if "&" in plain:
+        plain = _ENTITY.sub(lambda match: html.unescape(match[0]), plain)
+    if plain != text and (source.name, _NOTE) not in source.problems[-3:]:
+        source.note(_NOTE)
+    return plain

@@ -1,0 +1,128 @@
+"""Each procedure keeps quiet when there is nothing to find, and finds what was planted."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from clusterlab.analyses.differences import model_differences
+from clusterlab.analyses.enrichment import enrichment
+from clusterlab.analyses.findings import findings
+from clusterlab.analyses.health import CHECKS, warnings_of
+from clusterlab.analyses.significance import holm, sign_flip
+from clusterlab.embeddings.models import MODELS
+
+PAPER_DUNN = dict(zip(MODELS, (0.021, 0.063, 0.012, 0.004, 0.023), strict=True))
+PAPER_LARGEST = dict(zip(MODELS, (0.82, 0.51, 0.80, 0.45, 0.34), strict=True))
+
+
+def runs(random, slices, effect=1.0, warnings=""):
+    """Results like the paper's, or with `effect` 0 results in which models do not differ."""
+    return [
+        {
+            "slice": str(n),
+            "model": model,
+            "tokens": n,
+            "warnings": warnings,
+            "silhouette": random.random(),
+        }
+        | {
+            "dunn": 1
+            + effect * (PAPER_DUNN[model] + n * (-1 if model == "glove" else 1) * 3e-4)
+            + random.normal(0, 3e-4)
+        }
+        | {"max_share": effect * PAPER_LARGEST[model] + random.normal(0, 0.01)}
+        for n in range(slices)
+        for model in MODELS
+    ]
+
+
+def verdicts(made):
+    jaccard = [
+        {
+            "slice": name,
+            "model_a": a,
+            "model_b": b,
+            "jaccard": 0.62 if a == "fasttext-cbow" else 0.4,
+        }
+        for name in {run["slice"] for run in made}
+        for place, a in enumerate(MODELS)
+        for b in list(MODELS)[place + 1 :]
+    ]
+    return [row["verdict"] for row in findings(made, jaccard, model_differences(made))]
+
+
+def test_the_sign_flip_test_is_scipys_and_its_interval_inverts_it():
+    values = np.random.default_rng(0).normal(0.6, 1, 11)
+    found = sign_flip(values)
+    assert found.p == pytest.approx(
+        stats.permutation_test((values,), np.mean, permutation_type="samples").pvalue
+    )
+    for end, outwards in ((found.low, -1e-6), (found.high, 1e-6)):
+        assert sign_flip(values - end - outwards).p <= 0.05 < sign_flip(values - end + outwards).p
+
+
+def test_holm_on_a_worked_example():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def test_models_that_do_not_differ_are_rarely_said_to():
+    random = np.random.default_rng(0)
+
+    def any_found(effect):
+        tested = [
+            row for row in model_differences(runs(random, 11, effect)) if row["measure"] == "dunn"
+        ]
+        assert len(tested) == 10
+        return any(row["result"] in ("higher", "lower") for row in tested)
+
+    assert np.mean([any_found(0) for _ in range(300)]) <= 0.065
+    assert all(any_found(1) for _ in range(10))
+
+
+def test_findings_follow_the_numbers():
+    random = np.random.default_rng(0)
+    assert verdicts(runs(random, 20)) == ["holds"] * 5
+    assert verdicts(runs(random, 20, effect=-1)) == ["fails", "fails", "fails", "holds", "fails"]
+    assert verdicts(runs(random, 20, warnings="untrained")) == ["cannot tell"] * 5
+    assert verdicts(few := runs(random, 4)) == ["cannot tell"] * 5
+    assert all("needs 9" in row["result"] for row in model_differences(few))
+
+
+def test_enrichment_is_fishers_test_among_the_listed_words():
+    words, labels = [f"w{n}" for n in range(400)], np.arange(400) % 4
+    even = [word for n, word in enumerate(words[:200]) if n // 4 % 2]
+    found = enrichment(
+        words, labels, {"": words[:200], "joy": words[2:120:4] + words[:2], "even": even}
+    )
+    assert [(row["cluster"], row["category"]) for row in found if row["significant"]] == [
+        (3, "joy")
+    ]
+    assert found[0]["p"] == pytest.approx(
+        stats.fisher_exact([[30, 20], [2, 148]], "greater").pvalue, rel=1e-6
+    )
+
+
+FAULTS = {
+    "nonfinite": {"finite": False},
+    "collapsed": {"mean_cosine": 0.91},
+    "untrained": {"growth": 1.9},
+    "few_words": {"words": 79},
+    "dominant": {"max_share": 0.51},
+    "frequency": {"frequency_share": 0.51},
+    "word_class": {"mixing": 0.24},
+    "one_document": {"largest_document_share": 0.51},
+}
+
+
+@pytest.mark.parametrize("code", CHECKS)
+def test_each_check_fires_at_its_documented_threshold(code):
+    healthy = {
+        "k": 8,
+        "words": 80,
+        "mean_cosine": 0.9,
+        "growth": 2,
+        "max_share": 0.5,
+        "mixing": 0.25,
+    }
+    assert warnings_of(healthy) == ""
+    assert warnings_of(healthy | FAULTS[code]) == code

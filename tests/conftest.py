@@ -1,0 +1,49 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+from made import DATA, QUICK, Themes, cli
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=80, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_folders(tmp_path_factory):
+    """No test sees the user's Stanza model, or writes to the user's log."""
+    folder = tmp_path_factory.mktemp("home")
+    os.environ["STANZA_RESOURCES_DIR"] = str(folder / "stanza")
+    os.environ["XDG_STATE_HOME"] = str(folder / "state")
+
+
+@pytest.fixture(scope="session")
+def themes():
+    return Themes()
+
+
+@pytest.fixture(scope="session")
+def corpus(themes, tmp_path_factory):
+    return themes.write(tmp_path_factory.mktemp("made") / "téxts 1")
+
+
+@pytest.fixture(scope="session")
+def finished(corpus, tmp_path_factory):
+    """A project of the made corpus that tests only read."""
+    folder = tmp_path_factory.mktemp("finished") / "prøject"
+    cli("run", corpus, "--out", folder, *QUICK, "--jobs", "2")
+    return folder
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    """A copy of that project to change."""
+    return shutil.copytree(finished, tmp_path / "moved project")
+
+
+@pytest.fixture
+def data():
+    if not DATA.is_dir():
+        pytest.skip("the reference data is not beside this checkout")
+    return DATA

@@ -1,0 +1,158 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from made import QUICK, cli, command, rows, stored, tables_in
+
+import clusterlab
+from clusterlab.project.executors import LocalPool
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.jobs import Job
+from clusterlab.project.store import Entry
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def alive(processes):
+    return [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+
+
+def in_mid_run(corpus, out, *flags):
+    run = psutil.Popen(
+        command("run", corpus, "--out", out, *QUICK, *flags), stderr=subprocess.PIPE, text=True
+    )
+    wait_for(lambda: stored(out))
+    return run
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
+def test_a_stopped_run_leaves_no_process_and_resumes(how, corpus, finished, tmp_path):
+    run = in_mid_run(corpus, out := tmp_path / "p")
+    workers = run.children(recursive=True)
+    run.send_signal(getattr(signal, how))
+    assert "Traceback" not in run.communicate()[1]
+    wait_for(lambda: not alive(workers))
+    kept = stored(out)
+    assert 0 < len(kept) < 10
+    assert not list(out.glob("results/*.csv"))
+    cli("run", corpus, "--out", out, *QUICK)
+    assert stored(out).items() >= kept.items()
+    assert tables_in(out / "results") == tables_in(finished / "results")
+
+
+def test_a_killed_worker_fails_one_job_and_the_others_finish(corpus, finished, tmp_path):
+    killed = []
+
+    def kill(event):
+        if event.kind == "running" and event.fraction > 0 and not killed:
+            killed.extend(set(psutil.Process().children()) - others)
+            killed[0].kill()
+
+    others, options = set(psutil.Process().children()), {"epochs": 12, "dim": 32, "jobs": 1}
+    project = clusterlab.run(corpus, tmp_path / "p", progress=kill, **options)
+    assert not project.complete
+    assert len(project.table("metrics")) == 9
+    assert "stopped unexpectedly" in project.table("problems")["problem"].iloc[-1]
+    assert clusterlab.run(corpus, tmp_path / "p", **options).complete
+    assert tables_in(tmp_path / "p" / "results") == tables_in(finished / "results")
+
+
+def test_a_damaged_file_is_noticed_and_made_again(corpus, project, finished, tmp_path):
+    path = next(project.glob("store/vectors/*/matrix.npy"))
+    path.write_bytes(path.read_bytes()[:-4] + b"\1\1\1\1")
+    assert (
+        "damaged"
+        in cli("export", project, "--to", tmp_path / "x", "--format", "vectors", status=2).stderr
+    )
+    assert "made again" in cli("run", corpus, "--out", project, *QUICK).stderr
+    assert tables_in(project / "results") == tables_in(finished / "results")
+
+
+def test_a_second_writer_a_newer_format_and_a_foreign_folder_are_refused(corpus, project, tmp_path):
+    with ProjectFolder(project).writing():
+        assert "in use" in cli("run", corpus, "--out", project, status=2).stderr
+    (project / "project.json").write_text(json.dumps({"clusterlab_format": 99}))
+    assert "format 99" in cli("run", corpus, "--out", project, status=2).stderr
+    before = sorted(corpus.parent.iterdir())
+    assert "not empty" in cli("run", corpus, "--out", corpus.parent, status=2).stderr
+    assert sorted(corpus.parent.iterdir()) == before
+
+
+def test_a_refused_run_leaves_the_results_as_they_were(corpus, project, finished):
+    assert (
+        "too few for 500 clusters"
+        in cli("run", corpus, "--out", project, "--k", "500", status=2).stderr
+    )
+    assert tables_in(project / "results") == tables_in(finished / "results")
+    assert clusterlab.open_project(project).settings.k == 8
+
+
+def test_a_project_opens_without_its_corpus_and_holds_no_pickle(corpus, tmp_path):
+    own = shutil.copytree(corpus, tmp_path / "c")
+    clusterlab.run(own, tmp_path / "p", models="glove")
+    shutil.rmtree(own)
+    moved = (tmp_path / "p").rename(tmp_path / "elsewhere")
+    cli("export", moved, "--to", tmp_path / "x")
+    assert tables_in(tmp_path / "x") == tables_in(moved / "results")
+    assert {path.suffix for path in (moved / "store").rglob("*") if path.is_file()} == {
+        ".npy",
+        ".json",
+    }
+
+
+def test_jobs_wait_for_memory(tmp_path):
+    pool = LocalPool(tmp_path, 4, None, memory=3 << 30)
+    large, small = (Job(Entry(f"a/{size}"), print, {}, memory=size) for size in (2 << 30, 0))
+    assert pool.has_room(large)
+    pool.start(large)
+    assert (pool.has_room(large), pool.has_room(small)) == (False, True)
+    pool.close()
+
+
+def test_a_dask_cluster_gives_the_same_tables_though_a_worker_is_killed(corpus, finished, tmp_path):
+    pytest.importorskip("distributed")
+    dask, note, quiet = (
+        [sys.executable, "-m", "dask"],
+        tmp_path / "scheduler.json",
+        {"stderr": subprocess.DEVNULL},
+    )
+    shared = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        note,
+    ]
+    started = [psutil.Popen([*dask, "scheduler", "--port", "0", *shared], **quiet)]
+    try:
+        wait_for(lambda: note.exists() and note.read_text().strip().endswith("}"))
+        started += [
+            psutil.Popen([*dask, "worker", "--nthreads", "1", "--no-nanny", *shared], **quiet)
+            for _ in range(2)
+        ]
+        run = in_mid_run(
+            corpus, tmp_path / "p", "--scheduler", json.loads(note.read_text())["address"]
+        )
+        started[1].kill()
+        errors = run.communicate()[1]
+        assert run.returncode == 0, errors
+        assert sum(started[2].cpu_times()[:2]) > 3
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+    assert tables_in(tmp_path / "p" / "results") == tables_in(finished / "results")
+    assert len(rows(tmp_path / "p" / "results" / "metrics.csv")) == 10

@@ -1,0 +1,109 @@
+import re
+
+import numpy as np
+import openpyxl
+import pytest
+from gensim.models import KeyedVectors
+from made import Themes, rows
+
+import clusterlab
+from clusterlab.cli.commands import _changes
+from clusterlab.cli.parser import parser
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.results import Results
+from clusterlab.reports.command_line import arguments_for
+
+HOSTILE = ("=1+1", "../<script>$x_{$</script>")
+
+
+@pytest.fixture(scope="module")
+def hostile(tmp_path_factory):
+    folder, themes = tmp_path_factory.mktemp("hostile"), Themes()
+    themes.themes[0][:2] = [("nan", "PROPN"), ("null", "PROPN")]
+    themes.write(folder / "c", documents=1)
+    (folder / "c" / "metadata.csv").write_text(
+        f"file,group\n1851_texta,{HOSTILE[0]}\n1861_texta,{HOSTILE[1]}"
+    )
+    options = {
+        "models": "glove,word2vec-sg",
+        "engine": "fast",
+        "slice_by": "column:group",
+        "dim": 16,
+    }
+    return clusterlab.run(folder / "c", folder / "p", repeats=2, control=True, **options)
+
+
+def test_csv_guards_text_and_leaves_numbers(hostile):
+    assert (hostile.path / "results" / "metrics.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert {row["slice"] for row in rows(hostile.path / "results" / "metrics.csv")} == {
+        "'=1+1",
+        HOSTILE[1],
+    }
+    scores = [float(row["score"]) for row in rows(hostile.path / "results" / "word_change.csv")]
+    assert min(scores) < 0
+    assert {"nan", "null"} <= set(hostile.table("clusters")["word"])
+
+
+def test_the_workbook_has_typed_cells(hostile, tmp_path):
+    book = openpyxl.load_workbook(hostile.export(tmp_path, "xlsx")[0])
+    assert book.sheetnames == hostile.table_names
+    assert {(cell.value, cell.data_type) for cell in book["slices"]["A"][1:]} == {
+        (n, "s") for n in HOSTILE
+    }
+    assert [cell.value for cell in book["metrics"]["H"][1:]] == pytest.approx(
+        hostile.table("metrics")["dunn"].tolist()
+    )
+
+
+def test_the_report_stands_alone_and_tells_the_real_settings(hostile, tmp_path):
+    page = hostile.export(tmp_path, "html")[0].read_text(encoding="utf-8")
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
+    assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:"}
+    for phrase in (
+        "16 dimensions",
+        "seeds 0 to 1",
+        "compiled kernels",
+        "Mostly one document",
+        "cannot tell",
+    ):
+        assert phrase in page
+
+
+def test_vectors_stay_inside_their_folder_and_come_back_exactly(hostile, tmp_path):
+    files = hostile.export(tmp_path / "v", "vectors")
+    assert {path.resolve().parents[1] for path in files} == {(tmp_path / "v").resolve()}
+    read = KeyedVectors.load_word2vec_format(tmp_path / "v" / "=1+1" / "glove.txt")
+    assert np.array_equal(read.vectors, hostile.vectors("=1+1", "glove").vectors)
+
+
+@pytest.mark.parametrize(
+    ("format", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_figures(format, start, hostile, tmp_path):
+    assert [path.read_bytes()[: len(start)] for path in hostile.export(tmp_path, format)] == [
+        start
+    ] * 9
+
+
+def test_a_name_follows_its_words_to_another_k_and_seed(corpus, tmp_path):
+    def named(**options):
+        clusters = clusterlab.run(
+            corpus, tmp_path / "p", models="glove", slices="1850s", **options
+        ).table("clusters")
+        return set(clusters.query("cluster_name == 'sea'")["word"])
+
+    assert named() == set()
+    results = Results(ProjectFolder(tmp_path / "p"))
+    clustering = results.clustering("1850s", "glove")
+    results.name_cluster(clustering, 8, 3, "sea")
+    assert named(k=2) == set()
+    assert named(seed=5) == clustering.members(8)[3]
+
+
+def test_the_copied_command_gives_the_same_settings():
+    settings = clusterlab.Settings(
+        preset="paper", k=5, centre=True, models="glove", filters=["a=b,c", "d!=e"]
+    ).resolved()
+    options = parser().parse_args(arguments_for("my texts", "out", settings))
+    assert clusterlab.Settings(**_changes(options)).resolved() == settings

@@ -1,0 +1,245 @@
+"""The real window, with real helper and worker processes."""
+
+from pathlib import Path
+
+import psutil
+import pytest
+from made import rows, stored, tables_in
+from PySide6.QtCore import QMimeData, QPointF, QSettings, QStandardPaths, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QTabWidget
+
+from ui.widgets.figure import FigureView
+from ui.window import PAGES, MainWindow
+
+LEFT, LONG = Qt.MouseButton.LeftButton, 180_000
+
+
+def helpers(others):
+    found = set(psutil.Process().children(recursive=True)) - others
+    return [p for p in found if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+
+
+class User:
+    def __init__(self, qtbot, monkeypatch):
+        self.bot, self.patch, self.errors = qtbot, monkeypatch, []
+        self.others = set(psutil.Process().children(recursive=True))
+        self.start()
+
+    def start(self):
+        self.window = MainWindow()
+        self.session, self.runner = self.window.session, self.window.runner
+        self.session.failed.connect(self.errors.append)
+        self.bot.addWidget(self.window)
+        self.window.show()
+
+    def wait(self, condition):
+        self.bot.waitUntil(lambda: bool(condition()), timeout=LONG)
+
+    def settle(self):
+        services = (self.session.viewer, self.session.reader, self.session.writer)
+        for _ in range(2):
+            self.bot.wait(100)
+            self.wait(lambda: not any(service.busy for service in services))
+
+    def page(self, name):
+        self.window.go(name)
+        self.settle()
+        return self.window.pages[name]
+
+    def click(self, button, answer=None):
+        self.patch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(answer))
+        self.patch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(answer), ""))
+        assert button.isEnabled()
+        self.bot.mouseClick(button, LEFT)
+
+    def type(self, field, text):
+        field.selectAll()
+        self.bot.keyClicks(field, text)
+        self.bot.keyClick(field, Qt.Key.Key_Return)
+
+    def open(self, path):
+        self.click(self.window.pages["Start"].folder_button, path)
+        self.settle()
+
+    def begin(self, corpus, epochs="12"):
+        self.open(corpus)
+        run = self.page("Run")
+        self.type(run.advanced_form.fields["epochs"], epochs)
+        self.type(run.advanced_form.fields["dim"], "32")
+        self.click(run.run_button)
+        return run
+
+    def finish(self):
+        self.wait(lambda: not self.runner.running)
+        self.settle()
+
+
+@pytest.fixture
+def user(qtbot, monkeypatch, tmp_path):
+    QApplication.setOrganizationName("ClusterLab tests")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path))
+    user = User(qtbot, monkeypatch)
+    yield user
+    user.window.close()
+    user.wait(lambda: not helpers(user.others))
+    assert not user.errors
+
+
+def folder_of(user):
+    return Path(user.session.project)
+
+
+def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
+    user, corpus, finished, themes, tmp_path
+):
+    assert user.page("Compare").hint.text() == "Open a corpus first."
+    run = user.begin(corpus)
+    assert "6 documents and 42,000 words in 2 slices" in user.window.pages["Corpus"].totals.text()
+    user.finish()
+    assert list(run.grid.states.values()) == ["done"] * 10
+    compare = user.page("Compare")
+    a, b = compare.panes[:2]
+    assert (a.cell, b.cell) == (("1850s", "word2vec-sg"), ("1860s", "word2vec-sg"))
+    for left, right in zip(a.contents.cards, b.contents.cards, strict=True):
+        assert left.colour == right.colour
+        assert len({themes.theme_of[word] for word in left.names + right.adjectives}) == 1
+    user.bot.mouseClick(a.map, LEFT, pos=a.map.position(0).toPoint())
+    assert user.session.word in themes.theme_of
+    assert "#ffd84d" in b.clusters.toHtml()
+    compare.tabs.setCurrentIndex(1)
+    user.settle()
+    assert compare.words.model.grid.columns["fate"] == ["stayed"] * 96
+    word = user.page("Word")
+    assert {line.lower() for line in word.lines.model.grid.columns["keyword"]} == {
+        user.session.word
+    }
+    for nearest in word.neighbours.model.grid.columns["nearest_adjectives"]:
+        assert themes.theme_of[nearest.split(",")[0]] == themes.theme_of[user.session.word]
+    user.click(user.page("Tables").buttons["csv"], tmp_path / "exported")
+    user.settle()
+    assert tables_in(tmp_path / "exported") == tables_in(finished / "results")
+
+
+def test_cancel_and_closing_in_mid_run_keep_the_work_and_leave_no_process(user, corpus, finished):
+    run = user.begin(corpus)
+    project = folder_of(user)
+    user.wait(lambda: stored(project))
+    user.click(run.cancel_button)
+    assert not user.runner.running
+    kept = stored(project)
+    user.settle()
+    assert len(kept) < 10
+    assert "Stopped" in run.outcome.label.text()
+    user.click(run.run_button)
+    user.wait(lambda: len(stored(project)) > len(kept))
+    working = helpers(user.others)
+    user.window.close()
+    user.wait(
+        lambda: not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in working)
+    )
+    user.start()
+    recent = user.window.pages["Start"].recent
+    user.bot.mouseClick(recent.viewport(), LEFT, pos=recent.visualItemRect(recent.item(0)).center())
+    user.click(user.page("Run").run_button)
+    user.finish()
+    assert stored(project).items() >= kept.items()
+    assert tables_in(project / "results") == tables_in(finished / "results")
+
+
+def test_a_killed_worker_and_a_change_in_mid_run(user, corpus):
+    user.runner.jobs, training = 1, []
+    user.runner.reported.connect(
+        lambda e: e.kind == "running" and e.fraction > 0 and training.append(e)
+    )
+    run = user.begin(corpus, epochs="25")
+    user.wait(lambda: training)
+    own = psutil.Process().pid
+    (worker,) = [p for p in helpers(user.others) if p.ppid() != own]
+    worker.kill()
+    user.type(run.main_form.fields["k"], "4")
+    user.finish()
+    assert "stopped unexpectedly" in run.log.toPlainText()
+    clusters = user.page("Clusters")
+    assert clusters.state.isVisible()
+    assert "Out of date" in clusters.state.label.text()
+    assert "Clusters (k)" in clusters.state.label.text()
+    user.click(clusters.state.button)
+    user.finish()
+    assert not clusters.state.isVisible()
+    assert len(clusters.clusters.model.grid) == 4
+
+
+def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_path):
+    (dropped := QMimeData()).setUrls([QUrl.fromLocalFile(str(project))])
+    user.window.dropEvent(
+        QDropEvent(
+            QPointF(), Qt.DropAction.CopyAction, dropped, LEFT, Qt.KeyboardModifier.NoModifier
+        )
+    )
+    user.settle()
+    before = stored(project)
+    user.session.select_word(rows(project / "results" / "clusters.csv")[0]["word"])
+    for name in PAGES:
+        page = user.page(name)
+        tabs = page.findChild(QTabWidget)
+        for tab in reversed(range(tabs.count() if tabs else 1)):
+            if tabs:
+                tabs.setCurrentIndex(tab)
+                user.settle()
+            for figure in page.findChildren(FigureView):
+                assert figure.image or not figure.isVisible(), (name, figure.message)
+        assert (user.window.width(), user.window.height()) == (1280, 720)
+    trend = user.page("Overview").trend
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Left, Qt.Key.Key_Return):
+        user.bot.keyClick(trend, key)
+    user.settle()
+    clusters = user.window.pages["Clusters"]
+    assert clusters.isVisible()
+    assert (clusters.slice.value, clusters.model.value) == ("1860s", "fasttext-sg")
+    clusters.clusters.model.setData(clusters.clusters.model.index(0, 1), "=<b>sea</b>")
+    user.settle()
+    assert [row["cluster_name"] for row in rows(project / "results" / "clusters.csv")].count(
+        "'=<b>sea</b>"
+    ) == 12
+    clusters.clusters.view.selectRow(0)
+    user.bot.keyClick(clusters.clusters.view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text().startswith("1\t'=<b>sea</b>\t6\t6\t")
+    clusters.slider.setValue(3)
+    user.settle()
+    assert set(clusters.words.model.grid.columns["cluster"]) == {1, 2, 3}
+    assert stored(project) == before
+    assert all(l.textFormat() == Qt.TextFormat.PlainText for l in clusters.findChildren(QLabel))  # noqa: E741
+
+
+def test_corrections_are_kept_and_words_are_chosen_before_training(user, corpus):
+    user.open(corpus)
+    page = user.page("Corpus")
+    model = page.documents.model
+    model.setData(model.index(0, model.names.index("year")), "1869")
+    user.settle()
+    page.documents.view.selectRow(0)
+    user.click(page.leave_out)
+    user.settle()
+    assert [size[:2] for size in user.session.preview.sizes] == [("1850s", 1), ("1860s", 4)]
+    page.slices.item(0).setCheckState(Qt.CheckState.Unchecked)
+    words = user.page("Words")
+    user.click(words.next_step)
+    user.finish()
+    assert (len(words.table.model.grid), stored(folder_of(user))) == (96, {})
+    words.table.view.selectRow(0)
+    excluded = words.table.selected()[0]["word"]
+    user.click(words.buttons["exclude"])
+    form = user.page("Run").main_form
+    user.type(form.fields["k"], "many")
+    assert "takes a whole number" in form.error.label.text()
+    project = folder_of(user)
+    user.window.close()
+    user.start()
+    user.open(project)
+    assert user.session.choices.words == {excluded: "exclude"}
+    assert user.session.choices.dates == {"1851_texta.conllu": 1869}
+    user.window.command_action.trigger()
+    assert "--slices 1860s" in QApplication.clipboard().text()
