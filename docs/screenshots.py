@@ -50,7 +50,9 @@ def main() -> None:
                         tabs.setCurrentIndex(tab)
                     settle(window)
                     suffix = f"-{tab}-{theme}" if options.all else ""
-                    window.grab().save(str(options.folder / f"{name}{suffix}.png".lower()))
+                    window.grab().save(
+                        str(options.folder / f"{name}{suffix}.png".lower().replace(" ", "-"))
+                    )
         window.close()
 
 

@@ -29,6 +29,8 @@ class Session(QObject):
     settings_changed = Signal()
     preview_changed = Signal()
     results_changed = Signal()
+    results_replaced = Signal()
+    """Comes before `results_changed` when what is on screen belongs to other settings."""
     names_changed = Signal()
     word_changed = Signal()
     failed = Signal(str)
@@ -84,11 +86,20 @@ class Session(QObject):
         self.corpus, self.project, self.settings, self.choices = corpus, project, settings, choices
         self.preview = self.outline = None
         self.word = self.reading_error = ""
-        self.opened.emit()
-        self.settings_changed.emit()
-        self.results_changed.emit()
+        self.reader.stop()
+        for signal in (
+            self.opened,
+            self.settings_changed,
+            self.preview_changed,
+            self.results_changed,
+        ):
+            signal.emit()
         self.reload()
-        self.read()
+
+    def read_if_unread(self) -> None:
+        """A project's results need no corpus, so it is read only when a page wants it."""
+        if self.corpus and not (self.preview or self.reading_error or self.reader.busy):
+            self.read()
 
     def move_corpus(self, corpus: str) -> None:
         """Tell the project where its corpus is now."""
@@ -167,7 +178,9 @@ class Session(QObject):
 
         def arrived(outline: Outline | None) -> None:
             if project == self.project:
-                self.outline = outline
+                before, self.outline = self.outline, outline
+                if not (before and outline and before.basis == outline.basis):
+                    self.results_replaced.emit()
                 self.results_changed.emit()
 
         # Never dropped: each answer tells us what the helper now shows.

@@ -31,7 +31,7 @@ def apply(name: str) -> None:
     dark = name == "Dark" or (name == "System" and system_is_dark)
     theme, role = DARK if dark else LIGHT, QPalette.ColorRole
     palette = QPalette(
-        QColor("#363B44" if dark else "#F3F4F6"), QColor("#282C33" if dark else "#F3F4F6")
+        QColor("#262A31" if dark else "#F3F4F6"), QColor("#2B3038" if dark else "#F3F4F6")
     )
     for roles, colour in (
         ((role.Base, role.ToolTipBase), theme.paper),

@@ -39,7 +39,7 @@ from .widgets.basics import Banner, column, label, panel, row
 PAGES = {
     "Start": StartPage,
     "Corpus": CorpusPage,
-    "Words": WordsPage,
+    "Choose words": WordsPage,
     "Run": RunPage,
     "Overview": OverviewPage,
     "Compare": ComparePage,
@@ -69,12 +69,13 @@ class MainWindow(QMainWindow):
         }
         self.sidebar, self._stack, self.error = QListWidget(), QStackedWidget(), Banner()
         self.sidebar.setAccessibleName("Pages")
-        self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Overview") + 44)
+        self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Choose words") + 28)
         for place, (name, page) in enumerate(self.pages.items()):
             self.sidebar.addItem(f" {name}")
             self.sidebar.item(place).setSizeHint(QSize(0, self.fontMetrics().height() + 18))
             self._stack.addWidget(page)
         self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
+        self.sidebar.currentRowChanged.connect(lambda _: self._read_for_page())
         self.sidebar.setCurrentRow(0)
         main = column(self.error, self._stack, grow=self._stack)
         self.setCentralWidget(panel(row(self.sidebar, main, grow=main), 8))
@@ -104,8 +105,13 @@ class MainWindow(QMainWindow):
     def go(self, name: str, target: Any = None) -> None:
         """Show a page, and perhaps something on it."""
         self.sidebar.setCurrentRow(list(PAGES).index(name))
+        self._read_for_page()
         if target:
             self.pages[name].go_to(target)
+
+    def _read_for_page(self) -> None:
+        if self._stack.currentWidget() in (self.pages["Corpus"], self.pages["Run"]):
+            self.session.read_if_unread()
 
     def _add_menus(self) -> None:
         start, bar = self.pages["Start"], self.menuBar()

@@ -67,7 +67,7 @@ def _verdict(tests: Sequence[tuple[Row, int, str]]) -> tuple[str, str]:
         weakest = min(tests, key=lambda test: abs(test[0]["difference"]))
         return HOLDS, f"All {len(tests)} comparisons support it. The closest: {weakest[2]}"
     open_tests = [text for row, _, text in tests if row["result"] not in ("higher", "lower")]
-    return UNKNOWN, f"{len(clear)} of {len(tests)} comparisons support it. {open_tests[0]}"
+    return UNKNOWN, f"{len(clear)} of {len(tests)} comparisons are significant. {open_tests[0]}"
 
 
 def _sentence(row: Row, sign: int, first: str, second: str, what: str) -> str:

@@ -22,7 +22,7 @@ from clusterlab.text.training import TrainingText
 Row = dict[str, Any]
 Lexicon = Mapping[str, Sequence[str]]
 
-_VERSION = 2
+_VERSION = 3
 _FARTHEST_SLICES = 30
 
 

@@ -57,5 +57,5 @@ def _other_language(tokens: Tokens, first: int, end: int, language: str) -> str 
     for start in {first + max(0, end - first - _EXCERPT) * step // 4 for step in (1, 2, 3)}:
         excerpt = tokens.text(start, min(end, start + _EXCERPT)).lower()[:2000]
         guess, sureness = _identifier().classify(excerpt)
-        guesses.add(_SAME.get(guess, guess) if sureness > 0.999 else expected)
+        guesses.add(_SAME.get(guess, guess) if sureness > 0.98 and len(guess) == 2 else expected)
     return guesses.pop() if len(guesses) == 1 and expected not in guesses else None

@@ -41,6 +41,11 @@ class Outline:
     note: str
     hashes: dict[str, str]
 
+    @property
+    def basis(self) -> tuple[object, ...]:
+        """All that decides the results."""
+        return self.settings, self.choices, self.hashes
+
 
 @dataclass(frozen=True)
 class Card:

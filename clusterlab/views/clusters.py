@@ -89,7 +89,7 @@ def detail(project: str, pane: Pane, k: int) -> tuple[PaneContents, Grid]:
     results = results_of(project)
     (contents,) = comparison(project, [pane], k)
     made = tables.clusters_of(results, results.clustering(*pane), k)
-    columns = ["word", "kind", "cluster", "cluster_name", "centrality", "count", "documents"]
+    columns = ["word", "kind", "cluster", "centrality", "count", "documents"]
     return contents, Grid.of(made[columns])
 
 

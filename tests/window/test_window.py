@@ -225,7 +225,7 @@ def test_corrections_are_kept_and_words_are_chosen_before_training(user, corpus)
     user.settle()
     assert [size[:2] for size in user.session.preview.sizes] == [("1850s", 1), ("1860s", 4)]
     page.slices.item(0).setCheckState(Qt.CheckState.Unchecked)
-    words = user.page("Words")
+    words = user.page("Choose words")
     user.click(words.next_step)
     user.finish()
     assert (len(words.table.model.grid), stored(folder_of(user))) == (96, {})

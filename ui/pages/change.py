@@ -1,8 +1,7 @@
 """Change between slices: of the clusters as a whole, and of single words."""
 
-from clusterlab.errors import counted
 from clusterlab.reports.glossary import AGREEMENTS
-from clusterlab.reports.grids import Grid
+from clusterlab.reports.grids import Grid, shown
 from clusterlab.reports.pictures import chart
 from clusterlab.views.answers import Outline
 
@@ -81,10 +80,9 @@ class ChangePage(ResultsPage):
         )
         self.words.show_grid(Grid({name: grid.columns[name] for name in _COLUMNS}), empty)
         if len(grid):
-            moved = counted(sum(grid.columns["significant"]), "word")
-            self.verdict.say(
-                f"{moved} of {len(grid):,} moved significantly more than in the control."
-            )
+            moved, flags = sum(grid.columns["significant"]), grid.columns["warnings"][0]
+            text = f"{moved:,} of {len(grid):,} words moved significantly more than in the control."
+            self.verdict.say(f"{text} {shown('warnings', flags)}", "warning" if flags else "info")
 
     def _run_control(self) -> None:
         self.session.change(control=True)

@@ -135,9 +135,9 @@ class ClustersPage(ResultsPage):
         columns: dict[str, list[Any]] = {
             "cluster": [card.number for card in cards],
             "name": [card.name for card in cards],
-            "names": [len(card.names) for card in cards],
+            "proper_nouns": [len(card.names) for card in cards],
             "adjectives": [len(card.adjectives) for card in cards],
-            "most_central": [", ".join(card.names[:2] + card.adjectives[:2]) for card in cards],
+            "most_central": [", ".join(card.names[:1] + card.adjectives[:1]) for card in cards],
         }
         self.clusters.show_grid(Grid(columns))
         self.clusters.view.setColumnWidth(1, max(100, self.clusters.view.columnWidth(1)))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLayout, QStackedLayout, QTextBrowser, QWidget
 
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import listed
@@ -12,6 +12,8 @@ from clusterlab.views.answers import Outline
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, button, column, is_theme_change, label, panel, row
+from ..widgets.figure import FigureView
+from ..widgets.table import Table
 
 
 class ResultsPage(QWidget):
@@ -28,6 +30,7 @@ class ResultsPage(QWidget):
         self._stack.addWidget(panel(column(None, self.hint, row(None, self.next_step, None), None)))
         self._outdated = True
         self.setLayout(column(self.state, self._stack, grow=self._stack))
+        session.results_replaced.connect(self._blank)
         session.results_changed.connect(self.invalidate)
         for signal in (session.settings_changed, session.preview_changed, runner.changed):
             signal.connect(self._show_state)
@@ -65,6 +68,15 @@ class ResultsPage(QWidget):
         if self.isVisible() and outline and self.is_ready(outline):
             self._outdated = False
             self.refresh(outline)
+
+    def _blank(self) -> None:
+        """Old numbers must not stay on screen while the new ones are fetched."""
+        for figure in self.findChildren(FigureView):
+            figure.draw(None)
+        for table in self.findChildren(Table):
+            table.show_error("")
+        for text in self.findChildren(QTextBrowser):
+            text.clear()
 
     def _show_state(self) -> None:
         outline, running = self.session.outline, self.runner.running

@@ -5,6 +5,7 @@ from html import escape
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
+from clusterlab.errors import counted
 from clusterlab.views.answers import Card, PaneContents
 
 from .. import theme
@@ -77,7 +78,7 @@ class Pane(QWidget):
 
     def _card(self, card: Card) -> str:
         faint = f"color:{theme.current().faint}"
-        sizes = f"{len(card.names):,} names, {len(card.adjectives):,} adjectives"
+        sizes = f"{counted(len(card.names), 'name')}, {counted(len(card.adjectives), 'adjective')}"
         title = f"{card.number} {card.name}".strip()
         here = self._session.word in card.names or self._session.word in card.adjectives
         lines = (

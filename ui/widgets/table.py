@@ -30,6 +30,8 @@ _DISPLAY, _EDIT, _TIP, _ALIGN, _FONT, _SWATCH = (
     )
 )
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_WIDEST = {"document": 280, "nearest_adjectives": 370, "nearest_proper_nouns": 370}
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 
@@ -73,6 +75,10 @@ class GridModel(QAbstractTableModel):
         self._descending = order == Qt.SortOrder.DescendingOrder
         self.show()
 
+    def is_numeric(self, name: str) -> bool:
+        """Whether a column holds numbers."""
+        return any(type(value) in (int, float) for value in self.grid.columns[name][:50])
+
     def value(self, index: Index) -> Any:
         """A cell at full precision."""
         return self.grid.columns[self.names[index.column()]][self.rows[index.row()]]
@@ -106,9 +112,11 @@ class GridModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         """For Qt."""
-        if role not in (_DISPLAY, _TIP) or orientation != Qt.Orientation.Horizontal:
+        if role not in (_DISPLAY, _TIP, _ALIGN) or orientation != Qt.Orientation.Horizontal:
             return None
         name = self.names[section]
+        if role == _ALIGN:
+            return _RIGHT if name == "left" or self.is_numeric(name) else _LEFT
         return heading(name) if role == _DISPLAY else tip(COLUMNS.get(name, ""))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -174,7 +182,6 @@ class Table(QWidget):
         header.setSortIndicatorClearable(True)
         header.setHighlightSections(False)  # which would ask about every selected row
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        header.setStretchLastSection(True)
         view.setSortingEnabled(True)
         view.selectionModel().currentRowChanged.connect(lambda i, _: self._tell(self.picked, i))
         view.activated.connect(lambda index: self._tell(self.activated, index))
@@ -196,14 +203,14 @@ class Table(QWidget):
             self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         same_size = len(grid) == len(self.model.grid)
         self.model.show(grid)
+        ends_in_text = bool(grid.columns) and not self.model.is_numeric(self.model.names[-1])
+        self.view.horizontalHeader().setStretchLastSection(ends_in_text)
         width = self.view.fontMetrics().horizontalAdvance
         for place, (name, values) in enumerate(grid.columns.items()):
             sample = values[:: max(1, len(values) // 40)]
             widest = max([width(heading(name)) + 10, *(width(shown(name, v)[:90]) for v in sample)])
             if fresh or widest + 16 > self.view.columnWidth(place):
-                self.view.setColumnWidth(
-                    place, min(widest + 16, 280 if name == "document" else 430)
-                )
+                self.view.setColumnWidth(place, min(widest + 16, _WIDEST.get(name, 430)))
         self.view.verticalScrollBar().setValue(scrolled if same_size else 0)
         self._count()
 

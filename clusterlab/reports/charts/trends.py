@@ -78,7 +78,7 @@ def _finish(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) 
 
 def _value_axis(axes: Axes, measure: str, values: Sequence[float]) -> None:
     name = MEASURES[measure][0]
-    if measure == "dunn" and 0 < 50 * min(values) < max(values):
+    if measure == "dunn" and 0 < 200 * min(values) < max(values):
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         name += " (log scale)"
