@@ -129,7 +129,7 @@ def _joined(
             f"names such as {PurePosixPath(found[0].source).name}."
         )
     given = {table.source for table in tables.given}
-    for table in tables.inside:
+    for table in sorted(tables.inside, key=lambda table: -table.source.count("/")):
         if given & set(table.source.split("/")[-2:]) or join.add(table):
             continue
         notes.append(

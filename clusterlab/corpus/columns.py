@@ -13,7 +13,9 @@ _DATE = (
     *("jaar", "decade"),
 )
 _DATE_WORD = re.compile(r"year|date(?!i|n)|jahr|datum|decade|created|time")
-_OTHER_DATES = re.compile(r"birth|born|death|died|access|download|scrap|retriev|updat|modif|candid")
+_OTHER_DATES = re.compile(
+    r"birth|born|death|died|access|download|scrap|retriev|updat|modif|candid|releas|added|author|digiti|upload"
+)
 _FILE = ("file", "filename", "filepath", "path", "fileid", "textid", "document", "datei")
 
 
@@ -60,7 +62,8 @@ def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list
         return len(dated) / len(cells) if cells else 0
 
     by_name = [column for name in _DATE if (column := named(columns, name))]
-    others = [column for column in columns if not _OTHER_DATES.search(plain(column))]
+    files = file_column(columns)
+    others = [c for c in columns if c != files and not _OTHER_DATES.search(plain(c))]
     hinted = [column for column in others if _DATE_WORD.search(plain(column))]
     # A bare number in a column of another name is as likely an id or a word count.
     by_cells = [column for column in others if share(column, number_ok=False) > 0.9]
@@ -69,7 +72,7 @@ def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list
 
 
 def _count(cell: str) -> bool:
-    return bool(re.fullmatch(r"[\d.,]{1,7}|\D*[a-z_]\d+.*|.*\.\w{2,4}", cell, re.I))
+    return bool(re.fullmatch(r"[\d.,]{1,7}|\D*[a-z_]\d+.*|.*_.*|.*\.\w{2,4}", cell, re.I))
 
 
 def date_in(row: dict[str, str], column: str) -> str:
@@ -78,8 +81,8 @@ def date_in(row: dict[str, str], column: str) -> str:
     return f"{cell}s" if plain(column) == "decade" and re.fullmatch(r"\d{3}0", cell) else cell
 
 
-def rival_date(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str | None:
-    """A note, if a second column would put some row into another decade than the first does."""
+def date_doubt(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str | None:
+    """A note, if the date column is a guess, or another would put a row into another decade."""
     for other in candidates[1:]:
         for row in rows:
             first, second = (parse_date(row.get(name, "")) for name in (candidates[0], other))
@@ -88,6 +91,8 @@ def rival_date(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str
                     f"Dated by the column “{candidates[0]}”; “{other}” gives other dates. "
                     "Use --date-column to choose."
                 )
+    if candidates and not named(candidates[:1], *_DATE):
+        return f"Dated by the column “{candidates[0]}”, a guess. Use --date-column to choose."
     return None
 
 

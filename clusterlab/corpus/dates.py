@@ -24,11 +24,12 @@ class Dating(NamedTuple):
     year: int
     last: int
     """The end of a range of years; otherwise the year itself."""
-    decade_only: bool = False
+    vague: bool = False
+    """Whether it may be from anywhere in the range, as with *1850s*."""
 
 
-def _dating(year: int, decade_only: bool = False) -> Dating:
-    return Dating(year, year + 9 if decade_only else year, decade_only)
+def _dating(year: int, vague: bool = False) -> Dating:
+    return Dating(year, year + 9 if vague else year, vague)
 
 
 def _this_year() -> int:
@@ -50,7 +51,7 @@ def _parse(text: str) -> Dating | None:
     if number := _NUMBER.fullmatch(text):
         return _dating(int(re.sub(r"\D", "", number[1])))
     if unsure := _UNSURE_DIGIT.fullmatch(text):
-        return _dating(int(unsure[1]) * 10, decade_only=True)
+        return _dating(int(unsure[1]) * 10, vague=True)
     if _COMPACT.fullmatch(text):
         return _dating(int(text[:4]))
     if (short := _SHORT_RANGE.fullmatch(text)) and int(short[3]) > max(12, int(short[2])):
@@ -59,7 +60,7 @@ def _parse(text: str) -> Dating | None:
     if years := _YEAR.findall(without_zone):
         year, suffix = years[0]
         if suffix:
-            return _dating(int(year), decade_only=True)
+            return _dating(int(year), vague=True)
         return Dating(int(year), max(int(other) for other, _ in years))
     try:
         # dateutil fills in what is missing and widens two digits: only a year as written counts.
@@ -72,7 +73,7 @@ def _parse(text: str) -> Dating | None:
 def dates_in_name(name: str) -> list[Dating]:
     """The numbers in a name that could be years, in order."""
     return [
-        _dating(int(year), decade_only=bool(suffix))
+        _dating(int(year), vague=bool(suffix))
         for year, suffix in _IN_NAME.findall(name)
         if _EARLIEST_IN_NAME <= int(year) <= _this_year() + 1
     ]

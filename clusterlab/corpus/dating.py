@@ -42,7 +42,7 @@ def date_of(
 ) -> tuple[Dating, str]:
     """The date and its source: a metadata table, the document, its file name, or its folder."""
     given = [(document.date, document.date_source)]
-    if described and described.date:
+    if described and described.table and (described.date or not document.date):
         # A row's own date is more exact than what a table says of the whole file.
         place = 1 if document.date and document.date_source.startswith("column") else 0
         given.insert(place, (described.date, described.table))
@@ -50,8 +50,11 @@ def date_of(
         if text is None:
             continue
         if dating := parse_date(text):
+            named = {one.year // 10 for one in dates_in_name(PurePosixPath(document.source).stem)}
+            if origin.startswith(("TEI", "front")) and named and dating.year // 10 not in named:
+                note(f"Dated {dating.year} by its {origin}, although its name suggests otherwise.")
             return dating, origin
-        shown = f"“{text[:60]}” in {origin} has no clear year" if text else f"{origin} is empty"
+        shown = f"“{text[:60]}” in {origin} has no clear year" if text else f"{origin} gives none"
         raise ClusterLabError(f"{shown}. Write the year with four digits")
     return _from_path(document.source, root_name, numbered, note)
 
@@ -63,21 +66,30 @@ def _from_path(
     catalogued = _lead(path.stem) in numbered
     stem = re.sub(r"\d+", " ", path.stem, count=1) if catalogued else path.stem
     folders = [name for name in reversed(path.parts[:-1]) if name != root_name]
-    in_folders = [found[0] for name in folders if (found := dates_in_name(name))]
+    dated = [(name, found) for name in folders if (found := dates_in_name(name))]
+    in_folders = [
+        Dating(found[0].year, found[-1].last, vague=True) if len(found) > 1 else found[0]
+        for _, found in dated
+    ]
     # The corpus's own name often holds the year in which it was collected.
     in_folders += [
-        dating for dating in dates_in_name(root_name) if dating.decade_only or root_name.isdigit()
+        dating for dating in dates_in_name(root_name) if dating.vague or root_name.isdigit()
     ]
     if in_name := dates_in_name(stem):
         fitting = [d for d in in_name if in_folders and d.year // 10 == in_folders[0].year // 10]
         dating = (fitting or in_name)[0]
-        if others := {d.year // 10 for d in in_name + in_folders[:1]} - {dating.year // 10}:
+        outside = [d for d in in_folders[:1] if not d.year <= dating.year <= d.last]
+        if others := {d.year // 10 for d in in_name + outside} - {dating.year // 10}:
             note(
                 f"Dated {dating.year} by its name, but its path also points to the "
                 f"{min(others)}0s. A metadata table would settle it."
             )
         return dating, "file name"
     if in_folders:
+        if dated and in_folders[0].year >= 1995 and not re.fullmatch(r"[\d-]+s?", dated[0][0]):
+            note(
+                f"Dated by the folder “{dated[0][0]}”. Check that this is not when it was collected."
+            )
         return in_folders[0], "folder name"
     if catalogued and dates_in_name(path.stem):
         raise ClusterLabError(

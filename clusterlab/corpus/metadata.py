@@ -143,13 +143,7 @@ class Join:
         """Attach a table. False if it describes none of the documents."""
         rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
         dates = self._date_columns(table, rows[:1000])
-        hinted = columns.file_column(table.columns)
-        keys = [column for column in table.columns if column not in dates[:1]] or table.columns
-        if hinted:
-            keys.sort(key=lambda column: column != hinted)
-        matches = {column: self._match(table, rows, column) for column in keys}
-        column = max(keys, key=lambda name: len(matches[name][0]))
-        matched, by_prefix = matches[column]
+        column, matched, by_prefix = self._best_key(table, rows, dates[:1])
         if not matched:
             return False
 
@@ -165,11 +159,27 @@ class Join:
         if unused := [row[column] for place, row in enumerate(rows) if place not in used]:
             names = listed((name or "(empty)" for name in unused), 5)
             note(f"{counted(len(unused), 'row')} matched no single document: {names}.")
-        if rival := columns.rival_date(dates, rows[:1000]):
-            note(rival)
+        if not self._date_column and (doubt := columns.date_doubt(dates, rows[:1000])):
+            note(doubt)
         for number, places in matched.items():
             self._attach(number, [rows[place] for place in places], table.source, dates)
         return True
+
+    def _best_key(
+        self, table: Listing, rows: list[Row], date: list[str]
+    ) -> tuple[str, dict[int, list[int]], list[tuple[str, str]]]:
+        """The column that names the documents. Row numbers can match `1.txt` by accident, so a
+        column that calls itself the file's or the id wins even with some misses."""
+        named = [c for c in table.columns if not re.fullmatch(r"column \d+|Unnamed: \d+", c)]
+        keys = [column for column in named if column not in date] or table.columns
+        matches = {column: self._match(table, rows, column) for column in keys}
+        column = max(keys, key=lambda name: (len(matches[name][0]), not rows[0][name].isdigit()))
+        hinted = columns.file_column(keys) or columns.named(keys, "id")
+        if hinted and 2 * len(matches[hinted][0]) >= len(matches[column][0]):
+            # An `id` that counts the rows is the accident, if another column spells out names.
+            spelled = not rows[0][column].isdigit() and rows[0][hinted].isdigit()
+            column = column if spelled else hinted
+        return column, *matches[column]
 
     def _date_columns(self, table: Listing, rows: list[Row]) -> list[str]:
         if not self._date_column:
@@ -183,10 +193,14 @@ class Join:
         matched: dict[int, list[int]] = {}
         rest = []
         folder = table.source.rpartition("/")[0]
+        # A table in a subfolder with texts speaks of those alone.
+        own = {n for n, one in enumerate(self._documents) if one.source.startswith(f"{folder}/")}
+
+        def within(numbers: list[int]) -> list[int]:
+            return [number for number in numbers if not own or number in own]
+
         for place, row in enumerate(rows):
-            found = self._index.exact(row[column]) if row[column] else []
-            if self._index.files(found) > 1 and folder:
-                found = self._index.exact(f"{folder}/{row[column]}")
+            found = within(self._index.exact(row[column])) if row[column] else []
             ids = {self._documents[number].fields.get("textID") for number in found}
             if self._index.files(found) == 1 or (len(ids) == 1 and None not in ids):
                 for number in found:
@@ -198,7 +212,7 @@ class Join:
         cells = [rows[place][column] for place in rest]
         # A column that repeats itself, such as the genre, names no files.
         for place in rest if len(set(cells)) > 0.9 * len(cells) else ():
-            found = [n for n in self._index.prefixed(rows[place][column]) if n not in exact]
+            found = [n for n in within(self._index.prefixed(rows[place][column])) if n not in exact]
             if self._index.files(found) > 1:
                 # Of `snow-man-story` and `snow-man-and-dog-story`, `snow-man` is neither for sure,
                 # unless another row claims the longer one.

@@ -11,7 +11,7 @@ from datetime import date
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from clusterlab.corpus import limits
+from clusterlab.corpus import columns, limits
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError, counted
 
@@ -74,42 +74,50 @@ def _delimited(source: Source) -> Iterator[tuple[int, list[str]]]:
         if quoting == csv.QUOTE_MINIMAL or delimiter == "\t"
     ]
     dialect = max(dialects, key=lambda dialect: _regularity(head, dialect))
-    ended = False
+    raw: list[str] = []
 
     def watched() -> Iterator[str]:
-        nonlocal ended
-        yield from chain(head, lines)
-        ended = True
+        for line in chain(head, lines):
+            raw.append(line)
+            yield line
 
     number = 0
     try:
         for number, cells in enumerate(csv.reader(watched(), **dialect), 1):
-            if ended:
+            if (len(raw) > 1 or (cells[-1:] and cells[-1].endswith("\n"))) and not _is_strict(
+                raw, dialect
+            ):
                 raise ClusterLabError(
                     f"A quotation mark in row {number} is never closed, so the rows from there "
                     "on cannot be told apart. Close it, or save the table from a spreadsheet."
                 )
+            raw.clear()
             yield number, [cell.strip() for cell in cells]
     except csv.Error as error:
         limits.check_cell(limits.CELL + ("field limit" in str(error)))
         raise ClusterLabError(f"Row {number + 1} cannot be read ({error}).") from None
 
 
-def _regularity(lines: list[str], dialect: dict[str, Any]) -> tuple[float, bool]:
+def _is_strict(lines: list[str], dialect: dict[str, Any]) -> bool:
+    """Whether every quoted cell ends at a separator, as in all that a spreadsheet saves."""
+    try:
+        list(csv.reader((re.sub(r'" +$', '"', line) for line in lines), strict=True, **dialect))
+    except csv.Error:
+        return False
+    return True
+
+
+def _regularity(lines: list[str], dialect: dict[str, Any]) -> tuple[float, int, bool]:
     """How well a dialect splits the lines: under a header, into rows of the header's width."""
     try:
         rows = [row for row in csv.reader(lines, **dialect) if any(cell.strip() for cell in row)]
     except csv.Error:
-        return -1, False
+        return -1, 0, False
     header = rows[_header_index(rows)] if rows else []
     if len(header) < 2 or not _could_be_header(header):
-        return 0, False
+        return 0, 0, False
     share = sum(len(row) == len(header) for row in rows) / len(rows)
-    try:
-        strict = sum(1 for _ in csv.reader(lines, strict=True, **dialect)) > 0
-    except csv.Error as error:
-        strict = "end of data" in str(error) and len(lines) == 10 * _SAMPLE
-    return share, strict
+    return share, len(rows), _is_strict(lines, dialect) or len(lines) == 10 * _SAMPLE
 
 
 def _could_be_header(cells: list[str]) -> bool:
@@ -121,6 +129,10 @@ def _could_be_header(cells: list[str]) -> bool:
 def _header_index(rows: list[list[str]]) -> int:
     """The first row that is about as full as the rows usually are. Titles stand above it."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    for index, row in enumerate(rows[:20]):
+        known = columns.text_column(row) or columns.file_column(row)
+        if known and filled[index] >= max(2, max(filled) - 1) and _could_be_header(row):
+            return index
     usual = max(Counter(filled).items(), key=lambda item: (item[1] * min(item[0], 2), item[0]))[0]
     for least in (usual, 2, 1):
         for index, row in enumerate(rows[:20]):
@@ -242,9 +254,17 @@ def _records(value: Any) -> list[Any]:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
     lists = [part for part in parts if isinstance(part, list) and part]
-    if wrapped := [part for part in lists if isinstance(part[0], dict)]:
+    if wrapped := {k: part for k, part in value.items() if part in lists and type(part[0]) is dict}:
         if not isinstance(value.get("text"), str):
-            return max(wrapped, key=lambda part: len(str(part)))
+            texts = {
+                k: part for k, part in wrapped.items() if columns.text_column(_record(part[0]))
+            }
+            groups = (texts or wrapped).items()
+            return [
+                {"list": key, **one} if len(groups) > 1 else one
+                for key, part in groups
+                for one in part
+            ]
     elif len(lists) == len(parts) > 1 and len(set(map(len, lists))) == 1:
         return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
     elif parts and all(isinstance(part, dict) for part in parts):

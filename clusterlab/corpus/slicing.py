@@ -64,10 +64,10 @@ class Slicing:
         if dating is None or not self.needs_dates:
             return "all"
         name = self.of_year(dating.year)
-        if dating.decade_only and name != self.of_year(dating.last):
+        if dating.vague and name != self.of_year(dating.last):
             raise ClusterLabError(
-                f"it is dated only to the {dating.year}s, which these slices divide. Give its "
-                "year in a metadata table, or slice by decade"
+                f"it is dated only to {dating.year}-{dating.last}, which these slices divide. Give its "
+                "year in a metadata table, or use longer slices"
             )
         if name is None:
             raise ClusterLabError(f"{dating.year} lies in none of the chosen periods")

@@ -75,6 +75,11 @@ def test_a_join_by_prefix_is_reported_and_needs_no_dates(tmp_path):
     assert "2 rows joined by the start" in said(catalogue)
 
 
+def test_a_column_of_file_names_with_years_in_them_is_still_the_key(tmp_path):
+    folder = put(tmp_path / "c", "1851_a.txt", "1861_b.txt", meta="name,kind\n1851_a,x\n1861_b,y")
+    assert list(read(folder, slice_by="column:kind")[1]) == ["x", "y"]
+
+
 def test_filters_corrections_and_exclusions(tmp_path):
     table = "file,year,genre\na,1851,fic\nb,1852,mag\nc,1853,FIC\nd,1854,fic"
     folder = put(tmp_path / "c", "a.txt", "b.txt", "c.txt", "d.txt", metadata=table)
@@ -99,7 +104,7 @@ def test_names_of_slices(way, name):
 
 
 def test_a_decade_is_not_put_into_one_of_its_years():
-    with pytest.raises(ClusterLabError, match="only to the 1850s"):
+    with pytest.raises(ClusterLabError, match="only to 1850-1859"):
         Slicing.parse("year").of(parse_date("1850s"), {})
 
 

@@ -98,7 +98,7 @@ def pdf_file(lines):
     pdf.add_font("d", fname=FONT)
     pdf.set_font("d")
     pdf.add_page()
-    for line in lines:
+    for line in filter(None, lines):
         pdf.cell(text=line, new_x="LMARGIN", new_y="NEXT")
     return bytes(pdf.output())
 

@@ -60,9 +60,9 @@ def test_french_elisions_come_off():
 
 def test_names_are_joined_and_spellings_mapped():
     text = "We saw New York. I shew Mr. Brown New York. New York is new. They like Old York."
-    words = words_in(text + " In New York.", join_names_from=2, spellings={"shew": "show"})
+    words = words_in(text + " So in New York.", join_names_from=2, spellings={"shew": "show"})
     assert " ".join(words) == (
-        "we saw new_york i show mr brown new_york new_york is new they like old york in new_york"
+        "we saw new_york i show mr brown new_york new_york is new they like old york so in new_york"
     )
 
 

@@ -205,6 +205,7 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
         "'=<b>sea</b>"
     ) == 12
     clusters.clusters.view.selectRow(0)
+    clusters.clusters.view.setFocus()
     user.bot.keyClick(clusters.clusters.view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text().startswith("1\t'=<b>sea</b>\t6\t6\t")
     clusters.slider.setValue(3)

@@ -1,5 +1,6 @@
 """Web pages."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -27,6 +28,7 @@ def read(source: Source) -> Iterator[Text]:
 
 def page_text(page: str, source: Source) -> str:
     """The text that a browser would show, without navigation."""
+    page = re.sub(r"(?i)</(?:body|html)\s*>", "", page)  # a browser shows what follows them
     parser = etree.HTMLParser(no_network=True, huge_tree=True, encoding="utf-8")
     root = etree.fromstring(page.encode(), parser) if page.strip() else None
     return "" if root is None else running_text(root, _HTML, source)

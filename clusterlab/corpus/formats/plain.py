@@ -43,20 +43,32 @@ def _markdown(pieces: Iterator[str], fields: dict[str, str]) -> Iterator[str]:
 
 
 def without_boilerplate(pieces: Iterable[str], source: Source) -> Iterator[str]:
-    """The text between Project Gutenberg's header and its licence; any other text whole."""
+    """The text between Project Gutenberg's header and its licence; any other text whole.
+
+    A file may hold several volumes, each with both.
+    """
     pieces = iter(pieces)
     held = next(pieces, "")
-    start = _START.search(held)
-    if not (start or "project gutenberg" in held.lower()):
+    if "***" not in held and "Gutenberg" not in held and "GUTENBERG" not in held:
         yield held
         yield from pieces
         return
-    held = held[start.end() :] if start else held
-    while not (end := _END.search(held)) and (piece := next(pieces, None)) is not None:
-        # The last line is held back, since the marker may lie across two pieces.
-        cut = max(held.rfind("\n"), len(held) - 500, 0)
-        yield held[:cut]
-        held = held[cut:] + piece
-    yield held[: end.start()] if end else held
-    if cuts := [name for name, mark in (("header", start), ("closing notice", end)) if mark]:
-        source.note(f"Project Gutenberg's {' and '.join(cuts)} left out.")
+    start, end = _START.search(held), _END.search(held)
+    inside, cut = not start or bool(end and end.start() < start.start()), False
+    while True:
+        if mark := (_END if inside else _START).search(held):
+            if inside:
+                yield held[: mark.start()] + "\n\n"
+            held, inside, cut = held[mark.end() :], not inside, True
+        elif (piece := next(pieces, None)) is None:
+            break
+        else:
+            # The last line is held back, since a marker may lie across two pieces.
+            keep = max(held.rfind("\n"), len(held) - 500, 0)
+            if inside:
+                yield held[:keep]
+            held = held[keep:] + piece
+    if inside:
+        yield held
+    if cut:
+        source.note("Project Gutenberg's header and licence left out.")

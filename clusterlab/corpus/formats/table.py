@@ -6,6 +6,7 @@ from itertools import chain
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.documents import Listing, Text
+from clusterlab.corpus.formats.plain import without_boilerplate
 from clusterlab.corpus.leftovers import without_html
 from clusterlab.corpus.rows import Row, sheets
 from clusterlab.corpus.sources import Source
@@ -42,7 +43,7 @@ def read(source: Source) -> Iterator[Text | Listing]:
             when = columns.date_in(row, date) if date else None
             part = f"{prefix}row {number}"
             yield Text(
-                [without_html(row.get(text, ""), source)],
+                _cleaned([row.get(text, "")], source),
                 part,
                 _fields(row, text),
                 when,
@@ -72,7 +73,10 @@ def _text_column(source: Source, names: list[str], sample: list[Row]) -> str | N
         return columns.named(names, wanted)
     lengths = {name: columns.mean_words(sample, name) for name in names}
     longest = max(names, key=lengths.__getitem__)
+    describes = columns.file_column(names) or METADATA_NAME.search(source.path.stem)
     if found := columns.text_column(names):
+        if describes and not source.alone and lengths[found] < 3:
+            return None
         if all(re.fullmatch(r"\S+\.\w{2,6}", row.get(found, "")) for row in sample):
             return None
         if lengths[longest] > max(20, 3 * lengths[found]):
@@ -81,7 +85,8 @@ def _text_column(source: Source, names: list[str], sample: list[Row]) -> str | N
                 "Use --text-column to choose."
             )
         return found
-    describes = columns.file_column(names) or METADATA_NAME.search(source.path.stem)
+    if not source.alone and re.search("tit|name|author", columns.plain(longest)):
+        return None
     if lengths[longest] < (3 if source.alone else 100 if describes else 12):
         return None
     source.note(f"Read the column “{longest}” as the text. Use --text-column to choose another.")
@@ -95,9 +100,13 @@ def _date_column(source: Source, names: list[str], sample: list[Row]) -> str | N
             raise ClusterLabError(f"It has no column “{wanted}”. It has: {listed(names, 30)}.")
         return found
     candidates = columns.date_columns(names, sample)
-    if rival := columns.rival_date(candidates, sample):
-        source.note(rival)
+    if doubt := columns.date_doubt(candidates, sample):
+        source.note(doubt)
     return candidates[0] if candidates else None
+
+
+def _cleaned(cells: Iterable[str], source: Source) -> Iterator[str]:
+    return (without_html(piece, source) for piece in without_boilerplate(cells, source))
 
 
 def _fields(row: Row, text: str) -> Row:
@@ -121,4 +130,4 @@ def _whole_file(
             yield "\n\n" + row.get(text, "")
 
     when = columns.date_in(first, date) if date else None
-    return Text((without_html(p, source) for p in content()), part, fields, when, f"column {date}")
+    return Text(_cleaned(content(), source), part, fields, when, f"column {date}")

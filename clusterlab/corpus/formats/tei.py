@@ -66,16 +66,36 @@ def _keep_one_reading(choice: Any) -> None:
         choice.text = kept.tail = None
 
 
+def _is_of_something_else(date: Any) -> bool:
+    """Whether a date is a person's or a digital edition's."""
+    for outer in date.iterancestors():
+        name = local_name(outer)
+        digital = name == "bibl" and "Gutenberg" in "".join(outer.itertext())
+        if (
+            name in ("author", "editor", "persName", "respStmt")
+            or "digital" in outer.get("type", "").lower()
+        ):
+            return True
+        if (
+            digital
+            and (dating := parse_date(date.get("when") or date.text or ""))
+            and dating.year > 1970
+        ):
+            return True
+    return False
+
+
 def _date(work: Any) -> tuple[str | None, str]:
     header = work.find("{*}teiHeader")
     for kind, path in _DATES if header is not None else ():
         dated = []
         for date in header.iterfind(path):
-            if any("digital" in outer.get("type", "").lower() for outer in date.iterancestors()):
+            if _is_of_something_else(date):
                 continue
             keys = ("when", "from", "notBefore", "value")
             written = next((date.get(key) for key in keys if date.get(key)), None)
             written = written or "".join(date.itertext())
+            written += f" to {last}" if (last := date.get("to") or date.get("notAfter")) else ""
             if dating := parse_date(written):
                 dated.append((dating.year, written))
         if dated:
