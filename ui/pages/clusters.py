@@ -93,6 +93,7 @@ class ClustersPage(ResultsPage):
         self.adopt_button.setEnabled(k != self._project_k)
         self.measures.show_row({})
         self.clusters.setEnabled(False)
+        self.which.select(None)
         self.session.ask(self, "clusters:detail", cell, k, done=self._show, failed=self._fail)
         self.tree.draw(chart("dendrogram", slice=cell[0], model=cell[1], k=k))
         self.sweep.draw(chart("by_k", slice=cell[0], k=k))
