@@ -10,27 +10,35 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
 
 
+def pipeline_folder(name: str) -> Path | None:
+    """Where the pipeline of this package, or in or just below this folder, lies."""
+    folder = Path(name).expanduser()
+    if not folder.is_dir() and name.isidentifier() and (spec := find_spec(name)) and spec.origin:
+        folder = Path(spec.origin).parent
+    for pattern in ("config.cfg", "*/config.cfg", "*/*/config.cfg"):
+        for config in sorted(folder.glob(pattern)):
+            if config.with_name("meta.json").is_file():
+                return config.parent.resolve()
+    return None
+
+
 def locate(language: str, model: str | None) -> TaggerChoice:
     """The pipeline of this name or in this folder; by default the language's small one."""
     if not find_spec("spacy"):
         raise ClusterLabError("spaCy is not installed. Install it with: pip install spacy")
     name = model or f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm"
-    folder = Path(name).expanduser()
-    if not folder.is_dir() and name.isidentifier() and (spec := find_spec(name)) and spec.origin:
-        folder = Path(spec.origin).parent
-    configs = [*folder.glob("config.cfg"), *sorted(folder.glob("*/config.cfg"))]
-    if not configs:
+    if not (folder := pipeline_folder(name)):
         raise ClusterLabError(
             f"spaCy's pipeline “{name}” is not on this computer. Get it with "
             f"`python -m spacy download {Path(name).name}`, or point --tagger-model at its folder."
         )
-    meta = json.loads(configs[0].with_name("meta.json").read_bytes())
+    meta = json.loads((folder / "meta.json").read_bytes())
     if meta["lang"] != language:
         raise ClusterLabError(
             f"The pipeline “{name}” is for “{meta['lang']}”, not “{language}”. Set --language."
         )
     described = f"spacy {version('spacy')}, {meta['name']} {meta['version']}"
-    return TaggerChoice("spacy", language, str(configs[0].parent.resolve()), described)
+    return TaggerChoice("spacy", language, str(folder), described)
 
 
 def load(choice: TaggerChoice) -> Tagger:

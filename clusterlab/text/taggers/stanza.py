@@ -5,7 +5,7 @@ import json
 import os
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.metadata import version
@@ -29,7 +29,7 @@ def home() -> Path:
     return Path(chosen) if chosen else user_data_path("ClusterLab", appauthor=False) / "stanza"
 
 
-def _usual_folders() -> list[Path]:
+def usual_folders() -> list[Path]:
     """Ours, and those that Stanza's own downloads use. Importing Stanza to ask takes seconds."""
     if os.environ.get("STANZA_RESOURCES_DIR"):
         return [home()]
@@ -38,38 +38,44 @@ def _usual_folders() -> list[Path]:
     return [home(), *sorted(cached), Path.home() / "stanza_resources"]
 
 
-def _files(folder: Path, language: str) -> dict[str, Path] | None:
-    """The tagger's file and those it depends on, as Stanza's options name them. None if absent."""
+def model_files(folder: Path, language: str, processor: str = "pos") -> dict[str, Path] | None:
+    """A model's file and those it depends on, as Stanza's options name them. None if absent."""
     if folder.is_file():
-        return {"model": folder}
+        return {"model": folder} if processor == "pos" else None
     if folder.name == language and (folder / "pos").is_dir():
         folder = folder.parent
-    models = sorted((folder / language / "pos").glob("*.pt")) or sorted(folder.glob("*.pt"))
+    models = sorted((folder / language / processor).glob("*.pt"))
+    if not models and processor == "pos":
+        models = sorted(folder.glob("*.pt"))
     try:
         listed = json.loads((folder / "resources.json").read_bytes()).get(language, {})
     except (OSError, ValueError):
         listed = {}
-    default = listed.get("packages", {}).get("default", {}).get("pos")
+    default = listed.get("packages", {}).get("default", {}).get(processor)
     for model in sorted(models, key=lambda path: path.stem != default):
-        needs = listed.get("pos", {}).get(model.stem, {}).get("dependencies", [])
+        needs = listed.get(processor, {}).get(model.stem, {}).get("dependencies", [])
         files = {n["model"]: folder / language / n["model"] / f"{n['package']}.pt" for n in needs}
         if all(path.is_file() for path in files.values()):
             return {"model": model, **files}
     return None
 
 
+def fingerprint(model: Path) -> str:
+    """A model's name and a digest of its file."""
+    with model.open("rb") as file:
+        return f"{model.stem} {hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
+
+
 def is_on_disk(language: str) -> bool:
     """Whether a whole model lies in one of the usual folders."""
-    return any(_files(folder, language) for folder in _usual_folders())
+    return any(model_files(folder, language) for folder in usual_folders())
 
 
 def locate(language: str, model: str | None) -> TaggerChoice:
     """The model in the given folder or file, or else in a usual folder."""
-    for folder in [Path(model).expanduser()] if model else _usual_folders():
-        if files := _files(folder, language):
-            with files["model"].open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-            described = f"stanza {version('stanza')}, {files['model'].stem} {digest}"
+    for folder in [Path(model).expanduser()] if model else usual_folders():
+        if files := model_files(folder, language):
+            described = f"stanza {version('stanza')}, {fingerprint(files['model'])}"
             return TaggerChoice("stanza", language, str(folder.resolve()), described)
     raise ClusterLabError(
         f"Stanza's model for “{language}” is not {f'in {model}' if model else 'on this computer'}. "
@@ -81,7 +87,20 @@ def locate(language: str, model: str | None) -> TaggerChoice:
 def download(
     language: str, folder: Path | None = None, progress: Callable[[int], None] = lambda _: None
 ) -> Path:
-    """Fetch the tagger and what it depends on. Only this function goes to the network.
+    """Fetch the tagger and what it depends on."""
+    folder = fetch(language, ["pos"], folder, progress, "--tagger-model")
+    locate(language, str(folder))
+    return folder
+
+
+def fetch(
+    language: str,
+    processors: Sequence[str],
+    folder: Path | None,
+    progress: Callable[[int], None],
+    option: str,
+) -> Path:
+    """Fetch the processors' default models. Only this function goes to the network.
 
     Stanza tells nobody of its progress, so `progress` is told how many bytes have reached the disk.
     """
@@ -90,7 +109,8 @@ def download(
 
     folder = folder or home()
     places = (folder, Path(HF_HUB_CACHE, f"models--stanfordnlp--stanza-{language}", "blobs"))
-    options = {"model_dir": str(folder), "package": None, "processors": {"pos": "default"}}
+    wanted = dict.fromkeys(processors, "default")
+    options = {"model_dir": str(folder), "package": None, "processors": wanted}
     try:
         with ThreadPoolExecutor(1) as helper:
             done = threading.Event()
@@ -109,37 +129,48 @@ def download(
         raise ClusterLabError(
             f"Stanza's model for “{language}” could not be downloaded ({str(error)[:200]}). Check "
             "the connection and the language code, or copy the model from another computer and "
-            "point --tagger-model at its folder."
+            f"point {option} at its folder."
         ) from error
-    locate(language, str(folder))
     return folder
 
 
-def load(choice: TaggerChoice) -> Tagger:
-    """Build a pipeline that takes our tokens and never goes to the network."""
+def offline_pipeline(
+    language: str, model: str, files: Mapping[str, Mapping[str, Path]], remedy: str
+) -> Any:
+    """A pipeline of each processor's files that takes our tokens and never goes to the network."""
     import stanza
 
-    files = _files(Path(choice.model), choice.language) or {}
+    paths = {
+        f"{processor}_{role}_path": str(path)
+        for processor, roles in files.items()
+        for role, path in roles.items()
+    }
     with tempfile.TemporaryDirectory() as folder:
         # Every file is named outright, so Stanza's own list of models can be empty.
         Path(folder, "resources.json").write_text("{}", encoding="ascii")
         try:
-            pipeline: Any = stanza.Pipeline(
-                choice.language,
+            return stanza.Pipeline(
+                language,
                 dir=folder,
-                processors={"tokenize": "default", "pos": "default"},
+                processors=dict.fromkeys(["tokenize", *files], "default"),
                 tokenize_pretokenized=True,
                 allow_unknown_language=True,
                 download_method=None,
                 use_gpu=False,
                 logging_level="ERROR",
-                **{f"pos_{role}_path": str(path) for role, path in files.items()},
+                **paths,
             )
         except Exception as error:
             raise ClusterLabError(
-                f"Stanza cannot load the model in {choice.model} ({str(error)[:200]}). "
-                f"Get a fresh one with `{command(choice.language)}`."
+                f"Stanza cannot load the model in {model} ({str(error)[:200]}). "
+                f"Get a fresh one with `{remedy}`."
             ) from error
+
+
+def load(choice: TaggerChoice) -> Tagger:
+    """The tagger of a model on disk."""
+    files = {"pos": model_files(Path(choice.model), choice.language) or {}}
+    pipeline = offline_pipeline(choice.language, choice.model, files, command(choice.language))
 
     def tag(sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
         document = pipeline([list(sentence) for sentence in sentences])

@@ -1,0 +1,1 @@
+"""Event chains (Toro Isaza et al. 2023): what characters do, and what is done to them."""

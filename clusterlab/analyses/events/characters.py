@@ -1,0 +1,123 @@
+"""Gives each character a name of its own, and applies the user's corrections."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from clusterlab.analyses.events.entities import Entity
+from clusterlab.analyses.events.gender import GENDERS, UNKNOWN
+from clusterlab.analyses.events.mentions import DESCRIPTION, NAME, Phrase
+from clusterlab.analyses.events.syntax import Syntax
+from clusterlab.errors import ClusterLabError, listed
+
+MAIN_PERCENT = 67
+
+_DETERMINERS = frozenset("a an the this that these those another some any every each no".split())
+
+
+class Character(NamedTuple):
+    """A person, a group, or an animal or thing that the story treats as a person."""
+
+    number: int
+    name: str
+    gender: str
+    mentions: int
+    main: bool
+
+
+def characters_of(
+    syntax: Syntax,
+    mentions: Sequence[tuple[Phrase, Entity]],
+    merges: Mapping[str, str],
+    genders: Mapping[str, str],
+) -> tuple[list[Character], dict[Entity, int]]:
+    """The characters by falling mentions, and the number that each entity has among them."""
+    phrases: dict[Entity, list[Phrase]] = {}
+    for phrase, entity in mentions:
+        phrases.setdefault(entity, []).append(phrase)
+    entities = _by_name(syntax, phrases)
+    merged: dict[str, list[str]] = {}
+    for name in entities:
+        merged.setdefault(_target(name, merges, entities), []).append(name)
+    counts = {name: sum(len(phrases[entities[n]]) for n in names) for name, names in merged.items()}
+    top = max(counts.values(), default=0)
+    characters, numbers = [], {}
+    for number, name in enumerate(sorted(merged, key=lambda name: -counts[name]), 1):
+        gender = _gender(name, merged[name], entities, genders)
+        main = 100 * counts[name] >= MAIN_PERCENT * top
+        characters.append(Character(number, name, gender, counts[name], main))
+        numbers |= {entities[part]: number for part in merged[name]}
+    return characters, numbers
+
+
+def _target(name: str, merges: Mapping[str, str], entities: Mapping[str, Entity]) -> str:
+    """The end of a chain of merges. Of a circle, the name that sorts first."""
+    path = [name]
+    while (onward := merges.get(path[-1])) in entities:
+        if onward in path:
+            return min(path[path.index(onward) :])
+        path.append(onward)
+    return path[-1]
+
+
+def _gender(
+    name: str, parts: Sequence[str], entities: Mapping[str, Entity], corrected: Mapping[str, str]
+) -> str:
+    """A character's own gender or, if the text gives none, the one that its merged parts agree on."""
+    found = {part: corrected.get(part, entities[part].gender) for part in parts}
+    for part, gender in found.items():
+        if gender not in GENDERS:
+            raise ClusterLabError(
+                f"The gender of {part} cannot be “{gender}”. Choose {listed(GENDERS)}."
+            )
+    known = set(found.values()) - {UNKNOWN}
+    return known.pop() if len(known) == 1 and name not in corrected else found[name]
+
+
+def _by_name(syntax: Syntax, phrases: Mapping[Entity, Sequence[Phrase]]) -> dict[str, Entity]:
+    """Names are settled before any merge, so that a correction keeps its meaning."""
+    entities: dict[str, Entity] = {}
+    seen: Counter[str] = Counter()
+    for entity in sorted(phrases, key=lambda entity: -len(phrases[entity])):
+        name = _name(syntax, entity, phrases)
+        seen[name] += 1
+        entities[name if seen[name] == 1 else f"{name} ({seen[name]})"] = entity
+    return entities
+
+
+def _name(
+    syntax: Syntax,
+    entity: Entity,
+    phrases: Mapping[Entity, Sequence[Phrase]],
+    as_owner: bool = False,
+) -> str:
+    if entity.members:
+        names = [_name(syntax, member.final, phrases, True) for member in entity.members]
+        return " and ".join(names if len(names) > 1 else [*names, "others"])
+    own = phrases.get(entity, ())
+    if forms := Counter(_as_name(syntax, p) for p in own if p.kind == NAME):
+        return forms.most_common(1)[0][0]
+    described = [phrase for phrase in own if phrase.kind == DESCRIPTION]
+    if entity.label or not described:
+        return entity.label or {"female": "she", "male": "he"}.get(entity.gender, "someone")
+    forms = Counter(_as_description(syntax, phrase) for phrase in described)
+    words, owned = forms.most_common(1)[0][0]
+    if owned and entity.owner and not as_owner and not entity.owner.plural:
+        owner = _name(syntax, entity.owner.final, phrases, True)
+        return {"he": "his", "she": "her"}.get(owner, f"{owner}’s") + f" {words}"
+    return words if words in ("someone", "somebody") else f"the {words}"
+
+
+def _as_name(syntax: Syntax, phrase: Phrase) -> str:
+    forms = syntax.forms[phrase.first : phrase.end]
+    return " ".join(form.title() if form.isupper() else form for form in forms)
+
+
+def _as_description(syntax: Syntax, phrase: Phrase) -> tuple[str, bool]:
+    """A description without its article or owner, and whether it has an owner."""
+    owners = [t for t in syntax.children(phrase.head, "nmod:poss") if t < phrase.head]
+    first = max([phrase.first, *(owner + 1 for owner in owners)])
+    words = [
+        w for w in syntax.words[first : phrase.end] if w[0].isalnum() and w not in _DETERMINERS
+    ]
+    return " ".join(words), bool(owners)

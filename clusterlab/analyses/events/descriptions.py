@@ -1,0 +1,205 @@
+"""Chooses whom a description means: “the old king”, “the fox”, “her mother”."""
+
+from itertools import islice
+
+from clusterlab.analyses.events.discourse import Discourse
+from clusterlab.analyses.events.entities import Entity
+from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN
+from clusterlab.analyses.events.mentions import Phrase, is_person_noun
+
+_DEFINITE = frozenset(("the", "this", "that", "these", "those", "yonder", "both"))
+_ELDERS = frozenset(
+    "father mother stepmother stepfather grandmother grandfather king queen witch widow old".split()
+)
+_YOUNG = frozenset("girl maiden damsel lass lassie boy lad youth child young little".split())
+_GENERAL = frozenset("man woman lady gentleman fellow creature person dame".split()) | _YOUNG
+_BEASTS = frozenset(("animal", "beast", "bird", "creature"))
+_SYNONYMS = {"mamma": "mother", "mama": "mother", "papa": "father", "granny": "grandmother"}
+_SYNONYMS |= {"elder": "eldest", "oldest": "eldest", "older": "eldest", "younger": "youngest"}
+_CONTRASTS = [
+    frozenset(words.split())
+    for words in (
+        "old young",
+        "first second third fourth fifth sixth seventh",
+        "eldest second middle youngest",
+        "rich poor",
+        "big little",
+        "white black red green grey brown golden silver",
+        "two three four five six seven twelve",
+    )
+]
+_RECIPROCAL = [
+    ({"father", "mother"}, {"son", "daughter", "child"}),
+    ({"stepmother", "stepfather"}, {"stepson", "stepdaughter"}),
+    ({"husband"}, {"wife", "bride"}),
+    ({"brother", "sister"}, {"brother", "sister"}),
+    ({"uncle", "aunt"}, {"nephew", "niece"}),
+    ({"master", "mistress"}, {"servant", "maid", "slave", "dog", "cat", "horse"}),
+]
+_ROYAL_CHILDREN = {"daughter": "princess", "son": "prince"}
+_LOOK_BACK = 30
+# In tokens: how long a description keeps its meaning, and how long “the man” may mean anyone male.
+_REACH, _PASSING_REACH = 4000, 120
+
+
+class Descriptions:
+    """Remembers which nouns have been used of whom."""
+
+    def __init__(self, discourse: Discourse) -> None:
+        self._discourse = discourse
+        self._by_noun: dict[str, dict[Entity, None]] = {}
+        self._by_owner: dict[tuple[Entity, str, bool], Entity] = {}
+
+    def resolve(self, phrase: Phrase) -> Entity:
+        """Whom the description means, who may be someone new."""
+        entity = self.known(phrase) or Entity(phrase.gender, phrase.plural, phrase.person)
+        self.learn(phrase, entity)
+        return entity
+
+    def learn(self, phrase: Phrase, entity: Entity) -> None:
+        """Take note that the description is true of this entity."""
+        noun, owner = _SYNONYMS.get(phrase.noun, phrase.noun), self._owner(phrase)
+        entity.nouns.add(noun)
+        entity.modifiers |= self._modifiers(phrase)
+        entity.person |= phrase.person
+        if phrase.gender != UNKNOWN and not entity.label:
+            entity.votes[phrase.gender] += 3
+        if owner and owner is not entity:
+            entity.owner = entity.owner or owner
+            self._by_owner[owner, noun, phrase.plural] = entity
+            if noun in _ROYAL_CHILDREN and owner.nouns & {"king", "queen", "emperor"}:
+                entity.nouns.add(_ROYAL_CHILDREN[noun])
+        self.index(entity)
+
+    def index(self, entity: Entity) -> None:
+        """Let an entity be found by its nouns and titles."""
+        for noun in entity.nouns:
+            bearers = self._by_noun.setdefault(noun, {})
+            bearers.pop(entity, None)
+            bearers[entity] = None
+
+    def _modifiers(self, phrase: Phrase) -> set[str]:
+        syntax = self._discourse.syntax
+        tokens = syntax.children(phrase.head, "amod", "compound", "nummod")
+        return {_SYNONYMS.get(word, word) for word in (phrase.noun, *map(syntax.word, tokens))}
+
+    def _owner(self, phrase: Phrase) -> Entity | None:
+        """The king in “the king's son” and in “the king had a son”."""
+        syntax = self._discourse.syntax
+        owners = syntax.children(phrase.head, "nmod:poss")
+        verb = syntax.heads[phrase.head]
+        if not owners and syntax.relations[phrase.head] == "obj" and syntax.lemmas[verb] == "have":
+            owners = syntax.subjects(verb)
+        return next(iter(self._discourse.referents_of(owners)), None)
+
+    def known(self, phrase: Phrase) -> Entity | None:
+        """The entity already met that the description means."""
+        discourse, syntax = self._discourse, self._discourse.syntax
+        noun, modifiers = _SYNONYMS.get(phrase.noun, phrase.noun), self._modifiers(phrase)
+        owned = syntax.children(phrase.head, "nmod:poss")
+        articles = {syntax.words[token] for token in syntax.children(phrase.head, "det")}
+        articles |= {syntax.words[phrase.first]} & _DEFINITE
+        bare_title = (
+            not articles and syntax.forms[phrase.end - 1][0].isupper() and not phrase.plural
+        )
+        if not (owned or articles & _DEFINITE or bare_title):
+            return None
+        owner = self._owner(phrase) if owned else None
+        is_subject = discourse.role(phrase.head) in ("subject", "owner")
+        others = [owner, *([] if is_subject else discourse.clause_subjects(phrase.head))]
+        if (turn := discourse.turn(phrase.head)) and noun in _GENERAL:
+            others += [turn.speaker, turn.addressee]
+
+        def fits(entity: Entity) -> bool:
+            return (
+                entity.plural == phrase.plural
+                and entity.gender != OPPOSITE[phrase.gender]
+                and entity not in others
+                and not _contrast(modifiers, entity.modifiers)
+            )
+
+        if owner and (relative := self._relative(owner, noun, phrase.plural)) and fits(relative):
+            return relative
+        bearers = islice(reversed(self._by_noun.get(noun, {})), _LOOK_BACK)
+        fitting = [
+            e
+            for e in (b.final for b in bearers)
+            if e.phrases and fits(e) and self._in_reach(phrase, e)
+        ]
+        if owner:
+            fitting = [e for e in fitting if _may_share(e, owner, noun)]
+        if "other" in modifiers and noun != "other":
+            fitting = [e for e in fitting if "other" in e.modifiers]
+        if fitting:
+            return max(
+                fitting,
+                key=lambda e: (
+                    len(modifiers & e.modifiers),
+                    len(e.phrases) > 1 or phrase.head - e.phrases[-1].head < _PASSING_REACH,
+                    e.phrases[-1].head,
+                ),
+            )
+        if owned or syntax.children(phrase.head, "acl:relcl", "nmod", "acl"):
+            return None
+        paraphrased = [
+            e for e in discourse.recent() if self._paraphrases(phrase, modifiers, e) and fits(e)
+        ]
+        return max(paraphrased, key=lambda e: discourse.salience(e, phrase.head), default=None)
+
+    def _relative(self, owner: Entity, noun: str, plural: bool) -> Entity | None:
+        """The owner's known son, say; or the father, if the owner came in as “his son”."""
+        if relative := self._by_owner.get((owner, noun, plural)):
+            return relative.final
+        for one, other in _RECIPROCAL:
+            if (noun in one and owner.nouns & other) or (noun in other and owner.nouns & one):
+                return owner.owner.final if owner.owner and not owner.owner.label else None
+        return None
+
+    def _in_reach(self, phrase: Phrase, entity: Entity) -> bool:
+        distance = phrase.head - entity.phrases[-1].head
+        if entity.named and (phrase.noun in _GENERAL or not is_person_noun(phrase.noun)):
+            return distance < 3 * _PASSING_REACH
+        return distance < _REACH or self._discourse.syntax.forms[phrase.end - 1][0].isupper()
+
+    def _paraphrases(self, phrase: Phrase, modifiers: set[str], entity: Entity) -> bool:
+        """Whether “the girl” may be the princess just mentioned, or “the beast” the wolf."""
+        if entity.label or entity.plural or phrase.head - entity.phrases[-1].head > _PASSING_REACH:
+            return False
+        if phrase.noun in _BEASTS and entity.nouns and not any(map(is_person_noun, entity.nouns)):
+            return True
+        if phrase.noun not in _GENERAL:
+            return phrase.noun in entity.modifiers or _SYNONYMS.get(phrase.noun) in entity.modifiers
+        theirs = entity.nouns | entity.modifiers
+        if (modifiers & _YOUNG and theirs & _ELDERS) or (
+            not modifiers & _YOUNG and entity.nouns & _YOUNG
+        ):
+            return False
+        return (
+            entity.person
+            and entity.gender != UNKNOWN
+            and phrase.gender in (entity.gender, UNKNOWN)
+            and bool(entity.narrated)
+        )
+
+
+def _contrast(some: set[str], others: set[str]) -> bool:
+    return any(
+        some & words and others & words and not some & others & words for words in _CONTRASTS
+    )
+
+
+def _may_share(entity: Entity, owner: Entity, noun: str) -> bool:
+    """Whether “her mother” may be a mother who came in with another owner, or with none."""
+    if entity.owner is None:
+        return not entity.named and noun not in _GENERAL
+    first = entity.owner.final
+    spouses = any(
+        a.owner is b and a.nouns & {"wife", "husband"} for a, b in ((first, owner), (owner, first))
+    )
+    royal = {"king", "queen"} <= first.nouns | owner.nouns
+    return (
+        first is owner
+        or first.plural
+        or owner.plural
+        or ((spouses or royal) and noun in ("son", "daughter", "child"))
+    )

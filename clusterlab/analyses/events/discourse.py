@@ -1,0 +1,97 @@
+"""The reader's memory: who has been mentioned, how lately and how prominently, and who is speaking."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from clusterlab.analyses.events.entities import Entity
+from clusterlab.analyses.events.mentions import Phrase
+from clusterlab.analyses.events.quotes import Quote
+from clusterlab.analyses.events.syntax import OBJECTS, SUBJECTS, Syntax
+from clusterlab.text.parsers.parse import ROOT
+
+# Subjects are the most prominent and salience fades, as in Lappin and Leass (1994).
+_PROMINENCE = {"subject": 1.0, "object": 0.5, "owner": 0.4, "other": 0.3}
+_HALF_LIFE = 40
+_MEMORY = 60
+
+
+@dataclass
+class Turn:
+    """Who says a quote, and to whom."""
+
+    speaker: Entity | None = None
+    addressee: Entity | None = None
+    addressed: bool = False
+    """Whether the text names the addressee."""
+
+
+class Discourse:
+    """It looks back over a fixed number of entities, which keeps a novel's time linear."""
+
+    def __init__(
+        self, syntax: Syntax, phrases: Sequence[Phrase], around: Sequence[Quote | None]
+    ) -> None:
+        self.syntax = syntax
+        self.around = around
+        self.phrase_at = {phrase.head: phrase for phrase in phrases}
+        self.turns: dict[Quote, Turn] = {}
+        self.referents: dict[int, Entity] = {}
+        self._recent: dict[Entity, None] = {}
+
+    def referent(self, token: int) -> Entity | None:
+        """Whom the phrase with this head has been found to mean."""
+        entity = self.referents.get(token)
+        return entity.final if entity else None
+
+    def referents_of(self, tokens: Sequence[int]) -> list[Entity]:
+        """Whom these heads mean, as far as is known."""
+        return [entity for entity in map(self.referent, tokens) if entity]
+
+    def turn(self, token: int) -> Turn | None:
+        """The turn that a token is spoken in."""
+        quote = self.around[token]
+        return self.turns.get(quote) if quote else None
+
+    def role(self, token: int) -> str:
+        """Subject, object, owner or other."""
+        relation = self.syntax.relations[token]
+        if relation in SUBJECTS:
+            return "subject"
+        return "object" if relation in OBJECTS else "owner" if relation == "nmod:poss" else "other"
+
+    def recent(self) -> Iterator[Entity]:
+        """The entities last mentioned, the latest first."""
+        return (e for e in islice(reversed(self._recent), _MEMORY) if not e.same_as)
+
+    def salience(self, entity: Entity, token: int) -> float:
+        """How present an entity is at this token."""
+        if not entity.phrases:
+            return 0
+        return float(entity.salience * 0.5 ** (abs(token - entity.phrases[-1].head) / _HALF_LIFE))
+
+    def record(self, phrase: Phrase, entity: Entity) -> None:
+        """Take note that a phrase means this entity."""
+        self.referents[phrase.head] = entity
+        self.recall(phrase, entity)
+
+    def recall(self, phrase: Phrase, entity: Entity) -> None:
+        """Bring an entity to the fore."""
+        entity.salience = self.salience(entity, phrase.head) + _PROMINENCE[self.role(phrase.head)]
+        entity.phrases.append(phrase)
+        if not self.around[phrase.head]:
+            entity.narrated = phrase
+        self._recent.pop(entity, None)
+        self._recent[entity] = None
+
+    def clause(self, token: int) -> int:
+        """The nearest verb above a token."""
+        head = self.syntax.heads[token]
+        while head != ROOT and not self.syntax.is_verb(head):
+            head = self.syntax.heads[head]
+        return head
+
+    def clause_subjects(self, token: int) -> list[Entity]:
+        """The subjects of the clause that a token stands in."""
+        verb = self.clause(token)
+        return [] if verb == ROOT else self.referents_of(self.syntax.subjects(verb))

@@ -1,0 +1,130 @@
+"""Clusters the forms of a name: Elizabeth, Elizabeth Bennet and Miss Elizabeth are one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from clusterlab.analyses.events.entities import Entity
+from clusterlab.analyses.events.gender import MALE, OPPOSITE, UNKNOWN, prevailing
+from clusterlab.analyses.events.mentions import NAME, PRONOUN, Phrase
+from clusterlab.analyses.events.syntax import SUBJECTS, Syntax
+
+_SPELT_OUT = {"dr": "doctor", "capt": "captain", "col": "colonel", "prof": "professor"}
+_SPELT_OUT |= {"mister": "mr", "mme": "madame", "mlle": "mademoiselle", "gen": "general"}
+_MARRIED = frozenset(("mrs", "madame", "lady", "frau"))
+_UNMARRIED = frozenset(("miss", "mademoiselle"))
+_ROYAL = frozenset(("king", "queen", "prince", "princess"))
+_DOMINANT = 3
+_NEAR = 30
+
+
+class _Form(NamedTuple):
+    titles: tuple[str, ...]
+    words: tuple[str, ...]
+    gender: str
+
+
+def _form(phrase: Phrase) -> _Form:
+    titles = tuple(_SPELT_OUT.get(title, title) for title in phrase.titles)
+    return _Form(titles, tuple(phrase.noun.split()), phrase.gender)
+
+
+def named_entities(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[Phrase, Entity]:
+    """Whom each name stands for. A short form that fits several people stays on its own."""
+    names = [phrase for phrase in phrases if phrase.kind == NAME]
+    counts = Counter(map(_form, names))
+    cues = _gender_cues(syntax, phrases)
+    entities: dict[_Form, Entity] = {}
+    forms: dict[Entity, list[_Form]] = {}
+    by_word: dict[str, list[Entity]] = {}
+    for form in sorted(counts, key=lambda f: (-len(f.words), -len(f.titles), -counts[f], f)):
+        votes = cues.get(form, Counter())
+        gender = form.gender if form.gender != UNKNOWN else _clear(votes)
+        fitting = {
+            entity: sum(counts[other] for other in forms[entity])
+            for entity in by_word.get(form.words[0], ())
+            if OPPOSITE[gender]
+            != (entity.stated if entity.stated != UNKNOWN else _clear(entity.votes))
+            and _fits(form, forms[entity], entity)
+        }
+        entity = _likeliest(form, fitting, forms) or Entity(named=True, person=False)
+        entities[form] = entity
+        forms.setdefault(entity, []).append(form)
+        entity.votes += votes
+        entity.nouns.update(form.titles)
+        if form.gender != UNKNOWN:
+            entity.stated = form.gender
+        for word in form.words:
+            if entity not in by_word.setdefault(word, []):
+                by_word[word].append(entity)
+    for phrase in names:
+        entities[_form(phrase)].person |= phrase.person
+    return {phrase: entities[_form(phrase)] for phrase in names}
+
+
+def _clear(votes: Counter[str]) -> str:
+    return prevailing(votes) if votes.total() >= 2 else UNKNOWN
+
+
+def _fits(form: _Form, others: Sequence[_Form], entity: Entity) -> bool:
+    """Whether the form could shorten the fullest of the others, and no title says otherwise."""
+    fullest = others[0].words
+    rest = iter(fullest)
+    if not all(word in rest for word in form.words):
+        return False
+    own, theirs = set(form.titles), {title for other in others for title in other.titles}
+    if (own & _MARRIED and theirs & _UNMARRIED) or (own & _UNMARRIED and theirs & _MARRIED):
+        return False
+    if own and theirs and not own & theirs and (own | theirs) & {*_ROYAL, "sir", "lord", "lady"}:
+        return False
+    surname = len(form.words) == 1 < len(fullest) and form.words[0] == fullest[-1]
+    if surname and own & _MARRIED and not theirs & _MARRIED:
+        return False
+    # Mrs. John Dashwood is not John.
+    return not (theirs & {"mrs"} and not own and len(form.words) == 1 and entity.stated != MALE)
+
+
+def _likeliest(
+    form: _Form, fitting: dict[Entity, int], forms: dict[Entity, list[_Form]]
+) -> Entity | None:
+    if len(fitting) > 1 and not form.titles:
+        # Alone, a first name means its bearer, and a surname a man.
+        first = {
+            e: n
+            for e, n in fitting.items()
+            if len(forms[e][0].words) > 1 and forms[e][0].words[0] == form.words[0]
+        }
+        fitting = first or {e: n for e, n in fitting.items() if e.gender == MALE} or fitting
+    elif len(fitting) > 1:
+        fitting = {e: n for e, n in fitting.items() if e.nouns & {*form.titles}} or fitting
+    ranked = sorted(fitting, key=fitting.__getitem__, reverse=True)
+    if len(ranked) == 1 or (ranked and fitting[ranked[0]] >= _DOMINANT * fitting[ranked[1]]):
+        return ranked[0]
+    return None
+
+
+def _gender_cues(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[_Form, Counter[str]]:
+    """Pronouns that follow a name so closely that they hardly can mean anyone else.
+
+    Counted over the whole story first, they keep one early mistake from fixing a gender.
+    """
+    cues: dict[_Form, Counter[str]] = {}
+    singular = [p for p in phrases if not p.plural and p.noun not in ("it", "i", "you")]
+    for name, following in pairwise(singular):
+        if name.kind != NAME or following.gender == UNKNOWN or following.head - name.end > _NEAR:
+            continue
+        between = syntax.forms[name.end : following.head]
+        if following.kind != PRONOUN or {*between} & {*'"“”‘'}:
+            continue
+        word, subject = syntax.words[following.head], syntax.relations[name.head] in SUBJECTS
+        same = syntax.sentence[name.head] == syntax.sentence[following.head]
+        owns = syntax.relations[following.head] == "nmod:poss" or word.endswith("self")
+        if subject and same and owns:
+            weight = 2
+        elif (subject and word in ("he", "she")) or (subject and owns):
+            weight = 1
+        else:
+            continue
+        cues.setdefault(_form(name), Counter())[following.gender] += weight
+    return cues

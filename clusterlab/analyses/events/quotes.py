@@ -1,0 +1,177 @@
+"""Finds quoted speech, and the verb of saying that goes with it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from clusterlab.analyses.events.syntax import SUBJECTS, Syntax
+from clusterlab.bundled import word_list
+
+_DOUBLE = frozenset(('"', "“", "”", "„", "«", "»", "``", "''"))
+_SINGLE = frozenset(("'", "‘", "’", "`"))
+_OPENING = frozenset(("“", "„", "«", "‘", "`", "``"))
+_CLOSING = frozenset(("”", "»", "’", "''"))
+_ELIDED = frozenset("em tis twas twill twould twere un im er ee ere ave cause bout n t".split())
+_PAUSES = frozenset(",.!?;:—–…") | {"--", "...", "-"}
+_IN_NOUN_PHRASE = ("DT", "JJ", "NN", "PRP$", "POS", "CD")
+_LONGEST_TAG = 8
+_LONGEST_SCARE_QUOTE = 5
+
+
+@dataclass(eq=False)
+class Quote:
+    """The tokens from `first` up to `end`, with the quotation marks."""
+
+    first: int
+    end: int
+    closed: bool = True
+    nested: bool = False
+    verb: int | None = None
+    """The verb that says whose words these are."""
+
+
+def quotes_of(syntax: Syntax) -> tuple[list[Quote], list[Quote | None]]:
+    """The quotes in order, and the innermost one around each token. Mends inverted subjects."""
+    found = [
+        q for marks in (_DOUBLE, _SINGLE) for q in _paired(syntax, marks) if _is_speech(syntax, q)
+    ]
+    found.sort(key=lambda quote: quote.first)
+    around: list[Quote | None] = [None] * len(syntax)
+    for quote in found:
+        quote.nested = around[quote.first] is not None
+        around[quote.first : quote.end] = [quote] * (quote.end - quote.first)
+    for quote in found:
+        quote.verb = _verb_after(syntax, quote, around)
+    for quote in found:
+        if quote.verb is None:
+            quote.verb = _verb_before(syntax, quote, around)
+    return found, around
+
+
+def _opens(syntax: Syntax, token: int, is_open: bool) -> bool | None:
+    """Whether a mark opens or closes. None for an apostrophe."""
+    form, previous = syntax.forms[token], syntax.word(token - 1)
+    before, after = syntax.gap(token).strip("_"), syntax.gap(token + 1).strip("_")
+    if form in _SINGLE:
+        if (
+            not after
+            and syntax.word(token + 1) in _ELIDED
+            and syntax.words[token + 1] == syntax.forms[token + 1]
+        ):
+            return None
+        if form not in _OPENING and previous.endswith(("s", "in", "o")) and (after or not before):
+            return None
+    if form in _OPENING or form in _CLOSING:
+        return form in _OPENING
+    if bool(before) != bool(after):
+        return bool(before)
+    if before and ("\n" in before) != ("\n" in after):
+        return "\n" in before
+    return not is_open
+
+
+def _paired(syntax: Syntax, marks: frozenset[str]) -> Iterator[Quote]:
+    first: int | None = None
+    for token in [*(t for t, form in enumerate(syntax.forms) if form in marks), len(syntax)]:
+        opens = token == len(syntax) or _opens(syntax, token, first is not None)
+        if opens is None:
+            continue
+        if first is not None and not opens:
+            yield Quote(first, token + 1)
+        elif first is not None and (
+            marks is _DOUBLE
+            or syntax.forms[first + 1 : token][:1] > ["@"]
+            and syntax.forms[first + 1][0].isupper()
+        ):
+            # A speech of several paragraphs closes only its last one.
+            end = first + 1
+            while end < token and syntax.paragraph[end] == syntax.paragraph[first]:
+                end += 1
+            yield Quote(first, end, closed=False)
+        first = token if opens else None
+
+
+def _is_speech(syntax: Syntax, quote: Quote) -> bool:
+    return (
+        quote.end - quote.first - 2 > _LONGEST_SCARE_QUOTE
+        or syntax.word(quote.end - 2) in _PAUSES
+        or syntax.word(quote.first - 1) in (",", ":")
+        or any(tag.startswith("PRP") for tag in syntax.tags[quote.first : quote.end])
+    )
+
+
+def _noun_from(syntax: Syntax, start: int, end: int) -> int | None:
+    """The head of the noun phrase that begins at `start`."""
+    noun = None
+    for token in range(start, end):
+        tag = syntax.tags[token]
+        if tag == "PRP":
+            return token if token == start else noun
+        if tag in ("DT", "PRP$") and token > start:
+            break
+        if not (tag.startswith(_IN_NOUN_PHRASE) or syntax.forms[token].istitle()):
+            break
+        if (
+            tag.startswith("NN")
+            or syntax.forms[token].istitle()
+            or (noun is None and token > start)
+            or (noun is not None and syntax.tags[noun].startswith("JJ"))
+        ):
+            noun = token
+    return noun
+
+
+def _verb_after(syntax: Syntax, quote: Quote, around: list[Quote | None]) -> int | None:
+    """The verb of “…,” said she, or of “…,” she said."""
+    start = quote.end + (syntax.word(quote.end) in (",", "--", "—"))
+    if not quote.closed or start >= len(syntax) or syntax.word(quote.end - 2) == ".":
+        return None
+    if syntax.paragraph[start] != syntax.paragraph[quote.end - 1]:
+        return None
+    runs_on = syntax.sentence[start] == syntax.sentence[quote.end - 1]
+    end = start
+    limit = min(start + _LONGEST_TAG, syntax.bounds[syntax.sentence[start] + 1])
+    while end < limit and (
+        around[end] is None or (quote.nested and around[end].first < quote.first)
+    ):  # type: ignore[union-attr]
+        end += 1
+    for verb in range(start, end):
+        speaks = syntax.lemmas[verb] in word_list("speech_verbs")
+        if syntax.words[verb] in ("and", "but", "so", "then", "when", ";"):
+            return None
+        if not (syntax.is_verb(verb) or (speaks and verb == start)) or syntax.relations[
+            verb
+        ].startswith("aux"):
+            continue
+        if not speaks and not (runs_on and syntax.tags[verb] == "VBD"):
+            return None
+        if not runs_on and syntax.word(verb + 1) in (",", ":"):
+            return None
+        noun = _noun_from(syntax, *((verb + 1, end) if verb == start else (start, verb)))
+        if noun is not None and noun not in syntax.children(verb, *SUBJECTS):
+            syntax.make_subject(noun, verb)
+        return verb
+    return None
+
+
+def _verb_before(syntax: Syntax, quote: Quote, around: list[Quote | None]) -> int | None:
+    """The verb of She said, “…”, or of Then said she, “…”."""
+    last = quote.first - 1
+    if last < 0 or syntax.words[last] in (".", "!", "?") or syntax.forms[last] in _DOUBLE | _SINGLE:
+        return None
+    verbs = []
+    for token in range(last, syntax.bounds[syntax.sentence[last]] - 1, -1):
+        if around[token] is not around[last]:
+            break
+        if syntax.is_verb(token) and not syntax.relations[token].startswith("aux"):
+            verbs.append(token)
+    speaking = [verb for verb in verbs if syntax.lemmas[verb] in word_list("speech_verbs")]
+    if not speaking:
+        main = [verb for verb in verbs if syntax.relations[verb] in ("root", "conj")]
+        return main[0] if main else None
+    verb = speaking[0]
+    fronted = verb == syntax.bounds[syntax.sentence[verb]] + (syntax.tags[verb - 1] == "RB")
+    if fronted and syntax.tags[verb] == "VBD":
+        noun = _noun_from(syntax, verb + 1, quote.first)
+        if noun is not None:
+            syntax.make_subject(noun, verb)
+    return verb

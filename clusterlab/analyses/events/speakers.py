@@ -1,0 +1,81 @@
+"""Chooses who says each quote, and to whom."""
+
+from clusterlab.analyses.events.discourse import Discourse, Turn
+from clusterlab.analyses.events.entities import Entity
+from clusterlab.analyses.events.quotes import Quote
+
+_CONVERSATION = 80
+"""The most tokens of narration that may part two turns of one conversation."""
+
+
+def is_reply(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
+    """Whether a quote follows so hard on another that the floor has changed hands."""
+    syntax = discourse.syntax
+    if not previous.closed or previous.end > quote.first:
+        return False
+    if previous.end == quote.first:
+        return True
+    last = previous.end - 1 if previous.verb is None else max(previous.verb, previous.end - 1)
+    if syntax.sentence[quote.first] != syntax.sentence[last] + 1:
+        return False
+    if syntax.paragraph[-1]:
+        return syntax.paragraph[quote.first] != syntax.paragraph[last]
+    # With no blank lines in the text, a line end may or may not end a paragraph.
+    asked = syntax.words[previous.end - 2] == "?"
+    return quote.verb is not None or ("\n" in syntax.gap(quote.first) and asked)
+
+
+def turn_of(discourse: Discourse, quote: Quote, previous: Quote | None) -> Turn:
+    """Go by the verb of saying; else by turn-taking; else by who acted last."""
+    syntax = discourse.syntax
+    near = previous is not None and quote.first - previous.end < _CONVERSATION
+    before = discourse.turns[previous] if previous and near else Turn()
+    speaker = addressee = None
+    if quote.verb is not None:
+        speaker = next(iter(discourse.referents_of(syntax.subjects(quote.verb))), None)
+        hearers = syntax.children(quote.verb, "obj", "iobj") + [
+            token
+            for token in syntax.children(quote.verb, "obl")
+            if {"to", "unto", "of"} & {*syntax.lemmas_under(token, "case")}
+        ]
+        addressee = next((e for e in discourse.referents_of(hearers) if e is not speaker), None)
+    if not speaker and previous and near:
+        if is_reply(discourse, quote, previous):
+            speaker = before.addressee or _most_present(discourse, quote, before.speaker)
+        elif (
+            not previous.closed
+            or syntax.sentence[quote.first] <= syntax.sentence[previous.end] + 1
+            and previous.verb is not None
+            and previous.verb >= previous.end
+        ):
+            speaker = before.speaker
+    speaker = speaker or _last_actor(discourse, quote) or _most_present(discourse, quote, None)
+    if addressee:
+        return Turn(speaker, addressee, addressed=True)
+    if before.speaker is speaker:
+        return Turn(
+            speaker, before.addressee or _most_present(discourse, quote, speaker), before.addressed
+        )
+    return Turn(
+        speaker, before.speaker or _most_present(discourse, quote, speaker), bool(before.speaker)
+    )
+
+
+def _last_actor(discourse: Discourse, quote: Quote) -> Entity | None:
+    """The main subject of the sentence before the quote."""
+    syntax = discourse.syntax
+    if not quote.first:
+        return None
+    for token in range(syntax.bounds[syntax.sentence[quote.first - 1]], quote.first):
+        if syntax.relations[token] == "root" and not discourse.around[token]:
+            actors = discourse.referents_of(syntax.subjects(token))
+            return next((entity for entity in actors if entity.person), None)
+    return None
+
+
+def _most_present(discourse: Discourse, quote: Quote, other: Entity | None) -> Entity | None:
+    """The one whom the narration has most in view, apart from `other`."""
+    present = (
+        e for e in discourse.recent() if e.narrated and e.person and not e.plural and e is not other
+    )
+    return max(present, key=lambda entity: discourse.salience(entity, quote.first), default=None)

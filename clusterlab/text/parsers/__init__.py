@@ -1,0 +1,87 @@
+"""The dependency parsers, and the choice between them. Each is imported only where it runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from importlib import import_module
+from pathlib import Path
+
+from clusterlab.errors import ClusterLabError, listed
+from clusterlab.text.parsers.parse import Parse
+from clusterlab.text.parsers.pieces import parsed_in_pieces
+
+__all__ = ["PARSERS", "Parse", "Parser", "ParserChoice", "choose", "download", "load"]
+
+PARSERS = ("stanza", "spacy", "corpus")
+
+RULES = 1
+"""Part of every parser's version. Raise it when tokens, sentences or labels change."""
+
+Parser = Callable[[str, Callable[[float], None]], Parse]
+"""Takes a document's text, and a function that is told the share done."""
+
+_LABELS = {"stanza": "Stanza", "spacy": "spaCy"}
+
+
+@dataclass(frozen=True)
+class ParserChoice:
+    """A parser that is known to be on this machine. A module gives it from `locate`."""
+
+    name: str
+    language: str
+    model: str = ""
+    version: str = ""
+    """Changes whenever the parses might."""
+
+
+def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[ParserChoice, str]:
+    """Settle `--parser`, and say what was taken. `parsed`: whether all input has its own parses."""
+    from clusterlab.text.parsers import spacy, stanza
+
+    if name not in ("auto", *PARSERS):
+        raise ClusterLabError(f"There is no parser “{name}”. Choose auto, {listed(PARSERS)}.")
+    if language != "en":
+        raise ClusterLabError(
+            f"Event chains need English text, and the language is set to “{language}”: the rules "
+            "for pronouns and the verb scheme are English. If the text is, use --language en."
+        )
+    if name == "corpus" and not parsed:
+        raise ClusterLabError(
+            "--parser corpus needs CoNLL-U with heads and relations for every document, and this "
+            "corpus has documents without. Choose another parser."
+        )
+    if name == "corpus" and model:
+        raise ClusterLabError("--parser corpus takes no model. Leave out --parser-model.")
+    if name == "corpus" or (name == "auto" and parsed and not model):
+        choice = ParserChoice("corpus", language, version=f"rules {RULES}")
+        return choice, "Using the corpus's own parses."
+    if name == "auto":
+        name = "stanza" if stanza.folder_of(model) else "spacy" if spacy.folder_of(model) else ""
+    if not name:
+        lack = f"There is no parser in {model}" if model else "No parser is on this computer"
+        raise ClusterLabError(
+            f"{lack}, and event chains need one. Get one with `clusterlab download --parser "
+            "stanza` (more accurate) or `clusterlab download --parser spacy` (faster), or point "
+            "--parser-model FOLDER at a folder that holds one."
+        )
+    folder, version = import_module(f"{__name__}.{name}").locate(model)
+    choice = ParserChoice(name, language, str(folder), f"{version}, rules {RULES}")
+    return choice, f"Parsing with {_LABELS[name]} ({folder})."
+
+
+@lru_cache(maxsize=1)
+def load(choice: ParserChoice) -> Parser:
+    """The parser itself. A worker keeps it between jobs."""
+    if choice.name not in _LABELS:
+        raise ClusterLabError("The corpus's own parses cover only its CoNLL-U. Choose a parser.")
+    return partial(parsed_in_pieces, import_module(f"{__name__}.{choice.name}").load(choice.model))
+
+
+def download(
+    name: str, folder: Path | None = None, progress: Callable[[int], None] = lambda _: None
+) -> Path:
+    """Fetch a parser's English model, and say where it is. `progress` is told bytes on disk."""
+    if name not in _LABELS:
+        raise ClusterLabError(f"There is no parser “{name}” to download. Choose {listed(_LABELS)}.")
+    place: Path = import_module(f"{__name__}.{name}").download(folder, progress)
+    return place

@@ -1,0 +1,168 @@
+"""Brings the labels of Universal Dependencies and of spaCy's English pipelines into one scheme."""
+
+from collections.abc import Sequence
+
+from clusterlab.text.parsers.parse import ROOT, Word
+
+_PENN = frozenset(
+    "CC CD DT EX FW IN JJ JJR JJS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP TO UH "
+    "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB".split()
+)
+_UNIVERSAL = {"NOUN": "NN", "PROPN": "NNP", "ADJ": "JJ", "ADV": "RB", "PRON": "PRP", "DET": "DT"}
+_UNIVERSAL |= {"ADP": "IN", "SCONJ": "IN", "CCONJ": "CC", "NUM": "CD", "INTJ": "UH", "PART": "RP"}
+_UNIVERSAL |= {"PUNCT": "."}
+_RENAMED = {
+    "nsubjpass": "nsubj:pass",
+    "csubjpass": "csubj",
+    "auxpass": "aux:pass",
+    "dobj": "obj",
+    "dative": "iobj",
+    "poss": "nmod:poss",
+    "relcl": "acl:relcl",
+    "neg": "advmod",
+    "prt": "compound:prt",
+    "npadvmod": "obl",
+    "oprd": "xcomp",
+    "attr": "pred",
+    "acomp": "pred",
+    "intj": "discourse",
+    "predet": "det",
+    "preconj": "cc",
+    "quantmod": "advmod",
+    "name": "flat",
+    "nmod:agent": "obl:agent",
+    "nmod:desc": "compound",
+}
+_SUBTYPES = ("nsubj:pass", "aux:pass", "nmod:poss", "acl:relcl", "compound:prt", "obl:agent")
+_OF_THE_CLAUSE = frozenset(
+    "nsubj csubj aux mark advcl cc punct expl parataxis obl discourse vocative".split()
+)
+_SMALL_CLAUSE_VERBS = frozenset(
+    "let make see hear bid help watch feel find have leave keep".split()
+)
+
+
+def penn_tag(form: str, universal: str, own: str, features: str) -> str:
+    """A token's Penn tag, or the nearest that its universal tag, features and ending give."""
+    if own in _PENN:
+        return own
+    if universal in ("VERB", "AUX"):
+        if form.lower().endswith("ing") and "VerbForm=Inf" not in features:
+            return "VBG"
+        if "VerbForm=Part" in features:
+            return "VBN"
+        if "Tense=Pres" in features:
+            return "VBP"
+        return "VB" if "VerbForm=Inf" in features or "Mood=Imp" in features else "VBD"
+    tag = _UNIVERSAL.get(universal, "FW" if form[:1].isalnum() else ".")
+    return tag + "S" if tag.startswith("NN") and "Number=Plur" in features else tag
+
+
+def harmonised(words: Sequence[Word]) -> list[Word]:
+    """A sentence in the scheme that `Parse` describes."""
+    tree = _Tree(words)
+    tree.lower_prepositions()
+    tree.raise_copulas()
+    tree.settle_clauses()
+    return [
+        Word(word.lemma, word.tag, head, relation)
+        for word, head, relation in zip(words, tree.heads, tree.relations, strict=True)
+    ]
+
+
+def _renamed(relation: str) -> str:
+    relation = _RENAMED.get(relation.lower(), relation.lower())
+    return relation if relation in _SUBTYPES else relation.partition(":")[0]
+
+
+class _Tree:
+    """A sentence whose arcs are being moved."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = words
+        self.heads = [word.head for word in words]
+        self.relations = [_renamed(word.relation) for word in words]
+
+    def children(self, head: int, *relations: str) -> list[int]:
+        return [
+            token
+            for token, parent in enumerate(self.heads)
+            if parent == head and (not relations or self.relations[token] in relations)
+        ]
+
+    def attach(self, token: int, head: int, relation: str) -> None:
+        self.heads[token], self.relations[token] = head, relation
+
+    def lower_prepositions(self) -> None:
+        """spaCy hangs a noun from its preposition; Universal Dependencies does the reverse."""
+        for token, relation in enumerate(self.relations):
+            marker = self.heads[token]
+            if relation not in ("pobj", "pcomp") or marker == ROOT:
+                continue
+            head, was = self.heads[marker], self.relations[marker]
+            if was in ("case", "mark"):
+                self.attach(token, head, "conj")
+                continue
+            nominal = head != ROOT and self.words[head].tag.startswith("NN")
+            clause = relation == "pcomp" and self.words[token].tag.startswith("V")
+            if clause:
+                new = "acl" if nominal else "advcl"
+            else:
+                new = "obl:agent" if was == "agent" else "nmod" if nominal else "obl"
+            for child in self.children(marker):
+                if self.relations[child] not in ("pobj", "pcomp"):
+                    self.heads[child] = token
+            self.attach(token, head, "root" if head == ROOT else new)
+            self.attach(marker, token, "mark" if clause else "case")
+        self.relations = [
+            "obl" if relation in ("prep", "agent", "pobj", "pcomp") else relation
+            for relation in self.relations
+        ]
+
+    def raise_copulas(self) -> None:
+        """With the copula as head, “was poor and lived alone” joins two verbs of one subject."""
+        for copula, relation in enumerate(self.relations):
+            predicate = self.heads[copula]
+            if relation != "cop" or predicate == ROOT:
+                continue
+            for child in self.children(predicate):
+                kind = self.relations[child]
+                clause = kind == "conj" and (
+                    self.words[child].tag.startswith("V") or self.children(child, "cop")
+                )
+                if clause or kind in _OF_THE_CLAUSE or self.words[child].lemma in ("not", "never"):
+                    self.heads[child] = copula
+            self.attach(copula, self.heads[predicate], self.relations[predicate])
+            self.attach(predicate, copula, "pred")
+
+    def settle_clauses(self) -> None:
+        for token, word in enumerate(self.words):
+            head, relation = self.heads[token], self.relations[token]
+            if head == ROOT:
+                continue
+            governor = self.words[head]
+            if relation == "aux" and word.lemma == "to":
+                self.relations[token] = "mark"
+            elif relation == "pred" and governor.lemma != "be":
+                self.relations[token] = "xcomp"
+            elif relation == "pred" and self.children(head, "expl"):
+                self.relations[token] = "nsubj"
+            elif relation == "case" and word.lemma == "by" and self.relations[head] == "obl":
+                if self.heads[head] != ROOT and self.words[self.heads[head]].tag == "VBN":
+                    self._mark_agent(head)
+            elif relation == "ccomp" and head < token and word.tag in ("VB", "VBG", "VBN"):
+                self._split_small_clause(head, token)
+
+    def _mark_agent(self, noun: int) -> None:
+        verb = self.heads[noun]
+        if self.children(verb, "aux:pass") or not self.children(verb, "aux", "nsubj"):
+            self.relations[noun] = "obl:agent"
+
+    def _split_small_clause(self, head: int, verb: int) -> None:
+        """In “made her cry”, *her* is the object of *made*."""
+        helpers = [self.words[token].lemma for token in self.children(verb, "aux", "mark")]
+        subjects = self.children(verb, "nsubj", "nsubj:pass")
+        bare = not helpers and self.words[head].lemma in _SMALL_CLAUSE_VERBS
+        if subjects and (bare or helpers == ["to"]) and not self.children(head, "obj"):
+            self.attach(subjects[0], head, "obj")
+            self.relations[verb] = "xcomp"

@@ -1,0 +1,95 @@
+"""spaCy's parser: finding, fetching and running its English pipeline."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from importlib import invalidate_caches
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from clusterlab.errors import ClusterLabError
+from clusterlab.text.parsers.labels import harmonised, penn_tag
+from clusterlab.text.parsers.parse import ROOT, Word
+from clusterlab.text.parsers.pieces import Labeller
+from clusterlab.text.taggers.spacy import pipeline_folder
+
+_PIPELINE = "en_core_web_sm"
+_REMEDY = (
+    "Get one with `clusterlab download --parser spacy`, or point --parser-model at its folder."
+)
+
+
+def folder_of(model: str | None) -> Path | None:
+    """The pipeline of this name or in this folder; by default the small English one, if it can run."""
+    return pipeline_folder(model or _PIPELINE) if model or find_spec("spacy") else None
+
+
+def _require_spacy() -> None:
+    if not find_spec("spacy"):
+        raise ClusterLabError("spaCy is not installed. Install it with: pip install spacy")
+
+
+def locate(model: str | None) -> tuple[Path, str]:
+    """The pipeline's folder and version."""
+    _require_spacy()
+    if not (folder := folder_of(model)):
+        place = f"in {model}" if model else "on this computer"
+        raise ClusterLabError(f"No English pipeline of spaCy's is {place}. {_REMEDY}")
+    meta = json.loads((folder / "meta.json").read_bytes())
+    if meta["lang"] != "en" or not {"parser", "lemmatizer"} <= set(meta.get("pipeline", ())):
+        raise ClusterLabError(
+            f"The pipeline in {folder} is not an English one with a parser and lemmas. {_REMEDY}"
+        )
+    return folder, f"spacy {version('spacy')}, {meta['name']} {meta['version']}"
+
+
+def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
+    """Have spaCy install its pipeline, beside itself or in a folder."""
+    _require_spacy()
+    target = ["--no-deps", "--upgrade", "--target", str(folder)] if folder else []
+    command = [sys.executable, "-m", "spacy", "download", _PIPELINE, *target]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        cause = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2][:200]
+        raise ClusterLabError(
+            f"spaCy's pipeline could not be downloaded ({cause}). Check the connection, or copy "
+            f"{_PIPELINE} from another computer and point --parser-model at its folder."
+        )
+    invalidate_caches()
+    found, _ = locate(str(folder) if folder else None)
+    progress(sum(path.stat().st_size for path in found.rglob("*")))
+    return found
+
+
+def load(model: str) -> Labeller:
+    """Load only what parsing needs."""
+    import spacy
+    from spacy.tokens import Doc
+
+    try:
+        pipeline = spacy.load(model, exclude=["ner", "senter"])
+    except Exception as error:
+        raise ClusterLabError(
+            f"spaCy cannot load the pipeline in {model} ({str(error)[:200]}). {_REMEDY}"
+        ) from error
+
+    def label(sentences: Sequence[Sequence[str]]) -> list[list[Word]]:
+        documents = (Doc(pipeline.vocab, words=list(sentence)) for sentence in sentences)
+        return [
+            harmonised(
+                [
+                    Word(
+                        token.lemma_.lower(),
+                        penn_tag(token.text, token.pos_, token.tag_, ""),
+                        ROOT if token.head.i == token.i else token.head.i,
+                        token.dep_,
+                    )
+                    for token in document
+                ]
+            )
+            for document in pipeline.pipe(documents)
+        ]
+
+    return label

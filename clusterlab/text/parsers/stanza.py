@@ -1,0 +1,65 @@
+"""Stanza's parser (Qi et al. 2020): finding, fetching and running its English models."""
+
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from clusterlab.errors import ClusterLabError
+from clusterlab.text.parsers.labels import harmonised, penn_tag
+from clusterlab.text.parsers.parse import Word
+from clusterlab.text.parsers.pieces import Labeller
+from clusterlab.text.taggers import stanza as models
+
+# Stanza is given our tokens, so it needs neither its tokeniser nor its multiword expander.
+_PROCESSORS = ("pos", "lemma", "depparse")
+_COMMAND = "clusterlab download --parser stanza"
+
+
+def _files(folder: Path) -> dict[str, dict[str, Path]]:
+    return {name: models.model_files(folder, "en", name) or {} for name in _PROCESSORS}
+
+
+def folder_of(model: str | None) -> Path | None:
+    """The given folder, or else the first usual one, if it holds all that parsing needs."""
+    folders = [Path(model).expanduser()] if model else models.usual_folders()
+    return next((folder.resolve() for folder in folders if all(_files(folder).values())), None)
+
+
+def locate(model: str | None) -> tuple[Path, str]:
+    """The models' folder and version."""
+    if not (folder := folder_of(model)):
+        raise ClusterLabError(
+            f"Stanza's English parser is not {f'in {model}' if model else 'on this computer'}. "
+            f"Get it with `{_COMMAND}`, or point --parser-model at a folder that holds its "
+            "pos, lemma and depparse models."
+        )
+    described = (models.fingerprint(files["model"]) for files in _files(folder).values())
+    return folder, f"stanza {version('stanza')}, {', '.join(described)}"
+
+
+def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
+    """Fetch the parser and what it depends on."""
+    return locate(str(models.fetch("en", _PROCESSORS, folder, progress, "--parser-model")))[0]
+
+
+def load(model: str) -> Labeller:
+    """The parser of the models in a folder."""
+    pipeline = models.offline_pipeline("en", model, _files(Path(model)), _COMMAND)
+
+    def label(sentences: Sequence[Sequence[str]]) -> list[list[Word]]:
+        return [
+            harmonised(
+                [
+                    Word(
+                        (word.lemma or word.text).lower(),
+                        penn_tag(word.text, word.upos, word.xpos or "", word.feats or ""),
+                        word.head - 1,
+                        word.deprel or "dep",
+                    )
+                    for word in sentence.words
+                ]
+            )
+            for sentence in pipeline([list(sentence) for sentence in sentences]).sentences
+        ]
+
+    return label
