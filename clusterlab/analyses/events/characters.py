@@ -7,12 +7,12 @@ from typing import NamedTuple
 from clusterlab.analyses.events.entities import Entity
 from clusterlab.analyses.events.gender import GENDERS, UNKNOWN
 from clusterlab.analyses.events.mentions import DESCRIPTION, NAME, Phrase
-from clusterlab.analyses.events.syntax import Syntax
+from clusterlab.analyses.events.syntax import Syntax, word_set
 from clusterlab.errors import ClusterLabError, listed
 
 MAIN_PERCENT = 67
 
-_DETERMINERS = frozenset("a an the this that these those another some any every each no".split())
+_DETERMINERS = word_set("a an the this that these those another some any every each no all both")
 
 
 class Character(NamedTuple):
@@ -41,7 +41,8 @@ def characters_of(
         merged.setdefault(_target(name, merges, entities), []).append(name)
     counts = {name: sum(len(phrases[entities[n]]) for n in names) for name, names in merged.items()}
     top = max(counts.values(), default=0)
-    characters, numbers = [], {}
+    characters = []
+    numbers: dict[Entity, int] = {}
     for number, name in enumerate(sorted(merged, key=lambda name: -counts[name]), 1):
         gender = _gender(name, merged[name], entities, genders)
         main = 100 * counts[name] >= MAIN_PERCENT * top
@@ -53,7 +54,7 @@ def characters_of(
 def _target(name: str, merges: Mapping[str, str], entities: Mapping[str, Entity]) -> str:
     """The end of a chain of merges. Of a circle, the name that sorts first."""
     path = [name]
-    while (onward := merges.get(path[-1])) in entities:
+    while (onward := merges.get(path[-1], "")) in entities:
         if onward in path:
             return min(path[path.index(onward) :])
         path.append(onward)
@@ -98,10 +99,11 @@ def _name(
     if forms := Counter(_as_name(syntax, p) for p in own if p.kind == NAME):
         return forms.most_common(1)[0][0]
     described = [phrase for phrase in own if phrase.kind == DESCRIPTION]
+    described = [phrase for phrase in described if phrase.noun in entity.nouns] or described
     if entity.label or not described:
         return entity.label or {"female": "she", "male": "he"}.get(entity.gender, "someone")
-    forms = Counter(_as_description(syntax, phrase) for phrase in described)
-    words, owned = forms.most_common(1)[0][0]
+    wordings = Counter(_as_description(syntax, phrase) for phrase in described)
+    words, owned = wordings.most_common(1)[0][0]
     if owned and entity.owner and not as_owner and not entity.owner.plural:
         owner = _name(syntax, entity.owner.final, phrases, True)
         return {"he": "his", "she": "her"}.get(owner, f"{owner}’s") + f" {words}"

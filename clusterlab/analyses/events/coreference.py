@@ -1,22 +1,38 @@
 """Reads a story once from start to end, and settles whom each phrase means."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from clusterlab.analyses.events import pronouns
 from clusterlab.analyses.events.descriptions import Descriptions
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
 from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN
-from clusterlab.analyses.events.mentions import DESCRIPTION, NAME, PRONOUN, Phrase, phrases_of
+from clusterlab.analyses.events.mentions import (
+    DESCRIPTION,
+    NAME,
+    PRONOUN,
+    Phrase,
+    is_set_off,
+    phrases_of,
+)
 from clusterlab.analyses.events.names import named_entities
 from clusterlab.analyses.events.quotes import Quote, quotes_of
 from clusterlab.analyses.events.speakers import is_reply, turn_of
-from clusterlab.analyses.events.syntax import Syntax
+from clusterlab.analyses.events.syntax import Syntax, word_set
+from clusterlab.text.parsers.parse import ROOT
 
-_NAMING = (("named",), ("called",), (",", "named"), (",", "called"), ("whose", "name", "was"))
-_NAMING += ((",", "whose", "name", "was"), ("who", "was", "called"), (",", "who", "was", "called"))  # type: ignore[assignment]
-_BEFORE_ADDRESS = frozenset(",\"'“‘.!?;") | {"oh", "o", "dear", "--", "—"}
-_AFTER_ADDRESS = frozenset(",.!?;:") | {"--", "—"}
+_NAMING = [
+    tuple(f"{comma} {link}".split())
+    for comma in ("", ",")
+    for link in ("named", "called", "whose name was", "who was called", "who was named", "by name")
+]
+_HONORIFICS = word_set("majesty highness lordship ladyship excellency")
+_KIN = word_set("father mother papa mamma mama ma pa grandmother granny grandfather wife husband")
+_LONGEST_TAG = 8
+_SPOKEN = 8
+"""A name is one that only speakers use if the narration has under one in this many of its uses."""
 
 
 def resolved(syntax: Syntax) -> list[tuple[Phrase, Entity]]:
@@ -30,8 +46,8 @@ class _Reader:
         self.quotes, around = quotes_of(syntax)
         self.phrases = phrases_of(syntax)
         self.named = named_entities(syntax, self.phrases)
-        self.discourse = Discourse(syntax, self.phrases, around)
-        self.descriptions = Descriptions(self.discourse)
+        self.discourse = Discourse(syntax, self.phrases, around, self.named)
+        self.descriptions = Descriptions(self.discourse, self.named.values())
         self.name_at = {phrase.first: phrase for phrase in self.named}
         self.narrator = Entity(label="the narrator")
         self.unattributed = Entity(label="unnamed speakers")
@@ -39,6 +55,7 @@ class _Reader:
         self.groups: dict[tuple[Entity, ...], Entity] = {}
         self.listeners: list[tuple[Phrase, Turn]] = []
         self.done: set[Phrase] = set()
+        self.answering_to: dict[Entity, Counter[Entity]] = {}
 
     def read(self) -> list[tuple[Phrase, Entity]]:
         steps: list[tuple[int, int, Quote | Phrase]] = [(q.first, 0, q) for q in self.quotes]
@@ -50,6 +67,7 @@ class _Reader:
                 previous[step.nested] = step
             else:
                 self._resolve(step)
+        self._name_the_addressed()
         for phrase, turn in self.listeners:
             if turn.addressee:
                 self.discourse.referents[phrase.head] = turn.addressee
@@ -62,7 +80,7 @@ class _Reader:
         replies = previous is not None and is_reply(discourse, quote, previous)
         answered = discourse.turns[previous] if previous and replies else None
         if quote.verb is not None and quote.verb >= quote.end:
-            for token in range(quote.end, min(quote.verb + 8, len(syntax))):
+            for token in range(quote.end, min(quote.verb + _LONGEST_TAG, len(syntax))):
                 if discourse.around[token] is not discourse.around[quote.verb]:
                     break
                 if syntax.sentence[token] > syntax.sentence[quote.verb]:
@@ -80,19 +98,25 @@ class _Reader:
                 if called is turn.speaker and quote.verb is None:
                     turn.speaker = turn.addressee
                 if called is not turn.speaker and called.person:
+                    if turn.addressed and turn.addressee:
+                        self.answering_to.setdefault(called, Counter())[turn.addressee] += 1
                     turn.addressee, turn.addressed = called, True
                     break
 
     def _is_address(self, phrase: Phrase) -> bool:
-        """Whether a phrase in speech is set off as a vocative is."""
-        syntax = self.syntax
-        return (
-            syntax.word(phrase.first - 1) in _BEFORE_ADDRESS
-            and syntax.word(phrase.end) in _AFTER_ADDRESS
-            and syntax.words[phrase.first] not in ("the", "a", "an", "his", "her", "their")
-            and syntax.relations[phrase.head] != "conj"
-            and self.discourse.around[phrase.head] is not None
-        )
+        return self.discourse.around[phrase.head] is not None and is_set_off(self.syntax, phrase)
+
+    def _name_the_addressed(self) -> None:
+        """A name that only speakers use belongs to the narrator, or the youth, who answers to it."""
+        around = self.discourse.around
+        for named, hearers in self.answering_to.items():
+            names = [phrase for phrase in named.phrases if phrase.kind == NAME]
+            narrated = sum(around[phrase.head] is None for phrase in names)
+            del hearers[named]
+            for hearer, count in hearers.most_common(1):
+                mostly = 2 * count > hearers.total() and _SPOKEN * narrated < len(names)
+                if mostly and _SPOKEN * count > len(names):
+                    self._identify(hearer.final, named.final)
 
     def _resolve(self, phrase: Phrase, answered: Turn | None = None) -> None:
         if phrase in self.done:
@@ -129,45 +153,54 @@ class _Reader:
         return None
 
     def _name(self, phrase: Phrase) -> Entity:
-        syntax, entity = self.syntax, self.named[phrase].final
-        before = syntax.words[max(phrase.first - 3, 0) : phrase.first]
-        if before[1:] in (["name", "was"], ["name", "is"], ["was", "called"], ["was", "named"]):
-            bearer = self.discourse.referent(phrase.first - 3)
-            if (
-                bearer
-                and bearer is not entity
-                and not (bearer.named or bearer.plural or bearer is self.unattributed)
-            ):
-                self._identify(bearer, entity)
+        entity = self.named[phrase].final
+        for bearer in self.discourse.referents_of(self._bearers(phrase)):
+            self._identify(bearer, entity)
+        if not entity.phrases and entity.person and not self.discourse.around[phrase.head]:
+            for bearer in islice(self.discourse.recent(), 3):
+                unintroduced = not (bearer.nouns or bearer.label) and bearer.stated != UNKNOWN
+                if unintroduced and bearer.gender == entity.gender:
+                    self._identify(bearer, entity)
         self.descriptions.index(entity)
         return entity
 
+    def _bearers(self, name: Phrase) -> list[int]:
+        """Who is named in “her name was Ann”, “she was called Ann” and “they called her Ann”."""
+        syntax, first = self.syntax, name.first
+        while syntax.word(first - 1) in ('"', "“", "‘", "'"):
+            first -= 1
+        before = [syntax.word(token) for token in range(first - 2, first)]
+        if before[0] == "name" and before[1] in ("was", "is", "'s"):
+            return [first - 3 - (syntax.word(first - 3) == "'s")]
+        if before[1] in ("called", "named", "christened") and syntax.is_passive(first - 1):
+            return syntax.subjects(first - 1)
+        if before[0] in ("called", "named", "christened") and before[1] in ("him", "her"):
+            return [first - 1]
+        return []
+
     def _identify(self, unnamed: Entity, named: Entity) -> None:
+        if unnamed is named or unnamed.named or unnamed.plural or unnamed is self.unattributed:
+            return
         if named.stated == OPPOSITE[unnamed.gender]:
             return
         unnamed.same_as = named
         named.votes += unnamed.votes
         named.nouns |= unnamed.nouns
+        named.modifiers |= unnamed.modifiers
         named.owner = named.owner or unnamed.owner
+        named.narrated = named.narrated or unnamed.narrated
         named.person = True
 
     def _description(self, phrase: Phrase) -> Entity | None:
         syntax, discourse = self.syntax, self.discourse
-        if turn := discourse.turn(phrase.head):
-            honorific = syntax.words[phrase.first] == "your" and phrase.noun in (
-                "majesty",
-                "highness",
-                "lordship",
-                "ladyship",
-                "excellency",
-            )
-            if honorific or (phrase.person and self._is_address(phrase)):
-                return self._addressed(phrase, turn)
-        if syntax.relations[phrase.head] == "pred":
-            verb = syntax.heads[phrase.head]
+        if phrase.noun in _HONORIFICS and (owners := syntax.children(phrase.head, "nmod:poss")):
+            return discourse.referent(owners[0])
+        if (turn := discourse.turn(phrase.head)) and phrase.person and self._is_address(phrase):
+            return self._addressed(phrase, turn)
+        if (verb := self._copula(phrase)) is not None:
             subjects = discourse.referents_of(syntax.subjects(verb))
-            asserted = not {"not", "never", "if"} & {*syntax.lemmas_under(verb, "advmod", "mark")}
-            if subjects and asserted and self._agrees(phrase, subjects[0]) and phrase.person:
+            doubts = {"not", "never", "if"} & {*syntax.lemmas_under(verb, "advmod", "mark")}
+            if subjects and not doubts and self._agrees(phrase, subjects[0]) and phrase.person:
                 self.descriptions.learn(phrase, subjects[0])
             if subjects:
                 return None
@@ -176,10 +209,27 @@ class _Reader:
             return entity
         return self.descriptions.resolve(phrase)
 
+    def _copula(self, phrase: Phrase) -> int | None:
+        """The verb that says this description of its subject: “was a widow”, “became king”."""
+        syntax, token = self.syntax, phrase.head
+        while syntax.relations[token] in ("conj", "appos", "dep") and syntax.heads[token] != ROOT:
+            token = syntax.heads[token]
+        verb = syntax.heads[token]
+        if syntax.relations[token] == "pred":
+            return verb
+        linking = verb != ROOT and syntax.lemmas[verb] in ("become", "seem", "remain")
+        return verb if linking and syntax.relations[token] in ("xcomp", "obj") else None
+
     def _addressed(self, phrase: Phrase, turn: Turn) -> Entity | None:
         """A vocative means the addressee, and may show who that is."""
-        if not turn.addressed and (called := self.descriptions.known(phrase)):
-            if called is not turn.speaker:
+        if not turn.addressed:
+            kin = turn.speaker and phrase.noun in _KIN
+            called = self.descriptions.relative(turn.speaker, phrase.noun) if turn.speaker else None
+            called = called or self.descriptions.known(phrase)
+            if kin and not called:
+                called = Entity(phrase.gender, owner=turn.speaker)
+                self.descriptions.learn(phrase, called)
+            if called and called is not turn.speaker:
                 turn.addressee, turn.addressed = called, True
         return turn.addressee if turn.addressee and self._agrees(phrase, turn.addressee) else None
 
@@ -194,30 +244,18 @@ class _Reader:
         for link in ((), (",",), *_NAMING):
             name = self.name_at.get(phrase.end + len(link))
             if name and tuple(syntax.words[phrase.end : name.first]) == link:
-                apposed = syntax.relations[name.head] == "appos" and not syntax.children(
-                    name.head, "conj"
-                )
-                if (
-                    len(link) > 1
-                    or link in _NAMING
-                    or apposed
-                    or (not link and syntax.relations[name.head] not in ("nsubj", "nmod:poss"))
-                ):
+                relation = syntax.relations[name.head]
+                apposed = relation == "appos" and not syntax.children(name.head, "conj")
+                adjoining = not link and relation not in ("nsubj", "nmod:poss", "obj")
+                if link in _NAMING or apposed or adjoining:
                     entity = self.named[name].final
-        if syntax.relations[phrase.head] == "appos" and syntax.word(phrase.first - 1) not in (
-            ";",
-            "and",
-        ):
+        if syntax.relations[phrase.head] == "appos" and not entity:
             other = discourse.phrase_at.get(syntax.heads[phrase.head])
-            if other and other.kind != DESCRIPTION and phrase.first - other.end < 4:
-                entity = entity or discourse.referent(other.head)
-        return (
-            entity
-            if entity
-            and phrase.person | (entity.stated == UNKNOWN)
-            and self._agrees(phrase, entity)
-            else None
-        )
+            if other and other.kind != DESCRIPTION and 0 <= phrase.first - other.end < 4:
+                entity = discourse.referent(other.head)
+        if entity and (phrase.person or entity.stated == UNKNOWN) and self._agrees(phrase, entity):
+            return entity
+        return None
 
     def _join(self, phrase: Phrase) -> None:
         """After “Hansel and Gretel”, *they* may mean the two."""

@@ -1,21 +1,34 @@
 """Chooses whom a description means: “the old king”, “the fox”, “her mother”."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from clusterlab.analyses.events.discourse import Discourse
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN
+from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN, gender_of_noun
 from clusterlab.analyses.events.mentions import Phrase, is_person_noun
+from clusterlab.analyses.events.syntax import word_set
 
 _DEFINITE = frozenset(("the", "this", "that", "these", "those", "yonder", "both"))
-_ELDERS = frozenset(
-    "father mother stepmother stepfather grandmother grandfather king queen witch widow old".split()
+_ELDERS = word_set(
+    "father mother stepmother stepfather grandmother grandfather king queen witch widow old"
 )
-_YOUNG = frozenset("girl maiden damsel lass lassie boy lad youth child young little".split())
-_GENERAL = frozenset("man woman lady gentleman fellow creature person dame".split()) | _YOUNG
+_YOUNG = word_set("girl maiden damsel lass lassie boy lad youth child young little")
+_GENERAL = word_set("man woman lady gentleman fellow creature person dame") | _YOUNG
+_EPITHETS = word_set("stranger visitor guest newcomer traveller traveler wretch companion comrade")
 _BEASTS = frozenset(("animal", "beast", "bird", "creature"))
 _SYNONYMS = {"mamma": "mother", "mama": "mother", "papa": "father", "granny": "grandmother"}
 _SYNONYMS |= {"elder": "eldest", "oldest": "eldest", "older": "eldest", "younger": "youngest"}
+_SYNONYMS |= {"elderly": "old", "aged": "old", "damsel": "girl", "maiden": "girl", "lassie": "girl"}
+_SYNONYMS |= {
+    "lass": "girl",
+    "lad": "boy",
+    "dame": "woman",
+    "lady": "woman",
+    "gentleman": "man",
+    "ma": "mother",
+    "pa": "father",
+}
 _CONTRASTS = [
     frozenset(words.split())
     for words in (
@@ -36,6 +49,7 @@ _RECIPROCAL = [
     ({"uncle", "aunt"}, {"nephew", "niece"}),
     ({"master", "mistress"}, {"servant", "maid", "slave", "dog", "cat", "horse"}),
 ]
+_SIBLINGS = word_set("son daughter brother sister eldest youngest")
 _ROYAL_CHILDREN = {"daughter": "princess", "son": "prince"}
 _LOOK_BACK = 30
 # In tokens: how long a description keeps its meaning, and how long “the man” may mean anyone male.
@@ -45,8 +59,11 @@ _REACH, _PASSING_REACH = 4000, 120
 class Descriptions:
     """Remembers which nouns have been used of whom."""
 
-    def __init__(self, discourse: Discourse) -> None:
+    def __init__(self, discourse: Discourse, named: Iterable[Entity]) -> None:
         self._discourse = discourse
+        self._families: dict[str, list[Entity]] = {}
+        for entity in dict.fromkeys(named):
+            self._families.setdefault(entity.surname, []).append(entity)
         self._by_noun: dict[str, dict[Entity, None]] = {}
         self._by_owner: dict[tuple[Entity, str, bool], Entity] = {}
 
@@ -118,13 +135,13 @@ class Descriptions:
                 and not _contrast(modifiers, entity.modifiers)
             )
 
-        if owner and (relative := self._relative(owner, noun, phrase.plural)) and fits(relative):
+        if owner and (relative := self.relative(owner, noun, phrase.plural)) and fits(relative):
             return relative
         bearers = islice(reversed(self._by_noun.get(noun, {})), _LOOK_BACK)
         fitting = [
             e
             for e in (b.final for b in bearers)
-            if e.phrases and fits(e) and self._in_reach(phrase, e)
+            if e.phrases and not e.phrases[-1].generic and fits(e) and self._in_reach(phrase, e)
         ]
         if owner:
             fitting = [e for e in fitting if _may_share(e, owner, noun)]
@@ -139,21 +156,39 @@ class Descriptions:
                     e.phrases[-1].head,
                 ),
             )
-        if owned or syntax.children(phrase.head, "acl:relcl", "nmod", "acl"):
+        if (owned and noun not in _EPITHETS) or syntax.children(
+            phrase.head, "acl:relcl", "nmod", "acl"
+        ):
             return None
         paraphrased = [
             e for e in discourse.recent() if self._paraphrases(phrase, modifiers, e) and fits(e)
         ]
         return max(paraphrased, key=lambda e: discourse.salience(e, phrase.head), default=None)
 
-    def _relative(self, owner: Entity, noun: str, plural: bool) -> Entity | None:
+    def relative(self, owner: Entity, noun: str, plural: bool = False) -> Entity | None:
         """The owner's known son, say; or the father, if the owner came in as “his son”."""
+        noun = _SYNONYMS.get(noun, noun)
         if relative := self._by_owner.get((owner, noun, plural)):
             return relative.final
         for one, other in _RECIPROCAL:
-            if (noun in one and owner.nouns & other) or (noun in other and owner.nouns & one):
-                return owner.owner.final if owner.owner and not owner.owner.label else None
-        return None
+            answers = (noun in one and owner.nouns & other) or (noun in other and owner.nouns & one)
+            if answers and owner.owner and owner.owner.gender != OPPOSITE[gender_of_noun(noun)]:
+                return owner.owner.final
+        return self._namesake(owner, noun) if owner.surname else None
+
+    def _namesake(self, owner: Entity, noun: str) -> Entity | None:
+        """Mr. Bennet's wife and Jane Bennet's mother are Mrs. Bennet, if there is one such couple."""
+        family = self._families.get(owner.surname, [])
+        wives = [entity for entity in family if "mrs" in entity.nouns]
+        husbands = [entity for entity in family if entity.nouns & {"mr", "doctor"}]
+        if len(wives) != 1 or len(husbands) > 1:
+            return None
+        if owner in husbands:
+            return wives[0].final if noun == "wife" else None
+        if owner in wives:
+            return husbands[0].final if husbands and noun == "husband" else None
+        parents = {"mother": wives, "father": husbands}.get(noun)
+        return parents[0].final if parents else None
 
     def _in_reach(self, phrase: Phrase, entity: Entity) -> bool:
         distance = phrase.head - entity.phrases[-1].head
@@ -167,6 +202,10 @@ class Descriptions:
             return False
         if phrase.noun in _BEASTS and entity.nouns and not any(map(is_person_noun, entity.nouns)):
             return True
+        if phrase.noun in _EPITHETS:
+            return (
+                entity.person and not entity.named and bool(entity.nouns & (_GENERAL | _EPITHETS))
+            )
         if phrase.noun not in _GENERAL:
             return phrase.noun in entity.modifiers or _SYNONYMS.get(phrase.noun) in entity.modifiers
         theirs = entity.nouns | entity.modifiers
@@ -193,13 +232,13 @@ def _may_share(entity: Entity, owner: Entity, noun: str) -> bool:
     if entity.owner is None:
         return not entity.named and noun not in _GENERAL
     first = entity.owner.final
+    if first is owner or first.plural or owner.plural:
+        return True
+    if noun in ("mother", "father", "stepmother"):
+        siblings = [bool((one.nouns | one.modifiers) & _SIBLINGS) for one in (first, owner)]
+        return all(siblings)
     spouses = any(
         a.owner is b and a.nouns & {"wife", "husband"} for a, b in ((first, owner), (owner, first))
     )
     royal = {"king", "queen"} <= first.nouns | owner.nouns
-    return (
-        first is owner
-        or first.plural
-        or owner.plural
-        or ((spouses or royal) and noun in ("son", "daughter", "child"))
-    )
+    return (spouses or royal) and noun in ("son", "daughter", "child")

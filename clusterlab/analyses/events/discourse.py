@@ -1,11 +1,12 @@
 """The reader's memory: who has been mentioned, how lately and how prominently, and who is speaking."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.mentions import Phrase
+from clusterlab.analyses.events.mentions import PRONOUN, Phrase
 from clusterlab.analyses.events.quotes import Quote
 from clusterlab.analyses.events.syntax import OBJECTS, SUBJECTS, Syntax
 from clusterlab.text.parsers.parse import ROOT
@@ -30,14 +31,26 @@ class Discourse:
     """It looks back over a fixed number of entities, which keeps a novel's time linear."""
 
     def __init__(
-        self, syntax: Syntax, phrases: Sequence[Phrase], around: Sequence[Quote | None]
+        self,
+        syntax: Syntax,
+        phrases: Sequence[Phrase],
+        around: Sequence[Quote | None],
+        named: Mapping[Phrase, Entity],
     ) -> None:
         self.syntax = syntax
         self.around = around
+        self.named = named
         self.phrase_at = {phrase.head: phrase for phrase in phrases}
         self.turns: dict[Quote, Turn] = {}
         self.referents: dict[int, Entity] = {}
         self._recent: dict[Entity, None] = {}
+        self._main_subjects = [
+            head
+            for head in self.phrase_at
+            if self.role(head) == "subject"
+            and not around[head]
+            and syntax.relations[syntax.heads[head]] in ("root", "conj", "parataxis")
+        ]
 
     def referent(self, token: int) -> Entity | None:
         """Whom the phrase with this head has been found to mean."""
@@ -81,6 +94,8 @@ class Discourse:
         entity.phrases.append(phrase)
         if not self.around[phrase.head]:
             entity.narrated = phrase
+        if phrase.kind != PRONOUN:
+            entity.spelt_out = phrase
         self._recent.pop(entity, None)
         self._recent[entity] = None
 
@@ -95,3 +110,25 @@ class Discourse:
         """The subjects of the clause that a token stands in."""
         verb = self.clause(token)
         return [] if verb == ROOT else self.referents_of(self.syntax.subjects(verb))
+
+    def topics(self, token: int) -> list[Entity]:
+        """The subjects of the last main clause of the narration before a token."""
+        place = bisect_left(self._main_subjects, token)
+        return self.referents_of(self._main_subjects[place - 1 : place])
+
+    def name_ahead(self, token: int) -> Entity | None:
+        """Ann, for the *she* of “When she woke, Ann rose”."""
+        place, sentence = bisect_left(self._main_subjects, token), self.syntax.sentence
+        near = [
+            t
+            for t in self._main_subjects[max(place - 1, 0) : place + 1]
+            if sentence[t] == sentence[token]
+        ]
+        if (
+            near
+            and near[0] > token
+            and not self.around[token]
+            and self.phrase_at[near[0]] in self.named
+        ):
+            return self.named[self.phrase_at[near[0]]].final
+        return None

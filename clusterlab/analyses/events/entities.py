@@ -16,6 +16,9 @@ class Entity:
     plural: bool = False
     person: bool = True
     named: bool = False
+    namings: int = 0
+    """How often the whole story names it."""
+    surname: str = ""
     label: str = ""
     """What to call one that has neither name nor description, such as the narrator."""
     members: tuple["Entity", ...] = ()
@@ -30,6 +33,8 @@ class Entity:
     """As it stood at the last mention."""
     narrated: Phrase | None = None
     """The last mention outside quoted speech."""
+    spelt_out: Phrase | None = None
+    """The last mention that is not a pronoun."""
     same_as: "Entity | None" = None
 
     @property

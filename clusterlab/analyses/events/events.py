@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
-from clusterlab.analyses.events.syntax import OBJECTS, SUBJECTS, Syntax
-from clusterlab.text.parsers.parse import ROOT
+from clusterlab.analyses.events.syntax import OBJECTS, SUBJECTS, Syntax, word_set
 
 AGENT, PATIENT = ROLES = ("agent", "patient")
 
 _NOT_EVENTS = ("aux", "aux:pass", "cop", "amod", "compound", "case", "mark", "fixed")
-_AUXILIARIES = frozenset("be will shall would should can could may might must ought".split())
+_AUXILIARIES = word_set("be will shall would should can could may might must ought")
 _NEGATIONS = frozenset(("not", "n't", "never", "neither", "nor", "without", "nowhere"))
 _NONE = frozenset(("nothing", "nobody", "none", "naught", "nought"))
 # After “did not fail to” or “could not help”, the deed is done.
-_REVERSING = frozenset("help fail cease hesitate forget neglect refuse scruple stop".split())
+_REVERSING = word_set("help fail cease hesitate forget neglect refuse scruple stop")
 # “Was gone” and “is come” are perfects, not passives.
-_INTRANSITIVE = frozenset("go come arrive fall rise become die flee".split())
+_INTRANSITIVE = word_set("go come arrive fall rise become die flee")
 
 
 def is_event(syntax: Syntax, verb: int) -> bool:
@@ -58,23 +57,28 @@ def _is_nobody(syntax: Syntax, noun: int) -> bool:
 
 def is_negated(syntax: Syntax, verb: int) -> bool:
     """Whether the text denies the event."""
-    for token in syntax.children(verb, "advmod", "mark", "cc", "aux", "case"):
-        word = syntax.words[token]
-        if word in _NEGATIONS and token < verb + 3 and syntax.word(token + 1) != "only":
-            if word != "nor" or token < verb:
-                return True
-        if word in ("longer", "more") and syntax.word(token - 1) == "no":
-            return True
+    if any(_denies(syntax, t, verb) for t in syntax.children(verb, "advmod", "mark", "cc", "aux")):
+        return True
     for noun in syntax.children(verb, *SUBJECTS, "obj"):
         if syntax.words[noun] in _NONE or _is_nobody(syntax, noun):
             return True
     head, relation = syntax.heads[verb], syntax.relations[verb]
-    if not syntax.is_verb(head) or head == ROOT or syntax.children(verb, *SUBJECTS, "aux"):
+    if not syntax.is_verb(head):
+        return False
+    joins = {syntax.words[t] for t in syntax.children(head, "cc") + syntax.children(verb, "cc")}
+    if relation == "conj" and "nor" in joins:
+        return True
+    if syntax.children(verb, *SUBJECTS, "aux"):
         return False
     if relation == "xcomp":
         return syntax.lemmas[head] not in _REVERSING and is_negated(syntax, head)
-    if relation == "conj":
-        joins = {syntax.words[t] for t in syntax.children(head, "cc") + syntax.children(verb, "cc")}
-        shares_auxiliary = syntax.tags[verb] == syntax.tags[head] == "VB" and "but" not in joins
-        return "nor" in joins or ((shares_auxiliary or "or" in joins) and is_negated(syntax, head))
-    return False
+    shares_auxiliary = syntax.tags[verb] == syntax.tags[head] == "VB" and "but" not in joins
+    return relation == "conj" and (shares_auxiliary or "or" in joins) and is_negated(syntax, head)
+
+
+def _denies(syntax: Syntax, token: int, verb: int) -> bool:
+    word = syntax.words[token]
+    if word in ("longer", "more"):
+        return syntax.word(token - 1) == "no"
+    reach = verb if word == "nor" else verb + 2
+    return word in _NEGATIONS and token <= reach and syntax.word(token + 1) != "only"

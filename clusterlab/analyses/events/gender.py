@@ -2,13 +2,14 @@
 
 from collections import Counter
 
+from clusterlab.analyses.events.syntax import word_set
 from clusterlab.bundled import word_list
 
 FEMALE, MALE, UNKNOWN = GENDERS = ("female", "male", "unknown")
 OPPOSITE = {FEMALE: MALE, MALE: FEMALE, UNKNOWN: ""}
 
 _MAJORITY = 2 / 3
-_NOT_COMPOUNDS = frozenset("human german roman ottoman talisman shaman norman caiman".split())
+_NOT_COMPOUNDS = word_set("human german roman ottoman talisman shaman norman caiman")
 
 
 def gender_of_noun(noun: str) -> str:

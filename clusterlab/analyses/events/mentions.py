@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from clusterlab.analyses.events.gender import FEMALE, MALE, UNKNOWN, gender_of_noun
-from clusterlab.analyses.events.syntax import OBJECTS, SUBJECTS, Syntax
+from clusterlab.analyses.events.syntax import OBJECTS, SUBJECTS, Syntax, word_set
 from clusterlab.bundled import word_list
 from clusterlab.text.parsers.parse import ROOT
 
@@ -28,9 +28,16 @@ _PRONOUNS = {
 _PLURALS = {"people": "people", "folk": "folk", "children": "child", "wives": "wife"}
 _PLURALS |= {"thieves": "thief", "elves": "elf", "dwarves": "dwarf", "wolves": "wolf"}
 _PLURALS |= {"mice": "mouse", "geese": "goose", "oxen": "ox"}
-_PARTICLES = frozenset("de du la le van von der di da".split())
-_LOCATIVES = frozenset("in at from into near through across round about towards toward".split())
-_STANDING_ALONE = frozenset("eldest elder oldest youngest younger second third other".split())
+_PARTICLES = word_set("de du la le van von der di da")
+_LOCATIVES = word_set("in at from into near through across round about towards toward")
+_COMPARING = word_set("like as than such though for what quite")
+_AGENT_ENDINGS = ("er", "or", "ist", "ian", "ant", "ess")
+_LOOKING = word_set("look looks looked looking glanced stared smiled laughed letter")
+_STANDING_ALONE = word_set("eldest elder oldest youngest younger second third other")
+_EPITHETS = word_set("old young little poor dear dearest good honest")
+_MINDLESS = word_set("day morning evening night time moment while one voice voices")
+_BEFORE_ADDRESS = frozenset(",\"'“‘.!?;") | {"oh", "o", "dear", "--", "—"}
+_AFTER_ADDRESS = frozenset(",.!?;:") | {"--", "—"}
 _OPENERS = frozenset("\"'“‘:([—") | {"--"}
 _NOT_ALONE = frozenset(("mr", "mrs", "ms", "don", "ma", "pa", "count", "general", "major", "page"))
 _NOT_ALONE |= {"herd", "male", "female", "patient", "native", "noble", "mortal", "ward", "guard"}
@@ -51,12 +58,18 @@ class Phrase:
     person: bool = True
     """False for an animal, thing or name that only a *he* or *she* would show to be a character."""
     titles: tuple[str, ...] = ()
+    generic: bool = False
+    """Whether it stands for a kind, as in “like a king” and “every child”."""
 
 
 def phrases_of(syntax: Syntax) -> list[Phrase]:
     """Every possible mention, in the order of their heads."""
     runs = dict(_capitalised_runs(syntax))
     minded = _minded_nouns(syntax)
+    # A story that mostly writes “the Fox” describes him; one that mostly writes “Fox” names him.
+    articles: Counter[str] = Counter()
+    for first, end in runs.items():
+        articles[syntax.words[end - 1]] += 1 if _has_article(syntax, first, end) else -1
     found: list[Phrase] = []
     token = 0
     while token < len(syntax):
@@ -64,7 +77,7 @@ def phrases_of(syntax: Syntax) -> list[Phrase]:
         phrase = None
         if token in runs:
             end = runs[token]
-            phrase = _capitalised(syntax, token, end, minded)
+            phrase = _capitalised(syntax, token, end, minded, articles[syntax.words[end - 1]] > 0)
         elif word in _PRONOUNS:
             phrase = _pronoun(syntax, token)
         elif (
@@ -77,6 +90,18 @@ def phrases_of(syntax: Syntax) -> list[Phrase]:
             found.append(phrase)
         token = end
     return _without_places(syntax, found, minded)
+
+
+def is_set_off(syntax: Syntax, phrase: Phrase) -> bool:
+    """Whether a phrase stands between pauses, as a vocative does."""
+    return (
+        syntax.word(phrase.first - 1) in _BEFORE_ADDRESS
+        and syntax.word(phrase.end) in _AFTER_ADDRESS
+        and syntax.words[phrase.first] not in ("the", "a", "an", "his", "her", "their")
+        and not (
+            syntax.relations[phrase.head] == "conj" and syntax.word(phrase.end + 1) in ("and", "or")
+        )
+    )
 
 
 @lru_cache(maxsize=1 << 14)
@@ -93,9 +118,7 @@ def _is_creature(noun: str) -> bool:
 def _is_title(word: str) -> bool:
     word = word.rstrip(".")
     listed = ("titles", "female_nouns", "male_nouns", "person_nouns")
-    return word in ("old", "young", "little", "poor", "dear", "st") or any(
-        word in word_list(name) for name in listed
-    )
+    return word in (*_EPITHETS, "st") or any(word in word_list(name) for name in listed)
 
 
 def _pronoun(syntax: Syntax, token: int) -> Phrase | None:
@@ -161,33 +184,48 @@ def _minded_nouns(syntax: Syntax) -> set[str]:
             or {"himself", "herself"} & {*objects}
         ):
             found.add(syntax.words[token])
-    return found - {"one"}
+    return found - _MINDLESS
 
 
-def _capitalised(syntax: Syntax, first: int, end: int, minded: set[str]) -> Phrase | None:
+def _head(syntax: Syntax, first: int, end: int) -> int:
+    return max(token for token in range(first, end) if not first <= syntax.heads[token] < end)
+
+
+def _has_article(syntax: Syntax, first: int, end: int) -> bool:
+    own = syntax.children(_head(syntax, first, end), "det", "nmod:poss")
+    return bool(own) or syntax.word(first - 1) in ("the", "a", "an")
+
+
+def _capitalised(
+    syntax: Syntax, first: int, end: int, minded: set[str], described: bool
+) -> Phrase | None:
     """A name, or a description in capitals such as “the White Rabbit”."""
-    head = max(t for t in range(first, end) if not first <= syntax.heads[t] < end)
+    head = _head(syntax, first, end)
     words = [word.rstrip(".") for word in syntax.words[first:end]]
     count = 0
     while count < len(words) - 1 and _is_title(words[count]):
         count += 1
-    titles, name = words[:count], words[count:]
-    titled = any(word in word_list("titles") for word in titles)
-    article = syntax.tags[first - 1] in ("DT", "PRP$", "POS") and first > 0
-    article = article or bool(syntax.children(head, "det", "nmod:poss"))
+    titles, name = [word for word in words[:count] if word not in _EPITHETS], words[count:]
+    if name[-1] in ("mr", "mrs", "messrs", "esq"):
+        return None
     common = _is_title(name[-1]) or is_person_noun(_singular(syntax, end - 1)[0])
-    if (article and (common or not titles)) or (common and len(name) == 1 and not titled):
+    article = _has_article(syntax, first, end)
+    if titles:
+        polite = any(word in word_list("titles") for word in titles)
+        describes = common and len(name) == 1 and (article or not polite)
+    else:
+        describes = described or (common and (article or len(name) == 1))
+    if describes:
         return _description(syntax, head, first, end, minded)
-    if syntax.relations[head] in ("compound", "amod") and syntax.tags[syntax.heads[head]] in (
-        "NN",
-        "NNS",
+    if (
+        syntax.relations[head] in ("compound", "amod")
+        and syntax.tags[syntax.heads[head]] in ("NN", "NNS")
+        and not titles
     ):
         return None
     if all(tag.startswith("JJ") for tag in syntax.tags[first:end]) and name[-1] not in minded:
         return None
-    genders = [gender for gender in map(gender_of_noun, titles) if gender != UNKNOWN]
-    titles = [word for word in titles if word not in ("old", "young", "little", "poor", "dear")]
-    gender = genders[0] if genders else UNKNOWN
+    gender = next((gender for gender in map(gender_of_noun, titles) if gender != UNKNOWN), UNKNOWN)
     return Phrase(NAME, head, first, end, " ".join(name), gender, titles=tuple(titles))
 
 
@@ -225,11 +263,13 @@ def _description(
         if not (speaks or noun.startswith(("eld", "young"))) or syntax.word(head - 1) != "the":
             return None
         person = True
-    elif noun in _NOT_ALONE and not modifiers:
+    elif (noun in _NOT_ALONE and not modifiers) or (noun == "couple" and syntax.word(end) == "of"):
         return None
     elif not person:
         # Things in the plural are kept so that *they* can mean them.
-        named = syntax.forms[end - 1][0].isupper() and relation in SUBJECTS
+        named = (
+            syntax.forms[end - 1][0].isupper() or noun.endswith(_AGENT_ENDINGS)
+        ) and relation in SUBJECTS
         if not (_is_creature(noun) or named or (plural and relation in SUBJECTS + OBJECTS)):
             return None
     for token in modifiers:
@@ -237,7 +277,10 @@ def _description(
             first = min(
                 [token, *(t for t in syntax.children(token, "det", "nmod:poss") if t >= token - 3)]
             )
-    return Phrase(DESCRIPTION, head, first, end, noun, gender, plural, person)
+    article = syntax.words[first]
+    compared = article in ("a", "an") and syntax.word(first - 1) in _COMPARING
+    generic = compared or article in ("every", "any", "no", "each", "such", "which", "what")
+    return Phrase(DESCRIPTION, head, first, end, noun, gender, plural, person, generic=generic)
 
 
 def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> list[Phrase]:
@@ -245,29 +288,28 @@ def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> 
     acting: Counter[str] = Counter()
     placed: Counter[str] = Counter()
     known = set(minded)
-    names = [phrase for phrase in phrases if phrase.kind == NAME]
-    for phrase in names:
-        last = phrase.noun.rpartition(" ")[2]
+    for phrase in (phrase for phrase in phrases if phrase.kind == NAME):
+        words, before = phrase.noun.split(), syntax.word(phrase.first - 1)
         if phrase.titles and phrase.titles != ("st",):
-            known.update((phrase.noun, *phrase.noun.split()[:1]))
+            known.update((phrase.noun, words[0]))
         if syntax.words[phrase.head] in minded:
             known.add(phrase.noun)
-        before = syntax.word(phrase.first - 1)
-        if syntax.relations[phrase.head] in (*SUBJECTS, *OBJECTS, "nmod:poss", "vocative"):
+        acts = syntax.relations[phrase.head] in (*SUBJECTS, *OBJECTS, "nmod:poss", "vocative")
+        called = is_set_off(syntax, phrase) and {before, syntax.word(phrase.end + 1)} & {*'"“”‘’'}
+        if acts or called or before in ("named", "called", "with", "dear"):
             acting[phrase.noun] += 1
-        elif before in ("named", "called", "with", "dear"):
-            acting[phrase.noun] += 1
-        elif before in _LOCATIVES:
+        elif before in _LOCATIVES and syntax.word(phrase.first - 2) not in _LOOKING:
             placed[phrase.noun] += 1
-        if last in word_list("place_names"):
+        elif len(words) > 1 and before not in ("of", "to", "on"):
+            acting[phrase.noun] += 1
+        if words[-1] in word_list("place_names"):
             placed[phrase.noun] += 2
     kept = []
     for phrase in phrases:
         if phrase.kind == NAME and phrase.noun not in known:
             if placed[phrase.noun] > acting[phrase.noun]:
                 continue
-            phrase.person = (
-                acting[phrase.noun] > 2 * placed[phrase.noun] or phrase.noun.split()[0] in known
-            )
+            first = phrase.noun.split()[0]
+            phrase.person = acting[phrase.noun] > 2 * placed[phrase.noun] or first in known
         kept.append(phrase)
     return kept

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import MALE, OPPOSITE, UNKNOWN, prevailing
+from clusterlab.analyses.events.gender import FEMALE, MALE, OPPOSITE, UNKNOWN, prevailing
 from clusterlab.analyses.events.mentions import NAME, PRONOUN, Phrase
 from clusterlab.analyses.events.syntax import SUBJECTS, Syntax
 
@@ -15,7 +15,10 @@ _SPELT_OUT |= {"mister": "mr", "mme": "madame", "mlle": "mademoiselle", "gen": "
 _MARRIED = frozenset(("mrs", "madame", "lady", "frau"))
 _UNMARRIED = frozenset(("miss", "mademoiselle"))
 _ROYAL = frozenset(("king", "queen", "prince", "princess"))
+_EXCLUSIVE = (_MARRIED, _UNMARRIED, _ROYAL | {"sir", "lord"})
+_KIN = frozenset(("aunt", "uncle", "cousin"))
 _DOMINANT = 3
+_EVIDENCE = 4
 _NEAR = 30
 
 
@@ -32,39 +35,64 @@ def _form(phrase: Phrase) -> _Form:
 
 def named_entities(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[Phrase, Entity]:
     """Whom each name stands for. A short form that fits several people stays on its own."""
-    names = [phrase for phrase in phrases if phrase.kind == NAME]
-    counts = Counter(map(_form, names))
+    names = {phrase: _form(phrase) for phrase in phrases if phrase.kind == NAME}
+    counts = Counter(names.values())
     cues = _gender_cues(syntax, phrases)
+    together = Counter(
+        frozenset((names[one], names[other]))
+        for one, other in pairwise(names)
+        if syntax.sentence[one.head] == syntax.sentence[other.head]
+    )
+    first_names = {form.words[0] for form in counts if len(form.words) > 1}
+
+    def precedence(form: _Form) -> tuple[int, bool, int, int]:
+        # First names bring the evidence that tells Mr. Hilbery from Katharine Hilbery.
+        return -len(form.words), form.words[0] not in first_names, -len(form.titles), -counts[form]
+
     entities: dict[_Form, Entity] = {}
     forms: dict[Entity, list[_Form]] = {}
-    by_word: dict[str, list[Entity]] = {}
-    for form in sorted(counts, key=lambda f: (-len(f.words), -len(f.titles), -counts[f], f)):
+    by_word: dict[str, dict[Entity, None]] = {}
+    for form in sorted(counts, key=precedence):
         votes = cues.get(form, Counter())
-        gender = form.gender if form.gender != UNKNOWN else _clear(votes)
         fitting = {
             entity: sum(counts[other] for other in forms[entity])
             for entity in by_word.get(form.words[0], ())
-            if OPPOSITE[gender]
-            != (entity.stated if entity.stated != UNKNOWN else _clear(entity.votes))
+            if _agrees(form, votes, entity)
             and _fits(form, forms[entity], entity)
+            and not (
+                "miss" in form.titles
+                and sum(together[frozenset((form, other))] for other in forms[entity]) > 1
+            )
         }
-        entity = _likeliest(form, fitting, forms) or Entity(named=True, person=False)
-        entities[form] = entity
+        entity = entities[form] = _likeliest(form, fitting, forms) or Entity(
+            named=True, person=False
+        )
         forms.setdefault(entity, []).append(form)
         entity.votes += votes
         entity.nouns.update(form.titles)
+        if len(form.words) > 1 or {*form.titles} & {"mr", "mrs", "doctor"}:
+            entity.surname = entity.surname or form.words[-1]
         if form.gender != UNKNOWN:
             entity.stated = form.gender
         for word in form.words:
-            if entity not in by_word.setdefault(word, []):
-                by_word[word].append(entity)
-    for phrase in names:
-        entities[_form(phrase)].person |= phrase.person
-    return {phrase: entities[_form(phrase)] for phrase in names}
+            by_word.setdefault(word, {})[entity] = None
+    for phrase, form in names.items():
+        entities[form].person |= phrase.person
+        entities[form].namings += 1
+    return {phrase: entities[form] for phrase, form in names.items()}
+
+
+def _agrees(form: _Form, votes: Counter[str], entity: Entity) -> bool:
+    """A title would settle the entity's gender, so the least evidence against it counts."""
+    if form.gender != UNKNOWN:
+        return entity.gender != OPPOSITE[form.gender]
+    return OPPOSITE[_clear(votes)] != (
+        entity.stated if entity.stated != UNKNOWN else _clear(entity.votes)
+    )
 
 
 def _clear(votes: Counter[str]) -> str:
-    return prevailing(votes) if votes.total() >= 2 else UNKNOWN
+    return prevailing(votes) if votes.total() >= _EVIDENCE else UNKNOWN
 
 
 def _fits(form: _Form, others: Sequence[_Form], entity: Entity) -> bool:
@@ -74,15 +102,17 @@ def _fits(form: _Form, others: Sequence[_Form], entity: Entity) -> bool:
     if not all(word in rest for word in form.words):
         return False
     own, theirs = set(form.titles), {title for other in others for title in other.titles}
-    if (own & _MARRIED and theirs & _UNMARRIED) or (own & _UNMARRIED and theirs & _MARRIED):
-        return False
-    if own and theirs and not own & theirs and (own | theirs) & {*_ROYAL, "sir", "lord", "lady"}:
-        return False
+    if own and theirs and not own & theirs and any(group & (own | theirs) for group in _EXCLUSIVE):
+        return any(own & group and theirs & group for group in _EXCLUSIVE[:2]) or bool(
+            (own | theirs) & _KIN
+        )
     surname = len(form.words) == 1 < len(fullest) and form.words[0] == fullest[-1]
     if surname and own & _MARRIED and not theirs & _MARRIED:
-        return False
-    # Mrs. John Dashwood is not John.
-    return not (theirs & {"mrs"} and not own and len(form.words) == 1 and entity.stated != MALE)
+        return entity.gender == FEMALE and len(fullest) > 2
+    if own or len(form.words) > 1:
+        return True
+    # Alone, Bennet is not Miss Elizabeth Bennet, nor is John Mrs. John Dashwood.
+    return not (surname and entity.stated == FEMALE) and "mrs" not in theirs
 
 
 def _likeliest(

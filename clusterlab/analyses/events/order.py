@@ -36,10 +36,11 @@ def _moment_of(syntax: Syntax, verb: int) -> int:
     if perfect is None:
         return verb
     sentence = syntax.sentence[verb]
-    if syntax.relations[perfect] == "root" and sentence:
-        if syntax.paragraph[syntax.bounds[sentence] - 1] == syntax.paragraph[verb]:
-            sentence -= 1
-    return syntax.bounds[sentence] - 1
+    first = syntax.bounds[sentence]
+    continues = sentence > 0 and syntax.paragraph[first - 1] == syntax.paragraph[verb]
+    if continues and syntax.relations[perfect] == "root":
+        first = syntax.bounds[sentence - 1]
+    return first - 1
 
 
 def _past_perfect(syntax: Syntax, verb: int) -> int | None:

@@ -7,30 +7,54 @@ from itertools import islice
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
 from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN
-from clusterlab.analyses.events.mentions import DESCRIPTION, PRONOUN, Phrase, is_person_noun
+from clusterlab.analyses.events.mentions import PRONOUN, Phrase, is_person_noun
 from clusterlab.bundled import word_list
+from clusterlab.text.parsers.parse import ROOT
 
 Cues = dict[str, float]
 
 WEIGHTS: Cues = {
-    "nobody": -5.0,
-    "salience": 1.0,
-    "distance": -0.6,
-    "rank": -0.5,
-    "mentions": 0.2,
-    "gender stated": 1.0,
-    "gender suggested": 2.5,
-    "gender opposed": -4.0,
-    "doubtful person": -2.0,
-    "last as subject": 0.5,
+    "addressee": -2.0,
+    "described once": 0.0,
+    "distance": -0.0,
+    "distance of the noun": -0.1,
+    "doubtful person": -1.6,
+    "first named ahead": -0.3,
+    "gender opposed": -3.5,
+    "gender stated": 1.2,
+    "gender suggested": 1.2,
+    "generic": -1.4,
+    "in the same clause": -2.5,
+    "in this quote": 0.4,
+    "just introduced": -0.1,
+    "last as owner": 0.0,
+    "last as part of a phrase": -0.5,
     "last as pronoun": 0.5,
-    "subject of a reflexive": 5.0,
-    "subject of an owner": 2.0,
-    "subject of an object": -5.0,
-    "speaker or addressee": -4.0,
-    "only in speech": -2.0,
-    "spoke last": -2.0,
-    "was spoken to": 1.0,
+    "last as subject": 0.2,
+    "listener": -1.0,
+    "mentions": 0.1,
+    "named ahead": 0.5,
+    "namings": 0.0,
+    "nobody": -3.1,
+    "noun as subject": -0.1,
+    "noun in this sentence": 0.9,
+    "object again": 0.1,
+    "only in speech": -0.5,
+    "pronoun in this sentence": 0.2,
+    "rank": -0.8,
+    "right before a reflexive": 3.8,
+    "salience": 0.6,
+    "speaker": -2.3,
+    "spoke last": -1.5,
+    "spoken of": 0.9,
+    "subject of the clause above": 0.5,
+    "subject to this object": -2.9,
+    "subject to this other": -1.3,
+    "subject to this owner": 0.2,
+    "subject to this reflexive": 1.6,
+    "subject, then object": -0.2,
+    "topic": 0.3,
+    "was spoken to": 0.3,
 }
 """What each cue adds to a candidate's score."""
 
@@ -46,68 +70,99 @@ def candidates(
 
     `answered`: where the pronoun's verb gives a reply, the turn before it.
     """
-    syntax, token = discourse.syntax, phrase.head
-    role, turn, quote = discourse.role(token), discourse.turn(token), discourse.around[token]
     opposite = OPPOSITE[phrase.gender]
-    subjects = discourse.clause_subjects(token) if role != "subject" else []
-    reflexive = syntax.words[token].endswith("self")
-    binding = (
-        "a reflexive"
-        if reflexive
-        else "an owner"
-        if role == "owner"
-        else "an object"
-        if role == "object"
-        else "another"
-    )
-    verb = discourse.clause(token)
-    above = discourse.clause_subjects(verb) if verb >= 0 else []
     possible = (e for e in discourse.recent() if not (e.plural or e.label or e.stated == opposite))
+    placed = _places(discourse, phrase, answered)
     yield None, {"nobody": 1}
-    for rank, entity in enumerate(islice(possible, _CANDIDATES)):
-        last = entity.phrases[-1] if quote else entity.narrated or entity.phrases[-1]
-        cues: Cues = {
-            "salience": math.log(discourse.salience(entity, token) + 0.02),
-            "distance": math.log(abs(token - last.head) + 3),
-            "rank": math.log(rank + 1),
-            "mentions": math.log(min(len(entity.phrases), 30)),
-            f"last as {discourse.role(last.head)}": 1,
-        }
-        same, other = entity.votes[phrase.gender], entity.votes[opposite]
-        if entity.stated != UNKNOWN:
-            cues["gender stated"] = 1
-        else:
-            cue = "gender suggested" if same > other else "gender opposed"
-            cues[cue] = abs(same - other) / (same + other + 1)
-        if not entity.person and not same:
-            cues["doubtful person"] = 1
-        if entity.named:
-            cues["named"] = 1
-        if last.kind == PRONOUN and last.gender == phrase.gender:
-            cues["last as pronoun"] = 1
-        if syntax.sentence[last.head] == syntax.sentence[token]:
-            cues["same sentence"] = 1
-        elif role == "subject" == discourse.role(last.head) and syntax.relations[
-            syntax.heads[last.head]
-        ] in ("root", "conj"):
-            cues["main subject before"] = 1
-        if last.kind == DESCRIPTION and len(entity.phrases) == 1 and not entity.owner:
-            cues["passing description"] = 1
-        if entity in subjects:
-            cues[f"subject of {binding}"] = 1
-        elif entity in above:
-            cues[f"subject above {'a subject' if role == 'subject' else 'another'}"] = 1
-        if role == "subject" and discourse.clause(last.head) == verb and last.head < token:
-            cues["same clause"] = 1
-        if turn and entity in (turn.speaker, turn.addressee):
-            cues["speaker" if entity is turn.speaker else "addressee"] = 1
-        if quote and discourse.around[last.head]:
-            cues["spoken of"] = 1
-        if not quote and not entity.narrated:
-            cues["only in speech"] = 1
-        if answered and entity in (answered.speaker, answered.addressee):
-            cues["spoke last" if entity is answered.speaker else "was spoken to"] = 1
-        yield entity, cues
+    ranked = list(islice(possible, _CANDIDATES))
+    for rank, entity in enumerate(ranked):
+        cues = _presence(discourse, phrase, entity, rank) | _nature(phrase, entity)
+        yield entity, cues | {cue: 1 for bearer, cue in placed if bearer is entity}
+    ahead = discourse.name_ahead(phrase.head)
+    if ahead and ahead.stated != opposite and ahead not in ranked:
+        yield ahead, _nature(phrase, ahead) | {"first named ahead": 1}
+
+
+def _nature(phrase: Phrase, entity: Entity) -> Cues:
+    """The cues in what the entity is."""
+    same, other = entity.votes[phrase.gender], entity.votes[OPPOSITE[phrase.gender]]
+    lead = (same - other) / (same + other + 1) if entity.stated == UNKNOWN else 0
+    return {
+        "gender stated": entity.stated != UNKNOWN,
+        "gender suggested": max(lead, 0),
+        "gender opposed": max(-lead, 0),
+        "doubtful person": not entity.person and not same,
+        "namings": math.log(min(entity.namings, 20) + 1),
+        "generic": bool(entity.spelt_out and entity.spelt_out.generic),
+        "described once": not entity.named and len(entity.phrases) == 1,
+        "mentions": math.log(min(len(entity.phrases), 30) + 1),
+    }
+
+
+def _presence(discourse: Discourse, phrase: Phrase, entity: Entity, rank: int) -> Cues:
+    """The cues in where and how the entity was last mentioned."""
+    syntax, token, quote = discourse.syntax, phrase.head, discourse.around[phrase.head]
+    last = entity.phrases[-1] if quote else entity.narrated or entity.phrases[-1]
+    role, was = discourse.role(token), discourse.role(last.head)
+    sentences = abs(syntax.sentence[token] - syntax.sentence[last.head])
+    pronoun = last.kind == PRONOUN and last.gender == phrase.gender
+    noun = entity.spelt_out or entity.phrases[0]
+    return {
+        "distance of the noun": math.log(abs(token - noun.head) + 3),
+        "noun as subject": discourse.role(noun.head) == "subject",
+        "right before a reflexive": last.end == token and syntax.words[token].endswith("self"),
+        "salience": math.log(discourse.salience(entity, token) + 0.02),
+        "distance": math.log(abs(token - last.head) + 3),
+        "rank": math.log(rank + 1),
+        "last as subject": was == "subject",
+        "last as owner": was == "owner",
+        "last as part of a phrase": syntax.relations[last.head] in ("nmod", "conj"),
+        "last as pronoun": pronoun,
+        "pronoun in this sentence": pronoun and not sentences,
+        "noun in this sentence": last.kind != PRONOUN and not sentences,
+        "object again": role in ("object", "other") and was in ("object", "other"),
+        "subject, then object": role in ("object", "other") and was == "subject",
+        "just introduced": last.kind != PRONOUN and len(entity.phrases) == 1 and was == "subject",
+        "spoken of": bool(quote and discourse.around[last.head]),
+        "in this quote": bool(quote) and discourse.around[last.head] is quote,
+        "only in speech": not quote and not entity.narrated,
+    }
+
+
+def _places(
+    discourse: Discourse, phrase: Phrase, answered: Turn | None
+) -> list[tuple[Entity | None, str]]:
+    """The entities that grammar or the conversation puts in a special place for this pronoun."""
+    syntax, token = discourse.syntax, phrase.head
+    role, verb, head = discourse.role(token), discourse.clause(token), syntax.heads[token]
+    role = "reflexive" if syntax.words[token].endswith("self") else role
+    placed: list[tuple[Entity | None, str]] = []
+    if role != "subject":
+        placed += [
+            (entity, f"subject to this {role}") for entity in discourse.clause_subjects(token)
+        ]
+    if verb != ROOT:
+        placed += [
+            (entity, "subject of the clause above") for entity in discourse.clause_subjects(verb)
+        ]
+        if role in ("subject", "object"):
+            fellows = syntax.children(verb, "obj", "iobj", "obl")
+            placed += [(entity, "in the same clause") for entity in discourse.referents_of(fellows)]
+        if role == "subject" and syntax.relations[verb] == "acl:relcl":
+            placed.append((discourse.referent(syntax.heads[verb]), "in the same clause"))
+    if role == "owner" and syntax.relations[head] == "appos":
+        placed.append((discourse.referent(syntax.heads[head]), "in the same clause"))
+    if not discourse.around[token]:
+        placed += [(entity, "topic") for entity in discourse.topics(token)]
+    placed.append((discourse.name_ahead(token), "named ahead"))
+    if turn := discourse.turn(token):
+        placed += [
+            (turn.speaker, "speaker"),
+            (turn.addressee, "addressee" if turn.addressed else "listener"),
+        ]
+    if answered:
+        placed += [(answered.speaker, "spoke last"), (answered.addressee, "was spoken to")]
+    return placed
 
 
 def score(cues: Cues) -> float:

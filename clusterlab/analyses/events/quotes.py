@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from clusterlab.analyses.events.syntax import SUBJECTS, Syntax
+from clusterlab.analyses.events.syntax import SUBJECTS, Syntax, word_set
 from clusterlab.bundled import word_list
 
 _DOUBLE = frozenset(('"', "“", "”", "„", "«", "»", "``", "''"))
 _SINGLE = frozenset(("'", "‘", "’", "`"))
 _OPENING = frozenset(("“", "„", "«", "‘", "`", "``"))
 _CLOSING = frozenset(("”", "»", "’", "''"))
-_ELIDED = frozenset("em tis twas twill twould twere un im er ee ere ave cause bout n t".split())
+_ELIDED = word_set("em tis twas twill twould twere un im er ee ere ave cause bout n t")
 _PAUSES = frozenset(",.!?;:—–…") | {"--", "...", "-"}
 _IN_NOUN_PHRASE = ("DT", "JJ", "NN", "PRP$", "POS", "CD")
 _LONGEST_TAG = 8
@@ -52,11 +52,8 @@ def _opens(syntax: Syntax, token: int, is_open: bool) -> bool | None:
     form, previous = syntax.forms[token], syntax.word(token - 1)
     before, after = syntax.gap(token).strip("_"), syntax.gap(token + 1).strip("_")
     if form in _SINGLE:
-        if (
-            not after
-            and syntax.word(token + 1) in _ELIDED
-            and syntax.words[token + 1] == syntax.forms[token + 1]
-        ):
+        elides = not after and syntax.word(token + 1) in _ELIDED
+        if elides and (syntax.forms[token + 1].islower() or form == "’"):
             return None
         if form not in _OPENING and previous.endswith(("s", "in", "o")) and (after or not before):
             return None
@@ -77,11 +74,7 @@ def _paired(syntax: Syntax, marks: frozenset[str]) -> Iterator[Quote]:
             continue
         if first is not None and not opens:
             yield Quote(first, token + 1)
-        elif first is not None and (
-            marks is _DOUBLE
-            or syntax.forms[first + 1 : token][:1] > ["@"]
-            and syntax.forms[first + 1][0].isupper()
-        ):
+        elif first is not None and (marks is _DOUBLE or "\n" in syntax.gap(first)):
             # A speech of several paragraphs closes only its last one.
             end = first + 1
             while end < token and syntax.paragraph[end] == syntax.paragraph[first]:
@@ -101,48 +94,44 @@ def _is_speech(syntax: Syntax, quote: Quote) -> bool:
 
 def _noun_from(syntax: Syntax, start: int, end: int) -> int | None:
     """The head of the noun phrase that begins at `start`."""
-    noun = None
+    noun = adjective = None
     for token in range(start, end):
-        tag = syntax.tags[token]
-        if tag == "PRP":
+        tag = "NNP" if syntax.forms[token].istitle() and token > start else syntax.tags[token]
+        if tag == "PRP" or syntax.words[token] == "i":
             return token if token == start else noun
-        if tag in ("DT", "PRP$") and token > start:
+        if noun is not None and not tag.startswith(("NN", "POS")):
             break
-        if not (tag.startswith(_IN_NOUN_PHRASE) or syntax.forms[token].istitle()):
-            break
-        if (
-            tag.startswith("NN")
-            or syntax.forms[token].istitle()
-            or (noun is None and token > start)
-            or (noun is not None and syntax.tags[noun].startswith("JJ"))
-        ):
+        if tag.startswith("NN") or (syntax.forms[token].istitle() and tag not in ("DT", "PRP$")):
             noun = token
-    return noun
+        elif tag.startswith(_IN_NOUN_PHRASE):
+            noun, adjective = None, token if tag.startswith("JJ") else adjective
+        else:
+            break
+    return adjective if noun is None else noun
 
 
 def _verb_after(syntax: Syntax, quote: Quote, around: list[Quote | None]) -> int | None:
     """The verb of “…,” said she, or of “…,” she said."""
-    start = quote.end + (syntax.word(quote.end) in (",", "--", "—"))
+    start = quote.end + (syntax.word(quote.end) in (",", ";", "--", "—"))
     if not quote.closed or start >= len(syntax) or syntax.word(quote.end - 2) == ".":
         return None
-    if syntax.paragraph[start] != syntax.paragraph[quote.end - 1]:
+    runs_on = (
+        syntax.sentence[start] == syntax.sentence[quote.end - 1] or syntax.forms[start].islower()
+    )
+    if not runs_on and syntax.paragraph[start] != syntax.paragraph[quote.end - 1]:
         return None
-    runs_on = syntax.sentence[start] == syntax.sentence[quote.end - 1]
-    end = start
+    outer = around[quote.first - 1] if quote.nested else None
     limit = min(start + _LONGEST_TAG, syntax.bounds[syntax.sentence[start] + 1])
-    while end < limit and (
-        around[end] is None or (quote.nested and around[end].first < quote.first)
-    ):  # type: ignore[union-attr]
-        end += 1
+    end = next((token for token in range(start, limit) if around[token] is not outer), limit)
     for verb in range(start, end):
         speaks = syntax.lemmas[verb] in word_list("speech_verbs")
         if syntax.words[verb] in ("and", "but", "so", "then", "when", ";"):
             return None
-        if not (syntax.is_verb(verb) or (speaks and verb == start)) or syntax.relations[
-            verb
-        ].startswith("aux"):
+        if syntax.relations[verb].startswith("aux") or not (
+            syntax.is_verb(verb) or (speaks and verb == start)
+        ):
             continue
-        if not speaks and not (runs_on and syntax.tags[verb] == "VBD"):
+        if not speaks and not (runs_on and syntax.tags[verb] in ("VBD", "VBN")):
             return None
         if not runs_on and syntax.word(verb + 1) in (",", ":"):
             return None

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
+from clusterlab.analyses.events.syntax import word_set
+
 # With few stories, idf cannot tell these from the rest.
-_GENERIC = frozenset(
-    "be have do say tell ask answer reply go come get make take give put see look know think let".split()
+_GENERIC = word_set(
+    "be have do say tell ask answer reply go come get make take give put see look know think let"
 )
 
 

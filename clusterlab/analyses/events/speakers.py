@@ -42,12 +42,7 @@ def turn_of(discourse: Discourse, quote: Quote, previous: Quote | None) -> Turn:
     if not speaker and previous and near:
         if is_reply(discourse, quote, previous):
             speaker = before.addressee or _most_present(discourse, quote, before.speaker)
-        elif (
-            not previous.closed
-            or syntax.sentence[quote.first] <= syntax.sentence[previous.end] + 1
-            and previous.verb is not None
-            and previous.verb >= previous.end
-        ):
+        elif not previous.closed or _goes_on(discourse, quote, previous):
             speaker = before.speaker
     speaker = speaker or _last_actor(discourse, quote) or _most_present(discourse, quote, None)
     if addressee:
@@ -59,6 +54,14 @@ def turn_of(discourse: Discourse, quote: Quote, previous: Quote | None) -> Turn:
     return Turn(
         speaker, before.speaker or _most_present(discourse, quote, speaker), bool(before.speaker)
     )
+
+
+def _goes_on(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
+    """Whether no more than “said he, rising.” parts the two."""
+    sentence = discourse.syntax.sentence
+    if previous.verb is None or previous.verb < previous.end:
+        return False
+    return sentence[quote.first] <= sentence[previous.verb] + 1
 
 
 def _last_actor(discourse: Discourse, quote: Quote) -> Entity | None:

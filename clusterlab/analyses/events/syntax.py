@@ -17,6 +17,11 @@ _SENDING = frozenset(("send", "call", "summon", "hire", "invite", "beg", "ask", 
 _CLAUSES = ("conj", "advcl", "xcomp", "parataxis", "dep", "ccomp")
 
 
+def word_set(words: str) -> frozenset[str]:
+    """The few words that one rule needs."""
+    return frozenset(words.split())
+
+
 class Syntax:
     """Tokens are known by their place in the document."""
 

@@ -1,12 +1,12 @@
 """Brings the labels of Universal Dependencies and of spaCy's English pipelines into one scheme."""
 
+import re
 from collections.abc import Sequence
 
 from clusterlab.text.parsers.parse import ROOT, Word
 
-_PENN = frozenset(
-    "CC CD DT EX FW IN JJ JJR JJS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP TO UH "
-    "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB".split()
+_PENN = re.compile(
+    r"NNP?S?|VB[DGNPZ]?|(JJ|RB)[RS]?|(PRP|WP)\$?|[PW]?DT|CC|CD|EX|IN|MD|POS|RP|TO|UH|WRB"
 )
 _UNIVERSAL = {"NOUN": "NN", "PROPN": "NNP", "ADJ": "JJ", "ADV": "RB", "PRON": "PRP", "DET": "DT"}
 _UNIVERSAL |= {"ADP": "IN", "SCONJ": "IN", "CCONJ": "CC", "NUM": "CD", "INTJ": "UH", "PART": "RP"}
@@ -34,17 +34,18 @@ _RENAMED = {
     "nmod:desc": "compound",
 }
 _SUBTYPES = ("nsubj:pass", "aux:pass", "nmod:poss", "acl:relcl", "compound:prt", "obl:agent")
-_OF_THE_CLAUSE = frozenset(
-    "nsubj csubj aux mark advcl cc punct expl parataxis obl discourse vocative".split()
-)
-_SMALL_CLAUSE_VERBS = frozenset(
-    "let make see hear bid help watch feel find have leave keep".split()
-)
+_OF_THE_CLAUSE = (
+    "nsubj", "csubj", "aux", "mark", "advcl", "cc", "punct", "expl", "parataxis",
+    "obl", "discourse", "vocative",
+)  # fmt: skip
+_SMALL_CLAUSE_VERBS = (
+    "let", "make", "see", "hear", "bid", "help", "watch", "feel", "find", "have", "leave", "keep",
+)  # fmt: skip
 
 
 def penn_tag(form: str, universal: str, own: str, features: str) -> str:
     """A token's Penn tag, or the nearest that its universal tag, features and ending give."""
-    if own in _PENN:
+    if _PENN.fullmatch(own):
         return own
     if universal in ("VERB", "AUX"):
         if form.lower().endswith("ing") and "VerbForm=Inf" not in features:
