@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from clusterlab.analyses.events.entities import Entity
 from clusterlab.analyses.events.gender import GENDERS, UNKNOWN
-from clusterlab.analyses.events.mentions import DESCRIPTION, NAME, Phrase
+from clusterlab.analyses.events.mentions import DESCRIPTION, NAME, Phrase, is_set_off
 from clusterlab.analyses.events.syntax import Syntax, word_set
 from clusterlab.errors import ClusterLabError, listed
 
 MAIN_PERCENT = 67
 
-_DETERMINERS = word_set("a an the this that these those another some any every each no all both")
+_DETERMINERS = word_set(
+    "a an the this that these those another some any every each no all both such enough many one"
+)
 
 
 class Character(NamedTuple):
@@ -99,7 +101,7 @@ def _name(
     if forms := Counter(_as_name(syntax, p) for p in own if p.kind == NAME):
         return forms.most_common(1)[0][0]
     described = [phrase for phrase in own if phrase.kind == DESCRIPTION]
-    described = [phrase for phrase in described if phrase.noun in entity.nouns] or described
+    described = [phrase for phrase in described if not is_set_off(syntax, phrase)] or described
     if entity.label or not described:
         return entity.label or {"female": "she", "male": "he"}.get(entity.gender, "someone")
     wordings = Counter(_as_description(syntax, phrase) for phrase in described)
@@ -122,4 +124,4 @@ def _as_description(syntax: Syntax, phrase: Phrase) -> tuple[str, bool]:
     words = [
         w for w in syntax.words[first : phrase.end] if w[0].isalnum() and w not in _DETERMINERS
     ]
-    return " ".join(words), bool(owners)
+    return " ".join(words) or phrase.noun, bool(owners)

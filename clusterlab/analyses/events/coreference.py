@@ -31,6 +31,7 @@ _NAMING = [
 _HONORIFICS = word_set("majesty highness lordship ladyship excellency")
 _KIN = word_set("father mother papa mamma mama ma pa grandmother granny grandfather wife husband")
 _LONGEST_TAG = 8
+_ANSWERS = 4
 _SPOKEN = 8
 """A name is one that only speakers use if the narration has under one in this many of its uses."""
 
@@ -107,16 +108,22 @@ class _Reader:
         return self.discourse.around[phrase.head] is not None and is_set_off(self.syntax, phrase)
 
     def _name_the_addressed(self) -> None:
-        """A name that only speakers use belongs to the narrator, or the youth, who answers to it."""
-        around = self.discourse.around
-        for named, hearers in self.answering_to.items():
-            names = [phrase for phrase in named.phrases if phrase.kind == NAME]
-            narrated = sum(around[phrase.head] is None for phrase in names)
-            del hearers[named]
-            for hearer, count in hearers.most_common(1):
-                mostly = 2 * count > hearers.total() and _SPOKEN * narrated < len(names)
-                if mostly and _SPOKEN * count > len(names):
-                    self._identify(hearer.final, named.final)
+        """A name that only speakers use belongs to whoever answers to it: Lizzy is Elizabeth."""
+        for called, hearers in self.answering_to.items():
+            names = [phrase for phrase in called.phrases if phrase.kind == NAME]
+            narrated = sum(self.discourse.around[phrase.head] is None for phrase in names)
+            del hearers[called]
+            if not hearers or _SPOKEN * narrated >= len(names):
+                continue
+            [(hearer, count)] = hearers.most_common(1)
+            if 2 * count <= hearers.total() or _SPOKEN * count <= len(names):
+                continue
+            if hearer.final.named and count >= _ANSWERS:
+                self._identify(called.final, hearer.final)
+            elif not hearer.final.named and any(
+                self.syntax.word(p.first - 1) == "," for p in names
+            ):
+                self._identify(hearer.final, called.final)
 
     def _resolve(self, phrase: Phrase, answered: Turn | None = None) -> None:
         if phrase in self.done:
@@ -143,7 +150,8 @@ class _Reader:
                 self.listeners.append((phrase, turn))
                 return turn.addressee
             case "they":
-                return pronouns.plural(discourse, phrase) or self.they
+                meant = pronouns.plural(discourse, phrase)
+                return self._group(meant) if len(meant) > 1 else meant[0] if meant else self.they
             case "it":
                 return pronouns.neuter(discourse, phrase)
             case "he" | "she":
@@ -155,10 +163,13 @@ class _Reader:
     def _name(self, phrase: Phrase) -> Entity:
         entity = self.named[phrase].final
         for bearer in self.discourse.referents_of(self._bearers(phrase)):
-            self._identify(bearer, entity)
+            if not bearer.named:
+                self._identify(bearer, entity)
         if not entity.phrases and entity.person and not self.discourse.around[phrase.head]:
             for bearer in islice(self.discourse.recent(), 3):
-                unintroduced = not (bearer.nouns or bearer.label) and bearer.stated != UNKNOWN
+                unintroduced = (
+                    not (bearer.nouns or bearer.label or bearer.named) and bearer.stated != UNKNOWN
+                )
                 if unintroduced and bearer.gender == entity.gender:
                     self._identify(bearer, entity)
         self.descriptions.index(entity)
@@ -178,17 +189,17 @@ class _Reader:
             return [first - 1]
         return []
 
-    def _identify(self, unnamed: Entity, named: Entity) -> None:
-        if unnamed is named or unnamed.named or unnamed.plural or unnamed is self.unattributed:
+    def _identify(self, other: Entity, named: Entity) -> None:
+        if other is named or other.plural or other is self.unattributed:
             return
-        if named.stated == OPPOSITE[unnamed.gender]:
+        if named.gender == OPPOSITE[other.gender]:
             return
-        unnamed.same_as = named
-        named.votes += unnamed.votes
-        named.nouns |= unnamed.nouns
-        named.modifiers |= unnamed.modifiers
-        named.owner = named.owner or unnamed.owner
-        named.narrated = named.narrated or unnamed.narrated
+        other.same_as = named
+        named.votes += other.votes
+        named.nouns |= other.nouns
+        named.modifiers |= other.modifiers
+        named.owner = named.owner or other.owner
+        named.narrated = named.narrated or other.narrated
         named.person = True
 
     def _description(self, phrase: Phrase) -> Entity | None:

@@ -16,7 +16,7 @@ _ELDERS = word_set(
 _YOUNG = word_set("girl maiden damsel lass lassie boy lad youth child young little")
 _GENERAL = word_set("man woman lady gentleman fellow creature person dame") | _YOUNG
 _EPITHETS = word_set("stranger visitor guest newcomer traveller traveler wretch companion comrade")
-_BEASTS = frozenset(("animal", "beast", "bird", "creature"))
+_BEASTS = frozenset(("animal", "beast", "bird", "fish", "creature"))
 _SYNONYMS = {"mamma": "mother", "mama": "mother", "papa": "father", "granny": "grandmother"}
 _SYNONYMS |= {"elder": "eldest", "oldest": "eldest", "older": "eldest", "younger": "youngest"}
 _SYNONYMS |= {"elderly": "old", "aged": "old", "damsel": "girl", "maiden": "girl", "lassie": "girl"}
@@ -50,8 +50,11 @@ _RECIPROCAL = [
     ({"master", "mistress"}, {"servant", "maid", "slave", "dog", "cat", "horse"}),
 ]
 _SIBLINGS = word_set("son daughter brother sister eldest youngest")
-_ROYAL_CHILDREN = {"daughter": "princess", "son": "prince"}
+_ROYAL = {("king", "wife"): "queen", ("queen", "husband"): "king", ("princess", "father"): "king"}
+_ROYAL |= {("king", "daughter"): "princess", ("queen", "daughter"): "princess"}
+_ROYAL |= {("king", "son"): "prince", ("queen", "son"): "prince"}
 _LOOK_BACK = 30
+_FAMILIAR = 8
 # In tokens: how long a description keeps its meaning, and how long “the man” may mean anyone male.
 _REACH, _PASSING_REACH = 4000, 120
 
@@ -75,17 +78,17 @@ class Descriptions:
 
     def learn(self, phrase: Phrase, entity: Entity) -> None:
         """Take note that the description is true of this entity."""
-        noun, owner = _SYNONYMS.get(phrase.noun, phrase.noun), self._owner(phrase)
+        noun, owner = _usual(phrase.noun), self._owner(phrase)
         entity.nouns.add(noun)
         entity.modifiers |= self._modifiers(phrase)
         entity.person |= phrase.person
-        if phrase.gender != UNKNOWN and not entity.label:
+        if phrase.gender != UNKNOWN and not entity.plural:
             entity.votes[phrase.gender] += 3
         if owner and owner is not entity:
             entity.owner = entity.owner or owner
             self._by_owner[owner, noun, phrase.plural] = entity
-            if noun in _ROYAL_CHILDREN and owner.nouns & {"king", "queen", "emperor"}:
-                entity.nouns.add(_ROYAL_CHILDREN[noun])
+            owner.relatives.add(noun)
+            entity.nouns |= _ranks(owner, noun)
         self.index(entity)
 
     def index(self, entity: Entity) -> None:
@@ -98,7 +101,8 @@ class Descriptions:
     def _modifiers(self, phrase: Phrase) -> set[str]:
         syntax = self._discourse.syntax
         tokens = syntax.children(phrase.head, "amod", "compound", "nummod")
-        return {_SYNONYMS.get(word, word) for word in (phrase.noun, *map(syntax.word, tokens))}
+        words = (phrase.noun, *phrase.noun.split("-")[:-1], *map(syntax.word, tokens))
+        return set(map(_usual, words))
 
     def _owner(self, phrase: Phrase) -> Entity | None:
         """The king in “the king's son” and in “the king had a son”."""
@@ -112,7 +116,7 @@ class Descriptions:
     def known(self, phrase: Phrase) -> Entity | None:
         """The entity already met that the description means."""
         discourse, syntax = self._discourse, self._discourse.syntax
-        noun, modifiers = _SYNONYMS.get(phrase.noun, phrase.noun), self._modifiers(phrase)
+        noun, modifiers = _usual(phrase.noun), self._modifiers(phrase)
         owned = syntax.children(phrase.head, "nmod:poss")
         articles = {syntax.words[token] for token in syntax.children(phrase.head, "det")}
         articles |= {syntax.words[phrase.first]} & _DEFINITE
@@ -135,9 +139,17 @@ class Descriptions:
                 and not _contrast(modifiers, entity.modifiers)
             )
 
+        if noun == "other":
+            present = [
+                e
+                for e in discourse.recent()
+                if e.person and e.narrated and not (e.plural or e.label)
+            ]
+            return present[1] if len(present) > 1 else None
         if owner and (relative := self.relative(owner, noun, phrase.plural)) and fits(relative):
             return relative
-        bearers = islice(reversed(self._by_noun.get(noun, {})), _LOOK_BACK)
+        nouns = [noun, *sorted(_ranks(owner, noun) if owner else ())]
+        bearers = [e for n in nouns for e in islice(reversed(self._by_noun.get(n, {})), _LOOK_BACK)]
         fitting = [
             e
             for e in (b.final for b in bearers)
@@ -145,16 +157,11 @@ class Descriptions:
         ]
         if owner:
             fitting = [e for e in fitting if _may_share(e, owner, noun)]
-        if "other" in modifiers and noun != "other":
+        if "other" in modifiers:
             fitting = [e for e in fitting if "other" in e.modifiers]
         if fitting:
             return max(
-                fitting,
-                key=lambda e: (
-                    len(modifiers & e.modifiers),
-                    len(e.phrases) > 1 or phrase.head - e.phrases[-1].head < _PASSING_REACH,
-                    e.phrases[-1].head,
-                ),
+                fitting, key=lambda e: (len(modifiers & e.modifiers), self._claim(phrase, e))
             )
         if (owned and noun not in _EPITHETS) or syntax.children(
             phrase.head, "acl:relcl", "nmod", "acl"
@@ -167,7 +174,7 @@ class Descriptions:
 
     def relative(self, owner: Entity, noun: str, plural: bool = False) -> Entity | None:
         """The owner's known son, say; or the father, if the owner came in as “his son”."""
-        noun = _SYNONYMS.get(noun, noun)
+        noun = _usual(noun)
         if relative := self._by_owner.get((owner, noun, plural)):
             return relative.final
         for one, other in _RECIPROCAL:
@@ -190,6 +197,19 @@ class Descriptions:
         parents = {"mother": wives, "father": husbands}.get(noun)
         return parents[0].final if parents else None
 
+    def _claim(self, phrase: Phrase, entity: Entity) -> float:
+        """Of two wolves, “the wolf” is one that just came on stage, or else the more familiar one."""
+        last = entity.spelt_out or entity.phrases[-1]
+        on_stage = (
+            self._discourse.role(last.head) in ("subject", "object")
+            and not self._discourse.around[last.head]
+        )
+        distance = abs(phrase.head - entity.phrases[-1].head) / _PASSING_REACH
+        familiarity = (
+            _FAMILIAR if on_stage and distance < 1 else min(len(entity.phrases), _FAMILIAR)
+        )
+        return familiarity / (1 + distance)
+
     def _in_reach(self, phrase: Phrase, entity: Entity) -> bool:
         distance = phrase.head - entity.phrases[-1].head
         if entity.named and (phrase.noun in _GENERAL or not is_person_noun(phrase.noun)):
@@ -207,7 +227,7 @@ class Descriptions:
                 entity.person and not entity.named and bool(entity.nouns & (_GENERAL | _EPITHETS))
             )
         if phrase.noun not in _GENERAL:
-            return phrase.noun in entity.modifiers or _SYNONYMS.get(phrase.noun) in entity.modifiers
+            return _usual(phrase.noun) in entity.modifiers
         theirs = entity.nouns | entity.modifiers
         if (modifiers & _YOUNG and theirs & _ELDERS) or (
             not modifiers & _YOUNG and entity.nouns & _YOUNG
@@ -221,6 +241,20 @@ class Descriptions:
         )
 
 
+def _ranks(owner: Entity, noun: str) -> set[str]:
+    """A king's wife is a queen."""
+    return {_ROYAL[rank, noun] for rank in owner.nouns if (rank, noun) in _ROYAL}
+
+
+def _usual(word: str) -> str:
+    """One word for those that a story uses alike: *damsel* and *girl*, *fir-tree* and *tree*."""
+    if word.startswith(("step-", "grand-", "god-")):
+        word = word.replace("-", "")
+    elif not word.endswith("-in-law"):
+        word = word.rpartition("-")[2]
+    return _SYNONYMS.get(word, word)
+
+
 def _contrast(some: set[str], others: set[str]) -> bool:
     return any(
         some & words and others & words and not some & others & words for words in _CONTRASTS
@@ -230,7 +264,7 @@ def _contrast(some: set[str], others: set[str]) -> bool:
 def _may_share(entity: Entity, owner: Entity, noun: str) -> bool:
     """Whether “her mother” may be a mother who came in with another owner, or with none."""
     if entity.owner is None:
-        return not entity.named and noun not in _GENERAL
+        return bool(entity.nouns & _ranks(owner, noun)) or not (entity.named or noun in _GENERAL)
     first = entity.owner.final
     if first is owner or first.plural or owner.plural:
         return True

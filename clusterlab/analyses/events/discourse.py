@@ -15,6 +15,7 @@ from clusterlab.text.parsers.parse import ROOT
 _PROMINENCE = {"subject": 1.0, "object": 0.5, "owner": 0.4, "other": 0.3}
 _HALF_LIFE = 40
 _MEMORY = 60
+_SCENE = 200
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Turn:
     speaker: Entity | None = None
     addressee: Entity | None = None
     addressed: bool = False
-    """Whether the text names the addressee."""
+    """Whether the addressee is more than a guess: named by the text, or the last to speak."""
 
 
 class Discourse:
@@ -40,6 +41,7 @@ class Discourse:
         self.syntax = syntax
         self.around = around
         self.named = named
+        self.said_with = {quote.verb: quote for quote in around if quote}
         self.phrase_at = {phrase.head: phrase for phrase in phrases}
         self.turns: dict[Quote, Turn] = {}
         self.referents: dict[int, Entity] = {}
@@ -65,6 +67,16 @@ class Discourse:
         """The turn that a token is spoken in."""
         quote = self.around[token]
         return self.turns.get(quote) if quote else None
+
+    def partner(self, speaker: Entity | None, token: int) -> Entity | None:
+        """The last one but `speaker` to have spoken in this scene."""
+        for quote in islice(reversed(self.turns), _MEMORY):
+            other = self.turns[quote].speaker
+            if token - quote.end > _SCENE:
+                break
+            if other and other is not speaker and not quote.nested:
+                return other.final
+        return None
 
     def role(self, token: int) -> str:
         """Subject, object, owner or other."""
@@ -111,10 +123,10 @@ class Discourse:
         verb = self.clause(token)
         return [] if verb == ROOT else self.referents_of(self.syntax.subjects(verb))
 
-    def topics(self, token: int) -> list[Entity]:
-        """The subjects of the last main clause of the narration before a token."""
+    def topics(self, token: int) -> list[int]:
+        """The subject of the last main clause of the narration before a token."""
         place = bisect_left(self._main_subjects, token)
-        return self.referents_of(self._main_subjects[place - 1 : place])
+        return self._main_subjects[max(place - 1, 0) : place]
 
     def name_ahead(self, token: int) -> Entity | None:
         """Ann, for the *she* of “When she woke, Ann rose”."""

@@ -28,6 +28,8 @@ class Entity:
     modifiers: set[str] = field(default_factory=set)
     owner: "Entity | None" = None
     """Whose mother, son or servant this is."""
+    relatives: set[str] = field(default_factory=set)
+    """The nouns of those whose owner this is."""
     phrases: list[Phrase] = field(default_factory=list)
     salience: float = 0
     """As it stood at the last mention."""

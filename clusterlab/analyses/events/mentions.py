@@ -1,5 +1,6 @@
 """Finds the pronouns, names and descriptions that may stand for a character."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,11 +32,14 @@ _PLURALS |= {"mice": "mouse", "geese": "goose", "oxen": "ox"}
 _PARTICLES = word_set("de du la le van von der di da")
 _LOCATIVES = word_set("in at from into near through across round about towards toward")
 _COMPARING = word_set("like as than such though for what quite")
-_AGENT_ENDINGS = ("er", "or", "ist", "ian", "ant", "ess")
+_AGENT_ENDINGS = ("tor", "eer", "ist", "ian", "tress")
+_PLURAL_ENDING = re.compile("(?<=ss|ch|ro)es$")
 _LOOKING = word_set("look looks looked looking glanced stared smiled laughed letter")
 _STANDING_ALONE = word_set("eldest elder oldest youngest younger second third other")
 _EPITHETS = word_set("old young little poor dear dearest good honest")
-_MINDLESS = word_set("day morning evening night time moment while one voice voices")
+_MINDLESS = word_set(
+    "day morning evening night time moment while one voice voices eye eyes face heart lips nothing something thing"
+)
 _BEFORE_ADDRESS = frozenset(",\"'“‘.!?;") | {"oh", "o", "dear", "--", "—"}
 _AFTER_ADDRESS = frozenset(",.!?;:") | {"--", "—"}
 _OPENERS = frozenset("\"'“‘:([—") | {"--"}
@@ -125,7 +129,8 @@ def _pronoun(syntax: Syntax, token: int) -> Phrase | None:
     word, noun = syntax.words[token], _PRONOUNS[syntax.words[token]]
     if word == "mine" and syntax.children(token, "det"):
         return None
-    if word == "i" and syntax.word(token - 1) in ("chapter", "book", "part", "volume"):
+    numbered = syntax.word(token - 1) in ("chapter", "book", "part", "volume")
+    if word == "i" and (numbered or syntax.relations[token] in ("compound", "nummod", "flat")):
         return None
     gender = {"he": MALE, "she": FEMALE}.get(noun, UNKNOWN)
     return Phrase(PRONOUN, token, token, token + 1, noun, gender, noun in ("we", "they"))
@@ -146,7 +151,7 @@ def _capitalised_runs(syntax: Syntax) -> Iterator[tuple[int, int]]:
 
     def is_name(token: int) -> bool:
         word, tag = syntax.words[token], syntax.tags[token]
-        if word in _PRONOUNS or word in word_list("never_names"):
+        if word in _PRONOUNS or word in word_list("never_names") or word.startswith("good-"):
             return False
         if token not in opening:
             return tag.startswith(("NN", "JJ")) or inside[word] > 2 * lower[word] + 1
@@ -226,7 +231,9 @@ def _capitalised(
     if all(tag.startswith("JJ") for tag in syntax.tags[first:end]) and name[-1] not in minded:
         return None
     gender = next((gender for gender in map(gender_of_noun, titles) if gender != UNKNOWN), UNKNOWN)
-    return Phrase(NAME, head, first, end, " ".join(name), gender, titles=tuple(titles))
+    return Phrase(
+        NAME, head, first, end, " ".join(name).replace("-", " "), gender, titles=tuple(titles)
+    )
 
 
 def _singular(syntax: Syntax, token: int) -> tuple[str, bool]:
@@ -237,7 +244,7 @@ def _singular(syntax: Syntax, token: int) -> tuple[str, bool]:
     if word.endswith("men") and word not in ("omen", "specimen", "abdomen", "amen"):
         return word[:-3] + "man", True
     if syntax.tags[token] in ("NNS", "NNPS") and not is_person_noun(word):
-        stems = (word[:-1], word[:-2], word[:-3] + "y") if word.endswith("s") else ()
+        stems = (word.removesuffix("s"), _PLURAL_ENDING.sub("", word), word.replace("ies", "y"))
         return next(filter(is_person_noun, stems), syntax.lemmas[token]), True
     return word, word in ("family", "couple", "crowd", "mob", "crew", "audience")
 
@@ -265,6 +272,8 @@ def _description(
         person = True
     elif (noun in _NOT_ALONE and not modifiers) or (noun == "couple" and syntax.word(end) == "of"):
         return None
+    elif noun in ("youth", "spirit") and not syntax.children(head, "det"):
+        return None
     elif not person:
         # Things in the plural are kept so that *they* can mean them.
         named = (
@@ -288,28 +297,37 @@ def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> 
     acting: Counter[str] = Counter()
     placed: Counter[str] = Counter()
     known = set(minded)
+    embedded: set[str] = set()
     for phrase in (phrase for phrase in phrases if phrase.kind == NAME):
         words, before = phrase.noun.split(), syntax.word(phrase.first - 1)
         if phrase.titles and phrase.titles != ("st",):
             known.update((phrase.noun, words[0]))
         if syntax.words[phrase.head] in minded:
             known.add(phrase.noun)
-        acts = syntax.relations[phrase.head] in (*SUBJECTS, *OBJECTS, "nmod:poss", "vocative")
-        called = is_set_off(syntax, phrase) and {before, syntax.word(phrase.end + 1)} & {*'"“”‘’'}
+        head = phrase.head
+        while syntax.relations[head] == "conj" and syntax.heads[head] != ROOT:
+            head = syntax.heads[head]
+        acts = syntax.relations[head] in (*SUBJECTS, *OBJECTS, "nmod:poss")
+        called = (
+            before == "," and syntax.word(phrase.end + 1) in "\"”’'" and is_set_off(syntax, phrase)
+        )
         if acts or called or before in ("named", "called", "with", "dear"):
             acting[phrase.noun] += 1
         elif before in _LOCATIVES and syntax.word(phrase.first - 2) not in _LOOKING:
             placed[phrase.noun] += 1
         elif len(words) > 1 and before not in ("of", "to", "on"):
             acting[phrase.noun] += 1
+        if before not in _OPENERS or syntax.word(phrase.end) not in _AFTER_ADDRESS:
+            embedded.add(phrase.noun)
         if words[-1] in word_list("place_names"):
             placed[phrase.noun] += 2
     kept = []
     for phrase in phrases:
         if phrase.kind == NAME and phrase.noun not in known:
-            if placed[phrase.noun] > acting[phrase.noun]:
-                continue
             first = phrase.noun.split()[0]
+            # What is only ever cried out by itself, as “Gee-up!” is, may be no name at all.
+            if placed[phrase.noun] > acting[phrase.noun] or phrase.noun not in embedded:
+                continue
             phrase.person = acting[phrase.noun] > 2 * placed[phrase.noun] or first in known
         kept.append(phrase)
     return kept

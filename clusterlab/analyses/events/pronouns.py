@@ -7,53 +7,58 @@ from itertools import islice
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
 from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN
-from clusterlab.analyses.events.mentions import PRONOUN, Phrase, is_person_noun
+from clusterlab.analyses.events.mentions import NAME, PRONOUN, Phrase, is_person_noun
 from clusterlab.bundled import word_list
 from clusterlab.text.parsers.parse import ROOT
 
 Cues = dict[str, float]
 
 WEIGHTS: Cues = {
-    "addressee": -2.0,
-    "described once": 0.0,
-    "distance": -0.0,
-    "distance of the noun": -0.1,
-    "doubtful person": -1.6,
-    "first named ahead": -0.3,
-    "gender opposed": -3.5,
-    "gender stated": 1.2,
+    "addressee": -1.8,
+    "described once": 0.3,
+    "distance": -0.3,
+    "distance of the noun": 0.0,
+    "doubtful person": -1.4,
+    "first named ahead": -0.2,
+    "gender opposed": -3.6,
+    "gender stated": 1.1,
     "gender suggested": 1.2,
-    "generic": -1.4,
-    "in the same clause": -2.5,
-    "in this quote": 0.4,
+    "generic": -1.5,
+    "has such a relative": 1.8,
+    "in the same clause": -2.6,
+    "in this quote": -0.1,
+    "is a relative already": -1.2,
     "just introduced": -0.1,
     "last as owner": 0.0,
-    "last as part of a phrase": -0.5,
+    "last as part of a phrase": -0.4,
     "last as pronoun": 0.5,
     "last as subject": 0.2,
-    "listener": -1.0,
+    "listener": -1.4,
     "mentions": 0.1,
     "named ahead": 0.5,
-    "namings": 0.0,
-    "nobody": -3.1,
-    "noun as subject": -0.1,
-    "noun in this sentence": 0.9,
-    "object again": 0.1,
-    "only in speech": -0.5,
-    "pronoun in this sentence": 0.2,
-    "rank": -0.8,
-    "right before a reflexive": 3.8,
-    "salience": 0.6,
-    "speaker": -2.3,
-    "spoke last": -1.5,
-    "spoken of": 0.9,
-    "subject of the clause above": 0.5,
-    "subject to this object": -2.9,
-    "subject to this other": -1.3,
-    "subject to this owner": 0.2,
-    "subject to this reflexive": 1.6,
+    "named in the words said": -3.0,
+    "namings": 0.1,
+    "nobody": -3.3,
+    "noun as subject": -0.3,
+    "noun in this sentence": 0.8,
+    "object again": -0.2,
+    "only in speech": -0.6,
+    "pronoun in this sentence": 0.3,
+    "rank": -0.7,
+    "right before a reflexive": 4.1,
+    "salience": 0.7,
+    "speaker": -2.5,
+    "spoke last": -1.3,
+    "spoken of": 0.5,
+    "subject of the clause above": 0.7,
+    "subject to this object": -2.8,
+    "subject to this other": -1.2,
+    "subject to this owner": -0.4,
+    "subject to this owner, as a noun": 0.5,
+    "subject to this reflexive": 2.5,
     "subject, then object": -0.2,
-    "topic": 0.3,
+    "topic": 0.1,
+    "topic, as a noun": 0.6,
     "was spoken to": 0.3,
 }
 """What each cue adds to a candidate's score."""
@@ -61,6 +66,8 @@ WEIGHTS: Cues = {
 _CANDIDATES = 8
 _PLURAL_REACH = 150
 _NEUTER_REACH = 50
+_PAIR = 0.7
+_QUOTE_REACH = 100
 
 
 def candidates(
@@ -107,7 +114,12 @@ def _presence(discourse: Discourse, phrase: Phrase, entity: Entity, rank: int) -
     sentences = abs(syntax.sentence[token] - syntax.sentence[last.head])
     pronoun = last.kind == PRONOUN and last.gender == phrase.gender
     noun = entity.spelt_out or entity.phrases[0]
+    owned = syntax.words[syntax.heads[token]] if role == "owner" else ""
     return {
+        "has such a relative": owned in entity.relatives,
+        "is a relative already": is_person_noun(owned)
+        and entity.owner is not None
+        and not entity.named,
         "distance of the noun": math.log(abs(token - noun.head) + 3),
         "noun as subject": discourse.role(noun.head) == "subject",
         "right before a reflexive": last.end == token and syntax.words[token].endswith("self"),
@@ -137,11 +149,15 @@ def _places(
     role, verb, head = discourse.role(token), discourse.clause(token), syntax.heads[token]
     role = "reflexive" if syntax.words[token].endswith("self") else role
     placed: list[tuple[Entity | None, str]] = []
-    if role != "subject":
-        placed += [
-            (entity, f"subject to this {role}") for entity in discourse.clause_subjects(token)
-        ]
     if verb != ROOT:
+        for subject in syntax.subjects(verb) if role != "subject" else ():
+            cue = f"subject to this {role}"
+            placed.append(
+                (
+                    discourse.referent(subject),
+                    cue + _if_noun(discourse, subject) * (role == "owner"),
+                )
+            )
         placed += [
             (entity, "subject of the clause above") for entity in discourse.clause_subjects(verb)
         ]
@@ -153,16 +169,33 @@ def _places(
     if role == "owner" and syntax.relations[head] == "appos":
         placed.append((discourse.referent(syntax.heads[head]), "in the same clause"))
     if not discourse.around[token]:
-        placed += [(entity, "topic") for entity in discourse.topics(token)]
+        placed += [
+            (discourse.referent(t), "topic" + _if_noun(discourse, t))
+            for t in discourse.topics(token)
+        ]
     placed.append((discourse.name_ahead(token), "named ahead"))
     if turn := discourse.turn(token):
         placed += [
             (turn.speaker, "speaker"),
             (turn.addressee, "addressee" if turn.addressed else "listener"),
         ]
+    if role == "subject" and (said := discourse.said_with.get(head)):
+        tokens = range(said.first, min(said.end, said.first + _QUOTE_REACH))
+        names = (discourse.phrase_at.get(token) for token in tokens)
+        placed += [
+            (discourse.named[name].final, "named in the words said")
+            for name in names
+            if name and name.kind == NAME
+        ]
     if answered:
         placed += [(answered.speaker, "spoke last"), (answered.addressee, "was spoken to")]
     return placed
+
+
+def _if_noun(discourse: Discourse, token: int) -> str:
+    """A noun is surer ground than a pronoun, which may itself have been misread."""
+    phrase = discourse.phrase_at.get(token)
+    return ", as a noun" if phrase and phrase.kind != PRONOUN else ""
 
 
 def score(cues: Cues) -> float:
@@ -175,26 +208,28 @@ def gendered(discourse: Discourse, phrase: Phrase, answered: Turn | None) -> Ent
     return max(candidates(discourse, phrase, answered), key=lambda pair: score(pair[1]))[0]
 
 
-def plural(discourse: Discourse, phrase: Phrase) -> Entity | None:
-    """The group or the things that a *they* means, if any were mentioned lately."""
+def plural(discourse: Discourse, phrase: Phrase) -> list[Entity]:
+    """The group or things that a *they* means, or the two people; nothing if none is in view."""
     token = phrase.head
     role, word = discourse.role(token), discourse.syntax.words[token]
     subjects = discourse.clause_subjects(token) if role != "subject" else []
     bound = role == "owner" or word == "themselves"
-
-    def fit(entity: Entity) -> float:
-        preference = (3 if entity.person else 1) if role != "object" else 1
-        binding = (5 if bound else 0.01) if entity in subjects else 1
-        return discourse.salience(entity, token) * preference * binding
-
-    groups = [
-        entity
-        for entity in discourse.recent()
-        if entity.plural
-        and entity.phrases[-1].noun != "we"
-        and token - entity.phrases[-1].head < (_PLURAL_REACH if entity.person else _NEUTER_REACH)
+    near = [
+        e
+        for e in islice(discourse.recent(), 2 * _CANDIDATES)
+        if token - e.phrases[-1].head < _PLURAL_REACH
     ]
-    return max(groups, key=fit, default=None)
+    fits: list[tuple[float, list[Entity]]] = [(0, [])]
+    for entity in near:
+        if entity.plural and entity.phrases[-1].noun != "we":
+            preference = 3 if entity.person and role != "object" else 1
+            binding = (5 if bound else 0.01) if entity in subjects else 1
+            fits.append((discourse.salience(entity, token) * preference * binding, [entity]))
+    singles = [e for e in near if e.person and not (e.plural or e.label) and e.narrated]
+    pair = sorted(singles, key=lambda entity: -discourse.salience(entity, token))[:2]
+    if len(pair) == 2 and role != "object" and not discourse.around[token]:
+        fits.append((_PAIR * min(discourse.salience(pair[1], token), 1), pair))
+    return max(fits, key=lambda fit: fit[0])[1]
 
 
 def neuter(discourse: Discourse, phrase: Phrase) -> Entity | None:
@@ -213,11 +248,17 @@ def neuter(discourse: Discourse, phrase: Phrase) -> Entity | None:
     if role != "subject":
         return None
     minded = syntax.lemmas[verb] in word_list("mind_verbs")
-    for entity in islice(discourse.recent(), 4 if minded else 1):
+    for rank, entity in enumerate(islice(discourse.recent(), _CANDIDATES // 2)):
         last = entity.phrases[-1].head
         carries_on = (
-            discourse.role(last) == "subject" and discourse.around[last] is discourse.around[token]
+            rank == 0
+            and discourse.role(last) == "subject"
+            and discourse.around[last] is discourse.around[token]
         )
-        if is_neuter(entity) and token - last < _NEUTER_REACH and (minded or carries_on):
+        leads = (
+            entity.person and discourse.salience(entity, token) > 1 and not discourse.around[token]
+        )
+        ungendered = not entity.votes.total() and (carries_on or leads)
+        if is_neuter(entity) and token - last < _NEUTER_REACH and (minded or ungendered):
             return entity
     return None

@@ -61,26 +61,36 @@ def _opens(syntax: Syntax, token: int, is_open: bool) -> bool | None:
         return form in _OPENING
     if bool(before) != bool(after):
         return bool(before)
-    if before and ("\n" in before) != ("\n" in after):
-        return "\n" in before
-    return not is_open
+    return not is_open or ("\n" in before and "\n" not in after)
 
 
 def _paired(syntax: Syntax, marks: frozenset[str]) -> Iterator[Quote]:
-    first: int | None = None
+    """The quotes of one kind of mark. Tales also use it for a quote within a quote."""
+    opened: list[int] = []
+    interrupted = None
     for token in [*(t for t, form in enumerate(syntax.forms) if form in marks), len(syntax)]:
-        opens = token == len(syntax) or _opens(syntax, token, first is not None)
-        if opens is None:
-            continue
-        if first is not None and not opens:
-            yield Quote(first, token + 1)
-        elif first is not None and (marks is _DOUBLE or "\n" in syntax.gap(first)):
-            # A speech of several paragraphs closes only its last one.
-            end = first + 1
-            while end < token and syntax.paragraph[end] == syntax.paragraph[first]:
-                end += 1
-            yield Quote(first, end, closed=False)
-        first = token if opens else None
+        opens = token == len(syntax) or _opens(syntax, token, bool(opened))
+        if opens is False and opened:
+            yield Quote(opened.pop(), token + 1)
+        elif opens:
+            if len(opened) > 1 or "\n" in syntax.gap(token):
+                ends = [interrupted or token, token]
+                yield from (
+                    q for pair in zip(opened, ends, strict=False) if (q := _unclosed(syntax, *pair))
+                )
+                opened = []
+            interrupted = (interrupted or token) if opened else None
+            opened.append(token)
+
+
+def _unclosed(syntax: Syntax, first: int, limit: int) -> Quote | None:
+    """A speech of several paragraphs closes only its last one. The mark of 'prentice opens none."""
+    if syntax.forms[first] in _SINGLE and syntax.word(first - 1).isalpha():
+        return None
+    end = first + 1
+    while end < limit and syntax.paragraph[end] == syntax.paragraph[first]:
+        end += 1
+    return Quote(first, end, closed=False)
 
 
 def _is_speech(syntax: Syntax, quote: Quote) -> bool:

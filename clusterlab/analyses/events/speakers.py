@@ -77,7 +77,9 @@ def _last_actor(discourse: Discourse, quote: Quote) -> Entity | None:
 
 
 def _most_present(discourse: Discourse, quote: Quote, other: Entity | None) -> Entity | None:
-    """The one whom the narration has most in view, apart from `other`."""
+    """The partner of `other` in conversation, or else the one whom the narration has most in view."""
+    if other and (partner := discourse.partner(other, quote.first)):
+        return partner
     present = (
         e for e in discourse.recent() if e.narrated and e.person and not e.plural and e is not other
     )
