@@ -3,10 +3,13 @@
 import argparse
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import combinations, product
+from statistics import mean, median
 from typing import Any
 
 import numpy as np
-from reference import as_slice, men, novels
+from reference import as_slice, as_tokens, men, novels
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
@@ -16,6 +19,11 @@ from clusterlab.clustering.ward import ward
 from clusterlab.embeddings.models import MODELS, Training, sized_buckets
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import unit
+from clusterlab.text import taggers
+from clusterlab.text.selection import Criteria, select, tally
+from clusterlab.text.tagging import capitals_of, tag_sentences
+from clusterlab.text.tokens import Tokens
+from clusterlab.text.training import TrainingText, training_text
 
 
 def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
@@ -23,28 +31,43 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     return function(*arguments), time.process_time() - started
 
 
-def compare_training(epochs: int) -> None:
-    text, tiny = as_slice(novels(1900, 1909)), as_slice(["one two three. " * 9])
-    buckets = sized_buckets(int(np.sum(text.counts >= 5)))
-    for model, kind in MODELS.items():
-        found = {}
-        for engine in ("fast",) if model == "glove" else ("gensim", "fast"):
-            training = Training(model, epochs, kind.usual_rate, buckets=buckets, engine=engine)
-            train(tiny, training)  # loads the compiled code
-            vectors, seconds = timed(train, text, training)
-            found[engine] = seconds, men(vectors)[0]
-        if model == "word2vec-sg":
-            skip_gram = found["gensim"][0]
-        if model == "glove":
-            print(
-                f"glove: {found['fast'][0] / skip_gram:.2f} of gensim skip-gram's time", flush=True
+def selected_words(tokens: Tokens, text: TrainingText) -> list[str]:
+    tagger = taggers.load(taggers.choose("builtin", "en", None, False)[0])
+    tags = tag_sentences(tokens, np.arange(len(tokens.sentences) - 1), tagger, capitals_of(tokens))
+    return [text.vocabulary[row] for row in select(text, tally(text, tags), Criteria(5)).rows]
+
+
+def compare_training(epochs: int, seeds: int) -> None:
+    tokens = as_tokens(novels(1900, 1909))
+    text, tiny = training_text(tokens), as_slice(["one two three. " * 9])
+    words, buckets = selected_words(tokens, text), sized_buckets(int(np.sum(text.counts >= 5)))
+
+    def runs(model: str, engine: str) -> tuple[float, float, list[Any]]:
+        """The median time, the mean MEN and each seed's clusters."""
+        first = Training(model, epochs, MODELS[model].usual_rate, buckets=buckets, engine=engine)
+        train(tiny, first)  # loads the compiled code
+        offset = seeds * (engine == "fast")
+        made = [timed(train, text, replace(first, seed=offset + seed)) for seed in range(seeds)]
+        clusters = [cut(ward(unit(vectors.of(words))), 8) for vectors, _ in made]
+        return median(t for _, t in made), mean(men(vectors)[0] for vectors, _ in made), clusters
+
+    for model in MODELS:
+        if model != "glove":
+            (slow, theirs, reference), (quick, ours, own) = (
+                runs(model, "gensim"),
+                runs(model, "fast"),
             )
-        else:
-            (slow, theirs), (quick, ours) = found.values()
+            between = mean(adjusted_rand_score(*pair) for pair in product(reference, own))
+            within = mean(adjusted_rand_score(*pair) for pair in combinations(reference, 2))
             print(
-                f"{model}: {slow / quick:.1f} times gensim, MEN {ours:.3f} / {theirs:.3f}",
+                f"{model}: {slow / quick:.1f} times gensim ({quick:.1f} s, {slow:.1f} s); "
+                f"MEN {ours:.3f}, gensim {theirs:.3f}; "
+                f"ARI with gensim {between:.2f}, gensim with itself {within:.2f}",
                 flush=True,
             )
+        if model == "word2vec-sg":
+            glove = runs("glove", "glove")[0]
+            print(f"glove: {glove / slow:.2f} of that gensim time ({glove:.1f} s)", flush=True)
 
 
 def compare_ward(words: int) -> None:
@@ -62,10 +85,11 @@ def compare_ward(words: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--words", type=int, default=20_000)
     options = parser.parse_args()
     with threadpool_limits(1):
-        compare_training(options.epochs)
+        compare_training(options.epochs, options.seeds)
         compare_ward(options.words)
 
 

@@ -24,14 +24,19 @@ def novels(first: int, last: int) -> list[str]:
     return [(DATA / "novels" / "texts" / name).read_text(encoding="utf-8") for name in names]
 
 
-def as_slice(texts: Iterable[str]) -> TrainingText:
-    """Texts as training sees them."""
+def as_tokens(texts: Iterable[str]) -> Tokens:
+    """Texts as written."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         writer = TokenWriter(Path(folder))
         for text in texts:
             writer.add([text])
         writer.close()
-        return training_text(Tokens.load(Path(folder)))
+        return Tokens.load(Path(folder))
+
+
+def as_slice(texts: Iterable[str]) -> TrainingText:
+    """Texts as training sees them."""
+    return training_text(as_tokens(texts))
 
 
 def men(vectors: Vectors) -> tuple[float, int]:

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 from clusterlab.errors import ClusterLabError
 
 if TYPE_CHECKING:
-    from clusterlab.api import Corpus, Project, load_corpus, open_project, run
+    from clusterlab.api import (
+        Corpus,
+        Project,
+        associate,
+        attribute,
+        events,
+        load_corpus,
+        open_project,
+        run,
+    )
     from clusterlab.project.choices import Choices
     from clusterlab.project.events import Event
     from clusterlab.project.settings import Settings
@@ -23,6 +32,9 @@ __all__ = [
     "Event",
     "Project",
     "Settings",
+    "associate",
+    "attribute",
+    "events",
     "load_corpus",
     "open_project",
     "run",

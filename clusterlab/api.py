@@ -1,8 +1,8 @@
 """The Python API. Import its names from `clusterlab` itself."""
 
 import os
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,10 +11,17 @@ import pandas as pd
 
 from clusterlab.corpus.catalogue import check_usable
 from clusterlab.errors import ClusterLabError
+from clusterlab.project.cataloguing import Origin
 from clusterlab.project.choices import Choices
-from clusterlab.project.events import Event, ignore
-from clusterlab.project.executors import Executor, LocalPool
+from clusterlab.project.events import Event, Listener, ignore
+from clusterlab.project.executors import Executor, LocalPool, usable_cores
 from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.further import associating
+from clusterlab.project.further.settings import (
+    AssociationSettings,
+    AttributionSettings,
+    EventSettings,
+)
 from clusterlab.project.inspecting import scratch_scheduler
 from clusterlab.project.reading import arrangement, locate, scan
 from clusterlab.project.results import Results
@@ -22,7 +29,7 @@ from clusterlab.project.scheduler import Scheduler
 from clusterlab.project.settings import READING, Settings
 from clusterlab.project.study import Study
 from clusterlab.reports import preview, tables
-from clusterlab.reports.exports import export
+from clusterlab.reports.exports import export, write_results
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -63,7 +70,7 @@ class Project:
     @property
     def complete(self) -> bool:
         """Whether the run came to its end and no job failed."""
-        return bool(self._results.record["complete"] and not self._results.record["failures"])
+        return bool(self._results.record["complete"] and not self._results.failures)
 
     @property
     def table_names(self) -> list[str]:
@@ -131,28 +138,127 @@ def run(
     corrections. An exception raised by `progress` stops the run, and a later call resumes it.
     A job that fails does not raise: see `Project.complete` and the table `problems`.
     """
+    origin, folder = _origin(corpus, out, settings, changes), ProjectFolder(out)
+    listener = progress or ignore
+    with _working(folder, origin, jobs, scheduler, listener) as running:
+        if choices is not None:
+            folder.annotate(lambda _: choices.to_json())
+        Study(folder, origin.corpus, origin.settings, folder.choices(), running, listener).run()
+        associating.renew(folder, running, listener)
+        return _with_tables(folder, listener, "", "associations")
+
+
+def associate(
+    project: Project | PathLike,
+    *,
+    jobs: int | None = None,
+    progress: Callable[[Event], None] | None = None,
+    **options: Any,
+) -> Project:
+    """Measure how a project's adjectives lean towards two groups of words.
+
+    Keywords are the flags of `clusterlab associate`: `associate("study", groups=("men", "women"))`.
+    A group is a built-in name, a file, or a list of words. Each pair of groups adds rows.
+    """
+    settings, listener = AssociationSettings().changed(**options), progress or ignore
+    folder = ProjectFolder(project.path if isinstance(project, Project) else project)
+    folder.read()
+    with _working(folder, None, jobs, None, listener) as running:
+        associating.associate(folder, settings, running, listener)
+        return _with_tables(folder, listener, "associations")
+
+
+def events(
+    corpus: Corpus | PathLike,
+    out: PathLike,
+    *,
+    jobs: int | None = None,
+    progress: Callable[[Event], None] | None = None,
+    **options: Any,
+) -> Project:
+    """Find characters and their events, in the project folder `out`.
+
+    Keywords are the flags of `clusterlab events`: `events("tales", "study", parser="spacy")`.
+    """
+    from clusterlab.project.further.narrating import narrate
+
+    reading = {name: options.pop(name) for name in READING if name in options}
+    origin, folder = _origin(corpus, out, None, reading), ProjectFolder(out)
+    sliced = "slice_by" in reading or origin.settings.slices or origin.settings.slice_by != "decade"
+    settings = EventSettings(by_slice=bool(sliced)).changed(**options)
+    listener = progress or ignore
+    with _working(folder, origin, jobs, None, listener) as running:
+        narrate(folder, origin, settings, running, listener)
+        return _with_tables(folder, listener, "events", origin=origin)
+
+
+def attribute(
+    corpus: Corpus | PathLike,
+    out: PathLike,
+    *,
+    jobs: int | None = None,
+    progress: Callable[[Event], None] | None = None,
+    **options: Any,
+) -> Project:
+    """Fine-tune a model to predict a label, and rank the words that it relies on.
+
+    Keywords are the flags of `clusterlab attribute`: `attribute("texts", "study", label="party")`.
+    """
+    from clusterlab.project.further import attributing
+
+    reading = {name: options.pop(name) for name in READING if name in options}
+    settings, listener = AttributionSettings().changed(**options), progress or ignore
+    origin, folder = _origin(corpus, out, None, reading), ProjectFolder(out)
+    attributing.check_installed()
+    with _working(folder, origin, jobs, None, listener) as running:
+        cores = min(jobs or usable_cores(), usable_cores())
+        attributing.attribute(folder, origin, settings, running, listener, cores)
+        return _with_tables(folder, listener, "attribution", origin=origin)
+
+
+def _origin(
+    corpus: Corpus | PathLike, out: PathLike, settings: Settings | None, changes: dict[str, Any]
+) -> Origin:
     if isinstance(corpus, Corpus):
         settings = _with_reading(settings, corpus.settings)
         corpus = corpus.path
     settings = (settings or Settings()).changed(**changes)
-    located, folder, listener = locate(corpus), ProjectFolder(out), progress or ignore
+    located, folder = locate(corpus), ProjectFolder(out)
     if folder.path == Path(located):
         raise ClusterLabError("The project cannot be the corpus's own folder. Choose a new one.")
-    with closing(_executor(folder, jobs, scheduler)) as executor, folder.writing(located, settings):
+    return Origin(located, settings, folder.choices())
+
+
+@contextmanager
+def _working(
+    folder: ProjectFolder,
+    origin: Origin | None,
+    jobs: int | None,
+    address: str | None,
+    tell: Listener,
+) -> Iterator[Scheduler]:
+    """Be the project's one writer, with workers that end when the work does."""
+    start = (origin.corpus, origin.settings) if origin else ("", None)
+    with closing(_executor(folder, jobs, address)) as executor, folder.writing(*start):
         folder.store.sweep()
-        if choices is not None:
-            folder.annotate(lambda _: choices.to_json())
-        running = Scheduler(folder.store, executor, listener)
         try:
-            Study(folder, located, settings, folder.choices(), running, listener).run()
+            yield Scheduler(folder.store, executor, tell)
         finally:
             executor.close()
             folder.store.sweep()
-        listener(Event("progress", "Writing tables"))
-        project = Project(folder.path)
-        project.export(folder.results)
-        listener(Event("progress", "Writing tables", 1.0))
-    return project
+
+
+def _with_tables(
+    folder: ProjectFolder, tell: Listener, *analyses: str, origin: Origin | None = None
+) -> Project:
+    """Write these analyses' tables. A project with no main job opens on its latest corpus."""
+    if origin and not folder.read()["results"]:
+        settings = Settings(**folder.read()["settings"]).changed(**origin.settings.reading())
+        folder.write({"corpus": origin.corpus, "settings": settings.to_json()})
+    tell(Event("progress", "Writing tables"))
+    write_results(Results(folder), analyses)
+    tell(Event("progress", "Writing tables", 1.0))
+    return Project(folder.path)
 
 
 def _with_reading(settings: Settings | None, loaded: Settings) -> Settings:

@@ -16,3 +16,8 @@ def word_list(name: str) -> frozenset[str]:
     """A bundled list of words: separated by white space, with `#` comment lines."""
     lines = resource(f"words/{name}.txt").read_text(encoding="utf-8").splitlines()
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+def built_in_lists() -> list[str]:
+    """The names of the lists of words that can stand for a group."""
+    return sorted(path.stem for path in resource("groups").glob("*.txt"))

@@ -1,4 +1,4 @@
-"""The one error type that users see."""
+"""The one error type that users see, and the wording of lists, counts and times in messages."""
 
 from collections.abc import Iterable
 
@@ -17,3 +17,11 @@ def listed(names: Iterable[object], most: int = 12) -> str:
 def counted(number: int, noun: str) -> str:
     """A number with its noun, for a message: "1 word", "1,200 words"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    """A rough time, for a message: "about 3 min"."""
+    if seconds < 50:
+        return "under a minute"
+    minutes = max(1, round(seconds / 60))
+    return f"about {minutes} min" if minutes < 100 else f"about {seconds / 3600:.0f} hours"

@@ -1,5 +1,9 @@
 """Starts, follows and stops a run."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 from PySide6.QtCore import QObject, Signal
 
 from clusterlab.project.events import Event
@@ -19,6 +23,8 @@ class Runner(QObject):
         self.jobs: int | None = None
         self.scheduler: str | None = None
         self.outcome, self.went_wrong = "", False
+        self.analysis = ""
+        """The further analysis that was started last; empty for the main job."""
         self._session = session
         self._service = Service(self)
         self._service.reported.connect(self._heard)
@@ -35,15 +41,22 @@ class Runner(QObject):
         if self.running or not session.corpus or not session.save():
             return
         finished = "The words are chosen." if words_only else "Finished."
-        self._service.ask(
-            self,
-            "work:run",
-            *(session.corpus, session.project, session.settings),
-            *(words_only, self.jobs, self.scheduler),
-            done=lambda _: self._ended(finished),
-            failed=lambda message: self._ended(message, went_wrong=True),
+        arguments = session.corpus, session.project, session.settings, words_only, self.jobs
+        self._begin(
+            "", "work:run", *arguments, self.scheduler, done=lambda _: self._ended(finished)
         )
-        self._started()
+
+    def start_further(self, analysis: str) -> None:
+        """Run a further analysis with its present settings."""
+        session = self._session
+        if not self.running and session.corpus and session.save():
+            self._begin(
+                analysis,
+                "work:run_further",
+                *(analysis, session.corpus, session.project, session.settings),
+                *(session.further[analysis], self.jobs),
+                done=lambda _: self._ended("Finished."),
+            )
 
     def download(self) -> None:
         """Fetch Stanza's model, and then use it."""
@@ -53,14 +66,25 @@ class Runner(QObject):
             self._ended(f"Stanza's model is in {folder}.")
 
         if not self.running:
-            self._service.ask(
-                self,
-                "work:download",
-                self._session.settings.language,
-                done=arrived,
-                failed=lambda message: self._ended(message, went_wrong=True),
-            )
-            self._started()
+            self._begin("", "work:download", self._session.settings.language, done=arrived)
+
+    def download_parser(self, parser: str) -> None:
+        """Fetch a parser, and then use it."""
+
+        def arrived(folder: str) -> None:
+            self._session.change_further("events", parser=parser, parser_model=None)
+            self._ended(f"The parser is in {folder}.")
+
+        if not self.running:
+            self._begin("events", "work:download", "en", parser, done=arrived)
+
+    def _begin(
+        self, analysis: str, function: str, *arguments: Any, done: Callable[[Any], None]
+    ) -> None:
+        self.analysis = analysis
+        failed = partial(self._ended, went_wrong=True)
+        self._service.ask(self, function, *arguments, done=done, failed=failed)
+        self._started()
 
     def cancel(self) -> None:
         """Stop now. What is finished stays."""

@@ -13,9 +13,12 @@ from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.choices import Choices
-from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.settings import OPTIONS, READING, Settings
+from clusterlab.project.folder import Json, ProjectFolder
+from clusterlab.project.further.settings import KINDS
+from clusterlab.project.options import Described
+from clusterlab.project.settings import READING, Settings
 from clusterlab.views.answers import Outline, Preview
+from clusterlab.views.freshness import Present
 
 from .service import Service
 
@@ -41,6 +44,8 @@ class Session(QObject):
         super().__init__(parent)
         self.corpus = self.project = self.word = self.reading_error = ""
         self.settings, self.choices = Settings(), Choices()
+        self.further = _further_settings({})
+        self.character_corrections: dict[str, Any] = {}
         self.preview: Preview | None = None
         self.outline: Outline | None = None
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
@@ -61,9 +66,11 @@ class Session(QObject):
             if folder.exists():
                 stored = folder.read()
                 settings = Settings().changed(**stored["settings"])
-                self._open(stored["corpus"], str(folder.path), settings, folder.choices())
+                analyses = stored.get("analyses", {})
+                self._open(stored["corpus"], folder, settings, analyses)
                 self.remember()
-                self.navigate.emit("Overview" if stored["results"] else "Corpus", None)
+                first = next(iter(analyses), "corpus").title()
+                self.navigate.emit("Overview" if stored["results"] else first, None)
             elif os.path.exists(path):
                 self.open_corpus(os.path.abspath(path))
             else:
@@ -79,11 +86,13 @@ class Session(QObject):
         )
         name = "Sample" if corpus == SAMPLE else Path(corpus).stem or "Project"
         places = (Path(documents, "ClusterLab", f"{name} {n}" if n > 1 else name) for n in count(1))
-        self._open(corpus, str(next(p for p in places if not p.exists())), settings, Choices())
+        self._open(corpus, ProjectFolder(next(p for p in places if not p.exists())), settings, {})
         self.navigate.emit("Corpus", None)
 
-    def _open(self, corpus: str, project: str, settings: Settings, choices: Choices) -> None:
-        self.corpus, self.project, self.settings, self.choices = corpus, project, settings, choices
+    def _open(self, corpus: str, folder: ProjectFolder, settings: Settings, analyses: Json) -> None:
+        self.choices, self.further = folder.choices(), _further_settings(analyses)
+        self.character_corrections = folder.annotations().get("characters", {})
+        self.corpus, self.project, self.settings = corpus, str(folder.path), settings
         self.preview = self.outline = None
         self.word = self.reading_error = ""
         self.reader.stop()
@@ -134,6 +143,26 @@ class Session(QObject):
             if any(getattr(before, name) != getattr(self.settings, name) for name in READING):
                 self.read()
             self.settings_changed.emit()
+
+    def change_further(self, analysis: str, **changes: Any) -> None:
+        """The same for the settings of a further analysis."""
+        before = self.further[analysis]
+        self.further[analysis] = before.changed(**changes)
+        if self.further[analysis] != before:
+            self.settings_changed.emit()
+
+    def correct_characters(self, document: str, changes: dict[str, dict[str, str]] | None) -> None:
+        """Add merges or genders to a document's, or forget them all. They are saved at once."""
+        corrections = dict(self.character_corrections)
+        own = corrections.pop(document, {})
+        if changes:
+            corrections[document] = own | {k: own.get(k, {}) | v for k, v in changes.items()}
+        try:
+            ProjectFolder(self.project).annotate(lambda _: {"characters": corrections})
+            self.character_corrections = corrections
+        except ClusterLabError as error:
+            self.failed.emit(str(error))
+        self.settings_changed.emit()
 
     def correct(self, **changes: Any) -> None:
         """Change the corrections, and save them at once."""
@@ -220,24 +249,28 @@ class Session(QObject):
             self.word = word
             self.word_changed.emit()
 
-    def differences(self) -> list[str]:
-        """What has changed since the results were made. Empty if they are current."""
+    def differences(self, analysis: str = "") -> list[str]:
+        """What has changed since the main job or an analysis was run. Empty if it is current."""
         if not self.outline:
             return []
-        now, then = self.settings.resolved(), self.outline.settings
-        if now.tagger in ("auto", then.tagger) and not now.tagger_model:
-            now = replace(now, tagger=then.tagger, tagger_model=then.tagger_model)
-        changed = [
-            o.label for name, o in OPTIONS.items() if getattr(now, name) != getattr(then, name)
-        ]
-        changed += ["your corrections"] * (self.choices != self.outline.choices)
-        same_files = not self.preview or self.preview.hashes == self.outline.hashes
-        return changed + ["the corpus's files"] * (not same_files and not changed)
+        hashes = self.preview.hashes if self.preview else None
+        present = Present(self.settings, self.choices, hashes, self.character_corrections)
+        if analysis:
+            return present.since_further(self.outline, analysis, self.further[analysis])
+        return present.since_main_job(self.outline)
 
     def remember(self) -> None:
         """Put this project at the top of the recent ones."""
         recent = list(dict.fromkeys([self.project, *recent_projects()]))
         QSettings().setValue("recent", "\n".join(recent[:_MOST_RECENT]))
+
+
+def _further_settings(analyses: Json) -> dict[str, Described]:
+    """Those that each analysis was last run with."""
+    stored = {
+        name: record.get("requests", [record])[-1]["settings"] for name, record in analyses.items()
+    }
+    return {name: kind(**stored.get(name, {})) for name, kind in KINDS.items()}
 
 
 def recent_projects() -> list[str]:

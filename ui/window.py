@@ -21,10 +21,13 @@ from clusterlab.project.events import Event
 from clusterlab.reports.command_line import command_line
 
 from . import theme
+from .pages.associations import AssociationsPage
+from .pages.attribution import AttributionPage
 from .pages.change import ChangePage
 from .pages.clusters import ClustersPage
 from .pages.compare import ComparePage
 from .pages.corpus import CorpusPage
+from .pages.events import EventsPage
 from .pages.overview import OverviewPage
 from .pages.pairs import PairsPage
 from .pages.run import RunPage
@@ -47,6 +50,9 @@ PAGES = {
     "Word": WordPage,
     "Pairs": PairsPage,
     "Change": ChangePage,
+    "Associations": AssociationsPage,
+    "Events": EventsPage,
+    "Attribution": AttributionPage,
     "Tables": TablesPage,
 }
 _KEYS = QKeySequence.StandardKey
@@ -110,7 +116,8 @@ class MainWindow(QMainWindow):
             self.pages[name].go_to(target)
 
     def _read_for_page(self) -> None:
-        if self._stack.currentWidget() in (self.pages["Corpus"], self.pages["Run"]):
+        reading = ("Corpus", "Run", "Events", "Attribution")
+        if self._stack.currentWidget() in [self.pages[name] for name in reading]:
             self.session.read_if_unread()
 
     def _add_menus(self) -> None:
@@ -138,12 +145,9 @@ class MainWindow(QMainWindow):
         self._run_action = run.addAction("&Run", QKeySequence("Ctrl+R"), self._run)
         self._cancel_action = run.addAction("&Cancel", QKeySequence("Ctrl+."), self.runner.cancel)
         view = bar.addMenu("&View")
-        for number, name in enumerate(PAGES):
-            view.addAction(
-                name,
-                QKeySequence(f"Ctrl+{number}" if number < 10 else "Ctrl+T"),
-                partial(self.go, name),
-            )
+        keys = [*"0123456789", "Shift+A", "Shift+E", "Shift+B", "T"]
+        for name, key in zip(PAGES, keys, strict=True):
+            view.addAction(name, QKeySequence(f"Ctrl+{key}"), partial(self.go, name))
         view.addSeparator()
         themes = QActionGroup(self)
         for name in theme.THEMES:
@@ -159,9 +163,17 @@ class MainWindow(QMainWindow):
         QSettings().setValue("theme", name)
         theme.apply(name)
 
+    @property
+    def _analysis(self) -> str:
+        """The further analysis whose page is on screen; empty on any other page."""
+        return getattr(self._stack.currentWidget(), "analysis", "")
+
     def _run(self) -> None:
-        self.go("Run")
-        self.runner.start()
+        if self._analysis:
+            self.pages[self._analysis.title()].update_results()
+        else:
+            self.go("Run")
+            self.runner.start()
 
     def _find(self) -> None:
         self.go("Word")
@@ -175,7 +187,12 @@ class MainWindow(QMainWindow):
     def _copy_command(self) -> None:
         session = self.session
         if not session.choices or session.save():
-            command = command_line(session.corpus, session.project, session.settings)
+            command = command_line(
+                session.corpus,
+                session.project,
+                session.settings,
+                session.further.get(self._analysis),
+            )
             QApplication.clipboard().setText(command)
             self.status.setText(f"Copied: {command}")
 
@@ -188,13 +205,17 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(
             f"{Path(session.project).name} – " * bool(session.project) + "ClusterLab"
         )
-        self._export_menu.setEnabled(bool(session.outline and session.outline.finished))
+        self._export_menu.setEnabled(
+            bool(session.outline and self.pages["Tables"].is_ready(session.outline))
+        )
         self._run_action.setEnabled(bool(session.corpus) and not running)
         self._cancel_action.setEnabled(running)
         self.command_action.setEnabled(bool(session.corpus))
         self.progress.setVisible(running)
 
     def _run_changed(self) -> None:
+        if self.runner.running:
+            self.error.say("")
         self.progress.setValue(0)
         self.progress.setFormat("Starting…")
         self.status.setText("" if self.runner.went_wrong else self.runner.outcome)

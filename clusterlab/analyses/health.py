@@ -97,6 +97,11 @@ def codes(warnings: str) -> list[str]:
     return [code for code in warnings.split(";") if code]
 
 
+def joined(*cells: str) -> str:
+    """One `warnings` cell with the codes of several."""
+    return ";".join(dict.fromkeys(code for cell in cells for code in codes(cell)))
+
+
 def is_sound(warnings: str) -> bool:
     """Whether the vectors learnt something, whatever else is flagged."""
     return not MEANINGLESS.intersection(codes(warnings))

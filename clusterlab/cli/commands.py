@@ -5,23 +5,29 @@ import json
 import sys
 import textwrap
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clusterlab.cli.parser import WORD_LISTS
 from clusterlab.errors import ClusterLabError, counted
-from clusterlab.project.settings import OPTIONS, Settings
+from clusterlab.project.further.settings import KINDS
+from clusterlab.project.options import Described
+from clusterlab.project.settings import READING, Settings
 
 if TYPE_CHECKING:
     from clusterlab.project.choices import Choices
 
 
-def _changes(options: Namespace) -> dict[str, Any]:
+def _changes(
+    options: Namespace, kind: type[Described] = Settings, only: Iterable[str] = ()
+) -> dict[str, Any]:
     """The settings that were given as flags."""
-    given = {name: getattr(options, name, None) for name in OPTIONS}
+    described = kind.options()
+    given = {name: getattr(options, name, None) for name in only or described}
     for name, values in given.items():
-        if isinstance(values, list) and not OPTIONS[name].flag:
+        if isinstance(values, list) and not (described[name].flag or described[name].parts):
             given[name] = ",".join(values)
     return {name: value for name, value in given.items() if value is not None}
 
@@ -93,8 +99,48 @@ def run(options: Namespace) -> int:
     print(summary_text(results), flush=True)
     for note in warning_notes(results):
         _say("\n" + textwrap.fill(f"Warning: {note}", 100))
-    _say(f"\nThe tables are in {folder.results}. To explore them: clusterlab gui {options.out}")
+    _point_at(project.path)
     return 0 if project.complete else 1
+
+
+def associate(options: Namespace) -> int:
+    """Group associations."""
+    return _further("associations", options, options.project)
+
+
+def events(options: Namespace) -> int:
+    """Event chains."""
+    return _further("events", options, options.corpus, options.out)
+
+
+def attribute(options: Namespace) -> int:
+    """Attribution."""
+    return _further("attribution", options, options.corpus, options.out)
+
+
+def _further(analysis: str, options: Namespace, *places: str) -> int:
+    from clusterlab import api
+    from clusterlab.cli.progress import Terminal
+    from clusterlab.project.folder import ProjectFolder
+    from clusterlab.project.results import Results
+    from clusterlab.reports.further import section_text
+
+    changes = _changes(options, KINDS[analysis]) | _changes(options, only=READING)
+    with Terminal() as terminal:
+        project = getattr(api, options.command)(
+            *places, jobs=options.jobs, progress=terminal, **changes
+        )
+    results = Results(ProjectFolder(project.path))
+    print(section_text(results, analysis), flush=True)
+    _point_at(project.path)
+    return 1 if results.analyses[analysis].get("failures") else 0
+
+
+def _point_at(project: Path) -> None:
+    from clusterlab.reports.command_line import quoted
+
+    explore = quoted(["gui", str(project)])
+    _say(f"\nThe tables are in {project / 'results'}. To explore them: {explore}")
 
 
 def inspect(options: Namespace) -> int:
@@ -149,7 +195,7 @@ def export(options: Namespace) -> int:
     from clusterlab.reports.summary import state_note
 
     results = Results(ProjectFolder(options.project))
-    if not results.finished:
+    if not (results.finished or results.analyses):
         raise ClusterLabError(
             f"No slice of {options.project} is finished yet. Run it again to resume."
         )
@@ -160,11 +206,39 @@ def export(options: Namespace) -> int:
 
 
 def download(options: Namespace) -> int:
-    """Fetch Stanza's model."""
+    """Fetch a model."""
+    from clusterlab.text import parsers
     from clusterlab.text.taggers import stanza
 
     folder = Path(options.to).expanduser() if options.to else None
-    print(f"The model is in {stanza.download(Settings(**_changes(options)).language, folder)}.")
+    language = Settings(**_changes(options, only=["language"])).language
+    if options.parser and language != "en":
+        raise ClusterLabError("Event chains need English, so --parser takes no other --language.")
+    place = (
+        parsers.download(options.parser, folder)
+        if options.parser
+        else stanza.download(language, folder)
+    )
+    print(f"The model is in {place}.")
+    return 0
+
+
+def store(options: Namespace) -> int:
+    """The store's size, after clearing it if that is asked for."""
+    from clusterlab.project.folder import ProjectFolder
+    from clusterlab.reports.storage import cleared, store_note
+
+    folder = ProjectFolder(options.project)
+    folder.read()
+    print(cleared(folder) if options.clear else store_note(folder, " --clear removes that."))
+    return 0
+
+
+def doctor(options: Namespace) -> int:
+    """What is installed."""
+    from clusterlab.cli.doctor import findings
+
+    print(*findings(Settings(**_changes(options)).language), sep="\n")
     return 0
 
 

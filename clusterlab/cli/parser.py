@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from clusterlab import __version__
-from clusterlab.project.settings import OPTIONS, READING, Settings, flag_of
+from clusterlab.project.further.settings import KINDS
+from clusterlab.project.options import Described
+from clusterlab.project.settings import OPTIONS, READING, Settings
 
 FORMATS = ("csv", "xlsx", "html", "vectors", "png", "svg", "pdf")
 WORD_LISTS = {
@@ -25,32 +27,41 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"clusterlab: {message}. See: {self.prog} --help\n")
 
 
-def _add_settings(command: argparse.ArgumentParser, names: Iterable[str]) -> None:
+def _add_settings(
+    command: argparse.ArgumentParser, names: Iterable[str], kind: type[Described] = Settings
+) -> None:
     groups: dict[str, Any] = {}
-    defaults = Settings()
+    options = kind.options()
     for name in names:
-        option, default = OPTIONS[name], getattr(defaults, name)
+        option, default = options[name], getattr(kind, name)
         shown = f" Default: {default}." if default and option.kind not in (bool, tuple) else ""
         details: dict[str, Any] = {"dest": name, "default": None, "help": option.help + shown}
         if option.kind is bool:
             details["action"] = argparse.BooleanOptionalAction
+        elif option.parts:
+            details |= {"nargs": len(option.parts), "metavar": option.parts}
         elif option.kind is tuple:
             details |= {"action": "append", "metavar": "TEXT" if option.flag else "A,B"}
             details["help"] += f" Of: {', '.join(option.choices)}." if option.choices else ""
         else:
-            kind = "PATH" if option.is_path else "TEXT" if option.kind is str else "N"
-            details |= {"type": option.kind, "metavar": "|".join(option.choices) or kind}
+            value = "PATH" if option.is_path else "TEXT" if option.kind is str else "N"
+            details |= {"type": option.kind, "metavar": "|".join(option.choices) or value}
         if option.group not in groups:
             groups[option.group] = command.add_argument_group(option.group.lower())
-        groups[option.group].add_argument(flag_of(name), **details)
+        groups[option.group].add_argument(kind.flag(name), **details)
+
+
+def _add_work_flags(command: argparse.ArgumentParser, out: bool = True) -> None:
+    if out:
+        command.add_argument("--out", required=True, metavar="DIR", help="the project folder")
+    command.add_argument("--jobs", type=int, metavar="N", help="processes; by default one a core")
 
 
 def _add_run_flags(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--out", required=True, metavar="DIR", help="the project folder")
+    _add_work_flags(command)
     command.add_argument(
         "--settings", metavar="FILE", help="another project's project.json, to repeat its study"
     )
-    command.add_argument("--jobs", type=int, metavar="N", help="processes; by default one a core")
     command.add_argument("--scheduler", metavar="ADDRESS", help="run the jobs on a Dask cluster")
     _add_settings(command, OPTIONS)
     group = command.add_argument_group("your own choices, which are saved with the project")
@@ -103,7 +114,37 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument("--to", required=True, metavar="DIR")
     export.add_argument("--format", default="csv", choices=FORMATS)
 
-    download = command("download", "fetch Stanza's model for a language")
-    download.add_argument("--to", metavar="DIR", help="by default, where the tagger looks for it")
+    associate = command("associate", "show which adjectives lean towards each of two groups")
+    associate.add_argument("project", metavar="PROJECT")
+    _add_work_flags(associate, out=False)
+    _add_settings(associate, KINDS["associations"].options(), KINDS["associations"])
+
+    for name, analysis, text in (
+        ("events", "events", "find characters, their chains of events, and the odds by gender"),
+        (
+            "attribute",
+            "attribution",
+            "rank the words that let a model tell two groups of texts apart",
+        ),
+    ):
+        further = command(name, text)
+        further.add_argument("corpus", metavar="CORPUS", help=corpus)
+        _add_work_flags(further)
+        _add_settings(further, KINDS[analysis].options(), KINDS[analysis])
+        _add_settings(further, READING)
+
+    download = command("download", "fetch a tagger's or a parser's model")
+    download.add_argument("--to", metavar="DIR", help="by default, where ClusterLab looks for it")
+    download.add_argument(
+        "--parser", choices=("stanza", "spacy"), help="this English parser, not Stanza's tagger"
+    )
     _add_settings(download, ["language"])
+
+    store = command("store", "show the size of a project's store, and what it no longer uses")
+    store.add_argument("project", metavar="PROJECT")
+    store.add_argument("--clear", action="store_true", help="remove what the results do not use")
+
+    _add_settings(
+        command("doctor", "list what is installed, and how to get the rest"), ["language"]
+    )
     return main

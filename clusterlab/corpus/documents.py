@@ -11,6 +11,8 @@ class Sentence(NamedTuple):
     forms: Sequence[str]
     tags: Sequence[str] | None = None
     """Universal part-of-speech tags, if the corpus has them."""
+    rows: Sequence[Sequence[str]] | None = None
+    """Its lines of CoNLL-U, if it came as that."""
 
 
 Content = Iterable[str | Sentence]

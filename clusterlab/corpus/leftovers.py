@@ -16,6 +16,10 @@ _NOTE = "HTML tags or entities in its text were read as markup, not as words."
 def without_html(text: str, source: Source) -> str:
     """Only well-formed, common tags go, so that *a < b* or *<illegible>* stay as they are."""
     plain = text
+    if source.reading.verbatim:
+        for tag in (_BLOCK, _BREAK, _INLINE) if "<" in text else ():
+            plain = tag.sub(lambda match: " " * len(match[0]), plain)
+        return plain
     if "<" in plain:
         plain = _INLINE.sub("", _BREAK.sub("\n", _BLOCK.sub("\n\n", plain)))
     if "&" in plain:

@@ -18,6 +18,9 @@ def mended(pieces: Iterable[str], source: Source, typeset: bool = False) -> Iter
     Without such evidence a typed text keeps the hyphen (*good-natured*). A typeset one loses it
     (*beauti-ful*), unless the second half is capitalised or both halves are words there.
     """
+    if source.reading.verbatim and not typeset:
+        yield from pieces
+        return
     removed = 0
 
     def joint(match: re.Match[str]) -> str:

@@ -32,6 +32,8 @@ class Reading:
     document_per: str = "row"
     encoding: str | None = None
     language: str = "en"
+    verbatim: bool = False
+    """Whether every character keeps its place, so that offsets point into the file's own text."""
 
 
 @dataclass
@@ -143,11 +145,11 @@ def is_archive(name: str) -> bool:
 
 def members(archive: Source, scratch: Path | None) -> Iterator[Source]:
     """Each file of an archive, copied to an unnamed temporary file. No member name is a path."""
-    packed, expanded = archive.size, 0
+    packed, expanded, place = archive.size, 0, str(scratch) if scratch else None
     for name, opener, alone in _entries(archive):
         if is_housekeeping(name.removeprefix(archive.name).lstrip("/")):
             continue
-        with tempfile.SpooledTemporaryFile(16 * limits.MB, dir=scratch and str(scratch)) as copy:
+        with tempfile.SpooledTemporaryFile(16 * limits.MB, dir=place) as copy:
             try:
                 with opener() as member:
                     while block := member.read(limits.MB):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.analyses.health import is_sound, warnings_of
+from clusterlab.analyses.health import is_sound, joined, warnings_of
 from clusterlab.clustering.cuts import Cuts, shared_rows
 from clusterlab.clustering.tree import points_of
 from clusterlab.corpus.tagsets import PROPN
@@ -100,10 +100,6 @@ def _agreement(first: Cuts, second: Cuts, k: int) -> Row:
     }
 
 
-def _joined(*warnings: str) -> str:
-    return ";".join(dict.fromkeys(code for cell in warnings for code in cell.split(";") if code))
-
-
 def make_slice_rows(
     folder: Path,
     progress: Progress,
@@ -134,7 +130,7 @@ def make_slice_rows(
     firsts = [item for item in clustered if not item[0]["repeat"]]
     tables["jaccard"] = [
         {"model_a": a["model"], "model_b": b["model"], **_agreement(left, right, k)}
-        | {"warnings": _joined(a["warnings"], b["warnings"])}
+        | {"warnings": joined(a["warnings"], b["warnings"])}
         for (_, a, left), (_, b, right) in combinations(firsts, 2)
     ]
     if not control:
@@ -187,7 +183,7 @@ def _stability(repeats: Sequence[tuple[Row, Cuts]], k: int) -> Row:
         row[f"{measure}_sd"] = float(np.std(values, ddof=1)) if len(values) > 1 else None
     for measure in ("jaccard", "jaccard_all_pairs", "jaccard_matched", "jaccard_chance", "ari"):
         row[f"self_{measure}"] = _mean([pair.get(measure) for pair in pairs])
-    return row | {"warnings": _joined(*(run["warnings"] for run, _ in repeats))}
+    return row | {"warnings": joined(*(run["warnings"] for run, _ in repeats))}
 
 
 def _pairs(
@@ -223,7 +219,7 @@ def make_slice_agreement(
     loaded = [(row, Cuts.load(side["cuts"])) for side, row in described if "max_share" in row]
     rows = [
         {"model": model, "slice_a": a["slice"], "slice_b": b["slice"], **_agreement(left, right, k)}
-        | {"warnings": _joined(a["warnings"], b["warnings"])}
+        | {"warnings": joined(a["warnings"], b["warnings"])}
         for place, (a, left) in enumerate(loaded)
         for b, right in loaded[place + 1 : place + 1 + _FARTHEST_SLICES]
     ]
@@ -241,7 +237,7 @@ def make_changes(folder: Path, progress: Progress, model: str, sides: list[Row])
         reported = {word for side in sides[:2] for word in Cuts.load(side["cuts"]).words}
         texts = [TrainingText.load(side["text"]) for side in sides[:2]]
         counts = [dict(zip(t.vocabulary, t.counts.tolist(), strict=True)) for t in texts]
-        warnings = _joined(*(row["warnings"] for row in described))
+        warnings = joined(*(row["warnings"] for row in described))
         where = {"model": model, "slice_a": sides[0]["slice"], "slice_b": sides[1]["slice"]}
         for row in word_changes((a, b), (c, d), reported):
             row["significant"] &= is_sound(warnings)

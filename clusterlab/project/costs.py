@@ -15,6 +15,7 @@ _EPOCH = {
 }
 _GLOVE_EPOCH = 0.5
 _TAGGING = {"builtin": 25.0, "spacy": 150.0, "stanza": 1500.0, "corpus": 0.0}
+_PARSING = {"spacy": 330.0, "stanza": 6000.0, "corpus": 20.0}
 _CALIBRATION = 0.052
 
 
@@ -53,8 +54,13 @@ def tagging_seconds(words: int, tagger: str, sampled: bool) -> float:
     return float(0.3 + _TAGGING[tagger] * words / 1e6 * share)
 
 
+def parsing_seconds(words: int, parser: str) -> float:
+    """The time of parsing so many words."""
+    return 0.3 + _PARSING[parser] * words / 1e6
+
+
 @cache
-def _slowness() -> float:
+def slowness() -> float:
     """This machine's time for a fixed loop, over that of the machine where costs were measured."""
     times = []
     for _ in range(3):
@@ -74,4 +80,4 @@ def estimate(sizes: Sequence[int], settings: Settings, tagger: str, cores: int) 
         once = tagging_seconds(words, tagger, settings.tagging == "sample") + words / 2e5
         total += (once + sum(times)) * (1 + settings.control) + sum(times) * (settings.repeats - 1)
         longest = max([longest, *times])
-    return (12 + max(total / cores, longest)) * _slowness()
+    return (12 + max(total / cores, longest)) * slowness()

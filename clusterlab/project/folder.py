@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,8 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.project.choices import Choices
 from clusterlab.project.schema import TABLES
 from clusterlab.project.settings import Settings
-from clusterlab.project.store import Store
+from clusterlab.project.store import Store, bytes_in, replace_entries
+from clusterlab.project.versions import library_versions
 
 FORMAT = 1
 Json = dict[str, Any]
@@ -89,14 +91,39 @@ class ProjectFolder:
         """The contents of `project.json`."""
         return read_description(self._description)
 
-    def write(self, description: Json) -> None:
-        """Replace `project.json`."""
-        self._dump(self._description, {"clusterlab_format": FORMAT, **description})
+    def write(self, changes: Json) -> None:
+        """Replace some keys of `project.json`. Entries are stored by name."""
+        earlier = self.read() if self.exists() else {}
+        named = replace_entries(changes, lambda entry: entry.name)
+        self._dump(self._description, {"clusterlab_format": FORMAT} | earlier | named)
 
-    def clear_tables(self) -> None:
+    def record(self, analysis: str, record: Json) -> None:
+        """Replace the record of a further analysis. Its earlier tables go first."""
+        self.clear_tables(analysis)
+        records = self.read().get("analyses", {})
+        self.write({"analyses": records | {analysis: record | {"versions": library_versions()}}})
+
+    def clear_tables(self, *analyses: str) -> None:
         """Remove the tables of earlier settings. Files that the user put there stay."""
-        for name in TABLES:
-            (self.results / f"{name}.csv").unlink(missing_ok=True)
+        for name, table in TABLES.items():
+            if table.analysis in analyses:
+                (self.results / f"{name}.csv").unlink(missing_ok=True)
+
+    def unused(self) -> list[Path]:
+        """The stored results that nothing in `project.json` uses."""
+        stored = self.read()
+        records = [stored["results"] or {}, *stored.get("analyses", {}).values()]
+        return self.store.unused({name for record in records for name in record.get("entries", ())})
+
+    def clear_unused(self) -> int:
+        """Remove those, and return their bytes."""
+        with self.writing():
+            self.store.sweep()
+            folders = self.unused()
+            size = sum(map(bytes_in, folders))
+            for folder in folders:
+                shutil.rmtree(folder)
+        return size
 
     def check_free(self) -> None:
         """Refuse a place that holds anything but a project."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from clusterlab.project.store import Entry, Store
+from clusterlab.project.store import Entry, Store, entries_in, replace_entries
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,7 @@ class Job:
     needs: list[Entry] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
-        found: list[Entry] = []
-        _replace_entries(self.arguments, found.append)
-        self.needs.extend(dict.fromkeys(found))
-
-
-def _replace_entries(value: Any, change: Callable[[Entry], Any]) -> Any:
-    if isinstance(value, Entry):
-        return change(value)
-    if type(value) is dict:
-        return {key: _replace_entries(item, change) for key, item in value.items()}
-    if type(value) in (list, tuple):
-        return type(value)(_replace_entries(item, change) for item in value)
-    return value
+        self.needs.extend(entries_in(self.arguments))
 
 
 def perform(job: Job, root: Path, report: Callable[[float], None]) -> None:
@@ -52,5 +40,5 @@ def perform(job: Job, root: Path, report: Callable[[float], None]) -> None:
             last = time.monotonic()
             report(fraction)
 
-    arguments = _replace_entries(job.arguments, lambda entry: root / entry.name)
+    arguments = replace_entries(job.arguments, lambda entry: root / entry.name)
     Store(root).make(job.entry, lambda folder: job.function(folder, progress, **arguments))

@@ -39,10 +39,8 @@ def attachment_job(attached: Attachment, plans: Sequence[SlicePlan], min_count: 
     return Job(entry, import_vectors, arguments, 0.1 + path.stat().st_size / 5e7)
 
 
-def model_jobs(
-    plan: SlicePlan, settings: Settings, attached: Sequence[tuple[Attachment, Entry]]
-) -> list[Job]:
-    """The jobs of one slice, the longest first. Its runs are noted in `plan`."""
+def vector_jobs(plan: SlicePlan, settings: Settings) -> list[Job]:
+    """The training jobs of one slice, the longest first. Its runs are noted in `plan`."""
     words, vocabulary = plan.facts["tokens"], plan.facts["vocabulary"]
     jobs = []
     for model in settings.models:
@@ -57,12 +55,19 @@ def model_jobs(
             cell = None if plan.control else (plan.name, model)
             jobs.append(Job(entry, make_vectors, arguments, seconds, memory, cell, portable=True))
             plan.runs.append({**asdict(training), "repeat": repeat, "vectors": entry})
+    return sorted(jobs, key=lambda job: -job.seconds)
+
+
+def model_jobs(
+    plan: SlicePlan, settings: Settings, attached: Sequence[tuple[Attachment, Entry]]
+) -> list[Job]:
+    """Those, and then the trees of all its vectors."""
+    jobs = vector_jobs(plan, settings)
     for one, entry in attached if not plan.control else ():
         if one.slice in (None, plan.name):
             plan.runs.append(
                 {"model": one.name, "engine": "attached", "repeat": 0, "vectors": entry}
             )
-    jobs.sort(key=lambda job: -job.seconds)
     return jobs + [job for run in plan.runs for job in _tree_jobs(plan, run, settings)]
 
 
@@ -90,10 +95,15 @@ def make_vectors(
 
 
 def import_vectors(
-    folder: Path, progress: Progress, path: Path, texts: list[Path], min_count: int
+    folder: Path,
+    progress: Progress,
+    path: Path,
+    texts: list[Path],
+    min_count: int,
+    also: Sequence[str] = (),
 ) -> None:
-    """Job: take from a vector file the words that the slices train."""
-    wanted: set[str] = set()
+    """Job: take from a vector file the words that the slices train, and some others."""
+    wanted = set(also)
     for text in map(TrainingText.load, texts):
         wanted.update(text.vocabulary[: np.count_nonzero(text.counts >= min_count)])
     read_vectors(path, wanted).save(folder)

@@ -99,12 +99,25 @@ def text_jobs(
     """The jobs that give a slice's tokens and training words. Their entries are noted in `plan`."""
     content = [(part.document.found.digest, *part[1:]) for part in plan.parts]
     thinning = (thin_to, settings.seed) if thin_to and thin_to < plan.words else None
-    tokens = Entry.of("tokens", _VERSION, tokeniser.VERSION, settings.language, content, thinning)
     passages = [(Entry(d.found.batch), d.found.index, first, end) for d, first, end in plan.parts]
+    return gathering_jobs(plan, passages, content, plan.words, settings, spellings, thinning)
+
+
+def gathering_jobs(
+    plan: SlicePlan,
+    passages: Sequence[tuple[Entry, int, int, int | None]],
+    content: object,
+    words: int,
+    settings: Settings,
+    spellings: Mapping[str, str],
+    thinning: tuple[int, int] | None = None,
+) -> list[Job]:
+    """The same for any stored passages. `content` tells their text from any other."""
+    tokens = Entry.of("tokens", _VERSION, tokeniser.VERSION, settings.language, content, thinning)
     gathering = {"passages": passages, "thinning": thinning}
     join_from = settings.min_count if settings.join_names else None
     mapping = {"tokens": tokens, "spellings": dict(spellings), "join_from": join_from}
-    text = _job("text", make_text, plan.words, **mapping)
+    text = _job("text", make_text, words, **mapping)
     plan.entries |= {"tokens": tokens, "text": text.entry}
     return [Job(tokens, make_tokens, gathering, text.seconds, text.memory), text]
 

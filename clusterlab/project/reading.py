@@ -42,6 +42,8 @@ class Scan:
     tables: Tables
     problems: list[Problem]
     hashes: dict[str, str]
+    batches: dict[str, Job]
+    """The job that read each batch."""
 
     def arranged(self, settings: Settings, choices: Choices) -> Catalogue:
         """The catalogue under these settings and corrections."""
@@ -136,7 +138,8 @@ def scan(corpus: str, settings: Settings, scheduler: Scheduler) -> Scan:
         found += [Found(**item, batch=job.entry.name) for item in stored["documents"]]
         inside += [Listing(**item) for item in stored["listings"]]
         problems += [Problem(*item) for item in stored["problems"]]
-    return Scan(corpus, found, Tables(given, inside, nearby), problems, hashes)
+    batches = {job.entry.name: job for job in jobs}
+    return Scan(corpus, found, Tables(given, inside, nearby), problems, hashes, batches)
 
 
 def _batches(

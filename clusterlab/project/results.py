@@ -26,7 +26,9 @@ from clusterlab.text.training import TrainingText
 _text = lru_cache(maxsize=32)(TrainingText.load)
 _vectors = lru_cache(maxsize=16)(Vectors.load)
 _cuts = lru_cache(maxsize=16)(Cuts.load)
+_rows = lru_cache(maxsize=2)(load_json)
 _MOST_KEPT = 5_000
+_NO_MAIN_JOB: Json = {"complete": True, "slices": [], "overall": [], "failures": []}
 _ACROSS = ("findings", "model_differences", "slice_jaccard", "word_change")
 
 
@@ -71,11 +73,13 @@ class Results:
     def __init__(self, folder: ProjectFolder) -> None:
         self.folder = folder
         self.description = folder.read()
-        if not self.description.get("results"):
+        self.analyses: dict[str, Json] = self.description.get("analyses", {})
+        self.has_main = bool(self.description.get("results"))
+        if not (self.has_main or self.analyses):
             raise ClusterLabError(f"The project {folder.path} has no results yet. Run it first.")
-        self.record: Json = self.description["results"]
+        self.record: Json = self.description["results"] or _NO_MAIN_JOB
         self.settings = Settings(**self.description["settings"])
-        self.choices = Choices.from_json(self.description["choices"])
+        self.choices = Choices.from_json(self.description.get("choices", {}))
         self.slices = {one["name"]: one for one in self.record["slices"] if not one["control"]}
         self.finished = [name for name, one in self.slices.items() if one["status"] == "ok"]
         self.models = list(
@@ -84,19 +88,51 @@ class Results:
         self._rows: dict[tuple[str, str], list[Json]] = {}
 
     @cached_property
+    def catalogues(self) -> list[Json]:
+        """The documents and problems of the main job, then those of each analysis with its own."""
+        entries = [record.get("catalogue") for record in (self.record, *self.analyses.values())]
+        paths = map(self.folder.store.path, dict.fromkeys(filter(None, entries)))
+        return [load_json(path, "catalogue") for path in paths]
+
+    @property
     def catalogue(self) -> Json:
         """The documents in use, and the problems."""
-        stored: Json = load_json(self.folder.store.path(self.record["catalogue"]), "catalogue")
-        return stored
+        return self.catalogues[0]
 
-    def _stored_rows(self, entry: str, table: str) -> list[Json]:
+    @property
+    def failures(self) -> list[list[str]]:
+        """What failed and why, in any analysis."""
+        requests = self.analyses.get("associations", {}).get("requests", ())
+        unanswered = [
+            ["Associations", f"Failed. {one['error']}"] for one in requests if one["error"]
+        ]
+        records = (self.record, *self.analyses.values())
+        return [
+            failure for record in records for failure in record.get("failures", ())
+        ] + unanswered
+
+    def parts(self, analysis: str) -> list[Json]:
+        """The stored pieces of a further analysis. Each has an `entry` with rows of its tables."""
+        record = self.analyses.get(analysis, {})
+        return [part for one in record.get("requests", [record]) for part in one.get("parts", ())]
+
+    def stored_rows(self, entry: str, table: str) -> list[Json]:
+        """The rows of a table in one entry."""
         rows = self._rows.get((entry, table))
         if rows is None:
             folder = self.folder.store.path(entry)
-            rows = load_json(folder, table) if (folder / f"{table}.json").exists() else []
+            rows = _rows(folder, table) if (folder / f"{table}.json").exists() else []
             if len(rows) < _MOST_KEPT:
                 self._rows[entry, table] = rows
         return rows
+
+    def stored_text(self, entry: str) -> TrainingText:
+        """The training words in one entry."""
+        return _text(self.folder.store.path(entry))
+
+    def stored_vectors(self, entry: str) -> Vectors:
+        """The vectors in one entry."""
+        return _vectors(self.folder.store.path(entry))
 
     def rows(self, table: str, control: bool = False, only: str | None = None) -> list[Json]:
         """The stored rows of a table, of all finished slices or of one."""
@@ -106,7 +142,7 @@ class Results:
             if one["status"] == "ok" and one["control"] == control and only in (None, one["name"])
         ]
         entries += self.record["overall"] if not (control or only) and table in _ACROSS else []
-        return [row for entry in entries for row in self._stored_rows(entry, table)]
+        return [row for entry in entries for row in self.stored_rows(entry, table)]
 
     def _entry(self, name: str, kind: str) -> Path:
         if name not in self.slices:
@@ -150,7 +186,7 @@ class Results:
 
     def vectors(self, name: str, model: str, repeat: int = 0) -> Vectors:
         """A model's vectors in a slice."""
-        return _vectors(self.folder.store.path(self._run(name, model, repeat)["vectors"]))
+        return self.stored_vectors(self._run(name, model, repeat)["vectors"])
 
     def clustering(self, name: str, model: str) -> Clustering:
         """A model's clusters in a slice."""

@@ -10,10 +10,19 @@ class Table(NamedTuple):
     columns: tuple[str, ...]
     needs: str = ""
     """What a run needs in order to have this table; empty if every run has it."""
+    analysis: str = ""
+    """The further analysis that makes it; empty for the main job."""
 
 
 def _table(title: str, columns: str, needs: str = "") -> Table:
     return Table(title, tuple(columns.split()), needs)
+
+
+def _tables_of(analysis: str, command: str, **tables: tuple[str, str]) -> dict[str, Table]:
+    return {
+        name: Table(title, tuple(columns.split()), f"`clusterlab {command}`", analysis)
+        for name, (title, columns) in tables.items()
+    }
 
 
 _AGREEMENT = "jaccard jaccard_all_pairs jaccard_matched jaccard_chance ari"
@@ -93,3 +102,91 @@ TABLES = {
     "documents": _table("Documents", "document source year date_source slice tokens"),
     "problems": _table("What was skipped or repaired", "file problem"),
 }
+
+_PAIR = "group_a group_b slice"
+TABLES |= _tables_of(
+    "associations",
+    "associate",
+    associations=(
+        "Each word's bias",
+        f"{_PAIR} model word kind count cos_a cos_b bias low high seeds_low seeds_high documents "
+        "near_a near_b pmi_bias p q significant in_group warnings",
+    ),
+    association_top=(
+        "The top adjectives of each group",
+        f"{_PAIR} model side rank word bias count documents significant categories warnings",
+    ),
+    association_coverage=(
+        "The groups' words in each slice",
+        f"{_PAIR} model status words found_a occurrences_a missing_a found_b occurrences_b "
+        "missing_b pmi_correlation frequency_correlation warnings",
+    ),
+    association_agreement=(
+        "Agreement of models on bias",
+        f"{_PAIR} model_a model_b words overlap_a overlap_b rank_correlation warnings",
+    ),
+    association_categories=(
+        "Categories of each group's adjectives",
+        f"{_PAIR} model category words side_a in_a a_share side_b in_b b_share all_share "
+        "mean_bias warnings",
+    ),
+    association_trends=(
+        "The bias of followed lists",
+        f"{_PAIR} list model words bias low high seeds_low seeds_high near_a near_b pmi_bias "
+        "pmi_low pmi_high p significant missing status warnings",
+    ),
+    weat=(
+        "Word Embedding Association Tests",
+        f"{_PAIR} model target_x target_y attribute_a attribute_b effect_size p p_two_sided "
+        "counts_p significant missing status warnings",
+    ),
+)
+TABLES |= _tables_of(
+    "events",
+    "events",
+    characters=("Characters", "document character name gender mentions main events corrected"),
+    mentions=("Mentions of characters", "document character start end text"),
+    events=(
+        "Events",
+        "document character order start end verb class type role salient negated gender counted",
+    ),
+    event_odds=(
+        "Odds ratios of events, male to female",
+        "slice analysis anchor anchor_role section type role male female odds_ratio low high "
+        "leans p q significant stories male_total female_total stereotype",
+    ),
+    event_summary=(
+        "Characters and events by gender",
+        "slice stories female_characters male_characters unknown_characters events untyped_share "
+        "negated_share unknown_share female_events male_events male_share status",
+    ),
+)
+TABLES |= _tables_of(
+    "attribution",
+    "attribute",
+    folds=(
+        "Scores of each fold",
+        "fold accuracy f1 baseline_accuracy tfidf_accuracy tfidf_f1 documents training_documents "
+        "validation_documents epochs best_epoch",
+    ),
+    attribution_summary=(
+        "The classifier against its baselines",
+        "label_a label_b documents accuracy balanced_accuracy f1 baseline_accuracy tfidf_accuracy "
+        "tfidf_balanced_accuracy tfidf_f1 p better_than_chance explained_share median_delta "
+        "largest_delta relative_delta verdict",
+    ),
+    predictions=(
+        "Each document's prediction",
+        "document group fold label predicted probability_a tfidf_predicted windows "
+        "explained_windows explained_share output_change attribution_sum delta",
+    ),
+    word_rankings=("Words by each ranking", "ranking label rank word score kind count documents"),
+    ranking_overlap=(
+        "Overlap between rankings",
+        "ranking_a label_a ranking_b label_b rbo persistence",
+    ),
+    ranking_stability=(
+        "Stability of rankings over folds",
+        "ranking label folds rbo rbo_low rbo_high persistence",
+    ),
+)

@@ -1,40 +1,20 @@
 """The settings of a run. The flags, the window's form and `project.json` all come from here."""
 
 import codecs
-import math
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from clusterlab.corpus.slicing import Filter, Slicing
 from clusterlab.embeddings.models import MODELS
 from clusterlab.errors import ClusterLabError, listed
+from clusterlab.project.options import Described, setting
 from clusterlab.project.presets import PRESETS
 from clusterlab.text.taggers import TAGGERS
 
 CORPUS, WORDS, TRAINING, CLUSTERING, CHECKS = "Corpus", "Words", "Training", "Clustering", "Checks"
-
-
-class Option(NamedTuple):
-    """How a setting is shown and checked."""
-
-    group: str
-    label: str
-    help: str
-    kind: type
-    """bool, int, float, str, or tuple for several strings."""
-    choices: tuple[str, ...] = ()
-    low: float = 0
-    high: float = math.inf
-    is_path: bool = False
-    flag: str = ""
-    """Where the flag is given once for each value, its name."""
-
-
-def _setting(default: Any, *described: Any, **limits: Any) -> Any:
-    return field(default=default, metadata={"option": Option(*described, **limits)})
 
 
 class Attachment(NamedTuple):
@@ -60,13 +40,13 @@ class Attachment(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(Described):
     """Everything that decides the results, besides the corpus and the user's corrections.
 
     Each field is the flag of the same name. One that is None follows the preset, or is guessed.
     """
 
-    metadata: str | None = _setting(
+    metadata: str | None = setting(
         None,
         CORPUS,
         "Metadata table",
@@ -74,13 +54,13 @@ class Settings:
         str,
         is_path=True,
     )
-    text_column: str | None = _setting(
+    text_column: str | None = setting(
         None, CORPUS, "Text column", "The column of a table that holds the text.", str
     )
-    date_column: str | None = _setting(
+    date_column: str | None = setting(
         None, CORPUS, "Date column", "The column that holds the date.", str
     )
-    document_per: str = _setting(
+    document_per: str = setting(
         "row",
         CORPUS,
         "A document is a",
@@ -88,23 +68,23 @@ class Settings:
         str,
         ("row", "file"),
     )
-    encoding: str | None = _setting(
+    encoding: str | None = setting(
         None, CORPUS, "Encoding", "For files that do not mark theirs, such as cp1252.", str
     )
-    language: str = _setting(
+    language: str = setting(
         "en", CORPUS, "Language", "The code of the texts' language, such as en, de or fr.", str
     )
-    slice_by: str = _setting(
+    slice_by: str = setting(
         "decade",
         CORPUS,
         "Slice by",
         "decade, year, all, 20y, 1810-1860,1861-1900 or column:NAME.",
         str,
     )
-    slices: tuple[str, ...] = _setting(
+    slices: tuple[str, ...] = setting(
         (), CORPUS, "Slices", "Only these slices, such as 1850s,1900s.", tuple
     )
-    filters: tuple[str, ...] = _setting(
+    filters: tuple[str, ...] = setting(
         (),
         CORPUS,
         "Filters",
@@ -112,11 +92,11 @@ class Settings:
         tuple,
         flag="filter",
     )
-    keep_duplicates: bool = _setting(
+    keep_duplicates: bool = setting(
         False, CORPUS, "Keep duplicates", "Keep exact copies of a document within a slice.", bool
     )
 
-    tagger: str = _setting(
+    tagger: str = setting(
         "auto",
         WORDS,
         "Tagger",
@@ -125,7 +105,7 @@ class Settings:
         str,
         ("auto", *TAGGERS),
     )
-    tagger_model: str | None = _setting(
+    tagger_model: str | None = setting(
         None,
         WORDS,
         "Tagger's model",
@@ -133,7 +113,7 @@ class Settings:
         str,
         is_path=True,
     )
-    tagging: str | None = _setting(
+    tagging: str | None = setting(
         None,
         WORDS,
         "Sentences to tag",
@@ -141,13 +121,13 @@ class Settings:
         str,
         ("sample", "all"),
     )
-    min_count: int = _setting(
+    min_count: int = setting(
         5, WORDS, "Minimum count", "Rarer words get no vector. A change retrains.", int, low=1
     )
-    cluster_min_count: int = _setting(
+    cluster_min_count: int = setting(
         1, WORDS, "Count to be clustered", "Rarer words are trained but not clustered.", int, low=1
     )
-    min_documents: int = _setting(
+    min_documents: int = setting(
         1,
         WORDS,
         "Documents to be clustered",
@@ -155,11 +135,11 @@ class Settings:
         int,
         low=1,
     )
-    join_names: bool = _setting(
+    join_names: bool = setting(
         False, WORDS, "Join names", "Make New York one word, new_york. A change retrains.", bool
     )
 
-    preset: str = _setting(
+    preset: str = setting(
         "recommended",
         TRAINING,
         "Preset",
@@ -168,10 +148,10 @@ class Settings:
         str,
         tuple(PRESETS),
     )
-    models: tuple[str, ...] = _setting(
+    models: tuple[str, ...] = setting(
         tuple(MODELS), TRAINING, "Models", "The models to train.", tuple, tuple(MODELS)
     )
-    engine: str = _setting(
+    engine: str = setting(
         "gensim",
         TRAINING,
         "Engine",
@@ -179,7 +159,7 @@ class Settings:
         str,
         ("gensim", "fast"),
     )
-    epochs: int | None = _setting(
+    epochs: int | None = setting(
         None,
         TRAINING,
         "Epochs",
@@ -188,7 +168,7 @@ class Settings:
         low=1,
         high=10_000,
     )
-    learning_rate: float | None = _setting(
+    learning_rate: float | None = setting(
         None,
         TRAINING,
         "Learning rate",
@@ -197,13 +177,13 @@ class Settings:
         low=1e-6,
         high=100,
     )
-    dim: int = _setting(
+    dim: int = setting(
         100, TRAINING, "Dimensions", "The length of each word's vector.", int, low=2, high=2_000
     )
-    window: int = _setting(
+    window: int = setting(
         5, TRAINING, "Window", "Words on each side that count as context.", int, low=1, high=100
     )
-    buckets: int | None = _setting(
+    buckets: int | None = setting(
         None,
         TRAINING,
         "fastText buckets",
@@ -211,10 +191,10 @@ class Settings:
         int,
         high=10_000_000,
     )
-    seed: int = _setting(
+    seed: int = setting(
         0, TRAINING, "Seed", "The same seed gives the same results.", int, high=2_000_000_000
     )
-    vectors: tuple[str, ...] = _setting(
+    vectors: tuple[str, ...] = setting(
         (),
         TRAINING,
         "Attached vectors",
@@ -223,7 +203,7 @@ class Settings:
         flag="vectors",
     )
 
-    k: int = _setting(
+    k: int = setting(
         8,
         CLUSTERING,
         "Clusters (k)",
@@ -231,28 +211,28 @@ class Settings:
         int,
         low=2,
     )
-    centre: bool = _setting(
+    centre: bool = setting(
         False,
         CLUSTERING,
         "Mixed clusters",
         "Centre names and adjectives separately, so that word class does not decide the clusters.",
         bool,
     )
-    equal_tokens: bool = _setting(
+    equal_tokens: bool = setting(
         False, CLUSTERING, "Equal text", "Thin every slice to the size of the smallest.", bool
     )
-    equal_words: bool = _setting(
+    equal_words: bool = setting(
         False,
         CLUSTERING,
         "Equal numbers of words",
         "Cluster as many words in every slice, the most frequent ones.",
         bool,
     )
-    shared_vocabulary: bool = _setting(
+    shared_vocabulary: bool = setting(
         False, CLUSTERING, "Shared vocabulary", "Cluster only words that every slice selects.", bool
     )
 
-    repeats: int = _setting(
+    repeats: int = setting(
         1,
         CHECKS,
         "Repeats",
@@ -261,21 +241,21 @@ class Settings:
         low=1,
         high=1_000,
     )
-    resample: bool = _setting(
+    resample: bool = setting(
         False,
         CHECKS,
         "Resample documents",
         "Each further repeat also draws the documents afresh, with replacement.",
         bool,
     )
-    control: bool = _setting(
+    control: bool = setting(
         False,
         CHECKS,
         "Shuffled control",
         "Run again with documents shuffled between slices, and test which words changed.",
         bool,
     )
-    lexicon: str | None = _setting(
+    lexicon: str | None = setting(
         None,
         CHECKS,
         "Lexicon",
@@ -290,8 +270,7 @@ class Settings:
     """For each model. Set from the preset when a run starts."""
 
     def __post_init__(self) -> None:
-        for name, option in OPTIONS.items():
-            object.__setattr__(self, name, _checked(name, option, getattr(self, name)))
+        super().__post_init__()
         object.__setattr__(self, "models", tuple(m for m in MODELS if m in self.models))
         object.__setattr__(self, "language", self.language.lower())
         Slicing.parse(self.slice_by)
@@ -362,60 +341,18 @@ class Settings:
 
     def changed(self, **changes: Any) -> Self:
         """A copy with some settings changed. A new preset brings its own values."""
-        if unknown := set(changes) - {item.name for item in fields(self)}:
-            raise ClusterLabError(
-                f"There is no setting {listed(unknown)}. See: {listed(OPTIONS, 50)}."
-            )
         if changes.get("preset", self.preset) != self.preset:
             changes = dict.fromkeys(FROM_PRESET) | changes
         if changes.get("tagger", self.tagger) != self.tagger and self.tagger != "auto":
             changes = {"tagger_model": None} | changes
-        return replace(self, **changes)
+        return super().changed(**changes)
 
-    def to_json(self) -> dict[str, Any]:
-        """The settings as `project.json` holds them."""
-        return asdict(self)
+    def reading(self) -> dict[str, Any]:
+        """Those that decide which documents are read, and their slices."""
+        resolved = self.resolved()
+        return {name: getattr(resolved, name) for name in READING}
 
 
-OPTIONS: dict[str, Option] = {
-    item.name: item.metadata["option"] for item in fields(Settings) if item.metadata
-}
+OPTIONS = Settings.options()
 READING = tuple(name for name, option in OPTIONS.items() if option.group == CORPUS)
 FROM_PRESET = ("tagging", "buckets", "epoch_schedule", "learning_rates")
-_OPTIONAL = {item.name for item in fields(Settings) if item.default is None}
-
-
-def flag_of(name: str) -> str:
-    """The flag of a setting."""
-    return "--" + (OPTIONS[name].flag or name).replace("_", "-")
-
-
-def _checked(name: str, option: Option, value: Any) -> Any:
-    """The value in its proper type, or an error that says what is allowed."""
-    if value is None and name in _OPTIONAL:
-        return None
-    if option.kind is tuple:
-        if isinstance(value, str | os.PathLike):
-            value = [value] if option.flag else str(value).split(",")
-        if not hasattr(value, "__iter__"):
-            raise ClusterLabError(f"{flag_of(name)} takes a list, not “{value}”.")
-        value = tuple(dict.fromkeys(str(item).strip() for item in value if str(item).strip()))
-    elif isinstance(value, os.PathLike):
-        value = os.fspath(value)
-    elif hasattr(value, "item"):
-        value = value.item()
-    if option.kind in (int, float):
-        if type(value) not in (int, option.kind) or not option.low <= value <= option.high:
-            most = f"to {option.high:,}" if option.high < math.inf else "up"
-            number = "a whole number" if option.kind is int else "a number"
-            raise ClusterLabError(
-                f"{flag_of(name)} takes {number} from {option.low} {most}, not “{value}”."
-            )
-    elif not isinstance(value, option.kind):
-        raise ClusterLabError(f"{flag_of(name)} takes a {option.kind.__name__}, not “{value}”.")
-    for item in (value if isinstance(value, tuple) else [value]) if option.choices else ():
-        if item not in option.choices:
-            raise ClusterLabError(
-                f"{flag_of(name)} does not know “{item}”. Choose from: {listed(option.choices)}."
-            )
-    return value

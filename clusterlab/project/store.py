@@ -27,6 +27,29 @@ class Entry:
         text = json.dumps(deciding, sort_keys=True, default=_plain)
         return cls(f"{kind}/{hashlib.sha256(text.encode()).hexdigest()[:20]}")
 
+    @classmethod
+    def named(cls, entry: "Entry | str") -> "Entry":
+        """An entry from its name in `project.json`, or as it is."""
+        return cls(entry) if isinstance(entry, str) else entry
+
+
+def replace_entries(value: Any, change: Callable[[Entry], Any]) -> Any:
+    """A copy of nested dicts, lists and tuples with each entry changed."""
+    if isinstance(value, Entry):
+        return change(value)
+    if type(value) is dict:
+        return {key: replace_entries(item, change) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(replace_entries(item, change) for item in value)
+    return value
+
+
+def entries_in(value: Any) -> list[Entry]:
+    """The entries anywhere in nested dicts, lists and tuples, each once."""
+    found: list[Entry] = []
+    replace_entries(value, found.append)
+    return list(dict.fromkeys(found))
+
 
 def _plain(value: Any) -> Any:
     return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value.tolist()
@@ -76,7 +99,7 @@ class Store:
 
     def path(self, entry: Entry | str) -> Path:
         """The folder of an entry that must be there."""
-        entry = Entry(entry) if isinstance(entry, str) else entry
+        entry = Entry.named(entry)
         if not self.has(entry):
             raise ClusterLabError(
                 f"Part of the project ({self.root / entry.name}) is missing or damaged. "

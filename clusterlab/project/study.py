@@ -1,16 +1,12 @@
 """The main job: takes a corpus through the stages, and keeps `project.json` up to date."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
 
-from clusterlab import __version__
-from clusterlab.corpus.catalogue import Catalogue, check_usable
+from clusterlab.corpus.catalogue import Catalogue
 from clusterlab.embeddings.models import label
 from clusterlab.errors import ClusterLabError
+from clusterlab.project.cataloguing import Origin, store_catalogue
 from clusterlab.project.choices import Choices
 from clusterlab.project.choosing import choose_words
 from clusterlab.project.comparing import overall_jobs, slice_job
@@ -26,16 +22,13 @@ from clusterlab.project.preparing import (
     tagging_jobs,
     text_jobs,
 )
-from clusterlab.project.reading import arrangement, problem_warnings, scan
 from clusterlab.project.scheduler import Scheduler, Task, just
 from clusterlab.project.settings import Attachment, Settings
 from clusterlab.project.store import Entry
+from clusterlab.project.versions import library_versions
 from clusterlab.project.worker import Failure
 from clusterlab.text import taggers
-from clusterlab.text.arrays import save_json
-from clusterlab.text.lists import read_lexicon
-
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "gensim", "numba", "stanza", "HanTa", "spacy")
+from clusterlab.text.lexicons import read_lexicon
 
 
 def choose_tagger(
@@ -86,9 +79,9 @@ class Study:
         catalogue = self._read()
         self._prepare()
         self._choose()
-        self._store_catalogue(catalogue)
+        self._record["catalogue"] = store_catalogue(catalogue, self._scheduler)
         attached = self._attach()
-        self._folder.clear_tables()
+        self._folder.clear_tables("", "associations")
         self._save()
 
         pending = [plan for plan in self._plans if plan.status == PENDING]
@@ -107,12 +100,9 @@ class Study:
 
     def _read(self) -> Catalogue:
         settings = self._settings
-        found = scan(self._corpus, settings, self._scheduler)
+        origin = Origin(self._corpus, settings, self._choices)
+        found, catalogue = origin.read(True, self._scheduler, self._tell)
         self._hashes = found.hashes
-        catalogue = found.arranged(settings, self._choices)
-        check_usable(catalogue, arrangement(settings, self._choices), self._corpus)
-        for warning in problem_warnings(catalogue.problems):
-            self._tell(Event("warning", warning))
         slices = catalogue.slices()
         check_attachments(settings, list(slices))
         if settings.control and len(slices) < 2:
@@ -166,24 +156,6 @@ class Study:
                 for model in self._settings.models:
                     self._tell(Event(state, plan.status, slice=plan.name, model=model))
 
-    def _store_catalogue(self, catalogue: Catalogue) -> None:
-        documents = [
-            {
-                "document": document.name,
-                "source": document.identity,
-                "year": document.year,
-                "date_source": document.date_source,
-                "slice": name,
-                "tokens": document.found.words,
-                "fields": document.fields,
-            }
-            for name, group in catalogue.slices().items()
-            for document in group
-        ]
-        stored = {"documents": documents, "problems": catalogue.problems}
-        self._record["catalogue"] = entry = Entry.of("catalogue", stored)
-        self._scheduler.keep(entry, lambda folder: save_json(folder, "catalogue", stored))
-
     def _attach(self) -> list[tuple[Attachment, Entry]]:
         real = [plan for plan in self._plans if plan.status == PENDING and not plan.control]
         used = [
@@ -226,31 +198,19 @@ class Study:
             for plan in self._plans
         ]
         results = self._record | {"slices": slices, "entries": list(self._scheduler.used)}
+        # Associations are of the vectors, so none may outlive them.
+        analyses = self._folder.read().get("analyses", {})
+        for request in analyses.get("associations", {}).get("requests", ()):
+            request["parts"] = []
         self._folder.write(
             {
+                "analyses": analyses,
                 "corpus": self._corpus,
                 "settings": self._settings.to_json(),
                 "choices": self._choices.to_json(),
-                "versions": _versions(),
-                "results": _named(results),
+                "versions": library_versions(),
+                "results": results,
                 "inputs": self._hashes,
             }
         )
         self._tell(Event("results"))
-
-
-def _named(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _named(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_named(item) for item in value]
-    return value.name if isinstance(value, Entry) else value
-
-
-@cache
-def _versions() -> dict[str, str]:
-    versions = {"clusterlab": __version__}
-    for library in _LIBRARIES:
-        with suppress(PackageNotFoundError):
-            versions[library] = version(library)
-    return versions

@@ -8,7 +8,9 @@ from clusterlab.embeddings.files import write_vectors
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.folder import cannot_write, replacing
 from clusterlab.project.results import Results
+from clusterlab.project.schema import TABLES
 from clusterlab.reports import tables
+from clusterlab.reports.further import all_sections
 from clusterlab.reports.spreadsheets import write_csv, write_workbook
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
@@ -27,8 +29,8 @@ def path_names(names: Sequence[str]) -> dict[str, str]:
     return made
 
 
-def _csv(results: Results, folder: Path) -> Iterator[Path]:
-    for name in tables.available(results):
+def _csv(results: Results, folder: Path, names: Sequence[str] = ()) -> Iterator[Path]:
+    for name in names or tables.available(results):
         write_csv(tables.table_parts(results, name), path := folder / f"{name}.csv")
         yield path
 
@@ -49,6 +51,8 @@ def _html(results: Results, folder: Path) -> Iterator[Path]:
 
 
 def _vectors(results: Results, folder: Path) -> Iterator[Path]:
+    if not results.finished:
+        raise ClusterLabError("The project has no vectors. Run the main job first.")
     slices, models = path_names(results.finished), path_names(results.models)
     for row in results.rows("runs"):
         if not row["repeat"] and row["finite"]:
@@ -64,6 +68,8 @@ def _figures(suffix: str) -> Callable[[Results, Path], Iterator[Path]]:
         from clusterlab.reports.figures import save_figure, standard_figures
 
         figures = standard_figures(results)
+        for section in all_sections(results):
+            figures |= section.figures
         for name, safe in path_names(list(figures)).items():
             save_figure(results, figures[name][1], path := folder / f"{safe}.{suffix}")
             yield path
@@ -85,3 +91,17 @@ def export(results: Results, folder: Path, format: str) -> list[Path]:
         return list(_WRITERS[format](results, folder))
     except OSError as error:
         raise cannot_write(error, folder) from error
+
+
+def write_results(results: Results, analyses: Sequence[str]) -> None:
+    """Bring `results/` up to date with these analyses, and fill in any table that it lacks."""
+    folder = results.folder.results
+    folder.mkdir(exist_ok=True)
+    names = [
+        name
+        for name in tables.available(results)
+        if TABLES[name].analysis in analyses
+        or name in tables.OF_ANY_ANALYSIS
+        or (results.record["complete"] and not (folder / f"{name}.csv").exists())
+    ]
+    list(_csv(results, folder, names))

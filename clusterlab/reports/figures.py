@@ -16,7 +16,15 @@ from clusterlab.embeddings.models import label
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.folder import cannot_write, replacing
 from clusterlab.project.results import Results
-from clusterlab.reports.charts import balance, clusters, heat_maps, trends
+from clusterlab.reports.charts import (
+    associations,
+    attribution,
+    balance,
+    clusters,
+    events,
+    heat_maps,
+    trends,
+)
 from clusterlab.reports.charts.canvas import Canvas
 from clusterlab.reports.palette import LIGHT, Theme
 from clusterlab.reports.pictures import Chart, Picture, Spots, chart
@@ -27,6 +35,8 @@ _DRAW: dict[str, Callable[..., None]] = {
         *(trends.by_slice, trends.by_size, trends.by_k, trends.frequency, trends.corpus_sizes),
         *(balance.balance, heat_maps.between_models, heat_maps.between_slices),
         *(clusters.word_map, clusters.dendrogram, clusters.flow),
+        *(associations.closeness, associations.categories, associations.bias_trend),
+        *(events.forest, events.timeline, attribution.fold_scores, attribution.ranking_overlap),
     )
 }
 _PAGE = (7.5, 4.8)
@@ -111,7 +121,9 @@ def save_figure(results: Results | None, which: Chart, path: Path) -> None:
 
 
 def standard_figures(results: Results) -> dict[str, tuple[str, Chart]]:
-    """The figures of a whole project by file name, each with its caption."""
+    """The figures of the main job by file name, each with its caption."""
+    if not results.has_main:
+        return {}
     figures = {
         "dunn": ("Dunn index in each slice", chart("by_slice")),
         "dunn_by_size": ("Dunn index against the size of the slice", chart("by_size")),

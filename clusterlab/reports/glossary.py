@@ -55,6 +55,16 @@ AGREEMENTS = {
     ),
 }
 
+RANKING_NOTES = {
+    "count": "Occurrences in the label's documents. The model plays no part.",
+    "tfidf": "Frequent in the label's documents and rare elsewhere. The model plays no part.",
+    "mean": "The mean attribution of an occurrence. It favours rare words.",
+    "mean_sum": "The word's total attribution in a document, averaged over its documents.",
+    "sum": "The total attribution of all occurrences. It favours frequent words.",
+    "sum_mean": "The word's mean attribution in each document, summed over documents.",
+    "tfidf_attribution": "As tfidf, with the size of attributions for counts, whichever way they point.",
+}
+
 COLUMNS = {name: text for name, (_, text) in (MEASURES | AGREEMENTS).items()} | {
     "sd": "The standard deviation over slices.",
     "seed_sd": "The typical standard deviation over seeds within one slice.",
@@ -70,6 +80,18 @@ COLUMNS = {name: text for name, (_, text) in (MEASURES | AGREEMENTS).items()} | 
     "p_holm": "The p-value, corrected for comparing all pairs of models.",
     "propn_share": "The share of its tagged occurrences that were tagged as a proper noun.",
     "adj_share": "The share of its tagged occurrences that were tagged as an adjective.",
+    "bias": "Cosine with the first group less cosine with the second.",
+    "low": "The lower end of the 95% interval.",
+    "high": "The upper end of the 95% interval.",
+    "near_a": "Sentences in which it stands near the first group and not the second.",
+    "near_b": "Sentences in which it stands near the second group and not the first.",
+    "pmi_bias": "The log of how much likelier it is near the first group than near the second.",
+    "counts_p": "The p-value of the same question, asked of counts in the text.",
+    "odds_ratio": "The odds of this event among male characters' events, over female characters'.",
+    "leans": "The paper's flag: the 95% interval leaves out 1. Some do so by chance.",
+    "baseline_accuracy": "The accuracy of always answering with the commoner label.",
+    "delta": "How far the attributions' sum is from the change in the model's output.",
+    "probability_a": "The model's probability for the first label.",
     "coverage": "The share of the selected words that have a vector in this model.",
     "growth": "The vectors' median length over that at the random start.",
     "frequency_share": "The share of the variance in log frequency that the clusters explain.",

@@ -74,7 +74,7 @@ def as_text(grid: Grid) -> str:
     for name, values in grid.columns.items():
         cells = [heading(name), *(shown(name, value).replace("⚠", "!") for value in values)]
         width = max(map(len, cells))
-        numeric = name not in ("model", "warnings", "slice", "file", "problem")
+        numeric = not any(isinstance(value, str) and not value[:1].isdigit() for value in values)
         columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     return "\n".join([*lines, *textwrap.wrap(grid.note, 100)])

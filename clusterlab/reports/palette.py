@@ -5,6 +5,8 @@ from typing import NamedTuple
 from clusterlab.embeddings.models import MODELS
 
 GREY = "#999999"
+SIDES = ("#0072B2", "#E69F00")
+"""Two groups, genders or labels."""
 _MODEL_COLOURS = ("#56B4E9", "#0072B2", "#009E73", "#E69F00", "#D55E00")
 _ATTACHED_COLOURS = ("#CC79A7", "#8C8C8C", "#B8A900")
 _MARKERS = "osD^vP*h"

@@ -9,9 +9,12 @@ from clusterlab.project.schema import TABLES
 from clusterlab.reports import tables
 from clusterlab.reports.command_line import command_line
 from clusterlab.reports.figures import figure_bytes, standard_figures
+from clusterlab.reports.further import all_sections
+from clusterlab.reports.further.section import Section
 from clusterlab.reports.glossary import AGREEMENTS, MEASURES
 from clusterlab.reports.grids import Grid, heading, shown
 from clusterlab.reports.methods import methods_paragraph
+from clusterlab.reports.pictures import Chart
 from clusterlab.reports.summary import state_note, summary_tables, warning_notes
 
 _STYLE = """
@@ -67,22 +70,34 @@ def _details(results: Results) -> list[str]:
     return parts
 
 
-def report(results: Results) -> str:
-    """The page. It loads nothing from elsewhere and runs no script."""
-    title = f"ClusterLab report: {Path(results.description['corpus']).name}"
-    figures = [
+def _figures(results: Results, figures: dict[str, tuple[str, Chart]]) -> list[str]:
+    return [
         f'<figure>{_element("figcaption", caption)}<img alt="{escape(caption)}" src="data:image/png;'
         f'base64,{b64encode(figure_bytes(results, which, "png", 130)).decode()}"></figure>'
-        for caption, which in standard_figures(results).values()
+        for caption, which in figures.values()
     ]
+
+
+def _section(results: Results, section: Section) -> list[str]:
+    return [
+        _element("h2", section.title),
+        *(_element("p", verdict, "warning") for verdict in section.verdicts),
+        *(_table(title, grid) for title, grid in section.headlines.items()),
+        *_figures(results, section.figures),
+        *(_table(title, grid) for title, grid in section.details.items()),
+        "<h3>Methods</h3>",
+        _element("p", section.methods),
+        _element("pre", section.command),
+    ]
+
+
+def _main_job(results: Results) -> list[str]:
     findings = Grid.of(tables.table(results, "findings"))
     command = command_line(
         results.description["corpus"], str(results.folder.path), results.settings
     )
     terms = (_element("dt", a) + _element("dd", b) for a, b in (MEASURES | AGREEMENTS).values())
-    parts = [
-        _element("h1", title),
-        _element("p", state_note(results), "warning"),
+    return [
         "<h2>Summary</h2>",
         *(_table(name, grid) for name, grid in summary_tables(results).items()),
         _table(TABLES["findings"].title, findings),
@@ -92,11 +107,24 @@ def report(results: Results) -> str:
         _element("p", methods_paragraph(results)),
         _element("pre", command),
         "<h2>Figures</h2>",
-        *figures,
+        *_figures(results, standard_figures(results)),
         "<h2>Tables</h2>",
         *_details(results),
         "<h2>The measures</h2>",
         f"<dl>{''.join(terms)}</dl>",
+    ]
+
+
+def report(results: Results) -> str:
+    """The page. It loads nothing from elsewhere and runs no script."""
+    title = f"ClusterLab report: {Path(results.description['corpus']).name}"
+    problems = [_table(TABLES["problems"].title, Grid.of(tables.table(results, "problems")))]
+    parts = [
+        _element("h1", title),
+        _element("p", state_note(results), "warning"),
+        *(_main_job(results) if results.has_main else ()),
+        *(part for section in all_sections(results) for part in _section(results, section)),
+        *(() if results.has_main else problems),
     ]
     head = f'<meta charset="utf-8">{_element("title", title)}<style>{_STYLE}</style>'
     body = "\n".join(parts)

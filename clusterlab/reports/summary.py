@@ -65,7 +65,7 @@ def state_note(results: Results) -> str:
             f"The run is not finished: these results cover {len(results.finished)} of "
             f"{counted(len(results.slices), 'slice')}."
         )
-    if failures := results.record["failures"]:
+    if failures := results.failures:
         return f"{counted(len(failures), 'job')} failed; the problems table says why. Run again to retry."
     return ""
 

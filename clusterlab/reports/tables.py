@@ -11,19 +11,25 @@ from clusterlab.analyses.health import CHECKS, codes
 from clusterlab.clustering.tree import centrality
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError, listed
+from clusterlab.project.folder import Json
+from clusterlab.project.further.narrating import is_counted
 from clusterlab.project.results import Clustering, Results
 from clusterlab.project.schema import TABLES
+from clusterlab.text.arrays import load_json
 from clusterlab.text.selection import REASONS
 
 AGREEMENT = ["jaccard", "jaccard_all_pairs", "jaccard_matched", "jaccard_chance", "ari"]
 
+OF_ANY_ANALYSIS = ("documents", "problems")
+
 _WHOLE = {
     *("seed", "tokens", "words", "k", "epochs", "year", "documents", "vocabulary"),
     *("proper_nouns", "adjectives", "slices", "repeats"),
+    *("near_a", "near_b", "occurrences_a", "occurrences_b"),
 }
 _TEXT = {
     *("slice", "slice_a", "slice_b", "model", "model_a", "model_b", "warnings", "engine"),
-    *("gap_words", "diameter_words", "date_source", "status", "tagger", "result"),
+    *("gap_words", "diameter_words", "date_source", "status", "tagger", "result", "leans"),
 }
 _KINDS = np.array(["", *UPOS[1:]], object)
 
@@ -38,7 +44,14 @@ def available(results: Results) -> list[str]:
         "word_change": settings.control,
         "enrichment": bool(settings.lexicon),
     }
-    return [name for name in TABLES if optional.get(name, True)]
+    present = {"": results.has_main} | {
+        name: bool(results.parts(name)) for name in results.analyses
+    }
+    return [
+        name
+        for name, described in TABLES.items()
+        if name in OF_ANY_ANALYSIS or (present.get(described.analysis) and optional.get(name, True))
+    ]
 
 
 def table(results: Results, name: str) -> pd.DataFrame:
@@ -54,8 +67,11 @@ def table_parts(results: Results, name: str, only: str | None = None) -> Iterato
     if name not in TABLES:
         raise ClusterLabError(f"There is no table “{name}”. There are: {listed(TABLES, 40)}.")
     if name not in available(results):
-        raise ClusterLabError(f"The table {name} needs a run with {TABLES[name].needs}.")
-    if name == "words":
+        needs = TABLES[name].needs or "`clusterlab run`"
+        raise ClusterLabError(f"The table {name} needs a run with {needs}.")
+    if TABLES[name].analysis:
+        yield from _further_parts(results, name, only)
+    elif name == "words":
         yield from (words_of(results, one) for one in results.tagged if only in (None, one))
     elif name == "clusters":
         parts = (clusters_of(results, one, results.settings.k) for one in results.clusterings(only))
@@ -67,6 +83,28 @@ def table_parts(results: Results, name: str, only: str | None = None) -> Iterato
         yield from (frame(results.rows(name, only=one), name) for one in slices)
     else:
         yield _MADE[name](results) if name in _MADE else frame(results.rows(name), name)
+
+
+def _further_parts(results: Results, name: str, only: str | None) -> Iterator[pd.DataFrame]:
+    empty = True
+    for part in results.parts(TABLES[name].analysis):
+        if only in (None, part.get("slice", only)) and (rows := rows_of(results, part, name)):
+            empty = False
+            yield frame(rows, name)
+    if empty:
+        yield frame([], name)
+
+
+def rows_of(results: Results, part: Json, name: str) -> list[Json]:
+    """A table's rows in one part of a further analysis. Salience is known only for all parts."""
+    rows = results.stored_rows(part["entry"], name)
+    if name != "events" or not rows:
+        return rows
+    last, options = results.parts("events")[-1], results.analyses["events"]["settings"]
+    stored = load_json(results.folder.store.path(last["entry"]), "salient")
+    salient = {document: set(stored[document]) for document in part["documents"]}
+    marked = [row | {"salient": row["verb"] in salient[row["document"]]} for row in rows]
+    return [row | {"counted": is_counted(row, row["salient"], options)} for row in marked]
 
 
 def frame(rows: Sequence[dict[str, Any]], name: str) -> pd.DataFrame:
@@ -153,7 +191,10 @@ def _problems(results: Results) -> pd.DataFrame:
         for name, one in results.slices.items()
         if one["status"].startswith("skipped")
     ]
-    rows = [*results.catalogue["problems"], *skipped, *results.record["failures"]]
+    first, *others = (catalogue["problems"] for catalogue in results.catalogues)
+    known = set(map(tuple, first))
+    more = dict.fromkeys(tuple(one) for own in others for one in own if tuple(one) not in known)
+    rows = [*first, *more, *skipped, *results.failures]
     return pd.DataFrame(rows, columns=list(TABLES["problems"].columns))
 
 

@@ -20,13 +20,21 @@ class Line(NamedTuple):
 
 
 def concordance(
-    tokens: Tokens, text: TrainingText, word: int, most: int, beside: int | None = None
+    tokens: Tokens,
+    text: TrainingText,
+    word: int,
+    most: int,
+    beside: int | None = None,
+    within: int | None = None,
 ) -> tuple[list[Line], int]:
     """Up to `most` lines, evenly spread over the slice, and the number of occurrences.
 
-    With `beside`, only sentences that also hold that word count.
+    With `beside`, only sentences that also hold that word count; with `within`, only that document.
     """
     found = np.flatnonzero(text.ids == word)
+    if within is not None:
+        first, end = text.sentences[text.documents[within : within + 2]]
+        found = found[(first <= found) & (found < end)]
     if beside is not None:
         shared = np.searchsorted(text.sentences, np.flatnonzero(text.ids == beside), "right")
         found = found[np.isin(np.searchsorted(text.sentences, found, "right"), shared)]

@@ -1,9 +1,11 @@
-"""The user's own lists: words, spellings and lexicons."""
+"""The user's own lists: words and spellings."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from clusterlab.bundled import built_in_lists, resource
 from clusterlab.corpus.rows import sheets
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError
@@ -12,7 +14,7 @@ from clusterlab.text.tokeniser import as_word
 _HEADERS = {"word", "words", "term", "variant", "spelling", "from"}
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+def list_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The numbered lines of a text file or table as cells, without comments or a header."""
     try:
         with path.open("rb") as file:
@@ -36,7 +38,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 def read_words(path: Path) -> list[str]:
     """A word on each line. Of a table, the first column counts."""
-    rows = [cells for _, cells in _rows(path)]
+    rows = [cells for _, cells in list_rows(path)]
     words = rows[0] if len(rows) == 1 else [cells[0] for cells in rows]
     if not words:
         raise ClusterLabError(f"The list {path} has no words. Write one word on each line.")
@@ -46,7 +48,7 @@ def read_words(path: Path) -> list[str]:
 def read_spellings(path: Path) -> dict[str, str]:
     """Lines of `variant,form`, or of `lemma -> form, form` as in AntConc's lemma lists."""
     spellings: dict[str, str] = {}
-    for number, cells in _rows(path):
+    for number, cells in list_rows(path):
         cells = cells[0].split() if len(cells) == 1 else cells  # noqa: PLW2901
         if len(cells) > 2 and cells[1] == "->":
             spellings |= {as_word(form): as_word(cells[0]) for form in cells[2:]}
@@ -60,25 +62,13 @@ def read_spellings(path: Path) -> dict[str, str]:
     return {variant: form for variant, form in spellings.items() if variant != form}
 
 
-def read_lexicon(path: Path) -> dict[str, list[str]]:
-    """The words of each category, from lines of `word,category`.
-
-    A third cell of 0 says that the word is not in the category, as in the NRC Emotion Lexicon.
-    Such words are listed under the empty name too, because they were judged.
-    """
-    lexicon: dict[str, list[str]] = {}
-    rows = list(_rows(path))
-    # The NRC files open with a few paragraphs about themselves.
-    start = next((i for i, (_, row) in enumerate(rows[:100]) if row[2:] in (["0"], ["1"])), 0)
-    for number, cells in rows[start:]:
-        if len(cells) < 2:
-            raise ClusterLabError(
-                f"Line {number} of {path} has no category. Write lines such as `happy,joy`."
-            )
-        scored = len(cells) == 3 and re.fullmatch(r"[\d.]+", cells[2])
-        categories = cells[1:] if not scored else [cells[1] if cells[2].strip("0.") else ""]
-        for category in categories:
-            lexicon.setdefault(category, []).append(as_word(cells[0]))
-    if not any(lexicon):
-        raise ClusterLabError(f"The lexicon {path} is empty. Write lines such as `happy,joy`.")
-    return {category: sorted(set(words)) for category, words in sorted(lexicon.items())}
+def named_list(given: str) -> tuple[str, list[str]]:
+    """The name and the words of a built-in list, a file, or words with commas between them."""
+    if given in built_in_lists():
+        return given, read_words(resource(f"groups/{given}.txt"))
+    if os.path.isfile(given) or re.search(r"[/\\]|\.(txt|csv|tsv|xlsx)$", given, re.I):
+        return Path(given).stem, read_words(Path(given).expanduser())
+    words = list(dict.fromkeys(as_word(word) for word in given.split(",") if word.strip()))
+    if not words:
+        raise ClusterLabError(f"“{given}” has no words. Write words with commas between them.")
+    return ", ".join(words), words

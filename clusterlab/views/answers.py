@@ -21,6 +21,8 @@ class Preview:
     obstacle: str
     """Why a run could not start; empty if it could."""
     hashes: dict[str, str]
+    size: tuple[int, int]
+    """The documents and words that an analysis without slices would read."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,14 @@ class Outline:
     complete: bool
     note: str
     hashes: dict[str, str]
+    has_main: bool
+    analyses: dict[str, dict[str, Any]]
+    """For each further analysis with results, what they were made from."""
 
     @property
     def basis(self) -> tuple[object, ...]:
         """All that decides the results."""
-        return self.settings, self.choices, self.hashes
+        return self.settings, self.choices, self.hashes, self.analyses
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.errors import ClusterLabError
-from clusterlab.project.folder import ProjectFolder, cannot_write
+from clusterlab.project.folder import ProjectFolder, cannot_write, replacing
+from clusterlab.project.further.associating import pair_of
 from clusterlab.project.results import Results
-from clusterlab.reports import exports, tables
+from clusterlab.reports import exports, storage, tables
 from clusterlab.reports.grids import Grid
 from clusterlab.reports.methods import methods_paragraph
 from clusterlab.reports.palette import Theme
@@ -38,7 +39,8 @@ def results_of(project: str) -> Results:
 def outline(project: str) -> Outline | None:
     """Read the project afresh. None if it has no results yet."""
     _shown.clear()
-    if not (_folder(project).exists() and _folder(project).read().get("results")):
+    stored = _folder(project).read() if _folder(project).exists() else {}
+    if not (stored.get("results") or stored.get("analyses")):
         return None
     results = results_of(project)
     cells: dict[tuple[str, str], tuple[str, str]] = {}
@@ -62,8 +64,20 @@ def outline(project: str) -> Outline | None:
         tables.available(results),
         results.record["complete"],
         state_note(results),
-        results.description["inputs"],
+        results.description.get("inputs", {}),
+        results.has_main,
+        {name: _basis(results, name) for name in results.analyses if results.parts(name)},
     )
+
+
+def _basis(results: Results, analysis: str) -> dict[str, Any]:
+    record = results.analyses[analysis]
+    answered = [request for request in record.get("requests", ()) if request["parts"]]
+    kept = ("settings", "reading", "choices", "inputs", "corrections")
+    basis = {key: record[key] for key in kept if key in record}
+    if answered:
+        basis = {"settings": answered[-1]["settings"], "pairs": list(map(pair_of, answered))}
+    return basis | {"entries": [part["entry"] for part in results.parts(analysis)]}
 
 
 def summaries(project: str) -> tuple[dict[str, Grid], list[dict[str, Any]], list[str], str]:
@@ -118,7 +132,7 @@ def save_table(project: str | None, rows: Grid | str, path: str) -> str:
 def export(project: str, folder: str, format: str) -> str:
     """Export as the command line does, and say what was written."""
     results = Results(ProjectFolder(project))
-    if not results.finished:
+    if not (results.finished or results.analyses):
         raise ClusterLabError("There is nothing to export yet. Run the analysis first.")
     files = exports.export(results, Path(folder), format)
     written = f"Saved {files[0]}." if len(files) == 1 else f"Saved {len(files)} files in {folder}."
@@ -131,3 +145,23 @@ def rewrite_clusters(project: str) -> None:
     with folder.writing():
         if (path := folder.results / "clusters.csv").exists():
             write_csv(tables.table_parts(Results(folder), "clusters"), path)
+
+
+def copy_file(source: str, path: str) -> str:
+    """Give the user a copy of a bundled file, and say so."""
+    try:
+        with replacing(Path(path), "wb") as file:
+            file.write(Path(source).read_bytes())
+    except OSError as error:
+        raise cannot_write(error, Path(path)) from error
+    return f"Saved {path}"
+
+
+def store_size(project: str) -> str:
+    """How large the store is, and how much of it is unused."""
+    return storage.store_note(ProjectFolder(project))
+
+
+def clear_store(project: str) -> str:
+    """Remove what the results do not use, and say so."""
+    return storage.cleared(ProjectFolder(project))

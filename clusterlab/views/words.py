@@ -87,9 +87,19 @@ def neighbours(project: str, word: str, model: str | None) -> Grid:
     return Grid({column: [row.get(column, "") for row in rows] for column in columns})
 
 
-def lines(project: str, word: str, slice: str | None, beside: str | None = None) -> Grid:
+def lines(
+    project: str,
+    word: str,
+    slice: str | None,
+    beside: str | None = None,
+    document: str | None = None,
+) -> Grid:
     """Concordance lines; with `beside`, those whose sentence also holds that word."""
     results = results_of(project)
+    if document:
+        slice = next(
+            d["slice"] for d in results.catalogue["documents"] if d["document"] == document
+        )
     names = [name for name in results.tagged if slice in (None, name)]
     names = [name for name in names if {word, beside or word} <= results.text(name).rows.keys()]
     rows, total = [], 0
@@ -97,8 +107,14 @@ def lines(project: str, word: str, slice: str | None, beside: str | None = None)
         text = results.text(name)
         documents = [one for one in results.catalogue["documents"] if one["slice"] == name]
         other = text.rows[beside] if beside else None
+        within = [one["document"] for one in documents].index(document) if document else None
         found, count = concordance(
-            results.tokens(name), text, text.rows[word], max(10, _LINES // len(names)), other
+            results.tokens(name),
+            text,
+            text.rows[word],
+            max(10, _LINES // len(names)),
+            other,
+            within,
         )
         total += count
         rows += [

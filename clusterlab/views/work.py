@@ -3,16 +3,22 @@
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from clusterlab.corpus.catalogue import OTHER_SLICE, check_usable
 from clusterlab.corpus.slicing import natural_order
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, duration
 from clusterlab.project import costs
 from clusterlab.project.choices import Choices
 from clusterlab.project.events import Event
 from clusterlab.project.executors import usable_cores
 from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.further.attributing import check_installed
+from clusterlab.project.further.effort import forecast_attribution
+from clusterlab.project.further.narrating import choose_parser
+from clusterlab.project.further.settings import AttributionSettings, EventSettings
 from clusterlab.project.inspecting import scratch_scheduler
+from clusterlab.project.options import Described
 from clusterlab.project.reading import arrangement, locate, scan
 from clusterlab.project.settings import Settings
 from clusterlab.project.study import choose_tagger
@@ -39,6 +45,10 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
             documents[document.slice] += 1
             words[document.slice] += document.found.words
     chosen, listed = catalogue.slices(), tables.documents(catalogue)
+    whole = (
+        catalogue if settings.slices else found.arranged(settings.changed(slice_by="all"), choices)
+    )
+    unsliced = [document for group in whole.slices().values() for document in group]
     return Preview(
         Grid.of(listed[[*listed.columns.drop("source"), "source"]]),
         Grid.of(tables.problems(catalogue)),
@@ -47,6 +57,7 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
         all(document.found.tagged for group in chosen.values() for document in group),
         obstacle,
         found.hashes,
+        (len(unsliced), sum(document.found.words for document in unsliced)),
     )
 
 
@@ -62,6 +73,44 @@ def forecast(
         for engine in ("gensim", "fast")
     }
     return tagger.name, note, seconds
+
+
+def forecast_further(
+    project: str,
+    settings: Settings,
+    further: Described,
+    size: tuple[int, int],
+    tagged: bool,
+    jobs: int | None,
+) -> str:
+    """What a further analysis would use, and its time from nothing. An obstacle is an error."""
+    (documents, words), cores = size, min(jobs or usable_cores(), usable_cores())
+    if isinstance(further, EventSettings):
+        parser, _ = choose_parser(ProjectFolder(project), further, settings.language, tagged)
+        seconds = costs.parsing_seconds(words, parser.name) / max(1, min(cores, documents))
+        return f"With the parser “{parser.name}” this takes {duration(seconds * costs.slowness())}. Parses are kept."
+    assert isinstance(further, AttributionSettings)
+    check_installed()
+    return forecast_attribution(further.resolved(settings.language), documents, words, cores)
+
+
+def run_further(
+    analysis: str,
+    corpus: str,
+    project: str,
+    settings: Settings,
+    further: Described,
+    jobs: int | None,
+) -> None:
+    """A further analysis, with the project's saved corrections."""
+    from clusterlab import api
+
+    options: dict[str, Any] = {"jobs": jobs, "progress": report, **further.to_json()}
+    if analysis == "associations":
+        api.associate(project, **options)
+    else:
+        function = api.events if analysis == "events" else api.attribute
+        function(corpus, project, **options, **settings.reading())
 
 
 class _WordsAreChosen(Exception):
@@ -88,11 +137,14 @@ def run(
         api.run(corpus, project, settings, jobs=jobs, scheduler=scheduler, progress=listen)
 
 
-def download(language: str) -> str:
-    """Fetch Stanza's model, reporting the bytes that have arrived."""
+def download(language: str, parser: str | None = None) -> str:
+    """Fetch Stanza's tagger or a parser, reporting the bytes that have arrived."""
+    from clusterlab.text import parsers
     from clusterlab.text.taggers import stanza
 
     def arrived(size: int) -> None:
-        report(Event("progress", f"Downloading Stanza's model: {size >> 20} MB so far"))
+        report(Event("progress", f"Downloaded {size >> 20} MB"))
 
+    if parser:
+        return str(parsers.download(parser, progress=arrived))
     return str(stanza.download(language, progress=arrived))

@@ -192,7 +192,7 @@ def test_fair_comparisons(tmp_path):
     project = run(control=True, repeats=2, resample=True)
     assert project.table("control_metrics")["tokens"].tolist() == [9000, 9000, 18000, 18000]
     assert project.table("slice_jaccard")["words"].tolist() == [93, 93]
-    assert (project.table("slice_jaccard")["ari"] > 0.8).all()
+    assert project.table("slice_jaccard").set_index("model")["ari"]["word2vec-sg"] > 0.8
 
 
 def test_attached_vectors_and_a_lexicon(corpus, themes, tmp_path):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from made import tokens_of, words_in
 
 from clusterlab import ClusterLabError
-from clusterlab.text import lists
+from clusterlab.text import lexicons, lists
 from clusterlab.text.concordance import concordance
 from clusterlab.text.tokens import thinned
 from clusterlab.text.training import training_text
@@ -99,6 +99,6 @@ def test_the_users_lists(tmp_path):
         "is": "be",
     }
     nrc = "About this lexicon\n\nglad\tjoy\t1\nglad\tfear\t0\ntable\tjoy\t0\n"
-    assert read(lists.read_lexicon, nrc) == {"": ["glad", "table"], "joy": ["glad"]}
+    assert read(lexicons.read_lexicon, nrc) == {"": ["glad", "table"], "joy": ["glad"]}
     with pytest.raises(ClusterLabError, match="Line 2"):
-        read(lists.read_lexicon, "glad,joy\nalone")
+        read(lexicons.read_lexicon, "glad,joy\nalone")

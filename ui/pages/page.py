@@ -29,7 +29,9 @@ class ResultsPage(QWidget):
         self._stack = QStackedLayout()
         self._stack.addWidget(panel(column(None, self.hint, row(None, self.next_step, None), None)))
         self._outdated = True
-        self.setLayout(column(self.state, self._stack, grow=self._stack))
+        self.page_column = column(self.state, self._stack, grow=self._stack)
+        self.frame = row(self.page_column, grow=self.page_column)
+        self.setLayout(self.frame)
         session.results_replaced.connect(self._blank)
         session.results_changed.connect(self.invalidate)
         for signal in (session.settings_changed, session.preview_changed, runner.changed):
@@ -49,6 +51,14 @@ class ResultsPage(QWidget):
     def is_ready(self, outline: Outline) -> bool:
         """Whether there is anything to show."""
         return bool(outline.finished)
+
+    def differences(self) -> list[str]:
+        """What has changed since the page's results were made."""
+        return self.session.differences()
+
+    def state_note(self, outline: Outline) -> str:
+        """A sentence, if they are not those of a whole run."""
+        return outline.note
 
     def next_step_text(self) -> tuple[str, str]:
         """What an empty page says, and its button."""
@@ -91,12 +101,12 @@ class ResultsPage(QWidget):
         self.next_step.setText(texts[1])
         if not (outline and ready):
             self.state.say("")
-        elif changed := self.session.differences():
+        elif changed := self.differences():
             text = f"Out of date: these results are from before you changed {listed(changed, 4)}."
             self.state.say(text, "warning", None if running else ("Update", self.update_results))
         else:
             resume = None if running else ("Run", self.update_results)
-            self.state.say(outline.note, "info" if running else "warning", resume)
+            self.state.say(self.state_note(outline), "info" if running else "warning", resume)
 
     def update_results(self) -> None:
         """Run with the present settings."""

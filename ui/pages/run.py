@@ -5,43 +5,35 @@ import time
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import (
     QFormLayout,
-    QFrame,
     QLineEdit,
     QPlainTextEdit,
     QProgressBar,
-    QScrollArea,
     QSpinBox,
     QTabWidget,
     QWidget,
 )
 
+from clusterlab.errors import duration
 from clusterlab.project.events import Event
 from clusterlab.project.settings import CHECKS, CORPUS, OPTIONS
 
 from .. import dialogs
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Item, button, column, is_theme_change, label, panel, row
+from ..widgets.basics import (
+    Banner,
+    button,
+    column,
+    is_theme_change,
+    label,
+    row,
+    scrolling,
+)
 from ..widgets.form import SettingsForm
 from ..widgets.run_grid import RunGrid
 
 _MAIN = ("preset", "models", "k", "tagger")
 _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
-
-
-def duration(seconds: float) -> str:
-    """A rough time in words."""
-    if seconds < 50:
-        return "under a minute"
-    minutes = max(1, round(seconds / 60))
-    return f"about {minutes} min" if minutes < 100 else f"about {seconds / 3600:.0f} hours"
-
-
-def _scrolling(*items: Item) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setWidget(panel(column(*items, None), 10))
-    return area
 
 
 class RunPage(QWidget):
@@ -63,9 +55,9 @@ class RunPage(QWidget):
         self.model_button = button("Use a model folder…", self._choose_model)
         self.tabs = QTabWidget()
         stanza = row(self.download_button, self.model_button)
-        self.tabs.addTab(_scrolling(self.main_form, self.tagger_note, stanza), "Main")
-        self.tabs.addTab(_scrolling(self.checks_form), "Checks")
-        self.tabs.addTab(_scrolling(self.advanced_form, self._machine_form()), "Advanced")
+        self.tabs.addTab(scrolling(self.main_form, self.tagger_note, stanza), "Main")
+        self.tabs.addTab(scrolling(self.checks_form), "Checks")
+        self.tabs.addTab(scrolling(self.advanced_form, self._machine_form()), "Advanced")
         self.tabs.setFixedWidth(450)
 
         self.folder = QLineEdit(readOnly=True)

@@ -10,7 +10,7 @@ from clusterlab.views.answers import Outline
 from .. import dialogs
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, button, column, row
+from ..widgets.basics import Choice, button, column, label, row
 from ..widgets.table import Table
 from .page import ResultsPage, offer_slices
 
@@ -44,12 +44,18 @@ class TablesPage(ResultsPage):
             key: button(f"{text}…", partial(export, self, session, key))
             for key, text in EXPORTS.items()
         }
-        self.set_body(
-            column(
-                row("Export everything:", *self.buttons.values(), None), self.table, grow=self.table
-            )
+        self.store = label(faint=True)
+        self.clear_button = button(
+            "Clear what is unused", self._clear, "The present results stay whole."
         )
+        exporting = row("Export everything:", *self.buttons.values(), None)
+        storing = row(self.store, self.clear_button, grow=self.store)
+        self.set_body(column(exporting, self.table, storing, grow=self.table))
         session.names_changed.connect(self.invalidate)
+
+    def is_ready(self, outline: Outline) -> bool:
+        """Any analysis has tables."""
+        return bool(outline.finished or outline.analyses)
 
     def refresh(self, outline: Outline) -> None:
         """Ask for the chosen table."""
@@ -67,6 +73,13 @@ class TablesPage(ResultsPage):
             slice=self.slice.value if sliced else None,
             done=self.table.show_grid,
             failed=self.table.show_error,
+        )
+        self.session.ask(self.store, "opened:store_size", done=self.store.setText)
+
+    def _clear(self) -> None:
+        project, failed = self.session.project, self.session.failed.emit
+        self.session.writer.ask(
+            self.store, "opened:clear_store", project, done=self.store.setText, failed=failed
         )
 
     def _save(self) -> None:

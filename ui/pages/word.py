@@ -9,7 +9,7 @@ from clusterlab.views.answers import Outline
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, panel, row, split
+from ..widgets.basics import Banner, Choice, button, column, panel, split
 from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
@@ -38,8 +38,7 @@ class WordPage(ResultsPage):
         self.lines = Concordance(session, self.slice)
         self.tabs = QTabWidget()
         self.tabs.addTab(panel(column(self.lines), 6), "Sentences")
-        plot = column(self.frequency, row(None, self.frequency.save_button()), grow=self.frequency)
-        self.tabs.addTab(panel(plot, 6), "Frequency")
+        self.tabs.addTab(panel(self.frequency.with_save_button(), 6), "Frequency")
         body = split((self.neighbours, 1), (self.tabs, 1), vertical=True)
         self.set_body(column(self.message, body, grow=body))
         session.word_changed.connect(self.invalidate)

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSplitter,
     QToolButton,
     QVBoxLayout,
@@ -94,6 +96,14 @@ def panel(layout: QLayout, margin: int = 0) -> QWidget:
     layout.setContentsMargins(margin, margin, margin, margin)
     made.setLayout(layout)
     return made
+
+
+def scrolling(*items: Item) -> QScrollArea:
+    """A column that scrolls when it is too long."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidget(panel(column(*items, None), 10))
+    return area
 
 
 def split(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:

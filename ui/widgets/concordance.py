@@ -1,5 +1,7 @@
 """Lines of a word in its sentences, with the word in the middle."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
@@ -20,29 +22,40 @@ class _CutAtTheLeft(QStyledItemDelegate):
 class Concordance(Table):
     """The two contexts share whatever room the other columns leave."""
 
-    def __init__(self, session: Session, *controls: Item) -> None:
-        super().__init__(session, "concordance", *controls)
-        self.view.setItemDelegateForColumn(1, _CutAtTheLeft(self))
+    def __init__(self, session: Session, *controls: Item, name: str = "concordance") -> None:
+        super().__init__(session, name, *controls)
+        self._cut_at_the_left = _CutAtTheLeft(self)
 
-    def look_up(self, word: str, slice: str | None, beside: str | None = None) -> None:
-        """Ask for the lines."""
-        self.show_error("Looking…")
+    def look_up(
+        self, word: str, slice: str | None, beside: str | None = None, document: str | None = None
+    ) -> None:
+        """Ask for a word's lines in the main job's text."""
         never = (
             f"“{word}” and “{beside}” share no sentence: they are only used in similar contexts."
         )
+        empty = never if beside else f"“{word}” does not occur here."
+        self.ask("words:lines", word, slice, beside, document, empty=empty)
+
+    def ask(self, function: str, *arguments: Any, empty: str = "No rows.") -> None:
+        """Ask for rows with the columns `left`, `keyword` and `right`."""
+        self.show_error("Looking…")
 
         def arrived(grid: Grid) -> None:
-            self.show_grid(grid, never if beside else f"“{word}” does not occur here.")
+            self.show_grid(grid, empty)
+            self.view.setItemDelegateForColumn(
+                self.model.names.index("left"), self._cut_at_the_left
+            )
             self._fit()
 
-        self._session.ask(
-            self, "words:lines", word, slice, beside, done=arrived, failed=self.show_error
-        )
+        self._session.ask(self, function, *arguments, done=arrived, failed=self.show_error)
 
     def _fit(self) -> None:
-        if len(self.model.names) == 5:
-            taken = self.view.columnWidth(0) + self.view.columnWidth(2) + 190
-            for place in (1, 3):
+        if "left" in self.model.names:
+            left = self.model.names.index("left")
+            taken = sum(map(self.view.columnWidth, [*range(left), left + 1])) + min(
+                190, self.width() // 6
+            )
+            for place in (left, left + 2):
                 self.view.setColumnWidth(place, max(120, (self.width() - taken) // 2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -14,13 +14,13 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QToolTip, QWidget
 
 from clusterlab.reports.pictures import Chart, Picture, Spots
 
 from .. import dialogs, theme
 from ..session import Session
-from .basics import button, is_theme_change, tip
+from .basics import button, column, is_theme_change, row, tip
 
 _REACH = 9
 
@@ -52,6 +52,10 @@ class FigureView(QWidget):
     def save_button(self) -> QPushButton:
         """A button that saves this figure."""
         return button("Save…", self.save, "Save this figure as PNG, SVG or PDF.")
+
+    def with_save_button(self) -> QLayout:
+        """The figure, with that button under it."""
+        return column(self, row(None, self.save_button()), grow=self)
 
     def draw(self, chart: Chart | None) -> None:
         """Show a figure. The old one goes at once, so that it is never taken for the new."""

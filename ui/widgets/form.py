@@ -1,13 +1,16 @@
 """A form for some of the settings, made from the settings' own descriptions."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
+from clusterlab.bundled import built_in_lists
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
-from clusterlab.project.settings import OPTIONS, Option, Settings, flag_of
+from clusterlab.project.options import Described, Option
 
 from .. import dialogs
 from ..session import Session
@@ -17,24 +20,28 @@ _SUGGESTIONS = {
     "slice_by": ["decade", "year", "20y", "50y", "all"],
     "language": ["en", "de", "nl", "fr", "es", "it"],
     "encoding": ["", "utf-8", "cp1252", "latin-1", "mac_roman", "cp1250", "cp1251"],
-    "text_column": [""],
-    "date_column": [""],
+    **{name: [""] for name in ("text_column", "date_column", "label", "values", "group")},
+    "groups": built_in_lists(),
+    "weat": ["", *built_in_lists()],
 }
 
 
 class SettingsForm(QWidget):
     """Each field changes the session at once. A bad value is explained in place, and undone."""
 
-    def __init__(self, session: Session, names: Iterable[str], explain: bool = True) -> None:
+    def __init__(
+        self, session: Session, names: Iterable[str], explain: bool = True, analysis: str = ""
+    ) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._analysis = session, analysis
+        self._options = self._settings.options()
         self._setters: dict[str, Callable[[Any], object]] = {}
         self.fields: dict[str, Any] = {}
         self.error = Banner()
         form = QFormLayout()
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for name in names:
-            option = OPTIONS[name]
+            option = self._options[name]
             widget = self._widget(name, option)
             self.fields[name].setAccessibleName(option.label)
             widget.setToolTip(tip(option.help))
@@ -49,28 +56,48 @@ class SettingsForm(QWidget):
         session.preview_changed.connect(self._show)
         self._show()
 
+    @property
+    def _settings(self) -> Described:
+        return self._session.further[self._analysis] if self._analysis else self._session.settings
+
     def _commit(self, name: str, value: Any) -> None:
-        option = OPTIONS[name]
+        option = self._options[name]
         try:
-            self._session.change(**{name: _parsed(name, option, value)})
+            change = {name: _parsed(option, value, getattr(type(self._settings), name))}
+            if self._analysis:
+                self._session.change_further(self._analysis, **change)
+            else:
+                self._session.change(**change)
             self.error.say("")
         except ClusterLabError as error:
-            self.error.say(str(error).replace(flag_of(name), option.label), "error")
-            self._setters[name](getattr(self._session.settings, name))
+            self.error.say(str(error).replace(self._settings.flag(name), option.label), "error")
+            self._setters[name](getattr(self._settings, name))
 
     def _show(self) -> None:
-        columns = self._session.preview.columns if self._session.preview else []
-        offered = {"text_column": columns, "date_column": columns}
-        offered["slice_by"] = [f"column:{name}" for name in columns]
+        preview = self._session.preview
+        columns = preview.columns if preview else []
+        offered = dict.fromkeys(("text_column", "date_column", "group"), columns)
+        offered |= {
+            "slice_by": [f"column:{name}" for name in columns],
+            "label": [*columns, "slice"],
+        }
+        cells = (
+            preview.documents.columns.get(getattr(self._settings, "label", ""), [])
+            if preview
+            else []
+        )
+        offered["values"] = [
+            str(value) for value, _ in Counter(filter(None, cells)).most_common(30)
+        ]
         for name, setter in self._setters.items():
             field = self.fields[name]
-            if name in offered:
+            for box in (field.findChildren(QComboBox) or [field]) if name in offered else ():
                 items = _SUGGESTIONS[name] + offered[name]
-                if items != [field.itemText(place) for place in range(field.count())]:
-                    field.clear()
-                    field.addItems(items)
+                if items != [box.itemText(place) for place in range(box.count())]:
+                    box.clear()
+                    box.addItems(items)
             if not (isinstance(field, QLineEdit) and field.hasFocus() and field.isModified()):
-                setter(getattr(self._session.settings, name))
+                setter(getattr(self._settings, name))
 
     def _widget(self, name: str, option: Option) -> QWidget:
         field: Any
@@ -82,27 +109,26 @@ class SettingsForm(QWidget):
             field = self._ticks(name, option)
         elif option.choices:
             options: list[tuple[str, Any]] = [(choice, choice) for choice in option.choices]
-            options[:0] = [("as in the preset", None)] * (getattr(Settings(), name) is None)
+            options[:0] = [("as in the preset", None)] * (
+                getattr(type(self._settings), name) is None
+            )
             field = Choice(option.label, lambda: self._commit(name, field.value), options)
             self._setters[name] = field.select
+        elif option.parts:
+            field = self._parts(name, option)
         elif name in _SUGGESTIONS:
-            field = QComboBox(editable=True)
-            field.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-            field.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
-            field.addItems(_SUGGESTIONS[name])
-            field.lineEdit().setPlaceholderText("automatic")
-            for signal in (field.activated, field.lineEdit().editingFinished):
-                signal.connect(lambda *_: self._commit(name, field.currentText()))
+            field = _suggesting(name, lambda: self._commit(name, field.currentText()))
+            field.lineEdit().setPlaceholderText("none" if self._analysis else "automatic")
             self._setters[name] = lambda value: field.setCurrentText(value or "")
         else:
             field = QLineEdit()
-            field.setPlaceholderText("as in the preset" if option.kind in (int, float) else "none")
+            field.setPlaceholderText(
+                "as in the preset" if option.kind in (int, float) or name == "model" else "none"
+            )
             field.editingFinished.connect(lambda: self._commit(name, field.text()))
             self._setters[name] = lambda value: field.setText(_as_text(value))
         self.fields[name] = field
-        if option.is_path or name == "vectors":
+        if option.is_path or name in ("vectors", "model", "words"):
             browse = button("Browse…", lambda: self._browse(name))
             browse.setAccessibleName(f"Browse for {option.label}")
             return panel(row(field, browse, grow=field))
@@ -126,24 +152,65 @@ class SettingsForm(QWidget):
         self._setters[name] = tick
         return panel(grid)
 
+    def _parts(self, name: str, option: Option) -> QWidget:
+        """A field for each of a fixed number of values. They count once all or none are filled."""
+        committed = None
+
+        def commit() -> None:
+            texts = [box.currentText().strip() for box in boxes]
+            if all(texts) or not any(texts):
+                self._commit(name, texts)
+
+        def browse(box: QComboBox) -> None:
+            if path := dialogs.existing_file(self, "A list of words"):
+                box.setCurrentText(path)
+                commit()
+
+        def show(values: tuple[str, ...]) -> None:
+            nonlocal committed
+            # Half-filled fields stay as they are until the setting itself changes.
+            if values or values != committed:
+                for box, value in zip(boxes, values or [""] * len(boxes), strict=True):
+                    box.setCurrentText(value)
+            committed = values
+
+        boxes: list[Any] = [_suggesting(name, commit) for _ in option.parts]
+        lines = []
+        for part, box in zip(option.parts, boxes, strict=True):
+            box.setAccessibleName(f"{option.label} {part}")
+            files = [button("File…", partial(browse, box))] if name != "values" else []
+            lines.append(row(part, box, *files, grow=box))
+        self._setters[name] = show
+        return panel(column(*lines))
+
     def _browse(self, name: str) -> None:
-        ask = dialogs.folder if name == "tagger_model" else dialogs.existing_file
-        if path := ask(self, OPTIONS[name].label):
-            self._commit(
-                name, [*self._session.settings.vectors, path] if name == "vectors" else path
-            )
+        option = self._options[name]
+        ask = dialogs.folder if name.endswith("model") else dialogs.existing_file
+        if path := ask(self, option.label):
+            self._commit(name, [*getattr(self._settings, name), path] if option.flag else path)
+
+
+def _suggesting(name: str, commit: Callable[[], None]) -> Any:
+    """A field to type in, with a list of likely values."""
+    box: Any = QComboBox(editable=True)
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.addItems(_SUGGESTIONS[name])
+    for signal in (box.activated, box.lineEdit().editingFinished):
+        signal.connect(lambda *_: commit())
+    return box
 
 
 def _as_text(value: Any) -> str:
     return "; ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
 
 
-def _parsed(name: str, option: Option, value: Any) -> Any:
+def _parsed(option: Option, value: Any, default: Any) -> Any:
     """A field's text as a value. What is not a number stays text, for the settings to refuse."""
     if not isinstance(value, str):
         return value
     if not (text := value.strip()):
-        return getattr(Settings(), name)
+        return default
     if option.kind is tuple:
         return text.split(";")
     try:

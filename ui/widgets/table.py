@@ -31,7 +31,13 @@ _DISPLAY, _EDIT, _TIP, _ALIGN, _FONT, _SWATCH = (
 )
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_WIDEST = {"document": 280, "nearest_adjectives": 370, "nearest_proper_nouns": 370}
+_WIDEST = {
+    "document": 280,
+    "name": 140,
+    "event": 240,
+    "nearest_adjectives": 370,
+    "nearest_proper_nouns": 370,
+}
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 

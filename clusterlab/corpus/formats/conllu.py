@@ -76,4 +76,4 @@ def read(source: Source) -> Iterator[Text]:
 def _sentence(block: Block) -> Sentence:
     words = block.words
     tags = [universal(row[3] if row[3] != "_" else row[4]) for row in words]
-    return Sentence([row[1] for row in words], tags)
+    return Sentence([row[1] for row in words], tags, block.rows)

@@ -26,7 +26,7 @@ def read(source: Source) -> Iterator[Text]:
     """One document."""
     pieces = source.text()
     fields: dict[str, str] = {}
-    if source.path.suffix.lower() in (".md", ".markdown"):
+    if source.path.suffix.lower() in (".md", ".markdown") and not source.reading.verbatim:
         pieces = _markdown(pieces, fields)
     content = mended((without_html(p, source) for p in without_boilerplate(pieces, source)), source)
     date = fields.get("date") or fields.get("year")

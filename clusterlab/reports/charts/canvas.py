@@ -40,6 +40,20 @@ class Canvas:
         wrapped = textwrap.fill(reason, int(self.inches[0] * 11))
         self.figure.text(0.5, 0.5, wrapped, ha="center", va="center", color=self.theme.faint)
 
+    def name_points(self, axes: Axes, points: Sequence[tuple[float, float, str]]) -> None:
+        """Write names beside points, in order, leaving out any that would cover an earlier one."""
+        (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+        width, height = self.inches[0] - 0.7, self.inches[1] - 0.9
+        taken: list[tuple[float, float, float]] = []
+        for x, y, name in points:
+            across, up = (x - left) / (right - left) * width, (y - bottom) / (top - bottom) * height
+            half = len(name) * 0.03 + 0.02
+            if all(abs(across - a) > half + h or abs(up - b) > 0.12 for a, b, h in taken):
+                taken.append((across, up, half))
+                axes.annotate(
+                    name, (x, y), (0, 3), textcoords="offset points", ha="center", size=7.5
+                )
+
     def slice_axis(self, axes: Axes, names: Sequence[str]) -> None:
         """Label an x axis of slices with as many names as fit."""
         room, longest = self.inches[0] - 0.9, max(map(len, map(short, names)), default=1)

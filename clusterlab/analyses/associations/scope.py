@@ -1,0 +1,279 @@
+"""Two groups in one slice, book or vector file: the rows of every table of associations."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.stats import fisher_exact
+
+from clusterlab.analyses.associations import sides
+from clusterlab.analyses.associations.bias import Poles, WordList
+from clusterlab.analyses.associations.counts import count_bias, near_counts
+from clusterlab.analyses.associations.weat import refusal, weat
+from clusterlab.analyses.health import is_sound, joined
+from clusterlab.analyses.significance import ALPHA
+from clusterlab.embeddings.vectors import Vectors
+from clusterlab.text.arrays import Array
+from clusterlab.text.training import TrainingText
+
+Row = dict[str, Any]
+FEWEST_OCCURRENCES = 20
+OK = "ok"
+
+
+class Trained(NamedTuple):
+    """One model's vectors under each seed, with the warnings of the first."""
+
+    model: str
+    seeds: Sequence[Vectors]
+    warnings: str
+
+
+class Word(NamedTuple):
+    """What the corpus says of a word."""
+
+    kind: str
+    occurrences: int
+    documents: int
+    is_selected_adjective: bool
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Without a text, the vectors were trained elsewhere and nothing can be counted."""
+
+    a: WordList
+    b: WordList
+    models: Sequence[Trained]
+    text: TrainingText | None
+    near: Array | None
+    """The text's `near_counts` for the two groups."""
+
+    def occurrences(self, group: WordList, vectors: Vectors) -> int | None:
+        """How often the group's words that have a vector occur."""
+        text = self.text
+        if text is None:
+            return None
+        return sum(
+            int(text.counts[text.rows[w]]) for w in group.found_in(vectors) if w in text.rows
+        )
+
+    def status(self, trained: Trained) -> str:
+        """`ok`, or why this model gives no bias here."""
+        if "nonfinite" in trained.warnings:
+            return "training broke down"
+        for group in (self.a, self.b):
+            if not group.found_in(trained.seeds[0]):
+                return f"no word of “{group.name}” occurs often enough to have a vector"
+            seen = self.occurrences(group, trained.seeds[0])
+            if seen is not None and seen < FEWEST_OCCURRENCES:
+                return (
+                    f"the words of “{group.name}” occur only {seen} times, and a group needs "
+                    f"{FEWEST_OCCURRENCES}"
+                )
+        return OK
+
+    @cached_property
+    def usable(self) -> list[Trained]:
+        """The models that give a bias."""
+        return [trained for trained in self.models if self.status(trained) == OK]
+
+    def _over_seeds(self, trained: Trained, words: Sequence[str]) -> Array:
+        """A row of biases for each seed. A resampled text may lack a word, or a whole group."""
+        biases = np.full((len(trained.seeds), len(words)), np.nan)
+        for row, vectors in zip(biases, trained.seeds, strict=True):
+            if self.a.found_in(vectors) and self.b.found_in(vectors):
+                known = [place for place, word in enumerate(words) if word in vectors.rows]
+                row[known] = Poles(vectors, self.a, self.b).bias([words[i] for i in known])
+        return biases
+
+    def _counted(self, words: Sequence[str]) -> dict[str, Row]:
+        if self.text is None or self.near is None:
+            return {}
+        counts = self.near[[self.text.rows[word] for word in words]]
+        judged = count_bias(counts, self.near.sum(axis=0))
+        columns = zip(words, counts.tolist(), judged.pmi, judged.p, judged.q, strict=True)
+        return {
+            word: {
+                "near_a": a,
+                "near_b": b,
+                "pmi_bias": defined(pmi),
+                "p": defined(p),
+                "q": defined(q),
+            }
+            for word, (a, b), pmi, p, q in columns
+        }
+
+    def associations(self, entries: Mapping[str, Word]) -> Iterator[Row]:
+        """Each word under each model, the most A-leaning first."""
+        # Two families of tests, so that asking for more words changes no adjective's verdict.
+        counted = self._counted([w for w, entry in entries.items() if entry.is_selected_adjective])
+        counted |= self._counted([word for word in entries if word not in counted])
+        own = {*self.a.words, *self.b.words}
+        for trained in self.usable:
+            poles = Poles(trained.seeds[0], self.a, self.b)
+            words = [word for word in entries if word in poles.vectors.rows]
+            to_a, to_b = poles.cosines(words)
+            bounds, seeds = poles.intervals(poles.points(words)), self._over_seeds(trained, words)
+            for place in np.argsort(to_b - to_a, kind="stable").tolist():
+                word, bias = words[place], float(to_a[place] - to_b[place])
+                entry, counts = entries[word], counted.get(word, {})
+                yield {
+                    "model": trained.model,
+                    "word": word,
+                    "kind": entry.kind,
+                    "count": entry.occurrences,
+                    "documents": entry.documents,
+                    "cos_a": float(to_a[place]),
+                    "cos_b": float(to_b[place]),
+                    "bias": bias,
+                    **_bounds(bounds, place),
+                    **_spread(seeds[:, place]),
+                    **counts,
+                    "significant": _backed(bias, counts, "q", trained) if counts else None,
+                    "in_group": word in own,
+                    "warnings": trained.warnings,
+                }
+
+    def trend(self, followed: WordList) -> Iterator[Row]:
+        """The mean bias of a list under each model, with its intervals and its counts."""
+        counts = self._pooled(followed.words)
+        for trained in self.models:
+            words, status = followed.found_in(trained.seeds[0]), self.status(trained)
+            if status == OK and not words:
+                status = f"no word of “{followed.name}” occurs often enough to have a vector"
+            row: Row = {"list": followed.name, "model": trained.model, "words": len(words)}
+            row |= {"missing": " ".join(followed.missing_from(trained.seeds[0]))}
+            if status == OK:
+                poles = Poles(trained.seeds[0], self.a, self.b)
+                row["bias"] = bias = float(poles.bias(words).mean())
+                row |= _bounds(poles.intervals(poles.points(words).mean(axis=0)[None]), 0)
+                row |= _spread(self._over_seeds(trained, words).mean(axis=1)) | counts
+                row["significant"] = _backed(bias, counts, "p", trained) if counts else None
+            yield row | {"status": status, "warnings": trained.warnings}
+
+    def _sums(self, near: Array, words: Sequence[str]) -> Array:
+        assert self.text
+        sums: Array = near[[self.text.rows[w] for w in words if w in self.text.rows]].sum(axis=0)
+        return sums
+
+    def _pooled(self, words: Sequence[str]) -> Row:
+        if self.near is None:
+            return {}
+        sums = self._sums(self.near, words)
+        pmi, error, p, _ = (column[0] for column in count_bias(sums[None], self.near.sum(axis=0)))
+        return {
+            **dict(zip(("near_a", "near_b"), sums.tolist(), strict=True)),
+            "pmi_bias": defined(pmi),
+            "pmi_low": defined(pmi - 1.96 * error),
+            "pmi_high": defined(pmi + 1.96 * error),
+            "p": defined(p),
+        }
+
+    def weats(self, lists: Sequence[WordList], window: int) -> Iterator[Row]:
+        """The test under each model, beside Fisher's test of the same lists in the text."""
+        names = ("target_x", "target_y", "attribute_a", "attribute_b")
+        lean = counts_p = None
+        if self.text:
+            near = near_counts(self.text, lists[2].words, lists[3].words, window)
+            (xa, xb), (ya, yb) = table = [self._sums(near, one.words).tolist() for one in lists[:2]]
+            lean, counts_p = xa * yb - xb * ya, float(fisher_exact(table).pvalue)
+        for trained in self.models:
+            vectors = trained.seeds[0]
+            row: Row = {name: one.name for name, one in zip(names, lists, strict=True)}
+            row |= {"model": trained.model, "warnings": trained.warnings}
+            row["missing"] = " ".join(word for one in lists for word in one.missing_from(vectors))
+            broken = "training broke down" * ("nonfinite" in trained.warnings)
+            if reason := broken or refusal(vectors, lists):
+                yield row | {"status": f"refused: {reason}"}
+                continue
+            found = weat(vectors, lists)
+            backed = _backed(found.effect_size, {"pmi_bias": lean, "p": counts_p}, "p", trained)
+            row["significant"] = found.p_two_sided <= ALPHA and (backed or self.text is None)
+            yield row | found._asdict() | {"counts_p": counts_p, "status": OK}
+
+    def coverage(self, ranked: Mapping[str, Sequence[Row]]) -> Iterator[Row]:
+        """What each model has of the groups, and what its biases follow."""
+        for trained in self.models:
+            vectors, rows = trained.seeds[0], ranked.get(trained.model, [])
+            row: Row = {"model": trained.model, "status": self.status(trained), "words": len(rows)}
+            for side, group in (("a", self.a), ("b", self.b)):
+                row[f"found_{side}"] = len(group.found_in(vectors))
+                row[f"occurrences_{side}"] = self.occurrences(group, vectors)
+                row[f"missing_{side}"] = " ".join(group.missing_from(vectors))
+            bias, pmi, count = (
+                np.array([one.get(name) for one in rows], float)
+                for name in ("bias", "pmi_bias", "count")
+            )
+            row["pmi_correlation"] = sides.rank_correlation(bias, pmi)
+            row["frequency_correlation"] = sides.rank_correlation(bias, count)
+            yield row | {"warnings": trained.warnings}
+
+    def tables(
+        self,
+        entries: Mapping[str, Word],
+        top: int,
+        least: int,
+        lexicon: Mapping[str, Sequence[str]],
+    ) -> dict[str, list[Row]]:
+        """The tables about single words. Only adjectives seen `least` times are ranked."""
+        rows = list(self.associations(entries))
+        ranked: dict[str, list[Row]] = {trained.model: [] for trained in self.usable}
+        for row in rows:
+            adjective = entries[row["word"]].is_selected_adjective
+            if adjective and row["count"] >= least and not row["in_group"]:
+                ranked[row["model"]].append(row)
+        biases = {model: {r["word"]: r["bias"] for r in own} for model, own in ranked.items()}
+        flags = {trained.model: trained.warnings for trained in self.models}
+        categories = {name: set(words) for name, words in lexicon.items() if name}
+        tops = []
+        for model, own in ranked.items():
+            by_word = {row["word"]: row for row in own}
+            for group, words in zip((self.a, self.b), sides.ends(biases[model], top), strict=True):
+                for rank, word in enumerate(words, 1):
+                    named = ", ".join(name for name, inside in categories.items() if word in inside)
+                    tops.append(
+                        by_word[word] | {"side": group.name, "rank": rank, "categories": named}
+                    )
+        return {
+            "associations": rows,
+            "association_top": tops,
+            "association_coverage": list(self.coverage(ranked)),
+            "association_agreement": [
+                {"model_a": a, "model_b": b, **sides.agreement(biases[a], biases[b], top)}
+                | {"warnings": joined(flags[a], flags[b])}
+                for a, b in combinations(biases, 2)
+            ],
+            "association_categories": [
+                {"model": model, **row, "warnings": flags[model]}
+                for model, own in biases.items()
+                for row in sides.profile(own, lexicon)
+            ],
+        }
+
+
+def defined(value: float) -> float | None:
+    """A number for a table, where NaN is an empty cell."""
+    return None if np.isnan(value) else float(value)
+
+
+def _bounds(bounds: Array | None, place: int) -> Row:
+    return {} if bounds is None else dict(zip(("low", "high"), bounds[place].tolist(), strict=True))
+
+
+def _spread(biases: Array) -> Row:
+    known = biases[~np.isnan(biases)].tolist() if len(biases) > 1 else []
+    return {"seeds_low": min(known), "seeds_high": max(known)} if len(known) > 1 else {}
+
+
+def _backed(bias: float, counts: Row, measure: str, trained: Trained) -> bool:
+    """Whether the counts lean the same way beyond chance, and the vectors mean something."""
+    return bool(
+        counts[measure] is not None
+        and counts[measure] <= ALPHA
+        and counts["pmi_bias"] * bias > 0
+        and is_sound(trained.warnings)
+    )

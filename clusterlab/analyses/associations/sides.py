@@ -1,0 +1,69 @@
+"""The two ends of a ranking by bias: their words, their categories, and how far models agree."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from clusterlab.text.arrays import Array
+
+Biases = Mapping[str, float]
+_LARGEST_PROFILE = 100
+
+
+def ends(biases: Biases, number: int) -> tuple[list[str], list[str]]:
+    """Up to so many words that lean to A, and as many that lean to B, the strongest first."""
+    ranked = sorted(biases, key=lambda word: (-abs(biases[word]), word))
+    return (
+        [word for word in ranked if biases[word] > 0][:number],
+        [word for word in ranked if biases[word] < 0][:number],
+    )
+
+
+def rank_correlation(first: Array, second: Array) -> float | None:
+    """Spearman's rho over the places where both are defined."""
+    both = ~(np.isnan(first) | np.isnan(second))
+    if both.sum() < 3 or not (np.ptp(first[both]) and np.ptp(second[both])):
+        return None
+    return float(spearmanr(first[both], second[both]).statistic)
+
+
+def agreement(first: Biases, second: Biases, top: int) -> dict[str, Any]:
+    """Of two models, over the words that both have: the share of each top list that is common."""
+    shared = [word for word in first if word in second]
+    both = [{word: one[word] for word in shared} for one in (first, second)]
+    overlaps = [
+        len(set(left) & set(right)) / max(len(left), len(right)) if left or right else None
+        for left, right in zip(*(ends(one, top) for one in both), strict=True)
+    ]
+    return {
+        "words": len(shared),
+        "overlap_a": overlaps[0],
+        "overlap_b": overlaps[1],
+        "rank_correlation": rank_correlation(*(np.array(list(one.values())) for one in both)),
+    }
+
+
+def profile(biases: Biases, lexicon: Mapping[str, Sequence[str]]) -> list[dict[str, Any]]:
+    """Each category's share of the hundred words at each end, or of a quarter if that is fewer."""
+    side_a, side_b = ends(biases, min(_LARGEST_PROFILE, max(1, len(biases) // 4)))
+    rows = []
+    for category, words in lexicon.items():
+        if category and (inside := biases.keys() & set(words)):
+            in_a, in_b = (len(inside.intersection(side)) for side in (side_a, side_b))
+            rows.append(
+                {
+                    "category": category,
+                    "words": len(inside),
+                    "side_a": len(side_a),
+                    "in_a": in_a,
+                    "a_share": in_a / len(side_a) if side_a else None,
+                    "side_b": len(side_b),
+                    "in_b": in_b,
+                    "b_share": in_b / len(side_b) if side_b else None,
+                    "all_share": len(inside) / len(biases),
+                    "mean_bias": float(np.mean([biases[word] for word in sorted(inside)])),
+                }
+            )
+    return rows

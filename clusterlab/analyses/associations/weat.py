@@ -1,0 +1,54 @@
+"""The Word Embedding Association Test (Caliskan, Bryson and Narayanan 2017)."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterlab.analyses.associations.bias import WordList
+from clusterlab.embeddings.vectors import Vectors, unit
+from clusterlab.errors import listed
+
+_PARTITIONS = 20_000
+
+
+class Weat(NamedTuple):
+    """Whether targets X are closer to attributes A, and Y to B, than the other way round."""
+
+    effect_size: float
+    """The difference of the two means, over the sample standard deviation of all targets."""
+    p: float
+    """The share of the splits of the targets that give as large a difference."""
+    p_two_sided: float
+
+
+def refusal(vectors: Vectors, lists: Sequence[WordList]) -> str:
+    """Why the test is not made: a list has lost over a fifth of its words. Empty if none has."""
+    lost = [(one, one.missing_from(vectors)) for one in lists]
+    return "; ".join(
+        f"“{one.name}” lacks {len(missing)} of its {len(one.words)} words ({listed(missing, 50)})"
+        for one, missing in lost
+        if 5 * len(missing) > len(one.words)
+    )
+
+
+def weat(vectors: Vectors, lists: Sequence[WordList]) -> Weat:
+    """Test X, Y, A and B. All splits are tried if they are few, and otherwise a fixed sample."""
+    x, y, a, b = (unit(vectors.of(one.found_in(vectors))) for one in lists)
+    scores = np.vstack([x, y]) @ (a.mean(axis=0) - b.mean(axis=0))
+    size, number = len(x), len(scores)
+    if math.comb(number, size) <= _PARTITIONS:
+        splits = np.array(list(combinations(range(number), size)))
+    else:
+        splits = np.tile(np.arange(number), (_PARTITIONS, 1))
+        splits[1:] = np.random.default_rng(0).permuted(splits[1:], axis=1)
+    sums = scores[splits[:, :size]].sum(axis=1)
+    differences = sums / size - (scores.sum() - sums) / len(y)
+    seen, spread = differences[0], scores.std(ddof=1)
+    return Weat(
+        float(seen / spread) if spread else 0.0,
+        float(np.mean(differences >= seen - 1e-12)),
+        float(np.mean(np.abs(differences) >= abs(seen) - 1e-12)),
+    )

@@ -1,0 +1,207 @@
+"""A Hugging Face encoder with a two-way head: loading it, feeding it and fine-tuning it."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+import transformers
+
+from clusterlab.analyses.attribution.windows import Windows
+from clusterlab.errors import ClusterLabError
+from clusterlab.text.arrays import Array
+
+Progress = Callable[[float], None]
+PIECES_A_BATCH = 2_048
+_DROPOUTS = ("hidden_dropout_prob", "attention_probs_dropout_prob", "dropout", "attention_dropout")
+
+
+def device() -> str:
+    """A GPU, if there is one."""
+    return (
+        "cuda"
+        if torch.cuda.is_available()
+        else "mps"
+        if torch.backends.mps.is_available()
+        else "cpu"
+    )
+
+
+def _fetched(kind: Any, name: str, **options: Any) -> Any:
+    """From the disk if it is there. No code that comes with a model is run."""
+    options["trust_remote_code"] = False
+    try:
+        return kind.from_pretrained(name, local_files_only=True, **options)
+    except OSError:
+        if Path(name).exists():
+            raise
+        return kind.from_pretrained(name, **options)
+
+
+class Encoder:
+    """A pretrained model with a fresh head. Its output is the log odds of label A."""
+
+    def __init__(self, name: str, dropout: float, seed: int) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        torch.manual_seed(seed)
+        try:
+            config = _fetched(transformers.AutoConfig, name, num_labels=2)
+            config.problem_type = None
+            for setting in _DROPOUTS:
+                if hasattr(config, setting):
+                    setattr(config, setting, dropout)
+            self.model = _fetched(
+                transformers.AutoModelForSequenceClassification,
+                name,
+                config=config,
+                ignore_mismatched_sizes=True,
+            ).float()
+            self.tokenizer = _fetched(transformers.AutoTokenizer, name)
+            if len(self.tokenizer) < 100:
+                # With no files, transformers makes a tokenizer that knows only its own marks.
+                self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        except Exception as error:
+            cause = " ".join(str(error).split())[:200]
+            raise ClusterLabError(
+                f"The model “{name}” cannot be fetched or loaded ({cause}). Check the name and "
+                "the connection, or point --model at a folder that holds an encoder."
+            ) from error
+        if self.tokenizer.pad_token_id is None or len(self.tokenizer) < 100:
+            raise ClusterLabError(
+                f"“{name}” is not an encoder with its tokenizer. Choose a model such as BERT."
+            )
+        self.device = device()
+        self.model.to(self.device).eval()
+        framed = self.tokenizer("a", return_special_tokens_mask=True)
+        ids, special = framed["input_ids"], framed["special_tokens_mask"]
+        self.opening = ids[: special.index(0)]
+        self.closing = ids[len(ids) - special[::-1].index(0) :]
+
+    def room(self, window: int) -> int:
+        """The pieces of text that fit in a window, or in the model if that holds fewer."""
+        limit = getattr(self.model.config, "max_position_embeddings", window)
+        longest = min(window, limit, self.tokenizer.model_max_length)
+        return int(longest - len(self.opening) - len(self.closing))
+
+    def pieces_of(self, forms: Sequence[str]) -> list[list[int]]:
+        """Each form's pieces, at least one."""
+        cut = self.tokenizer([f" {form}" for form in forms], add_special_tokens=False)["input_ids"]
+        return [pieces or [self.tokenizer.unk_token_id] for pieces in cut]
+
+    def batch(self, texts: Sequence[Array], blank: bool = False) -> tuple[Any, Any]:
+        """The ids and the mask of some windows. `blank` puts padding in place of the text."""
+        pad, marks = self.tokenizer.pad_token_id, len(self.opening) + len(self.closing)
+        ids = np.full((len(texts), marks + max(map(len, texts))), pad, np.int64)
+        mask = np.zeros_like(ids)
+        for row, pieces in enumerate(texts):
+            inside = [pad] * len(pieces) if blank else pieces.tolist()
+            ids[row, : marks + len(pieces)] = [*self.opening, *inside, *self.closing]
+            mask[row, : marks + len(pieces)] = 1
+        return torch.from_numpy(ids).to(self.device), torch.from_numpy(mask).to(self.device)
+
+    def log_odds(self, ids: Any, mask: Any) -> Any:
+        """For each window of a batch."""
+        logits = self.model(input_ids=ids, attention_mask=mask).logits
+        return logits[:, 0] - logits[:, 1]
+
+    def score(self, windows: Windows, chosen: Array, progress: Progress = lambda _: None) -> Array:
+        """The log odds of the documents of these windows: their mean, weighted by length."""
+        odds, sizes = np.zeros(len(chosen)), windows.sizes(chosen)
+        with torch.inference_mode():
+            for done, places in batches(sizes, PIECES_A_BATCH):
+                batch = self.batch([windows[window] for window in chosen[places]])
+                odds[places] = self.log_odds(*batch).cpu().numpy()
+                progress(done)
+        if not np.isfinite(odds).all():
+            raise ClusterLabError("Training broke down. Lower the learning rate.")
+        owners = np.unique(windows.owners(chosen), return_inverse=True)[1]
+        means: Array = np.bincount(owners, odds * sizes) / np.bincount(owners, sizes)
+        return means
+
+
+def batches(sizes: Array, pieces: int) -> Iterator[tuple[float, Array]]:
+    """Places of windows of like length, each batch with the share that is then done."""
+    order, start = np.argsort(-sizes, kind="stable"), 0
+    while start < len(order):
+        end = start + max(1, pieces // int(sizes[order[start]] + 2))
+        yield min(1, end / len(order)), order[start:end]
+        start = end
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """How a model is fine-tuned."""
+
+    epochs: int
+    learning_rate: float
+    weight_decay: float
+    batch_size: int
+    train_windows: int
+
+
+class Split(NamedTuple):
+    """The documents that train, and those that choose the checkpoint."""
+
+    training: Array
+    validation: Array
+
+
+VALIDATION_WINDOWS = 200
+
+
+def fine_tune(
+    encoder: Encoder,
+    windows: Windows,
+    labels: Array,
+    split: Split,
+    tuning: Tuning,
+    random: np.random.Generator,
+    progress: Progress,
+) -> int:
+    """Leave the model as it was after its best epoch, or its last without validation. Say which."""
+    model, size = encoder.model, tuning.batch_size
+    epochs = [
+        random.permutation(windows.drawn(split.training, tuning.train_windows, random))
+        for _ in range(tuning.epochs)
+    ]
+    most = tuning.train_windows and max(VALIDATION_WINDOWS, len(split.validation))
+    checking = windows.drawn(split.validation, most, random)
+    steps, done = tuning.epochs * math.ceil(len(epochs[0]) / size), 0
+    optimiser = torch.optim.AdamW(
+        model.parameters(),
+        tuning.learning_rate,
+        weight_decay=tuning.weight_decay,
+        fused=encoder.device != "mps",
+    )
+    schedule = transformers.get_linear_schedule_with_warmup(optimiser, steps // 10, steps)
+    best: tuple[tuple[float, float], int, Any] | None = None
+    for epoch, order in enumerate(epochs, 1):
+        truths = labels[windows.owners(order)]
+        # A label with longer documents has more windows, and must not be likelier for that.
+        shares = np.bincount(labels[split.training], minlength=2) / len(split.training)
+        weights = (shares * len(order))[truths] / np.bincount(truths)[truths]
+        model.train()
+        for start in range(0, len(order), size):
+            at = slice(start, start + size)
+            odds = encoder.log_odds(*encoder.batch([windows[window] for window in order[at]]))
+            wanted, weight = (odds.new_tensor(v) for v in (1.0 - truths[at], weights[at]))
+            torch.nn.functional.binary_cross_entropy_with_logits(odds, wanted, weight).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+            optimiser.zero_grad()
+            progress((done := done + 1) / steps)
+        model.eval()
+        if len(checking):
+            margins = encoder.score(windows, checking) * (1 - 2 * labels[split.validation])
+            merit = float(np.mean(margins > 0)), -float(np.logaddexp(0, -margins).mean())
+            if best is None or merit > best[0]:
+                best = merit, epoch, deepcopy(model.state_dict())
+    if best:
+        model.load_state_dict(best[2])
+    return best[1] if best else tuning.epochs

@@ -1,0 +1,141 @@
+"""Odds ratios of event types, male to female, with intervals from resampling whole stories."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.stats import false_discovery_control, hypergeom, norm
+
+from clusterlab.analyses.significance import ALPHA
+from clusterlab.text.arrays import Array
+
+FEWEST_EVENTS, FEWEST_STORIES, RESAMPLES = 5, 5, 1_000
+SECTIONS = ("beginning", "middle", "end")
+MINOR_CLASSES = frozenset({"communication", "travel", "motion", ""})
+"""So frequent that they would stand before and after everything."""
+
+Unit = tuple[str, str]
+"""A type and a role. An event that the scheme does not know has the empty type."""
+
+
+class Chain(NamedTuple):
+    """The events of one female or male character, in order."""
+
+    story: int
+    male: bool
+    events: Sequence[Unit]
+
+
+class Context(NamedTuple):
+    """The events among which a type's odds are taken."""
+
+    analysis: str
+    anchor: str = ""
+    anchor_role: str = ""
+    section: str = ""
+
+
+def observations(events: Sequence[Unit]) -> Iterator[tuple[Context, int]]:
+    """Each context in which an event of a chain counts, with the event's place."""
+    for place in range(len(events)):
+        yield Context("unigram"), place
+        if len(events) >= len(SECTIONS):
+            yield Context("section", section=SECTIONS[(6 * place + 3) // (2 * len(events))]), place
+    major = [n for n, (type, _) in enumerate(events) if type.split(",")[0] not in MINOR_CLASSES]
+    for first, second in pairwise(major):
+        yield Context("before", *events[second]), first
+        yield Context("after", *events[first]), second
+
+
+def log_odds_ratio(male: Array, female: Array, all_male: Array, all_female: Array) -> Array:
+    """With a half added to all four cells (Haldane 1956; Anscombe 1956)."""
+    odds = np.log(male + 0.5) - np.log(all_male - male + 0.5)
+    ratio: Array = odds - (np.log(female + 0.5) - np.log(all_female - female + 0.5))
+    return ratio
+
+
+def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[dict[str, Any]]:
+    """A row for each type and role that is seen five times in a context with both genders."""
+    seen: Counter[tuple[int, bool, Context, Unit | None]] = Counter()
+    for story, male, events in chains:
+        for context, place in observations(events):
+            seen[story, male, context, events[place]] += 1
+            seen[story, male, context, None] += 1
+    stories = {story: row for row, story in enumerate(sorted({key[0] for key in seen}))}
+    columns = {key: place for place, key in enumerate(dict.fromkeys(key[2:] for key in seen))}
+    if not seen:
+        return []
+    cells = [(stories[key[0]], 2 * columns[key[2:]] + (not key[1])) for key in seen]
+    shape = len(stories), 2 * len(columns)
+    counts = coo_array((list(seen.values()), np.array(cells).T), shape, float).tocsc()
+    sums = counts.sum(axis=0).reshape(-1, 2)
+
+    def is_measurable(context: Context, unit: Unit) -> bool:
+        own, among = sums[columns[context, unit]], sums[columns[context, None]]
+        return bool(unit[0] and FEWEST_EVENTS <= own.sum() < among.sum() and among.all())
+
+    kept = sorted((c, unit) for c, unit in columns if unit and is_measurable(c, unit))
+    if not kept:
+        return []
+    own, among = np.array([(columns[c, unit], columns[c, None]) for c, unit in kept]).T
+    four = [counts[:, 2 * places + gender] for places in (own, among) for gender in (0, 1)]
+    totals = [by_story.sum(axis=0) for by_story in four]
+    measures = dict(zip(("male", "female", "male_total", "female_total"), totals, strict=True))
+    measures["stories"] = ((four[0] + four[1]) > 0).sum(axis=0)
+    rows = [
+        context._asdict()
+        | {"type": unit[0], "role": unit[1], "odds_ratio": float(ratio)}
+        | {name: int(values[place]) for name, values in measures.items()}
+        for place, ((context, unit), ratio) in enumerate(
+            zip(kept, np.exp(log_odds_ratio(*totals)), strict=True)
+        )
+    ]
+    if len(stories) >= FEWEST_STORIES:
+        _judge(rows, _intervals(four, seed), _p_values(four, totals))
+    return rows
+
+
+def _intervals(four: Sequence[Any], seed: int) -> Array:
+    stories, random = four[0].shape[0], np.random.default_rng(seed)
+    ratios = []
+    for _ in range(RESAMPLES // 100):
+        times = random.multinomial(stories, np.full(stories, 1 / stories), 100)
+        ratios.append(log_odds_ratio(*(times @ by_story for by_story in four)))
+    bounds: Array = np.exp(np.quantile(np.vstack(ratios), (ALPHA / 2, 1 - ALPHA / 2), axis=0)).T
+    return bounds
+
+
+def _p_values(four: Sequence[Any], totals: Sequence[Array]) -> Array:
+    """The larger of two: a score test with stories as its units, and Fisher's exact test.
+
+    The first keeps one repetitive story from passing for a pattern. The second keeps a handful of
+    events from doing so, where the first's normal approximation is too bold.
+    """
+    male, female, all_male, all_female = totals
+    everything = all_male + all_female
+    rate, share = (male + female) / everything, all_male / everything
+    scores = (four[0] - four[2] * rate) * (1 - share) - (four[1] - four[3] * rate) * share
+    spread = np.sqrt((scores * scores).sum(axis=0))
+    z = np.divide(
+        np.abs(scores.sum(axis=0)), spread, out=np.zeros(len(spread)), where=spread > 1e-9
+    )
+    tails = (
+        hypergeom.cdf(own, everything, among, male + female)
+        for own, among in ((male, all_male), (female, all_female))
+    )
+    p_values: Array = np.minimum(1, 2 * np.maximum(norm.sf(z), np.minimum(*tails)))
+    return p_values
+
+
+def _judge(rows: list[dict[str, Any]], intervals: Array, p_values: Array) -> None:
+    """`leans` is the paper's flag. `significant` holds false discovery to 5% in each analysis."""
+    analyses, q_values = np.array([row["analysis"] for row in rows]), np.ones(len(rows))
+    for analysis in set(analyses):
+        q_values[analyses == analysis] = false_discovery_control(p_values[analyses == analysis])
+    for row, (low, high), p, q in zip(rows, intervals.tolist(), p_values, q_values, strict=True):
+        leans = "male" if low > 1 else "female" if high < 1 else ""
+        row |= {"low": low, "high": high, "leans": leans, "p": float(p), "q": float(q)}
+        row["significant"] = bool(leans and q <= ALPHA)

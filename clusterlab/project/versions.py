@@ -1,0 +1,23 @@
+"""The versions of the libraries that shape results."""
+
+from contextlib import suppress
+from functools import cache
+
+from clusterlab import __version__
+
+_LIBRARIES = (
+    *("numpy", "scipy", "scikit-learn", "gensim", "numba", "stanza", "HanTa", "spacy"),
+    *("torch", "transformers", "captum"),
+)
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    """Those that are installed, and ClusterLab's own."""
+    from importlib.metadata import PackageNotFoundError, version
+
+    versions = {"clusterlab": __version__}
+    for library in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions[library] = version(library)
+    return versions

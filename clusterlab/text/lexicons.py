@@ -1,0 +1,97 @@
+"""Words by category: the user's files, the General Inquirer, and the built-in categories."""
+
+import re
+from collections.abc import Iterable, Mapping
+from importlib.metadata import distribution
+from pathlib import Path
+
+from clusterlab.corpus.rows import cell_text, sheets
+from clusterlab.corpus.sources import Source
+from clusterlab.errors import ClusterLabError
+from clusterlab.text.lists import list_rows, named_list
+from clusterlab.text.tokeniser import as_word
+
+Lexicon = dict[str, list[str]]
+
+_INQUIRER_NOTES = ("Entry", "Source", "Othtags", "Defined")
+_INQUIRER_NAMES = {"Positiv": "Positive", "Negativ": "Negative"}
+
+
+def built_in() -> Lexicon:
+    """Positive and negative are VADER's (Hutto and Gilbert 2014). The others are model-labelled."""
+    path = distribution("vaderSentiment").locate_file("vaderSentiment/vader_lexicon.txt")
+    lines = Path(str(path)).read_text(encoding="utf-8").splitlines()
+    ratings = {cells[0]: float(cells[1]) for line in lines if len(cells := line.split("\t")) > 1}
+    return {
+        "positive": sorted(word for word, rating in ratings.items() if rating >= 0.5),
+        "negative": sorted(word for word, rating in ratings.items() if rating <= -0.5),
+        **{name: named_list(name)[1] for name in ("appearance", "competence")},
+    }
+
+
+def read_lexicon(path: Path) -> Lexicon:
+    """The words of each category. Those that were judged to be in none have the empty name."""
+    if path.suffix.lower() == ".xls":
+        lexicon = _inquirer(_old_workbook(path))
+    elif (rows := list(list_rows(path))) and _is_inquirer(rows[0][1]):
+        with path.open("rb") as file:
+            lexicon = _inquirer(row for _, row in next(sheets(Source(path.name, file))).rows)
+    else:
+        lexicon = _pairs(rows, path)
+    if not any(lexicon):
+        raise ClusterLabError(f"The lexicon {path} is empty. Write lines such as `happy,joy`.")
+    return {category: sorted(set(words)) for category, words in sorted(lexicon.items())}
+
+
+def _pairs(rows: list[tuple[int, list[str]]], path: Path) -> Lexicon:
+    """Lines of `word,category`. As in the NRC Emotion Lexicon, a third cell of 0 denies it."""
+    lexicon: Lexicon = {}
+    # The NRC files open with a few paragraphs about themselves.
+    start = next((i for i, (_, row) in enumerate(rows[:100]) if row[2:] in (["0"], ["1"])), 0)
+    for number, cells in rows[start:]:
+        if len(cells) < 2:
+            raise ClusterLabError(
+                f"Line {number} of {path} has no category. Write lines such as `happy,joy`."
+            )
+        scored = len(cells) == 3 and re.fullmatch(r"[\d.]+", cells[2])
+        categories = cells[1:] if not scored else [cells[1] if cells[2].strip("0.") else ""]
+        for category in categories:
+            lexicon.setdefault(category, []).append(as_word(cells[0]))
+    return lexicon
+
+
+def _is_inquirer(header: list[str]) -> bool:
+    return header[:1] == ["Entry"] and ("Source" in header or "Positiv" in header)
+
+
+def _inquirer(rows: Iterable[Mapping[str, str]]) -> Lexicon:
+    """A column for each category. A word is in every category that any of its senses is in."""
+    lexicon: Lexicon = {"": []}
+    for row in rows:
+        # The augmented spreadsheet has a row of totals, with no entry.
+        if entry := row["Entry"].split("#")[0].strip():
+            lexicon[""].append(word := as_word(entry))
+            for column, cell in row.items():
+                if cell and column not in _INQUIRER_NOTES:
+                    lexicon.setdefault(_INQUIRER_NAMES.get(column, column), []).append(word)
+    return lexicon
+
+
+def _old_workbook(path: Path) -> list[dict[str, str]]:
+    import xlrd
+
+    try:
+        sheet = xlrd.open_workbook(path).sheet_by_index(0)
+    except Exception as error:
+        raise ClusterLabError(f"The lexicon {path} cannot be read: {error}") from error
+    # Excel has turned the words TRUE and FALSE into truth values.
+    cells = [
+        [cell_text(bool(c.value) if c.ctype == xlrd.XL_CELL_BOOLEAN else c.value) for c in row]
+        for row in sheet.get_rows()
+    ]
+    if not cells or not _is_inquirer(cells[0]):
+        raise ClusterLabError(
+            f"{path} is not the General Inquirer's spreadsheet, whose first columns are Entry and "
+            "Source. Save any other lexicon as XLSX or CSV."
+        )
+    return [dict(zip(cells[0], row, strict=True)) for row in cells[1:]]

@@ -1,0 +1,183 @@
+"""Which adjectives lean towards each of two groups."""
+
+from typing import Any
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QLineEdit
+
+from clusterlab.reports.grids import Grid
+from clusterlab.reports.pictures import chart
+from clusterlab.views.answers import Outline
+
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split
+from ..widgets.concordance import Concordance
+from ..widgets.figure import FigureView
+from ..widgets.table import Table
+from .further import FurtherPage
+from .page import offer_models, offer_slices
+
+
+class AssociationsPage(FurtherPage):
+    """A click on a word, in any table or figure, shows its sentences."""
+
+    analysis = "associations"
+    purpose = (
+        "Name two groups of words, such as men and women, and see which adjectives lean to each."
+    )
+    explanation = (
+        "A word's bias is its closeness to the first group less its closeness to the second. Close "
+        "words are used in similar contexts; one need not describe the other. Rare words reach the "
+        "top by chance, so trust those on which the models agree and that counts in the text back."
+    )
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
+        self.pair = Choice("Groups", self.invalidate)
+        self.slice, self.model = Choice("Slice", self._ask), Choice("Model", self._ask)
+        self.caveats, self._latest = Banner(), None
+        names = ("top", "scopes", "agreement", "words", "categories", "weat")
+        self.tables = {name: Table(session, f"associations {name}") for name in names}
+        for name in ("top", "scopes"):
+            self.tables[name].view.selectionModel().currentChanged.connect(
+                lambda index, _, name=name: self._cell_picked(self.tables[name], index)
+            )
+        self.tables["words"].picked.connect(lambda picked: self._show_word(picked["word"]))
+        self.scatter = FigureView(session, "Closeness to the two groups")
+        self.scatter.chosen.connect(self._show_word)
+        self.profile = FigureView(session, "Categories")
+        self.lines = Concordance(session, "Sentences")
+        self.followed = QLineEdit(
+            placeholderText="A word, words with commas, appearance or competence"
+        )
+        self.followed.setAccessibleName("Words to follow")
+        self.followed.returnPressed.connect(self._follow_list)
+        self.trend, self.trend_table = (
+            FigureView(session, "Bias by slice"),
+            Table(session, "bias by slice"),
+        )
+        self.trend_table.hide()
+        numbers = button(
+            "Numbers", lambda: self.trend_table.setVisible(self.trend_table.isHidden())
+        )
+        controls = row(
+            *(self.followed, button("Show", self._follow_list), numbers, self.trend.save_button()),
+            grow=self.followed,
+        )
+        over_time = split((self.trend, 3), (self.trend_table, 2))
+        self.set_tabs(
+            [self.pair, self.slice, self.model],
+            self.caveats,
+            {
+                "Top adjectives": self.tables["top"],
+                "Slices and scopes": self.tables["scopes"],
+                "All adjectives": split(
+                    (panel(self.scatter.with_save_button()), 1), (self.tables["words"], 1)
+                ),
+                "Over time": column(controls, over_time, grow=over_time),
+                "Categories": split(
+                    (panel(self.profile.with_save_button()), 1), (self.tables["categories"], 1)
+                ),
+                "Agreement": column(
+                    label(
+                        "Overlap is the share of the top words that two models have in common.",
+                        faint=True,
+                    ),
+                    self.tables["agreement"],
+                ),
+                "WEAT": self.tables["weat"],
+            },
+        )
+        self.lines.hide()
+        self.body.addWidget(self.lines)
+        self.lines.setFixedHeight(190)
+        self.tabs.currentChanged.connect(lambda _: self.lines.hide())
+
+    def next_step_text(self) -> tuple[str, str]:
+        """Associations are of vectors, which the main job trains."""
+        outline = self.session.outline
+        if not self.runner.running and not (outline and outline.finished):
+            return f"{self.purpose} It needs the vectors of the main job.", "Go to Run"
+        return super().next_step_text()
+
+    def take_next_step(self) -> None:
+        """Go to the main job, if that has not run."""
+        if self.session.corpus and self.next_step_text()[1] == "Go to Run":
+            self.session.navigate.emit("Run", None)
+        else:
+            super().take_next_step()
+
+    def update_results(self) -> None:
+        """If the vectors are out of date, the main job goes first. It renews the associations."""
+        if self.session.differences():
+            self.runner.start()
+        else:
+            super().update_results()
+
+    def refresh(self, outline: Outline) -> None:
+        """Offer the pairs of groups, and ask what the chosen one was measured in."""
+        pairs = outline.analyses[self.analysis]["pairs"]
+        self.pair.offer([(" / ".join(pair), pair) for pair in pairs], pairs[-1])
+        if self._latest != pairs[-1]:
+            self._latest = pairs[-1]
+            self.pair.select(pairs[-1])
+        offer_models(self.model, outline)
+
+        def arrived(answer: tuple[list[str], str, list[str]]) -> None:
+            names, first, followed = answer
+            offer_slices(self.slice, names, default=first)
+            if not self.followed.text():
+                self.followed.setText(followed[0] if followed else "appearance")
+            self._ask()
+            self._follow_list()
+
+        self.session.ask(self, "associations:places", self.pair.value, done=arrived)
+
+    def _ask(self) -> None:
+        where = {"pair": self.pair.value, "slice": self.slice.value, "model": self.model.value}
+        self.scatter.draw(chart("closeness", **where))
+        self.profile.draw(chart("categories", **where))
+        self.lines.hide()
+        self.caveats.say("")
+        for table in self.tables.values():
+            table.show_error("Loading…")
+
+        def arrived(answer: tuple[dict[str, Grid], list[str]]) -> None:
+            grids, caveats = answer
+            for name, grid in grids.items():
+                empty = "Choose four lists under Settings." if name == "weat" else "No rows."
+                self.tables[name].show_grid(grid, empty)
+            self.caveats.say(" ".join(caveats), "warning")
+
+        self.session.ask(self, "associations:tables", done=arrived, **where)
+
+    def _follow_list(self) -> None:
+        followed, pair, table = self.followed.text().strip(), self.pair.value, self.trend_table
+        self.trend.draw(chart("bias_trend", pair=pair, followed=followed) if followed else None)
+        table.show_error("")
+        if followed:
+            self.session.ask(
+                table,
+                "associations:trend",
+                pair,
+                followed,
+                done=table.show_grid,
+                failed=table.show_error,
+            )
+
+    def _cell_picked(self, table: Table, index: QModelIndex) -> None:
+        if index.isValid() and index.column() > 1 and (cell := table.model.value(index)):
+            heading = table.model.names[index.column()].removesuffix(" ⚠")
+            self._show_word(cell.split()[0], heading if table is self.tables["scopes"] else None)
+
+    def _show_word(self, word: Any, place: str | None = None) -> None:
+        place, outline = place or self.slice.value, self.session.outline
+        self.session.select_word(word)
+        self.scatter.mark(word)
+        self.lines.show()
+        if outline and place in outline.tagged:
+            self.lines.look_up(word, place)
+        else:
+            book = place.removeprefix("document: ") if place.startswith("document: ") else None
+            self.lines.look_up(word, None, document=book)

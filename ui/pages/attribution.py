@@ -1,0 +1,161 @@
+"""Which words let a language model tell two groups of texts apart."""
+
+from html import escape
+from typing import Any
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTextBrowser
+
+from clusterlab.analyses.attribution.rankings import RANKINGS
+from clusterlab.reports.glossary import RANKING_NOTES
+from clusterlab.reports.grids import Grid
+from clusterlab.reports.palette import SIDES
+from clusterlab.reports.pictures import chart
+from clusterlab.views.answers import Outline
+
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split
+from ..widgets.concordance import Concordance
+from ..widgets.figure import FigureView
+from ..widgets.table import Table
+from .further import FurtherPage
+
+_KINDS = [("All words", None), ("Adjectives", "ADJ"), ("Proper nouns", "PROPN")]
+
+
+def _shade(text: str, side: int, strength: float) -> str:
+    red, green, blue = (getattr(QColor(SIDES[side]), part)() for part in ("red", "green", "blue"))
+    return f"<span style='background: rgba({red}, {green}, {blue}, {strength:.2f})'>{escape(text)}</span>"
+
+
+class AttributionPage(FurtherPage):
+    """The verdict on the classifier stands above every tab."""
+
+    analysis = "attribution"
+    purpose = (
+        "Choose a label with two values, such as a party or an author's gender. A language model "
+        "learns to predict it, and shows which words it relied on."
+    )
+    explanation = (
+        "Each fold's documents are scored and explained by a model that never saw them. An "
+        "attribution is how far a word moved that model towards a label. It shows what the model "
+        "used, which may be a date, a name or a habit of one author. If the model is no better than "
+        "chance, it shows nothing."
+    )
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
+        self._labels: tuple[str, ...] = ()
+        self.verdict, self.exactness = Banner(), label(faint=True)
+        self.scores, self.folds = FigureView(session, "Accuracy by fold"), Table(session, "folds")
+        self.ranking = Choice("Ranking", self._ask_words, [(name, name) for name in RANKINGS])
+        self.ranking.select("sum")
+        self.kind, self.meaning = Choice("Kind of word", self._ask_words, _KINDS), label(faint=True)
+        self._titles = [label(size=1.05, wrap=False) for _ in SIDES]
+        self.sides = [Table(session, "word ranking", title) for title in self._titles]
+        self.links = [
+            button(
+                "Its clusters",
+                lambda: self._go("Compare"),
+                "The word among the main job's clusters.",
+            ),
+            button("Its neighbours", lambda: self._go("Word"), "The word's page."),
+        ]
+        self.lines = Concordance(session, *self.links)
+        for table in self.sides:
+            table.picked.connect(self._show_word)
+        self.overlap = FigureView(session, "Overlap of rankings")
+        self.documents, self.text = Table(session, "predictions"), QTextBrowser()
+        self.text.setAccessibleName("Document shaded by attribution")
+        self.documents.picked.connect(self._ask_text)
+        words = split(
+            (split(*((table, 1) for table in self.sides)), 3), (self.lines, 2), vertical=True
+        )
+        self.set_tabs(
+            [],
+            self.verdict,
+            {
+                "Scores": column(
+                    both := split((panel(self.scores.with_save_button()), 1), (self.folds, 1)),
+                    self.exactness,
+                    grow=both,
+                ),
+                "Top words": column(
+                    row(self.ranking, self.kind, self.meaning, grow=self.meaning), words, grow=words
+                ),
+                "Overlap": self.overlap.with_save_button(),
+                "Documents": split((self.documents, 1), (self.text, 1)),
+            },
+        )
+
+    def refresh(self, outline: Outline) -> None:
+        """Ask for the scores and the words."""
+        self.scores.draw(chart("fold_scores"))
+        self.overlap.draw(chart("ranking_overlap"))
+        self.verdict.say("")
+        self.lines.show_error("Pick a word to read its sentences.")
+        self.text.setPlainText("Pick a document to see its words shaded.")
+        for link in self.links:
+            link.setEnabled(False)
+
+        def arrived(answer: tuple[dict[str, Any], str, Grid, Grid]) -> None:
+            summary, exactness, folds, documents = answer
+            self._labels = summary["label_a"], summary["label_b"]
+            self.verdict.say(
+                summary["verdict"], "info" if summary["better_than_chance"] else "error"
+            )
+            self.exactness.setText(exactness)
+            self.folds.show_grid(folds)
+            self.documents.show_grid(documents)
+            for title, name in zip(self._titles, self._labels, strict=True):
+                title.setText(name[:24])
+
+        self.session.ask(self, "attribution:scores", done=arrived)
+        self._ask_words()
+
+    def _ask_words(self) -> None:
+        self.meaning.setText(RANKING_NOTES[self.ranking.value])
+        for table in self.sides:
+            table.show_error("Loading…")
+
+        def arrived(grids: list[Grid]) -> None:
+            for table, grid in zip(self.sides, grids, strict=True):
+                table.show_grid(grid, "No such word points to this label.")
+
+        self.session.ask(
+            self.ranking, "attribution:words", self.ranking.value, self.kind.value, done=arrived
+        )
+
+    def _show_word(self, picked: dict[str, Any]) -> None:
+        self.session.select_word(picked["word"])
+        self.lines.ask("attribution:lines", picked["word"])
+        for link in self.links:
+            link.setEnabled(True)
+
+    def _go(self, page: str) -> None:
+        self.session.navigate.emit(page, None)
+
+    def _ask_text(self, picked: dict[str, Any]) -> None:
+        def arrived(answer: tuple[list[tuple[str, float | None]], bool]) -> None:
+            pieces, cut = answer
+            strongest = max((abs(value) for _, value in pieces if value), default=1)
+            key = " ".join(
+                _shade(f" towards {name} ", side, 0.6) for side, name in enumerate(self._labels)
+            )
+            text = "".join(
+                escape(text)
+                if value is None
+                else " " * text.startswith(" ")
+                + _shade(text.strip(), value < 0, 0.8 * abs(value) / strongest)
+                for text, value in pieces
+            )
+            gaps = " […] is text that was scored but not explained." * any(
+                v is None for _, v in pieces
+            )
+            self.text.setHtml(
+                f"<p>{key}{gaps}{' Only the beginning is shown.' * cut}</p><p>{text}</p>"
+            )
+
+        self.text.clear()
+        self.session.ask(self.text, "attribution:shaded", picked["document"], done=arrived)

@@ -1,0 +1,223 @@
+"""What female and male characters do, and what is done to them."""
+
+from functools import partial
+from html import escape
+from typing import Any
+
+from PySide6.QtWidgets import QTextBrowser
+
+from clusterlab.bundled import resource
+from clusterlab.reports.grids import Grid
+from clusterlab.reports.pictures import chart
+from clusterlab.views.answers import Outline
+
+from .. import dialogs
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split, tick_box
+from ..widgets.concordance import Concordance
+from ..widgets.figure import FigureView
+from ..widgets.table import Table
+from .further import FurtherPage
+from .page import offer_slices
+
+_ANALYSES = [
+    ("Single events", "unigram"),
+    ("Before an anchor", "before"),
+    ("After an anchor", "after"),
+    ("Thirds of a chain", "section"),
+]
+_SENTENCE = ("character", "left", "keyword", "right")
+
+
+class EventsPage(FurtherPage):
+    """Any odds ratio opens its events, and any event its sentence."""
+
+    analysis = "events"
+    purpose = (
+        "Find each story's characters and their events, and compare female and male characters."
+    )
+    explanation = (
+        "An odds ratio over 1 means that a type of event is likelier among the events of male "
+        "characters than among those of female ones. Characters, pronouns and gender are found by "
+        "rules, which err, so read the sentences and correct the stories that matter. Gender "
+        "describes the text, not a person. Events are in text order, corrected for plain cues."
+    )
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        getting = [
+            button(
+                f"Get {name}'s parser",
+                partial(runner.download_parser, name.lower()),
+                "A download, made once.",
+            )
+            for name in ("Stanza", "spaCy")
+        ]
+        scheme = button("Save the verb scheme to edit…", self._save_scheme)
+        super().__init__(session, runner, scheme)
+        self.side_column.insertLayout(2, row(*getting))
+        self._verdicts: dict[str, str] = {}
+        self._sources: dict[str, str] = {}
+        self._odds: list[dict[str, Any]] = []
+        self._events = Grid()
+        self.verdict, self.slice = Banner(), Choice("Slice", self._ask_odds)
+        self.kind, self.stereotyped = (
+            Choice("Analysis", self._ask_odds, _ANALYSES),
+            tick_box("Stereotyped types only"),
+        )
+        self.stereotyped.clicked.connect(self._ask_odds)
+        self.forest, self.odds = FigureView(session, "Odds ratios"), Table(session, "event odds")
+        self.examples = Concordance(session, name="events")
+        self.forest.chosen.connect(self._ask_examples)
+        self.odds.picked.connect(
+            lambda picked: self._ask_examples(
+                next(r for r in self._odds if r["event"] == picked["event"])
+            )
+        )
+        controls = row(self.kind, self.stereotyped, None, self.forest.save_button())
+        left = panel(column(controls, self.forest, grow=self.forest))
+
+        self.document = Choice("Story", self._ask_story)
+        self.characters, self.chains = (
+            Table(session, "characters", bare=True),
+            Table(session, "chains"),
+        )
+        self.timeline, self.sentence = FigureView(session, "Timeline"), QTextBrowser()
+        self.sentence.setAccessibleName("Sentence")
+        self.sentence.setPlaceholderText("Pick an event to read its sentence.")
+        self.sentence.setFixedHeight(62)
+        self.timeline.chosen.connect(
+            lambda target: self._show_event(character=target[0], order=target[1])
+        )
+        self.chains.picked.connect(
+            lambda picked: self._show_event(name=picked["name"], order=picked["order"])
+        )
+        self.characters.picked.connect(lambda picked: self.chains.reveal("name", picked["name"]))
+        self.buttons = {
+            g: button(g.title(), partial(self._set_gender, g))
+            for g in ("female", "male", "unknown")
+        }
+        self.buttons["merge"] = button("Merge", self._merge, "Make the selected characters one.")
+        self.buttons["forget"] = button(
+            "Undo all", partial(self._correct, None), "Forget your corrections to this story."
+        )
+        people = column(
+            row(self.document, None),
+            self.characters,
+            label("Select characters to correct them:", faint=True),
+            row(*self.buttons.values()),
+            grow=self.characters,
+        )
+        told = split((self.timeline, 1), (self.chains, 1), vertical=True)
+        story = split((panel(people), 2), (panel(column(told, self.sentence, grow=told)), 3))
+        self.set_tabs(
+            [self.slice],
+            self.verdict,
+            {
+                "Odds ratios": split(
+                    (left, 1), (split((self.odds, 1), (self.examples, 1), vertical=True), 1)
+                ),
+                "Stories": story,
+            },
+        )
+
+    def refresh(self, outline: Outline) -> None:
+        """Ask for the slices and the stories."""
+
+        def arrived(answer: tuple[dict[str, str], dict[str, str]]) -> None:
+            self._verdicts, self._sources = answer
+            offer_slices(self.slice, list(self._verdicts))
+            offer_slices(self.document, list(self._sources))
+            self.slice.setVisible(len(self._verdicts) > 1)
+            self._ask_odds()
+            self._ask_story()
+
+        self.session.ask(self, "events:contents", done=arrived)
+
+    def _ask_odds(self) -> None:
+        where = {
+            "slice": self.slice.value,
+            "analysis": self.kind.value,
+            "stereotyped": self.stereotyped.isChecked(),
+        }
+        self.verdict.say(self._verdicts[self.slice.value])
+        self.forest.draw(chart("forest", **where))
+        self.odds.show_error("Loading…")
+        self.session.viewer.drop(self.examples)
+        self.examples.show_error("Pick a type of event to read its sentences.")
+
+        def arrived(answer: tuple[Grid, list[dict[str, Any]]]) -> None:
+            grid, self._odds = answer
+            self.odds.show_grid(grid, "There are no odds ratios.")
+
+        self.session.ask(
+            self.odds, "events:odds", done=arrived, failed=self.odds.show_error, **where
+        )
+
+    def _ask_examples(self, odds: dict[str, Any]) -> None:
+        self.examples.ask("events:examples", odds)
+
+    def _ask_story(self) -> None:
+        self.timeline.draw(chart("timeline", document=self.document.value))
+        self.sentence.clear()
+        for table in (self.characters, self.chains):
+            table.show_error("Loading…")
+
+        def arrived(answer: tuple[Grid, Grid]) -> None:
+            people, self._events = answer
+            self.characters.show_grid(people)
+            listed = {
+                name: values
+                for name, values in self._events.columns.items()
+                if name not in _SENTENCE
+            }
+            self.chains.show_grid(
+                Grid(listed),
+                "No events were found." if len(people) else "No characters were found.",
+            )
+
+        self.session.ask(
+            self.chains,
+            "events:story",
+            self.document.value,
+            done=arrived,
+            failed=self.chains.show_error,
+        )
+
+    def _show_event(self, **wanted: Any) -> None:
+        columns = [self._events.columns[name] for name in wanted]
+        values = list(zip(*columns, strict=True))
+        if (key := tuple(wanted.values())) in values:
+            event = self._events.row(values.index(key))
+            left, verb, right = (escape(event[name]) for name in _SENTENCE[1:])
+            self.sentence.setHtml(f"{left} <b><u>{verb}</u></b> {right}")
+            self.timeline.mark((event["character"], event["order"]))
+
+    def _selected(self, fewest: int) -> list[str]:
+        chosen = sorted(self.characters.selected(), key=lambda one: -one["mentions"])
+        if len(chosen) < fewest:
+            self.session.said.emit(
+                "Select a character first."
+                if fewest == 1
+                else "Select two or more characters with Ctrl or Shift."
+            )
+            return []
+        return [one["name"] for one in chosen]
+
+    def _set_gender(self, gender: str) -> None:
+        if names := self._selected(1):
+            self._correct({"genders": dict.fromkeys(names, gender)})
+
+    def _merge(self) -> None:
+        if names := self._selected(2):
+            self._correct({"merges": dict.fromkeys(names[1:], names[0])})
+
+    def _correct(self, changes: dict[str, dict[str, str]] | None) -> None:
+        current = not self.differences()
+        self.session.correct_characters(self._sources[self.document.value], changes)
+        if current and self.differences():
+            self.update_results()
+
+    def _save_scheme(self) -> None:
+        if path := dialogs.new_file(self, "Save the verb scheme", "verbs", "csv"):
+            self.session.write("opened:copy_file", str(resource("verbs.csv")), path)

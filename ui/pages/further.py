@@ -1,0 +1,156 @@
+"""What the pages of the three further analyses share: settings, a Run button and tabs of results."""
+
+from PySide6.QtWidgets import QLayout, QTabWidget, QToolButton, QWidget
+
+from clusterlab.project.events import Event
+from clusterlab.project.further.settings import KINDS
+from clusterlab.views.answers import Outline
+
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import Banner, Item, Note, button, column, label, panel, row, scrolling
+from ..widgets.form import SettingsForm
+from .page import ResultsPage
+
+
+class FurtherPage(ResultsPage):
+    """The settings stand beside the results. They fold away once there is something to read."""
+
+    analysis = purpose = explanation = ""
+
+    def __init__(self, session: Session, runner: Runner, *extras: Item) -> None:
+        super().__init__(session, runner)
+        self.form = SettingsForm(session, KINDS[self.analysis].options(), analysis=self.analysis)
+        self.run_button = button("&Run", self.update_results)
+        self.cancel_button = button("Cancel", runner.cancel)
+        self.forecast, self.messages = label(faint=True), Banner()
+        fields = scrolling(self.form, *extras)
+        self.side_column = column(
+            row(self.run_button, self.cancel_button), self.forecast, fields, grow=fields
+        )
+        self.side = panel(self.side_column)
+        self.side.setFixedWidth(400)
+        self.frame.insertWidget(0, self.side)
+        self.page_column.insertWidget(1, self.messages)
+        self.settings_button = QToolButton()
+        self.settings_button.setText("Settings")
+        self.settings_button.setCheckable(True)
+        self.settings_button.setChecked(True)
+        self.settings_button.toggled.connect(self.side.setVisible)
+        self.settings_button.toggled.connect(self.ask_forecast)
+        self.tabs, self.note, self._had_results = (
+            QTabWidget(),
+            Note(lambda: self.explanation),
+            False,
+        )
+        self._heard: list[Event] = []
+        runner.reported.connect(self._hear)
+        session.opened.connect(lambda: self.messages.say(""))
+        for signal in (
+            runner.changed,
+            session.results_changed,
+            session.preview_changed,
+            session.settings_changed,
+        ):
+            signal.connect(self._follow)
+        self._follow()
+
+    def set_tabs(
+        self, controls: list[Item], verdict: Banner, tabs: dict[str, QWidget | QLayout]
+    ) -> None:
+        """Lay out the results: controls that apply to all tabs, what to bear in mind, the tabs."""
+        for name, contents in tabs.items():
+            self.tabs.addTab(panel(column(contents, grow=contents), 6), name)
+        top = row(self.settings_button, *controls, None, self.note.toggle)
+        self.body = column(top, self.note, verdict, self.tabs, grow=self.tabs)
+        self.set_body(self.body)
+
+    def is_ready(self, outline: Outline) -> bool:
+        """Whether this analysis has been run."""
+        return self.analysis in outline.analyses
+
+    def next_step_text(self) -> tuple[str, str]:
+        """What the analysis is for."""
+        if self.runner.running:
+            return "Results appear here when the run is finished.", "Cancel"
+        return self.purpose, "Run"
+
+    def take_next_step(self) -> None:
+        """Run, or stop."""
+        if not self.session.corpus:
+            super().take_next_step()
+        elif self.runner.running:
+            self.runner.cancel()
+        else:
+            self.update_results()
+
+    def differences(self) -> list[str]:
+        """What has changed since this analysis was run."""
+        return self.session.differences(self.analysis)
+
+    def state_note(self, outline: Outline) -> str:
+        """The state of the main job is not this page's."""
+        return ""
+
+    def update_results(self) -> None:
+        """Run with the present settings."""
+        if not self.runner.running:
+            self.run_button.setFocus()  # which commits a field that is being typed in
+            self._heard = []
+            self.messages.say("")
+            self.runner.start_further(self.analysis)
+
+    def _hear(self, event: Event) -> None:
+        if event.kind in ("note", "warning") and self.runner.analysis == self.analysis:
+            self._heard.append(event)
+            self._show_messages(self._heard)
+
+    def _show_messages(self, events: list[Event]) -> None:
+        kind = "warning" if any(event.kind == "warning" for event in events) else "info"
+        more = [f"There are {len(events) - 4} earlier messages."] * (len(events) > 4)
+        text = "\n".join([*more, *(event.message for event in events[-4:])])
+        self.messages.say(text, kind, ("Close", self.messages.hide))
+
+    def _follow(self) -> None:
+        session, running = self.session, self.runner.running
+        self.run_button.setEnabled(bool(session.corpus) and not running)
+        self.cancel_button.setEnabled(running)
+        ready = bool(session.outline and self.is_ready(session.outline))
+        if ready != self._had_results:
+            self._had_results = ready
+            self.settings_button.setChecked(not ready)
+        if self._heard and not running:
+            self._show_messages([event for event in self._heard if event.kind == "warning"])
+            self._heard = []
+        self.ask_forecast()
+
+    def ask_forecast(self) -> None:
+        """Say what a run would use, and how long it would take."""
+        session, preview = self.session, self.session.preview
+        if not (preview and self.side.isVisible()) or self.analysis == "associations":
+            self.forecast.setVisible(False)
+            return
+
+        def arrived(text: str) -> None:
+            self.forecast.setText(text)
+            self.forecast.setVisible(bool(text))
+
+        session.ask(
+            self.forecast,
+            "work:forecast_further",
+            *(
+                session.settings,
+                session.further[self.analysis],
+                preview.size,
+                preview.tagged,
+                self.runner.jobs,
+            ),
+            done=arrived,
+            failed=arrived,
+        )
+
+    def invalidate(self) -> None:
+        """The forecast too is asked for only on screen."""
+        super().invalidate()
+        if hasattr(self, "side"):
+            self.ask_forecast()
