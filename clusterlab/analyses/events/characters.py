@@ -104,6 +104,8 @@ def _name(
     described = [phrase for phrase in described if not is_set_off(syntax, phrase)] or described
     if entity.label or not described:
         return entity.label or {"female": "she", "male": "he"}.get(entity.gender, "someone")
+    if all(p.end - p.first == 1 and syntax.forms[p.first].istitle() for p in described):
+        return _as_name(syntax, described[0])
     wordings = Counter(_as_description(syntax, phrase) for phrase in described)
     words, owned = wordings.most_common(1)[0][0]
     if owned and entity.owner and not as_owner and not entity.owner.plural:

@@ -8,7 +8,7 @@ from clusterlab.analyses.events import pronouns
 from clusterlab.analyses.events.descriptions import Descriptions
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN
+from clusterlab.analyses.events.gender import CLOSE, IN_A_RUN, OPPOSITE, UNKNOWN
 from clusterlab.analyses.events.mentions import (
     DESCRIPTION,
     NAME,
@@ -156,7 +156,8 @@ class _Reader:
                 return pronouns.neuter(discourse, phrase)
             case "he" | "she":
                 entity = pronouns.gendered(discourse, phrase, answered) or Entity(phrase.gender)
-                entity.votes[phrase.gender] += 1
+                close = entity.phrases and entity.phrases[-1].kind != PRONOUN
+                entity.votes[phrase.gender] += CLOSE if close else IN_A_RUN
                 return entity
         return None
 
@@ -211,7 +212,8 @@ class _Reader:
         if (verb := self._copula(phrase)) is not None:
             subjects = discourse.referents_of(syntax.subjects(verb))
             doubts = {"not", "never", "if"} & {*syntax.lemmas_under(verb, "advmod", "mark")}
-            if subjects and not doubts and self._agrees(phrase, subjects[0]) and phrase.person:
+            may_be = subjects and (subjects[0].person or not phrase.plural)
+            if may_be and not doubts and phrase.person and self._agrees(phrase, subjects[0]):
                 self.descriptions.learn(phrase, subjects[0])
             if subjects:
                 return None

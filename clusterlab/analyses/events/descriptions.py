@@ -1,11 +1,12 @@
 """Chooses whom a description means: “the old king”, “the fox”, “her mother”."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
 from clusterlab.analyses.events.discourse import Discourse
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN, gender_of_noun
+from clusterlab.analyses.events.gender import NOUN, OPPOSITE, UNKNOWN, gender_of_noun
 from clusterlab.analyses.events.mentions import Phrase, is_person_noun
 from clusterlab.analyses.events.syntax import word_set
 
@@ -68,6 +69,7 @@ class Descriptions:
         for entity in dict.fromkeys(named):
             self._families.setdefault(entity.surname, []).append(entity)
         self._by_noun: dict[str, dict[Entity, None]] = {}
+        self._uses: Counter[tuple[Entity, str]] = Counter()
         self._by_owner: dict[tuple[Entity, str, bool], Entity] = {}
 
     def resolve(self, phrase: Phrase) -> Entity:
@@ -80,10 +82,11 @@ class Descriptions:
         """Take note that the description is true of this entity."""
         noun, owner = _usual(phrase.noun), self._owner(phrase)
         entity.nouns.add(noun)
+        self._uses[entity, noun] += 1
         entity.modifiers |= self._modifiers(phrase)
         entity.person |= phrase.person
         if phrase.gender != UNKNOWN and not entity.plural:
-            entity.votes[phrase.gender] += 3
+            entity.votes[phrase.gender] += NOUN
         if owner and owner is not entity:
             entity.owner = entity.owner or owner
             self._by_owner[owner, noun, phrase.plural] = entity
@@ -198,17 +201,17 @@ class Descriptions:
         return parents[0].final if parents else None
 
     def _claim(self, phrase: Phrase, entity: Entity) -> float:
-        """Of two wolves, “the wolf” is one that just came on stage, or else the more familiar one."""
+        """Of two wolves, “the wolf” is one that just came on stage, or else the one more often called so."""
+        discourse, noun = self._discourse, _usual(phrase.noun)
         last = entity.spelt_out or entity.phrases[-1]
-        on_stage = (
-            self._discourse.role(last.head) in ("subject", "object")
-            and not self._discourse.around[last.head]
-        )
         distance = abs(phrase.head - entity.phrases[-1].head) / _PASSING_REACH
-        familiarity = (
-            _FAMILIAR if on_stage and distance < 1 else min(len(entity.phrases), _FAMILIAR)
+        on_stage = (
+            discourse.role(last.head) in ("subject", "object") and not discourse.around[last.head]
         )
-        return familiarity / (1 + distance)
+        fresh = on_stage and distance < 1 and noun in (_usual(last.noun), *last.titles)
+        return (_FAMILIAR if fresh else min(1 + self._uses[entity, noun], _FAMILIAR)) / (
+            1 + distance
+        )
 
     def _in_reach(self, phrase: Phrase, entity: Entity) -> bool:
         distance = phrase.head - entity.phrases[-1].head

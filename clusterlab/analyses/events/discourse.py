@@ -123,10 +123,10 @@ class Discourse:
         verb = self.clause(token)
         return [] if verb == ROOT else self.referents_of(self.syntax.subjects(verb))
 
-    def topics(self, token: int) -> list[int]:
+    def topic(self, token: int) -> int | None:
         """The subject of the last main clause of the narration before a token."""
         place = bisect_left(self._main_subjects, token)
-        return self._main_subjects[max(place - 1, 0) : place]
+        return self._main_subjects[place - 1] if place else None
 
     def name_ahead(self, token: int) -> Entity | None:
         """Ann, for the *she* of “When she woke, Ann rose”."""

@@ -17,7 +17,7 @@ class Entity:
     person: bool = True
     named: bool = False
     namings: int = 0
-    """How often the whole story names it."""
+    """How often the whole story names it as a subject or owner."""
     surname: str = ""
     label: str = ""
     """What to call one that has neither name nor description, such as the narrator."""

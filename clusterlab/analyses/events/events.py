@@ -29,7 +29,7 @@ def is_event(syntax: Syntax, verb: int) -> bool:
             or syntax.word(verb + 1) == "so"
             or syntax.is_passive(verb)
         )
-    return lemma[:1].isalpha()
+    return lemma[:1].isalpha() and lemma != "dear"
 
 
 def participants(syntax: Syntax, verb: int) -> Iterator[tuple[int, str]]:

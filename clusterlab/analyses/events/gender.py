@@ -8,6 +8,9 @@ from clusterlab.bundled import word_list
 FEMALE, MALE, UNKNOWN = GENDERS = ("female", "male", "unknown")
 OPPOSITE = {FEMALE: MALE, MALE: FEMALE, UNKNOWN: ""}
 
+# Votes for a gender. In a run of pronouns each repeats the last one's mistake, so it counts less.
+IN_A_RUN, CLOSE, NOUN = 1, 3, 9
+
 _MAJORITY = 2 / 3
 _NOT_COMPOUNDS = word_set("human german roman ottoman talisman shaman norman caiman")
 

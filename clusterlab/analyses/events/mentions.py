@@ -270,9 +270,7 @@ def _description(
         if not (speaks or noun.startswith(("eld", "young"))) or syntax.word(head - 1) != "the":
             return None
         person = True
-    elif (noun in _NOT_ALONE and not modifiers) or (noun == "couple" and syntax.word(end) == "of"):
-        return None
-    elif noun in ("youth", "spirit") and not syntax.children(head, "det"):
+    elif _is_other_sense(syntax, head, noun, bool(modifiers)):
         return None
     elif not person:
         # Things in the plural are kept so that *they* can mean them.
@@ -292,6 +290,15 @@ def _description(
     return Phrase(DESCRIPTION, head, first, end, noun, gender, plural, person, generic=generic)
 
 
+def _is_other_sense(syntax: Syntax, head: int, noun: str, modified: bool) -> bool:
+    """Nobody is meant by “on guard”, “a couple of days” or “in his youth”."""
+    if noun in ("youth", "spirit"):
+        return not syntax.children(head, "det")
+    return (noun in _NOT_ALONE and not modified) or (
+        noun == "couple" and syntax.word(head + 1) == "of"
+    )
+
+
 def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> list[Phrase]:
     """Drop the names that behave as places do, and doubt those that never act as people do."""
     acting: Counter[str] = Counter()
@@ -307,7 +314,7 @@ def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> 
         head = phrase.head
         while syntax.relations[head] == "conj" and syntax.heads[head] != ROOT:
             head = syntax.heads[head]
-        acts = syntax.relations[head] in (*SUBJECTS, *OBJECTS, "nmod:poss")
+        acts = syntax.relations[head] in (*SUBJECTS, *OBJECTS, "nmod:poss", "obl:agent")
         called = (
             before == "," and syntax.word(phrase.end + 1) in "\"”’'" and is_set_off(syntax, phrase)
         )

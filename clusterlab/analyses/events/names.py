@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import FEMALE, MALE, OPPOSITE, UNKNOWN, prevailing
+from clusterlab.analyses.events.gender import CLOSE, FEMALE, MALE, OPPOSITE, UNKNOWN, prevailing
 from clusterlab.analyses.events.mentions import NAME, PRONOUN, Phrase
 from clusterlab.analyses.events.syntax import SUBJECTS, Syntax
 
@@ -18,7 +18,7 @@ _ROYAL = frozenset(("king", "queen", "prince", "princess"))
 _EXCLUSIVE = (_MARRIED, _UNMARRIED, _ROYAL | {"sir", "lord"})
 _KIN = frozenset(("aunt", "uncle", "cousin"))
 _DOMINANT = 3
-_EVIDENCE = 4
+_EVIDENCE = 4 * CLOSE
 _NEAR = 30
 
 
@@ -78,7 +78,7 @@ def named_entities(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[Phrase, En
             by_word.setdefault(word, {})[entity] = None
     for phrase, form in names.items():
         entities[form].person |= phrase.person
-        entities[form].namings += 1
+        entities[form].namings += syntax.relations[phrase.head] in (*SUBJECTS, "nmod:poss")
     return {phrase: entities[form] for phrase, form in names.items()}
 
 
@@ -151,9 +151,9 @@ def _gender_cues(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[_Form, Count
         same = syntax.sentence[name.head] == syntax.sentence[following.head]
         owns = syntax.relations[following.head] == "nmod:poss" or word.endswith("self")
         if subject and same and owns:
-            weight = 2
+            weight = 2 * CLOSE
         elif (subject and word in ("he", "she")) or (subject and owns):
-            weight = 1
+            weight = CLOSE
         else:
             continue
         cues.setdefault(_form(name), Counter())[following.gender] += weight

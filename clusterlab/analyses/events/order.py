@@ -10,16 +10,18 @@ _EARLIER, _LATER = -1, 1
 
 def in_story_order(syntax: Syntax, verbs: Sequence[int]) -> list[int]:
     """The verbs, given in the order of the text, in the order of their events."""
+    moments = _moments(syntax, verbs)
 
-    def moment(verb: int) -> tuple[int, int, int]:
+    def key(verb: int) -> tuple[int, int, int]:
         clause, shift = _timed_clause(syntax, verb)
-        if shift and (main := syntax.heads[clause]) != ROOT:
-            if (clause < main) == (shift == _LATER):
-                return _moment_of(syntax, main), shift, verb
-            return verb, 0, verb
-        return _moment_of(syntax, verb), 0, verb
+        main = syntax.heads[clause]
+        if not shift or main == ROOT:
+            return moments[verb], 0, verb
+        if (clause < main) == (shift == _LATER):
+            return moments.get(main, main), shift, verb
+        return verb, 0, verb
 
-    return sorted(verbs, key=moment)
+    return sorted(verbs, key=key)
 
 
 def _timed_clause(syntax: Syntax, verb: int) -> tuple[int, int]:
@@ -30,17 +32,23 @@ def _timed_clause(syntax: Syntax, verb: int) -> tuple[int, int]:
     return verb, _EARLIER if "after" in marks else _LATER if {"before", "ere"} & {*marks} else 0
 
 
-def _moment_of(syntax: Syntax, verb: int) -> int:
-    """A past perfect goes ahead of its sentence or, as its main verb, ahead of the one before."""
-    perfect = _past_perfect(syntax, verb)
-    if perfect is None:
-        return verb
-    sentence = syntax.sentence[verb]
-    first = syntax.bounds[sentence]
-    continues = sentence > 0 and syntax.paragraph[first - 1] == syntax.paragraph[verb]
-    if continues and syntax.relations[perfect] == "root":
-        first = syntax.bounds[sentence - 1]
-    return first - 1
+def _moments(syntax: Syntax, verbs: Sequence[int]) -> dict[int, int]:
+    """The token at which each verb's event belongs.
+
+    A past perfect goes ahead of its sentence. As the main verb, it goes ahead of the paragraph's
+    last sentence that is not itself such a look back.
+    """
+    moments = {}
+    looks_back_to: dict[int, int] = {}
+    for verb in verbs:
+        perfect, sentence = _past_perfect(syntax, verb), syntax.sentence[verb]
+        first = syntax.bounds[sentence]
+        continues = sentence > 0 and syntax.paragraph[first - 1] == syntax.paragraph[verb]
+        if perfect is not None and continues and syntax.relations[perfect] == "root":
+            first = looks_back_to.get(sentence - 1, syntax.bounds[sentence - 1])
+            looks_back_to[sentence] = first
+        moments[verb] = verb if perfect is None else first - 1
+    return moments
 
 
 def _past_perfect(syntax: Syntax, verb: int) -> int | None:

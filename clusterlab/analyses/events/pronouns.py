@@ -6,7 +6,7 @@ from itertools import islice
 
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import OPPOSITE, UNKNOWN
+from clusterlab.analyses.events.gender import CLOSE, OPPOSITE, UNKNOWN
 from clusterlab.analyses.events.mentions import NAME, PRONOUN, Phrase, is_person_noun
 from clusterlab.bundled import word_list
 from clusterlab.text.parsers.parse import ROOT
@@ -14,54 +14,48 @@ from clusterlab.text.parsers.parse import ROOT
 Cues = dict[str, float]
 
 WEIGHTS: Cues = {
-    "addressee": -1.8,
-    "described once": 0.3,
+    "addressee": -2.3,
+    "described once": 0.4,
     "distance": -0.3,
-    "distance of the noun": 0.0,
     "doubtful person": -1.4,
-    "first named ahead": -0.2,
+    "first named ahead": -0.1,
     "gender opposed": -3.6,
-    "gender stated": 1.1,
-    "gender suggested": 1.2,
-    "generic": -1.5,
-    "has such a relative": 1.8,
-    "in the same clause": -2.6,
-    "in this quote": -0.1,
-    "is a relative already": -1.2,
-    "just introduced": -0.1,
-    "last as owner": 0.0,
-    "last as part of a phrase": -0.4,
-    "last as pronoun": 0.5,
-    "last as subject": 0.2,
-    "listener": -1.4,
-    "mentions": 0.1,
-    "named ahead": 0.5,
+    "gender stated": 1.7,
+    "gender suggested": 1.3,
+    "generic": -1.0,
+    "has such a relative": 1.7,
+    "in the same clause": -2.9,
+    "is a relative already": -1.3,
+    "last as part of a phrase": -0.7,
+    "last as pronoun": 1.1,
+    "listener": -0.8,
+    "mentions": 0.5,
+    "named ahead": 0.3,
     "named in the words said": -3.0,
     "namings": 0.1,
-    "nobody": -3.3,
-    "noun as subject": -0.3,
-    "noun in this sentence": 0.8,
-    "object again": -0.2,
-    "only in speech": -0.6,
-    "pronoun in this sentence": 0.3,
-    "rank": -0.7,
+    "nobody": -2.1,
+    "noun in this sentence": 1.1,
+    "noun subject of the last sentence": 0.8,
+    "only in speech": -0.5,
+    "pronoun in this sentence": 1.0,
+    "rank": -1.0,
     "right before a reflexive": 4.1,
-    "salience": 0.7,
-    "speaker": -2.5,
-    "spoke last": -1.3,
-    "spoken of": 0.5,
-    "subject of the clause above": 0.7,
-    "subject to this object": -2.8,
-    "subject to this other": -1.2,
-    "subject to this owner": -0.4,
-    "subject to this owner, as a noun": 0.5,
-    "subject to this reflexive": 2.5,
-    "subject, then object": -0.2,
-    "topic": 0.1,
-    "topic, as a noun": 0.6,
-    "was spoken to": 0.3,
+    "salience": 0.8,
+    "speaker": -3.3,
+    "spoke last": -2.0,
+    "spoken of": 0.7,
+    "subject of a lesser clause": -0.2,
+    "subject of the clause above": 0.6,
+    "subject to this object": -4.8,
+    "subject to this other": -0.7,
+    "subject to this owner": 0.4,
+    "subject to this owner, as a noun": 0.6,
+    "subject to this reflexive": 4.8,
+    "topic": 0.4,
+    "topic, as a noun": 0.7,
+    "was spoken to": 0.2,
 }
-"""What each cue adds to a candidate's score."""
+"""What each cue adds to a candidate's score, from `benchmarks/litbank.py dev --fit`."""
 
 _CANDIDATES = 8
 _PLURAL_REACH = 150
@@ -79,7 +73,7 @@ def candidates(
     """
     opposite = OPPOSITE[phrase.gender]
     possible = (e for e in discourse.recent() if not (e.plural or e.label or e.stated == opposite))
-    placed = _places(discourse, phrase, answered)
+    placed = [*_in_grammar(discourse, phrase), *_in_conversation(discourse, phrase, answered)]
     yield None, {"nobody": 1}
     ranked = list(islice(possible, _CANDIDATES))
     for rank, entity in enumerate(ranked):
@@ -93,7 +87,7 @@ def candidates(
 def _nature(phrase: Phrase, entity: Entity) -> Cues:
     """The cues in what the entity is."""
     same, other = entity.votes[phrase.gender], entity.votes[OPPOSITE[phrase.gender]]
-    lead = (same - other) / (same + other + 1) if entity.stated == UNKNOWN else 0
+    lead = (same - other) / (same + other + CLOSE) if entity.stated == UNKNOWN else 0
     return {
         "gender stated": entity.stated != UNKNOWN,
         "gender suggested": max(lead, 0),
@@ -113,83 +107,66 @@ def _presence(discourse: Discourse, phrase: Phrase, entity: Entity, rank: int) -
     role, was = discourse.role(token), discourse.role(last.head)
     sentences = abs(syntax.sentence[token] - syntax.sentence[last.head])
     pronoun = last.kind == PRONOUN and last.gender == phrase.gender
-    noun = entity.spelt_out or entity.phrases[0]
+    relative = entity.owner is not None and not entity.named
+    earlier_subject = was == "subject" and sentences > 0
+    lesser = syntax.relations[syntax.heads[last.head]] in ("advcl", "acl:relcl", "ccomp")
     owned = syntax.words[syntax.heads[token]] if role == "owner" else ""
     return {
         "has such a relative": owned in entity.relatives,
-        "is a relative already": is_person_noun(owned)
-        and entity.owner is not None
-        and not entity.named,
-        "distance of the noun": math.log(abs(token - noun.head) + 3),
-        "noun as subject": discourse.role(noun.head) == "subject",
+        "is a relative already": is_person_noun(owned) and relative,
         "right before a reflexive": last.end == token and syntax.words[token].endswith("self"),
         "salience": math.log(discourse.salience(entity, token) + 0.02),
         "distance": math.log(abs(token - last.head) + 3),
         "rank": math.log(rank + 1),
-        "last as subject": was == "subject",
-        "last as owner": was == "owner",
+        "subject of a lesser clause": earlier_subject and lesser,
+        "noun subject of the last sentence": earlier_subject and sentences == 1 and not pronoun,
         "last as part of a phrase": syntax.relations[last.head] in ("nmod", "conj"),
         "last as pronoun": pronoun,
         "pronoun in this sentence": pronoun and not sentences,
         "noun in this sentence": last.kind != PRONOUN and not sentences,
-        "object again": role in ("object", "other") and was in ("object", "other"),
-        "subject, then object": role in ("object", "other") and was == "subject",
-        "just introduced": last.kind != PRONOUN and len(entity.phrases) == 1 and was == "subject",
         "spoken of": bool(quote and discourse.around[last.head]),
-        "in this quote": bool(quote) and discourse.around[last.head] is quote,
         "only in speech": not quote and not entity.narrated,
     }
 
 
-def _places(
-    discourse: Discourse, phrase: Phrase, answered: Turn | None
-) -> list[tuple[Entity | None, str]]:
-    """The entities that grammar or the conversation puts in a special place for this pronoun."""
-    syntax, token = discourse.syntax, phrase.head
-    role, verb, head = discourse.role(token), discourse.clause(token), syntax.heads[token]
-    role = "reflexive" if syntax.words[token].endswith("self") else role
-    placed: list[tuple[Entity | None, str]] = []
+def _in_grammar(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity | None, str]]:
+    """The entities that the sentence puts in a special place for this pronoun."""
+    syntax, token, referent = discourse.syntax, phrase.head, discourse.referent
+    verb, head = discourse.clause(token), syntax.heads[token]
+    role = "reflexive" if syntax.words[token].endswith("self") else discourse.role(token)
     if verb != ROOT:
         for subject in syntax.subjects(verb) if role != "subject" else ():
-            cue = f"subject to this {role}"
-            placed.append(
-                (
-                    discourse.referent(subject),
-                    cue + _if_noun(discourse, subject) * (role == "owner"),
-                )
-            )
-        placed += [
-            (entity, "subject of the clause above") for entity in discourse.clause_subjects(verb)
-        ]
+            kind = _if_noun(discourse, subject) if role == "owner" else ""
+            yield referent(subject), f"subject to this {role}{kind}"
+        for entity in discourse.clause_subjects(verb):
+            yield entity, "subject of the clause above"
         if role in ("subject", "object"):
-            fellows = syntax.children(verb, "obj", "iobj", "obl")
-            placed += [(entity, "in the same clause") for entity in discourse.referents_of(fellows)]
+            for fellow in syntax.children(verb, "obj", "iobj", "obl"):
+                yield referent(fellow), "in the same clause"
         if role == "subject" and syntax.relations[verb] == "acl:relcl":
-            placed.append((discourse.referent(syntax.heads[verb]), "in the same clause"))
+            yield referent(syntax.heads[verb]), "in the same clause"
     if role == "owner" and syntax.relations[head] == "appos":
-        placed.append((discourse.referent(syntax.heads[head]), "in the same clause"))
-    if not discourse.around[token]:
-        placed += [
-            (discourse.referent(t), "topic" + _if_noun(discourse, t))
-            for t in discourse.topics(token)
-        ]
-    placed.append((discourse.name_ahead(token), "named ahead"))
-    if turn := discourse.turn(token):
-        placed += [
-            (turn.speaker, "speaker"),
-            (turn.addressee, "addressee" if turn.addressed else "listener"),
-        ]
-    if role == "subject" and (said := discourse.said_with.get(head)):
-        tokens = range(said.first, min(said.end, said.first + _QUOTE_REACH))
-        names = (discourse.phrase_at.get(token) for token in tokens)
-        placed += [
-            (discourse.named[name].final, "named in the words said")
-            for name in names
-            if name and name.kind == NAME
-        ]
+        yield referent(syntax.heads[head]), "in the same clause"
+    if not discourse.around[token] and (topic := discourse.topic(token)) is not None:
+        yield referent(topic), "topic" + _if_noun(discourse, topic)
+    yield discourse.name_ahead(token), "named ahead"
+
+
+def _in_conversation(
+    discourse: Discourse, phrase: Phrase, answered: Turn | None
+) -> Iterator[tuple[Entity | None, str]]:
+    """People seldom call themselves or their hearers *he*, or speak their own names."""
+    if turn := discourse.turn(phrase.head):
+        yield turn.speaker, "speaker"
+        yield turn.addressee, "addressee" if turn.addressed else "listener"
+    said = discourse.said_with.get(discourse.syntax.heads[phrase.head])
+    if said and discourse.role(phrase.head) == "subject":
+        for token in range(said.first, min(said.end, said.first + _QUOTE_REACH)):
+            if (name := discourse.phrase_at.get(token)) and name.kind == NAME:
+                yield discourse.named[name].final, "named in the words said"
     if answered:
-        placed += [(answered.speaker, "spoke last"), (answered.addressee, "was spoken to")]
-    return placed
+        yield answered.speaker, "spoke last"
+        yield answered.addressee, "was spoken to"
 
 
 def _if_noun(discourse: Discourse, token: int) -> str:

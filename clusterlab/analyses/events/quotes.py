@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clusterlab.analyses.events.syntax import SUBJECTS, Syntax, word_set
 from clusterlab.bundled import word_list
+from clusterlab.text.parsers.parse import ROOT
 
 _DOUBLE = frozenset(('"', "“", "”", "„", "«", "»", "``", "''"))
 _SINGLE = frozenset(("'", "‘", "’", "`"))
@@ -30,7 +31,10 @@ class Quote:
 
 
 def quotes_of(syntax: Syntax) -> tuple[list[Quote], list[Quote | None]]:
-    """The quotes in order, and the innermost one around each token. Mends inverted subjects."""
+    """The quotes in order, and the innermost one around each token.
+
+    Mends the parse on the way: inverted subjects, and clauses that hang across a quotation mark.
+    """
     found = [
         q for marks in (_DOUBLE, _SINGLE) for q in _paired(syntax, marks) if _is_speech(syntax, q)
     ]
@@ -44,6 +48,10 @@ def quotes_of(syntax: Syntax) -> tuple[list[Quote], list[Quote | None]]:
     for quote in found:
         if quote.verb is None:
             quote.verb = _verb_before(syntax, quote, around)
+    for token, head in enumerate(syntax.heads):
+        crosses = head != ROOT and (around[token] is None) != (around[head] is None)
+        if crosses and syntax.is_verb(token):
+            syntax.make_root(token)
     return found, around
 
 

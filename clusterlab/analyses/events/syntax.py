@@ -53,12 +53,8 @@ class Syntax:
             if word == "quoth" or (word in verbs and self.is_verb(token)):
                 self.lemmas[token] = verbs[word]
                 self.tags[token] = "VBD" if word == "quoth" else self.tags[token]
-            elif (
-                word == "lay"
-                and self.tags[token] in ("VBD", "VBP")
-                and not self.children(token, "obj")
-            ):
-                self.lemmas[token] = "lie"
+            elif word == "lay" and self.tags[token] in ("VBD", "VBP"):
+                self.lemmas[token] = "lay" if self.children(token, "obj") else "lie"
             elif word in _NOMINATIVES and self.relations[token] in OBJECTS:
                 self.relations[token] = "nsubj"
 
@@ -97,10 +93,14 @@ class Syntax:
         while ancestor not in (ROOT, noun):
             ancestor = self.heads[ancestor]
         if ancestor == noun:
-            self._attach(verb, ROOT, "root")
+            self.make_root(verb)
         self._attach(noun, verb, "nsubj")
         self.tags[verb] = self.tags[verb] if self.tags[verb] in ("VBZ", "VBP") else "VBD"
         self.relations[verb] = "parataxis" if self.heads[verb] != ROOT else "root"
+
+    def make_root(self, verb: int) -> None:
+        """Cut a clause loose, so that it borrows no subject from the one above."""
+        self._attach(verb, ROOT, "root")
 
     def _attach(self, token: int, head: int, relation: str) -> None:
         if self.heads[token] != ROOT:

@@ -1,0 +1,375 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from made import ROOT
+
+from clusterlab.analyses.events.salience import salient_verbs
+from clusterlab.analyses.events.scheme import read_scheme
+from clusterlab.analyses.events.story import story_of
+from clusterlab.errors import ClusterLabError
+from clusterlab.text import parsers
+from clusterlab.text.parsers import conllu
+
+SCHEME = read_scheme()
+LEMMAS = {"was": "be", "had": "have", "saw": "see", "said": "say", "left": "leave", "wept": "weep"}
+LEMMAS |= {"did": "do", "loved": "love", "smiled": "smile"}
+
+
+def parsed(*sentences):
+    """A parse from words written as form/Penn tag/head/universal relation."""
+    return conllu.parse_of(
+        [
+            [
+                str(n),
+                form,
+                LEMMAS.get(form, form.removesuffix("ed")),
+                "_",
+                tag,
+                "_",
+                head,
+                relation,
+                "_",
+                "_",
+            ]
+            for n, (form, tag, head, relation) in enumerate(
+                (w.split("/") for w in sentence.split()), 1
+            )
+        ]
+        for sentence in sentences
+    )
+
+
+def chains(story):
+    """Each character's events in order. A patient's are in brackets, and a denied one has a minus."""
+    found = {}
+    for event in story.events:
+        verb = "-" * event.negated + event.verb
+        name = story.characters[event.character - 1].name
+        found.setdefault(name, []).append(verb if event.role == "agent" else f"({verb})")
+    return {name: " ".join(verbs) for name, verbs in found.items()}
+
+
+def cast(story):
+    return {character.name: character.gender for character in story.characters}
+
+
+def meant(story, *words):
+    return [story.characters[m.character - 1].name for m in story.mentions if m.text in words]
+
+
+@pytest.fixture(scope="module")
+def parse():
+    pytest.importorskip("en_core_web_sm")
+    parser = parsers.load(parsers.choose("spacy", "en", None, False)[0])
+    return lambda text: parser(text, lambda _: None)
+
+
+@pytest.fixture(scope="module")
+def told(parse):
+    return lambda text: story_of(parse(text), SCHEME)
+
+
+WORKED = {
+    "passive": (
+        "Ann was kissed by Tom",
+        "Ann/NNP/3/nsubj:pass was/VBD/3/aux:pass kissed/VBN/0/root by/IN/5/case Tom/NNP/3/obl",
+        {"Ann": "(kiss)", "Tom": "kiss"},
+    ),
+    "conjoined subjects and verbs": (
+        "Ann and Tom laughed and wept",
+        "Ann/NNP/4/nsubj and/CC/3/cc Tom/NNP/1/conj laughed/VBD/0/root and/CC/6/cc wept/VBD/4/conj",
+        {"Ann": "laugh weep", "Tom": "laugh weep"},
+    ),
+    "conjoined passives": (
+        "Tom was attacked and killed",
+        "Tom/NNP/3/nsubj:pass was/VBD/3/aux:pass attacked/VBN/0/root and/CC/5/cc killed/VBN/3/conj",
+        {"Tom": "(attack) (kill)"},
+    ),
+    "object control": (
+        "Ann asked Tom to sing",
+        "Ann/NNP/2/nsubj asked/VBD/0/root Tom/NNP/2/iobj to/TO/5/mark sing/VB/2/xcomp",
+        {"Ann": "ask", "Tom": "(ask) sing"},
+    ),
+    "subject control": (
+        "Ann wanted to help Tom",
+        "Ann/NNP/2/nsubj wanted/VBD/0/root to/TO/4/mark help/VB/2/xcomp Tom/NNP/4/obj",
+        {"Ann": "want help", "Tom": "(help)"},
+    ),
+    "relative clause": (
+        "The girl whom Tom loved smiled",
+        "The/DT/2/det girl/NN/6/nsubj whom/WP/5/obj Tom/NNP/5/nsubj loved/VBD/2/acl:relcl smiled/VBD/0/root",
+        {"the girl": "(love) smile", "Tom": "love"},
+    ),
+    "participle": (
+        "Frightened by Tom, Ann left",
+        "Frightened/VBN/6/advcl by/IN/3/case Tom/NNP/1/obl ,/,/1/punct Ann/NNP/6/nsubj left/VBD/0/root",
+        {"Ann": "(frighten) leave", "Tom": "frighten"},
+    ),
+    "copula": (
+        "Ann was poor but smiled",
+        "Ann/NNP/3/nsubj was/VBD/3/cop poor/JJ/0/root but/CC/5/cc smiled/VBD/3/conj",
+        {"Ann": "smile"},
+    ),
+    "shared negation": (
+        "Ann did not eat or drink",
+        "Ann/NNP/4/nsubj did/VBD/4/aux not/RB/4/advmod eat/VB/0/root or/CC/6/cc drink/VB/4/conj",
+        {"Ann": "-eat -drink"},
+    ),
+    "negation of one verb": (
+        "Ann never smiled but wept",
+        "Ann/NNP/3/nsubj never/RB/3/advmod smiled/VBD/0/root but/CC/5/cc wept/VBD/3/conj",
+        {"Ann": "-smile weep"},
+    ),
+    "after": (
+        "Ann wept after she left",
+        "Ann/NNP/2/nsubj wept/VBD/0/root after/IN/5/mark she/PRP/5/nsubj left/VBD/2/advcl",
+        {"Ann": "leave weep"},
+    ),
+    "before": (
+        "Before she left, Ann wept",
+        "Before/IN/3/mark she/PRP/3/nsubj left/VBD/6/advcl ,/,/3/punct Ann/NNP/6/nsubj wept/VBD/0/root",
+        {"Ann": "weep leave"},
+    ),
+    "past perfect": (
+        "Ann wept because she had failed",
+        "Ann/NNP/2/nsubj wept/VBD/0/root because/IN/6/mark she/PRP/6/nsubj had/VBD/6/aux failed/VBN/2/advcl",
+        {"Ann": "fail weep"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WORKED)
+def test_events_from_universal_dependencies(name):
+    _, tree, expected = WORKED[name]
+    assert chains(story_of(parsed(tree), SCHEME)) == expected
+
+
+@pytest.mark.parametrize("name", WORKED)
+def test_events_from_spacy(name, told):
+    text, _, expected = WORKED[name]
+    assert chains(told(text + ".")) == expected
+
+
+THREE = (
+    "The/DT/2/det queen/NN/3/nsubj washed/VBD/0/root her/PRP$/5/nmod:poss hair/NN/3/obj ././3/punct",
+    "She/PRP/2/nsubj saw/VBD/0/root the/DT/4/det king/NN/2/obj ././2/punct",
+    "He/PRP/2/nsubj blorped/VBD/0/root ././2/punct",
+    "Robin/NNP/2/nsubj laughed/VBD/0/root ././2/punct",
+)
+
+
+def test_a_story_gives_places_types_and_counts():
+    parse = parsed(*THREE)
+    story = story_of(parse, SCHEME)
+    # Two mentions of three are 66.7%, which is under 67%.
+    assert story.characters == [
+        (1, "the queen", "female", 3, True),
+        (2, "the king", "male", 2, False),
+        (3, "Robin", "unknown", 1, False),
+    ]
+    assert [parse.text[m.start : m.end] for m in story.mentions] == [
+        *("The queen", "her", "She", "the king", "He", "Robin")
+    ]
+    assert story.events[0] == (
+        1,
+        1,
+        10,
+        16,
+        "wash",
+        "domestic",
+        "domestic, clean",
+        "agent",
+        False,
+        0,
+        27,
+    )
+    assert [(e.order, e.verb, e.type, e.role) for e in story.events if e.character == 2] == [
+        (1, "see", "perception", "patient"),
+        (2, "blorp", "", "agent"),
+    ]
+
+
+def test_merges_join_chains_and_decide_who_is_main():
+    story = story_of(
+        parsed(*THREE), SCHEME, {"the king": "Robin", "nobody": "Robin", "the queen": "?"}
+    )
+    assert story.characters == [(1, "the queen", "female", 3, True), (2, "Robin", "male", 3, True)]
+    assert chains(story)["Robin"] == "(see) blorp laugh"
+
+
+@pytest.mark.parametrize("last", [{}, {"Robin": "the queen"}, {"Robin": "Robin"}])
+def test_chains_and_circles_of_merges_give_one_character(last):
+    merges = {"the queen": "the king", "the king": "Robin"} | last
+    assert story_of(parsed(*THREE), SCHEME, merges).characters == [(1, "Robin", "unknown", 6, True)]
+
+
+def test_a_corrected_gender_wins():
+    genders = {"Robin": "female", "the king": "unknown", "nobody": "male"}
+    story = story_of(parsed(*THREE), SCHEME, genders=genders)
+    assert cast(story) == {"the queen": "female", "the king": "unknown", "Robin": "female"}
+    with pytest.raises(ClusterLabError, match="female, male, unknown"):
+        story_of(parsed(*THREE), SCHEME, genders={"Robin": "f"})
+
+
+def test_a_story_with_nobody_in_it_is_empty():
+    assert story_of(parsed(), SCHEME) == ([], [], [])
+    assert story_of(parsed("It/PRP/2/nsubj rained/VBD/0/root"), SCHEME) == ([], [], [])
+
+
+def test_time_is_linear_in_a_storys_length():
+    def seconds(repeats):
+        parse = parsed(*[*THREE, *(tree for _, tree, _ in WORKED.values())] * repeats)
+        began = time.process_time()
+        story_of(parse, SCHEME)
+        return time.process_time() - began
+
+    assert seconds(800) < 24 * seconds(100)
+
+
+def test_a_look_back_of_several_sentences_keeps_its_own_order(told):
+    story = told("The queen wept. She had lost her ring. She had searched the house. She slept.")
+    assert chains(story) == {"the queen": "lose search weep sleep"}
+
+
+def test_names_and_titles_are_clustered(told):
+    story = told(
+        "Elizabeth Bennet met Mr. Darcy in London. Darcy bowed, and Elizabeth laughed. "
+        "Mrs. Bennet sighed. Mr. Bennet left his wife. Elizabeth smiled at her mother. Mr. Darcy left."
+    )
+    assert {c.name: c.mentions for c in story.characters} == {
+        "Elizabeth": 4,
+        "Mr. Darcy": 3,
+        "Mrs. Bennet": 3,
+        "Mr. Bennet": 2,
+    }
+
+
+def test_descriptions_are_clustered_and_told_apart(told):
+    story = told(
+        "An old king had a daughter called Rose. A young king came to the castle. "
+        "The old king greeted the young king. The princess kissed her father."
+    )
+    assert chains(story) == {
+        "the old king": "have greet (kiss)",
+        "Rose": "(have) (call) kiss",
+        "the young king": "come (greet)",
+    }
+
+
+def test_gender_comes_from_the_text_and_not_from_first_names(told):
+    story = told("Mary laughed. The doctor smiled. Mrs. Grey wept. Then John shook her head.")
+    assert cast(story)["Mrs. Grey"] == "female"
+    assert cast(story)["the doctor"] == "unknown"
+    assert cast(told("Mary laughed. Mary left.")) == {"Mary": "unknown"}
+    assert cast(told("Mary shook his head, and he left.")) == {"Mary": "male"}
+
+
+def test_an_object_is_not_its_own_subject_unless_reflexive(told):
+    story = told("The king met a soldier. The king struck him. Then the king hurt himself.")
+    assert meant(story, "him", "himself") == ["the soldier", "the king"]
+
+
+@pytest.mark.parametrize("marks", ["“”", '""', "‘’", "''"])
+def test_i_and_you_follow_the_turns_of_a_conversation(marks, told):
+    text = (
+        "The queen met a shepherd.\n\n<I will help you,> said the queen.\n\n"
+        "<I thank you,> the shepherd answered.\n\n<I trust you.>"
+    )
+    story = told(text.replace("<", marks[0]).replace(">", marks[1]))
+    assert meant(story, "I") == ["the queen", "the shepherd", "the queen"]
+    assert meant(story, "you") == ["the shepherd", "the queen", "the shepherd"]
+
+
+def test_a_narrator_is_a_character(told):
+    story = told("I met the king. “I pity you,” he said to me. I wept.")
+    assert chains(story) == {"the narrator": "meet (pity) weep", "the king": "(meet) pity say"}
+    assert cast(story)["the narrator"] == "unknown"
+
+
+def test_animals_and_things_are_characters_if_they_speak_or_are_he_or_she(told):
+    story = told(
+        "A fox lived in the wood, and she hunted every night. A cow stood in the field. "
+        "“Go away!” said the kettle."
+    )
+    assert cast(story) == {"the fox": "female", "the kettle": "unknown"}
+
+
+def test_they_means_a_group_and_gives_no_gender(told):
+    story = told("The king and the queen rode home. They slept.")
+    assert chains(story)["the king and the queen"] == "sleep"
+    assert cast(story)["the king and the queen"] == "unknown"
+
+
+def test_people_of_one_description_get_names_of_their_own(told):
+    assert set(cast(told("A man laughed. Then another man wept."))) == {"the man", "the man (2)"}
+
+
+def test_the_targets_are_met_on_the_dev_half_of_litbank(data):
+    pytest.importorskip("en_core_web_sm")
+    script = [sys.executable, ROOT / "benchmarks" / "litbank.py", "dev"]
+    lines = [
+        line for line in subprocess.check_output(script, text=True).splitlines() if "target" in line
+    ]
+    gender, pronouns, events = (float(line.split()[-1]) for line in lines)
+    assert gender >= 0.90
+    assert pronouns >= 0.70
+    assert events >= 0.80
+
+
+def test_a_verb_of_one_story_is_more_salient_than_one_of_all():
+    stories = [["say"] * 9 + ["walk", "walk", "spin"], ["walk", "slay"], ["walk", "weep"], []]
+    assert salient_verbs(stories) == [{"spin"}, {"slay"}, {"weep"}, set()]
+
+
+def test_in_a_lone_story_frequency_decides_salience():
+    assert salient_verbs([["say"] * 9 + ["spin"] * 3 + ["walk"]]) == [{"spin"}]
+
+
+def test_the_bundled_scheme_follows_the_paper():
+    assert len({verb_class for verb_class, _ in SCHEME.types.values()}) == 97
+    assert SCHEME.types["comb"] == ("domestic", "domestic, grooming")
+    assert SCHEME.types["wear"] == ("dressing", "dressing")
+    assert SCHEME.types["displease"] == ("emotion", "emotion, cause")
+    assert SCHEME.stereotypes["submissive, authority"] == "female"
+    assert SCHEME.stereotypes["obstinate, authority"] == SCHEME.stereotypes["kill"] == "male"
+    assert "travel" not in SCHEME.stereotypes
+
+
+@pytest.mark.parametrize(
+    ("encoding", "separator"), [("utf-8-sig", ";"), ("utf-16", "\t"), ("cp1252", ",")]
+)
+def test_an_edited_scheme_loads_as_excel_or_notepad_saves_it(encoding, separator, tmp_path):
+    text = "Verb,Class,Sub-class,Stereotype\r\nSauté ,Domestic,cook,Female\r\n,,,\r\nrun,active\r\n"
+    (path := tmp_path / "verbs.csv").write_bytes(text.replace(",", separator).encode(encoding))
+    assert read_scheme(path) == (
+        {"sauté": ("domestic", "domestic, cook"), "run": ("active", "active")},
+        {"domestic, cook": "female"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("run,active,,\nrun,travel,,", "Line 3 .* than line 2. Keep one"),
+        ("run,active,,\nwalk,,,", "Line 3 .* no class. Fill it in"),
+        ("run,active,,men", "Line 2 .* Write female or male"),
+        ("run,active,,male\nhop,active,,female", "Line 3 .* than line 2. Make them agree"),
+        ("run away,motion,,", "Line 2 .* one word a line"),
+        ("run,active,,\nhop,active,,\nskip,hop,active,,male", "Row 4"),
+        ("", "no verbs"),
+    ],
+)
+def test_a_bad_scheme_gets_its_line_and_a_remedy(lines, message, tmp_path):
+    (path := tmp_path / "verbs.csv").write_text(f"verb,class,sub-class,stereotype\n{lines}\n")
+    with pytest.raises(ClusterLabError, match=message):
+        read_scheme(path)
+
+
+def test_a_scheme_that_is_missing_or_lacks_a_column_is_refused(tmp_path):
+    with pytest.raises(ClusterLabError, match="cannot be read"):
+        read_scheme(tmp_path / "verbs.csv")
+    (tmp_path / "verbs.csv").write_text("word,type\nrun,active\n")
+    with pytest.raises(ClusterLabError, match="must name the columns verb, class"):
+        read_scheme(tmp_path / "verbs.csv")
