@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from clusterlab.analyses.events.entities import Entity
 from clusterlab.analyses.events.gender import GENDERS, UNKNOWN
-from clusterlab.analyses.events.mentions import DESCRIPTION, NAME, Phrase, is_set_off
+from clusterlab.analyses.events.mentions import DESCRIPTION, NAME, POLITE, Phrase, is_set_off
 from clusterlab.analyses.events.syntax import Syntax, word_set
 from clusterlab.errors import ClusterLabError, listed
 
@@ -94,16 +94,20 @@ def _name(
     phrases: Mapping[Entity, Sequence[Phrase]],
     as_owner: bool = False,
 ) -> str:
+    if entity.label:
+        return entity.label
     if entity.members:
         names = [_name(syntax, member.final, phrases, True) for member in entity.members]
         return " and ".join(names if len(names) > 1 else [*names, "others"])
     own = phrases.get(entity, ())
     if forms := Counter(_as_name(syntax, p) for p in own if p.kind == NAME):
         return forms.most_common(1)[0][0]
-    described = [phrase for phrase in own if phrase.kind == DESCRIPTION]
+    described = [
+        phrase for phrase in own if phrase.kind == DESCRIPTION and phrase.noun not in POLITE
+    ]
     described = [phrase for phrase in described if not is_set_off(syntax, phrase)] or described
-    if entity.label or not described:
-        return entity.label or {"female": "she", "male": "he"}.get(entity.gender, "someone")
+    if not described:
+        return {"female": "she", "male": "he"}.get(entity.gender, "someone")
     if all(p.end - p.first == 1 and syntax.forms[p.first].istitle() for p in described):
         return _as_name(syntax, described[0])
     wordings = Counter(_as_description(syntax, phrase) for phrase in described)

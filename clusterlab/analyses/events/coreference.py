@@ -8,10 +8,11 @@ from clusterlab.analyses.events import pronouns
 from clusterlab.analyses.events.descriptions import Descriptions
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import CLOSE, IN_A_RUN, OPPOSITE, UNKNOWN
+from clusterlab.analyses.events.gender import CLOSE, IN_A_RUN, NOUN, OPPOSITE, UNKNOWN
 from clusterlab.analyses.events.mentions import (
     DESCRIPTION,
     NAME,
+    POLITE,
     PRONOUN,
     Phrase,
     is_set_off,
@@ -32,6 +33,7 @@ _HONORIFICS = word_set("majesty highness lordship ladyship excellency")
 _KIN = word_set("father mother papa mamma mama ma pa grandmother granny grandfather wife husband")
 _LONGEST_TAG = 8
 _ANSWERS = 4
+"""How often someone with a name must answer to another one for the two to be joined."""
 _SPOKEN = 8
 """A name is one that only speakers use if the narration has under one in this many of its uses."""
 
@@ -107,23 +109,31 @@ class _Reader:
     def _is_address(self, phrase: Phrase) -> bool:
         return self.discourse.around[phrase.head] is not None and is_set_off(self.syntax, phrase)
 
+    def _stands_alone(self, name: Phrase) -> bool:
+        """Whether a name opens its sentence or quote, as a cry such as “Pooh!” also does."""
+        return not (name.titles or self.syntax.word(name.first - 1) in (",", "is", "was", "dear"))
+
     def _name_the_addressed(self) -> None:
-        """A name that only speakers use belongs to whoever answers to it: Lizzy is Elizabeth."""
+        """A name that only speakers use belongs to whoever most answers to it: Lizzy is Elizabeth."""
+        claims: dict[Entity, list[tuple[int, Entity]]] = {}
         for called, hearers in self.answering_to.items():
             names = [phrase for phrase in called.phrases if phrase.kind == NAME]
             narrated = sum(self.discourse.around[phrase.head] is None for phrase in names)
             del hearers[called]
-            if not hearers or _SPOKEN * narrated >= len(names):
-                continue
-            [(hearer, count)] = hearers.most_common(1)
-            if 2 * count <= hearers.total() or _SPOKEN * count <= len(names):
-                continue
-            if hearer.final.named and count >= _ANSWERS:
-                self._identify(called.final, hearer.final)
-            elif not hearer.final.named and any(
-                self.syntax.word(p.first - 1) == "," for p in names
-            ):
+            spoken = _SPOKEN * narrated < len(names) and not all(map(self._stands_alone, names))
+            if hearers and spoken:
+                (hearer, count), *others = hearers.most_common(2)
+                if all(count >= 2 * n for _, n in others) and 2 * _SPOKEN * count > len(names):
+                    claims.setdefault(hearer, []).append((count, called))
+        for hearer, rivals in claims.items():
+            count, called = max(rivals, key=lambda claim: claim[0])
+            if hearer.final is self.narrator:
+                self.narrator.votes[called.gender] += NOUN * count
+                self._identify(called.final, self.narrator)
+            elif not hearer.final.named:
                 self._identify(hearer.final, called.final)
+            elif count >= _ANSWERS:
+                self._identify(called.final, hearer.final)
 
     def _resolve(self, phrase: Phrase, answered: Turn | None = None) -> None:
         if phrase in self.done:
@@ -164,7 +174,9 @@ class _Reader:
     def _name(self, phrase: Phrase) -> Entity:
         entity = self.named[phrase].final
         for bearer in self.discourse.referents_of(self._bearers(phrase)):
-            if not bearer.named:
+            if bearer is self.narrator:
+                self.answering_to.setdefault(entity, Counter())[bearer] += 1
+            elif not bearer.named:
                 self._identify(bearer, entity)
         if not entity.phrases and entity.person and not self.discourse.around[phrase.head]:
             for bearer in islice(self.discourse.recent(), 3):
@@ -191,7 +203,8 @@ class _Reader:
         return []
 
     def _identify(self, other: Entity, named: Entity) -> None:
-        if other is named or other.plural or other is self.unattributed:
+        """Make one entity part of another, unless their genders differ."""
+        if other is named or other.plural or other.label:
             return
         if named.gender == OPPOSITE[other.gender]:
             return
@@ -207,8 +220,9 @@ class _Reader:
         syntax, discourse = self.syntax, self.discourse
         if phrase.noun in _HONORIFICS and (owners := syntax.children(phrase.head, "nmod:poss")):
             return discourse.referent(owners[0])
-        if (turn := discourse.turn(phrase.head)) and phrase.person and self._is_address(phrase):
-            return self._addressed(phrase, turn)
+        turn, polite = discourse.turn(phrase.head), phrase.noun in POLITE
+        if polite or (phrase.person and self._is_address(phrase)):
+            return self._addressed(phrase, turn) if turn else None
         if (verb := self._copula(phrase)) is not None:
             subjects = discourse.referents_of(syntax.subjects(verb))
             doubts = {"not", "never", "if"} & {*syntax.lemmas_under(verb, "advmod", "mark")}

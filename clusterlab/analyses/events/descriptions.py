@@ -15,7 +15,9 @@ _ELDERS = word_set(
     "father mother stepmother stepfather grandmother grandfather king queen witch widow old"
 )
 _YOUNG = word_set("girl maiden damsel lass lassie boy lad youth child young little")
-_GENERAL = word_set("man woman lady gentleman fellow creature person dame") | _YOUNG
+_GENERAL = (
+    word_set("man woman lady gentleman fellow creature person personage individual dame") | _YOUNG
+)
 _EPITHETS = word_set("stranger visitor guest newcomer traveller traveler wretch companion comrade")
 _BEASTS = frozenset(("animal", "beast", "bird", "fish", "creature"))
 _SYNONYMS = {"mamma": "mother", "mama": "mother", "papa": "father", "granny": "grandmother"}

@@ -33,6 +33,8 @@ class Entity:
     phrases: list[Phrase] = field(default_factory=list)
     salience: float = 0
     """As it stood at the last mention."""
+    speaks: bool = False
+    """Whether a verb of saying has given it a quote."""
     narrated: Phrase | None = None
     """The last mention outside quoted speech."""
     spelt_out: Phrase | None = None

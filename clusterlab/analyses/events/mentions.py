@@ -12,6 +12,8 @@ from clusterlab.bundled import word_list
 from clusterlab.text.parsers.parse import ROOT
 
 PRONOUN, NAME, DESCRIPTION = "pronoun", "name", "description"
+POLITE = ("sir", "madam", "ma'am")
+"""These always mean whoever is spoken to."""
 
 _PRONOUNS = {
     form: forms.split()[0]
@@ -34,6 +36,9 @@ _LOCATIVES = word_set("in at from into near through across round about towards t
 _COMPARING = word_set("like as than such though for what quite")
 _AGENT_ENDINGS = ("tor", "eer", "ist", "ian", "tress")
 _PLURAL_ENDING = re.compile("(?<=ss|ch|ro)es$")
+_QUOTE_MARKS = frozenset("\"'“”‘’")
+_TOKENS_A_SLIP, _RARELY = 50_000, 20
+_ABSTRACT = ("ness", "tion", "ity", "ment")
 _LOOKING = word_set("look looks looked looking glanced stared smiled laughed letter")
 _STANDING_ALONE = word_set("eldest elder oldest youngest younger second third other")
 _EPITHETS = word_set("old young little poor dear dearest good honest")
@@ -74,6 +79,12 @@ def phrases_of(syntax: Syntax) -> list[Phrase]:
     articles: Counter[str] = Counter()
     for first, end in runs.items():
         articles[syntax.words[end - 1]] += 1 if _has_article(syntax, first, end) else -1
+    # Where there is a Mr. Mason, Mason is no trade.
+    surnames = {
+        syntax.words[end - 1]
+        for first, end in runs.items()
+        if end - first > 1 and syntax.words[first].rstrip(".") in ("mr", "mrs", "miss", "dr")
+    }
     found: list[Phrase] = []
     token = 0
     while token < len(syntax):
@@ -81,7 +92,8 @@ def phrases_of(syntax: Syntax) -> list[Phrase]:
         phrase = None
         if token in runs:
             end = runs[token]
-            phrase = _capitalised(syntax, token, end, minded, articles[syntax.words[end - 1]] > 0)
+            last = syntax.words[end - 1]
+            phrase = _capitalised(syntax, token, end, minded, articles[last] > 0, last in surnames)
         elif word in _PRONOUNS:
             phrase = _pronoun(syntax, token)
         elif (
@@ -172,24 +184,28 @@ def _capitalised_runs(syntax: Syntax) -> Iterator[tuple[int, int]]:
 
 
 def _minded_nouns(syntax: Syntax) -> set[str]:
-    """The words that, somewhere in this story, speak, think, or act on *himself* or *herself*."""
-    found = set()
-    minds = word_list("mind_verbs")
+    """The words that, in this story, speak, think, or act on *himself* or *herself*."""
+    names: set[str] = set()
+    things: Counter[str] = Counter()
     for token, relation in enumerate(syntax.relations):
-        verb = syntax.heads[token]
+        verb, word = syntax.heads[token], syntax.words[token]
         if relation != "nsubj" or verb == ROOT or not syntax.tags[token].startswith("NN"):
             continue
-        objects = [syntax.words[t] for t in syntax.children(verb, *OBJECTS)]
-        quoted = syntax.forms[verb - 1] in "\"”’'" and syntax.word(verb - 2) in (",", "!", "?")
+        objects = {syntax.words[t] for t in syntax.children(verb, *OBJECTS)}
+        quoted = not _QUOTE_MARKS.isdisjoint(syntax.forms[max(verb - 3, 0) : verb + 3])
         speaks = quoted and syntax.lemmas[verb] in word_list("speech_verbs")
-        animate = syntax.tags[token].startswith("NNP") or _is_creature(syntax.lemmas[token])
-        if (
-            speaks
-            or (animate and syntax.lemmas[verb] in minds)
-            or {"himself", "herself"} & {*objects}
-        ):
-            found.add(syntax.words[token])
-    return found - _MINDLESS
+        plain = speaks or not objects.isdisjoint(("himself", "herself"))
+        if syntax.tags[token].startswith("NNP") or _is_creature(syntax.lemmas[token]):
+            if plain or syntax.lemmas[verb] in word_list("mind_verbs"):
+                names.add(word)
+        elif plain and not word.endswith(_ABSTRACT):
+            things[word] += 1
+    # In a long book the parser will make almost any noun speak once.
+    counts = Counter(syntax.words)
+    least = 1 + len(syntax) // _TOKENS_A_SLIP
+    return (
+        names | {w for w, n in things.items() if n >= least and _RARELY * n >= counts[w]}
+    ) - _MINDLESS
 
 
 def _head(syntax: Syntax, first: int, end: int) -> int:
@@ -202,7 +218,7 @@ def _has_article(syntax: Syntax, first: int, end: int) -> bool:
 
 
 def _capitalised(
-    syntax: Syntax, first: int, end: int, minded: set[str], described: bool
+    syntax: Syntax, first: int, end: int, minded: set[str], described: bool, surname: bool
 ) -> Phrase | None:
     """A name, or a description in capitals such as “the White Rabbit”."""
     head = _head(syntax, first, end)
@@ -219,7 +235,7 @@ def _capitalised(
         polite = any(word in word_list("titles") for word in titles)
         describes = common and len(name) == 1 and (article or not polite)
     else:
-        describes = described or (common and (article or len(name) == 1))
+        describes = described or (common and (article or (len(name) == 1 and not surname)))
     if describes:
         return _description(syntax, head, first, end, minded)
     if (
@@ -274,9 +290,8 @@ def _description(
         return None
     elif not person:
         # Things in the plural are kept so that *they* can mean them.
-        named = (
-            syntax.forms[end - 1][0].isupper() or noun.endswith(_AGENT_ENDINGS)
-        ) and relation in SUBJECTS
+        marked = syntax.forms[end - 1][0].isupper() or noun.endswith(_AGENT_ENDINGS)
+        named = marked and relation in SUBJECTS and not noun.endswith(_ABSTRACT)
         if not (_is_creature(noun) or named or (plural and relation in SUBJECTS + OBJECTS)):
             return None
     for token in modifiers:

@@ -44,6 +44,7 @@ def named_entities(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[Phrase, En
         if syntax.sentence[one.head] == syntax.sentence[other.head]
     )
     first_names = {form.words[0] for form in counts if len(form.words) > 1}
+    first_names -= {form.words[-1] for form in counts if "mr" in form.titles}
 
     def precedence(form: _Form) -> tuple[int, bool, int, int]:
         # First names bring the evidence that tells Mr. Hilbery from Katharine Hilbery.
@@ -70,7 +71,7 @@ def named_entities(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[Phrase, En
         forms.setdefault(entity, []).append(form)
         entity.votes += votes
         entity.nouns.update(form.titles)
-        if len(form.words) > 1 or {*form.titles} & {"mr", "mrs", "doctor"}:
+        if len(form.words) > 1 or {*form.titles} & {"mr", "mrs", "miss", "doctor"}:
             entity.surname = entity.surname or form.words[-1]
         if form.gender != UNKNOWN:
             entity.stated = form.gender

@@ -14,27 +14,27 @@ from clusterlab.text.parsers.parse import ROOT
 Cues = dict[str, float]
 
 WEIGHTS: Cues = {
-    "addressee": -2.3,
-    "described once": 0.4,
+    "addressee": -2.1,
+    "described once": 0.3,
     "distance": -0.3,
     "doubtful person": -1.4,
     "first named ahead": -0.1,
     "gender opposed": -3.6,
-    "gender stated": 1.7,
+    "gender stated": 1.6,
     "gender suggested": 1.3,
     "generic": -1.0,
     "has such a relative": 1.7,
     "in the same clause": -2.9,
     "is a relative already": -1.3,
     "last as part of a phrase": -0.7,
-    "last as pronoun": 1.1,
-    "listener": -0.8,
+    "last as pronoun": 1.0,
+    "listener": -0.7,
     "mentions": 0.5,
     "named ahead": 0.3,
     "named in the words said": -3.0,
-    "namings": 0.1,
+    "namings": 0.0,
     "nobody": -2.1,
-    "noun in this sentence": 1.1,
+    "noun in this sentence": 1.0,
     "noun subject of the last sentence": 0.8,
     "only in speech": -0.5,
     "pronoun in this sentence": 1.0,
@@ -43,16 +43,16 @@ WEIGHTS: Cues = {
     "salience": 0.8,
     "speaker": -3.3,
     "spoke last": -2.0,
-    "spoken of": 0.7,
-    "subject of a lesser clause": -0.2,
+    "spoken of": 0.6,
+    "subject of a lesser clause": -0.3,
     "subject of the clause above": 0.6,
-    "subject to this object": -4.8,
-    "subject to this other": -0.7,
+    "subject to this object": -5.9,
+    "subject to this other": -0.6,
     "subject to this owner": 0.4,
     "subject to this owner, as a noun": 0.6,
-    "subject to this reflexive": 4.8,
-    "topic": 0.4,
-    "topic, as a noun": 0.7,
+    "subject to this reflexive": 4.9,
+    "topic": 0.5,
+    "topic, as a noun": 0.6,
     "was spoken to": 0.2,
 }
 """What each cue adds to a candidate's score, from `benchmarks/litbank.py dev --fit`."""
@@ -72,8 +72,15 @@ def candidates(
     `answered`: where the pronoun's verb gives a reply, the turn before it.
     """
     opposite = OPPOSITE[phrase.gender]
-    possible = (e for e in discourse.recent() if not (e.plural or e.label or e.stated == opposite))
     placed = [*_in_grammar(discourse, phrase), *_in_conversation(discourse, phrase, answered)]
+    # “The king struck him” never means that he struck himself.
+    direct = discourse.syntax.relations[phrase.head] == "obj"
+    barred = [entity for entity, cue in placed if direct and cue == "subject to this object"]
+    possible = (
+        e
+        for e in discourse.recent()
+        if not (e.plural or e.label or e.stated == opposite or e in barred)
+    )
     yield None, {"nobody": 1}
     ranked = list(islice(possible, _CANDIDATES))
     for rank, entity in enumerate(ranked):

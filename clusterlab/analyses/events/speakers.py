@@ -2,8 +2,10 @@
 
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
+from clusterlab.analyses.events.mentions import DESCRIPTION, is_person_noun
 from clusterlab.analyses.events.quotes import Quote
 
+_SPOKE_BEFORE = 5
 _CONVERSATION = 80
 """The most tokens of narration that may part two turns of one conversation."""
 
@@ -33,6 +35,8 @@ def turn_of(discourse: Discourse, quote: Quote, previous: Quote | None) -> Turn:
     speaker = addressee = None
     if quote.verb is not None:
         speaker = next(iter(discourse.referents_of(syntax.subjects(quote.verb))), None)
+        if speaker:
+            speaker.speaks = True
         hearers = syntax.children(quote.verb, "obj", "iobj") + [
             token
             for token in syntax.children(quote.verb, "obl")
@@ -64,6 +68,14 @@ def _goes_on(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
     return sentence[quote.first] <= sentence[previous.verb] + 1
 
 
+def _is_human(entity: Entity) -> bool:
+    """Whether it may be given words that no verb of saying gives it."""
+    first = entity.phrases[0] if entity.phrases else None
+    return entity.person and (
+        first is None or first.kind != DESCRIPTION or is_person_noun(first.noun)
+    )
+
+
 def _last_actor(discourse: Discourse, quote: Quote) -> Entity | None:
     """The main subject of the sentence before the quote."""
     syntax = discourse.syntax
@@ -72,7 +84,7 @@ def _last_actor(discourse: Discourse, quote: Quote) -> Entity | None:
     for token in range(syntax.bounds[syntax.sentence[quote.first - 1]], quote.first):
         if syntax.relations[token] == "root" and not discourse.around[token]:
             actors = discourse.referents_of(syntax.subjects(token))
-            return next((entity for entity in actors if entity.person), None)
+            return next((entity for entity in actors if entity.speaks or _is_human(entity)), None)
     return None
 
 
@@ -83,4 +95,11 @@ def _most_present(discourse: Discourse, quote: Quote, other: Entity | None) -> E
     present = (
         e for e in discourse.recent() if e.narrated and e.person and not e.plural and e is not other
     )
-    return max(present, key=lambda entity: discourse.salience(entity, quote.first), default=None)
+    return max(
+        present,
+        key=lambda e: (
+            discourse.salience(e, quote.first)
+            * (_SPOKE_BEFORE if e.speaks else 1 if _is_human(e) else 0)
+        ),
+        default=None,
+    )

@@ -34,10 +34,11 @@ def _words(rows: Sequence[Row], number: int) -> list[Word]:
                 f"{where} has no head and relation for “{form}” in columns 7 and 8. {_REMEDY}"
             )
         tag = penn_tag(form, universal, own, features)
-        if lemma == "_" and tag.startswith("V"):
-            raise ClusterLabError(f"{where} has no lemma for “{form}” in column 3. {_REMEDY}")
         parent = ROOT if head == key else places[head]
         words.append(Word((form if lemma == "_" else lemma).lower(), tag, parent, relation))
+    verbs = [row for row, word in zip(rows, words, strict=True) if word.tag.startswith("V")]
+    if verbs and all(row[2] == "_" for row in rows):
+        raise ClusterLabError(f"{where} has no lemma for “{verbs[0][1]}” in column 3. {_REMEDY}")
     if not _is_tree([word.head for word in words]):
         raise ClusterLabError(f"{where} has heads that lead round in a circle. {_REMEDY}")
     return words
