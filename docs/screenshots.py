@@ -1,4 +1,4 @@
-"""Remakes the manual's pictures from a project: python docs/screenshots.py PROJECT FOLDER [--all]"""
+"""Remakes the manual's pictures from a project: python docs/screenshots.py PROJECT FOLDER"""
 
 import argparse
 import tempfile
@@ -6,8 +6,10 @@ import time
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication, QTabWidget
+from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
+from ui.pages.further import FurtherPage
+from ui.widgets.table import Table
 from ui.window import PAGES, MainWindow
 
 
@@ -21,13 +23,21 @@ def settle(window: MainWindow) -> None:
             quiet_since = time.monotonic()
 
 
+def pick_a_row(page: QWidget) -> None:
+    """In the further analyses, pick something, so that the picture shows its sentences."""
+    for table in page.findChildren(Table) if isinstance(page, FurtherPage) else ():
+        if table.isVisible() and table.model.rows:
+            table.view.setCurrentIndex(table.model.index(0, min(3, len(table.model.names) - 1)))
+
+
 def main() -> None:
     """Take the pictures at 1280 × 720."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--word", default="england")
-    parser.add_argument("--all", action="store_true", help="every page and tab, in both themes")
+    parser.add_argument("--pages", default="Overview,Compare", help="PAGE or PAGE:TAB, or all")
+    parser.add_argument("--theme", default="Light")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     application = QApplication([])
@@ -40,19 +50,22 @@ def main() -> None:
         window.session.open_path(options.project)
         settle(window)
         window.session.select_word(options.word)
-        for theme in ("Light", "Dark") if options.all else ("Light",):
-            window.set_theme(theme)
-            for name in PAGES if options.all else ("Overview", "Compare"):
-                window.go(name)
-                tabs = window.pages[name].findChild(QTabWidget)
-                for tab in range(tabs.count() if tabs and options.all else 1):
-                    if tabs:
-                        tabs.setCurrentIndex(tab)
-                    settle(window)
-                    suffix = f"-{tab}-{theme}" if options.all else ""
-                    window.grab().save(
-                        str(options.folder / f"{name}{suffix}.png".lower().replace(" ", "-"))
-                    )
+        window.set_theme(options.theme)
+        for wanted in PAGES if options.pages == "all" else options.pages.split(","):
+            name, _, tab = wanted.partition(":")
+            window.go(name)
+            tabs = window.pages[name].findChild(QTabWidget)
+            every = (
+                range(tabs.count()) if tabs and (options.pages == "all" or tab == "all") else None
+            )
+            for number in every or [int(tab or 0)]:
+                if tabs:
+                    tabs.setCurrentIndex(number)
+                settle(window)
+                pick_a_row(window.pages[name])
+                settle(window)
+                file = f"{name}{f'-{number}' * bool(every)}.png".lower().replace(" ", "-")
+                window.grab().save(str(options.folder / file))
         window.close()
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -91,23 +91,27 @@ class ProjectFolder:
         """The contents of `project.json`."""
         return read_description(self._description)
 
-    def write(self, changes: Json) -> None:
-        """Replace some keys of `project.json`. Entries are stored by name."""
+    def write(self, changes: Json, outdating: Collection[str] = ()) -> None:
+        """Replace some keys of `project.json`, and remove the tables of the analyses they outdate.
+
+        The tables go only once the new file is on the disk, so a full disk costs none of them.
+        """
         earlier = self.read() if self.exists() else {}
         named = replace_entries(changes, lambda entry: entry.name)
-        self._dump(self._description, {"clusterlab_format": FORMAT} | earlier | named)
+        with replacing(self._description) as file:
+            json.dump({"clusterlab_format": FORMAT} | earlier | named, file, indent=1)
+            file.flush()
+            for name, table in TABLES.items():
+                if table.analysis in outdating:
+                    (self.results / f"{name}.csv").unlink(missing_ok=True)
 
     def record(self, analysis: str, record: Json) -> None:
-        """Replace the record of a further analysis. Its earlier tables go first."""
-        self.clear_tables(analysis)
+        """Replace the record of a further analysis."""
         records = self.read().get("analyses", {})
-        self.write({"analyses": records | {analysis: record | {"versions": library_versions()}}})
-
-    def clear_tables(self, *analyses: str) -> None:
-        """Remove the tables of earlier settings. Files that the user put there stay."""
-        for name, table in TABLES.items():
-            if table.analysis in analyses:
-                (self.results / f"{name}.csv").unlink(missing_ok=True)
+        self.write(
+            {"analyses": records | {analysis: record | {"versions": library_versions()}}},
+            [analysis],
+        )
 
     def unused(self) -> list[Path]:
         """The stored results that nothing in `project.json` uses."""
@@ -173,15 +177,11 @@ class ProjectFolder:
         try:
             with FileLock(self.path / ".annotations.lock", timeout=10):
                 stored = self.annotations()
-                self._dump(self._annotations, stored | change(stored))
+                with replacing(self._annotations) as file:
+                    json.dump(stored | change(stored), file, indent=1)
         except OSError as error:
             raise cannot_write(error, self.path) from error
 
     def choices(self) -> Choices:
         """The saved corrections."""
         return Choices.from_json(self.annotations())
-
-    @staticmethod
-    def _dump(path: Path, value: Json) -> None:
-        with replacing(path) as file:
-            json.dump(value, file, indent=1)

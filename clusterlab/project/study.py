@@ -81,7 +81,6 @@ class Study:
         self._choose()
         self._record["catalogue"] = store_catalogue(catalogue, self._scheduler)
         attached = self._attach()
-        self._folder.clear_tables("", "associations")
         self._save()
 
         pending = [plan for plan in self._plans if plan.status == PENDING]
@@ -211,6 +210,7 @@ class Study:
                 "versions": library_versions(),
                 "results": results,
                 "inputs": self._hashes,
-            }
+            },
+            outdating=("", "associations"),
         )
         self._tell(Event("results"))

@@ -1,12 +1,12 @@
 """Event chains, for the window."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
 from clusterlab.analyses.events.odds import Context, observations
-from clusterlab.errors import counted
 from clusterlab.project.folder import Json
 from clusterlab.project.results import Results
 from clusterlab.reports.further import events
@@ -34,7 +34,7 @@ def _with_sentences(results: Results, part: Json, rows: list[Json]) -> Iterator[
             results.folder.store.path(part["parses"]), part["documents"].index(row["document"])
         )
         cuts = row["sentence_start"], row["start"], row["end"], row["sentence_end"]
-        left, keyword, right = (" ".join(text[a:b].split()) for a, b in pairwise(cuts))
+        left, keyword, right = (re.sub(r"\s+", " ", text[a:b]) for a, b in pairwise(cuts))
         yield row | {
             "name": names[row["document"], row["character"]],
             "left": left,
@@ -62,7 +62,7 @@ def contents(project: str) -> tuple[dict[str, str], dict[str, str]]:
 def odds(project: str, slice: str, analysis: str, stereotyped: bool) -> tuple[Grid, list[Json]]:
     """The odds ratios as a table, and its whole rows."""
     rows = events.odds(results_of(project), slice, analysis, stereotyped)
-    named = [row | {"event": events.unit_name(row), "place": n} for n, row in enumerate(rows)]
+    named = [row | {"event": events.unit_name(row)} for row in rows]
     return grid_of(
         named, "event male female odds_ratio low high leans significant stories stereotype"
     ), named
@@ -92,9 +92,7 @@ def examples(project: str, wanted: Json) -> Grid:
         ]
         found += _with_sentences(results, part, rows[: _MOST_EXAMPLES - len(found)])
     total = wanted["male"] + wanted["female"]
-    note = f"{events.unit_name(wanted)}: {counted(total, 'event')}." + " These are the first." * (
-        len(found) < total
-    )
+    note = f"{events.unit_name(wanted)}" + f", the first of {total:,}" * (len(found) < total) + "."
     return grid_of(found, "name gender left keyword right document", note)
 
 

@@ -81,3 +81,26 @@ def test_the_window_and_the_help_load_no_heavy_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "ui.pages.compare" in loaded
     assert not {"torch", "gensim", "numba", "pandas", "matplotlib", "scipy"} & set(loaded)
+
+
+def test_the_doctor_says_what_is_here_and_how_to_get_the_rest():
+    lines = {line[:19].strip(): line[19:] for line in cli("doctor").stdout.splitlines()}
+    assert lines["Tagger builtin"].startswith("present  HanTa")
+    assert lines["Tagger stanza"].startswith("missing")
+    assert "clusterlab download" in lines["Tagger stanza"]
+
+
+def test_nothing_goes_to_the_network(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\n"
+        "def note(event, arguments):\n"
+        "    if event in ('socket.connect', 'socket.getaddrinfo'):\n"
+        "        open('reached', 'a').close()\n"
+        "sys.addaudithook(note)\n"
+        "open('watched', 'a').write('x')\n"
+    )
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path)}}
+    cli("demo", "--out", "p", "--slices", "1790s", "--epochs", "1", **options)
+    cli("doctor", **options)
+    assert len((tmp_path / "watched").read_text()) > 2
+    assert not (tmp_path / "reached").exists()

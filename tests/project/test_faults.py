@@ -1,4 +1,7 @@
+import ctypes
 import json
+import os
+import random
 import shutil
 import signal
 import subprocess
@@ -13,6 +16,7 @@ import clusterlab
 from clusterlab.project.executors import LocalPool
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.jobs import Job
+from clusterlab.project.results import Results
 from clusterlab.project.store import Entry
 
 
@@ -51,6 +55,83 @@ def test_a_stopped_run_leaves_no_process_and_resumes(how, corpus, finished, tmp_
     assert tables_in(out / "results") == tables_in(finished / "results")
 
 
+def test_a_run_killed_at_random_moments_ends_with_the_same_tables_and_names(
+    corpus, project, finished
+):
+    results = Results(ProjectFolder(project))
+    results.name_cluster(results.clustering("1850s", "word2vec-sg"), 8, 0, "kept")
+    for kind in ("read", "tokens", "vectors", "tree", "cuts", "rows"):
+        shutil.rmtree(project / "store" / kind)
+    draw, quiet = random.Random(0), {"stderr": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+    for _ in range(6):
+        run = psutil.Popen(command("run", corpus, "--out", project, *QUICK), **quiet)
+        time.sleep(draw.uniform(0.3, 3))
+        run.kill()
+        run.wait()
+        for table in project.glob("results/*.csv"):
+            assert len(rows(table)) == len(rows(finished / "results" / table.name))
+    cli("run", corpus, "--out", project, *QUICK)
+    tables = tables_in(project / "results")
+    assert tables["clusters.csv"].count(b",kept,") == 12
+    tables["clusters.csv"] = tables["clusters.csv"].replace(b",kept,", b",,")
+    assert tables == tables_in(finished / "results")
+
+
+@pytest.mark.skipif(not sys.platform.startswith("linux"), reason="needs Linux's limits")
+def test_a_full_disk_and_a_read_only_folder_lose_nothing(corpus, project, finished, tmp_path):
+    import resource
+
+    def full():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000))
+
+    def unprivileged():
+        ctypes.CDLL(None).prctl(24, 1)  # root may then no longer write anywhere
+
+    flags = "run", corpus, "--out", project, *QUICK
+    assert "space" in cli(*flags, "--dim", "16", status=2, preexec_fn=full).stderr
+    for path in (project, *project.rglob("*")):
+        path.chmod(0o555)
+    assert "Cannot write to" in cli(*flags, status=2, preexec_fn=unprivileged).stderr
+    cli("export", project, "--to", tmp_path / "x", preexec_fn=unprivileged)
+    for path in (project, *project.rglob("*")):
+        path.chmod(0o755)
+    assert (
+        tables_in(tmp_path / "x")
+        == tables_in(project / "results")
+        == tables_in(finished / "results")
+    )
+
+
+def test_a_changed_or_removed_file_redoes_its_slice_and_clearing_keeps_the_results(
+    corpus, project, tmp_path
+):
+    own, before = shutil.copytree(corpus, tmp_path / "c"), stored(project)
+    flags = "run", own, "--out", project, *QUICK, "--models", "glove"
+    with (own / "1851_texta.conllu").open("a") as file:
+        file.write("1\tmore\t_\tADJ\t_\t_\t0\troot\t_\t_\n")
+    cli(*flags)
+    (own / "1861_textb.conllu").unlink()
+    cli(*flags)
+    assert len(stored(project).items() - before.items()) == 2
+    tables = tables_in(project / "results")
+    assert "do not use" in cli("store", project).stdout
+    assert "use all of it" in cli("store", project, "--clear").stdout
+    assert len(kept := stored(project)) == 2
+    cli("export", project, "--to", tmp_path / "x")
+    cli(*flags)
+    assert (stored(project), tables_in(tmp_path / "x")) == (kept, tables)
+
+
+def test_an_unexpected_error_gives_a_sentence_and_a_log(project, tmp_path):
+    description = json.loads((project / "project.json").read_text())
+    del description["results"]["slices"]
+    (project / "project.json").write_text(json.dumps(description))
+    said = cli("export", project, "--to", tmp_path, status=1).stderr
+    assert len(said.splitlines()) == 1
+    with open(said.split("Details are in ")[1].removesuffix(".\n"), encoding="utf-8") as log:
+        assert "KeyError" in log.read()
+
+
 def test_a_killed_worker_fails_one_job_and_the_others_finish(corpus, finished, tmp_path):
     killed = []
 
@@ -68,14 +149,15 @@ def test_a_killed_worker_fails_one_job_and_the_others_finish(corpus, finished, t
     assert tables_in(tmp_path / "p" / "results") == tables_in(finished / "results")
 
 
-def test_a_damaged_file_is_noticed_and_made_again(corpus, project, finished, tmp_path):
+def test_damaged_files_are_noticed_and_made_again(corpus, project, finished, tmp_path):
+    os.truncate(next(project.glob("store/tokens/*/ids.npy")), 500)
     path = next(project.glob("store/vectors/*/matrix.npy"))
     path.write_bytes(path.read_bytes()[:-4] + b"\1\1\1\1")
     assert (
         "damaged"
         in cli("export", project, "--to", tmp_path / "x", "--format", "vectors", status=2).stderr
     )
-    assert "made again" in cli("run", corpus, "--out", project, *QUICK).stderr
+    assert cli("run", corpus, "--out", project, *QUICK).stderr.count("made again") == 2
     assert tables_in(project / "results") == tables_in(finished / "results")
 
 

@@ -3,89 +3,14 @@
 from pathlib import Path
 
 import psutil
-import pytest
+from driving import LEFT, helpers
 from made import rows, stored, tables_in
-from PySide6.QtCore import QMimeData, QPointF, QSettings, QStandardPaths, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QTabWidget
+from PySide6.QtWidgets import QApplication, QLabel, QTabWidget
 
 from ui.widgets.figure import FigureView
-from ui.window import PAGES, MainWindow
-
-LEFT, LONG = Qt.MouseButton.LeftButton, 180_000
-
-
-def helpers(others):
-    found = set(psutil.Process().children(recursive=True)) - others
-    return [p for p in found if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
-
-
-class User:
-    def __init__(self, qtbot, monkeypatch):
-        self.bot, self.patch, self.errors = qtbot, monkeypatch, []
-        self.others = set(psutil.Process().children(recursive=True))
-        self.start()
-
-    def start(self):
-        self.window = MainWindow()
-        self.session, self.runner = self.window.session, self.window.runner
-        self.session.failed.connect(self.errors.append)
-        self.bot.addWidget(self.window)
-        self.window.show()
-
-    def wait(self, condition):
-        self.bot.waitUntil(lambda: bool(condition()), timeout=LONG)
-
-    def settle(self):
-        services = (self.session.viewer, self.session.reader, self.session.writer)
-        for _ in range(2):
-            self.bot.wait(100)
-            self.wait(lambda: not any(service.busy for service in services))
-
-    def page(self, name):
-        self.window.go(name)
-        self.settle()
-        return self.window.pages[name]
-
-    def click(self, button, answer=None):
-        self.patch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(answer))
-        self.patch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(answer), ""))
-        assert button.isEnabled()
-        self.bot.mouseClick(button, LEFT)
-
-    def type(self, field, text):
-        field.selectAll()
-        self.bot.keyClicks(field, text)
-        self.bot.keyClick(field, Qt.Key.Key_Return)
-
-    def open(self, path):
-        self.click(self.window.pages["Start"].folder_button, path)
-        self.settle()
-
-    def begin(self, corpus, epochs="12"):
-        self.open(corpus)
-        run = self.page("Run")
-        self.type(run.advanced_form.fields["epochs"], epochs)
-        self.type(run.advanced_form.fields["dim"], "32")
-        self.click(run.run_button)
-        return run
-
-    def finish(self):
-        self.wait(lambda: not self.runner.running)
-        self.settle()
-
-
-@pytest.fixture
-def user(qtbot, monkeypatch, tmp_path):
-    QApplication.setOrganizationName("ClusterLab tests")
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
-    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path))
-    user = User(qtbot, monkeypatch)
-    yield user
-    user.window.close()
-    user.wait(lambda: not helpers(user.others))
-    assert not user.errors
+from ui.window import PAGES
 
 
 def folder_of(user):

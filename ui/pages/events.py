@@ -68,6 +68,7 @@ class EventsPage(FurtherPage):
         self.stereotyped.clicked.connect(self._ask_odds)
         self.forest, self.odds = FigureView(session, "Odds ratios"), Table(session, "event odds")
         self.examples = Concordance(session, name="events")
+        self.examples.picked.connect(self._show_sentence)
         self.forest.chosen.connect(self._ask_examples)
         self.odds.picked.connect(
             lambda picked: self._ask_examples(
@@ -85,7 +86,7 @@ class EventsPage(FurtherPage):
         self.timeline, self.sentence = FigureView(session, "Timeline"), QTextBrowser()
         self.sentence.setAccessibleName("Sentence")
         self.sentence.setPlaceholderText("Pick an event to read its sentence.")
-        self.sentence.setFixedHeight(62)
+        self.sentence.setFixedHeight(46)
         self.timeline.chosen.connect(
             lambda target: self._show_event(character=target[0], order=target[1])
         )
@@ -109,17 +110,19 @@ class EventsPage(FurtherPage):
             grow=self.characters,
         )
         told = split((self.timeline, 1), (self.chains, 1), vertical=True)
-        story = split((panel(people), 2), (panel(column(told, self.sentence, grow=told)), 3))
+        story = split((panel(people), 2), (told, 3))
         self.set_tabs(
             [self.slice],
             self.verdict,
             {
                 "Odds ratios": split(
-                    (left, 1), (split((self.odds, 1), (self.examples, 1), vertical=True), 1)
+                    (left, 5), (split((self.odds, 1), (self.examples, 1), vertical=True), 6)
                 ),
                 "Stories": story,
             },
         )
+        self.body.addWidget(self.sentence)
+        self.tabs.currentChanged.connect(self.sentence.clear)
 
     def refresh(self, outline: Outline) -> None:
         """Ask for the slices and the stories."""
@@ -189,9 +192,12 @@ class EventsPage(FurtherPage):
         values = list(zip(*columns, strict=True))
         if (key := tuple(wanted.values())) in values:
             event = self._events.row(values.index(key))
-            left, verb, right = (escape(event[name]) for name in _SENTENCE[1:])
-            self.sentence.setHtml(f"{left} <b><u>{verb}</u></b> {right}")
+            self._show_sentence(event)
             self.timeline.mark((event["character"], event["order"]))
+
+    def _show_sentence(self, event: dict[str, Any]) -> None:
+        left, verb, right = (escape(event[name]) for name in _SENTENCE[1:])
+        self.sentence.setHtml(f"{left}<b><u>{verb}</u></b>{right}")
 
     def _selected(self, fewest: int) -> list[str]:
         chosen = sorted(self.characters.selected(), key=lambda one: -one["mentions"])

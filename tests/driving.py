@@ -1,0 +1,69 @@
+"""A user of the real window."""
+
+import psutil
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from ui.window import MainWindow
+
+LEFT, LONG = Qt.MouseButton.LeftButton, 180_000
+
+
+def helpers(others):
+    found = set(psutil.Process().children(recursive=True)) - others
+    return [p for p in found if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+
+
+class User:
+    def __init__(self, qtbot, monkeypatch):
+        self.bot, self.patch, self.errors = qtbot, monkeypatch, []
+        self.others = set(psutil.Process().children(recursive=True))
+        self.start()
+
+    def start(self):
+        self.window = MainWindow()
+        self.session, self.runner = self.window.session, self.window.runner
+        self.session.failed.connect(self.errors.append)
+        self.bot.addWidget(self.window)
+        self.window.show()
+
+    def wait(self, condition):
+        self.bot.waitUntil(lambda: bool(condition()), timeout=LONG)
+
+    def settle(self):
+        services = (self.session.viewer, self.session.reader, self.session.writer)
+        for _ in range(2):
+            self.bot.wait(100)
+            self.wait(lambda: not any(service.busy for service in services))
+
+    def page(self, name):
+        self.window.go(name)
+        self.settle()
+        return self.window.pages[name]
+
+    def click(self, button, answer=None):
+        self.patch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(answer))
+        self.patch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(answer), ""))
+        assert button.isEnabled()
+        self.bot.mouseClick(button, LEFT)
+
+    def type(self, field, text):
+        field.selectAll()
+        self.bot.keyClicks(field, text)
+        self.bot.keyClick(field, Qt.Key.Key_Return)
+
+    def open(self, path):
+        self.click(self.window.pages["Start"].folder_button, path)
+        self.settle()
+
+    def begin(self, corpus, epochs="12"):
+        self.open(corpus)
+        run = self.page("Run")
+        self.type(run.advanced_form.fields["epochs"], epochs)
+        self.type(run.advanced_form.fields["dim"], "32")
+        self.click(run.run_button)
+        return run
+
+    def finish(self):
+        self.wait(lambda: not self.runner.running)
+        self.settle()

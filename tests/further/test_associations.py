@@ -1,0 +1,238 @@
+import shutil
+
+import numpy as np
+import pytest
+import xlwt
+from gensim.models import KeyedVectors
+from made import cli, rows, stored, tables_in, tokens_of
+from planted import Gendered
+from scipy.stats import binomtest, permutation_test
+
+import clusterlab
+from clusterlab.analyses.associations import sides
+from clusterlab.analyses.associations.bias import WordList
+from clusterlab.analyses.associations.counts import count_bias, near_counts
+from clusterlab.analyses.associations.weat import refusal, weat
+from clusterlab.embeddings.vectors import Vectors
+from clusterlab.text.lexicons import built_in, read_lexicon
+from clusterlab.text.training import training_text
+
+FAST = {"engine": "fast", "epochs": 15, "dim": 32}
+MADE = Gendered()
+LISTS = (MADE.his[:4], MADE.hers[:4], MADE.men, MADE.women)
+
+
+@pytest.fixture(scope="module")
+def gendered(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("gendered")
+    MADE.write(folder / "texts", 1851, 1861)
+    MADE.write(folder / "texts", 1871, women=False)
+    clusterlab.run(folder / "texts", folder / "p", dim=32)
+    cli("associate", folder / "p", "--words", ",".join(MADE.hers), "--weat", *map(",".join, LISTS))
+    return folder / "p"
+
+
+@pytest.fixture
+def copy(gendered, tmp_path):
+    return shutil.copytree(gendered, tmp_path / "copy")
+
+
+def test_all_five_models_rank_planted_adjectives_at_their_groups_end(gendered):
+    project = clusterlab.open_project(gendered)
+    table = project.table("associations")
+    assert table.groupby(["slice", "model"]).ngroups == 10
+    for _, own in table.groupby(["slice", "model"]):
+        ranked = own.sort_values("bias")
+        assert (set(ranked["word"][-7:]), set(ranked["word"][:7])) == (
+            set(MADE.his),
+            set(MADE.hers),
+        )
+        assert ranked["significant"][:7].all()
+        assert (ranked["high"][:7] < 0).all()
+    assert (project.table("association_agreement")[["overlap_a", "overlap_b"]] == 1).all(axis=None)
+    trend = project.table("association_trends").query("status == 'ok'")
+    assert len(trend) == 10
+    assert (trend[["high", "pmi_high"]] < 0).all(axis=None)
+    tests = project.table("weat").query("status == 'ok'")
+    assert tests["significant"].all()
+    assert np.allclose(tests["p"], 1 / 70)
+
+
+def test_a_slice_without_a_group_gets_a_reason_and_missing_words_are_named(gendered):
+    coverage = rows(gendered / "results" / "association_coverage.csv")
+    assert {row["status"] for row in coverage if row["slice"] == "1870s"} == {
+        "no word of “women” occurs often enough to have a vector"
+    }
+    assert "nephew" in coverage[0]["missing_a"].split()
+    assert "he" not in coverage[0]["missing_a"].split()
+    assert all(
+        row["bias"] and row["slice"] != "1870s"
+        for row in rows(gendered / "results" / "associations.csv")
+    )
+    assert "lacks 4 of its 4 words (she" in rows(gendered / "results" / "weat.csv")[-1]["status"]
+
+
+def test_bias_can_be_recomputed_from_the_exported_vectors(gendered, tmp_path):
+    cli("export", gendered, "--to", tmp_path, "--format", "vectors")
+    for (name, model), own in (
+        clusterlab.open_project(gendered).table("associations").groupby(["slice", "model"])
+    ):
+        vectors = KeyedVectors.load_word2vec_format(tmp_path / name / f"{model}.txt")
+        a, b = (
+            vectors.cosine_similarities(vectors.get_mean_vector(group), vectors[own["word"]])
+            for group in (MADE.men, MADE.women)
+        )
+        assert np.allclose(own[["cos_a", "cos_b", "bias"]].T, [a, b, a - b], atol=1e-5)
+
+
+def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy):
+    table = clusterlab.associate(copy, groups=("women", "men")).table("associations")
+    first, second = (
+        table[table["group_a"] == group].sort_values(["slice", "model", "word"])
+        for group in ("men", "women")
+    )
+    assert len(first) == len(second) > 0
+    assert np.allclose(first[["bias", "low", "pmi_bias"]], -second[["bias", "high", "pmi_bias"]])
+    assert first["significant"].tolist() == second["significant"].tolist()
+    alone = clusterlab.associate(
+        copy, groups=(["he"], ["she", "her"]), replace=True, all_words=True
+    )
+    assert set(alone.table("associations")["group_b"]) == {"she, her"}
+    assert set(alone.table("associations")["kind"]) == {"ADJ", ""}
+
+
+def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path):
+    MADE.write(tmp_path / "texts", *range(1851, 1931, 10), shuffled=True, sentences=600)
+    clusterlab.run(tmp_path / "texts", tmp_path / "p", models="word2vec-sg", **FAST)
+    project = clusterlab.associate(tmp_path / "p", weat=LISTS)
+    table = project.table("associations")
+    assert table.groupby("slice")["significant"].any().sum() <= 1
+    assert (table["p"] <= 0.05).mean() <= 0.07
+    assert project.table("weat")["significant"].sum() <= 1
+
+
+def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp_path):
+    cli("export", copy, "--to", tmp_path / "v", "--format", "vectors")
+    pretrained = (tmp_path / "v" / "1850s" / "glove.txt").rename(tmp_path / "elsewhere.txt")
+    (tmp_path / "kinds.csv").write_text("".join(f"{word},hers\n" for word in MADE.hers))
+    corpus = gendered.parent / "texts"
+    clusterlab.run(corpus, copy, models="glove", repeats=2, epochs=15, dim=32)
+    assert set(clusterlab.open_project(copy).table("associations")["model"]) == {"glove"}
+    project = clusterlab.associate(
+        copy,
+        whole_corpus=True,
+        documents="1861",
+        vectors=pretrained,
+        lexicon=tmp_path / "kinds.csv",
+    )
+    table = project.table("associations").set_index(["slice", "word"]).sort_index()
+    assert np.allclose(table.loc["pretrained: elsewhere", "bias"], table.loc["1850s", "bias"])
+    assert table.loc["pretrained: elsewhere", "significant"].isna().all()
+    assert np.allclose(table.loc["document: 1861_text", "bias"], table.loc["1860s", "bias"])
+    by_decade = sum(table.loc[(name, MADE.hers[0]), "near_b"] for name in ("1850s", "1860s"))
+    assert table.loc[("whole corpus", MADE.hers[0]), "near_b"] == by_decade
+    assert (table.loc["1850s", "seeds_low"] < table.loc["1850s", "seeds_high"]).all()
+    profile = project.table("association_categories").query("category == 'hers'")
+    assert set(zip(profile["in_a"], profile["in_b"], strict=True)) == {(0, 7)}
+    before = tables_in(copy / "results")
+    pretrained.unlink()
+    assert "Removed 0.0" not in cli("store", copy, "--clear").stdout
+    kept = stored(copy)
+    clusterlab.run(corpus, copy, models="glove", repeats=2, epochs=15, dim=32)
+    assert (tables_in(copy / "results"), stored(copy)) == (before, kept)
+    assert "Associations: men and women" in project.export(tmp_path, "html")[0].read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--groups", "men", "womn"], "no word of “womn”"),
+        (["--groups", "men", "he,she"], "both have he"),
+        (["--groups", "men", "gone.txt"], "cannot be read"),
+        (["--document", "text"], "Several documents"),
+        (["--vectors", "gone.vec"], "does not exist"),
+    ],
+)
+def test_bad_input_is_refused_and_loses_nothing(flags, message, copy, gendered):
+    assert message in cli("associate", copy, *flags, status=2).stderr
+    assert tables_in(copy / "results") == tables_in(gendered / "results")
+
+
+def test_counts_on_a_worked_example():
+    text = training_text(
+        tokens_of("He is brave brave. She is kind. He and she are kind. Kind. He. Her kind aunt.")
+    )
+    counts = near_counts(text, ["he"], ["she", "her"], 3)
+    assert [counts[text.rows[word]].tolist() for word in ("brave", "kind", "and")] == [
+        [1, 0],
+        [0, 3],
+        [0, 0],
+    ]
+    judged = count_bias(np.array([[30, 10], [5, 0], [0, 0]]), np.array([1000, 1000]))
+    assert judged.pmi[0] == pytest.approx(np.log(30.5 / 10.5))
+    assert judged.p[:2] == pytest.approx([binomtest(30, 40).pvalue, 2 / 32])
+    assert np.isnan(judged.pmi[2])
+
+
+def test_weat_agrees_with_wefe_and_with_scipys_permutation_test():
+    words = [f"w{number}" for number in range(24)]
+    vectors = Vectors(words, np.sin(np.arange(240) ** 2).reshape(24, 10).astype("f4"), np.ones(24))
+    lists = [WordList(name, words[6 * n : 6 * n + 6]) for n, name in enumerate("XYAB")]
+    found = weat(vectors, lists)
+    # WEFE 1.0.1 gives this on these vectors. It divides by the population's standard deviation.
+    assert found.effect_size * np.sqrt(12 / 11) == pytest.approx(0.018374, abs=1e-5)
+    points = vectors.matrix / np.linalg.norm(vectors.matrix, axis=1, keepdims=True)
+    scores = (points[:12] @ points[12:18].T).mean(axis=1) - (points[:12] @ points[18:].T).mean(
+        axis=1
+    )
+    exact = permutation_test(
+        (scores[:6], scores[6:]), lambda x, y: x.sum() - y.sum(), alternative="greater"
+    )
+    assert found.p == pytest.approx(exact.pvalue)
+    assert not refusal(vectors, [WordList("X", [*words[:4], "gone"])])
+    assert "(gone)" in refusal(vectors, [WordList("X", [*words[:3], "gone"])])
+
+
+def test_agreement_on_a_worked_example():
+    first = {"a": 0.4, "b": 0.3, "c": 0.1, "d": -0.2, "e": -0.5}
+    found = sides.agreement(first, first | {"b": 0.1, "c": 0.3, "f": 0.9}, 2)
+    assert found == {
+        "words": 5,
+        "overlap_a": 0.5,
+        "overlap_b": 1,
+        "rank_correlation": pytest.approx(0.9),
+    }
+
+
+@pytest.mark.parametrize("suffix", ["xls", "csv", "txt"])
+def test_the_general_inquirer_with_its_senses_merged(suffix, tmp_path):
+    table = [
+        ["Entry", "Source", "Positiv", "Negativ", "Strong", "Othtags", "Defined"],
+        ["FAIR#1", "H4Lvd", "Positiv", "", "", "Modif", "| 60% adjective: just"],
+        ["FAIR#2", "H4Lvd", "", "", "Strong", "Noun", ""],
+        [False, "H4", "", "Negativ", "", "Modif", ""],
+        ["TABLE", "H4", "", "", "", "Noun", ""],
+    ]
+    path = tmp_path / f"inquirerbasic.{suffix}"
+    if suffix == "xls":
+        sheet = (book := xlwt.Workbook()).add_sheet("basic")
+        for (line, place), _ in np.ndenumerate(np.zeros((5, 7))):
+            sheet.write(line, place, table[line][place])
+        book.save(path)
+    else:
+        path.write_text(
+            "\n".join(("," if suffix == "csv" else "\t").join(map(str, line)) for line in table)
+        )
+    assert read_lexicon(path) == {
+        "": ["fair", "false", "table"],
+        "Negative": ["false"],
+        "Positive": ["fair"],
+        "Strong": ["fair"],
+    }
+
+
+def test_the_built_in_categories():
+    found = built_in()
+    words = ("good", "cruel", "pretty", "clever")
+    assert all(word in found[name] for word, name in zip(words, found, strict=True))
+    assert "good" not in found["negative"]

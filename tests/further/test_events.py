@@ -1,0 +1,152 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from made import cli, rows, stored
+from planted import write_tales
+from scipy.stats import fisher_exact
+
+import clusterlab
+from clusterlab.analyses.events.odds import Chain, event_odds
+
+KILL, COOK, SAY = (("kill", "agent"), ("domestic, cook", "agent"), ("communication, ask", "agent"))
+
+
+def find(odds, unit, analysis="unigram", **where):
+    wanted = {"analysis": analysis, "type": unit[0], "role": unit[1], **where}
+    (row,) = [row for row in odds if wanted.items() <= row.items()]
+    return row
+
+
+def test_odds_ratios_on_a_worked_example():
+    odds = event_odds(
+        [
+            Chain(0, True, [KILL] * 6 + [("", "agent")] * 2 + [COOK] * 2),
+            Chain(0, False, [COOK] * 7 + [SAY] * 4),
+        ]
+    )
+    assert find(odds, KILL)["odds_ratio"] == pytest.approx((6.5 / 4.5) / (0.5 / 11.5))
+    assert find(odds, COOK)["odds_ratio"] == pytest.approx((2.5 / 8.5) / (7.5 / 4.5))
+    assert {row["type"] for row in odds} == {KILL[0], COOK[0]}
+    assert all("low" not in row for row in odds)
+
+
+def test_neighbours_skip_minor_events_and_chains_fall_into_thirds():
+    his, hers = [KILL, SAY, COOK], [COOK, ("travel", "agent"), COOK]
+    odds = event_odds(
+        [Chain(n, male, his if male else hers) for n in range(5) for male in (True, False)]
+    )
+    before = find(odds, KILL, "before", anchor=COOK[0])
+    assert (before["male"], before["female"], before["odds_ratio"]) == (5, 0, pytest.approx(121))
+    assert not [row for row in odds if row["analysis"] == "after"]
+    assert {
+        (r["section"], r["type"]) for r in odds if r["analysis"] == "section" and r["male"]
+    } == {
+        ("beginning", KILL[0]),
+        ("middle", SAY[0]),
+    }
+
+
+def made_chains(seed, bias=1.0, stories=60):
+    """Stories differ in what happens in them, and in how much of it is men's."""
+    draw, units = np.random.default_rng(seed), [(f"type {n}", "agent") for n in range(12)]
+    for story in range(stories):
+        shares = draw.dirichlet(np.ones(12))
+        for male in (True, False):
+            own = shares * ([bias if male else 1] + [1] * 11)
+            events = draw.choice(12, draw.integers(3, 40), p=own / own.sum())
+            yield Chain(story, male, [units[n] for n in events])
+
+
+def test_intervals_match_a_plain_bootstrap_and_cover_a_planted_ratio():
+    chains = list(made_chains(0, bias=4))
+    row = find(event_odds(chains), ("type 0", "agent"))
+    cells = np.array(
+        [[sum(e[0] == "type 0" for e in c.events), len(c.events)] for c in chains]
+    ).reshape(-1, 4)
+    draw = np.random.default_rng(5)
+    m, men, f, women = cells[draw.integers(60, size=(4000, 60))].sum(axis=1).T
+    ratios = (m + 0.5) / (men - m + 0.5) / ((f + 0.5) / (women - f + 0.5))
+    assert [row["low"], row["high"]] == pytest.approx(np.quantile(ratios, [0.025, 0.975]), rel=0.06)
+    assert 1.5 < row["low"] < 4 < row["high"] * 1.2
+    assert (row["leans"], row["significant"]) == ("male", True)
+    m, men, f, women = cells.sum(axis=0)
+    assert row["p"] >= fisher_exact([[m, men - m], [f, women - f]], "greater").pvalue
+
+
+def test_swapping_all_genders_inverts_ratios_and_intervals():
+    chains = list(made_chains(1, bias=3))
+    first, second = event_odds(chains), event_odds([c._replace(male=not c.male) for c in chains])
+    assert len(first) > 100
+    for a, b in zip(first, second, strict=True):
+        assert [a["odds_ratio"], a["low"], a["q"]] == pytest.approx(
+            [1 / b["odds_ratio"], 1 / b["high"], b["q"]]
+        )
+
+
+def test_without_a_bias_the_corrected_flag_is_rare_and_one_story_cannot_raise_it():
+    null = [event_odds(made_chains(seed)) for seed in range(20)]
+    assert (
+        sum(any(r["significant"] for r in odds if r["analysis"] == "unigram") for odds in null) <= 2
+    )
+    assert not find(event_odds([*made_chains(0), Chain(0, False, [COOK] * 50)]), COOK)[
+        "significant"
+    ]
+
+
+@pytest.fixture(scope="module")
+def told(tmp_path_factory):
+    pytest.importorskip("en_core_web_sm")
+    folder = tmp_path_factory.mktemp("told")
+    write_tales(folder / "tales")
+    cli("events", folder / "tales", "--out", folder / "p")
+    return folder
+
+
+def test_made_stories_show_their_planted_bias_and_offsets_point_into_the_files(told):
+    project = clusterlab.open_project(told / "p")
+    odds = project.table("event_odds").to_dict("records")
+    assert (find(odds, KILL)["leans"], find(odds, COOK)["leans"]) == ("male", "female")
+    assert find(odds, COOK)["stereotype"] == "female"
+    assert (find(odds, KILL)["male"], find(odds, KILL)["female"]) == (16, 0)
+    texts = {path.stem: path.read_text("utf-8") for path in (told / "tales").iterdir()}
+    for row in rows(told / "p" / "results" / "mentions.csv"):
+        assert texts[row["document"]][int(row["start"]) : int(row["end"])] == row["text"]
+    events = project.table("events")
+    kills = events[events["verb"] == "kill"]
+    assert {texts[e.document][e.start : e.end] for e in kills.itertuples()} == {"kill", "killed"}
+    assert not kills.loc[kills["negated"], "counted"].any()
+    assert "Event chains" in project.export(told / "x", "html")[0].read_text("utf-8")
+
+
+def test_corrections_apply_without_parsing_again_and_one_gender_gets_a_statement(told, tmp_path):
+    project = shutil.copytree(told / "p", tmp_path / "p")
+    names = {
+        f"{path.name}": {"genders": {"Mary": "male", "Nobody": "male"}}
+        for path in (told / "tales").iterdir()
+    }
+    (project / "annotations.json").write_text(json.dumps({"characters": names}))
+    before = stored(project, "parses")
+    done = cli("events", told / "tales", "--out", project, "--slice-by", "decade")
+    assert "No female character has an event" in " ".join(done.stdout.split())
+    assert "no character “Nobody” now" in done.stderr
+    assert (rows(project / "results" / "event_odds.csv"), stored(project, "parses")) == ([], before)
+    assert [row["slice"] for row in rows(project / "results" / "event_summary.csv")] == [
+        "all",
+        "1850s",
+        "1860s",
+    ]
+
+
+def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path):
+    lines = ["1 It it PRON PRP _ 2 nsubj _ _", "2 rained rain VERB VBD _ 0 root _ _"]
+    (tmp_path / "weather.conllu").write_text("\n".join(lines).replace(" ", "\t") + "\n\n")
+    done = cli("events", tmp_path / "weather.conllu", "--out", tmp_path / "p")
+    assert "No characters were found" in " ".join(done.stdout.split())
+    assert "own parses" in done.stderr
+    (tmp_path / "plain.txt").write_text("She sang.")
+    refused = cli(
+        "events", tmp_path / "plain.txt", "--out", tmp_path / "q", "--parser", "stanza", status=2
+    )
+    assert "clusterlab download --parser stanza" in refused.stderr
