@@ -20,7 +20,7 @@ from clusterlab.embeddings.lanes import (
     total,
 )
 from clusterlab.embeddings.models import Training
-from clusterlab.embeddings.training import Progress, Stream
+from clusterlab.embeddings.stream import Progress, Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
 from clusterlab.text.arrays import Array, offsets
 

@@ -9,7 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 from clusterlab.embeddings.fast_engine import alias_table, keep_chances
 from clusterlab.embeddings.glove import cooccurrences, descend
 from clusterlab.embeddings.models import MODELS, Training
-from clusterlab.embeddings.training import frequent_words, train
+from clusterlab.embeddings.stream import frequent_words
+from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import lengths, unit
 from clusterlab.text.training import training_text
 
