@@ -7,6 +7,10 @@ class ClusterLabError(Exception):
     """Bad input or usage. The message gives the cause and the remedy."""
 
 
+class JobFailed(ClusterLabError):
+    """A job broke down, through no fault of the input."""
+
+
 def listed(names: Iterable[object], most: int = 12) -> str:
     """Names for a message: "a, b, c and 4 more"."""
     texts = [str(name) for name in names]

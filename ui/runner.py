@@ -35,16 +35,19 @@ class Runner(QObject):
         """Whether a run or a download is going."""
         return self._service.busy
 
-    def start(self, words_only: bool = False) -> None:
-        """Run with the present settings."""
+    def start(self, words_only: bool = False, then: str = "") -> None:
+        """Run the main job with the present settings, and then perhaps a further analysis."""
         session = self._session
         if self.running or not session.corpus or not session.save():
             return
-        finished = "The words are chosen." if words_only else "Finished."
+
+        def finished(_: object) -> None:
+            self._ended("The words are chosen." if words_only else "Finished.")
+            if then:
+                self.start_further(then)
+
         arguments = session.corpus, session.project, session.settings, words_only, self.jobs
-        self._begin(
-            "", "work:run", *arguments, self.scheduler, done=lambda _: self._ended(finished)
-        )
+        self._begin("", "work:run", *arguments, self.scheduler, done=finished)
 
     def start_further(self, analysis: str) -> None:
         """Run a further analysis with its present settings."""

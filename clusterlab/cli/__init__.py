@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, JobFailed
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
     except ClusterLabError as error:
         print(f"clusterlab: {error}", file=sys.stderr)
-        return 2
+        return 1 if isinstance(error, JobFailed) else 2
     except KeyboardInterrupt:
         print("\nStopped. Finished work is kept: the same command resumes.", file=sys.stderr)
         return 130

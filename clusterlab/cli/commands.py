@@ -18,6 +18,7 @@ from clusterlab.project.settings import READING, Settings
 
 if TYPE_CHECKING:
     from clusterlab.project.choices import Choices
+    from clusterlab.project.results import Results
 
 
 def _changes(
@@ -99,7 +100,7 @@ def run(options: Namespace) -> int:
     print(summary_text(results), flush=True)
     for note in warning_notes(results):
         _say("\n" + textwrap.fill(f"Warning: {note}", 100))
-    _point_at(project.path)
+    _point_at(results)
     return 0 if project.complete else 1
 
 
@@ -132,15 +133,23 @@ def _further(analysis: str, options: Namespace, *places: str) -> int:
         )
     results = Results(ProjectFolder(project.path))
     print(section_text(results, analysis), flush=True)
-    _point_at(project.path)
+    _point_at(results)
     return 1 if results.analyses[analysis].get("failures") else 0
 
 
-def _point_at(project: Path) -> None:
+def _warn_of_mismatches(results: "Results") -> None:
+    from clusterlab.reports.summary import mismatch_notes
+
+    for note in mismatch_notes(results):
+        _say(f"Warning: {note}")
+
+
+def _point_at(results: "Results") -> None:
     from clusterlab.reports.command_line import quoted
 
-    explore = quoted(["gui", str(project)])
-    _say(f"\nThe tables are in {project / 'results'}. To explore them: {explore}")
+    _warn_of_mismatches(results)
+    explore = quoted(["gui", str(results.folder.path)])
+    _say(f"\nThe tables are in {results.folder.results}. To explore them: {explore}")
 
 
 def inspect(options: Namespace) -> int:
@@ -201,6 +210,7 @@ def export(options: Namespace) -> int:
         )
     if note := state_note(results):
         _say(f"Warning: {note}")
+    _warn_of_mismatches(results)
     print(*exports.export(results, Path(options.to).expanduser(), options.format), sep="\n")
     return 0
 

@@ -1,6 +1,7 @@
 """What every analysis does first: read the corpus, and keep the list of its documents."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 
 from clusterlab.corpus.catalogue import Catalogue, check_usable
 from clusterlab.project.choices import Choices
@@ -20,6 +21,7 @@ class Origin:
     corpus: str
     settings: Settings
     choices: Choices
+    started: float = field(default_factory=time.time)
 
     def read(self, sliced: bool, scheduler: Scheduler, tell: Listener) -> tuple[Scan, Catalogue]:
         """Read and arrange it, and warn of its problems. One with nothing to use is refused.
@@ -42,7 +44,11 @@ class Origin:
             dates=self.choices.dates, excluded_documents=self.choices.excluded_documents
         )
         described = {"corpus": self.corpus, "reading": self.settings.reading()}
-        return described | {"choices": placing.to_json(), "inputs": found.hashes}
+        return described | {
+            "choices": placing.to_json(),
+            "inputs": found.hashes,
+            "time": self.started,
+        }
 
 
 def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:

@@ -8,7 +8,7 @@ from clusterlab.embeddings.models import MODELS, Training, sized_buckets
 from clusterlab.project.presets import epochs_for
 from clusterlab.project.settings import Settings
 
-# Seconds on one core of the machine in docs/performance.md, for a million words.
+# Seconds for a million words, on a core that takes `_CALIBRATION` for the loop of `slowness`.
 _EPOCH = {
     "gensim": {"word2vec-cbow": 3.0, "word2vec-sg": 8.5, "fasttext-cbow": 14, "fasttext-sg": 14},
     "fast": {"word2vec-cbow": 0.8, "word2vec-sg": 1.9, "fasttext-cbow": 1.4, "fasttext-sg": 2.2},

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, JobFailed
 from clusterlab.project.events import Event, Listener
 from clusterlab.project.executors import Executor, Update
 from clusterlab.project.jobs import Job
@@ -64,7 +64,11 @@ class Scheduler:
     def result(self, entry: Entry) -> Path:
         """The folder of a job that has run. If it failed, that is now an error."""
         if failure := self.failures.get(entry):
-            raise ClusterLabError(failure.message)
+            kind = ClusterLabError if failure.bad_input else JobFailed
+            log = self.store.root.with_name("log.txt")
+            raise kind(
+                failure.message + f" Details are in {log}." * bool(failure.trace and log.exists())
+            )
         return self.store.path(entry)
 
     def keep(self, entry: Entry, write: Callable[[Path], None]) -> None:

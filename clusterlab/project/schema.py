@@ -180,7 +180,10 @@ TABLES |= _tables_of(
         "document group fold label predicted probability_a tfidf_predicted windows "
         "explained_windows explained_share output_change attribution_sum delta",
     ),
-    word_rankings=("Words by each ranking", "ranking label rank word score kind count documents"),
+    word_rankings=(
+        "Words by each ranking",
+        "ranking label rank word score kind count documents explained",
+    ),
     ranking_overlap=(
         "Overlap between rankings",
         "ranking_a label_a ranking_b label_b rbo persistence",

@@ -19,7 +19,7 @@ from typing import IO, Any, NamedTuple
 
 import psutil
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, JobFailed
 
 _ONE_THREAD = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
@@ -33,12 +33,13 @@ class Failure(NamedTuple):
     message: str
     trace: str = ""
     """Empty where the error was foreseen, and the message says it all."""
+    bad_input: bool = False
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
         """Describe an exception for the user."""
         if isinstance(error, ClusterLabError):
-            return cls(str(error))
+            return cls(str(error), bad_input=not isinstance(error, JobFailed))
         if isinstance(error, MemoryError):
             return cls(
                 "It ran out of memory. Use fewer jobs at once (--jobs 1), or smaller slices."

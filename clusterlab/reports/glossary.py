@@ -90,6 +90,7 @@ COLUMNS = {name: text for name, (_, text) in (MEASURES | AGREEMENTS).items()} | 
     "odds_ratio": "The odds of this event among male characters' events, over female characters'.",
     "leans": "The paper's flag: the 95% interval leaves out 1. Some do so by chance.",
     "baseline_accuracy": "The accuracy of always answering with the commoner label.",
+    "explained": "Its occurrences in the text that was explained.",
     "delta": "How far the attributions' sum is from the change in the model's output.",
     "probability_a": "The model's probability for the first label.",
     "coverage": "The share of the selected words that have a vector in this model.",

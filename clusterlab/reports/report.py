@@ -15,7 +15,7 @@ from clusterlab.reports.glossary import AGREEMENTS, MEASURES
 from clusterlab.reports.grids import Grid, heading, shown
 from clusterlab.reports.methods import methods_paragraph
 from clusterlab.reports.pictures import Chart
-from clusterlab.reports.summary import state_note, summary_tables, warning_notes
+from clusterlab.reports.summary import mismatch_notes, state_note, summary_tables, warning_notes
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem;
@@ -122,6 +122,7 @@ def report(results: Results) -> str:
     parts = [
         _element("h1", title),
         _element("p", state_note(results), "warning"),
+        *(_element("p", note, "warning") for note in mismatch_notes(results)),
         *(_main_job(results) if results.has_main else ()),
         *(part for section in all_sections(results) for part in _section(results, section)),
         *(() if results.has_main else problems),

@@ -70,6 +70,29 @@ def state_note(results: Results) -> str:
     return ""
 
 
+def mismatch_notes(results: Results) -> list[str]:
+    """A sentence for each further analysis that is not of the project's present corpus."""
+    own = [
+        (name, results.analyses[name])
+        for name in ("events", "attribution")
+        if name in results.analyses
+    ]
+    latest = max((record for _, record in own), key=lambda record: record["time"], default={})
+    inputs = results.description["inputs"] if results.has_main else latest.get("inputs")
+    notes = [
+        f"The tables of {name} were made from other files ({record['corpus']}, as it was then) than "
+        "the rest of this project. Run whichever is out of date again."
+        for name, record in own
+        if record["inputs"] != inputs
+    ]
+    applied = results.analyses.get("events", {}).get("corrections")
+    if applied not in (None, results.folder.annotations().get("characters", {})):
+        notes.append(
+            "The tables of events lack your latest corrections to characters. Run it again."
+        )
+    return notes
+
+
 def summary_text(results: Results) -> str:
     """What `clusterlab run` prints."""
     parts = [f"{title}\n{as_text(grid)}" for title, grid in summary_tables(results).items()]

@@ -161,7 +161,11 @@ def clusters_of(results: Results, clustering: Clustering, k: int) -> pd.DataFram
 
 
 def _documents(results: Results) -> pd.DataFrame:
-    rows = results.catalogue["documents"]
+    rows, *others = (catalogue["documents"] for catalogue in results.catalogues)
+    known = {row["source"] for row in rows}
+    more = {row["source"]: row for own in others for row in own if row["source"] not in known}
+    # Documents that only a further analysis read are in none of the main job's slices.
+    rows = rows + [row | {"slice": ""} if results.has_main else row for row in more.values()]
     return with_metadata(frame(rows, "documents"), [row["fields"] for row in rows])
 
 

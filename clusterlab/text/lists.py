@@ -64,11 +64,12 @@ def read_spellings(path: Path) -> dict[str, str]:
 
 def named_list(given: str) -> tuple[str, list[str]]:
     """The name and the words of a built-in list, a file, or words with commas between them."""
-    if given in built_in_lists():
-        return given, read_words(resource(f"groups/{given}.txt"))
+    if (name := given.lower()) in built_in_lists():
+        return name, read_words(resource(f"groups/{name}.txt"))
     if os.path.isfile(given) or re.search(r"[/\\]|\.(txt|csv|tsv|xlsx)$", given, re.I):
         return Path(given).stem, read_words(Path(given).expanduser())
     words = list(dict.fromkeys(as_word(word) for word in given.split(",") if word.strip()))
     if not words:
         raise ClusterLabError(f"“{given}” has no words. Write words with commas between them.")
-    return ", ".join(words), words
+    name = ", ".join(words)
+    return name + " (the word)" * (name in built_in_lists()), words

@@ -45,7 +45,7 @@ def words(project: str, ranking: str, kind: str | None) -> list[Grid]:
     return [
         grid_of(
             [row for row in rows if row["label"] == label][:_MOST_WORDS],
-            "rank word score count documents",
+            "rank word score count explained documents",
             "" if stability[label] is None else f"Overlap between folds: {stability[label]:.2f}.",
         )
         for label in attribution.labels(results)

@@ -1,5 +1,6 @@
 """Whether results are still those of what the window shows. Light enough for the window itself."""
 
+import os
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +14,29 @@ from clusterlab.views.answers import Outline
 def _changed(now: Described, then: Described) -> list[str]:
     return [
         o.label for name, o in now.options().items() if getattr(now, name) != getattr(then, name)
+    ]
+
+
+def _edited(settings: Described, since: float) -> list[str]:
+    """The settings that name a file which has been saved since."""
+
+    def is_newer(value: object) -> bool:
+        return (
+            isinstance(value, str)
+            and os.path.isabs(value)
+            and os.path.isfile(value)
+            and os.path.getmtime(value) > since
+        )
+
+    return [
+        f"the file of “{option.label}”"
+        for name, option in settings.options().items()
+        if any(
+            map(
+                is_newer,
+                getattr(settings, name) if option.kind is tuple else [getattr(settings, name)],
+            )
+        )
     ]
 
 
@@ -44,6 +68,8 @@ class Present:
         if (basis := outline.analyses.get(analysis)) is None:
             return []
         then = type(settings)(**basis["settings"])
+        if edited := _edited(then, basis["time"]):
+            return edited
         if analysis == "associations":
             return self.since_main_job(outline) + _changed(
                 settings.resolved().changed(replace=False), then

@@ -17,7 +17,7 @@ from clusterlab.reports.methods import methods_paragraph
 from clusterlab.reports.palette import Theme
 from clusterlab.reports.pictures import Chart, Picture
 from clusterlab.reports.spreadsheets import write_csv
-from clusterlab.reports.summary import state_note, summary_tables, warning_notes
+from clusterlab.reports.summary import mismatch_notes, state_note, summary_tables, warning_notes
 from clusterlab.views.answers import Outline
 
 MOST_ROWS = 50_000
@@ -73,10 +73,11 @@ def outline(project: str) -> Outline | None:
 def _basis(results: Results, analysis: str) -> dict[str, Any]:
     record = results.analyses[analysis]
     answered = [request for request in record.get("requests", ()) if request["parts"]]
-    kept = ("settings", "reading", "choices", "inputs", "corrections")
+    kept = ("settings", "reading", "choices", "inputs", "corrections", "time")
     basis = {key: record[key] for key in kept if key in record}
     if answered:
-        basis = {"settings": answered[-1]["settings"], "pairs": list(map(pair_of, answered))}
+        basis = {key: answered[-1][key] for key in ("settings", "time")}
+        basis["pairs"] = list(map(pair_of, answered))
     return basis | {"entries": [part["entry"] for part in results.parts(analysis)]}
 
 
@@ -136,7 +137,7 @@ def export(project: str, folder: str, format: str) -> str:
         raise ClusterLabError("There is nothing to export yet. Run the analysis first.")
     files = exports.export(results, Path(folder), format)
     written = f"Saved {files[0]}." if len(files) == 1 else f"Saved {len(files)} files in {folder}."
-    return f"{written} {state_note(results)}".strip()
+    return f"{written} {' '.join([state_note(results), *mismatch_notes(results)])}".strip()
 
 
 def rewrite_clusters(project: str) -> None:

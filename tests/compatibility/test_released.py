@@ -2,13 +2,11 @@
 
 import json
 import re
-import subprocess
-import sys
 import tarfile
 from pathlib import Path
 
 import pytest
-from made import ROOT, rows
+from made import rows
 
 import clusterlab
 from clusterlab.cli import main
@@ -48,12 +46,3 @@ def test_a_project_of_each_format_opens_whole(archive, tmp_path):
                 assert now[column] == value or float(now[column]) == pytest.approx(float(value))
     assert "first" in set(project.table("clusters")["cluster_name"])
     assert project.vectors("1850s", "glove", repeat=1).vector_size == 4
-
-
-def test_the_manuals_python_example_runs(tmp_path):
-    (example,) = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / "commands.md").read_text("utf-8"), re.S
-    )
-    code = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{example}"
-    assert "1790s" in subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert (tmp_path / "tables" / "results.xlsx").exists()

@@ -101,6 +101,29 @@ def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy):
     assert set(alone.table("associations")["kind"]) == {"ADJ", ""}
 
 
+def test_other_lists_of_the_same_names_add_rows(copy, tmp_path):
+    for folder, words in (("v1", "he,him"), ("v2", "man,boy")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text(words)
+        clusterlab.associate(copy, groups=(tmp_path / folder / "a.txt", "she"))
+    (tmp_path / "men").mkdir()
+    cli("associate", copy, "--groups", "Men", "Women", cwd=tmp_path)
+    coverage = clusterlab.open_project(copy).table("association_coverage")
+    assert coverage.groupby("group_a")["found_a"].max().to_dict() == {"a": 2, "a (2)": 2, "men": 4}
+
+
+def test_a_skipped_slice_gets_its_reason_and_english_lists_need_english(tmp_path):
+    MADE.write(tmp_path / "texts", 1851)
+    MADE.write(tmp_path / "texts", 1841, sentences=3)
+    clusterlab.run(tmp_path / "texts", tmp_path / "p", models="glove", language="de")
+    assert "is English" in cli("associate", tmp_path / "p", status=2).stderr
+    project = clusterlab.associate(tmp_path / "p", groups=("he", "she"), words=MADE.his[0])
+    assert project.table("association_coverage")["status"][0].startswith(
+        "it has no vectors (skipped"
+    )
+    assert "1840s" in project.export(tmp_path, "html")[0].read_text("utf-8")
+
+
 def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path):
     MADE.write(tmp_path / "texts", *range(1851, 1931, 10), shuffled=True, sentences=600)
     clusterlab.run(tmp_path / "texts", tmp_path / "p", models="word2vec-sg", **FAST)

@@ -2,6 +2,7 @@ import csv
 import random
 import subprocess
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -127,13 +128,16 @@ def test_every_piece_of_a_long_document_is_in_one_window_of_that_document():
 
 
 def test_the_seven_rankings_on_a_worked_example():
-    ranked = rankings(
-        [
-            Explained(0, ["sea", "sea", "the", "ship"], [0.5, 0.3, -0.1, 0.1]),
-            Explained(0, ["sea", "the"], [0.4, 0.1]),
-            Explained(1, ["the", "farm"], [-0.3, -0.9]),
-        ]
-    )
+    documents = [
+        (0, ["sea", "sea", "the", "ship"], [0.5, 0.3, -0.1, 0.1]),
+        (0, ["sea", "the"], [0.4, 0.1]),
+        (1, ["the", "farm"], [-0.3, -0.9]),
+    ]
+    explained = [
+        Explained(label, Counter(words), words, scores) for label, words, scores in documents
+    ]
+    ranked, more = rankings(explained), rankings([*explained, Explained(0, {"sea": 9}, [], [])])
+    assert (more["count", 0][0], more["mean_sum", 0]) == (("sea", 12), ranked["mean_sum", 0])
     rarity = np.log10(3 / 2)
     expected = {
         "count": 3,

@@ -95,6 +95,18 @@ def test_without_a_bias_the_corrected_flag_is_rare_and_one_story_cannot_raise_it
     ]
 
 
+def test_a_rare_event_of_one_gender_does_not_lean():
+    others = [
+        Chain(n, male, [SAY] * (14 if male else 6)) for n in range(30) for male in (True, False)
+    ]
+    in_one_story, in_five = (
+        [Chain(0, False, [COOK] * 6)],
+        [Chain(n, True, [KILL]) for n in range(5)],
+    )
+    odds = event_odds(others + in_one_story + in_five)
+    assert (find(odds, COOK)["leans"], find(odds, KILL)["leans"]) == ("", "")
+
+
 @pytest.fixture(scope="module")
 def told(tmp_path_factory):
     pytest.importorskip("en_core_web_sm")
@@ -150,3 +162,14 @@ def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path):
         "events", tmp_path / "plain.txt", "--out", tmp_path / "q", "--parser", "stanza", status=2
     )
     assert "clusterlab download --parser stanza" in refused.stderr
+
+
+def test_tables_of_other_files_are_not_exported_in_silence(told, tmp_path):
+    project, tales = (shutil.copytree(told / name, tmp_path / name) for name in ("p", "tales"))
+    next(tales.iterdir()).unlink()
+    cli("run", tales, "--out", project, "--models", "glove", "--min-count", "1", "--k", "2")
+    assert (
+        "events were made from other files" in cli("export", project, "--to", tmp_path / "x").stderr
+    )
+    assert len(rows(tmp_path / "x" / "documents.csv")) == 8
+    assert "other files" not in cli("events", tales, "--out", project).stderr

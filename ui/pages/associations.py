@@ -109,9 +109,9 @@ class AssociationsPage(FurtherPage):
             super().take_next_step()
 
     def update_results(self) -> None:
-        """If the vectors are out of date, the main job goes first. It renews the associations."""
+        """If the vectors are out of date, the main job goes first."""
         if self.session.differences():
-            self.runner.start()
+            self.runner.start(then=self.analysis)
         else:
             super().update_results()
 

@@ -1,7 +1,7 @@
 """Honig's seven rankings of words, and the rank-biased overlap between two rankings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import log10
 from typing import NamedTuple
 
@@ -10,11 +10,13 @@ _LONG_LIST = 1_000
 
 
 class Explained(NamedTuple):
-    """The explained words of one document, with their attributions: positive towards label 0."""
+    """One document: all its words, and those that were explained, with their attributions."""
 
     label: int
+    counts: Mapping[str, int]
     words: Sequence[str]
     attributions: Sequence[float]
+    """Positive towards label 0."""
 
 
 Ranking = list[tuple[str, float]]
@@ -23,6 +25,7 @@ Ranking = list[tuple[str, float]]
 def rankings(documents: Sequence[Explained]) -> dict[tuple[str, int], Ranking]:
     """For each ranking and label, the words that point to it, the strongest first.
 
+    `count` and `tfidf` are of the whole documents, the others of what was explained.
     The four signed scores are turned round for label 1, so that every score is positive.
     """
     spread = Counter(word for document in documents for word in set(document.words))
@@ -30,7 +33,15 @@ def rankings(documents: Sequence[Explained]) -> dict[tuple[str, int], Ranking]:
     scores: dict[tuple[str, int], dict[str, float]] = {
         (name, label): defaultdict(float) for name in RANKINGS for label in (0, 1)
     }
-    for label, words, attributions in documents:
+    whole_spread = Counter(word for document in documents for word in document.counts)
+    explained = sum(bool(document.words) for document in documents)
+    for label, counts, words, attributions in documents:
+        length = sum(counts.values())
+        for word, count in counts.items():
+            scores["count", label][word] += count
+            scores["tfidf", label][word] += (
+                count / length * log10(len(documents) / whole_spread[word])
+            )
         sums: dict[str, float] = defaultdict(float)
         sizes: dict[str, float] = defaultdict(float)
         for word, attribution in zip(words, attributions, strict=True):
@@ -38,9 +49,7 @@ def rankings(documents: Sequence[Explained]) -> dict[tuple[str, int], Ranking]:
             sizes[word] += abs(attribution)
         whole = sum(sizes.values())
         for word, count in Counter(words).items():
-            rarity = log10(len(documents) / spread[word])
-            scores["count", label][word] += count
-            scores["tfidf", label][word] += count / len(words) * rarity
+            rarity = log10(explained / spread[word])
             scores["tfidf_attribution", label][word] += sizes[word] / whole * rarity if whole else 0
             for name, over in (
                 ("sum", 1),

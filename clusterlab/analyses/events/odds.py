@@ -94,17 +94,33 @@ def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[dict[str, Any]]:
         )
     ]
     if len(stories) >= FEWEST_STORIES:
-        _judge(rows, _intervals(four, seed), _p_values(four, totals))
+        _judge(rows, _intervals(four, totals, seed), _p_values(four, totals))
     return rows
 
 
-def _intervals(four: Sequence[Any], seed: int) -> Array:
+def _intervals(four: Sequence[Any], totals: Sequence[Array], seed: int) -> Array:
+    """Percentiles over resampled stories, with two guards against false certainty."""
     stories, random = four[0].shape[0], np.random.default_rng(seed)
     ratios = []
     for _ in range(RESAMPLES // 100):
         times = random.multinomial(stories, np.full(stories, 1 / stories), 100)
-        ratios.append(log_odds_ratio(*(times @ by_story for by_story in four)))
-    bounds: Array = np.exp(np.quantile(np.vstack(ratios), (ALPHA / 2, 1 - ALPHA / 2), axis=0)).T
+        cells = [times @ by_story for by_story in four]
+        # A resample with no such event, or with one gender only, leans neither way.
+        telling = (cells[0] + cells[1] > 0) & (cells[2] > 0) & (cells[3] > 0)
+        ratios.append(np.where(telling, log_odds_ratio(*cells), 0))
+    low, high = np.quantile(np.vstack(ratios), (ALPHA / 2, 1 - ALPHA / 2), axis=0)
+    # An empty cell is empty in every resample, so there the interval also covers Woolf's.
+    table = np.array([*totals[:2], totals[2] - totals[0], totals[3] - totals[1]])
+    reach, seen = (
+        norm.isf(ALPHA / 2) * np.sqrt((1 / (table + 0.5)).sum(axis=0)),
+        log_odds_ratio(*totals),
+    )
+    empty = (table == 0).any(axis=0)
+    low[empty], high[empty] = (
+        np.minimum(low, seen - reach)[empty],
+        np.maximum(high, seen + reach)[empty],
+    )
+    bounds: Array = np.exp(np.column_stack([low, high]))
     return bounds
 
 

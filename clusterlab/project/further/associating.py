@@ -4,7 +4,9 @@ A request holds its words, its lexicon and its pretrained vectors, so that it ca
 after the main job's settings change, without the user's files.
 """
 
+import time
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ import numpy as np
 
 from clusterlab.analyses.associations.bias import WordList
 from clusterlab.analyses.health import warnings_of
+from clusterlab.bundled import built_in_lists
 from clusterlab.clustering.measures import mean_cosine
 from clusterlab.corpus.tagsets import ADJ, UPOS
 from clusterlab.embeddings.files import companions
@@ -47,11 +50,23 @@ def associate(
         raise ClusterLabError(
             f"The project {folder.path} has no vectors yet. Run the main job first."
         )
-    request = _answered(_request(settings.resolved(), results, scheduler), results, scheduler, tell)
+    if not results.record["complete"]:
+        raise ClusterLabError("The main job was stopped before its end. Run it again to finish it.")
     earlier = (
         [] if settings.replace else results.analyses.get("associations", {}).get("requests", [])
     )
-    kept = [one for one in earlier if pair_of(one) != pair_of(request)]
+    request = _request(settings.resolved(), results, scheduler)
+    name = request["groups"][0][0]
+    for number in count(2):
+        if not any(_is_namesake(one, request) for one in earlier):
+            break
+        request["groups"][0][0] = f"{name} ({number})"
+    request = _answered(request, results, scheduler, tell)
+    kept = [
+        one if one["parts"] else _renewed(one, results, scheduler, tell)
+        for one in earlier
+        if pair_of(one) != pair_of(request)
+    ]
     _save(folder, [*kept, request])
 
 
@@ -59,17 +74,27 @@ def renew(folder: ProjectFolder, scheduler: Scheduler, tell: Listener) -> None:
     """Answer the project's requests again, for the vectors that it has now."""
     results = Results(folder)
     if requests := results.analyses.get("associations", {}).get("requests"):
-        for place, request in enumerate(requests):
-            try:
-                requests[place] = _answered(request, results, scheduler, tell)
-            except ClusterLabError as error:
-                requests[place] = request | {"parts": [], "error": str(error)}
-                tell(
-                    Event(
-                        "warning", f"No associations for {' and '.join(pair_of(request))}. {error}"
-                    )
-                )
-        _save(folder, requests)
+        _save(folder, [_renewed(request, results, scheduler, tell) for request in requests])
+
+
+def _renewed(request: Json, results: Results, scheduler: Scheduler, tell: Listener) -> Json:
+    if request["pretrained"] and request["texts"] != _texts(results):
+        try:
+            request = request | _pretrained(request, results, scheduler)
+        except ClusterLabError as error:
+            tell(Event("warning", f"Pretrained vectors cover only the earlier words. {error}"))
+    try:
+        return _answered(request, results, scheduler, tell)
+    except ClusterLabError as error:
+        tell(Event("warning", f"No associations for {' and '.join(pair_of(request))}. {error}"))
+        return request | {"parts": [], "error": str(error)}
+
+
+def _is_namesake(first: Json, second: Json) -> bool:
+    """Whether two pairs of groups have the same names, but other files and other words."""
+    sources = [list(one["settings"]["groups"]) for one in (first, second)]
+    words = [[words for _, words in one["groups"]] for one in (first, second)]
+    return pair_of(first) == pair_of(second) and sources[0] != sources[1] and words[0] != words[1]
 
 
 def pair_of(request: Json) -> tuple[str, str]:
@@ -102,6 +127,16 @@ def _check_apart(first: WordList, second: WordList) -> None:
 def _request(settings: AssociationSettings, results: Results, scheduler: Scheduler) -> Json:
     """Read all that the settings point at, and refuse what cannot work, before any training."""
     english = results.settings.language == "en"
+    built_in = [
+        name
+        for name in (*settings.groups, *settings.words, *settings.weat)
+        if name in built_in_lists()
+    ]
+    if built_in and not english:
+        raise ClusterLabError(
+            f"The list “{built_in[0]}” is English, and this project's language is "
+            f"“{results.settings.language}”. Give words of that language: --groups WORD,WORD WORD,WORD"
+        )
     example = WEAT_EXAMPLE * (english and set(settings.groups) == {"men", "women"})
     groups, followed, tested = (
         _lists(names, results)
@@ -114,12 +149,28 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
     stored = Entry.of("lexicon", lexicon)
     scheduler.keep(stored, lambda folder: save_json(folder, "lexicon", lexicon))
     documents = [scopes.find_document(results, name) for name in settings.documents]
+    lists = {"groups": groups, "followed": followed, "weat": tested}
+    request: Json = {name: list(map(list, own)) for name, own in lists.items()} | {
+        "settings": settings.changed(replace=False).to_json(),
+        "documents": documents,
+        "lexicon": stored.name,
+        "time": time.time(),
+    }
+    return request | _pretrained(request, results, scheduler)
 
-    texts = [place["texts"][0][0] for place in scopes.slice_places(results)]
-    also = sorted({word for one in (*groups, *followed, *tested) for word in one.words})
+
+def _texts(results: Results) -> list[str]:
+    return [results.slices[name]["entries"]["text"] for name in results.finished]
+
+
+def _pretrained(request: Json, results: Results, scheduler: Scheduler) -> Json:
+    """Take from each vector file the words of the project's texts and of the request's lists."""
+    texts = list(map(Entry, _texts(results)))
+    lists = (*request["groups"], *request["followed"], *request["weat"])
+    also = sorted({word for _, words in lists for word in words})
     jobs = {}
-    for name, file, _ in map(Attachment.parse, settings.vectors):
-        paths = companions(Path(file).expanduser().absolute())
+    for name, file, _ in map(Attachment.parse, request["settings"]["vectors"]):
+        paths = companions(Path(file))
         if missing := [path for path in paths if not path.is_file()]:
             raise ClusterLabError(f"The vector file {missing[0]} does not exist. Check the path.")
         if name in jobs:
@@ -131,14 +182,25 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
     for job in jobs.values():
         scheduler.result(job.entry)
     return {
-        "settings": settings.changed(replace=False).to_json(),
-        "groups": groups,
-        "followed": followed,
-        "weat": tested,
-        "documents": documents,
-        "lexicon": stored.name,
         "pretrained": {name: job.entry.name for name, job in jobs.items()},
+        "texts": _texts(results),
     }
+
+
+def _untrained(request: Json, results: Results, name: str, scheduler: Scheduler) -> Json:
+    """The part of a slice that the main job skipped. It holds only the reason."""
+    row = dict(zip(("group_a", "group_b"), pair_of(request), strict=True))
+    row |= {
+        "slice": name,
+        "status": f"it has no vectors ({results.slices[name]['status'].rstrip('.')})",
+    }
+    rows = [
+        row | {"model": model, "missing_a": "", "missing_b": "", "warnings": ""}
+        for model in results.models
+    ]
+    entry = Entry.of("associations", _VERSION, rows)
+    scheduler.keep(entry, lambda folder: save_json(folder, "association_coverage", rows))
+    return {"slice": name, "entry": entry, "texts": [], "runs": []}
 
 
 def _answered(request: Json, results: Results, scheduler: Scheduler, tell: Listener) -> Json:
@@ -150,7 +212,7 @@ def _answered(request: Json, results: Results, scheduler: Scheduler, tell: Liste
         *scopes.trained_places(results, settings.whole_corpus, documents, scheduler),
         *(scopes.pretrained_place(results, n, Entry(e)) for n, e in request["pretrained"].items()),
     ]
-    asked = {name: list(map(list, request[name])) for name in ("groups", "followed", "weat")}
+    asked = {name: request[name] for name in ("groups", "followed", "weat")}
     asked |= {name: getattr(settings, name) for name in ("top", "min_count", "all_words")}
     jobs = []
     for place in places:
@@ -175,6 +237,13 @@ def _answered(request: Json, results: Results, scheduler: Scheduler, tell: Liste
     for where, reason in reasons.items():
         tell(Event("warning", f"No bias in {where}: {reason}."))
     parts = [place | {"entry": job.entry} for place, job in zip(places, jobs, strict=True)]
+    parts += [
+        _untrained(request, results, n, scheduler)
+        for n in results.slices
+        if n not in results.finished
+    ]
+    order = {name: place for place, name in enumerate(results.slices)}
+    parts.sort(key=lambda part: order.get(part["slice"], len(order)))
     used = [*(entry for entry in scheduler.used if entry not in before), *entries_in(parts)]
     names = [request["lexicon"], *(entry.name for entry in used)]
     return request | {"parts": parts, "error": "", "entries": list(dict.fromkeys(names))}
@@ -220,11 +289,9 @@ def make_rows(
             adjective = selected.get(word) == ADJ
             if word in with_vector and (adjective or asked["all_words"] or word in listed_words):
                 kind = selected.get(word, int(chosen.kinds[row]))
-                _, count, documents, _ = words.get(word, ("", 0, 0, False))
-                count, documents = count + text.counts[row], documents + text.document_counts[row]
-                words[word] = Word(
-                    UPOS[kind] if kind else "", int(count), int(documents), adjective
-                )
+                _, seen, documents, _ = words.get(word, ("", 0, 0, False))
+                seen, documents = seen + text.counts[row], documents + text.document_counts[row]
+                words[word] = Word(UPOS[kind] if kind else "", int(seen), int(documents), adjective)
 
     own = None if place.get("foreign") else texts[0][0]
     near = near_counts(own, a.words, b.words, window) if own else None

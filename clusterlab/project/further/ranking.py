@@ -13,7 +13,6 @@ from clusterlab.analyses.attribution.rankings import (
     rank_biased_overlap,
     rankings,
 )
-from clusterlab.analyses.significance import ALPHA
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.project.folder import Json
 from clusterlab.project.preparing import Progress
@@ -24,6 +23,8 @@ from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
 _LARGE_DELTA = 0.1
+_CHANCE = 0.01
+"""Stricter than 0.05, since folds share training text and the test takes them as independent."""
 
 
 def make_tables(
@@ -94,10 +95,15 @@ def make_tables(
     bounds = np.searchsorted(owners, np.arange(len(held) + 1)).tolist()
     by_fold: dict[int, list[Explained]] = {}
     for number, row in enumerate(held):
-        if (span := slice(*bounds[number : number + 2])).stop > span.start:
-            label = int(labels[number] if labels[number] >= 0 else predicted[number])
-            one = Explained(label, [words[i] for i in ids[span].tolist()], scores[span].tolist())
-            by_fold.setdefault(row["fold"], []).append(one)
+        span = slice(*bounds[number : number + 2])
+        first, end = training.sentences[training.documents[number : number + 2]].tolist()
+        one = Explained(
+            int(labels[number] if labels[number] >= 0 else predicted[number]),
+            Counter(words[i] for i in training.ids[first:end].tolist()),
+            [words[i] for i in ids[span].tolist()],
+            scores[span].tolist(),
+        )
+        by_fold.setdefault(row["fold"], []).append(one)
     for name, rows in (tables | _rankings(list(by_fold.values()), values, kinds)).items():
         save_json(folder, name, rows)
 
@@ -127,7 +133,7 @@ def _scores(
     summary: Json = scored(known) | {"label_a": values[0], "label_b": values[1]}
     summary["p"] = p = chance_p(labels[known], predicted[known], groups[known])
     summary["better_than_chance"] = better = (
-        p <= ALPHA
+        p <= _CHANCE
         and summary["balanced_accuracy"] > 0.5
         and summary["accuracy"] > summary["baseline_accuracy"]
     )
@@ -141,7 +147,7 @@ def _scores(
     )
     figures = (
         f"accuracy {summary['accuracy']:.2f}, against {summary['baseline_accuracy']:.2f} for the "
-        f"majority class and {summary['tfidf_accuracy']:.2f} for tf-idf; p = {p:.2g}"
+        f"majority class and {summary['tfidf_accuracy']:.2f} for tf-idf; p ≈ {p:.2g}"
     )
     summary["verdict"] = (
         f"The model tells the two apart better than chance ({figures})."
@@ -160,8 +166,11 @@ def _rankings(
     by_fold: Sequence[Sequence[Explained]], values: Sequence[str], kinds: dict[str, str]
 ) -> dict[str, list[Json]]:
     documents = [document for fold in by_fold for document in fold]
-    counts = Counter(word for document in documents for word in document.words)
-    spread = Counter(word for document in documents for word in set(document.words))
+    explained = Counter(word for document in documents for word in document.words)
+    spread = Counter(word for document in documents for word in document.counts)
+    counts: Counter[str] = Counter()
+    for document in documents:
+        counts.update(document.counts)
     ranked, p = rankings(documents), persistence_for(len(counts))
     lists = {key: [word for word, _ in ranking] for key, ranking in ranked.items()}
     in_folds, stability = list(map(rankings, by_fold)), []
@@ -180,6 +189,7 @@ def _rankings(
         "word_rankings": [
             {"ranking": name, "label": values[label], "rank": rank, "word": word, "score": score}
             | {"kind": kinds.get(word, ""), "count": counts[word], "documents": spread[word]}
+            | {"explained": explained[word]}
             for (name, label), ranking in ranked.items()
             for rank, (word, score) in enumerate(ranking, 1)
         ],

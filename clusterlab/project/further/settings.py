@@ -1,14 +1,24 @@
 """The settings of the three further analyses."""
 
+import os
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from clusterlab.bundled import built_in_lists
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.options import Described, absolute, setting
+from clusterlab.project.settings import Attachment
 
-MAIN, MORE = "Main", "More"
+MAIN, MORE = "Main settings", "More settings"
 WEAT_EXAMPLE = ("career", "family", "male-terms", "female-terms")
 _SEED = "The same seed gives the same results."
+
+
+def _located(words: str) -> str:
+    """A list of words as it is stored: a file by its absolute path, anything else as it is."""
+    if words.lower() in built_in_lists():
+        return words.lower()
+    return absolute(words) if os.path.isfile(absolute(words)) else words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,8 +97,12 @@ class AssociationSettings(Described):
     def resolved(self) -> Self:
         """With absolute paths."""
         lists = {
-            name: tuple(map(absolute, getattr(self, name))) for name in ("groups", "words", "weat")
+            name: tuple(map(_located, getattr(self, name))) for name in ("groups", "words", "weat")
         }
+        lists["vectors"] = tuple(
+            str(one._replace(path=absolute(one.path)))
+            for one in map(Attachment.parse, self.vectors)
+        )
         return self.changed(lexicon=self.lexicon and absolute(self.lexicon), **lists)
 
 

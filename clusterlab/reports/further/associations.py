@@ -86,6 +86,11 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
         missing = dict.fromkeys(word for row in coverage for word in row[f"missing_{side}"].split())
         where = slice or "one slice or more"
         notes += [f"“{name}” lacks {listed(missing, 20)} in {where}."] * bool(missing)
+    scopes = [row for row in coverage if row["slice"].startswith((WHOLE_CORPUS, "document: "))]
+    if scopes and results.settings.equal_tokens:
+        notes.append(
+            "The whole corpus and single documents are thinned, as the slices are (equal text)."
+        )
     for code in codes(joined(*(row["warnings"] for row in coverage))):
         hit = [row for row in coverage if code in codes(row["warnings"])]
         places = dict.fromkeys(
@@ -104,7 +109,7 @@ def trend(results: Results, pair: Pair, followed: str | Sequence[Sequence[str]])
     spelled = WordList(str(name), [results.choices.spellings.get(word, word) for word in words])
     a, b = (WordList(*group) for group in request["groups"])
     made = []
-    for part in request["parts"]:
+    for part in (part for part in request["parts"] if part["runs"]):
         models = [
             Trained(
                 row["model"],
@@ -175,21 +180,34 @@ def _section(results: Results, request: Json) -> Section:
             chart("bias_trend", pair=pair, followed=followed),
         )
     groups = " and ".join(f"{group} ({', '.join(words)})" for group, words in request["groups"])
+    headlines = {
+        f"Top adjectives: {slice}": top_grid(results, pair, slice),
+        f"Agreement of the models: {slice}": agreement_grid(results, pair, slice),
+    }
+    details = {
+        "The groups in each slice": grid_of(
+            rows(results, pair, "association_coverage", model=model),
+            "slice status occurrences_a missing_a occurrences_b missing_b pmi_correlation warnings",
+        )
+    }
+    # What was asked for by name is a headline.
+    scoped = settings.whole_corpus or settings.documents or settings.vectors
+    (headlines if scoped else details)[f"Top adjectives in each scope: {label(model)}"] = top_grid(
+        results, pair, model=model
+    )
+    (headlines if settings.weat else details)["Word Embedding Association Test"] = weat_grid(
+        results, pair
+    )
+    if request["followed"]:
+        headlines[f"Followed lists: {label(model)}"] = grid_of(
+            rows(results, pair, "association_trends", model=model),
+            "list slice words bias low high pmi_bias significant warnings status",
+        )
     return Section(
         f"Associations: {pair[0]} and {pair[1]}",
         caveats(results, pair, slice),
-        {
-            f"Top adjectives: {slice}": top_grid(results, pair, slice),
-            f"Agreement of the models: {slice}": agreement_grid(results, pair, slice),
-        },
-        {
-            f"Top adjectives in each slice: {label(model)}": top_grid(results, pair, model=model),
-            "Word Embedding Association Test": weat_grid(results, pair),
-            "The groups in each slice": grid_of(
-                rows(results, pair, "association_coverage", model=model),
-                "slice status occurrences_a missing_a occurrences_b missing_b pmi_correlation warnings",
-            ),
-        },
+        headlines,
+        details,
         figures,
         f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
         f"group less that with the other's. The groups were {groups}. A bias was called significant "

@@ -1,0 +1,64 @@
+"""Every command in the README and the manual runs, on small corpora under the same names."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from made import ROOT, Themes, cli, conllu
+from planted import TINY_MODEL, Gendered, write_tales
+
+from clusterlab.cli.parser import parser
+
+PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+SMALLER = {
+    "run": "--epochs 2 --models glove",
+    "demo": "--epochs 2 --models glove",
+    "attribute": f"--model {TINY_MODEL} --slices 1970s,1980s,1990s --folds 2 --epochs 1 --train-windows 8 --explain-windows 8",
+}
+NEEDS = {"attribute": "captum", "events": "en_core_web_sm"}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page].read_text("utf-8"), re.S)
+
+
+def commands(page):
+    lines = (line for block in blocks(page, "sh") for line in re.split(r"\n|&&", block))
+    return [
+        shlex.split(line, comments=True)[1:] for line in lines if line.split()[:1] == ["clusterlab"]
+    ]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
+def test_commands(page, tmp_path):
+    Gendered().write(tmp_path / "novels", 1851, 1861)
+    themes = Themes()
+    text = (tmp_path / "novels" / "1851_text.conllu").read_text()
+    (tmp_path / "novels" / "1847_jane_eyre.conllu").write_text(text + conllu([themes.sentence()]))
+    write_tales(tmp_path / "fairytaleqa")
+    for arguments in commands(page):
+        command = parser().parse_args(arguments).command
+        if command in NEEDS:
+            pytest.importorskip(NEEDS[command])
+        # The window has tests of its own, and a download would need the network.
+        if command not in (None, "gui", "download"):
+            assert cli(*arguments, *SMALLER.get(command, "").split(), cwd=tmp_path).stdout
+
+
+def test_the_python_example(tmp_path):
+    (example,) = blocks("commands.md", "python")
+    code = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{example}"
+    assert "1790s" in subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert (tmp_path / "tables" / "results.xlsx").exists()
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_and_flags_exist(page):
+    text = PAGES[page].read_text("utf-8")
+    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):
+        assert (PAGES[page].parent / target).exists(), target
+    every = parser()._subparsers._group_actions[0].choices.values()
+    flags = {flag for command in every for flag in command._option_string_actions}
+    assert set(re.findall(r"`(--[\w-]+)", text)) <= flags
