@@ -28,12 +28,16 @@ LONGEST_RUN = 20
 PRIOR = {
     "subject to this reflexive": 6,
     "right before a reflexive": 4,
+    "subject to this owner, as who": 2,
+    "right before and his": 2,
     "has such a relative": 1.5,
+    "described by this phrase": 1,
     "is a relative already": -1.5,
     "spoke last": -2,
     "speaker": -3,
     "addressee": -3,
     "named in the words said": -3,
+    "named in the verb's complement": -3,
     "gender opposed": -3,
     "in the same clause": -3,
     "subject to this object": -6,
@@ -274,7 +278,8 @@ def fitted(found: list[tuple[list[dict], list[bool], int]]) -> dict[str, float]:
     )
     right = np.concatenate([right for _, right, _ in found])
     pronoun = np.repeat(np.arange(len(found)), [len(options) for options, _, _ in found])
-    stakes = np.array([stake for _, _, stake in found], float)
+    # The root keeps a few long runs from deciding the weights.
+    stakes = np.sqrt([stake for _, _, stake in found])
     stakes /= stakes.mean()
     prior = np.array([PRIOR.get(name, 0) for name in names], float)
 

@@ -5,9 +5,14 @@ import time
 import pytest
 from made import ROOT
 
+from clusterlab.analyses.events import pronouns
+from clusterlab.analyses.events.evidence import gender_evidence
+from clusterlab.analyses.events.gender import likely
+from clusterlab.analyses.events.mentions import phrases_of
 from clusterlab.analyses.events.salience import salient_verbs
 from clusterlab.analyses.events.scheme import read_scheme
 from clusterlab.analyses.events.story import story_of
+from clusterlab.analyses.events.syntax import Syntax
 from clusterlab.errors import ClusterLabError
 from clusterlab.text import parsers
 from clusterlab.text.parsers import conllu
@@ -271,6 +276,124 @@ def test_an_object_is_not_its_own_subject_unless_reflexive(told):
     assert meant(story, "him", "himself") == ["the soldier", "the king"]
 
 
+MEANT = {
+    "a title before a trade": ("Judge Miller laughed. Then Miller left.", "Miller", "Judge Miller"),
+    "a name in apposition": (
+        "“Sambo, the servant, has rung the bell,” said the queen.",
+        "the servant",
+        "Sambo",
+    ),
+    "a description in capitals": (
+        "The queen feared the Scarlet Pimpernel. He was bold.",
+        "He",
+        "the scarlet pimpernel",
+    ),
+    "a description that is a name": (
+        "A visitor knocked. The visitor was Robin.",
+        "A visitor",
+        "Robin",
+    ),
+    "by the name of": ("A man by the name of Robin came in.", "A man", "Robin"),
+    "known as": ("A girl known as Kim left.", "A girl", "Kim"),
+    "whoever replies to a name": (
+        "“Am I right, Kim?” asked the king.\n\n“You are,” said the queen.",
+        "the queen",
+        "Kim",
+    ),
+    "an echoed name": (
+        "The queen met the king.\n\n“I saw Robin,” said the queen.\n\n“Robin? I trust you,” said the king.",
+        "you",
+        "the queen",
+    ),
+    "a boy is no Mr.": ("Mr. Grey sat down. The boy laughed.", "The boy", "the boy"),
+    "a passer-by": (
+        "A man passed. "
+        + "The rain fell on the roof all day. " * 16
+        + "Mr. Grey came in. The man sat.",
+        "The man",
+        "Mr. Grey",
+    ),
+    "too busy a man": ("The queen wept. Kim was too busy a man to waste his time.", "his", "Kim"),
+    "who and his": ("The king met a soldier, who had lost his horse.", "his", "the soldier"),
+    "and his": ("The king greeted the miller and his wife.", "his", "the miller"),
+    "a name in the complement": (
+        "Mr. Grey met Mr. Black. Mr. Black smiled. He knew that Mr. Black was rich.",
+        "He",
+        "Mr. Grey",
+    ),
+    "a settled gender": (
+        "The witch left. " + "Kim shook his head. " * 4 + "Kim knew that she was near.",
+        "she",
+        "the witch",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MEANT)
+def test_whom_a_phrase_means(name, told):
+    text, words, expected = MEANT[name]
+    assert meant(told(text), words) == [expected]
+
+
+def test_a_name_is_a_persons_if_spoken_to_looked_at_or_followed_by_who(told):
+    story = told(
+        "The queen spoke to Robin. The king looked at Kim. "
+        "Everyone was waiting for Lee, who lived in Dover."
+    )
+    assert set(cast(story)) == {"the queen", "the king", "Robin", "Kim", "Lee"}
+
+
+@pytest.mark.parametrize(
+    ("cue", "text"),
+    [
+        ("named, or as good as", "The cook ate. The cook drank. The cook slept. He snored."),
+        ("namings, before a run", "Kim sat down. He ate, and he drank."),
+        ("opens its sentence", "Kim sat down. He ate."),
+        ("followed by who", "The queen met Kim, who sang. He bowed."),
+        ("described by this phrase", "A man who had lost his way came in."),
+        ("named later in the sentence", "Kim sat down. His wife smiled at Kim."),
+        ("last as I or you", "“I think that he left,” said Kim."),
+    ],
+)
+def test_a_cue_is_seen_in_its_sentence_and_not_in_a_plain_one(cue, text, told, monkeypatch):
+    seen = []
+    monkeypatch.setattr(pronouns, "score", lambda cues: seen.append(cues.get(cue, 0)) or len(cues))
+    told("The queen met a soldier. He bowed.")
+    assert not any(seen)
+    told(text)
+    assert any(seen)
+
+
+def test_nothing_is_not_a_character():
+    tree = "Nothing/NN/2/nsubj pleased/VBD/0/root his/PRP$/4/nmod:poss eye/NN/2/obj"
+    assert cast(story_of(parsed(tree), SCHEME)) == {"he": "male"}
+
+
+@pytest.mark.parametrize(
+    ("text", "genders"),
+    [
+        ("Kim, a doctor, shook his head.", {"male"}),
+        ("Kim was a widow.", {"female"}),
+        ("The king met Kim, who shook her head.", {"female"}),
+        ("Kim met the queen and shook his head.", {"male"}),
+        ("Kim met the queen and took her hand.", set()),
+        ("The king saw the woman whom Kim had married, and she wept.", set()),
+    ],
+)
+def test_evidence_of_gender_is_gathered_before_reading(text, genders, parse):
+    syntax = Syntax(parse(text))
+    found = gender_evidence(syntax, phrases_of(syntax))
+    assert {gender for _, gender, votes in found if votes} == genders
+
+
+def test_several_narrowly_lost_pronouns_give_a_gender_but_one_does_not(told):
+    scene = "The king greeted Kim. He laughed. "
+    assert cast(told(scene))["Kim"] == "unknown"
+    assert cast(told(scene * 20))["Kim"] == "male"
+    assert likely({"male": 0.8, "female": 0.1}) == "male"
+    assert likely({"male": 0.8, "female": 0.4}) == likely({"male": 0.49}) == "unknown"
+
+
 @pytest.mark.parametrize("marks", ["“”", '""', "‘’", "''"])
 def test_i_and_you_follow_the_turns_of_a_conversation(marks, told):
     text = (
@@ -318,10 +441,10 @@ def test_accuracy_stays_near_its_targets_on_the_dev_half_of_litbank(data):
     lines = [
         line for line in subprocess.check_output(script, text=True).splitlines() if "target" in line
     ]
-    gender, pronouns, events = (float(line.split()[-1]) for line in lines)
+    gender, linked, events = (float(line.split()[-1]) for line in lines)
     # One changed parse can move a long run of pronouns, so another spaCy needs some room.
-    assert gender >= 0.88
-    assert pronouns >= 0.67
+    assert gender >= 0.92
+    assert linked >= 0.70
     assert events >= 0.80
 
 

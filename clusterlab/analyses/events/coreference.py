@@ -8,7 +8,7 @@ from clusterlab.analyses.events import pronouns
 from clusterlab.analyses.events.descriptions import Descriptions
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import CLOSE, IN_A_RUN, NOUN, OPPOSITE, UNKNOWN
+from clusterlab.analyses.events.gender import CLOSE, IN_A_RUN, NOUN, OPPOSITE, UNKNOWN, likely
 from clusterlab.analyses.events.mentions import (
     DESCRIPTION,
     NAME,
@@ -27,7 +27,10 @@ from clusterlab.text.parsers.parse import ROOT
 _NAMING = [
     tuple(f"{comma} {link}".split())
     for comma in ("", ",")
-    for link in ("named", "called", "whose name was", "who was called", "who was named", "by name")
+    for link in (
+        *("named", "called", "whose name was", "who was called", "who was named", "by name"),
+        *("by the name of", "of the name of", "known as", "whose name is"),
+    )
 ]
 _HONORIFICS = word_set("majesty highness lordship ladyship excellency")
 _KIN = word_set("father mother papa mamma mama ma pa grandmother granny grandfather wife husband")
@@ -71,6 +74,7 @@ class _Reader:
             else:
                 self._resolve(step)
         self._name_the_addressed()
+        self._gender_the_overshadowed()
         for phrase, turn in self.listeners:
             if turn.addressee:
                 self.discourse.referents[phrase.head] = turn.addressee
@@ -94,6 +98,9 @@ class _Reader:
         turn = discourse.turns[quote] = turn_of(discourse, quote, previous)
         if answered and not answered.addressed and turn.speaker is not answered.speaker:
             answered.addressee = turn.speaker
+        replier = turn.speaker if quote.verb is not None else None
+        if answered and answered.called and replier and replier is not answered.speaker:
+            self.answering_to.setdefault(answered.called, Counter())[replier] += 1
         for token in range(quote.first, quote.end):
             phrase = self.name_at.get(token)
             if phrase and self._is_address(phrase) and discourse.around[token] is quote:
@@ -103,11 +110,21 @@ class _Reader:
                 if called is not turn.speaker and called.person:
                     if turn.addressed and turn.addressee:
                         self.answering_to.setdefault(called, Counter())[turn.addressee] += 1
-                    turn.addressee, turn.addressed = called, True
+                    turn.addressee, turn.addressed, turn.called = called, True, called
                     break
 
     def _is_address(self, phrase: Phrase) -> bool:
-        return self.discourse.around[phrase.head] is not None and is_set_off(self.syntax, phrase)
+        """A name that is a whole question, as in “Ann? Is that her name?”, is only echoed."""
+        syntax = self.syntax
+        echoed = (
+            phrase.kind == NAME and syntax.word(phrase.end) == "?" and self._opens_quote(phrase)
+        )
+        spoken = self.discourse.around[phrase.head] is not None
+        return spoken and not echoed and is_set_off(syntax, phrase)
+
+    def _opens_quote(self, phrase: Phrase) -> bool:
+        quote = self.discourse.around[phrase.head]
+        return quote is not None and quote.first + 1 == phrase.first
 
     def _stands_alone(self, name: Phrase) -> bool:
         """Whether a name opens its sentence or quote, as a cry such as “Pooh!” also does."""
@@ -134,6 +151,13 @@ class _Reader:
                 self._identify(hearer.final, called.final)
             elif count >= _ANSWERS:
                 self._identify(called.final, hearer.final)
+
+    def _gender_the_overshadowed(self) -> None:
+        """Someone named who won no pronoun may still have come close to several of one gender."""
+        for entity in dict.fromkeys(entity.final for entity in self.named.values()):
+            ungendered = entity.person and not entity.votes.total()
+            if ungendered and (gender := likely(entity.chances)) != UNKNOWN:
+                entity.votes[gender] += IN_A_RUN
 
     def _resolve(self, phrase: Phrase, answered: Turn | None = None) -> None:
         if phrase in self.done:
@@ -189,7 +213,7 @@ class _Reader:
         return entity
 
     def _bearers(self, name: Phrase) -> list[int]:
-        """Who is named in “her name was Ann”, “she was called Ann” and “they called her Ann”."""
+        """Who is named in “her name was Ann”, “she was called Ann” and “the visitor was Ann”."""
         syntax, first = self.syntax, name.first
         while syntax.word(first - 1) in ('"', "“", "‘", "'"):
             first -= 1
@@ -200,6 +224,11 @@ class _Reader:
             return syntax.subjects(first - 1)
         if before[0] in ("called", "named", "christened") and before[1] in ("him", "her"):
             return [first - 1]
+        if before[1] in ("was", "is") and syntax.relations[name.head] == "pred":
+            verb = syntax.heads[name.head]
+            if "if" not in syntax.lemmas_under(verb, "mark"):
+                subjects = map(self.discourse.phrase_at.get, syntax.subjects(verb))
+                return [p.head for p in subjects if p and p.kind == DESCRIPTION and p.person]
         return []
 
     def _identify(self, other: Entity, named: Entity) -> None:

@@ -15,6 +15,7 @@ _ELDERS = word_set(
     "father mother stepmother stepfather grandmother grandfather king queen witch widow old"
 )
 _YOUNG = word_set("girl maiden damsel lass lassie boy lad youth child young little")
+_GROWN = word_set("mr mrs madame sir doctor uncle aunt")
 _GENERAL = (
     word_set("man woman lady gentleman fellow creature person personage individual dame") | _YOUNG
 )
@@ -70,6 +71,14 @@ class Descriptions:
         self._families: dict[str, list[Entity]] = {}
         for entity in dict.fromkeys(named):
             self._families.setdefault(entity.surname, []).append(entity)
+        self._namings = Counter(
+            phrase.noun
+            for phrase in discourse.phrase_at.values()
+            if discourse.syntax.words[phrase.first] == "the"
+            and discourse.role(phrase.head) in ("subject", "owner")
+            and phrase.person
+            and not phrase.plural
+        )
         self._by_noun: dict[str, dict[Entity, None]] = {}
         self._uses: Counter[tuple[Entity, str]] = Counter()
         self._by_owner: dict[tuple[Entity, str, bool], Entity] = {}
@@ -78,6 +87,9 @@ class Descriptions:
         """Whom the description means, who may be someone new."""
         entity = self.known(phrase) or Entity(phrase.gender, phrase.plural, phrase.person)
         self.learn(phrase, entity)
+        if not (entity.named or phrase.generic or phrase.noun in _GENERAL):
+            # “The giant” serves a tale as a name serves a novel.
+            entity.namings = max(entity.namings, self._namings[phrase.noun])
         return entity
 
     def learn(self, phrase: Phrase, entity: Entity) -> None:
@@ -164,18 +176,26 @@ class Descriptions:
             fitting = [e for e in fitting if _may_share(e, owner, noun)]
         if "other" in modifiers:
             fitting = [e for e in fitting if "other" in e.modifiers]
-        if fitting:
-            return max(
-                fitting, key=lambda e: (len(modifiers & e.modifiers), self._claim(phrase, e))
-            )
+        bearer = max(
+            fitting,
+            key=lambda e: (len(modifiers & e.modifiers), self._claim(phrase, e)),
+            default=None,
+        )
+        if bearer and not self._is_passer_by(phrase, bearer):
+            return bearer
         if (owned and noun not in _EPITHETS) or syntax.children(
             phrase.head, "acl:relcl", "nmod", "acl"
         ):
-            return None
+            return bearer
         paraphrased = [
             e for e in discourse.recent() if self._paraphrases(phrase, modifiers, e) and fits(e)
         ]
-        return max(paraphrased, key=lambda e: discourse.salience(e, phrase.head), default=None)
+        return max(paraphrased, key=lambda e: discourse.salience(e, phrase.head), default=bearer)
+
+    def _is_passer_by(self, phrase: Phrase, entity: Entity) -> bool:
+        """“The man” is sooner someone at hand than a man who was mentioned once, a while ago."""
+        gone = phrase.head - entity.phrases[-1].head > _PASSING_REACH
+        return phrase.noun in _GENERAL and gone and len(entity.phrases) == 1
 
     def relative(self, owner: Entity, noun: str, plural: bool = False) -> Entity | None:
         """The owner's known son, say; or the father, if the owner came in as “his son”."""
@@ -234,6 +254,8 @@ class Descriptions:
         if phrase.noun not in _GENERAL:
             return _usual(phrase.noun) in entity.modifiers
         theirs = entity.nouns | entity.modifiers
+        if phrase.noun in _YOUNG and entity.nouns & _GROWN:
+            return False
         if (modifiers & _YOUNG and theirs & _ELDERS) or (
             not modifiers & _YOUNG and entity.nouns & _YOUNG
         ):

@@ -13,8 +13,10 @@ from clusterlab.text.parsers.parse import ROOT
 
 # Subjects are the most prominent and salience fades, as in Lappin and Leass (1994).
 _PROMINENCE = {"subject": 1.0, "object": 0.5, "owner": 0.4, "other": 0.3}
-_HALF_LIFE = 40
+_HALF_LIFE, _NOUN_HALF_LIFE = 40, 80
+_HISTORY = 30
 _MEMORY = 60
+_FORESIGHT = 40
 _SCENE = 200
 
 
@@ -26,6 +28,8 @@ class Turn:
     addressee: Entity | None = None
     addressed: bool = False
     """Whether the addressee is more than a guess: named by the text, or the last to speak."""
+    called: Entity | None = None
+    """Whose name the words call the hearer by."""
 
 
 class Discourse:
@@ -45,6 +49,8 @@ class Discourse:
         self.phrase_at = {phrase.head: phrase for phrase in phrases}
         self.turns: dict[Quote, Turn] = {}
         self.referents: dict[int, Entity] = {}
+        self._phrases = phrases
+        self._heads = [phrase.head for phrase in phrases]
         self._recent: dict[Entity, None] = {}
         self._main_subjects = [
             head
@@ -89,11 +95,26 @@ class Discourse:
         """The entities last mentioned, the latest first."""
         return (e for e in islice(reversed(self._recent), _MEMORY) if not e.same_as)
 
+    def coming(self, token: int) -> Sequence[Phrase]:
+        """The next phrases after a token."""
+        place = bisect_left(self._heads, token + 1)
+        return self._phrases[place : place + _FORESIGHT]
+
     def salience(self, entity: Entity, token: int) -> float:
         """How present an entity is at this token."""
         if not entity.phrases:
             return 0
         return float(entity.salience * 0.5 ** (abs(token - entity.phrases[-1].head) / _HALF_LIFE))
+
+    def noun_salience(self, entity: Entity, token: int) -> float:
+        """Salience from names and descriptions alone, which a misread pronoun cannot inflate."""
+        return float(
+            sum(
+                _PROMINENCE[self.role(p.head)] * 0.5 ** (abs(token - p.head) / _NOUN_HALF_LIFE)
+                for p in entity.phrases[-_HISTORY:]
+                if p.kind != PRONOUN
+            )
+        )
 
     def record(self, phrase: Phrase, entity: Entity) -> None:
         """Take note that a phrase means this entity."""

@@ -17,13 +17,15 @@ class Entity:
     person: bool = True
     named: bool = False
     namings: int = 0
-    """How often the whole story names it as a subject or owner."""
+    """How often the whole story has its name, or *the* and its noun, as subject or owner."""
     surname: str = ""
     label: str = ""
     """What to call one that has neither name nor description, such as the narrator."""
     members: tuple["Entity", ...] = ()
     votes: Counter[str] = field(default_factory=Counter)
     """The genders of its pronouns and of what is said about it."""
+    chances: dict[str, float] = field(default_factory=dict)
+    """For each gender, the summed probability that its pronouns mean this one."""
     nouns: set[str] = field(default_factory=set)
     modifiers: set[str] = field(default_factory=set)
     owner: "Entity | None" = None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from clusterlab.analyses.events.syntax import OBJECTS, SUBJECTS, Syntax, word_set
 
-AGENT, PATIENT = ROLES = ("agent", "patient")
+AGENT, PATIENT = "agent", "patient"
 
 _NOT_EVENTS = ("aux", "aux:pass", "cop", "amod", "compound", "case", "mark", "fixed")
 _AUXILIARIES = word_set("be will shall would should can could may might must ought")

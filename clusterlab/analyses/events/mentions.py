@@ -33,7 +33,7 @@ _PLURALS |= {"thieves": "thief", "elves": "elf", "dwarves": "dwarf", "wolves": "
 _PLURALS |= {"mice": "mouse", "geese": "goose", "oxen": "ox"}
 _PARTICLES = word_set("de du la le van von der di da")
 _LOCATIVES = word_set("in at from into near through across round about towards toward")
-_COMPARING = word_set("like as than such though for what quite")
+_COMPARING = word_set("like as than such though for what quite being")
 _AGENT_ENDINGS = ("tor", "eer", "ist", "ian", "tress")
 _PLURAL_ENDING = re.compile("(?<=ss|ch|ro)es$")
 _QUOTE_MARKS = frozenset("\"'“”‘’")
@@ -45,6 +45,8 @@ _EPITHETS = word_set("old young little poor dear dearest good honest")
 _MINDLESS = word_set(
     "day morning evening night time moment while one voice voices eye eyes face heart lips nothing something thing"
 )
+_INDEFINITES = word_set("nothing something anything everything nobody anybody everybody none")
+_BEFORE_SURNAMES = word_set("mr mrs miss dr doctor judge captain colonel major general professor")
 _BEFORE_ADDRESS = frozenset(",\"'“‘.!?;") | {"oh", "o", "dear", "--", "—"}
 _AFTER_ADDRESS = frozenset(",.!?;:") | {"--", "—"}
 _OPENERS = frozenset("\"'“‘:([—") | {"--"}
@@ -83,7 +85,7 @@ def phrases_of(syntax: Syntax) -> list[Phrase]:
     surnames = {
         syntax.words[end - 1]
         for first, end in runs.items()
-        if end - first > 1 and syntax.words[first].rstrip(".") in ("mr", "mrs", "miss", "dr")
+        if end - first > 1 and syntax.words[first].rstrip(".") in _BEFORE_SURNAMES
     }
     found: list[Phrase] = []
     token = 0
@@ -232,8 +234,10 @@ def _capitalised(
     common = _is_title(name[-1]) or is_person_noun(_singular(syntax, end - 1)[0])
     article = _has_article(syntax, first, end)
     if titles:
+        # “Judge Miller” is a name, but “the Queen Mother” and “King Father” are not.
         polite = any(word in word_list("titles") for word in titles)
-        describes = common and len(name) == 1 and (article or not polite)
+        trade = gender_of_noun(name[-1]) == UNKNOWN
+        describes = common and len(name) == 1 and (article or not (polite or trade))
     else:
         describes = described or (common and (article or (len(name) == 1 and not surname)))
     if describes:
@@ -291,7 +295,8 @@ def _description(
     elif not person:
         # Things in the plural are kept so that *they* can mean them.
         marked = syntax.forms[end - 1][0].isupper() or noun.endswith(_AGENT_ENDINGS)
-        named = marked and relation in SUBJECTS and not noun.endswith(_ABSTRACT)
+        acts = relation in SUBJECTS or (end - first > 1 and relation in (*OBJECTS, "nmod:poss"))
+        named = marked and acts and not (noun.endswith(_ABSTRACT) or noun in _INDEFINITES)
         if not (_is_creature(noun) or named or (plural and relation in SUBJECTS + OBJECTS)):
             return None
     for token in modifiers:
@@ -300,9 +305,15 @@ def _description(
                 [token, *(t for t in syntax.children(token, "det", "nmod:poss") if t >= token - 3)]
             )
     article = syntax.words[first]
-    compared = article in ("a", "an") and syntax.word(first - 1) in _COMPARING
+    compared = article in ("a", "an") and _follows_comparison(syntax, first)
     generic = compared or article in ("every", "any", "no", "each", "such", "which", "what")
     return Phrase(DESCRIPTION, head, first, end, noun, gender, plural, person, generic=generic)
+
+
+def _follows_comparison(syntax: Syntax, article: int) -> bool:
+    """As in “like a king”, “being a widow” and “too busy a man”."""
+    graded = syntax.word(article - 2) in ("too", "so", "as", "how")
+    return syntax.word(article - 1) in _COMPARING or (graded and syntax.tags[article - 1] == "JJ")
 
 
 def _is_other_sense(syntax: Syntax, head: int, noun: str, modified: bool) -> bool:
@@ -311,6 +322,19 @@ def _is_other_sense(syntax: Syntax, head: int, noun: str, modified: bool) -> boo
         return not syntax.children(head, "det")
     return (noun in _NOT_ALONE and not modified) or (
         noun == "couple" and syntax.word(head + 1) == "of"
+    )
+
+
+def _is_shown_human(syntax: Syntax, name: Phrase) -> bool:
+    """As by “Ann, who” and “Ann, the cook”, but not by “the king of Spain, who”."""
+    after = name.end + (syntax.word(name.end) == ",")
+    if syntax.word(name.first - 1) in (*_LOCATIVES, "of", "on", "off"):
+        return False
+    nouns = syntax.children(name.head, "appos")
+    if syntax.relations[name.head] == "appos":
+        nouns.append(syntax.heads[name.head])
+    return syntax.word(after) in ("who", "whom") or any(
+        is_person_noun(syntax.words[noun]) for noun in nouns
     )
 
 
@@ -326,6 +350,9 @@ def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> 
             known.update((phrase.noun, words[0]))
         if syntax.words[phrase.head] in minded:
             known.add(phrase.noun)
+        if _is_shown_human(syntax, phrase):
+            acting[phrase.noun] += 1
+            embedded.add(phrase.noun)
         head = phrase.head
         while syntax.relations[head] == "conj" and syntax.heads[head] != ROOT:
             head = syntax.heads[head]
@@ -333,7 +360,10 @@ def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> 
         called = (
             before == "," and syntax.word(phrase.end + 1) in "\"”’'" and is_set_off(syntax, phrase)
         )
-        if acts or called or before in ("named", "called", "with", "dear"):
+        verb = syntax.heads[head]
+        told = before == "to" and verb != ROOT and syntax.lemmas[verb] in word_list("speech_verbs")
+        watched = before == "at" and syntax.word(phrase.first - 2) in _LOOKING
+        if acts or called or told or watched or before in ("named", "called", "with", "dear"):
             acting[phrase.noun] += 1
         elif before in _LOCATIVES and syntax.word(phrase.first - 2) not in _LOOKING:
             placed[phrase.noun] += 1

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from clusterlab.analyses.events.entities import Entity
+from clusterlab.analyses.events.evidence import gender_evidence
 from clusterlab.analyses.events.gender import CLOSE, FEMALE, MALE, OPPOSITE, UNKNOWN, prevailing
-from clusterlab.analyses.events.mentions import NAME, PRONOUN, Phrase
+from clusterlab.analyses.events.mentions import NAME, Phrase
 from clusterlab.analyses.events.syntax import SUBJECTS, Syntax
 
 _SPELT_OUT = {"dr": "doctor", "capt": "captain", "col": "colonel", "prof": "professor"}
@@ -19,7 +20,6 @@ _EXCLUSIVE = (_MARRIED, _UNMARRIED, _ROYAL | {"sir", "lord"})
 _KIN = frozenset(("aunt", "uncle", "cousin"))
 _DOMINANT = 3
 _EVIDENCE = 4 * CLOSE
-_NEAR = 30
 
 
 class _Form(NamedTuple):
@@ -37,7 +37,9 @@ def named_entities(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[Phrase, En
     """Whom each name stands for. A short form that fits several people stays on its own."""
     names = {phrase: _form(phrase) for phrase in phrases if phrase.kind == NAME}
     counts = Counter(names.values())
-    cues = _gender_cues(syntax, phrases)
+    cues: dict[_Form, Counter[str]] = {}
+    for name, gender, count in gender_evidence(syntax, phrases):
+        cues.setdefault(names[name], Counter())[gender] += count
     together = Counter(
         frozenset((names[one], names[other]))
         for one, other in pairwise(names)
@@ -133,29 +135,3 @@ def _likeliest(
     if len(ranked) == 1 or (ranked and fitting[ranked[0]] >= _DOMINANT * fitting[ranked[1]]):
         return ranked[0]
     return None
-
-
-def _gender_cues(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[_Form, Counter[str]]:
-    """Pronouns that follow a name so closely that they hardly can mean anyone else.
-
-    Counted over the whole story first, they keep one early mistake from fixing a gender.
-    """
-    cues: dict[_Form, Counter[str]] = {}
-    singular = [p for p in phrases if not p.plural and p.noun not in ("it", "i", "you")]
-    for name, following in pairwise(singular):
-        if name.kind != NAME or following.gender == UNKNOWN or following.head - name.end > _NEAR:
-            continue
-        between = syntax.forms[name.end : following.head]
-        if following.kind != PRONOUN or {*between} & {*'"“”‘'}:
-            continue
-        word, subject = syntax.words[following.head], syntax.relations[name.head] in SUBJECTS
-        same = syntax.sentence[name.head] == syntax.sentence[following.head]
-        owns = syntax.relations[following.head] == "nmod:poss" or word.endswith("self")
-        if subject and same and owns:
-            weight = 2 * CLOSE
-        elif (subject and word in ("he", "she")) or (subject and owns):
-            weight = CLOSE
-        else:
-            continue
-        cues.setdefault(_form(name), Counter())[following.gender] += weight
-    return cues

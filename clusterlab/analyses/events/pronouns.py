@@ -6,54 +6,66 @@ from itertools import islice
 
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import CLOSE, OPPOSITE, UNKNOWN
+from clusterlab.analyses.events.gender import CLOSE, OPPOSITE, UNKNOWN, is_settled
 from clusterlab.analyses.events.mentions import NAME, PRONOUN, Phrase, is_person_noun
+from clusterlab.analyses.events.syntax import SUBJECTS
 from clusterlab.bundled import word_list
 from clusterlab.text.parsers.parse import ROOT
 
 Cues = dict[str, float]
 
 WEIGHTS: Cues = {
-    "addressee": -2.1,
-    "described once": 0.3,
+    "addressee": -1.8,
+    "described by this phrase": 0.9,
+    "described once": 0.1,
     "distance": -0.3,
-    "doubtful person": -1.4,
-    "first named ahead": -0.1,
-    "gender opposed": -3.6,
-    "gender stated": 1.6,
-    "gender suggested": 1.3,
+    "doubtful person": -1.0,
+    "first named ahead": -0.2,
+    "followed by who": 0.6,
+    "gender opposed": -3.2,
+    "gender stated": 1.3,
+    "gender suggested": 1.1,
     "generic": -1.0,
-    "has such a relative": 1.7,
-    "in the same clause": -2.9,
+    "has such a relative": 1.8,
+    "in the same clause": -2.8,
     "is a relative already": -1.3,
-    "last as part of a phrase": -0.7,
-    "last as pronoun": 1.0,
-    "listener": -0.7,
-    "mentions": 0.5,
-    "named ahead": 0.3,
+    "last as I or you": -0.9,
+    "last as part of a phrase": -0.6,
+    "last as pronoun": 0.7,
+    "listener": -0.3,
+    "mentions": 0.3,
+    "named ahead": 0.5,
+    "named in the verb's complement": -3.0,
     "named in the words said": -3.0,
-    "namings": 0.0,
-    "nobody": -2.1,
-    "noun in this sentence": 1.0,
-    "noun subject of the last sentence": 0.8,
-    "only in speech": -0.5,
-    "pronoun in this sentence": 1.0,
-    "rank": -1.0,
-    "right before a reflexive": 4.1,
-    "salience": 0.8,
-    "speaker": -3.3,
-    "spoke last": -2.0,
-    "spoken of": 0.6,
-    "subject of a lesser clause": -0.3,
+    "named later in the sentence": -0.7,
+    "named, or as good as": 0.4,
+    "namings": -0.2,
+    "namings, before a run": 0.5,
+    "nobody": -2.4,
+    "noun in this sentence": 1.1,
+    "noun subject of the last sentence": 0.5,
+    "only in speech": -0.6,
+    "opens its sentence": 0.7,
+    "pronoun in this sentence": 0.9,
+    "rank": -0.9,
+    "right before a reflexive": 4.2,
+    "right before and his": 2.0,
+    "salience": 0.9,
+    "salience, by nouns": -0.4,
+    "speaker": -3.1,
+    "spoke last": -1.8,
+    "spoken of": 0.7,
+    "subject of a lesser clause": -0.2,
     "subject of the clause above": 0.6,
-    "subject to this object": -5.9,
-    "subject to this other": -0.6,
+    "subject to this object": -5.8,
+    "subject to this other": -1.0,
     "subject to this owner": 0.4,
-    "subject to this owner, as a noun": 0.6,
-    "subject to this reflexive": 4.9,
+    "subject to this owner, as a noun": 0.2,
+    "subject to this owner, as who": 1.7,
+    "subject to this reflexive": 5.1,
     "topic": 0.5,
     "topic, as a noun": 0.6,
-    "was spoken to": 0.2,
+    "was spoken to": 0.3,
 }
 """What each cue adds to a candidate's score, from `benchmarks/litbank.py dev --fit`."""
 
@@ -62,6 +74,9 @@ _PLURAL_REACH = 150
 _NEUTER_REACH = 50
 _PAIR = 0.7
 _QUOTE_REACH = 100
+_LONG_RUN = 10
+_STANDING = 3
+"""A description that acts this often in a story does the work of a name."""
 
 
 def candidates(
@@ -73,6 +88,8 @@ def candidates(
     """
     opposite = OPPOSITE[phrase.gender]
     placed = [*_in_grammar(discourse, phrase), *_in_conversation(discourse, phrase, answered)]
+    placed += _named_later(discourse, phrase)
+    run = math.log(min(_run_ahead(discourse, phrase), _LONG_RUN) + 1)
     # “The king struck him” never means that he struck himself.
     direct = discourse.syntax.relations[phrase.head] == "obj"
     barred = [entity for entity, cue in placed if direct and cue == "subject to this object"]
@@ -80,11 +97,14 @@ def candidates(
         e
         for e in discourse.recent()
         if not (e.plural or e.label or e.stated == opposite or e in barred)
+        and not (e.stated == UNKNOWN and is_settled(e.votes, opposite))
     )
     yield None, {"nobody": 1}
     ranked = list(islice(possible, _CANDIDATES))
     for rank, entity in enumerate(ranked):
         cues = _presence(discourse, phrase, entity, rank) | _nature(phrase, entity)
+        # A story stays long only with those whom it often names.
+        cues["namings, before a run"] = run * cues["namings"] / 3
         yield entity, cues | {cue: 1 for bearer, cue in placed if bearer is entity}
     ahead = discourse.name_ahead(phrase.head)
     if ahead and ahead.stated != opposite and ahead not in ranked:
@@ -101,6 +121,7 @@ def _nature(phrase: Phrase, entity: Entity) -> Cues:
         "gender opposed": max(-lead, 0),
         "doubtful person": not entity.person and not same,
         "namings": math.log(min(entity.namings, 20) + 1),
+        "named, or as good as": entity.person and (entity.named or entity.namings >= _STANDING),
         "generic": bool(entity.spelt_out and entity.spelt_out.generic),
         "described once": not entity.named and len(entity.phrases) == 1,
         "mentions": math.log(min(len(entity.phrases), 30) + 1),
@@ -123,6 +144,7 @@ def _presence(discourse: Discourse, phrase: Phrase, entity: Entity, rank: int) -
         "is a relative already": is_person_noun(owned) and relative,
         "right before a reflexive": last.end == token and syntax.words[token].endswith("self"),
         "salience": math.log(discourse.salience(entity, token) + 0.02),
+        "salience, by nouns": math.log(discourse.noun_salience(entity, token) + 0.02),
         "distance": math.log(abs(token - last.head) + 3),
         "rank": math.log(rank + 1),
         "subject of a lesser clause": earlier_subject and lesser,
@@ -131,6 +153,11 @@ def _presence(discourse: Discourse, phrase: Phrase, entity: Entity, rank: int) -
         "last as pronoun": pronoun,
         "pronoun in this sentence": pronoun and not sentences,
         "noun in this sentence": last.kind != PRONOUN and not sentences,
+        "described by this phrase": last.kind != PRONOUN and syntax.is_under(token, last.head),
+        "followed by who": sentences < 2 and "who" in syntax.words[last.end : last.end + 2],
+        "opens its sentence": sentences < 2
+        and last.first - syntax.bounds[syntax.sentence[last.head]] < 2,
+        "last as I or you": bool(quote) and last.noun in ("i", "you"),
         "spoken of": bool(quote and discourse.around[last.head]),
         "only in speech": not quote and not entity.narrated,
     }
@@ -145,6 +172,9 @@ def _in_grammar(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity |
         for subject in syntax.subjects(verb) if role != "subject" else ():
             kind = _if_noun(discourse, subject) if role == "owner" else ""
             yield referent(subject), f"subject to this {role}{kind}"
+        if role == "owner" and "who" in syntax.lemmas_under(verb, *SUBJECTS):
+            for entity in discourse.referents_of(syntax.subjects(verb)):
+                yield entity, "subject to this owner, as who"
         for entity in discourse.clause_subjects(verb):
             yield entity, "subject of the clause above"
         if role in ("subject", "object"):
@@ -154,6 +184,8 @@ def _in_grammar(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity |
             yield referent(syntax.heads[verb]), "in the same clause"
     if role == "owner" and syntax.relations[head] == "appos":
         yield referent(syntax.heads[head]), "in the same clause"
+    if role == "owner" and syntax.word(token - 1) == "and" and is_person_noun(syntax.words[head]):
+        yield referent(token - 2), "right before and his"
     if not discourse.around[token] and (topic := discourse.topic(token)) is not None:
         yield referent(topic), "topic" + _if_noun(discourse, topic)
     yield discourse.name_ahead(token), "named ahead"
@@ -176,6 +208,36 @@ def _in_conversation(
         yield answered.addressee, "was spoken to"
 
 
+def _named_later(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity | None, str]]:
+    """In “he learnt that Tom had left”, he is not Tom."""
+    syntax, token = discourse.syntax, phrase.head
+    governs = discourse.role(token) == "subject"
+    told = syntax.children(syntax.heads[token], "ccomp", "xcomp", "obj") if governs else []
+    for name in discourse.coming(token):
+        if syntax.sentence[name.head] != syntax.sentence[token]:
+            break
+        if name.kind == NAME and discourse.around[name.head] is discourse.around[token]:
+            entity = discourse.named[name].final
+            if entity is not discourse.name_ahead(token):
+                yield entity, "named later in the sentence"
+            if any(top > token and syntax.is_under(name.head, top) for top in told):
+                yield entity, "named in the verb's complement"
+
+
+def _run_ahead(discourse: Discourse, phrase: Phrase) -> int:
+    """How often the pronoun recurs before a noun that it could stand for becomes a subject."""
+    count = 0
+    for other in discourse.coming(phrase.head):
+        if discourse.around[other.head] is not discourse.around[phrase.head] or other.plural:
+            continue
+        fits = other.person and other.gender != OPPOSITE[phrase.gender]
+        if other.kind == PRONOUN:
+            count += other.noun == phrase.noun
+        elif fits and discourse.role(other.head) == "subject":
+            break
+    return count
+
+
 def _if_noun(discourse: Discourse, token: int) -> str:
     """A noun is surer ground than a pronoun, which may itself have been misread."""
     phrase = discourse.phrase_at.get(token)
@@ -189,7 +251,12 @@ def score(cues: Cues) -> float:
 
 def gendered(discourse: Discourse, phrase: Phrase, answered: Turn | None) -> Entity | None:
     """Whom a *he* or *she* means. None for someone not yet mentioned."""
-    return max(candidates(discourse, phrase, answered), key=lambda pair: score(pair[1]))[0]
+    odds = {e: math.exp(score(cues)) for e, cues in candidates(discourse, phrase, answered)}
+    total = sum(odds.values())
+    for entity, own in odds.items():
+        if entity:
+            entity.chances[phrase.gender] = entity.chances.get(phrase.gender, 0) + own / total
+    return max(odds, key=odds.__getitem__)
 
 
 def plural(discourse: Discourse, phrase: Phrase) -> list[Entity]:

@@ -15,7 +15,7 @@ from clusterlab.text.parsers.parse import Parse
 
 __all__ = ["RULES", "Character", "Event", "Mention", "Story", "story_of"]
 
-RULES = 1
+RULES = 2
 """Raise it when the rules or their word lists would give another story from the same parse."""
 
 _NONE: Mapping[str, str] = MappingProxyType({})

@@ -85,14 +85,17 @@ class Syntax:
         """The lemmas of a token's dependents with any of these relations."""
         return [self.lemmas[token] for token in self.children(head, *relations)]
 
+    def is_under(self, token: int, ancestor: int) -> bool:
+        """Whether a token is the ancestor or hangs from it, however indirectly."""
+        while token not in (ROOT, ancestor):
+            token = self.heads[token]
+        return token == ancestor
+
     def make_subject(self, noun: int, verb: int) -> None:
         """Overrule the parser, which often takes the king in “said the king” for an object."""
         for other in self.children(verb, *SUBJECTS):
             self.relations[other] = "dep"
-        ancestor = verb
-        while ancestor not in (ROOT, noun):
-            ancestor = self.heads[ancestor]
-        if ancestor == noun:
+        if self.is_under(verb, noun):
             self.make_root(verb)
         self._attach(noun, verb, "nsubj")
         self.tags[verb] = self.tags[verb] if self.tags[verb] in ("VBZ", "VBP") else "VBD"
