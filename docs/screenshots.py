@@ -37,6 +37,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--word", default="england")
     parser.add_argument("--pages", default="Overview,Compare", help="PAGE or PAGE:TAB, or all")
+    parser.add_argument("--slices", nargs="*", default=[], help="those to compare")
     parser.add_argument("--theme", default="Light")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
@@ -53,7 +54,8 @@ def main() -> None:
         window.set_theme(options.theme)
         for wanted in PAGES if options.pages == "all" else options.pages.split(","):
             name, _, tab = wanted.partition(":")
-            window.go(name)
+            cells = [(one, "word2vec-sg") for one in options.slices] * (name == "Compare")
+            window.go(name, cells)
             tabs = window.pages[name].findChild(QTabWidget)
             every = (
                 range(tabs.count()) if tabs and (options.pages == "all" or tab == "all") else None

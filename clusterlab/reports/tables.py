@@ -113,6 +113,8 @@ def frame(rows: Sequence[dict[str, Any]], name: str) -> pd.DataFrame:
     for column in made.columns:
         if column in _WHOLE:
             made[column] = made[column].astype("Int64" if made[column].isna().any() else "int64")
+        elif column == "significant" and TABLES[name].analysis:
+            made[column] = made[column].astype("boolean")
         elif column in _TEXT:
             made[column] = made[column].astype(object).where(made[column].notna(), "").astype(str)
         elif made[column].isna().all():

@@ -7,6 +7,9 @@ from clusterlab.project.choices import Choices
 from clusterlab.project.settings import Settings
 from clusterlab.reports.grids import Grid
 
+SHARED = "=shared"
+"""In place of a model: what several have in common. No attached vectors can have this name."""
+
 
 @dataclass(frozen=True)
 class Preview:

@@ -1,21 +1,27 @@
 """Single words: why they are clustered, their neighbours and their sentences."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from clusterlab.analyses.health import is_sound
 from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.embeddings.vectors import unit
 from clusterlab.errors import ClusterLabError, counted
+from clusterlab.project.folder import Json
+from clusterlab.project.results import Results
 from clusterlab.reports import tables
 from clusterlab.reports.grids import Grid
 from clusterlab.text.concordance import concordance
 from clusterlab.text.lists import read_spellings, read_words
 from clusterlab.text.tokeniser import as_word
+from clusterlab.views.answers import SHARED
 from clusterlab.views.opened import MOST_ROWS, results_of
 
-_NEIGHBOURS, _LINES = 8, 1_000
+_NEIGHBOURS, _LINES = 10, 1_000
+_KINDS = {"nearest_adjectives": ADJ, "nearest_proper_nouns": PROPN}
 
 
 def word_list(project: str, slice: str | None, selected_only: bool) -> Grid:
@@ -63,28 +69,59 @@ def look_up(project: str, typed: str) -> str:
     raise ClusterLabError(f"“{typed}” does not occur in these slices.{hint}")
 
 
-def neighbours(project: str, word: str, model: str | None) -> Grid:
-    """A word's nearest selected adjectives and proper nouns in each slice and model."""
+def _nearest(results: Results, run: Json, word: str) -> Json:
+    """One row: a word's nearest selected words of each kind, or why it has none."""
+    text = results.text(run["slice"])
+    count = int(text.counts[text.rows[word]]) if word in text.rows else 0
+    row = {name: run[name] for name in ("slice", "model", "warnings")} | {
+        "word": word,
+        "count": count,
+    }
+    clustering = results.clustering(run["slice"], run["model"]) if count else None
+    if not (clustering and word in clustering.vectors.rows):
+        return row | {"lacking": "(too rare for a vector)" if count else "(does not occur)"}
+    cuts, vectors = clustering.cuts, clustering.vectors
+    order = np.argsort(-unit(vectors.of(cuts.words)) @ unit(vectors.of([word]))[0])
+    for column, kind in _KINDS.items():
+        near = [cuts.words[i] for i in order[cuts.kinds[order] == kind][: _NEIGHBOURS + 1]]
+        row[column] = [other for other in near if other != word][:_NEIGHBOURS]
+    return row
+
+
+def _shared(rows: list[Json]) -> Json:
+    """One slice's rows as one: the neighbours that two or more sound models have."""
+    sound = [row for row in rows if "lacking" not in row and is_sound(row["warnings"])]
+    merged = (sound or rows)[0] | {"model": counted(len(sound), "model")}
+    merged["warnings"] = (
+        "one_document" * ("one_document" in merged["warnings"]) if sound else merged["warnings"]
+    )
+    for column in _KINDS if "lacking" not in merged else ():
+        votes = Counter(word for row in sound for word in row[column])
+        merged[column] = [f"{word} ({n})" for word, n in votes.most_common() if n > 1] or [
+            "(none shared)"
+        ]
+    return merged
+
+
+def neighbours(project: str, word: str, model: str | None, beside: str = "") -> Grid:
+    """The nearest adjectives and proper nouns of a word, and perhaps of a second, in each slice."""
     results, rows = results_of(project), []
-    for run in results.rows("runs"):
-        if run["repeat"] or "max_share" not in run or model not in (None, run["model"]):
-            continue
-        text = results.text(run["slice"])
-        count = int(text.counts[text.rows[word]]) if word in text.rows else 0
-        row = {name: run[name] for name in ("slice", "model", "warnings")} | {"count": count}
-        clustering = results.clustering(run["slice"], run["model"]) if count else None
-        if clustering and word in clustering.vectors.rows:
-            cuts, vectors = clustering.cuts, clustering.vectors
-            cosines = unit(vectors.of(cuts.words)) @ unit(vectors.of([word]))[0]
-            order = np.argsort(-cosines)
-            for column, kind in (("nearest_adjectives", ADJ), ("nearest_proper_nouns", PROPN)):
-                near = [cuts.words[i] for i in order[cuts.kinds[order] == kind][: _NEIGHBOURS + 1]]
-                row[column] = ", ".join([other for other in near if other != word][:_NEIGHBOURS])
-        else:
-            row["nearest_adjectives"] = "(too rare for a vector)" if count else "(does not occur)"
-        rows.append(row)
-    columns = ("slice", "model", "count", "nearest_adjectives", "nearest_proper_nouns", "warnings")
-    return Grid({column: [row.get(column, "") for row in rows] for column in columns})
+    words = list(dict.fromkeys([word, look_up(project, beside)])) if beside else [word]
+    for name in results.finished:
+        runs = [r for r in results.rows("runs", only=name) if not r["repeat"] and "max_share" in r]
+        for one in words:
+            own = [
+                _nearest(results, run, one) for run in runs if model in (None, SHARED, run["model"])
+            ]
+            rows += [_shared(own)] if own and model == SHARED else own
+    for row in rows:
+        row |= {column: ", ".join(row.get(column, ())) for column in _KINDS}
+        row["nearest_adjectives"] = row.get("lacking", row["nearest_adjectives"])
+    columns = ["slice", *["word"] * (len(words) > 1), "model", "count", *_KINDS, "warnings"]
+    note = f"In brackets: the models that have it among the nearest {_NEIGHBOURS}." * (
+        model == SHARED
+    )
+    return Grid({column: [row[column] for row in rows] for column in columns}, note)
 
 
 def lines(

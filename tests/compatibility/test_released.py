@@ -10,6 +10,7 @@ from made import rows
 
 import clusterlab
 from clusterlab.cli import main
+from clusterlab.project.further.settings import KINDS
 from clusterlab.project.schema import TABLES
 
 HERE = Path(__file__).parent
@@ -19,6 +20,8 @@ RELEASED = json.loads((HERE / "released.json").read_text())
 def test_names_settings_and_columns():
     assert all(getattr(clusterlab, name) for name in RELEASED["names"].split())
     assert set(RELEASED["settings"].split()) <= set(clusterlab.Settings().to_json())
+    for name, keywords in RELEASED["keywords"].items():
+        assert set(keywords.split()) <= set(KINDS[name].options())
     for name, columns in RELEASED["columns"].items():
         assert set(columns.split()) <= set(TABLES[name].columns)
 
@@ -45,4 +48,7 @@ def test_a_project_of_each_format_opens_whole(archive, tmp_path):
             for column, value in then.items():
                 assert now[column] == value or float(now[column]) == pytest.approx(float(value))
     assert "first" in set(project.table("clusters")["cluster_name"])
+    assert {"associations", "event_odds", "word_rankings"} <= set(project.table_names)
+    assert project.table("characters")["corrected"].any()
+    assert project.export(tmp_path / "now", "html")[0].read_text("utf-8").count("<h2>") == 9
     assert project.vectors("1850s", "glove", repeat=1).vector_size == 4

@@ -139,7 +139,7 @@ def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp
     pretrained = (tmp_path / "v" / "1850s" / "glove.txt").rename(tmp_path / "elsewhere.txt")
     (tmp_path / "kinds.csv").write_text("".join(f"{word},hers\n" for word in MADE.hers))
     corpus = gendered.parent / "texts"
-    clusterlab.run(corpus, copy, models="glove", repeats=2, epochs=15, dim=32)
+    clusterlab.run(corpus, copy, models="glove", repeats=2, dim=32)
     assert set(clusterlab.open_project(copy).table("associations")["model"]) == {"glove"}
     project = clusterlab.associate(
         copy,
@@ -161,7 +161,7 @@ def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp
     pretrained.unlink()
     assert "Removed 0.0" not in cli("store", copy, "--clear").stdout
     kept = stored(copy)
-    clusterlab.run(corpus, copy, models="glove", repeats=2, epochs=15, dim=32)
+    clusterlab.run(corpus, copy, models="glove", repeats=2, dim=32)
     assert (tables_in(copy / "results"), stored(copy)) == (before, kept)
     assert "Associations: men and women" in project.export(tmp_path, "html")[0].read_text("utf-8")
 

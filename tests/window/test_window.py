@@ -43,6 +43,13 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     }
     for nearest in word.neighbours.model.grid.columns["nearest_adjectives"]:
         assert themes.theme_of[nearest.split(",")[0]] == themes.theme_of[user.session.word]
+    other = themes.themes[0][0][0] if themes.theme_of[user.session.word] else themes.themes[1][0][0]
+    word.model.setCurrentIndex(1)
+    user.type(word.beside, other)
+    user.settle()
+    shared = word.neighbours.model.grid.columns
+    assert shared["word"] == [user.session.word, other] * 2
+    assert themes.theme_of[shared["nearest_adjectives"][1].split()[0]] == themes.theme_of[other]
     user.click(user.page("Tables").buttons["csv"], tmp_path / "exported")
     user.settle()
     assert tables_in(tmp_path / "exported") == tables_in(finished / "results")

@@ -11,7 +11,7 @@ from clusterlab.views.answers import Outline
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split
+from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split, tick_box
 from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
@@ -58,11 +58,19 @@ class AssociationsPage(FurtherPage):
             Table(session, "bias by slice"),
         )
         self.trend_table.hide()
+        self.all_models = tick_box("All models")
+        self.all_models.clicked.connect(self._follow_list)
         numbers = button(
             "Numbers", lambda: self.trend_table.setVisible(self.trend_table.isHidden())
         )
         controls = row(
-            *(self.followed, button("Show", self._follow_list), numbers, self.trend.save_button()),
+            *(
+                self.followed,
+                button("Show", self._follow_list),
+                self.all_models,
+                numbers,
+                self.trend.save_button(),
+            ),
             grow=self.followed,
         )
         over_time = split((self.trend, 3), (self.trend_table, 2))
@@ -130,7 +138,6 @@ class AssociationsPage(FurtherPage):
             if not self.followed.text():
                 self.followed.setText(followed[0] if followed else "appearance")
             self._ask()
-            self._follow_list()
 
         self.session.ask(self, "associations:places", self.pair.value, done=arrived)
 
@@ -151,10 +158,14 @@ class AssociationsPage(FurtherPage):
             self.caveats.say(" ".join(caveats), "warning")
 
         self.session.ask(self, "associations:tables", done=arrived, **where)
+        self._follow_list()
 
     def _follow_list(self) -> None:
         followed, pair, table = self.followed.text().strip(), self.pair.value, self.trend_table
-        self.trend.draw(chart("bias_trend", pair=pair, followed=followed) if followed else None)
+        only = None if self.all_models.isChecked() else self.model.value
+        self.trend.draw(
+            chart("bias_trend", pair=pair, followed=followed, only=only) if followed else None
+        )
         table.show_error("")
         if followed:
             self.session.ask(

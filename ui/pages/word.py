@@ -4,8 +4,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
+from clusterlab.embeddings.models import label
 from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import Outline
+from clusterlab.views.answers import SHARED, Outline
 
 from ..runner import Runner
 from ..session import Session
@@ -13,7 +14,7 @@ from ..widgets.basics import Banner, Choice, button, column, panel, split
 from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
-from .page import ResultsPage, offer_models, offer_slices
+from .page import ResultsPage, offer_slices
 
 
 class WordPage(ResultsPage):
@@ -31,8 +32,12 @@ class WordPage(ResultsPage):
             Choice("Slice", self._ask_lines),
         )
         look_up = button("Look up", self._typed)
-        self.neighbours = Table(session, "neighbours", self.entry, look_up, self.model)
-        self.neighbours.picked.connect(lambda picked: self._lines_of(picked["slice"]))
+        self.beside = QLineEdit(placeholderText="Beside another word", clearButtonEnabled=True)
+        self.beside.setAccessibleName("A second word to compare")
+        self.beside.setFixedWidth(180)
+        self.beside.editingFinished.connect(self._ask_neighbours)
+        self.neighbours = Table(session, "neighbours", self.entry, look_up, self.beside, self.model)
+        self.neighbours.picked.connect(self._picked)
         self.frequency = FigureView(session, "Frequency by slice")
         self.frequency.chosen.connect(self._lines_of)
         self.lines = Concordance(session, self.slice)
@@ -53,7 +58,8 @@ class WordPage(ResultsPage):
 
     def refresh(self, outline: Outline) -> None:
         """Ask for everything about the selected word."""
-        offer_models(self.model, outline, "All models")
+        models = [(label(model), model) for model in outline.models]
+        self.model.offer([("Each model", None), ("What models share", SHARED), *models])
         offer_slices(self.slice, outline.tagged, "All slices")
         word = self.session.word
         self.entry.setText(word)
@@ -83,12 +89,17 @@ class WordPage(ResultsPage):
             self.session.ask(
                 table,
                 "words:neighbours",
-                *(self.session.word, self.model.value),
+                *(self.session.word, self.model.value, self.beside.text().strip()),
                 done=lambda grid: table.show_grid(
                     grid, "Neighbours appear once a slice is trained."
                 ),
                 failed=table.show_error,
             )
+
+    def _picked(self, row: dict[str, Any]) -> None:
+        self.tabs.setCurrentIndex(0)
+        self.slice.select(row["slice"])
+        self.lines.look_up(row.get("word", self.session.word), row["slice"])
 
     def _lines_of(self, slice: str) -> None:
         self.tabs.setCurrentIndex(0)

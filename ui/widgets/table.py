@@ -34,6 +34,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WIDEST = {
     "document": 280,
     "name": 140,
+    "slice": 170,
     "event": 240,
     "nearest_adjectives": 370,
     "nearest_proper_nouns": 370,

@@ -121,6 +121,8 @@ class Scope:
             for place in np.argsort(to_b - to_a, kind="stable").tolist():
                 word, bias = words[place], float(to_a[place] - to_b[place])
                 entry, counts = entries[word], counted.get(word, {})
+                interval = _bounds(bounds, place)
+                backed = _backed(bias, counts | interval, "q", trained) if counts else None
                 yield {
                     "model": trained.model,
                     "word": word,
@@ -130,10 +132,10 @@ class Scope:
                     "cos_a": float(to_a[place]),
                     "cos_b": float(to_b[place]),
                     "bias": bias,
-                    **_bounds(bounds, place),
+                    **interval,
                     **_spread(seeds[:, place]),
                     **counts,
-                    "significant": _backed(bias, counts, "q", trained) if counts else None,
+                    "significant": backed,
                     "in_group": word in own,
                     "warnings": trained.warnings,
                 }
@@ -152,7 +154,7 @@ class Scope:
                 row["bias"] = bias = float(poles.bias(words).mean())
                 row |= _bounds(poles.intervals(poles.points(words).mean(axis=0)[None]), 0)
                 row |= _spread(self._over_seeds(trained, words).mean(axis=1)) | counts
-                row["significant"] = _backed(bias, counts, "p", trained) if counts else None
+                row["significant"] = _backed(bias, row, "p", trained) if counts else None
             yield row | {"status": status, "warnings": trained.warnings}
 
     def _sums(self, near: Array, words: Sequence[str]) -> Array:
@@ -269,11 +271,13 @@ def _spread(biases: Array) -> Row:
     return {"seeds_low": min(known), "seeds_high": max(known)} if len(known) > 1 else {}
 
 
-def _backed(bias: float, counts: Row, measure: str, trained: Trained) -> bool:
-    """Whether the counts lean the same way beyond chance, and the vectors mean something."""
+def _backed(bias: float, evidence: Row, measure: str, trained: Trained) -> bool:
+    """Whether the counts lean the same way beyond chance, any interval leaves out 0, and the
+    vectors mean something."""
     return bool(
-        counts[measure] is not None
-        and counts[measure] <= ALPHA
-        and counts["pmi_bias"] * bias > 0
+        evidence[measure] is not None
+        and evidence[measure] <= ALPHA
+        and evidence["pmi_bias"] * bias > 0
+        and evidence.get("low", bias) * evidence.get("high", bias) > 0
         and is_sound(trained.warnings)
     )

@@ -63,7 +63,7 @@ def associate(
         request["groups"][0][0] = f"{name} ({number})"
     request = _answered(request, results, scheduler, tell)
     kept = [
-        one if one["parts"] else _renewed(one, results, scheduler, tell)
+        one if _is_whole(one, scheduler) else _renewed(one, results, scheduler, tell)
         for one in earlier
         if pair_of(one) != pair_of(request)
     ]
@@ -88,6 +88,11 @@ def _renewed(request: Json, results: Results, scheduler: Scheduler, tell: Listen
     except ClusterLabError as error:
         tell(Event("warning", f"No associations for {' and '.join(pair_of(request))}. {error}"))
         return request | {"parts": [], "error": str(error)}
+
+
+def _is_whole(request: Json, scheduler: Scheduler) -> bool:
+    entries = [Entry(part["entry"]) for part in request["parts"]]
+    return bool(entries) and all(map(scheduler.store.has, entries))
 
 
 def _is_namesake(first: Json, second: Json) -> bool:
@@ -234,8 +239,14 @@ def _answered(request: Json, results: Results, scheduler: Scheduler, tell: Liste
             f"No slice has both groups: in {where}, {reason}. A group is men, women, a file with a "
             "word on each line, or words with commas between them."
         )
-    for where, reason in reasons.items():
-        tell(Event("warning", f"No bias in {where}: {reason}."))
+    if reasons:
+        where, reason = next(iter(reasons.items()))
+        detail = (
+            f". In {where}, {reason}; association_coverage gives every reason"
+            if len(reasons) > 1
+            else f": {reason}"
+        )
+        tell(Event("warning", f"No bias in {listed(reasons, 24)}{detail}."))
     parts = [place | {"entry": job.entry} for place, job in zip(places, jobs, strict=True)]
     parts += [
         _untrained(request, results, n, scheduler)

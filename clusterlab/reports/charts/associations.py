@@ -103,10 +103,18 @@ def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: 
 
 
 def bias_trend(
-    canvas: Canvas, results: Results, pair: Pair, followed: str | Sequence[Sequence[str]]
+    canvas: Canvas,
+    results: Results,
+    pair: Pair,
+    followed: str | Sequence[Sequence[str]],
+    only: str | None = None,
 ) -> None:
-    """A list's bias in each slice under each model, and under it the same from counts."""
+    """A list's bias in each slice under one model or all, and under it the same from counts."""
     everything = associations.trend(results, pair, followed)
+    styled = list(dict.fromkeys(row["model"] for row in everything))
+    everything = [
+        r for r in everything if only in (None, r["model"]) or r["model"] not in results.models
+    ] or everything
     rows = [row for row in everything if row["status"] == "ok"]
     if not rows:
         return canvas.nothing(f"There is no bias to show: {everything[0]['status']}.")
@@ -117,7 +125,7 @@ def bias_trend(
     in_order = not results.settings.slice_by.startswith("column:")
     handles = []
     for number, model in enumerate(models):
-        colour, marker = model_style(model, models)
+        colour, marker = model_style(model, styled)
         handles.append(
             Line2D([], [], color=colour, marker=marker, markersize=4, label=short(label(model)))
         )
@@ -157,7 +165,7 @@ def bias_trend(
     )
     canvas.footnote(
         f"{short(rows[0]['list'], 40)}. Above 0: towards {short(pair[0])}; below: {short(pair[1])}.",
-        "Filled: counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words.",
+        "Filled: the interval leaves out 0, and counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words.",
         "Thick bars: range over seeds." * any("seeds_low" in row for row in rows),
         "×: collapsed or untrained vectors." * (not all(is_sound(row["warnings"]) for row in rows)),
         "Some slices are mostly one document."

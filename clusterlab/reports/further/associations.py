@@ -21,7 +21,8 @@ from clusterlab.text.lists import named_list
 Pair = tuple[str, str]
 BACKED = "*"
 LEGEND = (
-    f"{BACKED}: counts in the text lean the same way, at a false discovery rate of 5%. "
+    f"{BACKED}: counts in the text lean the same way, at a false discovery rate of 5%, and the "
+    "bias does not hang on a few of the groups' words. "
     "A word without it may be noise."
 )
 
@@ -49,7 +50,11 @@ def rows(
 
 
 def top_grid(
-    results: Results, pair: Pair, slice: str | None = None, model: str | None = None
+    results: Results,
+    pair: Pair,
+    slice: str | None = None,
+    model: str | None = None,
+    slices: bool = True,
 ) -> Grid:
     """The top adjectives: of one slice with a column for each model, or the other way round."""
     across = "model" if slice else "slice"
@@ -57,6 +62,7 @@ def top_grid(
     tops = rows(results, pair, "association_top", slice, model)
     usable = [row for row in coverage if row["status"] == "ok"]
     if not slice:
+        usable = [row for row in usable if slices or row["slice"] not in results.slices]
         usable.sort(key=lambda row: row["slice"] in results.slices)
     columns: dict[str, list[object]] = {"leans to": [], "rank": []}
     titles = [
@@ -146,9 +152,15 @@ def agreement_grid(results: Results, pair: Pair, slice: str) -> Grid:
     )
 
 
-def weat_grid(results: Results, pair: Pair, slice: str | None = None) -> Grid:
-    """The tests, and those that were refused."""
-    tests = rows(results, pair, "weat", slice)
+def weat_grid(results: Results, pair: Pair) -> Grid:
+    """The tests, and then each refusal once."""
+    every = rows(results, pair, "weat")
+    refused = {
+        (r["slice"], r["status"]): r | {"model": "", "warnings": ""}
+        for r in every
+        if r["status"] != "ok"
+    }
+    tests = [row for row in every if row["status"] == "ok"] + list(refused.values())
     note = ""
     if tests:
         note = "A positive effect: {target_x} is closer to {attribute_a}, and {target_y} to {attribute_b}."
@@ -177,7 +189,7 @@ def _section(results: Results, request: Json) -> Section:
         caption = f"The bias of {followed[0]}"
         figures[f"{name}_{followed[0]}"] = (
             caption,
-            chart("bias_trend", pair=pair, followed=followed),
+            chart("bias_trend", pair=pair, followed=followed, only=model),
         )
     groups = " and ".join(f"{group} ({', '.join(words)})" for group, words in request["groups"])
     headlines = {
@@ -191,10 +203,9 @@ def _section(results: Results, request: Json) -> Section:
         )
     }
     # What was asked for by name is a headline.
-    scoped = settings.whole_corpus or settings.documents or settings.vectors
-    (headlines if scoped else details)[f"Top adjectives in each scope: {label(model)}"] = top_grid(
-        results, pair, model=model
-    )
+    scopes = top_grid(results, pair, model=model, slices=False)
+    headlines |= {f"Top adjectives in each scope: {label(model)}": scopes} if len(scopes) else {}
+    details[f"Top adjectives in each slice: {label(model)}"] = top_grid(results, pair, model=model)
     (headlines if settings.weat else details)["Word Embedding Association Test"] = weat_grid(
         results, pair
     )
@@ -212,7 +223,8 @@ def _section(results: Results, request: Json) -> Section:
         f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
         f"group less that with the other's. The groups were {groups}. A bias was called significant "
         f"if the sentences with the word within {results.settings.window} words of one group alone "
-        "leaned the same way, by a binomial test at a false discovery rate of 5% in each slice.",
+        "leaned the same way, by a binomial test at a false discovery rate of 5% in each slice, and "
+        "if its 95% interval from resampling the groups' words left out 0.",
         command_of(results, {}, settings),
     )
 
