@@ -5,19 +5,24 @@ import string
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from measuring import measured
+from reference import as_slice
 
 from clusterlab.clustering.cuts import Cuts
 from clusterlab.clustering.ward import ward
+from clusterlab.embeddings.fast_engine import train_fast
+from clusterlab.embeddings.gensim_engine import train_gensim
+from clusterlab.embeddings.glove import train_glove
 from clusterlab.embeddings.models import MODELS, Training, sized_buckets
-from clusterlab.embeddings.training import train
+from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.vectors import unit
-from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.results import Results
+from clusterlab.text.training import TrainingText
 
+_ENGINES = {"gensim": train_gensim, "fast": train_fast, "glove": train_glove}
 _TYPES, _DOCUMENT, _SENTENCE = 1_000_000, 20_000, 20
 
 
@@ -42,38 +47,43 @@ def write_corpus(folder: Path, words: int) -> None:
         (folder / f"1900_{number:06}.txt").write_text(text, encoding="ascii")
 
 
-def epoch_times(project: Path, engine: str) -> dict[str, float]:
-    """Microseconds for a word and an epoch, without the time of setting up."""
-    text, times = Results(ProjectFolder(project)).text("1900s"), {}
-    buckets = sized_buckets(int(np.sum(text.counts >= 5)))
-    for model, kind in MODELS.items():
-        marks = []
-        training = Training(
-            model, 1 + 2 * (model == "glove"), kind.usual_rate, 0, 100, 5, 5, buckets, engine
-        )
-        train(text, training, lambda share, marks=marks: marks.append((share, time.process_time())))
-        (first, start), (last, end) = marks[0], marks[-1]
-        times[model] = (end - start) / (last - first) / training.epochs / len(text.ids) * 1e6
-    return times
+def microseconds(text: TrainingText, model: str, engine: str) -> float:
+    """For a word and an epoch, without setting up.
+
+    GloVe gets all pairs. The others get the whole vocabulary, and the first three million words.
+    """
+    stream, marks = frequent_words(text, 5), []
+    share_kept = len(stream.ids) / len(text.ids)
+    if model != "glove":
+        sentences = stream.sentences[stream.sentences <= 3e6]
+        stream = replace(stream, ids=stream.ids[: sentences[-1]], sentences=sentences)
+    buckets = sized_buckets(len(stream.words))
+    training = Training(model, 1, MODELS[model].usual_rate, buckets=buckets, engine=engine)
+    _ENGINES[engine](stream, training, lambda share: marks.append((share, time.process_time())))
+    (first, start), (last, end) = marks[0], marks[-1]
+    return (end - start) / (last - first) / len(stream.ids) * share_kept * 1e6
 
 
-def slices(millions: list[float], engine: str) -> None:
+def whole_run(corpus: Path, project: Path) -> None:
+    reading = measured("-m", "clusterlab", "inspect", corpus)
+    print(f"  reading: {reading.seconds:.1f} s, {reading.largest_gb:.2f} GB a process")
+    flags = "--epochs", 1, "--tagger", "builtin", "--engine", "fast"
+    run = measured("-m", "clusterlab", "run", corpus, "--out", project, *flags)
+    print(f"  a run of one epoch: {run.seconds:.0f} s, {run.largest_gb:.2f} GB a process")
+
+
+def slices(millions: list[float], runs: bool) -> None:
     for size in millions:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            corpus, project = Path(folder, "corpus"), Path(folder, "project")
-            write_corpus(corpus, int(size * 1e6))
-            reading = measured("-m", "clusterlab", "inspect", corpus)
-            flags = "--epochs", 1, "--tagger", "builtin", "--engine", engine
-            run = measured("-m", "clusterlab", "run", corpus, "--out", project, *flags)
-            facts = Results(ProjectFolder(project)).slices["1900s"]["facts"]
-            print(
-                f"{size:g} M words, {facts['vocabulary']:,} with a vector, "
-                f"{facts['proper_nouns'] + facts['adjectives']:,} clustered\n"
-                f"  reading: {reading.seconds:.1f} s, {reading.largest_gb:.2f} GB a process\n"
-                f"  a run of one epoch: {run.seconds:.0f} s, {run.largest_gb:.2f} GB a process"
-            )
-            for model, cost in epoch_times(project, engine).items():
-                print(f"  {model}: {cost:.3f} µs a word and epoch", flush=True)
+            write_corpus(corpus := Path(folder, "corpus"), int(size * 1e6))
+            text = as_slice(path.read_text("ascii") for path in sorted(corpus.iterdir()))
+            print(f"{size:g} M words, {np.sum(text.counts >= 5):,} with a vector")
+            for model in MODELS:
+                engines = ("glove",) if model == "glove" else ("gensim", "fast")
+                costs = (f"{engine} {microseconds(text, model, engine):.2f}" for engine in engines)
+                print(f"  {model}, µs a word and epoch: {', '.join(costs)}", flush=True)
+            if runs:
+                whole_run(corpus, Path(folder, "project"))
 
 
 def cluster(number: int) -> None:
@@ -87,10 +97,10 @@ def cluster(number: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--millions", type=float, nargs="*", default=[3, 30])
-    parser.add_argument("--engine", default="fast")
+    parser.add_argument("--runs", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--clustered", type=int, default=100_000)
     options = parser.parse_args()
-    slices(options.millions, options.engine)
+    slices(options.millions, options.runs)
     if options.clustered:
         code = f"import sys; sys.path[0] = {sys.path[0]!r}; import scale; scale.cluster({options.clustered})"
         cost = measured("-c", code)

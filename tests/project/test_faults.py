@@ -32,9 +32,12 @@ def alive(processes):
 
 
 def in_mid_run(corpus, out, *flags):
+    # A shell makes its background jobs ignore Ctrl+C, and children would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     run = psutil.Popen(
         command("run", corpus, "--out", out, *QUICK, *flags), stderr=subprocess.PIPE, text=True
     )
+    signal.signal(signal.SIGINT, before)
     wait_for(lambda: stored(out))
     return run
 
