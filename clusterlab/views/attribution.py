@@ -46,7 +46,12 @@ def words(project: str, ranking: str, kind: str | None) -> list[Grid]:
         grid_of(
             [row for row in rows if row["label"] == label][:_MOST_WORDS],
             "rank word score count explained documents",
-            "" if stability[label] is None else f"Overlap between folds: {stability[label]:.2f}.",
+            f"At most {_MOST_WORDS:,} are shown."
+            + (
+                ""
+                if stability[label] is None
+                else f" Overlap between folds: {stability[label]:.2f}."
+            ),
         )
         for label in attribution.labels(results)
     ]
