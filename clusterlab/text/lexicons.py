@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from importlib.metadata import distribution
+from itertools import islice
 from pathlib import Path
 
 from clusterlab.corpus.rows import cell_text, sheets
@@ -33,14 +34,35 @@ def read_lexicon(path: Path) -> Lexicon:
     """The words of each category. Those that were judged to be in none have the empty name."""
     if path.suffix.lower() == ".xls":
         lexicon = _inquirer(_old_workbook(path))
-    elif (rows := list(list_rows(path))) and _is_inquirer(rows[0][1]):
-        with path.open("rb") as file:
-            lexicon = _inquirer(row for _, row in next(sheets(Source(path.name, file))).rows)
     else:
-        lexicon = _pairs(rows, path)
+        head = [cells for _, cells in islice(list_rows(path, header=True), 5)]
+        if head and _is_inquirer(head[0]):
+            lexicon = _inquirer(row for _, row in _table(path))
+        elif any({"word", "category"} <= set(map(str.lower, cells)) for cells in head):
+            lexicon = _pairs(_by_column_name(_table(path)), path)
+        else:
+            lexicon = _pairs(list(list_rows(path)), path)
     if not any(lexicon):
         raise ClusterLabError(f"The lexicon {path} is empty. Write lines such as `happy,joy`.")
     return {category: sorted(set(words)) for category, words in sorted(lexicon.items())}
+
+
+def _table(path: Path) -> list[tuple[int, dict[str, str]]]:
+    with path.open("rb") as file:
+        source = Source(path.name, file)
+        rows = [row for sheet in sheets(source) for row in sheet.rows]
+    if skipped := [problem.problem for problem in source.problems if "skipped" in problem.problem]:
+        raise ClusterLabError(f"The lexicon {path} cannot be read whole. {skipped[0]}")
+    return rows
+
+
+def _by_column_name(table: list[tuple[int, dict[str, str]]]) -> list[tuple[int, list[str]]]:
+    """The word and the category, and the one other column if that holds only 0 and 1."""
+    rows = [(number, {name.lower(): cell for name, cell in row.items()}) for number, row in table]
+    others = [name for _, row in rows[:1] for name in row if name not in ("word", "category")]
+    is_flag = len(others) == 1 and all(row.get(others[0]) in ("0", "1") for _, row in rows)
+    names = ["word", "category", *others * is_flag]
+    return [(number, [row[name] for name in names if row.get(name)]) for number, row in rows]
 
 
 def _pairs(rows: list[tuple[int, list[str]]], path: Path) -> Lexicon:

@@ -14,8 +14,8 @@ from clusterlab.text.tokeniser import as_word
 _HEADERS = {"word", "words", "term", "variant", "spelling", "from"}
 
 
-def list_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The numbered lines of a text file or table as cells, without comments or a header."""
+def list_rows(path: Path, header: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """The numbered lines of a text file or table as cells, without comments or an unwanted header."""
     try:
         with path.open("rb") as file:
             source = Source(path.name, file)
@@ -27,7 +27,7 @@ def list_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     except (OSError, ValueError, ClusterLabError) as error:
         cause = getattr(error, "strerror", None) or error
         raise ClusterLabError(f"The list {path} cannot be read: {cause}") from error
-    first = True
+    first = not header
     for number, line in enumerate(lines, 1):
         cells = [cell.strip(' "') for cell in re.split(r"[\t,;]|(->)", line) if cell is not None]
         if any(cells) and not line.lstrip().startswith(("#", ";", "sep=")):

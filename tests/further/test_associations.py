@@ -254,6 +254,19 @@ def test_the_general_inquirer_with_its_senses_merged(suffix, tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "category,word\njoy,glad\n",
+        "Word;Category;Note\nglad;joy;checked\n",
+        "My lexicon\n\nword,category\nglad,joy\n",
+    ],
+)
+def test_a_lexicons_columns_are_found_by_name(text, tmp_path):
+    (tmp_path / "lexicon.csv").write_text(text)
+    assert read_lexicon(tmp_path / "lexicon.csv") == {"joy": ["glad"]}
+
+
 def test_the_built_in_categories():
     found = built_in()
     words = ("good", "cruel", "pretty", "clever")

@@ -5,9 +5,9 @@ from pathlib import Path
 import psutil
 from driving import LEFT, helpers
 from made import rows, stored, tables_in
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel, QTabWidget
+from PySide6.QtWidgets import QApplication, QLabel, QTabWidget, QWidget
 
 from ui.widgets.figure import FigureView
 from ui.window import PAGES
@@ -176,3 +176,23 @@ def test_corrections_are_kept_and_words_are_chosen_before_training(user, corpus)
     assert user.session.choices.dates == {"1851_texta.conllu": 1869}
     user.window.command_action.trigger()
     assert "--slices 1860s" in QApplication.clipboard().text()
+
+
+def test_only_the_window_itself_appears_at_the_start(user):
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if (
+                event.type() == QEvent.Type.Show
+                and isinstance(watched, QWidget)
+                and watched.isWindow()
+            ):
+                shown.append(watched)
+            return False
+
+    user.window.close()
+    QApplication.instance().installEventFilter(watcher := Watcher())
+    user.start()
+    QApplication.instance().removeEventFilter(watcher)
+    assert shown == [user.window]

@@ -27,11 +27,12 @@ class ResultsPage(QWidget):
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.next_step = button("", self.take_next_step)
         self._stack = QStackedLayout()
-        self._stack.addWidget(panel(column(None, self.hint, row(None, self.next_step, None), None)))
         self._outdated = True
         self.page_column = column(self.state, self._stack, grow=self._stack)
         self.frame = row(self.page_column, grow=self.page_column)
         self.setLayout(self.frame)
+        # Added only now: without a parent it would flash up as a window of its own.
+        self._stack.addWidget(panel(column(None, self.hint, row(None, self.next_step, None), None)))
         session.results_replaced.connect(self._blank)
         session.results_changed.connect(self.invalidate)
         for signal in (session.settings_changed, session.preview_changed, runner.changed):

@@ -10,6 +10,7 @@ from clusterlab.bundled import resource
 from clusterlab.corpus.rows import Row, sheets
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError, listed
+from clusterlab.text.tokeniser import cleaned
 
 
 class Scheme(NamedTuple):
@@ -73,7 +74,7 @@ def _rows(path: Path) -> list[tuple[int, Row]]:
         (
             number,
             {
-                "".join(filter(str.isalpha, name.lower())): " ".join(cell.lower().split())
+                "".join(filter(str.isalpha, name.lower())): " ".join(cleaned(cell).lower().split())
                 for name, cell in row.items()
             },
         )
