@@ -1,5 +1,6 @@
 """Rough times and memory of jobs, for ordering them and for the estimate before a run."""
 
+import math
 import time
 from collections.abc import Sequence
 from functools import cache
@@ -10,13 +11,13 @@ from clusterlab.project.settings import Settings
 
 # Seconds for a million words, on a core that takes `_CALIBRATION` for the loop of `slowness`.
 _EPOCH = {
-    "gensim": {"word2vec-cbow": 3.0, "word2vec-sg": 8.5, "fasttext-cbow": 14, "fasttext-sg": 14},
-    "fast": {"word2vec-cbow": 0.8, "word2vec-sg": 1.9, "fasttext-cbow": 1.4, "fasttext-sg": 2.2},
+    "gensim": {"word2vec-cbow": 1.4, "word2vec-sg": 3.4, "fasttext-cbow": 3.7, "fasttext-sg": 5.8},
+    "fast": {"word2vec-cbow": 0.25, "word2vec-sg": 0.6, "fasttext-cbow": 0.55, "fasttext-sg": 1.0},
 }
-_GLOVE_EPOCH = 0.5
-_TAGGING = {"builtin": 25.0, "spacy": 150.0, "stanza": 1500.0, "corpus": 0.0}
-_PARSING = {"spacy": 330.0, "stanza": 6000.0, "corpus": 20.0}
-_CALIBRATION = 0.052
+_GLOVE_EPOCH = 0.3
+_TAGGING = {"builtin": 22.0, "spacy": 60.0, "stanza": 600.0, "corpus": 0.0}
+_PARSING = {"spacy": 130.0, "stanza": 2400.0, "corpus": 8.0}
+_CALIBRATION = 0.015
 
 
 def training_of(settings: Settings, model: str, words: int, vocabulary: int, seed: int) -> Training:
@@ -61,13 +62,16 @@ def parsing_seconds(words: int, parser: str) -> float:
 
 @cache
 def slowness() -> float:
-    """This machine's time for a fixed loop, over that of the machine where costs were measured."""
+    """This machine's time for a fixed loop, against the machine where costs were measured.
+
+    Compiled code differs less between machines than Python does, hence the square root.
+    """
     times = []
     for _ in range(3):
         started = time.perf_counter()
         sum(number * number % 7 for number in range(200_000))
         times.append(time.perf_counter() - started)
-    return min(times) / _CALIBRATION
+    return math.sqrt(min(times) / _CALIBRATION)
 
 
 def estimate(sizes: Sequence[int], settings: Settings, tagger: str, cores: int) -> float:

@@ -9,8 +9,8 @@ from clusterlab.project.further.settings import AttributionSettings
 
 _FEWEST_STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 240, 3, 30
 _TRAINING_SHARE = 5 / 6  # of the documents outside a fold; the rest choose the checkpoint
-_WEIGHTS_A_SECOND = 1.2e10  # weights times pieces, forwards, on the machine of `costs`
-_LOADING = 12.0
+_WEIGHTS_A_SECOND = 3.7e10  # weights times pieces, forwards, on the machine of `costs`
+_LOADING = 6.0
 _PIECES_A_WORD = 1.25
 _WEIGHTS = {"MiniLM-L6": 11e6, "MiniLM-L12": 21e6, "distil": 43e6, "-base": 86e6}
 """Outside the embeddings, by a part of a model's name. The first that fits counts."""
