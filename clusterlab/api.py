@@ -14,7 +14,7 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.project.cataloguing import Origin
 from clusterlab.project.choices import Choices
 from clusterlab.project.events import Event, Listener, ignore
-from clusterlab.project.executors import Executor, LocalPool, usable_cores
+from clusterlab.project.executors import Executor, LocalPool, working_cores
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.further import associating
 from clusterlab.project.further.settings import (
@@ -211,7 +211,7 @@ def attribute(
     origin, folder = _origin(corpus, out, None, reading), ProjectFolder(out)
     attributing.check_installed()
     with _working(folder, origin, jobs, None, listener) as running:
-        cores = min(jobs or usable_cores(), usable_cores())
+        cores = working_cores(jobs)
         attributing.attribute(folder, origin, settings, running, listener, cores)
         return _with_tables(folder, listener, "attribution", origin=origin)
 

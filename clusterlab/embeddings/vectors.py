@@ -45,6 +45,11 @@ class Vectors:
         return float(np.median(lengths(self.of(words))) / start) if start > 0 else None
 
 
+def is_finite(matrix: Array) -> bool:
+    """Whether training held: no value is undefined, or too large to square."""
+    return bool(np.abs(matrix).max(initial=0) < 1e18)
+
+
 def lengths(matrix: Array) -> Array:
     """The length of each row."""
     result: Array = np.linalg.norm(matrix, axis=1)

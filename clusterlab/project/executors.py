@@ -46,6 +46,11 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def working_cores(jobs: int | None) -> int:
+    """How many jobs really run at once under `--jobs`, for estimates of time."""
+    return min(jobs or usable_cores(), usable_cores())
+
+
 def _perform(job: Job, root: Path) -> None:
     perform(job, root, report)
 

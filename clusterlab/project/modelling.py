@@ -14,7 +14,7 @@ from clusterlab.clustering.tree import points_of
 from clusterlab.embeddings.files import companions, read_vectors
 from clusterlab.embeddings.models import Training
 from clusterlab.embeddings.training import train
-from clusterlab.embeddings.vectors import Vectors, unit
+from clusterlab.embeddings.vectors import Vectors, is_finite, unit
 from clusterlab.errors import ClusterLabError
 from clusterlab.project import costs
 from clusterlab.project.jobs import Job
@@ -125,7 +125,7 @@ def make_tree(
     facts: dict[str, Any] = {
         "words": len(words),
         "coverage": float(covered.mean()),
-        "finite": bool(np.isfinite(matrix).all() and np.abs(matrix).max(initial=0) < 1e18),
+        "finite": is_finite(matrix),
     }
     save_arrays(folder, rows=rows[covered], kinds=kinds[covered])
     if facts["finite"] and len(words) > 2:

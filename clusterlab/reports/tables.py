@@ -15,7 +15,6 @@ from clusterlab.project.folder import Json
 from clusterlab.project.further.narrating import is_counted
 from clusterlab.project.results import Clustering, Results
 from clusterlab.project.schema import TABLES
-from clusterlab.text.arrays import load_json
 from clusterlab.text.selection import REASONS
 
 AGREEMENT = ["jaccard", "jaccard_all_pairs", "jaccard_matched", "jaccard_chance", "ari"]
@@ -101,7 +100,7 @@ def rows_of(results: Results, part: Json, name: str) -> list[Json]:
     if name != "events" or not rows:
         return rows
     last, options = results.parts("events")[-1], results.analyses["events"]["settings"]
-    stored = load_json(results.folder.store.path(last["entry"]), "salient")
+    stored: Any = results.stored_rows(last["entry"], "salient")
     salient = {document: set(stored[document]) for document in part["documents"]}
     marked = [row | {"salient": row["verb"] in salient[row["document"]]} for row in rows]
     return [row | {"counted": is_counted(row, row["salient"], options)} for row in marked]

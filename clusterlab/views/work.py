@@ -11,7 +11,7 @@ from clusterlab.errors import ClusterLabError, duration
 from clusterlab.project import costs
 from clusterlab.project.choices import Choices
 from clusterlab.project.events import Event
-from clusterlab.project.executors import usable_cores
+from clusterlab.project.executors import working_cores
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.further.attributing import check_installed
 from clusterlab.project.further.effort import forecast_attribution
@@ -67,7 +67,7 @@ def forecast(
     """The tagger's name and a sentence about it, and the seconds with each engine."""
     folder = ProjectFolder(project)
     tagger, note = choose_tagger(settings, folder.read() if folder.exists() else None, tagged)
-    cores = min(jobs or usable_cores(), usable_cores())
+    cores = working_cores(jobs)
     seconds = {
         engine: costs.estimate(sizes, settings.changed(engine=engine), tagger.name, cores)
         for engine in ("gensim", "fast")
@@ -84,7 +84,7 @@ def forecast_further(
     jobs: int | None,
 ) -> str:
     """What a further analysis would use, and its time from nothing. An obstacle is an error."""
-    (documents, words), cores = size, min(jobs or usable_cores(), usable_cores())
+    (documents, words), cores = size, working_cores(jobs)
     if isinstance(further, EventSettings):
         parser, _ = choose_parser(ProjectFolder(project), further, settings.language, tagged)
         seconds = costs.parsing_seconds(words, parser.name) / max(1, min(cores, documents))

@@ -10,15 +10,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from clusterlab.analyses.associations.bias import WordList
 from clusterlab.analyses.health import warnings_of
 from clusterlab.bundled import built_in_lists
 from clusterlab.clustering.measures import mean_cosine
 from clusterlab.corpus.tagsets import ADJ, UPOS
 from clusterlab.embeddings.files import companions
-from clusterlab.embeddings.vectors import Vectors, unit
+from clusterlab.embeddings.vectors import Vectors, is_finite, unit
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.events import Event, Listener
 from clusterlab.project.folder import Json, ProjectFolder
@@ -265,7 +263,7 @@ def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None)
     known = [word for word in words if word in vectors.rows]
     matrix = vectors.of(known)
     figures: Json = {"words": len(known), "k": 0}
-    figures["finite"] = bool(np.abs(vectors.matrix).max(initial=0) < 1e18)
+    figures["finite"] = is_finite(vectors.matrix)
     if figures["finite"] and len(known) > 2:
         figures |= {"mean_cosine": mean_cosine(unit(matrix)), "growth": vectors.growth(known)}
     if text:
