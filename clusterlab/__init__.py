@@ -19,8 +19,8 @@ if TYPE_CHECKING:
         open_project,
         run,
     )
+    from clusterlab.progress import Event
     from clusterlab.project.choices import Choices
-    from clusterlab.project.events import Event
     from clusterlab.project.settings import Settings
 
 __version__ = "0.1.0"
@@ -40,7 +40,7 @@ __all__ = [
     "run",
 ]
 
-_HOMES = {"Choices": "project.choices", "Event": "project.events", "Settings": "project.settings"}
+_HOMES = {"Choices": "project.choices", "Event": "progress", "Settings": "project.settings"}
 
 
 def __getattr__(name: str) -> Any:

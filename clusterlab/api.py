@@ -9,27 +9,28 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from clusterlab.actions import preview
+from clusterlab.actions.exports import export, write_results
+from clusterlab.analyses.associations import jobs as associating
+from clusterlab.analyses.clusters import tables
+from clusterlab.analyses.clusters.jobs import Study
 from clusterlab.corpus.catalogue import check_usable
 from clusterlab.errors import ClusterLabError
-from clusterlab.project.cataloguing import Origin
+from clusterlab.jobs.executors import Executor, LocalPool, working_cores
+from clusterlab.jobs.scheduler import Scheduler
+from clusterlab.pipeline.catalogue import Origin
+from clusterlab.pipeline.reading import arrangement, locate, scan
+from clusterlab.pipeline.word_counts import scratch_scheduler
+from clusterlab.progress import Event, Listener, ignore
 from clusterlab.project.choices import Choices
-from clusterlab.project.events import Event, Listener, ignore
-from clusterlab.project.executors import Executor, LocalPool, working_cores
 from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.further import associating
 from clusterlab.project.further.settings import (
     AssociationSettings,
     AttributionSettings,
     EventSettings,
 )
-from clusterlab.project.inspecting import scratch_scheduler
-from clusterlab.project.reading import arrangement, locate, scan
 from clusterlab.project.results import Results
-from clusterlab.project.scheduler import Scheduler
 from clusterlab.project.settings import READING, Settings
-from clusterlab.project.study import Study
-from clusterlab.reports import preview, tables
-from clusterlab.reports.exports import export, write_results
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -180,7 +181,7 @@ def events(
 
     Keywords are the flags of `clusterlab events`: `events("tales", "study", parser="spacy")`.
     """
-    from clusterlab.project.further.narrating import narrate
+    from clusterlab.analyses.events.jobs import narrate
 
     reading = {name: options.pop(name) for name in READING if name in options}
     origin, folder = _origin(corpus, out, None, reading), ProjectFolder(out)
@@ -204,7 +205,7 @@ def attribute(
 
     Keywords are the flags of `clusterlab attribute`: `attribute("texts", "study", label="party")`.
     """
-    from clusterlab.project.further import attributing
+    from clusterlab.analyses.attribution import jobs as attributing
 
     reading = {name: options.pop(name) for name in READING if name in options}
     settings, listener = AttributionSettings().changed(**options), progress or ignore
@@ -274,6 +275,6 @@ def _executor(folder: ProjectFolder, jobs: int | None, scheduler: str | None) ->
     pool = LocalPool(folder.store.root, jobs, folder.log)
     if scheduler is None:
         return pool
-    from clusterlab.project.dask_cluster import DaskCluster
+    from clusterlab.jobs.dask_cluster import DaskCluster
 
     return DaskCluster(scheduler, folder.store, pool)

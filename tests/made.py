@@ -10,15 +10,15 @@ from collections import Counter
 from pathlib import Path
 
 from clusterlab.corpus.documents import Sentence
+from clusterlab.jobs.executors import Update
+from clusterlab.jobs.job import perform
+from clusterlab.jobs.scheduler import Scheduler
+from clusterlab.jobs.store import Store
+from clusterlab.pipeline.reading import scan
+from clusterlab.pipeline.word_counts import word_counts
+from clusterlab.progress import ignore
 from clusterlab.project.choices import Choices
-from clusterlab.project.events import ignore
-from clusterlab.project.executors import Update
-from clusterlab.project.inspecting import word_counts
-from clusterlab.project.jobs import perform
-from clusterlab.project.reading import scan
-from clusterlab.project.scheduler import Scheduler
 from clusterlab.project.settings import Settings
-from clusterlab.project.store import Store
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import training_text
 from clusterlab.text.writer import TokenWriter

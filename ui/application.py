@@ -14,7 +14,7 @@ def start(project: str | None = None) -> int:
         raise ClusterLabError(obstacle)
     from PySide6.QtWidgets import QApplication
 
-    from clusterlab.project.log import logged
+    from clusterlab.jobs.log import logged
 
     from .window import MainWindow
 

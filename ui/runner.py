@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from clusterlab.project.events import Event
+from clusterlab.progress import Event
 
 from .service import Service
 from .session import Session

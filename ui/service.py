@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from clusterlab.project.log import log_path
-from clusterlab.project.worker import Message, Worker
+from clusterlab.jobs.log import log_path
+from clusterlab.jobs.worker import Message, Worker
 
 
 @dataclass

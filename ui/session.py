@@ -10,6 +10,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 
+from clusterlab.actions.freshness import Present
+from clusterlab.actions.replies import Outline, Preview
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.choices import Choices
@@ -17,8 +19,6 @@ from clusterlab.project.folder import Json, ProjectFolder
 from clusterlab.project.further.settings import KINDS
 from clusterlab.project.options import Described
 from clusterlab.project.settings import READING, Settings
-from clusterlab.views.answers import Outline, Preview
-from clusterlab.views.freshness import Present
 
 from .service import Service
 

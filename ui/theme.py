@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from clusterlab.reports.palette import DARK, LIGHT, Theme
+from clusterlab.output.palette import DARK, LIGHT, Theme
 
 THEMES = ("System", "Light", "Dark")
 _TINTS = {

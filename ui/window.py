@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QApplication, QListWidget, QMainWindow, QProgressB
 
 from clusterlab import __version__
 from clusterlab.bundled import resource
-from clusterlab.project.events import Event
-from clusterlab.reports.command_line import command_line
+from clusterlab.output.command_line import command_line
+from clusterlab.progress import Event
 
 from . import theme
 from .pages.associations import AssociationsPage

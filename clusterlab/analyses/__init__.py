@@ -1,1 +1,1 @@
-"""Analyses that read vectors or clusterings and return tables."""
+"""One package for each analysis. `registry` lists them."""

@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        from clusterlab.project.log import logged
+        from clusterlab.jobs.log import logged
 
         print(f"clusterlab: {logged(error)}", file=sys.stderr)
         return 1

@@ -66,11 +66,11 @@ def demo(options: Namespace) -> int:
 def run(options: Namespace) -> int:
     """The main job."""
     from clusterlab import api
+    from clusterlab.analyses.clusters.report import summary_text, warning_notes
     from clusterlab.cli.progress import Terminal
     from clusterlab.project.choices import Choices
     from clusterlab.project.folder import ProjectFolder, read_description
     from clusterlab.project.results import Results
-    from clusterlab.reports.summary import summary_text, warning_notes
 
     folder, settings = ProjectFolder(options.out), Settings()
     saved = folder.choices()
@@ -138,14 +138,14 @@ def _further(analysis: str, options: Namespace, *places: str) -> int:
 
 
 def _warn_of_mismatches(results: "Results") -> None:
-    from clusterlab.reports.summary import mismatch_notes
+    from clusterlab.analyses.clusters.report import mismatch_notes
 
     for note in mismatch_notes(results):
         _say(f"Warning: {note}")
 
 
 def _point_at(results: "Results") -> None:
-    from clusterlab.reports.command_line import quoted
+    from clusterlab.output.command_line import quoted
 
     _warn_of_mismatches(results)
     explore = quoted(["gui", str(results.folder.path)])
@@ -156,8 +156,8 @@ def inspect(options: Namespace) -> int:
     """What would be read."""
     from clusterlab.cli.progress import Terminal
     from clusterlab.corpus.catalogue import check_usable
-    from clusterlab.project.inspecting import scratch_scheduler, word_counts
-    from clusterlab.project.reading import arrangement, locate, problem_warnings, scan
+    from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
+    from clusterlab.pipeline.word_counts import scratch_scheduler, word_counts
 
     settings, choices = Settings(**_changes(options)).resolved(), _listed_choices(options)
     corpus = locate(options.corpus)
@@ -167,14 +167,14 @@ def inspect(options: Namespace) -> int:
         if options.words:
             for warning in problem_warnings(catalogue.problems):
                 _say(f"Warning: {warning}")
-            from clusterlab.reports.grids import guarded
+            from clusterlab.output.grids import guarded
 
             writer = csv.writer(sys.stdout, lineterminator="\n")
             writer.writerow(["slice", "word", "count"])
             counts = word_counts(catalogue, settings, choices, scheduler)
             writer.writerows((guarded(name), guarded(word), count) for name, word, count in counts)
             return 0
-    from clusterlab.reports.inspection import inspection, inspection_text
+    from clusterlab.cli.inspection import inspection, inspection_text
 
     found = inspection(catalogue)
     print(
@@ -188,7 +188,7 @@ def inspect(options: Namespace) -> int:
 def tag(options: Namespace) -> int:
     """CoNLL-U with fresh tags."""
     from clusterlab.cli.progress import Terminal
-    from clusterlab.project.tagged_file import tagged_lines
+    from clusterlab.pipeline.tagged_file import tagged_lines
 
     with Terminal(bars_in_logs=False) as terminal:
         for line in tagged_lines(Path(options.file), Settings(**_changes(options)), terminal):
@@ -198,10 +198,10 @@ def tag(options: Namespace) -> int:
 
 def export(options: Namespace) -> int:
     """Write results out, and list the files."""
+    from clusterlab.actions import exports
+    from clusterlab.analyses.clusters.report import state_note
     from clusterlab.project.folder import ProjectFolder
     from clusterlab.project.results import Results
-    from clusterlab.reports import exports
-    from clusterlab.reports.summary import state_note
 
     results = Results(ProjectFolder(options.project))
     if not (results.finished or results.analyses):
@@ -236,7 +236,7 @@ def download(options: Namespace) -> int:
 def store(options: Namespace) -> int:
     """The store's size, after clearing it if that is asked for."""
     from clusterlab.project.folder import ProjectFolder
-    from clusterlab.reports.storage import cleared, store_note
+    from clusterlab.project.storage import cleared, store_note
 
     folder = ProjectFolder(options.project)
     folder.read()

@@ -7,8 +7,8 @@ from importlib.metadata import PackageNotFoundError, version
 
 from clusterlab import __version__
 from clusterlab.errors import ClusterLabError
+from clusterlab.jobs.log import log_path
 from clusterlab.project.further.settings import AttributionSettings
-from clusterlab.project.log import log_path
 from clusterlab.system import window_obstacle
 from clusterlab.text import parsers, taggers
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from tqdm import tqdm
 
-from clusterlab.project.events import Event
+from clusterlab.progress import Event
 
 
 class Terminal:

@@ -1,1 +1,1 @@
-"""Settings, the store, the plan of jobs, and running them."""
+"""The project folder, its typed record, the user's corrections and the settings."""

@@ -12,10 +12,10 @@ from filelock import FileLock, Timeout
 
 from clusterlab.corpus.sources import is_housekeeping
 from clusterlab.errors import ClusterLabError
+from clusterlab.jobs.store import Store, bytes_in, replace_entries
 from clusterlab.project.choices import Choices
 from clusterlab.project.schema import TABLES
 from clusterlab.project.settings import Settings
-from clusterlab.project.store import Store, bytes_in, replace_entries
 from clusterlab.project.versions import library_versions
 
 FORMAT = 1

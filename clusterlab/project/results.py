@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.analyses.health import warnings_of
 from clusterlab.clustering.cuts import Cuts
 from clusterlab.clustering.tree import points_of
 from clusterlab.embeddings.models import label
@@ -17,6 +16,7 @@ from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.choices import Choices, names_for
 from clusterlab.project.folder import Json, ProjectFolder
 from clusterlab.project.settings import Settings
+from clusterlab.statistics.health import warnings_of
 from clusterlab.text.arrays import Array, load_array, load_json
 from clusterlab.text.selection import Selection
 from clusterlab.text.tokens import Tokens

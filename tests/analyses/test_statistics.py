@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from clusterlab.analyses.differences import model_differences
-from clusterlab.analyses.enrichment import enrichment
-from clusterlab.analyses.findings import findings
-from clusterlab.analyses.health import CHECKS, warnings_of
-from clusterlab.analyses.significance import holm, sign_flip
+from clusterlab.analyses.clusters.differences import model_differences
+from clusterlab.analyses.clusters.enrichment import enrichment
+from clusterlab.analyses.clusters.findings import findings
 from clusterlab.embeddings.models import MODELS
+from clusterlab.statistics.health import CHECKS, warnings_of
+from clusterlab.statistics.significance import holm, sign_flip
 
 PAPER_DUNN = dict(zip(MODELS, (0.021, 0.063, 0.012, 0.004, 0.023), strict=True))
 PAPER_LARGEST = dict(zip(MODELS, (0.82, 0.51, 0.80, 0.45, 0.34), strict=True))

@@ -13,11 +13,11 @@ import pytest
 from made import QUICK, cli, command, rows, stored, tables_in
 
 import clusterlab
-from clusterlab.project.executors import LocalPool
+from clusterlab.jobs.executors import LocalPool
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.store import Entry
 from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.jobs import Job
 from clusterlab.project.results import Results
-from clusterlab.project.store import Entry
 
 
 def wait_for(condition):

@@ -9,9 +9,9 @@ from made import Themes, rows
 import clusterlab
 from clusterlab.cli.commands import _changes
 from clusterlab.cli.parser import parser
+from clusterlab.output.command_line import arguments_for
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
-from clusterlab.reports.command_line import arguments_for
 
 HOSTILE = ("=1+1", "../<script>$x_{$</script>")
 

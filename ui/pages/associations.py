@@ -5,9 +5,9 @@ from typing import Any
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit
 
-from clusterlab.reports.grids import Grid
-from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import Outline
+from clusterlab.actions.replies import Outline
+from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import chart
 
 from ..runner import Runner
 from ..session import Session

@@ -6,12 +6,12 @@ from typing import Any
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
+from clusterlab.actions.replies import Outline
 from clusterlab.analyses.attribution.rankings import RANKINGS
-from clusterlab.reports.glossary import RANKING_NOTES
-from clusterlab.reports.grids import Grid
-from clusterlab.reports.palette import SIDES
-from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import Outline
+from clusterlab.output.glossary import RANKING_NOTES
+from clusterlab.output.grids import Grid
+from clusterlab.output.palette import SIDES
+from clusterlab.output.pictures import chart
 
 from ..runner import Runner
 from ..session import Session

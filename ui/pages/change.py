@@ -1,9 +1,9 @@
 """Change between slices: of the clusters as a whole, and of single words."""
 
-from clusterlab.reports.glossary import AGREEMENTS
-from clusterlab.reports.grids import Grid, shown
-from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import Outline
+from clusterlab.actions.replies import Outline
+from clusterlab.output.glossary import AGREEMENTS
+from clusterlab.output.grids import Grid, shown
+from clusterlab.output.pictures import chart
 
 from ..runner import Runner
 from ..session import Session

@@ -5,10 +5,10 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QTabWidget
 
-from clusterlab.reports.glossary import MEASURES
-from clusterlab.reports.grids import Grid, shown
-from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import Outline, PaneContents
+from clusterlab.actions.replies import Outline, PaneContents
+from clusterlab.output.glossary import MEASURES
+from clusterlab.output.grids import Grid, shown
+from clusterlab.output.pictures import chart
 
 from ..runner import Runner
 from ..session import Session

@@ -6,10 +6,10 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
+from clusterlab.actions.replies import Outline, PaneContents
 from clusterlab.embeddings.models import label as model_label
-from clusterlab.reports.grids import Grid
-from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import Outline, PaneContents
+from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import chart
 
 from ..runner import Runner
 from ..session import Session

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QTabWi
 
 from clusterlab.corpus.sample import SAMPLE
 from clusterlab.errors import counted
-from clusterlab.project.events import Event
+from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import chart
+from clusterlab.progress import Event
 from clusterlab.project.settings import READING
-from clusterlab.reports.grids import Grid
-from clusterlab.reports.pictures import chart
 
 from .. import dialogs
 from ..runner import Runner

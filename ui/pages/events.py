@@ -6,10 +6,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QTextBrowser
 
+from clusterlab.actions.replies import Outline
 from clusterlab.bundled import resource
-from clusterlab.reports.grids import Grid
-from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import Outline
+from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import chart
 
 from .. import dialogs
 from ..runner import Runner

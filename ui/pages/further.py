@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QLayout, QTabWidget, QToolButton, QWidget
 
-from clusterlab.project.events import Event
+from clusterlab.actions.replies import Outline
+from clusterlab.progress import Event
 from clusterlab.project.further.settings import KINDS
-from clusterlab.views.answers import Outline
 
 from ..runner import Runner
 from ..session import Session

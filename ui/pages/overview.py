@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QTextBrowser
 
-from clusterlab.reports.glossary import AGREEMENTS, MEASURES
-from clusterlab.reports.grids import Grid, shown
-from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import Outline
+from clusterlab.actions.replies import Outline
+from clusterlab.output.glossary import AGREEMENTS, MEASURES
+from clusterlab.output.grids import Grid, shown
+from clusterlab.output.pictures import chart
 
 from .. import theme
 from ..runner import Runner

@@ -5,9 +5,9 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLayout, QStackedLayout, QTextBrowser, QWidget
 
+from clusterlab.actions.replies import Outline
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import listed
-from clusterlab.views.answers import Outline
 
 from ..runner import Runner
 from ..session import Session

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from clusterlab.analyses.health import CHECKS, codes, is_sound
+from clusterlab.actions.replies import Outline
 from clusterlab.errors import listed
-from clusterlab.reports.grids import Grid
-from clusterlab.views.answers import Outline
+from clusterlab.output.grids import Grid
+from clusterlab.statistics.health import CHECKS, codes, is_sound
 
 from ..runner import Runner
 from ..session import Session

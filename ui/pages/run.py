@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from clusterlab.errors import duration
-from clusterlab.project.events import Event
+from clusterlab.progress import Event
 from clusterlab.project.settings import CHECKS, CORPUS, OPTIONS
 
 from .. import dialogs

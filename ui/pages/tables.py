@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from clusterlab.actions.replies import Outline
 from clusterlab.project.schema import TABLES
-from clusterlab.views.answers import Outline
 
 from .. import dialogs
 from ..runner import Runner

@@ -4,9 +4,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
+from clusterlab.actions.replies import SHARED, Outline
 from clusterlab.embeddings.models import label
-from clusterlab.reports.pictures import chart
-from clusterlab.views.answers import SHARED, Outline
+from clusterlab.output.pictures import chart
 
 from ..runner import Runner
 from ..session import Session

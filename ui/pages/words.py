@@ -5,9 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from clusterlab.actions.replies import Outline
 from clusterlab.errors import counted
-from clusterlab.reports.grids import Grid
-from clusterlab.views.answers import Outline
+from clusterlab.output.grids import Grid
 
 from .. import dialogs
 from ..runner import Runner

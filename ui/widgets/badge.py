@@ -4,9 +4,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.analyses.health import CHECKS, codes, explained, is_sound
-from clusterlab.reports.glossary import MEASURES
-from clusterlab.reports.grids import shown
+from clusterlab.output.glossary import MEASURES
+from clusterlab.output.grids import shown
+from clusterlab.statistics.health import CHECKS, codes, explained, is_sound
 
 from .basics import Banner, column, label, tip
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from clusterlab.reports.grids import Grid
+from clusterlab.output.grids import Grid
 
 from ..session import Session
 from .basics import Item

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QToolTip, QWidget
 
-from clusterlab.reports.pictures import Chart, Picture, Spots
+from clusterlab.output.pictures import Chart, Picture, Spots
 
 from .. import dialogs, theme
 from ..session import Session

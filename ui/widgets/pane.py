@@ -5,8 +5,8 @@ from html import escape
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
+from clusterlab.actions.replies import Card, PaneContents
 from clusterlab.errors import counted
-from clusterlab.views.answers import Card, PaneContents
 
 from .. import theme
 from ..session import Session

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from clusterlab.analyses.health import codes, explained, is_sound
 from clusterlab.embeddings.models import label
+from clusterlab.statistics.health import codes, explained, is_sound
 
 from .. import theme
 from .basics import tip

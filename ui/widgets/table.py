@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
 
-from clusterlab.analyses.health import codes, explained
 from clusterlab.errors import counted
-from clusterlab.reports.glossary import COLUMNS
-from clusterlab.reports.grids import Grid, guarded, heading, shown
+from clusterlab.output.glossary import COLUMNS
+from clusterlab.output.grids import Grid, guarded, heading, shown
+from clusterlab.statistics.health import codes, explained
 
 from .. import dialogs
 from ..session import Session

@@ -13,9 +13,9 @@ from clusterlab.analyses.associations import sides
 from clusterlab.analyses.associations.bias import Poles, WordList
 from clusterlab.analyses.associations.counts import count_bias, near_counts
 from clusterlab.analyses.associations.weat import refusal, weat
-from clusterlab.analyses.health import is_sound, joined
-from clusterlab.analyses.significance import ALPHA
 from clusterlab.embeddings.vectors import Vectors
+from clusterlab.statistics.health import is_sound, joined
+from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
 

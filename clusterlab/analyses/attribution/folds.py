@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedGroupKFold
 
-from clusterlab.analyses.significance import sign_flip
+from clusterlab.statistics.significance import sign_flip
 from clusterlab.text.arrays import Array
 
 UNLABELLED = -1

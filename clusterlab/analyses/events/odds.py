@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.stats import false_discovery_control, hypergeom, norm
 
-from clusterlab.analyses.significance import ALPHA
+from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 
 FEWEST_EVENTS, FEWEST_STORIES, RESAMPLES = 5, 5, 1_000

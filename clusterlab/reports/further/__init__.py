@@ -3,9 +3,9 @@
 import textwrap
 from importlib import import_module
 
+from clusterlab.output.grids import as_text
+from clusterlab.output.section import Section
 from clusterlab.project.results import Results
-from clusterlab.reports.further.section import Section
-from clusterlab.reports.grids import as_text
 
 
 def sections(results: Results, analysis: str) -> list[Section]:

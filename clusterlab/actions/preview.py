@@ -1,0 +1,37 @@
+"""Tables of what would be read, before any long work."""
+
+import pandas as pd
+
+from clusterlab.analyses.clusters.tables import with_metadata
+from clusterlab.corpus.catalogue import Catalogue
+
+
+def documents(catalogue: Catalogue) -> pd.DataFrame:
+    """Every document, with why it is skipped if it is, and with all its metadata."""
+    every = catalogue.documents
+    made = pd.DataFrame(
+        {
+            "document": [document.name for document in every],
+            "source": [document.identity for document in every],
+            "year": pd.array([document.year for document in every], "Int64"),
+            "date_source": [document.date_source for document in every],
+            "slice": [document.slice or "" for document in every],
+            "tokens": [document.found.words for document in every],
+            "skipped": [document.skipped for document in every],
+        }
+    )
+    return with_metadata(made, [document.fields for document in every])
+
+
+def slices(catalogue: Catalogue) -> pd.DataFrame:
+    """The documents and words of each slice."""
+    rows = [
+        (name, len(group), sum(document.found.words for document in group))
+        for name, group in catalogue.slices().items()
+    ]
+    return pd.DataFrame(rows, columns=["slice", "documents", "tokens"])
+
+
+def problems(catalogue: Catalogue) -> pd.DataFrame:
+    """All that was skipped, guessed or repaired."""
+    return pd.DataFrame(catalogue.problems, columns=["file", "problem"])

@@ -1,0 +1,174 @@
+"""Figures of group associations."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from clusterlab.analyses.associations import report as associations
+from clusterlab.analyses.associations.report import Pair
+from clusterlab.embeddings.models import label
+from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.grids import shown
+from clusterlab.output.palette import GREY, SIDES, model_style
+from clusterlab.project.results import Results
+from clusterlab.statistics.health import is_sound
+
+_CHIEF_CATEGORIES = (
+    *("positive", "negative", "appearance", "competence"),
+    *("Positive", "Negative", "Strong", "Weak", "Virtue", "Vice"),
+)
+_MOST_CATEGORIES = 14
+
+
+def _no_bias(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
+    coverage = associations.rows(results, pair, "association_coverage", slice, model)
+    status = coverage[0]["status"] if coverage else f"{label(model)} has no vectors here"
+    canvas.nothing(
+        "There is nothing to show." if status == "ok" else f"No bias in {slice}: {status}."
+    )
+
+
+def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
+    """Each word's cosine with one group against that with the other."""
+    rows = [
+        r
+        for r in associations.rows(results, pair, "associations", slice, model)
+        if not r["in_group"]
+    ]
+    if not rows:
+        return _no_bias(canvas, results, pair, slice, model)
+    axes = canvas.figure.subplots()
+    x, y = (np.array([row[name] for row in rows]) for name in ("cos_a", "cos_b"))
+    backed = np.array([bool(row["significant"]) for row in rows])
+    axes.scatter(
+        x[~backed], y[~backed], 7, GREY, alpha=0.45, linewidths=0, rasterized=len(x) > 3000
+    )
+    for side, colour, own in zip(pair, SIDES, (x > y, x < y), strict=True):
+        name = f"leans to {short(side)}, backed by counts"
+        axes.scatter(x[backed & own], y[backed & own], 12, colour, linewidths=0, label=name)
+    axes.axline(
+        (x.mean(), x.mean()), slope=1, color=canvas.theme.faint, linewidth=0.8, linestyle="--"
+    )
+    axes.set_xlabel(f"Cosine with {short(pair[0], 40)}")
+    axes.set_ylabel(f"Cosine with {short(pair[1], 40)}")
+    axes.margins(0.08)
+    spots = canvas.spots_in(axes)
+    for row in rows:
+        text = f"{row['word']}: bias {row['bias']:+.3f}, seen {row['count']:,} times"
+        spots.add(row["cos_a"], row["cos_b"], text, row["word"])
+    top = {row["word"] for row in associations.rows(results, pair, "association_top", slice, model)}
+    named = sorted(
+        rows, key=lambda row: (row["word"] not in top, not row["significant"], -abs(row["bias"]))
+    )
+    canvas.name_points(
+        axes, [(row["cos_a"], row["cos_b"], row["word"]) for row in named[: len(top) + 16]]
+    )
+    canvas.figure.legend(loc="outside upper center", ncols=2)
+    canvas.footnote(
+        f"{short(slice, 50)}, {label(rows[0]['model'])}.", shown("warnings", rows[0]["warnings"])
+    )
+    return None
+
+
+def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
+    """Each category's share of the adjectives at the two ends."""
+    rows = associations.rows(results, pair, "association_categories", slice, model)
+    if not rows:
+        return _no_bias(canvas, results, pair, slice, model)
+    rows.sort(
+        key=lambda row: (row["category"] not in _CHIEF_CATEGORIES, -abs(row["in_a"] - row["in_b"]))
+    )
+    drawn, axes = rows[:_MOST_CATEGORIES], canvas.figure.subplots()
+    places = np.arange(len(drawn))
+    for side, name, colour, shift in zip("ab", pair, SIDES, (-0.19, 0.19), strict=True):
+        shares = [row[f"{side}_share"] or 0 for row in drawn]
+        title = f"the {drawn[0][f'side_{side}']} that lean most to {short(name)}"
+        axes.barh(places + shift, shares, 0.36, color=colour, label=title)
+    everywhere = [row["all_share"] for row in drawn]
+    axes.vlines(everywhere, places - 0.42, places + 0.42, canvas.theme.ink, label="all adjectives")
+    axes.set_yticks(places, [short(row["category"]) for row in drawn])
+    axes.invert_yaxis()
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_xlabel("Share of the adjectives")
+    axes.grid(axis="x")
+    canvas.figure.legend(loc="outside upper center", ncols=2)
+    canvas.footnote(
+        f"{short(slice, 50)}, {label(rows[0]['model'])}. A description, not a test.",
+        "The built-in appearance and competence lists are model-labelled.",
+        shown("warnings", rows[0]["warnings"]),
+    )
+    return None
+
+
+def bias_trend(
+    canvas: Canvas,
+    results: Results,
+    pair: Pair,
+    followed: str | Sequence[Sequence[str]],
+    only: str | None = None,
+) -> None:
+    """A list's bias in each slice under one model or all, and under it the same from counts."""
+    everything = associations.trend(results, pair, followed)
+    styled = list(dict.fromkeys(row["model"] for row in everything))
+    everything = [
+        r for r in everything if only in (None, r["model"]) or r["model"] not in results.models
+    ] or everything
+    rows = [row for row in everything if row["status"] == "ok"]
+    if not rows:
+        return canvas.nothing(f"There is no bias to show: {everything[0]['status']}.")
+    upper, lower = canvas.figure.subplots(2, sharex=True, height_ratios=(2, 1))
+    names, models = (
+        list(dict.fromkeys(row[key] for row in everything)) for key in ("slice", "model")
+    )
+    in_order = not results.settings.slice_by.startswith("column:")
+    handles = []
+    for number, model in enumerate(models):
+        colour, marker = model_style(model, styled)
+        handles.append(
+            Line2D([], [], color=colour, marker=marker, markersize=4, label=short(label(model)))
+        )
+        shift, line = (number - (len(models) - 1) / 2) * 0.1, np.full(len(names), np.nan)
+        for row in (row for row in rows if row["model"] == model):
+            place = names.index(row["slice"])
+            line[place] = row["bias"] if in_order and row["slice"] in results.slices else np.nan
+            for low, high, width in (("low", "high", 0.8), ("seeds_low", "seeds_high", 3.5)):
+                if low in row:
+                    upper.vlines(
+                        place + shift, row[low], row[high], colour, alpha=0.5, linewidth=width
+                    )
+            face = colour if row["significant"] else canvas.theme.paper
+            sign = marker if is_sound(row["warnings"]) else "x"
+            upper.plot(
+                place + shift, row["bias"], marker=sign, color=colour, mfc=face, ms=4.5, zorder=4
+            )
+            text = (
+                f"{row['slice']}, {label(model)}: {row['bias']:+.3f} ({row['words']} of the words)"
+            )
+            text = f"{text}\n{shown('warnings', row['warnings'])}".strip()
+            canvas.spots_in(upper).add(place + shift, row["bias"], text, row["slice"])
+        upper.plot(np.arange(len(names)) + shift, line, color=colour, linewidth=0.9, alpha=0.7)
+    for name, row in {row["slice"]: row for row in rows if row.get("pmi_bias") is not None}.items():
+        place, ink = names.index(name), canvas.theme.ink
+        lower.vlines(place, row["pmi_low"], row["pmi_high"], ink, linewidth=0.8)
+        lower.plot(place, row["pmi_bias"], "o", color=ink, ms=4)
+        text = f"{name}: near {pair[0]} {row['near_a']:,} times, near {pair[1]} {row['near_b']:,}"
+        canvas.spots_in(lower).add(place, row["pmi_bias"], text, name)
+    for axes, name in ((upper, "Cosine bias"), (lower, "PMI bias")):
+        axes.axhline(0, color=canvas.theme.faint, linewidth=0.8)
+        axes.set_ylabel(name)
+    canvas.slice_axis(lower, names)
+    canvas.figure.align_ylabels()
+    canvas.figure.legend(
+        handles=handles, loc="outside upper center", ncols=max(1, int(canvas.inches[0] / 1.5))
+    )
+    canvas.footnote(
+        f"{short(rows[0]['list'], 40)}. Above 0: towards {short(pair[0])}; below: {short(pair[1])}.",
+        "Filled: the interval leaves out 0, and counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words.",
+        "Thick bars: range over seeds." * any("seeds_low" in row for row in rows),
+        "×: collapsed or untrained vectors." * (not all(is_sound(row["warnings"]) for row in rows)),
+        "Some slices are mostly one document."
+        * any("one_document" in row["warnings"] for row in rows),
+    )
+    return None

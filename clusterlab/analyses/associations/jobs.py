@@ -1,0 +1,316 @@
+"""Group associations as jobs. Each pair of groups is a request that the project keeps.
+
+A request holds its words, its lexicon and its pretrained vectors, so that it can be answered again
+after the main job's settings change, without the user's files.
+"""
+
+import time
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from clusterlab.analyses.associations import places as scopes
+from clusterlab.analyses.associations.bias import WordList
+from clusterlab.bundled import built_in_lists
+from clusterlab.clustering.measures import mean_cosine
+from clusterlab.corpus.tagsets import ADJ, UPOS
+from clusterlab.embeddings.files import companions
+from clusterlab.embeddings.vectors import Vectors, is_finite, unit
+from clusterlab.errors import ClusterLabError, listed
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.store import Entry, entries_in
+from clusterlab.pipeline.reading import file_hash
+from clusterlab.pipeline.tokens import Progress
+from clusterlab.pipeline.vectors import import_vectors
+from clusterlab.progress import Event, Listener
+from clusterlab.project.folder import Json, ProjectFolder
+from clusterlab.project.further.settings import WEAT_EXAMPLE, AssociationSettings
+from clusterlab.project.results import Results
+from clusterlab.project.settings import Attachment
+from clusterlab.statistics.health import warnings_of
+from clusterlab.text import lexicons
+from clusterlab.text.arrays import load_json, save_arrays, save_json
+from clusterlab.text.lists import named_list
+from clusterlab.text.selection import Selection
+from clusterlab.text.training import TrainingText
+
+_VERSION = 1
+
+
+def associate(
+    folder: ProjectFolder, settings: AssociationSettings, scheduler: Scheduler, tell: Listener
+) -> None:
+    """Answer a request. It replaces an earlier one about the same two groups."""
+    results = Results(folder)
+    if not results.finished:
+        raise ClusterLabError(
+            f"The project {folder.path} has no vectors yet. Run the main job first."
+        )
+    if not results.record["complete"]:
+        raise ClusterLabError("The main job was stopped before its end. Run it again to finish it.")
+    earlier = (
+        [] if settings.replace else results.analyses.get("associations", {}).get("requests", [])
+    )
+    request = _request(settings.resolved(), results, scheduler)
+    name = request["groups"][0][0]
+    for number in count(2):
+        if not any(_is_namesake(one, request) for one in earlier):
+            break
+        request["groups"][0][0] = f"{name} ({number})"
+    request = _answered(request, results, scheduler, tell)
+    kept = [
+        one if _is_whole(one, scheduler) else _renewed(one, results, scheduler, tell)
+        for one in earlier
+        if pair_of(one) != pair_of(request)
+    ]
+    _save(folder, [*kept, request])
+
+
+def renew(folder: ProjectFolder, scheduler: Scheduler, tell: Listener) -> None:
+    """Answer the project's requests again, for the vectors that it has now."""
+    results = Results(folder)
+    if requests := results.analyses.get("associations", {}).get("requests"):
+        _save(folder, [_renewed(request, results, scheduler, tell) for request in requests])
+
+
+def _renewed(request: Json, results: Results, scheduler: Scheduler, tell: Listener) -> Json:
+    if request["pretrained"] and request["texts"] != _texts(results):
+        try:
+            request = request | _pretrained(request, results, scheduler)
+        except ClusterLabError as error:
+            tell(Event("warning", f"Pretrained vectors cover only the earlier words. {error}"))
+    try:
+        return _answered(request, results, scheduler, tell)
+    except ClusterLabError as error:
+        tell(Event("warning", f"No associations for {' and '.join(pair_of(request))}. {error}"))
+        return request | {"parts": [], "error": str(error)}
+
+
+def _is_whole(request: Json, scheduler: Scheduler) -> bool:
+    entries = [Entry(part["entry"]) for part in request["parts"]]
+    return bool(entries) and all(map(scheduler.store.has, entries))
+
+
+def _is_namesake(first: Json, second: Json) -> bool:
+    """Whether two pairs of groups have the same names, but other files and other words."""
+    sources = [list(one["settings"]["groups"]) for one in (first, second)]
+    words = [[words for _, words in one["groups"]] for one in (first, second)]
+    return pair_of(first) == pair_of(second) and sources[0] != sources[1] and words[0] != words[1]
+
+
+def pair_of(request: Json) -> tuple[str, str]:
+    """The names of a request's two groups."""
+    return request["groups"][0][0], request["groups"][1][0]
+
+
+def _save(folder: ProjectFolder, requests: list[Json]) -> None:
+    used = [name for request in requests for name in request["entries"]]
+    folder.record("associations", {"requests": requests, "entries": list(dict.fromkeys(used))})
+
+
+def _lists(names: Sequence[str], results: Results) -> list[WordList]:
+    spellings, made = results.choices.spellings, list[WordList]()
+    for name, words in map(named_list, names):
+        twin = any(name == other.name for other in made)
+        respelled = list(dict.fromkeys(spellings.get(word, word) for word in words))
+        made.append(WordList(f"{name} ({len(made) + 1})" if twin else name, respelled))
+    return made
+
+
+def _check_apart(first: WordList, second: WordList) -> None:
+    if shared := [word for word in first.words if word in second.words]:
+        raise ClusterLabError(
+            f"“{first.name}” and “{second.name}” both have {listed(shared)}. "
+            "Put each word in one of the two lists."
+        )
+
+
+def _request(settings: AssociationSettings, results: Results, scheduler: Scheduler) -> Json:
+    """Read all that the settings point at, and refuse what cannot work, before any training."""
+    english = results.settings.language == "en"
+    built_in = [
+        name
+        for name in (*settings.groups, *settings.words, *settings.weat)
+        if name in built_in_lists()
+    ]
+    if built_in and not english:
+        raise ClusterLabError(
+            f"The list “{built_in[0]}” is English, and this project's language is "
+            f"“{results.settings.language}”. Give words of that language: --groups WORD,WORD WORD,WORD"
+        )
+    example = WEAT_EXAMPLE * (english and set(settings.groups) == {"men", "women"})
+    groups, followed, tested = (
+        _lists(names, results)
+        for names in (settings.groups, settings.words, settings.weat or example)
+    )
+    for pair in (groups, tested[:2], tested[2:]) if tested else (groups,):
+        _check_apart(*pair)
+    lexicon = lexicons.built_in() if english else {}
+    lexicon |= lexicons.read_lexicon(Path(settings.lexicon)) if settings.lexicon else {}
+    stored = Entry.of("lexicon", lexicon)
+    scheduler.keep(stored, lambda folder: save_json(folder, "lexicon", lexicon))
+    documents = [scopes.find_document(results, name) for name in settings.documents]
+    lists = {"groups": groups, "followed": followed, "weat": tested}
+    request: Json = {name: list(map(list, own)) for name, own in lists.items()} | {
+        "settings": settings.changed(replace=False).to_json(),
+        "documents": documents,
+        "lexicon": stored.name,
+        "time": time.time(),
+    }
+    return request | _pretrained(request, results, scheduler)
+
+
+def _texts(results: Results) -> list[str]:
+    return [results.slices[name]["entries"]["text"] for name in results.finished]
+
+
+def _pretrained(request: Json, results: Results, scheduler: Scheduler) -> Json:
+    """Take from each vector file the words of the project's texts and of the request's lists."""
+    texts = list(map(Entry, _texts(results)))
+    lists = (*request["groups"], *request["followed"], *request["weat"])
+    also = sorted({word for _, words in lists for word in words})
+    jobs = {}
+    for name, file, _ in map(Attachment.parse, request["settings"]["vectors"]):
+        paths = companions(Path(file))
+        if missing := [path for path in paths if not path.is_file()]:
+            raise ClusterLabError(f"The vector file {missing[0]} does not exist. Check the path.")
+        if name in jobs:
+            raise ClusterLabError(f"The name “{name}” is taken. Name the vectors: NAME={file}")
+        wanted = {"texts": texts, "min_count": results.settings.min_count, "also": also}
+        entry = Entry.of("vectors", _VERSION, list(map(file_hash, paths)), wanted)
+        jobs[name] = Job(entry, import_vectors, {"path": paths[0], **wanted})
+    scheduler.run("Reading vectors", [just(list(jobs.values()))])
+    for job in jobs.values():
+        scheduler.result(job.entry)
+    return {
+        "pretrained": {name: job.entry.name for name, job in jobs.items()},
+        "texts": _texts(results),
+    }
+
+
+def _untrained(request: Json, results: Results, name: str, scheduler: Scheduler) -> Json:
+    """The part of a slice that the main job skipped. It holds only the reason."""
+    row = dict(zip(("group_a", "group_b"), pair_of(request), strict=True))
+    row |= {
+        "slice": name,
+        "status": f"it has no vectors ({results.slices[name]['status'].rstrip('.')})",
+    }
+    rows = [
+        row | {"model": model, "missing_a": "", "missing_b": "", "warnings": ""}
+        for model in results.models
+    ]
+    entry = Entry.of("associations", _VERSION, rows)
+    scheduler.keep(entry, lambda folder: save_json(folder, "association_coverage", rows))
+    return {"slice": name, "entry": entry, "texts": [], "runs": []}
+
+
+def _answered(request: Json, results: Results, scheduler: Scheduler, tell: Listener) -> Json:
+    settings = AssociationSettings(**request["settings"])
+    before = set(scheduler.used)
+    documents = [scopes.find_document(results, name) for name in request["documents"]]
+    places = [
+        *scopes.slice_places(results),
+        *scopes.trained_places(results, settings.whole_corpus, documents, scheduler),
+        *(scopes.pretrained_place(results, n, Entry(e)) for n, e in request["pretrained"].items()),
+    ]
+    asked = {name: request[name] for name in ("groups", "followed", "weat")}
+    asked |= {name: getattr(settings, name) for name in ("top", "min_count", "all_words")}
+    jobs = []
+    for place in places:
+        arguments = {"place": place, "asked": asked, "lexicon": Entry(request["lexicon"])}
+        arguments["window"] = results.settings.window
+        jobs.append(Job(Entry.of("associations", _VERSION, arguments), make_rows, arguments))
+        for entry in jobs[-1].needs:
+            scheduler.store.path(entry)
+    scheduler.run("Associating", [just(jobs)])
+    coverage = [
+        row
+        for job in jobs
+        for row in load_json(scheduler.result(job.entry), "association_coverage")
+    ]
+    reasons = {row["slice"]: row["status"] for row in coverage if row["status"] != "ok"}
+    if all(row["status"] != "ok" for row in coverage):
+        where, reason = next(iter(reasons.items()))
+        raise ClusterLabError(
+            f"No slice has both groups: in {where}, {reason}. A group is men, women, a file with a "
+            "word on each line, or words with commas between them."
+        )
+    if reasons:
+        where, reason = next(iter(reasons.items()))
+        detail = (
+            f". In {where}, {reason}; association_coverage gives every reason"
+            if len(reasons) > 1
+            else f": {reason}"
+        )
+        tell(Event("warning", f"No bias in {listed(reasons, 24)}{detail}."))
+    parts = [place | {"entry": job.entry} for place, job in zip(places, jobs, strict=True)]
+    parts += [
+        _untrained(request, results, n, scheduler)
+        for n in results.slices
+        if n not in results.finished
+    ]
+    order = {name: place for place, name in enumerate(results.slices)}
+    parts.sort(key=lambda part: order.get(part["slice"], len(order)))
+    used = [*(entry for entry in scheduler.used if entry not in before), *entries_in(parts)]
+    names = [request["lexicon"], *(entry.name for entry in used)]
+    return request | {"parts": parts, "error": "", "entries": list(dict.fromkeys(names))}
+
+
+def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None) -> str:
+    """The checks of the main job that bear on vectors, not on clusters."""
+    known = [word for word in words if word in vectors.rows]
+    matrix = vectors.of(known)
+    figures: Json = {"words": len(known), "k": 0}
+    figures["finite"] = is_finite(vectors.matrix)
+    if figures["finite"] and len(known) > 2:
+        figures |= {"mean_cosine": mean_cosine(unit(matrix)), "growth": vectors.growth(known)}
+    if text:
+        figures["largest_document_share"] = text.document_words().max() / len(text.ids)
+    return warnings_of(figures)
+
+
+def make_rows(
+    folder: Path, progress: Progress, place: Json, asked: Json, lexicon: Path, window: int
+) -> None:
+    """Job: every table's rows for one slice, book or vector file."""
+    from clusterlab.analyses.associations.counts import near_counts
+    from clusterlab.analyses.associations.scope import Scope, Trained, Word
+
+    (a, b), followed, tested = (
+        [WordList(*one) for one in asked[name]] for name in ("groups", "followed", "weat")
+    )
+    listed_words = {word for one in followed for word in one.words}
+    texts = [(TrainingText.load(text), Selection.load(chosen)) for text, chosen in place["texts"]]
+    selected = {
+        text.vocabulary[row]: int(chosen.kinds[row])
+        for text, chosen in sorted(texts, key=lambda pair: len(pair[0].ids))
+        for row in chosen.rows.tolist()
+    }
+    seeds: dict[str, list[Vectors]] = {}
+    for run in place["runs"]:
+        seeds.setdefault(run["model"], []).append(Vectors.load(run["vectors"]))
+    with_vector = {word for own in seeds.values() for word in own[0].words}
+    words: dict[str, Word] = {}
+    for text, chosen in texts:
+        for row, word in enumerate(text.vocabulary):
+            adjective = selected.get(word) == ADJ
+            if word in with_vector and (adjective or asked["all_words"] or word in listed_words):
+                kind = selected.get(word, int(chosen.kinds[row]))
+                _, seen, documents, _ = words.get(word, ("", 0, 0, False))
+                seen, documents = seen + text.counts[row], documents + text.document_counts[row]
+                words[word] = Word(UPOS[kind] if kind else "", int(seen), int(documents), adjective)
+
+    own = None if place.get("foreign") else texts[0][0]
+    near = near_counts(own, a.words, b.words, window) if own else None
+    models = [Trained(m, s, _warnings(s[0], list(selected), own)) for m, s in seeds.items()]
+    scope = Scope(a, b, models, own, near)
+    tables = scope.tables(words, asked["top"], asked["min_count"], load_json(lexicon, "lexicon"))
+    tables["association_trends"] = [row for one in followed for row in scope.trend(one)]
+    tables["weat"] = list(scope.weats(tested, window)) if tested else []
+    where: dict[str, Any] = {"group_a": a.name, "group_b": b.name, "slice": place["slice"]}
+    for name, rows in tables.items():
+        save_json(folder, name, [where | row for row in rows])
+    if near is not None:
+        save_arrays(folder, near=near)

@@ -1,0 +1,235 @@
+"""A project's group associations, arranged for reading."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from clusterlab.analyses.associations.bias import WordList
+from clusterlab.analyses.associations.jobs import pair_of
+from clusterlab.analyses.associations.places import WHOLE_CORPUS
+from clusterlab.embeddings.models import label
+from clusterlab.errors import ClusterLabError, listed
+from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import chart
+from clusterlab.output.section import Section, command_of, grid_of
+from clusterlab.project.folder import Json
+from clusterlab.project.further.settings import AssociationSettings
+from clusterlab.project.results import Results
+from clusterlab.statistics.health import codes, explained, is_sound, joined
+from clusterlab.text.arrays import load_array
+from clusterlab.text.lists import named_list
+
+Pair = tuple[str, str]
+BACKED = "*"
+LEGEND = (
+    f"{BACKED}: counts in the text lean the same way, at a false discovery rate of 5%, and the "
+    "bias does not hang on a few of the groups' words. "
+    "A word without it may be noise."
+)
+
+
+def request_of(results: Results, pair: Pair) -> Json:
+    """What was asked about two groups."""
+    for request in results.analyses.get("associations", {}).get("requests", ()):
+        if pair_of(request) == tuple(pair) and request["parts"]:
+            found: Json = request
+            return found
+    raise ClusterLabError(f"There are no associations for {' and '.join(pair)} yet.")
+
+
+def rows(
+    results: Results, pair: Pair, table: str, slice: str | None = None, model: str | None = None
+) -> list[Json]:
+    """A table's rows for two groups. Pretrained vectors are their own model, whichever is wanted."""
+    return [
+        row
+        for part in request_of(results, pair)["parts"]
+        if slice in (None, part["slice"])
+        for row in results.stored_rows(part["entry"], table)
+        if model is None or part.get("foreign") or row["model"] == model
+    ]
+
+
+def top_grid(
+    results: Results,
+    pair: Pair,
+    slice: str | None = None,
+    model: str | None = None,
+    slices: bool = True,
+) -> Grid:
+    """The top adjectives: of one slice with a column for each model, or the other way round."""
+    across = "model" if slice else "slice"
+    coverage = rows(results, pair, "association_coverage", slice, model)
+    tops = rows(results, pair, "association_top", slice, model)
+    usable = [row for row in coverage if row["status"] == "ok"]
+    if not slice:
+        usable = [row for row in usable if slices or row["slice"] not in results.slices]
+        usable.sort(key=lambda row: row["slice"] in results.slices)
+    columns: dict[str, list[object]] = {"leans to": [], "rank": []}
+    titles = [
+        (label(r[across]) if slice else r[across]) + " ⚠" * (not is_sound(r["warnings"]))
+        for r in usable
+    ]
+    for side in pair:
+        words = [
+            [
+                f"{top['word']} {BACKED}" if top["significant"] else top["word"]
+                for top in tops
+                if top["side"] == side and top[across] == row[across]
+            ]
+            for row in usable
+        ]
+        for rank, line in enumerate(zip_longest(*words, fillvalue=""), 1):
+            for name, cell in zip(("leans to", "rank", *titles), (side, rank, *line), strict=True):
+                columns.setdefault(name, []).append(cell)
+    return Grid(columns, LEGEND)
+
+
+def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]:
+    """Which slices have no bias and why, which group words are missing, and the warnings."""
+    coverage = rows(results, pair, "association_coverage", slice)
+    notes = [f"No bias in {r['slice']}: {r['status']}." for r in coverage if r["status"] != "ok"]
+    for side, name in zip("ab", pair, strict=True):
+        missing = dict.fromkeys(word for row in coverage for word in row[f"missing_{side}"].split())
+        where = slice or "one slice or more"
+        notes += [f"“{name}” lacks {listed(missing, 20)} in {where}."] * bool(missing)
+    scopes = [row for row in coverage if row["slice"].startswith((WHOLE_CORPUS, "document: "))]
+    if scopes and results.settings.equal_tokens:
+        notes.append(
+            "The whole corpus and single documents are thinned, as the slices are (equal text)."
+        )
+    for code in codes(joined(*(row["warnings"] for row in coverage))):
+        hit = [row for row in coverage if code in codes(row["warnings"])]
+        places = dict.fromkeys(
+            row["slice"] if code == "one_document" else label(row["model"]) for row in hit
+        )
+        notes.append(f"{listed(places)}: {explained(code)}")
+    return list(dict.fromkeys(notes))
+
+
+def trend(results: Results, pair: Pair, followed: str | Sequence[Sequence[str]]) -> list[Json]:
+    """The rows of `association_trends` for any list, from the stored vectors and counts."""
+    from clusterlab.analyses.associations.scope import Scope, Trained
+
+    request, path = request_of(results, pair), results.folder.store.path
+    name, words = named_list(followed) if isinstance(followed, str) else followed
+    spelled = WordList(str(name), [results.choices.spellings.get(word, word) for word in words])
+    a, b = (WordList(*group) for group in request["groups"])
+    made = []
+    for part in (part for part in request["parts"] if part["runs"]):
+        models = [
+            Trained(
+                row["model"],
+                [
+                    results.stored_vectors(r["vectors"])
+                    for r in part["runs"]
+                    if r["model"] == row["model"]
+                ],
+                row["warnings"],
+            )
+            for row in results.stored_rows(part["entry"], "association_coverage")
+        ]
+        own = not part.get("foreign")
+        text = results.stored_text(part["texts"][0][0]) if own else None
+        scope = Scope(a, b, models, text, load_array(path(part["entry"]), "near") if own else None)
+        made += [{"slice": part["slice"], **row} for row in scope.trend(spelled)]
+    return made
+
+
+def main_slice(results: Results, pair: Pair) -> str:
+    """The whole corpus, or else the place with most adjectives."""
+    usable = [row for row in rows(results, pair, "association_coverage") if row["status"] == "ok"]
+    best = max(
+        usable, key=lambda r: (r["slice"] == WHOLE_CORPUS, r["slice"] in results.slices, r["words"])
+    )
+    return str(best["slice"])
+
+
+def agreement_grid(results: Results, pair: Pair, slice: str) -> Grid:
+    """How far each two models agree."""
+    return grid_of(
+        rows(results, pair, "association_agreement", slice),
+        "model_a model_b overlap_a overlap_b rank_correlation words warnings",
+    )
+
+
+def weat_grid(results: Results, pair: Pair) -> Grid:
+    """The tests, and then each refusal once."""
+    every = rows(results, pair, "weat")
+    refused = {
+        (r["slice"], r["status"]): r | {"model": "", "warnings": ""}
+        for r in every
+        if r["status"] != "ok"
+    }
+    tests = [row for row in every if row["status"] == "ok"] + list(refused.values())
+    note = ""
+    if tests:
+        note = "A positive effect: {target_x} is closer to {attribute_a}, and {target_y} to {attribute_b}."
+        note = note.format(**tests[0]) + " “Significant” needs p two sided and counts p under 0.05."
+    columns = "slice model effect_size p p_two_sided counts_p significant warnings status"
+    return grid_of(tests, columns, note)
+
+
+def _section(results: Results, request: Json) -> Section:
+    pair, settings = pair_of(request), AssociationSettings(**request["settings"])
+    slice = main_slice(results, pair)
+    models = [row["model"] for row in rows(results, pair, "association_top", slice)]
+    model = "word2vec-sg" if "word2vec-sg" in models or not models else models[0]
+    name, where = f"associations_{pair[0]}_{pair[1]}", f"{slice}, {label(model)}"
+    figures = {
+        name: (
+            f"Closeness to the two groups: {where}",
+            chart("closeness", pair=pair, slice=slice, model=model),
+        ),
+        f"{name}_categories": (
+            f"Categories: {where}",
+            chart("categories", pair=pair, slice=slice, model=model),
+        ),
+    }
+    for followed in request["followed"]:
+        caption = f"The bias of {followed[0]}"
+        figures[f"{name}_{followed[0]}"] = (
+            caption,
+            chart("bias_trend", pair=pair, followed=followed, only=model),
+        )
+    groups = " and ".join(f"{group} ({', '.join(words)})" for group, words in request["groups"])
+    headlines = {
+        f"Top adjectives: {slice}": top_grid(results, pair, slice),
+        f"Agreement of the models: {slice}": agreement_grid(results, pair, slice),
+    }
+    details = {
+        "The groups in each slice": grid_of(
+            rows(results, pair, "association_coverage", model=model),
+            "slice status occurrences_a missing_a occurrences_b missing_b pmi_correlation warnings",
+        )
+    }
+    # What was asked for by name is a headline.
+    scopes = top_grid(results, pair, model=model, slices=False)
+    headlines |= {f"Top adjectives in each scope: {label(model)}": scopes} if len(scopes) else {}
+    details[f"Top adjectives in each slice: {label(model)}"] = top_grid(results, pair, model=model)
+    (headlines if settings.weat else details)["Word Embedding Association Test"] = weat_grid(
+        results, pair
+    )
+    if request["followed"]:
+        headlines[f"Followed lists: {label(model)}"] = grid_of(
+            rows(results, pair, "association_trends", model=model),
+            "list slice words bias low high pmi_bias significant warnings status",
+        )
+    return Section(
+        f"Associations: {pair[0]} and {pair[1]}",
+        caveats(results, pair, slice),
+        headlines,
+        details,
+        figures,
+        f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
+        f"group less that with the other's. The groups were {groups}. A bias was called significant "
+        f"if the sentences with the word within {results.settings.window} words of one group alone "
+        "leaned the same way, by a binomial test at a false discovery rate of 5% in each slice, and "
+        "if its 95% interval from resampling the groups' words left out 0.",
+        command_of(results, {}, settings),
+    )
+
+
+def sections(results: Results) -> list[Section]:
+    """One for each pair of groups."""
+    requests = results.analyses["associations"]["requests"]
+    return [_section(results, request) for request in requests if request["parts"]]

@@ -1,0 +1,84 @@
+"""How much work attribution is: its epochs, its time, and the share of the text that it reads."""
+
+import math
+from dataclasses import dataclass
+
+from clusterlab.errors import duration
+from clusterlab.pipeline import costs
+from clusterlab.project.further.settings import AttributionSettings
+
+_FEWEST_STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 240, 3, 30
+_TRAINING_SHARE = 5 / 6  # of the documents outside a fold; the rest choose the checkpoint
+_WEIGHTS_A_SECOND = 3.7e10  # weights times pieces, forwards, on the machine of `costs`
+_LOADING = 6.0
+_PIECES_A_WORD = 1.25
+_WEIGHTS = {"MiniLM-L6": 11e6, "MiniLM-L12": 21e6, "distil": 43e6, "-base": 86e6}
+"""Outside the embeddings, by a part of a model's name. The first that fits counts."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Resolved settings, and the size of the text."""
+
+    settings: AttributionSettings
+    pieces: int
+    windows: int
+
+    @property
+    def _folds(self) -> int:
+        return self.settings.folds or 1
+
+    @property
+    def _trainable(self) -> int:
+        return math.ceil(self.windows * (1 - 1 / self._folds) * _TRAINING_SHARE)
+
+    @property
+    def _trained(self) -> int:
+        return min(self._trainable, self.settings.train_windows or self._trainable)
+
+    @property
+    def _explained(self) -> int:
+        return min(self.windows, self.settings.explain_windows or self.windows)
+
+    @property
+    def epochs(self) -> int:
+        """As set, or else enough for a small corpus to give a model the steps that it needs."""
+        needed = math.ceil(_FEWEST_STEPS * (self.settings.batch_size or 1) / self._trained)
+        return self.settings.epochs or min(_MOST_EPOCHS, max(_FEWEST_EPOCHS, needed))
+
+    def seconds(self, weights: int) -> tuple[float, float, float]:
+        """One fold's training, scoring and explaining on one core."""
+        window = (self.pieces / self.windows + 2) * (weights + 1e6) / _WEIGHTS_A_SECOND
+        passes = (
+            3.6 * self._trained * self.epochs + _LOADING / window,
+            self.windows / self._folds,
+            2.2 * (self.settings.steps or 0) * self._explained / self._folds,
+        )
+        training, scoring, explaining = (number * window * costs.slowness() for number in passes)
+        return training, scoring, explaining
+
+    @property
+    def note(self) -> str:
+        """What is sampled, if anything is."""
+        sampled = [
+            f"Each epoch trains on {self._trained:,} of about {self._trainable:,} windows "
+            "(--train-windows 0 takes all)." * (self._trained < self._trainable),
+            f"All {self.windows:,} windows are scored, and {self._explained:,} are explained "
+            "(--explain-windows 0 takes all)." * (self._explained < self.windows),
+        ]
+        return " ".join(filter(None, sampled))
+
+
+def forecast_attribution(
+    settings: AttributionSettings, documents: int, words: int, cores: int
+) -> str:
+    """A sentence on the time of a run under resolved settings, before the model is fetched."""
+    weights = next((size for part, size in _WEIGHTS.items() if part in (settings.model or "")), 0)
+    if not (weights and words and settings.window and settings.folds):
+        return "The time is estimated once the model is loaded."
+    pieces = int(words * _PIECES_A_WORD)
+    effort = Effort(settings, pieces, max(documents, pieces // settings.window))
+    seconds = sum(effort.seconds(int(weights))) * math.ceil(settings.folds / cores)
+    return (
+        f"With {settings.model} and no GPU this takes {duration(seconds)}. Finished folds are kept."
+    )

@@ -1,0 +1,249 @@
+"""Attribution as jobs: the documents as windows, then one job a fold, then the tables."""
+
+import math
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clusterlab.analyses.attribution.effort import Effort
+from clusterlab.analyses.attribution.labels import SLICE, label_documents
+from clusterlab.analyses.attribution.rows import make_tables
+from clusterlab.analyses.attribution.windows import Windows
+from clusterlab.analyses.clusters.jobs import choose_tagger
+from clusterlab.errors import ClusterLabError, counted, duration
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.catalogue import Origin, store_catalogue
+from clusterlab.pipeline.reading import file_hash
+from clusterlab.pipeline.tokens import Part, Progress, SlicePlan, tagging_jobs, text_jobs
+from clusterlab.progress import Event, Listener
+from clusterlab.project.folder import Json, ProjectFolder
+from clusterlab.project.further.settings import AttributionSettings
+from clusterlab.text.arrays import Array, load_json, save_arrays, save_json
+from clusterlab.text.lemmas import check_language, lemmatiser
+from clusterlab.text.tokeniser import folded
+from clusterlab.text.tokens import Tokens
+from clusterlab.text.training import TrainingText
+
+_VERSION = 1
+_TUNING = ("learning_rate", "weight_decay", "batch_size", "train_windows")
+EXTRA = ("transformers", "captum", "simplemma")
+
+
+def check_installed() -> None:
+    """Say what to install, if the extra is missing."""
+    if missing := [name for name in EXTRA if not find_spec(name)]:
+        raise ClusterLabError(
+            f"Attribution needs libraries that are not installed. Install them with: pip install "
+            f"{' '.join(missing)}"
+        )
+
+
+def attribute(
+    folder: ProjectFolder,
+    origin: Origin,
+    settings: AttributionSettings,
+    scheduler: Scheduler,
+    tell: Listener,
+    cores: int,
+) -> None:
+    """Do all that the store does not hold yet. A finished fold is never trained again."""
+    language = origin.settings.language
+    settings = settings.resolved(language)
+    assert settings.model and settings.folds
+    if settings.lemmas:
+        check_language(language)
+    found, catalogue = origin.read(SLICE in (settings.label, settings.group), scheduler, tell)
+    labelling = label_documents(catalogue, settings)
+    for note in labelling.notes:
+        tell(Event("warning", note))
+
+    plan = SlicePlan("", list(map(Part, labelling.documents)))
+    reading = origin.settings.resolved().changed(join_names=False, min_count=1)
+    jobs = text_jobs(plan, reading, {})
+    arguments: Json = {"tokens": plan.entries["tokens"], "model": settings.model}
+    arguments |= {"window": settings.window, "lemmas": language * settings.lemmas}
+    key = _VERSION, arguments, _fingerprint(Path(settings.model))
+    cutting = Job(Entry.of("windows", *key), make_windows, arguments, 5, 1 << 30)
+    tell(
+        Event(
+            "note",
+            f"The model is {settings.model}. It is downloaded if it is not on this computer.",
+        )
+    )
+    scheduler.run("Preparing", [just([*jobs, cutting])])
+    windows = Windows.load(scheduler.result(cutting.entry))
+    facts = load_json(scheduler.result(cutting.entry), "facts")
+    try:
+        tagged = all(one.found.tagged for one in labelling.documents)
+        tagger, _ = choose_tagger(reading, folder.read(), tagged)
+        scheduler.run("Tagging", [just(tagging_jobs(plan, reading, tagger, plan.words))])
+        tally: Entry | None = plan.entries["tally"]
+        scheduler.result(plan.entries["tally"])
+    except ClusterLabError as error:
+        tell(Event("warning", f"Words are not marked as adjectives or proper nouns. {error}"))
+        tally = None
+
+    effort = Effort(settings, len(windows.pieces), len(windows.bounds) - 1)
+    epochs, stages = effort.epochs, effort.seconds(facts["weights"])
+    shared = {
+        "windows": cutting.entry,
+        "text": plan.entries["text"],
+        **{name: getattr(labelling, name) for name in ("labels", "groups", "folds")},
+        "options": {
+            name: getattr(settings, name)
+            for name in (*_TUNING, "model", "dropout", "steps", "seed")
+        }
+        | {"epochs": epochs, "explain_windows": settings.explain_windows},
+    }
+    # One fold at a time on a GPU, whose memory we cannot share out.
+    memory = 1 << 60 if facts["device"] != "cpu" else (1 << 30) + 32 * facts["parameters"]
+    folds = [
+        Job(
+            Entry.of("fold", _VERSION, version("transformers"), shared, fold),
+            make_fold,
+            shared | {"fold": fold, "stages": stages},
+            sum(stages),
+            memory,
+        )
+        for fold in range(settings.folds)
+    ]
+    if left := sum(not scheduler.store.has(job.entry) for job in folds):
+        seconds = sum(stages) * math.ceil(left / cores)
+        time = (
+            f"on the GPU ({facts['device']})"
+            if facts["device"] != "cpu"
+            else f"which takes {duration(seconds)}"
+        )
+        tell(
+            Event(
+                "note",
+                f"Training {counted(left, 'fold')} for {counted(epochs, 'epoch')}, {time}. {effort.note}".strip(),
+            )
+        )
+    scheduler.run("Training folds", [just(folds)])
+    for job in folds:
+        scheduler.result(job.entry)
+
+    arguments = {
+        "folds": [job.entry for job in folds],
+        "tokens": plan.entries["tokens"],
+        "text": plan.entries["text"],
+        "tally": tally,
+        "documents": [
+            (d.name, g) for d, g in zip(labelling.documents, labelling.group_names, strict=True)
+        ],
+        "values": labelling.values,
+        "labels": labelling.labels,
+        "groups": labelling.groups,
+        "lemmas": language * settings.lemmas,
+    }
+    tables = Job(Entry.of("rankings", _VERSION, arguments), make_tables, arguments)
+    scheduler.run("Ranking", [just([tables])])
+    scheduler.result(tables.entry)
+    record = origin.described(found) | {
+        "settings": settings.to_json(),
+        "model_revision": facts["revision"],
+        "notes": [*labelling.notes, *filter(None, [effort.note])],
+        "catalogue": store_catalogue(catalogue, scheduler),
+        "parts": [
+            {"entry": tables.entry, "tokens": plan.entries["tokens"], "text": plan.entries["text"]}
+        ],
+    }
+    folder.record("attribution", record | {"entries": list(scheduler.used)})
+
+
+def _fingerprint(model: Path) -> list[str]:
+    """A model in a folder may be replaced under the same name."""
+    files = sorted(model.iterdir()) if model.is_dir() else []
+    return [file_hash(path) for path in files if path.is_file()]
+
+
+def make_windows(
+    folder: Path, progress: Progress, tokens: Path, model: str, window: int, lemmas: str
+) -> None:
+    """Job: fetch the model, and cut the documents for it. `lemmas` is their language, if wanted."""
+    from clusterlab.analyses.attribution.encoder import Encoder
+
+    encoder, written, lemma = Encoder(model, 0, 0), Tokens.load(tokens), lemmatiser(lemmas)
+    pieces = encoder.pieces_of([lemma(folded(form)) for form in written.forms])
+    Windows.of(written, pieces, encoder.room(window)).save(folder)
+    config = encoder.model.config
+    facts = {
+        "parameters": encoder.model.num_parameters(),
+        "weights": encoder.model.num_parameters(exclude_embeddings=True),
+        "revision": getattr(config, "_commit_hash", None),
+        "device": encoder.device,
+    }
+    save_json(folder, "facts", facts)
+
+
+def make_fold(
+    folder: Path,
+    progress: Progress,
+    windows: Path,
+    text: Path,
+    labels: Array,
+    groups: Array,
+    folds: Array,
+    options: Json,
+    fold: int,
+    stages: tuple[float, float, float],
+) -> None:
+    """Job: fine-tune on the other folds, then score and explain this one. The model is not kept."""
+    from clusterlab.analyses.attribution import gradients
+    from clusterlab.analyses.attribution.encoder import Encoder, Split, Tuning, fine_tune
+    from clusterlab.analyses.attribution.folds import tfidf_predictions, validation_split
+
+    def stage(number: int) -> Progress:
+        return lambda share: progress((sum(stages[:number]) + share * stages[number]) / sum(stages))
+
+    cut, seed = Windows.load(windows), options["seed"]
+    held, others = np.flatnonzero(folds == fold), np.flatnonzero((folds != fold) & (labels >= 0))
+    checks = validation_split(labels[others], groups[others], seed)
+    split = Split(others[~checks], others[checks])
+    encoder = Encoder(options["model"], options["dropout"], seed + fold)
+    tuning = Tuning(options["epochs"], *(options[name] for name in _TUNING))
+    random = np.random.default_rng([seed, fold])
+    best = fine_tune(encoder, cut, labels, split, tuning, random, stage(0))
+    odds = encoder.score(cut, cut.drawn(held, 0, random), stage(1))
+    # Every fold draws the same windows from all documents, and explains those that are its own.
+    chosen = cut.drawn(
+        np.arange(len(labels)), options["explain_windows"], np.random.default_rng(seed)
+    )
+    chosen = chosen[folds[cut.owners(chosen)] == fold]
+    explained = gradients.explain(encoder, cut, chosen, options["steps"], stage(2))
+    baseline = tfidf_predictions(_word_counts(TrainingText.load(text)), labels, others, held)
+
+    owners, rows = cut.owners(chosen), []
+    for document, score, other in zip(held.tolist(), odds.tolist(), baseline.tolist(), strict=True):
+        own = [explained[place] for place in np.flatnonzero(owners == document)]
+        first, end = cut.documents[document : document + 2].tolist()
+        row: dict[str, Any] = {"number": document, "log_odds": score, "tfidf": other}
+        row |= {"windows": end - first, "explained_windows": len(own)}
+        row["pieces"] = int(cut.bounds[end] - cut.bounds[first])
+        row["explained_pieces"] = sum(len(one.attributions) for one in own)
+        rows.append(
+            row | {"changes": [one.change for one in own], "deltas": [one.delta for one in own]}
+        )
+    facts = {
+        "training_documents": len(split.training),
+        "validation_documents": len(split.validation),
+    }
+    save_json(
+        folder, "fold", {"documents": rows, **facts, "epochs": tuning.epochs, "best_epoch": best}
+    )
+    tokens, attributions = gradients.by_token(cut, chosen, explained)
+    save_arrays(folder, tokens=tokens, attributions=attributions)
+
+
+def _word_counts(text: TrainingText) -> Any:
+    from scipy.sparse import csr_array
+
+    counts = csr_array((np.ones(len(text.ids)), text.ids.copy(), text.sentences[text.documents]))
+    counts.sum_duplicates()
+    return counts

@@ -1,0 +1,91 @@
+"""A project's attributions, arranged for reading."""
+
+from itertools import zip_longest
+
+from clusterlab.errors import counted
+from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import chart
+from clusterlab.output.section import Section, command_of, grid_of
+from clusterlab.project.folder import Json
+from clusterlab.project.further.settings import AttributionSettings
+from clusterlab.project.results import Results
+
+FOLD_COLUMNS = "fold documents accuracy f1 baseline_accuracy tfidf_accuracy tfidf_f1 best_epoch"
+_TOP = 15
+
+
+def rows(results: Results, table: str) -> list[Json]:
+    """All rows of one of its tables."""
+    return results.stored_rows(results.parts("attribution")[0]["entry"], table)
+
+
+def summary(results: Results) -> Json:
+    """The one row of `attribution_summary`."""
+    return rows(results, "attribution_summary")[0]
+
+
+def labels(results: Results) -> tuple[str, str]:
+    """The two values."""
+    return summary(results)["label_a"], summary(results)["label_b"]
+
+
+def explanation_note(results: Results) -> str:
+    """How much was explained, and how exactly."""
+    found = summary(results)
+    return (
+        f"{found['explained_share']:.0%} of the text was explained. The convergence delta of a "
+        f"window has a median of {found['median_delta']:.2g} and is at most "
+        f"{found['largest_delta']:.2g} in log odds; in all it is {found['relative_delta']:.1%} of "
+        "the change in output."
+    )
+
+
+def top_grid(results: Results, rankings: tuple[str, ...]) -> Grid:
+    """The first words of some rankings, side by side."""
+    lists: dict[str, list[str]] = {f"{v}: {name}": [] for v in labels(results) for name in rankings}
+    for row in rows(results, "word_rankings"):
+        if row["rank"] <= _TOP and row["ranking"] in rankings:
+            lists[f"{row['label']}: {row['ranking']}"].append(row["word"])
+    lines = list(zip_longest(*lists.values(), fillvalue=""))
+    columns = {name: [line[place] for line in lines] for place, name in enumerate(lists)}
+    return Grid({"rank": list(range(1, len(lines) + 1)), **columns}, explanation_note(results))
+
+
+def sections(results: Results) -> list[Section]:
+    """One."""
+    record, found, (a, b) = results.analyses["attribution"], summary(results), labels(results)
+    settings, folds = AttributionSettings(**record["settings"]), rows(results, "folds")
+    methods = [
+        f"Following Honig (2024), we fine-tuned {settings.model} to tell {a} from {b} in "
+        f"{counted(found['documents'], 'document')}, by stratified {settings.folds}-fold "
+        "cross-validation"
+        + f" with each {settings.group} in one fold" * bool(settings.group)
+        + ".",
+        "Words were replaced by their lemmas." * settings.lemmas,
+        f"It read windows of up to {settings.window} word pieces, for {counted(folds[0]['epochs'], 'epoch')} "
+        f"at a rate of {settings.learning_rate:g} in batches of {settings.batch_size}.",
+        f"Held-out text was explained by integrated gradients in {settings.steps} steps from a "
+        "padding baseline, normalised in each document.",
+        *record["notes"],
+    ]
+    return [
+        Section(
+            f"Attribution: {a} and {b}",
+            [found["verdict"]],
+            {
+                "Scores on held-out documents": grid_of(folds, FOLD_COLUMNS),
+                "Top words": top_grid(results, ("sum", "tfidf_attribution")),
+            },
+            {
+                "Stability over folds": grid_of(
+                    rows(results, "ranking_stability"), "ranking label rbo rbo_low rbo_high"
+                )
+            },
+            {
+                "attribution_folds": ("Accuracy in each fold", chart("fold_scores")),
+                "attribution_overlap": ("Overlap between rankings", chart("ranking_overlap")),
+            },
+            " ".join(filter(None, methods)),
+            command_of(results, record, settings),
+        )
+    ]

@@ -1,0 +1,202 @@
+"""The tables of attribution, made from its finished folds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from clusterlab.analyses.attribution.rankings import (
+    Explained,
+    persistence_for,
+    rank_biased_overlap,
+    rankings,
+)
+from clusterlab.corpus.tagsets import UPOS
+from clusterlab.pipeline.tokens import Progress
+from clusterlab.project.folder import Json
+from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
+from clusterlab.text.lemmas import lemmatiser
+from clusterlab.text.selection import Criteria, select
+from clusterlab.text.tokens import Tokens
+from clusterlab.text.training import TrainingText
+
+_LARGE_DELTA = 0.1
+_CHANCE = 0.01
+"""Stricter than 0.05, since folds share training text and the test takes them as independent."""
+
+
+def make_tables(
+    folder: Path,
+    progress: Progress,
+    folds: Sequence[Path],
+    tokens: Path,
+    text: Path,
+    tally: Path | None,
+    documents: Sequence[tuple[str, str]],
+    values: Sequence[str],
+    labels: Array,
+    groups: Array,
+    lemmas: str,
+) -> None:
+    """Job: scores, predictions and rankings, and each explained token's attribution."""
+    stored = [load_json(fold, "fold") for fold in folds]
+    held = sorted(
+        (row | {"fold": n} for n, fold in enumerate(stored, 1) for row in fold["documents"]),
+        key=lambda row: row["number"],
+    )
+    predicted = np.array([row["log_odds"] < 0 for row in held], int)
+    places, raw = (
+        np.concatenate([load_array(f, n) for f in folds]) for n in ("tokens", "attributions")
+    )
+    places, raw = places[order := np.argsort(places)], raw[order]
+    written = Tokens.load(tokens)
+    owners = np.searchsorted(written.sentences[written.documents], places, "right") - 1
+    lengths = np.sqrt(np.bincount(owners, raw**2))[owners]
+    normalised = np.divide(raw, lengths, out=np.zeros(len(raw)), where=lengths > 0)
+    save_arrays(folder, tokens=places, attributions=normalised, raw=raw)
+
+    sums = np.bincount(owners, raw, len(held))
+    tables = _scores(stored, held, values, labels, predicted, groups)
+    tables["predictions"] = [
+        {"document": name, "group": group, "label": values[label] if label >= 0 else ""}
+        | {"predicted": values[guess], "tfidf_predicted": values[row["tfidf"]]}
+        | {"probability_a": float(np.exp(-np.logaddexp(0, -row["log_odds"])))}
+        | {key: row[key] for key in ("fold", "windows", "explained_windows")}
+        | {"explained_share": row["explained_pieces"] / row["pieces"]}
+        | (
+            {
+                "output_change": sum(row["changes"]),
+                "attribution_sum": total,
+                "delta": sum(row["deltas"]),
+            }
+            if row["deltas"]
+            else {}
+        )
+        for (name, group), row, label, guess, total in zip(
+            documents, held, labels, predicted, sums.tolist(), strict=True
+        )
+    ]
+
+    training, lemma = TrainingText.load(text), lemmatiser(lemmas)
+    words = [lemma(word).lower() for word in training.vocabulary]
+    kinds: dict[str, str] = {}
+    if tally:
+        codes = select(training, load_array(tally, "tally"), Criteria(1)).kinds.tolist()
+        # The vocabulary is in order of frequency, so a lemma has the kind of its commonest form.
+        kinds = {
+            word: UPOS[code] if code else ""
+            for word, code in zip(words[::-1], codes[::-1], strict=True)
+        }
+    running = np.minimum(np.searchsorted(training.positions, places), len(training.ids) - 1)
+    is_word = training.positions[running] == places
+    ids, scores, owners = training.ids[running[is_word]], normalised[is_word], owners[is_word]
+    bounds = np.searchsorted(owners, np.arange(len(held) + 1)).tolist()
+    by_fold: dict[int, list[Explained]] = {}
+    for number, row in enumerate(held):
+        span = slice(*bounds[number : number + 2])
+        first, end = training.sentences[training.documents[number : number + 2]].tolist()
+        one = Explained(
+            int(labels[number] if labels[number] >= 0 else predicted[number]),
+            Counter(words[i] for i in training.ids[first:end].tolist()),
+            [words[i] for i in ids[span].tolist()],
+            scores[span].tolist(),
+        )
+        by_fold.setdefault(row["fold"], []).append(one)
+    for name, rows in (tables | _rankings(list(by_fold.values()), values, kinds)).items():
+        save_json(folder, name, rows)
+
+
+def _scores(
+    stored: Sequence[Json],
+    held: Sequence[Json],
+    values: Sequence[str],
+    labels: Array,
+    predicted: Array,
+    groups: Array,
+) -> dict[str, list[Json]]:
+    from clusterlab.analyses.attribution.folds import chance_p, scores
+
+    known = labels >= 0
+    tfidf, folds = (np.array([row[key] for row in held]) for key in ("tfidf", "fold"))
+    majority = np.bincount(labels[known]).argmax()
+
+    def scored(kept: Array) -> Json:
+        baseline = {f"tfidf_{name}": v for name, v in scores(labels[kept], tfidf[kept]).items()}
+        row: Json = scores(labels[kept], predicted[kept]) | baseline
+        return row | {
+            "baseline_accuracy": float(np.mean(labels[kept] == majority)),
+            "documents": int(kept.sum()),
+        }
+
+    summary: Json = scored(known) | {"label_a": values[0], "label_b": values[1]}
+    summary["p"] = p = chance_p(labels[known], predicted[known], groups[known])
+    summary["better_than_chance"] = better = (
+        p <= _CHANCE
+        and summary["balanced_accuracy"] > 0.5
+        and summary["accuracy"] > summary["baseline_accuracy"]
+    )
+    deltas, changes = (
+        np.abs([v for row in held for v in row[key]]) for key in ("deltas", "changes")
+    )
+    summary |= {"median_delta": float(np.median(deltas)), "largest_delta": float(deltas.max())}
+    summary["relative_delta"] = relative = float(deltas.sum() / max(changes.sum(), 1e-12))
+    summary["explained_share"] = sum(r["explained_pieces"] for r in held) / sum(
+        r["pieces"] for r in held
+    )
+    figures = (
+        f"accuracy {summary['accuracy']:.2f}, against {summary['baseline_accuracy']:.2f} for the "
+        f"majority class and {summary['tfidf_accuracy']:.2f} for tf-idf; p ≈ {p:.2g}"
+    )
+    summary["verdict"] = (
+        f"The model tells the two apart better than chance ({figures})."
+        if better
+        else f"The model is no better than chance, as far as these documents can show ({figures}). "
+        "Its attributions are not evidence of a difference between the two groups."
+    ) + (
+        f" The attributions miss the change in its output by {relative:.0%}; use more steps."
+        * (relative > _LARGE_DELTA)
+    )
+    rows = [fold | scored(known & (folds == n)) | {"fold": n} for n, fold in enumerate(stored, 1)]
+    return {"folds": rows, "attribution_summary": [summary]}
+
+
+def _rankings(
+    by_fold: Sequence[Sequence[Explained]], values: Sequence[str], kinds: dict[str, str]
+) -> dict[str, list[Json]]:
+    documents = [document for fold in by_fold for document in fold]
+    explained = Counter(word for document in documents for word in document.words)
+    spread = Counter(word for document in documents for word in document.counts)
+    counts: Counter[str] = Counter()
+    for document in documents:
+        counts.update(document.counts)
+    ranked, p = rankings(documents), persistence_for(len(counts))
+    lists = {key: [word for word, _ in ranking] for key, ranking in ranked.items()}
+    in_folds, stability = list(map(rankings, by_fold)), []
+    for key in ranked:
+        own = [[word for word, _ in fold[key]] for fold in in_folds if fold[key]]
+        overlaps = [rank_biased_overlap(a, b, p) or 0 for a, b in combinations(own, 2)]
+        row = {"ranking": key[0], "label": values[key[1]], "folds": len(own), "persistence": p}
+        if overlaps:
+            row |= {
+                "rbo": float(np.mean(overlaps)),
+                "rbo_low": min(overlaps),
+                "rbo_high": max(overlaps),
+            }
+        stability.append(row)
+    return {
+        "word_rankings": [
+            {"ranking": name, "label": values[label], "rank": rank, "word": word, "score": score}
+            | {"kind": kinds.get(word, ""), "count": counts[word], "documents": spread[word]}
+            | {"explained": explained[word]}
+            for (name, label), ranking in ranked.items()
+            for rank, (word, score) in enumerate(ranking, 1)
+        ],
+        "ranking_overlap": [
+            {"ranking_a": a[0], "label_a": values[a[1]], "ranking_b": b[0], "label_b": values[b[1]]}
+            | {"rbo": rank_biased_overlap(lists[a], lists[b], p), "persistence": p}
+            for a, b in combinations(lists, 2)
+        ],
+        "ranking_stability": stability,
+    }

@@ -1,0 +1,1 @@
+"""The main job: Ward's clusters of names and adjectives (Bihani and Rayz 2020)."""

@@ -1,0 +1,54 @@
+"""The sizes of clusters."""
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.ticker import PercentFormatter
+
+from clusterlab.analyses.clusters.tables import warning_counts
+from clusterlab.embeddings.models import label
+from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.grids import shown
+from clusterlab.output.palette import model_style
+from clusterlab.project.results import Results
+
+
+def balance(canvas: Canvas, results: Results, slice: str | None = None) -> None:
+    """A stacked bar for each model, the largest cluster first: in one slice, or on average."""
+    runs = [row for row in results.rows("runs", only=slice) if "shares" in row]
+    models = [model for model in results.models if any(row["model"] == model for row in runs)]
+    if not models:
+        return canvas.nothing("No clusters yet.")
+    axes, labels = canvas.figure.subplots(), []
+    spots, paper = canvas.spots_in(axes), np.array(to_rgb(canvas.theme.paper))
+    for place, model in enumerate(models):
+        own = [row for row in runs if row["model"] == model]
+        firsts = [row for row in own if not row["repeat"]] or own
+        shares = np.mean([row["shares"] for row in firsts], axis=0)
+        starts, colour = np.cumsum(shares) - shares, to_rgb(model_style(model, results.models)[0])
+        fades = np.linspace(0.15, 0.75, len(shares))[:, None]
+        colours = (1 - fades) * np.array(colour) + fades * paper
+        axes.barh(place, shares, 0.72, starts, color=colours, edgecolor=canvas.theme.paper)
+        flags = ";".join(warning_counts(row["warnings"] for row in firsts))
+        labels.append(("⚠ " if flags else "") + short(label(model)))
+        for number, (start, share) in enumerate(zip(starts, shares, strict=True), 1):
+            if share * canvas.inches[0] > 0.4:
+                axes.text(
+                    start + share / 2, place, f"{share:.0%}", ha="center", va="center", size=7.5
+                )
+            text = f"{label(model)}, cluster {number}: {share:.1%}\n{shown('warnings', flags)}"
+            spots.add(start + share / 2, place, text.strip(), (slice, model))
+            spots.sizes.append((share, 0.72))
+        if len(seeds := {row["repeat"] for row in own}) > 1:
+            largest = [np.mean([r["max_share"] for r in own if r["repeat"] == s]) for s in seeds]
+            axes.hlines(place + 0.28, min(largest), max(largest), color=canvas.theme.ink, lw=2)
+    axes.set_yticks(range(len(models)), labels)
+    axes.set(xlim=(0, 1), ylim=(len(models) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_xlabel(f"Share of the words ({short(slice) if slice else 'mean over slices'})")
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    canvas.footnote(
+        "⚠: has warnings." * any("⚠" in text for text in labels),
+        "Line: range of the largest share over seeds." * (results.settings.repeats > 1),
+    )
+    return None

@@ -1,0 +1,102 @@
+"""Agreement between models, and between slices."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+
+from clusterlab.analyses.clusters.tables import jaccard_summary
+from clusterlab.embeddings.models import label
+from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.glossary import AGREEMENTS
+from clusterlab.output.grids import shown
+from clusterlab.project.results import Results
+
+Cells = dict[tuple[str, str], Any]
+
+
+def between_models(
+    canvas: Canvas, results: Results, column: str = "jaccard", slice: str | None = None
+) -> None:
+    """Each pair of models, in one slice or on average. With repeats, each model and itself too."""
+    rows = jaccard_summary(results, slice).to_dict("records")
+    if not rows:
+        return canvas.nothing("Agreement needs two models, or repeats of one.")
+    flagged = {row["model"] for row in results.rows("runs", only=slice) if row["warnings"]}
+    names = {m: ("⚠ " if m in flagged else "") + short(label(m)) for m in results.models}
+    cells = {(row["model_a"], row["model_b"]): row for row in rows}
+    axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((slice, a), (slice, b)))
+    axes.set_xticks(
+        range(len(names)), [short(label(m)).replace(" ", "\n", 1) for m in names], size=7.5
+    )
+    canvas.footnote(
+        f"{short(slice) if slice else 'Mean over slices'}.",
+        "In brackets: chance." * (column == "jaccard"),
+        "Diagonal: the model and itself under other seeds."
+        if results.settings.repeats > 1
+        else "With repeats, the diagonal shows each model's agreement with itself.",
+    )
+    return None
+
+
+def between_slices(canvas: Canvas, results: Results, model: str, column: str = "ari") -> None:
+    """One model's clusters in each pair of slices, on the words that the two share."""
+    rows = [r for r in results.rows("slice_jaccard") if r["model"] == model and column in r]
+    if not rows:
+        return canvas.nothing("This needs a finished run with two slices that share enough words.")
+    cells: Cells = {(row["slice_a"], row["slice_b"]): row for row in rows}
+    for row in results.rows("stability"):
+        if row["model"] == model and row["self_jaccard"] is not None:
+            own = {name: row[f"self_{name}"] for name in AGREEMENTS}
+            cells[row["slice"], row["slice"]] = own | {"warnings": row["warnings"]}
+    flagged = {r["slice"] for r in results.rows("runs") if r["model"] == model and r["warnings"]}
+    names = {name: ("⚠ " if name in flagged else "") + short(name) for name in results.finished}
+    axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((a, model), (b, model)))
+    canvas.slice_axis(axes, results.finished)
+    axes.set_xlim(-0.5, len(names) - 0.5)
+    canvas.footnote(
+        f"{label(model)}, on the words that two slices share.",
+        "In brackets: chance." * (column == "jaccard" and len(names) < 9),
+        "Diagonal: the slice and itself under other seeds." * (results.settings.repeats > 1),
+        "⚠: has warnings." * bool(flagged),
+    )
+    return None
+
+
+def _heat_map(
+    canvas: Canvas, results: Results, names: dict[str, str], cells: Cells, column: str, target: Any
+) -> Any:
+    axes, order = canvas.figure.subplots(), list(names)
+    top = 1 / results.settings.k if column == "jaccard_all_pairs" else 1
+    values = np.full((len(order), len(order)), np.nan)
+    width, height = ((side - 1.2) / len(order) for side in canvas.inches)
+    spots = canvas.spots_in(axes)
+    for i, a in enumerate(order):
+        for j, b in enumerate(order):
+            if row := cells.get((a, b)) or cells.get((b, a)):
+                values[i, j] = row[column]
+                text = f"{row[column]:.{3 if top < 1 else 2}f}"
+                chance = f" ({row['jaccard_chance']:.2f})" * (column == "jaccard")
+                if width > 0.3 and height > 0.13:
+                    fitted = chance.replace(" ", "\n") if height > 0.3 else chance * (width > 0.62)
+                    ink = "white" if row[column] > 0.6 * top else "black"
+                    size = 8 if width > 0.45 and height > 0.3 else 7
+                    axes.text(j, i, text + fitted, ha="center", va="center", color=ink, size=size)
+                spots.add(
+                    j, i, _described(label(a), label(b), column, text + chance, row), target(a, b)
+                )
+                spots.sizes.append((1, 1))
+    colours = colormaps["Blues"].with_extremes(bad=canvas.theme.line)
+    image = axes.imshow(values, cmap=colours, vmin=0, vmax=top, aspect="auto")
+    bar = canvas.figure.colorbar(image, ax=axes, fraction=0.04, pad=0.02)
+    bar.set_label(AGREEMENTS[column][0], size=8)
+    step = max(1, round(0.16 / max(height, 0.001)))
+    axes.set_yticks(range(0, len(order), step), list(names.values())[::step])
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    return axes
+
+
+def _described(a: str, b: str, column: str, value: str, row: Any) -> str:
+    lines = [f"{a} and {b}", f"{AGREEMENTS[column][0]} {value}", shown("warnings", row["warnings"])]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,222 @@
+"""Measures across slices, sizes and values of k."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import (
+    FuncFormatter,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    PercentFormatter,
+)
+
+from clusterlab.embeddings.models import label
+from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.glossary import MEASURES
+from clusterlab.output.grids import shown
+from clusterlab.output.palette import model_style
+from clusterlab.project.results import Results
+from clusterlab.statistics.health import is_sound
+
+Row = dict[str, Any]
+
+_COMPACT = FuncFormatter(
+    lambda n, _: f"{n / 1e6:g} M" if n >= 1e6 else f"{n / 1e3:g} k" if n >= 1e3 else f"{n:g}"
+)
+
+
+def _marks(
+    canvas: Canvas,
+    axes: Axes,
+    results: Results,
+    rows: Sequence[Row],
+    xs: Sequence[float],
+    measure: str,
+) -> None:
+    """A marker for each result: hollow with a warning, and a cross if its vectors mean nothing."""
+    for row, x in zip(rows, xs, strict=True):
+        colour, marker = model_style(row["model"], results.models)
+        axes.plot(
+            x,
+            row[measure],
+            marker=marker if is_sound(row["warnings"]) else "x",
+            color=colour,
+            markerfacecolor=canvas.theme.paper if row["warnings"] else colour,
+            markersize=5,
+            zorder=4,
+        )
+        value = f"{MEASURES[measure][0]} {shown(measure, row[measure])} at k = {row['k']}"
+        lines = [
+            f"{row['slice']}, {label(row['model'])}",
+            value,
+            shown("warnings", row["warnings"]),
+        ]
+        target = row["slice"], row["model"]
+        canvas.spots_in(axes).add(x, row[measure], "\n".join(filter(None, lines)), target)
+
+
+def _finish(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) -> None:
+    styles = {row["model"]: model_style(row["model"], results.models) for row in rows}
+    handles = [
+        Line2D([], [], color=colour, marker=marker, markersize=5, label=short(label(model)))
+        for model, (colour, marker) in styles.items()
+    ]
+    columns = min(len(handles), max(1, int(canvas.inches[0] / 1.5)))
+    canvas.figure.legend(handles=handles, loc="outside upper center", ncols=columns)
+    flags = [row["warnings"] for row in rows if row["warnings"]]
+    canvas.footnote(
+        "Hollow: has a warning." if any(map(is_sound, flags)) else "",
+        "×: collapsed or untrained vectors." if not all(map(is_sound, flags)) else "",
+        f"Shaded: range over {results.settings.repeats} seeds." * (results.settings.repeats > 1),
+        *notes,
+    )
+
+
+def _value_axis(axes: Axes, measure: str, values: Sequence[float]) -> None:
+    name = MEASURES[measure][0]
+    if measure == "dunn" and 0 < 200 * min(values) < max(values):
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        name += " (log scale)"
+    elif min(values) >= 0:
+        axes.set_ylim(bottom=0)
+    if measure == "max_share":
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_ylabel(name)
+    axes.grid(axis="y")
+
+
+def _defined(results: Results, measure: str, control: bool = False) -> list[Row]:
+    return [row for row in results.rows("runs", control) if row.get(measure) is not None]
+
+
+def _series(rows: Sequence[Row], model: str, names: Sequence[str], measure: str) -> Any:
+    """The first seed's value, the lowest and the highest, for each slice. A gap stays a gap."""
+    series = np.full((3, len(names)), np.nan)
+    for row in rows:
+        if row["model"] == model and row["slice"] in names:
+            at, value = names.index(row["slice"]), row[measure]
+            series[0, at] = series[0, at] if row["repeat"] else value
+            series[1:, at] = np.fmin(series[1, at], value), np.fmax(series[2, at], value)
+    return series
+
+
+def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
+    """A measure in each slice, a line for each model."""
+    runs, control = _defined(results, measure), _defined(results, measure, control=True)
+    if not runs:
+        return canvas.nothing(f"{MEASURES[measure][0]} is not defined for any finished slice.")
+    axes, names = canvas.figure.subplots(), list(results.slices)
+    # Slices by a column have no order, so no line joins them.
+    joined = "none" if results.settings.slice_by.startswith("column:") else "-"
+    for model in results.models:
+        colour, _ = model_style(model, results.models)
+        first, low, high = _series(runs, model, names, measure)
+        axes.plot(first, color=colour, linestyle=joined, zorder=3)
+        if results.settings.repeats > 1:
+            axes.vlines(range(len(names)), low, high, color=colour, alpha=0.35, linewidth=3)
+            if joined == "-":
+                axes.fill_between(range(len(names)), low, high, color=colour, alpha=0.18, lw=0)
+        if control:
+            shuffled = _series(control, model, names, measure)[0]
+            axes.plot(shuffled, color=colour, linestyle=":", marker=".", alpha=0.55, zorder=1)
+    firsts = [row for row in runs if not row["repeat"]]
+    _marks(canvas, axes, results, firsts, [names.index(row["slice"]) for row in firsts], measure)
+    canvas.slice_axis(axes, names)
+    _value_axis(axes, measure, [row[measure] for row in runs + control])
+    _finish(canvas, results, firsts, "Dotted: documents shuffled between slices." * bool(control))
+    return None
+
+
+def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
+    """A measure against the size of the slice."""
+    runs = _defined(results, measure)
+    if not runs:
+        return canvas.nothing(f"{MEASURES[measure][0]} is not defined for any finished slice.")
+    axes = canvas.figure.subplots()
+    sizes = {row["slice"]: row["tokens"] for row in runs}
+    for model in results.models if results.settings.repeats > 1 else ():
+        _, low, high = _series(runs, model, list(sizes), measure)
+        colour, _ = model_style(model, results.models)
+        axes.vlines(list(sizes.values()), low, high, color=colour, alpha=0.35, linewidth=3)
+    firsts = [row for row in runs if not row["repeat"]]
+    _marks(canvas, axes, results, firsts, [row["tokens"] for row in firsts], measure)
+    if max(sizes.values()) > 8 * min(sizes.values()):
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(6))
+    axes.xaxis.set_major_formatter(_COMPACT)
+    axes.set_xlabel("Words in the slice")
+    _value_axis(axes, measure, [row[measure] for row in runs])
+    _finish(canvas, results, firsts)
+    return None
+
+
+def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> None:
+    """The Dunn index and the silhouette of one slice at each k."""
+    rows = results.rows("k_sweep", only=slice)
+    if not any(row["dunn"] is not None for row in rows):
+        return canvas.nothing(f"{slice} has no clusters to measure.")
+    both = canvas.figure.subplots(2, sharex=True)
+    for axes, measure in zip(both, ("dunn", "silhouette"), strict=True):
+        defined = [row for row in rows if row[measure] is not None]
+        for model in results.models:
+            own = [row for row in defined if row["model"] == model]
+            ks, colour = [row["k"] for row in own], model_style(model, results.models)[0]
+            axes.plot(ks, [row[measure] for row in own], color=colour)
+            low, high = ([row[f"{measure}_{end}"] for row in own] for end in ("low", "high"))
+            axes.fill_between(ks, low, high, color=colour, alpha=0.18, lw=0)
+        _marks(canvas, axes, results, defined, [row["k"] for row in defined], measure)
+        axes.axvline(k or results.settings.k, color=canvas.theme.faint, linewidth=0.8, ls="--")
+        _value_axis(axes, measure, [row[measure] for row in defined])
+    both[1].xaxis.set_major_locator(MaxNLocator(10, integer=True))
+    both[1].set_xlabel(f"Number of clusters, k ({short(slice)})")
+    _finish(canvas, results, rows)
+    return None
+
+
+def frequency(canvas: Canvas, results: Results, word: str) -> None:
+    """A word's frequency in each slice."""
+    axes, names = canvas.figure.subplots(), results.tagged
+    spots = canvas.spots_in(axes)
+    for place, name in enumerate(names):
+        text = results.text(name)
+        row = text.rows.get(word)
+        count, documents = (0, 0) if row is None else (text.counts[row], text.document_counts[row])
+        rate = 1e6 * count / max(1, len(text.ids))
+        axes.bar(place, rate, color="#4477AA")
+        spots.add(place, rate / 2, f"{name}: {count:,} times in {documents:,} documents", name)
+        spots.sizes.append((0.8, rate))
+    canvas.slice_axis(axes, names)
+    axes.set_ylim(bottom=0)
+    axes.set_ylabel("Per million words")
+    axes.grid(axis="y")
+
+
+def corpus_sizes(canvas: Canvas, _: None, sizes: Sequence[tuple[str, int, int, bool]]) -> None:
+    """The words and documents of each slice, and whether it is in use."""
+    if not sizes:
+        return canvas.nothing("No document has a slice.")
+    top, bottom = canvas.figure.subplots(2, sharex=True, height_ratios=(2, 1))
+    colours = ["#4477AA" if used else canvas.theme.line for *_, used in sizes]
+    for axes, column, name in ((top, 2, "Words"), (bottom, 1, "Documents")):
+        heights: list[Any] = [size[column] for size in sizes]
+        axes.bar(range(len(sizes)), heights, color=colours)
+        axes.set_ylabel(name, fontsize=8)
+        axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
+        axes.yaxis.set_major_formatter(_COMPACT)
+        axes.grid(axis="y")
+        spots = canvas.spots_in(axes)
+        for place, (slice, documents, words, _used) in enumerate(sizes):
+            text = f"{slice}: {words:,} words in {documents:,} documents"
+            spots.add(place, max(heights) / 2, text, slice)
+            spots.sizes.append((0.8, max(heights)))
+    canvas.slice_axis(bottom, [size[0] for size in sizes])
+    canvas.figure.align_ylabels()
+    return None

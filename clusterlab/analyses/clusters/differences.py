@@ -1,0 +1,60 @@
+"""Tests of the differences between models, paired over slices."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from clusterlab.statistics.health import is_sound
+from clusterlab.statistics.significance import ALPHA, holm, sign_flip, slices_needed
+
+Row = dict[str, Any]
+Series = dict[str, float]
+"""A value for each slice."""
+
+TESTED = ("dunn", "silhouette", "max_share")
+
+
+def sound_values(runs: Sequence[Row], measure: str) -> dict[str, Series]:
+    """Each model's mean over seeds in each slice, without collapsed or untrained runs."""
+    values: dict[str, dict[str, list[float]]] = {}
+    for run in runs:
+        slices = values.setdefault(run["model"], {})
+        if is_sound(run["warnings"]) and run.get(measure) is not None:
+            slices.setdefault(run["slice"], []).append(run[measure])
+    return {
+        model: {name: float(np.mean(seeds)) for name, seeds in slices.items()}
+        for model, slices in values.items()
+    }
+
+
+def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> list[Row]:
+    """Test each pair on the slices that both have, with Holm's correction over all the pairs."""
+    rows: list[Row] = []
+    for a, b in pairs:
+        shared = [name for name in values[a] if name in values[b]]
+        differences = np.array([values[a][name] - values[b][name] for name in shared])
+        tested = sign_flip(differences)._asdict() if shared else {}
+        rows.append({"model_a": a, "model_b": b, "slices": len(shared), **tested})
+    for row, p in zip(rows, holm([row.get("p", 1.0) for row in rows]), strict=True):
+        needed = slices_needed(len(pairs))
+        if row["slices"]:
+            row["p_holm"] = p
+        if p <= ALPHA:
+            row["result"] = "higher" if row["difference"] > 0 else "lower"
+        elif row["slices"] < needed:
+            row["result"] = f"too few slices: significance needs {needed} with sound vectors"
+        else:
+            row["result"] = "no clear difference"
+    return rows
+
+
+def model_differences(runs: Sequence[Row]) -> list[Row]:
+    """The rows of `model_differences.csv`. Each measure is one family of comparisons."""
+    rows = []
+    for measure in TESTED:
+        values = sound_values(runs, measure)
+        pairs = list(combinations(values, 2))
+        rows += [{"measure": measure, **row} for row in compare(values, pairs)]
+    return rows

@@ -1,0 +1,46 @@
+"""Whether clusters gather the words of a lexicon's categories, such as emotions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.stats import false_discovery_control, hypergeom
+
+from clusterlab.statistics.significance import ALPHA
+from clusterlab.text.arrays import Array
+
+
+def enrichment(
+    words: Sequence[str], labels: Array, lexicon: Mapping[str, Sequence[str]]
+) -> list[dict[str, Any]]:
+    """A one-sided Fisher test for each cluster and category, with false discovery held to 5%.
+
+    Only words that the lexicon lists are counted. Otherwise any cluster of adjectives would look
+    emotional merely because lexicons leave out names.
+    """
+    members = {name: np.isin(words, list(listed)) for name, listed in lexicon.items()}
+    known = np.any(list(members.values()), axis=0)
+    total, k = int(known.sum()), int(labels.max()) + 1
+    sizes = np.bincount(labels[known], minlength=k)
+    rows: list[dict[str, Any]] = []
+    for category, inside in members.items():
+        if not category or not inside.any():
+            continue
+        counts = np.bincount(labels[inside], minlength=k)
+        p_values = hypergeom.sf(counts - 1, total, inside.sum(), sizes)
+        for cluster in np.flatnonzero(sizes).tolist():
+            expected = float(sizes[cluster] * inside.sum() / total)
+            rows.append(
+                {
+                    "cluster": cluster + 1,
+                    "category": category,
+                    "listed_words": int(sizes[cluster]),
+                    "in_category": int(counts[cluster]),
+                    "expected": expected,
+                    "ratio": int(counts[cluster]) / expected,
+                    "p": min(1.0, float(p_values[cluster])),
+                }
+            )
+    for row, q in zip(rows, false_discovery_control([row["p"] for row in rows]), strict=True):
+        row |= {"q": float(q), "significant": bool(q <= ALPHA)}
+    return sorted(rows, key=lambda row: row["p"])

@@ -1,0 +1,259 @@
+"""The last stage: the rows of the tables, within each slice and then across slices."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clusterlab.clustering.cuts import Cuts, shared_rows
+from clusterlab.clustering.tree import points_of
+from clusterlab.corpus.tagsets import PROPN
+from clusterlab.embeddings.vectors import Vectors
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.tokens import Progress, SlicePlan
+from clusterlab.project.settings import Settings
+from clusterlab.statistics.health import is_sound, joined, warnings_of
+from clusterlab.text.arrays import load_array, load_json, save_json
+from clusterlab.text.training import TrainingText
+
+Row = dict[str, Any]
+Lexicon = Mapping[str, Sequence[str]]
+
+_VERSION = 3
+_FARTHEST_SLICES = 30
+
+
+def _job(kind: str, function: Any, seconds: float, **arguments: Any) -> Job:
+    return Job(Entry.of(kind, _VERSION, arguments), function, arguments, seconds)
+
+
+def slice_job(plan: SlicePlan, settings: Settings, lexicon: Lexicon | None) -> Job:
+    """The job that makes a slice's rows from its runs that succeeded."""
+    return _job(
+        "rows",
+        make_slice_rows,
+        0.1 * len(plan.runs),
+        facts={"slice": plan.name, **plan.facts},
+        text=plan.entries["text"],
+        runs=[run for run in plan.runs if "error" not in run],
+        k=settings.k,
+        centre=settings.centre,
+        control=plan.control,
+        lexicon=lexicon,
+    )
+
+
+def overall_jobs(plans: Sequence[SlicePlan], settings: Settings) -> list[Job]:
+    """The jobs across finished slices."""
+    real = [plan for plan in plans if not plan.control]
+    controls = {plan.name: plan for plan in plans if plan.control}
+    jobs = [_job("rows", make_tests, 1, slices=[plan.entries["rows"] for plan in real])]
+    for model in dict.fromkeys(run["model"] for plan in real for run in plan.runs):
+        sides = {plan.name: side for plan in real if (side := _side(plan, model))}
+        seconds = 0.1 + len(sides) ** 2 / 400
+        jobs.append(
+            _job(
+                "rows",
+                make_slice_agreement,
+                seconds,
+                model=model,
+                sides=list(sides.values()),
+                k=settings.k,
+            )
+        )
+        shuffled = {name: side for name, plan in controls.items() if (side := _side(plan, model))}
+        names = [name for name in sides if name in shuffled]
+        pairs = list(pairwise(names))
+        for a, b in pairs + ([(names[0], names[-1])] if len(names) > 2 else []):
+            four = [sides[a], sides[b], shuffled[a], shuffled[b]]
+            jobs.append(_job("rows", make_changes, 1, model=model, sides=four))
+    return jobs
+
+
+def _side(plan: SlicePlan, model: str) -> Row | None:
+    """A model's first run in a slice, if that succeeded."""
+    for run in plan.runs:
+        if run["model"] == model and not run["repeat"] and "error" not in run:
+            entries = {name: run[name] for name in ("vectors", "cuts")}
+            return {
+                "slice": plan.name,
+                "text": plan.entries["text"],
+                "rows": plan.entries["rows"],
+                **entries,
+            }
+    return None
+
+
+def _agreement(first: Cuts, second: Cuts, k: int) -> Row:
+    """Over the words that both have. With no more of them than clusters there is no measure."""
+    from clusterlab.clustering.agreement import agreement
+
+    left, right = shared_rows(first.words, second.words)
+    if len(left) <= k:
+        return {"words": len(left)}
+    return {
+        "words": len(left),
+        **agreement(first.labels(k)[left], second.labels(k)[right])._asdict(),
+    }
+
+
+def make_slice_rows(
+    folder: Path,
+    progress: Progress,
+    facts: Row,
+    text: Path,
+    runs: list[Row],
+    k: int,
+    centre: bool,
+    control: bool,
+    lexicon: Lexicon | None,
+) -> None:
+    """Job: every table's rows for one slice."""
+    tables: dict[str, list[Row]] = {name: [] for name in ("runs", "k_sweep", "stability")}
+    clustered: list[tuple[Row, Row, Cuts]] = []
+    for run in runs:
+        grown = load_json(run["tree"], "facts")
+        row = {name: run.get(name) for name in ("model", "repeat", "seed", "epochs", "engine")}
+        row |= {"tokens": facts["tokens"], "k": k, **grown}
+        row["largest_document_share"] = facts["largest_document_share"]
+        if grown["finite"] and grown["words"] > k:
+            cuts = Cuts.load(run["cuts"])
+            shares = np.bincount(cuts.labels(k)) / len(cuts.words)
+            row |= cuts.measures[k] | {"shares": shares.tolist()}
+            clustered.append((run, row, cuts))
+        row["warnings"] = warnings_of(row)
+        tables["runs"].append(row)
+
+    firsts = [item for item in clustered if not item[0]["repeat"]]
+    tables["jaccard"] = [
+        {"model_a": a["model"], "model_b": b["model"], **_agreement(left, right, k)}
+        | {"warnings": joined(a["warnings"], b["warnings"])}
+        for (_, a, left), (_, b, right) in combinations(firsts, 2)
+    ]
+    if not control:
+        for run, _, _ in firsts:
+            repeats = [
+                (row, cuts) for other, row, cuts in clustered if other["model"] == run["model"]
+            ]
+            tables["k_sweep"] += _sweep(repeats)
+            if len(repeats) > 1:
+                tables["stability"].append(_stability(repeats, k))
+        tables["robust_pairs"] = _pairs(text, clustered, k, centre)
+    if lexicon and not control:
+        from clusterlab.analyses.clusters.enrichment import enrichment
+
+        tables["enrichment"] = [
+            {"model": row["model"], **found, "warnings": row["warnings"]}
+            for _, row, cuts in firsts
+            for found in enrichment(cuts.words, cuts.labels(k), lexicon)
+        ]
+    for name, rows in tables.items():
+        save_json(folder, name, [{"slice": facts["slice"], **row} for row in rows])
+
+
+def _mean(values: Sequence[float | None]) -> float | None:
+    defined = [value for value in values if value is not None]
+    return float(np.mean(defined)) if defined else None
+
+
+def _sweep(repeats: Sequence[tuple[Row, Cuts]]) -> list[Row]:
+    """The first seed's measures at each k, with the range over all seeds."""
+    first, cuts = repeats[0]
+    rows = []
+    for k, measures in cuts.measures.items():
+        row = {"model": first["model"], "k": k, **measures}
+        for measure in ("dunn", "silhouette"):
+            seen = [other.measures.get(k, {}).get(measure) for _, other in repeats]
+            values = [value for value in seen if value is not None]
+            row[f"{measure}_low"] = min(values, default=None)
+            row[f"{measure}_high"] = max(values, default=None)
+        rows.append(row | {"warnings": warnings_of(first | row)})
+    return rows
+
+
+def _stability(repeats: Sequence[tuple[Row, Cuts]], k: int) -> Row:
+    pairs = [_agreement(a, b, k) for (_, a), (_, b) in combinations(repeats, 2)]
+    row: Row = {"model": repeats[0][0]["model"], "repeats": len(repeats)}
+    for measure in ("dunn", "silhouette", "min_share", "max_share", "mixing"):
+        values = [run[measure] for run, _ in repeats if run[measure] is not None]
+        row[f"{measure}_mean"] = _mean(values)
+        row[f"{measure}_sd"] = float(np.std(values, ddof=1)) if len(values) > 1 else None
+    for measure in ("jaccard", "jaccard_all_pairs", "jaccard_matched", "jaccard_chance", "ari"):
+        row[f"self_{measure}"] = _mean([pair.get(measure) for pair in pairs])
+    return row | {"warnings": joined(*(run["warnings"] for run, _ in repeats))}
+
+
+def _pairs(
+    text: Path, clustered: Sequence[tuple[Row, Row, Cuts]], k: int, centre: bool
+) -> list[Row]:
+    from clusterlab.analyses.clusters.pairs import Run, robust_pairs
+
+    own = [item for item in clustered if item[0]["engine"] != "attached"] or clustered
+    if not own:
+        return []
+    training = TrainingText.load(text)
+    is_name = np.zeros(len(training.vocabulary), bool)
+    runs = []
+    for run, _, cuts in own:
+        rows = load_array(run["tree"], "rows")
+        is_name[rows] = cuts.kinds == PROPN
+        points = points_of(Vectors.load(run["vectors"]).of(cuts.words), cuts.kinds, centre)
+        runs.append(Run(rows, points.astype(np.float32), cuts.labels(k)))
+    unsound = sum(not is_sound(row["warnings"]) for _, row, _ in own)
+    return [row | {"unsound_runs": unsound} for row in robust_pairs(training, is_name, runs)]
+
+
+def _first_row(side: Row, model: str) -> Row:
+    rows: list[Row] = load_json(side["rows"], "runs")
+    return next(row for row in rows if row["model"] == model)
+
+
+def make_slice_agreement(
+    folder: Path, progress: Progress, model: str, sides: list[Row], k: int
+) -> None:
+    """Job: how far one model's clusters agree between slices, on the words that they share."""
+    described = [(side, _first_row(side, model)) for side in sides]
+    loaded = [(row, Cuts.load(side["cuts"])) for side, row in described if "max_share" in row]
+    rows = [
+        {"model": model, "slice_a": a["slice"], "slice_b": b["slice"], **_agreement(left, right, k)}
+        | {"warnings": joined(a["warnings"], b["warnings"])}
+        for place, (a, left) in enumerate(loaded)
+        for b, right in loaded[place + 1 : place + 1 + _FARTHEST_SLICES]
+    ]
+    save_json(folder, "slice_jaccard", rows)
+
+
+def make_changes(folder: Path, progress: Progress, model: str, sides: list[Row]) -> None:
+    """Job: the words that moved between two slices. The sides are those two, then their controls."""
+    from clusterlab.analyses.clusters.change import word_changes
+
+    described = [_first_row(side, model) for side in sides]
+    rows: list[Row] = []
+    if all("max_share" in row for row in described):
+        a, b, c, d = (Vectors.load(side["vectors"]) for side in sides)
+        reported = {word for side in sides[:2] for word in Cuts.load(side["cuts"]).words}
+        texts = [TrainingText.load(side["text"]) for side in sides[:2]]
+        counts = [dict(zip(t.vocabulary, t.counts.tolist(), strict=True)) for t in texts]
+        warnings = joined(*(row["warnings"] for row in described))
+        where = {"model": model, "slice_a": sides[0]["slice"], "slice_b": sides[1]["slice"]}
+        for row in word_changes((a, b), (c, d), reported):
+            row["significant"] &= is_sound(warnings)
+            both = {"count_a": counts[0][row["word"]], "count_b": counts[1][row["word"]]}
+            rows.append(where | row | both | {"warnings": warnings})
+    save_json(folder, "word_change", rows)
+
+
+def make_tests(folder: Path, progress: Progress, slices: list[Path]) -> None:
+    """Job: the differences between models, and what they say of the paper's claims."""
+    from clusterlab.analyses.clusters.differences import model_differences
+    from clusterlab.analyses.clusters.findings import findings
+
+    runs, jaccard = (
+        [r for s in slices for r in load_json(s, name)] for name in ("runs", "jaccard")
+    )
+    differences = model_differences(runs)
+    save_json(folder, "model_differences", differences)
+    save_json(folder, "findings", findings(runs, jaccard, differences))

@@ -1,0 +1,109 @@
+"""Figures of event chains."""
+
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
+
+from clusterlab.analyses.events import report as events
+from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.palette import GREY, SIDES
+from clusterlab.project.results import Results
+
+_COLOURS = {"male": SIDES[0], "female": SIDES[1]}
+_ROW_INCHES = 0.15
+
+
+def forest(
+    canvas: Canvas,
+    results: Results,
+    slice: str,
+    analysis: str = "unigram",
+    stereotyped: bool = False,
+) -> None:
+    """Odds ratios with their intervals: as many of the surest as there is room for."""
+    everything = events.odds(results, slice, analysis, stereotyped)
+    if not everything:
+        status = next(row["status"] for row in events.summaries(results) if row["slice"] == slice)
+        return canvas.nothing("No such event occurs five times." if status == "ok" else status)
+    room = max(4, int((canvas.inches[1] - 0.9) / _ROW_INCHES))
+    rows, axes = (
+        sorted(everything[:room], key=lambda row: row["odds_ratio"]),
+        canvas.figure.subplots(),
+    )
+    for place, row in enumerate(rows):
+        colour = _COLOURS.get(row.get("leans", ""), GREY)
+        text = f"{events.unit_name(row)}\n{row['male']:,} male, {row['female']:,} female: {row['odds_ratio']:.2f}"
+        if "low" in row:
+            axes.hlines(place, row["low"], row["high"], colour, linewidth=1.2)
+            text += f" ({row['low']:.2f} to {row['high']:.2f})"
+        face = colour if row.get("significant") else canvas.theme.paper
+        axes.plot(row["odds_ratio"], place, "o", color=colour, mfc=face, markersize=5)
+        canvas.spots_in(axes).add(row["odds_ratio"], place, text, row)
+    names = [short(events.unit_name(r), 62) + f" [{r['stereotype']}]" * stereotyped for r in rows]
+    axes.set_yticks(range(len(rows)), names, size=7.5)
+    axes.set_ylim(-0.7, len(rows) - 0.3)
+    axes.set_xscale("log")
+    axes.axvline(1, color=canvas.theme.faint, linewidth=0.8)
+    low, high = axes.get_xlim()
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.set_xlabel("← female     Odds ratio     male →")
+    axes.grid(axis="x")
+    canvas.footnote(
+        f"{len(rows)} of {len(everything):,}, the surest." * (len(rows) < len(everything)),
+        "In brackets: the stereotype." * stereotyped,
+        "Coloured: the 95% interval leaves out 1. Filled: significant at a false discovery rate of 5%."
+        if "low" in rows[0]
+        else "Too few stories for intervals.",
+    )
+    return None
+
+
+def timeline(canvas: Canvas, results: Results, document: str) -> None:
+    """The events of a story's busiest characters, where they stand in the text."""
+    entry = events.part_with(results, document)["entry"]
+    people, happenings = (
+        [row for row in results.stored_rows(entry, table) if row["document"] == document]
+        for table in ("characters", "events")
+    )
+    if not happenings:
+        return canvas.nothing("No character of this story has an event.")
+    room = max(3, int((canvas.inches[1] - 0.8) / 0.2))
+    people = sorted((one for one in people if one["events"]), key=lambda one: -one["events"])[:room]
+    axes, length = canvas.figure.subplots(), max(row["sentence_end"] for row in happenings)
+    for place, person in enumerate(people):
+        colour = _COLOURS.get(person["gender"], GREY)
+        for role, marker, shift in (("agent", "^", -0.14), ("patient", "v", 0.14)):
+            own = [
+                r for r in happenings if (r["character"], r["role"]) == (person["character"], role)
+            ]
+            face = colour if role == "agent" else "none"
+            xs = [row["start"] / length for row in own]
+            axes.plot(
+                xs,
+                [place + shift] * len(xs),
+                marker,
+                color=colour,
+                mfc=face,
+                markersize=4.5,
+                mew=0.8,
+            )
+            for x, row in zip(xs, own, strict=True):
+                text = f"{person['name']}: {'not ' * row['negated']}{row['verb']} ({role})"
+                canvas.spots_in(axes).add(x, place + shift, text, (row["character"], row["order"]))
+    axes.set_yticks(range(len(people)), [short(one["name"], 24) for one in people])
+    axes.set_ylim(len(people) - 0.4, -0.6)
+    axes.set_xlim(-0.01, 1.01)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_xlabel("Place in the text")
+    ink = canvas.theme.ink
+    handles = [
+        Line2D([], [], marker="^", color=ink, ls="", label="agent"),
+        Line2D([], [], marker="v", color=ink, mfc="none", ls="", label="patient"),
+        *(
+            Line2D([], [], color=c, lw=5, label=name)
+            for name, c in (_COLOURS | {"unknown": GREY}).items()
+        ),
+    ]
+    canvas.figure.legend(handles=handles, loc="outside upper center", ncols=5)
+    return None

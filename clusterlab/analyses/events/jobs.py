@@ -1,0 +1,287 @@
+"""Event chains as jobs: parses, then characters and events, then the odds ratios."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from clusterlab.analyses.events.scheme import Scheme, read_scheme
+from clusterlab.analyses.events.story import RULES, story_of
+from clusterlab.corpus.catalogue import Document
+from clusterlab.errors import counted, listed
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.store import Entry
+from clusterlab.pipeline import costs
+from clusterlab.pipeline.catalogue import Origin, store_catalogue
+from clusterlab.pipeline.tokens import Progress
+from clusterlab.pipeline.verbatim import StoredText, load_text, stored_texts
+from clusterlab.progress import Event, Listener
+from clusterlab.project.folder import Json, ProjectFolder
+from clusterlab.project.further.settings import EventSettings
+from clusterlab.text import parsers
+from clusterlab.text.arrays import load_json, save_json
+
+_VERSION = 1
+_WORDS_A_JOB = 40_000
+WHOLE = "all"
+
+
+def narrate(
+    folder: ProjectFolder,
+    origin: Origin,
+    settings: EventSettings,
+    scheduler: Scheduler,
+    tell: Listener,
+) -> None:
+    """Do all that the store does not hold yet. Documents that fail are reported and left out."""
+    settings, language = settings.resolved(), origin.settings.language
+    scheme = read_scheme(Path(settings.scheme) if settings.scheme else None)
+    found, catalogue = origin.read(settings.by_slice, scheduler, tell)
+    documents = [document for group in catalogue.slices().values() for document in group]
+    texts = stored_texts(found, documents, scheduler)
+    parser, note = choose_parser(folder, settings, language, all(text.parsed for text in texts))
+    tell(Event("note", note))
+    corrections = folder.annotations().get("characters", {})
+
+    parts: list[Json] = []
+    parsing, telling = [], []
+    for group in _groups(list(zip(documents, texts, strict=True))):
+        words = sum(document.found.words for document, _ in group)
+        parses = Entry.of("parses", parser.name, parser.version, [text.digest for _, text in group])
+        arguments = {"places": [tuple(text[:3]) for _, text in group], "parser": parser}
+        seconds = costs.parsing_seconds(words, parser.name)
+        parsing.append(Job(parses, make_parses, arguments, seconds, (1 << 30) + 500 * words))
+        named = [(one.name, corrections.get(one.identity, {})) for one, _ in group]
+        arguments = {"parses": parses, "documents": named, "scheme": scheme}
+        entry = Entry.of("stories", _VERSION, RULES, arguments)
+        telling.append(Job(entry, make_stories, arguments, words / 1e5, 1_000 * words))
+        parts.append({"entry": entry, "parses": parses, "documents": [name for name, _ in named]})
+    scheduler.run("Parsing", [just(sorted(parsing, key=lambda job: -job.seconds))])
+    scheduler.run("Finding events", [just(telling)])
+
+    failures = [
+        [listed(part["documents"]), f"Failed. {failure.message}"]
+        for part, job in zip(parts, telling, strict=True)
+        if (failure := scheduler.failures.get(job.entry))
+    ]
+    if len(failures) == len(parts):
+        scheduler.result(telling[0].entry)
+    parts = [part for part in parts if part["entry"] not in scheduler.failures]
+    for names, message in failures:
+        tell(Event("warning", f"{names}: {message}"))
+    for part in parts:
+        for document, name in load_json(scheduler.result(part["entry"]), "unapplied"):
+            tell(
+                Event(
+                    "warning", f"{document} has no character “{name}” now. Your correction is kept."
+                )
+            )
+
+    arguments = {
+        "stories": [part["entry"] for part in parts],
+        "slices": {one.name: one.slice for one in documents},
+        "order": list(catalogue.slices()) if settings.by_slice else [],
+        "stereotypes": dict(scheme.stereotypes),
+        "options": {
+            name: getattr(settings, name) for name in ("main_only", "salient_only", "seed")
+        },
+    }
+    odds = Job(Entry.of("odds", _VERSION, arguments), make_odds, arguments)
+    scheduler.run("Comparing", [just([odds])])
+    scheduler.result(odds.entry)
+    record = origin.described(found) | {
+        "settings": settings.changed(
+            parser=parser.name, parser_model=parser.model or None
+        ).to_json(),
+        "parser_version": parser.version,
+        "corrections": corrections,
+        "catalogue": store_catalogue(catalogue, scheduler),
+        "parts": [*parts, {"entry": odds.entry}],
+        "failures": failures,
+    }
+    folder.record("events", record | {"entries": list(scheduler.used)})
+
+
+def choose_parser(
+    folder: ProjectFolder, settings: EventSettings, language: str, parsed: bool
+) -> tuple[parsers.ParserChoice, str]:
+    """`auto` stays with what the project used before, since corrections name its characters."""
+    stored = folder.read() if folder.exists() else {}
+    before = stored.get("analyses", {}).get("events", {}).get("settings")
+    automatic = settings.parser == "auto" and not settings.parser_model
+    if automatic and before and (before["parser"] != "corpus" or parsed):
+        choice, note = parsers.choose(before["parser"], language, before["parser_model"], parsed)
+        return choice, f"{note} The project used it before; --parser changes that."
+    return parsers.choose(settings.parser, language, settings.parser_model, parsed)
+
+
+def _groups(
+    documents: Sequence[tuple[Document, StoredText]],
+) -> Iterator[list[tuple[Document, StoredText]]]:
+    """Groups whose ends depend on their own texts, so that a new document changes one group."""
+    group: list[tuple[Document, StoredText]] = []
+    for document, text in documents:
+        group.append((document, text))
+        if int(text.digest[:8], 16) / 2**32 < max(document.found.words / _WORDS_A_JOB, 1 / 500):
+            yield group
+            group = []
+    if group:
+        yield group
+
+
+def make_parses(
+    folder: Path,
+    progress: Progress,
+    places: Sequence[tuple[Path, int, int]],
+    parser: parsers.ParserChoice,
+) -> None:
+    """Job: parse some documents."""
+    from clusterlab.text.parsers.conllu import parse_of
+
+    total, done = sum(end - start for _, start, end in places), 0
+
+    def parsed(share: float) -> None:
+        progress((done + share * size) / total)
+
+    for number, (batch, start, end) in enumerate(places):
+        stored, size = load_text(batch, start, end), end - start
+        if parser.name == "corpus":
+            parse = parse_of(stored["rows"])
+        else:
+            parse = parsers.load(parser)(stored["text"], parsed)
+        parse.save(folder, f"parse{number}")
+        done += size
+
+
+def make_stories(
+    folder: Path,
+    progress: Progress,
+    parses: Path,
+    documents: Sequence[tuple[str, Json]],
+    scheme: Scheme,
+) -> None:
+    """Job: the characters, mentions and events of parsed documents, with the user's corrections."""
+    tables: dict[str, list[Any]] = {"characters": [], "mentions": [], "events": [], "unapplied": []}
+    for number, (document, corrections) in enumerate(documents):
+        parse = parsers.Parse.load(parses, f"parse{number}")
+        merges, genders = corrections.get("merges", {}), corrections.get("genders", {})
+        story = story_of(parse, scheme, merges, genders)
+        corrected = {*merges, *merges.values(), *genders}
+        if corrected:
+            found = {one.name for one in story_of(parse, scheme).characters}
+            tables["unapplied"] += [(document, name) for name in sorted(corrected - found)]
+        people = {one.number: one for one in story.characters}
+        lengths = Counter(event.character for event in story.events)
+        tables["characters"] += [
+            {"document": document, "character": one.number, "name": one.name, "gender": one.gender}
+            | {"mentions": one.mentions, "main": one.main, "events": lengths[one.number]}
+            | {"corrected": one.name in corrected}
+            for one in story.characters
+        ]
+        tables["mentions"] += [{"document": document, **one._asdict()} for one in story.mentions]
+        for event in sorted(story.events, key=lambda event: (event.character, event.order)):
+            row, who = {"document": document, **event._asdict()}, people[event.character]
+            row |= {"class": row.pop("verb_class"), "gender": who.gender, "main": who.main}
+            tables["events"].append(row)
+        progress((number + 1) / len(documents))
+    for name, rows in tables.items():
+        save_json(folder, name, rows)
+
+
+def is_counted(event: Json, salient: bool, options: Json) -> bool:
+    """Whether an event enters the odds ratios. What a character did not do is left out."""
+    return bool(
+        event["gender"] != "unknown"
+        and not event["negated"]
+        and (event["main"] or not options["main_only"])
+        and (salient or not options["salient_only"])
+    )
+
+
+def make_odds(
+    folder: Path,
+    progress: Progress,
+    stories: Sequence[Path],
+    slices: dict[str, str],
+    order: Sequence[str],
+    stereotypes: dict[str, str],
+    options: Json,
+) -> None:
+    """Job: salience, which needs all stories, and the odds ratios of the corpus and its slices."""
+    from clusterlab.analyses.events.odds import Chain, event_odds
+    from clusterlab.analyses.events.salience import salient_verbs
+
+    verbs: dict[str, list[str]] = {name: [] for name in slices}
+    for part in stories:
+        for event in load_json(part, "events"):
+            verbs[event["document"]].append(event["verb"])
+    salient = dict(zip(verbs, salient_verbs(list(verbs.values())), strict=True))
+    numbers = {name: number for number, name in enumerate(slices)}
+    tallies: dict[str, Counter[str]] = {name: Counter() for name in slices}
+    chains: dict[str, dict[int, Any]] = {name: {} for name in slices}
+    for part in stories:
+        for character in load_json(part, "characters"):
+            tallies[character["document"]][f"{character['gender']}_characters"] += 1
+        for event in load_json(part, "events"):
+            name, gender = event["document"], event["gender"]
+            tallies[name].update(
+                events=1,
+                untyped=not event["type"],
+                negated=event["negated"],
+                unknown=gender == "unknown",
+            )
+            if is_counted(event, event["verb"] in salient[name], options):
+                tallies[name][f"{gender}_events"] += 1
+                new = Chain(numbers[name], gender == "male", [])
+                chain = chains[name].setdefault(event["character"], new)
+                chain.events.append((event["type"], event["role"]))
+
+    groups = {name: [one for one in slices if slices[one] == name] for name in order}
+    if list(groups) != [WHOLE]:
+        groups = {WHOLE + " slices" * (WHOLE in groups): list(slices)} | groups
+    odds, summary = [], []
+    for done, (name, members) in enumerate(groups.items()):
+        rows = event_odds(
+            (chain for one in members for chain in chains[one].values()), options["seed"]
+        )
+        odds += [
+            {"slice": name, **row, "stereotype": stereotypes.get(row["type"], "")} for row in rows
+        ]
+        tally: Counter[str] = Counter()
+        for one in members:
+            tally.update(tallies[one])
+        with_events = sum(bool(chains[one]) for one in members)
+        summary.append(
+            {"slice": name, "stories": len(members), **_summary(tally, with_events, rows)}
+        )
+        progress(done / len(groups))
+    save_json(folder, "salient", {name: sorted(words) for name, words in salient.items()})
+    save_json(folder, "event_odds", odds)
+    save_json(folder, "event_summary", summary)
+
+
+def _summary(tally: Counter[str], stories: int, odds: Sequence[Json]) -> Json:
+    from clusterlab.analyses.events.odds import FEWEST_EVENTS, FEWEST_STORIES
+
+    people = [f"{gender}_characters" for gender in ("female", "male", "unknown")]
+    row: Json = {name: tally[name] for name in (*people, "events", "female_events", "male_events")}
+    for kind in ("untyped", "negated", "unknown") if tally["events"] else ():
+        row[f"{kind}_share"] = tally[kind] / tally["events"]
+    female, male = tally["female_events"], tally["male_events"]
+    row["male_share"] = male / (male + female) if male + female else None
+    if not any(tally[name] for name in people):
+        status = "No characters were found, so there is nothing to compare."
+    elif not (female and male):
+        lacking = " or ".join(["female"] * (not female) + ["male"] * (not male))
+        status = f"No {lacking} character has an event, so there are no odds ratios."
+    elif not odds:
+        status = f"No type of event occurs {FEWEST_EVENTS} times beside others, so there are no odds ratios."
+    elif stories < FEWEST_STORIES:
+        status = (
+            f"The odds ratios rest on {counted(stories, 'document')}. Intervals and tests resample "
+            f"whole stories and need {FEWEST_STORIES}, so there are none."
+        )
+    else:
+        status = "ok"
+    return row | {"status": status}

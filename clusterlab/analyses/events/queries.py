@@ -1,0 +1,111 @@
+"""Event chains, for the window."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+
+from clusterlab.actions.opened import MOST_ROWS, results_of
+from clusterlab.analyses.clusters.tables import rows_of
+from clusterlab.analyses.events import report as events
+from clusterlab.analyses.events.odds import Context, observations
+from clusterlab.output.grids import Grid
+from clusterlab.output.section import grid_of
+from clusterlab.project.folder import Json
+from clusterlab.project.results import Results
+from clusterlab.text.arrays import load_json
+
+_MOST_EXAMPLES = 500
+
+
+@lru_cache(maxsize=8)
+def _text(parses: Path, number: int) -> str:
+    return str(load_json(parses, f"parse{number}")["text"])
+
+
+def _with_sentences(results: Results, part: Json, rows: list[Json]) -> Iterator[Json]:
+    names = {
+        (r["document"], r["character"]): r["name"]
+        for r in results.stored_rows(part["entry"], "characters")
+    }
+    for row in rows:
+        text = _text(
+            results.folder.store.path(part["parses"]), part["documents"].index(row["document"])
+        )
+        cuts = row["sentence_start"], row["start"], row["end"], row["sentence_end"]
+        left, keyword, right = (re.sub(r"\s+", " ", text[a:b]) for a, b in pairwise(cuts))
+        yield row | {
+            "name": names[row["document"], row["character"]],
+            "left": left,
+            "keyword": keyword,
+            "right": right,
+        }
+
+
+def _documents(results: Results) -> list[Json]:
+    stored = results.folder.store.path(results.analyses["events"]["catalogue"])
+    documents: list[Json] = load_json(stored, "catalogue")["documents"]
+    return documents
+
+
+def contents(project: str) -> tuple[dict[str, str], dict[str, str]]:
+    """What was found in the corpus and in each slice; and each document's path by its name."""
+    results = results_of(project)
+    verdicts = {row["slice"]: events.verdict(results, row) for row in events.summaries(results)}
+    done = {name for part in results.parts("events") for name in part.get("documents", ())}
+    return verdicts, {
+        one["document"]: one["source"] for one in _documents(results) if one["document"] in done
+    }
+
+
+def odds(project: str, slice: str, analysis: str, stereotyped: bool) -> tuple[Grid, list[Json]]:
+    """The odds ratios as a table, and its whole rows."""
+    rows = events.odds(results_of(project), slice, analysis, stereotyped)
+    named = [row | {"event": events.unit_name(row)} for row in rows]
+    return grid_of(
+        named, "event male female odds_ratio low high leans significant stories stereotype"
+    ), named
+
+
+def examples(project: str, wanted: Json) -> Grid:
+    """The events that a row of odds counts, in their sentences."""
+    results, context = results_of(project), Context(*(wanted[name] for name in Context._fields))
+    whole = wanted["slice"] == events.summaries(results)[0]["slice"]
+    documents = {
+        one["document"] for one in _documents(results) if whole or one["slice"] == wanted["slice"]
+    }
+    found: list[Json] = []
+    for part in results.parts("events")[:-1]:
+        if len(found) >= _MOST_EXAMPLES or documents.isdisjoint(part["documents"]):
+            continue
+        chains: dict[tuple[str, int], list[Json]] = {}
+        for row in rows_of(results, part, "events"):
+            if row["counted"] and row["document"] in documents:
+                chains.setdefault((row["document"], row["character"]), []).append(row)
+        rows = [
+            chain[place]
+            for chain in chains.values()
+            for seen, place in observations([(row["type"], row["role"]) for row in chain])
+            if seen == context
+            and (chain[place]["type"], chain[place]["role"]) == (wanted["type"], wanted["role"])
+        ]
+        found += _with_sentences(results, part, rows[: _MOST_EXAMPLES - len(found)])
+    total = wanted["male"] + wanted["female"]
+    note = f"{events.unit_name(wanted)}" + f", the first of {total:,}" * (len(found) < total) + "."
+    return grid_of(found, "name gender left keyword right document", note)
+
+
+def story(project: str, document: str) -> tuple[Grid, Grid]:
+    """A story's characters, and their chains with the sentences."""
+    results = results_of(project)
+    part = events.part_with(results, document)
+    people, chains = (
+        [row for row in rows_of(results, part, table) if row["document"] == document]
+        for table in ("characters", "events")
+    )
+    columns = "name order verb type role negated salient character left keyword right"
+    return (
+        grid_of(people, "name gender mentions events main corrected"),
+        grid_of(list(_with_sentences(results, part, chains[:MOST_ROWS])), columns),
+    )

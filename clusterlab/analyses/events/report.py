@@ -1,0 +1,119 @@
+"""A project's event chains, arranged for reading."""
+
+import math
+
+from clusterlab.errors import ClusterLabError, counted
+from clusterlab.output.pictures import chart
+from clusterlab.output.section import Section, command_of, grid_of
+from clusterlab.project.folder import Json
+from clusterlab.project.further.settings import EventSettings
+from clusterlab.project.results import Results
+
+ODDS_COLUMNS = "type role male female odds_ratio low high leans significant stories"
+_NOTE = (
+    "Over 1 is likelier for male characters. “Leans” is the paper's flag, an interval that leaves "
+    "out 1; “significant” also holds false discoveries to 5%."
+)
+
+
+def summaries(results: Results) -> list[Json]:
+    """The whole corpus's row of `event_summary`, then each slice's."""
+    return results.stored_rows(results.parts("events")[-1]["entry"], "event_summary")
+
+
+def odds(results: Results, slice: str, analysis: str, stereotyped: bool = False) -> list[Json]:
+    """Odds ratios, the surest and strongest first."""
+    stored = results.stored_rows(results.parts("events")[-1]["entry"], "event_odds")
+    rows = [r for r in stored if (r["slice"], r["analysis"]) == (slice, analysis)]
+    return sorted(
+        (row for row in rows if row["stereotype"] or not stereotyped),
+        key=lambda r: (
+            not r.get("significant"),
+            not r.get("leans"),
+            -abs(math.log(r["odds_ratio"])),
+        ),
+    )
+
+
+def part_with(results: Results, document: str) -> Json:
+    """The stored piece that holds a document."""
+    for part in results.parts("events"):
+        if document in part.get("documents", ()):
+            return part
+    raise ClusterLabError(f"There are no events for “{document}”.")
+
+
+def unit_name(row: Json) -> str:
+    """A row of odds in words, such as “kill (agent) after harm (patient)”."""
+    where = f" {row['analysis']} {row['anchor']} ({row['anchor_role']})" * bool(row["anchor"])
+    return f"{row['type']} ({row['role']}){where}" + f", {row['section']}" * bool(row["section"])
+
+
+def verdict(results: Results, summary: Json) -> str:
+    """What was found in the corpus or a slice, in a few sentences."""
+    people = [summary[f"{gender}_characters"] for gender in ("female", "male", "unknown")]
+    text = (
+        f"{counted(summary['stories'], 'document')}: {people[0]:,} female characters, {people[1]:,} "
+        f"male and {people[2]:,} of unknown gender, with {counted(summary['events'], 'event')}."
+    )
+    if summary["events"]:
+        text += f" {summary['untyped_share']:.1%} of the events have no type."
+    if summary["male_share"] is not None:
+        both = summary["male_events"] + summary["female_events"]
+        text += f" Of the {both:,} that are counted, {summary['male_share']:.0%} are male."
+    if summary["status"] != "ok":
+        return f"{text} {summary['status']}"
+    rows = odds(results, summary["slice"], "unigram")
+    male, female = (sum(row["leans"] == gender for row in rows) for gender in ("male", "female"))
+    return (
+        f"{text} Of {len(rows):,} pairs of a type and a role, {male} lean male and {female} female; "
+        f"{sum(row['significant'] for row in rows)} hold once false discovery is controlled."
+    )
+
+
+def sections(results: Results) -> list[Section]:
+    """One, about the whole corpus."""
+    record, (whole, *slices) = results.analyses["events"], summaries(results)
+    settings, name = EventSettings(**record["settings"]), whole["slice"]
+    single, columns = odds(results, name, "unigram"), "type stereotype " + ODDS_COLUMNS
+    details = {"Stereotyped types": grid_of(odds(results, name, "unigram", True), columns)}
+    for analysis, title, first in (
+        ("before", "Events before an anchor", "anchor anchor_role"),
+        ("after", "Events after an anchor", "anchor anchor_role"),
+        ("section", "Events in each third of a chain", "section"),
+    ):
+        rows = odds(results, name, analysis)[:20]
+        details[f"{title}: the first twenty"] = grid_of(rows, f"{first} {ODDS_COLUMNS}")
+    if slices:
+        details["Slices"] = grid_of(slices, "slice stories events male_share untyped_share status")
+    corrected = sum(len(one) for own in record["corrections"].values() for one in own.values())
+    methods = [
+        f"Following Toro Isaza et al. (2023), we parsed {counted(whole['stories'], 'document')} "
+        f"({record['parser_version']}), and ClusterLab's rules found characters, their gender in the "
+        "text, and the verbs of which they are agent or patient, in text order corrected for plain cues.",
+        f"We made {counted(corrected, 'correction')} to characters." * bool(corrected),
+        "Verbs were typed by our own scheme."
+        if settings.scheme
+        else "Verbs were typed by the paper's scheme, with model-labelled additions.",
+        "Negated events and characters of unknown gender were left out.",
+        "Only main characters were counted." * settings.main_only,
+        "Only salient events were counted." * settings.salient_only,
+        "Odds ratios have a half added to each cell, and 95% intervals from 1,000 resamples of whole stories.",
+    ]
+    return [
+        Section(
+            "Event chains",
+            [verdict(results, whole)],
+            {"Single events: the first twenty": grid_of(single[:20], ODDS_COLUMNS, _NOTE)},
+            details,
+            {
+                "event_odds": ("Odds ratios of single events", chart("forest", slice=name)),
+                "event_stereotypes": (
+                    "Stereotyped types",
+                    chart("forest", slice=name, stereotyped=True),
+                ),
+            },
+            " ".join(filter(None, methods)),
+            command_of(results, record, settings),
+        )
+    ]

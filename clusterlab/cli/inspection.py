@@ -1,0 +1,43 @@
+"""What `clusterlab inspect` prints."""
+
+from collections import Counter
+from typing import Any
+
+from clusterlab.corpus.catalogue import Catalogue
+from clusterlab.errors import counted
+from clusterlab.output.grids import Grid, as_text
+
+_MOST_PROBLEMS = 50
+
+
+def inspection(catalogue: Catalogue) -> dict[str, Any]:
+    """The documents and words in use, by slice and in all, and the problems."""
+    slices: list[dict[str, Any]] = [
+        {"slice": name, "documents": len(group), "tokens": sum(d.found.words for d in group)}
+        for name, group in catalogue.slices().items()
+    ]
+    return {
+        "documents": sum(row["documents"] for row in slices),
+        "tokens": sum(row["tokens"] for row in slices),
+        "slices": slices,
+        "problems": [problem._asdict() for problem in catalogue.problems],
+    }
+
+
+def inspection_text(catalogue: Catalogue) -> str:
+    """The same for people, with where the dates came from."""
+    found = inspection(catalogue)
+    columns = {name: [row[name] for row in found["slices"]] for name in found["slices"][0]}
+    lines = [
+        f"{counted(found['documents'], 'document')}, {counted(found['tokens'], 'word')}, "
+        f"{counted(len(found['slices']), 'slice')}\n",
+        as_text(Grid(columns)),
+    ]
+    origins = Counter(d.date_source for d in catalogue.documents if d.dating and not d.skipped)
+    if origins:
+        lines.append("\nDates from: " + ", ".join(f"{o} ({n:,})" for o, n in origins.items()))
+    if problems := catalogue.problems:
+        lines.append(f"\nSkipped, guessed or repaired ({len(problems):,}):")
+        lines += [f"  {one.file}: {one.problem}" for one in problems[:_MOST_PROBLEMS]]
+        lines += ["  --json lists them all."] if len(problems) > _MOST_PROBLEMS else []
+    return "\n".join(lines)

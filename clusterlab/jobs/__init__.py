@@ -1,0 +1,1 @@
+"""The store, the scheduler and the workers. Nothing here knows of text."""

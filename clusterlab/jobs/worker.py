@@ -1,0 +1,175 @@
+"""A fresh Python process that runs the functions it is sent, and can be stopped at any moment.
+
+`multiprocessing` would import the user's script again in each worker, and its pools can neither
+stop one task nor outlive a worker's crash.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import psutil
+
+from clusterlab.errors import ClusterLabError, JobFailed
+
+_ONE_THREAD = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS"),
+)
+
+
+class Failure(NamedTuple):
+    """Why a call gave no result."""
+
+    message: str
+    trace: str = ""
+    """Empty where the error was foreseen, and the message says it all."""
+    bad_input: bool = False
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failure":
+        """Describe an exception for the user."""
+        if isinstance(error, ClusterLabError):
+            return cls(str(error), bad_input=not isinstance(error, JobFailed))
+        if isinstance(error, MemoryError):
+            return cls(
+                "It ran out of memory. Use fewer jobs at once (--jobs 1), or smaller slices."
+            )
+        trace = "".join(traceback.format_exception(error))
+        if isinstance(error, OSError) and error.strerror:
+            where = f" ({error.filename})" if error.filename else ""
+            return cls(f"{error.strerror}{where}. Check the disk's space and permissions.", trace)
+        return cls(f"Unexpected error: {type(error).__name__}: {str(error)[:300]}", trace)
+
+
+DIED = Failure(
+    "The worker process stopped unexpectedly, perhaps for lack of memory. "
+    "Run again to resume, with fewer jobs at once if it recurs."
+)
+
+Message = tuple[str, Any]
+"""`event` and what the function reported, `done` and its result, or `failed` or `died` and why."""
+
+_channel: IO[bytes] | None = None
+_channel_lock = threading.Lock()
+
+
+def report(value: object) -> None:
+    """From inside a worker, tell its owner of progress."""
+    _reply("event", value)
+
+
+def _reply(kind: str, value: object) -> None:
+    if _channel:
+        data = pickle.dumps((kind, value))
+        with _channel_lock:
+            _channel.write(data)
+            _channel.flush()
+
+
+class Worker:
+    """The owner's end. `deliver` is called on a thread of its own, with each message."""
+
+    def __init__(self, deliver: Callable[["Worker", Message], None], log: Path | None) -> None:
+        environment = os.environ | dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
+        # This package may be run from a checkout that is not installed.
+        start = (
+            f"import sys; sys.path[:] = {[os.path.abspath(entry) for entry in sys.path]!r}; "
+            "from clusterlab.jobs.worker import serve; serve()"
+        )
+        # Ctrl+C is for the owner alone, who then stops its workers.
+        apart: dict[str, Any] = {"start_new_session": True}
+        if sys.platform == "win32":
+            apart = {
+                "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+            }
+        with open(log or os.devnull, "ab") as errors:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", start],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env=environment,
+                **apart,
+            )
+        self._stopped = False
+        self._listener = threading.Thread(target=self._listen, args=[deliver], daemon=True)
+        self._listener.start()
+
+    def call(self, function: Callable[..., Any] | str, /, *args: Any, **kwargs: Any) -> None:
+        """Start a function, given as such or as `module:name`. Calls run one after another."""
+        assert self._process.stdin
+        # If the process is dead, the listener says so.
+        with suppress(OSError):
+            self._process.stdin.write(pickle.dumps(pickle.dumps((function, args, kwargs))))
+            self._process.stdin.flush()
+
+    def _listen(self, deliver: Callable[["Worker", Message], None]) -> None:
+        assert self._process.stdout
+        with self._process.stdout as replies, suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                deliver(self, pickle.load(replies))
+        if not self._stopped:
+            deliver(self, ("died", DIED))
+
+    def stop(self) -> None:
+        """End the process and any that it started, at once."""
+        self._stopped = True
+        children = []
+        if self._process.poll() is None:
+            with suppress(psutil.Error):
+                children = psutil.Process(self._process.pid).children(recursive=True)
+        self._process.kill()
+        for child in children:
+            with suppress(psutil.Error):
+                child.kill()
+        self._process.wait()
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+
+def serve() -> None:
+    """The worker's end. It exits as soon as its owner is gone, even in the middle of a call."""
+    global _channel
+    # Libraries may print or read; the pipes to the owner are moved out of their way.
+    requests, _channel = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def receive() -> None:
+        try:
+            while True:
+                calls.put(pickle.load(requests))
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=receive, daemon=True).start()
+    sys.unraisablehook = _unless_gensim
+    while True:
+        try:
+            function, args, kwargs = pickle.loads(calls.get())
+            if isinstance(function, str):
+                module, name = function.split(":")
+                function = getattr(import_module(module), name)
+            _reply("done", function(*args, **kwargs))
+        except Exception as error:
+            failure = Failure.of(error)
+            print(failure.trace, file=sys.stderr, end="", flush=True)
+            _reply("failed", failure)
+
+
+def _unless_gensim(unraisable: Any) -> None:
+    # gensim 4.4 takes a dot product of exactly -1 for an error code. It is harmless.
+    if "our_dot" not in str(unraisable.object):
+        sys.__unraisablehook__(unraisable)

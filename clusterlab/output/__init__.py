@@ -1,0 +1,1 @@
+"""What every analysis is shown with: tables, figures, spreadsheets and the report."""

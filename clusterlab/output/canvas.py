@@ -1,0 +1,74 @@
+"""What all figures share."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from clusterlab.output.palette import Theme
+from clusterlab.output.pictures import Spots
+
+
+@dataclass
+class Canvas:
+    """A figure that is being drawn. Spots are in the data coordinates of their axes."""
+
+    figure: Figure
+    theme: Theme
+    spots: dict[Axes, Spots] = field(default_factory=dict)
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        """Width and height."""
+        width, height = self.figure.get_size_inches()
+        return float(width), float(height)
+
+    def spots_in(self, axes: Axes) -> Spots:
+        """The spots of some axes."""
+        return self.spots.setdefault(axes, Spots())
+
+    def footnote(self, *sentences: str) -> None:
+        """Small print under the figure."""
+        if text := " ".join(filter(None, sentences)):
+            wrapped = textwrap.fill(text, int(self.inches[0] * 17))
+            self.figure.supxlabel(wrapped, fontsize=7.5, color=self.theme.faint)
+
+    def nothing(self, reason: str) -> None:
+        """Say why there is nothing to draw."""
+        wrapped = textwrap.fill(reason, int(self.inches[0] * 11))
+        self.figure.text(0.5, 0.5, wrapped, ha="center", va="center", color=self.theme.faint)
+
+    def name_points(self, axes: Axes, points: Sequence[tuple[float, float, str]]) -> None:
+        """Write names beside points, in order, leaving out any that would cover an earlier one."""
+        (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+        width, height = self.inches[0] - 0.7, self.inches[1] - 0.9
+        taken: list[tuple[float, float, float]] = []
+        for x, y, name in points:
+            across, up = (x - left) / (right - left) * width, (y - bottom) / (top - bottom) * height
+            half = len(name) * 0.03 + 0.02
+            if all(abs(across - a) > half + h or abs(up - b) > 0.12 for a, b, h in taken):
+                taken.append((across, up, half))
+                axes.annotate(
+                    name, (x, y), (0, 3), textcoords="offset points", ha="center", size=7.5
+                )
+
+    def slice_axis(self, axes: Axes, names: Sequence[str]) -> None:
+        """Label an x axis of slices with as many names as fit."""
+        room, longest = self.inches[0] - 0.9, max(map(len, map(short, names)), default=1)
+        tilted = len(names) * (longest + 1.5) * 0.072 > room
+        step = max(1, -int(-len(names) * 0.19 // room)) if tilted else 1
+        axes.set_xticks(
+            range(0, len(names), step),
+            [short(name) for name in names[::step]],
+            rotation=45 * tilted,
+            ha="right" if tilted else "center",
+            rotation_mode="anchor",
+        )
+        axes.set_xlim(-0.6, len(names) - 0.4)
+
+
+def short(name: str, most: int = 20) -> str:
+    """A label that fits."""
+    return name if len(name) <= most else name[: most - 1] + "…"

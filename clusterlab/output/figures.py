@@ -1,0 +1,140 @@
+"""Draws a figure by name: for the window, for a file or for the report."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from clusterlab.analyses.associations import charts as associations
+from clusterlab.analyses.attribution import charts as attribution
+from clusterlab.analyses.clusters.charts import balance, heat_maps, trends
+from clusterlab.analyses.clusters.charts import shapes as clusters
+from clusterlab.analyses.events import charts as events
+from clusterlab.embeddings.models import label
+from clusterlab.errors import ClusterLabError
+from clusterlab.output.canvas import Canvas
+from clusterlab.output.palette import LIGHT, Theme
+from clusterlab.output.pictures import Chart, Picture, Spots, chart
+from clusterlab.project.folder import cannot_write, replacing
+from clusterlab.project.results import Results
+
+_DRAW: dict[str, Callable[..., None]] = {
+    function.__name__: function
+    for function in (
+        *(trends.by_slice, trends.by_size, trends.by_k, trends.frequency, trends.corpus_sizes),
+        *(balance.balance, heat_maps.between_models, heat_maps.between_slices),
+        *(clusters.word_map, clusters.dendrogram, clusters.flow),
+        *(associations.closeness, associations.categories, associations.bias_trend),
+        *(events.forest, events.timeline, attribution.fold_scores, attribution.ranking_overlap),
+    )
+}
+_PAGE = (7.5, 4.8)
+_SCREEN_DPI = 96
+
+
+def _style(theme: Theme) -> dict[Any, Any]:
+    return {
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor", "savefig.facecolor"), theme.paper),
+        **dict.fromkeys(("text.color", "axes.labelcolor"), theme.ink),
+        **dict.fromkeys(("xtick.labelcolor", "ytick.labelcolor"), theme.ink),
+        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), theme.faint),
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
+        **dict.fromkeys(("xtick.labelsize", "ytick.labelsize", "legend.fontsize"), 8),
+        "font.size": 9,
+        "grid.color": theme.line,
+        "axes.axisbelow": True,
+        "lines.linewidth": 1.3,
+        "legend.columnspacing": 1.0,
+        "legend.labelspacing": 0.2,
+        "legend.borderpad": 0.1,
+        "legend.handlelength": 1.4,
+        "text.parse_math": False,  # a dollar sign in the user's text is a dollar sign
+        "pdf.fonttype": 42,
+        "svg.hashsalt": "clusterlab",
+    }
+
+
+@contextmanager
+def _drawn(
+    results: Results | None, which: Chart, inches: tuple[float, float], dpi: float, theme: Theme
+) -> Iterator[Canvas]:
+    with matplotlib.rc_context(_style(theme)), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
+        canvas = Canvas(Figure(inches, dpi, layout="constrained"), theme)
+        _DRAW[which.name](canvas, results, **which.arguments)
+        yield canvas
+
+
+def render(
+    results: Results | None, which: Chart, size: tuple[int, int], ratio: float, theme: Theme
+) -> Picture:
+    """A figure for a screen that has `ratio` pixels to a point."""
+    inches = size[0] / _SCREEN_DPI, size[1] / _SCREEN_DPI
+    with _drawn(results, which, inches, _SCREEN_DPI * ratio, theme) as canvas:
+        surface: Any = FigureCanvasAgg(canvas.figure)
+        surface.draw()
+        pixels = np.asarray(surface.buffer_rgba())
+    height, width, _ = pixels.shape
+    placed = Spots()
+    for axes, spots in canvas.spots.items():
+        centres = np.column_stack([spots.x, spots.y])
+        x, y = axes.transData.transform(centres).T
+        placed.x += x.tolist()
+        placed.y += (height - y).tolist()
+        placed.texts += spots.texts
+        placed.targets += spots.targets
+        if spots.sizes:
+            corners = axes.transData.transform(centres + np.array(spots.sizes))
+            placed.sizes += map(tuple, np.abs(corners - np.column_stack([x, y])).tolist())
+    return Picture(pixels.tobytes(), width, height, placed)
+
+
+def figure_bytes(results: Results | None, which: Chart, format: str, dpi: int = 300) -> bytes:
+    """A figure on white, at a size for a page."""
+    buffer = io.BytesIO()
+    with _drawn(results, which, _PAGE, dpi, LIGHT) as canvas:
+        canvas.figure.savefig(buffer, format=format)
+    return buffer.getvalue()
+
+
+def save_figure(results: Results | None, which: Chart, path: Path) -> None:
+    """Write a figure as PNG, SVG or PDF, by the file's extension."""
+    format = path.suffix.lower().lstrip(".")
+    if format not in ("png", "svg", "pdf"):
+        raise ClusterLabError(f"A figure's file name must end in .png, .svg or .pdf: {path.name}")
+    try:
+        with replacing(path, "wb") as file:
+            file.write(figure_bytes(results, which, format))
+    except OSError as error:
+        raise cannot_write(error, path) from error
+
+
+def standard_figures(results: Results) -> dict[str, tuple[str, Chart]]:
+    """The figures of the main job by file name, each with its caption."""
+    if not results.has_main:
+        return {}
+    figures = {
+        "dunn": ("Dunn index in each slice", chart("by_slice")),
+        "dunn_by_size": ("Dunn index against the size of the slice", chart("by_size")),
+        "silhouette": ("Silhouette in each slice", chart("by_slice", measure="silhouette")),
+        "balance": ("Cluster balance", chart("balance")),
+        "jaccard": ("Jaccard similarity between models", chart("between_models")),
+        "ari": ("Adjusted Rand index between models", chart("between_models", column="ari")),
+    }
+    for model in results.models if len(results.finished) > 1 else ():
+        caption = f"Jaccard similarity between slices: {label(model)}"
+        figures[f"slices_{model}"] = caption, chart("between_slices", model=model, column="jaccard")
+    if results.finished:
+        largest = max(results.finished, key=lambda name: results.slices[name]["facts"]["tokens"])
+        figures["k"] = (
+            f"Measures at each k in the largest slice, {largest}",
+            chart("by_k", slice=largest),
+        )
+    return figures

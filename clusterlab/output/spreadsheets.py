@@ -1,0 +1,73 @@
+"""Tables as CSV and XLSX files in which the user's text stays text."""
+
+import csv
+import math
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from clusterlab.output.grids import guarded
+from clusterlab.project.folder import replacing
+
+_EXCEL_ROWS = 1_048_576
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _rows(part: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """Plain Python values, with None for what is undefined."""
+    columns = [part.iloc[:, place] for place in range(part.shape[1])]
+    cleared = (c.astype(object).where(c.notna(), None) if c.hasnans else c for c in columns)
+    return zip(*(column.tolist() for column in cleared), strict=True)
+
+
+def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    """UTF-8 with a byte-order mark, which Excel needs, and numbers at full precision."""
+    with replacing(path, encoding="utf-8-sig") as file:
+        writer = csv.writer(file)
+        for number, part in enumerate(parts):
+            if not number:
+                writer.writerow(map(guarded, part.columns))
+            texts = [c for c in part.columns if not pd.api.types.is_numeric_dtype(part[c])]
+            safe = part.copy()
+            for column in texts:
+                safe[column] = pd.Series(map(guarded, part[column].tolist()), part.index, object)
+            writer.writerows(_rows(safe))
+
+
+def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: Path) -> None:
+    """A sheet for each table, with typed cells. One too long for Excel goes on in another."""
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    book = openpyxl.Workbook(write_only=True)
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return None if isinstance(value, float) and not math.isfinite(value) else value
+        text = _NOT_IN_XML.sub(" ", value)
+        if not text.startswith(("=", "#")):
+            return text or None
+        typed = WriteOnlyCell(sheet, text)
+        typed.data_type = "s"
+        return typed
+
+    for name, pieces in tables:
+        parts = iter(pieces)
+        first = next(parts)
+        room = sheets = 0
+        for row in chain([None], chain.from_iterable(map(_rows, chain([first], parts)))):
+            if not room:
+                sheets += 1
+                sheet = book.create_sheet(name if sheets == 1 else f"{name} ({sheets})")
+                sheet.freeze_panes = "A2"
+                sheet.append([cell(column) for column in first.columns])
+                room = _EXCEL_ROWS - 1
+            if row is not None:
+                sheet.append([cell(value) for value in row])
+                room -= 1
+    with replacing(path, "wb") as file:
+        book.save(file)

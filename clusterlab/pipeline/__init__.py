@@ -1,0 +1,1 @@
+"""The stages that analyses share, each named for what it makes."""

@@ -1,0 +1,72 @@
+"""What every analysis does first: read the corpus, and keep the list of its documents."""
+
+import time
+from dataclasses import dataclass, field
+
+from clusterlab.corpus.catalogue import Catalogue, check_usable
+from clusterlab.jobs.scheduler import Scheduler
+from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.reading import Scan, arrangement, problem_warnings, scan
+from clusterlab.progress import Event, Listener
+from clusterlab.project.choices import Choices
+from clusterlab.project.folder import Json
+from clusterlab.project.settings import Settings
+from clusterlab.text.arrays import save_json
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A corpus, how it is read, and the user's corrections to it."""
+
+    corpus: str
+    settings: Settings
+    choices: Choices
+    started: float = field(default_factory=time.time)
+
+    def read(self, sliced: bool, scheduler: Scheduler, tell: Listener) -> tuple[Scan, Catalogue]:
+        """Read and arrange it, and warn of its problems. One with nothing to use is refused.
+
+        An analysis that has no use for slices needs no dates, unless some slices are chosen.
+        """
+        settings = self.settings.resolved()
+        if not (sliced or settings.slices):
+            settings = settings.changed(slice_by="all")
+        found = scan(self.corpus, settings, scheduler)
+        catalogue = found.arranged(settings, self.choices)
+        check_usable(catalogue, arrangement(settings, self.choices), self.corpus)
+        for warning in problem_warnings(catalogue.problems):
+            tell(Event("warning", warning))
+        return found, catalogue
+
+    def described(self, found: Scan) -> Json:
+        """For the record of a further analysis."""
+        placing = Choices(
+            dates=self.choices.dates, excluded_documents=self.choices.excluded_documents
+        )
+        described = {"corpus": self.corpus, "reading": self.settings.reading()}
+        return described | {
+            "choices": placing.to_json(),
+            "inputs": found.hashes,
+            "time": self.started,
+        }
+
+
+def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
+    """Keep the documents in use, and the problems."""
+    documents = [
+        {
+            "document": document.name,
+            "source": document.identity,
+            "year": document.year,
+            "date_source": document.date_source,
+            "slice": name,
+            "tokens": document.found.words,
+            "fields": document.fields,
+        }
+        for name, group in catalogue.slices().items()
+        for document in group
+    ]
+    stored = {"documents": documents, "problems": catalogue.problems}
+    entry = Entry.of("catalogue", stored)
+    scheduler.keep(entry, lambda folder: save_json(folder, "catalogue", stored))
+    return entry

@@ -1,0 +1,246 @@
+"""The first stage: read and tokenise the files in batches, then catalogue their documents."""
+
+import hashlib
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from clusterlab.corpus import limits
+from clusterlab.corpus.catalogue import Arrangement, Catalogue, Tables, catalogue
+from clusterlab.corpus.documents import Found, Listing, Problem, Text
+from clusterlab.corpus.formats import PARSED_WHOLE, READERS, read_source
+from clusterlab.corpus.metadata import listings_nearby, read_listings
+from clusterlab.corpus.sample import SAMPLE, addresses
+from clusterlab.corpus.slicing import Filter, Slicing
+from clusterlab.corpus.sources import Reading, Source, files_in, is_archive, printable
+from clusterlab.errors import ClusterLabError
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.store import Entry
+from clusterlab.project.choices import Choices
+from clusterlab.project.settings import Settings
+from clusterlab.text import tokeniser
+from clusterlab.text.arrays import load_json, save_json
+from clusterlab.text.language import unsuitable_documents
+from clusterlab.text.tokens import Tokens
+from clusterlab.text.writer import TokenWriter
+
+_READERS_VERSION = 1
+_BATCH_BYTES, _BATCH_FILES = 16 * limits.MB, 512
+
+
+@dataclass(frozen=True)
+class Scan:
+    """What reading found. Arranging it anew, after a correction, reads nothing again."""
+
+    corpus: str
+    found: list[Found]
+    tables: Tables
+    problems: list[Problem]
+    hashes: dict[str, str]
+    batches: dict[str, Job]
+    """The job that read each batch."""
+
+    def arranged(self, settings: Settings, choices: Choices) -> Catalogue:
+        """The catalogue under these settings and corrections."""
+        root = printable(Path(self.corpus).name)
+        return catalogue(
+            self.found, self.tables, self.problems, root, arrangement(settings, choices)
+        )
+
+
+def arrangement(settings: Settings, choices: Choices) -> Arrangement:
+    """The part of the settings and corrections that places documents."""
+    return Arrangement(
+        Slicing.parse(settings.slice_by),
+        settings.slices,
+        [Filter.parse(text) for text in settings.filters],
+        settings.date_column,
+        settings.keep_duplicates,
+        choices.dates,
+        set(choices.excluded_documents),
+    )
+
+
+def reading_of(settings: Settings) -> Reading:
+    """The part of the settings that decides how files are read."""
+    return Reading(
+        settings.text_column,
+        settings.date_column,
+        settings.document_per,
+        settings.encoding,
+        settings.language,
+    )
+
+
+def locate(corpus: str | os.PathLike[str]) -> str:
+    """A corpus's absolute path, or `sotu` for the sample."""
+    text = os.fspath(corpus)
+    if text and os.path.exists(path := os.path.expanduser(text)):
+        return os.path.abspath(path)
+    if text == SAMPLE:
+        return SAMPLE
+    raise ClusterLabError(f"The corpus “{text}” does not exist. Check the path.")
+
+
+def problem_warnings(problems: Sequence[Problem], most: int = 6) -> list[str]:
+    """A line for each kind of problem, with how many files have it."""
+    kinds: dict[str, list[Problem]] = {}
+    for problem in problems:
+        kinds.setdefault(re.sub(r"[\d,]+|“.*?”", "", problem.problem)[:30], []).append(problem)
+    lines = [
+        f"{first.file}{f' and {len(rest):,} more' if rest else ''}: {first.problem}"
+        for first, *rest in kinds.values()
+    ]
+    more = [f"There are {len(problems):,} notes in all; see the problems table."]
+    return lines[:most] + (more if len(lines) > most else [])
+
+
+def file_hash(path: Path) -> str:
+    """A short hash of a file's bytes."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
+
+
+def scan(corpus: str, settings: Settings, scheduler: Scheduler) -> Scan:
+    """Read what the store does not hold yet."""
+    problems: list[Problem] = []
+    reading, root = reading_of(settings), Path(corpus)
+    given = read_listings(Path(settings.metadata), reading, problems) if settings.metadata else []
+    if settings.metadata and not given:
+        raise ClusterLabError(f"The metadata table {settings.metadata} has no rows.")
+    versions = (_READERS_VERSION, tokeniser.VERSION)
+    nearby: list[Listing] = []
+    if corpus == SAMPLE:
+        hashes = {SAMPLE: version("sotu")}
+        jobs = [Job(Entry.of("read", versions, hashes), read_sample, {})]
+    else:
+        nearby = listings_nearby(root, reading, problems) if not given else []
+        hashes, jobs = {}, []
+        for batch in _batches(root, settings.metadata, hashes, problems):
+            key = [(name, hashes[name]) for name, _, _ in batch]
+            arguments = {"files": batch, "reading": reading, "alone": not root.is_dir()}
+            entry = Entry.of("read", versions, reading, key, not root.is_dir())
+            seconds = sum(size for _, _, size in batch) / limits.MB / 4 + 0.01
+            jobs.append(Job(entry, read_files, arguments, seconds))
+    scheduler.run("Reading", [just(sorted(jobs, key=lambda job: -job.seconds))])
+
+    found, inside = [], []
+    for job in jobs:
+        if failure := scheduler.failures.get(job.entry):
+            names = [name for name, _, _ in job.arguments.get("files", ())] or [corpus]
+            raise ClusterLabError(f"Reading stopped at or after {names[0]}. {failure.message}")
+        stored = load_json(scheduler.store.path(job.entry), "found")
+        found += [Found(**item, batch=job.entry.name) for item in stored["documents"]]
+        inside += [Listing(**item) for item in stored["listings"]]
+        problems += [Problem(*item) for item in stored["problems"]]
+    batches = {job.entry.name: job for job in jobs}
+    return Scan(corpus, found, Tables(given, inside, nearby), problems, hashes, batches)
+
+
+def _batches(
+    root: Path, metadata: str | None, hashes: dict[str, str], problems: list[Problem]
+) -> Iterator[list[tuple[str, Path, int]]]:
+    """Files in groups whose ends depend on their own names, so a new file changes one group."""
+    batch: list[tuple[str, Path, int]] = []
+    for name, path in files_in(root, problems):
+        try:
+            if not path.is_file():
+                raise ClusterLabError("It is a broken link, or not an ordinary file.")
+            if metadata and path.samefile(metadata):
+                continue
+            size = path.stat().st_size
+            limits.check_size(size, limits.STREAMED_FILE)
+            unread = path.suffix.lower() not in READERS and not is_archive(name)
+            too_large = (
+                size > limits.PARSED_FILE and READERS.get(path.suffix.lower()) in PARSED_WHOLE
+            )
+            hashes[name] = (
+                str(size) if too_large or (unread and size > limits.MB) else file_hash(path)
+            )
+        except (OSError, ClusterLabError) as error:
+            problems.append(Problem(name, f"Skipped. {getattr(error, 'strerror', None) or error}"))
+            continue
+        batch.append((name, path, size))
+        if zlib.crc32(name.encode()) / 2**32 < max(size / _BATCH_BYTES, 1 / _BATCH_FILES):
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+class _Collector:
+    """Writes the tokens of a batch, and notes what each document came to."""
+
+    def __init__(self, folder: Path, language: str) -> None:
+        self.problems: list[Problem] = []
+        self._folder, self._language = folder, language
+        self._writer = TokenWriter(folder, language)
+        self._documents: list[dict[str, object]] = []
+        self._listings: list[dict[str, object]] = []
+
+    def take(self, name: str, item: Text | Listing) -> None:
+        if isinstance(item, Listing):
+            self._listings.append(asdict(item))
+            return
+        written = self._writer.add(item.content)
+        self._documents.append(
+            {
+                "source": name,
+                "part": item.part,
+                "fields": item.fields,
+                "date": item.date,
+                "date_source": item.date_source,
+                "words": written.words,
+                "tagged": written.tagged,
+                "digest": written.digest,
+                "index": written.number,
+            }
+        )
+
+    def close(self) -> None:
+        self._writer.close()
+        tokens = Tokens.load(self._folder)
+        untagged = [not document["tagged"] for document in self._documents]
+        for number, remark in unsuitable_documents(tokens, self._language, untagged):
+            source, part = (self._documents[number][key] for key in ("source", "part"))
+            self.problems.append(Problem(f"{source} {part}".strip(), remark))
+        problems = list(dict.fromkeys(self.problems))
+        found = {"documents": self._documents, "listings": self._listings, "problems": problems}
+        save_json(self._folder, "found", found)
+
+
+def read_files(
+    folder: Path,
+    progress: Callable[[float], None],
+    files: list[tuple[str, Path, int]],
+    reading: Reading,
+    alone: bool,
+) -> None:
+    """Job: tokenise a batch of files."""
+    collector = _Collector(folder, reading.language)
+    total, done = sum(size for _, _, size in files) + 1, 0
+
+    def take(source: Source, item: Text | Listing) -> None:
+        collector.take(source.name, item)
+        progress((done + file.tell()) / total)
+
+    for name, path, size in files:
+        with path.open("rb") as file:
+            read_source(Source(name, file, reading, alone, collector.problems), take, folder.parent)
+        done += size
+    collector.close()
+
+
+def read_sample(folder: Path, progress: Callable[[float], None]) -> None:
+    """Job: tokenise the sample corpus."""
+    collector = _Collector(folder, "en")
+    texts = list(addresses())
+    for number, (name, text) in enumerate(texts):
+        collector.take(f"{name}.txt", text)
+        progress(number / len(texts))
+    collector.close()

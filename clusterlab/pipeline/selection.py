@@ -1,0 +1,78 @@
+"""Between tagging and training: which words each slice clusters, and whether they are enough."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusterlab.corpus.tagsets import ADJ, PROPN
+from clusterlab.errors import counted
+from clusterlab.jobs.scheduler import Scheduler
+from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.tokens import SlicePlan
+from clusterlab.project.choices import Choices
+from clusterlab.project.settings import Settings
+from clusterlab.text.arrays import load_array, save_arrays
+from clusterlab.text.selection import Criteria, Selection, equal_numbers, select, shared_only
+from clusterlab.text.training import TrainingText
+
+
+def choose_words(
+    plans: Sequence[SlicePlan], settings: Settings, choices: Choices, scheduler: Scheduler
+) -> None:
+    """Store each slice's selection, and mark the slices that have too few words as skipped."""
+    store = scheduler.store
+    criteria = Criteria(
+        settings.min_count, settings.cluster_min_count, settings.min_documents, choices.words
+    )
+    texts = [TrainingText.load(store.path(plan.entries["text"])) for plan in plans]
+    chosen = [
+        select(text, load_array(store.path(plan.entries["tally"]), "tally"), criteria)
+        for plan, text in zip(plans, texts, strict=True)
+    ]
+    # A slice that is too small anyway does not drag the others down with it.
+    viable = [place for place, one in enumerate(chosen) if len(one.rows) > settings.k]
+    levelled = [chosen[place] for place in viable]
+    if viable and settings.shared_vocabulary:
+        levelled = shared_only([texts[place].vocabulary for place in viable], levelled)
+    if viable and settings.equal_words:
+        levelled = equal_numbers(levelled)
+    for place, one in zip(viable, levelled, strict=True):
+        chosen[place] = one
+
+    for place, (plan, text, one) in enumerate(zip(plans, texts, chosen, strict=True)):
+        _store(plan, one, scheduler)
+        kinds = one.kinds[one.rows]
+        plan.facts |= {
+            "tokens": len(text.ids),
+            "largest_document_share": float(text.document_words().max() / max(1, len(text.ids))),
+            "vocabulary": int(np.count_nonzero(text.counts >= settings.min_count)),
+            "proper_nouns": int(np.count_nonzero(kinds == PROPN)),
+            "adjectives": int(np.count_nonzero(kinds == ADJ)),
+        }
+        if len(kinds) <= settings.k:
+            plan.status = _too_few(len(kinds), settings, shared=place in viable)
+
+
+def _store(plan: SlicePlan, selection: Selection, scheduler: Scheduler) -> None:
+    """Two entries, so that a choice about a word that is not clustered redoes no tree."""
+    rows = selection.rows
+    kinds = selection.kinds[rows]
+    whole = Entry.of(
+        "selection", selection.kinds.tobytes().hex(), selection.reasons.tobytes().hex()
+    )
+    clustered = Entry.of("clustered", rows, kinds)
+    scheduler.keep(whole, selection.save)
+    scheduler.keep(clustered, lambda folder: save_arrays(folder, rows=rows, kinds=kinds))
+    plan.entries |= {"selection": whole, "clustered": clustered}
+
+
+def _too_few(number: int, settings: Settings, shared: bool) -> str:
+    least = max(settings.min_count, settings.cluster_min_count)
+    which = "shared by all slices" if shared else f"seen {counted(least, 'time')} or more"
+    if settings.min_documents > 1 and not shared:
+        which += f" in {settings.min_documents} documents or more"
+    remedy = "Leave out the smallest slices" if shared else "Lower the minimum count or k"
+    return (
+        f"skipped: it has {number:,} proper nouns and adjectives {which}, too few for "
+        f"{settings.k:,} clusters. {remedy}, or use larger slices."
+    )

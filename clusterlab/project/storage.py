@@ -1,0 +1,24 @@
+"""The size of a project's store, in a sentence."""
+
+from clusterlab.jobs.store import bytes_in
+from clusterlab.project.folder import ProjectFolder
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
+
+
+def store_note(folder: ProjectFolder, remedy: str = "") -> str:
+    """How large the store is, and how much of it is unused, with what to do about that."""
+    whole, unused = _size(bytes_in(folder.store.root)), sum(map(bytes_in, folder.unused()))
+    if not unused:
+        return f"The store holds {whole}, and the present results use all of it."
+    return (
+        f"The store holds {whole}. The present results do not use {_size(unused)} of it, which is "
+        f"work done under other settings or by a run that was stopped.{remedy}"
+    )
+
+
+def cleared(folder: ProjectFolder) -> str:
+    """Remove what is unused, and say how much that was."""
+    return f"Removed {_size(folder.clear_unused())}. {store_note(folder)}"
