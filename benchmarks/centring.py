@@ -24,7 +24,7 @@ def main() -> None:
         for centre in (False, True):
             mixed, stable = [], []
             for name in results.finished:
-                cuts = results.clustering(name, model).cuts
+                cuts = clustering_of(results, name, model).cuts
                 matrices = (results.vectors(name, model, seed).of(cuts.words) for seed in seeds)
                 trees = (ward(points_of(matrix, cuts.kinds, centre)) for matrix in matrices)
                 labels = [cut(tree, results.settings.k) for tree in trees]

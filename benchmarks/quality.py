@@ -14,7 +14,7 @@ def main() -> None:
     parser.add_argument("slice")
     options = parser.parse_args()
     results = Results(ProjectFolder(options.project))
-    for row in results.rows("runs", only=options.slice):
+    for row in rows_of(results, "runs", only=options.slice):
         rho, pairs = men(results.vectors(options.slice, row["model"], row["repeat"]))
         print(
             f"{row['model']:<14} seed {row['seed']} {row['epochs']:>3} epochs  {rho:.3f} ({pairs})"

@@ -54,7 +54,7 @@ def _vectors(results: Results, folder: Path) -> Iterator[Path]:
     if not results.finished:
         raise ClusterLabError("The project has no vectors. Run the main job first.")
     slices, models = path_names(results.finished), path_names(results.models)
-    for row in results.rows("runs"):
+    for row in rows_of(results, "runs"):
         if not row["repeat"] and row["finite"]:
             path = folder / slices[row["slice"]] / f"{models[row['model']]}.txt"
             path.parent.mkdir(exist_ok=True)
@@ -102,6 +102,6 @@ def write_results(results: Results, analyses: Sequence[str]) -> None:
         for name in tables.available(results)
         if TABLES[name].analysis in analyses
         or name in tables.OF_ANY_ANALYSIS
-        or (results.record["complete"] and not (folder / f"{name}.csv").exists())
+        or (results.study.complete and not (folder / f"{name}.csv").exists())
     ]
     list(_csv(results, folder, names))

@@ -52,27 +52,27 @@ def outline(project: str) -> Outline | None:
     results = results_of(project)
     cells: dict[tuple[str, str], tuple[str, str]] = {}
     for name, one in results.slices.items():
-        state = one["status"].split(":")[0]
+        state = one.status.split(":")[0]
         if state in ("skipped", "failed"):
-            cells |= {(name, model): (state, one["status"]) for model in results.models}
-        cells |= {(name, r["model"]): ("failed", r["error"]) for r in one["runs"] if "error" in r}
-    for row in results.rows("runs"):
+            cells |= {(name, model): (state, one.status) for model in results.models}
+        cells |= {(name, r["model"]): ("failed", r["error"]) for r in one.runs if "error" in r}
+    for row in rows_of(results, "runs"):
         if not row["repeat"]:
             cells.setdefault((row["slice"], row["model"]), ("done", row["warnings"]))
     return Outline(
-        results.description["corpus"],
+        results.record.corpus,
         results.settings,
         results.choices,
-        {name: one["status"] for name, one in results.slices.items()},
+        {name: one.status for name, one in results.slices.items()},
         results.tagged,
         results.finished,
         results.models,
         cells,
         tables.available(results),
-        results.record["complete"],
+        results.study.complete,
         state_note(results),
         results.description.get("inputs", {}),
-        results.has_main,
+        results.record.results,
         {name: _basis(results, name) for name in results.analyses if results.parts(name)},
     )
 
@@ -91,7 +91,7 @@ def _basis(results: Results, analysis: str) -> dict[str, Any]:
 def summaries(project: str) -> tuple[dict[str, Grid], list[dict[str, Any]], list[str], str]:
     """The three tables, the findings, the warnings and the methods paragraph."""
     results = results_of(project)
-    findings, notes = results.rows("findings"), warning_notes(results)
+    findings, notes = rows_of(results, "findings"), warning_notes(results)
     return summary_tables(results), findings, notes, methods_paragraph(results)
 
 

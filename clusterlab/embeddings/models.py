@@ -1,43 +1,22 @@
-"""The five models by name, and what one training run is given."""
+"""The models by name, and what one training run is given."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
-
-
-class Model(NamedTuple):
-    """What is fixed about a model."""
-
-    label: str
-    family: str
-    skip_gram: bool
-    usual_rate: float
-    """The learning rate that its authors' program starts from."""
-
-
-MODELS = {
-    "word2vec-cbow": Model("word2vec CBOW", "word2vec", False, 0.05),
-    "word2vec-sg": Model("word2vec skip-gram", "word2vec", True, 0.025),
-    "glove": Model("GloVe", "glove", False, 0.05),
-    "fasttext-cbow": Model("fastText CBOW", "fasttext", False, 0.05),
-    "fasttext-sg": Model("fastText skip-gram", "fasttext", True, 0.05),
-}
+if TYPE_CHECKING:
+    from clusterlab.embeddings import fast_engine, gensim_engine, glove
+    from clusterlab.embeddings.stream import Stream
+    from clusterlab.embeddings.vectors import Vectors
+else:
+    fast_engine, gensim_engine, glove = deferred(__package__, "fast_engine", "gensim_engine", "glove")
 
 FULL_BUCKETS = 2_000_000
+SIZES = (20_000, 60_000, 200_000, 600_000, 2_000_000, 20_000_000)
+"""The sizes of slice, in words, for which each model gives its epochs."""
 
-
-def label(model: str) -> str:
-    """A model's name for people. Attached vectors keep the name that the user gave them."""
-    return MODELS[model].label if model in MODELS else model
-
-
-def sized_buckets(vocabulary: int) -> int:
-    """A fastText table with several rows for each n-gram that so many words are likely to have."""
-    return min(FULL_BUCKETS, max(20_000, 30 * vocabulary))
+_ALWAYS_IN_KEYS = 9  # the first fields of `Training`
 
 
 @dataclass(frozen=True)
 class Training:
-    """Everything besides the text that decides a model's vectors."""
+    """Everything besides the text that decides a model's vectors. New fields go at the end."""
 
     model: str
     epochs: int
@@ -48,3 +27,72 @@ class Training:
     min_count: int = 5
     buckets: int = 0
     engine: str = "gensim"
+
+    def key(self) -> dict[str, object]:
+        """What names its vectors in the store. A new field at its default renames none."""
+        return {
+            item.name: getattr(self, item.name)
+            for place, item in enumerate(fields(self))
+            if place < _ALWAYS_IN_KEYS or getattr(self, item.name) != item.default
+        }
+
+
+class Engine(NamedTuple):
+    """One way to train a model."""
+
+    train: "Callable[[Stream, Training, Progress], Vectors]"
+    seconds: float
+    """For one epoch over a million words, on the machine of `pipeline.costs`."""
+    version: int = 1
+    """Raise it when the code gives other vectors."""
+
+
+class Model(NamedTuple):
+    """All that is particular to a model."""
+
+    label: str
+    family: str
+    colour: str
+    marker: str
+    engines: Mapping[str, Engine]
+    """If the settings ask for none of these, the first is taken."""
+    rate: float
+    """The learning rate that its authors' program starts from."""
+    epochs: tuple[int, ...]
+    """At each of `SIZES`, under the recommended preset."""
+    skip_gram: bool = False
+    pair_bytes: int = 0
+    """The memory that it needs for each word of the text and place in the window."""
+
+
+def _both(gensim: float, fast: float) -> dict[str, Engine]:
+    return {"gensim": Engine(gensim_engine.train_gensim, gensim), "fast": Engine(fast_engine.train_fast, fast)}
+
+
+# The colours are Okabe and Ito's, which are safe for colour blindness. The epochs are from
+# benchmarks/epochs.py, by the rule in docs/methods.md, except for the customary last one.
+MODELS = {
+    "word2vec-cbow": Model("word2vec CBOW", "word2vec", "#56B4E9", "o", _both(1.4, 0.25), 0.05, (30, 20, 20, 20, 10, 5)),
+    "word2vec-sg": Model("word2vec skip-gram", "word2vec", "#0072B2", "s", _both(3.4, 0.6), 0.025, (30, 20, 20, 20, 20, 5), skip_gram=True),
+    "glove": Model("GloVe", "glove", "#009E73", "D", {"glove": Engine(glove.train_glove, 0.3)}, 0.05, (60, 60, 30, 30, 30, 25), pair_bytes=7),
+    "fasttext-cbow": Model("fastText CBOW", "fasttext", "#E69F00", "^", _both(3.7, 0.55), 0.05, (40, 40, 30, 20, 20, 5)),
+    "fasttext-sg": Model("fastText skip-gram", "fasttext", "#D55E00", "v", _both(5.8, 1.0), 0.05, (30, 20, 20, 20, 10, 5), skip_gram=True),
+}
+PAPER_MODELS = ("word2vec-cbow", "word2vec-sg", "glove", "fasttext-cbow", "fasttext-sg")
+"""The default models, which the paper's claims are about."""
+
+
+def label(model: str) -> str:
+    """A model's name for people. Attached vectors keep the name that the user gave them."""
+    return MODELS[model].label if model in MODELS else model
+
+
+def engine_of(training: Training) -> Engine:
+    """The engine that does a training run."""
+    engines = MODELS[training.model].engines
+    return engines.get(training.engine) or next(iter(engines.values()))
+
+
+def sized_buckets(vocabulary: int) -> int:
+    """A fastText table with several rows for each n-gram that so many words are likely to have."""
+    return min(FULL_BUCKETS, max(20_000, 30 * vocabulary))

@@ -15,7 +15,7 @@ class Job:
 
     entry: Entry
     function: Callable[..., None]
-    arguments: Mapping[str, Any]
+    arguments: Mapping[str, object]
     seconds: float = 0.2
     """A rough cost, for ordering jobs and weighing progress."""
     memory: int = 0

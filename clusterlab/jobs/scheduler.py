@@ -66,10 +66,14 @@ class Scheduler:
         if failure := self.failures.get(entry):
             kind = ClusterLabError if failure.bad_input else JobFailed
             log = self.store.root.with_name("log.txt")
-            raise kind(
-                failure.message + f" Details are in {log}." * bool(failure.trace and log.exists())
-            )
+            details = f" Details are in {log}." if failure.trace and log.exists() else ""
+            raise kind(*(failure.parts or [failure.message]), details)
         return self.store.path(entry)
+
+    def finish(self, stage: str, jobs: Sequence[Job]) -> list[Path]:
+        """Run jobs that must all succeed, and return their folders."""
+        self.run(stage, [just(jobs)])
+        return [self.result(job.entry) for job in jobs]
 
     def keep(self, entry: Entry, write: Callable[[Path], None]) -> None:
         """Make a small entry here and now, unless it is there."""
@@ -137,13 +141,13 @@ class Scheduler:
         for job in jobs:
             if job.cell:
                 self._cells_of.setdefault(job.entry, set()).add(job.cell)
-                done = job.seconds * (job.entry in self._settled)
+                done = job.seconds if job.entry in self._settled else 0
                 self._cells.setdefault(job.cell, {})[job.entry] = done
                 self._cell_seconds[job.cell] = self._cell_seconds.get(job.cell, 0) + job.seconds
         for cell in dict.fromkeys(job.cell for job in jobs if job.cell):
             self._tell_cell(cell, "waiting")
 
-    def _tell_cell(self, cell: tuple[str, str], state: str) -> None:
+    def _tell_cell(self, cell: tuple[str, str], state: CellState) -> None:
         entries = self._cells[cell]
         failure = next((self.failures[entry] for entry in entries if entry in self.failures), None)
         if failure or self._settled.issuperset(entries):

@@ -15,11 +15,23 @@ from clusterlab.errors import ClusterLabError
 _SEAL = "entry.json"
 
 
-@dataclass(frozen=True)
 class Entry:
-    """A result's place in a store, whether or not it has been made yet."""
+    """A result's place in a store, whether or not it has been made yet.
 
-    name: str
+    It is no dataclass, so that a record can hold it as its bare name.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Entry) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return self.name
 
     @classmethod
     def of(cls, kind: str, *deciding: object) -> "Entry":
@@ -27,13 +39,8 @@ class Entry:
         text = json.dumps(deciding, sort_keys=True, default=_plain)
         return cls(f"{kind}/{hashlib.sha256(text.encode()).hexdigest()[:20]}")
 
-    @classmethod
-    def named(cls, entry: "Entry | str") -> "Entry":
-        """An entry from its name in `project.json`, or as it is."""
-        return cls(entry) if isinstance(entry, str) else entry
 
-
-def replace_entries(value: Any, change: Callable[[Entry], Any]) -> Any:
+def replace_entries(value: Any, change: Callable[[Entry], object]) -> Any:
     """A copy of nested dicts, lists and tuples with each entry changed."""
     if isinstance(value, Entry):
         return change(value)
@@ -44,14 +51,16 @@ def replace_entries(value: Any, change: Callable[[Entry], Any]) -> Any:
     return value
 
 
-def entries_in(value: Any) -> list[Entry]:
+def entries_in(value: object) -> list[Entry]:
     """The entries anywhere in nested dicts, lists and tuples, each once."""
     found: list[Entry] = []
     replace_entries(value, found.append)
     return list(dict.fromkeys(found))
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any) -> object:
+    if isinstance(value, Entry):
+        return {"name": value.name}
     return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value.tolist()
 
 
@@ -97,9 +106,8 @@ class Store:
         """Whether the entry was made, and has been altered."""
         return (self.root / entry.name).exists() and not self.has(entry)
 
-    def path(self, entry: Entry | str) -> Path:
+    def path(self, entry: Entry) -> Path:
         """The folder of an entry that must be there."""
-        entry = Entry.named(entry)
         if not self.has(entry):
             raise ClusterLabError(
                 f"Part of the project ({self.root / entry.name}) is missing or damaged. "
@@ -127,7 +135,7 @@ class Store:
         """Remove what stopped jobs left half written."""
         shutil.rmtree(self.scratch, ignore_errors=True)
 
-    def unused(self, used: Collection[str]) -> list[Path]:
+    def unused(self, used: Collection[Entry]) -> list[Path]:
         """The folders of all entries but these."""
         folders = (path for path in self.root.glob("*/*") if path.is_dir())
-        return [path for path in folders if f"{path.parent.name}/{path.name}" not in used]
+        return [path for path in folders if Entry(f"{path.parent.name}/{path.name}") not in used]

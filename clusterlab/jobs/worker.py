@@ -34,12 +34,14 @@ class Failure(NamedTuple):
     trace: str = ""
     """Empty where the error was foreseen, and the message says it all."""
     bad_input: bool = False
+    parts: tuple[str | Setting, ...] = ()
+    """The message as its error had it, if that may name settings."""
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
         """Describe an exception for the user."""
         if isinstance(error, ClusterLabError):
-            return cls(str(error), bad_input=not isinstance(error, JobFailed))
+            return cls(str(error), "", not isinstance(error, JobFailed), error.parts)
         if isinstance(error, MemoryError):
             return cls(
                 "It ran out of memory. Use fewer jobs at once (--jobs 1), or smaller slices."
@@ -56,7 +58,7 @@ DIED = Failure(
     "Run again to resume, with fewer jobs at once if it recurs."
 )
 
-Message = tuple[str, Any]
+Message = tuple[Literal["event", "done", "failed", "died"], Any]
 """`event` and what the function reported, `done` and its result, or `failed` or `died` and why."""
 
 _channel: IO[bytes] | None = None
@@ -87,11 +89,9 @@ class Worker:
             "from clusterlab.jobs.worker import serve; serve()"
         )
         # Ctrl+C is for the owner alone, who then stops its workers.
-        apart: dict[str, Any] = {"start_new_session": True}
+        flags = 0
         if sys.platform == "win32":
-            apart = {
-                "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-            }
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         with open(log or os.devnull, "ab") as errors:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", start],
@@ -99,18 +99,19 @@ class Worker:
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 env=environment,
-                **apart,
+                start_new_session=True,
+                creationflags=flags,
             )
         self._stopped = False
         self._listener = threading.Thread(target=self._listen, args=[deliver], daemon=True)
         self._listener.start()
 
-    def call(self, function: Callable[..., Any] | str, /, *args: Any, **kwargs: Any) -> None:
-        """Start a function, given as such or as `module:name`. Calls run one after another."""
+    def call(self, function: Callable[..., object], /, *args: object) -> None:
+        """Start a function. Calls run one after another."""
         assert self._process.stdin
         # If the process is dead, the listener says so.
         with suppress(OSError):
-            self._process.stdin.write(pickle.dumps(pickle.dumps((function, args, kwargs))))
+            self._process.stdin.write(pickle.dumps(pickle.dumps((function, args))))
             self._process.stdin.flush()
 
     def _listen(self, deliver: Callable[["Worker", Message], None]) -> None:
@@ -158,18 +159,15 @@ def serve() -> None:
     sys.unraisablehook = _unless_gensim
     while True:
         try:
-            function, args, kwargs = pickle.loads(calls.get())
-            if isinstance(function, str):
-                module, name = function.split(":")
-                function = getattr(import_module(module), name)
-            _reply("done", function(*args, **kwargs))
+            function, args = pickle.loads(calls.get())
+            _reply("done", function(*args))
         except Exception as error:
             failure = Failure.of(error)
             print(failure.trace, file=sys.stderr, end="", flush=True)
             _reply("failed", failure)
 
 
-def _unless_gensim(unraisable: Any) -> None:
+def _unless_gensim(unraisable: "sys.UnraisableHookArgs") -> None:
     # gensim 4.4 takes a dot product of exactly -1 for an error code. It is harmless.
     if "our_dot" not in str(unraisable.object):
         sys.__unraisablehook__(unraisable)

@@ -1,4 +1,4 @@
-"""Draws a figure by name: for the window, for a file or for the report."""
+"""Draws a figure: for the window, for a file or for the report."""
 
 import io
 import warnings
@@ -25,16 +25,6 @@ from clusterlab.output.pictures import Chart, Picture, Spots, chart
 from clusterlab.project.folder import cannot_write, replacing
 from clusterlab.project.results import Results
 
-_DRAW: dict[str, Callable[..., None]] = {
-    function.__name__: function
-    for function in (
-        *(trends.by_slice, trends.by_size, trends.by_k, trends.frequency, trends.corpus_sizes),
-        *(balance.balance, heat_maps.between_models, heat_maps.between_slices),
-        *(clusters.word_map, clusters.dendrogram, clusters.flow),
-        *(associations.closeness, associations.categories, associations.bias_trend),
-        *(events.forest, events.timeline, attribution.fold_scores, attribution.ranking_overlap),
-    )
-}
 _PAGE = (7.5, 4.8)
 _SCREEN_DPI = 96
 
@@ -68,7 +58,7 @@ def _drawn(
     with matplotlib.rc_context(_style(theme)), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
         canvas = Canvas(Figure(inches, dpi, layout="constrained"), theme)
-        _DRAW[which.name](canvas, results, **which.arguments)
+        which(canvas, results)
         yield canvas
 
 
@@ -78,7 +68,7 @@ def render(
     """A figure for a screen that has `ratio` pixels to a point."""
     inches = size[0] / _SCREEN_DPI, size[1] / _SCREEN_DPI
     with _drawn(results, which, inches, _SCREEN_DPI * ratio, theme) as canvas:
-        surface: Any = FigureCanvasAgg(canvas.figure)
+        surface = FigureCanvasAgg(canvas.figure)
         surface.draw()
         pixels = np.asarray(surface.buffer_rgba())
     height, width, _ = pixels.shape
@@ -116,25 +106,3 @@ def save_figure(results: Results | None, which: Chart, path: Path) -> None:
         raise cannot_write(error, path) from error
 
 
-def standard_figures(results: Results) -> dict[str, tuple[str, Chart]]:
-    """The figures of the main job by file name, each with its caption."""
-    if not results.has_main:
-        return {}
-    figures = {
-        "dunn": ("Dunn index in each slice", chart("by_slice")),
-        "dunn_by_size": ("Dunn index against the size of the slice", chart("by_size")),
-        "silhouette": ("Silhouette in each slice", chart("by_slice", measure="silhouette")),
-        "balance": ("Cluster balance", chart("balance")),
-        "jaccard": ("Jaccard similarity between models", chart("between_models")),
-        "ari": ("Adjusted Rand index between models", chart("between_models", column="ari")),
-    }
-    for model in results.models if len(results.finished) > 1 else ():
-        caption = f"Jaccard similarity between slices: {label(model)}"
-        figures[f"slices_{model}"] = caption, chart("between_slices", model=model, column="jaccard")
-    if results.finished:
-        largest = max(results.finished, key=lambda name: results.slices[name]["facts"]["tokens"])
-        figures["k"] = (
-            f"Measures at each k in the largest slice, {largest}",
-            chart("by_k", slice=largest),
-        )
-    return figures

@@ -11,6 +11,7 @@ from clusterlab.embeddings.models import label
 if TYPE_CHECKING:
     import pandas as pd
 
+MOST_ROWS = 50_000
 _PERCENTAGES = ("coverage", "frequency_share")
 _PLAIN_NUMBERS = ("year", "seed")
 
@@ -35,18 +36,18 @@ class Grid:
         """The rows for which `kept` is true."""
         return Grid({name: list(compress(v, kept)) for name, v in self.columns.items()}, note)
 
-    def row(self, number: int) -> dict[str, Any]:
+    def row(self, number: int) -> Row:
         """One row, by column."""
         return {name: values[number] for name, values in self.columns.items()}
 
 
-def guarded(value: Any) -> Any:
+def guarded(value: object) -> object:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
     dangerous = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if dangerous else value
 
 
-def shown(column: str, value: Any) -> str:
+def shown(column: str, value: object) -> str:
     """A cell for the screen: shares as percentages, and models by their full names."""
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
@@ -58,9 +59,9 @@ def shown(column: str, value: Any) -> str:
         if "_share" in column or column in _PERCENTAGES:
             return f"{value:.1%}" if value == 0 or abs(value) >= 0.01 else f"{value:.2%}"
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.01 else f"{value:.2g}"
-    if column == "warnings":
+    if column == "warnings" and isinstance(value, str):
         return f"⚠ {value.replace(';', ', ')}" if value else ""
-    return label(value) if column in ("model", "model_a", "model_b") else str(value)
+    return label(str(value)) if column in ("model", "model_a", "model_b") else str(value)
 
 
 def heading(column: str) -> str:
@@ -78,3 +79,10 @@ def as_text(grid: Grid) -> str:
         columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     return "\n".join([*lines, *textwrap.wrap(grid.note, 100)])
+
+
+def grid_of(rows: Sequence[Mapping[str, object]], columns: str, note: str = "") -> Grid:
+    """Some columns of stored rows, as many rows as a window can show."""
+    if len(rows) > MOST_ROWS:
+        rows, note = rows[:MOST_ROWS], f"{note} Only the first {MOST_ROWS:,} rows are shown.".strip()
+    return Grid({name: [row.get(name) for row in rows] for name in columns.split()}, note)

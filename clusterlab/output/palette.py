@@ -1,4 +1,4 @@
-"""Colours. Models have Okabe and Ito's, and clusters Paul Tol's: both are safe for colour blindness."""
+"""Colours. Clusters have Paul Tol's, which are safe for colour blindness."""
 
 from typing import NamedTuple
 
@@ -7,9 +7,7 @@ from clusterlab.embeddings.models import MODELS
 GREY = "#999999"
 SIDES = ("#0072B2", "#E69F00")
 """Two groups, genders or labels."""
-_MODEL_COLOURS = ("#56B4E9", "#0072B2", "#009E73", "#E69F00", "#D55E00")
-_ATTACHED_COLOURS = ("#CC79A7", "#8C8C8C", "#B8A900")
-_MARKERS = "osD^vP*h"
+_ATTACHED_STYLES = (("#CC79A7", "P"), ("#8C8C8C", "*"), ("#B8A900", "h"))
 _CLUSTER_COLOURS = (
     *("#4477AA", "#EE7733", "#228833", "#CC6677", "#66CCEE", "#CCBB44", "#AA3377", "#44AA99"),
     *("#7766CC", "#FFAABB", "#997700", "#99DDFF", "#CC3311", "#BBCC33", "#6699CC", "#EEDD88"),
@@ -33,10 +31,9 @@ DARK = Theme("#1E2126", "#E6E8EB", "#A3ABB5", "#3A4049")
 def model_style(model: str, models: list[str]) -> tuple[str, str]:
     """A model's colour and marker, the same whichever other models are there."""
     if model in MODELS:
-        place = list(MODELS).index(model)
-        return _MODEL_COLOURS[place], _MARKERS[place]
-    place = [name for name in models if name not in MODELS].index(model) % len(_ATTACHED_COLOURS)
-    return _ATTACHED_COLOURS[place], _MARKERS[len(MODELS) + place]
+        return MODELS[model].colour, MODELS[model].marker
+    place = [name for name in models if name not in MODELS].index(model)
+    return _ATTACHED_STYLES[place % len(_ATTACHED_STYLES)]
 
 
 def cluster_colour(number: int | None) -> str:

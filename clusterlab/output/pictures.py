@@ -4,16 +4,20 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 
-class Chart(NamedTuple):
-    """A figure by name: a function of `reports.charts`, and its arguments after the results."""
-
-    name: str
-    arguments: dict[str, Any]
+if TYPE_CHECKING:
+    from clusterlab.output.canvas import Canvas
+    from clusterlab.project.results import Results
 
 
-def chart(name: str, /, **arguments: Any) -> Chart:
-    """A figure by name."""
-    return Chart(name, arguments)
+class Chart(Call[None]):
+    """A figure to be drawn."""
+
+
+def chart(draw: "Callable[Concatenate[Canvas, Results, P], None]", /, *args: P.args, **kwargs: P.kwargs) -> Chart:
+    """A function that draws, with its arguments after the canvas and the results."""
+    return Chart(draw, args, kwargs)
+
+
 
 
 @dataclass
@@ -23,11 +27,11 @@ class Spots:
     x: list[float] = field(default_factory=list)
     y: list[float] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
-    targets: list[Any] = field(default_factory=list)
+    targets: list[object] = field(default_factory=list)
     sizes: list[tuple[float, float]] = field(default_factory=list)
     """The width and height of each box. Empty for points."""
 
-    def add(self, x: float, y: float, text: str, target: Any = None) -> None:
+    def add(self, x: float, y: float, text: str, target: object = None) -> None:
         """Add a point, or the centre of a box."""
         self.x.append(x)
         self.y.append(y)

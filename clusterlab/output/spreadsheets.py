@@ -17,7 +17,7 @@ _EXCEL_ROWS = 1_048_576
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def _rows(part: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+def _rows(part: pd.DataFrame) -> Iterator[tuple[object, ...]]:
     """Plain Python values, with None for what is undefined."""
     columns = [part.iloc[:, place] for place in range(part.shape[1])]
     cleared = (c.astype(object).where(c.notna(), None) if c.hasnans else c for c in columns)
@@ -45,7 +45,7 @@ def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: P
 
     book = openpyxl.Workbook(write_only=True)
 
-    def cell(value: Any) -> Any:
+    def cell(value: object) -> object:
         if not isinstance(value, str):
             return None if isinstance(value, float) and not math.isfinite(value) else value
         text = _NOT_IN_XML.sub(" ", value)

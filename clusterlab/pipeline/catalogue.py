@@ -38,22 +38,11 @@ class Origin:
             tell(Event("warning", warning))
         return found, catalogue
 
-    def described(self, found: Scan) -> Json:
-        """For the record of a further analysis."""
-        placing = Choices(
-            dates=self.choices.dates, excluded_documents=self.choices.excluded_documents
-        )
-        described = {"corpus": self.corpus, "reading": self.settings.reading()}
-        return described | {
-            "choices": placing.to_json(),
-            "inputs": found.hashes,
-            "time": self.started,
-        }
 
 
 def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
     """Keep the documents in use, and the problems."""
-    documents = [
+    documents: list[Listed] = [
         {
             "document": document.name,
             "source": document.identity,
@@ -66,7 +55,34 @@ def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
         for name, group in catalogue.slices().items()
         for document in group
     ]
-    stored = {"documents": documents, "problems": catalogue.problems}
+    stored: StoredCatalogue = {"documents": documents, "problems": catalogue.problems}
     entry = Entry.of("catalogue", stored)
     scheduler.keep(entry, lambda folder: save_json(folder, "catalogue", stored))
     return entry
+
+
+
+
+class Provenance(TypedDict):
+    """The fields that every `CorpusOutcome` has."""
+
+    corpus: str
+    reading: Settings
+    choices: Choices
+    inputs: dict[str, str]
+    time: float
+    catalogue: Entry
+    entries: list[Entry]
+
+
+def provenance(origin: Origin, found: Scan, catalogue: Catalogue, scheduler: Scheduler) -> Provenance:
+    """What an analysis read and stored, once its jobs are done."""
+    return {
+        "corpus": origin.corpus,
+        "reading": origin.settings.reading(),
+        "choices": replace(origin.choices, words={}, spellings={}),
+        "inputs": found.hashes,
+        "time": origin.started,
+        "catalogue": store_catalogue(catalogue, scheduler),
+        "entries": list(scheduler.used),
+    }

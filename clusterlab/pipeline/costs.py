@@ -10,11 +10,6 @@ from clusterlab.project.presets import epochs_for
 from clusterlab.project.settings import Settings
 
 # Seconds for a million words, on a core that takes `_CALIBRATION` for the loop of `slowness`.
-_EPOCH = {
-    "gensim": {"word2vec-cbow": 1.4, "word2vec-sg": 3.4, "fasttext-cbow": 3.7, "fasttext-sg": 5.8},
-    "fast": {"word2vec-cbow": 0.25, "word2vec-sg": 0.6, "fasttext-cbow": 0.55, "fasttext-sg": 1.0},
-}
-_GLOVE_EPOCH = 0.3
 _TAGGING = {"builtin": 22.0, "spacy": 60.0, "stanza": 600.0, "corpus": 0.0}
 _PARSING = {"spacy": 130.0, "stanza": 2400.0, "corpus": 8.0}
 _CALIBRATION = 0.015
@@ -23,7 +18,7 @@ _CALIBRATION = 0.015
 def training_of(settings: Settings, model: str, words: int, vocabulary: int, seed: int) -> Training:
     """What resolved settings mean for one model in a slice of this size."""
     assert settings.epoch_schedule and settings.learning_rates
-    family = MODELS[model].family
+    family, engines = MODELS[model].family, MODELS[model].engines
     return Training(
         model,
         settings.epochs or epochs_for(settings.epoch_schedule[model], words),
@@ -33,19 +28,19 @@ def training_of(settings: Settings, model: str, words: int, vocabulary: int, see
         settings.window,
         settings.min_count,
         (settings.buckets or sized_buckets(vocabulary)) if family == "fasttext" else 0,
-        settings.engine if family != "glove" else "glove",
+        settings.engine if settings.engine in engines else next(iter(engines)),
     )
 
 
 def training_seconds(training: Training, words: int) -> float:
     """The time of one training run."""
-    epoch = _EPOCH.get(training.engine, {}).get(training.model, _GLOVE_EPOCH)
+    epoch = engine_of(training).seconds
     return 0.3 + epoch * words / 1e6 * training.epochs * (0.5 + training.dim / 200)
 
 
 def training_memory(training: Training, words: int, vocabulary: int) -> int:
     """The bytes of one training run."""
-    pairs = 7 * training.window * words if training.model == "glove" else 0
+    pairs = MODELS[training.model].pair_bytes * training.window * words
     return 4 * training.dim * (training.buckets + 6 * vocabulary) + 16 * words + pairs
 
 

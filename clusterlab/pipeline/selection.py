@@ -42,15 +42,13 @@ def choose_words(
     for place, (plan, text, one) in enumerate(zip(plans, texts, chosen, strict=True)):
         _store(plan, one, scheduler)
         kinds = one.kinds[one.rows]
-        plan.facts |= {
-            "tokens": len(text.ids),
-            "largest_document_share": float(text.document_words().max() / max(1, len(text.ids))),
-            "vocabulary": int(np.count_nonzero(text.counts >= settings.min_count)),
-            "proper_nouns": int(np.count_nonzero(kinds == PROPN)),
-            "adjectives": int(np.count_nonzero(kinds == ADJ)),
-        }
+        plan.facts["tokens"] = len(text.ids)
+        plan.facts["largest_document_share"] = float(text.document_words().max() / max(1, len(text.ids)))
+        plan.facts["vocabulary"] = int(np.count_nonzero(text.counts >= settings.min_count))
+        plan.facts["proper_nouns"] = int(np.count_nonzero(kinds == PROPN))
+        plan.facts["adjectives"] = int(np.count_nonzero(kinds == ADJ))
         if len(kinds) <= settings.k:
-            plan.status = _too_few(len(kinds), settings, shared=place in viable)
+            plan.status = Status(State.SKIPPED, _too_few(len(kinds), settings, place in viable))
 
 
 def _store(plan: SlicePlan, selection: Selection, scheduler: Scheduler) -> None:
@@ -63,7 +61,7 @@ def _store(plan: SlicePlan, selection: Selection, scheduler: Scheduler) -> None:
     clustered = Entry.of("clustered", rows, kinds)
     scheduler.keep(whole, selection.save)
     scheduler.keep(clustered, lambda folder: save_arrays(folder, rows=rows, kinds=kinds))
-    plan.entries |= {"selection": whole, "clustered": clustered}
+    plan.entries.update({"selection": whole, "clustered": clustered})
 
 
 def _too_few(number: int, settings: Settings, shared: bool) -> str:
@@ -73,6 +71,6 @@ def _too_few(number: int, settings: Settings, shared: bool) -> str:
         which += f" in {settings.min_documents} documents or more"
     remedy = "Leave out the smallest slices" if shared else "Lower the minimum count or k"
     return (
-        f"skipped: it has {number:,} proper nouns and adjectives {which}, too few for "
+        f"it has {number:,} proper nouns and adjectives {which}, too few for "
         f"{settings.k:,} clusters. {remedy}, or use larger slices."
     )

@@ -53,9 +53,16 @@ def stored_texts(
     ]
 
 
-def load_text(folder: Path, start: int, end: int) -> dict[str, Any]:
-    """A document's `text`, and its sentences as CoNLL-U `rows` if it has them."""
-    stored: dict[str, Any] = json.loads(load_array(folder, "bytes")[start:end].tobytes())
+class Verbatim(TypedDict):
+    """A document's text, and its sentences as rows of CoNLL-U if it has them."""
+
+    text: str
+    rows: list[list[list[str]]]
+
+
+def load_text(folder: Path, start: int, end: int) -> Verbatim:
+    """The document that lies between two offsets of a stored batch."""
+    stored: Verbatim = json.loads(load_array(folder, "bytes")[start:end].tobytes())
     return stored
 
 
@@ -79,14 +86,8 @@ def keep_texts(
                 rows.append(piece.rows)
         parsed = bool(rows) and all(any(row[6].isdigit() for row in one) for one in rows)
         data = json.dumps({"text": "".join(pieces), "rows": rows}).encode()
-        places.append(
-            (
-                stored.length,
-                stored.length + len(data),
-                hashlib.sha256(data).hexdigest()[:20],
-                parsed,
-            )
-        )
+        digest = hashlib.sha256(data).hexdigest()[:20]
+        places.append((stored.length, stored.length + len(data), digest, parsed))
         stored.extend(np.frombuffer(data, np.uint8))
 
     if reading is None:

@@ -31,7 +31,7 @@ def word_counts(
     catalogue: Catalogue, settings: Settings, choices: Choices, scheduler: Scheduler
 ) -> Iterator[tuple[str, str, int]]:
     """Slice, word and count of every word as training would see it."""
-    plans = [SlicePlan(name, list(map(Part, group))) for name, group in catalogue.slices().items()]
+    plans = [SlicePlan.of(name, group) for name, group in catalogue.slices().items()]
     scheduler.run("Counting", [just(text_jobs(p, settings, choices.spellings)) for p in plans])
     for plan in plans:
         folder = scheduler.result(plan.entries["text"])

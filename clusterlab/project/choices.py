@@ -1,12 +1,5 @@
 """The user's own work: corrections that shape the results, and names for clusters."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Self
-
-from clusterlab.errors import ClusterLabError, listed
-from clusterlab.text.selection import WORD_CHOICES
-
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:
@@ -31,15 +24,6 @@ class Choices:
             if type(year) is not int:
                 raise ClusterLabError(f"The date of {document} must be a year, not “{year}”.")
 
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        """Read the choices among the keys of a stored object."""
-        return cls(**{item.name: stored[item.name] for item in fields(cls) if item.name in stored})
-
-    def to_json(self) -> dict[str, Any]:
-        """The choices as they are stored."""
-        return asdict(self)
-
     def overlaid(self, later: "Choices") -> "Choices":
         """These and later choices together. Where they differ, the later ones hold."""
         return Choices(
@@ -50,23 +34,37 @@ class Choices:
         )
 
     def __len__(self) -> int:
-        return sum(len(getattr(self, item.name)) for item in fields(self))
+        return sum(len(getattr(self, item.name)) for item in fields(Choices))
 
 
-def names_for(named: Sequence[Mapping[str, Any]], clusters: Sequence[set[str]]) -> dict[int, int]:
-    """For each cluster that has a name, the name's place in `named`.
+class ClusterName(Struct, frozen=True):
+    """A name belongs to its words, not to a cluster's number."""
 
-    A name belongs to its words, not to a number. It goes to the cluster that shares at least half
-    of their joint words, so it survives a change of k or seed that leaves the cluster much as it
-    was, and it comes back when the cluster does.
-    """
-    fits = sorted(
-        (len(words & cluster) / len(words | cluster), place, number)
-        for place, words in enumerate(set(name["words"]) for name in named)
-        for number, cluster in enumerate(clusters)
-    )
-    given: dict[int, int] = {}
-    for fit, place, number in reversed(fits):
-        if fit >= 0.5 and number not in given and place not in given.values():
-            given[number] = place
-    return given
+    slice: str
+    model: str
+    name: str
+    words: list[str]
+
+
+class CharacterCorrections(TypedDict, total=False):
+    """To the characters of one document, by their names."""
+
+    merges: dict[str, str]
+    genders: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Annotations(Choices):
+    """The contents of `annotations.json`."""
+
+    cluster_names: Sequence[ClusterName] = ()
+    characters: Mapping[str, CharacterCorrections] = field(default_factory=dict)
+
+    @property
+    def choices(self) -> Choices:
+        """The corrections to the corpus and the words."""
+        return Choices(**{item.name: getattr(self, item.name) for item in fields(Choices)})
+
+    def with_choices(self, choices: Choices) -> Self:
+        """A copy with other corrections to the corpus and the words."""
+        return replace(self, **{item.name: getattr(choices, item.name) for item in fields(Choices)})

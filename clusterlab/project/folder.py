@@ -18,40 +18,20 @@ from clusterlab.project.schema import TABLES
 from clusterlab.project.settings import Settings
 from clusterlab.project.versions import library_versions
 
-FORMAT = 1
-Json = dict[str, Any]
 
 
-@contextmanager
-def replacing(path: Path, mode: str = "w", encoding: str | None = "utf-8") -> Iterator[IO[Any]]:
-    """Write a file so that a reader sees the old one or the new one, and never half of one."""
-    partial = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
-    try:
-        binary = "b" in mode
-        with partial.open(
-            mode, encoding=None if binary else encoding, newline=None if binary else ""
-        ) as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
-def cannot_write(error: OSError, where: Path) -> ClusterLabError:
-    """A failure of the disk, for the user."""
-    return ClusterLabError(
-        f"Cannot write to {error.filename2 or error.filename or where} ({error.strerror or error}). "
-        "Free some space, close programs that have the file open, or choose another folder."
-    )
 
 
-def read_description(path: Path) -> Json:
+def read_record(path: Path) -> Record:
     """A `project.json` of a format that this version knows."""
     try:
         stored = json.loads(path.read_bytes())
         version = int(stored["clusterlab_format"])
+        if version <= FORMAT:
+            # Settings check themselves, and take what their flags take.
+            stored["settings"] = Settings().changed(**stored["settings"])
     except (FileNotFoundError, NotADirectoryError):
         raise ClusterLabError(
             f"{path.parent} is not a ClusterLab project: it has no {path.name}. "
@@ -67,8 +47,7 @@ def read_description(path: Path) -> Json:
             f"{path.parent} has project format {version}, from a newer ClusterLab. This one reads "
             f"up to format {FORMAT}. Upgrade ClusterLab to open it."
         )
-    described: Json = stored
-    return described
+    return decoded(stored, Record, path)
 
 
 class ProjectFolder:
@@ -87,40 +66,28 @@ class ProjectFolder:
         """Whether a project has been started here."""
         return self._description.is_file()
 
-    def read(self) -> Json:
+    def read(self) -> Record:
         """The contents of `project.json`."""
-        return read_description(self._description)
+        return read_record(self._description)
 
-    def write(self, changes: Json, outdating: Collection[str] = ()) -> None:
-        """Replace some keys of `project.json`, and remove the tables of the analyses they outdate.
+    def write(self, record: Record, outdating: Iterable[str] = ()) -> None:
+        """Replace `project.json`, and remove the tables that it outdates.
 
         The tables go only once the new file is on the disk, so a full disk costs none of them.
         """
-        earlier = self.read() if self.exists() else {}
-        named = replace_entries(changes, lambda entry: entry.name)
         with replacing(self._description) as file:
-            json.dump({"clusterlab_format": FORMAT} | earlier | named, file, indent=1)
+            json.dump(encoded(record), file, indent=1)
             file.flush()
-            for name, table in TABLES.items():
-                if table.analysis in outdating:
-                    (self.results / f"{name}.csv").unlink(missing_ok=True)
+            for name in outdating:
+                (self.results / f"{name}.csv").unlink(missing_ok=True)
 
-    def record(self, analysis: str, record: Json) -> None:
-        """Replace the record of a further analysis."""
-        records = self.read().get("analyses", {})
-        self.write(
-            {"analyses": records | {analysis: record | {"versions": library_versions()}}},
-            [analysis],
-        )
 
     def unused(self) -> list[Path]:
         """The stored results that nothing in `project.json` uses."""
-        stored = self.read()
-        records = [stored["results"] or {}, *stored.get("analyses", {}).values()]
-        return self.store.unused({name for record in records for name in record.get("entries", ())})
+        return self.store.unused(self.read().entries())
 
     def clear_unused(self) -> int:
-        """Remove those, and return their bytes."""
+        """Remove the unused results, and return their bytes."""
         with self.writing():
             self.store.sweep()
             folders = self.unused()
@@ -149,7 +116,7 @@ class ProjectFolder:
             self.path.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path / ".lock", timeout=1):
                 if settings and not self.exists():
-                    self.write({"corpus": corpus, "settings": settings.to_json(), "results": None})
+                    self.write(Record(corpus=corpus, settings=settings))
                 self.store.root.mkdir(exist_ok=True)
                 yield
         except Timeout:
@@ -159,29 +126,27 @@ class ProjectFolder:
         except OSError as error:
             raise cannot_write(error, self.path) from error
 
-    def annotations(self) -> Json:
+    def annotations(self) -> Annotations:
         """The contents of `annotations.json`."""
         try:
-            stored: Json = {**json.loads(self._annotations.read_bytes())}
+            stored = json.loads(self._annotations.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except (ValueError, TypeError) as error:
+            return Annotations()
+        except ValueError as error:
             raise ClusterLabError(
                 f"{self._annotations} is damaged ({error}). It holds your corrections and names, "
                 "so it is left as it is. Mend it, or move it away."
             ) from error
-        return stored
+        return decoded(stored, Annotations, self._annotations)
 
-    def annotate(self, change: Callable[[Json], Json]) -> None:
-        """Replace some keys of `annotations.json`. This may happen while a run is going."""
+    def annotate(self, change: Callable[[Annotations], Annotations]) -> Annotations:
+        """Change `annotations.json`, and return it. This may happen while a run is going."""
         try:
             with FileLock(self.path / ".annotations.lock", timeout=10):
-                stored = self.annotations()
+                changed = change(self.annotations())
                 with replacing(self._annotations) as file:
-                    json.dump(stored | change(stored), file, indent=1)
+                    json.dump(encoded(changed), file, indent=1)
         except OSError as error:
             raise cannot_write(error, self.path) from error
+        return changed
 
-    def choices(self) -> Choices:
-        """The saved corrections."""
-        return Choices.from_json(self.annotations())

@@ -26,7 +26,10 @@ class Option(NamedTuple):
     """Where the flag takes a fixed number of values, what each is."""
 
 
-def setting(default: Any, *described: Any, **limits: Any) -> Any:
+Value = TypeVar("Value")
+
+
+def setting(default: Value, *described: Any, **limits: Any) -> Value:
     """A field with its `Option`."""
     return field(default=default, metadata={"option": Option(*described, **limits)})
 
@@ -35,29 +38,66 @@ def setting(default: Any, *described: Any, **limits: Any) -> Any:
 class Described:
     """Each field that has an `Option` is checked, and is the flag of the same name."""
 
+    TOOL: ClassVar[str] = ""
+    """The setting, if any, that chooses a tagger or parser. `TOOL_model` then names its model."""
+
     @classmethod
     def options(cls) -> dict[str, Option]:
         """The described fields."""
         return {item.name: item.metadata["option"] for item in fields(cls) if item.metadata}
 
     @classmethod
-    def flag(cls, name: str) -> str:
-        """The flag of a setting."""
-        return "--" + (cls.options()[name].flag or name).replace("_", "-")
+    def named(cls, name: str) -> Setting:
+        """A setting as messages name it. As a string it is the flag."""
+        return Setting(cls.options()[name].flag or name)
+
+    @classmethod
+    def labels(cls) -> dict[str, str]:
+        """The label of each setting's control, by the name that messages use."""
+        return {cls.named(name).name: option.label for name, option in cls.options().items()}
 
     def __post_init__(self) -> None:
         for name, option in self.options().items():
             value = getattr(self, name)
             if value is not None or getattr(type(self), name) is not None:
-                object.__setattr__(self, name, _checked(self.flag(name), option, value))
+                object.__setattr__(self, name, _checked(self.named(name), option, value))
 
-    def changed(self, **changes: Any) -> Self:
-        """A copy with some settings changed."""
+    def changed(self, **changes: object) -> Self:
+        """A copy with some settings changed. One tool's model is of no use to another."""
+        tool = getattr(self, self.TOOL, "auto")
+        if changes.get(self.TOOL, tool) != tool != "auto":
+            changes = {f"{self.TOOL}_model": None} | changes
         if unknown := set(changes) - {item.name for item in fields(self)}:
             raise ClusterLabError(
                 f"There is no setting {listed(unknown)}. See: {listed(self.options(), 50)}."
             )
         return replace(self, **changes)
+
+    def resolved(self, language: str = "en") -> Self:
+        """With what a preset decides filled in, and with absolute paths."""
+        paths = [name for name, option in self.options().items() if option.is_path]
+        return self.changed(**{n: absolute(path) for n in paths if (path := getattr(self, n))})
+
+    def keeping_tool(self, earlier: Self | None, has_own: bool = True) -> Self:
+        """Settle `auto` as the tagger or parser that the project used before, where there is one.
+
+        `has_own` says whether the corpus still brings its own tags or parses.
+        """
+        names = self.TOOL, f"{self.TOOL}_model"
+        if not earlier or [getattr(self, name, None) for name in names] != ["auto", None]:
+            return self
+        if getattr(earlier, self.TOOL) == "corpus" and not has_own:
+            return self
+        return self.changed(**{name: getattr(earlier, name) for name in names})
+
+    def differences(self, then: Self, language: str = "en") -> list[str]:
+        """The labels of the settings that are not as they were in a run."""
+        now = self.resolved(language)
+        if self.TOOL and not getattr(now, f"{self.TOOL}_model"):
+            same = getattr(now, self.TOOL) == getattr(then, self.TOOL)
+            now = (now.changed(**{self.TOOL: "auto"}) if same else now).keeping_tool(then)
+        options = self.options().items()
+        return [one.label for name, one in options if getattr(now, name) != getattr(then, name)]
 
     def to_json(self) -> dict[str, Any]:
         """The settings as `project.json` holds them."""
@@ -70,20 +110,20 @@ def absolute(name: str) -> str:
     return os.path.abspath(path) if os.path.exists(path) else name
 
 
-def _several(flag: str, option: Option, value: Any) -> tuple[str, ...]:
+def _several(flag: Setting, option: Option, value: object) -> tuple[str, ...]:
     if isinstance(value, str | os.PathLike):
         value = [value] if option.flag or option.parts else str(value).split(",")
-    if not hasattr(value, "__iter__"):
-        raise ClusterLabError(f"{flag} takes a list, not “{value}”.")
+    if not isinstance(value, Iterable):
+        raise ClusterLabError(flag, f" takes a list, not “{value}”.")
     # A list of words may stand where the name of a list is expected.
     given = (",".join(item) + "," if isinstance(item, list | tuple) else item for item in value)
     texts = [str(item).strip() for item in given if str(item).strip()]
     if option.parts and len(texts) not in (0, len(option.parts)):
-        raise ClusterLabError(f"{flag} takes {len(option.parts)} values, not {len(texts)}.")
+        raise ClusterLabError(flag, f" takes {len(option.parts)} values, not {len(texts)}.")
     return tuple(texts if option.parts else dict.fromkeys(texts))
 
 
-def _checked(flag: str, option: Option, value: Any) -> Any:
+def _checked(flag: Setting, option: Option, value: Any) -> object:
     """The value in its proper type, or an error that says what is allowed."""
     if option.kind is tuple:
         value = _several(flag, option, value)
@@ -95,12 +135,12 @@ def _checked(flag: str, option: Option, value: Any) -> Any:
         if type(value) not in (int, option.kind) or not option.low <= value <= option.high:
             most = f"to {option.high:,}" if option.high < math.inf else "up"
             number = "a whole number" if option.kind is int else "a number"
-            raise ClusterLabError(f"{flag} takes {number} from {option.low} {most}, not “{value}”.")
+            raise ClusterLabError(flag, f" takes {number} from {option.low} {most}, not “{value}”.")
     elif not isinstance(value, option.kind):
-        raise ClusterLabError(f"{flag} takes a {option.kind.__name__}, not “{value}”.")
+        raise ClusterLabError(flag, f" takes a {option.kind.__name__}, not “{value}”.")
     for item in (value if isinstance(value, tuple) else [value]) if option.choices else ():
         if item not in option.choices:
             raise ClusterLabError(
-                f"{flag} does not know “{item}”. Choose from: {listed(option.choices)}."
+                flag, f" does not know “{item}”. Choose from: {listed(option.choices)}."
             )
     return value

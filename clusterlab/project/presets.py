@@ -17,21 +17,10 @@ class Preset(NamedTuple):
     buckets: int
 
 
-# From benchmarks/epochs.py, by the rule in docs/methods.md. The last size was not measured: it
-# has each model's customary number of epochs.
-_SIZES = (20_000, 60_000, 200_000, 600_000, 2_000_000, 20_000_000)
-_EPOCHS = {
-    "word2vec-cbow": (30, 20, 20, 20, 10, 5),
-    "word2vec-sg": (30, 20, 20, 20, 20, 5),
-    "glove": (60, 60, 30, 30, 30, 25),
-    "fasttext-cbow": (40, 40, 30, 20, 20, 5),
-    "fasttext-sg": (30, 20, 20, 20, 10, 5),
-}
-
 PRESETS = {
     "recommended": Preset(
-        {model: [list(p) for p in zip(_SIZES, _EPOCHS[model], strict=True)] for model in MODELS},
-        {name: model.usual_rate for name, model in MODELS.items()},
+        {name: [list(point) for point in zip(SIZES, model.epochs, strict=True)] for name, model in MODELS.items()},
+        {name: model.rate for name, model in MODELS.items()},
         "sample",
         0,
     ),

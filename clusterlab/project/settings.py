@@ -46,6 +46,8 @@ class Settings(Described):
     Each field is the flag of the same name. One that is None follows the preset, or is guessed.
     """
 
+    TOOL = "tagger"
+
     metadata: str | None = setting(
         None,
         CORPUS,
@@ -149,7 +151,7 @@ class Settings(Described):
         tuple(PRESETS),
     )
     models: tuple[str, ...] = setting(
-        tuple(MODELS), TRAINING, "Models", "The models to train.", tuple, tuple(MODELS)
+        PAPER_MODELS, TRAINING, "Models", "The models to train.", tuple, tuple(MODELS)
     )
     engine: str = setting(
         "gensim",
@@ -264,7 +266,7 @@ class Settings(Described):
         is_path=True,
     )
 
-    epoch_schedule: Mapping[str, Any] | None = field(default=None, hash=False, repr=False)
+    epoch_schedule: Mapping[str, Sequence[Sequence[int]]] | None = field(default=None, hash=False, repr=False)
     """For each model, pairs of words and epochs. Set from the preset when a run starts."""
     learning_rates: Mapping[str, float] | None = field(default=None, hash=False, repr=False)
     """For each model. Set from the preset when a run starts."""
@@ -278,13 +280,13 @@ class Settings(Described):
             Filter.parse(text)
         if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)?", self.language):
             raise ClusterLabError(
-                f"--language takes a code such as en or de, not “{self.language}”."
+                Setting("language"), f" takes a code such as en or de, not “{self.language}”."
             )
         if not (self.models or self.vectors):
             raise ClusterLabError(f"No model is chosen. Choose from: {listed(MODELS)}.")
         if self.resample and self.repeats < 2:
             raise ClusterLabError(
-                "Resampling applies to further repeats. Set --repeats to 2 or more."
+                "Resampling applies to further repeats. Set ", Setting("repeats"), " to 2 or more."
             )
         self._check_encoding()
         self._check_attachments()
@@ -316,10 +318,10 @@ class Settings(Described):
         """The attached vector files."""
         return [Attachment.parse(text) for text in self.vectors]
 
-    def resolved(self) -> Self:
+    def resolved(self, language: str = "en") -> Self:
         """With everything that the preset decides filled in, and with absolute paths."""
         preset = PRESETS[self.preset]
-        paths: dict[str, Any] = {
+        paths = {
             name: os.path.abspath(os.path.expanduser(value))
             for name, option in OPTIONS.items()
             if option.is_path and (value := getattr(self, name))
@@ -329,28 +331,29 @@ class Settings(Described):
             one._replace(path=os.path.abspath(os.path.expanduser(one.path)))
             for one in self.attachments()
         ]
-        return replace(
-            self,
+        return self.changed(
             tagging=self.tagging or preset.tagging,
             buckets=preset.buckets if self.buckets is None else self.buckets,
-            epoch_schedule=self.epoch_schedule or preset.epoch_schedule,
-            learning_rates=self.learning_rates or preset.learning_rates,
+            epoch_schedule={**preset.epoch_schedule, **(self.epoch_schedule or {})},
+            learning_rates={**preset.learning_rates, **(self.learning_rates or {})},
             vectors=tuple(map(str, attached)),
             **paths,
         )
 
-    def changed(self, **changes: Any) -> Self:
+    def changed(self, **changes: object) -> Self:
         """A copy with some settings changed. A new preset brings its own values."""
         if changes.get("preset", self.preset) != self.preset:
             changes = dict.fromkeys(FROM_PRESET) | changes
-        if changes.get("tagger", self.tagger) != self.tagger and self.tagger != "auto":
-            changes = {"tagger_model": None} | changes
         return super().changed(**changes)
 
-    def reading(self) -> dict[str, Any]:
-        """Those that decide which documents are read, and their slices."""
+    def reading(self) -> "Settings":
+        """Only the settings that decide which documents are read, and their slices."""
         resolved = self.resolved()
-        return {name: getattr(resolved, name) for name in READING}
+        return Settings(**{name: getattr(resolved, name) for name in READING})
+
+    def with_reading(self, other: "Settings") -> Self:
+        """A copy that reads the corpus as the other settings do."""
+        return self.changed(**{name: getattr(other, name) for name in READING})
 
 
 OPTIONS = Settings.options()

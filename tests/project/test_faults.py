@@ -62,7 +62,7 @@ def test_a_run_killed_at_random_moments_ends_with_the_same_tables_and_names(
     corpus, project, finished
 ):
     results = Results(ProjectFolder(project))
-    results.name_cluster(results.clustering("1850s", "word2vec-sg"), 8, 0, "kept")
+    name_cluster(results, clustering_of(results, "1850s", "word2vec-sg"), 8, 0, "kept")
     for kind in ("read", "tokens", "vectors", "tree", "cuts", "rows"):
         shutil.rmtree(project / "store" / kind)
     draw, quiet = random.Random(0), {"stderr": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}

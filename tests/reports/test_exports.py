@@ -95,8 +95,8 @@ def test_a_name_follows_its_words_to_another_k_and_seed(corpus, tmp_path):
 
     assert named() == set()
     results = Results(ProjectFolder(tmp_path / "p"))
-    clustering = results.clustering("1850s", "glove")
-    results.name_cluster(clustering, 8, 3, "sea")
+    clustering = clustering_of(results, "1850s", "glove")
+    name_cluster(results, clustering, 8, 3, "sea")
     assert named(k=2) == set()
     assert named(seed=5) == clustering.members(8)[3]
 

@@ -163,7 +163,7 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
 
 
 def _texts(results: Results) -> list[str]:
-    return [results.slices[name]["entries"]["text"] for name in results.finished]
+    return [results.slices[name].entries["text"] for name in results.finished]
 
 
 def _pretrained(request: Json, results: Results, scheduler: Scheduler) -> Json:
@@ -195,7 +195,7 @@ def _untrained(request: Json, results: Results, name: str, scheduler: Scheduler)
     row = dict(zip(("group_a", "group_b"), pair_of(request), strict=True))
     row |= {
         "slice": name,
-        "status": f"it has no vectors ({results.slices[name]['status'].rstrip('.')})",
+        "status": f"it has no vectors ({results.slices[name].status.rstrip('.')})",
     }
     rows = [
         row | {"model": model, "missing_a": "", "missing_b": "", "warnings": ""}

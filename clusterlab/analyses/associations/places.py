@@ -36,7 +36,7 @@ def slice_places(results: Results) -> list[Place]:
     """The slices that have vectors."""
     slices = results.slices
     return [
-        _place(name, slices[name]["entries"], slices[name]["runs"]) for name in results.finished
+        _place(name, slices[name].entries, slices[name].runs) for name in results.finished
     ]
 
 
@@ -71,7 +71,7 @@ def trained_places(
     passages, seen = {}, dict.fromkeys(results.tagged, 0)
     for one in results.catalogue["documents"]:
         if (name := one["slice"]) in seen:
-            tokens = Entry(results.slices[name]["entries"]["tokens"])
+            tokens = Entry(results.slices[name].entries["tokens"])
             passages[one["document"]] = (tokens, seen[name], 0, None), one["tokens"]
             seen[name] += 1
     cuts = {WHOLE_CORPUS: list(passages)} if whole_corpus else {}

@@ -38,7 +38,7 @@ def shared_table(first: Clustering, second: Clustering, k: int) -> Array:
 
 def aligned(results: Results, panes: Sequence[Pane], k: int) -> list[Aligned]:
     """Match clusters one to one, and turn each map so that shared words lie alike."""
-    clusterings = [results.clustering(*pane) for pane in panes]
+    clusterings = [clustering_of(results, *pane) for pane in panes]
     reference, made = clusterings[0], []
     for clustering in clusterings:
         clustering.measures(k)

@@ -21,13 +21,13 @@ def methods_paragraph(results: Results) -> str:
 
 
 def _corpus(results: Results) -> list[str]:
-    settings, facts = results.settings, [results.slices[name]["facts"] for name in results.finished]
+    settings, facts = results.settings, [results.slices[name].facts for name in results.finished]
     documents, words = (sum(one[key] for one in facts) for key in ("documents", "tokens"))
     left_out = [name for name in results.slices if name not in results.finished]
     return [
         f"We analysed {counted(documents, 'document')} ({counted(words, 'word')}) in "
         f"{counted(len(facts), 'slice')} (by {settings.slice_by}: {listed(results.finished, 24)}) "
-        f"with ClusterLab {results.description['versions']['clusterlab']}, following Bihani and "
+        f"with ClusterLab {results.record.versions['clusterlab']}, following Bihani and "
         "Rayz (2020).",
         f"These slices have no results: {listed(left_out)}." * bool(left_out),
         f"Documents were filtered by {listed(settings.filters)}." * bool(settings.filters),
@@ -42,7 +42,7 @@ def _words(results: Results) -> list[str]:
         tagging = "The corpus's own part-of-speech tags were used."
     else:
         what = f"A random sample of sentences that shows each word up to {SIGHTINGS} times"
-        tagger = _TAGGERS[settings.tagger].format(results.record["tagger_version"])
+        tagger = _TAGGERS[settings.tagger].format(results.study.tagger_version)
         tagging = (
             f"{what if settings.tagging == 'sample' else 'The text'} was tagged with {tagger}."
         )
@@ -65,7 +65,7 @@ def _words(results: Results) -> list[str]:
 
 def _training(results: Results) -> list[str]:
     settings = results.settings
-    runs = [run for name in results.finished for run in results.slices[name]["runs"]]
+    runs = [run for name in results.finished for run in results.slices[name].runs]
     described = []
     for model in settings.models:
         if own := [run for run in runs if run["model"] == model]:
@@ -74,7 +74,7 @@ def _training(results: Results) -> list[str]:
             described.append(f"{label(model)} ({epochs} epochs, rate {own[0]['rate']:g})")
     engine = "ClusterLab's compiled kernels"
     if settings.engine == "gensim":
-        engine = f"gensim {results.description['versions']['gensim']}"
+        engine = f"gensim {results.record.versions['gensim']}"
     seeds = f"seed {settings.seed}"
     if settings.repeats > 1:
         seeds = f"seeds {settings.seed} to {settings.seed + settings.repeats - 1}"

@@ -34,7 +34,7 @@ def comparison(project: str, panes: Sequence[Pane], k: int) -> list[PaneContents
 
 
 def _cards(results: Results, one: Aligned, k: int, matched: bool) -> list[Card]:
-    cuts, names = one.clustering.cuts, results.names(one.clustering, k)
+    cuts, names = one.clustering.cuts, names_of(results, one.clustering, k)
     order = np.argsort(-centrality(one.clustering.points, one.labels))
     words, labels = np.array(cuts.words, object)[order], one.labels[order]
     is_name = cuts.kinds[order] == PROPN
@@ -58,7 +58,7 @@ def _cards(results: Results, one: Aligned, k: int, matched: bool) -> list[Card]:
 def fates(project: str, first: Pane, second: Pane, k: int) -> Grid:
     """Each word of two panes: it stayed in the matching cluster, moved, arrived or left."""
     results = results_of(project)
-    a, b = results.clustering(*first), results.clustering(*second)
+    a, b = clustering_of(results, *first), clustering_of(results, *second)
     counterpart = dict(matching(jaccards(shared_table(a, b, k))))
     before, after = (
         dict(zip(c.cuts.words, c.cuts.labels(k).tolist(), strict=True)) for c in (a, b)
@@ -88,7 +88,7 @@ def detail(project: str, pane: Pane, k: int) -> tuple[PaneContents, Grid]:
     """One clustering cut at any k up to 20, and the table of its words."""
     results = results_of(project)
     (contents,) = comparison(project, [pane], k)
-    made = tables.clusters_of(results, results.clustering(*pane), k)
+    made = tables.clusters_of(results, clustering_of(results, *pane), k)
     columns = ["word", "kind", "cluster", "centrality", "count", "documents"]
     return contents, Grid.of(made[columns])
 
@@ -96,4 +96,4 @@ def detail(project: str, pane: Pane, k: int) -> tuple[PaneContents, Grid]:
 def rename(project: str, pane: Pane, k: int, number: int, name: str) -> None:
     """Name a cluster, counted from 1."""
     results = results_of(project)
-    results.name_cluster(results.clustering(*pane), k, number - 1, name.strip())
+    name_cluster(results, clustering_of(results, *pane), k, number - 1, name.strip())

@@ -46,7 +46,7 @@ def summary_tables(results: Results) -> dict[str, Grid]:
 
 def warning_notes(results: Results) -> list[str]:
     """What each warning that occurs means, and where it occurs."""
-    rows = [row for row in results.rows("runs") if not row["repeat"]]
+    rows = [row for row in rows_of(results, "runs") if not row["repeat"]]
     notes = []
     for code, count in tables.warning_counts(row["warnings"] for row in rows).items():
         hit = [row for row in rows if code in row["warnings"].split(";")]
@@ -60,7 +60,7 @@ def warning_notes(results: Results) -> list[str]:
 
 def state_note(results: Results) -> str:
     """A sentence, if the results are not those of a whole run."""
-    if not results.record["complete"]:
+    if not results.study.complete:
         return (
             f"The run is not finished: these results cover {len(results.finished)} of "
             f"{counted(len(results.slices), 'slice')}."
@@ -78,7 +78,7 @@ def mismatch_notes(results: Results) -> list[str]:
         if name in results.analyses
     ]
     latest = max((record for _, record in own), key=lambda record: record["time"], default={})
-    inputs = results.description["inputs"] if results.has_main else latest.get("inputs")
+    inputs = results.record.inputs if results.record.results else latest.get("inputs")
     notes = [
         f"The tables of {name} were made from other files ({record['corpus']}, as it was then) than "
         "the rest of this project. Run whichever is out of date again."
@@ -96,7 +96,31 @@ def mismatch_notes(results: Results) -> list[str]:
 def summary_text(results: Results) -> str:
     """What `clusterlab run` prints."""
     parts = [f"{title}\n{as_text(grid)}" for title, grid in summary_tables(results).items()]
-    if findings := results.rows("findings"):
+    if findings := rows_of(results, "findings"):
         lines = [f"{row['verdict']:<12} {row['claim']}" for row in findings]
         parts.append("\n".join(["The paper's claims here (evidence in findings.csv)", *lines]))
     return "\n\n".join(filter(None, [state_note(results), *parts]))
+
+
+def standard_figures(results: Results) -> dict[str, tuple[str, Chart]]:
+    """The figures of the main job by file name, each with its caption."""
+    if not results.has_main:
+        return {}
+    figures = {
+        "dunn": ("Dunn index in each slice", chart("by_slice")),
+        "dunn_by_size": ("Dunn index against the size of the slice", chart("by_size")),
+        "silhouette": ("Silhouette in each slice", chart("by_slice", measure="silhouette")),
+        "balance": ("Cluster balance", chart("balance")),
+        "jaccard": ("Jaccard similarity between models", chart("between_models")),
+        "ari": ("Adjusted Rand index between models", chart("between_models", column="ari")),
+    }
+    for model in results.models if len(results.finished) > 1 else ():
+        caption = f"Jaccard similarity between slices: {label(model)}"
+        figures[f"slices_{model}"] = caption, chart("between_slices", model=model, column="jaccard")
+    if results.finished:
+        largest = max(results.finished, key=lambda name: results.slices[name]["facts"]["tokens"])
+        figures["k"] = (
+            f"Measures at each k in the largest slice, {largest}",
+            chart("by_k", slice=largest),
+        )
+    return figures

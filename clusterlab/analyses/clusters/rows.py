@@ -216,7 +216,7 @@ def make_slice_agreement(
 ) -> None:
     """Job: how far one model's clusters agree between slices, on the words that they share."""
     described = [(side, _first_row(side, model)) for side in sides]
-    loaded = [(row, Cuts.load(side["cuts"])) for side, row in described if "max_share" in row]
+    loaded = [(row, Cuts.load(side["cuts"])) for side, row in described if has_clusters(row)]
     rows = [
         {"model": model, "slice_a": a["slice"], "slice_b": b["slice"], **_agreement(left, right, k)}
         | {"warnings": joined(a["warnings"], b["warnings"])}
@@ -232,7 +232,7 @@ def make_changes(folder: Path, progress: Progress, model: str, sides: list[Row])
 
     described = [_first_row(side, model) for side in sides]
     rows: list[Row] = []
-    if all("max_share" in row for row in described):
+    if all(has_clusters(row) for row in described):
         a, b, c, d = (Vectors.load(side["vectors"]) for side in sides)
         reported = {word for side in sides[:2] for word in Cuts.load(side["cuts"]).words}
         texts = [TrainingText.load(side["text"]) for side in sides[:2]]

@@ -43,7 +43,7 @@ def available(results: Results) -> list[str]:
         "word_change": settings.control,
         "enrichment": bool(settings.lexicon),
     }
-    present = {"": results.has_main} | {
+    present = {"": results.record.results} | {
         name: bool(results.parts(name)) for name in results.analyses
     }
     return [
@@ -73,15 +73,15 @@ def table_parts(results: Results, name: str, only: str | None = None) -> Iterato
     elif name == "words":
         yield from (words_of(results, one) for one in results.tagged if only in (None, one))
     elif name == "clusters":
-        parts = (clusters_of(results, one, results.settings.k) for one in results.clusterings(only))
+        parts = (clusters_of(results, one, results.settings.k) for one in clusterings(results, only))
         yield next(parts, frame([], name))
         yield from parts
     elif name == "robust_pairs":
         slices = [only] if only else results.finished
         yield from [frame([], name)] if not slices else []
-        yield from (frame(results.rows(name, only=one), name) for one in slices)
+        yield from (frame(rows_of(results, name, only=one), name) for one in slices)
     else:
-        yield _MADE[name](results) if name in _MADE else frame(results.rows(name), name)
+        yield _MADE[name](results) if name in _MADE else frame(rows_of(results, name), name)
 
 
 def _further_parts(results: Results, name: str, only: str | None) -> Iterator[pd.DataFrame]:
@@ -143,7 +143,7 @@ def words_of(results: Results, name: str) -> pd.DataFrame:
 
 def clusters_of(results: Results, clustering: Clustering, k: int) -> pd.DataFrame:
     """One slice and model's part of `clusters.csv`: by cluster, the most central word first."""
-    labels, names = clustering.cuts.labels(k), results.names(clustering, k)
+    labels, names = clustering.cuts.labels(k), names_of(results, clustering, k)
     central = centrality(clustering.points, labels)
     made = pd.DataFrame(
         {
@@ -166,7 +166,7 @@ def _documents(results: Results) -> pd.DataFrame:
     known = {row["source"] for row in rows}
     more = {row["source"]: row for own in others for row in own if row["source"] not in known}
     # Documents that only a further analysis read are in none of the main job's slices.
-    rows = rows + [row | {"slice": ""} if results.has_main else row for row in more.values()]
+    rows = rows + [row | {"slice": ""} if results.record.results else row for row in more.values()]
     return with_metadata(frame(rows, "documents"), [row["fields"] for row in rows])
 
 
@@ -184,7 +184,7 @@ def with_metadata(made: pd.DataFrame, fields: list[dict[str, str]]) -> pd.DataFr
 def _slices(results: Results) -> pd.DataFrame:
     tagger = results.settings.tagger
     rows = [
-        {"slice": name, "tagger": tagger, "status": one["status"], **one["facts"]}
+        {"slice": name, "tagger": tagger, "status": one.status, **one.facts}
         for name, one in results.slices.items()
     ]
     return frame(rows, "slices")
@@ -192,9 +192,9 @@ def _slices(results: Results) -> pd.DataFrame:
 
 def _problems(results: Results) -> pd.DataFrame:
     skipped = [
-        (name, one["status"].replace("skipped", "Slice skipped", 1))
+        (name, one.status.replace("skipped", "Slice skipped", 1))
         for name, one in results.slices.items()
-        if one["status"].startswith("skipped")
+        if one.status.startswith("skipped")
     ]
     first, *others = (catalogue["problems"] for catalogue in results.catalogues)
     known = set(map(tuple, first))
@@ -206,9 +206,9 @@ def _problems(results: Results) -> pd.DataFrame:
 def _metrics(results: Results) -> pd.DataFrame:
     spread = {
         (row["slice"], row["model"]): {name: row[name] for name in ("dunn_mean", "dunn_sd")}
-        for row in results.rows("stability")
+        for row in rows_of(results, "stability")
     }
-    firsts = [row for row in results.rows("runs") if not row["repeat"]]
+    firsts = [row for row in rows_of(results, "runs") if not row["repeat"]]
     return frame([row | spread.get((row["slice"], row["model"]), {}) for row in firsts], "metrics")
 
 
@@ -250,9 +250,9 @@ def jaccard_summary(results: Results, only: str | None = None) -> pd.DataFrame:
     own = [
         {"model_a": row["model"], "model_b": row["model"], "warnings": row["warnings"]}
         | {column: row[f"self_{column}"] for column in AGREEMENT}
-        for row in results.rows("stability", only=only)
+        for row in rows_of(results, "stability", only=only)
     ]
-    pairs = frame([*results.rows("jaccard", only=only), *own], "jaccard").dropna(subset="jaccard")
+    pairs = frame([*rows_of(results, "jaccard", only=only), *own], "jaccard").dropna(subset="jaccard")
     rows = [
         {"model_a": a, "model_b": b, "slices": len(group), **dict(group[AGREEMENT].mean())}
         | {"warnings": ";".join(warning_counts(group["warnings"]))}
@@ -284,6 +284,6 @@ _MADE: dict[str, Callable[[Results], pd.DataFrame]] = {
     "balance_summary": _balance_summary,
     "jaccard_summary": jaccard_summary,
     "jaccard_matrix": _jaccard_matrix,
-    "repeats": lambda results: frame(results.rows("runs"), "repeats"),
-    "control_metrics": lambda results: frame(results.rows("runs", control=True), "control_metrics"),
+    "repeats": lambda results: frame(rows_of(results, "runs"), "repeats"),
+    "control_metrics": lambda results: frame(rows_of(results, "runs", control=True), "control_metrics"),
 }

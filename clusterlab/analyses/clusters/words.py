@@ -77,7 +77,7 @@ def _nearest(results: Results, run: Json, word: str) -> Json:
         "word": word,
         "count": count,
     }
-    clustering = results.clustering(run["slice"], run["model"]) if count else None
+    clustering = clustering_of(results, run["slice"], run["model"]) if count else None
     if not (clustering and word in clustering.vectors.rows):
         return row | {"lacking": "(too rare for a vector)" if count else "(does not occur)"}
     cuts, vectors = clustering.cuts, clustering.vectors
@@ -108,7 +108,7 @@ def neighbours(project: str, word: str, model: str | None, beside: str = "") -> 
     results, rows = results_of(project), []
     words = list(dict.fromkeys([word, look_up(project, beside)])) if beside else [word]
     for name in results.finished:
-        runs = [r for r in results.rows("runs", only=name) if not r["repeat"] and "max_share" in r]
+        runs = [r for r in rows_of(results, "runs", only=name) if not r["repeat"] and has_clusters(r)]
         for one in words:
             own = [
                 _nearest(results, run, one) for run in runs if model in (None, SHARED, run["model"])
@@ -135,14 +135,14 @@ def lines(
     results = results_of(project)
     if document:
         slice = next(
-            d["slice"] for d in results.catalogue["documents"] if d["document"] == document
+            d["slice"] for d in results.documents if d["document"] == document
         )
     names = [name for name in results.tagged if slice in (None, name)]
     names = [name for name in names if {word, beside or word} <= results.text(name).rows.keys()]
     rows, total = [], 0
     for name in names:
         text = results.text(name)
-        documents = [one for one in results.catalogue["documents"] if one["slice"] == name]
+        documents = [one for one in results.documents if one["slice"] == name]
         other = text.rows[beside] if beside else None
         within = [one["document"] for one in documents].index(document) if document else None
         found, count = concordance(

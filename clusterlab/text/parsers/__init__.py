@@ -17,7 +17,7 @@ PARSERS = ("stanza", "spacy", "corpus")
 RULES = 1
 """Part of every parser's version. Raise it when tokens, sentences or labels change."""
 
-Parser = Callable[[str, Callable[[float], None]], Parse]
+Parser = Callable[[str, Progress], Parse]
 """Takes a document's text, and a function that is told the share done."""
 
 _LABELS = {"stanza": "Stanza", "spacy": "spaCy"}
@@ -43,15 +43,15 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
     if language != "en":
         raise ClusterLabError(
             f"Event chains need English text, and the language is set to “{language}”: the rules "
-            "for pronouns and the verb scheme are English. If the text is, use --language en."
+            "for pronouns and the verb scheme are English. If the text is, use ", Setting("language"), " en."
         )
     if name == "corpus" and not parsed:
         raise ClusterLabError(
-            "--parser corpus needs CoNLL-U with heads and relations for every document, and this "
+            Setting("parser"), " corpus needs CoNLL-U with heads and relations for every document, and this "
             "corpus has documents without. Choose another parser."
         )
     if name == "corpus" and model:
-        raise ClusterLabError("--parser corpus takes no model. Leave out --parser-model.")
+        raise ClusterLabError(Setting("parser"), " corpus takes no model. Leave out ", Setting("parser_model"), ".")
     if name == "corpus" or (name == "auto" and parsed and not model):
         choice = ParserChoice("corpus", language, version=f"rules {RULES}")
         return choice, "Using the corpus's own parses."
@@ -61,8 +61,7 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
         lack = f"There is no parser in {model}" if model else "No parser is on this computer"
         raise ClusterLabError(
             f"{lack}, and event chains need one. Get one with `clusterlab download --parser "
-            "stanza` (more accurate) or `clusterlab download --parser spacy` (faster), or point "
-            "--parser-model FOLDER at a folder that holds one."
+            "stanza` (more accurate) or `clusterlab download --parser spacy` (faster), or point ", Setting("parser_model"), " FOLDER at a folder that holds one."
         )
     folder, version = import_module(f"{__name__}.{name}").locate(model)
     choice = ParserChoice(name, language, str(folder), f"{version}, rules {RULES}")

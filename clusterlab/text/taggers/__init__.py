@@ -32,11 +32,14 @@ class TaggerChoice:
     """Changes whenever the tags might."""
 
 
-def choose(name: str, language: str, model: str | None, tagged: bool) -> tuple[TaggerChoice, str]:
-    """Settle `--tagger`, and say what was taken. `tagged`: whether all input has its own tags."""
+def choose(name: str, language: str, model: str | None, tagged: bool, getting: str = "") -> tuple[TaggerChoice, str]:
+    """Settle `--tagger`, and say what was taken.
+
+    `tagged`: whether all input has its own tags. `getting`: how to get Stanza, if not by a command.
+    """
     if name == "corpus" and not tagged:
         raise ClusterLabError(
-            "--tagger corpus needs tags in every document (CoNLL-U, vertical or COHA wlp files), "
+            Setting("tagger"), " corpus needs tags in every document (CoNLL-U, vertical or COHA wlp files), "
             "and this corpus has documents without. Choose another tagger."
         )
     if name == "corpus" or (name == "auto" and tagged and not model):
@@ -45,9 +48,10 @@ def choose(name: str, language: str, model: str | None, tagged: bool) -> tuple[T
         from clusterlab.text.taggers import builtin, stanza
 
         if not (model or stanza.is_on_disk(language)):
+            by_command = f"get it with: {stanza.command(language)}"
             return builtin.locate(language, None), (
                 "Tagging with the built-in tagger, because Stanza's model is not on this "
-                f"computer. Stanza is more accurate; get it with: {stanza.command(language)}"
+                f"computer. Stanza is more accurate; {getting or by_command}"
             )
         name = "stanza"
     choice: TaggerChoice = import_module(f"{__name__}.{name}").locate(language, model)

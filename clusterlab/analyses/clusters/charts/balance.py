@@ -14,7 +14,7 @@ from clusterlab.project.results import Results
 
 def balance(canvas: Canvas, results: Results, slice: str | None = None) -> None:
     """A stacked bar for each model, the largest cluster first: in one slice, or on average."""
-    runs = [row for row in results.rows("runs", only=slice) if "shares" in row]
+    runs = [row for row in rows_of(results, "runs", only=slice) if "shares" in row]
     models = [model for model in results.models if any(row["model"] == model for row in runs)]
     if not models:
         return canvas.nothing("No clusters yet.")

@@ -22,7 +22,7 @@ def between_models(
     rows = jaccard_summary(results, slice).to_dict("records")
     if not rows:
         return canvas.nothing("Agreement needs two models, or repeats of one.")
-    flagged = {row["model"] for row in results.rows("runs", only=slice) if row["warnings"]}
+    flagged = {row["model"] for row in rows_of(results, "runs", only=slice) if row["warnings"]}
     names = {m: ("⚠ " if m in flagged else "") + short(label(m)) for m in results.models}
     cells = {(row["model_a"], row["model_b"]): row for row in rows}
     axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((slice, a), (slice, b)))
@@ -41,15 +41,15 @@ def between_models(
 
 def between_slices(canvas: Canvas, results: Results, model: str, column: str = "ari") -> None:
     """One model's clusters in each pair of slices, on the words that the two share."""
-    rows = [r for r in results.rows("slice_jaccard") if r["model"] == model and column in r]
+    rows = [r for r in rows_of(results, "slice_jaccard") if r["model"] == model and column in r]
     if not rows:
         return canvas.nothing("This needs a finished run with two slices that share enough words.")
     cells: Cells = {(row["slice_a"], row["slice_b"]): row for row in rows}
-    for row in results.rows("stability"):
+    for row in rows_of(results, "stability"):
         if row["model"] == model and row["self_jaccard"] is not None:
             own = {name: row[f"self_{name}"] for name in AGREEMENTS}
             cells[row["slice"], row["slice"]] = own | {"warnings": row["warnings"]}
-    flagged = {r["slice"] for r in results.rows("runs") if r["model"] == model and r["warnings"]}
+    flagged = {r["slice"] for r in rows_of(results, "runs") if r["model"] == model and r["warnings"]}
     names = {name: ("⚠ " if name in flagged else "") + short(name) for name in results.finished}
     axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((a, model), (b, model)))
     canvas.slice_axis(axes, results.finished)

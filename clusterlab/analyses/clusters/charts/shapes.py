@@ -40,7 +40,7 @@ def word_map(canvas: Canvas, results: Results, panes: Sequence[Pane], index: int
 
 def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int) -> None:
     """The top of Ward's tree. Each leaf is a branch, named by its most central words."""
-    clustering = results.clustering(slice, model)
+    clustering = clustering_of(results, slice, model)
     warnings = clustering.measures(k)["warnings"]
     merges, words = load_array(clustering.tree, "merges"), clustering.cuts.words
     number, labels = len(words), clustering.cuts.labels(k)
@@ -95,7 +95,7 @@ def flow(
     tops: list[dict[int, float]] = [{}, {}]
     for place, (side, order) in enumerate(zip(sides, orders, strict=True)):
         sizes, y = table.sum(axis=1 - place), 0.0
-        names = results.names(side.clustering, k)
+        names = names_of(results, side.clustering, k)
         for number in order:
             tops[place][number] = y
             colour = cluster_colour(side.partners[number])

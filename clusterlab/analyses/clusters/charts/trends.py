@@ -91,7 +91,7 @@ def _value_axis(axes: Axes, measure: str, values: Sequence[float]) -> None:
 
 
 def _defined(results: Results, measure: str, control: bool = False) -> list[Row]:
-    return [row for row in results.rows("runs", control) if row.get(measure) is not None]
+    return [row for row in rows_of(results, "runs", control) if row.get(measure) is not None]
 
 
 def _series(rows: Sequence[Row], model: str, names: Sequence[str], measure: str) -> Any:
@@ -160,7 +160,7 @@ def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
 
 def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> None:
     """The Dunn index and the silhouette of one slice at each k."""
-    rows = results.rows("k_sweep", only=slice)
+    rows = rows_of(results, "k_sweep", only=slice)
     if not any(row["dunn"] is not None for row in rows):
         return canvas.nothing(f"{slice} has no clusters to measure.")
     both = canvas.figure.subplots(2, sharex=True)

@@ -1,0 +1,44 @@
+"""The user's names for clusters."""
+
+
+def _given(saved: Annotations, clustering: Clustering, k: int) -> dict[int, ClusterName]:
+    """A name goes to the cluster that shares at least half of their joint words.
+
+    So it survives a change of k or seed that leaves the cluster much as it was, and it comes back
+    when the cluster does.
+    """
+    where = clustering.slice, clustering.model
+    named = [one for one in saved.cluster_names if (one.slice, one.model) == where]
+    clusters = clustering.members(k) if named else []
+    fits = sorted(
+        (len(words & cluster) / len(words | cluster), place, number)
+        for place, words in enumerate(set(one.words) for one in named)
+        for number, cluster in enumerate(clusters)
+    )
+    given: dict[int, ClusterName] = {}
+    for fit, place, number in reversed(fits):
+        if fit >= 0.5 and number not in given and named[place] not in given.values():
+            given[number] = named[place]
+    return given
+
+
+def names_of(results: Results, clustering: Clustering, k: int) -> dict[int, str]:
+    """The name of each cluster that has one."""
+    given = _given(results.folder.annotations(), clustering, k)
+    return {number: one.name for number, one in given.items()}
+
+
+def name_cluster(results: Results, clustering: Clustering, k: int, number: int, name: str) -> None:
+    """Name a cluster, or with an empty name take its name away."""
+    words = sorted(clustering.members(k)[number])
+
+    def change(saved: Annotations) -> Annotations:
+        old = _given(saved, clustering, k).get(number)
+        # A name that only fits loosely here may fit exactly at another k, and is kept for that.
+        goes = old if old and (sorted(old.words) == words or not name) else None
+        names = [one for one in saved.cluster_names if one is not goes]
+        if name:
+            names.append(ClusterName(clustering.slice, clustering.model, name, words))
+        return replace(saved, cluster_names=names)
+
+    results.folder.annotate(change)

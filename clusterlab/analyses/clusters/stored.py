@@ -1,0 +1,75 @@
+"""The main job's rows and clusters, read from the store."""
+
+Rows = Literal["runs", "jaccard", "k_sweep", "stability", "robust_pairs", "findings", "slice_jaccard"]
+
+_cuts = lru_cache(maxsize=16)(Cuts.load)
+
+
+def rows_of(results: Results, table: Rows, control: bool = False, only: str | None = None) -> list[Row]:
+    """The stored rows of a table, of all finished slices or of one."""
+    return list(chain(*results.rows_in(results.study.row_entries(only, control), table)))
+
+
+def first_runs(results: Results, only: str | None = None) -> list[Row]:
+    """The row of each slice and model under its first seed."""
+    return [row for row in rows_of(results, "runs", only=only) if not row["repeat"]]
+
+
+def has_clusters(row: Row) -> bool:
+    """Whether a run's vectors could be cut into clusters and measured."""
+    return row["finite"] is True and row["words"] > row["k"]
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """One model's clusters in one slice, from its first seed."""
+
+    slice: str
+    model: str
+    cuts: Cuts
+    counts: Array
+    documents: Array
+    row: Row
+    """Its row of `metrics.csv`."""
+    tree: Path
+    vectors: Vectors
+    centre: bool
+
+    @cached_property
+    def points(self) -> Array:
+        """The unit vectors that were clustered."""
+        return points_of(self.vectors.of(self.cuts.words), self.cuts.kinds, self.centre)
+
+    def measures(self, k: int) -> Row:
+        """Its row as it would be at another k, from the stored cuts."""
+        if k not in self.cuts.measures:
+            raise ClusterLabError(
+                f"{self.slice} has {len(self.cuts.words)} words here, too few for {k} clusters."
+            )
+        row = self.row | self.cuts.measures[k] | {"k": k}
+        return row | {"warnings": warnings_of(row)}
+
+    def members(self, k: int) -> list[set[str]]:
+        """The words of each cluster."""
+        words, labels = np.array(self.cuts.words, object), self.cuts.labels(k)
+        return [set(words[labels == number]) for number in range(k)]
+
+
+def clustering_of(results: Results, slice: str, model: str) -> Clustering:
+    """A model's clusters in a slice."""
+    run, path = results.run(slice, model), results.folder.store.path
+    row = next(row for row in first_runs(results, slice) if row["model"] == model)
+    if not has_clusters(row):
+        cause = f"only {row['words']} of the words have a vector"
+        cause = cause if row["finite"] else "training broke down; lower the learning rate"
+        raise ClusterLabError(f"{label(model)} has no clusters in {slice}: {cause}.")
+    text, tree = results.text(slice), path(run["tree"])
+    rows, vectors = load_array(tree, "rows"), results.vectors(slice, model)
+    counts = text.counts[rows], text.document_counts[rows]
+    return Clustering(slice, model, _cuts(path(run["cuts"])), *counts, row, tree, vectors, results.settings.centre)
+
+
+def clusterings(results: Results, only: str | None = None) -> Iterator[Clustering]:
+    """Every slice and model that has clusters."""
+    for row in filter(has_clusters, first_runs(results, only)):
+        yield clustering_of(results, row["slice"], row["model"])

@@ -1,0 +1,76 @@
+"""The jobs that grow Ward's tree on each run's vectors, and cut it."""
+
+_TREE_VERSION, _CUTS_VERSION = 1, 1
+
+
+def model_jobs(
+    plan: SlicePlan, settings: Settings, attached: Sequence[tuple[Attachment, Entry]]
+) -> list[Job]:
+    """The training jobs of one slice, and then the trees of all its vectors."""
+    jobs = vector_jobs(plan, settings)
+    for one, entry in attached if not plan.control else ():
+        if one.slice in (None, plan.name):
+            plan.runs.append(
+                {"model": one.name, "engine": "attached", "repeat": 0, "vectors": entry}
+            )
+    return jobs + [job for run in plan.runs for job in _tree_jobs(plan, run, settings)]
+
+
+def _tree_jobs(plan: SlicePlan, run: Run[Entry], settings: Settings) -> list[Job]:
+    size = plan.facts["proper_nouns"] + plan.facts["adjectives"]
+    cell = None if plan.control else (plan.name, run["model"])
+    inputs = {"text": plan.entries["text"], "vectors": run["vectors"], "centre": settings.centre}
+    growing = inputs | {"clustered": plan.entries["clustered"]}
+    run["tree"] = Entry.of("tree", _TREE_VERSION, growing)
+    cutting = inputs | {"tree": run["tree"], "k": max(settings.k, SWEEP)}
+    run["cuts"] = Entry.of("cuts", _CUTS_VERSION, cutting)
+    seconds, memory = 0.05 + (size / 1e4) ** 2, 50 * size * settings.dim
+    return [
+        Job(run["tree"], make_tree, growing, 2 * seconds, memory, cell, portable=True),
+        Job(run["cuts"], make_cuts, cutting, seconds, memory, cell, portable=True),
+    ]
+
+
+def make_tree(
+    folder: Path, progress: Progress, text: Path, vectors: Path, clustered: Path, centre: bool
+) -> None:
+    """Job: Ward's tree and a flat map of the selected words that have a vector."""
+    from sklearn.decomposition import PCA
+
+    from clusterlab.clustering.ward import ward
+
+    vocabulary, trained = load_json(text, "vocabulary"), Vectors.load(vectors)
+    rows, kinds = load_array(clustered, "rows"), load_array(clustered, "kinds")
+    covered = np.array([vocabulary[row] in trained.rows for row in rows], bool)
+    words = [vocabulary[row] for row in rows[covered]]
+    matrix = trained.of(words)
+    facts: Row = {
+        "words": len(words),
+        "coverage": float(covered.mean()),
+        "finite": is_finite(matrix),
+    }
+    save_arrays(folder, rows=rows[covered], kinds=kinds[covered])
+    if facts["finite"] and len(words) > 2:
+        points = points_of(matrix, kinds[covered], centre)
+        projection = PCA(2, svd_solver="covariance_eigh")
+        flat = projection.fit_transform(points).astype(np.float32)
+        save_arrays(folder, merges=ward(points), map=np.nan_to_num(flat))
+        facts |= {
+            "mean_cosine": mean_cosine(unit(matrix)),
+            "growth": trained.growth(words),
+            "map_share": float(np.nan_to_num(projection.explained_variance_ratio_).sum()),
+        }
+    save_json(folder, "facts", facts)
+
+
+def make_cuts(
+    folder: Path, progress: Progress, text: Path, vectors: Path, tree: Path, centre: bool, k: int
+) -> None:
+    """Job: cut and measure a tree, if there is one."""
+    if not (tree / "merges.npy").exists():
+        return
+    training = TrainingText.load(text)
+    rows, kinds = load_array(tree, "rows"), load_array(tree, "kinds")
+    words = [training.vocabulary[row] for row in rows]
+    points = points_of(Vectors.load(vectors).of(words), kinds, centre)
+    Cuts.of(words, kinds, training.counts[rows], points, load_array(tree, "merges"), k).save(folder)

@@ -1,0 +1,18 @@
+"""The analyses. Each stands after any that it rests on."""
+
+from clusterlab.analyses.associations.analysis import ASSOCIATIONS
+from clusterlab.analyses.attribution.analysis import ATTRIBUTION
+from clusterlab.analyses.clusters.analysis import CLUSTERS
+from clusterlab.analyses.events.analysis import EVENTS
+
+ANALYSES: tuple[AnyAnalysis, ...] = (
+    CLUSTERS,
+    ASSOCIATIONS,
+    EVENTS,
+    ATTRIBUTION,
+)
+MAIN = CLUSTERS
+"""The analysis whose settings are the project's own."""
+
+BY_NAME = {analysis.name: analysis for analysis in ANALYSES}
+BY_COMMAND = {analysis.command: analysis for analysis in ANALYSES}

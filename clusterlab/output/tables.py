@@ -1,0 +1,44 @@
+"""A table of the results: its columns, their types and the source of its rows."""
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from clusterlab.project.results import Results
+
+_TYPES = {"text": "str", "whole": "int64", "flag": "bool", "verdict": "boolean", "": "float64"}
+_WITH_GAPS = {"int64": "Int64", "bool": "boolean"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Programs rely on tables and columns: add to them, but never rename or remove one."""
+
+    name: str
+    title: str
+    layout: str
+    """The columns, as in `word:text count:whole chosen:flag score`. One without a type is a number,
+    and a `verdict` is a flag that may be undefined."""
+    source: "Callable[[Results, str | None], Iterable[list[Row] | pd.DataFrame]] | None" = None
+    """Gives the table in pieces, for all slices or at least for one. Without it, the rows are those
+    that the analysis's jobs stored under the table's name."""
+    needs: tuple[str, Callable[[Settings], object]] | None = None
+    """What a run needs in order to have this table: in words, and as a test of its settings."""
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The pandas type of each column."""
+        parts = (column.partition(":") for column in self.layout.split())
+        return {name: _TYPES[kind] for name, _, kind in parts}
+
+    def frame(self, rows: Sequence[Mapping[str, object]]) -> "pd.DataFrame":
+        """Rows under the table's columns. Whole numbers stay whole, and missing text is empty."""
+        import pandas as pd
+
+        made = pd.DataFrame(rows, columns=list(self.columns))
+        for name, kind in self.columns.items():
+            column, gaps = made[name], made[name].isna()
+            if kind == "str":
+                made[name] = column.astype(object).mask(gaps, "").astype(str)
+            else:
+                made[name] = column.astype(pd.api.types.pandas_dtype(_WITH_GAPS.get(kind, kind) if gaps.any() else kind))
+        return made

@@ -1,0 +1,79 @@
+"""The tags of each slice, counted for each word."""
+
+from clusterlab.pipeline import costs
+from clusterlab.text import taggers
+from clusterlab.text.selection import tally
+
+_VERSION = 1
+_WORDS_A_TAGGING_JOB = 400_000
+
+
+def choose_tagger(settings: Settings, earlier: Record | None, tagged: bool, getting: str = "") -> tuple[TaggerChoice, str]:
+    """The tagger, and a sentence about it. `getting` is as in `taggers.choose`."""
+    same = earlier and earlier.results and earlier.settings.language == settings.language
+    kept = settings.keeping_tool(earlier.settings if earlier and same else None, tagged)
+    choice, note = taggers.choose(kept.tagger, kept.language, kept.tagger_model, tagged, getting)
+    return choice, note if kept is settings else f"{note} The project used it before; --tagger changes that."
+
+
+def tagging_jobs(
+    plan: SlicePlan, settings: Settings, tagger: TaggerChoice, words: int
+) -> list[Job]:
+    """The jobs that count each word's tags, once `text_jobs` has been asked."""
+    tokens, text, jobs = plan.entries["tokens"], plan.entries["text"], []
+    parts: list[Entry] | None = None
+    if tagger.name != "corpus":
+        cover = (text, settings.min_count, SIGHTINGS) if settings.tagging == "sample" else None
+        jobs.append(slice_job("sample", choose_sentences, _VERSION, words, tokens=tokens, cover=cover))
+        sample = jobs[0].entry
+        number, parts = -(-words // _WORDS_A_TAGGING_JOB), []
+        cost = costs.tagging_seconds(words, tagger.name, cover is not None) / number
+        for part in range(number):
+            parts.append(Entry.of("tags", sample, tagger.name, tagger.version, part, number))
+            which = {"tokens": tokens, "sample": sample, "part": part, "parts": number}
+            needs = 0 if tagger.name == "builtin" else 1500 << 20
+            arguments, portable = which | {"tagger": tagger}, tagger.name == "builtin"
+            jobs.append(Job(parts[-1], make_tags, arguments, cost, needs, portable=portable))
+    jobs.append(slice_job("tally", make_tally, _VERSION, words, tokens=tokens, text=text, parts=parts))
+    plan.entries["tally"] = jobs[-1].entry
+    return jobs
+
+
+def choose_sentences(
+    folder: Path, progress: Progress, tokens: Path, cover: tuple[Path, int, int] | None
+) -> None:
+    """Job: the sentences to tag, and the evidence of the whole slice's capitals."""
+    written = Tokens.load(tokens)
+    everything = np.arange(len(written.sentences) - 1)
+    chosen = covering_sample(TrainingText.load(cover[0]), cover[1]) if cover else everything
+    save_arrays(folder, sentences=chosen)
+    save_json(folder, "capitals", capitals_of(written))
+
+
+def make_tags(
+    folder: Path,
+    progress: Progress,
+    tokens: Path,
+    sample: Path,
+    part: int,
+    parts: int,
+    tagger: TaggerChoice,
+) -> None:
+    """Job: tag one part of the chosen sentences."""
+    sentences = np.array_split(load_array(sample, "sentences"), parts)[part]
+    capitals = load_json(sample, "capitals")
+    tags = tag_sentences(Tokens.load(tokens), sentences, taggers.load(tagger), capitals, progress)
+    save_arrays(folder, sentences=sentences, tags=tags)
+
+
+def make_tally(
+    folder: Path, progress: Progress, tokens: Path, text: Path, parts: list[Path] | None
+) -> None:
+    """Job: count each word's tags. Without parts, they are the corpus's own."""
+    written = Tokens.load(tokens)
+    tags = written.tags if parts is None else np.zeros(len(written.ids), np.uint8)
+    for part in parts or ():
+        sentences = load_array(part, "sentences")
+        places = ranges(written.sentences[sentences], written.sentences[sentences + 1])
+        tags[places] = load_array(part, "tags")
+    save_arrays(folder, tally=tally(TrainingText.load(text), tags))

@@ -1,0 +1,26 @@
+"""Writes files whole or not at all."""
+
+
+@contextmanager
+def replacing(path: Path, mode: str = "w", encoding: str | None = "utf-8") -> Iterator[IO[Any]]:
+    """Write a file so that a reader sees the old one or the new one, and never half of one."""
+    partial = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
+    try:
+        binary = "b" in mode
+        with partial.open(
+            mode, encoding=None if binary else encoding, newline=None if binary else ""
+        ) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def cannot_write(error: OSError, where: Path) -> ClusterLabError:
+    """A failure of the disk, for the user."""
+    return ClusterLabError(
+        f"Cannot write to {error.filename2 or error.filename or where} ({error.strerror or error}). "
+        "Free some space, close programs that have the file open, or choose another folder."
+    )

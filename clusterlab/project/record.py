@@ -1,0 +1,233 @@
+"""`project.json` as typed records. What is handed to jobs is a TypedDict, and the rest a Struct."""
+
+from msgspec import structs
+
+FORMAT = 1
+
+Decoded = TypeVar("Decoded")
+Stored = TypeVar("Stored", Entry, Path)
+"""An entry of the store, which a job is given as its folder."""
+
+
+class State(StrEnum):
+    """How far a slice has come."""
+
+    PENDING = "not finished"
+    OK = "ok"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+class Status:
+    """A state, with its reason if it has one. The file and `slices.csv` hold it as one text."""
+
+    def __init__(self, state: State, reason: str = "") -> None:
+        self.state, self.reason = state, reason
+
+    def __str__(self) -> str:
+        return f"{self.state}: {self.reason}" if self.reason else str(self.state)
+
+
+class Facts(TypedDict, total=False):
+    """A slice's row of `slices.csv`, as far as that is known."""
+
+    documents: int
+    tokens: int
+    largest_document_share: float
+    vocabulary: int
+    proper_nouns: int
+    adjectives: int
+
+
+class SliceEntries(TypedDict, total=False):
+    """What each stage that a slice has passed made of it."""
+
+    tokens: Entry
+    text: Entry
+    tally: Entry
+    selection: Entry
+    clustered: Entry
+    rows: Entry
+
+
+class Run(TypedDict, Generic[Stored], total=False):
+    """One model and seed in one slice. Attached vectors lack the fields of training."""
+
+    model: Required[str]
+    engine: Required[str]
+    repeat: Required[int]
+    vectors: Required[Stored]
+    tree: Stored
+    cuts: Stored
+    error: str
+    epochs: int
+    rate: float
+    seed: int
+    dim: int
+    window: int
+    min_count: int
+    buckets: int
+
+
+class Slice(Struct, kw_only=True):
+    """A slice of the main job, or its shuffled control."""
+
+    name: str
+    control: bool = False
+    status: Status = Status(State.PENDING)
+    facts: Facts = msgspec.field(default_factory=Facts)
+    entries: SliceEntries = msgspec.field(default_factory=SliceEntries)
+    runs: list[Run[Entry]] = []
+
+    @property
+    def state(self) -> State:
+        """Its status without the reason."""
+        return self.status.state
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What an analysis's results were made from."""
+
+    settings: Described
+    time: float | None = None
+    corpus: str = ""
+    reading: Settings | None = None
+    corrections: Annotations = field(default_factory=Annotations)
+    inputs: Mapping[str, str] | None = None
+    """The hash of each file of the corpus."""
+
+
+class Outcome(Struct, kw_only=True):
+    """What an analysis leaves in `project.json`. Each has its own subclass."""
+
+    NAME: ClassVar[str]
+
+    entries: list[Entry] = []
+    """All that it uses in the store."""
+    catalogue: Entry | None = None
+    failures: list[tuple[str, str]] = []
+    versions: dict[str, str] = {}
+
+    @classmethod
+    def within(cls, record: "Record") -> Self | None:
+        """This analysis's outcome, if it has been run."""
+        return decoded(record.analyses[cls.NAME], cls) if cls.NAME in record.analyses else None
+
+    def put_into(self, record: "Record") -> "Record":
+        """The record with this outcome in place of the analysis's earlier one."""
+        own = encoded(structs.replace(self, versions=library_versions()))
+        return structs.replace(record, analyses=record.analyses | {self.NAME: own})
+
+    def basis(self, record: "Record") -> Basis:
+        """What it was made from."""
+        raise NotImplementedError
+
+    def row_entries(self, only: str | None = None) -> list[Entry]:
+        """The entries that hold the rows of its tables: all, or at least those of one slice."""
+        raise NotImplementedError
+
+    def has_results(self) -> bool:
+        """Whether there is anything to show."""
+        return bool(self.row_entries())
+
+    def failed(self) -> list[tuple[str, str]]:
+        """What failed, and why."""
+        return self.failures
+
+    def outdated(self) -> Self:
+        """What is left of it when the analysis that it rests on is run again."""
+        raise NotImplementedError
+
+
+class Study(Outcome, kw_only=True):
+    """The outcome of the main job. The others build on it, so it has a key of its own."""
+
+    NAME = "clusters"
+
+    complete: bool
+    slices: list[Slice]
+    overall: list[Entry] = []
+    tagger_version: str = ""
+
+    @classmethod
+    def within(cls, record: "Record") -> "Study | None":
+        """The main job's outcome, if it has been run."""
+        return record.results
+
+    def put_into(self, record: "Record") -> "Record":
+        """The record with this study."""
+        return structs.replace(record, results=self, versions=library_versions())
+
+    def basis(self, record: "Record") -> Basis:
+        """The record's own corpus, settings and corrections."""
+        corrections = Annotations().with_choices(record.choices)
+        return Basis(record.settings, None, record.corpus, record.settings, corrections, record.inputs)
+
+    def row_entries(self, only: str | None = None, control: bool = False) -> list[Entry]:
+        """The entries of the finished slices, and then those across slices."""
+        slices = [one for one in self.slices if one.state is State.OK and one.control == control]
+        own = [one.entries["rows"] for one in slices if only in (None, one.name)]
+        return own if only or control else own + self.overall
+
+    def has_results(self) -> bool:
+        """Its words can be seen before any slice is finished."""
+        return True
+
+
+class Record(Struct, kw_only=True):
+    """The whole file."""
+
+    clusterlab_format: int = FORMAT
+    corpus: str = ""
+    settings: Settings
+    choices: Choices = Choices()
+    inputs: dict[str, str] = {}
+    versions: dict[str, str] = {}
+    results: Study | None = None
+    analyses: dict[str, object] = {}
+    """The other outcomes by name. Each is decoded by its own type, with `Outcome.within`."""
+
+    def entries(self) -> set[Entry]:
+        """All that its results use in the store."""
+        outcomes = [self.results, *(decoded(one, Outcome) for one in self.analyses.values())]
+        return {entry for one in outcomes if one for entry in one.entries}
+
+
+def _from_text(kind: type, text: object) -> object:
+    if not isinstance(text, str):
+        raise TypeError("Expected `str`")
+    state, _, reason = text.partition(": ")
+    return Entry(text) if kind is Entry else Status(State(state), reason)
+
+
+def decoded(stored: object, kind: type[Decoded], file: Path | str = "project.json") -> Decoded:
+    """Values from a project's JSON file, checked against their type."""
+    try:
+        return msgspec.convert(stored, kind, dec_hook=_from_text)
+    except msgspec.ValidationError as error:
+        raise ClusterLabError(
+            f"{file} is damaged ({error}). It is left as it is. Mend it, or restore it from a copy."
+        ) from error
+
+
+def encoded(value: object) -> dict[str, object]:
+    """A record as JSON can hold it."""
+    made: dict[str, object] = msgspec.to_builtins(value, enc_hook=str)
+    return made
+
+
+class CorpusOutcome(Outcome, kw_only=True):
+    """The outcome of an analysis that reads the corpus itself."""
+
+    settings: Described
+    corpus: str
+    reading: Settings
+    choices: Choices
+    inputs: dict[str, str]
+    time: float
+
+    def basis(self, record: Record) -> Basis:
+        """Its own corpus, settings and corrections."""
+        corrections = Annotations().with_choices(self.choices)
+        return Basis(self.settings, self.time, self.corpus, self.reading, corrections, self.inputs)
