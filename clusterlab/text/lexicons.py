@@ -61,7 +61,7 @@ def _by_column_name(table: list[tuple[int, dict[str, str]]]) -> list[tuple[int, 
     rows = [(number, {name.lower(): cell for name, cell in row.items()}) for number, row in table]
     others = [name for _, row in rows[:1] for name in row if name not in ("word", "category")]
     is_flag = len(others) == 1 and all(row.get(others[0]) in ("0", "1") for _, row in rows)
-    names = ["word", "category", *others * is_flag]
+    names = ["word", "category", *others] if is_flag else ["word", "category"]
     return [(number, [row[name] for name in names if row.get(name)]) for number, row in rows]
 
 

@@ -72,4 +72,4 @@ def named_list(given: str) -> tuple[str, list[str]]:
     if not words:
         raise ClusterLabError(f"“{given}” has no words. Write words with commas between them.")
     name = ", ".join(words)
-    return name + " (the word)" * (name in built_in_lists()), words
+    return f"{name} (the word)" if name in built_in_lists() else name, words

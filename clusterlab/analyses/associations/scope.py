@@ -188,8 +188,8 @@ class Scope:
             row: Row = {name: one.name for name, one in zip(names, lists, strict=True)}
             row |= {"model": trained.model, "warnings": trained.warnings}
             row["missing"] = " ".join(word for one in lists for word in one.missing_from(vectors))
-            broken = "training broke down" * ("nonfinite" in trained.warnings)
-            if reason := broken or refusal(vectors, lists):
+            broken = "nonfinite" in trained.warnings
+            if reason := "training broke down" if broken else refusal(vectors, lists):
                 yield row | {"status": f"refused: {reason}"}
                 continue
             found = weat(vectors, lists)
