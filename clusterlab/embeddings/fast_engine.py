@@ -5,8 +5,9 @@ import numpy as np
 from clusterlab.embeddings.kernels import NEGATIVES, Network, Scratch, train_sentences, work_rows
 from clusterlab.embeddings.lanes import padded
 from clusterlab.embeddings.models import MODELS, Training
-from clusterlab.embeddings.stream import LAST_RATE, LONGEST_SENTENCE, Progress, Stream
+from clusterlab.embeddings.stream import LAST_RATE, LONGEST_SENTENCE, Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, offsets
 
 _SAMPLE, _NOISE_POWER = 1e-3, 0.75

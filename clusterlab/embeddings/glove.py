@@ -20,8 +20,9 @@ from clusterlab.embeddings.lanes import (
     total,
 )
 from clusterlab.embeddings.models import Training
-from clusterlab.embeddings.stream import Progress, Stream
+from clusterlab.embeddings.stream import Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, offsets
 
 _X_MAX, _CLIP = 100.0, 100.0

@@ -1,15 +1,12 @@
 """What every engine is given: a slice without its rare words."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab.progress import Progress as Progress
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
-
-Progress = Callable[[float], None]
-"""Is told the share of the work that is done."""
 
 LONGEST_SENTENCE = 10_000  # gensim drops the rest of a longer one without a word
 LAST_RATE = 0.0001  # where the learning rate of word2vec and fastText ends

@@ -1,10 +1,9 @@
 """Runs a tagger over the sentences of a slice, or over a sample that covers every word."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from clusterlab.corpus.tagsets import TAG_CODES
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, offsets, ranges
 from clusterlab.text.taggers import Capitals, Tagger
 from clusterlab.text.tokeniser import folded
@@ -58,7 +57,7 @@ def tag_sentences(
     sentences: Array,
     tagger: Tagger,
     capitals: Capitals,
-    progress: Callable[[float], None] = lambda _: None,
+    progress: Progress = lambda _: None,
 ) -> Array:
     """The tag codes of these sentences' tokens, one sentence after another."""
     forms = [folded(form) for form in tokens.forms]

@@ -1,7 +1,7 @@
 """A Hugging Face encoder with a two-way head: loading it, feeding it and fine-tuning it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +13,9 @@ import transformers
 
 from clusterlab.analyses.attribution.windows import Windows
 from clusterlab.errors import ClusterLabError
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
 
-Progress = Callable[[float], None]
 PIECES_A_BATCH = 2_048
 _DROPOUTS = ("hidden_dropout_prob", "attention_probs_dropout_prob", "dropout", "attention_dropout")
 

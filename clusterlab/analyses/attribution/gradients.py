@@ -6,8 +6,9 @@ import numpy as np
 import torch
 from captum.attr import LayerIntegratedGradients
 
-from clusterlab.analyses.attribution.encoder import PIECES_A_BATCH, Encoder, Progress, batches
+from clusterlab.analyses.attribution.encoder import PIECES_A_BATCH, Encoder, batches
 from clusterlab.analyses.attribution.windows import Windows
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
 
 

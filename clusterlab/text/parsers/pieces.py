@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
+from clusterlab.progress import Progress
 from clusterlab.text.parsers.parse import Parse, Span, Word
 from clusterlab.text.tokeniser import cleaned, folded, split
 
@@ -27,7 +28,7 @@ _PLAIN = {"—": "--", "–": "--", "―": "--", "…": "...", "‘": '"', "`": 
 _PLAIN |= dict.fromkeys(_DOUBLE, '"')
 
 
-def parsed_in_pieces(label: Labeller, text: str, progress: Callable[[float], None]) -> Parse:
+def parsed_in_pieces(label: Labeller, text: str, progress: Progress) -> Parse:
     """The parse of a text of any length."""
 
     def labelled() -> Iterator[tuple[list[Span], list[Word]]]:
