@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from clusterlab.clustering.measures import Extremes, frequency_share, mixing, silhouette
 from clusterlab.clustering.tree import cut
 from clusterlab.corpus.tagsets import PROPN
+from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
 
 SWEEP = 20
@@ -24,7 +25,7 @@ class Cuts:
     """Each word's cluster in the finest cut."""
     groups: dict[int, list[int]]
     """For each k, the cluster of each fine cluster."""
-    measures: dict[int, dict[str, Any]]
+    measures: dict[int, Row]
 
     @classmethod
     def of(

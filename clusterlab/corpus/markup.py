@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from lxml import etree
 
@@ -15,7 +14,7 @@ _DECLARED = re.compile(rb"""(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.I)
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What the elements of a format mean for its text. Any other element runs on in the line."""
+    """What the elements of a format mean for its text. Every other element runs on in the line."""
 
     blocks: Collection[str]
     spaces: Collection[str] = ()
@@ -25,16 +24,16 @@ class Vocabulary:
     """Text beside the running text. It is left out, and that is reported."""
 
 
-def local_name(element: Any) -> str:
+def local_name(element: etree._Element) -> str:
     """An element's name without its namespace; empty for a comment or an entity."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def running_text(root: Any, vocabulary: Vocabulary, source: Source) -> str:
+def running_text(root: etree._Element, vocabulary: Vocabulary, source: Source) -> str:
     """The text below `root`, with a blank line around each block."""
     notes = 0
 
-    def walk(element: Any) -> Iterator[str]:
+    def walk(element: etree._Element) -> Iterator[str]:
         nonlocal notes
         name = local_name(element)
         notes += name in vocabulary.notes
@@ -71,7 +70,7 @@ def decoded_markup(source: Source) -> str:
     return re.sub(r"\A\s*<\?xml[^>]*>", "", text)
 
 
-def parse_xml(text: str | bytes) -> Any:
+def parse_xml(text: str | bytes) -> etree._Element:
     """Parse without reading any other file or address."""
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, load_dtd=False)
     return etree.fromstring(text, parser)

@@ -9,11 +9,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 
 from clusterlab.corpus import columns, limits
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError, counted
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 Row = dict[str, str]
 
@@ -28,6 +31,12 @@ class Sheet(NamedTuple):
 
     name: str
     rows: Iterator[tuple[int, Row]]
+
+
+class _Dialect(TypedDict):
+    delimiter: str
+    quoting: Literal[0, 3]
+    skipinitialspace: bool
 
 
 def sheets(source: Source) -> Iterator[Sheet]:
@@ -67,7 +76,7 @@ def _delimited(source: Source) -> Iterator[tuple[int, list[str]]]:
     else:
         delimiters = "\t,;|" if source.path.suffix.lower() != ".csv" else _DELIMITERS
     # Tab-separated files often have no quoting, and a text may open with a quotation mark.
-    dialects: list[dict[str, Any]] = [
+    dialects: list[_Dialect] = [
         {"delimiter": delimiter, "quoting": quoting, "skipinitialspace": delimiter != "\t"}
         for delimiter in delimiters
         for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)
@@ -98,7 +107,7 @@ def _delimited(source: Source) -> Iterator[tuple[int, list[str]]]:
         raise ClusterLabError(f"Row {number + 1} cannot be read ({error}).") from None
 
 
-def _is_strict(lines: list[str], dialect: dict[str, Any]) -> bool:
+def _is_strict(lines: list[str], dialect: _Dialect) -> bool:
     """Whether every quoted cell ends at a separator, as in all that a spreadsheet saves."""
     try:
         list(csv.reader((re.sub(r'" +$', '"', line) for line in lines), strict=True, **dialect))
@@ -107,7 +116,7 @@ def _is_strict(lines: list[str], dialect: dict[str, Any]) -> bool:
     return True
 
 
-def _regularity(lines: list[str], dialect: dict[str, Any]) -> tuple[float, int, bool]:
+def _regularity(lines: list[str], dialect: _Dialect) -> tuple[float, int, bool]:
     """How well a dialect splits the lines: under a header, into rows of the header's width."""
     try:
         rows = [row for row in csv.reader(lines, **dialect) if any(cell.strip() for cell in row)]
@@ -209,7 +218,7 @@ def _record(value: object, prefix: str = "") -> Row:
     return dict(chain.from_iterable(pairs))
 
 
-def _loaded(text: str) -> Any:
+def _loaded(text: str) -> object:
     """JSON, also with the comments and closing commas of a file that was edited by hand."""
     try:
         return json.loads(text, strict=False)
@@ -246,7 +255,7 @@ def _json(source: Source) -> Iterator[tuple[int, Row]]:
     return enumerate(map(_record, _records(value)), 1)
 
 
-def _records(value: Any) -> list[Any]:
+def _records(value: object) -> list[object]:
     """The records of a JSON value: a list, a list under a key, columns, or one document."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
@@ -284,9 +293,9 @@ class _Utf8(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, buffer: "WriteableBuffer") -> int:
         while not self._rest and (piece := next(self._pieces, None)) is not None:
             self._rest = memoryview(piece.encode())
-        size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        size = min(len(view := memoryview(buffer)), len(self._rest))
+        view[:size], self._rest = self._rest[:size], self._rest[size:]
         return size

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, cast
 
 from clusterlab.corpus import limits
 from clusterlab.corpus.decoding import decoded
@@ -20,7 +20,7 @@ from clusterlab.corpus.documents import Problem
 _HOUSEKEEPING = {"__macosx", "thumbs.db", "desktop.ini"}
 _NOT_DOCUMENTS = {"readme", "license", "licence", "copying", "changelog"}
 _TARS = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
-_COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_COMPRESSED = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ def members(archive: Source, scratch: Path | None) -> Iterator[Source]:
             yield Source(name, copy, archive.reading, alone, archive.problems)
 
 
-def _entries(archive: Source) -> Iterator[tuple[str, Callable[[], Any], bool]]:
+def _entries(archive: Source) -> Iterator[tuple[str, Callable[[], IO[bytes]], bool]]:
     def inside(name: str) -> str:
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
         return "/".join([archive.name, *map(printable, parts)])
@@ -183,12 +183,13 @@ def _entries(archive: Source) -> Iterator[tuple[str, Callable[[], Any], bool]]:
                 declared += entry.size
                 limits.check_expansion(declared, packed)
                 if entry.isfile():
-                    yield inside(entry.name), partial(tar.extractfile, entry), False
+                    opener = cast(Callable[[], IO[bytes]], partial(tar.extractfile, entry))
+                    yield inside(entry.name), opener, False
                 elif not entry.isdir():
                     archive.problems.append(
                         Problem(inside(entry.name), "Skipped: it is a link, not a file.")
                     )
     else:
         suffix = archive.path.suffix
-        opener = _COMPRESSED[suffix.lower()]
-        yield archive.name.removesuffix(suffix), lambda: opener(archive.file), archive.alone
+        opener = partial(_COMPRESSED[suffix.lower()].open, archive.file)
+        yield archive.name.removesuffix(suffix), opener, archive.alone

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn, cast
 
 import numpy as np
 
@@ -69,7 +69,6 @@ def companions(path: Path) -> list[Path]:
 
 def _entries(path: Path, stack: ExitStack) -> Entries:
     suffix = path.suffix.lower()
-    file: Any
     if suffix == ".npy":
         return _histwords(*companions(path))
     if suffix == ".zip":
@@ -80,7 +79,8 @@ def _entries(path: Path, stack: ExitStack) -> Entries:
             raise ValueError("it holds no model.bin or model.txt")
         file = stack.enter_context(archive.open(names[0]))
     else:
-        file = stack.enter_context((gzip.open if suffix == ".gz" else open)(path, "rb"))
+        opened = gzip.open(path) if suffix == ".gz" else path.open("rb")
+        file = stack.enter_context(cast(IO[bytes], opened))
     head = file.read(1 << 16)
     file.seek(0)
     if head.startswith(_FASTTEXT_MAGIC):

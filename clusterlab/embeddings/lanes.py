@@ -5,13 +5,16 @@ checks for overlap. These operations state the vectors outright, and LLVM fits t
 processor. They take C-contiguous two-dimensional arrays and check no bounds.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from llvmlite import ir
+from llvmlite.ir import IRBuilder, Value
 from numba import njit, types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.cgutils import Structure
+from numba.core.typing import Signature
 from numba.extending import intrinsic, models, register_model
 
 from clusterlab.text.arrays import Array
@@ -22,7 +25,7 @@ _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INT = ir.IntType(32)
 _FAST = ("fast",)
 
-Operation = Callable[..., Any]
+Operation = Callable[..., Value]
 
 compiled = njit(
     cache=True, nogil=True, fastmath=True, error_model="numpy", forceinline=True, _nrt=False
@@ -47,19 +50,23 @@ _LANES = _Lanes()
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _operation(result: Any) -> Callable[[Operation], Operation]:
+def _operation(result: types.Type) -> Callable[[Operation], Operation]:
     """Make a numba function of code that builds its instructions."""
 
     def decorate(build: Operation) -> Operation:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def generate(
+            context: BaseContext, builder: IRBuilder, signature: Signature, values: Sequence[Value]
+        ) -> Value:
             pairs = zip(signature.args, values, strict=True)
             made = build(builder, *(_unpacked(context, builder, *pair) for pair in pairs))
             return context.get_dummy_value() if made is None else made
 
-        def typed(_: Any, *arguments: Any) -> Any:
+        def typed(_: object, *arguments: types.Type) -> tuple[Signature, Operation]:
             return result(types.StarArgTuple.from_types(arguments)), spread
 
-        def spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def spread(
+            context: BaseContext, builder: IRBuilder, signature: Signature, values: Sequence[Value]
+        ) -> Value:
             flat = result(*signature.args[0])
             return generate(context, builder, flat, cgutils.unpack_tuple(builder, values[0]))
 
@@ -70,7 +77,7 @@ def _operation(result: Any) -> Callable[[Operation], Operation]:
     return decorate
 
 
-def _unpacked(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+def _unpacked(context: BaseContext, builder: IRBuilder, kind: types.Type, value: Value) -> Value:
     if isinstance(kind, types.Array):
         return context.make_array(kind)(context, builder, value)
     if kind == _LANES:
@@ -79,29 +86,29 @@ def _unpacked(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     return context.cast(builder, value, kind, wanted)
 
 
-def _address(builder: Any, array: Any, row: Any, column: Any) -> Any:
+def _address(builder: IRBuilder, array: Structure, row: Value, column: Value) -> Value:
     index = builder.add(builder.mul(row, builder.extract_value(array.shape, 1)), column)
     return builder.bitcast(builder.gep(array.data, [index]), _VECTOR.as_pointer())
 
 
-def _shuffled(builder: Any, lanes: Any, order: list[int]) -> Any:
+def _shuffled(builder: IRBuilder, lanes: Value, order: list[int]) -> Value:
     return builder.shuffle_vector(lanes, lanes, ir.Constant(ir.VectorType(_INT, WIDTH), order))
 
 
 @_operation(_LANES)
-def load(builder: Any, array: Any, row: Any, column: Any) -> Any:
+def load(builder: IRBuilder, array: Structure, row: Value, column: Value) -> Value:
     """`array[row, column : column + 16]`"""
     return builder.load(_address(builder, array, row, column), align=4, typ=_VECTOR)
 
 
 @_operation(types.void)
-def store(builder: Any, array: Any, row: Any, column: Any, lanes: Any) -> None:
+def store(builder: IRBuilder, array: Structure, row: Value, column: Value, lanes: Value) -> None:
     """`array[row, column : column + 16] = lanes`"""
     builder.store(lanes, _address(builder, array, row, column), align=4)
 
 
 @_operation(types.void)
-def prefetch(builder: Any, array: Any, row: Any, column: Any) -> None:
+def prefetch(builder: IRBuilder, array: Structure, row: Value, column: Value) -> None:
     """Ask for those values from memory, without waiting for them."""
     pointer = builder.bitcast(_address(builder, array, row, column), cgutils.voidptr_t)
     signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
@@ -110,26 +117,26 @@ def prefetch(builder: Any, array: Any, row: Any, column: Any) -> None:
 
 
 @_operation(_LANES)
-def filled(builder: Any, value: Any) -> Any:
+def filled(builder: IRBuilder, value: Value) -> Value:
     """A floating-point value in every lane."""
     first = builder.insert_element(ir.Constant(_VECTOR, None), value, _INT(0))
     return _shuffled(builder, first, [0] * WIDTH)
 
 
 @_operation(_LANES)
-def add_product(builder: Any, lanes: Any, left: Any, right: Any) -> Any:
+def add_product(builder: IRBuilder, lanes: Value, left: Value, right: Value) -> Value:
     """`lanes + left * right`"""
     return builder.fadd(lanes, builder.fmul(left, right, flags=_FAST), flags=_FAST)
 
 
 @_operation(_LANES)
-def product(builder: Any, left: Any, right: Any) -> Any:
+def product(builder: IRBuilder, left: Value, right: Value) -> Value:
     """`left * right`"""
     return builder.fmul(left, right, flags=_FAST)
 
 
 @_operation(_LANES)
-def over_root(builder: Any, lanes: Any, squares: Any) -> Any:
+def over_root(builder: IRBuilder, lanes: Value, squares: Value) -> Value:
     """`lanes / sqrt(squares)`"""
     signature = ir.FunctionType(_VECTOR, [_VECTOR])
     root = cgutils.get_or_insert_function(builder.module, signature, f"llvm.sqrt.v{WIDTH}f32")
@@ -137,14 +144,14 @@ def over_root(builder: Any, lanes: Any, squares: Any) -> Any:
 
 
 @_operation(_LANES)
-def clipped(builder: Any, lanes: Any, low: Any, high: Any) -> Any:
+def clipped(builder: IRBuilder, lanes: Value, low: Value, high: Value) -> Value:
     """`min(high, max(low, lanes))`"""
     lanes = builder.select(builder.fcmp_ordered(">", lanes, low), lanes, low)
     return builder.select(builder.fcmp_ordered("<", lanes, high), lanes, high)
 
 
 @_operation(types.float32)
-def total(builder: Any, lanes: Any) -> Any:
+def total(builder: IRBuilder, lanes: Value) -> Value:
     """The sum of the lanes."""
     for half in (8, 4, 2, 1):
         lanes = builder.fadd(lanes, _shuffled(builder, lanes, [i ^ half for i in range(WIDTH)]))

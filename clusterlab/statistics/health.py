@@ -1,9 +1,9 @@
 """Checks that say when a result does not mean what it seems to."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
-Figures = Mapping[str, Any]
+from clusterlab.rows import Row
 
 
 class Check(NamedTuple):
@@ -13,14 +13,14 @@ class Check(NamedTuple):
     rule: str
     meaning: str
     remedy: str
-    applies: Callable[[Figures], bool]
+    applies: Callable[[Row], bool]
 
 
-def _over(name: str, limit: float) -> Callable[[Figures], bool]:
+def _over(name: str, limit: float) -> Callable[[Row], bool]:
     return lambda figures: figures.get(name) is not None and figures[name] > limit
 
 
-def _under(name: str, limit: float) -> Callable[[Figures], bool]:
+def _under(name: str, limit: float) -> Callable[[Row], bool]:
     return lambda figures: figures.get(name) is not None and figures[name] < limit
 
 
@@ -87,7 +87,7 @@ MEANINGLESS = frozenset({"nonfinite", "collapsed", "untrained"})
 """With one of these a result counts for nothing in tests and findings."""
 
 
-def warnings_of(figures: Figures) -> str:
+def warnings_of(figures: Row) -> str:
     """The codes of the checks that a row of `metrics.csv` fails, joined by semicolons."""
     return ";".join(code for code, check in CHECKS.items() if check.applies(figures))
 

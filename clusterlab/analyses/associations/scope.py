@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import fisher_exact
@@ -14,12 +14,12 @@ from clusterlab.analyses.associations.bias import Poles, WordList
 from clusterlab.analyses.associations.counts import count_bias, near_counts
 from clusterlab.analyses.associations.weat import refusal, weat
 from clusterlab.embeddings.vectors import Vectors
+from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound, joined
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
 
-Row = dict[str, Any]
 FEWEST_OCCURRENCES = 20
 OK = "ok"
 

@@ -1,11 +1,11 @@
 """The two ends of a ranking by bias: their words, their categories, and how far models agree."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from scipy.stats import spearmanr
 
+from clusterlab.rows import Row
 from clusterlab.text.arrays import Array
 
 Biases = Mapping[str, float]
@@ -29,7 +29,7 @@ def rank_correlation(first: Array, second: Array) -> float | None:
     return float(spearmanr(first[both], second[both]).statistic)
 
 
-def agreement(first: Biases, second: Biases, top: int) -> dict[str, Any]:
+def agreement(first: Biases, second: Biases, top: int) -> Row:
     """Of two models, over the words that both have: the share of each top list that is common."""
     shared = [word for word in first if word in second]
     both = [{word: one[word] for word in shared} for one in (first, second)]
@@ -45,7 +45,7 @@ def agreement(first: Biases, second: Biases, top: int) -> dict[str, Any]:
     }
 
 
-def profile(biases: Biases, lexicon: Mapping[str, Sequence[str]]) -> list[dict[str, Any]]:
+def profile(biases: Biases, lexicon: Mapping[str, Sequence[str]]) -> list[Row]:
     """Each category's share of the hundred words at each end, or of a quarter if that is fewer."""
     side_a, side_b = ends(biases, min(_LARGEST_PROFILE, max(1, len(biases) // 4)))
     rows = []

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 import transformers
+from torch import Tensor
 
 from clusterlab.analyses.attribution.windows import Windows
 from clusterlab.errors import ClusterLabError
@@ -31,7 +32,7 @@ def device() -> str:
     )
 
 
-def _fetched(kind: Any, name: str, **options: Any) -> Any:
+def _fetched(kind: Any, name: str, **options: object) -> Any:
     """From the disk if it is there. No code that comes with a model is run."""
     options["trust_remote_code"] = False
     try:
@@ -93,7 +94,7 @@ class Encoder:
         cut = self.tokenizer([f" {form}" for form in forms], add_special_tokens=False)["input_ids"]
         return [pieces or [self.tokenizer.unk_token_id] for pieces in cut]
 
-    def batch(self, texts: Sequence[Array], blank: bool = False) -> tuple[Any, Any]:
+    def batch(self, texts: Sequence[Array], blank: bool = False) -> tuple[Tensor, Tensor]:
         """The ids and the mask of some windows. `blank` puts padding in place of the text."""
         pad, marks = self.tokenizer.pad_token_id, len(self.opening) + len(self.closing)
         ids = np.full((len(texts), marks + max(map(len, texts))), pad, np.int64)
@@ -104,7 +105,7 @@ class Encoder:
             mask[row, : marks + len(pieces)] = 1
         return torch.from_numpy(ids).to(self.device), torch.from_numpy(mask).to(self.device)
 
-    def log_odds(self, ids: Any, mask: Any) -> Any:
+    def log_odds(self, ids: Tensor, mask: Tensor) -> Tensor:
         """For each window of a batch."""
         logits = self.model(input_ids=ids, attention_mask=mask).logits
         return logits[:, 0] - logits[:, 1]
@@ -179,7 +180,7 @@ def fine_tune(
         fused=encoder.device != "mps",
     )
     schedule = transformers.get_linear_schedule_with_warmup(optimiser, steps // 10, steps)
-    best: tuple[tuple[float, float], int, Any] | None = None
+    best: tuple[tuple[float, float], int, dict[str, Tensor]] | None = None
     for epoch, order in enumerate(epochs, 1):
         truths = labels[windows.owners(order)]
         # A label with longer documents has more windows, and must not be likelier for that.

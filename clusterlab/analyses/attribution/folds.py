@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.stats import norm
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
@@ -52,7 +52,7 @@ def validation_split(labels: Array, groups: Array, seed: int) -> Array:
     return np.zeros(len(labels), bool)
 
 
-def tfidf_predictions(counts: Any, labels: Array, training: Array, held: Array) -> Array:
+def tfidf_predictions(counts: csr_array, labels: Array, training: Array, held: Array) -> Array:
     """The baseline: logistic regression on tf-idf of a sparse matrix of documents by words."""
     weighting = TfidfTransformer(sublinear_tf=True).fit(counts[training])
     model = LogisticRegression(C=10, max_iter=1_000)

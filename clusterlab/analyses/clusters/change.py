@@ -1,13 +1,13 @@
 """Which words moved between two slices by more than they move when documents are shuffled."""
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 from scipy import stats
 from scipy.linalg import orthogonal_procrustes
 
 from clusterlab.embeddings.vectors import Vectors, unit
+from clusterlab.rows import Row
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 
@@ -48,7 +48,7 @@ def excess_p_values(real: Array, control: Array) -> tuple[Array, Array]:
 
 def word_changes(
     real: tuple[Vectors, Vectors], control: tuple[Vectors, Vectors], reported: Collection[str]
-) -> list[dict[str, Any]]:
+) -> list[Row]:
     """The reported words, the greatest excess first, with false discovery held to 5% among them.
 
     All words with vectors in the four slices align the spaces and show the noise. With fewer than

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.training import TrainingText
 
@@ -22,7 +22,7 @@ class Run:
     labels: Array
 
 
-def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Run]) -> list[dict[str, Any]]:
+def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Run]) -> list[Row]:
     """The pairs that are near in two runs or more, the most constant first.
 
     A pair is near in a run if the adjective is among the name's ten nearest adjectives. Pairs

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csc_array
 from scipy.stats import false_discovery_control, hypergeom, norm
 
+from clusterlab.rows import Row
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 
@@ -57,7 +58,7 @@ def log_odds_ratio(male: Array, female: Array, all_male: Array, all_female: Arra
     return ratio
 
 
-def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[dict[str, Any]]:
+def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
     """A row for each type and role that is seen five times in a context with both genders."""
     seen: Counter[tuple[int, bool, Context, Unit | None]] = Counter()
     for story, male, events in chains:
@@ -98,7 +99,7 @@ def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[dict[str, Any]]:
     return rows
 
 
-def _intervals(four: Sequence[Any], totals: Sequence[Array], seed: int) -> Array:
+def _intervals(four: Sequence[csc_array], totals: Sequence[Array], seed: int) -> Array:
     """Percentiles over resampled stories, with two guards against false certainty."""
     stories, random = four[0].shape[0], np.random.default_rng(seed)
     ratios = []
@@ -124,7 +125,7 @@ def _intervals(four: Sequence[Any], totals: Sequence[Array], seed: int) -> Array
     return bounds
 
 
-def _p_values(four: Sequence[Any], totals: Sequence[Array]) -> Array:
+def _p_values(four: Sequence[csc_array], totals: Sequence[Array]) -> Array:
     """The larger of two: a score test with stories as its units, and Fisher's exact test.
 
     The first keeps one repetitive story from passing for a pattern. The second keeps a handful of
@@ -146,7 +147,7 @@ def _p_values(four: Sequence[Any], totals: Sequence[Array]) -> Array:
     return p_values
 
 
-def _judge(rows: list[dict[str, Any]], intervals: Array, p_values: Array) -> None:
+def _judge(rows: list[Row], intervals: Array, p_values: Array) -> None:
     """`leans` is the paper's flag. `significant` holds false discovery to 5% in each analysis."""
     analyses, q_values = np.array([row["analysis"] for row in rows]), np.ones(len(rows))
     for analysis in set(analyses):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from html.entities import html5
-from typing import Any
+
+from lxml import etree
 
 from clusterlab.corpus.dates import parse_date
 from clusterlab.corpus.documents import Text
@@ -57,7 +58,7 @@ def _named_character(match: re.Match[str]) -> str:
     return "".join(f"&#{ord(c)};" for c in character) if character else match[0]
 
 
-def _keep_one_reading(choice: Any) -> None:
+def _keep_one_reading(choice: etree._Element) -> None:
     """Of the source's form and the editor's, keep the editor's."""
     readings = [child for child in choice if local_name(child)]
     edited = [child for child in readings if local_name(child) in ("corr", "reg", "expan")]
@@ -66,7 +67,7 @@ def _keep_one_reading(choice: Any) -> None:
         choice.text = kept.tail = None
 
 
-def _is_of_something_else(date: Any) -> bool:
+def _is_of_something_else(date: etree._Element) -> bool:
     """Whether a date is a person's or a digital edition's."""
     for outer in date.iterancestors():
         name = local_name(outer)
@@ -85,7 +86,7 @@ def _is_of_something_else(date: Any) -> bool:
     return False
 
 
-def _date(work: Any) -> tuple[str | None, str]:
+def _date(work: etree._Element) -> tuple[str | None, str]:
     header = work.find("{*}teiHeader")
     for kind, path in _DATES if header is not None else ():
         dated = []

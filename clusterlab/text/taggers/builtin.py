@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from clusterlab.bundled import word_list
 from clusterlab.errors import ClusterLabError
@@ -30,6 +29,9 @@ _NATIONALITIES = ("ian", "can", "ean", "man", "ish", "ese", "ic", "ench", "utch"
 _DEGREE = ("more", "most", "much", "less", "least", "enough", "first", "last", "next")
 _PARTICIPLE = 0.5
 _EVIDENCE = 2
+
+_Path = tuple[int, "_Path"] | None
+"""The last tag of a search path, and the path before it."""
 
 
 def locate(language: str, model: str | None) -> TaggerChoice:
@@ -57,7 +59,7 @@ class _HanTa:
 
         # Given a bare name, HanTa would unpickle a file of that name in the working folder.
         path = Path(HanoverTagger.__file__).with_name(_MODELS[language])
-        self._hanta: Any = HanoverTagger.HanoverTagger(str(path))
+        self._hanta = HanoverTagger.HanoverTagger(str(path))
         self._hanta.analyze_forward = lru_cache(maxsize=1 << 16)(self._hanta.analyze_forward)
         self._options = lru_cache(maxsize=1 << 18)(self._word_options)
         tagset = [pair.split("=") for pair in _TAGSETS[language].split()]
@@ -84,13 +86,13 @@ class _HanTa:
         Its Viterbi search tries every tag at every word. This one tries the word's own.
         """
         transitions = self._hanta.LP_trans_word
-        states: dict[tuple[int, int], tuple[float, Any]] = {(_EMPTY, _START): (0.0, None)}
+        states: dict[tuple[int, int], tuple[float, _Path]] = {(_EMPTY, _START): (0.0, None)}
         for place, form in enumerate(forms):
             options = self._options(form, place > 0)
             if len(states) > 5:
                 bound = sorted(score for score, _ in states.values())[-6] - 1
                 states = {state: path for state, path in states.items() if path[0] >= bound}
-            reached: dict[tuple[int, int], tuple[float, Any]] = {}
+            reached: dict[tuple[int, int], tuple[float, _Path]] = {}
             for state, (score, path) in states.items():
                 onward = transitions[state]
                 for tag, fit in options:
