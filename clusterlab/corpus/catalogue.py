@@ -11,7 +11,7 @@ from clusterlab.corpus.dating import date_of, numbered_patterns
 from clusterlab.corpus.documents import Found, Listing, Problem
 from clusterlab.corpus.metadata import Join
 from clusterlab.corpus.slicing import Filter, Slicing, natural_order
-from clusterlab.errors import ClusterLabError, listed
+from clusterlab.errors import ClusterLabError, Setting, listed
 
 LEFT_OUT = "left out by you"
 OTHER_SLICE = "its slice is not chosen"
@@ -227,8 +227,13 @@ def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> Non
         first = documents[0]
         raise ClusterLabError(
             f"No dates were found in {corpus} ({first.identity}: "
-            f"{first.skipped.removeprefix('it has no date: ')}); give a table with --metadata, "
-            "or do without dates with --slice-by all or --slice-by column:NAME."
+            f"{first.skipped.removeprefix('it has no date: ')}); give a table with ",
+            Setting("metadata"),
+            ", or do without dates with ",
+            Setting("slice_by"),
+            " all or ",
+            Setting("slice_by"),
+            " column:NAME.",
         )
     present = sorted({d.slice for d in documents if d.slice is not None}, key=natural_order)
     if unknown := [name for name in arrangement.slices if name not in present]:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import IO
 
-from clusterlab.errors import ClusterLabError, counted
+from clusterlab.errors import ClusterLabError, Setting, counted
 
 _BLOCK = 1 << 20
 _BOMS = (
@@ -57,8 +57,9 @@ def decoded(
             text = held + decoder.decode(block, final=not block)
         except UnicodeError:
             raise ClusterLabError(
-                f"It is not valid {encoding} text. Name another encoding (--encoding), "
-                "or save it as UTF-8."
+                f"It is not valid {encoding} text. Name another encoding (",
+                Setting("encoding"),
+                "), or save it as UTF-8.",
             ) from None
         held = "\r" if block and text.endswith("\r") else ""
         text = text.removesuffix(held).replace("\r\n", "\n").replace("\r", "\n")

@@ -37,8 +37,9 @@ def read_listings(path: Path, reading: Reading, problems: list[Problem]) -> list
             f"The metadata table {path} does not exist. Check the path."
         ) from None
     except Exception as error:
+        cause = error.parts if isinstance(error, ClusterLabError) else [str(error)]
         raise ClusterLabError(
-            f"The metadata table {path} cannot be read: {error} Save it as CSV or XLSX."
+            f"The metadata table {path} cannot be read: ", *cause, " Save it as CSV or XLSX."
         ) from error
     return [table for table in tables if table.rows]
 

@@ -8,6 +8,7 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -16,6 +17,7 @@ from typing import IO, cast
 from clusterlab.corpus import limits
 from clusterlab.corpus.decoding import decoded
 from clusterlab.corpus.documents import Problem
+from clusterlab.errors import ClusterLabError
 
 _HOUSEKEEPING = {"__macosx", "thumbs.db", "desktop.ini"}
 _NOT_DOCUMENTS = {"readme", "license", "licence", "copying", "changelog"}
@@ -96,6 +98,19 @@ class Source:
         expanded = sum(member.file_size for member in archive.infolist())
         limits.check_expansion(expanded, self.size)
         return archive
+
+
+@contextmanager
+def opened(path: Path, kind: str) -> Iterator[Source]:
+    """Open one of the user's own lists. An error in reading it says which `kind` of list it is."""
+    try:
+        with path.open("rb") as file:
+            yield Source(path.name, file)
+    except ClusterLabError as error:
+        raise ClusterLabError(f"The {kind} {path} cannot be read: ", *error.parts) from error
+    except (OSError, ValueError, zipfile.BadZipFile) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ClusterLabError(f"The {kind} {path} cannot be read: {cause}") from error
 
 
 def is_housekeeping(name: str) -> bool:

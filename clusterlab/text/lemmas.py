@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 
 
 def lemmatiser(language: str) -> Callable[[str], str]:
@@ -21,5 +21,5 @@ def check_language(language: str) -> None:
         lemmatiser(language)("a")
     except ValueError:
         raise ClusterLabError(
-            f"There is no dictionary of lemmas for “{language}”. Leave out --lemmas."
+            f"There is no dictionary of lemmas for “{language}”. Leave out ", Setting("lemmas"), "."
         ) from None

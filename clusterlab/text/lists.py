@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clusterlab.bundled import built_in_lists, resource
 from clusterlab.corpus.rows import sheets
-from clusterlab.corpus.sources import Source
+from clusterlab.corpus.sources import opened
 from clusterlab.errors import ClusterLabError
 from clusterlab.text.tokeniser import as_word
 
@@ -16,17 +16,12 @@ _HEADERS = {"word", "words", "term", "variant", "spelling", "from"}
 
 def list_rows(path: Path, header: bool = False) -> Iterator[tuple[int, list[str]]]:
     """The numbered lines of a text file or table as cells, without comments or an unwanted header."""
-    try:
-        with path.open("rb") as file:
-            source = Source(path.name, file)
-            if path.suffix.lower() == ".xlsx":
-                rows = [row for sheet in sheets(source) for _, row in sheet.rows]
-                lines = ["\t".join(cells) for cells in [*rows[:1], *(r.values() for r in rows)]]
-            else:
-                lines = list(source.lines())
-    except (OSError, ValueError, ClusterLabError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ClusterLabError(f"The list {path} cannot be read: {cause}") from error
+    with opened(path, "list") as source:
+        if path.suffix.lower() == ".xlsx":
+            rows = [row for sheet in sheets(source) for _, row in sheet.rows]
+            lines = ["\t".join(cells) for cells in [*rows[:1], *(r.values() for r in rows)]]
+        else:
+            lines = list(source.lines())
     first = not header
     for number, line in enumerate(lines, 1):
         cells = [cell.strip(' "') for cell in re.split(r"[\t,;]|(->)", line) if cell is not None]

@@ -13,7 +13,7 @@ import transformers
 from torch import Tensor
 
 from clusterlab.analyses.attribution.windows import Windows
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
 
@@ -70,7 +70,9 @@ class Encoder:
             cause = " ".join(str(error).split())[:200]
             raise ClusterLabError(
                 f"The model “{name}” cannot be fetched or loaded ({cause}). Check the name and "
-                "the connection, or point --model at a folder that holds an encoder."
+                "the connection, or point ",
+                Setting("model"),
+                " at a folder that holds an encoder.",
             ) from error
         if self.tokenizer.pad_token_id is None or len(self.tokenizer) < 100:
             raise ClusterLabError(

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 from clusterlab.analyses.events.gender import FEMALE, MALE
 from clusterlab.bundled import resource
 from clusterlab.corpus.rows import Row, sheets
-from clusterlab.corpus.sources import Source
+from clusterlab.corpus.sources import opened
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.text.tokeniser import cleaned
 
@@ -60,13 +59,8 @@ def read_scheme(path: Path | None = None) -> Scheme:
 
 def _rows(path: Path) -> list[tuple[int, Row]]:
     """The rows in lower case, under column names without hyphens or spaces."""
-    try:
-        with path.open("rb") as file:
-            source = Source(path.name, file)
-            rows = [row for sheet in sheets(source) for row in sheet.rows]
-    except (OSError, ValueError, BadZipFile, ClusterLabError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ClusterLabError(f"The verb scheme {path} cannot be read: {cause}") from error
+    with opened(path, "verb scheme") as source:
+        rows = [row for sheet in sheets(source) for row in sheet.rows]
     for problem in source.problems:
         if "skipped" in problem[1] or "above the column names" in problem[1]:
             raise ClusterLabError(f"The verb scheme {path} cannot be read whole. {problem[1]}")

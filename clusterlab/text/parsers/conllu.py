@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import ROOT, Parse, Span, Word
 
 Row = Sequence[str]
 
-_REMEDY = "Mend it, or use --parser stanza or --parser spacy to parse the text afresh."
+_PARSER = Setting("parser")
+_REMEDY = ("Mend it, or use ", _PARSER, " stanza or ", _PARSER, " spacy to parse the text afresh.")
 
 
 def parse_of(sentences: Iterable[Sequence[Row]]) -> Parse:
@@ -31,16 +32,16 @@ def _words(rows: Sequence[Row], number: int) -> list[Word]:
     for key, form, lemma, universal, own, features, head, relation, *_ in rows:
         if head not in places or relation == "_":
             raise ClusterLabError(
-                f"{where} has no head and relation for “{form}” in columns 7 and 8. {_REMEDY}"
+                f"{where} has no head and relation for “{form}” in columns 7 and 8. ", *_REMEDY
             )
         tag = penn_tag(form, universal, own, features)
         parent = ROOT if head == key else places[head]
         words.append(Word((form if lemma == "_" else lemma).lower(), tag, parent, relation))
     verbs = [row for row, word in zip(rows, words, strict=True) if word.tag.startswith("V")]
     if verbs and all(row[2] == "_" for row in rows):
-        raise ClusterLabError(f"{where} has no lemma for “{verbs[0][1]}” in column 3. {_REMEDY}")
+        raise ClusterLabError(f"{where} has no lemma for “{verbs[0][1]}” in column 3. ", *_REMEDY)
     if not _is_tree([word.head for word in words]):
-        raise ClusterLabError(f"{where} has heads that lead round in a circle. {_REMEDY}")
+        raise ClusterLabError(f"{where} has heads that lead round in a circle. ", *_REMEDY)
     return words
 
 

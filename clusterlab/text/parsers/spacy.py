@@ -9,16 +9,15 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import ROOT, Word
 from clusterlab.text.parsers.pieces import Labeller
 from clusterlab.text.taggers.spacy import pipeline_folder
 
 _PIPELINE = "en_core_web_sm"
-_REMEDY = (
-    "Get one with `clusterlab download --parser spacy`, or point --parser-model at its folder."
-)
+_POINT_AT_IT = ("point ", Setting("parser_model"), " at its folder.")
+_REMEDY = ("Get one with `clusterlab download --parser spacy`, or ", *_POINT_AT_IT)
 
 
 def folder_of(model: str | None) -> Path | None:
@@ -36,11 +35,11 @@ def locate(model: str | None) -> tuple[Path, str]:
     _require_spacy()
     if not (folder := folder_of(model)):
         place = f"in {model}" if model else "on this computer"
-        raise ClusterLabError(f"No English pipeline of spaCy's is {place}. {_REMEDY}")
+        raise ClusterLabError(f"No English pipeline of spaCy's is {place}. ", *_REMEDY)
     meta = json.loads((folder / "meta.json").read_bytes())
     if meta["lang"] != "en" or not {"parser", "lemmatizer"} <= set(meta.get("pipeline", ())):
         raise ClusterLabError(
-            f"The pipeline in {folder} is not an English one with a parser and lemmas. {_REMEDY}"
+            f"The pipeline in {folder} is not an English one with a parser and lemmas. ", *_REMEDY
         )
     return folder, f"spacy {version('spacy')}, {meta['name']} {meta['version']}"
 
@@ -55,7 +54,8 @@ def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
         cause = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2][:200]
         raise ClusterLabError(
             f"spaCy's pipeline could not be downloaded ({cause}). Check the connection, or copy "
-            f"{_PIPELINE} from another computer and point --parser-model at its folder."
+            f"{_PIPELINE} from another computer and ",
+            *_POINT_AT_IT,
         )
     invalidate_caches()
     found, _ = locate(str(folder) if folder else None)
@@ -72,7 +72,7 @@ def load(model: str) -> Labeller:
         pipeline = spacy.load(model, exclude=["ner", "senter"])
     except Exception as error:
         raise ClusterLabError(
-            f"spaCy cannot load the pipeline in {model} ({str(error)[:200]}). {_REMEDY}"
+            f"spaCy cannot load the pipeline in {model} ({str(error)[:200]}). ", *_REMEDY
         ) from error
 
     def label(sentences: Sequence[Sequence[str]]) -> list[list[Word]]:

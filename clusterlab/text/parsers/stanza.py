@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import Word
 from clusterlab.text.parsers.pieces import Labeller
@@ -30,8 +30,9 @@ def locate(model: str | None) -> tuple[Path, str]:
     if not (folder := folder_of(model)):
         raise ClusterLabError(
             f"Stanza's English parser is not {f'in {model}' if model else 'on this computer'}. "
-            f"Get it with `{_COMMAND}`, or point --parser-model at a folder that holds its "
-            "pos, lemma and depparse models."
+            f"Get it with `{_COMMAND}`, or point ",
+            Setting("parser_model"),
+            " at a folder that holds its pos, lemma and depparse models.",
         )
     described = (models.fingerprint(files["model"]) for files in _files(folder).values())
     return folder, f"stanza {version('stanza')}, {', '.join(described)}"
@@ -39,7 +40,8 @@ def locate(model: str | None) -> tuple[Path, str]:
 
 def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
     """Fetch the parser and what it depends on."""
-    return locate(str(models.fetch("en", _PROCESSORS, folder, progress, "--parser-model")))[0]
+    folder = models.fetch("en", _PROCESSORS, folder, progress, Setting("parser_model"))
+    return locate(str(folder))[0]
 
 
 def load(model: str) -> Labeller:

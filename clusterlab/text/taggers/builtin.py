@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from clusterlab.bundled import word_list
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice, stanza
 
 _RULES = 1
@@ -37,7 +37,9 @@ _Path = tuple[int, "_Path"] | None
 def locate(language: str, model: str | None) -> TaggerChoice:
     """The built-in tagger, if it knows the language."""
     if model:
-        raise ClusterLabError("The built-in tagger takes no model. Leave out --tagger-model.")
+        raise ClusterLabError(
+            "The built-in tagger takes no model. Leave out ", Setting("tagger_model"), "."
+        )
     if language not in _MODELS:
         raise ClusterLabError(
             f"The built-in tagger knows English (en), German (de) and Dutch (nl), not "

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
 
 
@@ -30,12 +30,16 @@ def locate(language: str, model: str | None) -> TaggerChoice:
     if not (folder := pipeline_folder(name)):
         raise ClusterLabError(
             f"spaCy's pipeline “{name}” is not on this computer. Get it with "
-            f"`python -m spacy download {Path(name).name}`, or point --tagger-model at its folder."
+            f"`python -m spacy download {Path(name).name}`, or point ",
+            Setting("tagger_model"),
+            " at its folder.",
         )
     meta = json.loads((folder / "meta.json").read_bytes())
     if meta["lang"] != language:
         raise ClusterLabError(
-            f"The pipeline “{name}” is for “{meta['lang']}”, not “{language}”. Set --language."
+            f"The pipeline “{name}” is for “{meta['lang']}”, not “{language}”. Set ",
+            Setting("language"),
+            ".",
         )
     described = f"spacy {version('spacy')}, {meta['name']} {meta['version']}"
     return TaggerChoice("spacy", language, str(folder), described)

@@ -14,7 +14,7 @@ from typing import Any
 
 from platformdirs import user_cache_path, user_data_path
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
 
 
@@ -79,8 +79,11 @@ def locate(language: str, model: str | None) -> TaggerChoice:
             return TaggerChoice("stanza", language, str(folder.resolve()), described)
     raise ClusterLabError(
         f"Stanza's model for “{language}” is not {f'in {model}' if model else 'on this computer'}. "
-        f"Get it with `{command(language)}`, point --tagger-model at a folder that holds it, "
-        "or use --tagger builtin."
+        f"Get it with `{command(language)}`, point ",
+        Setting("tagger_model"),
+        " at a folder that holds it, or use ",
+        Setting("tagger"),
+        " builtin.",
     )
 
 
@@ -88,7 +91,7 @@ def download(
     language: str, folder: Path | None = None, progress: Callable[[int], None] = lambda _: None
 ) -> Path:
     """Fetch the tagger and what it depends on."""
-    folder = fetch(language, ["pos"], folder, progress, "--tagger-model")
+    folder = fetch(language, ["pos"], folder, progress, Setting("tagger_model"))
     locate(language, str(folder))
     return folder
 
@@ -98,7 +101,7 @@ def fetch(
     processors: Sequence[str],
     folder: Path | None,
     progress: Callable[[int], None],
-    option: str,
+    setting: Setting,
 ) -> Path:
     """Fetch the processors' default models. Only this function goes to the network.
 
@@ -129,7 +132,9 @@ def fetch(
         raise ClusterLabError(
             f"Stanza's model for “{language}” could not be downloaded ({str(error)[:200]}). Check "
             "the connection and the language code, or copy the model from another computer and "
-            f"point {option} at its folder."
+            "point ",
+            setting,
+            " at its folder.",
         ) from error
     return folder
 
