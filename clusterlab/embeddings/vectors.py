@@ -2,33 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 
-from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
+from clusterlab.text.arrays import Array, Stored
 
 
 @dataclass(frozen=True)
-class Vectors:
+class Vectors(Stored):
     """A `float32` row for each word."""
 
     words: list[str]
     matrix: Array
     start_lengths: Array
     """Each vector's length before training; 0 where that is not known."""
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Open stored vectors, memory-mapped."""
-        arrays = load_array(folder, "matrix"), load_array(folder, "start_lengths")
-        return cls(load_json(folder, "words"), *arrays)
-
-    def save(self, folder: Path) -> None:
-        """Store the vectors."""
-        save_json(folder, "words", self.words)
-        save_arrays(folder, matrix=self.matrix, start_lengths=self.start_lengths)
 
     @cached_property
     def rows(self) -> dict[str, int]:

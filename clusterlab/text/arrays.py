@@ -1,8 +1,9 @@
 """Arrays and string tables on disk: `.npy` and JSON, never pickle."""
 
 import json
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -29,6 +30,25 @@ def load_json(folder: Path, name: str) -> Any:
 def save_json(folder: Path, name: str, value: object) -> None:
     """Store a JSON value. Undefined numbers must be None."""
     (folder / f"{name}.json").write_text(json.dumps(value, allow_nan=False), encoding="ascii")
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A record that is kept in a folder, a file a field: `.npy` for an `Array`, otherwise JSON."""
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Open a stored record, with its arrays memory-mapped."""
+        loaders = {f.name: load_array if f.type == Array else load_json for f in fields(cls)}
+        return cls(**{name: load(folder, name) for name, load in loaders.items()})
+
+    def save(self, folder: Path) -> None:
+        """Store each field under its name."""
+        for field in fields(self):
+            if field.type == Array:
+                save_arrays(folder, **{field.name: getattr(self, field.name)})
+            else:
+                save_json(folder, field.name, getattr(self, field.name))
 
 
 def ranges(starts: Array, ends: Array) -> Array:

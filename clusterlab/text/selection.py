@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from clusterlab.corpus.tagsets import ADJ, PROPN, TAG_CODES
-from clusterlab.text.arrays import Array, load_array, save_arrays
+from clusterlab.text.arrays import Array, Stored
 from clusterlab.text.training import TrainingText
 
 EXCLUDE = "exclude"
@@ -48,20 +47,11 @@ class Criteria:
 
 
 @dataclass(frozen=True)
-class Selection:
+class Selection(Stored):
     """For each word of a slice's vocabulary, its kind and why it is clustered or not."""
 
     kinds: Array
     reasons: Array
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Open a stored selection."""
-        return cls(load_array(folder, "kinds"), load_array(folder, "reasons"))
-
-    def save(self, folder: Path) -> None:
-        """Store the selection."""
-        save_arrays(folder, kinds=self.kinds, reasons=self.reasons)
 
     @property
     def selected(self) -> Array:

@@ -4,26 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.text.arrays import (
-    Array,
-    load_array,
-    load_json,
-    offsets,
-    ranges,
-    save_arrays,
-    save_json,
-)
+from clusterlab.text.arrays import Array, Stored, offsets, ranges
 from clusterlab.text.tokeniser import words_of
-
-_ARRAYS = ("ids", "glued", "tags", "sentences", "documents")
 
 
 @dataclass(frozen=True)
-class Tokens:
+class Tokens(Stored):
     """Documents as written, with case and punctuation."""
 
     forms: list[str]
@@ -37,16 +27,6 @@ class Tokens:
     """Offsets into `ids`."""
     documents: Array
     """Offsets into `sentences`."""
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Open stored tokens, memory-mapped."""
-        return cls(load_json(folder, "forms"), *(load_array(folder, name) for name in _ARRAYS))
-
-    def save(self, folder: Path) -> None:
-        """Store the tokens."""
-        save_json(folder, "forms", self.forms)
-        save_arrays(folder, **{name: getattr(self, name) for name in _ARRAYS})
 
     @cached_property
     def words_in_form(self) -> Array:

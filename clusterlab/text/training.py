@@ -4,30 +4,19 @@ import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 
-from clusterlab.text.arrays import (
-    Array,
-    load_array,
-    load_json,
-    offsets,
-    ranges,
-    save_arrays,
-    save_json,
-)
+from clusterlab.text.arrays import Array, Stored, offsets, ranges
 from clusterlab.text.names import find_names
 from clusterlab.text.tokeniser import BEFORE_NOT, folded, words_of
 from clusterlab.text.tokens import Tokens
 
-_ARRAYS = ("counts", "document_counts", "ids", "positions", "sentences", "documents")
 _BLOCK = 1 << 20
 
 
 @dataclass(frozen=True)
-class TrainingText:
+class TrainingText(Stored):
     """A slice as normalised words."""
 
     vocabulary: list[str]
@@ -42,16 +31,6 @@ class TrainingText:
     """Offsets into `ids`."""
     documents: Array
     """Offsets into `sentences`."""
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Open a stored text, memory-mapped."""
-        return cls(load_json(folder, "vocabulary"), *(load_array(folder, name) for name in _ARRAYS))
-
-    def save(self, folder: Path) -> None:
-        """Store the text."""
-        save_json(folder, "vocabulary", self.vocabulary)
-        save_arrays(folder, **{name: getattr(self, name) for name in _ARRAYS})
 
     @cached_property
     def rows(self) -> dict[str, int]:

@@ -1,21 +1,20 @@
 """Documents as word pieces, in windows that a model can read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from clusterlab.text.arrays import Array, load_array, offsets, ranges, save_arrays
+from clusterlab.text.arrays import Array, Stored, offsets, ranges
 from clusterlab.text.tokens import Tokens
 
 _SLACK = 8
 
 
 @dataclass(frozen=True)
-class Windows:
+class Windows(Stored):
     """Every piece of every document lies in exactly one window."""
 
     pieces: Array
@@ -43,15 +42,6 @@ class Windows:
             cuts.append(np.where(inside, between_words, even))
         bounds = np.append(np.concatenate(cuts), len(tokens))
         return cls(table[ranges(first, end)], tokens, bounds, offsets(list(map(len, cuts))))
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Open stored windows, memory-mapped."""
-        return cls(*(load_array(folder, item.name) for item in fields(cls)))
-
-    def save(self, folder: Path) -> None:
-        """Store the windows."""
-        save_arrays(folder, **{item.name: getattr(self, item.name) for item in fields(self)})
 
     def __getitem__(self, window: int) -> Array:
         return self.pieces[self.bounds[window] : self.bounds[window + 1]]
