@@ -132,13 +132,11 @@ def _joined(
     for table in sorted(tables.inside, key=lambda table: -table.source.count("/")):
         if given & set(table.source.split("/")[-2:]) or join.add(table):
             continue
-        notes.append(
-            Problem(
-                table.source,
-                "Skipped. It has no column of running text, and none that names the other files. "
-                f"Choose its text with --text-column; it has: {listed(table.columns, 30)}.",
-            )
+        remark = (
+            "Skipped. It has no column of running text, and none that names the other files. "
+            f"Choose its text with --text-column; it has: {listed(table.columns, 30)}."
         )
+        notes.append(Problem(table.source, remark))
     for table in tables.nearby if not tables.given else ():
         join.add(table)
     return join

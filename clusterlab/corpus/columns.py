@@ -101,6 +101,5 @@ def date_field(fields: dict[str, str], wanted: str | None) -> str | None:
     if wanted:
         return named(fields, wanted)
     hinted = [name for name in fields if _DATE_WORD.search(plain(name))]
-    return next(
-        iter(date_columns(list(filter(None, [named(fields, *_DATE), *hinted])), [fields])), None
-    )
+    names = [name for name in (named(fields, *_DATE), *hinted) if name]
+    return next(iter(date_columns(names, [fields])), None)

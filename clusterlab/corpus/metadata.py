@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from os.path import commonprefix
 from pathlib import Path
 
 from clusterlab.corpus import columns
@@ -121,11 +122,8 @@ class _Index:
 
 
 def _shared_tail(first: str, second: str) -> int:
-    pairs = zip(reversed(first.split("/")), reversed(second.split("/")), strict=False)
-    return next(
-        (n for n, (a, b) in enumerate(pairs) if a != b),
-        min(first.count("/"), second.count("/")) + 1,
-    )
+    """How many names two paths share, counted from their ends."""
+    return len(commonprefix([first.split("/")[::-1], second.split("/")[::-1]]))
 
 
 class Join:
@@ -235,9 +233,5 @@ class Join:
         given = list(dict.fromkeys(columns.date_in(row, dates[0]) for row in rows))
         described.date, described.table = given[0], table
         if len(given) > 1:
-            self._problems.append(
-                Problem(
-                    self._documents[number].source,
-                    f"{table} gives it several dates ({listed(given)}); the first is used.",
-                )
-            )
+            remark = f"{table} gives it several dates ({listed(given)}); the first is used."
+            self._problems.append(Problem(self._documents[number].source, remark))

@@ -93,9 +93,8 @@ def _delimited(source: Source) -> Iterator[tuple[int, list[str]]]:
     number = 0
     try:
         for number, cells in enumerate(csv.reader(watched(), **dialect), 1):
-            if (len(raw) > 1 or (cells[-1:] and cells[-1].endswith("\n"))) and not _is_strict(
-                raw, dialect
-            ):
+            runs_on = len(raw) > 1 or (cells and cells[-1].endswith("\n"))
+            if runs_on and not _is_strict(raw, dialect):
                 raise ClusterLabError(
                     f"A quotation mark in row {number} is never closed, so the rows from there "
                     "on cannot be told apart. Close it, or save the table from a spreadsheet."
@@ -194,18 +193,14 @@ def _workbook(source: Source) -> Iterator[Sheet]:
                 continue
             sheet.reset_dimensions()
             values = enumerate(sheet.iter_rows(values_only=True), 1)
-            rows = ((number, [_excel_text(value) for value in row]) for number, row in values)
-            yield Sheet(sheet.title, _under_header(_trimmed(rows, source), source))
+            yield Sheet(sheet.title, _under_header(_excel_rows(values, source), source))
 
 
-def _excel_text(value: object) -> str:
-    return cell_text(value).replace("_x000D_", "")
-
-
-def _trimmed(
-    rows: Iterable[tuple[int, list[str]]], source: Source
+def _excel_rows(
+    rows: Iterable[tuple[int, Iterable[object]]], source: Source
 ) -> Iterator[tuple[int, list[str]]]:
-    for number, cells in rows:
+    for number, values in rows:
+        cells = [cell_text(value).replace("_x000D_", "") for value in values]
         if any(len(cell) == 32_767 for cell in cells):
             source.note(f"Row {number} has a cell at Excel's length limit; its text may be cut.")
         yield number, cells

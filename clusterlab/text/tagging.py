@@ -61,13 +61,10 @@ def tag_sentences(
 ) -> Array:
     """The tag codes of these sentences' tokens, one sentence after another."""
     forms = [folded(form) for form in tokens.forms]
+    firsts, ends = tokens.sentences[sentences].tolist(), tokens.sentences[sentences + 1].tolist()
     stretches = [
         (start, min(end, start + _LONGEST_SENTENCE))
-        for first, end in zip(
-            tokens.sentences[sentences].tolist(),
-            tokens.sentences[sentences + 1].tolist(),
-            strict=True,
-        )
+        for first, end in zip(firsts, ends, strict=True)
         for start in range(first, end, _LONGEST_SENTENCE)
     ]
     codes = bytearray()

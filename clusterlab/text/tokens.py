@@ -119,11 +119,5 @@ def thinned(tokens: Tokens, words: int, seed: int) -> Tokens:
     starts, ends = tokens.sentences[kept], tokens.sentences[kept + 1]
     at = ranges(starts, ends)
     documents = np.searchsorted(kept, tokens.documents)
-    return Tokens(
-        tokens.forms,
-        tokens.ids[at],
-        tokens.glued[at],
-        tokens.tags[at],
-        offsets(ends - starts),
-        documents,
-    )
+    ids, glued, tags = tokens.ids[at], tokens.glued[at], tokens.tags[at]
+    return Tokens(tokens.forms, ids, glued, tags, offsets(ends - starts), documents)

@@ -54,12 +54,9 @@ class Scope:
 
     def occurrences(self, group: WordList, vectors: Vectors) -> int | None:
         """How often the group's words that have a vector occur."""
-        text = self.text
-        if text is None:
+        if self.text is None:
             return None
-        return sum(
-            int(text.counts[text.rows[w]]) for w in group.found_in(vectors) if w in text.rows
-        )
+        return int(self._sums(self.text.counts, group.found_in(vectors)))
 
     def status(self, trained: Trained) -> str:
         """`ok`, or why this model gives no bias here."""
@@ -157,9 +154,9 @@ class Scope:
                 row["significant"] = _backed(bias, row, "p", trained) if counts else None
             yield row | {"status": status, "warnings": trained.warnings}
 
-    def _sums(self, near: Array, words: Sequence[str]) -> Array:
+    def _sums(self, by_word: Array, words: Sequence[str]) -> Array:
         assert self.text
-        sums: Array = near[[self.text.rows[w] for w in words if w in self.text.rows]].sum(axis=0)
+        sums: Array = by_word[[self.text.rows[w] for w in words if w in self.text.rows]].sum(axis=0)
         return sums
 
     def _pooled(self, words: Sequence[str]) -> Row:

@@ -30,9 +30,8 @@ def assign_folds(labels: Array, groups: Array, folds: int, seed: int) -> Array:
     of_group = np.arange(groups.max() + 1) % folds
     splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
     with warnings.catch_warnings(action="ignore"):  # of a class that has few members
-        for fold, (_, held) in enumerate(
-            splitter.split(labelled, labels[labelled], groups[labelled])
-        ):
+        splits = splitter.split(labelled, labels[labelled], groups[labelled])
+        for fold, (_, held) in enumerate(splits):
             of_group[groups[labelled[held]]] = fold
     assigned: Array = of_group[groups]
     return assigned

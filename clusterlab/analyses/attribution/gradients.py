@@ -53,6 +53,5 @@ def by_token(windows: Windows, chosen: Array, explained: list[Explanation]) -> t
     """The tokens of these windows, each with the sum of its pieces' attributions."""
     of_piece = [windows.tokens[windows.bounds[w] : windows.bounds[w + 1]] for w in chosen.tolist()]
     tokens, places = np.unique(np.concatenate([windows.tokens[:0], *of_piece]), return_inverse=True)
-    return tokens, np.bincount(
-        places, np.concatenate([[], *(one.attributions for one in explained)])
-    )
+    attributions = np.concatenate([[], *(one.attributions for one in explained)])
+    return tokens, np.bincount(places, attributions)

@@ -267,9 +267,8 @@ class _Reader:
 
     def _copula(self, phrase: Phrase) -> int | None:
         """The verb that says this description of its subject: “was a widow”, “became king”."""
-        syntax, token = self.syntax, phrase.head
-        while syntax.relations[token] in ("conj", "appos", "dep") and syntax.heads[token] != ROOT:
-            token = syntax.heads[token]
+        syntax = self.syntax
+        token = syntax.top(phrase.head, "conj", "appos", "dep")
         verb = syntax.heads[token]
         if syntax.relations[token] == "pred":
             return verb

@@ -24,15 +24,8 @@ _BEASTS = frozenset(("animal", "beast", "bird", "fish", "creature"))
 _SYNONYMS = {"mamma": "mother", "mama": "mother", "papa": "father", "granny": "grandmother"}
 _SYNONYMS |= {"elder": "eldest", "oldest": "eldest", "older": "eldest", "younger": "youngest"}
 _SYNONYMS |= {"elderly": "old", "aged": "old", "damsel": "girl", "maiden": "girl", "lassie": "girl"}
-_SYNONYMS |= {
-    "lass": "girl",
-    "lad": "boy",
-    "dame": "woman",
-    "lady": "woman",
-    "gentleman": "man",
-    "ma": "mother",
-    "pa": "father",
-}
+_SYNONYMS |= {"lass": "girl", "lad": "boy", "dame": "woman", "lady": "woman", "gentleman": "man"}
+_SYNONYMS |= {"ma": "mother", "pa": "father"}
 _CONTRASTS = [
     frozenset(words.split())
     for words in (
@@ -157,11 +150,8 @@ class Descriptions:
             )
 
         if noun == "other":
-            present = [
-                e
-                for e in discourse.recent()
-                if e.person and e.narrated and not (e.plural or e.label)
-            ]
+            narrated = (e for e in discourse.recent() if e.person and e.narrated)
+            present = [e for e in narrated if not (e.plural or e.label)]
             return present[1] if len(present) > 1 else None
         if owner and (relative := self.relative(owner, noun, phrase.plural)) and fits(relative):
             return relative
@@ -183,9 +173,8 @@ class Descriptions:
         )
         if bearer and not self._is_passer_by(phrase, bearer):
             return bearer
-        if (owned and noun not in _EPITHETS) or syntax.children(
-            phrase.head, "acl:relcl", "nmod", "acl"
-        ):
+        qualified = syntax.children(phrase.head, "acl:relcl", "nmod", "acl")
+        if qualified or (owned and noun not in _EPITHETS):
             return bearer
         paraphrased = [
             e for e in discourse.recent() if self._paraphrases(phrase, modifiers, e) and fits(e)
@@ -231,9 +220,8 @@ class Descriptions:
             discourse.role(last.head) in ("subject", "object") and not discourse.around[last.head]
         )
         fresh = on_stage and distance < 1 and noun in (_usual(last.noun), *last.titles)
-        return (_FAMILIAR if fresh else min(1 + self._uses[entity, noun], _FAMILIAR)) / (
-            1 + distance
-        )
+        familiarity = _FAMILIAR if fresh else min(1 + self._uses[entity, noun], _FAMILIAR)
+        return familiarity / (1 + distance)
 
     def _in_reach(self, phrase: Phrase, entity: Entity) -> bool:
         distance = phrase.head - entity.phrases[-1].head

@@ -152,16 +152,9 @@ class Discourse:
     def name_ahead(self, token: int) -> Entity | None:
         """Ann, for the *she* of “When she woke, Ann rose”."""
         place, sentence = bisect_left(self._main_subjects, token), self.syntax.sentence
-        near = [
-            t
-            for t in self._main_subjects[max(place - 1, 0) : place + 1]
-            if sentence[t] == sentence[token]
-        ]
-        if (
-            near
-            and near[0] > token
-            and not self.around[token]
-            and self.phrase_at[near[0]] in self.named
-        ):
-            return self.named[self.phrase_at[near[0]]].final
-        return None
+        beside = self._main_subjects[max(place - 1, 0) : place + 1]
+        near = [t for t in beside if sentence[t] == sentence[token]]
+        if not near or near[0] <= token or self.around[token]:
+            return None
+        entity = self.named.get(self.phrase_at[near[0]])
+        return entity.final if entity else None

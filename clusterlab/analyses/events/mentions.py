@@ -205,9 +205,8 @@ def _minded_nouns(syntax: Syntax) -> set[str]:
     # In a long book the parser will make almost any noun speak once.
     counts = Counter(syntax.words)
     least = 1 + len(syntax) // _TOKENS_A_SLIP
-    return (
-        names | {w for w, n in things.items() if n >= least and _RARELY * n >= counts[w]}
-    ) - _MINDLESS
+    speaking = {w for w, n in things.items() if n >= least and _RARELY * n >= counts[w]}
+    return (names | speaking) - _MINDLESS
 
 
 def _head(syntax: Syntax, first: int, end: int) -> int:
@@ -242,11 +241,8 @@ def _capitalised(
         describes = described or (common and (article or (len(name) == 1 and not surname)))
     if describes:
         return _description(syntax, head, first, end, minded)
-    if (
-        syntax.relations[head] in ("compound", "amod")
-        and syntax.tags[syntax.heads[head]] in ("NN", "NNS")
-        and not titles
-    ):
+    modifies = syntax.relations[head] in ("compound", "amod")
+    if modifies and syntax.tags[syntax.heads[head]] in ("NN", "NNS") and not titles:
         return None
     if all(tag.startswith("JJ") for tag in syntax.tags[first:end]) and name[-1] not in minded:
         return None
@@ -353,9 +349,7 @@ def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> 
         if _is_shown_human(syntax, phrase):
             acting[phrase.noun] += 1
             embedded.add(phrase.noun)
-        head = phrase.head
-        while syntax.relations[head] == "conj" and syntax.heads[head] != ROOT:
-            head = syntax.heads[head]
+        head = syntax.top(phrase.head, "conj")
         acts = syntax.relations[head] in (*SUBJECTS, *OBJECTS, "nmod:poss", "obl:agent")
         called = (
             before == "," and syntax.word(phrase.end + 1) in "\"”’'" and is_set_off(syntax, phrase)

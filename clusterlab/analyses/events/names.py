@@ -67,9 +67,8 @@ def named_entities(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[Phrase, En
                 and sum(together[frozenset((form, other))] for other in forms[entity]) > 1
             )
         }
-        entity = entities[form] = _likeliest(form, fitting, forms) or Entity(
-            named=True, person=False
-        )
+        entity = _likeliest(form, fitting, forms) or Entity(named=True, person=False)
+        entities[form] = entity
         forms.setdefault(entity, []).append(form)
         entity.votes += votes
         entity.nouns.update(form.titles)
@@ -89,9 +88,8 @@ def _agrees(form: _Form, votes: Counter[str], entity: Entity) -> bool:
     """A title would settle the entity's gender, so the least evidence against it counts."""
     if form.gender != UNKNOWN:
         return entity.gender != OPPOSITE[form.gender]
-    return OPPOSITE[_clear(votes)] != (
-        entity.stated if entity.stated != UNKNOWN else _clear(entity.votes)
-    )
+    gender = entity.stated if entity.stated != UNKNOWN else _clear(entity.votes)
+    return gender != OPPOSITE[_clear(votes)]
 
 
 def _clear(votes: Counter[str]) -> str:
@@ -106,9 +104,8 @@ def _fits(form: _Form, others: Sequence[_Form], entity: Entity) -> bool:
         return False
     own, theirs = set(form.titles), {title for other in others for title in other.titles}
     if own and theirs and not own & theirs and any(group & (own | theirs) for group in _EXCLUSIVE):
-        return any(own & group and theirs & group for group in _EXCLUSIVE[:2]) or bool(
-            (own | theirs) & _KIN
-        )
+        kin = bool((own | theirs) & _KIN)
+        return kin or any(own & group and theirs & group for group in _EXCLUSIVE[:2])
     surname = len(form.words) == 1 < len(fullest) and form.words[0] == fullest[-1]
     if surname and own & _MARRIED and not theirs & _MARRIED:
         return entity.gender == FEMALE and len(fullest) > 2

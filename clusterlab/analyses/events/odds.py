@@ -86,13 +86,12 @@ def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
     totals = [by_story.sum(axis=0) for by_story in four]
     measures = dict(zip(("male", "female", "male_total", "female_total"), totals, strict=True))
     measures["stories"] = ((four[0] + four[1]) > 0).sum(axis=0)
+    ratios = np.exp(log_odds_ratio(*totals))
     rows = [
         context._asdict()
-        | {"type": unit[0], "role": unit[1], "odds_ratio": float(ratio)}
+        | {"type": unit[0], "role": unit[1], "odds_ratio": float(ratios[place])}
         | {name: int(values[place]) for name, values in measures.items()}
-        for place, ((context, unit), ratio) in enumerate(
-            zip(kept, np.exp(log_odds_ratio(*totals)), strict=True)
-        )
+        for place, (context, unit) in enumerate(kept)
     ]
     if len(stories) >= FEWEST_STORIES:
         _judge(rows, _intervals(four, totals, seed), _p_values(four, totals))
@@ -112,15 +111,11 @@ def _intervals(four: Sequence[csc_array], totals: Sequence[Array], seed: int) ->
     low, high = np.quantile(np.vstack(ratios), (ALPHA / 2, 1 - ALPHA / 2), axis=0)
     # An empty cell is empty in every resample, so there the interval also covers Woolf's.
     table = np.array([*totals[:2], totals[2] - totals[0], totals[3] - totals[1]])
-    reach, seen = (
-        norm.isf(ALPHA / 2) * np.sqrt((1 / (table + 0.5)).sum(axis=0)),
-        log_odds_ratio(*totals),
-    )
+    reach = norm.isf(ALPHA / 2) * np.sqrt((1 / (table + 0.5)).sum(axis=0))
+    seen = log_odds_ratio(*totals)
     empty = (table == 0).any(axis=0)
-    low[empty], high[empty] = (
-        np.minimum(low, seen - reach)[empty],
-        np.maximum(high, seen + reach)[empty],
-    )
+    low[empty] = np.minimum(low, seen - reach)[empty]
+    high[empty] = np.maximum(high, seen + reach)[empty]
     bounds: Array = np.exp(np.column_stack([low, high]))
     return bounds
 

@@ -26,8 +26,7 @@ def in_story_order(syntax: Syntax, verbs: Sequence[int]) -> list[int]:
 
 def _timed_clause(syntax: Syntax, verb: int) -> tuple[int, int]:
     """The head of the verb's clause, and how *before* or *after* places it against the main one."""
-    while syntax.relations[verb] in ("conj", "xcomp") and syntax.heads[verb] != ROOT:
-        verb = syntax.heads[verb]
+    verb = syntax.top(verb, "conj", "xcomp")
     marks = syntax.lemmas_under(verb, "mark", "case")
     return verb, _EARLIER if "after" in marks else _LATER if {"before", "ere"} & {*marks} else 0
 

@@ -265,11 +265,8 @@ def plural(discourse: Discourse, phrase: Phrase) -> list[Entity]:
     role, word = discourse.role(token), discourse.syntax.words[token]
     subjects = discourse.clause_subjects(token) if role != "subject" else []
     bound = role == "owner" or word == "themselves"
-    near = [
-        e
-        for e in islice(discourse.recent(), 2 * _CANDIDATES)
-        if token - e.phrases[-1].head < _PLURAL_REACH
-    ]
+    recent = islice(discourse.recent(), 2 * _CANDIDATES)
+    near = [e for e in recent if token - e.phrases[-1].head < _PLURAL_REACH]
     fits: list[tuple[float, list[Entity]]] = [(0, [])]
     for entity in near:
         if entity.plural and entity.phrases[-1].noun != "we":

@@ -64,16 +64,7 @@ def _rows(path: Path) -> list[tuple[int, Row]]:
     for problem in source.problems:
         if "skipped" in problem[1] or "above the column names" in problem[1]:
             raise ClusterLabError(f"The verb scheme {path} cannot be read whole. {problem[1]}")
-    tidied = [
-        (
-            number,
-            {
-                "".join(filter(str.isalpha, name.lower())): " ".join(cleaned(cell).lower().split())
-                for name, cell in row.items()
-            },
-        )
-        for number, row in rows
-    ]
+    tidied = [(number, _tidied(row)) for number, row in rows]
     if not tidied or any(not {"verb", "class"} <= row.keys() for _, row in tidied):
         found = f"its columns are {listed(rows[-1][1])}" if rows else "it has no verbs"
         raise ClusterLabError(
@@ -82,3 +73,10 @@ def _rows(path: Path) -> list[tuple[int, Row]]:
             f"Start from a copy of {resource('verbs.csv')}."
         )
     return tidied
+
+
+def _tidied(row: Row) -> Row:
+    return {
+        "".join(filter(str.isalpha, name.lower())): " ".join(cleaned(cell).lower().split())
+        for name, cell in row.items()
+    }

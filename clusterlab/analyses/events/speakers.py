@@ -52,12 +52,10 @@ def turn_of(discourse: Discourse, quote: Quote, previous: Quote | None) -> Turn:
     if addressee:
         return Turn(speaker, addressee, addressed=True)
     if before.speaker is speaker:
-        return Turn(
-            speaker, before.addressee or _most_present(discourse, quote, speaker), before.addressed
-        )
-    return Turn(
-        speaker, before.speaker or _most_present(discourse, quote, speaker), bool(before.speaker)
-    )
+        hearer, addressed = before.addressee, before.addressed
+    else:
+        hearer, addressed = before.speaker, bool(before.speaker)
+    return Turn(speaker, hearer or _most_present(discourse, quote, speaker), addressed)
 
 
 def _goes_on(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
@@ -95,11 +93,9 @@ def _most_present(discourse: Discourse, quote: Quote, other: Entity | None) -> E
     present = (
         e for e in discourse.recent() if e.narrated and e.person and not e.plural and e is not other
     )
-    return max(
-        present,
-        key=lambda e: (
-            discourse.salience(e, quote.first)
-            * (_SPOKE_BEFORE if e.speaks else 1 if _is_human(e) else 0)
-        ),
-        default=None,
-    )
+
+    def presence(entity: Entity) -> float:
+        weight = _SPOKE_BEFORE if entity.speaks else 1 if _is_human(entity) else 0
+        return discourse.salience(entity, quote.first) * weight
+
+    return max(present, key=presence, default=None)

@@ -91,6 +91,12 @@ class Syntax:
             token = self.heads[token]
         return token == ancestor
 
+    def top(self, token: int, *relations: str) -> int:
+        """The token that is reached by climbing for as long as the relation is one of these."""
+        while self.relations[token] in relations and self.heads[token] != ROOT:
+            token = self.heads[token]
+        return token
+
     def make_subject(self, noun: int, verb: int) -> None:
         """Overrule the parser, which often takes the king in “said the king” for an object."""
         for other in self.children(verb, *SUBJECTS):
@@ -128,8 +134,7 @@ class Syntax:
 
     def modified_noun(self, verb: int) -> int | None:
         """The noun that the verb's relative clause describes."""
-        while self.relations[verb] in ("conj", "xcomp") and self.heads[verb] != ROOT:
-            verb = self.heads[verb]
+        verb = self.top(verb, "conj", "xcomp")
         if self.relations[verb] in ("acl:relcl", "acl"):
             return self.heads[verb]
         for token in self.children(verb, *SUBJECTS):

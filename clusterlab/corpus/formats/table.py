@@ -42,13 +42,8 @@ def read(source: Source) -> Iterator[Text | Listing]:
                 row[text] = row.pop(other)
             when = columns.date_in(row, date) if date else None
             part = f"{prefix}row {number}"
-            yield Text(
-                _cleaned([row.get(text, "")], source),
-                part,
-                _fields(row, text),
-                when,
-                f"column {date}",
-            )
+            content = _cleaned([row.get(text, "")], source)
+            yield Text(content, part, _fields(row, text), when, f"column {date}")
 
 
 def listing(name: str, rows: Iterable[Row]) -> Listing:

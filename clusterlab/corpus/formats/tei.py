@@ -71,18 +71,14 @@ def _is_of_something_else(date: etree._Element) -> bool:
     """Whether a date is a person's or a digital edition's."""
     for outer in date.iterancestors():
         name = local_name(outer)
-        digital = name == "bibl" and "Gutenberg" in "".join(outer.itertext())
-        if (
-            name in ("author", "editor", "persName", "respStmt")
-            or "digital" in outer.get("type", "").lower()
-        ):
+        if name in ("author", "editor", "persName", "respStmt"):
             return True
-        if (
-            digital
-            and (dating := parse_date(date.get("when") or date.text or ""))
-            and dating.year > 1970
-        ):
+        if "digital" in outer.get("type", "").lower():
             return True
+        if name == "bibl" and "Gutenberg" in "".join(outer.itertext()):
+            dating = parse_date(date.get("when") or date.text or "")
+            if dating and dating.year > 1970:
+                return True
     return False
 
 

@@ -13,7 +13,7 @@ from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import ROOT, Word
 from clusterlab.text.parsers.pieces import Labeller
-from clusterlab.text.taggers.spacy import pipeline_folder
+from clusterlab.text.taggers.spacy import pipeline_folder, require_spacy
 
 _PIPELINE = "en_core_web_sm"
 _POINT_AT_IT = ("point ", Setting("parser_model"), " at its folder.")
@@ -25,14 +25,9 @@ def folder_of(model: str | None) -> Path | None:
     return pipeline_folder(model or _PIPELINE) if model or find_spec("spacy") else None
 
 
-def _require_spacy() -> None:
-    if not find_spec("spacy"):
-        raise ClusterLabError("spaCy is not installed. Install it with: pip install spacy")
-
-
 def locate(model: str | None) -> tuple[Path, str]:
     """The pipeline's folder and version."""
-    _require_spacy()
+    require_spacy()
     if not (folder := folder_of(model)):
         place = f"in {model}" if model else "on this computer"
         raise ClusterLabError(f"No English pipeline of spaCy's is {place}. ", *_REMEDY)
@@ -46,7 +41,7 @@ def locate(model: str | None) -> tuple[Path, str]:
 
 def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
     """Have spaCy install its pipeline, beside itself or in a folder."""
-    _require_spacy()
+    require_spacy()
     target = ["--no-deps", "--upgrade", "--target", str(folder)] if folder else []
     command = [sys.executable, "-m", "spacy", "download", _PIPELINE, *target]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
@@ -66,7 +61,7 @@ def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
 def load(model: str) -> Labeller:
     """Load only what parsing needs."""
     import spacy
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Token
 
     try:
         pipeline = spacy.load(model, exclude=["ner", "senter"])
@@ -75,21 +70,13 @@ def load(model: str) -> Labeller:
             f"spaCy cannot load the pipeline in {model} ({str(error)[:200]}). ", *_REMEDY
         ) from error
 
+    def word(token: Token) -> Word:
+        tag = penn_tag(token.text, token.pos_, token.tag_, "")
+        head = ROOT if token.head.i == token.i else token.head.i
+        return Word(token.lemma_.lower(), tag, head, token.dep_)
+
     def label(sentences: Sequence[Sequence[str]]) -> list[list[Word]]:
         documents = (Doc(pipeline.vocab, words=list(sentence)) for sentence in sentences)
-        return [
-            harmonised(
-                [
-                    Word(
-                        token.lemma_.lower(),
-                        penn_tag(token.text, token.pos_, token.tag_, ""),
-                        ROOT if token.head.i == token.i else token.head.i,
-                        token.dep_,
-                    )
-                    for token in document
-                ]
-            )
-            for document in pipeline.pipe(documents)
-        ]
+        return [harmonised(list(map(word, document))) for document in pipeline.pipe(documents)]
 
     return label

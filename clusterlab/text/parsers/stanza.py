@@ -49,19 +49,14 @@ def load(model: str) -> Labeller:
     pipeline = models.offline_pipeline("en", model, _files(Path(model)), _COMMAND)
 
     def label(sentences: Sequence[Sequence[str]]) -> list[list[Word]]:
-        return [
-            harmonised(
-                [
-                    Word(
-                        (word.lemma or word.text).lower(),
-                        penn_tag(word.text, word.upos, word.xpos or "", word.feats or ""),
-                        word.head - 1,
-                        word.deprel or "dep",
-                    )
-                    for word in sentence.words
-                ]
-            )
-            for sentence in pipeline([list(sentence) for sentence in sentences]).sentences
-        ]
+        labelled = []
+        for sentence in pipeline([list(sentence) for sentence in sentences]).sentences:
+            words = []
+            for word in sentence.words:
+                lemma = (word.lemma or word.text).lower()
+                tag = penn_tag(word.text, word.upos, word.xpos or "", word.feats or "")
+                words.append(Word(lemma, tag, word.head - 1, word.deprel or "dep"))
+            labelled.append(harmonised(words))
+        return labelled
 
     return label

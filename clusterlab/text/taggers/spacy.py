@@ -22,10 +22,15 @@ def pipeline_folder(name: str) -> Path | None:
     return None
 
 
-def locate(language: str, model: str | None) -> TaggerChoice:
-    """The pipeline of this name or in this folder; by default the language's small one."""
+def require_spacy() -> None:
+    """Refuse to go on without spaCy."""
     if not find_spec("spacy"):
         raise ClusterLabError("spaCy is not installed. Install it with: pip install spacy")
+
+
+def locate(language: str, model: str | None) -> TaggerChoice:
+    """The pipeline of this name or in this folder; by default the language's small one."""
+    require_spacy()
     name = model or f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm"
     if not (folder := pipeline_folder(name)):
         raise ClusterLabError(
