@@ -10,7 +10,7 @@ from clusterlab.text.arrays import Array
 
 
 class Agreement(NamedTuple):
-    """With S the sum of |A ∩ B| / |A ∪ B| over all k × k pairs of clusters."""
+    """How alike two clusterings are. S is the sum of |A ∩ B| / |A ∪ B| over all cluster pairs."""
 
     jaccard: float
     """S / k: 1 for equal clusterings, and the scale of the paper's Table IV."""

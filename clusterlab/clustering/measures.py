@@ -35,7 +35,7 @@ class Extremes:
 
     @classmethod
     def of(cls, points: Array, labels: Array) -> Self:
-        """Go through all pairs, in blocks."""
+        """Find the extremes by going through all pairs of points, in blocks."""
         k = int(labels.max()) + 1
         distances = np.stack([np.full((k, k), np.inf), np.full((k, k), -np.inf)])
         pairs = np.zeros((2, k, k, 2), np.int64)
@@ -85,7 +85,7 @@ def silhouette(points: Array, labels: Array) -> float:
 
 
 def mean_cosine(points: Array) -> float:
-    """The mean over all distinct pairs."""
+    """The mean cosine over all distinct pairs of points."""
     number = len(points)
     return float((np.sum(points.sum(axis=0) ** 2) - np.sum(points**2)) / (number * (number - 1)))
 

@@ -90,7 +90,7 @@ class Filter:
 
     @classmethod
     def parse(cls, text: str) -> "Filter":
-        """Read one filter."""
+        """Read a filter such as *genre=fic*."""
         match = re.fullmatch(r"\s*([^=]+?)\s*(!?)=(.*)", text, re.S)
         if not match:
             raise ClusterLabError(f"The filter “{text}” needs a column and a value: genre=fic")

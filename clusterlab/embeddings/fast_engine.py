@@ -17,7 +17,7 @@ _BLOCK = 10_000
 
 
 def train_fast(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """The counterpart of `train_gensim`."""
+    """Train word2vec or fastText with the compiled kernels."""
     kind = MODELS[training.model]
     random = np.random.default_rng(training.seed)
     size, dim = len(stream.words), training.dim

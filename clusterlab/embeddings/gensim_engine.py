@@ -40,7 +40,7 @@ class _Sentences:
 
 
 def train_gensim(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """Train on one thread, the only way in which gensim repeats itself."""
+    """Train word2vec or fastText on one thread, the only way in which gensim repeats itself."""
     kind = MODELS[training.model]
     options = {
         "vector_size": training.dim,

@@ -124,7 +124,7 @@ def descend(
 
 
 def train_glove(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """Each word's vector is the sum of its word and context rows."""
+    """Train GloVe. Each word's vector is the sum of its word and context rows."""
     pairs = cooccurrences(stream, training.window)
     for column in pairs:
         # Equal seeds put the three columns in one order, without a copy of any.

@@ -7,7 +7,7 @@ from clusterlab.rows import Row
 
 
 class Check(NamedTuple):
-    """One warning."""
+    """A warning's wording, and the test for whether a row of measures gets it."""
 
     title: str
     rule: str
@@ -84,7 +84,7 @@ CHECKS = {
 }
 
 MEANINGLESS = frozenset({"nonfinite", "collapsed", "untrained"})
-"""With one of these a result counts for nothing in tests and findings."""
+"""The warnings with which a result counts for nothing in tests and findings."""
 
 
 def warnings_of(figures: Row) -> str:

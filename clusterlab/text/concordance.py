@@ -11,7 +11,7 @@ _CONTEXT = 14
 
 
 class Line(NamedTuple):
-    """One occurrence, as written."""
+    """One occurrence of a word with its context, as written."""
 
     document: int
     left: str

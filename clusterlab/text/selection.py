@@ -65,7 +65,7 @@ class Selection(Stored):
         return np.flatnonzero(self.selected)
 
     def without(self, rows: Array, reason: int) -> Self:
-        """The same, less some words."""
+        """A copy of the selection in which the words at `rows` are left out for `reason`."""
         reasons = self.reasons.copy()
         reasons[rows] = reason
         return replace(self, reasons=reasons)

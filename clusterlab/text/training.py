@@ -42,7 +42,7 @@ class TrainingText(Stored):
         return np.diff(self.sentences[self.documents])
 
     def resampled(self, seed: int) -> "TrainingText":
-        """As many documents again, drawn with replacement."""
+        """A text of as many documents as this one has, drawn from it with replacement."""
         number = len(self.documents) - 1
         drawn = np.sort(np.random.default_rng(seed).integers(number, size=number))
         first, end = self.documents[drawn], self.documents[drawn + 1]

@@ -21,11 +21,11 @@ class WordList(NamedTuple):
     words: Sequence[str]
 
     def found_in(self, vectors: Vectors) -> list[str]:
-        """Those that have a vector of their own, in a fixed order."""
+        """The list's words that have a vector of their own, in a fixed order."""
         return sorted(word for word in self.words if word in vectors.rows)
 
     def missing_from(self, vectors: Vectors) -> list[str]:
-        """The others."""
+        """The list's words that have no vector."""
         return [word for word in self.words if word not in vectors.rows]
 
 
@@ -38,7 +38,7 @@ class Poles:
     b: WordList
 
     def points(self, words: Sequence[str]) -> Array:
-        """Unit vectors."""
+        """The unit vector of each word."""
         return unit(self.vectors.of(list(words)))
 
     def cosines(self, words: Sequence[str]) -> tuple[Array, Array]:
@@ -49,7 +49,7 @@ class Poles:
         return points @ to_a, points @ to_b
 
     def bias(self, words: Sequence[str]) -> Array:
-        """Positive towards A, negative towards B."""
+        """Each word's cosine with A less that with B: positive towards A, negative towards B."""
         to_a, to_b = self.cosines(words)
         difference: Array = to_a - to_b
         return difference

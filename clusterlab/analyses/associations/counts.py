@@ -1,4 +1,4 @@
-"""The same question put to the text itself: which words stand near one group more than the other?
+"""Bias counted in the text itself: which words stand near one group more than the other?
 
 Frequent words lean towards the more frequent group in embeddings even of shuffled text (Valentini
 et al. 2022). Counts do not, and they can be tested.
@@ -44,7 +44,7 @@ def _near(text: TrainingText, words: Sequence[str], window: int) -> Array:
 
 
 class CountBias(NamedTuple):
-    """For each row of counts. All are undefined (NaN) where a word is near neither group."""
+    """Each word's lean by counts, with its test. NaN where a word is near neither group."""
 
     pmi: Array
     """PMI with A less PMI with B, in natural logarithms."""

@@ -43,7 +43,7 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Scope:
-    """Without a text, the vectors were trained elsewhere and nothing can be counted."""
+    """Two groups and the models of one text. Vectors from elsewhere have no text to count in."""
 
     a: WordList
     b: WordList
@@ -173,7 +173,7 @@ class Scope:
         }
 
     def weats(self, lists: Sequence[WordList], window: int) -> Iterator[Row]:
-        """The test under each model, beside Fisher's test of the same lists in the text."""
+        """The WEAT under each model, beside Fisher's test of the same lists in the text."""
         names = ("target_x", "target_y", "attribute_a", "attribute_b")
         lean = counts_p = None
         if self.text:

@@ -30,7 +30,7 @@ def rank_correlation(first: Array, second: Array) -> float | None:
 
 
 def agreement(first: Biases, second: Biases, top: int) -> Row:
-    """Of two models, over the words that both have: the share of each top list that is common."""
+    """How far two models' top lists and rankings agree, over the words that both have."""
     shared = [word for word in first if word in second]
     both = [{word: one[word] for word in shared} for one in (first, second)]
     overlaps = [

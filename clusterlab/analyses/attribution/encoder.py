@@ -22,14 +22,14 @@ _DROPOUTS = ("hidden_dropout_prob", "attention_probs_dropout_prob", "dropout", "
 
 
 def device() -> str:
-    """A GPU, if there is one."""
+    """The device for torch: a GPU if there is one, or else the CPU."""
     if torch.cuda.is_available():
         return "cuda"
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
 def _fetched(kind: Any, name: str, **options: object) -> Any:
-    """From the disk if it is there. No code that comes with a model is run."""
+    """Load a part of a model, from the disk if it is there. No code that comes with it is run."""
     options["trust_remote_code"] = False
     try:
         return kind.from_pretrained(name, local_files_only=True, **options)
@@ -104,7 +104,7 @@ class Encoder:
         return torch.from_numpy(ids).to(self.device), torch.from_numpy(mask).to(self.device)
 
     def log_odds(self, ids: Tensor, mask: Tensor) -> Tensor:
-        """For each window of a batch."""
+        """The log odds of label A for each window of a batch."""
         logits = self.model(input_ids=ids, attention_mask=mask).logits
         return logits[:, 0] - logits[:, 1]
 
@@ -162,7 +162,7 @@ def fine_tune(
     random: np.random.Generator,
     progress: Progress,
 ) -> int:
-    """Leave the model as it was after its best epoch, or its last without validation. Say which."""
+    """Train the model, and return the epoch that is kept: the best, or unvalidated the last."""
     model, size = encoder.model, tuning.batch_size
     epochs = [
         random.permutation(windows.drawn(split.training, tuning.train_windows, random))

@@ -15,7 +15,7 @@ from clusterlab.statistics.significance import sign_flip
 from clusterlab.text.arrays import Array
 
 UNLABELLED = -1
-"""Beside the labels 0, for A, and 1, for B."""
+"""The label of a document that is neither A (0) nor B (1)."""
 
 _VALIDATION_PARTS = 6
 _MOST_TO_FLIP = 200
@@ -43,7 +43,7 @@ def fewest_groups(labels: Array, groups: Array) -> int:
 
 
 def validation_split(labels: Array, groups: Array, seed: int) -> Array:
-    """True for the training documents that choose the checkpoint. None, if groups are too few."""
+    """True for the training documents that choose the checkpoint. All false if groups are few."""
     if fewest_groups(labels, groups) >= _VALIDATION_PARTS:
         held: Array = assign_folds(labels, groups, _VALIDATION_PARTS, seed) == 0
         if len(set(labels[held].tolist())) == len(set(labels[~held].tolist())) == 2:

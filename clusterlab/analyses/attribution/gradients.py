@@ -13,7 +13,7 @@ from clusterlab.text.arrays import Array
 
 
 class Explanation(NamedTuple):
-    """One window. Its attributions sum to `change` + `delta`."""
+    """The attributions of one window, which sum to `change` + `delta`."""
 
     attributions: Array
     """For each piece, summed over the embedding's dimensions; positive towards label A."""
@@ -25,7 +25,7 @@ class Explanation(NamedTuple):
 def explain(
     encoder: Encoder, windows: Windows, chosen: Array, steps: int, progress: Progress
 ) -> list[Explanation]:
-    """Explain each of these windows."""
+    """The integrated gradients of each chosen window."""
     encoder.model.requires_grad_(False)
     method = LayerIntegratedGradients(encoder.log_odds, encoder.model.get_input_embeddings())
     explained, sizes = {}, windows.sizes(chosen)

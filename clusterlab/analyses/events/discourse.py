@@ -33,7 +33,7 @@ class Turn:
 
 
 class Discourse:
-    """It looks back over a fixed number of entities, which keeps a novel's time linear."""
+    """The story so far. It recalls a fixed number of entities, so a novel's time is linear."""
 
     def __init__(
         self,
@@ -85,7 +85,7 @@ class Discourse:
         return None
 
     def role(self, token: int) -> str:
-        """Subject, object, owner or other."""
+        """A token's role in its clause: subject, object, owner or other."""
         relation = self.syntax.relations[token]
         if relation in SUBJECTS:
             return "subject"

@@ -34,7 +34,7 @@ class Entity:
     """The nouns of those whose owner this is."""
     phrases: list[Phrase] = field(default_factory=list)
     salience: float = 0
-    """As it stood at the last mention."""
+    """How present the entity was at its last mention."""
     speaks: bool = False
     """Whether a verb of saying has given it a quote."""
     narrated: Phrase | None = None
@@ -50,5 +50,5 @@ class Entity:
 
     @property
     def final(self) -> "Entity":
-        """Itself, or the one that it turned out to be."""
+        """The entity that this one turned out to be, or else itself."""
         return self.same_as.final if self.same_as else self

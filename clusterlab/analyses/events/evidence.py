@@ -37,7 +37,7 @@ def gender_evidence(syntax: Syntax, phrases: Sequence[Phrase]) -> Iterator[tuple
 
 
 def _is_said_of(syntax: Syntax, phrase: Phrase, name: Phrase) -> bool:
-    """As in “Ann, a widow” and “Ann was a widow”."""
+    """Whether a description is of a name's bearer, as in “Ann, a widow” and “Ann was a widow”."""
     head, relation = syntax.heads[phrase.head], syntax.relations[phrase.head]
     if phrase.kind != DESCRIPTION:
         return False

@@ -13,7 +13,7 @@ from clusterlab.text.parsers.parse import ROOT
 
 PRONOUN, NAME, DESCRIPTION = "pronoun", "name", "description"
 POLITE = ("sir", "madam", "ma'am")
-"""These always mean whoever is spoken to."""
+"""Forms of address that always mean whoever is spoken to."""
 
 _PRONOUNS = {
     form: forms.split()[0]
@@ -307,7 +307,7 @@ def _description(
 
 
 def _follows_comparison(syntax: Syntax, article: int) -> bool:
-    """As in “like a king”, “being a widow” and “too busy a man”."""
+    """Whether a noun names a kind: “like a king”, “being a widow”, “too busy a man”."""
     graded = syntax.word(article - 2) in ("too", "so", "as", "how")
     return syntax.word(article - 1) in _COMPARING or (graded and syntax.tags[article - 1] == "JJ")
 
@@ -322,7 +322,7 @@ def _is_other_sense(syntax: Syntax, head: int, noun: str, modified: bool) -> boo
 
 
 def _is_shown_human(syntax: Syntax, name: Phrase) -> bool:
-    """As by “Ann, who” and “Ann, the cook”, but not by “the king of Spain, who”."""
+    """Whether a name is a person's: “Ann, who”, “Ann, the cook”, not “the king of Spain, who”."""
     after = name.end + (syntax.word(name.end) == ",")
     if syntax.word(name.first - 1) in (*_LOCATIVES, "of", "on", "off"):
         return False

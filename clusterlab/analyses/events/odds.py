@@ -16,7 +16,7 @@ from clusterlab.text.arrays import Array
 FEWEST_EVENTS, FEWEST_STORIES, RESAMPLES = 5, 5, 1_000
 SECTIONS = ("beginning", "middle", "end")
 MINOR_CLASSES = frozenset({"communication", "travel", "motion", ""})
-"""So frequent that they would stand before and after everything."""
+"""Verb classes so frequent that they would stand before and after everything."""
 
 Unit = tuple[str, str]
 """A type and a role. An event that the scheme does not know has the empty type."""
@@ -52,7 +52,7 @@ def observations(events: Sequence[Unit]) -> Iterator[tuple[Context, int]]:
 
 
 def log_odds_ratio(male: Array, female: Array, all_male: Array, all_female: Array) -> Array:
-    """With a half added to all four cells (Haldane 1956; Anscombe 1956)."""
+    """The log odds ratio, male to female, with a half added to each cell (Haldane 1956; Anscombe 1956)."""
     odds = np.log(male + 0.5) - np.log(all_male - male + 0.5)
     ratio: Array = odds - (np.log(female + 0.5) - np.log(all_female - female + 0.5))
     return ratio
@@ -143,7 +143,7 @@ def _p_values(four: Sequence[csc_array], totals: Sequence[Array]) -> Array:
 
 
 def _judge(rows: list[Row], intervals: Array, p_values: Array) -> None:
-    """`leans` is the paper's flag. `significant` holds false discovery to 5% in each analysis."""
+    """Add `leans`, the paper's flag, and `significant`, at 5% false discovery in each analysis."""
     analyses, q_values = np.array([row["analysis"] for row in rows]), np.ones(len(rows))
     for analysis in set(analyses):
         q_values[analyses == analysis] = false_discovery_control(p_values[analyses == analysis])

@@ -16,7 +16,7 @@ from clusterlab.text.parsers.parse import Parse
 __all__ = ["RULES", "Character", "Event", "Mention", "Story", "story_of"]
 
 RULES = 2
-"""Raise it when the rules or their word lists would give another story from the same parse."""
+"""The version of the rules and word lists. Raise it when a parse would give another story."""
 
 _NONE: Mapping[str, str] = MappingProxyType({})
 
@@ -60,7 +60,10 @@ def story_of(
     merges: Mapping[str, str] = _NONE,
     genders: Mapping[str, str] = _NONE,
 ) -> Story:
-    """`merges` maps a character's name to that of the one it joins; `genders`, to a corrected gender."""
+    """The characters, mentions and events of a parse.
+
+    `merges` maps a character's name to that of the one it joins; `genders`, to a corrected gender.
+    """
     syntax = Syntax(parse)
     found = resolved(syntax)
     characters, numbers = characters_of(syntax, found, merges, genders)

@@ -17,7 +17,7 @@ _WORD = Vocabulary(
 
 
 def read(source: Source) -> Iterator[Text]:
-    """One document: its paragraphs, tables and text boxes, without headers and footers."""
+    """A Word file's paragraphs, tables and text boxes, without headers and footers."""
     source.as_zip()
     # python-docx's own elements give their children's text as theirs; plain ones do not.
     body = parse_xml(docx.Document(source.file).part.blob).find("{*}body")

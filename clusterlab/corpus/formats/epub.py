@@ -16,7 +16,7 @@ from clusterlab.errors import ClusterLabError
 
 
 def read(source: Source) -> Iterator[Text]:
-    """One document. The book's own date is that of the edition, so it is not used."""
+    """The book as one document. Its own date is that of the edition, so it is not used."""
     book = source.as_zip()
     container = parse_xml(book.read("META-INF/container.xml"))
     package_name = container.find(".//{*}rootfile").get("full-path")

@@ -22,7 +22,7 @@ _HTML = Vocabulary(
 
 
 def read(source: Source) -> Iterator[Text]:
-    """One document."""
+    """The page's visible text as one document."""
     yield Text(without_boilerplate([page_text(decoded_markup(source), source)], source))
 
 

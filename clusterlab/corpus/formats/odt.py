@@ -15,6 +15,6 @@ _OPEN_DOCUMENT = Vocabulary(
 
 
 def read(source: Source) -> Iterator[Text]:
-    """One document, without headers and footers."""
+    """The file's text as one document, without headers and footers."""
     body = parse_xml(source.as_zip().read("content.xml")).find("{*}body")
     yield Text([running_text(body, _OPEN_DOCUMENT, source)])

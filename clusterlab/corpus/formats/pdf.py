@@ -14,7 +14,7 @@ _PAGE_NUMBER = re.compile(r"\A\W*\d+\W*\n|\n\W*\d+\W*\Z")
 
 
 def read(source: Source) -> Iterator[Text]:
-    """One document."""
+    """The text of all pages as one document, without page numbers."""
     try:
         pdf = pypdfium2.PdfDocument(source.file.read())
     except pypdfium2.PdfiumError as error:

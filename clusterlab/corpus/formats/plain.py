@@ -23,7 +23,7 @@ _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?: \"[^\"]*\")?\)")
 
 
 def read(source: Source) -> Iterator[Text]:
-    """One document."""
+    """The file as one document, without boilerplate or leftover HTML."""
     pieces = source.text()
     fields: dict[str, str] = {}
     if source.path.suffix.lower() in (".md", ".markdown") and not source.reading.verbatim:
