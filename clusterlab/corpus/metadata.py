@@ -5,7 +5,6 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from os.path import commonprefix
 from pathlib import Path
 
 from clusterlab.corpus import columns
@@ -123,7 +122,8 @@ class _Index:
 
 def _shared_tail(first: str, second: str) -> int:
     """How many names two paths share, counted from their ends."""
-    return len(commonprefix([first.split("/")[::-1], second.split("/")[::-1]]))
+    pairs = list(zip(reversed(first.split("/")), reversed(second.split("/")), strict=False))
+    return next((n for n, (a, b) in enumerate(pairs) if a != b), len(pairs))
 
 
 class Join:

@@ -79,8 +79,8 @@ def _entries(path: Path, stack: ExitStack) -> Entries:
             raise ValueError("it holds no model.bin or model.txt")
         file = stack.enter_context(archive.open(names[0]))
     else:
-        opened = gzip.open(path) if suffix == ".gz" else path.open("rb")
-        file = stack.enter_context(cast(IO[bytes], opened))
+        opener = gzip.open if suffix == ".gz" else open
+        file = stack.enter_context(cast(IO[bytes], opener(path, "rb")))
     head = file.read(1 << 16)
     file.seek(0)
     if head.startswith(_FASTTEXT_MAGIC):

@@ -52,7 +52,7 @@ def observations(events: Sequence[Unit]) -> Iterator[tuple[Context, int]]:
 
 
 def log_odds_ratio(male: Array, female: Array, all_male: Array, all_female: Array) -> Array:
-    """The log odds ratio, male to female, with a half added to each cell (Haldane 1956; Anscombe 1956)."""
+    """Log odds, male over female, with a half added to each cell (Haldane 1956; Anscombe 1956)."""
     odds = np.log(male + 0.5) - np.log(all_male - male + 0.5)
     ratio: Array = odds - (np.log(female + 0.5) - np.log(all_female - female + 0.5))
     return ratio
