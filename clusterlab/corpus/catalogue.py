@@ -11,7 +11,7 @@ from clusterlab.corpus.dating import date_of, numbered_patterns
 from clusterlab.corpus.documents import Found, Listing, Problem
 from clusterlab.corpus.metadata import Join
 from clusterlab.corpus.slicing import Filter, Slicing, natural_order
-from clusterlab.errors import ClusterLabError, listed
+from clusterlab.errors import ClusterLabError, Setting, listed
 
 LEFT_OUT = "left out by you"
 OTHER_SLICE = "its slice is not chosen"
@@ -132,13 +132,11 @@ def _joined(
     for table in sorted(tables.inside, key=lambda table: -table.source.count("/")):
         if given & set(table.source.split("/")[-2:]) or join.add(table):
             continue
-        notes.append(
-            Problem(
-                table.source,
-                "Skipped. It has no column of running text, and none that names the other files. "
-                f"Choose its text with --text-column; it has: {listed(table.columns, 30)}.",
-            )
+        remark = (
+            "Skipped. It has no column of running text, and none that names the other files. "
+            f"Choose its text with --text-column; it has: {listed(table.columns, 30)}."
         )
+        notes.append(Problem(table.source, remark))
     for table in tables.nearby if not tables.given else ():
         join.add(table)
     return join
@@ -227,8 +225,13 @@ def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> Non
         first = documents[0]
         raise ClusterLabError(
             f"No dates were found in {corpus} ({first.identity}: "
-            f"{first.skipped.removeprefix('it has no date: ')}); give a table with --metadata, "
-            "or do without dates with --slice-by all or --slice-by column:NAME."
+            f"{first.skipped.removeprefix('it has no date: ')}); give a table with ",
+            Setting("metadata"),
+            ", or do without dates with ",
+            Setting("slice_by"),
+            " all or ",
+            Setting("slice_by"),
+            " column:NAME.",
         )
     present = sorted({d.slice for d in documents if d.slice is not None}, key=natural_order)
     if unknown := [name for name in arrangement.slices if name not in present]:

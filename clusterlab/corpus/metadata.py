@@ -37,8 +37,9 @@ def read_listings(path: Path, reading: Reading, problems: list[Problem]) -> list
             f"The metadata table {path} does not exist. Check the path."
         ) from None
     except Exception as error:
+        cause = error.parts if isinstance(error, ClusterLabError) else [str(error)]
         raise ClusterLabError(
-            f"The metadata table {path} cannot be read: {error} Save it as CSV or XLSX."
+            f"The metadata table {path} cannot be read: ", *cause, " Save it as CSV or XLSX."
         ) from error
     return [table for table in tables if table.rows]
 
@@ -120,11 +121,9 @@ class _Index:
 
 
 def _shared_tail(first: str, second: str) -> int:
-    pairs = zip(reversed(first.split("/")), reversed(second.split("/")), strict=False)
-    return next(
-        (n for n, (a, b) in enumerate(pairs) if a != b),
-        min(first.count("/"), second.count("/")) + 1,
-    )
+    """How many names two paths share, counted from their ends."""
+    pairs = list(zip(reversed(first.split("/")), reversed(second.split("/")), strict=False))
+    return next((n for n, (a, b) in enumerate(pairs) if a != b), len(pairs))
 
 
 class Join:
@@ -234,9 +233,5 @@ class Join:
         given = list(dict.fromkeys(columns.date_in(row, dates[0]) for row in rows))
         described.date, described.table = given[0], table
         if len(given) > 1:
-            self._problems.append(
-                Problem(
-                    self._documents[number].source,
-                    f"{table} gives it several dates ({listed(given)}); the first is used.",
-                )
-            )
+            remark = f"{table} gives it several dates ({listed(given)}); the first is used."
+            self._problems.append(Problem(self._documents[number].source, remark))

@@ -5,8 +5,9 @@ import numpy as np
 from clusterlab.embeddings.kernels import NEGATIVES, Network, Scratch, train_sentences, work_rows
 from clusterlab.embeddings.lanes import padded
 from clusterlab.embeddings.models import MODELS, Training
-from clusterlab.embeddings.stream import LAST_RATE, LONGEST_SENTENCE, Progress, Stream
+from clusterlab.embeddings.stream import LAST_RATE, LONGEST_SENTENCE, Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, offsets
 
 _SAMPLE, _NOISE_POWER = 1e-3, 0.75
@@ -16,7 +17,7 @@ _BLOCK = 10_000
 
 
 def train_fast(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """The counterpart of `train_gensim`."""
+    """Train word2vec or fastText with the compiled kernels."""
     kind = MODELS[training.model]
     random = np.random.default_rng(training.seed)
     size, dim = len(stream.words), training.dim

@@ -7,8 +7,9 @@ import numpy as np
 from gensim.models import FastText, Word2Vec
 
 from clusterlab.embeddings.models import MODELS, Training
-from clusterlab.embeddings.stream import LAST_RATE, Progress, Stream
+from clusterlab.embeddings.stream import LAST_RATE, Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import offsets, ranges
 
 _BLOCK = 2_000
@@ -39,7 +40,7 @@ class _Sentences:
 
 
 def train_gensim(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """Train on one thread, the only way in which gensim repeats itself."""
+    """Train word2vec or fastText on one thread, the only way in which gensim repeats itself."""
     kind = MODELS[training.model]
     options = {
         "vector_size": training.dim,

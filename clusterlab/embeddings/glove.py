@@ -20,8 +20,9 @@ from clusterlab.embeddings.lanes import (
     total,
 )
 from clusterlab.embeddings.models import Training
-from clusterlab.embeddings.stream import Progress, Stream
+from clusterlab.embeddings.stream import Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, offsets
 
 _X_MAX, _CLIP = 100.0, 100.0
@@ -123,7 +124,7 @@ def descend(
 
 
 def train_glove(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """Each word's vector is the sum of its word and context rows."""
+    """Train GloVe. Each word's vector is the sum of its word and context rows."""
     pairs = cooccurrences(stream, training.window)
     for column in pairs:
         # Equal seeds put the three columns in one order, without a copy of any.

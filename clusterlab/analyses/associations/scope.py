@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import fisher_exact
@@ -14,12 +14,12 @@ from clusterlab.analyses.associations.bias import Poles, WordList
 from clusterlab.analyses.associations.counts import count_bias, near_counts
 from clusterlab.analyses.associations.weat import refusal, weat
 from clusterlab.embeddings.vectors import Vectors
+from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound, joined
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
 
-Row = dict[str, Any]
 FEWEST_OCCURRENCES = 20
 OK = "ok"
 
@@ -43,7 +43,7 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Scope:
-    """Without a text, the vectors were trained elsewhere and nothing can be counted."""
+    """Two groups and the models of one text. Vectors from elsewhere have no text to count in."""
 
     a: WordList
     b: WordList
@@ -54,12 +54,9 @@ class Scope:
 
     def occurrences(self, group: WordList, vectors: Vectors) -> int | None:
         """How often the group's words that have a vector occur."""
-        text = self.text
-        if text is None:
+        if self.text is None:
             return None
-        return sum(
-            int(text.counts[text.rows[w]]) for w in group.found_in(vectors) if w in text.rows
-        )
+        return int(self._sums(self.text.counts, group.found_in(vectors)))
 
     def status(self, trained: Trained) -> str:
         """`ok`, or why this model gives no bias here."""
@@ -157,9 +154,9 @@ class Scope:
                 row["significant"] = _backed(bias, row, "p", trained) if counts else None
             yield row | {"status": status, "warnings": trained.warnings}
 
-    def _sums(self, near: Array, words: Sequence[str]) -> Array:
+    def _sums(self, by_word: Array, words: Sequence[str]) -> Array:
         assert self.text
-        sums: Array = near[[self.text.rows[w] for w in words if w in self.text.rows]].sum(axis=0)
+        sums: Array = by_word[[self.text.rows[w] for w in words if w in self.text.rows]].sum(axis=0)
         return sums
 
     def _pooled(self, words: Sequence[str]) -> Row:
@@ -176,7 +173,7 @@ class Scope:
         }
 
     def weats(self, lists: Sequence[WordList], window: int) -> Iterator[Row]:
-        """The test under each model, beside Fisher's test of the same lists in the text."""
+        """The WEAT under each model, beside Fisher's test of the same lists in the text."""
         names = ("target_x", "target_y", "attribute_a", "attribute_b")
         lean = counts_p = None
         if self.text:
@@ -188,8 +185,8 @@ class Scope:
             row: Row = {name: one.name for name, one in zip(names, lists, strict=True)}
             row |= {"model": trained.model, "warnings": trained.warnings}
             row["missing"] = " ".join(word for one in lists for word in one.missing_from(vectors))
-            broken = "training broke down" * ("nonfinite" in trained.warnings)
-            if reason := broken or refusal(vectors, lists):
+            broken = "nonfinite" in trained.warnings
+            if reason := "training broke down" if broken else refusal(vectors, lists):
                 yield row | {"status": f"refused: {reason}"}
                 continue
             found = weat(vectors, lists)

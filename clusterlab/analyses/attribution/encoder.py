@@ -1,7 +1,7 @@
 """A Hugging Face encoder with a two-way head: loading it, feeding it and fine-tuning it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,29 +10,26 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 import transformers
+from torch import Tensor
 
 from clusterlab.analyses.attribution.windows import Windows
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
 
-Progress = Callable[[float], None]
 PIECES_A_BATCH = 2_048
 _DROPOUTS = ("hidden_dropout_prob", "attention_probs_dropout_prob", "dropout", "attention_dropout")
 
 
 def device() -> str:
-    """A GPU, if there is one."""
-    return (
-        "cuda"
-        if torch.cuda.is_available()
-        else "mps"
-        if torch.backends.mps.is_available()
-        else "cpu"
-    )
+    """The device for torch: a GPU if there is one, or else the CPU."""
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def _fetched(kind: Any, name: str, **options: Any) -> Any:
-    """From the disk if it is there. No code that comes with a model is run."""
+def _fetched(kind: Any, name: str, **options: object) -> Any:
+    """Load a part of a model, from the disk if it is there. No code that comes with it is run."""
     options["trust_remote_code"] = False
     try:
         return kind.from_pretrained(name, local_files_only=True, **options)
@@ -69,7 +66,9 @@ class Encoder:
             cause = " ".join(str(error).split())[:200]
             raise ClusterLabError(
                 f"The model “{name}” cannot be fetched or loaded ({cause}). Check the name and "
-                "the connection, or point --model at a folder that holds an encoder."
+                "the connection, or point ",
+                Setting("model"),
+                " at a folder that holds an encoder.",
             ) from error
         if self.tokenizer.pad_token_id is None or len(self.tokenizer) < 100:
             raise ClusterLabError(
@@ -93,7 +92,7 @@ class Encoder:
         cut = self.tokenizer([f" {form}" for form in forms], add_special_tokens=False)["input_ids"]
         return [pieces or [self.tokenizer.unk_token_id] for pieces in cut]
 
-    def batch(self, texts: Sequence[Array], blank: bool = False) -> tuple[Any, Any]:
+    def batch(self, texts: Sequence[Array], blank: bool = False) -> tuple[Tensor, Tensor]:
         """The ids and the mask of some windows. `blank` puts padding in place of the text."""
         pad, marks = self.tokenizer.pad_token_id, len(self.opening) + len(self.closing)
         ids = np.full((len(texts), marks + max(map(len, texts))), pad, np.int64)
@@ -104,8 +103,8 @@ class Encoder:
             mask[row, : marks + len(pieces)] = 1
         return torch.from_numpy(ids).to(self.device), torch.from_numpy(mask).to(self.device)
 
-    def log_odds(self, ids: Any, mask: Any) -> Any:
-        """For each window of a batch."""
+    def log_odds(self, ids: Tensor, mask: Tensor) -> Tensor:
+        """The log odds of label A for each window of a batch."""
         logits = self.model(input_ids=ids, attention_mask=mask).logits
         return logits[:, 0] - logits[:, 1]
 
@@ -163,7 +162,7 @@ def fine_tune(
     random: np.random.Generator,
     progress: Progress,
 ) -> int:
-    """Leave the model as it was after its best epoch, or its last without validation. Say which."""
+    """Train the model, and return the epoch that is kept: the best, or unvalidated the last."""
     model, size = encoder.model, tuning.batch_size
     epochs = [
         random.permutation(windows.drawn(split.training, tuning.train_windows, random))
@@ -179,7 +178,7 @@ def fine_tune(
         fused=encoder.device != "mps",
     )
     schedule = transformers.get_linear_schedule_with_warmup(optimiser, steps // 10, steps)
-    best: tuple[tuple[float, float], int, Any] | None = None
+    best: tuple[tuple[float, float], int, dict[str, Tensor]] | None = None
     for epoch, order in enumerate(epochs, 1):
         truths = labels[windows.owners(order)]
         # A label with longer documents has more windows, and must not be likelier for that.

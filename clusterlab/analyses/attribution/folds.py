@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.stats import norm
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
@@ -15,7 +15,7 @@ from clusterlab.statistics.significance import sign_flip
 from clusterlab.text.arrays import Array
 
 UNLABELLED = -1
-"""Beside the labels 0, for A, and 1, for B."""
+"""The label of a document that is neither A (0) nor B (1)."""
 
 _VALIDATION_PARTS = 6
 _MOST_TO_FLIP = 200
@@ -30,9 +30,8 @@ def assign_folds(labels: Array, groups: Array, folds: int, seed: int) -> Array:
     of_group = np.arange(groups.max() + 1) % folds
     splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
     with warnings.catch_warnings(action="ignore"):  # of a class that has few members
-        for fold, (_, held) in enumerate(
-            splitter.split(labelled, labels[labelled], groups[labelled])
-        ):
+        splits = splitter.split(labelled, labels[labelled], groups[labelled])
+        for fold, (_, held) in enumerate(splits):
             of_group[groups[labelled[held]]] = fold
     assigned: Array = of_group[groups]
     return assigned
@@ -44,7 +43,7 @@ def fewest_groups(labels: Array, groups: Array) -> int:
 
 
 def validation_split(labels: Array, groups: Array, seed: int) -> Array:
-    """True for the training documents that choose the checkpoint. None, if groups are too few."""
+    """True for the training documents that choose the checkpoint. All false if groups are few."""
     if fewest_groups(labels, groups) >= _VALIDATION_PARTS:
         held: Array = assign_folds(labels, groups, _VALIDATION_PARTS, seed) == 0
         if len(set(labels[held].tolist())) == len(set(labels[~held].tolist())) == 2:
@@ -52,7 +51,7 @@ def validation_split(labels: Array, groups: Array, seed: int) -> Array:
     return np.zeros(len(labels), bool)
 
 
-def tfidf_predictions(counts: Any, labels: Array, training: Array, held: Array) -> Array:
+def tfidf_predictions(counts: csr_array, labels: Array, training: Array, held: Array) -> Array:
     """The baseline: logistic regression on tf-idf of a sparse matrix of documents by words."""
     weighting = TfidfTransformer(sublinear_tf=True).fit(counts[training])
     model = LogisticRegression(C=10, max_iter=1_000)

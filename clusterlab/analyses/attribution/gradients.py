@@ -6,13 +6,14 @@ import numpy as np
 import torch
 from captum.attr import LayerIntegratedGradients
 
-from clusterlab.analyses.attribution.encoder import PIECES_A_BATCH, Encoder, Progress, batches
+from clusterlab.analyses.attribution.encoder import PIECES_A_BATCH, Encoder, batches
 from clusterlab.analyses.attribution.windows import Windows
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
 
 
 class Explanation(NamedTuple):
-    """One window. Its attributions sum to `change` + `delta`."""
+    """The attributions of one window, which sum to `change` + `delta`."""
 
     attributions: Array
     """For each piece, summed over the embedding's dimensions; positive towards label A."""
@@ -24,7 +25,7 @@ class Explanation(NamedTuple):
 def explain(
     encoder: Encoder, windows: Windows, chosen: Array, steps: int, progress: Progress
 ) -> list[Explanation]:
-    """Explain each of these windows."""
+    """The integrated gradients of each chosen window."""
     encoder.model.requires_grad_(False)
     method = LayerIntegratedGradients(encoder.log_odds, encoder.model.get_input_embeddings())
     explained, sizes = {}, windows.sizes(chosen)
@@ -52,6 +53,5 @@ def by_token(windows: Windows, chosen: Array, explained: list[Explanation]) -> t
     """The tokens of these windows, each with the sum of its pieces' attributions."""
     of_piece = [windows.tokens[windows.bounds[w] : windows.bounds[w + 1]] for w in chosen.tolist()]
     tokens, places = np.unique(np.concatenate([windows.tokens[:0], *of_piece]), return_inverse=True)
-    return tokens, np.bincount(
-        places, np.concatenate([[], *(one.attributions for one in explained)])
-    )
+    attributions = np.concatenate([[], *(one.attributions for one in explained)])
+    return tokens, np.bincount(places, attributions)

@@ -33,7 +33,7 @@ class Turn:
 
 
 class Discourse:
-    """It looks back over a fixed number of entities, which keeps a novel's time linear."""
+    """The story so far. It recalls a fixed number of entities, so a novel's time is linear."""
 
     def __init__(
         self,
@@ -85,7 +85,7 @@ class Discourse:
         return None
 
     def role(self, token: int) -> str:
-        """Subject, object, owner or other."""
+        """A token's role in its clause: subject, object, owner or other."""
         relation = self.syntax.relations[token]
         if relation in SUBJECTS:
             return "subject"
@@ -152,16 +152,9 @@ class Discourse:
     def name_ahead(self, token: int) -> Entity | None:
         """Ann, for the *she* of “When she woke, Ann rose”."""
         place, sentence = bisect_left(self._main_subjects, token), self.syntax.sentence
-        near = [
-            t
-            for t in self._main_subjects[max(place - 1, 0) : place + 1]
-            if sentence[t] == sentence[token]
-        ]
-        if (
-            near
-            and near[0] > token
-            and not self.around[token]
-            and self.phrase_at[near[0]] in self.named
-        ):
-            return self.named[self.phrase_at[near[0]]].final
-        return None
+        beside = self._main_subjects[max(place - 1, 0) : place + 1]
+        near = [t for t in beside if sentence[t] == sentence[token]]
+        if not near or near[0] <= token or self.around[token]:
+            return None
+        entity = self.named.get(self.phrase_at[near[0]])
+        return entity.final if entity else None

@@ -13,7 +13,7 @@ from clusterlab.text.parsers.parse import ROOT
 
 PRONOUN, NAME, DESCRIPTION = "pronoun", "name", "description"
 POLITE = ("sir", "madam", "ma'am")
-"""These always mean whoever is spoken to."""
+"""Forms of address that always mean whoever is spoken to."""
 
 _PRONOUNS = {
     form: forms.split()[0]
@@ -205,9 +205,8 @@ def _minded_nouns(syntax: Syntax) -> set[str]:
     # In a long book the parser will make almost any noun speak once.
     counts = Counter(syntax.words)
     least = 1 + len(syntax) // _TOKENS_A_SLIP
-    return (
-        names | {w for w, n in things.items() if n >= least and _RARELY * n >= counts[w]}
-    ) - _MINDLESS
+    speaking = {w for w, n in things.items() if n >= least and _RARELY * n >= counts[w]}
+    return (names | speaking) - _MINDLESS
 
 
 def _head(syntax: Syntax, first: int, end: int) -> int:
@@ -242,11 +241,8 @@ def _capitalised(
         describes = described or (common and (article or (len(name) == 1 and not surname)))
     if describes:
         return _description(syntax, head, first, end, minded)
-    if (
-        syntax.relations[head] in ("compound", "amod")
-        and syntax.tags[syntax.heads[head]] in ("NN", "NNS")
-        and not titles
-    ):
+    modifies = syntax.relations[head] in ("compound", "amod")
+    if modifies and syntax.tags[syntax.heads[head]] in ("NN", "NNS") and not titles:
         return None
     if all(tag.startswith("JJ") for tag in syntax.tags[first:end]) and name[-1] not in minded:
         return None
@@ -311,7 +307,7 @@ def _description(
 
 
 def _follows_comparison(syntax: Syntax, article: int) -> bool:
-    """As in “like a king”, “being a widow” and “too busy a man”."""
+    """Whether a noun names a kind: “like a king”, “being a widow”, “too busy a man”."""
     graded = syntax.word(article - 2) in ("too", "so", "as", "how")
     return syntax.word(article - 1) in _COMPARING or (graded and syntax.tags[article - 1] == "JJ")
 
@@ -326,7 +322,7 @@ def _is_other_sense(syntax: Syntax, head: int, noun: str, modified: bool) -> boo
 
 
 def _is_shown_human(syntax: Syntax, name: Phrase) -> bool:
-    """As by “Ann, who” and “Ann, the cook”, but not by “the king of Spain, who”."""
+    """Whether a name is a person's: “Ann, who”, “Ann, the cook”, not “the king of Spain, who”."""
     after = name.end + (syntax.word(name.end) == ",")
     if syntax.word(name.first - 1) in (*_LOCATIVES, "of", "on", "off"):
         return False
@@ -353,9 +349,7 @@ def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> 
         if _is_shown_human(syntax, phrase):
             acting[phrase.noun] += 1
             embedded.add(phrase.noun)
-        head = phrase.head
-        while syntax.relations[head] == "conj" and syntax.heads[head] != ROOT:
-            head = syntax.heads[head]
+        head = syntax.top(phrase.head, "conj")
         acts = syntax.relations[head] in (*SUBJECTS, *OBJECTS, "nmod:poss", "obl:agent")
         called = (
             before == "," and syntax.word(phrase.end + 1) in "\"”’'" and is_set_off(syntax, phrase)

@@ -3,19 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csc_array
 from scipy.stats import false_discovery_control, hypergeom, norm
 
+from clusterlab.rows import Row
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 
 FEWEST_EVENTS, FEWEST_STORIES, RESAMPLES = 5, 5, 1_000
 SECTIONS = ("beginning", "middle", "end")
 MINOR_CLASSES = frozenset({"communication", "travel", "motion", ""})
-"""So frequent that they would stand before and after everything."""
+"""Verb classes so frequent that they would stand before and after everything."""
 
 Unit = tuple[str, str]
 """A type and a role. An event that the scheme does not know has the empty type."""
@@ -51,13 +52,13 @@ def observations(events: Sequence[Unit]) -> Iterator[tuple[Context, int]]:
 
 
 def log_odds_ratio(male: Array, female: Array, all_male: Array, all_female: Array) -> Array:
-    """With a half added to all four cells (Haldane 1956; Anscombe 1956)."""
+    """Log odds, male over female, with a half added to each cell (Haldane 1956; Anscombe 1956)."""
     odds = np.log(male + 0.5) - np.log(all_male - male + 0.5)
     ratio: Array = odds - (np.log(female + 0.5) - np.log(all_female - female + 0.5))
     return ratio
 
 
-def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[dict[str, Any]]:
+def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
     """A row for each type and role that is seen five times in a context with both genders."""
     seen: Counter[tuple[int, bool, Context, Unit | None]] = Counter()
     for story, male, events in chains:
@@ -85,20 +86,19 @@ def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[dict[str, Any]]:
     totals = [by_story.sum(axis=0) for by_story in four]
     measures = dict(zip(("male", "female", "male_total", "female_total"), totals, strict=True))
     measures["stories"] = ((four[0] + four[1]) > 0).sum(axis=0)
+    ratios = np.exp(log_odds_ratio(*totals))
     rows = [
         context._asdict()
-        | {"type": unit[0], "role": unit[1], "odds_ratio": float(ratio)}
+        | {"type": unit[0], "role": unit[1], "odds_ratio": float(ratios[place])}
         | {name: int(values[place]) for name, values in measures.items()}
-        for place, ((context, unit), ratio) in enumerate(
-            zip(kept, np.exp(log_odds_ratio(*totals)), strict=True)
-        )
+        for place, (context, unit) in enumerate(kept)
     ]
     if len(stories) >= FEWEST_STORIES:
         _judge(rows, _intervals(four, totals, seed), _p_values(four, totals))
     return rows
 
 
-def _intervals(four: Sequence[Any], totals: Sequence[Array], seed: int) -> Array:
+def _intervals(four: Sequence[csc_array], totals: Sequence[Array], seed: int) -> Array:
     """Percentiles over resampled stories, with two guards against false certainty."""
     stories, random = four[0].shape[0], np.random.default_rng(seed)
     ratios = []
@@ -111,20 +111,16 @@ def _intervals(four: Sequence[Any], totals: Sequence[Array], seed: int) -> Array
     low, high = np.quantile(np.vstack(ratios), (ALPHA / 2, 1 - ALPHA / 2), axis=0)
     # An empty cell is empty in every resample, so there the interval also covers Woolf's.
     table = np.array([*totals[:2], totals[2] - totals[0], totals[3] - totals[1]])
-    reach, seen = (
-        norm.isf(ALPHA / 2) * np.sqrt((1 / (table + 0.5)).sum(axis=0)),
-        log_odds_ratio(*totals),
-    )
+    reach = norm.isf(ALPHA / 2) * np.sqrt((1 / (table + 0.5)).sum(axis=0))
+    seen = log_odds_ratio(*totals)
     empty = (table == 0).any(axis=0)
-    low[empty], high[empty] = (
-        np.minimum(low, seen - reach)[empty],
-        np.maximum(high, seen + reach)[empty],
-    )
+    low[empty] = np.minimum(low, seen - reach)[empty]
+    high[empty] = np.maximum(high, seen + reach)[empty]
     bounds: Array = np.exp(np.column_stack([low, high]))
     return bounds
 
 
-def _p_values(four: Sequence[Any], totals: Sequence[Array]) -> Array:
+def _p_values(four: Sequence[csc_array], totals: Sequence[Array]) -> Array:
     """The larger of two: a score test with stories as its units, and Fisher's exact test.
 
     The first keeps one repetitive story from passing for a pattern. The second keeps a handful of
@@ -146,8 +142,8 @@ def _p_values(four: Sequence[Any], totals: Sequence[Array]) -> Array:
     return p_values
 
 
-def _judge(rows: list[dict[str, Any]], intervals: Array, p_values: Array) -> None:
-    """`leans` is the paper's flag. `significant` holds false discovery to 5% in each analysis."""
+def _judge(rows: list[Row], intervals: Array, p_values: Array) -> None:
+    """Add `leans`, the paper's flag, and `significant`, at 5% false discovery in each analysis."""
     analyses, q_values = np.array([row["analysis"] for row in rows]), np.ones(len(rows))
     for analysis in set(analyses):
         q_values[analyses == analysis] = false_discovery_control(p_values[analyses == analysis])

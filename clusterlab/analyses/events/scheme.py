@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 from clusterlab.analyses.events.gender import FEMALE, MALE
 from clusterlab.bundled import resource
 from clusterlab.corpus.rows import Row, sheets
-from clusterlab.corpus.sources import Source
+from clusterlab.corpus.sources import opened
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.text.tokeniser import cleaned
 
@@ -60,26 +59,12 @@ def read_scheme(path: Path | None = None) -> Scheme:
 
 def _rows(path: Path) -> list[tuple[int, Row]]:
     """The rows in lower case, under column names without hyphens or spaces."""
-    try:
-        with path.open("rb") as file:
-            source = Source(path.name, file)
-            rows = [row for sheet in sheets(source) for row in sheet.rows]
-    except (OSError, ValueError, BadZipFile, ClusterLabError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ClusterLabError(f"The verb scheme {path} cannot be read: {cause}") from error
+    with opened(path, "verb scheme") as source:
+        rows = [row for sheet in sheets(source) for row in sheet.rows]
     for problem in source.problems:
         if "skipped" in problem[1] or "above the column names" in problem[1]:
             raise ClusterLabError(f"The verb scheme {path} cannot be read whole. {problem[1]}")
-    tidied = [
-        (
-            number,
-            {
-                "".join(filter(str.isalpha, name.lower())): " ".join(cleaned(cell).lower().split())
-                for name, cell in row.items()
-            },
-        )
-        for number, row in rows
-    ]
+    tidied = [(number, _tidied(row)) for number, row in rows]
     if not tidied or any(not {"verb", "class"} <= row.keys() for _, row in tidied):
         found = f"its columns are {listed(rows[-1][1])}" if rows else "it has no verbs"
         raise ClusterLabError(
@@ -88,3 +73,10 @@ def _rows(path: Path) -> list[tuple[int, Row]]:
             f"Start from a copy of {resource('verbs.csv')}."
         )
     return tidied
+
+
+def _tidied(row: Row) -> Row:
+    return {
+        "".join(filter(str.isalpha, name.lower())): " ".join(cleaned(cell).lower().split())
+        for name, cell in row.items()
+    }
