@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
+from clusterlab.analyses.clusters.stored import clustering_of
 from clusterlab.clustering.measures import mixing
 from clusterlab.clustering.tree import cut, points_of
 from clusterlab.clustering.ward import ward

@@ -4,6 +4,7 @@ import argparse
 
 from reference import men
 
+from clusterlab.analyses.clusters.stored import rows_of
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 

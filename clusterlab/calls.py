@@ -4,10 +4,13 @@ The window and `--help` name functions whose modules load pandas or matplotlib. 
 modules for the type checker alone, and at run time hold the stand-ins that `deferred` gives.
 """
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from importlib import import_module
+from typing import Generic, ParamSpec, TypeVar
 
 P = ParamSpec("P")
-Reply = TypeVar("Reply", covariant=True)
+Reply = TypeVar("Reply")
 
 
 @dataclass(frozen=True)

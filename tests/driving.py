@@ -2,8 +2,9 @@
 
 import psutil
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QTabWidget
 
+from ui.widgets.figure import FigureView
 from ui.window import MainWindow
 
 LEFT, LONG = Qt.MouseButton.LeftButton, 180_000
@@ -40,6 +41,19 @@ class User:
         self.window.go(name)
         self.settle()
         return self.window.pages[name]
+
+    def figures_in_all_tabs(self, page):
+        """The names of the figures that a page draws. One that is on screen must be drawn."""
+        tabs, drawn = page.findChild(QTabWidget), set()
+        for tab in reversed(range(tabs.count() if tabs else 1)):
+            if tabs:
+                tabs.setCurrentIndex(tab)
+                self.settle()
+            for figure in filter(FigureView.isVisible, page.findChildren(FigureView)):
+                assert figure.image, (page.title, figure.message)
+                drawn.add(figure.accessibleName())
+        assert (self.window.width(), self.window.height()) == (1280, 720)
+        return drawn
 
     def click(self, button, answer=None):
         self.patch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(answer))

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from clusterlab.actions import background
+from clusterlab.analyses.description import AnyAnalysis
+from clusterlab.analyses.registry import MAIN
+from clusterlab.calls import Call, Reply, call
 from clusterlab.progress import Event
+from ui.service import controls_of
 
 from .service import Service
 from .session import Session
@@ -23,8 +27,8 @@ class Runner(QObject):
         self.jobs: int | None = None
         self.scheduler: str | None = None
         self.outcome, self.went_wrong = "", False
-        self.analysis = ""
-        """The further analysis that was started last; empty for the main job."""
+        self.analysis: AnyAnalysis = MAIN
+        """The analysis that was started last."""
         self._session = session
         self._service = Service(self)
         self._service.reported.connect(self._heard)
@@ -35,31 +39,37 @@ class Runner(QObject):
         """Whether a run or a download is going."""
         return self._service.busy
 
-    def start(self, words_only: bool = False, then: str = "") -> None:
-        """Run the main job with the present settings, and then perhaps a further analysis."""
+    def start(
+        self,
+        analysis: AnyAnalysis = MAIN,
+        words_only: bool = False,
+        then: AnyAnalysis | None = None,
+    ) -> None:
+        """Run an analysis with its present settings, and then perhaps another."""
         session = self._session
         if self.running or not session.corpus or not session.save():
             return
 
-        def finished(_: object) -> None:
+        def finished(_: None) -> None:
             self._ended("The words are chosen." if words_only else "Finished.")
             if then:
-                self.start_further(then)
+                self.start(then)
 
-        arguments = session.corpus, session.project, session.settings, words_only, self.jobs
-        self._begin("", "work:run", *arguments, self.scheduler, done=finished)
-
-    def start_further(self, analysis: str) -> None:
-        """Run a further analysis with its present settings."""
-        session = self._session
-        if not self.running and session.corpus and session.save():
-            self._begin(
-                analysis,
-                "work:run_further",
-                *(analysis, session.corpus, session.project, session.settings),
-                *(session.further[analysis], self.jobs),
-                done=lambda _: self._ended("Finished."),
-            )
+        own, main = session.settings_of(analysis), analysis is MAIN
+        reading = session.settings if main else session.settings.reading()
+        scheduler = self.scheduler if main else None
+        work = call(
+            background.run,
+            analysis.name,
+            own,
+            session.corpus,
+            session.project,
+            reading,
+            self.jobs,
+            scheduler,
+            words_only,
+        )
+        self._begin(analysis, work, finished)
 
     def download(self) -> None:
         """Fetch Stanza's model, and then use it."""
@@ -69,24 +79,23 @@ class Runner(QObject):
             self._ended(f"Stanza's model is in {folder}.")
 
         if not self.running:
-            self._begin("", "work:download", self._session.settings.language, done=arrived)
+            self._begin(MAIN, call(background.download, self._session.settings.language), arrived)
 
-    def download_parser(self, parser: str) -> None:
+    def download_parser(self, analysis: AnyAnalysis, parser: str) -> None:
         """Fetch a parser, and then use it."""
 
         def arrived(folder: str) -> None:
-            self._session.change_further("events", parser=parser, parser_model=None)
+            self._session.change_further(analysis, parser=parser, parser_model=None)
             self._ended(f"The parser is in {folder}.")
 
         if not self.running:
-            self._begin("events", "work:download", "en", parser, done=arrived)
+            self._begin(analysis, call(background.download, "en", parser), arrived)
 
     def _begin(
-        self, analysis: str, function: str, *arguments: Any, done: Callable[[Any], None]
+        self, analysis: AnyAnalysis, work: Call[Reply], done: Callable[[Reply], None]
     ) -> None:
-        self.analysis = analysis
-        failed = partial(self._ended, went_wrong=True)
-        self._service.ask(self, function, *arguments, done=done, failed=failed)
+        self.analysis, self._service.controls = analysis, controls_of(MAIN, analysis)
+        self._service.ask(self, work, done, partial(self._ended, went_wrong=True))
         self._started()
 
     def cancel(self) -> None:

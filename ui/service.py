@@ -2,23 +2,34 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from clusterlab.analyses.description import AnyAnalysis
+from clusterlab.analyses.registry import FURTHER, MAIN
+from clusterlab.calls import Call, Reply
+from clusterlab.errors import worded
 from clusterlab.jobs.log import log_path
 from clusterlab.jobs.worker import Message, Worker
 
+Failed = Callable[[str], object]
+
 
 @dataclass
-class _Request:
+class _Request(Generic[Reply]):
     topic: object
-    function: str
-    arguments: tuple[Any, ...]
-    keywords: dict[str, Any]
-    done: Callable[[Any], object]
-    failed: Callable[[str], object]
+    call: Call[Reply]
+    done: Callable[[Reply], object]
+    failed: Failed
     wanted: bool = True
+
+
+def controls_of(*analyses: AnyAnalysis) -> dict[str, str]:
+    """The labels of these analyses' settings. Where two share a name, the later one's holds."""
+    return {name: text for one in analyses for name, text in one.settings.labels().items()} | {
+        "jobs": "Processes"
+    }
 
 
 class Service(QObject):
@@ -30,9 +41,11 @@ class Service(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._worker: Worker | None = None
-        self._waiting: list[_Request] = []
-        self._current: _Request | None = None
+        self._waiting: list[_Request[Any]] = []
+        self._current: _Request[Any] | None = None
         self._closed = False
+        self.controls = controls_of(*FURTHER, MAIN)
+        """What errors call the settings that they name."""
         self._arrived.connect(self._take, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -41,17 +54,11 @@ class Service(QObject):
         return bool(self._current or self._waiting)
 
     def ask(
-        self,
-        topic: object,
-        function: str,
-        *arguments: Any,
-        done: Callable[[Any], object],
-        failed: Callable[[str], object],
-        **keywords: Any,
+        self, topic: object, call: Call[Reply], done: Callable[[Reply], object], failed: Failed
     ) -> None:
-        """Call a function of `clusterlab.views`, named as `module:function`."""
+        """Have the helper make a call, and hand its reply to `done` or its error to `failed`."""
         self.drop(topic)
-        self._waiting.append(_Request(topic, function, arguments, keywords, done, failed))
+        self._waiting.append(_Request(topic, call, done, failed))
         self._next()
 
     def drop(self, topic: object) -> None:
@@ -75,8 +82,7 @@ class Service(QObject):
         if self._waiting and not (self._current or self._closed):
             self._worker = self._worker or Worker(self._arrived.emit, log_path())
             self._current = request = self._waiting.pop(0)
-            function = f"clusterlab.views.{request.function}"
-            self._worker.call(function, *request.arguments, **request.keywords)
+            self._worker.call(request.call)
 
     def _take(self, worker: Worker, message: Message) -> None:
         if worker is not self._worker:
@@ -93,7 +99,7 @@ class Service(QObject):
             if request and request.wanted and kind == "done":
                 request.done(value)
             elif request and request.wanted:
-                details = f" Details are in {log_path()}." * bool(value.trace)
-                request.failed(value.message + details)
+                details = (f" Details are in {log_path()}.") if (value.trace) else ""
+                request.failed(worded(value.parts or [value.message], self.controls) + details)
         finally:
             self._next()

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -10,15 +10,21 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 
+from clusterlab.actions import background
 from clusterlab.actions.freshness import Present
 from clusterlab.actions.replies import Outline, Preview
+from clusterlab.analyses.description import AnyAnalysis, Query
+from clusterlab.analyses.registry import FURTHER, MAIN
+from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
 from clusterlab.errors import ClusterLabError
-from clusterlab.project.choices import Choices
-from clusterlab.project.folder import Json, ProjectFolder
-from clusterlab.project.further.settings import KINDS
+from clusterlab.project.choices import Annotations, CharacterCorrections, Choices
+from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
+from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
+from ui.helper import opened
+from ui.service import Failed
 
 from .service import Service
 
@@ -44,8 +50,8 @@ class Session(QObject):
         super().__init__(parent)
         self.corpus = self.project = self.word = self.reading_error = ""
         self.settings, self.choices = Settings(), Choices()
-        self.further = _further_settings({})
-        self.character_corrections: dict[str, Any] = {}
+        self.further = _further_settings(None)
+        self.character_corrections: Mapping[str, CharacterCorrections] = {}
         self.preview: Preview | None = None
         self.outline: Outline | None = None
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
@@ -64,13 +70,12 @@ class Session(QObject):
         folder = ProjectFolder(path)
         try:
             if folder.exists():
-                stored = folder.read()
-                settings = Settings().changed(**stored["settings"])
-                analyses = stored.get("analyses", {})
-                self._open(stored["corpus"], folder, settings, analyses)
+                record = folder.read()
+                self._open(record.corpus, folder, record.settings, record)
                 self.remember()
-                first = next(iter(analyses), "corpus").title()
-                self.navigate.emit("Overview" if stored["results"] else first, None)
+                self.navigate.emit(
+                    "Overview" if record.results else next(iter(record.analyses), "Corpus"), None
+                )
             elif os.path.exists(path):
                 self.open_corpus(os.path.abspath(path))
             else:
@@ -86,12 +91,15 @@ class Session(QObject):
         )
         name = "Sample" if corpus == SAMPLE else Path(corpus).stem or "Project"
         places = (Path(documents, "ClusterLab", f"{name} {n}" if n > 1 else name) for n in count(1))
-        self._open(corpus, ProjectFolder(next(p for p in places if not p.exists())), settings, {})
+        self._open(corpus, ProjectFolder(next(p for p in places if not p.exists())), settings, None)
         self.navigate.emit("Corpus", None)
 
-    def _open(self, corpus: str, folder: ProjectFolder, settings: Settings, analyses: Json) -> None:
-        self.choices, self.further = folder.choices(), _further_settings(analyses)
-        self.character_corrections = folder.annotations().get("characters", {})
+    def _open(
+        self, corpus: str, folder: ProjectFolder, settings: Settings, record: Record | None
+    ) -> None:
+        saved = folder.annotations()
+        self.choices, self.character_corrections = saved.choices, saved.characters
+        self.further = _further_settings(record)
         self.corpus, self.project, self.settings = corpus, str(folder.path), settings
         self.preview = self.outline = None
         self.word = self.reading_error = ""
@@ -134,7 +142,7 @@ class Session(QObject):
         self.settings_changed.emit()
         self.results_changed.emit()
 
-    def change(self, **changes: Any) -> None:
+    def change(self, **changes: object) -> None:
         """Change settings. A bad value raises, and changes nothing."""
         if changes.get("slice_by", self.settings.slice_by) != self.settings.slice_by:
             changes["slices"] = ()
@@ -144,21 +152,30 @@ class Session(QObject):
                 self.read()
             self.settings_changed.emit()
 
-    def change_further(self, analysis: str, **changes: Any) -> None:
-        """The same for the settings of a further analysis."""
-        before = self.further[analysis]
-        self.further[analysis] = before.changed(**changes)
-        if self.further[analysis] != before:
+    def change_further(self, analysis: AnyAnalysis, **changes: object) -> None:
+        """Change the settings of a further analysis. A bad value raises, and changes nothing."""
+        before = self.further[analysis.name]
+        self.further[analysis.name] = before.changed(**changes)
+        if self.further[analysis.name] != before:
             self.settings_changed.emit()
 
-    def correct_characters(self, document: str, changes: dict[str, dict[str, str]] | None) -> None:
+    def settings_of(self, analysis: AnyAnalysis) -> Described:
+        """The present settings of any analysis."""
+        return self.further.get(analysis.name, self.settings)
+
+    def correct_characters(self, document: str, changes: CharacterCorrections | None) -> None:
         """Add merges or genders to a document's, or forget them all. They are saved at once."""
         corrections = dict(self.character_corrections)
         own = corrections.pop(document, {})
         if changes:
-            corrections[document] = own | {k: own.get(k, {}) | v for k, v in changes.items()}
+            corrections[document] = own.copy()
+            for kind in ("merges", "genders"):
+                if kind in changes:
+                    corrections[document][kind] = own.get(kind, {}) | changes[kind]
         try:
-            ProjectFolder(self.project).annotate(lambda _: {"characters": corrections})
+            ProjectFolder(self.project).annotate(
+                lambda saved: replace(saved, characters=corrections)
+            )
             self.character_corrections = corrections
         except ClusterLabError as error:
             self.failed.emit(str(error))
@@ -179,7 +196,7 @@ class Session(QObject):
             if not folder.exists():
                 with folder.writing(self.corpus, self.settings):
                     pass
-            folder.annotate(lambda _: self.choices.to_json())
+            folder.annotate(lambda saved: saved.with_choices(self.choices))
         except ClusterLabError as error:
             self.failed.emit(str(error))
             return False
@@ -195,10 +212,10 @@ class Session(QObject):
             self.preview, self.reading_error = preview, error
             self.preview_changed.emit()
 
-        arguments = self.corpus, self.settings, self.choices, self._scratch.name
-        self.reader.ask(
-            self, "work:preview", *arguments, done=arrived, failed=lambda text: arrived(None, text)
+        look = call(
+            background.preview, self.corpus, self.settings, self.choices, self._scratch.name
         )
+        self.reader.ask(self, look, arrived, lambda text: arrived(None, text))
         self.preview_changed.emit()
 
     def reload(self) -> None:
@@ -208,40 +225,35 @@ class Session(QObject):
         def arrived(outline: Outline | None) -> None:
             if project == self.project:
                 before, self.outline = self.outline, outline
-                if not (before and outline and before.basis == outline.basis):
+                if not (before and outline and before.analyses == outline.analyses):
                     self.results_replaced.emit()
                 self.results_changed.emit()
 
         # Never dropped: each answer tells us what the helper now shows.
-        self.viewer.ask(object(), "opened:outline", project, done=arrived, failed=self.failed.emit)
+        self.viewer.ask(object(), call(opened.outline, project), arrived, self.failed.emit)
 
     def ask(
         self,
         topic: object,
-        function: str,
-        *arguments: Any,
-        done: Callable[[Any], object],
-        failed: Callable[[str], object] | None = None,
-        **keywords: Any,
+        asked: Query[Reply],
+        done: Callable[[Reply], object],
+        failed: Failed | None = None,
     ) -> None:
         """Ask about the open project. An answer about a project that has since closed is dropped."""
         project = self.project
+
+        def arrived(reply: Reply) -> None:
+            if project == self.project:
+                done(reply)
+
         self.viewer.ask(
-            topic,
-            function,
-            project,
-            *arguments,
-            done=lambda answer: done(answer) if project == self.project else None,
-            failed=failed or self.failed.emit,
-            **keywords,
+            topic, Call(opened.answer, (project, asked), {}), arrived, failed or self.failed.emit
         )
 
-    def write(self, function: str, *arguments: Any) -> None:
+    def write(self, saving: Call[str]) -> None:
         """Write files in the background, and say when they are there."""
         self.said.emit("Saving…")
-        self.writer.ask(
-            object(), function, *arguments, done=self.said.emit, failed=self.failed.emit
-        )
+        self.writer.ask(object(), saving, self.said.emit, self.failed.emit)
 
     def select_word(self, word: str) -> None:
         """Light a word up in every view."""
@@ -249,15 +261,12 @@ class Session(QObject):
             self.word = word
             self.word_changed.emit()
 
-    def differences(self, analysis: str = "") -> list[str]:
-        """What has changed since the main job or an analysis was run. Empty if it is current."""
-        if not self.outline:
-            return []
+    def differences(self, analysis: AnyAnalysis = MAIN) -> list[str]:
+        """What has changed since an analysis was run. Empty if it is current."""
         hashes = self.preview.hashes if self.preview else None
-        present = Present(self.settings, self.choices, hashes, self.character_corrections)
-        if analysis:
-            return present.since_further(self.outline, analysis, self.further[analysis])
-        return present.since_main_job(self.outline)
+        corrections = Annotations(characters=self.character_corrections).with_choices(self.choices)
+        present = Present(self.settings, self.further, corrections, hashes)
+        return present.changes(analysis, self.outline.analyses if self.outline else {})
 
     def remember(self) -> None:
         """Put this project at the top of the recent ones."""
@@ -265,12 +274,15 @@ class Session(QObject):
         QSettings().setValue("recent", "\n".join(recent[:_MOST_RECENT]))
 
 
-def _further_settings(analyses: Json) -> dict[str, Described]:
-    """Those that each analysis was last run with."""
-    stored = {
-        name: record.get("requests", [record])[-1]["settings"] for name, record in analyses.items()
-    }
-    return {name: kind(**stored.get(name, {})) for name, kind in KINDS.items()}
+def _further_settings(record: Record | None) -> dict[str, Described]:
+    """The settings that each further analysis was last run with, or else its defaults."""
+    made = {}
+    for analysis in FURTHER:
+        outcome = analysis.outcome.within(record) if record else None
+        made[analysis.name] = (
+            outcome.basis(record).settings if record and outcome else analysis.settings()
+        )
+    return made
 
 
 def recent_projects() -> list[str]:

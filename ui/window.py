@@ -1,8 +1,9 @@
 """The main window: the list of pages, the menus and the status bar."""
 
 from functools import partial
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import (
@@ -16,9 +17,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QListWidget, QMainWindow, QProgressBar, QStackedWidget
 
 from clusterlab import __version__
+from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.bundled import resource
-from clusterlab.output.command_line import command_line
 from clusterlab.progress import Event
+from ui.pages.further import FurtherPage
+from ui.pages.page import Page
 
 from . import theme
 from .pages.associations import AssociationsPage
@@ -39,22 +42,22 @@ from .runner import Runner
 from .session import Session
 from .widgets.basics import Banner, column, label, panel, row
 
-PAGES = {
-    "Start": StartPage,
-    "Corpus": CorpusPage,
-    "Choose words": WordsPage,
-    "Run": RunPage,
-    "Overview": OverviewPage,
-    "Compare": ComparePage,
-    "Clusters": ClustersPage,
-    "Word": WordPage,
-    "Pairs": PairsPage,
-    "Change": ChangePage,
-    "Associations": AssociationsPage,
-    "Events": EventsPage,
-    "Attribution": AttributionPage,
-    "Tables": TablesPage,
-}
+PAGES: tuple[type[Page], ...] = (
+    StartPage,
+    CorpusPage,
+    WordsPage,
+    RunPage,
+    OverviewPage,
+    ComparePage,
+    ClustersPage,
+    WordPage,
+    PairsPage,
+    ChangePage,
+    AssociationsPage,
+    EventsPage,
+    AttributionPage,
+    TablesPage,
+)
 _KEYS = QKeySequence.StandardKey
 _ABOUT = (
     f"ClusterLab {__version__}, under the MIT licence. The method is that of Bihani and Rayz (2020). "
@@ -70,9 +73,7 @@ class MainWindow(QMainWindow):
         theme.apply(str(QSettings().value("theme", "System")))
         self.session = session = Session(self)
         self.runner = Runner(session)
-        self.pages: dict[str, Any] = {
-            name: page(session, self.runner) for name, page in PAGES.items()
-        }
+        self.pages = {page.title: page(session, self.runner) for page in PAGES}
         self.sidebar, self._stack, self.error = QListWidget(), QStackedWidget(), Banner()
         self.sidebar.setAccessibleName("Pages")
         self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Choose words") + 28)
@@ -108,20 +109,25 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         self._show_state()
 
-    def go(self, name: str, target: Any = None) -> None:
-        """Show a page, and perhaps something on it."""
-        self.sidebar.setCurrentRow(list(PAGES).index(name))
+    def go(self, name: str, target: object = None) -> None:
+        """Show a page, by its title or the name of its analysis, and perhaps something on it."""
+        pages = list(self.pages.values())
+        page = next(page for page in pages if name in (page.title, page.analysis.name))
+        self.sidebar.setCurrentRow(pages.index(page))
         self._read_for_page()
         if target:
-            self.pages[name].go_to(target)
+            page.go_to(target)
+
+    @property
+    def _page(self) -> Page:
+        return cast(Page, self._stack.currentWidget())
 
     def _read_for_page(self) -> None:
-        reading = ("Corpus", "Run", "Events", "Attribution")
-        if self._stack.currentWidget() in [self.pages[name] for name in reading]:
+        if self._page.reads_corpus:
             self.session.read_if_unread()
 
     def _add_menus(self) -> None:
-        start, bar = self.pages["Start"], self.menuBar()
+        start, bar = cast(StartPage, self.pages["Start"]), self.menuBar()
         file = bar.addMenu("&File")
         file.addAction("Open &folder or project…", QKeySequence(_KEYS.Open), start.open_folder)
         file.addAction("Open f&ile…", QKeySequence("Ctrl+Shift+O"), start.open_file)
@@ -145,10 +151,12 @@ class MainWindow(QMainWindow):
         self._run_action = run.addAction("&Run", QKeySequence("Ctrl+R"), self._run)
         self._cancel_action = run.addAction("&Cancel", QKeySequence("Ctrl+."), self.runner.cancel)
         view = bar.addMenu("&View")
-        keys = [*"0123456789", "Shift+A", "Shift+E", "Shift+B", "T"]
-        for name, key in zip(PAGES, keys, strict=True):
-            view.addAction(name, QKeySequence(f"Ctrl+{key}"), partial(self.go, name))
-        view.addSeparator()
+        for _, pages in groupby(PAGES, lambda page: page.group):
+            for page in pages:
+                view.addAction(
+                    page.title, QKeySequence(page.shortcut), partial(self.go, page.title)
+                )
+            view.addSeparator()
         themes = QActionGroup(self)
         for name in theme.THEMES:
             action = view.addAction(f"{name} colours", partial(self.set_theme, name))
@@ -163,22 +171,18 @@ class MainWindow(QMainWindow):
         QSettings().setValue("theme", name)
         theme.apply(name)
 
-    @property
-    def _analysis(self) -> str:
-        """The further analysis whose page is on screen; empty on any other page."""
-        return getattr(self._stack.currentWidget(), "analysis", "")
-
     def _run(self) -> None:
-        if self._analysis:
-            self.pages[self._analysis.title()].update_results()
+        if isinstance(self._page, FurtherPage):
+            self._page.update_results()
         else:
             self.go("Run")
             self.runner.start()
 
     def _find(self) -> None:
         self.go("Word")
-        self.pages["Word"].entry.setFocus()
-        self.pages["Word"].entry.selectAll()
+        entry = cast(WordPage, self._page).entry
+        entry.setFocus()
+        entry.selectAll()
 
     def _copy(self) -> None:
         if copy := getattr(self.focusWidget(), "copy", None):
@@ -187,12 +191,9 @@ class MainWindow(QMainWindow):
     def _copy_command(self) -> None:
         session = self.session
         if not session.choices or session.save():
-            command = command_line(
-                session.corpus,
-                session.project,
-                session.settings,
-                session.further.get(self._analysis),
-            )
+            analysis = self._page.analysis
+            where = session.corpus, session.project, session.settings
+            command = quoted(arguments_for(analysis, session.settings_of(analysis), *where))
             QApplication.clipboard().setText(command)
             self.status.setText(f"Copied: {command}")
 
@@ -203,11 +204,9 @@ class MainWindow(QMainWindow):
     def _show_state(self) -> None:
         session, running = self.session, self.runner.running
         self.setWindowTitle(
-            f"{Path(session.project).name} – " * bool(session.project) + "ClusterLab"
+            ((f"{Path(session.project).name} – ") if (session.project) else "") + "ClusterLab"
         )
-        self._export_menu.setEnabled(
-            bool(session.outline and self.pages["Tables"].is_ready(session.outline))
-        )
+        self._export_menu.setEnabled(bool(session.outline and session.outline.exportable))
         self._run_action.setEnabled(bool(session.corpus) and not running)
         self._cancel_action.setEnabled(running)
         self.command_action.setEnabled(bool(session.corpus))

@@ -4,14 +4,18 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from clusterlab.analyses.clusters import tables
+from clusterlab.actions import tables
+from clusterlab.actions.command_line import arguments_for, quoted
+from clusterlab.actions.state import mismatch_notes, state_note, with_results
+from clusterlab.analyses.clusters.stored import first_runs
+from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.embeddings.files import write_vectors
 from clusterlab.errors import ClusterLabError, listed
+from clusterlab.output.grids import Grid
 from clusterlab.output.spreadsheets import write_csv, write_workbook
-from clusterlab.project.folder import cannot_write, replacing
+from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.results import Results
-from clusterlab.project.schema import TABLES
-from clusterlab.reports.further import all_sections
+from clusterlab.project.settings import Settings
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 
@@ -44,7 +48,16 @@ def _xlsx(results: Results, folder: Path) -> Iterator[Path]:
 def _html(results: Results, folder: Path) -> Iterator[Path]:
     from clusterlab.output.report import report
 
-    page = report(results)
+    sections = []
+    for analysis in with_results(results):
+        basis = results.outcome(analysis.outcome).basis(results.record)
+        where = basis.corpus, str(results.folder.path), basis.reading or Settings()
+        for one in analysis.sections(results):
+            sections.append(
+                (one, quoted(arguments_for(analysis, one.settings, *where)) if one.settings else "")
+            )
+    notes = list(filter(None, [state_note(results), *mismatch_notes(results)]))
+    page = report(results, notes, sections, Grid.of(tables.whole_table(results, "problems")))
     with replacing(path := folder / "report.html") as file:
         file.write(page)
     yield path
@@ -54,8 +67,8 @@ def _vectors(results: Results, folder: Path) -> Iterator[Path]:
     if not results.finished:
         raise ClusterLabError("The project has no vectors. Run the main job first.")
     slices, models = path_names(results.finished), path_names(results.models)
-    for row in rows_of(results, "runs"):
-        if not row["repeat"] and row["finite"]:
+    for row in first_runs(results):
+        if row["finite"]:
             path = folder / slices[row["slice"]] / f"{models[row['model']]}.txt"
             path.parent.mkdir(exist_ok=True)
             with replacing(path) as file:
@@ -65,11 +78,10 @@ def _vectors(results: Results, folder: Path) -> Iterator[Path]:
 
 def _figures(suffix: str) -> Callable[[Results, Path], Iterator[Path]]:
     def write(results: Results, folder: Path) -> Iterator[Path]:
-        from clusterlab.output.figures import save_figure, standard_figures
+        from clusterlab.output.figures import save_figure
 
-        figures = standard_figures(results)
-        for section in all_sections(results):
-            figures |= section.figures
+        sections = (one for analysis in with_results(results) for one in analysis.sections(results))
+        figures = {name: figure for one in sections for name, figure in one.figures.items()}
         for name, safe in path_names(list(figures)).items():
             save_figure(results, figures[name][1], path := folder / f"{safe}.{suffix}")
             yield path
@@ -93,15 +105,15 @@ def export(results: Results, folder: Path, format: str) -> list[Path]:
         raise cannot_write(error, folder) from error
 
 
-def write_results(results: Results, analyses: Sequence[str]) -> None:
+def write_results(results: Results, analyses: Sequence[AnyAnalysis]) -> None:
     """Bring `results/` up to date with these analyses, and fill in any table that it lacks."""
     folder = results.folder.results
     folder.mkdir(exist_ok=True)
     names = [
         name
         for name in tables.available(results)
-        if TABLES[name].analysis in analyses
-        or name in tables.OF_ANY_ANALYSIS
+        if name in tables.SHARED_TABLES
+        or tables.MAKERS[name] in analyses
         or (results.study.complete and not (folder / f"{name}.csv").exists())
     ]
     list(_csv(results, folder, names))

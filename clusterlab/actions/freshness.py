@@ -1,20 +1,15 @@
 """Whether results are still those of what the window shows. Light enough for the window itself."""
 
 import os
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from clusterlab.actions.replies import Outline
-from clusterlab.project.choices import Choices
-from clusterlab.project.further.settings import AttributionSettings, EventSettings
+from clusterlab.analyses.description import AnyAnalysis
+from clusterlab.analyses.registry import MAIN
+from clusterlab.project.choices import Annotations
 from clusterlab.project.options import Described
+from clusterlab.project.record import Basis
 from clusterlab.project.settings import Settings
-
-
-def _changed(now: Described, then: Described) -> list[str]:
-    return [
-        o.label for name, o in now.options().items() if getattr(now, name) != getattr(then, name)
-    ]
 
 
 def _edited(settings: Described, since: float) -> list[str]:
@@ -42,53 +37,31 @@ def _edited(settings: Described, since: float) -> list[str]:
 
 @dataclass(frozen=True)
 class Present:
-    """The settings, corrections and files as they are now. Each method names what has changed."""
+    """The settings, corrections and files as they are now."""
 
     settings: Settings
-    choices: Choices
-    hashes: dict[str, str] | None
+    further: Mapping[str, Described]
+    """The settings of each further analysis, by its name."""
+    corrections: Annotations
+    hashes: Mapping[str, str] | None
     """None while the corpus has not been read."""
-    character_corrections: dict[str, Any]
 
-    def _files(self, then: dict[str, str], changed: list[str]) -> list[str]:
-        return changed or ["the corpus's files"] * (self.hashes not in (None, then))
-
-    def since_main_job(self, outline: Outline) -> list[str]:
-        """Empty if it has not been run."""
-        if not outline.has_main:
+    def changes(self, analysis: AnyAnalysis, bases: Mapping[str, Basis]) -> list[str]:
+        """What has changed since an analysis was run. Empty if it is current, or has not run."""
+        if not (basis := bases.get(analysis.name)):
             return []
-        now, then = self.settings.resolved(), outline.settings
-        if now.tagger in ("auto", then.tagger) and not now.tagger_model:
-            now = replace(now, tagger=then.tagger, tagger_model=then.tagger_model)
-        corrected = ["your corrections"] * (self.choices != outline.choices)
-        return self._files(outline.hashes, _changed(now, then) + corrected)
-
-    def since_further(self, outline: Outline, analysis: str, settings: Any) -> list[str]:
-        """Associations rest on the main job; the other two on the corpus alone."""
-        if (basis := outline.analyses.get(analysis)) is None:
-            return []
-        then = type(settings)(**basis["settings"])
-        if edited := _edited(then, basis["time"]):
+        if basis.time and (edited := _edited(basis.settings, basis.time)):
             return edited
-        if analysis == "associations":
-            return self.since_main_job(outline) + _changed(
-                settings.resolved().changed(replace=False), then
-            )
-        language = [self.settings.language] * isinstance(settings, AttributionSettings)
-        now = settings.resolved(*language)
-        if (
-            isinstance(now, EventSettings)
-            and now.parser in ("auto", then.parser)
-            and not now.parser_model
+        changed = self.changes(analysis.rests_on, bases) if analysis.rests_on else []
+        own = self.further.get(analysis.name, self.settings)
+        changed += own.differences(basis.settings, self.settings.language)
+        if basis.reading and analysis is not MAIN:
+            changed += self.settings.reading().differences(basis.reading.reading().resolved())
+        if any(
+            getattr(self.corrections, name) != getattr(basis.corrections, name)
+            for name in analysis.corrections
         ):
-            now = replace(now, parser=then.parser, parser_model=then.parser_model)
-        changed = _changed(now, then) + _changed(
-            Settings(**self.settings.reading()), Settings(**basis["reading"])
-        )
-        placed = Choices.from_json(basis["choices"])
-        characters = basis.get("corrections", self.character_corrections)
-        same = (
-            placed == replace(self.choices, words={}, spellings={})
-            and characters == self.character_corrections
-        )
-        return self._files(basis["inputs"], changed + ["your corrections"] * (not same))
+            changed.append("your corrections")
+        if not changed and None not in (self.hashes, basis.inputs) and self.hashes != basis.inputs:
+            changed.append("the corpus's files")
+        return changed

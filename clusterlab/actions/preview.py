@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from clusterlab.analyses.clusters.tables import with_metadata
+from clusterlab.actions.tables import with_metadata
 from clusterlab.corpus.catalogue import Catalogue
 
 
@@ -24,12 +24,8 @@ def documents(catalogue: Catalogue) -> pd.DataFrame:
 
 
 def slices(catalogue: Catalogue) -> pd.DataFrame:
-    """The documents and words of each slice."""
-    rows = [
-        (name, len(group), sum(document.found.words for document in group))
-        for name, group in catalogue.slices().items()
-    ]
-    return pd.DataFrame(rows, columns=["slice", "documents", "tokens"])
+    """The documents and words of each slice in use."""
+    return pd.DataFrame([size for size in catalogue.sizes() if size.chosen]).drop(columns="chosen")
 
 
 def problems(catalogue: Catalogue) -> pd.DataFrame:

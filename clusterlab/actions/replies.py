@@ -1,14 +1,12 @@
 """The shapes of the answers that the window gets."""
 
 from dataclasses import dataclass
-from typing import Any
 
+from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.grids import Grid
-from clusterlab.project.choices import Choices
+from clusterlab.progress import CellState
+from clusterlab.project.record import Basis
 from clusterlab.project.settings import Settings
-
-SHARED = "=shared"
-"""In place of a model: what several have in common. No attached vectors can have this name."""
 
 
 @dataclass(frozen=True)
@@ -17,8 +15,7 @@ class Preview:
 
     documents: Grid
     problems: Grid
-    sizes: list[tuple[str, int, int, bool]]
-    """Each slice's name, documents and words, and whether it is chosen."""
+    sizes: list[SliceSize]
     columns: list[str]
     tagged: bool
     obstacle: str
@@ -32,46 +29,17 @@ class Preview:
 class Outline:
     """What a project's results are of, and how far they have come."""
 
-    corpus: str
     settings: Settings
-    choices: Choices
-    statuses: dict[str, str]
+    slices: list[str]
     tagged: list[str]
     finished: list[str]
     models: list[str]
-    cells: dict[tuple[str, str], tuple[str, str]]
+    cells: dict[tuple[str, str], tuple[CellState, str]]
     """For a slice and a model, its state and its warnings or error."""
-    tables: list[str]
+    tables: dict[str, tuple[str, bool]]
+    """Each table's title, and whether its rows have slices."""
     complete: bool
     note: str
-    hashes: dict[str, str]
-    has_main: bool
-    analyses: dict[str, dict[str, Any]]
-    """For each further analysis with results, what they were made from."""
-
-    @property
-    def basis(self) -> tuple[object, ...]:
-        """All that decides the results."""
-        return self.settings, self.choices, self.hashes, self.analyses
-
-
-@dataclass(frozen=True)
-class Card:
-    """One cluster, its words in order of centrality."""
-
-    number: int
-    name: str
-    colour: str
-    match: str
-    names: list[str]
-    adjectives: list[str]
-
-
-@dataclass(frozen=True)
-class PaneContents:
-    """One slice and model in the comparison."""
-
-    measures: dict[str, Any]
-    cards: list[Card]
-    agreement: dict[str, Any]
-    """With the first pane; empty for that one."""
+    analyses: dict[str, Basis]
+    """For each analysis with results, what they were made from."""
+    exportable: bool

@@ -1,6 +1,20 @@
 """What an analysis is. The command line, the exports and the window know each by this alone."""
 
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, TypeVar
+
+from clusterlab.calls import Call, P, Reply
+from clusterlab.output.section import Section
+from clusterlab.output.tables import Table
+from clusterlab.progress import Listener
+from clusterlab.project.options import Described
+from clusterlab.project.record import Outcome, Record
+from clusterlab.project.settings import Settings
+
 if TYPE_CHECKING:
+    import pandas as pd
+
     from clusterlab.jobs.scheduler import Scheduler
     from clusterlab.pipeline.catalogue import Origin
     from clusterlab.project.folder import ProjectFolder
@@ -67,6 +81,16 @@ class Analysis(Generic[Own]):
         """Its settings where none are given."""
         return self.defaults(reading, named) if self.defaults else self.settings()
 
+    def parts(
+        self, results: "Results", table: Table, only: str | None = None
+    ) -> "Iterator[pd.DataFrame]":
+        """One of its tables in pieces, for all slices or at least for one."""
+        if table.source:
+            return table.frames(table.source(results, only))
+        return table.frames(
+            results.rows_in(results.outcome(self.outcome).row_entries(only), table.name)
+        )
+
 
 AnyAnalysis = Analysis[Any]
 
@@ -75,6 +99,8 @@ class Query(Call[Reply]):
     """A question of the window about a project's results."""
 
 
-def query(function: "Callable[Concatenate[Results, P], Reply]", /, *args: P.args, **kwargs: P.kwargs) -> Query[Reply]:
+def query(
+    function: "Callable[Concatenate[Results, P], Reply]", /, *args: P.args, **kwargs: P.kwargs
+) -> Query[Reply]:
     """A function of the results, with its other arguments."""
     return Query(function, args, kwargs)

@@ -3,6 +3,7 @@
 from clusterlab.analyses.associations.analysis import ASSOCIATIONS
 from clusterlab.analyses.attribution.analysis import ATTRIBUTION
 from clusterlab.analyses.clusters.analysis import CLUSTERS
+from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.events.analysis import EVENTS
 
 ANALYSES: tuple[AnyAnalysis, ...] = (
@@ -14,5 +15,6 @@ ANALYSES: tuple[AnyAnalysis, ...] = (
 MAIN = CLUSTERS
 """The analysis whose settings are the project's own."""
 
+FURTHER = [analysis for analysis in ANALYSES if analysis is not MAIN]
 BY_NAME = {analysis.name: analysis for analysis in ANALYSES}
 BY_COMMAND = {analysis.command: analysis for analysis in ANALYSES}

@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         from clusterlab.cli import commands
 
-        status: int = getattr(commands, options.command or "gui")(options)
+        status: int = getattr(commands, options.action)(options)
         if sys.stdout:
             sys.stdout.flush()
     except ClusterLabError as error:

@@ -8,22 +8,24 @@ from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from clusterlab.analyses.description import AnyAnalysis
+from clusterlab.analyses.registry import BY_COMMAND, MAIN
 from clusterlab.cli.parser import WORD_LISTS
 from clusterlab.errors import ClusterLabError, counted
-from clusterlab.project.further.settings import KINDS
+from clusterlab.project.choices import Choices
+from clusterlab.project.folder import ProjectFolder, read_record
 from clusterlab.project.options import Described
 from clusterlab.project.settings import READING, Settings
 
 if TYPE_CHECKING:
-    from clusterlab.project.choices import Choices
     from clusterlab.project.results import Results
 
 
 def _changes(
     options: Namespace, kind: type[Described] = Settings, only: Iterable[str] = ()
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """The settings that were given as flags."""
     described = kind.options()
     given = {name: getattr(options, name, None) for name in only or described}
@@ -33,8 +35,7 @@ def _changes(
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _listed_choices(options: Namespace) -> "Choices":
-    from clusterlab.project.choices import Choices
+def _listed_choices(options: Namespace) -> Choices:
     from clusterlab.text.lists import read_spellings, read_words
 
     words: dict[str, str] = {}
@@ -66,20 +67,16 @@ def demo(options: Namespace) -> int:
 def run(options: Namespace) -> int:
     """The main job."""
     from clusterlab import api
-    from clusterlab.analyses.clusters.report import summary_text, warning_notes
     from clusterlab.cli.progress import Terminal
-    from clusterlab.project.choices import Choices
-    from clusterlab.project.folder import ProjectFolder, read_description
     from clusterlab.project.results import Results
 
     folder, settings = ProjectFolder(options.out), Settings()
-    saved = folder.choices()
+    saved = folder.annotations().choices
     choices = replace(saved, words={}, spellings={}) if options.reset_words else saved
     if options.settings:
         path = Path(options.settings)
-        other = read_description(path / "project.json" if path.is_dir() else path)
-        settings = settings.changed(**other["settings"])
-        choices = choices.overlaid(Choices.from_json(other.get("choices", {})))
+        other = read_record(path / "project.json" if path.is_dir() else path)
+        settings, choices = other.settings, choices.overlaid(other.choices)
     settings = settings.changed(**_changes(options))
     choices = choices.overlaid(_listed_choices(options))
     if saved and not options.reset_words:
@@ -96,56 +93,48 @@ def run(options: Namespace) -> int:
             scheduler=options.scheduler,
             progress=terminal,
         )
-    results = Results(folder)
-    print(summary_text(results), flush=True)
-    for note in warning_notes(results):
-        _say("\n" + textwrap.fill(f"Warning: {note}", 100))
-    _point_at(results)
+    _print_results(MAIN, Results(folder))
     return 0 if project.complete else 1
 
 
-def associate(options: Namespace) -> int:
-    """Group associations."""
-    return _further("associations", options, options.project)
-
-
-def events(options: Namespace) -> int:
-    """Event chains."""
-    return _further("events", options, options.corpus, options.out)
-
-
-def attribute(options: Namespace) -> int:
-    """Attribution."""
-    return _further("attribution", options, options.corpus, options.out)
-
-
-def _further(analysis: str, options: Namespace, *places: str) -> int:
+def analyse(options: Namespace) -> int:
+    """Any further analysis."""
     from clusterlab import api
     from clusterlab.cli.progress import Terminal
-    from clusterlab.project.folder import ProjectFolder
     from clusterlab.project.results import Results
-    from clusterlab.reports.further import section_text
 
-    changes = _changes(options, KINDS[analysis]) | _changes(options, only=READING)
+    analysis = BY_COMMAND[options.command]
+    changes = _changes(options, analysis.settings) | _changes(options, only=READING)
     with Terminal() as terminal:
-        project = getattr(api, options.command)(
-            *places, jobs=options.jobs, progress=terminal, **changes
+        api.analyse(
+            analysis, getattr(options, "corpus", None), options.out, options.jobs, terminal, changes
         )
-    results = Results(ProjectFolder(project.path))
-    print(section_text(results, analysis), flush=True)
-    _point_at(results)
-    return 1 if results.analyses[analysis].get("failures") else 0
+    results = Results(ProjectFolder(options.out))
+    _print_results(analysis, results)
+    return 1 if results.outcome(analysis.outcome).failures else 0
 
 
 def _warn_of_mismatches(results: "Results") -> None:
-    from clusterlab.analyses.clusters.report import mismatch_notes
+    from clusterlab.actions.state import mismatch_notes
 
     for note in mismatch_notes(results):
         _say(f"Warning: {note}")
 
 
-def _point_at(results: "Results") -> None:
-    from clusterlab.output.command_line import quoted
+def _print_results(analysis: AnyAnalysis, results: "Results") -> None:
+    from clusterlab.actions.command_line import quoted
+    from clusterlab.actions.state import state_note
+
+    if analysis is MAIN and (note := state_note(results)):
+        print(note, end="\n\n")
+    text, warnings = (
+        analysis.printed(results)
+        if analysis.printed
+        else (analysis.sections(results)[-1].text(), [])
+    )
+    print(text, flush=True)
+    for warning in warnings:
+        _say("\n" + textwrap.fill(f"Warning: {warning}", 100))
 
     _warn_of_mismatches(results)
     explore = quoted(["gui", str(results.folder.path)])
@@ -159,7 +148,7 @@ def inspect(options: Namespace) -> int:
     from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
     from clusterlab.pipeline.word_counts import scratch_scheduler, word_counts
 
-    settings, choices = Settings(**_changes(options)).resolved(), _listed_choices(options)
+    settings, choices = Settings().changed(**_changes(options)).resolved(), _listed_choices(options)
     corpus = locate(options.corpus)
     with Terminal(bars_in_logs=False) as terminal, scratch_scheduler(terminal) as scheduler:
         catalogue = scan(corpus, settings, scheduler).arranged(settings, choices)
@@ -191,7 +180,9 @@ def tag(options: Namespace) -> int:
     from clusterlab.pipeline.tagged_file import tagged_lines
 
     with Terminal(bars_in_logs=False) as terminal:
-        for line in tagged_lines(Path(options.file), Settings(**_changes(options)), terminal):
+        for line in tagged_lines(
+            Path(options.file), Settings().changed(**_changes(options)), terminal
+        ):
             print(line)
     return 0
 
@@ -199,12 +190,11 @@ def tag(options: Namespace) -> int:
 def export(options: Namespace) -> int:
     """Write results out, and list the files."""
     from clusterlab.actions import exports
-    from clusterlab.analyses.clusters.report import state_note
-    from clusterlab.project.folder import ProjectFolder
+    from clusterlab.actions.state import can_export, state_note
     from clusterlab.project.results import Results
 
     results = Results(ProjectFolder(options.project))
-    if not (results.finished or results.analyses):
+    if not can_export(results):
         raise ClusterLabError(
             f"No slice of {options.project} is finished yet. Run it again to resume."
         )
@@ -221,7 +211,7 @@ def download(options: Namespace) -> int:
     from clusterlab.text.taggers import stanza
 
     folder = Path(options.to).expanduser() if options.to else None
-    language = Settings(**_changes(options, only=["language"])).language
+    language = Settings().changed(**_changes(options, only=["language"])).language
     if options.parser and language != "en":
         raise ClusterLabError("Event chains need English, so --parser takes no other --language.")
     place = (
@@ -235,12 +225,14 @@ def download(options: Namespace) -> int:
 
 def store(options: Namespace) -> int:
     """The store's size, after clearing it if that is asked for."""
-    from clusterlab.project.folder import ProjectFolder
     from clusterlab.project.storage import cleared, store_note
 
-    folder = ProjectFolder(options.project)
-    folder.read()
-    print(cleared(folder) if options.clear else store_note(folder, " --clear removes that."))
+    ProjectFolder(options.project).read()
+    print(
+        cleared(options.project)
+        if options.clear
+        else store_note(options.project, " --clear removes that.")
+    )
     return 0
 
 
@@ -248,7 +240,7 @@ def doctor(options: Namespace) -> int:
     """What is installed."""
     from clusterlab.cli.doctor import findings
 
-    print(*findings(Settings(**_changes(options)).language), sep="\n")
+    print(*findings(Settings().changed(**_changes(options)).language), sep="\n")
     return 0
 
 

@@ -6,9 +6,9 @@ from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 
 from clusterlab import __version__
+from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.log import log_path
-from clusterlab.project.further.settings import AttributionSettings
 from clusterlab.system import window_obstacle
 from clusterlab.text import parsers, taggers
 

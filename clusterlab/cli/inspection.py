@@ -1,20 +1,21 @@
 """What `clusterlab inspect` prints."""
 
 from collections import Counter
-from typing import Any
 
 from clusterlab.corpus.catalogue import Catalogue
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid, as_text
+from clusterlab.rows import Row
 
 _MOST_PROBLEMS = 50
 
 
-def inspection(catalogue: Catalogue) -> dict[str, Any]:
+def inspection(catalogue: Catalogue) -> Row:
     """The documents and words in use, by slice and in all, and the problems."""
-    slices: list[dict[str, Any]] = [
-        {"slice": name, "documents": len(group), "tokens": sum(d.found.words for d in group)}
-        for name, group in catalogue.slices().items()
+    slices: list[Row] = [
+        {"slice": name, "documents": documents, "tokens": tokens}
+        for name, documents, tokens, chosen in catalogue.sizes()
+        if chosen
     ]
     return {
         "documents": sum(row["documents"] for row in slices),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from clusterlab import __version__
-from clusterlab.project.further.settings import KINDS
+from clusterlab.analyses.registry import FURTHER, MAIN
 from clusterlab.project.options import Described
 from clusterlab.project.settings import OPTIONS, READING, Settings
 
@@ -30,7 +30,7 @@ class _Parser(argparse.ArgumentParser):
 def _add_settings(
     command: argparse.ArgumentParser, names: Iterable[str], kind: type[Described] = Settings
 ) -> None:
-    groups: dict[str, Any] = {}
+    groups: dict[str, argparse._ArgumentGroup] = {}
     options = kind.options()
     for name in names:
         option, default = options[name], getattr(kind, name)
@@ -48,7 +48,7 @@ def _add_settings(
             details |= {"type": option.kind, "metavar": "|".join(option.choices) or value}
         if option.group not in groups:
             groups[option.group] = command.add_argument_group(option.group.lower())
-        groups[option.group].add_argument(kind.flag(name), **details)
+        groups[option.group].add_argument(str(kind.named(name)), **details)
 
 
 def _add_work_flags(command: argparse.ArgumentParser, out: bool = True) -> None:
@@ -81,10 +81,13 @@ def parser() -> argparse.ArgumentParser:
         "models. With no command, the window opens.",
     )
     main.add_argument("--version", action="version", version=f"ClusterLab {__version__}")
+    main.set_defaults(action="gui")
     commands = main.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, text: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=text, description=text.capitalize() + ".")
+        added = commands.add_parser(name, help=text, description=text.capitalize() + ".")
+        added.set_defaults(action=name)
+        return added
 
     corpus = "a folder, a file, or sotu for the sample"
     command("gui", "open the window").add_argument("project", nargs="?", metavar="PROJECT")
@@ -93,7 +96,7 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--all", action="store_true", help="all 24 decades")
     _add_run_flags(demo)
 
-    run = command("run", "run the main job and print the three summary tables")
+    run = command(MAIN.command, MAIN.help)
     run.add_argument("corpus", metavar="CORPUS", help=corpus)
     _add_run_flags(run)
 
@@ -114,24 +117,16 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument("--to", required=True, metavar="DIR")
     export.add_argument("--format", default="csv", choices=FORMATS)
 
-    associate = command("associate", "show which adjectives lean towards each of two groups")
-    associate.add_argument("project", metavar="PROJECT")
-    _add_work_flags(associate, out=False)
-    _add_settings(associate, KINDS["associations"].options(), KINDS["associations"])
-
-    for name, analysis, text in (
-        ("events", "events", "find characters, their chains of events, and the odds by gender"),
-        (
-            "attribute",
-            "attribution",
-            "rank the words that let a model tell two groups of texts apart",
-        ),
-    ):
-        further = command(name, text)
-        further.add_argument("corpus", metavar="CORPUS", help=corpus)
-        _add_work_flags(further)
-        _add_settings(further, KINDS[analysis].options(), KINDS[analysis])
-        _add_settings(further, READING)
+    for analysis in FURTHER:
+        further = command(analysis.command, analysis.help)
+        further.set_defaults(action="analyse")
+        if analysis.rests_on:
+            further.add_argument("out", metavar="PROJECT")
+        else:
+            further.add_argument("corpus", metavar="CORPUS", help=corpus)
+        _add_work_flags(further, out=not analysis.rests_on)
+        _add_settings(further, analysis.settings.options(), analysis.settings)
+        _add_settings(further, () if analysis.rests_on else READING)
 
     download = command("download", "fetch a tagger's or a parser's model")
     download.add_argument("--to", metavar="DIR", help="by default, where ClusterLab looks for it")

@@ -1,7 +1,7 @@
 """Progress bars and messages on standard error."""
 
 import sys
-from typing import Any, Self
+from typing import NoReturn, Self
 
 from tqdm import tqdm
 
@@ -12,7 +12,7 @@ class Terminal:
     """A listener with a bar for each stage."""
 
     def __init__(self, bars_in_logs: bool = True) -> None:
-        self._bar: Any = None
+        self._bar: tqdm[NoReturn] | None = None
         self._stage = ""
         self._live = sys.stderr.isatty()
         self._bars = self._live or bars_in_logs
@@ -37,6 +37,7 @@ class Terminal:
                     miniters=0,
                     smoothing=0,
                 )
+            assert self._bar is not None
             self._bar.update(int(1000 * event.fraction) - self._bar.n)
             if self._bar.n == self._bar.total:
                 self._bar.close()

@@ -10,7 +10,7 @@ from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
 from clusterlab.corpus.documents import Found, Listing, Problem
 from clusterlab.corpus.metadata import Join
-from clusterlab.corpus.slicing import Filter, Slicing, natural_order
+from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, natural_order
 from clusterlab.errors import ClusterLabError, Setting, listed
 
 LEFT_OUT = "left out by you"
@@ -72,6 +72,18 @@ class Catalogue:
             if not document.skipped and document.slice is not None:
                 groups.setdefault(document.slice, []).append(document)
         return {name: groups[name] for name in sorted(groups, key=natural_order)}
+
+    def sizes(self) -> list[SliceSize]:
+        """Every slice that has usable documents, chosen or not."""
+        words: dict[str, list[int]] = {}
+        for document in self.documents:
+            if document.slice is not None and document.skipped in ("", OTHER_SLICE):
+                words.setdefault(document.slice, []).append(document.found.words)
+        chosen = self.slices()
+        return [
+            SliceSize(name, len(words[name]), sum(words[name]), name in chosen)
+            for name in sorted(words, key=natural_order)
+        ]
 
 
 @dataclass(frozen=True)

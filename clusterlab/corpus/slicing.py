@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
@@ -108,3 +109,12 @@ def natural_order(name: str) -> list[tuple[int, int, str]]:
     return [
         (0, int(p), p) if i % 2 else (1, 0, p.casefold() + "\0" + p) for i, p in enumerate(parts)
     ]
+
+
+class SliceSize(NamedTuple):
+    """How much text a slice has, and whether it is among those to analyse."""
+
+    slice: str
+    documents: int
+    tokens: int
+    chosen: bool

@@ -1,11 +1,20 @@
 """The models by name, and what one training run is given."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, NamedTuple
+
+from clusterlab.calls import deferred
+from clusterlab.progress import Progress
+
 if TYPE_CHECKING:
     from clusterlab.embeddings import fast_engine, gensim_engine, glove
     from clusterlab.embeddings.stream import Stream
     from clusterlab.embeddings.vectors import Vectors
 else:
-    fast_engine, gensim_engine, glove = deferred(__package__, "fast_engine", "gensim_engine", "glove")
+    fast_engine, gensim_engine, glove = deferred(
+        __package__, "fast_engine", "gensim_engine", "glove"
+    )
 
 FULL_BUCKETS = 2_000_000
 SIZES = (20_000, 60_000, 200_000, 600_000, 2_000_000, 20_000_000)
@@ -66,17 +75,51 @@ class Model(NamedTuple):
 
 
 def _both(gensim: float, fast: float) -> dict[str, Engine]:
-    return {"gensim": Engine(gensim_engine.train_gensim, gensim), "fast": Engine(fast_engine.train_fast, fast)}
+    return {
+        "gensim": Engine(gensim_engine.train_gensim, gensim),
+        "fast": Engine(fast_engine.train_fast, fast),
+    }
 
 
 # The colours are Okabe and Ito's, which are safe for colour blindness. The epochs are from
 # benchmarks/epochs.py, by the rule in docs/methods.md, except for the customary last one.
 MODELS = {
-    "word2vec-cbow": Model("word2vec CBOW", "word2vec", "#56B4E9", "o", _both(1.4, 0.25), 0.05, (30, 20, 20, 20, 10, 5)),
-    "word2vec-sg": Model("word2vec skip-gram", "word2vec", "#0072B2", "s", _both(3.4, 0.6), 0.025, (30, 20, 20, 20, 20, 5), skip_gram=True),
-    "glove": Model("GloVe", "glove", "#009E73", "D", {"glove": Engine(glove.train_glove, 0.3)}, 0.05, (60, 60, 30, 30, 30, 25), pair_bytes=7),
-    "fasttext-cbow": Model("fastText CBOW", "fasttext", "#E69F00", "^", _both(3.7, 0.55), 0.05, (40, 40, 30, 20, 20, 5)),
-    "fasttext-sg": Model("fastText skip-gram", "fasttext", "#D55E00", "v", _both(5.8, 1.0), 0.05, (30, 20, 20, 20, 10, 5), skip_gram=True),
+    "word2vec-cbow": Model(
+        "word2vec CBOW", "word2vec", "#56B4E9", "o", _both(1.4, 0.25), 0.05, (30, 20, 20, 20, 10, 5)
+    ),
+    "word2vec-sg": Model(
+        "word2vec skip-gram",
+        "word2vec",
+        "#0072B2",
+        "s",
+        _both(3.4, 0.6),
+        0.025,
+        (30, 20, 20, 20, 20, 5),
+        skip_gram=True,
+    ),
+    "glove": Model(
+        "GloVe",
+        "glove",
+        "#009E73",
+        "D",
+        {"glove": Engine(glove.train_glove, 0.3)},
+        0.05,
+        (60, 60, 30, 30, 30, 25),
+        pair_bytes=7,
+    ),
+    "fasttext-cbow": Model(
+        "fastText CBOW", "fasttext", "#E69F00", "^", _both(3.7, 0.55), 0.05, (40, 40, 30, 20, 20, 5)
+    ),
+    "fasttext-sg": Model(
+        "fastText skip-gram",
+        "fasttext",
+        "#D55E00",
+        "v",
+        _both(5.8, 1.0),
+        0.05,
+        (30, 20, 20, 20, 10, 5),
+        skip_gram=True,
+    ),
 }
 PAPER_MODELS = ("word2vec-cbow", "word2vec-sg", "glove", "fasttext-cbow", "fasttext-sg")
 """The default models, which the paper's claims are about."""

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.progress import Progress as Progress
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
 

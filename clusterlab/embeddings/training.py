@@ -1,8 +1,9 @@
 """Trains any model on a slice."""
 
-from clusterlab.embeddings.models import MODELS, Training
-from clusterlab.embeddings.stream import Progress, frequent_words
+from clusterlab.embeddings.models import Training, engine_of
+from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.vectors import Vectors
+from clusterlab.progress import Progress
 from clusterlab.text.training import TrainingText
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import psutil
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.jobs.job import Job, perform
 from clusterlab.jobs.worker import Failure, Message, Worker, report
 
@@ -62,7 +62,9 @@ class LocalPool:
         self, root: Path, jobs: int | None, log: Path | None, memory: int | None = None
     ) -> None:
         if jobs is not None and jobs < 1:
-            raise ClusterLabError(Setting("jobs"), f" takes a whole number from 1 up, not “{jobs}”.")
+            raise ClusterLabError(
+                Setting("jobs"), f" takes a whole number from 1 up, not “{jobs}”."
+            )
         self._root, self._log = root, log
         self._size = jobs or usable_cores()
         self._memory = memory or int(0.8 * psutil.virtual_memory().available)

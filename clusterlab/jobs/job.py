@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from clusterlab.jobs.store import Entry, Store, entries_in, replace_entries
 

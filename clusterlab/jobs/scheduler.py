@@ -10,7 +10,7 @@ from clusterlab.jobs.executors import Executor, Update
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.jobs.worker import Failure
-from clusterlab.progress import Event, Listener
+from clusterlab.progress import CellState, Event, Listener
 
 Task = Generator[Sequence[Job], None, None]
 """Yields jobs, each after those that it needs, and goes on once all have succeeded or failed."""

@@ -13,13 +13,12 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
 
 import psutil
 
-from clusterlab.errors import ClusterLabError, JobFailed
+from clusterlab.errors import ClusterLabError, JobFailed, Setting
 
 _ONE_THREAD = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),

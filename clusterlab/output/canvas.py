@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
 
 from clusterlab.output.palette import Theme
 from clusterlab.output.pictures import Spots
@@ -72,3 +73,8 @@ class Canvas:
 def short(name: str, most: int = 20) -> str:
     """A label that fits."""
     return name if len(name) <= most else name[: most - 1] + "…"
+
+
+COMPACT = FuncFormatter(
+    lambda n, _: f"{n / 1e6:g} M" if n >= 1e6 else f"{n / 1e3:g} k" if n >= 1e3 else f"{n:g}"
+)

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,17 +12,11 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from clusterlab.analyses.associations import charts as associations
-from clusterlab.analyses.attribution import charts as attribution
-from clusterlab.analyses.clusters.charts import balance, heat_maps, trends
-from clusterlab.analyses.clusters.charts import shapes as clusters
-from clusterlab.analyses.events import charts as events
-from clusterlab.embeddings.models import label
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.palette import LIGHT, Theme
-from clusterlab.output.pictures import Chart, Picture, Spots, chart
-from clusterlab.project.folder import cannot_write, replacing
+from clusterlab.output.pictures import Chart, Picture, Spots
+from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.results import Results
 
 _PAGE = (7.5, 4.8)
@@ -68,7 +62,7 @@ def render(
     """A figure for a screen that has `ratio` pixels to a point."""
     inches = size[0] / _SCREEN_DPI, size[1] / _SCREEN_DPI
     with _drawn(results, which, inches, _SCREEN_DPI * ratio, theme) as canvas:
-        surface = FigureCanvasAgg(canvas.figure)
+        surface: Any = FigureCanvasAgg(canvas.figure)  # its methods have no types
         surface.draw()
         pixels = np.asarray(surface.buffer_rgba())
     height, width, _ = pixels.shape
@@ -104,5 +98,3 @@ def save_figure(results: Results | None, which: Chart, path: Path) -> None:
             file.write(figure_bytes(results, which, format))
     except OSError as error:
         raise cannot_write(error, path) from error
-
-

@@ -2,11 +2,13 @@
 
 import math
 import textwrap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from clusterlab.embeddings.models import label
+from clusterlab.rows import Row
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,5 +86,8 @@ def as_text(grid: Grid) -> str:
 def grid_of(rows: Sequence[Mapping[str, object]], columns: str, note: str = "") -> Grid:
     """Some columns of stored rows, as many rows as a window can show."""
     if len(rows) > MOST_ROWS:
-        rows, note = rows[:MOST_ROWS], f"{note} Only the first {MOST_ROWS:,} rows are shown.".strip()
+        rows, note = (
+            rows[:MOST_ROWS],
+            f"{note} Only the first {MOST_ROWS:,} rows are shown.".strip(),
+        )
     return Grid({name: [row.get(name) for row in rows] for name in columns.split()}, note)

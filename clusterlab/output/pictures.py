@@ -1,8 +1,10 @@
 """A rendered figure, with the places in it that mean something. Light enough for the window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Concatenate
 
+from clusterlab.calls import Call, P
 
 if TYPE_CHECKING:
     from clusterlab.output.canvas import Canvas
@@ -13,11 +15,11 @@ class Chart(Call[None]):
     """A figure to be drawn."""
 
 
-def chart(draw: "Callable[Concatenate[Canvas, Results, P], None]", /, *args: P.args, **kwargs: P.kwargs) -> Chart:
+def chart(
+    draw: "Callable[Concatenate[Canvas, Results, P], None]", /, *args: P.args, **kwargs: P.kwargs
+) -> Chart:
     """A function that draws, with its arguments after the canvas and the results."""
     return Chart(draw, args, kwargs)
-
-
 
 
 @dataclass

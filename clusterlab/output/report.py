@@ -1,20 +1,37 @@
 """One self-contained HTML page. It loads nothing from elsewhere and runs no script."""
 
-from clusterlab.output.grids import heading, shown
 from base64 import b64encode
+from collections.abc import Sequence
+from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from clusterlab.bundled import resource
+from clusterlab.output.figures import figure_bytes
+from clusterlab.output.grids import Grid, heading, shown
+from clusterlab.output.pictures import Chart
+from clusterlab.output.section import Section
+from clusterlab.project.results import Results
 
-def report(results: Results, notes: Sequence[str], sections: Sequence[tuple[Section, str]], problems: Grid) -> str:
+
+def report(
+    results: Results, notes: Sequence[str], sections: Sequence[tuple[Section, str]], problems: Grid
+) -> str:
     """The page, with each section and the command that repeats it."""
 
     def picture(which: Chart) -> str:
         return b64encode(figure_bytes(results, which, "png", 130)).decode()
 
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
     template = environment.from_string(resource("report.html").read_text(encoding="utf-8"))
     return template.render(
         title=f"ClusterLab report: {Path(results.record.corpus).name}",
-        notes=notes, sections=sections, problems=problems, picture=picture, heading=heading, shown=shown
+        notes=notes,
+        sections=sections,
+        problems=problems,
+        picture=picture,
+        heading=heading,
+        shown=shown,
     )

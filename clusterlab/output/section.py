@@ -1,5 +1,13 @@
 """What is said about an analysis, in the terminal and in the report."""
 
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from clusterlab.output.grids import Grid, as_text
+from clusterlab.output.pictures import Chart
+from clusterlab.project.options import Described
+
 
 @dataclass(frozen=True)
 class Section:
@@ -18,5 +26,7 @@ class Section:
 
     def text(self) -> str:
         """The verdicts and the headline tables, for a terminal."""
-        tables = [f"{title}\n{as_text(grid)}" for title, grid in self.headlines.items() if len(grid)]
+        tables = [
+            f"{title}\n{as_text(grid)}" for title, grid in self.headlines.items() if len(grid)
+        ]
         return "\n\n".join([*(textwrap.fill(text, 100) for text in self.verdicts), *tables])

@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from clusterlab.output.grids import guarded
-from clusterlab.project.folder import replacing
+from clusterlab.project.files import replacing
 
 _EXCEL_ROWS = 1_048_576
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

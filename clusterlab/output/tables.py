@@ -1,5 +1,12 @@
 """A table of the results: its columns, their types and the source of its rows."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from clusterlab.project.settings import Settings
+from clusterlab.rows import Row
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -7,6 +14,10 @@ if TYPE_CHECKING:
 
 _TYPES = {"text": "str", "whole": "int64", "flag": "bool", "verdict": "boolean", "": "float64"}
 _WITH_GAPS = {"int64": "Int64", "bool": "boolean"}
+
+
+Need = tuple[str, Callable[[Settings], object]]
+"""What a run needs in order to have a table: in words, and as a test of its settings."""
 
 
 @dataclass(frozen=True)
@@ -21,14 +32,29 @@ class Table:
     source: "Callable[[Results, str | None], Iterable[list[Row] | pd.DataFrame]] | None" = None
     """Gives the table in pieces, for all slices or at least for one. Without it, the rows are those
     that the analysis's jobs stored under the table's name."""
-    needs: tuple[str, Callable[[Settings], object]] | None = None
-    """What a run needs in order to have this table: in words, and as a test of its settings."""
+    needs: Need | None = None
+
+    in_report: bool = False
+    """Whether the report shows it, if it is one of the main job's."""
 
     @property
     def columns(self) -> dict[str, str]:
         """The pandas type of each column."""
         parts = (column.partition(":") for column in self.layout.split())
         return {name: _TYPES[kind] for name, _, kind in parts}
+
+    def is_given_by(self, settings: Settings) -> bool:
+        """Whether a run with these settings has this table."""
+        return not self.needs or bool(self.needs[1](settings))
+
+    def frames(self, pieces: "Iterable[list[Row] | pd.DataFrame]") -> "Iterator[pd.DataFrame]":
+        """At least one frame. A large table comes in several, so that it is never all in memory."""
+        empty = True
+        for piece in filter(len, pieces):
+            empty = False
+            yield self.frame(piece) if isinstance(piece, list) else piece
+        if empty:
+            yield self.frame([])
 
     def frame(self, rows: Sequence[Mapping[str, object]]) -> "pd.DataFrame":
         """Rows under the table's columns. Whole numbers stay whole, and missing text is empty."""
@@ -40,5 +66,7 @@ class Table:
             if kind == "str":
                 made[name] = column.astype(object).mask(gaps, "").astype(str)
             else:
-                made[name] = column.astype(pd.api.types.pandas_dtype(_WITH_GAPS.get(kind, kind) if gaps.any() else kind))
+                made[name] = column.astype(
+                    pd.api.types.pandas_dtype(_WITH_GAPS.get(kind, kind) if gaps.any() else kind)
+                )
         return made

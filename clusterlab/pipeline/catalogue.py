@@ -1,7 +1,8 @@
 """What every analysis does first: read the corpus, and keep the list of its documents."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypedDict
 
 from clusterlab.corpus.catalogue import Catalogue, check_usable
 from clusterlab.jobs.scheduler import Scheduler
@@ -9,7 +10,7 @@ from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.reading import Scan, arrangement, problem_warnings, scan
 from clusterlab.progress import Event, Listener
 from clusterlab.project.choices import Choices
-from clusterlab.project.folder import Json
+from clusterlab.project.results import Listed, StoredCatalogue
 from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import save_json
 
@@ -39,7 +40,6 @@ class Origin:
         return found, catalogue
 
 
-
 def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
     """Keep the documents in use, and the problems."""
     documents: list[Listed] = [
@@ -61,8 +61,6 @@ def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
     return entry
 
 
-
-
 class Provenance(TypedDict):
     """The fields that every `CorpusOutcome` has."""
 
@@ -75,7 +73,9 @@ class Provenance(TypedDict):
     entries: list[Entry]
 
 
-def provenance(origin: Origin, found: Scan, catalogue: Catalogue, scheduler: Scheduler) -> Provenance:
+def provenance(
+    origin: Origin, found: Scan, catalogue: Catalogue, scheduler: Scheduler
+) -> Provenance:
     """What an analysis read and stored, once its jobs are done."""
     return {
         "corpus": origin.corpus,

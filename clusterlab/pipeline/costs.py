@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from functools import cache
 
-from clusterlab.embeddings.models import MODELS, Training, sized_buckets
+from clusterlab.embeddings.models import MODELS, Training, engine_of, sized_buckets
 from clusterlab.project.presets import epochs_for
 from clusterlab.project.settings import Settings
 

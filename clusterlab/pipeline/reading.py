@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -21,6 +21,7 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, just
 from clusterlab.jobs.store import Entry
+from clusterlab.progress import Progress
 from clusterlab.project.choices import Choices
 from clusterlab.project.settings import Settings
 from clusterlab.text import tokeniser

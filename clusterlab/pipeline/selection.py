@@ -8,8 +8,9 @@ from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.errors import counted
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry
-from clusterlab.pipeline.tokens import SlicePlan
+from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.project.choices import Choices
+from clusterlab.project.record import State, Status
 from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import load_array, save_arrays
 from clusterlab.text.selection import Criteria, Selection, equal_numbers, select, shared_only
@@ -43,7 +44,9 @@ def choose_words(
         _store(plan, one, scheduler)
         kinds = one.kinds[one.rows]
         plan.facts["tokens"] = len(text.ids)
-        plan.facts["largest_document_share"] = float(text.document_words().max() / max(1, len(text.ids)))
+        plan.facts["largest_document_share"] = float(
+            text.document_words().max() / max(1, len(text.ids))
+        )
         plan.facts["vocabulary"] = int(np.count_nonzero(text.counts >= settings.min_count))
         plan.facts["proper_nouns"] = int(np.count_nonzero(kinds == PROPN))
         plan.facts["adjectives"] = int(np.count_nonzero(kinds == ADJ))

@@ -1,5 +1,13 @@
 """Slices on their way through the stages."""
 
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from clusterlab.corpus.catalogue import Document
+from clusterlab.project.record import Slice
+
 
 class Part(NamedTuple):
     """A document, or a range of its words."""
@@ -18,7 +26,7 @@ class Part(NamedTuple):
 class SlicePlan(Slice, kw_only=True):
     """A slice with its documents."""
 
-    parts: list[Part] = []
+    parts: Sequence[Part] = ()
 
     @classmethod
     def of(cls, name: str, documents: Iterable[Document]) -> Self:

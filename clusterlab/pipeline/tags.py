@@ -1,19 +1,40 @@
 """The tags of each slice, counted for each word."""
 
+from pathlib import Path
+
+import numpy as np
+
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
+from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.pipeline.tokens import slice_job
+from clusterlab.progress import Progress
+from clusterlab.project.record import Record
+from clusterlab.project.settings import Settings
 from clusterlab.text import taggers
+from clusterlab.text.arrays import load_array, load_json, ranges, save_arrays, save_json
 from clusterlab.text.selection import tally
+from clusterlab.text.taggers import TaggerChoice
+from clusterlab.text.tagging import SIGHTINGS, capitals_of, covering_sample, tag_sentences
+from clusterlab.text.tokens import Tokens
+from clusterlab.text.training import TrainingText
 
 _VERSION = 1
 _WORDS_A_TAGGING_JOB = 400_000
 
 
-def choose_tagger(settings: Settings, earlier: Record | None, tagged: bool, getting: str = "") -> tuple[TaggerChoice, str]:
+def choose_tagger(
+    settings: Settings, earlier: Record | None, tagged: bool, getting: str = ""
+) -> tuple[TaggerChoice, str]:
     """The tagger, and a sentence about it. `getting` is as in `taggers.choose`."""
     same = earlier and earlier.results and earlier.settings.language == settings.language
     kept = settings.keeping_tool(earlier.settings if earlier and same else None, tagged)
     choice, note = taggers.choose(kept.tagger, kept.language, kept.tagger_model, tagged, getting)
-    return choice, note if kept is settings else f"{note} The project used it before; --tagger changes that."
+    return (
+        choice,
+        note if kept is settings else f"{note} The project used it before; --tagger changes that.",
+    )
 
 
 def tagging_jobs(
@@ -24,7 +45,9 @@ def tagging_jobs(
     parts: list[Entry] | None = None
     if tagger.name != "corpus":
         cover = (text, settings.min_count, SIGHTINGS) if settings.tagging == "sample" else None
-        jobs.append(slice_job("sample", choose_sentences, _VERSION, words, tokens=tokens, cover=cover))
+        jobs.append(
+            slice_job("sample", choose_sentences, _VERSION, words, tokens=tokens, cover=cover)
+        )
         sample = jobs[0].entry
         number, parts = -(-words // _WORDS_A_TAGGING_JOB), []
         cost = costs.tagging_seconds(words, tagger.name, cover is not None) / number
@@ -34,7 +57,9 @@ def tagging_jobs(
             needs = 0 if tagger.name == "builtin" else 1500 << 20
             arguments, portable = which | {"tagger": tagger}, tagger.name == "builtin"
             jobs.append(Job(parts[-1], make_tags, arguments, cost, needs, portable=portable))
-    jobs.append(slice_job("tally", make_tally, _VERSION, words, tokens=tokens, text=text, parts=parts))
+    jobs.append(
+        slice_job("tally", make_tally, _VERSION, words, tokens=tokens, text=text, parts=parts)
+    )
     plan.entries["tally"] = jobs[-1].entry
     return jobs
 

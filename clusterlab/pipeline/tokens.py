@@ -1,39 +1,27 @@
 """Each slice's tokens, and the words that training sees."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
 
-import numpy as np
-
-from clusterlab.corpus.catalogue import Document
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
-from clusterlab.pipeline import costs
+from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.progress import Progress
 from clusterlab.project.settings import Settings
-from clusterlab.text import taggers, tokeniser
-from clusterlab.text.arrays import load_array, load_json, ranges, save_arrays, save_json
-from clusterlab.text.selection import tally
-from clusterlab.text.taggers import TaggerChoice
-from clusterlab.text.tagging import SIGHTINGS, capitals_of, covering_sample, tag_sentences
+from clusterlab.text import tokeniser
 from clusterlab.text.tokens import Passage, Tokens, gather, thinned
-from clusterlab.text.training import TrainingText, training_text
-
-
+from clusterlab.text.training import training_text
 
 _VERSION = 1
 
 
-
-
-
-
-
-
-def slice_job(kind: str, function: Callable[..., None], version: int, words: int, **arguments: object) -> Job:
+def slice_job(
+    kind: str, function: Callable[..., None], version: int, words: int, **arguments: object
+) -> Job:
     """A job that makes one pass over a slice of so many words."""
-    return Job(Entry.of(kind, version, arguments), function, arguments, 0.05 + words / 3e6, 60 * words)
+    return Job(
+        Entry.of(kind, version, arguments), function, arguments, 0.05 + words / 3e6, 60 * words
+    )
 
 
 def text_jobs(
@@ -65,8 +53,6 @@ def gathering_jobs(
     return [Job(tokens, make_tokens, gathering, text.seconds, text.memory), text]
 
 
-
-
 def make_tokens(
     folder: Path,
     progress: Progress,
@@ -85,9 +71,3 @@ def make_text(
 ) -> None:
     """Job: normalise a slice for training."""
     training_text(Tokens.load(tokens), spellings, join_from).save(folder)
-
-
-
-
-
-

@@ -1,28 +1,24 @@
 """The vectors of each slice, model and seed: trained, or taken from a file."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 
-from clusterlab.clustering.cuts import SWEEP, Cuts
-from clusterlab.clustering.measures import mean_cosine
-from clusterlab.clustering.tree import points_of
 from clusterlab.embeddings.files import companions, read_vectors
-from clusterlab.embeddings.models import Training
+from clusterlab.embeddings.models import Training, engine_of
 from clusterlab.embeddings.training import train
-from clusterlab.embeddings.vectors import Vectors, is_finite, unit
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.reading import file_hash
-from clusterlab.pipeline.tokens import Progress, SlicePlan
+from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.progress import Progress
+from clusterlab.project.record import Run
 from clusterlab.project.settings import Attachment, Settings
-from clusterlab.text.arrays import load_array, load_json, save_arrays, save_json
 from clusterlab.text.training import TrainingText
 
 _IMPORT_VERSION = 1
@@ -53,12 +49,10 @@ def vector_jobs(plan: SlicePlan, settings: Settings) -> list[Job]:
             memory = costs.training_memory(training, words, vocabulary)
             cell = None if plan.control else (plan.name, model)
             jobs.append(Job(entry, make_vectors, arguments, seconds, memory, cell, portable=True))
-            plan.runs.append(cast(Run[Entry], training.key() | {"repeat": repeat, "vectors": entry}))
+            plan.runs.append(
+                cast(Run[Entry], training.key() | {"repeat": repeat, "vectors": entry})
+            )
     return sorted(jobs, key=lambda job: -job.seconds)
-
-
-
-
 
 
 def make_vectors(
@@ -82,10 +76,6 @@ def import_vectors(
     for text in map(TrainingText.load, texts):
         wanted.update(text.vocabulary[: np.count_nonzero(text.counts >= min_count)])
     read_vectors(path, wanted).save(folder)
-
-
-
-
 
 
 def check_attachments(settings: Settings, slices: Sequence[str]) -> None:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, just
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.reading import Scan
-from clusterlab.pipeline.tokens import Progress
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import GrowingArray, load_array, load_json, save_json
 
 _VERSION = 1

@@ -9,7 +9,8 @@ from clusterlab.corpus.catalogue import Catalogue
 from clusterlab.jobs.executors import LocalPool
 from clusterlab.jobs.scheduler import Scheduler, just
 from clusterlab.jobs.store import Store
-from clusterlab.pipeline.tokens import Part, SlicePlan, text_jobs
+from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.pipeline.tokens import text_jobs
 from clusterlab.progress import Listener
 from clusterlab.project.choices import Choices
 from clusterlab.project.settings import Settings

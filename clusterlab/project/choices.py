@@ -1,5 +1,14 @@
 """The user's own work: corrections that shape the results, and names for clusters."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Self, TypedDict
+
+from msgspec import Struct
+
+from clusterlab.errors import ClusterLabError, listed
+from clusterlab.text.selection import WORD_CHOICES
+
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:

@@ -1,5 +1,13 @@
 """Writes files whole or not at all."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from clusterlab.errors import ClusterLabError
+
 
 @contextmanager
 def replacing(path: Path, mode: str = "w", encoding: str | None = "utf-8") -> Iterator[IO[Any]]:

@@ -3,25 +3,19 @@
 import json
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
 
 from filelock import FileLock, Timeout
 
 from clusterlab.corpus.sources import is_housekeeping
 from clusterlab.errors import ClusterLabError
-from clusterlab.jobs.store import Store, bytes_in, replace_entries
-from clusterlab.project.choices import Choices
-from clusterlab.project.schema import TABLES
+from clusterlab.jobs.store import Store, bytes_in
+from clusterlab.project.choices import Annotations
+from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.record import FORMAT, Record, decoded, encoded
 from clusterlab.project.settings import Settings
-from clusterlab.project.versions import library_versions
-
-
-
-
-
 
 
 def read_record(path: Path) -> Record:
@@ -80,7 +74,6 @@ class ProjectFolder:
             file.flush()
             for name in outdating:
                 (self.results / f"{name}.csv").unlink(missing_ok=True)
-
 
     def unused(self) -> list[Path]:
         """The stored results that nothing in `project.json` uses."""
@@ -149,4 +142,3 @@ class ProjectFolder:
         except OSError as error:
             raise cannot_write(error, self.path) from error
         return changed
-

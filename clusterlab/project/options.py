@@ -2,10 +2,14 @@
 
 import math
 import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from clusterlab.errors import ClusterLabError, listed
+from clusterlab.errors import ClusterLabError, Setting, listed
+
+MAIN_GROUP, MORE_GROUP = "Main settings", "More settings"
+SEED_HELP = "The same seed gives the same results."
 
 
 class Option(NamedTuple):

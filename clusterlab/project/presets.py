@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clusterlab.embeddings.models import FULL_BUCKETS, MODELS
+from clusterlab.embeddings.models import FULL_BUCKETS, MODELS, SIZES
 
 
 class Preset(NamedTuple):
@@ -19,7 +19,10 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "recommended": Preset(
-        {name: [list(point) for point in zip(SIZES, model.epochs, strict=True)] for name, model in MODELS.items()},
+        {
+            name: [list(point) for point in zip(SIZES, model.epochs, strict=True)]
+            for name, model in MODELS.items()
+        },
         {name: model.rate for name, model in MODELS.items()},
         "sample",
         0,

@@ -1,12 +1,27 @@
 """`project.json` as typed records. What is handed to jobs is a TypedDict, and the rest a Struct."""
 
-from msgspec import structs
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import ClassVar, Generic, Required, Self, TypedDict, TypeVar
+
+import msgspec
+from msgspec import Struct, structs
+
+from clusterlab.errors import ClusterLabError
+from clusterlab.jobs.store import Entry
+from clusterlab.progress import CellState
+from clusterlab.project.choices import Annotations, Choices
+from clusterlab.project.options import Described
+from clusterlab.project.settings import Settings
+from clusterlab.project.versions import library_versions
 
 FORMAT = 1
 
 Decoded = TypeVar("Decoded")
-Stored = TypeVar("Stored", Entry, Path)
-"""An entry of the store, which a job is given as its folder."""
+Held = TypeVar("Held", Entry, Path)
+"""How a stored result is held: as its entry, or inside a job as its folder."""
 
 
 class State(StrEnum):
@@ -16,6 +31,10 @@ class State(StrEnum):
     OK = "ok"
     SKIPPED = "skipped"
     FAILED = "failed"
+
+
+ENDED: dict[State, CellState] = {State.SKIPPED: "skipped", State.FAILED: "failed"}
+"""The states in which a slice gets no results, as progress events call them."""
 
 
 class Status:
@@ -50,15 +69,15 @@ class SliceEntries(TypedDict, total=False):
     rows: Entry
 
 
-class Run(TypedDict, Generic[Stored], total=False):
+class Run(TypedDict, Generic[Held], total=False):
     """One model and seed in one slice. Attached vectors lack the fields of training."""
 
     model: Required[str]
     engine: Required[str]
     repeat: Required[int]
-    vectors: Required[Stored]
-    tree: Stored
-    cuts: Stored
+    vectors: Required[Held]
+    tree: Held
+    cuts: Held
     error: str
     epochs: int
     rate: float
@@ -162,7 +181,9 @@ class Study(Outcome, kw_only=True):
     def basis(self, record: "Record") -> Basis:
         """The record's own corpus, settings and corrections."""
         corrections = Annotations().with_choices(record.choices)
-        return Basis(record.settings, None, record.corpus, record.settings, corrections, record.inputs)
+        return Basis(
+            record.settings, None, record.corpus, record.settings, corrections, record.inputs
+        )
 
     def row_entries(self, only: str | None = None, control: bool = False) -> list[Entry]:
         """The entries of the finished slices, and then those across slices."""

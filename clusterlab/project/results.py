@@ -1,22 +1,17 @@
 """Reads a project's results from its store. Nothing is trained, measured again or changed."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Literal, TypedDict, TypeVar, cast
 
-import numpy as np
-
-from clusterlab.clustering.cuts import Cuts
-from clusterlab.clustering.tree import points_of
 from clusterlab.embeddings.models import label
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.project.choices import Choices, names_for
-from clusterlab.project.folder import Json, ProjectFolder
-from clusterlab.project.settings import Settings
-from clusterlab.statistics.health import warnings_of
+from clusterlab.jobs.store import Entry
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.record import Outcome, Run, State, Study
+from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, load_array, load_json
 from clusterlab.text.selection import Selection
 from clusterlab.text.tokens import Tokens
@@ -48,8 +43,6 @@ class StoredCatalogue(TypedDict):
 
     documents: list[Listed]
     problems: Sequence[Sequence[str]]
-
-
 
 
 class Results:
@@ -86,16 +79,14 @@ class Results:
         """The documents and problems of an analysis. They are empty if it read no corpus itself."""
         if not outcome.catalogue:
             return {"documents": [], "problems": []}
-        return cast(StoredCatalogue, load_json(self.folder.store.path(outcome.catalogue), "catalogue"))
+        return cast(
+            StoredCatalogue, load_json(self.folder.store.path(outcome.catalogue), "catalogue")
+        )
 
     @cached_property
     def documents(self) -> list[Listed]:
         """The documents of the main job, slice by slice."""
         return self.catalogue(self.study)["documents"]
-
-
-
-
 
     def stored_rows(self, entry: Entry, table: str) -> list[Row]:
         """The rows of a table in an entry that has it."""
@@ -120,8 +111,9 @@ class Results:
         """The vectors in one entry."""
         return _vectors(self.folder.store.path(entry))
 
-
-    def _entry(self, name: str, kind: Literal["tokens", "text", "tally", "selection", "rows"]) -> Path:
+    def _entry(
+        self, name: str, kind: Literal["tokens", "text", "tally", "selection", "rows"]
+    ) -> Path:
         if name not in self.slices:
             raise ClusterLabError(
                 f"There is no slice “{name}”. There are: {listed(self.slices, 40)}."
@@ -164,9 +156,3 @@ class Results:
     def vectors(self, name: str, model: str, repeat: int = 0) -> Vectors:
         """A model's vectors in a slice."""
         return self.stored_vectors(self.run(name, model, repeat)["vectors"])
-
-
-
-
-
-

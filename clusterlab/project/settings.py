@@ -3,14 +3,14 @@
 import codecs
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 from clusterlab.corpus.slicing import Filter, Slicing
-from clusterlab.embeddings.models import MODELS
-from clusterlab.errors import ClusterLabError, listed
-from clusterlab.project.options import Described, setting
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS
+from clusterlab.errors import ClusterLabError, Setting, listed
+from clusterlab.project.options import SEED_HELP, Described, setting
 from clusterlab.project.presets import PRESETS
 from clusterlab.text.taggers import TAGGERS
 
@@ -193,9 +193,7 @@ class Settings(Described):
         int,
         high=10_000_000,
     )
-    seed: int = setting(
-        0, TRAINING, "Seed", "The same seed gives the same results.", int, high=2_000_000_000
-    )
+    seed: int = setting(0, TRAINING, "Seed", SEED_HELP, int, high=2_000_000_000)
     vectors: tuple[str, ...] = setting(
         (),
         TRAINING,
@@ -266,7 +264,9 @@ class Settings(Described):
         is_path=True,
     )
 
-    epoch_schedule: Mapping[str, Sequence[Sequence[int]]] | None = field(default=None, hash=False, repr=False)
+    epoch_schedule: Mapping[str, Sequence[Sequence[int]]] | None = field(
+        default=None, hash=False, repr=False
+    )
     """For each model, pairs of words and epochs. Set from the preset when a run starts."""
     learning_rates: Mapping[str, float] | None = field(default=None, hash=False, repr=False)
     """For each model. Set from the preset when a run starts."""

@@ -8,9 +8,11 @@ def _size(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
 
 
-def store_note(folder: ProjectFolder, remedy: str = "") -> str:
+def store_note(project: str, remedy: str = "") -> str:
     """How large the store is, and how much of it is unused, with what to do about that."""
-    whole, unused = _size(bytes_in(folder.store.root)), sum(map(bytes_in, folder.unused()))
+    folder = ProjectFolder(project)
+    unused = sum(map(bytes_in, folder.unused()))
+    whole = _size(bytes_in(folder.store.root))
     if not unused:
         return f"The store holds {whole}, and the present results use all of it."
     return (
@@ -19,6 +21,6 @@ def store_note(folder: ProjectFolder, remedy: str = "") -> str:
     )
 
 
-def cleared(folder: ProjectFolder) -> str:
+def cleared(project: str) -> str:
     """Remove what is unused, and say how much that was."""
-    return f"Removed {_size(folder.clear_unused())}. {store_note(folder)}"
+    return f"Removed {_size(ProjectFolder(project).clear_unused())}. {store_note(project)}"

@@ -1,4 +1,7 @@
-"""What was released keeps working. Add to `released.json` and the archives; never take away."""
+"""What was released keeps working. Add to `released.json` and the archives; never take away.
+
+These tests use only the public surface, as a user's program would.
+"""
 
 import json
 import re
@@ -6,44 +9,57 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from made import rows
+from made import cli, rows
 
 import clusterlab
-from clusterlab.cli import main
-from clusterlab.project.further.settings import KINDS
-from clusterlab.project.schema import TABLES
 
 HERE = Path(__file__).parent
 RELEASED = json.loads((HERE / "released.json").read_text())
 
 
-def test_names_settings_and_columns():
+def unpacked(archive, folder):
+    with tarfile.open(HERE / archive) as packed:
+        packed.extractall(folder, filter="data")
+    return clusterlab.open_project(folder / "project")
+
+
+def test_names_and_settings():
     assert all(getattr(clusterlab, name) for name in RELEASED["names"].split())
     assert set(RELEASED["settings"].split()) <= set(clusterlab.Settings().to_json())
-    for name, keywords in RELEASED["keywords"].items():
-        assert set(keywords.split()) <= set(KINDS[name].options())
-    for name, columns in RELEASED["columns"].items():
-        assert set(columns.split()) <= set(TABLES[name].columns)
-
-
-@pytest.mark.parametrize("command", RELEASED["flags"])
-def test_flags(command, capsys):
-    with pytest.raises(SystemExit, match="0"):
-        main([command, "--help"])
-    assert set(RELEASED["flags"][command].split()) <= set(
-        re.findall(r"--[\w-]+", capsys.readouterr().out)
-    )
 
 
 @pytest.mark.parametrize(
-    "archive", sorted(HERE.glob("format-*.tar.xz")), ids=lambda path: path.name
+    ("function", "analysis"),
+    [("associate", "associations"), ("events", "events"), ("attribute", "attribution")],
 )
+def test_keywords(function, analysis, tmp_path):
+    places = [tmp_path] if function == "associate" else [tmp_path, tmp_path / "out"]
+    # An unknown keyword is refused with a list of those that there are.
+    with pytest.raises(clusterlab.ClusterLabError, match="no setting nonesuch") as refusal:
+        getattr(clusterlab, function)(*places, nonesuch=1)
+    known = re.findall(r"\w+", str(refusal.value).split("See:")[1])
+    assert set(RELEASED["keywords"][analysis].split()) <= set(known)
+
+
+def test_columns(tmp_path):
+    project = unpacked("format-1.tar.xz", tmp_path)
+    for name, columns in RELEASED["columns"].items():
+        assert set(columns.split()) <= set(project.table(name).columns), name
+
+
+@pytest.mark.parametrize("command", RELEASED["flags"])
+def test_flags(command):
+    offered = re.findall(r"--[\w-]+", cli(command, "--help").stdout)
+    assert set(RELEASED["flags"][command].split()) <= set(offered)
+
+
+@pytest.mark.parametrize("archive", sorted(path.name for path in HERE.glob("format-*.tar.xz")))
 def test_a_project_of_each_format_opens_whole(archive, tmp_path):
-    with tarfile.open(archive) as packed:
-        packed.extractall(tmp_path, filter="data")
-    project = clusterlab.open_project(tmp_path / "project")
+    project = unpacked(archive, tmp_path)
     project.export(tmp_path / "now")
-    for table in project.path.glob("results/*.csv"):
+    tables = list(project.path.glob("results/*.csv"))
+    assert len(tables) > 30
+    for table in tables:
         for then, now in zip(rows(table), rows(tmp_path / "now" / table.name), strict=True):
             for column, value in then.items():
                 assert now[column] == value or float(now[column]) == pytest.approx(float(value))

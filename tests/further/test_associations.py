@@ -10,8 +10,8 @@ from scipy.stats import binomtest, permutation_test
 
 import clusterlab
 from clusterlab.analyses.associations import sides
-from clusterlab.analyses.associations.bias import WordList
 from clusterlab.analyses.associations.counts import count_bias, near_counts
+from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.analyses.associations.weat import refusal, weat
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.text.lexicons import built_in, read_lexicon

@@ -13,6 +13,8 @@ import pytest
 from made import QUICK, cli, command, rows, stored, tables_in
 
 import clusterlab
+from clusterlab.analyses.clusters.names import name_cluster
+from clusterlab.analyses.clusters.stored import clustering_of
 from clusterlab.jobs.executors import LocalPool
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
@@ -71,8 +73,8 @@ def test_a_run_killed_at_random_moments_ends_with_the_same_tables_and_names(
         time.sleep(draw.uniform(0.3, 3))
         run.kill()
         run.wait()
-        for table in project.glob("results/*.csv"):
-            assert len(rows(table)) == len(rows(finished / "results" / table.name))
+        assert "kept" in (project / "annotations.json").read_text()
+        assert clusterlab.open_project(project).settings.dim == 32
     cli("run", corpus, "--out", project, *QUICK)
     tables = tables_in(project / "results")
     assert tables["clusters.csv"].count(b",kept,") == 12
@@ -127,9 +129,9 @@ def test_a_changed_or_removed_file_redoes_its_slice_and_clearing_keeps_the_resul
 
 def test_an_unexpected_error_gives_a_sentence_and_a_log(project, tmp_path):
     description = json.loads((project / "project.json").read_text())
-    del description["results"]["slices"]
+    description["results"]["slices"][0]["facts"] = {}
     (project / "project.json").write_text(json.dumps(description))
-    said = cli("export", project, "--to", tmp_path, status=1).stderr
+    said = cli("export", project, "--to", tmp_path, "--format", "html", status=1).stderr
     assert len(said.splitlines()) == 1
     with open(said.split("Details are in ")[1].removesuffix(".\n"), encoding="utf-8") as log:
         assert "KeyError" in log.read()
@@ -206,7 +208,7 @@ def test_jobs_wait_for_memory(tmp_path):
 
 
 def test_a_dask_cluster_gives_the_same_tables_though_a_worker_is_killed(corpus, finished, tmp_path):
-    pytest.importorskip("distributed")
+    distributed = pytest.importorskip("distributed")
     dask, note, quiet = (
         [sys.executable, "-m", "dask"],
         tmp_path / "scheduler.json",
@@ -228,13 +230,14 @@ def test_a_dask_cluster_gives_the_same_tables_though_a_worker_is_killed(corpus, 
             psutil.Popen([*dask, "worker", "--nthreads", "1", "--no-nanny", *shared], **quiet)
             for _ in range(2)
         ]
-        run = in_mid_run(
-            corpus, tmp_path / "p", "--scheduler", json.loads(note.read_text())["address"]
-        )
+        address = json.loads(note.read_text())["address"]
+        run = in_mid_run(corpus, tmp_path / "p", "--scheduler", address)
         started[1].kill()
         errors = run.communicate()[1]
         assert run.returncode == 0, errors
-        assert sum(started[2].cpu_times()[:2]) > 3
+        with distributed.Client(address) as client:
+            (done,) = client.run(lambda dask_worker: dask_worker.state.executed_count).values()
+        assert done >= 10  # of thirty jobs, by the worker that was left
     finally:
         for process in started:
             process.kill()

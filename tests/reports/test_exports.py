@@ -2,14 +2,19 @@ import re
 
 import numpy as np
 import openpyxl
+import pypdfium2
 import pytest
 from gensim.models import KeyedVectors
 from made import Themes, rows
+from PySide6.QtGui import QImage
 
 import clusterlab
+from clusterlab.actions.command_line import arguments_for
+from clusterlab.analyses.clusters.names import name_cluster
+from clusterlab.analyses.clusters.stored import clustering_of
+from clusterlab.analyses.registry import MAIN
 from clusterlab.cli.commands import _changes
 from clusterlab.cli.parser import parser
-from clusterlab.output.command_line import arguments_for
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
@@ -77,13 +82,24 @@ def test_vectors_stay_inside_their_folder_and_come_back_exactly(hostile, tmp_pat
     assert np.array_equal(read.vectors, hostile.vectors("=1+1", "glove").vectors)
 
 
-@pytest.mark.parametrize(
-    ("format", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
-)
-def test_figures(format, start, hostile, tmp_path):
-    assert [path.read_bytes()[: len(start)] for path in hostile.export(tmp_path, format)] == [
-        start
-    ] * 9
+def pixels_of(path):
+    if path.suffix == ".pdf":
+        return pypdfium2.PdfDocument(path)[0].render().to_numpy()[..., 2::-1]
+    image = QImage(str(path)).convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
+
+
+@pytest.mark.parametrize("format", ["png", "svg", "pdf"])
+def test_each_figure_is_drawn_and_shows_the_models_that_were_run(format, hostile, tmp_path, qapp):
+    colours = {
+        path.stem: set(map(bytes, np.unique(pixels_of(path)[::2, ::2].reshape(-1, 3), axis=0)))
+        for path in hostile.export(tmp_path, format)
+    }
+    assert len(colours) == 9
+    # A page with only a message has nothing but greys.
+    assert all(any(max(one) - min(one) > 60 for one in own) for own in colours.values())
+    glove, skip_gram, fasttext = map(bytes.fromhex, ("009E73", "0072B2", "D55E00"))
+    assert {glove, skip_gram, fasttext} & colours["k"] == {glove, skip_gram}
 
 
 def test_a_name_follows_its_words_to_another_k_and_seed(corpus, tmp_path):
@@ -105,5 +121,5 @@ def test_the_copied_command_gives_the_same_settings():
     settings = clusterlab.Settings(
         preset="paper", k=5, centre=True, models="glove", filters=["a=b,c", "d!=e"]
     ).resolved()
-    options = parser().parse_args(arguments_for("my texts", "out", settings))
+    options = parser().parse_args(arguments_for(MAIN, settings, "my texts", "out", settings))
     assert clusterlab.Settings(**_changes(options)).resolved() == settings

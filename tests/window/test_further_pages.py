@@ -9,16 +9,6 @@ from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtWidgets import QApplication, QComboBox
 
 import clusterlab
-from ui.widgets.figure import FigureView
-
-
-def look_at_every_tab(user, page):
-    for tab in reversed(range(page.tabs.count())):
-        page.tabs.setCurrentIndex(tab)
-        user.settle()
-        for figure in page.findChildren(FigureView):
-            assert figure.image or not figure.isVisible(), figure.message
-    assert (user.window.width(), user.window.height()) == (1280, 720)
 
 
 def run(user, page):
@@ -40,7 +30,11 @@ def test_associations_from_typed_groups_to_a_words_sentences(user, tmp_path):
         made.hers
     )
     user.type(page.followed, made.his[0])
-    look_at_every_tab(user, page)
+    assert user.figures_in_all_tabs(page) == {
+        "Closeness to the two groups",
+        "Categories",
+        "Bias by slice",
+    }
     assert min(page.trend_table.model.grid.columns["bias"]) > 0
     top.view.setCurrentIndex(top.model.index(0, 2))
     user.settle()
@@ -68,7 +62,7 @@ def test_events_open_their_sentences_and_corrections_are_kept(user, tmp_path):
     page = user.page("Events")
     assert "spacy" in page.forecast.text()
     run(user, page)
-    look_at_every_tab(user, page)
+    assert user.figures_in_all_tabs(page) == {"Odds ratios", "Timeline"}
     kill = next(n for n, row in enumerate(page.forest.spots.targets) if row["type"] == "kill")
     user.bot.mouseClick(page.forest, LEFT, pos=page.forest.position(kill).toPoint())
     user.settle()
@@ -117,7 +111,7 @@ def test_attribution_from_a_chosen_label_to_a_shaded_document(user, tmp_path):
     ):
         user.type(fields[name], text)
     run(user, page)
-    look_at_every_tab(user, page)
+    assert user.figures_in_all_tabs(page) == {"Accuracy by fold", "Overlap of rankings"}
     assert page.verdict.label.text().startswith("The model tells the two apart")
     assert not page.state.isVisible()
     assert page.sides[1].model.grid.columns["word"][0] in ("anchor", "harpoon")

@@ -1,16 +1,15 @@
 """The real window, with real helper and worker processes."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import psutil
 from driving import LEFT, helpers
-from made import rows, stored, tables_in
+from made import ROOT, rows, stored, tables_in
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel, QTabWidget, QWidget
-
-from ui.widgets.figure import FigureView
-from ui.window import PAGES
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 
 def folder_of(user):
@@ -114,16 +113,15 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
     user.settle()
     before = stored(project)
     user.session.select_word(rows(project / "results" / "clusters.csv")[0]["word"])
-    for name in PAGES:
-        page = user.page(name)
-        tabs = page.findChild(QTabWidget)
-        for tab in reversed(range(tabs.count() if tabs else 1)):
-            if tabs:
-                tabs.setCurrentIndex(tab)
-                user.settle()
-            for figure in page.findChildren(FigureView):
-                assert figure.image or not figure.isVisible(), (name, figure.message)
-        assert (user.window.width(), user.window.height()) == (1280, 720)
+    drawn = {name: len(user.figures_in_all_tabs(user.page(name))) for name in user.window.pages}
+    assert {name: number for name, number in drawn.items() if number} == {
+        "Corpus": 1,
+        "Overview": 4,
+        "Compare": 3,
+        "Clusters": 2,
+        "Word": 1,
+        "Change": 1,
+    }
     trend = user.page("Overview").trend
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Left, Qt.Key.Key_Return):
         user.bot.keyClick(trend, key)
@@ -167,7 +165,7 @@ def test_corrections_are_kept_and_words_are_chosen_before_training(user, corpus)
     user.click(words.buttons["exclude"])
     form = user.page("Run").main_form
     user.type(form.fields["k"], "many")
-    assert "takes a whole number" in form.error.label.text()
+    assert form.error.label.text().startswith("“Clusters (k)” takes a whole number")
     project = folder_of(user)
     user.window.close()
     user.start()
@@ -196,3 +194,11 @@ def test_only_the_window_itself_appears_at_the_start(user):
     user.start()
     QApplication.instance().removeEventFilter(watcher)
     assert shown == [user.window]
+
+
+def test_the_window_starts_without_the_heavy_libraries():
+    code = "import sys, ui.window; print({'pandas', 'matplotlib', 'scipy', 'numba'} & set(sys.modules))"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip()
+        == "set()"
+    )

@@ -1,11 +1,12 @@
 """Which adjectives lean towards each of two groups."""
 
-from typing import Any
-
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.associations.analysis import ASSOCIATIONS, charts, queries
+from clusterlab.analyses.associations.outcome import Pair
+from clusterlab.analyses.description import query
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 
@@ -22,7 +23,7 @@ from .page import offer_models, offer_slices
 class AssociationsPage(FurtherPage):
     """A click on a word, in any table or figure, shows its sentences."""
 
-    analysis = "associations"
+    title, shortcut, analysis = "Associations", "Ctrl+Shift+A", ASSOCIATIONS
     purpose = (
         "Name two groups of words, such as men and women, and see which adjectives lean to each."
     )
@@ -34,9 +35,10 @@ class AssociationsPage(FurtherPage):
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self.pair = Choice("Groups", self.invalidate)
-        self.slice, self.model = Choice("Slice", self._ask), Choice("Model", self._ask)
-        self.caveats, self._latest = Banner(), None
+        self.pair = Choice[Pair]("Groups", self.invalidate)
+        self.slice, self.model = Choice[str]("Slice", self._ask), Choice[str]("Model", self._ask)
+        self.caveats = Banner()
+        self._latest: Pair | None = None
         names = ("top", "scopes", "agreement", "words", "categories", "weat")
         self.tables = {name: Table(session, f"associations {name}") for name in names}
         for name in ("top", "scopes"):
@@ -102,35 +104,16 @@ class AssociationsPage(FurtherPage):
         self.lines.setFixedHeight(190)
         self.tabs.currentChanged.connect(lambda _: self.lines.hide())
 
-    def next_step_text(self) -> tuple[str, str]:
-        """Associations are of vectors, which the main job trains."""
-        outline = self.session.outline
-        if not self.runner.running and not (outline and outline.finished):
-            return f"{self.purpose} It needs the vectors of the main job.", "Go to Run"
-        return super().next_step_text()
-
-    def take_next_step(self) -> None:
-        """Go to the main job, if that has not run."""
-        if self.session.corpus and self.next_step_text()[1] == "Go to Run":
-            self.session.navigate.emit("Run", None)
-        else:
-            super().take_next_step()
-
-    def update_results(self) -> None:
-        """If the vectors are out of date, the main job goes first."""
-        if self.session.differences():
-            self.runner.start(then=self.analysis)
-        else:
-            super().update_results()
-
     def refresh(self, outline: Outline) -> None:
         """Offer the pairs of groups, and ask what the chosen one was measured in."""
-        pairs = outline.analyses[self.analysis]["pairs"]
+        offer_models(self.model, outline)
+        self.session.ask(self, query(queries.pairs), self._offer)
+
+    def _offer(self, pairs: list[Pair]) -> None:
         self.pair.offer([(" / ".join(pair), pair) for pair in pairs], pairs[-1])
         if self._latest != pairs[-1]:
             self._latest = pairs[-1]
             self.pair.select(pairs[-1])
-        offer_models(self.model, outline)
 
         def arrived(answer: tuple[list[str], str, list[str]]) -> None:
             names, first, followed = answer
@@ -139,12 +122,12 @@ class AssociationsPage(FurtherPage):
                 self.followed.setText(followed[0] if followed else "appearance")
             self._ask()
 
-        self.session.ask(self, "associations:places", self.pair.value, done=arrived)
+        self.session.ask(self, query(queries.places, self.pair.value), done=arrived)
 
     def _ask(self) -> None:
-        where = {"pair": self.pair.value, "slice": self.slice.value, "model": self.model.value}
-        self.scatter.draw(chart("closeness", **where))
-        self.profile.draw(chart("categories", **where))
+        where = self.pair.value, self.slice.value, self.model.value
+        self.scatter.draw(chart(charts.closeness, *where))
+        self.profile.draw(chart(charts.categories, *where))
         self.lines.hide()
         self.caveats.say("")
         for table in self.tables.values():
@@ -157,32 +140,30 @@ class AssociationsPage(FurtherPage):
                 self.tables[name].show_grid(grid, empty)
             self.caveats.say(" ".join(caveats), "warning")
 
-        self.session.ask(self, "associations:tables", done=arrived, **where)
+        self.session.ask(self, query(queries.tables, *where), arrived)
         self._follow_list()
 
     def _follow_list(self) -> None:
         followed, pair, table = self.followed.text().strip(), self.pair.value, self.trend_table
         only = None if self.all_models.isChecked() else self.model.value
         self.trend.draw(
-            chart("bias_trend", pair=pair, followed=followed, only=only) if followed else None
+            chart(charts.bias_trend, pair=pair, followed=followed, only=only) if followed else None
         )
         table.show_error("")
         if followed:
             self.session.ask(
                 table,
-                "associations:trend",
-                pair,
-                followed,
+                query(queries.trend, pair, followed),
                 done=table.show_grid,
                 failed=table.show_error,
             )
 
     def _cell_picked(self, table: Table, index: QModelIndex) -> None:
-        if index.isValid() and index.column() > 1 and (cell := table.model.value(index)):
+        if index.isValid() and index.column() > 1 and (cell := str(table.model.value(index))):
             heading = table.model.names[index.column()].removesuffix(" ⚠")
             self._show_word(cell.split()[0], heading if table is self.tables["scopes"] else None)
 
-    def _show_word(self, word: Any, place: str | None = None) -> None:
+    def _show_word(self, word: str, place: str | None = None) -> None:
         place, outline = place or self.slice.value, self.session.outline
         self.session.select_word(word)
         self.scatter.mark(word)

@@ -1,17 +1,19 @@
 """Which words let a language model tell two groups of texts apart."""
 
 from html import escape
-from typing import Any
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.attribution.analysis import ATTRIBUTION, charts, queries
 from clusterlab.analyses.attribution.rankings import RANKINGS
+from clusterlab.analyses.description import query
 from clusterlab.output.glossary import RANKING_NOTES
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import SIDES
 from clusterlab.output.pictures import chart
+from clusterlab.rows import Row
 
 from ..runner import Runner
 from ..session import Session
@@ -21,7 +23,11 @@ from ..widgets.figure import FigureView
 from ..widgets.table import Table
 from .further import FurtherPage
 
-_KINDS = [("All words", None), ("Adjectives", "ADJ"), ("Proper nouns", "PROPN")]
+_KINDS: list[tuple[str, str | None]] = [
+    ("All words", None),
+    ("Adjectives", "ADJ"),
+    ("Proper nouns", "PROPN"),
+]
 
 
 def _shade(text: str, side: int, strength: float) -> str:
@@ -32,7 +38,8 @@ def _shade(text: str, side: int, strength: float) -> str:
 class AttributionPage(FurtherPage):
     """The verdict on the classifier stands above every tab."""
 
-    analysis = "attribution"
+    title, shortcut, analysis = "Attribution", "Ctrl+Shift+B", ATTRIBUTION
+    reads_corpus = True
     purpose = (
         "Choose a label with two values, such as a party or an author's gender. A language model "
         "learns to predict it, and shows which words it relied on."
@@ -57,10 +64,10 @@ class AttributionPage(FurtherPage):
         self.links = [
             button(
                 "Its clusters",
-                lambda: self._go("Compare"),
+                self.way_to("Compare"),
                 "The word among the main job's clusters.",
             ),
-            button("Its neighbours", lambda: self._go("Word"), "The word's page."),
+            button("Its neighbours", self.way_to("Word"), "The word's page."),
         ]
         self.lines = Concordance(session, *self.links)
         for table in self.sides:
@@ -91,15 +98,15 @@ class AttributionPage(FurtherPage):
 
     def refresh(self, outline: Outline) -> None:
         """Ask for the scores and the words."""
-        self.scores.draw(chart("fold_scores"))
-        self.overlap.draw(chart("ranking_overlap"))
+        self.scores.draw(chart(charts.fold_scores))
+        self.overlap.draw(chart(charts.ranking_overlap))
         self.verdict.say("")
         self.lines.show_error("Pick a word to read its sentences.")
         self.text.setPlainText("Pick a document to see its words shaded.")
         for link in self.links:
             link.setEnabled(False)
 
-        def arrived(answer: tuple[dict[str, Any], str, Grid, Grid]) -> None:
+        def arrived(answer: tuple[Row, str, Grid, Grid]) -> None:
             summary, exactness, folds, documents = answer
             self._labels = summary["label_a"], summary["label_b"]
             self.verdict.say(
@@ -111,7 +118,13 @@ class AttributionPage(FurtherPage):
             for title, name in zip(self._titles, self._labels, strict=True):
                 title.setText(name[:24])
 
-        self.session.ask(self, "attribution:scores", done=arrived)
+        self.session.ask(
+            self,
+            query(
+                queries.scores,
+            ),
+            done=arrived,
+        )
         self._ask_words()
 
     def _ask_words(self) -> None:
@@ -124,19 +137,16 @@ class AttributionPage(FurtherPage):
                 table.show_grid(grid, "No such word points to this label.")
 
         self.session.ask(
-            self.ranking, "attribution:words", self.ranking.value, self.kind.value, done=arrived
+            self.ranking, query(queries.words, self.ranking.value, self.kind.value), done=arrived
         )
 
-    def _show_word(self, picked: dict[str, Any]) -> None:
+    def _show_word(self, picked: Row) -> None:
         self.session.select_word(picked["word"])
-        self.lines.ask("attribution:lines", picked["word"])
+        self.lines.ask(query(queries.lines, picked["word"]))
         for link in self.links:
             link.setEnabled(True)
 
-    def _go(self, page: str) -> None:
-        self.session.navigate.emit(page, None)
-
-    def _ask_text(self, picked: dict[str, Any]) -> None:
+    def _ask_text(self, picked: Row) -> None:
         def arrived(answer: tuple[list[tuple[str, float | None]], bool]) -> None:
             pieces, cut = answer
             strongest = max((abs(value) for _, value in pieces if value), default=1)
@@ -146,16 +156,18 @@ class AttributionPage(FurtherPage):
             text = "".join(
                 escape(text)
                 if value is None
-                else " " * text.startswith(" ")
+                else ((" ") if (text.startswith(" ")) else "")
                 + _shade(text.strip(), value < 0, 0.8 * abs(value) / strongest)
                 for text, value in pieces
             )
-            gaps = " […] is text that was scored but not explained." * any(
-                v is None for _, v in pieces
+            gaps = (
+                (" […] is text that was scored but not explained.")
+                if (any(v is None for _, v in pieces))
+                else ""
             )
             self.text.setHtml(
-                f"<p>{key}{gaps}{' Only the beginning is shown.' * cut}</p><p>{text}</p>"
+                f"<p>{key}{gaps}{' Only the beginning is shown.' if cut else ''}</p><p>{text}</p>"
             )
 
         self.text.clear()
-        self.session.ask(self.text, "attribution:shaded", picked["document"], done=arrived)
+        self.session.ask(self.text, query(queries.shaded, picked["document"]), done=arrived)

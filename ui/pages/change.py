@@ -1,9 +1,12 @@
 """Change between slices: of the clusters as a whole, and of single words."""
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.analysis import charts
+from clusterlab.analyses.description import query
 from clusterlab.output.glossary import AGREEMENTS
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
+from ui.helper import opened
 
 from ..runner import Runner
 from ..session import Session
@@ -33,9 +36,14 @@ _COLUMNS = (
 class ChangePage(ResultsPage):
     """Words are tested only against a shuffled control."""
 
+    title, group, shortcut = "Change", "Explore", "Ctrl+9"
+
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self.model, self.pair = Choice("Model", self.invalidate), Choice("Slices", self.invalidate)
+        self.model, self.pair = (
+            Choice[str]("Model", self.invalidate),
+            Choice[tuple[str, str]]("Slices", self.invalidate),
+        )
         self.scale = Choice(
             "Scale", self.invalidate, [(t, key) for key, (t, _) in AGREEMENTS.items()]
         )
@@ -52,7 +60,9 @@ class ChangePage(ResultsPage):
     def refresh(self, outline: Outline) -> None:
         """Draw the matrix, and ask for the words of one pair of slices."""
         offer_models(self.model, outline)
-        self.figure.draw(chart("between_slices", model=self.model.value, column=self.scale.value))
+        self.figure.draw(
+            chart(charts.between_slices, model=self.model.value, column=self.scale.value)
+        )
         names = outline.finished
         pairs = dict.fromkeys([(names[0], names[-1]), *zip(names, names[1:], strict=False)])  # noqa: RUF007
         self.pair.offer([(f"{a} to {b}", (a, b)) for a, b in pairs])
@@ -66,11 +76,7 @@ class ChangePage(ResultsPage):
         a, b = self.pair.value
         self.session.ask(
             self,
-            "opened:table",
-            "word_change",
-            model=self.model.value,
-            slice_a=a,
-            slice_b=b,
+            query(opened.table, "word_change", model=self.model.value, slice_a=a, slice_b=b),
             done=self._show,
         )
 

@@ -1,14 +1,19 @@
 """One slice and model in detail: its words, its tree, other values of k, and names."""
 
-from typing import Any
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QTabWidget
 
-from clusterlab.actions.replies import Outline, PaneContents
+from clusterlab.actions import saving
+from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.analysis import charts, queries
+from clusterlab.analyses.clusters.replies import PaneContents
+from clusterlab.analyses.description import query
+from clusterlab.calls import call
 from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
+from clusterlab.rows import Row
+from ui.helper import opened
 
 from ..runner import Runner
 from ..session import Session
@@ -24,11 +29,13 @@ _SWEEP = 20
 class ClustersPage(ResultsPage):
     """The slider only recuts the stored tree. The project's k changes with the button beside it."""
 
+    title, group, shortcut = "Clusters", "Results", "Ctrl+6"
+
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._words, self._project_k = Grid(), 0
         self._wanted_cluster: int | None = None
-        self.slice, self.model = Choice("Slice", self._ask), Choice("Model", self._ask)
+        self.slice, self.model = Choice[str]("Slice", self._ask), Choice[str]("Model", self._ask)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(2, _SWEEP)
         self.slider.setPageStep(2)
@@ -42,7 +49,7 @@ class ClustersPage(ResultsPage):
         self.clusters.model.editable = ("name",)
         self.clusters.model.edited.connect(self._rename)
         self.clusters.picked.connect(lambda picked: self._list_words(picked["cluster"]))
-        self.which = Choice("Cluster", self._list_words)
+        self.which = Choice[int | None]("Cluster", self._list_words)
         self.words = Table(session, "cluster words", self.which)
         opens_word(session, self.words)
         self.tree, self.sweep = (
@@ -68,7 +75,7 @@ class ClustersPage(ResultsPage):
         """Beyond the stored sweep, the slider's last stop is the project's own k."""
         return self.slider.value() if self.slider.value() <= _SWEEP else self._project_k
 
-    def go_to(self, target: Any) -> None:
+    def go_to(self, target: tuple[str, str] | tuple[str, str, int]) -> None:
         """Show a slice and a model, and perhaps only one cluster."""
         self.slice.select(target[0])
         self.model.select(target[1])
@@ -94,9 +101,9 @@ class ClustersPage(ResultsPage):
         self.measures.show_row({})
         self.clusters.setEnabled(False)
         self.which.select(None)
-        self.session.ask(self, "clusters:detail", cell, k, done=self._show, failed=self._fail)
-        self.tree.draw(chart("dendrogram", slice=cell[0], model=cell[1], k=k))
-        self.sweep.draw(chart("by_k", slice=cell[0], k=k))
+        self.session.ask(self, query(queries.detail, cell, k), done=self._show, failed=self._fail)
+        self.tree.draw(chart(charts.dendrogram, slice=cell[0], model=cell[1], k=k))
+        self.sweep.draw(chart(charts.by_k, slice=cell[0], k=k))
         self.session.viewer.drop(self.enrichment)
         if not outline or "enrichment" not in outline.tables:
             self.enrichment.show_error(
@@ -107,10 +114,7 @@ class ClustersPage(ResultsPage):
         else:
             self.session.ask(
                 self.enrichment,
-                "opened:table",
-                "enrichment",
-                slice=cell[0],
-                model=cell[1],
+                query(opened.table, "enrichment", slice=cell[0], model=cell[1]),
                 done=lambda grid: self.enrichment.show_grid(
                     grid, "The lexicon has none of these words."
                 ),
@@ -133,7 +137,7 @@ class ClustersPage(ResultsPage):
         )
         for table in (self.clusters, self.words):
             table.model.colours = {card.number: card.colour for card in cards}
-        columns: dict[str, list[Any]] = {
+        columns: dict[str, list[object]] = {
             "cluster": [card.number for card in cards],
             "name": [card.name for card in cards],
             "proper_nouns": [len(card.names) for card in cards],
@@ -143,7 +147,7 @@ class ClustersPage(ResultsPage):
         self.clusters.show_grid(Grid(columns))
         self.clusters.view.setColumnWidth(1, max(100, self.clusters.view.columnWidth(1)))
         self.clusters.setEnabled(True)
-        numbers: list[tuple[str, Any]] = [(f"Cluster {card.number}", card.number) for card in cards]
+        numbers = [(f"Cluster {card.number}", card.number) for card in cards]
         self.which.offer([("All clusters", None), *numbers])
         self._list_words(self._wanted_cluster)
         self._wanted_cluster = None
@@ -156,19 +160,20 @@ class ClustersPage(ResultsPage):
         kept = [wanted in (None, number) for number in self._words.columns.get("cluster", ())]
         self.words.show_grid(self._words.where(kept, "Double-click a word to see its sentences."))
 
-    def _rename(self, cluster: dict[str, Any], _: str, name: str) -> None:
+    def _rename(self, cluster: Row, _: str, name: str) -> None:
         session, project = self.session, self.session.project
 
         def renamed(_: None) -> None:
             session.names_changed.emit()
             self._ask()
             if not self.runner.running:  # a run writes the tables when it ends
-                tell = session.failed.emit
-                session.writer.ask(self, "opened:rewrite_clusters", project, done=bool, failed=tell)
+                session.writer.ask(
+                    self, call(saving.rewrite_clusters, project), bool, session.failed.emit
+                )
 
         cell = self.slice.value, self.model.value
         session.ask(
-            object(), "clusters:rename", cell, self._k, cluster["cluster"], name, done=renamed
+            object(), query(queries.rename, cell, self._k, cluster["cluster"], name), done=renamed
         )
 
     def _adopt(self) -> None:

@@ -1,12 +1,15 @@
 """Two to four slices or models side by side, and the flow of words between two of them."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
-from clusterlab.actions.replies import Outline, PaneContents
+from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.analysis import charts, queries
+from clusterlab.analyses.clusters.replies import PaneContents
+from clusterlab.analyses.description import query
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
@@ -33,6 +36,8 @@ _NOTE = (
 class ComparePage(ResultsPage):
     """A word that is picked anywhere lights up in every pane."""
 
+    title, group, shortcut = "Compare", "Results", "Ctrl+5"
+
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._fates = Grid()
@@ -54,10 +59,13 @@ class ComparePage(ResultsPage):
         for pane in self.panes:
             pane.changed.connect(self._pane_changed)
             side_by_side.addWidget(pane, 1)
-        self.source, self.target = Choice("From", self._show_flow), Choice("To", self._show_flow)
+        self.source, self.target = (
+            Choice[int]("From", self._show_flow),
+            Choice[int]("To", self._show_flow),
+        )
         self.flow = FigureView(session, "Flow between clusters")
         self.flow.chosen.connect(self._list_fates)
-        self.fate = Choice("Which words", self._list_fates)
+        self.fate = Choice[str | None]("Which words", self._list_fates)
         self.words = Table(session, "word fates", self.fate)
         opens_word(session, self.words)
         ends = row("From", self.source, "to", self.target, None, self.flow.save_button())
@@ -80,11 +88,11 @@ class ComparePage(ResultsPage):
         self._by_hand = True
         self.invalidate()
 
-    def go_to(self, target: Any) -> None:
+    def go_to(self, target: Sequence[tuple[str | None, str]]) -> None:
         """Put these slices and models in the first panes."""
         self._by_hand = True
         for pane, (slice, model) in zip(self.panes, target, strict=False):
-            pane.slice.select(slice or self.panes[0].slice.value)
+            pane.slice.select(slice or self.panes[0].slice.currentText())
             pane.model.select(model)
         self.invalidate()
 
@@ -104,10 +112,12 @@ class ComparePage(ResultsPage):
             pane.setVisible(place < count)
             pane.show_contents(None, "Loading…")
         cells, k = self._cells, outline.settings.k
-        self.session.ask(self, "clusters:comparison", cells, k, done=self._show, failed=self._fail)
+        self.session.ask(
+            self, query(queries.comparison, cells, k), done=self._show, failed=self._fail
+        )
         for place, pane in enumerate(self.panes):
             pane.map.draw(
-                chart("word_map", panes=cells, index=place, k=k) if place < count else None
+                chart(charts.word_map, panes=cells, index=place, k=k) if place < count else None
             )
         options = [(f"{_LETTERS[i]}: {s}, {model_label(m)}", i) for i, (s, m) in enumerate(cells)]
         self.source.offer(options, 0)
@@ -136,24 +146,22 @@ class ComparePage(ResultsPage):
         self._level()
 
     def _show_flow(self) -> None:
-        if self.tabs.currentIndex() != 1 or not self.session.outline or self.source.value is None:
+        if self.tabs.currentIndex() != 1 or not self.session.outline or not self.source.count():
             return
         cells, k = self._cells, self.session.outline.settings.k
         pair = self.source.value, self.target.value
-        self.flow.draw(chart("flow", panes=cells, pair=pair, k=k))
-        ends = (cells[place] for place in pair)
+        self.flow.draw(chart(charts.flow, panes=cells, pair=pair, k=k))
+        ends = cells[pair[0]], cells[pair[1]]
         self.session.ask(
             self.words,
-            "clusters:fates",
-            *ends,
-            k,
+            query(queries.fates, *ends, k),
             done=self._fates_arrived,
             failed=self.words.show_error,
         )
 
     def _fates_arrived(self, fates: Grid) -> None:
         self._fates, counts = fates, Counter(fates.columns["fate"])
-        options: list[tuple[str, Any]] = [(f"{fate} ({counts[fate]:,})", fate) for fate in _FATES]
+        options = [(f"{fate} ({counts[fate]:,})", fate) for fate in _FATES]
         self.fate.offer([(f"All ({len(fates):,})", None), *options])
         self._list_fates()
 

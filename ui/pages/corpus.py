@@ -1,17 +1,19 @@
 """The preview of a corpus, where dates are corrected and documents left out."""
 
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QTabWidget
 
 from clusterlab.corpus.sample import SAMPLE
 from clusterlab.errors import counted
+from clusterlab.output import sizes
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 from clusterlab.progress import Event
 from clusterlab.project.settings import READING
+from clusterlab.rows import Row
+from ui.pages.page import Page
 
 from .. import dialogs
 from ..runner import Runner
@@ -24,17 +26,19 @@ from ..widgets.table import Table
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
-class CorpusPage(QWidget):
+class CorpusPage(Page):
     """What would be read, before any long work."""
 
+    title, group, shortcut = "Corpus", "Set up", "Ctrl+1"
+    reads_corpus = True
+
     def __init__(self, session: Session, runner: Runner) -> None:
-        super().__init__()
-        self._session = session
-        self.title, self.totals, self.obstacle = label(size=1.3, wrap=False), label(), Banner()
+        super().__init__(session, runner)
+        self.heading, self.totals, self.obstacle = label(size=1.3, wrap=False), label(), Banner()
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setAccessibleName("Reading")
         self.progress.setFixedWidth(160)
-        self.next_button = button("&Next: run", lambda: session.navigate.emit("Run", None))
+        self.next_button = button("&Next: run", self.way_to("Run"))
         self.figure = FigureView(session, "Words and documents by slice", of_results=False)
         self.figure.chosen.connect(self._toggle)
         self.slices = QListWidget()
@@ -59,7 +63,7 @@ class CorpusPage(QWidget):
         side.setFixedWidth(320)
         main = split((self.figure, 2), (self.tabs, 3), vertical=True)
         head = row(
-            self.title,
+            self.heading,
             self.totals,
             self.progress,
             self.figure.save_button(),
@@ -77,18 +81,18 @@ class CorpusPage(QWidget):
             self.progress.setValue(int(1000 * event.fraction))
 
     def _show(self) -> None:
-        session, preview, reading = self._session, self._session.preview, self._session.reader.busy
+        session, preview, reading = self.session, self.session.preview, self.session.reader.busy
         name = (
             "State of the Union addresses"
             if session.corpus == SAMPLE
             else Path(session.corpus).name
         )
-        self.title.setText(name[:60] or "No corpus yet")
+        self.heading.setText(name[:60] or "No corpus yet")
         self.progress.setVisible(reading)
         self.progress.setValue(0)
         self.next_button.setEnabled(bool(preview and not preview.obstacle))
         if not session.corpus:
-            start = ("Go to Start", lambda: session.navigate.emit("Start", None))
+            start = ("Go to Start", self.way_to("Start"))
             self.obstacle.say("Open a folder of texts, a table or the sample.", "info", start)
         elif reading:
             self.totals.setText("Reading…")
@@ -99,12 +103,12 @@ class CorpusPage(QWidget):
             lost = session.corpus != SAMPLE and not Path(session.corpus).exists()
             text = preview.obstacle if preview else session.reading_error
             self.obstacle.say(text, "error", ("Find it…", self._find) if lost else None)
-            used = [size for size in (preview.sizes if preview else ()) if size[3]]
+            used = [size for size in (preview.sizes if preview else ()) if size.chosen]
             self.totals.setText(
-                f"{counted(sum(size[1] for size in used), 'document')} and "
-                f"{counted(sum(size[2] for size in used), 'word')} in {counted(len(used), 'slice')}"
+                f"{counted(sum(size.documents for size in used), 'document')} and "
+                f"{counted(sum(size.tokens for size in used), 'word')} in {counted(len(used), 'slice')}"
             )
-        self.figure.draw(chart("corpus_sizes", sizes=preview.sizes) if preview else None)
+        self.figure.draw(chart(sizes.corpus_sizes, sizes=preview.sizes) if preview else None)
         documents = (
             Grid(preview.documents.columns, "Double-click a year to correct it.")
             if preview
@@ -128,12 +132,12 @@ class CorpusPage(QWidget):
             self.slices.verticalScrollBar().setValue(scrolled)
 
     def _find(self) -> None:
-        ask = dialogs.existing_file if Path(self._session.corpus).suffix else dialogs.folder
+        ask = dialogs.existing_file if Path(self.session.corpus).suffix else dialogs.folder
         if path := ask(self, "Where is the corpus now?"):
-            self._session.move_corpus(path)
+            self.session.move_corpus(path)
 
     def _names(self) -> list[str]:
-        return [size[0] for size in self._session.preview.sizes] if self._session.preview else []
+        return [size.slice for size in self.session.preview.sizes] if self.session.preview else []
 
     def _toggle(self, name: str) -> None:
         if name in self._names():
@@ -144,26 +148,24 @@ class CorpusPage(QWidget):
         names = self._names()
         ticked = [n for i, n in enumerate(names) if self.slices.item(i).checkState() == _CHECKED]
         if ticked:
-            self._session.change(slices=() if ticked == names else ticked)
+            self.session.change(slices=() if ticked == names else ticked)
         else:
             self._show()
             self.obstacle.say("At least one slice must stay chosen.", "warning")
 
     def _exclude(self, exclude: bool) -> None:
         chosen = {document["source"] for document in self.documents.selected()}
-        before = set(self._session.choices.excluded_documents)
+        before = set(self.session.choices.excluded_documents)
         if chosen:
-            self._session.correct(
-                excluded_documents=before | chosen if exclude else before - chosen
-            )
+            self.session.correct(excluded_documents=before | chosen if exclude else before - chosen)
         else:
             self.obstacle.say("Select documents in the table first.")
 
-    def _date_edited(self, document: dict[str, Any], _: str, text: str) -> None:
-        dates = {k: v for k, v in self._session.choices.dates.items() if k != document["source"]}
+    def _date_edited(self, document: Row, _: str, text: str) -> None:
+        dates = {k: v for k, v in self.session.choices.dates.items() if k != document["source"]}
         if text := text.strip():
             if not (text.isdecimal() and 3 <= len(text) <= 4):
                 self.obstacle.say(f"“{text}” is not a year. Type one such as 1851.", "error")
                 return
             dates[document["source"]] = int(text)
-        self._session.correct(dates=dates)
+        self.session.correct(dates=dates)

@@ -2,14 +2,19 @@
 
 from functools import partial
 from html import escape
-from typing import Any
 
 from PySide6.QtWidgets import QTextBrowser
 
+from clusterlab.actions import saving
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.description import query
+from clusterlab.analyses.events.analysis import EVENTS, charts, queries
 from clusterlab.bundled import resource
+from clusterlab.calls import call
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
+from clusterlab.project.choices import CharacterCorrections
+from clusterlab.rows import Row
 
 from .. import dialogs
 from ..runner import Runner
@@ -33,7 +38,8 @@ _SENTENCE = ("character", "left", "keyword", "right")
 class EventsPage(FurtherPage):
     """Any odds ratio opens its events, and any event its sentence."""
 
-    analysis = "events"
+    title, shortcut, analysis = "Events", "Ctrl+Shift+E", EVENTS
+    reads_corpus = True
     purpose = (
         "Find each story's characters and their events, and compare female and male characters."
     )
@@ -48,7 +54,7 @@ class EventsPage(FurtherPage):
         getting = [
             button(
                 f"Get {name}'s parser",
-                partial(runner.download_parser, name.lower()),
+                partial(runner.download_parser, EVENTS, name.lower()),
                 "A download, made once.",
             )
             for name in ("Stanza", "spaCy")
@@ -58,9 +64,9 @@ class EventsPage(FurtherPage):
         self.side_column.insertLayout(2, row(*getting))
         self._verdicts: dict[str, str] = {}
         self._sources: dict[str, str] = {}
-        self._odds: list[dict[str, Any]] = []
+        self._odds: list[Row] = []
         self._events = Grid()
-        self.verdict, self.slice = Banner(), Choice("Slice", self._ask_odds)
+        self.verdict, self.slice = Banner(), Choice[str]("Slice", self._ask_odds)
         self.kind, self.stereotyped = (
             Choice("Analysis", self._ask_odds, _ANALYSES),
             tick_box("Stereotyped types only"),
@@ -78,7 +84,7 @@ class EventsPage(FurtherPage):
         controls = row(self.kind, self.stereotyped, None, self.forest.save_button())
         left = panel(column(controls, self.forest, grow=self.forest))
 
-        self.document = Choice("Story", self._ask_story)
+        self.document = Choice[str]("Story", self._ask_story)
         self.characters, self.chains = (
             Table(session, "characters", bare=True),
             Table(session, "chains"),
@@ -135,33 +141,33 @@ class EventsPage(FurtherPage):
             self._ask_odds()
             self._ask_story()
 
-        self.session.ask(self, "events:contents", done=arrived)
+        self.session.ask(
+            self,
+            query(
+                queries.contents,
+            ),
+            done=arrived,
+        )
 
     def _ask_odds(self) -> None:
-        where = {
-            "slice": self.slice.value,
-            "analysis": self.kind.value,
-            "stereotyped": self.stereotyped.isChecked(),
-        }
+        where = self.slice.value, self.kind.value, self.stereotyped.isChecked()
         self.verdict.say(self._verdicts[self.slice.value])
-        self.forest.draw(chart("forest", **where))
+        self.forest.draw(chart(charts.forest, *where))
         self.odds.show_error("Loading…")
         self.session.viewer.drop(self.examples)
         self.examples.show_error("Pick a type of event to read its sentences.")
 
-        def arrived(answer: tuple[Grid, list[dict[str, Any]]]) -> None:
+        def arrived(answer: tuple[Grid, list[Row]]) -> None:
             grid, self._odds = answer
             self.odds.show_grid(grid, "There are no odds ratios.")
 
-        self.session.ask(
-            self.odds, "events:odds", done=arrived, failed=self.odds.show_error, **where
-        )
+        self.session.ask(self.odds, query(queries.odds, *where), arrived, self.odds.show_error)
 
-    def _ask_examples(self, odds: dict[str, Any]) -> None:
-        self.examples.ask("events:examples", odds)
+    def _ask_examples(self, odds: Row) -> None:
+        self.examples.ask(query(queries.examples, odds))
 
     def _ask_story(self) -> None:
-        self.timeline.draw(chart("timeline", document=self.document.value))
+        self.timeline.draw(chart(charts.timeline, document=self.document.value))
         self.sentence.clear()
         for table in (self.characters, self.chains):
             table.show_error("Loading…")
@@ -181,13 +187,12 @@ class EventsPage(FurtherPage):
 
         self.session.ask(
             self.chains,
-            "events:story",
-            self.document.value,
+            query(queries.story, self.document.value),
             done=arrived,
             failed=self.chains.show_error,
         )
 
-    def _show_event(self, **wanted: Any) -> None:
+    def _show_event(self, **wanted: object) -> None:
         columns = [self._events.columns[name] for name in wanted]
         values = list(zip(*columns, strict=True))
         if (key := tuple(wanted.values())) in values:
@@ -195,7 +200,7 @@ class EventsPage(FurtherPage):
             self._show_sentence(event)
             self.timeline.mark((event["character"], event["order"]))
 
-    def _show_sentence(self, event: dict[str, Any]) -> None:
+    def _show_sentence(self, event: Row) -> None:
         left, verb, right = (escape(event[name]) for name in _SENTENCE[1:])
         self.sentence.setHtml(f"{left}<b><u>{verb}</u></b>{right}")
 
@@ -218,7 +223,7 @@ class EventsPage(FurtherPage):
         if names := self._selected(2):
             self._correct({"merges": dict.fromkeys(names[1:], names[0])})
 
-    def _correct(self, changes: dict[str, dict[str, str]] | None) -> None:
+    def _correct(self, changes: CharacterCorrections | None) -> None:
         current = not self.differences()
         self.session.correct_characters(self._sources[self.document.value], changes)
         if current and self.differences():
@@ -226,4 +231,4 @@ class EventsPage(FurtherPage):
 
     def _save_scheme(self) -> None:
         if path := dialogs.new_file(self, "Save the verb scheme", "verbs", "csv"):
-            self.session.write("opened:copy_file", str(resource("verbs.csv")), path)
+            self.session.write(call(saving.copy_file, str(resource("verbs.csv")), path))

@@ -2,9 +2,11 @@
 
 from PySide6.QtWidgets import QLayout, QTabWidget, QToolButton, QWidget
 
+from clusterlab.actions import background
 from clusterlab.actions.replies import Outline
+from clusterlab.calls import call
 from clusterlab.progress import Event
-from clusterlab.project.further.settings import KINDS
+from ui.pages.page import Step
 
 from ..runner import Runner
 from ..session import Session
@@ -16,11 +18,12 @@ from .page import ResultsPage
 class FurtherPage(ResultsPage):
     """The settings stand beside the results. They fold away once there is something to read."""
 
-    analysis = purpose = explanation = ""
+    group = "Further analyses"
+    purpose = explanation = ""
 
     def __init__(self, session: Session, runner: Runner, *extras: Item) -> None:
         super().__init__(session, runner)
-        self.form = SettingsForm(session, KINDS[self.analysis].options(), analysis=self.analysis)
+        self.form = SettingsForm(session, self.analysis.settings.options(), analysis=self.analysis)
         self.run_button = button("&Run", self.update_results)
         self.cancel_button = button("Cancel", runner.cancel)
         self.forecast, self.messages = label(faint=True), Banner()
@@ -67,47 +70,46 @@ class FurtherPage(ResultsPage):
 
     def is_ready(self, outline: Outline) -> bool:
         """Whether this analysis has been run."""
-        return self.analysis in outline.analyses
+        return self.analysis.name in outline.analyses
 
-    def next_step_text(self) -> tuple[str, str]:
-        """What the analysis is for."""
+    def first_step(self) -> Step:
+        """Say what the analysis is for, and offer to run it or what it rests on."""
+        outline = self.session.outline
         if self.runner.running:
-            return "Results appear here when the run is finished.", "Cancel"
-        return self.purpose, "Run"
-
-    def take_next_step(self) -> None:
-        """Run, or stop."""
-        if not self.session.corpus:
-            super().take_next_step()
-        elif self.runner.running:
-            self.runner.cancel()
-        else:
-            self.update_results()
-
-    def differences(self) -> list[str]:
-        """What has changed since this analysis was run."""
-        return self.session.differences(self.analysis)
+            return Step(
+                "Results appear here when the run is finished.", "Cancel", self.runner.cancel
+            )
+        if self.analysis.rests_on and not (outline and outline.finished):
+            return Step(
+                f"{self.purpose} It needs the vectors of the main job.",
+                "Go to Run",
+                self.way_to("Run"),
+            )
+        return Step(self.purpose, "Run", self.update_results)
 
     def state_note(self, outline: Outline) -> str:
         """The state of the main job is not this page's."""
         return ""
 
     def update_results(self) -> None:
-        """Run with the present settings."""
+        """Run with the present settings. What it rests on goes first, if that is out of date."""
         if not self.runner.running:
             self.run_button.setFocus()  # which commits a field that is being typed in
             self._heard = []
             self.messages.say("")
-            self.runner.start_further(self.analysis)
+            if (first := self.analysis.rests_on) and self.session.differences(first):
+                self.runner.start(first, then=self.analysis)
+            else:
+                self.runner.start(self.analysis)
 
     def _hear(self, event: Event) -> None:
-        if event.kind in ("note", "warning") and self.runner.analysis == self.analysis:
+        if event.kind in ("note", "warning") and self.runner.analysis is self.analysis:
             self._heard.append(event)
             self._show_messages(self._heard)
 
     def _show_messages(self, events: list[Event]) -> None:
         kind = "warning" if any(event.kind == "warning" for event in events) else "info"
-        more = [f"There are {len(events) - 4} earlier messages."] * (len(events) > 4)
+        more = ([f"There are {len(events) - 4} earlier messages."]) if (len(events) > 4) else []
         text = "\n".join([*more, *(event.message for event in events[-4:])])
         self.messages.say(text, kind, ("Close", self.messages.hide))
 
@@ -127,7 +129,7 @@ class FurtherPage(ResultsPage):
     def ask_forecast(self) -> None:
         """Say what a run would use, and how long it would take."""
         session, preview = self.session, self.session.preview
-        if not (preview and self.side.isVisible()) or self.analysis == "associations":
+        if not (preview and self.side.isVisible()) or not self.analysis.forecast:
             self.forecast.setVisible(False)
             return
 
@@ -135,19 +137,16 @@ class FurtherPage(ResultsPage):
             self.forecast.setText(text)
             self.forecast.setVisible(bool(text))
 
-        session.ask(
-            self.forecast,
-            "work:forecast_further",
-            *(
-                session.settings,
-                session.further[self.analysis],
-                preview.size,
-                preview.tagged,
-                self.runner.jobs,
-            ),
-            done=arrived,
-            failed=arrived,
+        forecast = call(
+            background.forecast_further,
+            self.analysis.name,
+            session.project,
+            session.settings_of(self.analysis),
+            session.settings.language,
+            (*preview.size, preview.tagged),
+            self.runner.jobs,
         )
+        session.viewer.ask(self.forecast, forecast, arrived, arrived)
 
     def invalidate(self) -> None:
         """The forecast too is asked for only on screen."""

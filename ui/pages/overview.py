@@ -1,14 +1,18 @@
 """The whole study at a glance: four figures, the three tables, and the findings."""
 
+from collections.abc import Callable
 from html import escape
-from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QTextBrowser
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.analysis import charts, queries
+from clusterlab.analyses.description import query
 from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
+from clusterlab.rows import Row
+from ui.pages.page import offer_slices_or_all
 
 from .. import theme
 from ..runner import Runner
@@ -16,7 +20,7 @@ from ..session import Session
 from ..widgets.basics import Choice, Item, Note, column, label, panel, row
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
-from .page import ResultsPage, offer_slices
+from .page import ResultsPage
 
 _SIZE_NOTE = (
     "Slices differ in size, and the measures move with size. A trend over time that follows this "
@@ -27,12 +31,16 @@ _SIZE_NOTE = (
 class OverviewPage(ResultsPage):
     """A click on any part of a figure opens that slice and model."""
 
+    title, group, shortcut = "Overview", "Results", "Ctrl+4"
+
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self.measure = Choice("Measure", self._draw, [(t, key) for key, (t, _) in MEASURES.items()])
         self.scale = Choice("Scale", self._draw, [(t, key) for key, (t, _) in AGREEMENTS.items()])
         self.scale.setMaximumWidth(130)
-        self.balance_slice, self.jaccard_slice = (Choice("Slice", self._draw) for _ in range(2))
+        self.balance_slice, self.jaccard_slice = (
+            Choice[str | None]("Slice", self._draw) for _ in range(2)
+        )
         self.trend, self.by_size, self.balance, self.jaccard = (
             FigureView(session, name)
             for name in (
@@ -81,7 +89,9 @@ class OverviewPage(ResultsPage):
         self.tabs.addTab(self.findings, "Findings and warnings")
         self.set_body(column(self.tabs))
 
-    def _card(self, figure: FigureView, title: str, explain: Any, *controls: Item) -> QLayout:
+    def _card(
+        self, figure: FigureView, title: str, explain: Callable[[], str], *controls: Item
+    ) -> QLayout:
         self._notes.append(note := Note(explain))
         head = row(
             label(title, size=1.05, wrap=False), *controls, None, note.toggle, figure.save_button()
@@ -91,18 +101,26 @@ class OverviewPage(ResultsPage):
     def refresh(self, outline: Outline) -> None:
         """Draw the figures and ask for the tables."""
         for choice in (self.balance_slice, self.jaccard_slice):
-            offer_slices(choice, outline.finished, "Mean")
-        self.session.ask(self, "opened:summaries", done=self._show)
+            offer_slices_or_all(choice, outline.finished, "Mean")
+        self.session.ask(
+            self,
+            query(
+                queries.summaries,
+            ),
+            done=self._show,
+        )
         self._draw(again=True)
 
     def _draw(self, again: bool = False) -> None:
         for figure, wanted in (
-            (self.trend, chart("by_slice", measure=self.measure.value)),
-            (self.by_size, chart("by_size", measure=self.measure.value)),
-            (self.balance, chart("balance", slice=self.balance_slice.value)),
+            (self.trend, chart(charts.by_slice, measure=self.measure.value)),
+            (self.by_size, chart(charts.by_size, measure=self.measure.value)),
+            (self.balance, chart(charts.cluster_sizes, slice=self.balance_slice.value)),
             (
                 self.jaccard,
-                chart("between_models", column=self.scale.value, slice=self.jaccard_slice.value),
+                chart(
+                    charts.between_models, column=self.scale.value, slice=self.jaccard_slice.value
+                ),
             ),
         ):
             if again or wanted != figure.chart:
@@ -110,7 +128,7 @@ class OverviewPage(ResultsPage):
         for note in self._notes:
             note.refresh()
 
-    def _show(self, answer: tuple[dict[str, Grid], list[dict[str, Any]], list[str], str]) -> None:
+    def _show(self, answer: tuple[dict[str, Grid], list[Row], list[str], str]) -> None:
         grids, findings, warnings, methods = answer
         for (title, grid), caption, table in zip(
             grids.items(), self._titles, self.tables, strict=True
@@ -132,8 +150,11 @@ class OverviewPage(ResultsPage):
                 if rows
                 else "<p>Known when the run ends.</p>"
             )
-            + f"<p>These verdicts rest on results with warnings: {escape(caveat)}.</p>"
-            * bool(caveat)
+            + (
+                (f"<p>These verdicts rest on results with warnings: {escape(caveat)}.</p>")
+                if (caveat)
+                else ""
+            )
             + "<h3>Warnings</h3>"
             + ("".join(f"<p>⚠ {escape(note)}</p>" for note in warnings) or "<p>None.</p>")
             + f"<h3>Methods</h3><p>{escape(methods)}</p>"

@@ -1,11 +1,14 @@
-"""What all pages of results do: wait until they are seen, and say when they are out of date."""
+"""What a page is, and what pages of results do: wait to be seen, and say when they are stale."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLayout, QStackedLayout, QTextBrowser, QWidget
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.description import AnyAnalysis
+from clusterlab.analyses.registry import MAIN
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import listed
 
@@ -15,17 +18,48 @@ from ..widgets.basics import Banner, Choice, button, column, is_theme_change, la
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
 
+Group = Literal["Set up", "Results", "Explore", "Further analyses", "Export"]
 
-class ResultsPage(QWidget):
-    """A subclass calls `set_body` once, and fills it in `refresh`."""
+
+class Step(NamedTuple):
+    """What an empty page says, with the caption and the action of its button."""
+
+    hint: str
+    caption: str
+    action: Callable[[], object]
+
+
+class Page(QWidget):
+    """A page of the window. It says itself where it stands and how it is reached."""
+
+    title: ClassVar[str]
+    group: ClassVar[Group]
+    shortcut: ClassVar[str] = ""
+    analysis: ClassVar[AnyAnalysis] = MAIN
+    reads_corpus: ClassVar[bool] = False
+    """Whether it shows the corpus as it is now, and so has it read."""
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__()
         self.session, self.runner = session, runner
+
+    def go_to(self, target: Any) -> None:
+        """Show something that another page points at."""
+
+    def way_to(self, title: str) -> Callable[[], None]:
+        """An action that shows another page."""
+        return lambda: self.session.navigate.emit(title, None)
+
+
+class ResultsPage(Page):
+    """A subclass calls `set_body` once, and fills it in `refresh`."""
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
         self.state = Banner()
         self.hint = label(faint=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.next_step = button("", self.take_next_step)
+        self.next_step = button("", lambda: self._step().action())
         self._stack = QStackedLayout()
         self._outdated = True
         self.page_column = column(self.state, self._stack, grow=self._stack)
@@ -46,30 +80,32 @@ class ResultsPage(QWidget):
         """Ask for all that the page shows."""
         raise NotImplementedError
 
-    def go_to(self, target: Any) -> None:
-        """Show something that another page points at."""
-
     def is_ready(self, outline: Outline) -> bool:
         """Whether there is anything to show."""
         return bool(outline.finished)
 
     def differences(self) -> list[str]:
         """What has changed since the page's results were made."""
-        return self.session.differences()
+        return self.session.differences(self.analysis)
 
     def state_note(self, outline: Outline) -> str:
         """A sentence, if they are not those of a whole run."""
         return outline.note
 
-    def next_step_text(self) -> tuple[str, str]:
-        """What an empty page says, and its button."""
+    def first_step(self) -> Step:
+        """What to do when there is a corpus but nothing to show."""
         if self.runner.running:
-            return "Results appear here as each slice finishes.", "See the progress"
-        return "There are no results yet.", "Go to Run"
+            return Step(
+                "Results appear here as each slice finishes.",
+                "See the progress",
+                self.way_to("Run"),
+            )
+        return Step("There are no results yet.", "Go to Run", self.way_to("Run"))
 
-    def take_next_step(self) -> None:
-        """What the button of an empty page does."""
-        self.session.navigate.emit("Run" if self.session.corpus else "Start", None)
+    def _step(self) -> Step:
+        if self.session.corpus:
+            return self.first_step()
+        return Step("Open a corpus first.", "Go to Start", self.way_to("Start"))
 
     def invalidate(self) -> None:
         """Refresh now if the page is on screen, and otherwise when it next is."""
@@ -93,13 +129,9 @@ class ResultsPage(QWidget):
         outline, running = self.session.outline, self.runner.running
         ready = bool(outline and self.is_ready(outline))
         self._stack.setCurrentIndex(int(ready))
-        texts = (
-            self.next_step_text()
-            if self.session.corpus
-            else ("Open a corpus first.", "Go to Start")
-        )
-        self.hint.setText(texts[0])
-        self.next_step.setText(texts[1])
+        step = self._step()
+        self.hint.setText(step.hint)
+        self.next_step.setText(step.caption)
         if not (outline and ready):
             self.state.say("")
         elif changed := self.differences():
@@ -121,16 +153,16 @@ class ResultsPage(QWidget):
         return super().event(event)
 
 
-def offer_slices(
-    choice: Choice, names: list[str], everything: str = "", default: Any = None
-) -> None:
-    """Fill a list of slices, perhaps with an entry for all of them."""
-    first: list[tuple[str, Any]] = [(everything, None)] * bool(everything)
-    choice.offer(first + [(name, name) for name in names], default)
+def offer_slices(choice: Choice[str], names: list[str], default: str | None = None) -> None:
+    """Fill a list of slices."""
+    choice.offer([(name, name) for name in names], default)
 
 
-def offer_models(choice: Choice, outline: Outline, everything: str = "") -> None:
+def offer_slices_or_all(choice: Choice[str | None], names: list[str], everything: str) -> None:
+    """Fill a list of slices, after an entry for all of them."""
+    choice.offer([(everything, None), *((name, name) for name in names)])
+
+
+def offer_models(choice: Choice[str], outline: Outline) -> None:
     """Fill a list of models. Skip-gram is the usual first look."""
-    first: list[tuple[str, Any]] = [(everything, None)] * bool(everything)
-    options = first + [(model_label(model), model) for model in outline.models]
-    choice.offer(options, None if everything else "word2vec-sg")
+    choice.offer([(model_label(model), model) for model in outline.models], "word2vec-sg")

@@ -1,11 +1,12 @@
 """The names and adjectives that go together under every seed and model, with their sentences."""
 
-from typing import Any
-
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.description import query
 from clusterlab.errors import listed
 from clusterlab.output.grids import Grid
+from clusterlab.rows import Row
 from clusterlab.statistics.health import CHECKS, codes, is_sound
+from ui.helper import opened
 
 from ..runner import Runner
 from ..session import Session
@@ -25,10 +26,12 @@ _NOTE = (
 class PairsPage(ResultsPage):
     """Picking a pair shows the sentences that hold both words."""
 
+    title, group, shortcut = "Pairs", "Explore", "Ctrl+8"
+
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self.slice, self.badge, note = (
-            Choice("Slice", self.invalidate),
+            Choice[str]("Slice", self.invalidate),
             Banner(),
             Note(lambda: _NOTE),
         )
@@ -50,7 +53,9 @@ class PairsPage(ResultsPage):
         ]
         titles = dict.fromkeys(CHECKS[code].title for cell in cells for code in codes(cell))
         kind = "warning" if all(map(is_sound, cells)) else "error"
-        self.badge.say(f"⚠ Some runs have warnings: {listed(titles)}." * bool(titles), kind)
+        self.badge.say(
+            ((f"⚠ Some runs have warnings: {listed(titles)}.") if (titles) else ""), kind
+        )
         self.pairs.show_error("Loading…")
         self.lines.show_error("Pick a pair above.")
 
@@ -60,13 +65,11 @@ class PairsPage(ResultsPage):
 
         self.session.ask(
             self,
-            "opened:table",
-            "robust_pairs",
-            slice=name,
+            query(opened.table, "robust_pairs", slice=name),
             done=arrived,
             failed=self.pairs.show_error,
         )
 
-    def _picked(self, pair: dict[str, Any]) -> None:
+    def _picked(self, pair: Row) -> None:
         self.session.select_word(pair["proper_noun"])
         self.lines.look_up(pair["proper_noun"], self.slice.value, pair["adjective"])

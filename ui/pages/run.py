@@ -10,12 +10,14 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QSpinBox,
     QTabWidget,
-    QWidget,
 )
 
+from clusterlab.actions import background
+from clusterlab.calls import call
 from clusterlab.errors import duration
 from clusterlab.progress import Event
 from clusterlab.project.settings import CHECKS, CORPUS, OPTIONS
+from ui.pages.page import Page
 
 from .. import dialogs
 from ..runner import Runner
@@ -36,12 +38,14 @@ _MAIN = ("preset", "models", "k", "tagger")
 _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
 
 
-class RunPage(QWidget):
+class RunPage(Page):
     """Settings may change while a run is going. They then apply to the next one."""
 
+    title, group, shortcut = "Run", "Set up", "Ctrl+3"
+    reads_corpus = True
+
     def __init__(self, session: Session, runner: Runner) -> None:
-        super().__init__()
-        self._session, self._runner = session, runner
+        super().__init__(session, runner)
         self._stage, self._stage_started, self._was_running = "", 0.0, False
         checks = [*(name for name, option in OPTIONS.items() if option.group == CHECKS), *_FAIRNESS]
         rest = [n for n, o in OPTIONS.items() if o.group != CORPUS and n not in (*_MAIN, *checks)]
@@ -100,10 +104,10 @@ class RunPage(QWidget):
         )
         jobs.setSpecialValueText("one for each core")
         address.setPlaceholderText("none")
-        jobs.valueChanged.connect(lambda number: setattr(self._runner, "jobs", number or None))
+        jobs.valueChanged.connect(lambda number: setattr(self.runner, "jobs", number or None))
         jobs.valueChanged.connect(self._forecast)
         address.textChanged.connect(
-            lambda text: setattr(self._runner, "scheduler", text.strip() or None)
+            lambda text: setattr(self.runner, "scheduler", text.strip() or None)
         )
         for name, field, text in (
             ("Processes", jobs, "How many jobs run at once. The results are the same."),
@@ -115,7 +119,7 @@ class RunPage(QWidget):
         return form
 
     def _show(self) -> None:
-        session, runner, running = self._session, self._runner, self._runner.running
+        session, runner, running = self.session, self.runner, self.runner.running
         preview = session.preview
         obstacle = preview.obstacle if preview else session.reading_error
         self.folder.setText(session.project)
@@ -131,7 +135,7 @@ class RunPage(QWidget):
             self._reset_grid()
         self._was_running = running
         if not session.corpus:
-            start = ("Go to Start", lambda: session.navigate.emit("Start", None))
+            start = ("Go to Start", self.way_to("Start"))
             self.outcome.say("Open a corpus first.", "info", start)
         elif runner.went_wrong or (obstacle and not running):
             self.outcome.say(runner.outcome if runner.went_wrong else obstacle, "error")
@@ -140,17 +144,17 @@ class RunPage(QWidget):
 
     def _reset_grid(self) -> None:
         settings, preview, outline = (
-            self._session.settings,
-            self._session.preview,
-            self._session.outline,
+            self.session.settings,
+            self.session.preview,
+            self.session.outline,
         )
-        slices = [size[0] for size in preview.sizes if size[3]] if preview else []
-        slices = slices or (list(outline.statuses) if outline else [])
+        slices = [size.slice for size in preview.sizes if size.chosen] if preview else []
+        slices = slices or (list(outline.slices) if outline else [])
         attached = dict.fromkeys(one.name for one in settings.attachments())
         self.grid.reset_to(slices, [*settings.models, *attached])
 
     def _fill_grid(self) -> None:
-        session, runner, outline = self._session, self._runner, self._session.outline
+        session, runner, outline = self.session, self.runner, self.session.outline
         if not runner.running or not self.grid.rowCount():
             self._reset_grid()
         current = outline and not session.differences()
@@ -159,7 +163,7 @@ class RunPage(QWidget):
         blocked = session.preview.obstacle if session.preview else session.reading_error
         if session.corpus and not runner.went_wrong and (runner.running or not blocked):
             trouble = outline.note if outline and outline.complete else ""
-            explore = ("See the results", lambda: session.navigate.emit("Overview", None))
+            explore = ("See the results", self.way_to("Overview"))
             text = f"{runner.outcome} {trouble}".strip() if current or not outline else ""
             action = explore if outline and outline.finished else None
             self.outcome.say(
@@ -167,7 +171,7 @@ class RunPage(QWidget):
             )
 
     def _forecast(self) -> None:
-        session, preview = self._session, self._session.preview
+        session, preview = self.session, self.session.preview
         if not preview or preview.obstacle:
             session.viewer.drop(self)
             self.estimate.setText("Reading the corpus…" if session.reader.busy else "")
@@ -176,21 +180,27 @@ class RunPage(QWidget):
 
         def arrived(answer: tuple[str, str, dict[str, float]]) -> None:
             tagger, note, seconds = answer
-            self.tagger_note.say(note.replace("get it with: clusterlab download", "get it below."))
+            self.tagger_note.say(note)
             engine = session.settings.engine
             (other,) = set(seconds) - {engine}
             self.estimate.setText(
                 f"From nothing this takes {duration(seconds[engine])}; with the {other} engine "
                 f"(under Advanced), {duration(seconds[other])}. Finished work is reused."
-                + " Stanza's share is a rough guess."
-                * (tagger == "stanza")
+                + ((" Stanza's share is a rough guess.") if (tagger == "stanza") else "")
             )
 
-        sizes = [size[2] for size in preview.sizes if size[3]]
-        session.ask(
+        sizes = [size.tokens for size in preview.sizes if size.chosen]
+        forecast = call(
+            background.forecast,
+            session.project,
+            session.settings,
+            sizes,
+            preview.tagged,
+            self.runner.jobs,
+        )
+        session.viewer.ask(
             self,
-            "work:forecast",
-            *(session.settings, sizes, preview.tagged, self._runner.jobs),
+            forecast,
             done=arrived,
             failed=lambda message: self.tagger_note.say(message, "error"),
         )
@@ -206,19 +216,19 @@ class RunPage(QWidget):
                 else ""
             )
             self.progress.setValue(int(1000 * share))
-            self.progress.setFormat(event.message + f": %p%{left}" * bool(share))
+            self.progress.setFormat(event.message + ((f": %p%{left}") if (share) else ""))
         elif event.kind in ("note", "warning"):
-            self.log.appendPlainText("⚠ " * (event.kind == "warning") + event.message)
+            self.log.appendPlainText((("⚠ ") if (event.kind == "warning") else "") + event.message)
         elif event.model:
             self.grid.show_cell(event.slice, event.model, event.kind, event.message, event.fraction)
 
     def _choose_folder(self) -> None:
         if path := dialogs.folder(self, "Where to keep the project"):
-            self._session.move_project(path)
+            self.session.move_project(path)
 
     def _choose_model(self) -> None:
         if path := dialogs.folder(self, "The folder with Stanza's model"):
-            self._session.change(tagger="stanza", tagger_model=path)
+            self.session.change(tagger="stanza", tagger_model=path)
 
     def changeEvent(self, event: QEvent) -> None:
         """Tint the grid anew."""

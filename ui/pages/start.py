@@ -4,9 +4,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget
 
 from clusterlab.corpus.sample import SAMPLE
+from ui.pages.page import Page
 
 from .. import dialogs
 from ..runner import Runner
@@ -14,12 +15,13 @@ from ..session import Session, recent_projects
 from ..widgets.basics import button, column, label, panel, row
 
 
-class StartPage(QWidget):
+class StartPage(Page):
     """Three ways in, and the recent projects."""
 
+    title, group, shortcut = "Start", "Set up", "Ctrl+0"
+
     def __init__(self, session: Session, runner: Runner) -> None:
-        super().__init__()
-        self._session = session
+        super().__init__(session, runner)
         self._paths: list[str] = []
         self.folder_button = button("Open &folder…", self.open_folder)
         self.file_button = button("Open f&ile…", self.open_file)
@@ -64,16 +66,16 @@ class StartPage(QWidget):
     def open_folder(self) -> None:
         """Ask for a corpus or a project."""
         if path := dialogs.folder(self, "Open a folder of texts, or a project"):
-            self._session.open_path(path)
+            self.session.open_path(path)
 
     def open_file(self) -> None:
         """Ask for a table, an archive or one text."""
         if path := dialogs.existing_file(self, "Open a table, an archive or a text"):
-            self._session.open_path(path)
+            self.session.open_path(path)
 
     def open_sample(self) -> None:
         """Take the sample corpus."""
-        self._session.open_corpus(SAMPLE)
+        self.session.open_corpus(SAMPLE)
 
     def showEvent(self, event: QShowEvent) -> None:
         """List the recent projects."""

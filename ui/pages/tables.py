@@ -4,15 +4,20 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from clusterlab.actions import saving
 from clusterlab.actions.replies import Outline
-from clusterlab.project.schema import TABLES
+from clusterlab.analyses.description import query
+from clusterlab.calls import call
+from clusterlab.project import storage
+from ui.helper import opened
+from ui.pages.page import offer_slices_or_all
 
 from .. import dialogs
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Choice, button, column, label, row
 from ..widgets.table import Table
-from .page import ResultsPage, offer_slices
+from .page import ResultsPage
 
 EXPORTS = {
     "csv": "CSV files",
@@ -28,15 +33,20 @@ EXPORTS = {
 def export(parent: QWidget, session: Session, format: str) -> None:
     """Ask for a folder, and export into it as `clusterlab export` does."""
     if folder := dialogs.folder(parent, f"Export {EXPORTS[format]} to"):
-        session.write("opened:export", session.project, folder, format)
+        session.write(call(saving.export, session.project, folder, format))
 
 
 class TablesPage(ResultsPage):
     """The same tables as in `results/`."""
 
+    title, group, shortcut = "Tables", "Export", "Ctrl+T"
+
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self.name, self.slice = Choice("Table", self.invalidate), Choice("Slice", self.invalidate)
+        self.name, self.slice = (
+            Choice[str]("Table", self.invalidate),
+            Choice[str | None]("Slice", self.invalidate),
+        )
         self.name.setMaximumWidth(460)
         whole = button("Save whole table…", self._save, "All slices and all rows.")
         self.table = Table(session, "table", self.name, self.slice, whole)
@@ -55,33 +65,32 @@ class TablesPage(ResultsPage):
 
     def is_ready(self, outline: Outline) -> bool:
         """Any analysis has tables."""
-        return bool(outline.finished or outline.analyses)
+        return outline.exportable
 
     def refresh(self, outline: Outline) -> None:
         """Ask for the chosen table."""
         self.name.offer(
-            [(f"{TABLES[name].title} ({name})", name) for name in outline.tables], "metrics"
+            [(f"{title} ({name})", name) for name, (title, _) in outline.tables.items()], "metrics"
         )
-        offer_slices(self.slice, outline.tagged, "All slices")
-        sliced = "slice" in TABLES[self.name.value].columns
+        offer_slices_or_all(self.slice, outline.tagged, "All slices")
+        _, sliced = outline.tables[self.name.value]
         self.slice.setEnabled(sliced)
         self.table.show_error("Loading…")
         self.session.ask(
             self,
-            "opened:table",
-            self.name.value,
-            slice=self.slice.value if sliced else None,
+            query(opened.table, self.name.value, slice=self.slice.value if sliced else None),
             done=self.table.show_grid,
             failed=self.table.show_error,
         )
-        self.session.ask(self.store, "opened:store_size", done=self.store.setText)
+        size = call(storage.store_note, self.session.project)
+        self.session.viewer.ask(self.store, size, self.store.setText, self.session.failed.emit)
 
     def _clear(self) -> None:
         project, failed = self.session.project, self.session.failed.emit
         self.session.writer.ask(
-            self.store, "opened:clear_store", project, done=self.store.setText, failed=failed
+            self.store, call(storage.cleared, project), self.store.setText, failed
         )
 
     def _save(self) -> None:
         if path := dialogs.new_file(self, "Save table", self.name.value, "csv"):
-            self.session.write("opened:save_table", self.session.project, self.name.value, path)
+            self.session.write(call(saving.save_table, self.session.project, self.name.value, path))

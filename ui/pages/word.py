@@ -1,12 +1,15 @@
 """One word: its neighbours in every slice and model, its frequency and its sentences."""
 
-from typing import Any
-
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
-from clusterlab.actions.replies import SHARED, Outline
+from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.analysis import charts, words
+from clusterlab.analyses.clusters.replies import SHARED
+from clusterlab.analyses.description import query
 from clusterlab.embeddings.models import label
 from clusterlab.output.pictures import chart
+from clusterlab.rows import Row
+from ui.pages.page import offer_slices_or_all
 
 from ..runner import Runner
 from ..session import Session
@@ -14,11 +17,13 @@ from ..widgets.basics import Banner, Choice, button, column, panel, split
 from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
-from .page import ResultsPage, offer_slices
+from .page import ResultsPage
 
 
 class WordPage(ResultsPage):
     """Any word can be looked up, whether or not it is clustered."""
+
+    title, group, shortcut = "Word", "Explore", "Ctrl+7"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
@@ -28,8 +33,8 @@ class WordPage(ResultsPage):
         self.entry.returnPressed.connect(self._typed)
         self.message = Banner()
         self.model, self.slice = (
-            Choice("Model", self._ask_neighbours),
-            Choice("Slice", self._ask_lines),
+            Choice[str | None]("Model", self._ask_neighbours),
+            Choice[str | None]("Slice", self._ask_lines),
         )
         look_up = button("Look up", self._typed)
         self.beside = QLineEdit(placeholderText="Beside another word", clearButtonEnabled=True)
@@ -52,7 +57,7 @@ class WordPage(ResultsPage):
         """Sentences are there before any model is trained."""
         return bool(outline.tagged)
 
-    def go_to(self, target: Any) -> None:
+    def go_to(self, target: str) -> None:
         """Show a word."""
         self.session.select_word(target)
 
@@ -60,11 +65,11 @@ class WordPage(ResultsPage):
         """Ask for everything about the selected word."""
         models = [(label(model), model) for model in outline.models]
         self.model.offer([("Each model", None), ("What models share", SHARED), *models])
-        offer_slices(self.slice, outline.tagged, "All slices")
+        offer_slices_or_all(self.slice, outline.tagged, "All slices")
         word = self.session.word
         self.entry.setText(word)
         self.message.say("" if word else "Type a word, or pick one on any other page.")
-        self.frequency.draw(chart("frequency", word=word) if word else None)
+        self.frequency.draw(chart(charts.frequency, word=word) if word else None)
         self._ask_lines()
         self._ask_neighbours()
 
@@ -76,8 +81,7 @@ class WordPage(ResultsPage):
         if typed := self.entry.text().strip():
             self.session.ask(
                 self,
-                "words:look_up",
-                typed,
+                query(words.look_up, typed),
                 done=found,
                 failed=lambda t: self.message.say(t, "warning"),
             )
@@ -88,15 +92,17 @@ class WordPage(ResultsPage):
         if self.session.word:
             self.session.ask(
                 table,
-                "words:neighbours",
-                *(self.session.word, self.model.value, self.beside.text().strip()),
+                query(
+                    words.neighbours,
+                    *(self.session.word, self.model.value, self.beside.text().strip()),
+                ),
                 done=lambda grid: table.show_grid(
                     grid, "Neighbours appear once a slice is trained."
                 ),
                 failed=table.show_error,
             )
 
-    def _picked(self, row: dict[str, Any]) -> None:
+    def _picked(self, row: Row) -> None:
         self.tabs.setCurrentIndex(0)
         self.slice.select(row["slice"])
         self.lines.look_up(row.get("word", self.session.word), row["slice"])

@@ -1,13 +1,18 @@
 """The words that are clustered, and the user's corrections to them."""
 
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.analysis import words
+from clusterlab.analyses.description import query
+from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
+from clusterlab.text.lists import read_spellings, read_words
+from ui.pages.page import Step, offer_slices_or_all
 
 from .. import dialogs
 from ..runner import Runner
@@ -15,7 +20,7 @@ from ..session import Session
 from ..widgets.basics import Choice, button, column, label, panel, row, tick_box
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table, opens_word
-from .page import ResultsPage, offer_slices
+from .page import ResultsPage
 
 _CHOICES = {"exclude": "Exclude", "include": "Include", "PROPN": "Proper noun", "ADJ": "Adjective"}
 
@@ -23,10 +28,12 @@ _CHOICES = {"exclude": "Exclude", "include": "Include", "PROPN": "Proper noun", 
 class WordsPage(ResultsPage):
     """Nothing here retrains, except joined names and spellings."""
 
+    title, group, shortcut = "Choose words", "Set up", "Ctrl+2"
+
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._grid = Grid()
-        self.slice = Choice("Slice", self.invalidate)
+        self.slice = Choice[str | None]("Slice", self.invalidate)
         self.everything = tick_box("Also words that are not selected")
         self.everything.clicked.connect(self.invalidate)
         self.table = Table(session, "words", self.slice, self.everything)
@@ -67,29 +74,22 @@ class WordsPage(ResultsPage):
         """Words are known before any model is trained."""
         return bool(outline.tagged)
 
-    def next_step_text(self) -> tuple[str, str]:
+    def first_step(self) -> Step:
         """Offer to tag without training."""
         if self.runner.running:
-            return "The words appear here when tagging ends.", "See the progress"
-        error = f"{self.runner.outcome}\n\n" * self.runner.went_wrong
-        return (
-            f"{error}To check the words before any training, tag the corpus now.",
-            "Find the words",
-        )
-
-    def take_next_step(self) -> None:
-        """Tag, and stop there."""
-        if self.session.corpus and not self.runner.running:
-            self.runner.start(words_only=True)
-        else:
-            super().take_next_step()
+            return Step(
+                "The words appear here when tagging ends.", "See the progress", self.way_to("Run")
+            )
+        error = f"{self.runner.outcome}\n\n" if self.runner.went_wrong else ""
+        hint = f"{error}To check the words before any training, tag the corpus now."
+        return Step(hint, "Find the words", partial(self.runner.start, words_only=True))
 
     def refresh(self, outline: Outline) -> None:
         """Ask for the words."""
-        offer_slices(self.slice, outline.tagged, "All slices")
+        offer_slices_or_all(self.slice, outline.tagged, "All slices")
         wanted = self.slice.value, not self.everything.isChecked()
         self.session.ask(
-            self, "words:word_list", *wanted, done=self._show, failed=self.table.show_error
+            self, query(words.word_list, *wanted), done=self._show, failed=self.table.show_error
         )
 
     def _show(self, grid: Grid | None = None) -> None:
@@ -116,15 +116,16 @@ class WordsPage(ResultsPage):
         self.session.correct(words={word: mark for word, mark in marked.items() if mark})
 
     def _load(self, choice: str) -> None:
-        def arrived(found: Any) -> None:
-            if choice:
-                self._mark(choice, found)
-            else:
-                self.session.correct(spellings={**self.session.choices.spellings, **found})
-            self.session.said.emit(f"Loaded {counted(len(found), 'word')}.")
+        def marked(found: list[str]) -> None:
+            self._mark(choice, found)
+            session.said.emit(f"Loaded {counted(len(found), 'word')}.")
 
-        if path := dialogs.existing_file(self, "Load a list"):
-            tell = self.session.failed.emit
-            self.session.viewer.ask(
-                path, "words:read_list", path, not choice, done=arrived, failed=tell
-            )
+        def mapped(found: dict[str, str]) -> None:
+            session.correct(spellings={**session.choices.spellings, **found})
+            session.said.emit(f"Loaded {counted(len(found), 'word')}.")
+
+        session, path = self.session, dialogs.existing_file(self, "Load a list")
+        if path and choice:
+            session.viewer.ask(path, call(read_words, Path(path)), marked, session.failed.emit)
+        elif path:
+            session.viewer.ask(path, call(read_spellings, Path(path)), mapped, session.failed.emit)

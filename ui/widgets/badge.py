@@ -1,11 +1,10 @@
 """A result's measures and warnings, in two lines."""
 
-from typing import Any
-
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import shown
+from clusterlab.rows import Row
 from clusterlab.statistics.health import CHECKS, codes, explained, is_sound
 
 from .basics import Banner, column, label, tip
@@ -20,7 +19,7 @@ class Measures(QWidget):
         self.figures.setToolTip(tip("\n\n".join(f"{a}: {b}" for a, b in MEASURES.values())))
         self.setLayout(column(self.figures, self.badge))
 
-    def show_row(self, row: dict[str, Any], opened: bool = False) -> None:
+    def show_row(self, row: Row, opened: bool = False) -> None:
         """Show a row of `metrics.csv`; an empty one clears."""
         names = {
             "dunn": "Dunn",

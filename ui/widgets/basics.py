@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
-from typing import Any
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -25,6 +25,9 @@ from PySide6.QtWidgets import (
 from .. import theme
 
 Item = QWidget | QLayout | str | None
+
+_Box = TypeVar("_Box", bound=QBoxLayout)
+Value = TypeVar("Value")
 
 
 def tip(text: str) -> str:
@@ -65,7 +68,7 @@ def tick_box(text: str) -> QCheckBox:
     return made
 
 
-def _filled(layout: QBoxLayout, items: Iterable[Item], grow: QWidget | QLayout | None) -> Any:
+def _filled(layout: _Box, items: Iterable[Item], grow: QWidget | QLayout | None) -> _Box:
     layout.setContentsMargins(0, 0, 0, 0)
     for item in items:
         if item is None:
@@ -80,14 +83,12 @@ def _filled(layout: QBoxLayout, items: Iterable[Item], grow: QWidget | QLayout |
 
 def row(*items: Item, grow: QWidget | QLayout | None = None) -> QHBoxLayout:
     """Items side by side. None is a space that stretches."""
-    made: QHBoxLayout = _filled(QHBoxLayout(), items, grow)
-    return made
+    return _filled(QHBoxLayout(), items, grow)
 
 
 def column(*items: Item, grow: QWidget | QLayout | None = None) -> QVBoxLayout:
     """Items one below another."""
-    made: QVBoxLayout = _filled(QVBoxLayout(), items, grow)
-    return made
+    return _filled(QVBoxLayout(), items, grow)
 
 
 def panel(layout: QLayout, margin: int = 0) -> QWidget:
@@ -117,11 +118,11 @@ def split(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
     return made
 
 
-class Choice(QComboBox):
+class Choice(QComboBox, Generic[Value]):
     """A drop-down list of values. `changed` hears only of the user's choices."""
 
     def __init__(
-        self, name: str, changed: Callable[[], object], options: Iterable[tuple[str, Any]] = ()
+        self, name: str, changed: Callable[[], object], options: Iterable[tuple[str, Value]] = ()
     ) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -130,16 +131,16 @@ class Choice(QComboBox):
         self.setMinimumWidth(70)
         self.setMaximumWidth(260)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._options: list[tuple[str, Any]] = []
+        self._options: list[tuple[str, Value]] = []
         self.offer(options)
         self.currentIndexChanged.connect(lambda _: changed())
 
     @property
-    def value(self) -> Any:
-        """The chosen value."""
-        return self._options[self.currentIndex()][1] if self._options else None
+    def value(self) -> Value:
+        """The chosen value. There must be options."""
+        return self._options[self.currentIndex()][1]
 
-    def offer(self, options: Iterable[tuple[str, Any]], default: Any = None) -> None:
+    def offer(self, options: Iterable[tuple[str, Value]], default: Value | None = None) -> None:
         """Replace the options, and keep the choice if it is still there."""
         kept, options = self.value if self._options else default, list(options)
         if options != self._options:
@@ -150,14 +151,14 @@ class Choice(QComboBox):
             self.select(default)
             self.select(kept)
 
-    def select(self, value: Any) -> None:
+    def select(self, value: Value | None) -> None:
         """Show a value, if it is on offer."""
         values = [option for _, option in self._options]
         if value in values:
             with QSignalBlocker(self):
                 self.setCurrentIndex(values.index(value))
 
-    def wheelEvent(self, event: Any) -> None:
+    def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past a list must not change it."""
         event.ignore()
 

@@ -1,11 +1,11 @@
 """Lines of a word in its sentences, with the word in the middle."""
 
-from typing import Any
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from clusterlab.analyses.clusters.analysis import words
+from clusterlab.analyses.description import Query, query
 from clusterlab.output.grids import Grid
 
 from ..session import Session
@@ -34,9 +34,9 @@ class Concordance(Table):
             f"“{word}” and “{beside}” share no sentence: they are only used in similar contexts."
         )
         empty = never if beside else f"“{word}” does not occur here."
-        self.ask("words:lines", word, slice, beside, document, empty=empty)
+        self.ask(query(words.lines, word, slice, beside, document), empty)
 
-    def ask(self, function: str, *arguments: Any, empty: str = "No rows.") -> None:
+    def ask(self, lines: Query[Grid], empty: str = "No rows.") -> None:
         """Ask for rows with the columns `left`, `keyword` and `right`."""
         self.show_error("Looking…")
 
@@ -47,7 +47,7 @@ class Concordance(Table):
             )
             self._fit()
 
-        self._session.ask(self, function, *arguments, done=arrived, failed=self.show_error)
+        self._session.ask(self, lines, arrived, self.show_error)
 
     def _fit(self) -> None:
         if "left" in self.model.names:

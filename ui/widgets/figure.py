@@ -1,7 +1,5 @@
 """Shows a figure that a helper process draws, and lets the user point at its parts."""
 
-from typing import Any
-
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
@@ -16,7 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QToolTip, QWidget
 
+from clusterlab.calls import call
 from clusterlab.output.pictures import Chart, Picture, Spots
+from ui.helper import opened
 
 from .. import dialogs, theme
 from ..session import Session
@@ -37,7 +37,7 @@ class FigureView(QWidget):
         self.image: QImage | None = None
         self.spots, self.message = Spots(), ""
         self._marked: int | None = None
-        self._wanted: Any = None
+        self._wanted: object = None
         self._timer = QTimer(self, singleShot=True, interval=80)
         self._timer.timeout.connect(self._request)
         self.setAccessibleName(name)
@@ -66,7 +66,7 @@ class FigureView(QWidget):
         self._timer.start()
         self.update()
 
-    def mark(self, target: Any) -> None:
+    def mark(self, target: object) -> None:
         """Ring the spot of a target, now or once it is drawn."""
         self._wanted = target
         known = target and target in self.spots.targets
@@ -79,10 +79,11 @@ class FigureView(QWidget):
         if self.chart and (
             path := dialogs.new_file(self, "Save figure", name, "png", "svg", "pdf")
         ):
-            tell = {"done": self._session.said.emit, "failed": self._session.failed.emit}
-            self._session.viewer.ask(
-                path, "opened:save_figure", self._project, self.chart, path, **tell
+            session, saving = (
+                self._session,
+                call(opened.save_figure, self._project, self.chart, path),
             )
+            session.viewer.ask(path, saving, session.said.emit, session.failed.emit)
 
     def position(self, spot: int) -> QPointF:
         """Where a spot is in this widget."""
@@ -99,12 +100,9 @@ class FigureView(QWidget):
             look = (self.width(), self.height()), self.devicePixelRatioF(), theme.current()
             self._session.viewer.ask(
                 self,
-                "opened:picture",
-                self._project,
-                self.chart,
-                *look,
-                done=self._show,
-                failed=self._fail,
+                call(opened.picture, self._project, self.chart, *look),
+                self._show,
+                self._fail,
             )
 
     def _show(self, picture: Picture) -> None:

@@ -7,9 +7,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
+from clusterlab.analyses.description import AnyAnalysis
+from clusterlab.analyses.registry import MAIN
 from clusterlab.bundled import built_in_lists
 from clusterlab.embeddings.models import label as model_label
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, worded
 from clusterlab.project.options import Described, Option
 
 from .. import dialogs
@@ -30,7 +32,11 @@ class SettingsForm(QWidget):
     """Each field changes the session at once. A bad value is explained in place, and undone."""
 
     def __init__(
-        self, session: Session, names: Iterable[str], explain: bool = True, analysis: str = ""
+        self,
+        session: Session,
+        names: Iterable[str],
+        explain: bool = True,
+        analysis: AnyAnalysis = MAIN,
     ) -> None:
         super().__init__()
         self._session, self._analysis = session, analysis
@@ -58,19 +64,19 @@ class SettingsForm(QWidget):
 
     @property
     def _settings(self) -> Described:
-        return self._session.further[self._analysis] if self._analysis else self._session.settings
+        return self._session.settings_of(self._analysis)
 
-    def _commit(self, name: str, value: Any) -> None:
+    def _commit(self, name: str, value: object) -> None:
         option = self._options[name]
         try:
             change = {name: _parsed(option, value, getattr(type(self._settings), name))}
-            if self._analysis:
+            if self._analysis is not MAIN:
                 self._session.change_further(self._analysis, **change)
             else:
                 self._session.change(**change)
             self.error.say("")
         except ClusterLabError as error:
-            self.error.say(str(error).replace(self._settings.flag(name), option.label), "error")
+            self.error.say(worded(error.parts, self._settings.labels()), "error")
             self._setters[name](getattr(self._settings, name))
 
     def _show(self) -> None:
@@ -108,17 +114,16 @@ class SettingsForm(QWidget):
         elif option.kind is tuple and option.choices:
             field = self._ticks(name, option)
         elif option.choices:
-            options: list[tuple[str, Any]] = [(choice, choice) for choice in option.choices]
-            options[:0] = [("as in the preset", None)] * (
-                getattr(type(self._settings), name) is None
-            )
+            options: list[tuple[str, str | None]] = [(choice, choice) for choice in option.choices]
+            if getattr(type(self._settings), name) is None:
+                options.insert(0, ("as in the preset", None))
             field = Choice(option.label, lambda: self._commit(name, field.value), options)
             self._setters[name] = field.select
         elif option.parts:
             field = self._parts(name, option)
         elif name in _SUGGESTIONS:
             field = _suggesting(name, lambda: self._commit(name, field.currentText()))
-            field.lineEdit().setPlaceholderText("none" if self._analysis else "automatic")
+            field.lineEdit().setPlaceholderText("automatic" if self._analysis is MAIN else "none")
             self._setters[name] = lambda value: field.setCurrentText(value or "")
         else:
             field = QLineEdit()
@@ -174,7 +179,7 @@ class SettingsForm(QWidget):
                     box.setCurrentText(value)
             committed = values
 
-        boxes: list[Any] = [_suggesting(name, commit) for _ in option.parts]
+        boxes = [_suggesting(name, commit) for _ in option.parts]
         lines = []
         for part, box in zip(option.parts, boxes, strict=True):
             box.setAccessibleName(f"{option.label} {part}")
@@ -190,22 +195,23 @@ class SettingsForm(QWidget):
             self._commit(name, [*getattr(self._settings, name), path] if option.flag else path)
 
 
-def _suggesting(name: str, commit: Callable[[], None]) -> Any:
+def _suggesting(name: str, commit: Callable[[], None]) -> QComboBox:
     """A field to type in, with a list of likely values."""
-    box: Any = QComboBox(editable=True)
+    box = QComboBox(editable=True)
+    box.setLineEdit(typed := QLineEdit())
     box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.addItems(_SUGGESTIONS[name])
-    for signal in (box.activated, box.lineEdit().editingFinished):
+    for signal in (box.activated, typed.editingFinished):
         signal.connect(lambda *_: commit())
     return box
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: object) -> str:
     return "; ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
 
 
-def _parsed(option: Option, value: Any, default: Any) -> Any:
+def _parsed(option: Option, value: object, default: object) -> object:
     """A field's text as a value. What is not a number stays text, for the settings to refuse."""
     if not isinstance(value, str):
         return value

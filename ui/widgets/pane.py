@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
-from clusterlab.actions.replies import Card, PaneContents
+from clusterlab.analyses.clusters.replies import Card, PaneContents
 from clusterlab.errors import counted
 
 from .. import theme
@@ -27,8 +27,8 @@ class Pane(QWidget):
         self._session = session
         self._links: list[str | int] = []
         self.contents: PaneContents | None = None
-        self.slice = Choice(f"Slice of pane {letter}", self.changed.emit)
-        self.model = Choice(f"Model of pane {letter}", self.changed.emit)
+        self.slice = Choice[str](f"Slice of pane {letter}", self.changed.emit)
+        self.model = Choice[str](f"Model of pane {letter}", self.changed.emit)
         self.measures, self.agreement = Measures(), label(faint=True)
         self.map = FigureView(session, f"Map of pane {letter}")
         self.map.chosen.connect(session.select_word)
@@ -82,9 +82,9 @@ class Pane(QWidget):
         title = f"{card.number} {card.name}".strip()
         here = self._session.word in card.names or self._session.word in card.adjectives
         lines = (
-            "<a name='chosen'></a>" * here
+            (("<a name='chosen'></a>") if (here) else "")
             + f"<b>{escape(title)}</b> &nbsp;{self._link(card.number, sizes, faint)}"
-            + f"<span style='{faint}'> · {card.match}</span>" * bool(card.match),
+            + ((f"<span style='{faint}'> · {card.match}</span>") if (card.match) else ""),
             self._words(card.names, "font-weight:600"),
             self._words(card.adjectives, "font-style:italic"),
         )
@@ -98,8 +98,10 @@ class Pane(QWidget):
             return
         self._links, scrolled = [], self.clusters.verticalScrollBar().value()
         rows = "".join(map(self._card, self.contents.cards))
-        absent = f"<p>“{escape(word)}” is not clustered here.</p>" * bool(
-            word and word not in self._links
+        absent = (
+            (f"<p>“{escape(word)}” is not clustered here.</p>")
+            if (word and word not in self._links)
+            else ""
         )
         self.clusters.setHtml(f"{absent}<table cellspacing='4' cellpadding='2'>{rows}</table>")
         self.clusters.verticalScrollBar().setValue(0 if absent else scrolled)

@@ -2,15 +2,24 @@
 
 import csv
 import io
-from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+    SignalInstance,
+)
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
 
+from clusterlab.actions import saving
+from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.glossary import COLUMNS
 from clusterlab.output.grids import Grid, guarded, heading, shown
+from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained
 
 from .. import dialogs
@@ -18,7 +27,6 @@ from ..session import Session
 from .basics import Item, button, column, label, row, tip
 
 Index = QModelIndex | QPersistentModelIndex
-Row = dict[str, Any]
 
 _TOP = QModelIndex()
 _ROLE = Qt.ItemDataRole
@@ -86,7 +94,7 @@ class GridModel(QAbstractTableModel):
         """Whether a column holds numbers."""
         return any(type(value) in (int, float) for value in self.grid.columns[name][:50])
 
-    def value(self, index: Index) -> Any:
+    def value(self, index: Index) -> object:
         """A cell at full precision."""
         return self.grid.columns[self.names[index.column()]][self.rows[index.row()]]
 
@@ -98,7 +106,7 @@ class GridModel(QAbstractTableModel):
         """For Qt."""
         return len(self.names)
 
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+    def data(self, index: Index, role: int = _DISPLAY) -> object:
         """For Qt."""
         if role not in (_DISPLAY, _EDIT, _TIP, _ALIGN, _FONT, _SWATCH):
             return None
@@ -106,7 +114,7 @@ class GridModel(QAbstractTableModel):
         if role in (_DISPLAY, _EDIT):
             return shown(name, value)
         if role == _TIP:
-            if name == "warnings" and value:
+            if name == "warnings" and isinstance(value, str):
                 return tip("\n\n".join(explained(code.split()[0]) for code in codes(value)))
             return tip(value) if isinstance(value, str) and len(value) > 20 else None
         if role == _ALIGN:
@@ -114,10 +122,16 @@ class GridModel(QAbstractTableModel):
         if role == _FONT and name == "keyword":
             (font := QFont()).setBold(True)
             return font
-        swatch = role == _SWATCH and name == "cluster" and value in self.colours
-        return QColor(self.colours[value]) if swatch else None
+        if (
+            role == _SWATCH
+            and name == "cluster"
+            and isinstance(value, int)
+            and value in self.colours
+        ):
+            return QColor(self.colours[value])
+        return None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         """For Qt."""
         if role not in (_DISPLAY, _TIP, _ALIGN) or orientation != Qt.Orientation.Horizontal:
             return None
@@ -132,7 +146,7 @@ class GridModel(QAbstractTableModel):
             _EDITABLE if self.editable and self.names[index.column()] in self.editable else _PLAIN
         )
 
-    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+    def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
         """An edit is only a request. The table changes when its answer comes."""
         if value != self.data(index):
             self.edited.emit(
@@ -152,7 +166,7 @@ class _View(QTableView):
         """The selected cells, at full precision, for a spreadsheet."""
         model = self.model()
         assert isinstance(model, GridModel)
-        lines: dict[int, dict[int, Any]] = {}
+        lines: dict[int, dict[int, object]] = {}
         for part in self.selectionModel().selection().toList():
             for place in range(part.left(), part.right() + 1):
                 values = model.grid.columns[model.names[place]]
@@ -231,7 +245,7 @@ class Table(QWidget):
         lines = sorted({line for part in parts for line in range(part.top(), part.bottom() + 1)})
         return [self.model.grid.row(self.model.rows[line]) for line in lines]
 
-    def reveal(self, name: str, value: Any) -> None:
+    def reveal(self, name: str, value: object) -> None:
         """Select the first row with this value."""
         values, current = self.model.grid.columns.get(name, []), self.view.currentIndex()
         if not values or (current.isValid() and values[self.model.rows[current.row()]] == value):
@@ -242,7 +256,7 @@ class Table(QWidget):
         if line is not None:
             self.view.selectRow(line)
 
-    def _tell(self, signal: Any, index: QModelIndex) -> None:
+    def _tell(self, signal: SignalInstance, index: QModelIndex) -> None:
         if index.isValid():
             signal.emit(self.model.grid.row(self.model.rows[index.row()]))
 
@@ -252,7 +266,7 @@ class Table(QWidget):
 
     def _count(self) -> None:
         grid, visible = self.model.grid, len(self.model.rows)
-        count = f"{visible:,} of " * (visible < len(grid)) + counted(len(grid), "row")
+        count = ((f"{visible:,} of ") if (visible < len(grid)) else "") + counted(len(grid), "row")
         self.note.setText(f"{count}. {grid.note}" if len(grid) else self._empty)
         self.save_button.setEnabled(bool(visible))
 
@@ -262,7 +276,7 @@ class Table(QWidget):
             chosen = Grid(
                 {name: [values[n] for n in rows] for name, values in grid.columns.items()}
             )
-            self._session.write("opened:save_table", None, chosen, path)
+            self._session.write(call(saving.save_table, None, chosen, path))
 
 
 def opens_word(session: Session, table: Table, name: str = "word") -> None:

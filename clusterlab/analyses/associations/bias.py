@@ -3,30 +3,15 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
+from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.embeddings.vectors import Vectors, unit
 from clusterlab.text.arrays import Array
 
 _DRAWS = 500
 _FEWEST_TO_RESAMPLE = 3
-
-
-class WordList(NamedTuple):
-    """Words under a name."""
-
-    name: str
-    words: Sequence[str]
-
-    def found_in(self, vectors: Vectors) -> list[str]:
-        """The list's words that have a vector of their own, in a fixed order."""
-        return sorted(word for word in self.words if word in vectors.rows)
-
-    def missing_from(self, vectors: Vectors) -> list[str]:
-        """The list's words that have no vector."""
-        return [word for word in self.words if word not in vectors.rows]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,11 @@
 """Figures of group associations."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from clusterlab.analyses.associations import report as associations
-from clusterlab.analyses.associations.report import Pair
+from clusterlab.analyses.associations.outcome import Pair, WordList
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.grids import shown
@@ -106,7 +104,7 @@ def bias_trend(
     canvas: Canvas,
     results: Results,
     pair: Pair,
-    followed: str | Sequence[Sequence[str]],
+    followed: str | WordList,
     only: str | None = None,
 ) -> None:
     """A list's bias in each slice under one model or all, and under it the same from counts."""
@@ -166,9 +164,16 @@ def bias_trend(
     canvas.footnote(
         f"{short(rows[0]['list'], 40)}. Above 0: towards {short(pair[0])}; below: {short(pair[1])}.",
         "Filled: the interval leaves out 0, and counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words.",
-        "Thick bars: range over seeds." * any("seeds_low" in row for row in rows),
-        "×: collapsed or untrained vectors." * (not all(is_sound(row["warnings"]) for row in rows)),
-        "Some slices are mostly one document."
-        * any("one_document" in row["warnings"] for row in rows),
+        (("Thick bars: range over seeds.") if (any("seeds_low" in row for row in rows)) else ""),
+        (
+            ("×: collapsed or untrained vectors.")
+            if (not all(is_sound(row["warnings"]) for row in rows))
+            else ""
+        ),
+        (
+            ("Some slices are mostly one document.")
+            if (any("one_document" in row["warnings"] for row in rows))
+            else ""
+        ),
     )
     return None

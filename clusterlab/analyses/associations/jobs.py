@@ -1,34 +1,36 @@
-"""Group associations as jobs. Each pair of groups is a request that the project keeps.
-
-A request holds its words, its lexicon and its pretrained vectors, so that it can be answered again
-after the main job's settings change, without the user's files.
-"""
+"""Group associations as jobs. Each pair of groups is a request that the project keeps."""
 
 import time
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+
+from msgspec import structs
 
 from clusterlab.analyses.associations import places as scopes
-from clusterlab.analyses.associations.bias import WordList
+from clusterlab.analyses.associations.outcome import (
+    Associations,
+    Measured,
+    Place,
+    Request,
+    WordList,
+)
+from clusterlab.analyses.associations.settings import WEAT_EXAMPLE, AssociationSettings
+from clusterlab.analyses.description import Work
 from clusterlab.bundled import built_in_lists
 from clusterlab.clustering.measures import mean_cosine
 from clusterlab.corpus.tagsets import ADJ, UPOS
-from clusterlab.embeddings.files import companions
 from clusterlab.embeddings.vectors import Vectors, is_finite, unit
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry, entries_in
 from clusterlab.pipeline.reading import file_hash
-from clusterlab.pipeline.tokens import Progress
-from clusterlab.pipeline.vectors import import_vectors
-from clusterlab.progress import Event, Listener
-from clusterlab.project.folder import Json, ProjectFolder
-from clusterlab.project.further.settings import WEAT_EXAMPLE, AssociationSettings
+from clusterlab.pipeline.vectors import import_vectors, vector_files
+from clusterlab.progress import Event, Listener, Progress
 from clusterlab.project.results import Results
 from clusterlab.project.settings import Attachment
+from clusterlab.rows import Row
 from clusterlab.statistics.health import warnings_of
 from clusterlab.text import lexicons
 from clusterlab.text.arrays import load_json, save_arrays, save_json
@@ -39,75 +41,65 @@ from clusterlab.text.training import TrainingText
 _VERSION = 1
 
 
-def associate(
-    folder: ProjectFolder, settings: AssociationSettings, scheduler: Scheduler, tell: Listener
-) -> None:
+def run(work: Work, settings: AssociationSettings) -> Associations:
     """Answer a request. It replaces an earlier one about the same two groups."""
-    results = Results(folder)
+    results, scheduler = Results(work.folder), work.scheduler
     if not results.finished:
         raise ClusterLabError(
-            f"The project {folder.path} has no vectors yet. Run the main job first."
+            f"The project {work.folder.path} has no vectors yet. Run the main job first."
         )
-    if not results.record["complete"]:
+    if not results.study.complete:
         raise ClusterLabError("The main job was stopped before its end. Run it again to finish it.")
-    earlier = (
-        [] if settings.replace else results.analyses.get("associations", {}).get("requests", [])
-    )
+    before = results.find(Associations)
+    earlier = before.requests if before and not settings.replace else []
     request = _request(settings.resolved(), results, scheduler)
-    name = request["groups"][0][0]
+    name, words = request.groups[0]
     for number in count(2):
         if not any(_is_namesake(one, request) for one in earlier):
             break
-        request["groups"][0][0] = f"{name} ({number})"
-    request = _answered(request, results, scheduler, tell)
+        request.groups[0] = WordList(f"{name} ({number})", words)
+    request = _answered(request, results, scheduler, work.tell)
     kept = [
-        one if _is_whole(one, scheduler) else _renewed(one, results, scheduler, tell)
+        one if _is_whole(one, scheduler) else _renewed(one, results, scheduler, work.tell)
         for one in earlier
-        if pair_of(one) != pair_of(request)
+        if one.pair != request.pair
     ]
-    _save(folder, [*kept, request])
+    return _outcome([*kept, request])
 
 
-def renew(folder: ProjectFolder, scheduler: Scheduler, tell: Listener) -> None:
+def renew(work: Work) -> Associations:
     """Answer the project's requests again, for the vectors that it has now."""
-    results = Results(folder)
-    if requests := results.analyses.get("associations", {}).get("requests"):
-        _save(folder, [_renewed(request, results, scheduler, tell) for request in requests])
+    results = Results(work.folder)
+    requests = results.outcome(Associations).requests
+    return _outcome([_renewed(one, results, work.scheduler, work.tell) for one in requests])
 
 
-def _renewed(request: Json, results: Results, scheduler: Scheduler, tell: Listener) -> Json:
-    if request["pretrained"] and request["texts"] != _texts(results):
+def _renewed(request: Request, results: Results, scheduler: Scheduler, tell: Listener) -> Request:
+    if request.pretrained and request.texts != _texts(results):
         try:
-            request = request | _pretrained(request, results, scheduler)
+            request = _with_pretrained(request, results, scheduler)
         except ClusterLabError as error:
             tell(Event("warning", f"Pretrained vectors cover only the earlier words. {error}"))
     try:
         return _answered(request, results, scheduler, tell)
     except ClusterLabError as error:
-        tell(Event("warning", f"No associations for {' and '.join(pair_of(request))}. {error}"))
-        return request | {"parts": [], "error": str(error)}
+        tell(Event("warning", f"No associations for {' and '.join(request.pair)}. {error}"))
+        return structs.replace(request, parts=[], error=str(error))
 
 
-def _is_whole(request: Json, scheduler: Scheduler) -> bool:
-    entries = [Entry(part["entry"]) for part in request["parts"]]
-    return bool(entries) and all(map(scheduler.store.has, entries))
+def _is_whole(request: Request, scheduler: Scheduler) -> bool:
+    return bool(request.parts) and all(scheduler.store.has(part["entry"]) for part in request.parts)
 
 
-def _is_namesake(first: Json, second: Json) -> bool:
+def _is_namesake(first: Request, second: Request) -> bool:
     """Whether two pairs of groups have the same names, but other files and other words."""
-    sources = [list(one["settings"]["groups"]) for one in (first, second)]
-    words = [[words for _, words in one["groups"]] for one in (first, second)]
-    return pair_of(first) == pair_of(second) and sources[0] != sources[1] and words[0] != words[1]
+    other_files = first.settings.groups != second.settings.groups
+    return first.pair == second.pair and other_files and first.groups != second.groups
 
 
-def pair_of(request: Json) -> tuple[str, str]:
-    """The names of a request's two groups."""
-    return request["groups"][0][0], request["groups"][1][0]
-
-
-def _save(folder: ProjectFolder, requests: list[Json]) -> None:
-    used = [name for request in requests for name in request["entries"]]
-    folder.record("associations", {"requests": requests, "entries": list(dict.fromkeys(used))})
+def _outcome(requests: list[Request]) -> Associations:
+    used = dict.fromkeys(entry for request in requests for entry in request.entries)
+    return Associations(requests=requests, entries=list(used))
 
 
 def _lists(names: Sequence[str], results: Results) -> list[WordList]:
@@ -127,7 +119,7 @@ def _check_apart(first: WordList, second: WordList) -> None:
         )
 
 
-def _request(settings: AssociationSettings, results: Results, scheduler: Scheduler) -> Json:
+def _request(settings: AssociationSettings, results: Results, scheduler: Scheduler) -> Request:
     """Read all that the settings point at, and refuse what cannot work, before any training."""
     english = results.settings.language == "en"
     built_in = [
@@ -140,7 +132,7 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
             f"The list “{built_in[0]}” is English, and this project's language is "
             f"“{results.settings.language}”. Give words of that language: --groups WORD,WORD WORD,WORD"
         )
-    example = WEAT_EXAMPLE * (english and set(settings.groups) == {"men", "women"})
+    example = WEAT_EXAMPLE if english and set(settings.groups) == {"men", "women"} else ()
     groups, followed, tested = (
         _lists(names, results)
         for names in (settings.groups, settings.words, settings.weat or example)
@@ -152,50 +144,47 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
     stored = Entry.of("lexicon", lexicon)
     scheduler.keep(stored, lambda folder: save_json(folder, "lexicon", lexicon))
     documents = [scopes.find_document(results, name) for name in settings.documents]
-    lists = {"groups": groups, "followed": followed, "weat": tested}
-    request: Json = {name: list(map(list, own)) for name, own in lists.items()} | {
-        "settings": settings.changed(replace=False).to_json(),
-        "documents": documents,
-        "lexicon": stored.name,
-        "time": time.time(),
-    }
-    return request | _pretrained(request, results, scheduler)
+    request = Request(
+        groups=groups,
+        followed=followed,
+        weat=tested,
+        settings=settings.changed(replace=False),
+        documents=documents,
+        lexicon=stored,
+        time=time.time(),
+    )
+    return _with_pretrained(request, results, scheduler)
 
 
-def _texts(results: Results) -> list[str]:
+def _texts(results: Results) -> list[Entry]:
     return [results.slices[name].entries["text"] for name in results.finished]
 
 
-def _pretrained(request: Json, results: Results, scheduler: Scheduler) -> Json:
+def _with_pretrained(request: Request, results: Results, scheduler: Scheduler) -> Request:
     """Take from each vector file the words of the project's texts and of the request's lists."""
-    texts = list(map(Entry, _texts(results)))
-    lists = (*request["groups"], *request["followed"], *request["weat"])
+    texts = _texts(results)
+    lists = (*request.groups, *request.followed, *request.weat)
     also = sorted({word for _, words in lists for word in words})
     jobs = {}
-    for name, file, _ in map(Attachment.parse, request["settings"]["vectors"]):
-        paths = companions(Path(file))
-        if missing := [path for path in paths if not path.is_file()]:
-            raise ClusterLabError(f"The vector file {missing[0]} does not exist. Check the path.")
+    for name, file, _ in map(Attachment.parse, request.settings.vectors):
+        paths = vector_files(file)
         if name in jobs:
             raise ClusterLabError(f"The name “{name}” is taken. Name the vectors: NAME={file}")
         wanted = {"texts": texts, "min_count": results.settings.min_count, "also": also}
         entry = Entry.of("vectors", _VERSION, list(map(file_hash, paths)), wanted)
         jobs[name] = Job(entry, import_vectors, {"path": paths[0], **wanted})
-    scheduler.run("Reading vectors", [just(list(jobs.values()))])
-    for job in jobs.values():
-        scheduler.result(job.entry)
-    return {
-        "pretrained": {name: job.entry.name for name, job in jobs.items()},
-        "texts": _texts(results),
-    }
+    scheduler.finish("Reading vectors", list(jobs.values()))
+    return structs.replace(
+        request, pretrained={name: job.entry for name, job in jobs.items()}, texts=texts
+    )
 
 
-def _untrained(request: Json, results: Results, name: str, scheduler: Scheduler) -> Json:
+def _untrained(request: Request, results: Results, name: str, scheduler: Scheduler) -> Measured:
     """The part of a slice that the main job skipped. It holds only the reason."""
-    row = dict(zip(("group_a", "group_b"), pair_of(request), strict=True))
+    row = dict(zip(("group_a", "group_b"), request.pair, strict=True))
     row |= {
         "slice": name,
-        "status": f"it has no vectors ({results.slices[name].status.rstrip('.')})",
+        "status": f"it has no vectors ({str(results.slices[name].status).rstrip('.')})",
     }
     rows = [
         row | {"model": model, "missing_a": "", "missing_b": "", "warnings": ""}
@@ -206,30 +195,30 @@ def _untrained(request: Json, results: Results, name: str, scheduler: Scheduler)
     return {"slice": name, "entry": entry, "texts": [], "runs": []}
 
 
-def _answered(request: Json, results: Results, scheduler: Scheduler, tell: Listener) -> Json:
-    settings = AssociationSettings(**request["settings"])
+def _answered(request: Request, results: Results, scheduler: Scheduler, tell: Listener) -> Request:
+    settings = request.settings
     before = set(scheduler.used)
-    documents = [scopes.find_document(results, name) for name in request["documents"]]
+    documents = [scopes.find_document(results, name) for name in request.documents]
     places = [
         *scopes.slice_places(results),
         *scopes.trained_places(results, settings.whole_corpus, documents, scheduler),
-        *(scopes.pretrained_place(results, n, Entry(e)) for n, e in request["pretrained"].items()),
+        *(scopes.pretrained_place(results, n, e) for n, e in request.pretrained.items()),
     ]
-    asked = {name: request[name] for name in ("groups", "followed", "weat")}
+    asked = {name: getattr(request, name) for name in ("groups", "followed", "weat")}
     asked |= {name: getattr(settings, name) for name in ("top", "min_count", "all_words")}
     jobs = []
     for place in places:
-        arguments = {"place": place, "asked": asked, "lexicon": Entry(request["lexicon"])}
-        arguments["window"] = results.settings.window
+        arguments = {
+            "place": place,
+            "asked": asked,
+            "lexicon": request.lexicon,
+            "window": results.settings.window,
+        }
         jobs.append(Job(Entry.of("associations", _VERSION, arguments), make_rows, arguments))
         for entry in jobs[-1].needs:
             scheduler.store.path(entry)
-    scheduler.run("Associating", [just(jobs)])
-    coverage = [
-        row
-        for job in jobs
-        for row in load_json(scheduler.result(job.entry), "association_coverage")
-    ]
+    folders = scheduler.finish("Associating", jobs)
+    coverage = [row for folder in folders for row in load_json(folder, "association_coverage")]
     reasons = {row["slice"]: row["status"] for row in coverage if row["status"] != "ok"}
     if all(row["status"] != "ok" for row in coverage):
         where, reason = next(iter(reasons.items()))
@@ -245,7 +234,9 @@ def _answered(request: Json, results: Results, scheduler: Scheduler, tell: Liste
             else f": {reason}"
         )
         tell(Event("warning", f"No bias in {listed(reasons, 24)}{detail}."))
-    parts = [place | {"entry": job.entry} for place, job in zip(places, jobs, strict=True)]
+    parts: list[Measured] = [
+        {**place, "entry": job.entry} for place, job in zip(places, jobs, strict=True)
+    ]
     parts += [
         _untrained(request, results, n, scheduler)
         for n in results.slices
@@ -254,15 +245,15 @@ def _answered(request: Json, results: Results, scheduler: Scheduler, tell: Liste
     order = {name: place for place, name in enumerate(results.slices)}
     parts.sort(key=lambda part: order.get(part["slice"], len(order)))
     used = [*(entry for entry in scheduler.used if entry not in before), *entries_in(parts)]
-    names = [request["lexicon"], *(entry.name for entry in used)]
-    return request | {"parts": parts, "error": "", "entries": list(dict.fromkeys(names))}
+    entries = list(dict.fromkeys([request.lexicon, *used]))
+    return structs.replace(request, parts=parts, error="", entries=entries)
 
 
 def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None) -> str:
     """The checks of the main job that bear on vectors, not on clusters."""
     known = [word for word in words if word in vectors.rows]
     matrix = vectors.of(known)
-    figures: Json = {"words": len(known), "k": 0}
+    figures: Row = {"words": len(known), "k": 0}
     figures["finite"] = is_finite(vectors.matrix)
     if figures["finite"] and len(known) > 2:
         figures |= {"mean_cosine": mean_cosine(unit(matrix)), "growth": vectors.growth(known)}
@@ -272,15 +263,13 @@ def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None)
 
 
 def make_rows(
-    folder: Path, progress: Progress, place: Json, asked: Json, lexicon: Path, window: int
+    folder: Path, progress: Progress, place: Place[Path], asked: Row, lexicon: Path, window: int
 ) -> None:
     """Job: every table's rows for one slice, book or vector file."""
     from clusterlab.analyses.associations.counts import near_counts
     from clusterlab.analyses.associations.scope import Scope, Trained, Word
 
-    (a, b), followed, tested = (
-        [WordList(*one) for one in asked[name]] for name in ("groups", "followed", "weat")
-    )
+    (a, b), followed, tested = asked["groups"], asked["followed"], asked["weat"]
     listed_words = {word for one in followed for word in one.words}
     texts = [(TrainingText.load(text), Selection.load(chosen)) for text, chosen in place["texts"]]
     selected = {
@@ -309,7 +298,7 @@ def make_rows(
     tables = scope.tables(words, asked["top"], asked["min_count"], load_json(lexicon, "lexicon"))
     tables["association_trends"] = [row for one in followed for row in scope.trend(one)]
     tables["weat"] = list(scope.weats(tested, window)) if tested else []
-    where: dict[str, Any] = {"group_a": a.name, "group_b": b.name, "slice": place["slice"]}
+    where: Row = {"group_a": a.name, "group_b": b.name, "slice": place["slice"]}
     for name, rows in tables.items():
         save_json(folder, name, [where | row for row in rows])
     if near is not None:

@@ -2,54 +2,51 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from clusterlab.analyses.associations.outcome import Place, PlacedRun
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, just
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.selection import choose_words
-from clusterlab.pipeline.tokens import SlicePlan, gathering_jobs, tagging_jobs
+from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.pipeline.tags import tagging_jobs
+from clusterlab.pipeline.tokens import gathering_jobs
 from clusterlab.pipeline.vectors import vector_jobs
+from clusterlab.project.record import Slice
 from clusterlab.project.results import Results
 from clusterlab.text import taggers
-
-Place = dict[str, Any]
-"""`slice`, its name in the tables; `texts`, each a text and its selection; `runs`, its vectors."""
 
 WHOLE_CORPUS = "whole corpus"
 
 
-def _place(name: str, entries: dict[str, Any], runs: Sequence[dict[str, Any]]) -> Place:
+def _place(one: Slice) -> Place[Entry]:
     return {
-        "slice": name,
-        "texts": [[Entry.named(entries[kind]) for kind in ("text", "selection")]],
+        "slice": one.name,
+        "texts": [[one.entries["text"], one.entries["selection"]]],
         "runs": [
-            {"model": run["model"], "vectors": Entry.named(run["vectors"])}
-            for run in runs
+            {"model": run["model"], "vectors": run["vectors"]}
+            for run in one.runs
             if "error" not in run
         ],
     }
 
 
-def slice_places(results: Results) -> list[Place]:
+def slice_places(results: Results) -> list[Place[Entry]]:
     """The slices that have vectors."""
-    slices = results.slices
-    return [
-        _place(name, slices[name].entries, slices[name].runs) for name in results.finished
-    ]
+    return [_place(results.slices[name]) for name in results.finished]
 
 
-def pretrained_place(results: Results, name: str, vectors: Entry) -> Place:
+def pretrained_place(results: Results, name: str, vectors: Entry) -> Place[Entry]:
     """Vectors from elsewhere, measured on the adjectives of the whole corpus."""
     texts = [text for place in slice_places(results) for text in place["texts"]]
-    runs = [{"model": name, "vectors": vectors}]
+    runs: list[PlacedRun[Entry]] = [{"model": name, "vectors": vectors}]
     return {"slice": f"pretrained: {name}", "texts": texts, "runs": runs, "foreign": True}
 
 
 def find_document(results: Results, wanted: str) -> str:
     """The document with this name or path, or the only one whose name contains it."""
-    documents = [one for one in results.catalogue["documents"] if one["slice"] in results.tagged]
+    documents = [one for one in results.documents if one["slice"] in results.tagged]
     found = [one["document"] for one in documents if wanted in (one["document"], one["source"])]
     part = Path(wanted).stem.casefold().replace(" ", "_")
     names = [one["document"] for one in documents]
@@ -59,19 +56,19 @@ def find_document(results: Results, wanted: str) -> str:
         raise ClusterLabError(
             f"{trouble} called “{wanted}”. Choose from: {listed(found or names)}."
         )
-    return str(found[0])
+    return found[0]
 
 
 def trained_places(
     results: Results, whole_corpus: bool, documents: Sequence[str], scheduler: Scheduler
-) -> list[Place]:
+) -> list[Place[Entry]]:
     """Train the project's models on other cuts of its stored text. The corpus is not needed."""
     if not (whole_corpus or documents):
         return []
     passages, seen = {}, dict.fromkeys(results.tagged, 0)
-    for one in results.catalogue["documents"]:
+    for one in results.documents:
         if (name := one["slice"]) in seen:
-            tokens = Entry(results.slices[name].entries["tokens"])
+            tokens = results.slices[name].entries["tokens"]
             passages[one["document"]] = (tokens, seen[name], 0, None), one["tokens"]
             seen[name] += 1
     cuts = {WHOLE_CORPUS: list(passages)} if whole_corpus else {}
@@ -80,7 +77,7 @@ def trained_places(
     # What levels the slices against each other means nothing for these.
     settings = results.settings.changed(equal_words=False, shared_vocabulary=False, min_documents=1)
     tagger, _ = taggers.choose(settings.tagger, settings.language, settings.tagger_model, True)
-    plans, jobs = [SlicePlan(name, []) for name in cuts], list[Job]()
+    plans, jobs = [SlicePlan(name=name) for name in cuts], list[Job]()
     for plan, names in zip(plans, cuts.values(), strict=True):
         chosen, words = [passages[name][0] for name in names], sum(passages[n][1] for n in names)
         jobs += gathering_jobs(plan, chosen, chosen, words, settings, results.choices.spellings)
@@ -94,7 +91,5 @@ def trained_places(
         name = next(plan.name for plan in plans if plan not in trainable)
         raise ClusterLabError(f"The {name} is too short to train on. Choose a longer one.")
     jobs = [job for plan in plans for job in vector_jobs(plan, settings)]
-    scheduler.run("Training", [just(sorted(jobs, key=lambda job: -job.seconds))])
-    for job in jobs:
-        scheduler.result(job.entry)
-    return [_place(plan.name, plan.entries, plan.runs) for plan in plans]
+    scheduler.finish("Training", sorted(jobs, key=lambda job: -job.seconds))
+    return list(map(_place, plans))

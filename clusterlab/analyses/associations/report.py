@@ -1,24 +1,31 @@
 """A project's group associations, arranged for reading."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
+from typing import Literal
 
-from clusterlab.analyses.associations.bias import WordList
-from clusterlab.analyses.associations.jobs import pair_of
+from clusterlab.analyses.associations import charts
+from clusterlab.analyses.associations.outcome import Associations, Pair, Request, WordList
 from clusterlab.analyses.associations.places import WHOLE_CORPUS
 from clusterlab.embeddings.models import label
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.output.grids import Grid
+from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
-from clusterlab.output.section import Section, command_of, grid_of
-from clusterlab.project.folder import Json
-from clusterlab.project.further.settings import AssociationSettings
+from clusterlab.output.section import Section
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained, is_sound, joined
 from clusterlab.text.arrays import load_array
 from clusterlab.text.lists import named_list
 
-Pair = tuple[str, str]
+Rows = Literal[
+    "associations",
+    "association_top",
+    "association_coverage",
+    "association_agreement",
+    "association_categories",
+    "association_trends",
+    "weat",
+]
 BACKED = "*"
 LEGEND = (
     f"{BACKED}: counts in the text lean the same way, at a false discovery rate of 5%, and the "
@@ -27,24 +34,23 @@ LEGEND = (
 )
 
 
-def request_of(results: Results, pair: Pair) -> Json:
+def request_of(results: Results, pair: Pair) -> Request:
     """What was asked about two groups."""
-    for request in results.analyses.get("associations", {}).get("requests", ()):
-        if pair_of(request) == tuple(pair) and request["parts"]:
-            found: Json = request
-            return found
+    for request in results.outcome(Associations).answered:
+        if request.pair == pair:
+            return request
     raise ClusterLabError(f"There are no associations for {' and '.join(pair)} yet.")
 
 
 def rows(
-    results: Results, pair: Pair, table: str, slice: str | None = None, model: str | None = None
-) -> list[Json]:
+    results: Results, pair: Pair, table: Rows, slice: str | None = None, model: str | None = None
+) -> list[Row]:
     """A table's rows for two groups. Pretrained vectors are their own model, whichever is wanted."""
     return [
         row
-        for part in request_of(results, pair)["parts"]
+        for part in request_of(results, pair).parts
         if slice in (None, part["slice"])
-        for row in results.stored_rows(part["entry"], table)
+        for row in chain(*results.rows_in([part["entry"]], table))
         if model is None or part.get("foreign") or row["model"] == model
     ]
 
@@ -66,7 +72,8 @@ def top_grid(
         usable.sort(key=lambda row: row["slice"] in results.slices)
     columns: dict[str, list[object]] = {"leans to": [], "rank": []}
     titles = [
-        (label(r[across]) if slice else r[across]) + " ⚠" * (not is_sound(r["warnings"]))
+        (label(r[across]) if slice else r[across])
+        + ((" ⚠") if (not is_sound(r["warnings"])) else "")
         for r in usable
     ]
     for side in pair:
@@ -91,7 +98,7 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     for side, name in zip("ab", pair, strict=True):
         missing = dict.fromkeys(word for row in coverage for word in row[f"missing_{side}"].split())
         where = slice or "one slice or more"
-        notes += [f"“{name}” lacks {listed(missing, 20)} in {where}."] * bool(missing)
+        notes += ([f"“{name}” lacks {listed(missing, 20)} in {where}."]) if (missing) else []
     scopes = [row for row in coverage if row["slice"].startswith((WHOLE_CORPUS, "document: "))]
     if scopes and results.settings.equal_tokens:
         notes.append(
@@ -106,16 +113,16 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     return list(dict.fromkeys(notes))
 
 
-def trend(results: Results, pair: Pair, followed: str | Sequence[Sequence[str]]) -> list[Json]:
+def trend(results: Results, pair: Pair, followed: str | WordList) -> list[Row]:
     """The rows of `association_trends` for any list, from the stored vectors and counts."""
     from clusterlab.analyses.associations.scope import Scope, Trained
 
     request, path = request_of(results, pair), results.folder.store.path
     name, words = named_list(followed) if isinstance(followed, str) else followed
-    spelled = WordList(str(name), [results.choices.spellings.get(word, word) for word in words])
-    a, b = (WordList(*group) for group in request["groups"])
+    spelled = WordList(name, [results.choices.spellings.get(word, word) for word in words])
+    a, b = request.groups
     made = []
-    for part in (part for part in request["parts"] if part["runs"]):
+    for part in (part for part in request.parts if part["runs"]):
         models = [
             Trained(
                 row["model"],
@@ -169,8 +176,8 @@ def weat_grid(results: Results, pair: Pair) -> Grid:
     return grid_of(tests, columns, note)
 
 
-def _section(results: Results, request: Json) -> Section:
-    pair, settings = pair_of(request), AssociationSettings(**request["settings"])
+def _section(results: Results, request: Request) -> Section:
+    pair, settings = request.pair, request.settings
     slice = main_slice(results, pair)
     models = [row["model"] for row in rows(results, pair, "association_top", slice)]
     model = "word2vec-sg" if "word2vec-sg" in models or not models else models[0]
@@ -178,20 +185,20 @@ def _section(results: Results, request: Json) -> Section:
     figures = {
         name: (
             f"Closeness to the two groups: {where}",
-            chart("closeness", pair=pair, slice=slice, model=model),
+            chart(charts.closeness, pair=pair, slice=slice, model=model),
         ),
         f"{name}_categories": (
             f"Categories: {where}",
-            chart("categories", pair=pair, slice=slice, model=model),
+            chart(charts.categories, pair=pair, slice=slice, model=model),
         ),
     }
-    for followed in request["followed"]:
-        caption = f"The bias of {followed[0]}"
-        figures[f"{name}_{followed[0]}"] = (
+    for followed in request.followed:
+        caption = f"The bias of {followed.name}"
+        figures[f"{name}_{followed.name}"] = (
             caption,
-            chart("bias_trend", pair=pair, followed=followed, only=model),
+            chart(charts.bias_trend, pair=pair, followed=followed, only=model),
         )
-    groups = " and ".join(f"{group} ({', '.join(words)})" for group, words in request["groups"])
+    groups = " and ".join(f"{group} ({', '.join(words)})" for group, words in request.groups)
     headlines = {
         f"Top adjectives: {slice}": top_grid(results, pair, slice),
         f"Agreement of the models: {slice}": agreement_grid(results, pair, slice),
@@ -209,7 +216,7 @@ def _section(results: Results, request: Json) -> Section:
     (headlines if settings.weat else details)["Word Embedding Association Test"] = weat_grid(
         results, pair
     )
-    if request["followed"]:
+    if request.followed:
         headlines[f"Followed lists: {label(model)}"] = grid_of(
             rows(results, pair, "association_trends", model=model),
             "list slice words bias low high pmi_bias significant warnings status",
@@ -218,18 +225,17 @@ def _section(results: Results, request: Json) -> Section:
         f"Associations: {pair[0]} and {pair[1]}",
         caveats(results, pair, slice),
         headlines,
-        details,
         figures,
-        f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
+        details,
+        methods=f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
         f"group less that with the other's. The groups were {groups}. A bias was called significant "
         f"if the sentences with the word within {results.settings.window} words of one group alone "
         "leaned the same way, by a binomial test at a false discovery rate of 5% in each slice, and "
         "if its 95% interval from resampling the groups' words left out 0.",
-        command_of(results, {}, settings),
+        settings=settings,
     )
 
 
 def sections(results: Results) -> list[Section]:
     """One for each pair of groups."""
-    requests = results.analyses["associations"]["requests"]
-    return [_section(results, request) for request in requests if request["parts"]]
+    return [_section(results, request) for request in results.outcome(Associations).answered]

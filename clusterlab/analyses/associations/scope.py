@@ -10,8 +10,9 @@ import numpy as np
 from scipy.stats import fisher_exact
 
 from clusterlab.analyses.associations import sides
-from clusterlab.analyses.associations.bias import Poles, WordList
+from clusterlab.analyses.associations.bias import Poles
 from clusterlab.analyses.associations.counts import count_bias, near_counts
+from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.analyses.associations.weat import refusal, weat
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.rows import Row

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.analyses.associations.bias import WordList
+from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.embeddings.vectors import Vectors, unit
 from clusterlab.errors import listed
 

@@ -31,14 +31,15 @@ def fold_scores(canvas: Canvas, results: Results) -> None:
     axes.set(xlabel="Fold", ylabel="Accuracy on held-out documents", ylim=(0, 1))
     axes.grid(axis="y")
     canvas.figure.legend(loc="outside upper center", ncols=3)
-    canvas.footnote("The model is no better than chance." * (not rows[-1]["better_than_chance"]))
+    canvas.footnote(
+        ("The model is no better than chance.") if (not rows[-1]["better_than_chance"]) else ""
+    )
 
 
 def ranking_overlap(canvas: Canvas, results: Results) -> None:
     """Rank-biased overlap of each two rankings, and of each ranking with itself across folds."""
-    overlaps, stability = (
-        attribution.rows(results, t) for t in ("ranking_overlap", "ranking_stability")
-    )
+    overlaps = attribution.rows(results, "ranking_overlap")
+    stability = attribution.rows(results, "ranking_stability")
     both = canvas.figure.subplots(1, 2, sharey=True)
     for axes, label in zip(both, attribution.labels(results), strict=True):
         cells = {

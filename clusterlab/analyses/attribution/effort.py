@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from importlib.util import find_spec
 
-from clusterlab.errors import duration
+from clusterlab.analyses.attribution.settings import AttributionSettings
+from clusterlab.analyses.description import Prospect
+from clusterlab.errors import ClusterLabError, duration
 from clusterlab.pipeline import costs
-from clusterlab.project.further.settings import AttributionSettings
 
 _FEWEST_STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 240, 3, 30
 _TRAINING_SHARE = 5 / 6  # of the documents outside a fold; the rest choose the checkpoint
@@ -61,24 +63,48 @@ class Effort:
     def note(self) -> str:
         """What is sampled, if anything is."""
         sampled = [
-            f"Each epoch trains on {self._trained:,} of about {self._trainable:,} windows "
-            "(--train-windows 0 takes all)." * (self._trained < self._trainable),
-            f"All {self.windows:,} windows are scored, and {self._explained:,} are explained "
-            "(--explain-windows 0 takes all)." * (self._explained < self.windows),
+            (
+                (
+                    f"Each epoch trains on {self._trained:,} of about {self._trainable:,} windows "
+                    "(--train-windows 0 takes all)."
+                )
+                if (self._trained < self._trainable)
+                else ""
+            ),
+            (
+                (
+                    f"All {self.windows:,} windows are scored, and {self._explained:,} are explained "
+                    "(--explain-windows 0 takes all)."
+                )
+                if (self._explained < self.windows)
+                else ""
+            ),
         ]
         return " ".join(filter(None, sampled))
 
 
-def forecast_attribution(
-    settings: AttributionSettings, documents: int, words: int, cores: int
-) -> str:
-    """A sentence on the time of a run under resolved settings, before the model is fetched."""
+def forecast(prospect: Prospect, settings: AttributionSettings) -> str:
+    """A sentence on the time of a run, before the model is fetched."""
+    check_installed()
+    settings = settings.resolved(prospect.language)
     weights = next((size for part, size in _WEIGHTS.items() if part in (settings.model or "")), 0)
-    if not (weights and words and settings.window and settings.folds):
+    if not (weights and prospect.words and settings.window and settings.folds):
         return "The time is estimated once the model is loaded."
-    pieces = int(words * _PIECES_A_WORD)
-    effort = Effort(settings, pieces, max(documents, pieces // settings.window))
-    seconds = sum(effort.seconds(int(weights))) * math.ceil(settings.folds / cores)
+    pieces = int(prospect.words * _PIECES_A_WORD)
+    effort = Effort(settings, pieces, max(prospect.documents, pieces // settings.window))
+    seconds = sum(effort.seconds(int(weights))) * math.ceil(settings.folds / prospect.cores)
     return (
         f"With {settings.model} and no GPU this takes {duration(seconds)}. Finished folds are kept."
     )
+
+
+EXTRA = ("transformers", "captum", "simplemma")
+
+
+def check_installed() -> None:
+    """Say what to install, if the extra is missing."""
+    if missing := [name for name in EXTRA if not find_spec(name)]:
+        raise ClusterLabError(
+            f"Attribution needs libraries that are not installed. Install them with: pip install "
+            f"{' '.join(missing)}"
+        )

@@ -2,27 +2,29 @@
 
 import math
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from clusterlab.analyses.attribution.effort import Effort
+from clusterlab.analyses.attribution.effort import Effort, check_installed
 from clusterlab.analyses.attribution.labels import SLICE, label_documents
+from clusterlab.analyses.attribution.outcome import Attribution, Ranked
 from clusterlab.analyses.attribution.rows import make_tables
+from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.analyses.attribution.windows import Windows
-from clusterlab.analyses.clusters.jobs import choose_tagger
+from clusterlab.analyses.description import Work
 from clusterlab.errors import ClusterLabError, counted, duration
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.scheduler import just
 from clusterlab.jobs.store import Entry
-from clusterlab.pipeline.catalogue import Origin, store_catalogue
+from clusterlab.pipeline.catalogue import provenance
 from clusterlab.pipeline.reading import file_hash
-from clusterlab.pipeline.tokens import Part, Progress, SlicePlan, tagging_jobs, text_jobs
-from clusterlab.progress import Event, Listener
-from clusterlab.project.folder import Json, ProjectFolder
-from clusterlab.project.further.settings import AttributionSettings
+from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.pipeline.tags import choose_tagger, tagging_jobs
+from clusterlab.pipeline.tokens import text_jobs
+from clusterlab.progress import Event, Progress
+from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, load_json, save_arrays, save_json
 from clusterlab.text.lemmas import check_language, lemmatiser
 from clusterlab.text.tokeniser import folded
@@ -31,27 +33,12 @@ from clusterlab.text.training import TrainingText
 
 _VERSION = 1
 _TUNING = ("learning_rate", "weight_decay", "batch_size", "train_windows")
-EXTRA = ("transformers", "captum", "simplemma")
 
 
-def check_installed() -> None:
-    """Say what to install, if the extra is missing."""
-    if missing := [name for name in EXTRA if not find_spec(name)]:
-        raise ClusterLabError(
-            f"Attribution needs libraries that are not installed. Install them with: pip install "
-            f"{' '.join(missing)}"
-        )
-
-
-def attribute(
-    folder: ProjectFolder,
-    origin: Origin,
-    settings: AttributionSettings,
-    scheduler: Scheduler,
-    tell: Listener,
-    cores: int,
-) -> None:
+def run(work: Work, settings: AttributionSettings) -> Attribution:
     """Do all that the store does not hold yet. A finished fold is never trained again."""
+    check_installed()
+    origin, scheduler, tell = work.origin, work.scheduler, work.tell
     language = origin.settings.language
     settings = settings.resolved(language)
     assert settings.model and settings.folds
@@ -62,11 +49,11 @@ def attribute(
     for note in labelling.notes:
         tell(Event("warning", note))
 
-    plan = SlicePlan("", list(map(Part, labelling.documents)))
+    plan = SlicePlan.of("", labelling.documents)
     reading = origin.settings.resolved().changed(join_names=False, min_count=1)
     jobs = text_jobs(plan, reading, {})
-    arguments: Json = {"tokens": plan.entries["tokens"], "model": settings.model}
-    arguments |= {"window": settings.window, "lemmas": language * settings.lemmas}
+    arguments: Row = {"tokens": plan.entries["tokens"], "model": settings.model}
+    arguments |= {"window": settings.window, "lemmas": language if settings.lemmas else ""}
     key = _VERSION, arguments, _fingerprint(Path(settings.model))
     cutting = Job(Entry.of("windows", *key), make_windows, arguments, 5, 1 << 30)
     tell(
@@ -80,7 +67,7 @@ def attribute(
     facts = load_json(scheduler.result(cutting.entry), "facts")
     try:
         tagged = all(one.found.tagged for one in labelling.documents)
-        tagger, _ = choose_tagger(reading, folder.read(), tagged)
+        tagger, _ = choose_tagger(reading, work.folder.read(), tagged)
         scheduler.run("Tagging", [just(tagging_jobs(plan, reading, tagger, plan.words))])
         tally: Entry | None = plan.entries["tally"]
         scheduler.result(plan.entries["tally"])
@@ -113,7 +100,7 @@ def attribute(
         for fold in range(settings.folds)
     ]
     if left := sum(not scheduler.store.has(job.entry) for job in folds):
-        seconds = sum(stages) * math.ceil(left / cores)
+        seconds = sum(stages) * math.ceil(left / work.cores)
         time = (
             f"on the GPU ({facts['device']})"
             if facts["device"] != "cpu"
@@ -125,9 +112,7 @@ def attribute(
                 f"Training {counted(left, 'fold')} for {counted(epochs, 'epoch')}, {time}. {effort.note}".strip(),
             )
         )
-    scheduler.run("Training folds", [just(folds)])
-    for job in folds:
-        scheduler.result(job.entry)
+    scheduler.finish("Training folds", folds)
 
     arguments = {
         "folds": [job.entry for job in folds],
@@ -140,21 +125,17 @@ def attribute(
         "values": labelling.values,
         "labels": labelling.labels,
         "groups": labelling.groups,
-        "lemmas": language * settings.lemmas,
+        "lemmas": language if settings.lemmas else "",
     }
     tables = Job(Entry.of("rankings", _VERSION, arguments), make_tables, arguments)
-    scheduler.run("Ranking", [just([tables])])
-    scheduler.result(tables.entry)
-    record = origin.described(found) | {
-        "settings": settings.to_json(),
-        "model_revision": facts["revision"],
-        "notes": [*labelling.notes, *filter(None, [effort.note])],
-        "catalogue": store_catalogue(catalogue, scheduler),
-        "parts": [
-            {"entry": tables.entry, "tokens": plan.entries["tokens"], "text": plan.entries["text"]}
-        ],
-    }
-    folder.record("attribution", record | {"entries": list(scheduler.used)})
+    scheduler.finish("Ranking", [tables])
+    return Attribution(
+        **provenance(origin, found, catalogue, scheduler),
+        settings=settings,
+        model_revision=facts["revision"],
+        notes=[*labelling.notes, *filter(None, [effort.note])],
+        parts=(Ranked(tables.entry, plan.entries["tokens"], plan.entries["text"]),),
+    )
 
 
 def _fingerprint(model: Path) -> list[str]:
@@ -190,7 +171,7 @@ def make_fold(
     labels: Array,
     groups: Array,
     folds: Array,
-    options: Json,
+    options: Row,
     fold: int,
     stages: tuple[float, float, float],
 ) -> None:
@@ -223,7 +204,7 @@ def make_fold(
     for document, score, other in zip(held.tolist(), odds.tolist(), baseline.tolist(), strict=True):
         own = [explained[place] for place in np.flatnonzero(owners == document)]
         first, end = cut.documents[document : document + 2].tolist()
-        row: dict[str, Any] = {"number": document, "log_odds": score, "tfidf": other}
+        row: Row = {"number": document, "log_odds": score, "tfidf": other}
         row |= {"windows": end - first, "explained_windows": len(own)}
         row["pieces"] = int(cut.bounds[end] - cut.bounds[first])
         row["explained_pieces"] = sum(len(one.attributions) for one in own)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.corpus import columns
 from clusterlab.corpus.catalogue import Catalogue, Document
 from clusterlab.corpus.slicing import field_value, natural_order
-from clusterlab.errors import ClusterLabError, counted, listed
-from clusterlab.project.further.settings import AttributionSettings
+from clusterlab.errors import ClusterLabError, Setting, counted, listed
 from clusterlab.text.arrays import Array
 
 SLICE = "slice"
@@ -31,14 +31,14 @@ class Labelling:
     notes: list[str]
 
 
-def _column(catalogue: Catalogue, documents: list[Document], name: str, flag: str) -> list[str]:
+def _column(catalogue: Catalogue, documents: list[Document], name: str, setting: str) -> list[str]:
     present = list(dict.fromkeys(column for one in documents for column in one.fields))
     if name == SLICE and not columns.named(catalogue.columns, name):
         return [one.slice or "" for one in documents]
     if not (name and columns.named(present, name)):
         known = f"It has: {listed(present, 30)}" if present else "Give it a table with --metadata"
         trouble = f"The corpus has no metadata column “{name}”" if name else "No column is chosen"
-        raise ClusterLabError(f"{trouble} for {flag}. {known}.")
+        raise ClusterLabError(f"{trouble} for ", Setting(setting), f". {known}.")
     return [" ".join(field_value(one.fields, name).split()) for one in documents]
 
 
@@ -54,15 +54,16 @@ def _two_values(cells: list[str], settings: AttributionSettings) -> tuple[str, s
                     f"No document has {settings.label} “{value}”. There are: {offered}."
                 )
         if a == b:
-            raise ClusterLabError(f"--values needs two different values, not “{a}” twice.")
+            raise ClusterLabError(
+                Setting("values"), f" needs two different values, not “{a}” twice."
+            )
         return a, b
     values = sorted((v for v in counts if v.lower() not in _EMPTY), key=natural_order)
     if len(values) != 2:
-        remedy = "Pick two with --values A B" if len(values) > 2 else "Choose a column with two"
-        raise ClusterLabError(
-            f"The label “{settings.label}” has {counted(len(values), 'value')}"
-            f"{f': {offered}' if offered else ''}. {remedy}."
-        )
+        cause = f"The label “{settings.label}” has {counted(len(values), 'value')}{f': {offered}' if offered else ''}."
+        if len(values) > 2:
+            raise ClusterLabError(f"{cause} Pick two with ", Setting("values"), " A B.")
+        raise ClusterLabError(f"{cause} Choose a column with two.")
     return values[0], values[1]
 
 
@@ -72,7 +73,7 @@ def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labe
 
     assert settings.folds
     everything = [document for group in catalogue.slices().values() for document in group]
-    cells = _column(catalogue, everything, settings.label, "--label")
+    cells = _column(catalogue, everything, settings.label, "label")
     values, notes = _two_values(cells, settings), []
     codes = {value: code for code, value in enumerate(values)}
     empty = [cell not in codes and cell.lower() in _EMPTY for cell in cells]
@@ -93,7 +94,7 @@ def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labe
     labels = np.array([codes.get(cells[n], UNLABELLED) for n in kept])
 
     names = (
-        _column(catalogue, documents, settings.group, "--group")
+        _column(catalogue, documents, settings.group, "group")
         if settings.group
         else [""] * len(kept)
     )

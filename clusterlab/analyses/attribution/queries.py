@@ -1,14 +1,12 @@
 """Attribution, for the window."""
 
-from typing import Any
-
 import numpy as np
 
-from clusterlab.actions.opened import results_of
 from clusterlab.analyses.attribution import report as attribution
-from clusterlab.output.grids import Grid
-from clusterlab.output.section import grid_of
+from clusterlab.analyses.attribution.outcome import Attribution
+from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 from clusterlab.text.arrays import load_array
 from clusterlab.text.concordance import concordance
 from clusterlab.text.lemmas import lemmatiser
@@ -17,9 +15,8 @@ from clusterlab.text.tokens import Tokens
 _MOST_WORDS, _MOST_LINES, _MOST_TOKENS = 2_000, 500, 3_000
 
 
-def scores(project: str) -> tuple[dict[str, Any], str, Grid, Grid]:
+def scores(results: Results) -> tuple[Row, str, Grid, Grid]:
     """The summary, a note on the explanation, the folds, and each document's prediction."""
-    results = results_of(project)
     columns = "document label predicted probability_a group fold explained_share delta"
     return (
         attribution.summary(results),
@@ -29,9 +26,8 @@ def scores(project: str) -> tuple[dict[str, Any], str, Grid, Grid]:
     )
 
 
-def words(project: str, ranking: str, kind: str | None) -> list[Grid]:
+def words(results: Results, ranking: str, kind: str | None) -> list[Grid]:
     """Each label's words under one ranking, perhaps of one part of speech."""
-    results = results_of(project)
     rows = [
         r
         for r in attribution.rows(results, "word_rankings")
@@ -58,15 +54,14 @@ def words(project: str, ranking: str, kind: str | None) -> list[Grid]:
 
 
 def _tokens(results: Results) -> Tokens:
-    return Tokens.load(results.folder.store.path(results.parts("attribution")[0]["tokens"]))
+    return Tokens.load(results.folder.store.path(results.outcome(Attribution).parts[0].tokens))
 
 
-def lines(project: str, word: str) -> Grid:
+def lines(results: Results, word: str) -> Grid:
     """A word, or each form of a lemma, in the documents that were classified."""
-    results = results_of(project)
-    record, documents = results.analyses["attribution"], attribution.rows(results, "predictions")
-    tokens, text = _tokens(results), results.stored_text(record["parts"][0]["text"])
-    lemma = lemmatiser(record["reading"]["language"] * record["settings"]["lemmas"])
+    record, documents = results.outcome(Attribution), attribution.rows(results, "predictions")
+    tokens, text = _tokens(results), results.stored_text(record.parts[0].text)
+    lemma = lemmatiser(record.reading.language if record.settings.lemmas else "")
     forms = [row for row, form in enumerate(text.vocabulary) if lemma(form).lower() == word]
     found = [concordance(tokens, text, row, max(1, _MOST_LINES // len(forms))) for row in forms]
     rows = [
@@ -82,15 +77,14 @@ def lines(project: str, word: str) -> Grid:
     )
 
 
-def shaded(project: str, document: str) -> tuple[list[tuple[str, float | None]], bool]:
+def shaded(results: Results, document: str) -> tuple[list[tuple[str, float | None]], bool]:
     """A document's explained tokens as written, each with its attribution; None marks a gap.
 
     The flag says whether the list was cut short.
     """
-    results = results_of(project)
     tokens, stored = (
         _tokens(results),
-        results.folder.store.path(results.parts("attribution")[0]["entry"]),
+        results.folder.store.path(results.outcome(Attribution).parts[0].entry),
     )
     number = [row["document"] for row in attribution.rows(results, "predictions")].index(document)
     first, end = tokens.sentences[tokens.documents[number : number + 2]].tolist()
@@ -99,7 +93,9 @@ def shaded(project: str, document: str) -> tuple[list[tuple[str, float | None]],
     shown, expected = slice(start, min(stop, start + _MOST_TOKENS)), first
     pieces: list[tuple[str, float | None]] = []
     for place, value in zip(places[shown].tolist(), values[shown].tolist(), strict=True):
-        pieces += [(" […] ", None)] * (place > expected)
-        pieces.append((" " * (not tokens.glued[place]) + tokens.forms[tokens.ids[place]], value))
+        pieces += ([(" […] ", None)]) if (place > expected) else []
+        pieces.append(
+            (((" ") if (not tokens.glued[place]) else "") + tokens.forms[tokens.ids[place]], value)
+        )
         expected = place + 1
-    return pieces + [(" […]", None)] * (expected < end), shown.stop < stop
+    return pieces + (([(" […]", None)]) if (expected < end) else []), shown.stop < stop

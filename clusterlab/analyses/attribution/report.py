@@ -1,25 +1,36 @@
 """A project's attributions, arranged for reading."""
 
 from itertools import zip_longest
+from typing import Literal
 
+from clusterlab.analyses.attribution import charts
+from clusterlab.analyses.attribution.outcome import Attribution
 from clusterlab.errors import counted
-from clusterlab.output.grids import Grid
+from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
-from clusterlab.output.section import Section, command_of, grid_of
-from clusterlab.project.folder import Json
-from clusterlab.project.further.settings import AttributionSettings
+from clusterlab.output.section import Section
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 
 FOLD_COLUMNS = "fold documents accuracy f1 baseline_accuracy tfidf_accuracy tfidf_f1 best_epoch"
+Rows = Literal[
+    "folds",
+    "attribution_summary",
+    "predictions",
+    "word_rankings",
+    "ranking_overlap",
+    "ranking_stability",
+]
+
 _TOP = 15
 
 
-def rows(results: Results, table: str) -> list[Json]:
+def rows(results: Results, table: Rows) -> list[Row]:
     """All rows of one of its tables."""
-    return results.stored_rows(results.parts("attribution")[0]["entry"], table)
+    return results.stored_rows(results.outcome(Attribution).parts[0].entry, table)
 
 
-def summary(results: Results) -> Json:
+def summary(results: Results) -> Row:
     """The one row of `attribution_summary`."""
     return rows(results, "attribution_summary")[0]
 
@@ -53,20 +64,20 @@ def top_grid(results: Results, rankings: tuple[str, ...]) -> Grid:
 
 def sections(results: Results) -> list[Section]:
     """One."""
-    record, found, (a, b) = results.analyses["attribution"], summary(results), labels(results)
-    settings, folds = AttributionSettings(**record["settings"]), rows(results, "folds")
+    record, found, (a, b) = results.outcome(Attribution), summary(results), labels(results)
+    settings, folds = record.settings, rows(results, "folds")
     methods = [
         f"Following Honig (2024), we fine-tuned {settings.model} to tell {a} from {b} in "
         f"{counted(found['documents'], 'document')}, by stratified {settings.folds}-fold "
         "cross-validation"
-        + f" with each {settings.group} in one fold" * bool(settings.group)
+        + ((f" with each {settings.group} in one fold") if (settings.group) else "")
         + ".",
-        "Words were replaced by their lemmas." * settings.lemmas,
+        (("Words were replaced by their lemmas.") if (settings.lemmas) else ""),
         f"It read windows of up to {settings.window} word pieces, for {counted(folds[0]['epochs'], 'epoch')} "
         f"at a rate of {settings.learning_rate:g} in batches of {settings.batch_size}.",
         f"Held-out text was explained by integrated gradients in {settings.steps} steps from a "
         "padding baseline, normalised in each document.",
-        *record["notes"],
+        *record.notes,
     ]
     return [
         Section(
@@ -76,16 +87,16 @@ def sections(results: Results) -> list[Section]:
                 "Scores on held-out documents": grid_of(folds, FOLD_COLUMNS),
                 "Top words": top_grid(results, ("sum", "tfidf_attribution")),
             },
-            {
+            details={
                 "Stability over folds": grid_of(
                     rows(results, "ranking_stability"), "ranking label rbo rbo_low rbo_high"
                 )
             },
-            {
-                "attribution_folds": ("Accuracy in each fold", chart("fold_scores")),
-                "attribution_overlap": ("Overlap between rankings", chart("ranking_overlap")),
+            figures={
+                "attribution_folds": ("Accuracy in each fold", chart(charts.fold_scores)),
+                "attribution_overlap": ("Overlap between rankings", chart(charts.ranking_overlap)),
             },
-            " ".join(filter(None, methods)),
-            command_of(results, record, settings),
+            methods=" ".join(filter(None, methods)),
+            settings=settings,
         )
     ]

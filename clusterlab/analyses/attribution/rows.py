@@ -14,8 +14,8 @@ from clusterlab.analyses.attribution.rankings import (
     rankings,
 )
 from clusterlab.corpus.tagsets import UPOS
-from clusterlab.pipeline.tokens import Progress
-from clusterlab.project.folder import Json
+from clusterlab.progress import Progress
+from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
 from clusterlab.text.lemmas import lemmatiser
 from clusterlab.text.selection import Criteria, select
@@ -109,28 +109,28 @@ def make_tables(
 
 
 def _scores(
-    stored: Sequence[Json],
-    held: Sequence[Json],
+    stored: Sequence[Row],
+    held: Sequence[Row],
     values: Sequence[str],
     labels: Array,
     predicted: Array,
     groups: Array,
-) -> dict[str, list[Json]]:
+) -> dict[str, list[Row]]:
     from clusterlab.analyses.attribution.folds import chance_p, scores
 
     known = labels >= 0
     tfidf, folds = (np.array([row[key] for row in held]) for key in ("tfidf", "fold"))
     majority = np.bincount(labels[known]).argmax()
 
-    def scored(kept: Array) -> Json:
+    def scored(kept: Array) -> Row:
         baseline = {f"tfidf_{name}": v for name, v in scores(labels[kept], tfidf[kept]).items()}
-        row: Json = scores(labels[kept], predicted[kept]) | baseline
+        row: Row = scores(labels[kept], predicted[kept]) | baseline
         return row | {
             "baseline_accuracy": float(np.mean(labels[kept] == majority)),
             "documents": int(kept.sum()),
         }
 
-    summary: Json = scored(known) | {"label_a": values[0], "label_b": values[1]}
+    summary: Row = scored(known) | {"label_a": values[0], "label_b": values[1]}
     summary["p"] = p = chance_p(labels[known], predicted[known], groups[known])
     summary["better_than_chance"] = better = (
         p <= _CHANCE
@@ -155,8 +155,9 @@ def _scores(
         else f"The model is no better than chance, as far as these documents can show ({figures}). "
         "Its attributions are not evidence of a difference between the two groups."
     ) + (
-        f" The attributions miss the change in its output by {relative:.0%}; use more steps."
-        * (relative > _LARGE_DELTA)
+        (f" The attributions miss the change in its output by {relative:.0%}; use more steps.")
+        if (relative > _LARGE_DELTA)
+        else ""
     )
     rows = [fold | scored(known & (folds == n)) | {"fold": n} for n, fold in enumerate(stored, 1)]
     return {"folds": rows, "attribution_summary": [summary]}
@@ -164,7 +165,7 @@ def _scores(
 
 def _rankings(
     by_fold: Sequence[Sequence[Explained]], values: Sequence[str], kinds: dict[str, str]
-) -> dict[str, list[Json]]:
+) -> dict[str, list[Row]]:
     documents = [document for fold in by_fold for document in fold]
     explained = Counter(word for document in documents for word in document.words)
     spread = Counter(word for document in documents for word in document.counts)

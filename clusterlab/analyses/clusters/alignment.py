@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
+from clusterlab.analyses.clusters.replies import Pane
+from clusterlab.analyses.clusters.stored import Clustering, clustering_of
 from clusterlab.clustering.agreement import jaccards, matching
 from clusterlab.clustering.cuts import shared_rows
-from clusterlab.project.results import Clustering, Results
+from clusterlab.project.results import Results
 from clusterlab.text.arrays import Array, load_array
-
-Pane = tuple[str, str]
-"""A slice and a model."""
 
 
 @dataclass(frozen=True)

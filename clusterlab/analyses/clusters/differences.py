@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
+from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound
 from clusterlab.statistics.significance import ALPHA, holm, sign_flip, slices_needed
 
-Row = dict[str, Any]
 Series = dict[str, float]
 """A value for each slice."""
 
@@ -38,7 +37,7 @@ def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> l
         tested = sign_flip(differences)._asdict() if shared else {}
         rows.append({"model_a": a, "model_b": b, "slices": len(shared), **tested})
     for row, p in zip(rows, holm([row.get("p", 1.0) for row in rows]), strict=True):
-        needed = slices_needed(len(pairs))
+        needed = row["needed"] = slices_needed(len(pairs))
         if row["slices"]:
             row["p_holm"] = p
         if p <= ALPHA:

@@ -6,9 +6,10 @@ from itertools import combinations
 import numpy as np
 from scipy.stats import rankdata
 
-from clusterlab.analyses.clusters.differences import Row, compare, sound_values
-from clusterlab.embeddings.models import MODELS, label
+from clusterlab.analyses.clusters.differences import compare, sound_values
+from clusterlab.embeddings.models import PAPER_MODELS, label
 from clusterlab.errors import counted
+from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, is_sound
 from clusterlab.statistics.significance import ALPHA, holm
 
@@ -31,9 +32,11 @@ def findings(runs: Sequence[Row], jaccard: Sequence[Row], differences: Sequence[
     """
     present = {run["model"] for run in runs}
     skip_gram = [("word2vec-sg", "word2vec-cbow"), ("fasttext-sg", "fasttext-cbow")]
-    highest = [("word2vec-sg", other) for other in MODELS if other != "word2vec-sg"]
-    balanced = [(other, own) for other in MODELS if other not in _FASTTEXT for own in _FASTTEXT]
-    if missing := [label(model) for model in MODELS if model not in present]:
+    highest = [("word2vec-sg", other) for other in PAPER_MODELS if other != "word2vec-sg"]
+    balanced = [
+        (other, own) for other in PAPER_MODELS if other not in _FASTTEXT for own in _FASTTEXT
+    ]
+    if missing := [label(model) for model in PAPER_MODELS if model not in present]:
         lacking = UNKNOWN, f"It needs models that were not trained: {', '.join(missing)}."
         verdicts = [lacking] * len(_CLAIMS)
         if all(model in present for pair in skip_gram for model in pair):
@@ -72,11 +75,10 @@ def _verdict(tests: Sequence[tuple[Row, int, str]]) -> tuple[str, str]:
 
 def _sentence(row: Row, sign: int, first: str, second: str, what: str) -> str:
     slices = counted(row["slices"], "slice")
-    if row["result"].startswith("too few"):
-        needed = row["result"].split("needs ")[1].split()[0]
+    if row["slices"] < row["needed"]:
         return (
             f"{first} and {second} can be compared in {slices} with sound vectors; "
-            f"no difference can be significant with fewer than {needed}."
+            f"no difference can be significant with fewer than {row['needed']}."
         )
     difference = sign * row["difference"]
     return (
@@ -102,7 +104,7 @@ def _fasttext_agrees(runs: Sequence[Row], jaccard: Sequence[Row]) -> tuple[str, 
     own = "the fastText pair"
     names = {
         frozenset(pair): own if pair == _FASTTEXT else f"{label(pair[0])} with {label(pair[1])}"
-        for pair in combinations(MODELS, 2)
+        for pair in combinations(PAPER_MODELS, 2)
     }
     values: dict[str, dict[str, float]] = {name: {} for name in names.values()}
     for row in jaccard:
@@ -131,7 +133,9 @@ def rank_correlation(x: Sequence[float], y: Sequence[float]) -> tuple[float, flo
 
 def _rises_with_size(runs: Sequence[Row]) -> tuple[str, str]:
     dunn, sizes = sound_values(runs, "dunn"), {run["slice"]: run["tokens"] for run in runs}
-    tests = {m: rank_correlation([sizes[s] for s in dunn[m]], [*dunn[m].values()]) for m in MODELS}
+    tests = {
+        m: rank_correlation([sizes[s] for s in dunn[m]], [*dunn[m].values()]) for m in PAPER_MODELS
+    }
     corrected = holm([test[1] if test else 1.0 for test in tests.values()])
     trends, parts = {}, []
     for (model, test), p in zip(tests.items(), corrected, strict=True):

@@ -1,5 +1,11 @@
 """The user's names for clusters."""
 
+from dataclasses import replace
+
+from clusterlab.analyses.clusters.stored import Clustering
+from clusterlab.project.choices import Annotations, ClusterName
+from clusterlab.project.results import Results
+
 
 def _given(saved: Annotations, clustering: Clustering, k: int) -> dict[int, ClusterName]:
     """A name goes to the cluster that shares at least half of their joint words.

@@ -14,7 +14,7 @@ _BLOCK = 1024
 
 
 @dataclass(frozen=True)
-class Run:
+class Clustered:
     """One model and seed. Its words are given by their places in the slice's vocabulary."""
 
     rows: Array
@@ -22,7 +22,7 @@ class Run:
     labels: Array
 
 
-def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Run]) -> list[Row]:
+def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) -> list[Row]:
     """The pairs that are near in two runs or more, the most constant first.
 
     A pair is near in a run if the adjective is among the name's ten nearest adjectives. Pairs
@@ -64,7 +64,7 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Run]) -> lis
     ]
 
 
-def _near(run: Run, is_name: Array, size: int) -> Array:
+def _near(run: Clustered, is_name: Array, size: int) -> Array:
     named = is_name[run.rows]
     names, adjectives = np.flatnonzero(named), np.flatnonzero(~named)
     number, others = min(NEAREST, len(adjectives)), run.points[adjectives].T

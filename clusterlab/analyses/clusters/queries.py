@@ -1,14 +1,16 @@
 """Clusters side by side, and one clustering in detail."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from clusterlab.actions.opened import results_of
-from clusterlab.actions.replies import Card, PaneContents
 from clusterlab.analyses.clusters import tables
-from clusterlab.analyses.clusters.alignment import Aligned, Pane, aligned, shared_table
+from clusterlab.analyses.clusters.alignment import Aligned, aligned, shared_table
+from clusterlab.analyses.clusters.methods import methods_paragraph
+from clusterlab.analyses.clusters.names import name_cluster, names_of
+from clusterlab.analyses.clusters.replies import Card, Pane, PaneContents
+from clusterlab.analyses.clusters.report import summary_tables, warning_notes
+from clusterlab.analyses.clusters.stored import clustering_of, rows_of
 from clusterlab.clustering.agreement import agreement, jaccards, matching
 from clusterlab.clustering.cuts import shared_rows
 from clusterlab.clustering.tree import centrality
@@ -16,16 +18,16 @@ from clusterlab.corpus.tagsets import PROPN, UPOS
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 
 
-def comparison(project: str, panes: Sequence[Pane], k: int) -> list[PaneContents]:
+def comparison(results: Results, panes: Sequence[Pane], k: int) -> list[PaneContents]:
     """Each pane's measures and clusters, with matching clusters in the same order and colour."""
-    results = results_of(project)
     every = aligned(results, panes, k)
     contents = []
     for one in every:
         left, right = shared_rows(every[0].clustering.cuts.words, one.clustering.cuts.words)
-        agreed: dict[str, Any] = {} if one is every[0] else {"words": len(left)}
+        agreed: Row = {} if one is every[0] else {"words": len(left)}
         if agreed and len(left) > k:
             agreed |= agreement(every[0].labels[left], one.labels[right])._asdict()
         cards = _cards(results, one, k, matched=one is not every[0])
@@ -55,9 +57,8 @@ def _cards(results: Results, one: Aligned, k: int, matched: bool) -> list[Card]:
     return cards
 
 
-def fates(project: str, first: Pane, second: Pane, k: int) -> Grid:
+def fates(results: Results, first: Pane, second: Pane, k: int) -> Grid:
     """Each word of two panes: it stayed in the matching cluster, moved, arrived or left."""
-    results = results_of(project)
     a, b = clustering_of(results, *first), clustering_of(results, *second)
     counterpart = dict(matching(jaccards(shared_table(a, b, k))))
     before, after = (
@@ -84,16 +85,20 @@ def fates(project: str, first: Pane, second: Pane, k: int) -> Grid:
     )
 
 
-def detail(project: str, pane: Pane, k: int) -> tuple[PaneContents, Grid]:
+def detail(results: Results, pane: Pane, k: int) -> tuple[PaneContents, Grid]:
     """One clustering cut at any k up to 20, and the table of its words."""
-    results = results_of(project)
-    (contents,) = comparison(project, [pane], k)
+    (contents,) = comparison(results, [pane], k)
     made = tables.clusters_of(results, clustering_of(results, *pane), k)
     columns = ["word", "kind", "cluster", "centrality", "count", "documents"]
     return contents, Grid.of(made[columns])
 
 
-def rename(project: str, pane: Pane, k: int, number: int, name: str) -> None:
+def rename(results: Results, pane: Pane, k: int, number: int, name: str) -> None:
     """Name a cluster, counted from 1."""
-    results = results_of(project)
     name_cluster(results, clustering_of(results, *pane), k, number - 1, name.strip())
+
+
+def summaries(results: Results) -> tuple[dict[str, Grid], list[Row], list[str], str]:
+    """The three tables, the findings, the warnings and the methods paragraph."""
+    findings, notes = rows_of(results, "findings"), warning_notes(results)
+    return summary_tables(results), findings, notes, methods_paragraph(results)

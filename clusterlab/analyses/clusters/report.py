@@ -1,11 +1,19 @@
-"""The three summary tables with their warnings, for the terminal and the report."""
+"""The main job, arranged for reading: in the terminal, the window and the report."""
+
+from collections.abc import Iterator
 
 import pandas as pd
 
-from clusterlab.analyses.clusters import tables
+from clusterlab.analyses.clusters import charts, tables
+from clusterlab.analyses.clusters.analysis import TABLES
+from clusterlab.analyses.clusters.methods import methods_paragraph
+from clusterlab.analyses.clusters.stored import first_runs, rows_of
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted
-from clusterlab.output.grids import Grid, as_text
+from clusterlab.output.glossary import AGREEMENTS, MEASURES
+from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import Chart, chart
+from clusterlab.output.section import Section
 from clusterlab.project.results import Results
 from clusterlab.statistics.health import explained
 
@@ -46,7 +54,7 @@ def summary_tables(results: Results) -> dict[str, Grid]:
 
 def warning_notes(results: Results) -> list[str]:
     """What each warning that occurs means, and where it occurs."""
-    rows = [row for row in rows_of(results, "runs") if not row["repeat"]]
+    rows = first_runs(results)
     notes = []
     for code, count in tables.warning_counts(row["warnings"] for row in rows).items():
         hit = [row for row in rows if code in row["warnings"].split(";")]
@@ -58,69 +66,63 @@ def warning_notes(results: Results) -> list[str]:
     return notes
 
 
-def state_note(results: Results) -> str:
-    """A sentence, if the results are not those of a whole run."""
-    if not results.study.complete:
-        return (
-            f"The run is not finished: these results cover {len(results.finished)} of "
-            f"{counted(len(results.slices), 'slice')}."
-        )
-    if failures := results.failures:
-        return f"{counted(len(failures), 'job')} failed; the problems table says why. Run again to retry."
-    return ""
-
-
-def mismatch_notes(results: Results) -> list[str]:
-    """A sentence for each further analysis that is not of the project's present corpus."""
-    own = [
-        (name, results.analyses[name])
-        for name in ("events", "attribution")
-        if name in results.analyses
-    ]
-    latest = max((record for _, record in own), key=lambda record: record["time"], default={})
-    inputs = results.record.inputs if results.record.results else latest.get("inputs")
-    notes = [
-        f"The tables of {name} were made from other files ({record['corpus']}, as it was then) than "
-        "the rest of this project. Run whichever is out of date again."
-        for name, record in own
-        if record["inputs"] != inputs
-    ]
-    applied = results.analyses.get("events", {}).get("corrections")
-    if applied not in (None, results.folder.annotations().get("characters", {})):
-        notes.append(
-            "The tables of events lack your latest corrections to characters. Run it again."
-        )
-    return notes
-
-
-def summary_text(results: Results) -> str:
-    """What `clusterlab run` prints."""
-    parts = [f"{title}\n{as_text(grid)}" for title, grid in summary_tables(results).items()]
+def printed(results: Results) -> tuple[str, list[str]]:
+    """What `clusterlab run` prints, and its warnings."""
+    parts = [Section("", headlines=summary_tables(results)).text()]
     if findings := rows_of(results, "findings"):
         lines = [f"{row['verdict']:<12} {row['claim']}" for row in findings]
         parts.append("\n".join(["The paper's claims here (evidence in findings.csv)", *lines]))
-    return "\n\n".join(filter(None, [state_note(results), *parts]))
+    return "\n\n".join(parts), warning_notes(results)
 
 
-def standard_figures(results: Results) -> dict[str, tuple[str, Chart]]:
-    """The figures of the main job by file name, each with its caption."""
-    if not results.has_main:
-        return {}
+def sections(results: Results) -> list[Section]:
+    """The report's sections on the main job."""
+    findings = {TABLES["findings"].title: Grid.of(tables.table(results, "findings"))}
+    warnings = warning_notes(results)
+    return [
+        Section("Summary", headlines=summary_tables(results) | findings),
+        Section("Warnings", warnings, methods="" if warnings else "None."),
+        Section("Methods", methods=methods_paragraph(results), settings=results.settings),
+        Section("Figures", figures=_figures(results)),
+        Section("Tables", details=dict(_details(results))),
+        Section("The measures", terms=list((MEASURES | AGREEMENTS).values())),
+    ]
+
+
+def _details(results: Results) -> Iterator[tuple[str, Grid]]:
+    for name, table in TABLES.items():
+        if table.in_report and table.is_given_by(results.settings):
+            made, note = tables.table(results, name), ""
+            if name == "robust_pairs":
+                made, note = made.groupby("slice", sort=False).head(10), "Each slice's first ten."
+            elif "significant" in made:
+                made = made[made["significant"]]
+                note = "Only rows that are significant at a false discovery rate of 5%."
+            yield (
+                table.title,
+                Grid.of(made.dropna(axis=1, how="all") if len(made) else made, note),
+            )
+
+
+def _figures(results: Results) -> dict[str, tuple[str, Chart]]:
     figures = {
-        "dunn": ("Dunn index in each slice", chart("by_slice")),
-        "dunn_by_size": ("Dunn index against the size of the slice", chart("by_size")),
-        "silhouette": ("Silhouette in each slice", chart("by_slice", measure="silhouette")),
-        "balance": ("Cluster balance", chart("balance")),
-        "jaccard": ("Jaccard similarity between models", chart("between_models")),
-        "ari": ("Adjusted Rand index between models", chart("between_models", column="ari")),
+        "dunn": ("Dunn index in each slice", chart(charts.by_slice)),
+        "dunn_by_size": ("Dunn index against the size of the slice", chart(charts.by_size)),
+        "silhouette": ("Silhouette in each slice", chart(charts.by_slice, measure="silhouette")),
+        "balance": ("Cluster balance", chart(charts.cluster_sizes)),
+        "jaccard": ("Jaccard similarity between models", chart(charts.between_models)),
+        "ari": ("Adjusted Rand index between models", chart(charts.between_models, column="ari")),
     }
     for model in results.models if len(results.finished) > 1 else ():
         caption = f"Jaccard similarity between slices: {label(model)}"
-        figures[f"slices_{model}"] = caption, chart("between_slices", model=model, column="jaccard")
+        figures[f"slices_{model}"] = (
+            caption,
+            chart(charts.between_slices, model=model, column="jaccard"),
+        )
     if results.finished:
-        largest = max(results.finished, key=lambda name: results.slices[name]["facts"]["tokens"])
+        largest = max(results.finished, key=lambda name: results.slices[name].facts["tokens"])
         figures["k"] = (
             f"Measures at each k in the largest slice, {largest}",
-            chart("by_k", slice=largest),
+            chart(charts.by_k, slice=largest),
         )
     return figures

@@ -1,36 +1,37 @@
 """The last stage: the rows of the tables, within each slice and then across slices."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from clusterlab.analyses.clusters.stored import has_clusters
 from clusterlab.clustering.cuts import Cuts, shared_rows
 from clusterlab.clustering.tree import points_of
 from clusterlab.corpus.tagsets import PROPN
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
-from clusterlab.pipeline.tokens import Progress, SlicePlan
+from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.progress import Progress
+from clusterlab.project.record import Run
 from clusterlab.project.settings import Settings
+from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound, joined, warnings_of
 from clusterlab.text.arrays import load_array, load_json, save_json
+from clusterlab.text.lexicons import Lexicon
 from clusterlab.text.training import TrainingText
-
-Row = dict[str, Any]
-Lexicon = Mapping[str, Sequence[str]]
 
 _VERSION = 3
 _FARTHEST_SLICES = 30
 
 
-def _job(kind: str, function: Any, seconds: float, **arguments: Any) -> Job:
+def _job(kind: str, function: Callable[..., None], seconds: float, **arguments: object) -> Job:
     return Job(Entry.of(kind, _VERSION, arguments), function, arguments, seconds)
 
 
-def slice_job(plan: SlicePlan, settings: Settings, lexicon: Lexicon | None) -> Job:
+def rows_job(plan: SlicePlan, settings: Settings, lexicon: Lexicon | None) -> Job:
     """The job that makes a slice's rows from its runs that succeeded."""
     return _job(
         "rows",
@@ -77,13 +78,8 @@ def _side(plan: SlicePlan, model: str) -> Row | None:
     """A model's first run in a slice, if that succeeded."""
     for run in plan.runs:
         if run["model"] == model and not run["repeat"] and "error" not in run:
-            entries = {name: run[name] for name in ("vectors", "cuts")}
-            return {
-                "slice": plan.name,
-                "text": plan.entries["text"],
-                "rows": plan.entries["rows"],
-                **entries,
-            }
+            entries = {"text": plan.entries["text"], "rows": plan.entries["rows"]}
+            return {"slice": plan.name, "vectors": run["vectors"], "cuts": run["cuts"], **entries}
     return None
 
 
@@ -105,7 +101,7 @@ def make_slice_rows(
     progress: Progress,
     facts: Row,
     text: Path,
-    runs: list[Row],
+    runs: list[Run[Path]],
     k: int,
     centre: bool,
     control: bool,
@@ -113,13 +109,13 @@ def make_slice_rows(
 ) -> None:
     """Job: every table's rows for one slice."""
     tables: dict[str, list[Row]] = {name: [] for name in ("runs", "k_sweep", "stability")}
-    clustered: list[tuple[Row, Row, Cuts]] = []
+    clustered: list[tuple[Run[Path], Row, Cuts]] = []
     for run in runs:
         grown = load_json(run["tree"], "facts")
-        row = {name: run.get(name) for name in ("model", "repeat", "seed", "epochs", "engine")}
+        row: Row = {name: run.get(name) for name in ("model", "repeat", "seed", "epochs", "engine")}
         row |= {"tokens": facts["tokens"], "k": k, **grown}
         row["largest_document_share"] = facts["largest_document_share"]
-        if grown["finite"] and grown["words"] > k:
+        if has_clusters(row):
             cuts = Cuts.load(run["cuts"])
             shares = np.bincount(cuts.labels(k)) / len(cuts.words)
             row |= cuts.measures[k] | {"shares": shares.tolist()}
@@ -187,9 +183,9 @@ def _stability(repeats: Sequence[tuple[Row, Cuts]], k: int) -> Row:
 
 
 def _pairs(
-    text: Path, clustered: Sequence[tuple[Row, Row, Cuts]], k: int, centre: bool
+    text: Path, clustered: Sequence[tuple[Run[Path], Row, Cuts]], k: int, centre: bool
 ) -> list[Row]:
-    from clusterlab.analyses.clusters.pairs import Run, robust_pairs
+    from clusterlab.analyses.clusters.pairs import Clustered, robust_pairs
 
     own = [item for item in clustered if item[0]["engine"] != "attached"] or clustered
     if not own:
@@ -201,7 +197,7 @@ def _pairs(
         rows = load_array(run["tree"], "rows")
         is_name[rows] = cuts.kinds == PROPN
         points = points_of(Vectors.load(run["vectors"]).of(cuts.words), cuts.kinds, centre)
-        runs.append(Run(rows, points.astype(np.float32), cuts.labels(k)))
+        runs.append(Clustered(rows, points.astype(np.float32), cuts.labels(k)))
     unsound = sum(not is_sound(row["warnings"]) for _, row, _ in own)
     return [row | {"unsound_runs": unsound} for row in robust_pairs(training, is_name, runs)]
 

@@ -1,11 +1,34 @@
 """The main job's rows and clusters, read from the store."""
 
-Rows = Literal["runs", "jaccard", "k_sweep", "stability", "robust_pairs", "findings", "slice_jaccard"]
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from clusterlab.clustering.cuts import Cuts
+from clusterlab.clustering.tree import points_of
+from clusterlab.embeddings.models import label
+from clusterlab.embeddings.vectors import Vectors
+from clusterlab.errors import ClusterLabError
+from clusterlab.project.results import Results
+from clusterlab.rows import Row
+from clusterlab.statistics.health import warnings_of
+from clusterlab.text.arrays import Array, load_array
+
+Rows = Literal[
+    "runs", "jaccard", "k_sweep", "stability", "robust_pairs", "findings", "slice_jaccard"
+]
 
 _cuts = lru_cache(maxsize=16)(Cuts.load)
 
 
-def rows_of(results: Results, table: Rows, control: bool = False, only: str | None = None) -> list[Row]:
+def rows_of(
+    results: Results, table: Rows, control: bool = False, only: str | None = None
+) -> list[Row]:
     """The stored rows of a table, of all finished slices or of one."""
     return list(chain(*results.rows_in(results.study.row_entries(only, control), table)))
 
@@ -66,7 +89,9 @@ def clustering_of(results: Results, slice: str, model: str) -> Clustering:
     text, tree = results.text(slice), path(run["tree"])
     rows, vectors = load_array(tree, "rows"), results.vectors(slice, model)
     counts = text.counts[rows], text.document_counts[rows]
-    return Clustering(slice, model, _cuts(path(run["cuts"])), *counts, row, tree, vectors, results.settings.centre)
+    return Clustering(
+        slice, model, _cuts(path(run["cuts"])), *counts, row, tree, vectors, results.settings.centre
+    )
 
 
 def clusterings(results: Results, only: str | None = None) -> Iterator[Clustering]:

@@ -1,5 +1,25 @@
 """The jobs that grow Ward's tree on each run's vectors, and cut it."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from clusterlab.clustering.cuts import SWEEP, Cuts
+from clusterlab.clustering.measures import mean_cosine
+from clusterlab.clustering.tree import points_of
+from clusterlab.embeddings.vectors import Vectors, is_finite, unit
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.pipeline.vectors import vector_jobs
+from clusterlab.progress import Progress
+from clusterlab.project.record import Run
+from clusterlab.project.settings import Attachment, Settings
+from clusterlab.rows import Row
+from clusterlab.text.arrays import load_array, load_json, save_arrays, save_json
+from clusterlab.text.training import TrainingText
+
 _TREE_VERSION, _CUTS_VERSION = 1, 1
 
 

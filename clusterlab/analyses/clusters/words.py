@@ -1,32 +1,29 @@
 """Single words: why they are clustered, their neighbours and their sentences."""
 
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.actions.opened import MOST_ROWS, results_of
-from clusterlab.actions.replies import SHARED
 from clusterlab.analyses.clusters import tables
+from clusterlab.analyses.clusters.replies import SHARED
+from clusterlab.analyses.clusters.stored import clustering_of, first_runs, has_clusters
 from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.embeddings.vectors import unit
 from clusterlab.errors import ClusterLabError, counted
-from clusterlab.output.grids import Grid
-from clusterlab.project.folder import Json
+from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound
 from clusterlab.text.concordance import concordance
-from clusterlab.text.lists import read_spellings, read_words
 from clusterlab.text.tokeniser import as_word
 
 _NEIGHBOURS, _LINES = 10, 1_000
 _KINDS = {"nearest_adjectives": ADJ, "nearest_proper_nouns": PROPN}
 
 
-def word_list(project: str, slice: str | None, selected_only: bool) -> Grid:
+def word_list(results: Results, slice: str | None, selected_only: bool) -> Grid:
     """The words that have vectors, in one slice or summed over all."""
-    results = results_of(project)
     parts = [tables.words_of(results, name) for name in ([slice] if slice else results.tagged)]
     shown = {word for part in parts for word in part["word"][part["selected"]]}
     shown |= set(results.choices.words)
@@ -54,22 +51,25 @@ def word_list(project: str, slice: str | None, selected_only: bool) -> Grid:
         made = made.rename(columns={"selected": "slices_selected"})
         made = made.sort_values(["count", "word"], ascending=[False, True])
         columns[-2:] = ["slices_selected"]
-    cut = f"Only the {MOST_ROWS:,} most frequent words are shown." * (len(made) > MOST_ROWS)
+    cut = (
+        (f"Only the {MOST_ROWS:,} most frequent words are shown.")
+        if (len(made) > MOST_ROWS)
+        else ""
+    )
     return Grid.of(made[columns].head(MOST_ROWS), cut)
 
 
-def look_up(project: str, typed: str) -> str:
+def look_up(results: Results, typed: str) -> str:
     """The word that the user means, if the corpus has it."""
-    results = results_of(project)
     word = as_word(typed)
     word = results.choices.spellings.get(word, word)
     if any(word in results.text(name).rows for name in results.tagged):
         return word
-    hint = " Names of several words need the option “Join names”." * ("_" in word)
+    hint = (" Names of several words need the option “Join names”.") if ("_" in word) else ""
     raise ClusterLabError(f"“{typed}” does not occur in these slices.{hint}")
 
 
-def _nearest(results: Results, run: Json, word: str) -> Json:
+def _nearest(results: Results, run: Row, word: str) -> Row:
     """One row: a word's nearest selected words of each kind, or why it has none."""
     text = results.text(run["slice"])
     count = int(text.counts[text.rows[word]]) if word in text.rows else 0
@@ -88,12 +88,14 @@ def _nearest(results: Results, run: Json, word: str) -> Json:
     return row
 
 
-def _shared(rows: list[Json]) -> Json:
+def _shared(rows: list[Row]) -> Row:
     """One slice's rows as one: the neighbours that two or more sound models have."""
     sound = [row for row in rows if "lacking" not in row and is_sound(row["warnings"])]
     merged = (sound or rows)[0] | {"model": counted(len(sound), "model")}
     merged["warnings"] = (
-        "one_document" * ("one_document" in merged["warnings"]) if sound else merged["warnings"]
+        (("one_document") if ("one_document" in merged["warnings"]) else "")
+        if sound
+        else merged["warnings"]
     )
     for column in _KINDS if "lacking" not in merged else ():
         votes = Counter(word for row in sound for word in row[column])
@@ -103,12 +105,12 @@ def _shared(rows: list[Json]) -> Json:
     return merged
 
 
-def neighbours(project: str, word: str, model: str | None, beside: str = "") -> Grid:
+def neighbours(results: Results, word: str, model: str | None, beside: str = "") -> Grid:
     """The nearest adjectives and proper nouns of a word, and perhaps of a second, in each slice."""
-    results, rows = results_of(project), []
-    words = list(dict.fromkeys([word, look_up(project, beside)])) if beside else [word]
+    rows = []
+    words = list(dict.fromkeys([word, look_up(results, beside)])) if beside else [word]
     for name in results.finished:
-        runs = [r for r in rows_of(results, "runs", only=name) if not r["repeat"] and has_clusters(r)]
+        runs = list(filter(has_clusters, first_runs(results, name)))
         for one in words:
             own = [
                 _nearest(results, run, one) for run in runs if model in (None, SHARED, run["model"])
@@ -117,26 +119,32 @@ def neighbours(project: str, word: str, model: str | None, beside: str = "") -> 
     for row in rows:
         row |= {column: ", ".join(row.get(column, ())) for column in _KINDS}
         row["nearest_adjectives"] = row.get("lacking", row["nearest_adjectives"])
-    columns = ["slice", *["word"] * (len(words) > 1), "model", "count", *_KINDS, "warnings"]
-    note = f"In brackets: the models that have it among the nearest {_NEIGHBOURS}." * (
-        model == SHARED
+    columns = [
+        "slice",
+        *((["word"]) if (len(words) > 1) else []),
+        "model",
+        "count",
+        *_KINDS,
+        "warnings",
+    ]
+    note = (
+        (f"In brackets: the models that have it among the nearest {_NEIGHBOURS}.")
+        if (model == SHARED)
+        else ""
     )
     return Grid({column: [row[column] for row in rows] for column in columns}, note)
 
 
 def lines(
-    project: str,
+    results: Results,
     word: str,
     slice: str | None,
     beside: str | None = None,
     document: str | None = None,
 ) -> Grid:
     """Concordance lines; with `beside`, those whose sentence also holds that word."""
-    results = results_of(project)
     if document:
-        slice = next(
-            d["slice"] for d in results.documents if d["document"] == document
-        )
+        slice = next(d["slice"] for d in results.documents if d["document"] == document)
     names = [name for name in results.tagged if slice in (None, name)]
     names = [name for name in names if {word, beside or word} <= results.text(name).rows.keys()]
     rows, total = [], 0
@@ -160,11 +168,6 @@ def lines(
         ]
     note = f"{counted(total, 'occurrence')}"
     note += f" in a sentence with “{beside}”." if beside else "."
-    note += f" {len(rows):,} are shown, evenly spread." * (len(rows) < total)
+    note += (f" {len(rows):,} are shown, evenly spread.") if (len(rows) < total) else ""
     columns = ("year", "left", "keyword", "right", "document")
     return Grid({name: [row[place] for row in rows] for place, name in enumerate(columns)}, note)
-
-
-def read_list(path: str, spellings: bool) -> list[str] | dict[str, str]:
-    """One of the user's lists."""
-    return read_spellings(Path(path)) if spellings else read_words(Path(path))

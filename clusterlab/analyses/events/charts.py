@@ -38,7 +38,10 @@ def forest(
         face = colour if row.get("significant") else canvas.theme.paper
         axes.plot(row["odds_ratio"], place, "o", color=colour, mfc=face, markersize=5)
         canvas.spots_in(axes).add(row["odds_ratio"], place, text, row)
-    names = [short(events.unit_name(r), 62) + f" [{r['stereotype']}]" * stereotyped for r in rows]
+    names = [
+        short(events.unit_name(r), 62) + ((f" [{r['stereotype']}]") if (stereotyped) else "")
+        for r in rows
+    ]
     axes.set_yticks(range(len(rows)), names, size=7.5)
     axes.set_ylim(-0.7, len(rows) - 0.3)
     axes.set_xscale("log")
@@ -50,8 +53,12 @@ def forest(
     axes.set_xlabel("← female     Odds ratio     male →")
     axes.grid(axis="x")
     canvas.footnote(
-        f"{len(rows)} of {len(everything):,}, the surest." * (len(rows) < len(everything)),
-        "In brackets: the stereotype." * stereotyped,
+        (
+            (f"{len(rows)} of {len(everything):,}, the surest.")
+            if (len(rows) < len(everything))
+            else ""
+        ),
+        (("In brackets: the stereotype.") if (stereotyped) else ""),
         "Coloured: the 95% interval leaves out 1. Filled: significant at a false discovery rate of 5%."
         if "low" in rows[0]
         else "Too few stories for intervals.",
@@ -61,7 +68,7 @@ def forest(
 
 def timeline(canvas: Canvas, results: Results, document: str) -> None:
     """The events of a story's busiest characters, where they stand in the text."""
-    entry = events.part_with(results, document)["entry"]
+    entry = events.part_with(results, document).entry
     people, happenings = (
         [row for row in results.stored_rows(entry, table) if row["document"] == document]
         for table in ("characters", "events")
@@ -89,7 +96,7 @@ def timeline(canvas: Canvas, results: Results, document: str) -> None:
                 mew=0.8,
             )
             for x, row in zip(xs, own, strict=True):
-                text = f"{person['name']}: {'not ' * row['negated']}{row['verb']} ({role})"
+                text = f"{person['name']}: {'not ' if row['negated'] else ''}{row['verb']} ({role})"
                 canvas.spots_in(axes).add(x, place + shift, text, (row["character"], row["order"]))
     axes.set_yticks(range(len(people)), [short(one["name"], 24) for one in people])
     axes.set_ylim(len(people) - 0.4, -0.6)

@@ -3,22 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
+from clusterlab.analyses.description import Prospect, Work
+from clusterlab.analyses.events.outcome import Events, Stories
 from clusterlab.analyses.events.scheme import Scheme, read_scheme
+from clusterlab.analyses.events.settings import EventSettings
 from clusterlab.analyses.events.story import RULES, story_of
 from clusterlab.corpus.catalogue import Document
-from clusterlab.errors import counted, listed
+from clusterlab.errors import counted, duration, listed
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.scheduler import just
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
-from clusterlab.pipeline.catalogue import Origin, store_catalogue
-from clusterlab.pipeline.tokens import Progress
+from clusterlab.pipeline.catalogue import provenance
 from clusterlab.pipeline.verbatim import StoredText, load_text, stored_texts
-from clusterlab.progress import Event, Listener
-from clusterlab.project.folder import Json, ProjectFolder
-from clusterlab.project.further.settings import EventSettings
+from clusterlab.progress import Event, Progress
+from clusterlab.project.choices import CharacterCorrections
+from clusterlab.project.record import Record
+from clusterlab.rows import Row
 from clusterlab.text import parsers
 from clusterlab.text.arrays import load_json, save_json
 
@@ -27,24 +29,21 @@ _WORDS_A_JOB = 40_000
 WHOLE = "all"
 
 
-def narrate(
-    folder: ProjectFolder,
-    origin: Origin,
-    settings: EventSettings,
-    scheduler: Scheduler,
-    tell: Listener,
-) -> None:
+def run(work: Work, settings: EventSettings) -> Events:
     """Do all that the store does not hold yet. Documents that fail are reported and left out."""
+    origin, scheduler, tell = work.origin, work.scheduler, work.tell
     settings, language = settings.resolved(), origin.settings.language
     scheme = read_scheme(Path(settings.scheme) if settings.scheme else None)
     found, catalogue = origin.read(settings.by_slice, scheduler, tell)
     documents = [document for group in catalogue.slices().values() for document in group]
     texts = stored_texts(found, documents, scheduler)
-    parser, note = choose_parser(folder, settings, language, all(text.parsed for text in texts))
+    parser, note = _choose_parser(
+        settings, work.folder.read(), language, all(text.parsed for text in texts)
+    )
     tell(Event("note", note))
-    corrections = folder.annotations().get("characters", {})
+    corrections = dict(work.folder.annotations().characters)
 
-    parts: list[Json] = []
+    parts: list[Stories] = []
     parsing, telling = [], []
     for group in _groups(list(zip(documents, texts, strict=True))):
         words = sum(document.found.words for document, _ in group)
@@ -56,22 +55,22 @@ def narrate(
         arguments = {"parses": parses, "documents": named, "scheme": scheme}
         entry = Entry.of("stories", _VERSION, RULES, arguments)
         telling.append(Job(entry, make_stories, arguments, words / 1e5, 1_000 * words))
-        parts.append({"entry": entry, "parses": parses, "documents": [name for name, _ in named]})
+        parts.append(Stories(entry, parses, [name for name, _ in named]))
     scheduler.run("Parsing", [just(sorted(parsing, key=lambda job: -job.seconds))])
     scheduler.run("Finding events", [just(telling)])
 
     failures = [
-        [listed(part["documents"]), f"Failed. {failure.message}"]
+        (listed(part.documents), f"Failed. {failure.message}")
         for part, job in zip(parts, telling, strict=True)
         if (failure := scheduler.failures.get(job.entry))
     ]
     if len(failures) == len(parts):
         scheduler.result(telling[0].entry)
-    parts = [part for part in parts if part["entry"] not in scheduler.failures]
+    parts = [part for part in parts if part.entry not in scheduler.failures]
     for names, message in failures:
         tell(Event("warning", f"{names}: {message}"))
     for part in parts:
-        for document, name in load_json(scheduler.result(part["entry"]), "unapplied"):
+        for document, name in load_json(scheduler.result(part.entry), "unapplied"):
             tell(
                 Event(
                     "warning", f"{document} has no character “{name}” now. Your correction is kept."
@@ -79,7 +78,7 @@ def narrate(
             )
 
     arguments = {
-        "stories": [part["entry"] for part in parts],
+        "stories": [part.entry for part in parts],
         "slices": {one.name: one.slice for one in documents},
         "order": list(catalogue.slices()) if settings.by_slice else [],
         "stereotypes": dict(scheme.stereotypes),
@@ -88,32 +87,36 @@ def narrate(
         },
     }
     odds = Job(Entry.of("odds", _VERSION, arguments), make_odds, arguments)
-    scheduler.run("Comparing", [just([odds])])
-    scheduler.result(odds.entry)
-    record = origin.described(found) | {
-        "settings": settings.changed(
-            parser=parser.name, parser_model=parser.model or None
-        ).to_json(),
-        "parser_version": parser.version,
-        "corrections": corrections,
-        "catalogue": store_catalogue(catalogue, scheduler),
-        "parts": [*parts, {"entry": odds.entry}],
-        "failures": failures,
-    }
-    folder.record("events", record | {"entries": list(scheduler.used)})
+    scheduler.finish("Comparing", [odds])
+    return Events(
+        **provenance(origin, found, catalogue, scheduler),
+        settings=settings.changed(parser=parser.name, parser_model=parser.model or None),
+        parser_version=parser.version,
+        corrections=corrections,
+        parts=[*parts, Stories(odds.entry)],
+        failures=failures,
+    )
 
 
-def choose_parser(
-    folder: ProjectFolder, settings: EventSettings, language: str, parsed: bool
+def _choose_parser(
+    settings: EventSettings, earlier: Record | None, language: str, parsed: bool
 ) -> tuple[parsers.ParserChoice, str]:
     """`auto` stays with what the project used before, since corrections name its characters."""
-    stored = folder.read() if folder.exists() else {}
-    before = stored.get("analyses", {}).get("events", {}).get("settings")
-    automatic = settings.parser == "auto" and not settings.parser_model
-    if automatic and before and (before["parser"] != "corpus" or parsed):
-        choice, note = parsers.choose(before["parser"], language, before["parser_model"], parsed)
-        return choice, f"{note} The project used it before; --parser changes that."
-    return parsers.choose(settings.parser, language, settings.parser_model, parsed)
+    before = Events.within(earlier) if earlier else None
+    kept = settings.keeping_tool(before.settings if before else None, parsed)
+    choice, note = parsers.choose(kept.parser, language, kept.parser_model, parsed)
+    return (
+        choice,
+        note if kept is settings else f"{note} The project used it before; --parser changes that.",
+    )
+
+
+def forecast(prospect: Prospect, settings: EventSettings) -> str:
+    """The parser that a run would use, and its time."""
+    parser, _ = _choose_parser(settings, prospect.earlier, prospect.language, prospect.tagged)
+    seconds = costs.parsing_seconds(prospect.words, parser.name) * costs.slowness()
+    seconds /= max(1, min(prospect.cores, prospect.documents))
+    return f"With the parser “{parser.name}” this takes {duration(seconds)}. Parses are kept."
 
 
 def _groups(
@@ -158,11 +161,16 @@ def make_stories(
     folder: Path,
     progress: Progress,
     parses: Path,
-    documents: Sequence[tuple[str, Json]],
+    documents: Sequence[tuple[str, CharacterCorrections]],
     scheme: Scheme,
 ) -> None:
     """Job: the characters, mentions and events of parsed documents, with the user's corrections."""
-    tables: dict[str, list[Any]] = {"characters": [], "mentions": [], "events": [], "unapplied": []}
+    tables: dict[str, list[object]] = {
+        "characters": [],
+        "mentions": [],
+        "events": [],
+        "unapplied": [],
+    }
     for number, (document, corrections) in enumerate(documents):
         parse = parsers.Parse.load(parses, f"parse{number}")
         merges, genders = corrections.get("merges", {}), corrections.get("genders", {})
@@ -189,7 +197,7 @@ def make_stories(
         save_json(folder, name, rows)
 
 
-def is_counted(event: Json, salient: bool, options: Json) -> bool:
+def is_counted(event: Row, salient: bool, options: Row) -> bool:
     """Whether an event enters the odds ratios. What a character did not do is left out."""
     return bool(
         event["gender"] != "unknown"
@@ -206,7 +214,7 @@ def make_odds(
     slices: dict[str, str],
     order: Sequence[str],
     stereotypes: dict[str, str],
-    options: Json,
+    options: Row,
 ) -> None:
     """Job: salience, which needs all stories, and the odds ratios of the corpus and its slices."""
     from clusterlab.analyses.events.odds import Chain, event_odds
@@ -219,7 +227,7 @@ def make_odds(
     salient = dict(zip(verbs, salient_verbs(list(verbs.values())), strict=True))
     numbers = {name: number for number, name in enumerate(slices)}
     tallies: dict[str, Counter[str]] = {name: Counter() for name in slices}
-    chains: dict[str, dict[int, Any]] = {name: {} for name in slices}
+    chains: dict[str, dict[int, tuple[bool, list[tuple[str, str]]]]] = {name: {} for name in slices}
     for part in stories:
         for character in load_json(part, "characters"):
             tallies[character["document"]][f"{character['gender']}_characters"] += 1
@@ -233,17 +241,17 @@ def make_odds(
             )
             if is_counted(event, event["verb"] in salient[name], options):
                 tallies[name][f"{gender}_events"] += 1
-                new = Chain(numbers[name], gender == "male", [])
-                chain = chains[name].setdefault(event["character"], new)
-                chain.events.append((event["type"], event["role"]))
+                _, chain = chains[name].setdefault(event["character"], (gender == "male", []))
+                chain.append((event["type"], event["role"]))
 
     groups = {name: [one for one in slices if slices[one] == name] for name in order}
     if list(groups) != [WHOLE]:
-        groups = {WHOLE + " slices" * (WHOLE in groups): list(slices)} | groups
+        groups = {WHOLE + ((" slices") if (WHOLE in groups) else ""): list(slices)} | groups
     odds, summary = [], []
     for done, (name, members) in enumerate(groups.items()):
         rows = event_odds(
-            (chain for one in members for chain in chains[one].values()), options["seed"]
+            (Chain(numbers[one], *chain) for one in members for chain in chains[one].values()),
+            options["seed"],
         )
         odds += [
             {"slice": name, **row, "stereotype": stereotypes.get(row["type"], "")} for row in rows
@@ -261,11 +269,11 @@ def make_odds(
     save_json(folder, "event_summary", summary)
 
 
-def _summary(tally: Counter[str], stories: int, odds: Sequence[Json]) -> Json:
+def _summary(tally: Counter[str], stories: int, odds: Sequence[Row]) -> Row:
     from clusterlab.analyses.events.odds import FEWEST_EVENTS, FEWEST_STORIES
 
     people = [f"{gender}_characters" for gender in ("female", "male", "unknown")]
-    row: Json = {name: tally[name] for name in (*people, "events", "female_events", "male_events")}
+    row: Row = {name: tally[name] for name in (*people, "events", "female_events", "male_events")}
     for kind in ("untyped", "negated", "unknown") if tally["events"] else ():
         row[f"{kind}_share"] = tally[kind] / tally["events"]
     female, male = tally["female_events"], tally["male_events"]
@@ -273,7 +281,7 @@ def _summary(tally: Counter[str], stories: int, odds: Sequence[Json]) -> Json:
     if not any(tally[name] for name in people):
         status = "No characters were found, so there is nothing to compare."
     elif not (female and male):
-        lacking = " or ".join(["female"] * (not female) + ["male"] * (not male))
+        lacking = "male" if female else "female" if male else "female or male"
         status = f"No {lacking} character has an event, so there are no odds ratios."
     elif not odds:
         status = f"No type of event occurs {FEWEST_EVENTS} times beside others, so there are no odds ratios."

@@ -1,13 +1,18 @@
 """A project's event chains, arranged for reading."""
 
 import math
+from collections.abc import Iterator
 
+from clusterlab.analyses.events import charts
+from clusterlab.analyses.events.jobs import is_counted
+from clusterlab.analyses.events.outcome import Events, Stories
 from clusterlab.errors import ClusterLabError, counted
+from clusterlab.output.grids import grid_of
 from clusterlab.output.pictures import chart
-from clusterlab.output.section import Section, command_of, grid_of
-from clusterlab.project.folder import Json
-from clusterlab.project.further.settings import EventSettings
+from clusterlab.output.section import Section
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
+from clusterlab.text.arrays import load_json
 
 ODDS_COLUMNS = "type role male female odds_ratio low high leans significant stories"
 _NOTE = (
@@ -16,14 +21,14 @@ _NOTE = (
 )
 
 
-def summaries(results: Results) -> list[Json]:
+def summaries(results: Results) -> list[Row]:
     """The whole corpus's row of `event_summary`, then each slice's."""
-    return results.stored_rows(results.parts("events")[-1]["entry"], "event_summary")
+    return results.stored_rows(results.outcome(Events).parts[-1].entry, "event_summary")
 
 
-def odds(results: Results, slice: str, analysis: str, stereotyped: bool = False) -> list[Json]:
+def odds(results: Results, slice: str, analysis: str, stereotyped: bool = False) -> list[Row]:
     """Odds ratios, the surest and strongest first."""
-    stored = results.stored_rows(results.parts("events")[-1]["entry"], "event_odds")
+    stored = results.stored_rows(results.outcome(Events).parts[-1].entry, "event_odds")
     rows = [r for r in stored if (r["slice"], r["analysis"]) == (slice, analysis)]
     return sorted(
         (row for row in rows if row["stereotype"] or not stereotyped),
@@ -35,21 +40,43 @@ def odds(results: Results, slice: str, analysis: str, stereotyped: bool = False)
     )
 
 
-def part_with(results: Results, document: str) -> Json:
+def part_with(results: Results, document: str) -> Stories:
     """The stored piece that holds a document."""
-    for part in results.parts("events"):
-        if document in part.get("documents", ()):
+    for part in results.outcome(Events).parts:
+        if document in part.documents:
             return part
     raise ClusterLabError(f"There are no events for “{document}”.")
 
 
-def unit_name(row: Json) -> str:
+def events_in(results: Results, part: Stories) -> list[Row]:
+    """The events of some stories, marked as salient and as counted, which needs all stories."""
+    outcome = results.outcome(Events)
+    stored = load_json(results.folder.store.path(outcome.parts[-1].entry), "salient")
+    salient, options = (
+        {name: set(stored[name]) for name in part.documents},
+        outcome.settings.to_json(),
+    )
+    rows = results.stored_rows(part.entry, "events")
+    marked = [row | {"salient": row["verb"] in salient[row["document"]]} for row in rows]
+    return [row | {"counted": is_counted(row, row["salient"], options)} for row in marked]
+
+
+def event_rows(results: Results, only: str | None) -> Iterator[list[Row]]:
+    """The rows of `events.csv`."""
+    return (events_in(results, part) for part in results.outcome(Events).parts[:-1])
+
+
+def unit_name(row: Row) -> str:
     """A row of odds in words, such as “kill (agent) after harm (patient)”."""
-    where = f" {row['analysis']} {row['anchor']} ({row['anchor_role']})" * bool(row["anchor"])
-    return f"{row['type']} ({row['role']}){where}" + f", {row['section']}" * bool(row["section"])
+    where = (
+        (f" {row['analysis']} {row['anchor']} ({row['anchor_role']})") if (row["anchor"]) else ""
+    )
+    return f"{row['type']} ({row['role']}){where}" + (
+        (f", {row['section']}") if (row["section"]) else ""
+    )
 
 
-def verdict(results: Results, summary: Json) -> str:
+def verdict(results: Results, summary: Row) -> str:
     """What was found in the corpus or a slice, in a few sentences."""
     people = [summary[f"{gender}_characters"] for gender in ("female", "male", "unknown")]
     text = (
@@ -73,8 +100,8 @@ def verdict(results: Results, summary: Json) -> str:
 
 def sections(results: Results) -> list[Section]:
     """One, about the whole corpus."""
-    record, (whole, *slices) = results.analyses["events"], summaries(results)
-    settings, name = EventSettings(**record["settings"]), whole["slice"]
+    record, (whole, *slices) = results.outcome(Events), summaries(results)
+    settings, name = record.settings, whole["slice"]
     single, columns = odds(results, name, "unigram"), "type stereotype " + ODDS_COLUMNS
     details = {"Stereotyped types": grid_of(odds(results, name, "unigram", True), columns)}
     for analysis, title, first in (
@@ -86,18 +113,21 @@ def sections(results: Results) -> list[Section]:
         details[f"{title}: the first twenty"] = grid_of(rows, f"{first} {ODDS_COLUMNS}")
     if slices:
         details["Slices"] = grid_of(slices, "slice stories events male_share untyped_share status")
-    corrected = sum(len(one) for own in record["corrections"].values() for one in own.values())
+    corrected = sum(
+        len(own.get("merges", ())) + len(own.get("genders", ()))
+        for own in record.corrections.values()
+    )
     methods = [
         f"Following Toro Isaza et al. (2023), we parsed {counted(whole['stories'], 'document')} "
-        f"({record['parser_version']}), and ClusterLab's rules found characters, their gender in the "
+        f"({record.parser_version}), and ClusterLab's rules found characters, their gender in the "
         "text, and the verbs of which they are agent or patient, in text order corrected for plain cues.",
-        f"We made {counted(corrected, 'correction')} to characters." * bool(corrected),
+        ((f"We made {counted(corrected, 'correction')} to characters.") if (corrected) else ""),
         "Verbs were typed by our own scheme."
         if settings.scheme
         else "Verbs were typed by the paper's scheme, with model-labelled additions.",
         "Negated events and characters of unknown gender were left out.",
-        "Only main characters were counted." * settings.main_only,
-        "Only salient events were counted." * settings.salient_only,
+        (("Only main characters were counted.") if (settings.main_only) else ""),
+        (("Only salient events were counted.") if (settings.salient_only) else ""),
         "Odds ratios have a half added to each cell, and 95% intervals from 1,000 resamples of whole stories.",
     ]
     return [
@@ -105,15 +135,15 @@ def sections(results: Results) -> list[Section]:
             "Event chains",
             [verdict(results, whole)],
             {"Single events: the first twenty": grid_of(single[:20], ODDS_COLUMNS, _NOTE)},
-            details,
-            {
-                "event_odds": ("Odds ratios of single events", chart("forest", slice=name)),
+            details=details,
+            figures={
+                "event_odds": ("Odds ratios of single events", chart(charts.forest, slice=name)),
                 "event_stereotypes": (
                     "Stereotyped types",
-                    chart("forest", slice=name, stereotyped=True),
+                    chart(charts.forest, slice=name, stereotyped=True),
                 ),
             },
-            " ".join(filter(None, methods)),
-            command_of(results, record, settings),
+            methods=" ".join(filter(None, methods)),
+            settings=settings,
         )
     ]

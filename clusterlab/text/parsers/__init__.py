@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 
-from clusterlab.errors import ClusterLabError, listed
+from clusterlab.errors import ClusterLabError, Setting, listed
+from clusterlab.progress import Progress
 from clusterlab.text.parsers.parse import Parse
 from clusterlab.text.parsers.pieces import parsed_in_pieces
 
@@ -43,15 +44,20 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
     if language != "en":
         raise ClusterLabError(
             f"Event chains need English text, and the language is set to “{language}”: the rules "
-            "for pronouns and the verb scheme are English. If the text is, use ", Setting("language"), " en."
+            "for pronouns and the verb scheme are English. If the text is, use ",
+            Setting("language"),
+            " en.",
         )
     if name == "corpus" and not parsed:
         raise ClusterLabError(
-            Setting("parser"), " corpus needs CoNLL-U with heads and relations for every document, and this "
-            "corpus has documents without. Choose another parser."
+            Setting("parser"),
+            " corpus needs CoNLL-U with heads and relations for every document, and this "
+            "corpus has documents without. Choose another parser.",
         )
     if name == "corpus" and model:
-        raise ClusterLabError(Setting("parser"), " corpus takes no model. Leave out ", Setting("parser_model"), ".")
+        raise ClusterLabError(
+            Setting("parser"), " corpus takes no model. Leave out ", Setting("parser_model"), "."
+        )
     if name == "corpus" or (name == "auto" and parsed and not model):
         choice = ParserChoice("corpus", language, version=f"rules {RULES}")
         return choice, "Using the corpus's own parses."
@@ -61,7 +67,9 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
         lack = f"There is no parser in {model}" if model else "No parser is on this computer"
         raise ClusterLabError(
             f"{lack}, and event chains need one. Get one with `clusterlab download --parser "
-            "stanza` (more accurate) or `clusterlab download --parser spacy` (faster), or point ", Setting("parser_model"), " FOLDER at a folder that holds one."
+            "stanza` (more accurate) or `clusterlab download --parser spacy` (faster), or point ",
+            Setting("parser_model"),
+            " FOLDER at a folder that holds one.",
         )
     folder, version = import_module(f"{__name__}.{name}").locate(model)
     choice = ParserChoice(name, language, str(folder), f"{version}, rules {RULES}")

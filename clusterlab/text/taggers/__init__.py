@@ -6,7 +6,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Protocol
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 
 TAGGERS = ("stanza", "builtin", "spacy", "corpus")
 
@@ -32,15 +32,18 @@ class TaggerChoice:
     """Changes whenever the tags might."""
 
 
-def choose(name: str, language: str, model: str | None, tagged: bool, getting: str = "") -> tuple[TaggerChoice, str]:
+def choose(
+    name: str, language: str, model: str | None, tagged: bool, getting: str = ""
+) -> tuple[TaggerChoice, str]:
     """Settle `--tagger`, and say what was taken.
 
     `tagged`: whether all input has its own tags. `getting`: how to get Stanza, if not by a command.
     """
     if name == "corpus" and not tagged:
         raise ClusterLabError(
-            Setting("tagger"), " corpus needs tags in every document (CoNLL-U, vertical or COHA wlp files), "
-            "and this corpus has documents without. Choose another tagger."
+            Setting("tagger"),
+            " corpus needs tags in every document (CoNLL-U, vertical or COHA wlp files), "
+            "and this corpus has documents without. Choose another tagger.",
         )
     if name == "corpus" or (name == "auto" and tagged and not model):
         return TaggerChoice("corpus", language), "Using the corpus's own tags."

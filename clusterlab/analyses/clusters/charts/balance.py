@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import PercentFormatter
 
+from clusterlab.analyses.clusters.stored import has_clusters, rows_of
 from clusterlab.analyses.clusters.tables import warning_counts
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas, short
@@ -12,9 +13,9 @@ from clusterlab.output.palette import model_style
 from clusterlab.project.results import Results
 
 
-def balance(canvas: Canvas, results: Results, slice: str | None = None) -> None:
+def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) -> None:
     """A stacked bar for each model, the largest cluster first: in one slice, or on average."""
-    runs = [row for row in rows_of(results, "runs", only=slice) if "shares" in row]
+    runs = [row for row in rows_of(results, "runs", only=slice) if has_clusters(row)]
     models = [model for model in results.models if any(row["model"] == model for row in runs)]
     if not models:
         return canvas.nothing("No clusters yet.")
@@ -48,7 +49,11 @@ def balance(canvas: Canvas, results: Results, slice: str | None = None) -> None:
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     canvas.footnote(
-        "⚠: has warnings." * any("⚠" in text for text in labels),
-        "Line: range of the largest share over seeds." * (results.settings.repeats > 1),
+        (("⚠: has warnings.") if (any("⚠" in text for text in labels)) else ""),
+        (
+            ("Line: range of the largest share over seeds.")
+            if (results.settings.repeats > 1)
+            else ""
+        ),
     )
     return None

@@ -1,25 +1,28 @@
 """Agreement between models, and between slices."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib import colormaps
+from matplotlib.axes import Axes
 
-from clusterlab.analyses.clusters.tables import jaccard_summary
+from clusterlab.analyses.clusters.stored import rows_of
+from clusterlab.analyses.clusters.tables import mean_agreements
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.glossary import AGREEMENTS
 from clusterlab.output.grids import shown
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 
-Cells = dict[tuple[str, str], Any]
+Cells = dict[tuple[str, str], Row]
 
 
 def between_models(
     canvas: Canvas, results: Results, column: str = "jaccard", slice: str | None = None
 ) -> None:
     """Each pair of models, in one slice or on average. With repeats, each model and itself too."""
-    rows = jaccard_summary(results, slice).to_dict("records")
+    rows = mean_agreements(results, slice)
     if not rows:
         return canvas.nothing("Agreement needs two models, or repeats of one.")
     flagged = {row["model"] for row in rows_of(results, "runs", only=slice) if row["warnings"]}
@@ -31,7 +34,7 @@ def between_models(
     )
     canvas.footnote(
         f"{short(slice) if slice else 'Mean over slices'}.",
-        "In brackets: chance." * (column == "jaccard"),
+        (("In brackets: chance.") if (column == "jaccard") else ""),
         "Diagonal: the model and itself under other seeds."
         if results.settings.repeats > 1
         else "With repeats, the diagonal shows each model's agreement with itself.",
@@ -49,23 +52,34 @@ def between_slices(canvas: Canvas, results: Results, model: str, column: str = "
         if row["model"] == model and row["self_jaccard"] is not None:
             own = {name: row[f"self_{name}"] for name in AGREEMENTS}
             cells[row["slice"], row["slice"]] = own | {"warnings": row["warnings"]}
-    flagged = {r["slice"] for r in rows_of(results, "runs") if r["model"] == model and r["warnings"]}
+    flagged = {
+        r["slice"] for r in rows_of(results, "runs") if r["model"] == model and r["warnings"]
+    }
     names = {name: ("⚠ " if name in flagged else "") + short(name) for name in results.finished}
     axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((a, model), (b, model)))
     canvas.slice_axis(axes, results.finished)
     axes.set_xlim(-0.5, len(names) - 0.5)
     canvas.footnote(
         f"{label(model)}, on the words that two slices share.",
-        "In brackets: chance." * (column == "jaccard" and len(names) < 9),
-        "Diagonal: the slice and itself under other seeds." * (results.settings.repeats > 1),
-        "⚠: has warnings." * bool(flagged),
+        (("In brackets: chance.") if (column == "jaccard" and len(names) < 9) else ""),
+        (
+            ("Diagonal: the slice and itself under other seeds.")
+            if (results.settings.repeats > 1)
+            else ""
+        ),
+        (("⚠: has warnings.") if (flagged) else ""),
     )
     return None
 
 
 def _heat_map(
-    canvas: Canvas, results: Results, names: dict[str, str], cells: Cells, column: str, target: Any
-) -> Any:
+    canvas: Canvas,
+    results: Results,
+    names: dict[str, str],
+    cells: Cells,
+    column: str,
+    target: Callable[[str, str], object],
+) -> Axes:
     axes, order = canvas.figure.subplots(), list(names)
     top = 1 / results.settings.k if column == "jaccard_all_pairs" else 1
     values = np.full((len(order), len(order)), np.nan)
@@ -76,7 +90,7 @@ def _heat_map(
             if row := cells.get((a, b)) or cells.get((b, a)):
                 values[i, j] = row[column]
                 text = f"{row[column]:.{3 if top < 1 else 2}f}"
-                chance = f" ({row['jaccard_chance']:.2f})" * (column == "jaccard")
+                chance = (f" ({row['jaccard_chance']:.2f})") if (column == "jaccard") else ""
                 if width > 0.3 and height > 0.13:
                     fitted = chance.replace(" ", "\n") if height > 0.3 else chance * (width > 0.62)
                     ink = "white" if row[column] > 0.6 * top else "black"
@@ -97,6 +111,6 @@ def _heat_map(
     return axes
 
 
-def _described(a: str, b: str, column: str, value: str, row: Any) -> str:
+def _described(a: str, b: str, column: str, value: str, row: Row) -> str:
     lines = [f"{a} and {b}", f"{AGREEMENTS[column][0]} {value}", shown("warnings", row["warnings"])]
     return "\n".join(filter(None, lines))

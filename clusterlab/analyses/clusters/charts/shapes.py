@@ -1,12 +1,15 @@
 """Pictures of clusters: the map, the tree, and the flow from one clustering to another."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
-from clusterlab.analyses.clusters.alignment import Pane, aligned, shared_table
+from clusterlab.analyses.clusters.alignment import aligned, shared_table
+from clusterlab.analyses.clusters.names import names_of
+from clusterlab.analyses.clusters.replies import Pane
+from clusterlab.analyses.clusters.stored import clustering_of
 from clusterlab.clustering.tree import centrality, cut
 from clusterlab.corpus.tagsets import PROPN
 from clusterlab.embeddings.models import label
@@ -15,7 +18,7 @@ from clusterlab.output.grids import shown
 from clusterlab.output.palette import GREY, cluster_colour
 from clusterlab.output.pictures import Spots
 from clusterlab.project.results import Results
-from clusterlab.text.arrays import load_array
+from clusterlab.text.arrays import Array, load_array
 
 
 def word_map(canvas: Canvas, results: Results, panes: Sequence[Pane], index: int, k: int) -> None:
@@ -35,7 +38,7 @@ def word_map(canvas: Canvas, results: Results, panes: Sequence[Pane], index: int
     axes.spines[:].set(visible=True, color=canvas.theme.line)
     share = own.clustering.row["map_share"]
     axes.set_xlabel(f"▲ name  ● adjective  ·  shows {share:.0%} of the variance", size=7)
-    canvas.spots[axes] = Spots(x.tolist(), y.tolist(), cuts.words, cuts.words)
+    canvas.spots[axes] = Spots(x.tolist(), y.tolist(), cuts.words, list(cuts.words))
 
 
 def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int) -> None:
@@ -121,8 +124,8 @@ def flow(
 
 def _bands(
     canvas: Canvas,
-    axes: Any,
-    table: Any,
+    axes: Axes,
+    table: Array,
     orders: list[list[int]],
     tops: list[dict[int, float]],
     partners: list[int | None],

@@ -1,7 +1,6 @@
 """Measures across slices, sizes and values of k."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,19 +13,16 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
+from clusterlab.analyses.clusters.stored import rows_of
 from clusterlab.embeddings.models import label
-from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.canvas import COMPACT, Canvas, short
 from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import model_style
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound
-
-Row = dict[str, Any]
-
-_COMPACT = FuncFormatter(
-    lambda n, _: f"{n / 1e6:g} M" if n >= 1e6 else f"{n / 1e3:g} k" if n >= 1e3 else f"{n:g}"
-)
+from clusterlab.text.arrays import Array
 
 
 def _marks(
@@ -71,7 +67,11 @@ def _finish(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) 
     canvas.footnote(
         "Hollow: has a warning." if any(map(is_sound, flags)) else "",
         "×: collapsed or untrained vectors." if not all(map(is_sound, flags)) else "",
-        f"Shaded: range over {results.settings.repeats} seeds." * (results.settings.repeats > 1),
+        (
+            (f"Shaded: range over {results.settings.repeats} seeds.")
+            if (results.settings.repeats > 1)
+            else ""
+        ),
         *notes,
     )
 
@@ -94,7 +94,7 @@ def _defined(results: Results, measure: str, control: bool = False) -> list[Row]
     return [row for row in rows_of(results, "runs", control) if row.get(measure) is not None]
 
 
-def _series(rows: Sequence[Row], model: str, names: Sequence[str], measure: str) -> Any:
+def _series(rows: Sequence[Row], model: str, names: Sequence[str], measure: str) -> Array:
     """The first seed's value, the lowest and the highest, for each slice. A gap stays a gap."""
     series = np.full((3, len(names)), np.nan)
     for row in rows:
@@ -128,7 +128,12 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
     _marks(canvas, axes, results, firsts, [names.index(row["slice"]) for row in firsts], measure)
     canvas.slice_axis(axes, names)
     _value_axis(axes, measure, [row[measure] for row in runs + control])
-    _finish(canvas, results, firsts, "Dotted: documents shuffled between slices." * bool(control))
+    _finish(
+        canvas,
+        results,
+        firsts,
+        (("Dotted: documents shuffled between slices.") if (control) else ""),
+    )
     return None
 
 
@@ -151,7 +156,7 @@ def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
         axes.xaxis.set_minor_formatter(NullFormatter())
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6))
-    axes.xaxis.set_major_formatter(_COMPACT)
+    axes.xaxis.set_major_formatter(COMPACT)
     axes.set_xlabel("Words in the slice")
     _value_axis(axes, measure, [row[measure] for row in runs])
     _finish(canvas, results, firsts)
@@ -197,26 +202,3 @@ def frequency(canvas: Canvas, results: Results, word: str) -> None:
     axes.set_ylim(bottom=0)
     axes.set_ylabel("Per million words")
     axes.grid(axis="y")
-
-
-def corpus_sizes(canvas: Canvas, _: None, sizes: Sequence[tuple[str, int, int, bool]]) -> None:
-    """The words and documents of each slice, and whether it is in use."""
-    if not sizes:
-        return canvas.nothing("No document has a slice.")
-    top, bottom = canvas.figure.subplots(2, sharex=True, height_ratios=(2, 1))
-    colours = ["#4477AA" if used else canvas.theme.line for *_, used in sizes]
-    for axes, column, name in ((top, 2, "Words"), (bottom, 1, "Documents")):
-        heights: list[Any] = [size[column] for size in sizes]
-        axes.bar(range(len(sizes)), heights, color=colours)
-        axes.set_ylabel(name, fontsize=8)
-        axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
-        axes.yaxis.set_major_formatter(_COMPACT)
-        axes.grid(axis="y")
-        spots = canvas.spots_in(axes)
-        for place, (slice, documents, words, _used) in enumerate(sizes):
-            text = f"{slice}: {words:,} words in {documents:,} documents"
-            spots.add(place, max(heights) / 2, text, slice)
-            spots.sizes.append((0.8, max(heights)))
-    canvas.slice_axis(bottom, [size[0] for size in sizes])
-    canvas.figure.align_ylabels()
-    return None

@@ -1,0 +1,127 @@
+"""Long work that the window starts: reading a corpus, a run, a download."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from clusterlab.actions import preview as tables
+from clusterlab.actions.replies import Preview
+from clusterlab.analyses.description import Prospect
+from clusterlab.analyses.registry import BY_NAME
+from clusterlab.corpus.catalogue import check_usable
+from clusterlab.errors import ClusterLabError
+from clusterlab.jobs.executors import working_cores
+from clusterlab.jobs.worker import report
+from clusterlab.output.grids import Grid
+from clusterlab.pipeline import costs
+from clusterlab.pipeline.reading import arrangement, locate, scan
+from clusterlab.pipeline.tags import choose_tagger
+from clusterlab.pipeline.word_counts import scratch_scheduler
+from clusterlab.progress import Event
+from clusterlab.project.choices import Choices
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.options import Described
+from clusterlab.project.settings import Settings
+
+
+def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> Preview:
+    """Read a corpus into a store of the window's own, where a second look finds it."""
+    located = locate(corpus)
+    with scratch_scheduler(report, Path(scratch)) as scheduler:
+        found = scan(located, settings.resolved(), scheduler)
+    catalogue, obstacle = found.arranged(settings, choices), ""
+    try:
+        check_usable(catalogue, arrangement(settings, choices), located)
+    except ClusterLabError as error:
+        obstacle = str(error)
+    chosen, listed = catalogue.slices(), tables.documents(catalogue)
+    whole = (
+        catalogue if settings.slices else found.arranged(settings.changed(slice_by="all"), choices)
+    )
+    unsliced = [document for group in whole.slices().values() for document in group]
+    return Preview(
+        Grid.of(listed[[*listed.columns.drop("source"), "source"]]),
+        Grid.of(tables.problems(catalogue)),
+        catalogue.sizes(),
+        list(dict.fromkeys([*catalogue.columns, *filter(None, [settings.text_column])])),
+        all(document.found.tagged for group in chosen.values() for document in group),
+        obstacle,
+        found.hashes,
+        (len(unsliced), sum(document.found.words for document in unsliced)),
+    )
+
+
+def forecast(
+    project: str, settings: Settings, sizes: list[int], tagged: bool, jobs: int | None
+) -> tuple[str, str, dict[str, float]]:
+    """The tagger's name and a sentence about it, and the seconds with each engine."""
+    folder = ProjectFolder(project)
+    earlier = folder.read() if folder.exists() else None
+    tagger, note = choose_tagger(settings, earlier, tagged, "get it below.")
+    cores = working_cores(jobs)
+    seconds = {
+        engine: costs.estimate(sizes, settings.changed(engine=engine), tagger.name, cores)
+        for engine in ("gensim", "fast")
+    }
+    return tagger.name, note, seconds
+
+
+def forecast_further(
+    name: str,
+    project: str,
+    own: Described,
+    language: str,
+    preview: tuple[int, int, bool],
+    jobs: int | None,
+) -> str:
+    """What a further analysis would use, and its time from nothing. An obstacle is an error.
+
+    `preview` has the corpus's documents and words, and whether all are tagged.
+    """
+    folder, forecast = ProjectFolder(project), BY_NAME[name].forecast
+    earlier = folder.read() if folder.exists() else None
+    return (
+        forecast(Prospect(earlier, language, *preview, working_cores(jobs)), own)
+        if forecast
+        else ""
+    )
+
+
+class _WordsAreChosen(Exception):
+    pass
+
+
+def run(
+    name: str,
+    own: Described,
+    corpus: str,
+    project: str,
+    reading: Settings,
+    jobs: int | None,
+    scheduler: str | None = None,
+    words_only: bool = False,
+) -> None:
+    """An analysis, with the project's saved corrections; or the main job as far as its words."""
+    from clusterlab.actions.running import origin_of, perform
+
+    def listen(event: Event) -> None:
+        report(event)
+        if words_only and event.kind == "results":
+            raise _WordsAreChosen
+
+    analysis, folder = BY_NAME[name], ProjectFolder(project)
+    origin = None if analysis.rests_on else origin_of(corpus, folder, reading)
+    with suppress(_WordsAreChosen):
+        perform(analysis, own, folder, origin, listen, jobs, scheduler)
+
+
+def download(language: str, parser: str | None = None) -> str:
+    """Fetch Stanza's tagger or a parser, reporting the bytes that have arrived."""
+    from clusterlab.text import parsers
+    from clusterlab.text.taggers import stanza
+
+    def arrived(size: int) -> None:
+        report(Event("progress", f"Downloaded {size >> 20} MB"))
+
+    if parser:
+        return str(parsers.download(parser, progress=arrived))
+    return str(stanza.download(language, progress=arrived))

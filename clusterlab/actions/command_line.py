@@ -1,0 +1,55 @@
+"""The commands that repeat a project's analyses."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+
+from clusterlab.analyses.description import AnyAnalysis
+from clusterlab.analyses.registry import MAIN
+from clusterlab.project.options import Described
+from clusterlab.project.settings import READING, Settings
+
+
+def flags_for(
+    settings: Described, plain: Described, language: str = "en", only: Iterable[str] = ()
+) -> list[str]:
+    """A flag for each setting that differs from what it would be without one."""
+    arguments, options = [], settings.options()
+    preset = {"preset": settings.to_json()["preset"]} if "preset" in options else {}
+    by_preset = plain.changed(**preset).resolved(language)
+    for name in only or options:
+        option, flag, value = options[name], str(settings.named(name)), getattr(settings, name)
+        if value == getattr(plain, name) or (
+            name != "preset" and value == getattr(by_preset, name)
+        ):
+            continue
+        if value is False:
+            arguments.append(f"--no-{flag.removeprefix('--')}")
+            continue
+        if option.kind is bool or option.parts:
+            arguments += [flag, *(value if option.parts else ())]
+            continue
+        values = (
+            [value] if option.kind is not tuple else value if option.flag else [",".join(value)]
+        )
+        for text in map(str, values):
+            arguments += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return arguments
+
+
+def arguments_for(
+    analysis: AnyAnalysis, settings: Described, corpus: str, out: str, reading: Settings
+) -> list[str]:
+    """The arguments of `clusterlab` that run an analysis with these settings."""
+    own = flags_for(settings, analysis.default(reading), reading.language)
+    if analysis.rests_on:
+        return [analysis.command, out, *own]
+    read = [] if analysis is MAIN else flags_for(reading, Settings(), only=READING)
+    return [analysis.command, corpus, "--out", out, *read, *own]
+
+
+def quoted(arguments: Sequence[str]) -> str:
+    """A command of `clusterlab`, for this system's shell."""
+    whole = ["clusterlab", *arguments]
+    return subprocess.list2cmdline(whole) if sys.platform == "win32" else shlex.join(whole)

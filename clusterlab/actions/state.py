@@ -1,0 +1,61 @@
+"""Which analyses a project has, and what must be said before their results are trusted."""
+
+from clusterlab.analyses.description import AnyAnalysis
+from clusterlab.analyses.registry import ANALYSES, BY_NAME, MAIN
+from clusterlab.errors import counted
+from clusterlab.project.record import Outcome
+from clusterlab.project.results import Results
+
+
+def outcomes(results: Results) -> dict[str, Outcome]:
+    """The outcome of each analysis that has been run, by name."""
+    return {one.name: found for one in ANALYSES if (found := results.find(one.outcome))}
+
+
+def with_results(results: Results) -> list[AnyAnalysis]:
+    """The analyses that have something to show."""
+    return [BY_NAME[name] for name, outcome in outcomes(results).items() if outcome.has_results()]
+
+
+def failures(results: Results) -> list[tuple[str, str]]:
+    """What failed and why, in any analysis."""
+    return [failure for outcome in outcomes(results).values() for failure in outcome.failed()]
+
+
+def state_note(results: Results) -> str:
+    """A sentence, if the results are not those of a whole run."""
+    if not results.study.complete:
+        return (
+            f"The run is not finished: these results cover {len(results.finished)} of "
+            f"{counted(len(results.slices), 'slice')}."
+        )
+    if failed := failures(results):
+        return f"{counted(len(failed), 'job')} failed; the problems table says why. Run again to retry."
+    return ""
+
+
+def mismatch_notes(results: Results) -> list[str]:
+    """A sentence for each analysis that is not of the project's present corpus or corrections."""
+    bases = {name: outcome.basis(results.record) for name, outcome in outcomes(results).items()}
+    reading = [basis for basis in bases.values() if basis.inputs is not None]
+    present = bases.get(MAIN.name) or max(reading, key=lambda basis: basis.time or 0)
+    notes, saved = [], results.folder.annotations()
+    for name, basis in bases.items():
+        if basis.inputs not in (None, present.inputs):
+            notes.append(
+                f"The tables of {name} were made from other files ({basis.corpus}, as it was then) than "
+                "the rest of this project. Run whichever is out of date again."
+            )
+        if (
+            "characters" in BY_NAME[name].corrections
+            and basis.corrections.characters != saved.characters
+        ):
+            notes.append(
+                f"The tables of {name} lack your latest corrections to characters. Run it again."
+            )
+    return notes
+
+
+def can_export(results: Results) -> bool:
+    """Whether any slice or any further analysis is finished."""
+    return any(outcome.row_entries() for outcome in outcomes(results).values())

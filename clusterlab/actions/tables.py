@@ -1,0 +1,85 @@
+"""The tables of a project, whichever analysis makes them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+
+import pandas as pd
+
+from clusterlab.actions.state import failures, outcomes, with_results
+from clusterlab.analyses.registry import ANALYSES
+from clusterlab.errors import ClusterLabError, listed
+from clusterlab.output.tables import Table
+from clusterlab.project.record import State
+from clusterlab.project.results import Results, StoredCatalogue
+from clusterlab.rows import Row
+
+
+def _catalogues(results: Results) -> list[StoredCatalogue]:
+    return [results.catalogue(outcome) for outcome in outcomes(results).values()]
+
+
+def _documents(results: Results, only: str | None) -> "Iterator[pd.DataFrame]":
+    rows = {row["source"]: row for row in results.documents}
+    for catalogue in _catalogues(results):
+        for row in catalogue["documents"]:
+            # Documents that only a further analysis read are in none of the main job's slices.
+            rows.setdefault(row["source"], {**row, "slice": ""} if results.record.results else row)
+    yield with_metadata(DOCUMENTS.frame([*rows.values()]), [row["fields"] for row in rows.values()])
+
+
+def with_metadata(made: "pd.DataFrame", fields: Sequence[Mapping[str, str]]) -> "pd.DataFrame":
+    """Add each document's metadata. A column whose name is taken gets `metadata_` in front."""
+    for column in dict.fromkeys(chain(*fields)):
+        name = column
+        while name in made.columns:
+            name = f"metadata_{name}"
+        made[name] = [own.get(column, "") for own in fields]
+    return made
+
+
+def _problems(results: Results, only: str | None) -> Iterator[list[Row]]:
+    read = dict.fromkeys(tuple(one) for own in _catalogues(results) for one in own["problems"])
+    skipped = [
+        (name, f"Slice {one.status}")
+        for name, one in results.slices.items()
+        if one.state is State.SKIPPED
+    ]
+    yield [{"file": file, "problem": text} for file, text in (*read, *skipped, *failures(results))]
+
+
+DOCUMENTS = Table(
+    "documents",
+    "Documents",
+    "document:text source:text year:whole date_source:text slice:text tokens:whole",
+    _documents,
+)
+PROBLEMS = Table("problems", "What was skipped or repaired", "file:text problem:text", _problems)
+SHARED_TABLES = {table.name: table for table in (DOCUMENTS, PROBLEMS)}
+"""Those that every project has."""
+MAKERS = {table.name: analysis for analysis in ANALYSES for table in analysis.tables}
+TABLES = {table.name: table for analysis in ANALYSES for table in analysis.tables} | SHARED_TABLES
+
+
+def available(results: Results) -> list[str]:
+    """The names of the tables that this project has."""
+    own = (table for analysis in with_results(results) for table in analysis.tables)
+    return [*(table.name for table in own if table.is_given_by(results.settings)), *SHARED_TABLES]
+
+
+def table_parts(results: Results, name: str, only: str | None = None) -> "Iterator[pd.DataFrame]":
+    """One table in pieces. With `only`, a large table may be made for that slice alone."""
+    if name not in TABLES:
+        raise ClusterLabError(f"There is no table “{name}”. There are: {listed(TABLES, 60)}.")
+    table = TABLES[name]
+    if name not in available(results):
+        needs = table.needs[0] if table.needs else f"`clusterlab {MAKERS[name].command}`"
+        raise ClusterLabError(f"The table {name} needs a run with {needs}.")
+    if table.source:
+        return table.frames(table.source(results, only))
+    return MAKERS[name].parts(results, table, only)
+
+
+def whole_table(results: Results, name: str) -> "pd.DataFrame":
+    """One table in one piece."""
+
+    return pd.concat(table_parts(results, name), ignore_index=True)

@@ -1,0 +1,116 @@
+"""Group associations in `project.json`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, NotRequired, Self, TypedDict
+
+from msgspec import Struct, structs
+
+from clusterlab.analyses.associations.settings import AssociationSettings
+from clusterlab.jobs.store import Entry
+from clusterlab.project.record import Basis, Held, Outcome, Record
+
+if TYPE_CHECKING:
+    from clusterlab.embeddings.vectors import Vectors
+
+Pair = tuple[str, str]
+"""The names of two groups."""
+
+
+class WordList(NamedTuple):
+    """Words under a name."""
+
+    name: str
+    words: Sequence[str]
+
+    def found_in(self, vectors: "Vectors") -> list[str]:
+        """The list's words that have a vector of their own, in a fixed order."""
+        return sorted(word for word in self.words if word in vectors.rows)
+
+    def missing_from(self, vectors: "Vectors") -> list[str]:
+        """The list's words that have no vector."""
+        return [word for word in self.words if word not in vectors.rows]
+
+
+class PlacedRun(TypedDict, Generic[Held]):
+    """One model's vectors under one seed."""
+
+    model: str
+    vectors: Held
+
+
+class Place(TypedDict, Generic[Held]):
+    """A slice, a book or a vector file in which groups are measured."""
+
+    slice: str
+    texts: list[list[Held]]
+    """Each a text and its selection."""
+    runs: list[PlacedRun[Held]]
+    foreign: NotRequired[bool]
+    """Whether the vectors were trained elsewhere."""
+
+
+class Measured(Place[Entry]):
+    """A place, with the rows of its tables."""
+
+    entry: Entry
+
+
+class Request(Struct, kw_only=True):
+    """A question about two groups. It holds its words, its lexicon and its pretrained vectors,
+    so that it can be answered again for new vectors without the user's files.
+    """
+
+    groups: list[WordList]
+    followed: list[WordList]
+    weat: list[WordList]
+    settings: AssociationSettings
+    documents: list[str]
+    lexicon: Entry
+    time: float
+    pretrained: dict[str, Entry] = {}
+    texts: list[Entry] = []
+    """The texts whose words were taken from the pretrained vectors."""
+    parts: list[Measured] = []
+    error: str = ""
+    entries: list[Entry] = []
+
+    @property
+    def pair(self) -> Pair:
+        """The names of its groups."""
+        return self.groups[0].name, self.groups[1].name
+
+
+class Associations(Outcome, kw_only=True):
+    """Each pair of groups that was asked about, the latest last."""
+
+    NAME = "associations"
+    requests: list[Request]
+
+    @property
+    def answered(self) -> list[Request]:
+        """The requests that have results."""
+        return [request for request in self.requests if request.parts]
+
+    def basis(self, record: Record) -> Basis:
+        """The settings of the latest request."""
+        latest = (self.answered or self.requests)[-1]
+        return Basis(latest.settings, latest.time)
+
+    def row_entries(self, only: str | None = None) -> list[Entry]:
+        """One for each request and place."""
+        return [
+            part["entry"]
+            for one in self.requests
+            for part in one.parts
+            if only in (None, part["slice"])
+        ]
+
+    def failed(self) -> list[tuple[str, str]]:
+        """The requests that the present vectors cannot answer."""
+        return [("Associations", f"Failed. {one.error}") for one in self.requests if one.error]
+
+    def outdated(self) -> Self:
+        """The requests stay, and their answers go with the vectors."""
+        return structs.replace(
+            self, requests=[structs.replace(one, parts=[]) for one in self.requests]
+        )

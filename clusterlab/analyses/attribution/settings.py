@@ -1,0 +1,146 @@
+"""The settings of attribution."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from clusterlab.project.options import (
+    MAIN_GROUP,
+    MORE_GROUP,
+    SEED_HELP,
+    Described,
+    absolute,
+    setting,
+)
+
+ATTRIBUTION_PRESETS: dict[str, dict[str, float]] = {
+    "light": {"folds": 5, "epochs": 0, "learning_rate": 1e-4, "weight_decay": 0.01, "dropout": 0.1}
+    | {"batch_size": 8, "window": 128, "steps": 16, "train_windows": 800, "explain_windows": 600},
+    "thesis": {"folds": 10, "epochs": 30, "learning_rate": 1e-5, "weight_decay": 0.015}
+    | {"dropout": 0.25, "batch_size": 2, "window": 512, "steps": 50}
+    | {"train_windows": 0, "explain_windows": 0},
+}
+
+
+_ENCODERS = {
+    ("light", True): "sentence-transformers/all-MiniLM-L6-v2",
+    ("light", False): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    ("thesis", True): "google-bert/bert-base-cased",
+    ("thesis", False): "google-bert/bert-base-multilingual-cased",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttributionSettings(Described):
+    """What `clusterlab attribute` does with a corpus. A setting that is None follows the preset."""
+
+    label: str = setting(
+        "",
+        MAIN_GROUP,
+        "Label",
+        "The metadata column to predict, or slice for the slices themselves.",
+        str,
+    )
+    values: tuple[str, ...] = setting(
+        (),
+        MAIN_GROUP,
+        "Values",
+        "The two values to tell apart, if the label has more.",
+        tuple,
+        parts=("A", "B"),
+    )
+    group: str = setting(
+        "",
+        MAIN_GROUP,
+        "Group",
+        "A column, such as the author, whose documents stay in one fold.",
+        str,
+    )
+    preset: str = setting(
+        "light",
+        MAIN_GROUP,
+        "Preset",
+        "light suits a laptop; thesis has the settings of Honig (2024) and wants a GPU.",
+        str,
+        tuple(ATTRIBUTION_PRESETS),
+    )
+    model: str | None = setting(
+        None,
+        MAIN_GROUP,
+        "Model",
+        "A Hugging Face encoder, by name or folder. A name is downloaded once.",
+        str,
+    )
+    folds: int | None = setting(
+        None, MORE_GROUP, "Folds", "Each fold is held out once.", int, low=2, high=100
+    )
+    epochs: int | None = setting(
+        None,
+        MORE_GROUP,
+        "Epochs",
+        "Passes over the training text; 0 fits them to its size.",
+        int,
+        high=1_000,
+    )
+    learning_rate: float | None = setting(
+        None, MORE_GROUP, "Learning rate", "The largest step size.", float, low=1e-8, high=1
+    )
+    weight_decay: float | None = setting(
+        None, MORE_GROUP, "Weight decay", "AdamW's.", float, high=1
+    )
+    dropout: float | None = setting(
+        None, MORE_GROUP, "Dropout", "The share of units left out in training.", float, high=0.9
+    )
+    batch_size: int | None = setting(
+        None, MORE_GROUP, "Batch", "Windows in each training step.", int, low=1, high=1_024
+    )
+    window: int | None = setting(
+        None,
+        MORE_GROUP,
+        "Window",
+        "Word pieces that the model reads at once.",
+        int,
+        low=16,
+        high=8_192,
+    )
+    steps: int | None = setting(
+        None,
+        MORE_GROUP,
+        "Steps",
+        "Of integrated gradients; more give a smaller delta.",
+        int,
+        low=2,
+        high=1_000,
+    )
+    train_windows: int | None = setting(
+        None, MORE_GROUP, "Windows an epoch", "Drawn afresh for each epoch; 0 takes all.", int
+    )
+    explain_windows: int | None = setting(
+        None, MORE_GROUP, "Windows to explain", "Shared out over all documents; 0 takes all.", int
+    )
+    lemmas: bool = setting(
+        False, MORE_GROUP, "Lemmas", "Replace each word by its lemma first.", bool
+    )
+    unlabelled: bool = setting(
+        False,
+        MORE_GROUP,
+        "Explain unlabelled",
+        "Also explain documents whose label is empty.",
+        bool,
+    )
+    seed: int = setting(0, MORE_GROUP, "Seed", SEED_HELP, int, high=2_000_000_000)
+
+    def changed(self, **changes: object) -> Self:
+        """A copy with some settings changed. A new preset brings its own values."""
+        if changes.get("preset", self.preset) != self.preset:
+            own = {} if self.model not in _ENCODERS.values() else {"model": None}
+            changes = dict.fromkeys(ATTRIBUTION_PRESETS[self.preset]) | own | changes
+        if changes.get("label", self.label) != self.label:
+            changes = {"values": ()} | changes
+        return super().changed(**changes)
+
+    def resolved(self, language: str = "en") -> Self:
+        """With everything that the preset decides filled in."""
+        preset = ATTRIBUTION_PRESETS[self.preset]
+        silent = {name: value for name, value in preset.items() if getattr(self, name) is None}
+        model = absolute(self.model) if self.model else _ENCODERS[self.preset, language == "en"]
+        return self.changed(model=model, **silent)

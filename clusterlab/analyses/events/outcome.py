@@ -1,0 +1,37 @@
+"""Event chains in `project.json`."""
+
+from dataclasses import replace
+
+from msgspec import Struct
+
+from clusterlab.analyses.events.settings import EventSettings
+from clusterlab.jobs.store import Entry
+from clusterlab.project.choices import CharacterCorrections
+from clusterlab.project.record import Basis, CorpusOutcome, Record
+
+
+class Stories(Struct, omit_defaults=True):
+    """The rows of some documents, with their parses. The last part has only the odds ratios."""
+
+    entry: Entry
+    parses: Entry | None = None
+    documents: list[str] = []
+
+
+class Events(CorpusOutcome, kw_only=True):
+    """The characters and events of a corpus."""
+
+    NAME = "events"
+    settings: EventSettings
+    parser_version: str
+    corrections: dict[str, CharacterCorrections]
+    parts: list[Stories]
+
+    def basis(self, record: Record) -> Basis:
+        """With the corrections to characters."""
+        basis = super().basis(record)
+        return replace(basis, corrections=replace(basis.corrections, characters=self.corrections))
+
+    def row_entries(self, only: str | None = None) -> list[Entry]:
+        """Those of the stories, and then that of the odds ratios."""
+        return [part.entry for part in self.parts]

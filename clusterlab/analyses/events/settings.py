@@ -1,0 +1,56 @@
+"""The settings of event chains."""
+
+from dataclasses import dataclass
+
+from clusterlab.project.options import MAIN_GROUP, MORE_GROUP, SEED_HELP, Described, setting
+from clusterlab.text.parsers import PARSERS
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventSettings(Described):
+    """What `clusterlab events` does with a corpus."""
+
+    TOOL = "parser"
+
+    parser: str = setting(
+        "auto",
+        MAIN_GROUP,
+        "Parser",
+        "auto takes the corpus's own parses, else Stanza, else spaCy, whichever is here.",
+        str,
+        ("auto", *PARSERS),
+    )
+    parser_model: str | None = setting(
+        None,
+        MAIN_GROUP,
+        "Parser's model",
+        "A folder with Stanza's model, or spaCy's pipeline.",
+        str,
+        is_path=True,
+    )
+    by_slice: bool = setting(
+        False,
+        MAIN_GROUP,
+        "Each slice too",
+        "Give odds ratios for each slice as well as for the whole corpus.",
+        bool,
+    )
+    main_only: bool = setting(
+        False, MORE_GROUP, "Main characters only", "Count only the events of main characters.", bool
+    )
+    salient_only: bool = setting(
+        False,
+        MORE_GROUP,
+        "Salient events only",
+        "Count only verbs that stand out in their story.",
+        bool,
+    )
+    scheme: str | None = setting(
+        None,
+        MORE_GROUP,
+        "Verb scheme",
+        "Your own copy of the table of verbs and their types.",
+        str,
+        is_path=True,
+    )
+    seed: int = setting(0, MORE_GROUP, "Seed", SEED_HELP, int, high=2_000_000_000)

@@ -1,0 +1,31 @@
+"""The figure of a corpus's slices, before any analysis."""
+
+from collections.abc import Sequence
+
+from matplotlib.ticker import MaxNLocator
+
+from clusterlab.corpus.slicing import SliceSize
+from clusterlab.output.canvas import COMPACT, Canvas
+
+
+def corpus_sizes(canvas: Canvas, _: object, sizes: Sequence[SliceSize]) -> None:
+    """The words and documents of each slice, and whether it is in use."""
+    if not sizes:
+        return canvas.nothing("No document has a slice.")
+    top, bottom = canvas.figure.subplots(2, sharex=True, height_ratios=(2, 1))
+    colours = ["#4477AA" if size.chosen else canvas.theme.line for size in sizes]
+    words, documents = [size.tokens for size in sizes], [size.documents for size in sizes]
+    for axes, heights, name in ((top, words, "Words"), (bottom, documents, "Documents")):
+        axes.bar(range(len(sizes)), heights, color=colours)
+        axes.set_ylabel(name, fontsize=8)
+        axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
+        axes.yaxis.set_major_formatter(COMPACT)
+        axes.grid(axis="y")
+        spots = canvas.spots_in(axes)
+        for place, size in enumerate(sizes):
+            text = f"{size.slice}: {size.tokens:,} words in {size.documents:,} documents"
+            spots.add(place, max(heights) / 2, text, size.slice)
+            spots.sizes.append((0.8, max(heights)))
+    canvas.slice_axis(bottom, [size.slice for size in sizes])
+    canvas.figure.align_ylabels()
+    return None

@@ -1,1 +1,0 @@
-"""Tables, figures and exports, shared by the window and the command line."""

@@ -1,1 +1,0 @@
-"""The figures. Each function draws on a `Canvas` and notes the spots that can be pointed at."""

@@ -1,0 +1,15 @@
+"""The modules whose functions the window has its helper processes call, without loading them."""
+
+from typing import TYPE_CHECKING
+
+from clusterlab.calls import deferred
+
+if TYPE_CHECKING:
+    from clusterlab.actions import background, opened, saving
+    from clusterlab.output import sizes
+    from clusterlab.project import storage
+else:
+    background, opened, saving = deferred("clusterlab.actions", "background", "opened", "saving")
+    sizes, storage = deferred("clusterlab", "output.sizes", "project.storage")
+
+__all__ = ["background", "opened", "saving", "sizes", "storage"]
