@@ -5,14 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from clusterlab.actions import background
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import MAIN
 from clusterlab.calls import Call, Reply, call
 from clusterlab.progress import Event
-from ui.service import controls_of
 
-from .service import Service
+from .helper import background
+from .service import Service, controls_of
 from .session import Session
 
 

@@ -99,7 +99,7 @@ class Service(QObject):
             if request and request.wanted and kind == "done":
                 request.done(value)
             elif request and request.wanted:
-                details = (f" Details are in {log_path()}.") if (value.trace) else ""
+                details = f" Details are in {log_path()}." if value.trace else ""
                 request.failed(worded(value.parts or [value.message], self.controls) + details)
         finally:
             self._next()

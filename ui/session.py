@@ -10,7 +10,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 
-from clusterlab.actions import background
 from clusterlab.actions.freshness import Present
 from clusterlab.actions.replies import Outline, Preview
 from clusterlab.analyses.description import AnyAnalysis, Query
@@ -23,10 +22,9 @@ from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
 from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
-from ui.helper import opened
-from ui.service import Failed
 
-from .service import Service
+from .helper import background, opened
+from .service import Failed, Service
 
 _MOST_RECENT = 8
 

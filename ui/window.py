@@ -20,8 +20,6 @@ from clusterlab import __version__
 from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.bundled import resource
 from clusterlab.progress import Event
-from ui.pages.further import FurtherPage
-from ui.pages.page import Page
 
 from . import theme
 from .pages.associations import AssociationsPage
@@ -31,7 +29,9 @@ from .pages.clusters import ClustersPage
 from .pages.compare import ComparePage
 from .pages.corpus import CorpusPage
 from .pages.events import EventsPage
+from .pages.further import FurtherPage
 from .pages.overview import OverviewPage
+from .pages.page import Page
 from .pages.pairs import PairsPage
 from .pages.run import RunPage
 from .pages.start import StartPage
@@ -204,7 +204,7 @@ class MainWindow(QMainWindow):
     def _show_state(self) -> None:
         session, running = self.session, self.runner.running
         self.setWindowTitle(
-            ((f"{Path(session.project).name} – ") if (session.project) else "") + "ClusterLab"
+            (f"{Path(session.project).name} – " if session.project else "") + "ClusterLab"
         )
         self._export_menu.setEnabled(bool(session.outline and session.outline.exportable))
         self._run_action.setEnabled(bool(session.corpus) and not running)

@@ -29,3 +29,9 @@ def universal(tag: str) -> str:
     if first in _ADJECTIVE:
         return "ADJ"
     return first if first in TAG_CODES else "X"
+
+
+EXCLUDE = "exclude"
+INCLUDE = "include"
+WORD_CHOICES = (EXCLUDE, INCLUDE, "PROPN", "ADJ")
+"""What a user may say of a word, in place of its tags."""

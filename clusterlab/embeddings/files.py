@@ -30,7 +30,7 @@ def write_vectors(vectors: Vectors, file: IO[str]) -> None:
     """word2vec's text format. Nine significant digits give back every `float32` exactly."""
     size, dim = vectors.matrix.shape
     file.write(f"{size} {dim}\n")
-    pattern = ((" %.9g") if (dim) else "") + "\n"
+    pattern = " %.9g" * dim + "\n"
     for word, row in zip(vectors.words, vectors.matrix, strict=True):
         file.write(word + pattern % tuple(row.tolist()))
 

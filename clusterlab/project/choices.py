@@ -6,8 +6,8 @@ from typing import Self, TypedDict
 
 from msgspec import Struct
 
+from clusterlab.corpus.tagsets import WORD_CHOICES
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.text.selection import WORD_CHOICES
 
 
 @dataclass(frozen=True, kw_only=True)

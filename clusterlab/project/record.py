@@ -16,6 +16,7 @@ from clusterlab.project.choices import Annotations, Choices
 from clusterlab.project.options import Described
 from clusterlab.project.settings import Settings
 from clusterlab.project.versions import library_versions
+from clusterlab.rows import Row
 
 FORMAT = 1
 
@@ -206,7 +207,7 @@ class Record(Struct, kw_only=True):
     inputs: dict[str, str] = {}
     versions: dict[str, str] = {}
     results: Study | None = None
-    analyses: dict[str, object] = {}
+    analyses: dict[str, Row] = {}
     """The other outcomes by name. Each is decoded by its own type, with `Outcome.within`."""
 
     def entries(self) -> set[Entry]:

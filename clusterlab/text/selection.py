@@ -6,13 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from clusterlab.corpus.tagsets import ADJ, PROPN, TAG_CODES
+from clusterlab.corpus.tagsets import ADJ, EXCLUDE, PROPN, TAG_CODES
 from clusterlab.text.arrays import Array, Stored
 from clusterlab.text.training import TrainingText
-
-EXCLUDE = "exclude"
-INCLUDE = "include"
-WORD_CHOICES = (EXCLUDE, INCLUDE, "PROPN", "ADJ")
 
 REASONS = (
     "tagged so in most occurrences",

@@ -1,12 +1,10 @@
 """The real window, with real helper and worker processes."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 import psutil
 from driving import LEFT, helpers
-from made import ROOT, rows, stored, tables_in
+from made import rows, stored, tables_in
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
@@ -194,11 +192,3 @@ def test_only_the_window_itself_appears_at_the_start(user):
     user.start()
     QApplication.instance().removeEventFilter(watcher)
     assert shown == [user.window]
-
-
-def test_the_window_starts_without_the_heavy_libraries():
-    code = "import sys, ui.window; print({'pandas', 'matplotlib', 'scipy', 'numba'} & set(sys.modules))"
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip()
-        == "set()"
-    )

@@ -156,13 +156,13 @@ class AttributionPage(FurtherPage):
             text = "".join(
                 escape(text)
                 if value is None
-                else ((" ") if (text.startswith(" ")) else "")
+                else (" " if text.startswith(" ") else "")
                 + _shade(text.strip(), value < 0, 0.8 * abs(value) / strongest)
                 for text, value in pieces
             )
             gaps = (
-                (" […] is text that was scored but not explained.")
-                if (any(v is None for _, v in pieces))
+                " […] is text that was scored but not explained."
+                if any(v is None for _, v in pieces)
                 else ""
             )
             self.text.setHtml(

@@ -6,8 +6,8 @@ from clusterlab.analyses.description import query
 from clusterlab.output.glossary import AGREEMENTS
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
-from ui.helper import opened
 
+from ..helper import opened
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, Note, column, panel, row, split

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QTabWidget
 
-from clusterlab.actions import saving
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
 from clusterlab.analyses.clusters.replies import PaneContents
@@ -13,8 +12,8 @@ from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row
-from ui.helper import opened
 
+from ..helper import opened, saving
 from ..runner import Runner
 from ..session import Session
 from ..widgets.badge import Measures

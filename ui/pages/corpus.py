@@ -7,21 +7,21 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QTabWi
 
 from clusterlab.corpus.sample import SAMPLE
 from clusterlab.errors import counted
-from clusterlab.output import sizes
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 from clusterlab.progress import Event
 from clusterlab.project.settings import READING
 from clusterlab.rows import Row
-from ui.pages.page import Page
 
 from .. import dialogs
+from ..helper import sizes
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, button, column, label, panel, row, split
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table
+from .page import Page
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

@@ -5,7 +5,6 @@ from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
-from clusterlab.actions import saving
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.analyses.events.analysis import EVENTS, charts, queries
@@ -17,6 +16,7 @@ from clusterlab.project.choices import CharacterCorrections
 from clusterlab.rows import Row
 
 from .. import dialogs
+from ..helper import saving
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split, tick_box

@@ -2,17 +2,16 @@
 
 from PySide6.QtWidgets import QLayout, QTabWidget, QToolButton, QWidget
 
-from clusterlab.actions import background
 from clusterlab.actions.replies import Outline
 from clusterlab.calls import call
 from clusterlab.progress import Event
-from ui.pages.page import Step
 
+from ..helper import background
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Item, Note, button, column, label, panel, row, scrolling
 from ..widgets.form import SettingsForm
-from .page import ResultsPage
+from .page import ResultsPage, Step
 
 
 class FurtherPage(ResultsPage):
@@ -109,7 +108,7 @@ class FurtherPage(ResultsPage):
 
     def _show_messages(self, events: list[Event]) -> None:
         kind = "warning" if any(event.kind == "warning" for event in events) else "info"
-        more = ([f"There are {len(events) - 4} earlier messages."]) if (len(events) > 4) else []
+        more = [f"There are {len(events) - 4} earlier messages."] if len(events) > 4 else []
         text = "\n".join([*more, *(event.message for event in events[-4:])])
         self.messages.say(text, kind, ("Close", self.messages.hide))
 

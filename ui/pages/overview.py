@@ -12,7 +12,6 @@ from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row
-from ui.pages.page import offer_slices_or_all
 
 from .. import theme
 from ..runner import Runner
@@ -20,7 +19,7 @@ from ..session import Session
 from ..widgets.basics import Choice, Item, Note, column, label, panel, row
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
-from .page import ResultsPage
+from .page import ResultsPage, offer_slices_or_all
 
 _SIZE_NOTE = (
     "Slices differ in size, and the measures move with size. A trend over time that follows this "
@@ -151,8 +150,8 @@ class OverviewPage(ResultsPage):
                 else "<p>Known when the run ends.</p>"
             )
             + (
-                (f"<p>These verdicts rest on results with warnings: {escape(caveat)}.</p>")
-                if (caveat)
+                f"<p>These verdicts rest on results with warnings: {escape(caveat)}.</p>"
+                if caveat
                 else ""
             )
             + "<h3>Warnings</h3>"

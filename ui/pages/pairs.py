@@ -6,8 +6,8 @@ from clusterlab.errors import listed
 from clusterlab.output.grids import Grid
 from clusterlab.rows import Row
 from clusterlab.statistics.health import CHECKS, codes, is_sound
-from ui.helper import opened
 
+from ..helper import opened
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, Note, column, split
@@ -53,9 +53,7 @@ class PairsPage(ResultsPage):
         ]
         titles = dict.fromkeys(CHECKS[code].title for cell in cells for code in codes(cell))
         kind = "warning" if all(map(is_sound, cells)) else "error"
-        self.badge.say(
-            ((f"⚠ Some runs have warnings: {listed(titles)}.") if (titles) else ""), kind
-        )
+        self.badge.say(f"⚠ Some runs have warnings: {listed(titles)}." if titles else "", kind)
         self.pairs.show_error("Loading…")
         self.lines.show_error("Pick a pair above.")
 

@@ -12,14 +12,13 @@ from PySide6.QtWidgets import (
     QTabWidget,
 )
 
-from clusterlab.actions import background
 from clusterlab.calls import call
 from clusterlab.errors import duration
 from clusterlab.progress import Event
 from clusterlab.project.settings import CHECKS, CORPUS, OPTIONS
-from ui.pages.page import Page
 
 from .. import dialogs
+from ..helper import background
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
@@ -33,6 +32,7 @@ from ..widgets.basics import (
 )
 from ..widgets.form import SettingsForm
 from ..widgets.run_grid import RunGrid
+from .page import Page
 
 _MAIN = ("preset", "models", "k", "tagger")
 _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
@@ -186,7 +186,7 @@ class RunPage(Page):
             self.estimate.setText(
                 f"From nothing this takes {duration(seconds[engine])}; with the {other} engine "
                 f"(under Advanced), {duration(seconds[other])}. Finished work is reused."
-                + ((" Stanza's share is a rough guess.") if (tagger == "stanza") else "")
+                + (" Stanza's share is a rough guess." if tagger == "stanza" else "")
             )
 
         sizes = [size.tokens for size in preview.sizes if size.chosen]
@@ -216,9 +216,9 @@ class RunPage(Page):
                 else ""
             )
             self.progress.setValue(int(1000 * share))
-            self.progress.setFormat(event.message + ((f": %p%{left}") if (share) else ""))
+            self.progress.setFormat(event.message + (f": %p%{left}" if share else ""))
         elif event.kind in ("note", "warning"):
-            self.log.appendPlainText((("⚠ ") if (event.kind == "warning") else "") + event.message)
+            self.log.appendPlainText(("⚠ " if event.kind == "warning" else "") + event.message)
         elif event.model:
             self.grid.show_cell(event.slice, event.model, event.kind, event.message, event.fraction)
 

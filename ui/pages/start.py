@@ -7,12 +7,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget
 
 from clusterlab.corpus.sample import SAMPLE
-from ui.pages.page import Page
 
 from .. import dialogs
 from ..runner import Runner
 from ..session import Session, recent_projects
 from ..widgets.basics import button, column, label, panel, row
+from .page import Page
 
 
 class StartPage(Page):

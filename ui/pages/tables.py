@@ -4,20 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.actions import saving
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.calls import call
-from clusterlab.project import storage
-from ui.helper import opened
-from ui.pages.page import offer_slices_or_all
 
 from .. import dialogs
+from ..helper import opened, saving, storage
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Choice, button, column, label, row
 from ..widgets.table import Table
-from .page import ResultsPage
+from .page import ResultsPage, offer_slices_or_all
 
 EXPORTS = {
     "csv": "CSV files",

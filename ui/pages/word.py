@@ -9,7 +9,6 @@ from clusterlab.analyses.description import query
 from clusterlab.embeddings.models import label
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row
-from ui.pages.page import offer_slices_or_all
 
 from ..runner import Runner
 from ..session import Session
@@ -17,7 +16,7 @@ from ..widgets.basics import Banner, Choice, button, column, panel, split
 from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
-from .page import ResultsPage
+from .page import ResultsPage, offer_slices_or_all
 
 
 class WordPage(ResultsPage):

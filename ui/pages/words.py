@@ -12,7 +12,6 @@ from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
 from clusterlab.text.lists import read_spellings, read_words
-from ui.pages.page import Step, offer_slices_or_all
 
 from .. import dialogs
 from ..runner import Runner
@@ -20,7 +19,7 @@ from ..session import Session
 from ..widgets.basics import Choice, button, column, label, panel, row, tick_box
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table, opens_word
-from .page import ResultsPage
+from .page import ResultsPage, Step, offer_slices_or_all
 
 _CHOICES = {"exclude": "Exclude", "include": "Include", "PROPN": "Proper noun", "ADJ": "Adjective"}
 

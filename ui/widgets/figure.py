@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QToolTip, QWidg
 
 from clusterlab.calls import call
 from clusterlab.output.pictures import Chart, Picture, Spots
-from ui.helper import opened
 
 from .. import dialogs, theme
+from ..helper import opened
 from ..session import Session
 from .basics import button, column, is_theme_change, row, tip
 

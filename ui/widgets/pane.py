@@ -82,9 +82,9 @@ class Pane(QWidget):
         title = f"{card.number} {card.name}".strip()
         here = self._session.word in card.names or self._session.word in card.adjectives
         lines = (
-            (("<a name='chosen'></a>") if (here) else "")
+            ("<a name='chosen'></a>" if here else "")
             + f"<b>{escape(title)}</b> &nbsp;{self._link(card.number, sizes, faint)}"
-            + ((f"<span style='{faint}'> · {card.match}</span>") if (card.match) else ""),
+            + (f"<span style='{faint}'> · {card.match}</span>" if card.match else ""),
             self._words(card.names, "font-weight:600"),
             self._words(card.adjectives, "font-style:italic"),
         )
@@ -99,8 +99,8 @@ class Pane(QWidget):
         self._links, scrolled = [], self.clusters.verticalScrollBar().value()
         rows = "".join(map(self._card, self.contents.cards))
         absent = (
-            (f"<p>“{escape(word)}” is not clustered here.</p>")
-            if (word and word not in self._links)
+            f"<p>“{escape(word)}” is not clustered here.</p>"
+            if word and word not in self._links
             else ""
         )
         self.clusters.setHtml(f"{absent}<table cellspacing='4' cellpadding='2'>{rows}</table>")

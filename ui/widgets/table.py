@@ -14,7 +14,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
 
-from clusterlab.actions import saving
 from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.glossary import COLUMNS
@@ -23,6 +22,7 @@ from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained
 
 from .. import dialogs
+from ..helper import saving
 from ..session import Session
 from .basics import Item, button, column, label, row, tip
 
@@ -266,7 +266,7 @@ class Table(QWidget):
 
     def _count(self) -> None:
         grid, visible = self.model.grid, len(self.model.rows)
-        count = ((f"{visible:,} of ") if (visible < len(grid)) else "") + counted(len(grid), "row")
+        count = (f"{visible:,} of " if visible < len(grid) else "") + counted(len(grid), "row")
         self.note.setText(f"{count}. {grid.note}" if len(grid) else self._empty)
         self.save_button.setEnabled(bool(visible))
 

@@ -164,16 +164,12 @@ def bias_trend(
     canvas.footnote(
         f"{short(rows[0]['list'], 40)}. Above 0: towards {short(pair[0])}; below: {short(pair[1])}.",
         "Filled: the interval leaves out 0, and counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words.",
-        (("Thick bars: range over seeds.") if (any("seeds_low" in row for row in rows)) else ""),
-        (
-            ("×: collapsed or untrained vectors.")
-            if (not all(is_sound(row["warnings"]) for row in rows))
-            else ""
-        ),
-        (
-            ("Some slices are mostly one document.")
-            if (any("one_document" in row["warnings"] for row in rows))
-            else ""
-        ),
+        "Thick bars: range over seeds." if any("seeds_low" in row for row in rows) else "",
+        "×: collapsed or untrained vectors."
+        if not all(is_sound(row["warnings"]) for row in rows)
+        else "",
+        "Some slices are mostly one document."
+        if any("one_document" in row["warnings"] for row in rows)
+        else "",
     )
     return None

@@ -3,7 +3,7 @@
 from itertools import chain, zip_longest
 from typing import Literal
 
-from clusterlab.analyses.associations import charts
+from clusterlab.analyses.associations.analysis import charts
 from clusterlab.analyses.associations.outcome import Associations, Pair, Request, WordList
 from clusterlab.analyses.associations.places import WHOLE_CORPUS
 from clusterlab.embeddings.models import label
@@ -72,8 +72,7 @@ def top_grid(
         usable.sort(key=lambda row: row["slice"] in results.slices)
     columns: dict[str, list[object]] = {"leans to": [], "rank": []}
     titles = [
-        (label(r[across]) if slice else r[across])
-        + ((" ⚠") if (not is_sound(r["warnings"])) else "")
+        (label(r[across]) if slice else r[across]) + (" ⚠" if not is_sound(r["warnings"]) else "")
         for r in usable
     ]
     for side in pair:
@@ -98,7 +97,7 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     for side, name in zip("ab", pair, strict=True):
         missing = dict.fromkeys(word for row in coverage for word in row[f"missing_{side}"].split())
         where = slice or "one slice or more"
-        notes += ([f"“{name}” lacks {listed(missing, 20)} in {where}."]) if (missing) else []
+        notes += [f"“{name}” lacks {listed(missing, 20)} in {where}."] if missing else []
     scopes = [row for row in coverage if row["slice"].startswith((WHOLE_CORPUS, "document: "))]
     if scopes and results.settings.equal_tokens:
         notes.append(

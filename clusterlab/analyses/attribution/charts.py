@@ -32,7 +32,7 @@ def fold_scores(canvas: Canvas, results: Results) -> None:
     axes.grid(axis="y")
     canvas.figure.legend(loc="outside upper center", ncols=3)
     canvas.footnote(
-        ("The model is no better than chance.") if (not rows[-1]["better_than_chance"]) else ""
+        "The model is no better than chance." if not rows[-1]["better_than_chance"] else ""
     )
 
 

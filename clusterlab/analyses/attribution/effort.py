@@ -63,22 +63,14 @@ class Effort:
     def note(self) -> str:
         """What is sampled, if anything is."""
         sampled = [
-            (
-                (
-                    f"Each epoch trains on {self._trained:,} of about {self._trainable:,} windows "
-                    "(--train-windows 0 takes all)."
-                )
-                if (self._trained < self._trainable)
-                else ""
-            ),
-            (
-                (
-                    f"All {self.windows:,} windows are scored, and {self._explained:,} are explained "
-                    "(--explain-windows 0 takes all)."
-                )
-                if (self._explained < self.windows)
-                else ""
-            ),
+            f"Each epoch trains on {self._trained:,} of about {self._trainable:,} windows "
+            "(--train-windows 0 takes all)."
+            if self._trained < self._trainable
+            else "",
+            f"All {self.windows:,} windows are scored, and {self._explained:,} are explained "
+            "(--explain-windows 0 takes all)."
+            if self._explained < self.windows
+            else "",
         ]
         return " ".join(filter(None, sampled))
 

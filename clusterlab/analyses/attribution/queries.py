@@ -93,9 +93,9 @@ def shaded(results: Results, document: str) -> tuple[list[tuple[str, float | Non
     shown, expected = slice(start, min(stop, start + _MOST_TOKENS)), first
     pieces: list[tuple[str, float | None]] = []
     for place, value in zip(places[shown].tolist(), values[shown].tolist(), strict=True):
-        pieces += ([(" […] ", None)]) if (place > expected) else []
+        pieces += [(" […] ", None)] if place > expected else []
         pieces.append(
-            (((" ") if (not tokens.glued[place]) else "") + tokens.forms[tokens.ids[place]], value)
+            ((" " if not tokens.glued[place] else "") + tokens.forms[tokens.ids[place]], value)
         )
         expected = place + 1
-    return pieces + (([(" […]", None)]) if (expected < end) else []), shown.stop < stop
+    return pieces + ([(" […]", None)] if expected < end else []), shown.stop < stop

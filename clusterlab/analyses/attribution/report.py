@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import Literal
 
-from clusterlab.analyses.attribution import charts
+from clusterlab.analyses.attribution.analysis import charts
 from clusterlab.analyses.attribution.outcome import Attribution
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid, grid_of
@@ -70,9 +70,9 @@ def sections(results: Results) -> list[Section]:
         f"Following Honig (2024), we fine-tuned {settings.model} to tell {a} from {b} in "
         f"{counted(found['documents'], 'document')}, by stratified {settings.folds}-fold "
         "cross-validation"
-        + ((f" with each {settings.group} in one fold") if (settings.group) else "")
+        + (f" with each {settings.group} in one fold" if settings.group else "")
         + ".",
-        (("Words were replaced by their lemmas.") if (settings.lemmas) else ""),
+        "Words were replaced by their lemmas." if settings.lemmas else "",
         f"It read windows of up to {settings.window} word pieces, for {counted(folds[0]['epochs'], 'epoch')} "
         f"at a rate of {settings.learning_rate:g} in batches of {settings.batch_size}.",
         f"Held-out text was explained by integrated gradients in {settings.steps} steps from a "

@@ -155,8 +155,8 @@ def _scores(
         else f"The model is no better than chance, as far as these documents can show ({figures}). "
         "Its attributions are not evidence of a difference between the two groups."
     ) + (
-        (f" The attributions miss the change in its output by {relative:.0%}; use more steps.")
-        if (relative > _LARGE_DELTA)
+        f" The attributions miss the change in its output by {relative:.0%}; use more steps."
+        if relative > _LARGE_DELTA
         else ""
     )
     rows = [fold | scored(known & (folds == n)) | {"fold": n} for n, fold in enumerate(stored, 1)]

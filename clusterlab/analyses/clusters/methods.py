@@ -29,13 +29,11 @@ def _corpus(results: Results) -> list[str]:
         f"{counted(len(facts), 'slice')} (by {settings.slice_by}: {listed(results.finished, 24)}) "
         f"with ClusterLab {results.record.versions['clusterlab']}, following Bihani and "
         "Rayz (2020).",
-        ((f"These slices have no results: {listed(left_out)}.") if (left_out) else ""),
-        ((f"Documents were filtered by {listed(settings.filters)}.") if (settings.filters) else ""),
-        (
-            ("Each slice was thinned at random, by sentence, to the size of the smallest.")
-            if (settings.equal_tokens)
-            else ""
-        ),
+        f"These slices have no results: {listed(left_out)}." if left_out else "",
+        f"Documents were filtered by {listed(settings.filters)}." if settings.filters else "",
+        "Each slice was thinned at random, by sentence, to the size of the smallest."
+        if settings.equal_tokens
+        else "",
     ]
 
 
@@ -51,36 +49,26 @@ def _words(results: Results) -> list[str]:
         )
     least = max(settings.min_count, settings.cluster_min_count)
     spread = (
-        (f" in at least {settings.min_documents} documents") if (settings.min_documents > 1) else ""
+        f" in at least {settings.min_documents} documents" if settings.min_documents > 1 else ""
     )
     edits = Counter(choice == "exclude" for choice in choices.words.values())
     return [
         tagging,
         f"A word was selected in a slice if it occurred at least {counted(least, 'time')}{spread} "
         "and over half of its tagged occurrences were proper nouns, or over half adjectives.",
-        (
-            (
-                f"We excluded {counted(edits[True], 'word')} and included or reclassified {edits[False]}."
-            )
-            if (edits)
-            else ""
-        ),
-        (
-            (f"{counted(len(choices.spellings), 'spelling')} were mapped to another form.")
-            if (choices.spellings)
-            else ""
-        ),
-        (
-            ("Recurring runs of capitalised words were joined into one name.")
-            if (settings.join_names)
-            else ""
-        ),
-        (("Only words selected in every slice were kept.") if (settings.shared_vocabulary) else ""),
-        (
-            ("Every slice kept the same number of words, its most frequent.")
-            if (settings.equal_words)
-            else ""
-        ),
+        f"We excluded {counted(edits[True], 'word')} and included or reclassified {edits[False]}."
+        if edits
+        else "",
+        f"{counted(len(choices.spellings), 'spelling')} were mapped to another form."
+        if choices.spellings
+        else "",
+        "Recurring runs of capitalised words were joined into one name."
+        if settings.join_names
+        else "",
+        "Only words selected in every slice were kept." if settings.shared_vocabulary else "",
+        "Every slice kept the same number of words, its most frequent."
+        if settings.equal_words
+        else "",
     ]
 
 
@@ -101,41 +89,31 @@ def _training(results: Results) -> list[str]:
         seeds = f"seeds {settings.seed} to {settings.seed + settings.repeats - 1}"
     attached = [model for model in results.models if model not in MODELS]
     return [
-        (
-            (
-                f"On each slice's lower-cased text we trained {listed(described)}, with {settings.dim} "
-                f"dimensions, a window of {settings.window}, a minimum count of {settings.min_count} and "
-                f"{seeds}."
-            )
-            if (described)
-            else ""
-        ),
-        (
-            (f"word2vec and fastText used {engine}, with five negative samples.")
-            if (any(model != "glove" for model in settings.models))
-            else ""
-        ),
-        (
-            ("Repeats after the first resampled documents with replacement.")
-            if (settings.resample)
-            else ""
-        ),
-        ((f"Existing vectors were added: {listed(attached)}.") if (attached) else ""),
+        f"On each slice's lower-cased text we trained {listed(described)}, with {settings.dim} "
+        f"dimensions, a window of {settings.window}, a minimum count of {settings.min_count} and "
+        f"{seeds}."
+        if described
+        else "",
+        f"word2vec and fastText used {engine}, with five negative samples."
+        if any(model != "glove" for model in settings.models)
+        else "",
+        "Repeats after the first resampled documents with replacement."
+        if settings.resample
+        else "",
+        f"Existing vectors were added: {listed(attached)}." if attached else "",
     ]
 
 
 def _clustering(results: Results) -> list[str]:
     settings = results.settings
-    centred = (", centred separately for proper nouns and adjectives,") if (settings.centre) else ""
+    centred = ", centred separately for proper nouns and adjectives," if settings.centre else ""
     return [
         f"The selected words' unit vectors{centred} were clustered with Ward's method and cut at "
         f"k = {settings.k}.",
         "The Dunn index and the silhouette use cosine distance. Jaccard similarity is the sum over "
         "all pairs of clusters divided by k, and its chance level is the exact expectation under "
         "shuffled labels.",
-        (
-            ("A control run shuffled documents between slices of the same sizes.")
-            if (settings.control)
-            else ""
-        ),
+        "A control run shuffled documents between slices of the same sizes."
+        if settings.control
+        else "",
     ]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from clusterlab.analyses.clusters import charts, tables
-from clusterlab.analyses.clusters.analysis import TABLES
+from clusterlab.analyses.clusters import tables
+from clusterlab.analyses.clusters.analysis import TABLES, charts
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.stored import first_runs, rows_of
 from clusterlab.embeddings.models import label

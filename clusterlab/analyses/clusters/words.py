@@ -51,11 +51,7 @@ def word_list(results: Results, slice: str | None, selected_only: bool) -> Grid:
         made = made.rename(columns={"selected": "slices_selected"})
         made = made.sort_values(["count", "word"], ascending=[False, True])
         columns[-2:] = ["slices_selected"]
-    cut = (
-        (f"Only the {MOST_ROWS:,} most frequent words are shown.")
-        if (len(made) > MOST_ROWS)
-        else ""
-    )
+    cut = f"Only the {MOST_ROWS:,} most frequent words are shown." if len(made) > MOST_ROWS else ""
     return Grid.of(made[columns].head(MOST_ROWS), cut)
 
 
@@ -65,7 +61,7 @@ def look_up(results: Results, typed: str) -> str:
     word = results.choices.spellings.get(word, word)
     if any(word in results.text(name).rows for name in results.tagged):
         return word
-    hint = (" Names of several words need the option “Join names”.") if ("_" in word) else ""
+    hint = " Names of several words need the option “Join names”." if "_" in word else ""
     raise ClusterLabError(f"“{typed}” does not occur in these slices.{hint}")
 
 
@@ -93,7 +89,7 @@ def _shared(rows: list[Row]) -> Row:
     sound = [row for row in rows if "lacking" not in row and is_sound(row["warnings"])]
     merged = (sound or rows)[0] | {"model": counted(len(sound), "model")}
     merged["warnings"] = (
-        (("one_document") if ("one_document" in merged["warnings"]) else "")
+        ("one_document" if "one_document" in merged["warnings"] else "")
         if sound
         else merged["warnings"]
     )
@@ -121,15 +117,15 @@ def neighbours(results: Results, word: str, model: str | None, beside: str = "")
         row["nearest_adjectives"] = row.get("lacking", row["nearest_adjectives"])
     columns = [
         "slice",
-        *((["word"]) if (len(words) > 1) else []),
+        *(["word"] if len(words) > 1 else []),
         "model",
         "count",
         *_KINDS,
         "warnings",
     ]
     note = (
-        (f"In brackets: the models that have it among the nearest {_NEIGHBOURS}.")
-        if (model == SHARED)
+        f"In brackets: the models that have it among the nearest {_NEIGHBOURS}."
+        if model == SHARED
         else ""
     )
     return Grid({column: [row[column] for row in rows] for column in columns}, note)
@@ -168,6 +164,6 @@ def lines(
         ]
     note = f"{counted(total, 'occurrence')}"
     note += f" in a sentence with “{beside}”." if beside else "."
-    note += (f" {len(rows):,} are shown, evenly spread.") if (len(rows) < total) else ""
+    note += f" {len(rows):,} are shown, evenly spread." if len(rows) < total else ""
     columns = ("year", "left", "keyword", "right", "document")
     return Grid({name: [row[place] for row in rows] for place, name in enumerate(columns)}, note)

@@ -39,7 +39,7 @@ def forest(
         axes.plot(row["odds_ratio"], place, "o", color=colour, mfc=face, markersize=5)
         canvas.spots_in(axes).add(row["odds_ratio"], place, text, row)
     names = [
-        short(events.unit_name(r), 62) + ((f" [{r['stereotype']}]") if (stereotyped) else "")
+        short(events.unit_name(r), 62) + (f" [{r['stereotype']}]" if stereotyped else "")
         for r in rows
     ]
     axes.set_yticks(range(len(rows)), names, size=7.5)
@@ -53,12 +53,8 @@ def forest(
     axes.set_xlabel("← female     Odds ratio     male →")
     axes.grid(axis="x")
     canvas.footnote(
-        (
-            (f"{len(rows)} of {len(everything):,}, the surest.")
-            if (len(rows) < len(everything))
-            else ""
-        ),
-        (("In brackets: the stereotype.") if (stereotyped) else ""),
+        f"{len(rows)} of {len(everything):,}, the surest." if len(rows) < len(everything) else "",
+        "In brackets: the stereotype." if stereotyped else "",
         "Coloured: the 95% interval leaves out 1. Filled: significant at a false discovery rate of 5%."
         if "low" in rows[0]
         else "Too few stories for intervals.",

@@ -246,7 +246,7 @@ def make_odds(
 
     groups = {name: [one for one in slices if slices[one] == name] for name in order}
     if list(groups) != [WHOLE]:
-        groups = {WHOLE + ((" slices") if (WHOLE in groups) else ""): list(slices)} | groups
+        groups = {WHOLE + (" slices" if WHOLE in groups else ""): list(slices)} | groups
     odds, summary = [], []
     for done, (name, members) in enumerate(groups.items()):
         rows = event_odds(

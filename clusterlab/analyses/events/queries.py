@@ -88,7 +88,7 @@ def examples(results: Results, wanted: Row) -> Grid:
     total = wanted["male"] + wanted["female"]
     note = (
         f"{events.unit_name(wanted)}"
-        + ((f", the first of {total:,}") if (len(found) < total) else "")
+        + (f", the first of {total:,}" if len(found) < total else "")
         + "."
     )
     return grid_of(found, "name gender left keyword right document", note)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from clusterlab.analyses.events import charts
+from clusterlab.analyses.events.analysis import charts
 from clusterlab.analyses.events.jobs import is_counted
 from clusterlab.analyses.events.outcome import Events, Stories
 from clusterlab.errors import ClusterLabError, counted
@@ -68,11 +68,9 @@ def event_rows(results: Results, only: str | None) -> Iterator[list[Row]]:
 
 def unit_name(row: Row) -> str:
     """A row of odds in words, such as “kill (agent) after harm (patient)”."""
-    where = (
-        (f" {row['analysis']} {row['anchor']} ({row['anchor_role']})") if (row["anchor"]) else ""
-    )
+    where = f" {row['analysis']} {row['anchor']} ({row['anchor_role']})" if row["anchor"] else ""
     return f"{row['type']} ({row['role']}){where}" + (
-        (f", {row['section']}") if (row["section"]) else ""
+        f", {row['section']}" if row["section"] else ""
     )
 
 
@@ -121,13 +119,13 @@ def sections(results: Results) -> list[Section]:
         f"Following Toro Isaza et al. (2023), we parsed {counted(whole['stories'], 'document')} "
         f"({record.parser_version}), and ClusterLab's rules found characters, their gender in the "
         "text, and the verbs of which they are agent or patient, in text order corrected for plain cues.",
-        ((f"We made {counted(corrected, 'correction')} to characters.") if (corrected) else ""),
+        f"We made {counted(corrected, 'correction')} to characters." if corrected else "",
         "Verbs were typed by our own scheme."
         if settings.scheme
         else "Verbs were typed by the paper's scheme, with model-labelled additions.",
         "Negated events and characters of unknown gender were left out.",
-        (("Only main characters were counted.") if (settings.main_only) else ""),
-        (("Only salient events were counted.") if (settings.salient_only) else ""),
+        "Only main characters were counted." if settings.main_only else "",
+        "Only salient events were counted." if settings.salient_only else "",
         "Odds ratios have a half added to each cell, and 95% intervals from 1,000 resamples of whole stories.",
     ]
     return [

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from clusterlab.project.options import MAIN_GROUP, MORE_GROUP, SEED_HELP, Described, setting
-from clusterlab.text.parsers import PARSERS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +17,7 @@ class EventSettings(Described):
         "Parser",
         "auto takes the corpus's own parses, else Stanza, else spaCy, whichever is here.",
         str,
-        ("auto", *PARSERS),
+        ("auto", "stanza", "spacy", "corpus"),
     )
     parser_model: str | None = setting(
         None,

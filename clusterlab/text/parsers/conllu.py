@@ -84,5 +84,5 @@ def _written(rows: Sequence[Row], offset: int) -> tuple[str, list[Span]]:
 def _space_after(miscellany: str) -> str:
     notes = dict(note.partition("=")[::2] for note in miscellany.split("|"))
     if breaks := notes.get("SpacesAfter", "").count("\\n"):
-        return ("\n") if (breaks) else ""
+        return "\n" * breaks
     return "" if notes.get("SpaceAfter") == "No" else " "

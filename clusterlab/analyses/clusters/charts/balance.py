@@ -49,11 +49,7 @@ def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) ->
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     canvas.footnote(
-        (("⚠: has warnings.") if (any("⚠" in text for text in labels)) else ""),
-        (
-            ("Line: range of the largest share over seeds.")
-            if (results.settings.repeats > 1)
-            else ""
-        ),
+        "⚠: has warnings." if any("⚠" in text for text in labels) else "",
+        "Line: range of the largest share over seeds." if results.settings.repeats > 1 else "",
     )
     return None

@@ -34,7 +34,7 @@ def between_models(
     )
     canvas.footnote(
         f"{short(slice) if slice else 'Mean over slices'}.",
-        (("In brackets: chance.") if (column == "jaccard") else ""),
+        "In brackets: chance." if column == "jaccard" else "",
         "Diagonal: the model and itself under other seeds."
         if results.settings.repeats > 1
         else "With repeats, the diagonal shows each model's agreement with itself.",
@@ -61,13 +61,9 @@ def between_slices(canvas: Canvas, results: Results, model: str, column: str = "
     axes.set_xlim(-0.5, len(names) - 0.5)
     canvas.footnote(
         f"{label(model)}, on the words that two slices share.",
-        (("In brackets: chance.") if (column == "jaccard" and len(names) < 9) else ""),
-        (
-            ("Diagonal: the slice and itself under other seeds.")
-            if (results.settings.repeats > 1)
-            else ""
-        ),
-        (("⚠: has warnings.") if (flagged) else ""),
+        "In brackets: chance." if column == "jaccard" and len(names) < 9 else "",
+        "Diagonal: the slice and itself under other seeds." if results.settings.repeats > 1 else "",
+        "⚠: has warnings." if flagged else "",
     )
     return None
 
@@ -90,7 +86,7 @@ def _heat_map(
             if row := cells.get((a, b)) or cells.get((b, a)):
                 values[i, j] = row[column]
                 text = f"{row[column]:.{3 if top < 1 else 2}f}"
-                chance = (f" ({row['jaccard_chance']:.2f})") if (column == "jaccard") else ""
+                chance = f" ({row['jaccard_chance']:.2f})" if column == "jaccard" else ""
                 if width > 0.3 and height > 0.13:
                     fitted = chance.replace(" ", "\n") if height > 0.3 else chance * (width > 0.62)
                     ink = "white" if row[column] > 0.6 * top else "black"

@@ -67,11 +67,9 @@ def _finish(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) 
     canvas.footnote(
         "Hollow: has a warning." if any(map(is_sound, flags)) else "",
         "×: collapsed or untrained vectors." if not all(map(is_sound, flags)) else "",
-        (
-            (f"Shaded: range over {results.settings.repeats} seeds.")
-            if (results.settings.repeats > 1)
-            else ""
-        ),
+        f"Shaded: range over {results.settings.repeats} seeds."
+        if results.settings.repeats > 1
+        else "",
         *notes,
     )
 
@@ -132,7 +130,7 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
         canvas,
         results,
         firsts,
-        (("Dotted: documents shuffled between slices.") if (control) else ""),
+        "Dotted: documents shuffled between slices." if control else "",
     )
     return None
 
