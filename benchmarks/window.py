@@ -19,7 +19,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from ui.widgets.table import Table
-from ui.window import PAGES, MainWindow
+from ui.window import MainWindow
 
 UP = """
 from PySide6.QtWidgets import QApplication
@@ -88,7 +88,7 @@ def browse(watch: Watch) -> None:
     window = watch.window
     watch.do("word", window.session.select_word, "bababe")
     window.pages["Compare"].count.select(4)
-    for name in PAGES:
+    for name in window.pages:
         watch.do(name, window.go, name)
         page = window.pages[name]
         tabs = page.findChild(QTabWidget)
@@ -106,7 +106,7 @@ def browse(watch: Watch) -> None:
             watch.do(
                 "clusters table",
                 page.name.setCurrentIndex,
-                window.session.outline.tables.index("clusters"),
+                list(window.session.outline.tables).index("clusters"),
             )
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
 from ui.pages.further import FurtherPage
 from ui.widgets.table import Table
-from ui.window import PAGES, MainWindow
+from ui.window import MainWindow
 
 
 def settle(window: MainWindow) -> None:
@@ -52,7 +52,7 @@ def main() -> None:
         settle(window)
         window.session.select_word(options.word)
         window.set_theme(options.theme)
-        for wanted in PAGES if options.pages == "all" else options.pages.split(","):
+        for wanted in window.pages if options.pages == "all" else options.pages.split(","):
             name, _, tab = wanted.partition(":")
             cells = [(one, "word2vec-sg") for one in options.slices] * (name == "Compare")
             window.go(name, cells)

@@ -6,8 +6,6 @@ from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from dateutil import parser
-
 _YEAR = re.compile(r"(?<![\d:+])([12]\d{3})(?:(?<=0)(['’]?s|er)\b)?(?!\d)")
 _NUMBER = re.compile(r"(\d{3,4}|[12][,.' ]\d{3})(?:[.,]0+)?")
 _UNSURE_DIGIT = re.compile(r"\[?([12]\d\d)[-?xXu_]\??\]?")
@@ -62,6 +60,8 @@ def _parse(text: str) -> Dating | None:
         if suffix:
             return _dating(int(year), vague=True)
         return Dating(int(year), max(int(other) for other, _ in years))
+    from dateutil import parser
+
     try:
         # dateutil fills in what is missing and widens two digits: only a year as written counts.
         parsed = parser.parse(text, default=datetime(4, 1, 1), ignoretz=True).year

@@ -41,9 +41,14 @@ def test_keywords(function, analysis, tmp_path):
     assert set(RELEASED["keywords"][analysis].split()) <= set(known)
 
 
-def test_columns(tmp_path):
-    project = unpacked("format-1.tar.xz", tmp_path)
+def test_columns(tmp_path, corpus, themes):
+    stored = unpacked("format-1.tar.xz", tmp_path)
+    (lexicon := tmp_path / "lexicon.csv").write_text(
+        "".join(f"{word},theme {theme}\n" for word, theme in themes.theme_of.items())
+    )
+    new = clusterlab.run(corpus, tmp_path / "new", lexicon=lexicon, models="glove", epochs=2)
     for name, columns in RELEASED["columns"].items():
+        project = stored if name in stored.table_names else new
         assert set(columns.split()) <= set(project.table(name).columns), name
 
 
