@@ -1,6 +1,7 @@
 """The Python API. Import its names from `clusterlab` itself."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,8 +44,9 @@ class Corpus:
 class Project:
     """A project's results. `run` and `open_project` make it."""
 
-    def __init__(self, path: PathLike) -> None:
-        self._results = Results(ProjectFolder(path))
+    def __init__(self, path: PathLike, *, unfinished: bool = False) -> None:
+        folder = ProjectFolder(path)
+        self._results = Results(folder, folder.latest() if unfinished else None)
 
     def __repr__(self) -> str:
         return f"Project({str(self.path)!r})"
@@ -84,12 +86,18 @@ class Project:
 
     def export(self, to: PathLike, format: str = "csv") -> list[Path]:
         """Write `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf` into a folder."""
-        return export(self._results, Path(to).expanduser(), format)
+        files, kept = export(self._results, Path(to).expanduser(), format)
+        if kept:
+            warnings.warn(kept, stacklevel=2)
+        return files
 
 
-def open_project(path: PathLike) -> Project:
-    """Open a project for reading. It needs no corpus, and nothing is computed again."""
-    return Project(path)
+def open_project(path: PathLike, *, unfinished: bool = False) -> Project:
+    """Open a project for reading. It needs no corpus, and nothing is computed again.
+
+    It has the last finished results or, with `unfinished`, those of any run that was started since.
+    """
+    return Project(path, unfinished=unfinished)
 
 
 def load_corpus(path: PathLike, settings: Settings | None = None, **changes: object) -> Corpus:
@@ -134,8 +142,9 @@ def run(
         settings, corpus = _with_reading(settings, corpus.settings), corpus.path
     settings, folder = (settings or Settings()).changed(**changes), ProjectFolder(out)
     origin = origin_of(corpus, folder, settings)
-    perform(MAIN, settings, folder, origin, progress or ignore, jobs, scheduler, choices)
-    return Project(folder.path)
+    correct = None if choices is None else lambda _: choices
+    perform(MAIN, settings, folder, origin, progress or ignore, jobs, scheduler, correct)
+    return Project(folder.path, unfinished=True)
 
 
 def associate(

@@ -32,7 +32,8 @@ class User:
         self.bot.waitUntil(lambda: bool(condition()), timeout=LONG)
 
     def settle(self):
-        services = (self.session.viewer, self.session.reader, self.session.writer)
+        session = self.session
+        services = (session.viewer, session.reader, session.writer, session.checker)
         for _ in range(2):
             self.bot.wait(100)
             self.wait(lambda: not any(service.busy for service in services))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
 def _start() -> str:
@@ -34,4 +34,11 @@ def new_file(parent: QWidget, title: str, name: str, *suffixes: str) -> str:
     )
     if path and Path(path).suffix.lower().lstrip(".") not in suffixes:
         path += f".{suffixes[kinds.index(kind) if kind in kinds else 0]}"
+        # The dialog asked only about the name without the extension.
+        question, answers = (
+            f"{Path(path).name} already exists. Replace it?",
+            QMessageBox.StandardButton,
+        )
+        if Path(path).exists() and QMessageBox.question(parent, title, question) != answers.Yes:
+            return ""
     return _kept(path)

@@ -23,7 +23,7 @@ from clusterlab.project.options import Described
 from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
 
-from .helper import background, opened
+from .helper import background, changed_files, opened, running
 from .service import Failed, Service
 
 _MOST_RECENT = 8
@@ -48,18 +48,21 @@ class Session(QObject):
         super().__init__(parent)
         self.corpus = self.project = self.word = self.reading_error = ""
         self.settings, self.choices = Settings(), Choices()
+        self._saved_choices = self.choices
+        self._changed_files: dict[str, list[str]] = {}
         self.further = _further_settings(None)
         self.character_corrections: Mapping[str, CharacterCorrections] = {}
         self.preview: Preview | None = None
         self.outline: Outline | None = None
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
+        self.checker = Service(self)
         self._scratch = tempfile.TemporaryDirectory(
             prefix="clusterlab-", ignore_cleanup_errors=True
         )
 
     def close(self) -> None:
         """End the helper processes."""
-        for service in (self.viewer, self.reader, self.writer):
+        for service in (self.viewer, self.reader, self.writer, self.checker):
             service.close()
         self._scratch.cleanup()
 
@@ -68,8 +71,9 @@ class Session(QObject):
         folder = ProjectFolder(path)
         try:
             if folder.exists():
-                record = folder.read()
-                self._open(record.corpus, folder, record.settings, record)
+                record = folder.latest()
+                settings = record.settings if folder.has_unfinished() else folder.typed_settings()
+                self._open(record.corpus, folder, settings, record)
                 self.remember()
                 self.navigate.emit(
                     "Overview" if record.results else next(iter(record.analyses), "Corpus"), None
@@ -97,6 +101,7 @@ class Session(QObject):
     ) -> None:
         saved = folder.annotations()
         self.choices, self.character_corrections = saved.choices, saved.characters
+        self._saved_choices, self._changed_files = self.choices, {}
         self.further = _further_settings(record)
         self.corpus, self.project, self.settings = corpus, str(folder.path), settings
         self.preview = self.outline = None
@@ -120,6 +125,7 @@ class Session(QObject):
         """Tell the project where its corpus is now."""
         self.corpus = corpus
         self.read()
+        self.check_files()
 
     def move_project(self, path: str) -> None:
         """Keep the project in another folder: a new one, or one inside a folder that is in use."""
@@ -134,9 +140,10 @@ class Session(QObject):
             if parent_is_project:
                 self.failed.emit(f"{path} is another project. Open it, or choose a new folder.")
                 return
+        earlier = ProjectFolder(self.project)
         self.project, self.outline = str(folder.path), None
-        if self.choices:
-            self.save()
+        if earlier.exists():
+            self._annotate(lambda _: earlier.annotations())
         self.settings_changed.emit()
         self.results_changed.emit()
 
@@ -163,20 +170,18 @@ class Session(QObject):
 
     def correct_characters(self, document: str, changes: CharacterCorrections | None) -> None:
         """Add merges or genders to a document's, or forget them all. They are saved at once."""
-        corrections = dict(self.character_corrections)
-        own = corrections.pop(document, {})
-        if changes:
-            corrections[document] = own.copy()
-            for kind in ("merges", "genders"):
-                if kind in changes:
-                    corrections[document][kind] = own.get(kind, {}) | changes[kind]
-        try:
-            ProjectFolder(self.project).annotate(
-                lambda saved: replace(saved, characters=corrections)
-            )
-            self.character_corrections = corrections
-        except ClusterLabError as error:
-            self.failed.emit(str(error))
+
+        def change(saved: Annotations) -> Annotations:
+            corrections = dict(saved.characters)
+            own = corrections.pop(document, {})
+            if changes:
+                corrections[document] = own.copy()
+                for kind in ("merges", "genders"):
+                    if kind in changes:
+                        corrections[document][kind] = own.get(kind, {}) | changes[kind]
+            return replace(saved, characters=corrections)
+
+        self._annotate(change)
         self.settings_changed.emit()
 
     def correct(self, **changes: Any) -> None:
@@ -189,17 +194,67 @@ class Session(QObject):
 
     def save(self) -> bool:
         """Start the project if it is new, and store the corrections in it."""
+        return self._annotate(lambda saved: saved)
+
+    def _annotate(self, change: Callable[[Annotations], Annotations]) -> bool:
+        """Store only what was changed here, since another process may have saved corrections too."""
         folder = ProjectFolder(self.project)
+
+        def edit(stored: Annotations) -> Annotations:
+            changed = change(stored)
+            return changed.with_choices(changed.with_edits(self._saved_choices, self.choices))
+
         try:
             if not folder.exists():
                 with folder.writing(self.corpus, self.settings):
                     pass
-            folder.annotate(lambda saved: saved.with_choices(self.choices))
+            saved = folder.annotate(edit)
         except ClusterLabError as error:
             self.failed.emit(str(error))
             return False
+        self.choices = self._saved_choices = saved.choices
+        self.character_corrections = saved.characters
         self.remember()
         return True
+
+    def catch_up(self) -> None:
+        """Take in what other programs have saved: corrections, and changes to the files."""
+        if not self.project:
+            return
+        try:
+            saved = ProjectFolder(self.project).annotations()
+        except ClusterLabError as error:
+            self.failed.emit(str(error))
+            return
+        if (saved.choices, saved.characters) != (self._saved_choices, self.character_corrections):
+            self.choices = saved.with_edits(self._saved_choices, self.choices)
+            self._saved_choices, self.character_corrections = saved.choices, saved.characters
+            self.settings_changed.emit()
+        self.check_files()
+
+    def check_files(self) -> None:
+        """Find out, in the background, which files have changed since the results were made."""
+        project = self.project
+
+        def arrived(changed: dict[str, list[str]]) -> None:
+            if project == self.project and changed != self._changed_files:
+                self._changed_files = changed
+                self.settings_changed.emit()
+
+        if self.outline:
+            check = call(changed_files.changed_files_of, project, self.corpus)
+            self.checker.ask(self, check, arrived, self.failed.emit)
+
+    def revert(self) -> None:
+        """Go back from an unfinished run to the last finished results, and their settings."""
+        project = self.project
+
+        def reverted(sentence: str) -> None:
+            if project == self.project:
+                self.open_path(project)
+            self.said.emit(sentence)
+
+        self.writer.ask(object(), call(running.revert, project), reverted, self.failed.emit)
 
     def read(self) -> None:
         """Look at the corpus again. Files that have been read are not read twice."""
@@ -209,6 +264,7 @@ class Session(QObject):
         def arrived(preview: Preview | None, error: str = "") -> None:
             self.preview, self.reading_error = preview, error
             self.preview_changed.emit()
+            self.check_files()
 
         look = call(
             background.preview, self.corpus, self.settings, self.choices, self._scratch.name
@@ -224,6 +280,8 @@ class Session(QObject):
             if project == self.project:
                 before, self.outline = self.outline, outline
                 if not (before and outline and before.analyses == outline.analyses):
+                    self._changed_files = {}
+                    self.check_files()
                     self.results_replaced.emit()
                 self.results_changed.emit()
 
@@ -261,9 +319,8 @@ class Session(QObject):
 
     def differences(self, analysis: AnyAnalysis = MAIN) -> list[str]:
         """What has changed since an analysis was run. Empty if it is current."""
-        hashes = self.preview.hashes if self.preview else None
         corrections = Annotations(characters=self.character_corrections).with_choices(self.choices)
-        present = Present(self.settings, self.further, corrections, hashes)
+        present = Present(self.settings, self.further, corrections, self._changed_files)
         return present.changes(analysis, self.outline.analyses if self.outline else {})
 
     def remember(self) -> None:

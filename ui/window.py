@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -84,7 +84,8 @@ class MainWindow(QMainWindow):
         self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
         self.sidebar.currentRowChanged.connect(lambda _: self._read_for_page())
         self.sidebar.setCurrentRow(0)
-        main = column(self.error, self._stack, grow=self._stack)
+        self.unfinished = Banner()
+        main = column(self.error, self.unfinished, self._stack, grow=self._stack)
         self.setCentralWidget(panel(row(self.sidebar, main, grow=main), 8))
         self.status, self.progress = label(wrap=False), QProgressBar(maximum=1000)
         self.status.setMinimumWidth(1)
@@ -211,6 +212,14 @@ class MainWindow(QMainWindow):
         self._cancel_action.setEnabled(running)
         self.command_action.setEnabled(bool(session.corpus))
         self.progress.setVisible(running)
+        stopped = session.outline and session.outline.revertible and not running
+        self.unfinished.say(
+            "The latest run did not finish. The finished results from before it are kept."
+            if stopped
+            else "",
+            "info",
+            ("Go back to them", session.revert),
+        )
 
     def _run_changed(self) -> None:
         if self.runner.running:
@@ -225,6 +234,12 @@ class MainWindow(QMainWindow):
         if event.kind == "progress":
             self.progress.setFormat(f"{event.message[:20]} %p%")
             self.progress.setValue(int(1000 * event.fraction))
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A user who comes back from another program may have saved something there."""
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.session.catch_up()
+        super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Take a dropped file or folder."""

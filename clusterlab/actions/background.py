@@ -45,7 +45,6 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
         list(dict.fromkeys([*catalogue.columns, *filter(None, [settings.text_column])])),
         all(document.found.tagged for group in chosen.values() for document in group),
         obstacle,
-        found.hashes,
         (len(unsliced), sum(document.found.words for document in unsliced)),
     )
 

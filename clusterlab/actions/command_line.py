@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import MAIN
-from clusterlab.project.options import Described
+from clusterlab.project.options import Described, with_commas
 from clusterlab.project.settings import READING, Settings
 
 
@@ -31,7 +31,7 @@ def flags_for(
             arguments += [flag, *(value if option.parts else ())]
             continue
         values = (
-            [value] if option.kind is not tuple else value if option.flag else [",".join(value)]
+            [value] if option.kind is not tuple else value if option.flag else [with_commas(value)]
         )
         for text in map(str, values):
             arguments += [f"{flag}={text}"] if text.startswith("-") else [flag, text]

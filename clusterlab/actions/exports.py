@@ -1,14 +1,15 @@
 """Writes a project's results out."""
 
 import re
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from clusterlab.actions import tables
 from clusterlab.actions.command_line import arguments_for, quoted
-from clusterlab.actions.state import mismatch_notes, state_note, with_results
+from clusterlab.actions.placing import place
+from clusterlab.actions.state import caveats, with_results
 from clusterlab.analyses.clusters.stored import first_runs
-from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.embeddings.files import write_vectors
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.grids import Grid
@@ -33,8 +34,8 @@ def path_names(names: Sequence[str]) -> dict[str, str]:
     return made
 
 
-def _csv(results: Results, folder: Path, names: Sequence[str] = ()) -> Iterator[Path]:
-    for name in names or tables.available(results):
+def _csv(results: Results, folder: Path) -> Iterator[Path]:
+    for name in tables.available(results):
         write_csv(tables.table_parts(results, name), path := folder / f"{name}.csv")
         yield path
 
@@ -56,7 +57,7 @@ def _html(results: Results, folder: Path) -> Iterator[Path]:
             sections.append(
                 (one, quoted(arguments_for(analysis, one.settings, *where)) if one.settings else "")
             )
-    notes = list(filter(None, [state_note(results), *mismatch_notes(results)]))
+    notes = caveats(results)
     page = report(results, notes, sections, Grid.of(tables.whole_table(results, "problems")))
     with replacing(path := folder / "report.html") as file:
         file.write(page)
@@ -94,26 +95,16 @@ _WRITERS = {"csv": _csv, "xlsx": _xlsx, "html": _html, "vectors": _vectors} | {
 }
 
 
-def export(results: Results, folder: Path, format: str) -> list[Path]:
-    """Write the results in one format, and return the files."""
+def export(results: Results, folder: Path, format: str) -> tuple[list[Path], str]:
+    """Write the results in one format. Returns the files, and a sentence if any were set aside."""
     if format not in _WRITERS:
         raise ClusterLabError(f"There is no format “{format}”. Choose from: {listed(_WRITERS)}.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        return list(_WRITERS[format](results, folder))
+        with tempfile.TemporaryDirectory(prefix=".clusterlab-", dir=folder) as staged:
+            written = _WRITERS[format](results, Path(staged))
+            names = [path.relative_to(staged).as_posix() for path in written]
+            note = place(Path(staged), names, folder, format)
     except OSError as error:
         raise cannot_write(error, folder) from error
-
-
-def write_results(results: Results, analyses: Sequence[AnyAnalysis]) -> None:
-    """Bring `results/` up to date with these analyses, and fill in any table that it lacks."""
-    folder = results.folder.results
-    folder.mkdir(exist_ok=True)
-    names = [
-        name
-        for name in tables.available(results)
-        if name in tables.SHARED_TABLES
-        or tables.MAKERS[name] in analyses
-        or (results.study.complete and not (folder / f"{name}.csv").exists())
-    ]
-    list(_csv(results, folder, names))
+    return [folder / name for name in names], note

@@ -30,7 +30,7 @@ def results_of(project: str) -> Results:
     So the window never shows numbers of other settings than those that it believes they have.
     """
     if project not in _shown:
-        _shown[project] = Results(_folder(project))
+        _shown[project] = Results(_folder(project), _folder(project).latest())
     return _shown[project]
 
 
@@ -64,6 +64,7 @@ def outline(project: str) -> Outline | None:
             for one in with_results(results)
         },
         exportable=can_export(results),
+        revertible=results.folder.has_unfinished(),
     )
 
 
@@ -82,7 +83,7 @@ def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
             break
     made = pd.concat(parts)
     cut = f"Only the first {MOST_ROWS:,} rows are shown. An export has them all."
-    return Grid.of(made.head(MOST_ROWS), cut * (len(made) > MOST_ROWS))
+    return Grid.of(made.head(MOST_ROWS), cut if len(made) > MOST_ROWS else "")
 
 
 def picture(

@@ -20,7 +20,6 @@ class Preview:
     tagged: bool
     obstacle: str
     """Why a run could not start; empty if it could."""
-    hashes: dict[str, str]
     size: tuple[int, int]
     """The documents and words that an analysis without slices would read."""
 
@@ -43,3 +42,5 @@ class Outline:
     analyses: dict[str, Basis]
     """For each analysis with results, what they were made from."""
     exportable: bool
+    revertible: bool
+    """Whether these results are unfinished, and finished ones are kept behind them."""

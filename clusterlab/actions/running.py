@@ -1,27 +1,22 @@
-"""Runs any analysis in a project folder, and brings the folder up to date with it."""
+"""Runs any analysis in a project folder. The finished results stay whole until the next are."""
 
 import os
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from msgspec import structs
-
-from clusterlab.actions.exports import write_results
-from clusterlab.actions.tables import SHARED_TABLES
-from clusterlab.analyses.description import Analysis, AnyAnalysis, Own, Work
-from clusterlab.analyses.registry import ANALYSES
+from clusterlab.actions.transaction import Transaction
+from clusterlab.analyses.description import Analysis, Own, Work
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.executors import Executor, LocalPool, working_cores
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.pipeline.catalogue import Origin
+from clusterlab.pipeline.inputs import other_hashes
 from clusterlab.pipeline.reading import locate
-from clusterlab.progress import Event, Listener
+from clusterlab.progress import Listener
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.record import Record
-from clusterlab.project.results import Results
 from clusterlab.project.settings import Settings
 
 
@@ -41,66 +36,55 @@ def perform(
     tell: Listener,
     jobs: int | None = None,
     address: str | None = None,
-    choices: Choices | None = None,
+    correct: Callable[[Choices], Choices] | None = None,
 ) -> None:
     """Run an analysis, and then renew those that rest on it.
 
-    One that rests on another has no `origin`. `choices` replaces the saved corrections.
+    One that rests on another has no `origin`. `correct` changes the saved corrections first.
     """
     if origin is None:
         record = folder.read()
         origin = Origin(record.corpus, record.settings, record.choices)
     with (
-        closing(_executor(folder, jobs, address)) as executor,
+        closing(_executor(folder, jobs, address, tell)) as executor,
         folder.writing(origin.corpus, origin.settings),
     ):
-        if choices is not None:
-            folder.annotate(lambda saved: saved.with_choices(choices))
-            origin = replace(origin, choices=choices)
+        if correct:
+            saved = folder.annotate(lambda saved: saved.with_choices(correct(saved.choices)))
+            origin = replace(origin, choices=saved.choices)
+        reading = None if analysis.rests_on else origin.settings
+        files = other_hashes(settings.resolved(origin.settings.language), origin.corpus, reading)
         scheduler = Scheduler(folder.store, executor, tell)
-        publish = partial(_publish, analysis, folder, tell)
-        work = Work(folder, origin, scheduler, tell, working_cores(jobs), publish)
+        transaction = Transaction(analysis, folder, files, tell)
+        work = Work(folder, origin, scheduler, tell, working_cores(jobs), transaction.publish)
         folder.store.sweep()
         try:
-            _run(analysis, settings, work)
+            transaction.finish(analysis.run(work, settings), work)
         finally:
             executor.close()
             folder.store.sweep()
 
 
-def _run(analysis: Analysis[Own], settings: Own, work: Work) -> None:
-    folder, origin = work.folder, work.origin
-    record = analysis.run(work, settings).put_into(folder.read())
-    if not record.results:  # a project with no main job opens on its latest corpus
-        reading = record.settings.with_reading(origin.settings.reading())
-        record = structs.replace(record, corpus=origin.corpus, settings=reading)
-    work.publish(record)
-    for other in _resting_on(analysis):
-        if other.renew and other.outcome.within(record):
-            folder.write(other.renew(work).put_into(folder.read()))
-    work.tell(Event("progress", "Writing tables"))
-    write_results(Results(folder), [analysis, *_resting_on(analysis)])
-    work.tell(Event("progress", "Writing tables", 1.0))
+def revert(project: str) -> str:
+    """Drop an unfinished run, and say so."""
+    folder = ProjectFolder(project)
+    folder.read()
+    with folder.writing():
+        if not folder.has_unfinished():
+            raise ClusterLabError(
+                f"{folder.path} has no unfinished run with finished results from before it, so "
+                "there is nothing to go back to."
+            )
+        folder.drop_unfinished()
+    return "The project is back at its last finished results. Your corrections are kept."
 
 
-def _resting_on(analysis: AnyAnalysis) -> list[AnyAnalysis]:
-    return [other for other in ANALYSES if other.rests_on is analysis]
-
-
-def _publish(analysis: AnyAnalysis, folder: ProjectFolder, tell: Listener, record: Record) -> None:
-    """Store an analysis's new outcome. Nothing that was made from its earlier one outlives that."""
-    for other in _resting_on(analysis):
-        if outcome := other.outcome.within(record):
-            record = outcome.outdated().put_into(record)
-    outdated = (table.name for one in (analysis, *_resting_on(analysis)) for table in one.tables)
-    folder.write(record, [*outdated, *SHARED_TABLES])
-    tell(Event("results"))
-
-
-def _executor(folder: ProjectFolder, jobs: int | None, scheduler: str | None) -> Executor:
+def _executor(
+    folder: ProjectFolder, jobs: int | None, scheduler: str | None, tell: Listener
+) -> Executor:
     pool = LocalPool(folder.store.root, jobs, folder.log)
     if scheduler is None:
         return pool
     from clusterlab.jobs.dask_cluster import DaskCluster
 
-    return DaskCluster(scheduler, folder.store, pool)
+    return DaskCluster(scheduler, folder.store, pool, tell)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from clusterlab.actions import exports, tables
-from clusterlab.actions.state import can_export, mismatch_notes, state_note
+from clusterlab.actions.state import can_export, caveats
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.grids import Grid
 from clusterlab.output.spreadsheets import write_csv
@@ -14,34 +14,40 @@ from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
 
+def _latest(project: str) -> Results:
+    folder = ProjectFolder(project)
+    return Results(folder, folder.latest())
+
+
 def save_table(project: str | None, rows: Grid | str, path: str) -> str:
     """Write the rows on screen, or a whole table by name, and say so."""
     try:
         if isinstance(rows, Grid):
             write_csv([pd.DataFrame(rows.columns, dtype=object)], Path(path))
         else:
-            write_csv(tables.table_parts(Results(ProjectFolder(project or "")), rows), Path(path))
+            write_csv(tables.table_parts(_latest(project or ""), rows), Path(path))
     except OSError as error:
         raise cannot_write(error, Path(path)) from error
     return f"Saved {path}"
 
 
 def export(project: str, folder: str, format: str) -> str:
-    """Export as the command line does, and say what was written."""
-    results = Results(ProjectFolder(project))
+    """Export the run on show as the command line does, and say what was written."""
+    results = _latest(project)
     if not can_export(results):
         raise ClusterLabError("There is nothing to export yet. Run the analysis first.")
-    files = exports.export(results, Path(folder), format)
+    files, kept = exports.export(results, Path(folder), format)
     written = f"Saved {files[0]}." if len(files) == 1 else f"Saved {len(files)} files in {folder}."
-    return f"{written} {' '.join([state_note(results), *mismatch_notes(results)])}".strip()
+    return " ".join([written, *caveats(results), kept]).strip()
 
 
 def rewrite_clusters(project: str) -> None:
-    """Bring new cluster names into `results/clusters.csv`."""
+    """Bring new cluster names into `results/`."""
     folder = ProjectFolder(project)
     with folder.writing():
-        if (path := folder.results / "clusters.csv").exists():
-            write_csv(tables.table_parts(Results(folder), "clusters"), path)
+        for name in ("clusters", "cluster_names"):
+            if (path := folder.results / f"{name}.csv").exists():
+                write_csv(tables.table_parts(Results(folder), name), path)
 
 
 def copy_file(source: str, path: str) -> str:

@@ -1,8 +1,9 @@
 """Which analyses a project has, and what must be said before their results are trusted."""
 
+from clusterlab.actions.changed_files import changed_files
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import ANALYSES, BY_NAME, MAIN
-from clusterlab.errors import counted
+from clusterlab.errors import counted, listed
 from clusterlab.project.record import Outcome
 from clusterlab.project.results import Results
 
@@ -34,24 +35,38 @@ def state_note(results: Results) -> str:
     return ""
 
 
-def mismatch_notes(results: Results) -> list[str]:
-    """A sentence for each analysis that is not of the project's present corpus or corrections."""
+def caveats(results: Results) -> list[str]:
+    """All that must be said beside results that leave the program."""
+    return [*filter(None, [state_note(results)]), *outdated_notes(results)]
+
+
+def outdated_notes(results: Results) -> list[str]:
+    """A sentence for each analysis that is not of the project's present files or corrections."""
     bases = {name: outcome.basis(results.record) for name, outcome in outcomes(results).items()}
     reading = [basis for basis in bases.values() if basis.inputs is not None]
     present = bases.get(MAIN.name) or max(reading, key=lambda basis: basis.time or 0)
-    notes, saved = [], results.folder.annotations()
+    notes, saved, files = [], results.folder.annotations(), changed_files(results)
+    typed = results.folder.typed_settings().differences(results.folder.read().settings.resolved())
+    if typed and results.record.results:
+        notes.append(
+            f"project.json was edited ({listed(typed)}). The results keep the settings that they "
+            "were made with; a run with --settings PROJECT uses the new ones."
+        )
     for name, basis in bases.items():
         if basis.inputs not in (None, present.inputs):
             notes.append(
                 f"The tables of {name} were made from other files ({basis.corpus}, as it was then) than "
                 "the rest of this project. Run whichever is out of date again."
             )
-        if (
-            "characters" in BY_NAME[name].corrections
-            and basis.corrections.characters != saved.characters
+        changed = files[name]
+        if any(
+            getattr(saved, n) != getattr(basis.corrections, n) for n in BY_NAME[name].corrections
         ):
+            changed.append("your corrections")
+        if changed:
             notes.append(
-                f"The tables of {name} lack your latest corrections to characters. Run it again."
+                f"The tables of {name} are out of date: they are from before you changed "
+                f"{listed(changed, 4)}. Run it again."
             )
     return notes
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from clusterlab.actions.state import failures, outcomes, with_results
 from clusterlab.analyses.registry import ANALYSES
+from clusterlab.corpus.sources import printable
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.tables import Table
 from clusterlab.project.record import State
@@ -44,7 +45,10 @@ def _problems(results: Results, only: str | None) -> Iterator[list[Row]]:
         for name, one in results.slices.items()
         if one.state is State.SKIPPED
     ]
-    yield [{"file": file, "problem": text} for file, text in (*read, *skipped, *failures(results))]
+    yield [
+        {"file": printable(file), "problem": printable(text)}
+        for file, text in (*read, *skipped, *failures(results))
+    ]
 
 
 DOCUMENTS = Table(

@@ -33,7 +33,7 @@ class Work:
     tell: Listener
     cores: int
     publish: Callable[[Record], None]
-    """Lets the user open results before the run has ended."""
+    """Lets the user open the main job's results before it has ended."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Analysis(Generic[Own]):
     """What its command prints, and the warnings. Without it, the text of its last section."""
     rests_on: "AnyAnalysis | None" = None
     """The analysis whose results it starts from. Without one, it reads the corpus."""
-    renew: Callable[[Work], Outcome] | None = None
+    renew: "Callable[[Work, Results], Outcome] | None" = None
     """Brings it up to date after the analysis that it rests on has run again."""
     corrections: tuple[str, ...] = ()
     """The fields of `Annotations` that shape its results."""

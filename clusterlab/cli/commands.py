@@ -15,8 +15,9 @@ from clusterlab.analyses.registry import BY_COMMAND, MAIN
 from clusterlab.cli.parser import WORD_LISTS
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.choices import Choices
-from clusterlab.project.folder import ProjectFolder, read_record
+from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
+from clusterlab.project.record_file import read_record
 from clusterlab.project.settings import READING, Settings
 
 if TYPE_CHECKING:
@@ -66,35 +67,31 @@ def demo(options: Namespace) -> int:
 
 def run(options: Namespace) -> int:
     """The main job."""
-    from clusterlab import api
+    from clusterlab.actions.running import origin_of, perform
+    from clusterlab.actions.state import failures
     from clusterlab.cli.progress import Terminal
     from clusterlab.project.results import Results
 
-    folder, settings = ProjectFolder(options.out), Settings()
-    saved = folder.annotations().choices
-    choices = replace(saved, words={}, spellings={}) if options.reset_words else saved
+    folder, settings, added = ProjectFolder(options.out), Settings(), _listed_choices(options)
     if options.settings:
         path = Path(options.settings)
-        other = read_record(path / "project.json" if path.is_dir() else path)
-        settings, choices = other.settings, choices.overlaid(other.choices)
+        other = read_record(path / "project.json" if path.is_dir() else path, as_typed=True)
+        settings, added = other.settings, other.choices.overlaid(added)
     settings = settings.changed(**_changes(options))
-    choices = choices.overlaid(_listed_choices(options))
-    if saved and not options.reset_words:
-        _say(
-            f"Using {counted(len(saved), 'correction')} saved in {folder.path / 'annotations.json'}."
-        )
+    origin = origin_of(options.corpus, folder, settings)
+    if origin.choices and not options.reset_words:
+        number = counted(len(origin.choices), "correction")
+        _say(f"Using {number} saved in {folder.path / 'annotations.json'}.")
+
+    def correct(saved: Choices) -> Choices:
+        kept = replace(saved, words={}, spellings={}) if options.reset_words else saved
+        return kept.overlaid(added)
+
     with Terminal() as terminal:
-        project = api.run(
-            options.corpus,
-            options.out,
-            settings,
-            choices=choices,
-            jobs=options.jobs,
-            scheduler=options.scheduler,
-            progress=terminal,
-        )
-    _print_results(MAIN, Results(folder))
-    return 0 if project.complete else 1
+        perform(MAIN, settings, folder, origin, terminal, options.jobs, options.scheduler, correct)
+    results = Results(folder, folder.latest())
+    _print_results(MAIN, results)
+    return 1 if failures(results) else 0
 
 
 def analyse(options: Namespace) -> int:
@@ -114,16 +111,18 @@ def analyse(options: Namespace) -> int:
     return 1 if results.outcome(analysis.outcome).failures else 0
 
 
-def _warn_of_mismatches(results: "Results") -> None:
-    from clusterlab.actions.state import mismatch_notes
-
-    for note in mismatch_notes(results):
-        _say(f"Warning: {note}")
+def _warn_of_unfinished(folder: ProjectFolder) -> None:
+    if folder.has_unfinished():
+        _say(
+            "Warning: The latest run is unfinished or had failures, so the project keeps the "
+            "finished results from before it. Run it again to finish it, see it with "
+            "export --unfinished, or drop it with clusterlab revert."
+        )
 
 
 def _print_results(analysis: AnyAnalysis, results: "Results") -> None:
     from clusterlab.actions.command_line import quoted
-    from clusterlab.actions.state import state_note
+    from clusterlab.actions.state import outdated_notes, state_note
 
     if analysis is MAIN and (note := state_note(results)):
         print(note, end="\n\n")
@@ -133,10 +132,10 @@ def _print_results(analysis: AnyAnalysis, results: "Results") -> None:
         else (analysis.sections(results)[-1].text(), [])
     )
     print(text, flush=True)
-    for warning in warnings:
+    for warning in (*warnings, *outdated_notes(results)):
         _say("\n" + textwrap.fill(f"Warning: {warning}", 100))
 
-    _warn_of_mismatches(results)
+    _warn_of_unfinished(results.folder)
     explore = quoted(["gui", str(results.folder.path)])
     _say(f"\nThe tables are in {results.folder.results}. To explore them: {explore}")
 
@@ -190,18 +189,29 @@ def tag(options: Namespace) -> int:
 def export(options: Namespace) -> int:
     """Write results out, and list the files."""
     from clusterlab.actions import exports
-    from clusterlab.actions.state import can_export, state_note
+    from clusterlab.actions.state import can_export, caveats
     from clusterlab.project.results import Results
 
-    results = Results(ProjectFolder(options.project))
+    folder = ProjectFolder(options.project)
+    results = Results(folder, folder.latest() if options.unfinished else None)
     if not can_export(results):
         raise ClusterLabError(
             f"No slice of {options.project} is finished yet. Run it again to resume."
         )
-    if note := state_note(results):
+    if not options.unfinished:
+        _warn_of_unfinished(folder)
+    files, kept = exports.export(results, Path(options.to).expanduser(), options.format)
+    for note in filter(None, [*caveats(results), kept]):
         _say(f"Warning: {note}")
-    _warn_of_mismatches(results)
-    print(*exports.export(results, Path(options.to).expanduser(), options.format), sep="\n")
+    print(*files, sep="\n")
+    return 0
+
+
+def revert(options: Namespace) -> int:
+    """Go back to the last finished results."""
+    from clusterlab.actions import running
+
+    print(running.revert(options.project))
     return 0
 
 

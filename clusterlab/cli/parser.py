@@ -116,6 +116,11 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument("project", metavar="PROJECT")
     export.add_argument("--to", required=True, metavar="DIR")
     export.add_argument("--format", default="csv", choices=FORMATS)
+    export.add_argument(
+        "--unfinished", action="store_true", help="a run that is going or was stopped, so far"
+    )
+    revert = command("revert", "go back from an unfinished run to the last finished results")
+    revert.add_argument("project", metavar="PROJECT")
 
     for analysis in FURTHER:
         further = command(analysis.command, analysis.help)

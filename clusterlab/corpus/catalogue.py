@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from clusterlab.corpus import columns
@@ -10,7 +10,7 @@ from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
 from clusterlab.corpus.documents import Found, Listing, Problem
 from clusterlab.corpus.metadata import Join
-from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, natural_order
+from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
 from clusterlab.errors import ClusterLabError, Setting, listed
 
 LEFT_OUT = "left out by you"
@@ -111,6 +111,11 @@ def catalogue(
     for number, document in enumerate(documents):
         described = join.described.get(number)
         document.fields = document.found.fields | (described.fields if described else {})
+    if arrangement.slices and arrangement.slicing.column:
+        present = {arrangement.slicing.value_in(document.fields) for document in documents}
+        arrangement = replace(arrangement, slices=named_slices(arrangement.slices, present))
+    for number, document in enumerate(documents):
+        described = join.described.get(number)
         remarks: list[str] = []
         undated = ""
         if (year := arrangement.dates.get(document.identity)) is not None:
@@ -141,7 +146,10 @@ def _joined(
             f"names such as {PurePosixPath(found[0].source).name}."
         )
     given = {table.source for table in tables.given}
-    for table in sorted(tables.inside, key=lambda table: -table.source.count("/")):
+    # The nearest table goes first, and a table of documents that ClusterLab saved goes last.
+    for table in sorted(
+        tables.inside, key=lambda t: ("date_source" in t.columns, -t.source.count("/"))
+    ):
         if given & set(table.source.split("/")[-2:]) or join.add(table):
             continue
         remark = (
@@ -246,7 +254,9 @@ def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> Non
             " column:NAME.",
         )
     present = sorted({d.slice for d in documents if d.slice is not None}, key=natural_order)
-    if unknown := [name for name in arrangement.slices if name not in present]:
+    if unknown := [
+        name for name in named_slices(arrangement.slices, present) if name not in present
+    ]:
         raise ClusterLabError(
             f"The corpus has no slice “{unknown[0]}”. It has: {listed(present, 40)}."
         )

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from clusterlab.corpus.dates import Dating, dates_in_name, parse_date
 from clusterlab.corpus.documents import Found
-from clusterlab.corpus.metadata import Described
+from clusterlab.corpus.metadata import Described, disagreement
 from clusterlab.errors import ClusterLabError
 
 
@@ -46,6 +46,9 @@ def date_of(
         # A row's own date is more exact than what a table says of the whole file.
         place = 1 if document.date and document.date_source.startswith("column") else 0
         given.insert(place, (described.date, described.table))
+        own = document.date or "", document.date_source
+        if place and (remark := disagreement(own, (described.date, described.table))):
+            note(remark)
     for text, origin in given:
         if text is None:
             continue

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from clusterlab.corpus import columns
+from clusterlab.corpus.dates import parse_date
 from clusterlab.corpus.documents import Found, Listing, Problem
 from clusterlab.corpus.formats import READERS, TABLES
 from clusterlab.corpus.formats.table import METADATA_NAME, listing
@@ -24,6 +25,14 @@ class Described:
     fields: Row = field(default_factory=dict)
     date: str = ""
     table: str = ""
+
+
+def disagreement(used: tuple[str, str], other: tuple[str, str]) -> str:
+    """A sentence, if two dates, each with its source, have no year in common."""
+    first, second = parse_date(used[0]), parse_date(other[0])
+    if not second or (first and first.year <= second.last and second.year <= first.last):
+        return ""
+    return f"Its dates disagree: “{used[0]}” in {used[1]}, which is used, and “{other[0]}” in {other[1]}."
 
 
 def read_listings(path: Path, reading: Reading, problems: list[Problem]) -> list[Listing]:
@@ -110,8 +119,9 @@ class _Index:
         """The documents of each file whose name goes on from the cell after a separator."""
         key = _key(cell).rpartition("/")[2]
         found: list[int] = []
-        for name in self._names[(at := bisect_left(self._names, key)) : at + 200] if key else ():
-            if name.startswith(key) and not name[len(key) : len(key) + 1].isalnum():
+        first, end = (bisect_left(self._names, key + last) for last in ("", "\U0010ffff"))
+        for name in self._names[first : min(end, first + 200)] if key else ():
+            if not name[len(key) : len(key) + 1].isalnum():
                 found += self._by_name[name]
         return found
 
@@ -209,6 +219,7 @@ class Join:
         by_prefix = []
         exact = set(matched)
         cells = [rows[place][column] for place in rest]
+        keys = sorted(map(_key, cells))
         # A column that repeats itself, such as the genre, names no files.
         for place in rest if len(set(cells)) > 0.9 * len(cells) else ():
             found = [n for n in within(self._index.prefixed(rows[place][column])) if n not in exact]
@@ -216,8 +227,8 @@ class Join:
                 # Of `snow-man-story` and `snow-man-and-dog-story`, `snow-man` is neither for sure,
                 # unless another row claims the longer one.
                 key = _key(rows[place][column])
-                longer = [c for c in cells if len(c) > len(key) and _key(c).startswith(key)]
-                claimed = {n for cell in longer for n in self._index.prefixed(cell)}
+                longer = keys[bisect_right(keys, key) : bisect_left(keys, key + "\U0010ffff")]
+                claimed = {n for other in longer for n in self._index.prefixed(other)}
                 found = [n for n in found if n not in claimed]
             if self._index.files(found) == 1:
                 by_prefix.append((rows[place][column], self._documents[found[0]].source))
@@ -228,9 +239,13 @@ class Join:
     def _attach(self, number: int, rows: list[Row], table: str, dates: list[str]) -> None:
         described = self.described.setdefault(number, Described())
         described.fields = rows[0] | described.fields
-        if not dates or described.date:
+        if not dates:
             return
         given = list(dict.fromkeys(columns.date_in(row, dates[0]) for row in rows))
+        if described.date:
+            if remark := disagreement((described.date, described.table), (given[0], table)):
+                self._problems.append(Problem(self._documents[number].source, remark))
+            return
         described.date, described.table = given[0], table
         if len(given) > 1:
             remark = f"{table} gives it several dates ({listed(given)}); the first is used."

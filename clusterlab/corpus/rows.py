@@ -23,6 +23,7 @@ Row = dict[str, str]
 _SAMPLE = 200
 _DELIMITERS = ",;\t|"
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+")|//[^\n]*|,(?=\s*[}\]])')
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LARGE_JSON = 32 * limits.MB
 
 
@@ -45,9 +46,9 @@ def sheets(source: Source) -> Iterator[Sheet]:
     if suffix in (".xlsx", ".xlsm"):
         yield from _workbook(source)
     elif suffix in (".jsonl", ".ndjson") and not source.head().lstrip().startswith(b"["):
-        yield Sheet("", _json_lines(source.lines(), source))
+        yield Sheet("", _whole_characters(_json_lines(source.lines(), source), source))
     elif suffix in (".json", ".jsonl", ".ndjson"):
-        yield Sheet("", _json(source))
+        yield Sheet("", _whole_characters(_json(source), source))
     else:
         yield Sheet("", _under_header(_delimited(source), source))
 
@@ -204,6 +205,16 @@ def _excel_rows(
         if any(len(cell) == 32_767 for cell in cells):
             source.note(f"Row {number} has a cell at Excel's length limit; its text may be cut.")
         yield number, cells
+
+
+def _whole_characters(rows: Iterator[tuple[int, Row]], source: Source) -> Iterator[tuple[int, Row]]:
+    """JSON can hold half of an emoji, which no other file can."""
+    for number, row in rows:
+        if any(map(_SURROGATE.search, chain(row, row.values()))):
+            source.note(f"Row {number} holds half of a character, which is read as �.")
+            yield number, {_SURROGATE.sub("�", k): _SURROGATE.sub("�", v) for k, v in row.items()}
+        else:
+            yield number, row
 
 
 def _record(value: object, prefix: str = "") -> Row:

@@ -1,7 +1,7 @@
 """The ways of cutting a corpus into slices, and of filtering it by metadata."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -56,10 +56,14 @@ class Slicing:
             return f"{first}{'s' if self.decades else ''}"
         return f"{first}-{first + self.years - 1}"
 
+    def value_in(self, fields: Mapping[str, str]) -> str:
+        """A document's value in the column that slices."""
+        return " ".join(field_value(fields, self.column).split())
+
     def of(self, dating: Dating | None, fields: Mapping[str, str]) -> str:
         """A document's slice. The error says why it has none."""
         if self.column:
-            if value := " ".join(field_value(fields, self.column).split()):
+            if value := self.value_in(fields):
                 return value
             raise ClusterLabError(f"it has no value in the column “{self.column}”")
         if dating is None or not self.needs_dates:
@@ -79,6 +83,20 @@ def field_value(fields: Mapping[str, str], column: str) -> str:
     """A document's value in a column that the user named."""
     name = columns.named(fields, column)
     return fields[name] if name else ""
+
+
+def named_slices(asked: Sequence[str], present: Collection[str]) -> list[str]:
+    """The slices that were asked for, with *Dickens* and *Charles* put back as *Dickens, Charles*."""
+    if all(name in present for name in asked):
+        return list(asked)
+    whole = {tuple(part.strip() for part in name.split(",")): name for name in present}
+    names, at = [], 0
+    while at < len(asked):
+        ends = range(len(asked), at, -1)
+        end = next((end for end in ends if tuple(asked[at:end]) in whole), at + 1)
+        names.append(whole.get(tuple(asked[at:end]), asked[at]))
+        at = end
+    return names
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,10 @@ class Vectors(Stored):
         start = np.median(self.start_lengths[[self.rows[word] for word in words]])
         return float(np.median(lengths(self.of(words))) / start) if start > 0 else None
 
+    def trained_length(self, words: list[str]) -> float | None:
+        """These words' median length. None for vectors from a file, which may have any scale."""
+        return float(np.median(lengths(self.of(words)))) if self.start_lengths.any() else None
+
 
 def is_finite(matrix: Array) -> bool:
     """Whether training held: no value is undefined, or too large to square."""

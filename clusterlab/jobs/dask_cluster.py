@@ -1,23 +1,29 @@
 """Runs jobs on a Dask cluster. No disk is shared: inputs and results travel as bytes."""
 
+import logging
 import tempfile
+import time
 import warnings
 from asyncio import CancelledError
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from clusterlab import __version__
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, JobFailed
 from clusterlab.jobs.executors import LocalPool, Update
 from clusterlab.jobs.job import Job, perform
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.jobs.worker import Failure
+from clusterlab.progress import Event, Listener
 
 Files = dict[str, bytes]
+PATIENCE = 60
+"""The seconds that a run waits for a cluster which has lost its scheduler or its last worker."""
 
 
 def _packed(folder: Path) -> Files:
@@ -53,31 +59,71 @@ def _perform_remotely(job: Job, inputs: list[Files], version: str) -> Files | Fa
 class DaskCluster:
     """Jobs that read the user's files, and those that cost less than sending them, stay here."""
 
-    def __init__(self, address: str, store: Store, local: LocalPool) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
+    def __init__(self, address: str, store: Store, local: LocalPool, tell: Listener) -> None:
+        if not find_spec("distributed"):
             raise ClusterLabError(
                 'Dask is not installed. Install it with: pip install "dask[distributed]"'
-            ) from None
+            )
+        self._address, self._store, self._local, self._tell = address, store, local, tell
+        self._running: dict[Entry, tuple[Job, Any]] = {}
+        self._threads, self._checked = 1, 0.0
         try:
-            self._client = Client(address, timeout=10, set_as_default=False)
-            self._client.wait_for_workers(1, timeout=30)
+            self._connect(30)
         except (OSError, ValueError) as error:
             raise ClusterLabError(
                 f"No Dask scheduler with a worker answers at {address} ({error}). "
                 "Start them with `dask scheduler` and `dask worker ADDRESS`."
             ) from error
-        self._store, self._local = store, local
-        self._running: dict[Entry, tuple[Job, Any]] = {}
-        self._threads = 1
+
+    def _connect(self, seconds: float) -> None:
+        from distributed import Client
+
+        # Its log would put tracebacks among our messages.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        client = Client(self._address, timeout=min(10, seconds), set_as_default=False)
+        try:
+            client.wait_for_workers(1, timeout=seconds)
+        except BaseException:
+            client.close()
+            raise
+        self._client = client
+
+    def _check(self) -> None:
+        """Count the cluster's threads, once a second. If it has none, wait for it to come back."""
+        if self._client.status == "running" and time.monotonic() - self._checked < 1:
+            return
+        try:
+            self._threads = sum(self._client.nthreads().values())
+            trouble = "" if self._threads else "The Dask cluster has lost its last worker."
+        except Exception:  # Which error that is depends on the moment at which it stopped.
+            trouble = f"The Dask scheduler at {self._address} has stopped answering."
+        if trouble:
+            self._recover(trouble)
+        self._checked = time.monotonic()
+
+    def _recover(self, trouble: str) -> None:
+        self._tell(Event("warning", f"{trouble} Waiting up to {PATIENCE} seconds for it."))
+        deadline = time.monotonic() + PATIENCE
+        self._client.close()
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(OSError):
+                self._connect(left)
+                break
+        else:
+            raise JobFailed(
+                f"{trouble} It was not back within {PATIENCE} seconds. All finished work is kept: "
+                "start it again, or do without it, and the same run goes on from there."
+            )
+        self._tell(Event("note", "The Dask cluster is back."))
+        for job, _ in list(self._running.values()):
+            self.start(job)
 
     def has_room(self, job: Job) -> bool:
         """Whether the cluster has a free thread; one more job may queue behind them."""
         if not job.portable:
             return self._local.has_room(job)
-        with suppress(OSError):
-            self._threads = sum(self._client.nthreads().values())
+        self._check()
         return len(self._running) <= self._threads
 
     def start(self, job: Job) -> None:
@@ -94,7 +140,12 @@ class DaskCluster:
 
     def wait(self) -> Update | None:
         """The next finished job from the cluster, or else news from this machine."""
+        if self._running:
+            self._check()
         for job, future in self._running.values():
+            if future.cancelled():
+                self._recover(f"The Dask scheduler at {self._address} has stopped answering.")
+                return None
             if future.done():
                 del self._running[job.entry]
                 return Update(job, 1, True, self._collect(job, future))

@@ -82,6 +82,13 @@ class Scheduler:
         self.used[entry] = None
         self._settled.add(entry)
 
+    def forget(self, entries: Iterable[Entry]) -> None:
+        """Take jobs as never asked for, so that those that failed can be tried again."""
+        for entry in entries:
+            self.used.pop(entry, None)
+            self.failures.pop(entry, None)
+            self._settled.discard(entry)
+
     def _advance(self, step: _Step) -> bool:
         """Move a task on while it waits for nothing. False once it has ended."""
         while step.unsettled <= self._settled:

@@ -4,16 +4,23 @@ import csv
 import math
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
+from lxml.etree import SerialisationError
 
 from clusterlab.output.grids import guarded
 from clusterlab.project.files import replacing
 
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+
 _EXCEL_ROWS = 1_048_576
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def _rows(part: pd.DataFrame) -> Iterator[tuple[object, ...]]:
@@ -40,9 +47,26 @@ def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
 def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: Path) -> None:
     """A sheet for each table, with typed cells. One too long for Excel goes on in another."""
     import openpyxl
-    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.writer.excel import ExcelWriter
 
     book = openpyxl.Workbook(write_only=True)
+    try:
+        _fill(book, tables)
+        with replacing(path, "wb") as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+            ExcelWriter(book, archive).write_data()
+    except BaseException as error:
+        # A sheet that is left open fails again, with a traceback, when it is collected.
+        for sheet in book.worksheets:
+            for stream in (sheet._rows, sheet._writer):
+                with suppress(Exception):
+                    stream.close()
+        if isinstance(error, SerialisationError):
+            raise OSError(f"the disk with the temporary files may be full: {error}") from error
+        raise
+
+
+def _fill(book: "Workbook", tables: Iterable[tuple[str, Iterable[pd.DataFrame]]]) -> None:
+    from openpyxl.cell import WriteOnlyCell
 
     def cell(value: object) -> object:
         if not isinstance(value, str):
@@ -68,5 +92,3 @@ def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: P
             if row is not None:
                 sheet.append([cell(value) for value in row])
                 room -= 1
-    with replacing(path, "wb") as file:
-        book.save(file)

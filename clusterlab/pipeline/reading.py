@@ -1,26 +1,33 @@
 """Read and tokenise the files in batches, then catalogue their documents."""
 
-import hashlib
 import os
 import re
+import time
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 
 from clusterlab.corpus import limits
 from clusterlab.corpus.catalogue import Arrangement, Catalogue, Tables, catalogue
 from clusterlab.corpus.documents import Found, Listing, Problem, Text
-from clusterlab.corpus.formats import PARSED_WHOLE, READERS, read_source
+from clusterlab.corpus.formats import read_source
 from clusterlab.corpus.metadata import listings_nearby, read_listings
 from clusterlab.corpus.sample import SAMPLE, addresses
 from clusterlab.corpus.slicing import Filter, Slicing
-from clusterlab.corpus.sources import Reading, Source, files_in, is_archive, printable
+from clusterlab.corpus.sources import Reading, Source, printable
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, just
 from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.inputs import (
+    CorpusFile,
+    corpus_files,
+    corpus_hashes,
+    reading_of,
+    unchanged,
+)
 from clusterlab.progress import Progress
 from clusterlab.project.choices import Choices
 from clusterlab.project.settings import Settings
@@ -30,7 +37,8 @@ from clusterlab.text.language import unsuitable_documents
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.writer import TokenWriter
 
-_READERS_VERSION = 1
+_READERS_VERSION = 2
+_ATTEMPTS = 3
 _BATCH_BYTES, _BATCH_FILES = 16 * limits.MB, 512
 
 
@@ -67,17 +75,6 @@ def arrangement(settings: Settings, choices: Choices) -> Arrangement:
     )
 
 
-def reading_of(settings: Settings) -> Reading:
-    """The part of the settings that decides how files are read."""
-    return Reading(
-        settings.text_column,
-        settings.date_column,
-        settings.document_per,
-        settings.encoding,
-        settings.language,
-    )
-
-
 def locate(corpus: str | os.PathLike[str]) -> str:
     """A corpus's absolute path, or `sotu` for the sample."""
     text = os.fspath(corpus)
@@ -101,12 +98,6 @@ def problem_warnings(problems: Sequence[Problem], most: int = 6) -> list[str]:
     return lines[:most] + (more if len(lines) > most else [])
 
 
-def file_hash(path: Path) -> str:
-    """A short hash of a file's bytes."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
-
-
 def scan(corpus: str, settings: Settings, scheduler: Scheduler) -> Scan:
     """Read what the store does not hold yet."""
     problems: list[Problem] = []
@@ -114,29 +105,19 @@ def scan(corpus: str, settings: Settings, scheduler: Scheduler) -> Scan:
     given = read_listings(Path(settings.metadata), reading, problems) if settings.metadata else []
     if settings.metadata and not given:
         raise ClusterLabError(f"The metadata table {settings.metadata} has no rows.")
-    versions = (_READERS_VERSION, tokeniser.VERSION)
     nearby: list[Listing] = []
-    firsts: dict[Entry, str] = {}
     if corpus == SAMPLE:
-        hashes = {SAMPLE: version("sotu")}
-        jobs = [Job(Entry.of("read", versions, hashes), read_sample, {})]
+        hashes = corpus_hashes(SAMPLE, None)
+        entry = Entry.of("read", (_READERS_VERSION, tokeniser.VERSION), hashes)
+        jobs = [Job(entry, read_sample, {})]
+        scheduler.finish("Reading", jobs)
     else:
         nearby = listings_nearby(root, reading, problems) if not given else []
-        hashes, jobs = {}, []
-        for batch in _batches(root, settings.metadata, hashes, problems):
-            key = [(name, hashes[name]) for name, _, _ in batch]
-            arguments = {"files": batch, "reading": reading, "alone": not root.is_dir()}
-            entry = Entry.of("read", versions, reading, key, not root.is_dir())
-            seconds = sum(size for _, _, size in batch) / limits.MB / 4 + 0.01
-            jobs.append(Job(entry, read_files, arguments, seconds))
-            firsts[entry] = batch[0][0]
-    scheduler.run("Reading", [just(sorted(jobs, key=lambda job: -job.seconds))])
+        files, jobs = _read_folder(root, settings, scheduler, problems)
+        hashes = {file.name: file.hash for file in files}
 
     found, inside = [], []
     for job in jobs:
-        if failure := scheduler.failures.get(job.entry):
-            name = firsts.get(job.entry, corpus)
-            raise ClusterLabError(f"Reading stopped at or after {name}. {failure.message}")
         stored = load_json(scheduler.store.path(job.entry), "found")
         found += [Found(**item, batch=job.entry.name) for item in stored["documents"]]
         inside += [Listing(**item) for item in stored["listings"]]
@@ -145,31 +126,47 @@ def scan(corpus: str, settings: Settings, scheduler: Scheduler) -> Scan:
     return Scan(corpus, found, Tables(given, inside, nearby), problems, hashes, batches)
 
 
-def _batches(
-    root: Path, metadata: str | None, hashes: dict[str, str], problems: list[Problem]
-) -> Iterator[list[tuple[str, Path, int]]]:
+def _read_folder(
+    root: Path, settings: Settings, scheduler: Scheduler, problems: list[Problem]
+) -> tuple[list[CorpusFile], list[Job]]:
+    """Read a corpus's files. If one is saved or removed meanwhile, they are listed again."""
+    seen: set[str] = set()
+    for attempt in count(1):
+        notes: list[Problem] = []
+        files = corpus_files(root, settings.metadata, notes)
+        seen.update(file.name for file in files)
+        batches = list(_batches(files))
+        jobs = [_reading_job(batch, reading_of(settings), not root.is_dir()) for batch in batches]
+        scheduler.run("Reading", [just(sorted(jobs, key=lambda job: -job.seconds))])
+        for job, batch in zip(jobs, batches, strict=True):
+            failure = scheduler.failures.get(job.entry)
+            if failure and (attempt == _ATTEMPTS or not failure.bad_input):
+                raise ClusterLabError(
+                    f"Reading stopped at or after {batch[0].name}. {failure.message}"
+                )
+        if not any(job.entry in scheduler.failures for job in jobs):
+            break
+        scheduler.forget(job.entry for job in jobs)
+        time.sleep(1)
+    gone = seen - {file.name for file in files} - {note.file for note in notes}
+    problems += notes
+    problems += [Problem(name, "Skipped. It vanished during reading.") for name in sorted(gone)]
+    return files, jobs
+
+
+def _reading_job(batch: list[CorpusFile], reading: Reading, alone: bool) -> Job:
+    key = [(file.name, file.hash) for file in batch]
+    entry = Entry.of("read", (_READERS_VERSION, tokeniser.VERSION), reading, key, alone)
+    seconds = sum(file.size for file in batch) / limits.MB / 4 + 0.01
+    return Job(entry, read_files, {"files": batch, "reading": reading, "alone": alone}, seconds)
+
+
+def _batches(files: Sequence[CorpusFile]) -> Iterator[list[CorpusFile]]:
     """Files in groups whose ends depend on their own names, so a new file changes one group."""
-    batch: list[tuple[str, Path, int]] = []
-    for name, path in files_in(root, problems):
-        try:
-            if not path.is_file():
-                raise ClusterLabError("It is a broken link, or not an ordinary file.")
-            if metadata and path.samefile(metadata):
-                continue
-            size = path.stat().st_size
-            limits.check_size(size, limits.STREAMED_FILE)
-            unread = path.suffix.lower() not in READERS and not is_archive(name)
-            too_large = (
-                size > limits.PARSED_FILE and READERS.get(path.suffix.lower()) in PARSED_WHOLE
-            )
-            hashes[name] = (
-                str(size) if too_large or (unread and size > limits.MB) else file_hash(path)
-            )
-        except (OSError, ClusterLabError) as error:
-            problems.append(Problem(name, f"Skipped. {getattr(error, 'strerror', None) or error}"))
-            continue
-        batch.append((name, path, size))
-        if zlib.crc32(name.encode()) / 2**32 < max(size / _BATCH_BYTES, 1 / _BATCH_FILES):
+    batch: list[CorpusFile] = []
+    for file in files:
+        batch.append(file)
+        if zlib.crc32(file.name.encode()) / 2**32 < max(file.size / _BATCH_BYTES, 1 / _BATCH_FILES):
             yield batch
             batch = []
     if batch:
@@ -220,20 +217,20 @@ class _Collector:
 def read_files(
     folder: Path,
     progress: Progress,
-    files: list[tuple[str, Path, int]],
+    files: list[CorpusFile],
     reading: Reading,
     alone: bool,
 ) -> None:
     """Job: tokenise a batch of files."""
     collector = _Collector(folder, reading.language)
-    total, done = sum(size for _, _, size in files) + 1, 0
+    total, done = sum(one.size for one in files) + 1, 0
 
     def take(source: Source, item: Text | Listing) -> None:
         collector.take(source.name, item)
         progress((done + file.tell()) / total)
 
-    for name, path, size in files:
-        with path.open("rb") as file:
+    for name, path, size, expected in files:
+        with unchanged(path, expected), path.open("rb") as file:
             read_source(Source(name, file, reading, alone, collector.problems), take, folder.parent)
         done += size
     collector.close()

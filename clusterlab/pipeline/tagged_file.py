@@ -11,7 +11,7 @@ from clusterlab.corpus.formats import READERS, conllu, read_source
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError
-from clusterlab.pipeline.reading import reading_of
+from clusterlab.pipeline.inputs import reading_of
 from clusterlab.progress import Event, Listener
 from clusterlab.project.settings import Settings
 from clusterlab.text import taggers

@@ -1,6 +1,7 @@
 """The vectors of each slice, model and seed: trained, or taken from a file."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 from typing import cast
@@ -14,7 +15,7 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
-from clusterlab.pipeline.reading import file_hash
+from clusterlab.pipeline.inputs import file_hash, unchanged
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.progress import Progress
 from clusterlab.project.record import Run
@@ -26,12 +27,18 @@ _IMPORT_VERSION = 1
 
 def attachment_job(attached: Attachment, plans: Sequence[SlicePlan], min_count: int) -> Job:
     """One pass over a vector file, for the words of all the slices that it is attached to."""
-    path = Path(attached.path)
     texts = [plan.entries["text"] for plan in plans if attached.slice in (None, plan.name)]
-    hashes = [file_hash(one) for one in companions(path)]
-    entry = Entry.of("vectors", _IMPORT_VERSION, hashes, texts, min_count)
-    arguments = {"path": path, "texts": texts, "min_count": min_count}
-    return Job(entry, import_vectors, arguments, 0.1 + path.stat().st_size / 5e7)
+    return import_job(attached.path, texts, min_count)
+
+
+def import_job(file: str, texts: list[Entry], min_count: int, also: Sequence[str] = ()) -> Job:
+    """The job that takes from a vector file the words that these texts train, and some others."""
+    paths = vector_files(file)
+    hashes = [file_hash(path) for path in paths]
+    entry = Entry.of("vectors", _IMPORT_VERSION, hashes, texts, min_count, *also)
+    files = dict(zip(paths, hashes, strict=True))
+    arguments = {"files": files, "texts": texts, "min_count": min_count, "also": also}
+    return Job(entry, import_vectors, arguments, 0.1 + paths[0].stat().st_size / 5e7)
 
 
 def vector_jobs(plan: SlicePlan, settings: Settings) -> list[Job]:
@@ -66,16 +73,19 @@ def make_vectors(
 def import_vectors(
     folder: Path,
     progress: Progress,
-    path: Path,
+    files: dict[Path, str],
     texts: list[Path],
     min_count: int,
-    also: Sequence[str] = (),
+    also: Sequence[str],
 ) -> None:
     """Job: take from a vector file the words that the slices train, and some others."""
     wanted = set(also)
     for text in map(TrainingText.load, texts):
         wanted.update(text.vocabulary[: np.count_nonzero(text.counts >= min_count)])
-    read_vectors(path, wanted).save(folder)
+    with ExitStack() as stack:
+        for path, expected in files.items():
+            stack.enter_context(unchanged(path, expected))
+        read_vectors(next(iter(files)), wanted).save(folder)
 
 
 def check_attachments(settings: Settings, slices: Sequence[str]) -> None:

@@ -17,6 +17,7 @@ from clusterlab.corpus.sources import Reading, Source
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, just
 from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.inputs import CorpusFile, unchanged
 from clusterlab.pipeline.reading import Scan
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import GrowingArray, load_array, load_json, save_json
@@ -69,7 +70,7 @@ def load_text(folder: Path, start: int, end: int) -> Verbatim:
 def keep_texts(
     folder: Path,
     progress: Progress,
-    files: Sequence[tuple[str, Path, int]] = (),
+    files: Sequence[CorpusFile] = (),
     reading: Reading | None = None,
     alone: bool = False,
 ) -> None:
@@ -94,8 +95,8 @@ def keep_texts(
         for name, address in addresses():
             take(name, address)
     else:
-        for number, (name, path, _) in enumerate(files):
-            with path.open("rb") as file:
+        for number, (name, path, _, expected) in enumerate(files):
+            with unchanged(path, expected), path.open("rb") as file:
                 source = Source(name, file, replace(reading, verbatim=True), alone)
                 read_source(source, take, folder.parent)
             progress(number / len(files))

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from clusterlab.corpus.tagsets import WORD_CHOICES
 from clusterlab.errors import ClusterLabError, listed
+from clusterlab.rows import Row
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,14 +17,16 @@ class Choices:
 
     dates: Mapping[str, int] = field(default_factory=dict)
     """A year for a document, by its path in the corpus (with its row or id, if it has one)."""
-    excluded_documents: Sequence[str] = ()
+    excluded_documents: Sequence[str] | str = ()
     words: Mapping[str, str] = field(default_factory=dict)
     """For a word in lower case: `exclude`, `include`, `PROPN` or `ADJ`."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """For a word in lower case, the form that replaces it before training."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "excluded_documents", tuple(sorted(set(self.excluded_documents))))
+        names = self.excluded_documents
+        names = [names] if isinstance(names, str) else names
+        object.__setattr__(self, "excluded_documents", tuple(sorted(set(names))))
         for word, choice in self.words.items():
             if choice not in WORD_CHOICES:
                 raise ClusterLabError(
@@ -40,6 +43,22 @@ class Choices:
             excluded_documents=(*self.excluded_documents, *later.excluded_documents),
             words={**self.words, **later.words},
             spellings={**self.spellings, **later.spellings},
+        )
+
+    def with_edits(self, before: "Choices", after: "Choices") -> "Choices":
+        """These choices, changed as `before` was to give `after`. All else in them stays."""
+
+        def edited(name: str) -> Row:
+            old, new = getattr(before, name), getattr(after, name)
+            kept = {k: v for k, v in getattr(self, name).items() if k in new or k not in old}
+            return kept | {key: value for key, value in new.items() if old.get(key) != value}
+
+        old, new = set(before.excluded_documents), set(after.excluded_documents)
+        return Choices(
+            dates=edited("dates"),
+            excluded_documents=list(set(self.excluded_documents) - (old - new) | (new - old)),
+            words=edited("words"),
+            spellings=edited("spellings"),
         )
 
     def __len__(self) -> int:

@@ -16,7 +16,10 @@ def replacing(path: Path, mode: str = "w", encoding: str | None = "utf-8") -> It
     try:
         binary = "b" in mode
         with partial.open(
-            mode, encoding=None if binary else encoding, newline=None if binary else ""
+            mode,
+            encoding=None if binary else encoding,
+            errors=None if binary else "backslashreplace",  # for a path that is not Unicode
+            newline=None if binary else "",
         ) as file:
             yield file
             file.flush()

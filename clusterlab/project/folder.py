@@ -1,4 +1,4 @@
-"""The project folder: its two JSON files, its lock and its store."""
+"""The project folder: its JSON files, its lock and its store."""
 
 import json
 import os
@@ -14,34 +14,10 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.store import Store, bytes_in
 from clusterlab.project.choices import Annotations
 from clusterlab.project.files import cannot_write, replacing
-from clusterlab.project.record import FORMAT, Record, decoded, encoded
+from clusterlab.project.record import Record, decoded, encoded
+from clusterlab.project.record_file import read_record, record_text
 from clusterlab.project.settings import Settings
-
-
-def read_record(path: Path) -> Record:
-    """A `project.json` of a format that this version knows."""
-    try:
-        stored = json.loads(path.read_bytes())
-        version = int(stored["clusterlab_format"])
-        if version <= FORMAT:
-            # Settings check themselves, and take what their flags take.
-            stored["settings"] = Settings().changed(**stored["settings"])
-    except (FileNotFoundError, NotADirectoryError):
-        raise ClusterLabError(
-            f"{path.parent} is not a ClusterLab project: it has no {path.name}. "
-            "Choose the folder that a run wrote."
-        ) from None
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise ClusterLabError(
-            f"{path} is damaged, or is not ClusterLab's ({error}). Restore it from a copy, "
-            "or choose another folder."
-        ) from error
-    if version > FORMAT:
-        raise ClusterLabError(
-            f"{path.parent} has project format {version}, from a newer ClusterLab. This one reads "
-            f"up to format {FORMAT}. Upgrade ClusterLab to open it."
-        )
-    return decoded(stored, Record, path)
+from clusterlab.rows import Row
 
 
 class ProjectFolder:
@@ -54,6 +30,7 @@ class ProjectFolder:
         self.results = self.path / "results"
         self.log = self.path / "log.txt"
         self._description = self.path / "project.json"
+        self._unfinished = self.path / "unfinished.json"
         self._annotations = self.path / "annotations.json"
 
     def exists(self) -> bool:
@@ -61,23 +38,65 @@ class ProjectFolder:
         return self._description.is_file()
 
     def read(self) -> Record:
-        """The contents of `project.json`."""
-        return read_record(self._description)
+        """The contents of `project.json`, with the settings that its results were made with."""
+        record = read_record(self._description)
+        # The first release kept no copy of them. Of all settings, only k reshapes stored tables.
+        if record.results and record.results.files is None:
+            for entry in filter(self.store.has, record.results.row_entries()[:1]):
+                for run in json.loads((self.store.path(entry) / "runs.json").read_bytes())[:1]:
+                    record.settings = record.settings.changed(k=run["k"])
+        return record
 
-    def write(self, record: Record, outdating: Iterable[str] = ()) -> None:
-        """Replace `project.json`, and remove the tables that it outdates.
+    def typed_settings(self) -> Settings:
+        """The settings that stand in `project.json`, where a user may have changed them."""
+        return read_record(self._description, as_typed=True).settings
+
+    def has_unfinished(self) -> bool:
+        """Whether a run has been started since the one in `project.json`, and has not replaced it."""
+        return self._unfinished.exists()
+
+    def unfinished(self) -> Record | None:
+        """A run that is going or was stopped, while `project.json` keeps the one before it."""
+        try:
+            return read_record(self._unfinished)
+        except ClusterLabError:
+            if self.has_unfinished():
+                raise
+            return None
+
+    def latest(self) -> Record:
+        """The record of the latest run, finished or not."""
+        return self.unfinished() or self.read()
+
+    def write_unfinished(self, record: Record) -> None:
+        """Store a run that must not replace the finished one yet."""
+        with replacing(self._unfinished) as file:
+            file.write(record_text(record))
+
+    def drop_unfinished(self) -> None:
+        """Forget such a run. Its work stays in the store."""
+        self._unfinished.unlink(missing_ok=True)
+
+    def write(self, record: Record, outdating: Iterable[str] = ()) -> list[Path]:
+        """Replace `project.json`, and remove the tables that it outdates. Returns those that stay.
 
         The tables go only once the new file is on the disk, so a full disk costs none of them.
+        One stays if another program holds it open.
         """
+        held = []
         with replacing(self._description) as file:
-            json.dump(encoded(record), file, indent=1)
+            file.write(record_text(record))
             file.flush()
-            for name in outdating:
-                (self.results / f"{name}.csv").unlink(missing_ok=True)
+            for path in (self.results / f"{name}.csv" for name in outdating):
+                try:
+                    path.unlink(missing_ok=True)
+                except PermissionError:
+                    held.append(path)
+        return held
 
     def unused(self) -> list[Path]:
-        """The stored results that nothing in `project.json` uses."""
-        return self.store.unused(self.read().entries())
+        """The stored results that neither the finished run nor an unfinished one uses."""
+        return self.store.unused(self.read().entries() | self.latest().entries())
 
     def clear_unused(self) -> int:
         """Remove the unused results, and return their bytes."""
@@ -121,16 +140,18 @@ class ProjectFolder:
 
     def annotations(self) -> Annotations:
         """The contents of `annotations.json`."""
+        return decoded(self._stored_annotations(), Annotations, self._annotations)
+
+    def _stored_annotations(self) -> Row:
         try:
-            stored = json.loads(self._annotations.read_bytes())
+            return decoded(json.loads(self._annotations.read_bytes()), Row, self._annotations)
         except (FileNotFoundError, NotADirectoryError):
-            return Annotations()
+            return {}
         except ValueError as error:
             raise ClusterLabError(
                 f"{self._annotations} is damaged ({error}). It holds your corrections and names, "
                 "so it is left as it is. Mend it, or move it away."
             ) from error
-        return decoded(stored, Annotations, self._annotations)
 
     def annotate(self, change: Callable[[Annotations], Annotations]) -> Annotations:
         """Change `annotations.json`, and return it. This may happen while a run is going."""
@@ -138,7 +159,7 @@ class ProjectFolder:
             with FileLock(self.path / ".annotations.lock", timeout=10):
                 changed = change(self.annotations())
                 with replacing(self._annotations) as file:
-                    json.dump(encoded(changed), file, indent=1)
+                    json.dump(self._stored_annotations() | encoded(changed), file, indent=1)
         except OSError as error:
             raise cannot_write(error, self.path) from error
         return changed

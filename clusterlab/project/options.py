@@ -1,5 +1,7 @@
 """Settings that describe themselves, so that flags, forms and checks are made from one place."""
 
+import csv
+import io
 import math
 import os
 from collections.abc import Iterable
@@ -116,7 +118,8 @@ def absolute(name: str) -> str:
 
 def _several(flag: Setting, option: Option, value: object) -> tuple[str, ...]:
     if isinstance(value, str | os.PathLike):
-        value = [value] if option.flag or option.parts else str(value).split(",")
+        cells = csv.reader([" ".join(str(value).splitlines())], skipinitialspace=True)
+        value = [value] if option.flag or option.parts else next(cells, [])
     if not isinstance(value, Iterable):
         raise ClusterLabError(flag, f" takes a list, not “{value}”.")
     # A list of words may stand where the name of a list is expected.
@@ -124,7 +127,13 @@ def _several(flag: Setting, option: Option, value: object) -> tuple[str, ...]:
     texts = [str(item).strip() for item in given if str(item).strip()]
     if option.parts and len(texts) not in (0, len(option.parts)):
         raise ClusterLabError(flag, f" takes {len(option.parts)} values, not {len(texts)}.")
-    return tuple(texts if option.parts else dict.fromkeys(texts))
+    return tuple(dict.fromkeys(texts) if option.flag else texts)
+
+
+def with_commas(values: Iterable[str]) -> str:
+    """Several values as one text that a setting takes. One that holds a comma is quoted."""
+    csv.writer(text := io.StringIO(), lineterminator="").writerow(values)
+    return text.getvalue()
 
 
 def _checked(flag: Setting, option: Option, value: Any) -> object:

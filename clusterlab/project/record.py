@@ -116,6 +116,8 @@ class Basis:
     corrections: Annotations = field(default_factory=Annotations)
     inputs: Mapping[str, str] | None = None
     """The hash of each file of the corpus."""
+    files: Mapping[str, str] | None = None
+    """The hashes of all else that it read. None in results of the first release."""
 
 
 class Outcome(Struct, kw_only=True):
@@ -128,6 +130,7 @@ class Outcome(Struct, kw_only=True):
     catalogue: Entry | None = None
     failures: list[tuple[str, str]] = []
     versions: dict[str, str] = {}
+    files: dict[str, str] | None = None
 
     @classmethod
     def within(cls, record: "Record") -> Self | None:
@@ -183,7 +186,13 @@ class Study(Outcome, kw_only=True):
         """The record's own corpus, settings and corrections."""
         corrections = Annotations().with_choices(record.choices)
         return Basis(
-            record.settings, None, record.corpus, record.settings, corrections, record.inputs
+            record.settings,
+            None,
+            record.corpus,
+            record.settings,
+            corrections,
+            record.inputs,
+            self.files,
         )
 
     def row_entries(self, only: str | None = None, control: bool = False) -> list[Entry]:
@@ -252,4 +261,12 @@ class CorpusOutcome(Outcome, kw_only=True):
     def basis(self, record: Record) -> Basis:
         """Its own corpus, settings and corrections."""
         corrections = Annotations().with_choices(self.choices)
-        return Basis(self.settings, self.time, self.corpus, self.reading, corrections, self.inputs)
+        return Basis(
+            self.settings,
+            self.time,
+            self.corpus,
+            self.reading,
+            corrections,
+            self.inputs,
+            self.files,
+        )

@@ -10,7 +10,7 @@ from clusterlab.embeddings.vectors import Vectors
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.jobs.store import Entry
 from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.record import Outcome, Run, State, Study
+from clusterlab.project.record import Outcome, Record, Run, State, Study
 from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, load_array, load_json
 from clusterlab.text.selection import Selection
@@ -46,11 +46,11 @@ class StoredCatalogue(TypedDict):
 
 
 class Results:
-    """A project as `project.json` described it when it was opened."""
+    """One run of a project: that of the given record, or else of `project.json` as it is now."""
 
-    def __init__(self, folder: ProjectFolder) -> None:
+    def __init__(self, folder: ProjectFolder, record: Record | None = None) -> None:
         self.folder = folder
-        self.record = record = folder.read()
+        self.record = record = record or folder.read()
         if not (record.results or record.analyses):
             raise ClusterLabError(f"The project {folder.path} has no results yet. Run it first.")
         self.study = record.results or Study(complete=True, slices=[])

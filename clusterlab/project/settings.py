@@ -5,9 +5,13 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
+
+import msgspec
+from msgspec import Meta
 
 from clusterlab.corpus.slicing import Filter, Slicing
+from clusterlab.corpus.sources import printable
 from clusterlab.embeddings.models import MODELS, PAPER_MODELS
 from clusterlab.errors import ClusterLabError, Setting, listed
 from clusterlab.project.options import SEED_HELP, Described, setting
@@ -15,6 +19,11 @@ from clusterlab.project.presets import PRESETS
 from clusterlab.text.taggers import TAGGERS
 
 CORPUS, WORDS, TRAINING, CLUSTERING, CHECKS = "Corpus", "Words", "Training", "Clustering", "Checks"
+
+
+_Count = Annotated[int, Meta(ge=1)]
+_Schedule = dict[str, Annotated[list[tuple[_Count, _Count]], Meta(min_length=1)]]
+_NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
 
 
 class Attachment(NamedTuple):
@@ -33,7 +42,7 @@ class Attachment(NamedTuple):
         if not os.path.exists(path) and (placed := re.fullmatch(r"(.+)@([^@/\\]+)", path)):
             path, where = placed.groups()
         stem = re.split(r"[/\\]", path)[-1].split(".")[0]
-        return cls(name.strip() or ("attached" if where else stem), path, where)
+        return cls(printable(name.strip() or ("attached" if where else stem)), path, where)
 
     def __str__(self) -> str:
         return f"{self.name}={self.path}{f'@{self.slice}' if self.slice else ''}"
@@ -290,15 +299,28 @@ class Settings(Described):
             )
         self._check_encoding()
         self._check_attachments()
+        self._check_schedule()
+
+    def _check_schedule(self) -> None:
+        try:
+            msgspec.convert(self.epoch_schedule or {}, _Schedule)
+            msgspec.convert(self.learning_rates or {}, dict[str, Annotated[float, Meta(gt=0)]])
+        except msgspec.ValidationError as error:
+            raise ClusterLabError(
+                "epoch_schedule takes pairs of words and epochs for each model, and learning_rates "
+                f"a number for each ({error}). Remove them to use the preset's."
+            ) from None
 
     def _check_encoding(self) -> None:
         try:
             if self.encoding:
+                if codecs.lookup(self.encoding).name in _NOT_FOR_FILES:
+                    raise LookupError
                 codecs.getincrementaldecoder(self.encoding)
                 b"    ".decode(self.encoding, "ignore")
-        except LookupError:
+        except (LookupError, ValueError):
             raise ClusterLabError(
-                f"“{self.encoding}” is not an encoding. Try utf-8, cp1252, latin-1 or mac_roman."
+                f"“{self.encoding}” is not an encoding of files. Try utf-8, cp1252, latin-1 or mac_roman."
             ) from None
 
     def _check_attachments(self) -> None:

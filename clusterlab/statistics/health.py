@@ -32,6 +32,20 @@ CHECKS = {
         "Lower the learning rate.",
         lambda figures: not figures.get("finite", True),
     ),
+    "exploded": Check(
+        "Exploded vectors",
+        "median length over 100",
+        "Training overshot, so the vectors record its last steps and not the text.",
+        "Lower the learning rate.",
+        _over("length", 100),
+    ),
+    "identical": Check(
+        "Identical vectors",
+        "fewer different vectors than clusters",
+        "Words with one and the same vector are split among clusters at random.",
+        "Check the attached vectors, or lower k.",
+        lambda figures: figures.get("distinct", figures["k"]) < figures["k"],
+    ),
     "collapsed": Check(
         "Collapsed vectors",
         "mean cosine over 0.9",
@@ -83,7 +97,7 @@ CHECKS = {
     ),
 }
 
-MEANINGLESS = frozenset({"nonfinite", "collapsed", "untrained"})
+MEANINGLESS = frozenset({"nonfinite", "exploded", "identical", "collapsed", "untrained"})
 """The warnings with which a result counts for nothing in tests and findings."""
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clusterlab.bundled import built_in_lists, resource
 from clusterlab.corpus.rows import sheets
-from clusterlab.corpus.sources import opened
+from clusterlab.corpus.sources import opened, printable
 from clusterlab.errors import ClusterLabError
 from clusterlab.text.tokeniser import as_word
 
@@ -62,7 +62,7 @@ def named_list(given: str) -> tuple[str, list[str]]:
     if (name := given.lower()) in built_in_lists():
         return name, read_words(resource(f"groups/{name}.txt"))
     if os.path.isfile(given) or re.search(r"[/\\]|\.(txt|csv|tsv|xlsx)$", given, re.I):
-        return Path(given).stem, read_words(Path(given).expanduser())
+        return printable(Path(given).stem), read_words(Path(given).expanduser())
     words = list(dict.fromkeys(as_word(word) for word in given.split(",") if word.strip()))
     if not words:
         raise ClusterLabError(f"“{given}” has no words. Write words with commas between them.")

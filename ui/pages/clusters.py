@@ -8,6 +8,7 @@ from clusterlab.analyses.clusters.analysis import charts, queries
 from clusterlab.analyses.clusters.replies import PaneContents
 from clusterlab.analyses.description import query
 from clusterlab.calls import call
+from clusterlab.errors import listed
 from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
@@ -17,7 +18,7 @@ from ..helper import opened, saving
 from ..runner import Runner
 from ..session import Session
 from ..widgets.badge import Measures
-from ..widgets.basics import Choice, Note, button, column, label, panel, row, split
+from ..widgets.basics import Banner, Choice, Note, button, column, label, panel, row, split
 from ..widgets.figure import FigureView
 from ..widgets.table import Table, opens_word
 from .page import ResultsPage, offer_models, offer_slices
@@ -43,7 +44,7 @@ class ClustersPage(ResultsPage):
         self.slider.valueChanged.connect(lambda _: self._ask())
         self._k_label = label(wrap=False)
         self.adopt_button = button("Use for all results", self._adopt, "Nothing is trained again.")
-        self.measures, self.deciding = Measures(), label(faint=True)
+        self.measures, self.deciding, self.lost = Measures(), label(faint=True), Banner()
         self.clusters = Table(session, "cluster names", bare=True)
         self.clusters.model.editable = ("name",)
         self.clusters.model.edited.connect(self._rename)
@@ -67,7 +68,7 @@ class ClustersPage(ResultsPage):
             self.slice, self.model, self._k_label, self.slider, self.adopt_button, None, note.toggle
         )
         body = split((split((self.clusters, 2), (self.words, 3), vertical=True), 1), (self.tabs, 1))
-        self.set_body(column(top, note, self.measures, self.deciding, body, grow=body))
+        self.set_body(column(top, note, self.measures, self.deciding, self.lost, body, grow=body))
 
     @property
     def _k(self) -> int:
@@ -101,6 +102,8 @@ class ClustersPage(ResultsPage):
         self.clusters.setEnabled(False)
         self.which.select(None)
         self.session.ask(self, query(queries.detail, cell, k), done=self._show, failed=self._fail)
+        self.lost.say("")
+        self.session.ask(self.lost, query(queries.names_to_give, cell), self._offer_names)
         self.tree.draw(chart(charts.dendrogram, slice=cell[0], model=cell[1], k=k))
         self.sweep.draw(chart(charts.by_k, slice=cell[0], k=k))
         self.session.viewer.drop(self.enrichment)
@@ -116,6 +119,20 @@ class ClustersPage(ResultsPage):
                 query(opened.table, "enrichment", slice=cell[0], model=cell[1]),
                 done=lambda grid: self.enrichment.show_grid(
                     grid, "The lexicon has none of these words."
+                ),
+            )
+
+    def _offer_names(self, lost: list[Row]) -> None:
+        if lost and self._k == self._project_k and "nearest_cluster" in lost[0]:
+            name, nearest = lost[0]["name"], lost[0]["nearest_cluster"]
+            names = listed(f"“{row['name']}”" for row in lost)
+            self.lost.say(
+                f"No cluster matches {names} any more. The most like “{name}” is cluster {nearest}, "
+                f"with {lost[0]['overlap']:.0%} of their words in common.",
+                "warning",
+                (
+                    f"Give it to cluster {nearest}",
+                    lambda: self._rename({"cluster": nearest}, "", name),
                 ),
             )
 

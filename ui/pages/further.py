@@ -96,7 +96,10 @@ class FurtherPage(ResultsPage):
             self.run_button.setFocus()  # which commits a field that is being typed in
             self._heard = []
             self.messages.say("")
-            if (first := self.analysis.rests_on) and self.session.differences(first):
+            unfinished = self.session.outline and self.session.outline.revertible
+            if (first := self.analysis.rests_on) and (
+                unfinished or self.session.differences(first)
+            ):
                 self.runner.start(first, then=self.analysis)
             else:
                 self.runner.start(self.analysis)

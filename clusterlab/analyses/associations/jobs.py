@@ -25,8 +25,8 @@ from clusterlab.errors import ClusterLabError, listed
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry, entries_in
-from clusterlab.pipeline.reading import file_hash
-from clusterlab.pipeline.vectors import import_vectors, vector_files
+from clusterlab.pipeline.inputs import edited_since, named_paths, other_hashes
+from clusterlab.pipeline.vectors import import_job
 from clusterlab.progress import Event, Listener, Progress
 from clusterlab.project.results import Results
 from clusterlab.project.settings import Attachment
@@ -38,7 +38,7 @@ from clusterlab.text.lists import named_list
 from clusterlab.text.selection import Selection
 from clusterlab.text.training import TrainingText
 
-_VERSION = 1
+_VERSION = 2
 
 
 def run(work: Work, settings: AssociationSettings) -> Associations:
@@ -60,21 +60,28 @@ def run(work: Work, settings: AssociationSettings) -> Associations:
         request.groups[0] = WordList(f"{name} ({number})", words)
     request = _answered(request, results, scheduler, work.tell)
     kept = [
-        one if _is_whole(one, scheduler) else _renewed(one, results, scheduler, work.tell)
+        one if _is_current(one, scheduler) else _renewed(one, results, scheduler, work.tell)
         for one in earlier
         if one.pair != request.pair
     ]
     return _outcome([*kept, request])
 
 
-def renew(work: Work) -> Associations:
+def renew(work: Work, results: Results) -> Associations:
     """Answer the project's requests again, for the vectors that it has now."""
-    results = Results(work.folder)
     requests = results.outcome(Associations).requests
     return _outcome([_renewed(one, results, work.scheduler, work.tell) for one in requests])
 
 
 def _renewed(request: Request, results: Results, scheduler: Scheduler, tell: Listener) -> Request:
+    """With its lists and files as they are now or, where one is gone, as they were."""
+    if all(path.exists() for path in named_paths(request.settings)):
+        try:
+            fresh = _request(request.settings, results, scheduler)
+            fresh.groups[0] = fresh.groups[0]._replace(name=request.pair[0])
+            request = fresh
+        except ClusterLabError as error:
+            tell(Event("warning", f"Associations keep their earlier lists. {error}"))
     if request.pretrained and request.texts != _texts(results):
         try:
             request = _with_pretrained(request, results, scheduler)
@@ -87,8 +94,9 @@ def _renewed(request: Request, results: Results, scheduler: Scheduler, tell: Lis
         return structs.replace(request, parts=[], error=str(error))
 
 
-def _is_whole(request: Request, scheduler: Scheduler) -> bool:
-    return bool(request.parts) and all(scheduler.store.has(part["entry"]) for part in request.parts)
+def _is_current(request: Request, scheduler: Scheduler) -> bool:
+    whole = request.parts and all(scheduler.store.has(part["entry"]) for part in request.parts)
+    return bool(whole) and not edited_since(request.files or {})
 
 
 def _is_namesake(first: Request, second: Request) -> bool:
@@ -121,7 +129,7 @@ def _check_apart(first: WordList, second: WordList) -> None:
 
 def _request(settings: AssociationSettings, results: Results, scheduler: Scheduler) -> Request:
     """Read all that the settings point at, and refuse what cannot work, before any training."""
-    english = results.settings.language == "en"
+    english, files = results.settings.language == "en", other_hashes(settings)
     built_in = [
         name
         for name in (*settings.groups, *settings.words, *settings.weat)
@@ -152,6 +160,7 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
         documents=documents,
         lexicon=stored,
         time=time.time(),
+        files=files,
     )
     return _with_pretrained(request, results, scheduler)
 
@@ -167,12 +176,9 @@ def _with_pretrained(request: Request, results: Results, scheduler: Scheduler) -
     also = sorted({word for _, words in lists for word in words})
     jobs = {}
     for name, file, _ in map(Attachment.parse, request.settings.vectors):
-        paths = vector_files(file)
         if name in jobs:
             raise ClusterLabError(f"The name “{name}” is taken. Name the vectors: NAME={file}")
-        wanted = {"texts": texts, "min_count": results.settings.min_count, "also": also}
-        entry = Entry.of("vectors", _VERSION, list(map(file_hash, paths)), wanted)
-        jobs[name] = Job(entry, import_vectors, {"path": paths[0], **wanted})
+        jobs[name] = import_job(file, texts, results.settings.min_count, also)
     scheduler.finish("Reading vectors", list(jobs.values()))
     return structs.replace(
         request, pretrained={name: job.entry for name, job in jobs.items()}, texts=texts
@@ -257,6 +263,7 @@ def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None)
     figures["finite"] = is_finite(vectors.matrix)
     if figures["finite"] and len(known) > 2:
         figures |= {"mean_cosine": mean_cosine(unit(matrix)), "growth": vectors.growth(known)}
+        figures["length"] = vectors.trained_length(known)
     if text:
         figures["largest_document_share"] = text.document_words().max() / len(text.ids)
     return warnings_of(figures)

@@ -67,6 +67,8 @@ class Request(Struct, kw_only=True):
     documents: list[str]
     lexicon: Entry
     time: float
+    files: dict[str, str] | None = None
+    """The hash of each file that its settings name."""
     pretrained: dict[str, Entry] = {}
     texts: list[Entry] = []
     """The texts whose words were taken from the pretrained vectors."""
@@ -92,9 +94,12 @@ class Associations(Outcome, kw_only=True):
         return [request for request in self.requests if request.parts]
 
     def basis(self, record: Record) -> Basis:
-        """The settings of the latest request."""
+        """The settings of the latest request, and the files of all."""
         latest = (self.answered or self.requests)[-1]
-        return Basis(latest.settings, latest.time)
+        files: dict[str, str] = {}
+        for request in self.requests:
+            files = (request.files or {}) | files
+        return Basis(latest.settings, latest.time, files=None if latest.files is None else files)
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
         """One for each request and place."""

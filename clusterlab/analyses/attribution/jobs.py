@@ -17,9 +17,9 @@ from clusterlab.analyses.description import Work
 from clusterlab.errors import ClusterLabError, counted, duration
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import just
-from clusterlab.jobs.store import Entry
+from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline.catalogue import provenance
-from clusterlab.pipeline.reading import file_hash
+from clusterlab.pipeline.inputs import file_hash
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tags import choose_tagger, tagging_jobs
 from clusterlab.pipeline.tokens import text_jobs
@@ -54,8 +54,8 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
     jobs = text_jobs(plan, reading, {})
     arguments: Row = {"tokens": plan.entries["tokens"], "model": settings.model}
     arguments |= {"window": settings.window, "lemmas": language if settings.lemmas else ""}
-    key = _VERSION, arguments, _fingerprint(Path(settings.model))
-    cutting = Job(Entry.of("windows", *key), make_windows, arguments, 5, 1 << 30)
+    entry = _windows_entry(arguments, scheduler.store)
+    cutting = Job(entry, make_windows, arguments, 5, 1 << 30)
     tell(
         Event(
             "note",
@@ -127,7 +127,8 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         "groups": labelling.groups,
         "lemmas": language if settings.lemmas else "",
     }
-    tables = Job(Entry.of("rankings", _VERSION, arguments), make_tables, arguments)
+    key = _VERSION, arguments, *_lemmatiser_version(arguments["lemmas"])
+    tables = Job(Entry.of("rankings", *key), make_tables, arguments)
     scheduler.finish("Ranking", [tables])
     return Attribution(
         **provenance(origin, found, catalogue, scheduler),
@@ -136,6 +137,35 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         notes=[*labelling.notes, *filter(None, [effort.note])],
         parts=(Ranked(tables.entry, plan.entries["tokens"], plan.entries["text"]),),
     )
+
+
+def _lemmatiser_version(lemmas: str) -> list[str]:
+    return [version("simplemma")] if lemmas else []
+
+
+def _windows_entry(arguments: Row, store: Store) -> Entry:
+    """The revision of a model is known only once it is fetched, so the first has no part in the key.
+
+    Any other revision that is later found on the disk under that name does.
+    """
+    model = arguments["model"]
+    key = _VERSION, arguments, _fingerprint(Path(model)), *_lemmatiser_version(arguments["lemmas"])
+    first, revision = Entry.of("windows", *key), _revision_on_disk(model)
+    exact = Entry.of("windows", *key, revision)
+    if not revision or not (store.has(first) or store.has(exact)):
+        return first
+    same = store.has(first) and load_json(store.path(first), "facts")["revision"] == revision
+    return first if same else exact
+
+
+def _revision_on_disk(model: str) -> str | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        config = None if Path(model).exists() else try_to_load_from_cache(model, "config.json")
+    except ValueError:  # No model can have such a name, and loading it says so.
+        return None
+    return Path(config).parent.name if isinstance(config, str) else None
 
 
 def _fingerprint(model: Path) -> list[str]:

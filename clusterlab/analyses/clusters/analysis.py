@@ -91,6 +91,12 @@ _TABLES = (
         tables.clusters,
     ),
     Table(
+        "cluster_names",
+        "Your names for clusters",
+        "slice:text model:text name:text cluster:whole nearest_cluster:whole overlap words:text",
+        tables.cluster_names,
+    ),
+    Table(
         "robust_pairs",
         "Robust pairs of a name and an adjective",
         "slice:text proper_noun:text adjective:text runs:whole same_cluster:whole near:whole "

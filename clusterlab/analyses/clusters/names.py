@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from clusterlab.analyses.clusters.stored import Clustering
+from clusterlab.analyses.clusters.stored import Clustering, clustering_of, first_runs, has_clusters
 from clusterlab.project.choices import Annotations, ClusterName
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 
 
 def _given(saved: Annotations, clustering: Clustering, k: int) -> dict[int, ClusterName]:
@@ -48,3 +49,30 @@ def name_cluster(results: Results, clustering: Clustering, k: int, number: int, 
         return replace(saved, cluster_names=names)
 
     results.folder.annotate(change)
+
+
+def name_rows(results: Results) -> list[Row]:
+    """Each name with its cluster or, if it has lost that, with the cluster that is most like it."""
+    saved, k = results.folder.annotations(), results.settings.k
+    present = {(row["slice"], row["model"]) for row in first_runs(results) if has_clusters(row)}
+    rows: list[Row] = []
+    for where in dict.fromkeys((one.slice, one.model) for one in saved.cluster_names):
+        clustering = clustering_of(results, *where) if where in present else None
+        given = _given(saved, clustering, k) if clustering else {}
+        named = {one.name: one for one in saved.cluster_names if (one.slice, one.model) == where}
+        shown = {one.name for one in given.values()}
+        lost = [one for name, one in named.items() if name not in shown]
+        for number, one in (*sorted(given.items()), *((None, one) for one in lost)):
+            row: Row = {"slice": one.slice, "model": one.model, "name": one.name}
+            row |= {"cluster": None if number is None else number + 1, "words": " ".join(one.words)}
+            if clustering:
+                own = set(one.words)
+                fits = [len(own & other) / len(own | other) for other in clustering.members(k)]
+                row |= {"nearest_cluster": fits.index(max(fits)) + 1, "overlap": max(fits)}
+            rows.append(row)
+    return rows
+
+
+def lost_names(results: Results) -> list[Row]:
+    """The rows of the names that no cluster matches."""
+    return [row for row in name_rows(results) if row["cluster"] is None]

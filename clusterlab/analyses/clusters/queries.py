@@ -7,7 +7,7 @@ import numpy as np
 from clusterlab.analyses.clusters import tables
 from clusterlab.analyses.clusters.alignment import Aligned, aligned, shared_table
 from clusterlab.analyses.clusters.methods import methods_paragraph
-from clusterlab.analyses.clusters.names import name_cluster, names_of
+from clusterlab.analyses.clusters.names import lost_names, name_cluster, names_of
 from clusterlab.analyses.clusters.replies import Card, Pane, PaneContents
 from clusterlab.analyses.clusters.report import summary_tables, warning_notes
 from clusterlab.analyses.clusters.stored import clustering_of, rows_of
@@ -96,6 +96,11 @@ def detail(results: Results, pane: Pane, k: int) -> tuple[PaneContents, Grid]:
 def rename(results: Results, pane: Pane, k: int, number: int, name: str) -> None:
     """Name a cluster, counted from 1."""
     name_cluster(results, clustering_of(results, *pane), k, number - 1, name.strip())
+
+
+def names_to_give(results: Results, pane: Pane) -> list[Row]:
+    """A pane's names that have lost their clusters."""
+    return [row for row in lost_names(results) if (row["slice"], row["model"]) == pane]
 
 
 def summaries(results: Results) -> tuple[dict[str, Grid], list[Row], list[str], str]:

@@ -7,9 +7,10 @@ import pandas as pd
 from clusterlab.analyses.clusters import tables
 from clusterlab.analyses.clusters.analysis import TABLES, charts
 from clusterlab.analyses.clusters.methods import methods_paragraph
+from clusterlab.analyses.clusters.names import lost_names
 from clusterlab.analyses.clusters.stored import first_runs, rows_of
 from clusterlab.embeddings.models import label
-from clusterlab.errors import counted
+from clusterlab.errors import counted, listed
 from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import Chart, chart
@@ -62,6 +63,12 @@ def warning_notes(results: Results) -> list[str]:
         where = dict.fromkeys(row["slice"] if by_slice else label(row["model"]) for row in hit)
         notes.append(
             f"{code}, in {count} of {len(rows)} results ({', '.join(where)}): {explained(code)}"
+        )
+    if results.study.complete and (lost := lost_names(results)):
+        names = (f"“{row['name']}” ({row['slice']}, {label(row['model'])})" for row in lost)
+        notes.append(
+            f"No cluster matches these names of yours any more: {listed(names)}. They are kept in "
+            "the table cluster_names, and can be given again on the Clusters page."
         )
     return notes
 

@@ -10,7 +10,7 @@ from clusterlab.analyses.clusters.stored import has_clusters
 from clusterlab.clustering.cuts import Cuts, shared_rows
 from clusterlab.clustering.tree import points_of
 from clusterlab.corpus.tagsets import PROPN
-from clusterlab.embeddings.vectors import Vectors
+from clusterlab.embeddings.vectors import Vectors, unit
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.slices import SlicePlan
@@ -23,7 +23,7 @@ from clusterlab.text.arrays import load_array, load_json, save_json
 from clusterlab.text.lexicons import Lexicon
 from clusterlab.text.training import TrainingText
 
-_VERSION = 3
+_VERSION = 4
 _FARTHEST_SLICES = 30
 
 
@@ -119,6 +119,9 @@ def make_slice_rows(
             cuts = Cuts.load(run["cuts"])
             shares = np.bincount(cuts.labels(k)) / len(cuts.words)
             row |= cuts.measures[k] | {"shares": shares.tolist()}
+            vectors = Vectors.load(run["vectors"])
+            row["length"] = vectors.trained_length(cuts.words)
+            row["distinct"] = len(np.unique(unit(vectors.of(cuts.words)).round(6) + 0.0, axis=0))
             clustered.append((run, row, cuts))
         row["warnings"] = warnings_of(row)
         tables["runs"].append(row)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.analyses.clusters.analysis import AGREEMENT, CLUSTERS, TABLES
-from clusterlab.analyses.clusters.names import names_of
+from clusterlab.analyses.clusters.names import name_rows, names_of
 from clusterlab.analyses.clusters.stored import Clustering, clusterings, first_runs, rows_of
 from clusterlab.clustering.tree import centrality
 from clusterlab.corpus.tagsets import UPOS
@@ -32,6 +32,11 @@ def words(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
 def clusters(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
     """The words of each clustering, at the project's k."""
     return (clusters_of(results, one, results.settings.k) for one in clusterings(results, only))
+
+
+def cluster_names(results: Results, only: str | None) -> Iterator[list[Row]]:
+    """The user's names for clusters."""
+    yield name_rows(results)
 
 
 def repeats(results: Results, only: str | None) -> Iterator[list[Row]]:

@@ -4,7 +4,7 @@ import errno
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from clusterlab.corpus import limits
 from clusterlab.corpus.documents import Listing, Text
@@ -32,17 +32,20 @@ _SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".pages": "DOCX", ".xls": "XLSX", ".
 _TABLE_NAME = re.compile(r"(coha[-_ ]?)?(sources?|meta(data)?)([-_ ].*)?", re.I)
 
 
+def reader_name(name: str) -> str | None:
+    """The format that a file's extension stands for. `times.001` is plain text."""
+    suffix = PurePosixPath(name).suffix.lower()
+    return "plain" if re.fullmatch(r"\.\d+", suffix) else READERS.get(suffix)
+
+
 def reader_of(source: Source) -> Reader:
     """The reader for a file, by its extension and, for `.txt`, its first lines."""
-    suffix = source.path.suffix.lower()
-    if re.fullmatch(r"\.\d+", suffix):
-        suffix = ""
-    if suffix not in READERS:
+    suffix, name = source.path.suffix.lower(), reader_name(source.name)
+    if not name:
         raise ClusterLabError(
             f"{suffix} files are not read. If it holds text, "
             f"save it as {_SAVE_AS.get(suffix, 'plain text (.txt)')}."
         )
-    name = READERS[suffix]
     limits.check_size(
         source.size, limits.PARSED_FILE if name in PARSED_WHOLE else limits.STREAMED_FILE
     )

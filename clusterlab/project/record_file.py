@@ -1,0 +1,53 @@
+"""Reads and writes a record.
+
+Results keep a copy of their settings under `as_run`. So a setting that is typed into the file is
+one for the next run, and never changes what the stored results are said to be.
+"""
+
+import json
+from pathlib import Path
+
+from clusterlab.errors import ClusterLabError
+from clusterlab.project.record import FORMAT, Record, decoded, encoded
+from clusterlab.project.settings import Settings
+from clusterlab.rows import Row
+
+_AS_RUN = ("settings", "choices", "reading")
+
+
+def read_record(path: Path, as_typed: bool = False) -> Record:
+    """A `project.json` of a format that this version knows."""
+    try:
+        stored = json.loads(path.read_bytes())
+        version = int(stored["clusterlab_format"])
+        if version <= FORMAT:
+            for holder in () if as_typed else (stored, *stored.get("analyses", {}).values()):
+                holder.update(holder.pop("as_run", {}))
+            # Settings check themselves, and take what their flags take.
+            stored["settings"] = Settings().changed(**stored["settings"])
+    except (FileNotFoundError, NotADirectoryError):
+        raise ClusterLabError(
+            f"{path.parent} is not a ClusterLab project: it has no {path.name}. "
+            "Choose the folder that a run wrote."
+        ) from None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, ClusterLabError) as error:
+        raise ClusterLabError(
+            f"{path} is damaged, or is not ClusterLab's ({error}). Mend it, restore it from a copy, "
+            "or choose another folder."
+        ) from error
+    if version > FORMAT:
+        raise ClusterLabError(
+            f"{path.parent} has project format {version}, from a newer ClusterLab. This one reads "
+            f"up to format {FORMAT}. Upgrade ClusterLab to open it."
+        )
+    return decoded(stored, Record, path)
+
+
+def record_text(record: Record) -> str:
+    """The contents of a record's file."""
+
+    def sealed(holder: Row) -> Row:
+        return holder | {"as_run": {name: holder[name] for name in _AS_RUN if name in holder}}
+
+    stored = encoded(record) | {"analyses": {n: sealed(o) for n, o in record.analyses.items()}}
+    return json.dumps(sealed(stored) if record.results else stored, indent=1)
