@@ -44,7 +44,7 @@ def main() -> None:
             for step in GRID[size]:
                 epochs = step * GLOVE_FACTOR if model == "glove" else step
                 started = time.process_time()
-                rate = MODELS[model].usual_rate
+                rate = MODELS[model].rate
                 training = Training(model, epochs, rate, buckets=buckets, engine=options.engine)
                 vectors = train(text, training)
                 seconds = time.process_time() - started

@@ -44,7 +44,7 @@ def compare_training(epochs: int, seeds: int) -> None:
 
     def runs(model: str, engine: str) -> tuple[float, float, list[Any]]:
         """The median time, the mean MEN and each seed's clusters."""
-        first = Training(model, epochs, MODELS[model].usual_rate, buckets=buckets, engine=engine)
+        first = Training(model, epochs, MODELS[model].rate, buckets=buckets, engine=engine)
         train(tiny, first)  # loads the compiled code
         offset = seeds * (engine == "fast")
         made = [timed(train, text, replace(first, seed=offset + seed)) for seed in range(seeds)]

@@ -58,7 +58,7 @@ def microseconds(text: TrainingText, model: str, engine: str) -> float:
         sentences = stream.sentences[stream.sentences <= 3e6]
         stream = replace(stream, ids=stream.ids[: sentences[-1]], sentences=sentences)
     buckets = sized_buckets(len(stream.words))
-    training = Training(model, 1, MODELS[model].usual_rate, buckets=buckets, engine=engine)
+    training = Training(model, 1, MODELS[model].rate, buckets=buckets, engine=engine)
     _ENGINES[engine](stream, training, lambda share: marks.append((share, time.process_time())))
     (first, start), (last, end) = marks[0], marks[-1]
     return (end - start) / (last - first) / len(stream.ids) * share_kept * 1e6

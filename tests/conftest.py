@@ -3,7 +3,9 @@ import shutil
 
 import pytest
 from hypothesis import settings
-from made import DATA, QUICK, Themes, cli
+from made import DATA, QUICK, InThisProcess, Themes, cli
+
+from clusterlab.actions import running
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=80, database=None)
@@ -47,3 +49,9 @@ def data():
     if not DATA.is_dir():
         pytest.skip("the reference data is not beside this checkout")
     return DATA
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Runs through the API do their jobs here. For tests of many runs, and none of processes."""
+    monkeypatch.setattr(running, "_executor", lambda folder, *_: InThisProcess(folder.store.root))

@@ -6,6 +6,7 @@ import string
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -125,6 +126,9 @@ class InThisProcess:
     def wait(self):
         return self.finished.pop()
 
+    def close(self):
+        self.finished.clear()
+
 
 def read(path, choices=None, **options):
     """The catalogue of a corpus, and each slice's word counts."""
@@ -157,3 +161,10 @@ def tokens_of(*documents, language="en"):
 def words_in(text, **options):
     made = training_text(tokens_of(text), **options)
     return [made.vocabulary[i] for i in made.ids]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

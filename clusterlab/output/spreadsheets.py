@@ -57,7 +57,7 @@ def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: P
     except BaseException as error:
         # A sheet that is left open fails again, with a traceback, when it is collected.
         for sheet in book.worksheets:
-            for stream in (sheet._rows, sheet._writer):
+            for stream in (sheet._rows, sheet._writer):  # type: ignore[attr-defined]
                 with suppress(Exception):
                     stream.close()
         if isinstance(error, SerialisationError):

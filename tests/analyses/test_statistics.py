@@ -103,6 +103,8 @@ def test_enrichment_is_fishers_test_among_the_listed_words():
 
 
 FAULTS = {
+    "exploded": {"length": 101},
+    "identical": {"distinct": 7},
     "nonfinite": {"finite": False},
     "collapsed": {"mean_cosine": 0.91},
     "untrained": {"growth": 1.9},

@@ -55,7 +55,7 @@ def test_the_fast_engine_repeats_itself_and_learns_what_gensim_learns(model, tex
     options = {
         "model": model,
         "epochs": 12,
-        "rate": MODELS[model].usual_rate,
+        "rate": MODELS[model].rate,
         "dim": 24,
         "buckets": 20_000,
     }

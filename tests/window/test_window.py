@@ -1,5 +1,6 @@
 """The real window, with real helper and worker processes."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -8,6 +9,9 @@ from made import rows, stored, tables_in
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
+
+from clusterlab.project.choices import ClusterName
+from clusterlab.project.folder import ProjectFolder
 
 
 def folder_of(user):
@@ -192,3 +196,29 @@ def test_only_the_window_itself_appears_at_the_start(user):
     user.start()
     QApplication.instance().removeEventFilter(watcher)
     assert shown == [user.window]
+
+
+def test_corrections_from_elsewhere_a_lost_name_and_the_way_back(user, project, themes):
+    user.open(project)
+    folder, (first, second) = ProjectFolder(project), [word for word, _ in themes.themes[0][:2]]
+    few = [word for word, _ in themes.themes[1][:3]]
+    lost = [ClusterName("1850s", "word2vec-sg", "the sea", few)]
+    folder.annotate(lambda saved: replace(saved, words={first: "exclude"}, cluster_names=lost))
+    user.session.correct(words={second: "exclude"})
+    assert set(folder.annotations().words) == {first, second}
+
+    clusters = user.page("Clusters")
+    assert "“the sea”" in clusters.lost.label.text()
+    user.click(clusters.lost.button)
+    user.settle()
+    assert "the sea" in clusters.clusters.model.grid.columns["name"]
+
+    user.session.change(dim=16, epochs=900)
+    user.runner.start()
+    user.wait(folder.has_unfinished)
+    user.runner.cancel()
+    user.settle()
+    user.click(user.window.unfinished.button)
+    user.settle()
+    assert (user.session.settings.dim, user.session.outline.finished) == (32, ["1850s", "1860s"])
+    assert not user.window.unfinished.isVisible()
