@@ -149,6 +149,7 @@ def _checked(flag: Setting, option: Option, value: Any) -> object:
             most = f"to {option.high:,}" if option.high < math.inf else "up"
             number = "a whole number" if option.kind is int else "a number"
             raise ClusterLabError(flag, f" takes {number} from {option.low} {most}, not “{value}”.")
+        value = option.kind(value)
     elif not isinstance(value, option.kind):
         raise ClusterLabError(flag, f" takes a {option.kind.__name__}, not “{value}”.")
     for item in (value if isinstance(value, tuple) else [value]) if option.choices else ():
