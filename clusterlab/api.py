@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,8 @@ from clusterlab.actions.running import origin_of, perform
 from clusterlab.actions.state import failures
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import BY_COMMAND, MAIN
+from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.usage.replies import Search
 from clusterlab.corpus.catalogue import check_usable
 from clusterlab.pipeline.reading import arrangement, locate, scan
 from clusterlab.pipeline.word_counts import scratch_scheduler
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 PathLike = str | os.PathLike[str]
+Selection = str | Sequence[str]
+"""Conditions that must all hold: a slice, years such as `1946-1991`, or `FIELD=VALUE`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +87,28 @@ class Project:
         keyed = KeyedVectors(stored.matrix.shape[1])
         keyed.add_vectors(stored.words, stored.matrix.copy())
         return keyed
+
+    def search(
+        self,
+        query: str,
+        within: Selection = (),
+        *,
+        near: str = "",
+        reach: int = 0,
+        sort: str = "date",
+        per: str | None = None,
+    ) -> pd.DataFrame:
+        """Every hit of a word or phrase; or with `per`, their counts by slice, year or any field."""
+        wanted = Search(query, _conditions(within), near, reach, order=sort)
+        if per:
+            return pd.DataFrame(usage.search.rates(self._results, wanted, per))
+        return pd.concat(usage.search.hit_tables(self._results, wanted), ignore_index=True)
+
+    def describe(self, query: str, within: Selection = (), *, by: str = "slice") -> pd.DataFrame:
+        """The words that describe a word or phrase, and those near it, in each slice."""
+        return usage.profile.description_table(
+            self._results, Search(query, _conditions(within)), by
+        )
 
     def export(self, to: PathLike, format: str = "csv") -> list[Path]:
         """Write `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf` into a folder."""
@@ -222,3 +248,7 @@ def _with_reading(settings: Settings | None, loaded: Settings) -> Settings:
     default = Settings().to_json()
     silent = [name for name, value in settings.to_json().items() if value == default[name]]
     return settings.changed(**{name: getattr(loaded, name) for name in silent if name in READING})
+
+
+def _conditions(selection: Selection) -> tuple[str, ...]:
+    return (selection,) if isinstance(selection, str) else tuple(selection)

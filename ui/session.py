@@ -16,12 +16,13 @@ from clusterlab.analyses.description import AnyAnalysis, Query
 from clusterlab.analyses.registry import FURTHER, MAIN
 from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.choices import Annotations, CharacterCorrections, Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
 from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
+from clusterlab.text.as_written import AsWritten
 
 from .helper import background, changed_files, opened, running
 from .service import Failed, Service
@@ -310,6 +311,25 @@ class Session(QObject):
         """Write files in the background, and say when they are there."""
         self.said.emit("Saving…")
         self.writer.ask(object(), saving, self.said.emit, self.failed.emit)
+
+    @property
+    def written(self) -> AsWritten:
+        """How the corpus writes each word."""
+        return self.outline.written if self.outline else AsWritten()
+
+    def query_for(self, word: str) -> str:
+        """The query that finds a word of the tables, with all that was merged into it."""
+        variants = [variant for variant, form in self.choices.spellings.items() if form == word]
+        return "|".join(map(self.written, [word, *variants]))
+
+    def merge(self, words: list[str]) -> None:
+        """Count these words as the first of them, from the next run on."""
+        spellings = self.choices.spellings
+        first, *rest = (spellings.get(word, word) for word in words)
+        moved = {word: first if form in rest else form for word, form in spellings.items()}
+        self.correct(spellings=moved | {word: first for word in rest if word != first})
+        names = listed(map(self.written, words[1:]))
+        self.said.emit(f"{names} will count as {self.written(first)} once you update the results.")
 
     def select_word(self, word: str) -> None:
         """Light a word up in every view."""

@@ -43,6 +43,7 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
         Grid.of(tables.problems(catalogue)),
         catalogue.sizes(),
         list(dict.fromkeys([*catalogue.columns, *filter(None, [settings.text_column])])),
+        catalogue.fields(),
         all(document.found.tagged for group in chosen.values() for document in group),
         obstacle,
         (len(unsliced), sum(document.found.words for document in unsliced)),

@@ -24,6 +24,9 @@ def flags_for(
             name != "preset" and value == getattr(by_preset, name)
         ):
             continue
+        if name == "models" and not value:
+            arguments += [flag, "none"]
+            continue
         if value is False:
             arguments.append(f"--no-{flag.removeprefix('--')}")
             continue

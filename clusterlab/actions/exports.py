@@ -65,7 +65,7 @@ def _html(results: Results, folder: Path) -> Iterator[Path]:
 
 
 def _vectors(results: Results, folder: Path) -> Iterator[Path]:
-    if not results.finished:
+    if not results.trained:
         raise ClusterLabError("The project has no vectors. Run the main job first.")
     slices, models = path_names(results.finished), path_names(results.models)
     for row in first_runs(results):

@@ -11,6 +11,7 @@ from clusterlab.actions.replies import Outline
 from clusterlab.actions.state import can_export, state_note, with_results
 from clusterlab.analyses.clusters.stored import first_runs
 from clusterlab.analyses.description import Query
+from clusterlab.analyses.usage.texts import field_values
 from clusterlab.calls import Reply
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.output.palette import Theme
@@ -53,7 +54,9 @@ def outline(project: str) -> Outline | None:
         settings=results.settings,
         slices=list(results.slices),
         tagged=results.tagged,
-        finished=results.finished,
+        finished=results.trained,
+        written=results.written,
+        fields=field_values(results),
         models=results.models,
         cells=cells,
         tables={one.name: (one.title, "slice" in one.columns) for one in present},

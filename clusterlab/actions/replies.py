@@ -7,6 +7,7 @@ from clusterlab.output.grids import Grid
 from clusterlab.progress import CellState
 from clusterlab.project.record import Basis
 from clusterlab.project.settings import Settings
+from clusterlab.text.as_written import AsWritten
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Preview:
     problems: Grid
     sizes: list[SliceSize]
     columns: list[str]
+    fields: list[str]
+    """The columns that reach documents."""
     tagged: bool
     obstacle: str
     """Why a run could not start; empty if it could."""
@@ -32,6 +35,9 @@ class Outline:
     slices: list[str]
     tagged: list[str]
     finished: list[str]
+    written: AsWritten
+    fields: dict[str, list[str]]
+    """Each field of the documents, with its commonest values."""
     models: list[str]
     cells: dict[tuple[str, str], tuple[CellState, str]]
     """For a slice and a model, its state and its warnings or error."""

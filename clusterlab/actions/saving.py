@@ -1,11 +1,14 @@
 """What the window writes to disk. Each function says in a sentence what it did."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from clusterlab.actions import exports, tables
 from clusterlab.actions.state import can_export, caveats
+from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.usage.replies import Search
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.grids import Grid
 from clusterlab.output.spreadsheets import write_csv
@@ -21,11 +24,29 @@ def _latest(project: str) -> Results:
 
 def save_table(project: str | None, rows: Grid | str, path: str) -> str:
     """Write the rows on screen, or a whole table by name, and say so."""
+    if isinstance(rows, Grid):
+        return _saved([pd.DataFrame(rows.columns, dtype=object)], path)
+    return _saved(tables.table_parts(_latest(project or ""), rows), path)
+
+
+def save_hits(project: str, search: Search, path: str) -> str:
+    """Write every hit of a search, and say so."""
+    return _saved(usage.search.hit_tables(_latest(project), search), path)
+
+
+def save_profile(project: str, searches: list[Search], by: str, path: str) -> str:
+    """Write the whole profiles of some searches, and say so."""
+    results = _latest(project)
+    tables = (
+        usage.profile.description_table(results, one, by).assign(query=one.query)
+        for one in searches
+    )
+    return _saved(tables, path)
+
+
+def _saved(parts: Iterable[pd.DataFrame], path: str) -> str:
     try:
-        if isinstance(rows, Grid):
-            write_csv([pd.DataFrame(rows.columns, dtype=object)], Path(path))
-        else:
-            write_csv(tables.table_parts(_latest(project or ""), rows), Path(path))
+        write_csv(parts, Path(path))
     except OSError as error:
         raise cannot_write(error, Path(path)) from error
     return f"Saved {path}"

@@ -77,6 +77,7 @@ def table_parts(results: Results, name: str, only: str | None = None) -> "Iterat
     table = TABLES[name]
     if name not in available(results):
         needs = table.needs[0] if table.needs else f"`clusterlab {MAKERS[name].command}`"
+        needs = "a model" if table.needs_model and not results.models else needs
         raise ClusterLabError(f"The table {name} needs a run with {needs}.")
     if table.source:
         return table.frames(table.source(results, only))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import BY_COMMAND, MAIN
+from clusterlab.analyses.usage.replies import Search
 from clusterlab.cli.parser import WORD_LISTS
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.choices import Choices
@@ -21,6 +22,8 @@ from clusterlab.project.record_file import read_record
 from clusterlab.project.settings import READING, Settings
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from clusterlab.project.results import Results
 
 
@@ -205,6 +208,49 @@ def export(options: Namespace) -> int:
         _say(f"Warning: {note}")
     print(*files, sep="\n")
     return 0
+
+
+def _print_csv(parts: "Iterable[pd.DataFrame]", results: "Results", nothing: str) -> int:
+    """Print a table. Say so if it is empty, or is from input that has changed since."""
+    from clusterlab.actions.state import outdated_notes
+    from clusterlab.output.spreadsheets import write_rows
+
+    if not write_rows(parts, sys.stdout, "\n"):
+        _say(nothing)
+    for note in outdated_notes(results):
+        _say(f"Warning: {note}")
+    return 0
+
+
+def search(options: Namespace) -> int:
+    """Every hit, or their counts."""
+    import pandas as pd
+
+    from clusterlab.analyses.usage.search import hit_tables, rates
+    from clusterlab.project.results import Results
+
+    results = Results(ProjectFolder(options.project))
+    wanted = Search(
+        options.query, tuple(options.within), options.near, options.reach, order=options.sort
+    )
+    parts = (
+        [pd.DataFrame(rates(results, wanted, options.per))]
+        if options.per
+        else hit_tables(results, wanted)
+    )
+    return _print_csv(parts, results, f"“{options.query}” has no hits here.")
+
+
+def describe(options: Namespace) -> int:
+    """A word's profile."""
+    from clusterlab.analyses.usage.profile import description_table
+    from clusterlab.project.results import Results
+
+    results = Results(ProjectFolder(options.project))
+    table = description_table(results, Search(options.query, tuple(options.within)), options.by)
+    return _print_csv(
+        [table], results, f"“{options.query}” has no hits here, or no word near them."
+    )
 
 
 def revert(options: Namespace) -> int:

@@ -1,11 +1,12 @@
 """The commands and their flags. The flags of settings are made from the settings themselves."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
 from clusterlab import __version__
 from clusterlab.analyses.registry import FURTHER, MAIN
+from clusterlab.analyses.usage.replies import ORDERS
 from clusterlab.project.options import Described
 from clusterlab.project.settings import OPTIONS, READING, Settings
 
@@ -73,6 +74,41 @@ def _add_run_flags(command: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_selection(
+    command: argparse.ArgumentParser, flag: str, dest: str, required: bool = False
+) -> None:
+    command.add_argument(
+        flag,
+        dest=dest,
+        nargs="+",
+        action="extend",
+        default=[],
+        required=required,
+        metavar="SELECTION",
+        help="conditions that must all hold: a slice, years such as 1946-1991, or FIELD=A|B",
+    )
+
+
+def _add_usage(command: Callable[[str, str], argparse.ArgumentParser]) -> None:
+    search = command("search", "print every hit of a word or a phrase")
+    describe = command("describe", "print the words that describe a name, and those near it")
+    for one in (search, describe):
+        one.add_argument("project", metavar="PROJECT")
+        one.add_argument(
+            "query", metavar="QUERY", help="* is any letters; | separates alternatives"
+        )
+        _add_selection(one, "--in", "within")
+    search.add_argument(
+        "--near", default="", metavar="QUERY", help="only with this in the sentence"
+    )
+    search.add_argument(
+        "--reach", type=int, default=0, metavar="N", help="and at most N words away"
+    )
+    search.add_argument("--sort", default="date", choices=ORDERS, help="l1 is the word to the left")
+    search.add_argument("--per", metavar="FIELD", help="count the hits by slice, year or any field")
+    describe.add_argument("--by", default="slice", metavar="FIELD", help="in place of the slices")
+
+
 def parser() -> argparse.ArgumentParser:
     """The whole command line."""
     main = _Parser(
@@ -119,6 +155,7 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--unfinished", action="store_true", help="a run that is going or was stopped, so far"
     )
+    _add_usage(command)
     revert = command("revert", "go back from an unfinished run to the last finished results")
     revert.add_argument("project", metavar="PROJECT")
 

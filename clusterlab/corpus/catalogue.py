@@ -10,6 +10,7 @@ from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
 from clusterlab.corpus.documents import Found, Listing, Problem
 from clusterlab.corpus.metadata import Join
+from clusterlab.corpus.name_fields import name_fields
 from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
 from clusterlab.errors import ClusterLabError, Setting, listed
 
@@ -30,6 +31,7 @@ class Arrangement:
     dates: Mapping[str, int] = field(default_factory=dict)
     """Corrected years, by `Document.identity`."""
     excluded: Collection[str] = ()
+    name_fields: str | None = None
 
 
 @dataclass
@@ -64,6 +66,10 @@ class Catalogue:
     problems: list[Problem]
     columns: list[str]
     """The columns of all tables, so that the user can pick the text or the date."""
+
+    def fields(self) -> list[str]:
+        """The columns that reach documents."""
+        return list(dict.fromkeys(name for one in self.documents for name in one.fields))
 
     def slices(self) -> dict[str, list[Document]]:
         """The documents in use, by slice, both in order."""
@@ -104,14 +110,16 @@ def catalogue(
 ) -> Catalogue:
     """Arrange what was read. Nothing here touches a file."""
     notes = list(problems)
-    join = _joined(found, tables, arrangement.date_column, notes)
+    named = name_fields(arrangement.name_fields, [item.source for item in found], notes)
+    join = _joined(Join(found, named, arrangement.date_column, notes), found, tables, notes)
     documents = [Document(item) for item in found]
     _name(documents)
     numbered = numbered_patterns(item.source for item in found)
     for number, document in enumerate(documents):
         described = join.described.get(number)
-        document.fields = document.found.fields | (described.fields if described else {})
-    if arrangement.slices and arrangement.slicing.column:
+        own = named[number] | document.found.fields
+        document.fields = own | (described.fields if described else {})
+    if arrangement.slices and arrangement.slicing.column and not arrangement.slicing.needs_dates:
         present = {arrangement.slicing.value_in(document.fields) for document in documents}
         arrangement = replace(arrangement, slices=named_slices(arrangement.slices, present))
     for number, document in enumerate(documents):
@@ -122,8 +130,9 @@ def catalogue(
             document.dating, document.date_source = Dating(year, year), "corrected by you"
         else:
             try:
+                in_name = named[number].get(columns.named(named[number], "year", "date") or "")
                 document.dating, document.date_source = date_of(
-                    document.found, described, root_name, numbered, remarks.append
+                    document.found, described, in_name, root_name, numbered, remarks.append
                 )
             except ClusterLabError as error:
                 undated = str(error)
@@ -136,14 +145,13 @@ def catalogue(
     return Catalogue(documents, notes, list(dict.fromkeys(names)))
 
 
-def _joined(
-    found: Sequence[Found], tables: Tables, date_column: str | None, notes: list[Problem]
-) -> Join:
-    join = Join(found, date_column, notes)
+def _joined(join: Join, found: Sequence[Found], tables: Tables, notes: list[Problem]) -> Join:
     if tables.given and found and not any([join.add(table) for table in tables.given]):  # noqa: C419
         raise ClusterLabError(
             f"No column of {tables.given[0].source} names the corpus's files. It needs one with "
-            f"names such as {PurePosixPath(found[0].source).name}."
+            f"names such as {PurePosixPath(found[0].source).name}, or one named as a field of ",
+            Setting("name_fields"),
+            ".",
         )
     given = {table.source for table in tables.given}
     # The nearest table goes first, and a table of documents that ClusterLab saved goes last.
@@ -194,7 +202,11 @@ def _place(document: Document, arrangement: Arrangement, undated: str, remarks: 
         remarks[:] = [f"Skipped: {document.skipped}."]
     elif arrangement.slices and document.slice not in arrangement.slices:
         document.skipped = OTHER_SLICE
-    elif dating and slicing.needs_dates and slicing.of_year(dating.last) != document.slice:
+    elif (
+        dating
+        and slicing.needs_dates
+        and slicing.of_year(dating.last) != slicing.of_year(dating.year)
+    ):
         remarks.append(
             f"Its date runs from {dating.year} to {dating.last}; the first year is used."
         )
@@ -238,8 +250,9 @@ def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> Non
         raise ClusterLabError(f"No text was found in {corpus}. {hint}")
     wanted = [test.column for test in arrangement.filters]
     for name in filter(None, [*wanted, arrangement.slicing.column, arrangement.date_column]):
-        if not columns.named(found.columns, name):
-            known = f"It has: {listed(found.columns, 30)}" if found.columns else "It has none"
+        present = found.columns if name == arrangement.date_column else found.fields()
+        if not columns.named(present, name):
+            known = f"It has: {listed(present, 30)}" if present else "It has none"
             raise ClusterLabError(f"The corpus has no metadata column “{name}”. {known}.")
     if arrangement.slicing.needs_dates and not any(document.dating for document in documents):
         first = documents[0]

@@ -36,6 +36,7 @@ def _lead(stem: str) -> str:
 def date_of(
     document: Found,
     described: Described | None,
+    in_name: str | None,
     root_name: str,
     numbered: set[str],
     note: Callable[[str], None],
@@ -49,6 +50,11 @@ def date_of(
         own = document.date or "", document.date_source
         if place and (remark := disagreement(own, (described.date, described.table))):
             note(remark)
+    if in_name:  # The user said where in the name the date is.
+        for text, origin in given:
+            if remark := disagreement((in_name, "its name"), (text or "", origin)):
+                note(remark)
+        given.insert(0, (in_name, "file name"))
     for text, origin in given:
         if text is None:
             continue

@@ -140,8 +140,13 @@ class Join:
     """The tables' rows, attached to documents. The first table to date a document wins."""
 
     def __init__(
-        self, documents: Sequence[Found], date_column: str | None, problems: list[Problem]
+        self,
+        documents: Sequence[Found],
+        named: Sequence[Row],
+        date_column: str | None,
+        problems: list[Problem],
     ) -> None:
+        self._named = named
         self._documents = documents
         self._index = _Index(documents)
         self._date_column = date_column
@@ -152,6 +157,8 @@ class Join:
         """Attach a table. False if it describes none of the documents."""
         rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
         dates = self._date_columns(table, rows[:1000])
+        if not columns.file_column(table.columns) and self._add_by_fields(table, rows):
+            return True
         column, matched, by_prefix = self._best_key(table, rows, dates[:1])
         if not matched:
             return False
@@ -172,6 +179,36 @@ class Join:
             note(doubt)
         for number, places in matched.items():
             self._attach(number, [rows[place] for place in places], table.source, dates)
+        return True
+
+    def _add_by_fields(self, table: Listing, rows: list[Row]) -> bool:
+        """Attach a table by all the fields of file names that it has as columns."""
+        fields = next(filter(None, self._named), {})
+        shared = {name: found for name in fields if (found := columns.named(table.columns, name))}
+        by_key: dict[tuple[str, ...], list[Row]] = {}
+        for row in rows if shared else ():
+            by_key.setdefault(tuple(_key(row[column]) for column in shared.values()), []).append(
+                row
+            )
+        keys = [tuple(_key(own.get(name, "")) for name in shared) for own in self._named]
+        if not by_key.keys() & keys:
+            return False
+
+        # A table of countries may hold any years, so only a column that says so dates documents.
+        date = columns.named(table.columns, *filter(None, [self._date_column]), "year", "date")
+        for number, key in enumerate(keys):
+            if key in by_key:
+                own = [
+                    {c: v for c, v in r.items() if c not in shared.values()} for r in by_key[key]
+                ]
+                self._attach(number, own, table.source, [date] if date in own[0] and date else [])
+        for what, odd in (
+            ("It has no row for", [key for key in keys if key not in by_key and any(key)]),
+            ("The first of several rows is used for", [k for k in keys if by_key.get(k, [])[1:]]),
+        ):
+            if names := dict.fromkeys(map(" ".join, odd)):
+                remark = f"Joined by {listed(shared)}. {what}: {listed(names, 5)}."
+                self._problems.append(Problem(table.source, remark))
         return True
 
     def _best_key(

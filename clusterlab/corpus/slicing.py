@@ -1,13 +1,16 @@
 """The ways of cutting a corpus into slices, and of filtering it by metadata."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
 from clusterlab.errors import ClusterLabError
+
+_MOST_GROUPS_PAIRED = 8
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,15 @@ class Slicing:
             return fixed[text.lower()]
         if width := re.fullmatch(r"([1-9]\d{0,3})y", text):
             return cls(int(width[1]))
+        if both := re.fullmatch(r"([^:]+?)\s*\+\s*column:\s*(\S.*)", text):
+            return replace(cls.parse(both[1]), column=both[2])
         if text.startswith("column:") and text[7:].strip():
             return cls(column=text[7:].strip())
         spans = [re.fullmatch(r"\s*(\d{1,4})\s*[-–]\s*(\d{1,4})\s*", p) for p in text.split(",")]
         if not all(spans):
             raise ClusterLabError(
                 f"“{text}” is no way to slice. Use decade, year, all, a number of years such as "
-                "20y, periods such as 1810-1860,1861-1900, or column:NAME."
+                "20y, periods such as 1810-1860,1861-1900, column:NAME, or decade+column:NAME."
             )
         periods = sorted((int(span[1]), int(span[2])) for span in spans if span)
         ends = [-1, *(last for _, last in periods)]
@@ -62,12 +67,11 @@ class Slicing:
 
     def of(self, dating: Dating | None, fields: Mapping[str, str]) -> str:
         """A document's slice. The error says why it has none."""
-        if self.column:
-            if value := self.value_in(fields):
-                return value
+        group = self.value_in(fields) if self.column else ""
+        if self.column and not group:
             raise ClusterLabError(f"it has no value in the column “{self.column}”")
         if dating is None or not self.needs_dates:
-            return "all"
+            return group or "all"
         name = self.of_year(dating.year)
         if dating.vague and name != self.of_year(dating.last):
             raise ClusterLabError(
@@ -76,7 +80,34 @@ class Slicing:
             )
         if name is None:
             raise ClusterLabError(f"{dating.year} lies in none of the chosen periods")
-        return name
+        return f"{name} {group}".strip()
+
+    def parts(self, name: str) -> tuple[str, str]:
+        """A slice's period and its group. Either may be empty."""
+        if not self.needs_dates:
+            return "", name
+        period, _, group = name.partition(" ")
+        return period, group
+
+    def timelines(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """The slices that follow one another in time, for each group."""
+        lines: dict[str, list[str]] = {}
+        for name in names:
+            lines.setdefault(self.parts(name)[1], []).append(name)
+        return lines
+
+    def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
+        """The slices that are compared unasked: neighbours in time, and the groups of one period."""
+        found: list[tuple[str, str]] = []
+        for line in self.timelines(names).values():
+            found += [*pairwise(line), *([(line[0], line[-1])] if len(line) > 2 else [])]
+        for period in dict.fromkeys(self.parts(name)[0] for name in names):
+            groups = [name for name in names if self.parts(name)[0] == period]
+            few = len(groups) <= _MOST_GROUPS_PAIRED
+            found += (
+                combinations(groups, 2) if few else [*pairwise(groups), (groups[0], groups[-1])]
+            )
+        return found
 
 
 def field_value(fields: Mapping[str, str], column: str) -> str:

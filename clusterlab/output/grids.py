@@ -7,14 +7,25 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-from clusterlab.embeddings.models import label
+from clusterlab.embeddings.models import MODELS, label
 from clusterlab.rows import Row
+from clusterlab.text.as_written import AsWritten
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_ROWS = 50_000
 _PERCENTAGES = ("coverage", "frequency_share")
+_WORDS = (
+    "word",
+    "words",
+    "proper_noun",
+    "adjective",
+    "gap_words",
+    "diameter_words",
+    "most_central",
+)
+_MODEL_COLUMNS = {label(model) for model in MODELS}
 _PLAIN_NUMBERS = ("year", "seed")
 
 
@@ -49,8 +60,10 @@ def guarded(value: object) -> object:
     return f"'{value}" if dangerous else value
 
 
-def shown(column: str, value: object) -> str:
-    """A cell for the screen: shares as percentages, and models by their full names."""
+def shown(column: str, value: object, written: AsWritten | None = None) -> str:
+    """A cell for people: shares as percentages, and models and words as they are written."""
+    if written and isinstance(value, str) and (column in _WORDS or column in _MODEL_COLUMNS):
+        return written.within(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, bool):

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
@@ -33,5 +34,5 @@ def report(
         problems=problems,
         picture=picture,
         heading=heading,
-        shown=shown,
+        shown=partial(shown, written=results.written),
     )

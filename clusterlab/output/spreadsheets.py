@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
@@ -33,15 +33,22 @@ def _rows(part: pd.DataFrame) -> Iterator[tuple[object, ...]]:
 def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
     """UTF-8 with a byte-order mark, which Excel needs, and numbers at full precision."""
     with replacing(path, encoding="utf-8-sig") as file:
-        writer = csv.writer(file)
-        for number, part in enumerate(parts):
-            if not number:
-                writer.writerow(map(guarded, part.columns))
-            texts = [c for c in part.columns if not pd.api.types.is_numeric_dtype(part[c])]
-            safe = part.copy()
-            for column in texts:
-                safe[column] = pd.Series(map(guarded, part[column].tolist()), part.index, object)
-            writer.writerows(_rows(safe))
+        write_rows(parts, file)
+
+
+def write_rows(parts: Iterable[pd.DataFrame], file: IO[str], line_end: str = "\r\n") -> int:
+    """Write a table as CSV in which no text is a formula, and return the number of its rows."""
+    writer, written = csv.writer(file, lineterminator=line_end), 0
+    for number, part in enumerate(parts):
+        if not number:
+            writer.writerow(map(guarded, part.columns))
+        texts = [c for c in part.columns if not pd.api.types.is_numeric_dtype(part[c])]
+        safe = part.copy()
+        for column in texts:
+            safe[column] = pd.Series(map(guarded, part[column].tolist()), part.index, object)
+        writer.writerows(_rows(safe))
+        written += len(part)
+    return written
 
 
 def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: Path) -> None:

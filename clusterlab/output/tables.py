@@ -34,6 +34,7 @@ class Table:
     that the analysis's jobs stored under the table's name."""
     needs: Need | None = None
 
+    needs_model: bool = False
     in_report: bool = False
     """Whether the report shows it, if it is one of the main job's."""
 
@@ -45,6 +46,8 @@ class Table:
 
     def is_given_by(self, settings: Settings) -> bool:
         """Whether a run with these settings has this table."""
+        if self.needs_model and not (settings.models or settings.vectors):
+            return False
         return not self.needs or bool(self.needs[1](settings))
 
     def frames(self, pieces: "Iterable[list[Row] | pd.DataFrame]") -> "Iterator[pd.DataFrame]":

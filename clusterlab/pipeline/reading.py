@@ -72,6 +72,7 @@ def arrangement(settings: Settings, choices: Choices) -> Arrangement:
         settings.keep_duplicates,
         choices.dates,
         set(choices.excluded_documents),
+        settings.name_fields,
     )
 
 

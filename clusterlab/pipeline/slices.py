@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clusterlab.corpus.catalogue import Document
+from clusterlab.jobs.store import Entry
 from clusterlab.project.record import Slice
 
 
@@ -27,6 +28,8 @@ class SlicePlan(Slice, kw_only=True):
     """A slice with its documents."""
 
     parts: Sequence[Part] = ()
+    tags: list[Entry] | None = None
+    """What the tagger made of it. None where the corpus has its own tags."""
 
     @classmethod
     def of(cls, name: str, documents: Iterable[Document]) -> Self:

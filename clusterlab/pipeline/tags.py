@@ -13,7 +13,7 @@ from clusterlab.progress import Progress
 from clusterlab.project.record import Record
 from clusterlab.project.settings import Settings
 from clusterlab.text import taggers
-from clusterlab.text.arrays import load_array, load_json, ranges, save_arrays, save_json
+from clusterlab.text.arrays import Array, load_array, load_json, ranges, save_arrays, save_json
 from clusterlab.text.selection import tally
 from clusterlab.text.taggers import TaggerChoice
 from clusterlab.text.tagging import SIGHTINGS, capitals_of, covering_sample, tag_sentences
@@ -60,7 +60,7 @@ def tagging_jobs(
     jobs.append(
         slice_job("tally", make_tally, _VERSION, words, tokens=tokens, text=text, parts=parts)
     )
-    plan.entries["tally"] = jobs[-1].entry
+    plan.entries["tally"], plan.tags = jobs[-1].entry, parts
     return jobs
 
 
@@ -91,14 +91,19 @@ def make_tags(
     save_arrays(folder, sentences=sentences, tags=tags)
 
 
-def make_tally(
-    folder: Path, progress: Progress, tokens: Path, text: Path, parts: list[Path] | None
-) -> None:
-    """Job: count each word's tags. Without parts, they are the corpus's own."""
-    written = Tokens.load(tokens)
+def known_tags(written: Tokens, parts: list[Path] | None) -> Array:
+    """Each token's tag, or 0 if its sentence was not tagged. Without parts, the corpus's own."""
     tags = written.tags if parts is None else np.zeros(len(written.ids), np.uint8)
     for part in parts or ():
         sentences = load_array(part, "sentences")
         places = ranges(written.sentences[sentences], written.sentences[sentences + 1])
         tags[places] = load_array(part, "tags")
+    return tags
+
+
+def make_tally(
+    folder: Path, progress: Progress, tokens: Path, text: Path, parts: list[Path] | None
+) -> None:
+    """Job: count each word's tags."""
+    tags = known_tags(Tokens.load(tokens), parts)
     save_arrays(folder, tally=tally(TrainingText.load(text), tags))

@@ -10,7 +10,7 @@ from clusterlab.progress import Progress
 from clusterlab.project.settings import Settings
 from clusterlab.text import tokeniser
 from clusterlab.text.tokens import Passage, Tokens, gather, thinned
-from clusterlab.text.training import training_text
+from clusterlab.text.training import merged_phrases, training_text
 
 _VERSION = 1
 
@@ -48,7 +48,9 @@ def gathering_jobs(
     gathering = {"passages": passages, "thinning": thinning}
     join_from = settings.min_count if settings.join_names else None
     mapping = {"tokens": tokens, "spellings": dict(spellings), "join_from": join_from}
-    text = slice_job("text", make_text, _VERSION, words, **mapping)
+    text = slice_job(
+        "text", make_text, _VERSION + bool(merged_phrases(spellings)), words, **mapping
+    )
     plan.entries.update({"tokens": tokens, "text": text.entry})
     return [Job(tokens, make_tokens, gathering, text.seconds, text.memory), text]
 

@@ -172,6 +172,8 @@ class Study(Outcome, kw_only=True):
     slices: list[Slice]
     overall: list[Entry] = []
     tagger_version: str = ""
+    running: Entry | None = None
+    """The whole text, for searching. The first release did not store it."""
 
     @classmethod
     def within(cls, record: "Record") -> "Study | None":

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, TypedDict, TypeVar, cast
 
+from clusterlab.corpus.slicing import Slicing
 from clusterlab.embeddings.models import label
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.errors import ClusterLabError, listed
@@ -13,6 +14,7 @@ from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import Outcome, Record, Run, State, Study
 from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, load_array, load_json
+from clusterlab.text.as_written import AsWritten
 from clusterlab.text.selection import Selection
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
@@ -60,6 +62,7 @@ class Results:
         self.models = list(
             dict.fromkeys([*self.settings.models, *(a.name for a in self.settings.attachments())])
         )
+        self.trained = self.finished if self.models else []
         self._rows: dict[tuple[Entry, str], list[Row]] = {}
         self._outcomes: dict[type[Outcome], Outcome | None] = {}
 
@@ -87,6 +90,17 @@ class Results:
     def documents(self) -> list[Listed]:
         """The documents of the main job, slice by slice."""
         return self.catalogue(self.study)["documents"]
+
+    @cached_property
+    def written(self) -> AsWritten:
+        """How the corpus writes each word."""
+        running = self.study.running
+        return AsWritten(load_json(self.folder.store.path(running), "written") if running else {})
+
+    @cached_property
+    def slicing(self) -> Slicing:
+        """How the corpus was cut."""
+        return Slicing.parse(self.settings.slice_by)
 
     def stored_rows(self, entry: Entry, table: str) -> list[Row]:
         """The rows of a table in an entry that has it."""

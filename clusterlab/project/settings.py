@@ -10,10 +10,11 @@ from typing import Annotated, NamedTuple, Self
 import msgspec
 from msgspec import Meta
 
+from clusterlab.corpus.name_fields import NamePattern
 from clusterlab.corpus.slicing import Filter, Slicing
 from clusterlab.corpus.sources import printable
 from clusterlab.embeddings.models import MODELS, PAPER_MODELS
-from clusterlab.errors import ClusterLabError, Setting, listed
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.project.options import SEED_HELP, Described, setting
 from clusterlab.project.presets import PRESETS
 from clusterlab.text.taggers import TAGGERS
@@ -65,6 +66,13 @@ class Settings(Described):
         str,
         is_path=True,
     )
+    name_fields: str | None = setting(
+        None,
+        CORPUS,
+        "Fields in file names",
+        "A pattern such as {country}_{session}_{year}.",
+        str,
+    )
     text_column: str | None = setting(
         None, CORPUS, "Text column", "The column of a table that holds the text.", str
     )
@@ -89,7 +97,7 @@ class Settings(Described):
         "decade",
         CORPUS,
         "Slice by",
-        "decade, year, all, 20y, 1810-1860,1861-1900 or column:NAME.",
+        "decade, year, all, 20y, 1810-1860,1861-1900, column:NAME, or both: decade+column:NAME.",
         str,
     )
     slices: tuple[str, ...] = setting(
@@ -160,7 +168,7 @@ class Settings(Described):
         tuple(PRESETS),
     )
     models: tuple[str, ...] = setting(
-        PAPER_MODELS, TRAINING, "Models", "The models to train.", tuple, tuple(MODELS)
+        PAPER_MODELS, TRAINING, "Models", "The models to train, or none.", tuple, tuple(MODELS)
     )
     engine: str = setting(
         "gensim",
@@ -281,6 +289,8 @@ class Settings(Described):
     """For each model. Set from the preset when a run starts."""
 
     def __post_init__(self) -> None:
+        if self.models in ("none", ("none",), ["none"]):
+            object.__setattr__(self, "models", ())
         super().__post_init__()
         object.__setattr__(self, "models", tuple(m for m in MODELS if m in self.models))
         object.__setattr__(self, "language", self.language.lower())
@@ -291,8 +301,8 @@ class Settings(Described):
             raise ClusterLabError(
                 Setting("language"), f" takes a code such as en or de, not “{self.language}”."
             )
-        if not (self.models or self.vectors):
-            raise ClusterLabError(f"No model is chosen. Choose from: {listed(MODELS)}.")
+        if self.name_fields:
+            NamePattern.parse(self.name_fields)
         if self.resample and self.repeats < 2:
             raise ClusterLabError(
                 "Resampling applies to further repeats. Set ", Setting("repeats"), " to 2 or more."

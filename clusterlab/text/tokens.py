@@ -11,6 +11,9 @@ import numpy as np
 from clusterlab.text.arrays import Array, Stored, offsets, ranges
 from clusterlab.text.tokeniser import words_of
 
+SPACE, GLUED, LINE, PARAGRAPH = range(4)
+"""What stands before a token."""
+
 
 @dataclass(frozen=True)
 class Tokens(Stored):

@@ -65,10 +65,15 @@ def training_text(
     meanings = [words_of(form) for form in tokens.forms]
     stream = np.array(tokens.ids)
     _restore_verbs(tokens, stream, meanings)
+    meanings.append(())
+    nothing = len(meanings) - 1
+    for phrase in merged_phrases(spellings or {}):
+        places = _places_of(phrase.split("_"), tokens, stream, meanings)
+        stream[places[:, :-1]], stream[places[:, -1]] = nothing, len(meanings)
+        meanings.append((phrase,))
     if join_names_from is not None:
-        meanings.append(())
-        nothing = len(meanings) - 1
-        for name, starts in find_names(tokens, join_names_from).items():
+        for name, found in find_names(tokens, join_names_from).items():
+            starts = found[(stream[found[:, None] + np.arange(len(name))] == name).all(axis=1)]
             for step in range(len(name) - 1):
                 stream[starts + step] = nothing
             stream[starts + len(name) - 1] = len(meanings)
@@ -89,6 +94,27 @@ def training_text(
     ids, positions = np.concatenate(id_blocks), np.concatenate(position_blocks)
     sentences = np.searchsorted(positions, tokens.sentences.astype(np.int32))
     return _counted(list(numbers), ids, positions, sentences, tokens.documents)
+
+
+def merged_phrases(spellings: Mapping[str, str]) -> list[str]:
+    """The names of several words that spellings mention, the longest first. They are always joined."""
+    phrases = {word for pair in spellings.items() for word in pair if "_" in word}
+    return sorted(phrases, key=lambda phrase: (-phrase.count("_"), phrase))
+
+
+def _places_of(
+    words: list[str], tokens: Tokens, stream: Array, meanings: list[tuple[str, ...]]
+) -> Array:
+    """A row for each occurrence of a phrase, with its words' places. An *'s* may stand inside it."""
+    is_clitic = np.array([folded(form).lower() == "'s" for form in tokens.forms], bool)
+    fits = [np.array([meaning == (word,) for meaning in meanings]) for word in words]
+    places = np.flatnonzero(fits[0][stream])[:, None]
+    for fit in fits[1:]:
+        after = places[:, -1] + 1
+        after += is_clitic[tokens.ids.take(after, mode="clip")]
+        kept = fit[stream.take(after, mode="clip")] & ~np.isin(after, tokens.sentences)
+        places = np.column_stack([places, after])[kept & (after < len(stream))]
+    return places
 
 
 def _restore_verbs(tokens: Tokens, stream: Array, meanings: list[tuple[str, ...]]) -> None:

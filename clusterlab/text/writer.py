@@ -14,17 +14,18 @@ from clusterlab.corpus.documents import Content, Sentence
 from clusterlab.corpus.tagsets import TAG_CODES
 from clusterlab.text.arrays import Array, GrowingArray, save_json
 from clusterlab.text.tokeniser import cleaned, split, words_of
+from clusterlab.text.tokens import GLUED, LINE, PARAGRAPH, SPACE
 
 _PIECE = 1 << 20
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|\u2029")
-_PARAGRAPH = "\0"
+_PARAGRAPH, _NEW_LINE = "\0", "\1"
 _STOPS = frozenset(".!?…。！？।؟")
 _CLOSERS = frozenset("\"'”’»«“)]}*")
 
 # A run of characters between spaces is split once and remembered as codes: the form's id,
 # shifted to make room for these flags.
-_GLUED, _ENDS, _MAY_END, _LOWER, _BREAK = 1, 2, 4, 8, 16
-_SHIFT = 5
+_GLUED, _ENDS, _MAY_END, _LOWER, _BREAK, _LINE = 1, 2, 4, 8, 16, 32
+_SHIFT = 6
 _MOST_REMEMBERED = 400_000
 
 Value = TypeVar("Value")
@@ -59,6 +60,7 @@ class TokenWriter:
         self._runs = _Memo(self._codes)
         self._ids = GrowingArray(folder, "ids", np.int32)
         self._glued = GrowingArray(folder, "glued", np.uint8)
+        self._spacing = GrowingArray(folder, "spacing", np.uint8)
         self._tags = GrowingArray(folder, "tags", np.uint8)
         self._sentences = GrowingArray(folder, "sentences", np.int64)
         self._documents = GrowingArray(folder, "documents", np.int64)
@@ -66,7 +68,7 @@ class TokenWriter:
 
     def add(self, content: Content) -> Written:
         """Add a document. If reading it fails midway, none of it stays."""
-        arrays = (self._ids, self._glued, self._tags, self._sentences)
+        arrays = (self._ids, self._glued, self._spacing, self._tags, self._sentences)
         lengths = [stored.length for stored in arrays]
         digest = hashlib.blake2b(digest_size=16)
         words, tagged, self._previous = 0, False, _BREAK
@@ -88,7 +90,14 @@ class TokenWriter:
         """Finish the folder."""
         self._documents.extend([self._sentences.length])
         self._sentences.extend([self._ids.length])
-        for stored in (self._ids, self._glued, self._tags, self._sentences, self._documents):
+        for stored in (
+            self._ids,
+            self._glued,
+            self._spacing,
+            self._tags,
+            self._sentences,
+            self._documents,
+        ):
             stored.close()
         save_json(self._folder, "forms", list(self._form_ids))
 
@@ -99,6 +108,8 @@ class TokenWriter:
     def _codes(self, run: str) -> tuple[int, ...]:
         if run == _PARAGRAPH:
             return (_BREAK,)
+        if run == _NEW_LINE:
+            return (_LINE,)
         tokens = split(run, self._language)
         if not tokens:
             return ()
@@ -115,20 +126,23 @@ class TokenWriter:
     def _add_text(self, text: str, digest: Callable[[bytes], None]) -> int:
         if len(self._runs) > _MOST_REMEMBERED:
             self._runs.clear()
-        runs = _BLANK_LINE.sub(f" {_PARAGRAPH} ", cleaned(text)).split()
+        marked = _BLANK_LINE.sub(f" {_PARAGRAPH} ", cleaned(text))
+        runs = marked.replace("\n", f" {_NEW_LINE} ").split()
         if not runs:
             return 0
-        digest(" ".join([*runs, ""]).encode(errors="replace"))
+        digest(" ".join([*runs, ""]).replace(f"{_NEW_LINE} ", "").encode(errors="replace"))
         found = chain.from_iterable(map(self._runs.__getitem__, runs))
         stream = np.fromiter(chain([self._previous], found), np.int64)
+        is_line = stream == _LINE
+        after_line, stream = is_line[:-1][~is_line[1:]], stream[~is_line]
         self._previous = int(stream[-1])
+
         before, codes = stream[:-1], stream[1:]
         starts = (before & (_ENDS | _BREAK) > 0) | ((before & _MAY_END > 0) & (codes & _LOWER == 0))
+        spacing = np.select([before == _BREAK, after_line], [PARAGRAPH, LINE], codes & _GLUED)
         is_token = codes & _BREAK == 0
-        codes = codes[is_token]
-        return self._append(
-            codes >> _SHIFT, codes & _GLUED, np.zeros(len(codes)), np.flatnonzero(starts[is_token])
-        )
+        ids, starts = codes[is_token] >> _SHIFT, np.flatnonzero(starts[is_token])
+        return self._append(ids, spacing[is_token], np.zeros(len(ids)), starts)
 
     def _add_sentences(self, sentences: list[Sentence], digest: Callable[[bytes], None]) -> int:
         forms = list(chain.from_iterable(sentence.forms for sentence in sentences))
@@ -138,12 +152,15 @@ class TokenWriter:
         digest("\t".join(forms).encode(errors="replace") + codes.tobytes() + lengths.tobytes())
         ids = np.fromiter(map(self._form_ids.__getitem__, forms), np.int64)
         self._previous = _BREAK
-        return self._append(ids, np.zeros(len(ids)), codes, np.cumsum(lengths) - lengths)
+        spacing, starts = np.full(len(ids), SPACE), np.cumsum(lengths) - lengths
+        spacing[starts] = PARAGRAPH
+        return self._append(ids, spacing, codes, starts)
 
-    def _append(self, ids: Array, glued: Array, tags: Array, starts: Array) -> int:
+    def _append(self, ids: Array, spacing: Array, tags: Array, starts: Array) -> int:
         self._sentences.extend(starts + self._ids.length)
         self._ids.extend(ids)
-        self._glued.extend(glued)
+        self._glued.extend(spacing == GLUED)
+        self._spacing.extend(spacing)
         self._tags.extend(tags)
         return int(np.frombuffer(self._words_in_form, np.intc)[ids].sum()) if len(ids) else 0
 

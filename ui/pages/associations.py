@@ -1,5 +1,7 @@
 """Which adjectives lean towards each of two groups."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit
 
@@ -9,11 +11,11 @@ from clusterlab.analyses.associations.outcome import Pair
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
+from ui.widgets.lines import Lines
 
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split, tick_box
-from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
 from .further import FurtherPage
@@ -49,7 +51,7 @@ class AssociationsPage(FurtherPage):
         self.scatter = FigureView(session, "Closeness to the two groups")
         self.scatter.chosen.connect(self._show_word)
         self.profile = FigureView(session, "Categories")
-        self.lines = Concordance(session, "Sentences")
+        self.lines = Lines(session)
         self.followed = QLineEdit(
             placeholderText="A word, words with commas, appearance or competence"
         )
@@ -101,7 +103,7 @@ class AssociationsPage(FurtherPage):
         )
         self.lines.hide()
         self.body.addWidget(self.lines)
-        self.lines.setFixedHeight(190)
+        self.lines.setFixedHeight(240)
         self.tabs.currentChanged.connect(lambda _: self.lines.hide())
 
     def refresh(self, outline: Outline) -> None:
@@ -168,8 +170,12 @@ class AssociationsPage(FurtherPage):
         self.session.select_word(word)
         self.scatter.mark(word)
         self.lines.show()
-        if outline and place in outline.tagged:
-            self.lines.look_up(word, place)
-        else:
-            book = place.removeprefix("document: ") if place.startswith("document: ") else None
-            self.lines.look_up(word, None, document=book)
+        within = [place] if outline and place in outline.tagged else []
+        if place.startswith("document: "):
+            within = [f"document={place.removeprefix('document: ')}"]
+
+        def arrived(group: Sequence[str]) -> None:
+            self.lines.look_up(word, within, "|".join(map(self.session.query_for, group)))
+
+        where = self.pair.value, place, self.model.value
+        self.session.ask(self.scatter.mark, query(queries.nearer_group, *where, word), arrived)

@@ -146,9 +146,10 @@ class ClustersPage(ResultsPage):
         contents, self._words = answer
         figures, cards = contents.measures, contents.cards
         self.measures.show_row(figures)
+        written = self.session.written.within
         self.deciding.setText(
-            f"Dunn is the gap {figures['gap_words']} ({shown('gap', figures['gap'])}) over the "
-            f"diameter {figures['diameter_words']} ({shown('gap', figures['diameter'])}). "
+            f"Dunn is the gap {written(figures['gap_words'])} ({shown('gap', figures['gap'])}) over the "
+            f"diameter {written(figures['diameter_words'])} ({shown('gap', figures['diameter'])}). "
             "Double-click a cluster's name to change it."
         )
         for table in (self.clusters, self.words):

@@ -52,7 +52,7 @@ class ComparePage(ResultsPage):
         self.finder.editingFinished.connect(
             lambda: session.select_word("_".join(self.finder.text().lower().split()))
         )
-        session.word_changed.connect(lambda: self.finder.setText(session.word))
+        session.word_changed.connect(lambda: self.finder.setText(session.written(session.word)))
         sentences = button("See its sentences", lambda: session.navigate.emit("Word", session.word))
         side_by_side = row()
         side_by_side.setSpacing(12)

@@ -5,8 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QTabWidget
 
+from clusterlab.corpus.name_fields import NamePattern
 from clusterlab.corpus.sample import SAMPLE
-from clusterlab.errors import counted
+from clusterlab.errors import ClusterLabError, counted
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 from clusterlab.progress import Event
@@ -54,10 +55,17 @@ class CorpusPage(Page):
         self.tabs.addTab(panel(column(self.documents), 6), "Documents")
         self.tabs.addTab(panel(column(self.problems), 6), "Skipped or repaired")
         self.form = SettingsForm(session, [n for n in READING if n != "slices"], explain=False)
+        self.pattern_note = label(faint=True)
+        self.form.fields["name_fields"].setPlaceholderText("{country}_{year}")
+        self.form.fields["name_fields"].textChanged.connect(self._try_pattern)
         everything = button("All", lambda: session.change(slices=()), "Analyse every slice.")
         side = panel(
             column(
-                self.form, row("Slices to analyse", None, everything), self.slices, grow=self.slices
+                self.form,
+                self.pattern_note,
+                row("Slices to analyse", None, everything),
+                self.slices,
+                grow=self.slices,
             )
         )
         side.setFixedWidth(320)
@@ -130,6 +138,29 @@ class CorpusPage(Page):
                 self.slices.addItem(item)
             self.slices.setCurrentRow(current)
             self.slices.verticalScrollBar().setValue(scrolled)
+
+    def _try_pattern(self) -> None:
+        """Show what the pattern that is being typed makes of the files' names."""
+        preview, typed = self.session.preview, self.form.fields["name_fields"].text().strip()
+        sources = preview.documents.columns["source"] if preview else []
+        sample, text = sources[:: max(1, len(sources) // 2_000)], ""
+        try:
+            if typed and sample:
+                found = list(map(NamePattern.parse(typed).fields, sample))
+                fit = sum(map(bool, found))
+                source, fields = next(
+                    (pair for pair in zip(sample, found, strict=True) if pair[1]), (sample[0], {})
+                )
+                made = ", ".join(f"{name} = {value}" for name, value in fields.items())
+                share = (
+                    "all" if fit == len(sample) else f"{min(0.99, fit / len(sample)):.0%} of the"
+                )
+                name = source.rpartition("/")[2]
+                text = f"Fits {share} names. {name}: {made}." if fit else f"It does not fit {name}."
+        except ClusterLabError:
+            text = "Put a different name in each pair of braces."
+        self.pattern_note.setText(text)
+        self.pattern_note.setVisible(bool(text))
 
     def _find(self) -> None:
         ask = dialogs.existing_file if Path(self.session.corpus).suffix else dialogs.folder

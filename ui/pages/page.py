@@ -1,6 +1,7 @@
 """What a page is, and what pages of results do: wait to be seen, and say when they are stale."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
@@ -100,7 +101,20 @@ class ResultsPage(Page):
                 "See the progress",
                 self.way_to("Run"),
             )
+        if self.session.outline and not self.session.outline.models:
+            return Step(
+                "This page needs a model, and none was trained.", "Go to Run", self.way_to("Run")
+            )
         return Step("There are no results yet.", "Go to Run", self.way_to("Run"))
+
+    def tagging_step(self, purpose: str) -> Step:
+        """The first step of a page that needs the words and no model."""
+        if self.runner.running:
+            return Step(
+                "The words appear here when tagging ends.", "See the progress", self.way_to("Run")
+            )
+        error = f"{self.runner.outcome}\n\n" if self.runner.went_wrong else ""
+        return Step(error + purpose, "Find the words", partial(self.runner.start, words_only=True))
 
     def _step(self) -> Step:
         if self.session.corpus:

@@ -6,12 +6,12 @@ from clusterlab.errors import listed
 from clusterlab.output.grids import Grid
 from clusterlab.rows import Row
 from clusterlab.statistics.health import CHECKS, codes, is_sound
+from ui.widgets.lines import Lines
 
 from ..helper import opened
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, Note, column, split
-from ..widgets.concordance import Concordance
 from ..widgets.table import Table
 from .page import ResultsPage, offer_slices
 
@@ -40,7 +40,7 @@ class PairsPage(ResultsPage):
         self.pairs.activated.connect(
             lambda pair: session.navigate.emit("Word", pair["proper_noun"])
         )
-        self.lines = Concordance(session, "Sentences with both words")
+        self.lines = Lines(session)
         body = split((self.pairs, 3), (self.lines, 2), vertical=True)
         self.set_body(column(note, self.badge, body, grow=body))
 
@@ -55,7 +55,7 @@ class PairsPage(ResultsPage):
         kind = "warning" if all(map(is_sound, cells)) else "error"
         self.badge.say(f"⚠ Some runs have warnings: {listed(titles)}." if titles else "", kind)
         self.pairs.show_error("Loading…")
-        self.lines.show_error("Pick a pair above.")
+        self.lines.clear("Pick a pair above.")
 
         def arrived(grid: Grid) -> None:
             columns = {key: values for key, values in grid.columns.items() if key != "slice"}
@@ -70,4 +70,5 @@ class PairsPage(ResultsPage):
 
     def _picked(self, pair: Row) -> None:
         self.session.select_word(pair["proper_noun"])
-        self.lines.look_up(pair["proper_noun"], self.slice.value, pair["adjective"])
+        beside = self.session.query_for(pair["adjective"])
+        self.lines.look_up(pair["proper_noun"], [self.slice.value], beside)

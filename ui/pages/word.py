@@ -1,119 +1,149 @@
-"""One word: its neighbours in every slice and model, its frequency and its sentences."""
+"""Any word or phrase: its profile, its frequency, its lines and their documents."""
 
-from PySide6.QtWidgets import QLineEdit, QTabWidget
+from dataclasses import replace
+
+from PySide6.QtWidgets import QTabWidget
 
 from clusterlab.actions.replies import Outline
-from clusterlab.analyses.clusters.analysis import charts, words
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.description import query
-from clusterlab.embeddings.models import label
+from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.usage.replies import ProfileRow, Search
+from clusterlab.calls import call
+from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.pictures import chart
-from clusterlab.rows import Row
+from clusterlab.text.tokeniser import as_word
+from ui import dialogs
+from ui.helper import saving
+from ui.pages.page import ResultsPage, Step
+from ui.runner import Runner
+from ui.session import Session
+from ui.widgets.basics import Banner, Choice, button, column, panel, row, split, text_field, tip
+from ui.widgets.figure import FigureView
+from ui.widgets.lines import Lines
+from ui.widgets.profile import Profile
+from ui.widgets.selection import SelectionField
 
-from ..runner import Runner
-from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, panel, split
-from ..widgets.concordance import Concordance
-from ..widgets.figure import FigureView
-from ..widgets.table import Table
-from .page import ResultsPage, offer_slices_or_all
+_HINT = (
+    "Type a word or a phrase, or pick one on any other page. * stands for any letters, | separates "
+    "alternatives, and ; sets queries side by side: china; soviet union|ussr; imperialis*"
+)
 
 
 class WordPage(ResultsPage):
-    """Any word can be looked up, whether or not it is clustered."""
+    """None of this needs a model."""
 
     title, group, shortcut = "Word", "Explore", "Ctrl+7"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self.entry = QLineEdit(placeholderText="Type a word")
-        self.entry.setAccessibleName("Word")
-        self.entry.setFixedWidth(220)
+        self._searches: list[Search] = []
+        self.entry = text_field("Word or phrase", "A word or a phrase")
+        self.entry.setToolTip(tip(_HINT))
         self.entry.returnPressed.connect(self._typed)
-        self.message = Banner()
-        self.model, self.slice = (
-            Choice[str | None]("Model", self._ask_neighbours),
-            Choice[str | None]("Slice", self._ask_lines),
+        self.within = SelectionField("Documents to search")
+        self.within.setFixedWidth(260)
+        self.within.changed.connect(self._typed)
+        self.by = Choice[str]("Side by side", self._ask_tab)
+        self.model = Choice[str | None]("Model", self._ask_tab)
+        self.merge_button = button(
+            "Merge", self._merge, "Count these alternatives as the first of them."
         )
-        look_up = button("Look up", self._typed)
-        self.beside = QLineEdit(placeholderText="Beside another word", clearButtonEnabled=True)
-        self.beside.setAccessibleName("A second word to compare")
-        self.beside.setFixedWidth(180)
-        self.beside.editingFinished.connect(self._ask_neighbours)
-        self.neighbours = Table(session, "neighbours", self.entry, look_up, self.beside, self.model)
-        self.neighbours.picked.connect(self._picked)
-        self.frequency = FigureView(session, "Frequency by slice")
+        self.message = Banner()
+
+        self.profile, self.lines = Profile(), Lines(session)
+        self.profile.picked.connect(self.lines.show_search)
+        self.frequency = FigureView(session, "Frequency")
         self.frequency.chosen.connect(self._lines_of)
-        self.lines = Concordance(session, self.slice)
         self.tabs = QTabWidget()
-        self.tabs.addTab(panel(column(self.lines), 6), "Sentences")
-        self.tabs.addTab(panel(self.frequency.with_save_button(), 6), "Frequency")
-        body = split((self.neighbours, 1), (self.tabs, 1), vertical=True)
-        self.set_body(column(self.message, body, grow=body))
-        session.word_changed.connect(self.invalidate)
+        self.tabs.addTab(self.profile, "Profile")
+        self.tabs.addTab(self.frequency, "Frequency")
+        self.tabs.currentChanged.connect(lambda _: self._ask_tab())
+        self.tabs.setCornerWidget(panel(row(self.by, self.model, button("Save…", self._save))))
+        look_up = button("Look up", self._typed)
+        top = row(self.entry, "in", self.within, look_up, self.merge_button, grow=self.entry)
+        body = split((self.tabs, 1), (self.lines, 1), vertical=True)
+        self.set_body(column(top, self.message, body, grow=body))
+        session.word_changed.connect(self._follow_word)
+        session.opened.connect(self._forget)
 
     def is_ready(self, outline: Outline) -> bool:
-        """Sentences are there before any model is trained."""
+        """The text is there before any model is trained."""
         return bool(outline.tagged)
+
+    def first_step(self) -> Step:
+        """Offer to tag without training."""
+        return self.tagging_step("Searching needs the corpus to be read and tagged, and no model.")
 
     def go_to(self, target: str) -> None:
         """Show a word."""
         self.session.select_word(target)
+        self._follow_word()
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for everything about the selected word."""
-        models = [(label(model), model) for model in outline.models]
-        self.model.offer([("Each model", None), ("What models share", SHARED), *models])
-        offer_slices_or_all(self.slice, outline.tagged, "All slices")
-        word = self.session.word
-        self.entry.setText(word)
-        self.message.say("" if word else "Type a word, or pick one on any other page.")
-        self.frequency.draw(chart(charts.frequency, word=word) if word else None)
-        self._ask_lines()
-        self._ask_neighbours()
+        """Ask for everything about what is typed."""
+        models = [(model_label(model), model) for model in outline.models]
+        self.model.offer([("What models share", SHARED), ("Each model", None), *models])
+        self.by.offer(
+            [(f"By {name}", name) for name in dict.fromkeys(["slice", "year", *outline.fields])]
+        )
+        self.within.offer(outline)
+        typed = [part.strip() for part in self.entry.text().split(";") if part.strip()]
+        self._searches = [Search(one, self.within.conditions) for one in typed]
+        self.merge_button.setVisible(len(typed) == 1 and "|" in typed[0] and "*" not in typed[0])
+        self.message.say("" if typed else _HINT)
+        if typed:
+            self.lines.show_search(replace(self._searches[0], query="|".join(typed)))
+        else:
+            self.lines.clear("")
+        self._ask_tab()
+
+    def _forget(self) -> None:
+        self.entry.clear()
+        self.within.show_conditions(())
+
+    def _follow_word(self) -> None:
+        self.entry.setText(self.session.query_for(self.session.word))
+        self.invalidate()
 
     def _typed(self) -> None:
-        def found(word: str) -> None:
-            self.message.say("")
-            self.session.select_word(word)
+        typed = self.entry.text()
+        if not set("*|;") & set(typed):
+            self.session.select_word(as_word(typed))
+            self.entry.setText(typed)
+        self.invalidate()
 
-        if typed := self.entry.text().strip():
-            self.session.ask(
-                self,
-                query(words.look_up, typed),
-                done=found,
-                failed=lambda t: self.message.say(t, "warning"),
-            )
+    def _ask_tab(self) -> None:
+        searches, by, on_profile = self._searches, self.by.value, not self.tabs.currentIndex()
+        self.model.setVisible(on_profile and self.model.count() > 2)
+        self.session.viewer.drop(self)
+        self.profile.say("Looking…" if searches else "")
+        self.frequency.draw(chart(usage.charts.frequency, searches, by) if searches else None)
+        if searches and on_profile:
+            asked = query(usage.profile.profile, searches, by, self.model.value)
+            self.session.ask(self, asked, self._show, self.profile.say)
 
-    def _ask_neighbours(self) -> None:
-        table = self.neighbours
-        table.show_error("Looking…" if self.session.word else "")
-        if self.session.word:
-            self.session.ask(
-                table,
-                query(
-                    words.neighbours,
-                    *(self.session.word, self.model.value, self.beside.text().strip()),
-                ),
-                done=lambda grid: table.show_grid(
-                    grid, "Neighbours appear once a slice is trained."
-                ),
-                failed=table.show_error,
-            )
-
-    def _picked(self, row: Row) -> None:
-        self.tabs.setCurrentIndex(0)
-        self.slice.select(row["slice"])
-        self.lines.look_up(row.get("word", self.session.word), row["slice"])
-
-    def _lines_of(self, slice: str) -> None:
-        self.tabs.setCurrentIndex(0)
-        if slice != self.slice.value:
-            self.slice.select(slice)
-            self._ask_lines()
-
-    def _ask_lines(self) -> None:
-        if self.session.word:
-            self.lines.look_up(self.session.word, self.slice.value)
+    def _show(self, answer: tuple[list[ProfileRow], str]) -> None:
+        if any(one.whole.lines for one in answer[0]):
+            self.profile.show_rows(*answer)
         else:
-            self.lines.show_error("")
+            self.profile.say("There are no hits.")
+
+    def _lines_of(self, target: tuple[int, str]) -> None:
+        search, condition = self._searches[target[0]], target[1]
+        narrowed = replace(search, within=(*search.within, condition))
+        self.lines.show_search(narrowed, f"“{search.query}”, {condition.partition('=')[2]}")
+
+    def _merge(self) -> None:
+        self.session.merge(
+            [as_word(one) for one in self._searches[0].query.split("|") if one.strip()]
+        )
+
+    def _save(self) -> None:
+        if self.tabs.currentIndex():
+            self.frequency.save()
+        elif self._searches and (
+            path := dialogs.new_file(self, "Save the profile", "profile", "csv")
+        ):
+            where = self.session.project, self._searches, self.by.value
+            self.session.write(call(saving.save_profile, *where, path))

@@ -47,7 +47,8 @@ class WordsPage(ResultsPage):
         marks = row(
             "Selected rows:",
             *self.buttons.values(),
-            button("Undo", partial(self._mark, "")),
+            button("Merge", self._merge, "Count the selected words as the commonest of them."),
+            button("Undo", partial(self._mark, ""), "Take back your choices and merges of these."),
             None,
             self.load_button,
         )
@@ -75,13 +76,7 @@ class WordsPage(ResultsPage):
 
     def first_step(self) -> Step:
         """Offer to tag without training."""
-        if self.runner.running:
-            return Step(
-                "The words appear here when tagging ends.", "See the progress", self.way_to("Run")
-            )
-        error = f"{self.runner.outcome}\n\n" if self.runner.went_wrong else ""
-        hint = f"{error}To check the words before any training, tag the corpus now."
-        return Step(hint, "Find the words", partial(self.runner.start, words_only=True))
+        return self.tagging_step("To check the words before any training, tag the corpus now.")
 
     def refresh(self, outline: Outline) -> None:
         """Ask for the words."""
@@ -112,7 +107,18 @@ class WordsPage(ResultsPage):
             self.session.said.emit("Select words in the table first.")
             return
         marked = {**self.session.choices.words, **dict.fromkeys(words, choice)}
-        self.session.correct(words={word: mark for word, mark in marked.items() if mark})
+        spellings = self.session.choices.spellings.items()
+        self.session.correct(
+            words={word: mark for word, mark in marked.items() if mark},
+            spellings={a: b for a, b in spellings if choice or not {a, b} & set(words)},
+        )
+
+    def _merge(self) -> None:
+        picked = sorted(self.table.selected(), key=lambda one: -one["count"])
+        if len(picked) > 1:
+            self.session.merge([one["word"] for one in picked])
+        else:
+            self.session.said.emit("Select two words or more, with Ctrl or Shift.")
 
     def _load(self, choice: str) -> None:
         def marked(found: list[str]) -> None:

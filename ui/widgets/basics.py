@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSplitter,
@@ -33,6 +34,15 @@ Value = TypeVar("Value")
 def tip(text: str) -> str:
     """Plain text as a tooltip, which Qt would otherwise search for markup."""
     return f"<p>{escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def text_field(name: str, hint: str, width: int = 0) -> QLineEdit:
+    """A line to type in."""
+    made = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
+    made.setAccessibleName(name)
+    if width:
+        made.setFixedWidth(width)
+    return made
 
 
 def label(text: str = "", *, faint: bool = False, size: float = 0, wrap: bool = True) -> QLabel:
@@ -55,6 +65,16 @@ def button(text: str, action: Callable[[], object], help: str = "") -> QPushButt
     """A button."""
     made = QPushButton(text)
     made.setToolTip(tip(help))
+    made.clicked.connect(lambda: action())  # noqa: PLW0108
+    return made
+
+
+def small_button(text: str, name: str, action: Callable[[], object]) -> QToolButton:
+    """A button that is only as wide as its sign."""
+    made = QToolButton()
+    made.setText(text)
+    made.setAccessibleName(name)
+    made.setToolTip(tip(name))
     made.clicked.connect(lambda: action())  # noqa: PLW0108
     return made
 

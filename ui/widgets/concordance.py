@@ -1,22 +1,14 @@
-"""Lines of a word in its sentences, with the word in the middle."""
+"""The sentences that a further analysis stored, with the word in the middle."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from clusterlab.analyses.clusters.analysis import words
-from clusterlab.analyses.description import Query, query
+from clusterlab.analyses.description import Query
 from clusterlab.output.grids import Grid
+from ui.widgets.table import CutAtTheLeft
 
 from ..session import Session
 from .basics import Item
-from .table import Index, Table
-
-
-class _CutAtTheLeft(QStyledItemDelegate):
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.textElideMode = Qt.TextElideMode.ElideLeft
+from .table import Table
 
 
 class Concordance(Table):
@@ -24,17 +16,7 @@ class Concordance(Table):
 
     def __init__(self, session: Session, *controls: Item, name: str = "concordance") -> None:
         super().__init__(session, name, *controls)
-        self._cut_at_the_left = _CutAtTheLeft(self)
-
-    def look_up(
-        self, word: str, slice: str | None, beside: str | None = None, document: str | None = None
-    ) -> None:
-        """Ask for a word's lines in the main job's text."""
-        never = (
-            f"“{word}” and “{beside}” share no sentence: they are only used in similar contexts."
-        )
-        empty = never if beside else f"“{word}” does not occur here."
-        self.ask(query(words.lines, word, slice, beside, document), empty)
+        self._cut_at_the_left = CutAtTheLeft(self)
 
     def ask(self, lines: Query[Grid], empty: str = "No rows.") -> None:
         """Ask for rows with the columns `left`, `keyword` and `right`."""

@@ -82,10 +82,12 @@ class SettingsForm(QWidget):
     def _show(self) -> None:
         preview = self._session.preview
         columns = preview.columns if preview else []
-        offered = dict.fromkeys(("text_column", "date_column", "group"), columns)
+        fields = preview.fields if preview else []
+        offered = dict.fromkeys(("text_column", "date_column"), columns)
         offered |= {
-            "slice_by": [f"column:{name}" for name in columns],
-            "label": [*columns, "slice"],
+            "slice_by": [f"{time}column:{name}" for time in ("", "decade+") for name in fields],
+            "label": [*fields, "slice"],
+            "group": fields,
         }
         cells = (
             preview.documents.columns.get(getattr(self._settings, "label", ""), [])

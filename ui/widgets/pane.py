@@ -74,7 +74,10 @@ class Pane(QWidget):
             listed = [*listed[:-1], chosen]
         ink = f"color:{theme.current().ink};{style}"
         lit = f"color:#000000;background-color:#FFD84D;{style}"
-        return ", ".join(self._link(word, word, lit if word == chosen else ink) for word in listed)
+        return ", ".join(
+            self._link(word, self._session.written(word), lit if word == chosen else ink)
+            for word in listed
+        )
 
     def _card(self, card: Card) -> str:
         faint = f"color:{theme.current().faint}"
@@ -99,7 +102,7 @@ class Pane(QWidget):
         self._links, scrolled = [], self.clusters.verticalScrollBar().value()
         rows = "".join(map(self._card, self.contents.cards))
         absent = (
-            f"<p>“{escape(word)}” is not clustered here.</p>"
+            f"<p>“{escape(self._session.written(word))}” is not clustered here.</p>"
             if word and word not in self._links
             else ""
         )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Callable
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -12,7 +13,15 @@ from PySide6.QtCore import (
     SignalInstance,
 )
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from clusterlab.calls import call
 from clusterlab.errors import counted
@@ -20,6 +29,7 @@ from clusterlab.output.glossary import COLUMNS
 from clusterlab.output.grids import Grid, guarded, heading, shown
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained
+from clusterlab.text.as_written import AsWritten
 
 from .. import dialogs
 from ..helper import saving
@@ -62,6 +72,7 @@ class GridModel(QAbstractTableModel):
         self.names: list[str] = []
         self.rows: list[int] = []
         self.editable: tuple[str, ...] = ()
+        self.written = AsWritten()
         self.colours: dict[int, str] = {}
         """A swatch for each value of the column `cluster`."""
         self._search, self._sorted_by, self._descending = "", "", False
@@ -74,8 +85,12 @@ class GridModel(QAbstractTableModel):
         self.names, self.rows = list(self.grid.columns), list(range(len(self.grid)))
         if wanted := self._search:
             texts = [c for c in self.grid.columns.values() if c and isinstance(c[0], str)]
+            wanted = wanted.replace("_", " ")
             found = {
-                n for c in texts for n, text in enumerate(c) if text and wanted in text.lower()
+                n
+                for c in texts
+                for n, text in enumerate(c)
+                if text and wanted in text.lower().replace("_", " ")
             }
             self.rows = sorted(found)
         if values := self.grid.columns.get(self._sorted_by):
@@ -112,7 +127,7 @@ class GridModel(QAbstractTableModel):
             return None
         name, value = self.names[index.column()], self.value(index)
         if role in (_DISPLAY, _EDIT):
-            return shown(name, value)
+            return shown(name, value, self.written)
         if role == _TIP:
             if name == "warnings" and isinstance(value, str):
                 return tip("\n\n".join(explained(code.split()[0]) for code in codes(value)))
@@ -155,27 +170,39 @@ class GridModel(QAbstractTableModel):
         return True
 
 
-class _View(QTableView):
+class CutAtTheLeft(QStyledItemDelegate):
+    """For the context before a word, whose end matters most."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """For Qt."""
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideLeft
+
+
+class CopyingView(QTableView):
+    """A view in the look of all tables, which leaves copying to its owner."""
+
+    def __init__(self, copy: Callable[[], None], name: str) -> None:
+        super().__init__()
+        self.copy = copy
+        self.setAccessibleName(name)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        # Highlighting would ask about every selected row.
+        self.horizontalHeader().setHighlightSections(False)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Copy on the usual keys."""
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         else:
             super().keyPressEvent(event)
-
-    def copy(self) -> None:
-        """The selected cells, at full precision, for a spreadsheet."""
-        model = self.model()
-        assert isinstance(model, GridModel)
-        lines: dict[int, dict[int, object]] = {}
-        for part in self.selectionModel().selection().toList():
-            for place in range(part.left(), part.right() + 1):
-                values = model.grid.columns[model.names[place]]
-                for line in range(part.top(), part.bottom() + 1):
-                    lines.setdefault(line, {})[place] = guarded(values[model.rows[line]])
-        places, text = sorted({place for cells in lines.values() for place in cells}), io.StringIO()
-        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-        writer.writerows([lines[line].get(place) for place in places] for line in sorted(lines))
-        QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
 
 
 class Table(QWidget):
@@ -187,21 +214,12 @@ class Table(QWidget):
     def __init__(self, session: Session, name: str, *controls: Item, bare: bool = False) -> None:
         super().__init__()
         self._session, self._name, self._empty = session, name, ""
-        self.model, self.view = GridModel(self), _View()
+        self.model, self.view = GridModel(self), CopyingView(self._copy, name)
         view = self.view
         view.setModel(self.model)
-        view.setAccessibleName(name)
-        view.setAlternatingRowColors(True)
-        view.setShowGrid(False)
-        view.setWordWrap(False)
-        view.setTabKeyNavigation(False)
-        view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        view.verticalHeader().hide()
-        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)
         header = view.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
-        header.setHighlightSections(False)  # which would ask about every selected row
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         view.setSortingEnabled(True)
         view.selectionModel().currentRowChanged.connect(lambda i, _: self._tell(self.picked, i))
@@ -223,6 +241,7 @@ class Table(QWidget):
         if fresh:
             self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         same_size = len(grid) == len(self.model.grid)
+        self.model.written = self._session.written
         self.model.show(grid)
         ends_in_text = bool(grid.columns) and not self.model.is_numeric(self.model.names[-1])
         self.view.horizontalHeader().setStretchLastSection(ends_in_text)
@@ -269,6 +288,20 @@ class Table(QWidget):
         count = (f"{visible:,} of " if visible < len(grid) else "") + counted(len(grid), "row")
         self.note.setText(f"{count}. {grid.note}" if len(grid) else self._empty)
         self.save_button.setEnabled(bool(visible))
+
+    def _copy(self) -> None:
+        """The selected cells, at full precision, for a spreadsheet."""
+        model = self.model
+        lines: dict[int, dict[int, object]] = {}
+        for part in self.view.selectionModel().selection().toList():
+            for place in range(part.left(), part.right() + 1):
+                values = model.grid.columns[model.names[place]]
+                for line in range(part.top(), part.bottom() + 1):
+                    lines.setdefault(line, {})[place] = guarded(values[model.rows[line]])
+        places, text = sorted({place for cells in lines.values() for place in cells}), io.StringIO()
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        writer.writerows([lines[line].get(place) for place in places] for line in sorted(lines))
+        QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
 
     def _save(self) -> None:
         if path := dialogs.new_file(self, "Save table", self._name, "csv"):

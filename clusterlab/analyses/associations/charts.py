@@ -120,7 +120,7 @@ def bias_trend(
     names, models = (
         list(dict.fromkeys(row[key] for row in everything)) for key in ("slice", "model")
     )
-    in_order = not results.settings.slice_by.startswith("column:")
+    timelines = results.slicing.timelines(name for name in names if name in results.slices)
     handles = []
     for number, model in enumerate(models):
         colour, marker = model_style(model, styled)
@@ -130,7 +130,7 @@ def bias_trend(
         shift, line = (number - (len(models) - 1) / 2) * 0.1, np.full(len(names), np.nan)
         for row in (row for row in rows if row["model"] == model):
             place = names.index(row["slice"])
-            line[place] = row["bias"] if in_order and row["slice"] in results.slices else np.nan
+            line[place] = row["bias"]
             for low, high, width in (("low", "high", 0.8), ("seeds_low", "seeds_high", 3.5)):
                 if low in row:
                     upper.vlines(
@@ -146,7 +146,9 @@ def bias_trend(
             )
             text = f"{text}\n{shown('warnings', row['warnings'])}".strip()
             canvas.spots_in(upper).add(place + shift, row["bias"], text, row["slice"])
-        upper.plot(np.arange(len(names)) + shift, line, color=colour, linewidth=0.9, alpha=0.7)
+        for own in timelines.values():
+            at = np.array([names.index(name) for name in own])
+            upper.plot(at + shift, line[at], color=colour, linewidth=0.9, alpha=0.7)
     for name, row in {row["slice"]: row for row in rows if row.get("pmi_bias") is not None}.items():
         place, ink = names.index(name), canvas.theme.ink
         lower.vlines(place, row["pmi_low"], row["pmi_high"], ink, linewidth=0.8)

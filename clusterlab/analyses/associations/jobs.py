@@ -44,7 +44,7 @@ _VERSION = 2
 def run(work: Work, settings: AssociationSettings) -> Associations:
     """Answer a request. It replaces an earlier one about the same two groups."""
     results, scheduler = Results(work.folder), work.scheduler
-    if not results.finished:
+    if not results.trained:
         raise ClusterLabError(
             f"The project {work.folder.path} has no vectors yet. Run the main job first."
         )

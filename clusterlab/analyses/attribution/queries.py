@@ -3,12 +3,12 @@
 import numpy as np
 
 from clusterlab.analyses.attribution import report as attribution
+from clusterlab.analyses.attribution.concordance import concordance
 from clusterlab.analyses.attribution.outcome import Attribution
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 from clusterlab.text.arrays import load_array
-from clusterlab.text.concordance import concordance
 from clusterlab.text.lemmas import lemmatiser
 from clusterlab.text.tokens import Tokens
 

@@ -1,5 +1,6 @@
 """The description of the main job, and its tables."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clusterlab.analyses.description import Analysis
@@ -25,6 +26,7 @@ _METRICS = (
     "diameter_words:text "
 )
 _REPEATS: Need = "two or more repeats (--repeats)", lambda settings: settings.repeats > 1
+_UNTRAINED = ("words", "slices")
 _CONTROL: Need = "the shuffled control (--control)", lambda settings: settings.control
 
 _TABLES = (
@@ -155,14 +157,14 @@ _TABLES = (
         in_report=True,
     ),
 )
-TABLES = {table.name: table for table in _TABLES}
+TABLES = {table.name: replace(table, needs_model=table.name not in _UNTRAINED) for table in _TABLES}
 
 CLUSTERS = Analysis(
     command="run",
     help="run the main job and print the three summary tables",
     settings=Settings,
     outcome=Study,
-    tables=_TABLES,
+    tables=list(TABLES.values()),
     run=jobs.run,
     sections=report.sections,
     printed=report.printed,

@@ -15,6 +15,7 @@ from clusterlab.jobs.scheduler import Task, just
 from clusterlab.jobs.store import Entry
 from clusterlab.jobs.worker import Failure
 from clusterlab.pipeline.catalogue import store_catalogue
+from clusterlab.pipeline.running_text import running_text_jobs
 from clusterlab.pipeline.selection import choose_words
 from clusterlab.pipeline.slices import SlicePlan, shuffled_control
 from clusterlab.pipeline.tags import choose_tagger, tagging_jobs
@@ -49,6 +50,7 @@ class _Stages:
         self._prepare()
         self._choose()
         self._study.catalogue = store_catalogue(catalogue, self._scheduler)
+        self._gather()
         attached = self._attach()
         self._save()
 
@@ -108,8 +110,12 @@ class _Stages:
             group = [p for p in self._plans if p.control == control and p.state is State.PENDING]
             choose_words(group, self._settings, self._choices, self._scheduler)
         real = [plan for plan in self._plans if not plan.control]
+        failed = [plan for plan in real if plan.state is State.FAILED]
+        if not (self._settings.models or self._settings.vectors):
+            # With nothing to cluster, a slice of few words is as good as any.
+            for plan in real:
+                plan.status = plan.status if plan in failed else Status(State.PENDING)
         if not any(plan.state is State.PENDING for plan in real):
-            failed = [plan for plan in real if plan.state is State.FAILED]
             largest = max(failed or real, key=lambda plan: plan.words)
             raise ClusterLabError(
                 f"No slice can be clustered; the largest, {largest.name}, "
@@ -121,6 +127,12 @@ class _Stages:
             if state := ENDED.get(plan.state):
                 for model in self._settings.models:
                     self._tell(Event(state, str(plan.status), slice=plan.name, model=model))
+
+    def _gather(self) -> None:
+        real = [plan for plan in self._plans if not plan.control and plan.entries]
+        jobs = running_text_jobs(real, self._settings, self._choices.spellings)
+        self._scheduler.finish("Indexing", jobs)
+        self._study.running = jobs[-1].entry
 
     def _attach(self) -> list[tuple[Attachment, Entry]]:
         real = [plan for plan in self._plans if plan.state is State.PENDING and not plan.control]

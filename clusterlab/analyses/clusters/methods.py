@@ -16,7 +16,9 @@ _TAGGERS = {
 
 def methods_paragraph(results: Results) -> str:
     """Sentences for a paper's methods section."""
-    parts = (_corpus(results), _words(results), _training(results), _clustering(results))
+    parts = [_corpus(results), _words(results)]
+    if results.models:
+        parts += [_training(results), _clustering(results)]
     return " ".join(sentence for part in parts for sentence in part if sentence)
 
 

@@ -75,6 +75,8 @@ def warning_notes(results: Results) -> list[str]:
 
 def printed(results: Results) -> tuple[str, list[str]]:
     """What `clusterlab run` prints, and its warnings."""
+    if not results.models:
+        return Section("", headlines=dict(_details(results))).text(), []
     parts = [Section("", headlines=summary_tables(results)).text()]
     if findings := rows_of(results, "findings"):
         lines = [f"{row['verdict']:<12} {row['claim']}" for row in findings]
@@ -84,12 +86,15 @@ def printed(results: Results) -> tuple[str, list[str]]:
 
 def sections(results: Results) -> list[Section]:
     """The report's sections on the main job."""
+    methods = Section("Methods", methods=methods_paragraph(results), settings=results.settings)
+    if not results.models:
+        return [methods, Section("Tables", details=dict(_details(results)))]
     findings = {TABLES["findings"].title: Grid.of(tables.table(results, "findings"))}
     warnings = warning_notes(results)
     return [
         Section("Summary", headlines=summary_tables(results) | findings),
         Section("Warnings", warnings, methods="" if warnings else "None."),
-        Section("Methods", methods=methods_paragraph(results), settings=results.settings),
+        methods,
         Section("Figures", figures=_figures(results)),
         Section("Tables", details=dict(_details(results))),
         Section("The measures", terms=list((MEASURES | AGREEMENTS).values())),

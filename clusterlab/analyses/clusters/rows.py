@@ -1,7 +1,7 @@
 """The last stage: the rows of the tables, within each slice and then across slices."""
 
 from collections.abc import Callable, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from clusterlab.analyses.clusters.stored import has_clusters
 from clusterlab.clustering.cuts import Cuts, shared_rows
 from clusterlab.clustering.tree import points_of
+from clusterlab.corpus.slicing import Slicing
 from clusterlab.corpus.tagsets import PROPN
 from clusterlab.embeddings.vectors import Vectors, unit
 from clusterlab.jobs.job import Job
@@ -67,8 +68,7 @@ def overall_jobs(plans: Sequence[SlicePlan], settings: Settings) -> list[Job]:
         )
         shuffled = {name: side for name, plan in controls.items() if (side := _side(plan, model))}
         names = [name for name in sides if name in shuffled]
-        pairs = list(pairwise(names))
-        for a, b in pairs + ([(names[0], names[-1])] if len(names) > 2 else []):
+        for a, b in Slicing.parse(settings.slice_by).pairs(names):
             four = [sides[a], sides[b], shuffled[a], shuffled[b]]
             jobs.append(_job("rows", make_changes, 1, model=model, sides=four))
     return jobs

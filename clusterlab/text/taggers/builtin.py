@@ -8,6 +8,7 @@ from pathlib import Path
 
 from clusterlab.bundled import word_list
 from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.text import taggers
 from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice, stanza
 
 _RULES = 1
@@ -51,6 +52,14 @@ def locate(language: str, model: str | None) -> TaggerChoice:
 def load(choice: TaggerChoice) -> Tagger:
     """Load HanTa's model from its own package."""
     return _English() if choice.language == "en" else _HanTa(choice.language)
+
+
+def usual_tags(words: Sequence[str]) -> list[str]:
+    """The commonest tag of each English word in HanTa's training text, or `_` if it has none."""
+    tagger = taggers.load(locate("en", None))
+    assert isinstance(tagger, _English)
+    every = map(tagger.lexicon_shares, words)
+    return [max(shares, key=shares.__getitem__, default="_") for shares in every]
 
 
 class _HanTa:
@@ -115,9 +124,9 @@ class _English(_HanTa):
 
     def __init__(self) -> None:
         super().__init__("en")
-        self._shares = lru_cache(maxsize=1 << 16)(self._lexicon_shares)
+        self._shares = lru_cache(maxsize=1 << 16)(self.lexicon_shares)
 
-    def _lexicon_shares(self, word: str) -> dict[str, float]:
+    def lexicon_shares(self, word: str) -> dict[str, float]:
         """How often each tag went with a word in HanTa's training text. Empty if it is unknown."""
         shares: dict[str, float] = {}
         for number, log_chance in self._hanta.cache.get(word, ()):

@@ -3,7 +3,7 @@
 from clusterlab.analyses.clusters.charts.balance import cluster_sizes
 from clusterlab.analyses.clusters.charts.heat_maps import between_models, between_slices
 from clusterlab.analyses.clusters.charts.shapes import dendrogram, flow, word_map
-from clusterlab.analyses.clusters.charts.trends import by_k, by_size, by_slice, frequency
+from clusterlab.analyses.clusters.charts.trends import by_k, by_size, by_slice
 
 __all__ = [
     "between_models",
@@ -14,6 +14,5 @@ __all__ = [
     "cluster_sizes",
     "dendrogram",
     "flow",
-    "frequency",
     "word_map",
 ]

@@ -38,7 +38,9 @@ def word_map(canvas: Canvas, results: Results, panes: Sequence[Pane], index: int
     axes.spines[:].set(visible=True, color=canvas.theme.line)
     share = own.clustering.row["map_share"]
     axes.set_xlabel(f"▲ name  ● adjective  ·  shows {share:.0%} of the variance", size=7)
-    canvas.spots[axes] = Spots(x.tolist(), y.tolist(), cuts.words, list(cuts.words))
+    canvas.spots[axes] = Spots(
+        x.tolist(), y.tolist(), list(map(results.written, cuts.words)), list(cuts.words)
+    )
 
 
 def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int) -> None:
@@ -59,7 +61,7 @@ def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int)
             while node >= number:
                 node = int(merges[node - number, 0])
             members = order[branches[order] == branches[node]]
-            text = f"{short(', '.join(words[i] for i in members[:3]), 30)} ({len(members):,})"
+            text = f"{short(', '.join(results.written(words[i]) for i in members[:3]), 30)} ({len(members):,})"
             ticks.append((text, cluster_colour(labels[node])))
             return 0.0, len(ticks) - 1, int(labels[node])
         (x1, y1, cluster), (x2, y2, other) = (draw(int(c)) for c in merges[node - number, :2])
@@ -104,7 +106,9 @@ def flow(
             colour = cluster_colour(side.partners[number])
             axes.bar(place + 0.03 * place - 0.015, sizes[number], 0.03, y, color=colour)
             members = np.flatnonzero(side.labels == number)
-            name = names.get(number) or side.clustering.cuts.words[members[0]] + ", …"
+            name = (
+                names.get(number) or results.written(side.clustering.cuts.words[members[0]]) + ", …"
+            )
             text = f"{number + 1} {short(name, 16)} ({sizes[number]:,} of {len(members):,})"
             at = -0.05 + 1.1 * place, y + sizes[number] / 2
             axes.text(*at, text, ha=("right", "left")[place], va="center", size=8)

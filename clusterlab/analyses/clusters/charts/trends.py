@@ -109,19 +109,17 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
     if not runs:
         return canvas.nothing(f"{MEASURES[measure][0]} is not defined for any finished slice.")
     axes, names = canvas.figure.subplots(), list(results.slices)
-    # Slices by a column have no order, so no line joins them.
-    joined = "none" if results.settings.slice_by.startswith("column:") else "-"
+    lines = [[names.index(n) for n in line] for line in results.slicing.timelines(names).values()]
     for model in results.models:
         colour, _ = model_style(model, results.models)
         first, low, high = _series(runs, model, names, measure)
-        axes.plot(first, color=colour, linestyle=joined, zorder=3)
+        shuffled = _series(control, model, names, measure)[0]
+        for line in lines:
+            axes.plot(line, first[line], color=colour, zorder=3)
+            axes.plot(line, shuffled[line], color=colour, ls=":", marker=".", alpha=0.55, zorder=1)
+            axes.fill_between(line, low[line], high[line], color=colour, alpha=0.18, lw=0)
         if results.settings.repeats > 1:
             axes.vlines(range(len(names)), low, high, color=colour, alpha=0.35, linewidth=3)
-            if joined == "-":
-                axes.fill_between(range(len(names)), low, high, color=colour, alpha=0.18, lw=0)
-        if control:
-            shuffled = _series(control, model, names, measure)[0]
-            axes.plot(shuffled, color=colour, linestyle=":", marker=".", alpha=0.55, zorder=1)
     firsts = [row for row in runs if not row["repeat"]]
     _marks(canvas, axes, results, firsts, [names.index(row["slice"]) for row in firsts], measure)
     canvas.slice_axis(axes, names)
@@ -182,21 +180,3 @@ def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> 
     both[1].set_xlabel(f"Number of clusters, k ({short(slice)})")
     _finish(canvas, results, rows)
     return None
-
-
-def frequency(canvas: Canvas, results: Results, word: str) -> None:
-    """A word's frequency in each slice."""
-    axes, names = canvas.figure.subplots(), results.tagged
-    spots = canvas.spots_in(axes)
-    for place, name in enumerate(names):
-        text = results.text(name)
-        row = text.rows.get(word)
-        count, documents = (0, 0) if row is None else (text.counts[row], text.document_counts[row])
-        rate = 1e6 * count / max(1, len(text.ids))
-        axes.bar(place, rate, color="#4477AA")
-        spots.add(place, rate / 2, f"{name}: {count:,} times in {documents:,} documents", name)
-        spots.sizes.append((0.8, rate))
-    canvas.slice_axis(axes, names)
-    axes.set_ylim(bottom=0)
-    axes.set_ylabel("Per million words")
-    axes.grid(axis="y")

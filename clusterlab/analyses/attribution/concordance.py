@@ -24,30 +24,19 @@ def concordance(
     text: TrainingText,
     word: int,
     most: int,
-    beside: int | None = None,
-    within: int | None = None,
 ) -> tuple[list[Line], int]:
-    """Up to `most` lines, evenly spread over the slice, and the number of occurrences.
-
-    With `beside`, only sentences that also hold that word count; with `within`, only that document.
-    """
+    """Up to `most` lines, evenly spread over the slice, and the number of occurrences."""
     found = np.flatnonzero(text.ids == word)
-    if within is not None:
-        first, end = text.sentences[text.documents[within : within + 2]]
-        found = found[(first <= found) & (found < end)]
-    if beside is not None:
-        shared = np.searchsorted(text.sentences, np.flatnonzero(text.ids == beside), "right")
-        found = found[np.isin(np.searchsorted(text.sentences, found, "right"), shared)]
     shown = found[np.linspace(0, len(found) - 1, min(most, len(found))).astype(int)]
     bounds = tokens.sentences[tokens.documents]
     length = text.vocabulary[word].count("_") + 1
-    context = _CONTEXT if beside is None else 3 * _CONTEXT
+
     lines = []
     for position in text.positions[shown].tolist():
         document = int(np.searchsorted(bounds, position, "right")) - 1
         first, end = bounds[document : document + 2].tolist()
         start = max(first, position + 1 - length)
-        left = tokens.text(max(first, start - context), start)
-        right = tokens.text(position + 1, min(end, position + 1 + context))
+        left = tokens.text(max(first, start - _CONTEXT), start)
+        right = tokens.text(position + 1, min(end, position + 1 + _CONTEXT))
         lines.append(Line(document, left, tokens.text(start, position + 1), right))
     return lines, len(found)

@@ -1,0 +1,1 @@
+"""How words are used: every hit, its source, and what describes a name. Nothing here is trained."""

@@ -1,0 +1,146 @@
+"""What describes a word or a phrase and what stands near it, in each slice or group."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from clusterlab.analyses.usage.matching import Spans
+from clusterlab.analyses.usage.neighbours import neighbours
+from clusterlab.analyses.usage.texts import Texts, texts_of, word_counts_by
+from clusterlab.corpus.tagsets import UPOS
+from clusterlab.errors import ClusterLabError
+from clusterlab.project.results import Results
+from clusterlab.rows import Row
+from clusterlab.text.arrays import Array, ranges
+
+if TYPE_CHECKING:
+    import pandas as pd
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from clusterlab.analyses.usage import relations
+from clusterlab.analyses.usage.replies import DESCRIBES, NEAR, Cell, ProfileRow, Search
+from clusterlab.analyses.usage.search import descriptions, found
+
+COLUMNS = ["word", "kind", "relation", "count", "documents", "log_dice", "written"]
+_SHOWN, _MOST_GROUPS = 10, 40
+
+
+@dataclass(frozen=True)
+class _Group:
+    """A query's hits in one slice or group."""
+
+    name: str
+    spans: Spans
+    frequencies: Array
+    """Of each word, in the group."""
+    meetings: Array
+
+
+@lru_cache(maxsize=2)
+def _frequencies(texts: Texts, by: str, within: tuple[str, ...]) -> "csr_array":
+    names, groups = texts.groups(by, texts.selected(within))
+    return word_counts_by(texts.running, groups, len(names))
+
+
+def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
+    texts, spans = texts_of(results), found(results, search)
+    if not texts.tagged:
+        raise ClusterLabError(
+            "This project is from an earlier ClusterLab, which kept too little of the tags for a "
+            "profile. Run it again; nothing is trained twice."
+        )
+    running = texts.running
+    names, groups = texts.groups(by, texts.selected(search.within))
+    frequencies = _frequencies(texts, by, search.within)
+    bounds = np.searchsorted(spans.starts, running.starts)
+    for number, name in enumerate(names):
+        documents = np.flatnonzero(groups == number)
+        own = spans.at(ranges(bounds[documents], bounds[documents + 1]))
+        yield _Group(
+            name, own, frequencies[[number]].toarray()[0], relations.meetings(running, own)
+        )
+
+
+def log_dice(together: Array, first: int, second: Array) -> Array:
+    """14 + log₂ of Dice's coefficient (Rychlý 2008). No word meets another more often than it occurs."""
+    score: Array = 14 + np.log2(2 * np.minimum(together, second) / (first + second))
+    return score
+
+
+def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]:
+    """What describes the hits, the commonest first; then what is near them, the closest first."""
+    running, total = texts_of(results).running, len(group.spans.starts)
+    numbers, words, kinds = descriptions(results, group.spans)
+    documents = running.document_at(group.spans.starts[numbers]).tolist()
+    pairs = list(zip(words, kinds, strict=True))
+    lines = Counter(pair for pair, _ in set(zip(pairs, numbers.tolist(), strict=True)))
+    spread = Counter(pair for pair, _ in set(zip(pairs, documents, strict=True)))
+    rows: list[Row] = []
+    for word, kind in sorted(lines, key=lambda pair: (-lines[pair], pair))[:most]:
+        # A name of several words that are not joined has no count, and so no score.
+        count, seen = (
+            lines[word, kind],
+            group.frequencies[running.rows[word]] if word in running.rows else 0,
+        )
+        score = float(log_dice(np.array(count), total, np.array(seen))) if seen else None
+        rows.append(_row(results, word, kind, DESCRIBES, count, spread[word, kind], score))
+
+    counts, spreads = group.meetings.T
+    near = np.flatnonzero((counts > 0) & relations.content_words(running))
+    scores = log_dice(counts[near], total, group.frequencies[near])
+    for place in np.lexsort((near, -scores))[:most].tolist():
+        row = near[place]
+        figures = int(counts[row]), int(spreads[row]), float(scores[place])
+        rows.append(_row(results, running.words[row], UPOS[running.kinds[row]], NEAR, *figures))
+    return rows
+
+
+def _row(results: Results, word: str, *figures: object) -> Row:
+    return dict(zip(COLUMNS, (word, *figures, results.written(word)), strict=True))
+
+
+def description_table(results: Results, search: Search, by: str = "slice") -> "pd.DataFrame":
+    """The whole profile, as `clusterlab describe` prints it."""
+    import pandas as pd
+
+    rows = [
+        {by: one.name} | row for one in _groups(results, search, by) for row in _rows(results, one)
+    ]
+    return pd.DataFrame(rows, columns=list(dict.fromkeys([by, *COLUMNS]))).astype(
+        {"log_dice": float}
+    )
+
+
+def profile(
+    results: Results, searches: list[Search], by: str, model: str | None
+) -> tuple[list[ProfileRow], str]:
+    """A row for each group and search with the first words of each kind, and a note."""
+    running, made = texts_of(results).running, []
+    for search in searches:
+        own = []
+        for group in _groups(results, search, by):
+            here = replace(search, within=(*search.within, f"{by}={group.name}"))
+            cells: dict[str, list[Cell]] = {DESCRIBES: [], NEAR: []}
+            for row in _rows(results, group, _SHOWN):
+                lines = replace(here, related=(row["relation"], row["word"]))
+                cells[row["relation"]].append(
+                    Cell(row["written"], row["count"], row["documents"], lines)
+                )
+            documents = len(np.unique(running.document_at(group.spans.starts)))
+            whole = Cell(search.query, len(group.spans.starts), documents, here)
+            alike, lacking = neighbours(
+                results, here, group.name if by == "slice" else None, model, group.meetings
+            )
+            own.append(ProfileRow(group.name, whole, cells[DESCRIBES], cells[NEAR], alike, lacking))
+        made.append(own)
+
+    groups, note = list(zip(*made, strict=True)), ""
+    if len(groups) > _MOST_GROUPS:
+        totals = [sum(row.whole.lines for row in group) for group in groups]
+        note = f"These are the {_MOST_GROUPS} of {len(groups)} with the most hits. The saved table has all."
+        groups = [groups[n] for n in sorted(np.argsort(totals)[-_MOST_GROUPS:])]
+    return [row for group in groups for row in group], note

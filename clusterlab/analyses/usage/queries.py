@@ -1,0 +1,12 @@
+"""The modules whose functions answer questions about usage, without loading them."""
+
+from typing import TYPE_CHECKING
+
+from clusterlab.calls import deferred
+
+if TYPE_CHECKING:
+    from clusterlab.analyses.usage import charts, profile, reader, search
+else:
+    charts, profile, reader, search = deferred(__package__, "charts", "profile", "reader", "search")
+
+__all__ = ["charts", "profile", "reader", "search"]

@@ -1,0 +1,90 @@
+"""A document at one of its places, as written."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from clusterlab.analyses.usage.matching import Spans
+from clusterlab.analyses.usage.replies import Excerpt, Search
+from clusterlab.analyses.usage.search import found
+from clusterlab.analyses.usage.texts import texts_of
+from clusterlab.corpus import columns
+from clusterlab.project.results import Listed, Results
+from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.running_text import RunningText
+from clusterlab.text.tokens import LINE, PARAGRAPH
+
+_REACH = 3_000
+"""The tokens that are shown on each side."""
+_LONG_LINE = 25
+
+
+def _paragraphs(running: RunningText, start: int, end: int) -> Array:
+    """Where paragraphs start: after a blank line, or with a sentence on a line too long to be wrapped."""
+    lines = start + np.flatnonzero(running.spacing[start:end] >= LINE)
+    lengths = np.diff([start, *lines.tolist(), end])
+    long = np.maximum(lengths[:-1], lengths[1:]) > _LONG_LINE
+    opens_sentence = running.sentence_at(lines)[0] == lines
+    found: Array = lines[(running.spacing[lines] == PARAGRAPH) | (long & opens_sentence)]
+    return found
+
+
+def _citation(document: Listed) -> str:
+    fields = document["fields"]
+    author, title = (fields.get(columns.named(fields, name) or "") for name in ("author", "title"))
+    parts = author, title or document["document"], document["year"]
+    return ", ".join(str(part) for part in parts if part)
+
+
+def excerpt(results: Results, place: int, query: str = "") -> Excerpt:
+    """Whole paragraphs around a place, with the hits of a query."""
+    texts = texts_of(results)
+    running = texts.running
+    number = int(running.document_at(np.array(place)))
+    document, (low, high) = texts.documents[number], running.starts[number : number + 2].tolist()
+    paragraphs = _paragraphs(running, low, high)
+    sentences = running.sentences[slice(*np.searchsorted(running.sentences, [low, high]))]
+
+    def cut(at: int, side: int) -> int:
+        """The nearest end of a paragraph on that side or, if that is far off, of a sentence."""
+        for starts in (paragraphs, sentences):
+            bounds = np.concatenate([[low], starts, [high]])
+            found = int(
+                bounds[np.searchsorted(bounds, at, "left" if side > 0 else "right") - (side < 0)]
+            )
+            if abs(found - at) < _REACH:
+                return found
+        return at
+
+    start, end = cut(max(low, place - _REACH), -1), cut(min(high, place + _REACH), 1)
+    pieces = running.pieces(start, end)
+    pieces[0] = pieces[0].lstrip()
+    for at in paragraphs[(start < paragraphs) & (paragraphs < end)].tolist():
+        pieces[at - start] = "\n\n" + pieces[at - start].lstrip()
+    # Qt counts a character outside the basic plane twice.
+    ends = offsets([len(piece.encode("utf-16-le", "replace")) // 2 for piece in pieces]).tolist()
+
+    def span(first: int, last: int) -> tuple[int, int]:
+        piece = pieces[first - start]
+        return ends[first - start] + len(piece) - len(piece.lstrip()), ends[min(last, end) - start]
+
+    def spans(starts: Array) -> list[tuple[int, int]]:
+        inner = starts[(start < starts) & (starts < end)].tolist()
+        return [span(*pair) for pair in pairwise([start, *inner, end])]
+
+    hits = found(results, Search(query)) if query else Spans(sentences[:0], sentences[:0])
+    hits = hits.at(np.arange(*np.searchsorted(hits.starts, [start, end])))
+    marked = dict(zip(hits.starts.tolist(), hits.ends.tolist(), strict=True))
+    fields = {"year": str(document["year"] or ""), "slice": document["slice"]} | document["fields"]
+    return Excerpt(
+        document["document"],
+        {name: value for name, value in fields.items() if value},
+        _citation(document),
+        "".join(pieces),
+        [span(*pair) for pair in marked.items()],
+        span(place, marked.get(place, place + 1)),
+        spans(sentences),
+        spans(paragraphs),
+        start - 1 if start > low else None,
+        end if end < high else None,
+    )

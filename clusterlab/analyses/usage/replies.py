@@ -1,0 +1,100 @@
+"""What the window asks about usage, and the shapes of the answers. It loads no heavy library."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+ORDERS = {
+    "date": "By date",
+    "document": "By document",
+    "match": "By match",
+    **{
+        f"{side[0]}{number}": f"{nth} word to the {side}"
+        for side in ("left", "right")
+        for number, nth in enumerate(("1st", "2nd", "3rd"), 1)
+    },
+}
+DESCRIBES, NEAR = "describes", "near"
+NEVER, RARE, FLAGGED = "never in a sentence with it", "rests on few occurrences", "flagged vectors"
+"""The doubts about a model's neighbour."""
+PAGE = 200
+"""The lines that the window fetches at a time."""
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Search:
+    """Which hits are wanted."""
+
+    query: str
+    within: tuple[str, ...] = ()
+    """A selection: conditions that must all hold."""
+    near: str = ""
+    """A second query, which must be in the same sentence."""
+    reach: int = 0
+    """If not 0, the most words from the hit to that."""
+    related: tuple[str, str] | None = None
+    """A relation and a word of the query's profile."""
+    order: str = "date"
+
+
+class Hit(NamedTuple):
+    """A line of a concordance, and where its match is."""
+
+    slice: str
+    document: str
+    year: int | None
+    left: str
+    match: str
+    right: str
+    place: int
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Some of the lines of a search, and the counts of all."""
+
+    lines: list[Hit]
+    total: int
+    documents: int
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A stretch of a document as written. Spans count its characters."""
+
+    title: str
+    fields: dict[str, str]
+    citation: str
+    text: str
+    hits: list[Span]
+    current: Span
+    sentences: list[Span]
+    paragraphs: list[Span]
+    earlier: int | None
+    later: int | None
+    """The places at which the document goes on, if it does."""
+
+
+class Cell(NamedTuple):
+    """A word of a profile, with the search that gives the lines behind it."""
+
+    text: str
+    lines: int
+    documents: int
+    search: Search
+    doubts: tuple[str, ...] = ()
+    models: int = 0
+
+
+@dataclass(frozen=True)
+class ProfileRow:
+    """One query in one slice or group."""
+
+    title: str
+    whole: Cell
+    describes: list[Cell]
+    near: list[Cell]
+    alike: dict[str, list[Cell]] = field(default_factory=dict)
+    """Its neighbours, under each model's name."""
+    lacking: str = ""
+    """Why it has no neighbours."""

@@ -1,0 +1,132 @@
+"""Every hit of a search, held as places in the text. Lines are made only as they are wanted."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from clusterlab.analyses.usage.matching import Spans, matches
+from clusterlab.analyses.usage.texts import texts_of
+from clusterlab.corpus.slicing import natural_order
+from clusterlab.errors import ClusterLabError, listed
+from clusterlab.project.results import Results
+from clusterlab.rows import Row
+from clusterlab.text.arrays import Array, ranges
+
+if TYPE_CHECKING:
+    import pandas as pd
+from functools import lru_cache
+
+from clusterlab.analyses.usage import relations
+from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Hit, Hits, Search
+
+_CONTEXT = 25
+COLUMNS = list(Hit._fields[:-1])
+
+
+@lru_cache(maxsize=4)
+def _matches(results: Results, query: str) -> Spans:
+    return matches(texts_of(results).running, query, results.settings.language)
+
+
+def descriptions(results: Results, spans: Spans) -> tuple[Array, list[str], list[str]]:
+    """A span's number, a word and its kind: for what describes it, and for what it describes."""
+    texts, language = texts_of(results), results.settings.language
+    running = texts.running
+    numbers, places = relations.describing(texts, spans, language)
+    rows = running.word_of[running.ids[places]]
+    # The start of a joined name is no word of its own.
+    numbers, adjectives = (
+        numbers[rows >= 0],
+        [running.words[row] for row in rows[rows >= 0].tolist()],
+    )
+    others, names = relations.described(texts, spans, language)
+    kinds = ["ADJ"] * len(adjectives) + ["PROPN"] * len(names)
+    return np.concatenate([numbers, others]), adjectives + names, kinds
+
+
+def found(results: Results, search: Search) -> Spans:
+    """The hits in the order of the text."""
+    texts, spans = texts_of(results), _matches(results, search.query)
+    running = texts.running
+    if search.within:
+        spans = spans.at(texts.selected(search.within)[running.document_at(spans.starts)])
+    if search.near.strip():
+        spans = spans.at(
+            relations.meets(running, spans, _matches(results, search.near), search.reach)
+        )
+    if search.related and search.related[0] == NEAR:
+        places = running.places_of(running.word_of == running.rows.get(search.related[1], -2))
+        spans = spans.at(relations.meets(running, spans, Spans(places, places + 1)))
+    elif search.related:
+        numbers, words, _ = descriptions(results, spans)
+        spans = spans.at(np.unique(numbers[np.array(words, object) == search.related[1]]))
+    return spans
+
+
+@lru_cache(maxsize=2)
+def _ordered(results: Results, search: Search) -> tuple[Spans, int]:
+    """The hits in the wanted order, and the number of their documents."""
+    if search.order not in ORDERS:
+        raise ClusterLabError(f"There is no order “{search.order}”. Choose from: {listed(ORDERS)}.")
+    texts, spans = texts_of(results), found(results, search)
+    running, order = texts.running, search.order
+    bounds = np.searchsorted(spans.starts, running.starts)
+    documents = np.flatnonzero(np.diff(bounds)).tolist()
+    if order == "document":
+        documents.sort(key=lambda number: natural_order(texts.documents[number]["document"]))
+    else:
+        documents.sort(key=lambda number: texts.documents[number]["year"] or 0)
+    own = np.array(documents, np.int64)
+    spans = spans.at(ranges(bounds[own], bounds[own + 1]))
+
+    if order not in ("date", "document"):
+        step = 0 if order == "match" else int(order[1]) * (1 if order[0] == "r" else -1)
+        places = relations.word_beside(running, spans.ends - 1 if step > 0 else spans.starts, step)
+        keys = running.key_of[running.ids.take(places, mode="clip")].astype(np.int64)
+        of_hit = np.repeat(own, np.diff(bounds)[own])
+        keys[(places < running.starts[of_hit]) | (places >= running.starts[of_hit + 1])] = -1
+        # With its number in its low bits a key is unique, and the quicker unstable sort will do.
+        spans = spans.at(np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF)
+    return spans, len(documents)
+
+
+def hits(results: Results, search: Search, first: int = 0, most: int = PAGE) -> Hits:
+    """Some lines, and the counts of all."""
+    texts, (spans, documents) = texts_of(results), _ordered(results, search)
+    running, lines = texts.running, []
+    starts, ends = (places[first : first + most] for places in spans)
+    numbers = running.document_at(starts).tolist()
+    for start, end, number in zip(starts.tolist(), ends.tolist(), numbers, strict=True):
+        document, (low, high) = texts.documents[number], running.starts[number : number + 2]
+        left = running.line(max(low, start - _CONTEXT), start)
+        right = running.line(end, min(high, end + _CONTEXT))
+        where = document["slice"], document["document"], document["year"]
+        lines.append(Hit(*where, left, running.line(start, end), right, start))
+    return Hits(lines, len(spans.starts), documents)
+
+
+def hit_tables(results: Results, search: Search) -> "Iterator[pd.DataFrame]":
+    """All lines, in pieces."""
+    import pandas as pd
+
+    for first in range(0, max(1, hits(results, search, 0, 0).total), 5_000):
+        lines = hits(results, search, first, 5_000).lines
+        yield pd.DataFrame(lines, columns=Hit._fields)[COLUMNS].astype({"year": "Int64"})
+
+
+def rates(results: Results, search: Search, per: str) -> list[Row]:
+    """The hits and the words of each slice, year or value of a field."""
+    texts = texts_of(results)
+    names, groups = texts.groups(per, texts.selected(search.within))
+    counts = np.diff(np.searchsorted(found(results, search).starts, texts.running.starts))
+    inside = groups >= 0
+    sums = (
+        np.bincount(groups[inside], weights[inside], len(names)).astype(int).tolist()
+        for weights in (counts, counts > 0, texts.running.sizes)
+    )
+    return [
+        {"query": search.query, per: name, "hits": count, "documents": documents, "words": words}
+        | {"per_million": 1e6 * count / words if words else None}
+        for name, count, documents, words in zip(names, *sums, strict=True)
+    ]

@@ -1,0 +1,177 @@
+"""A project's text with its documents, and selections of them."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from clusterlab.corpus.slicing import Filter, Slicing, natural_order
+from clusterlab.errors import ClusterLabError, listed
+from clusterlab.pipeline.running_text import Piece, make_running_text
+from clusterlab.project.results import Listed, Results
+from clusterlab.text.arrays import Array
+from clusterlab.text.running_text import RunningText
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from clusterlab.corpus import columns
+
+_YEARS = re.compile(r"(\d{3,4})(?:(s)|\s*[-–]\s*(\d{3,4}))?")
+_BLOCK = 1 << 22
+_OWN_FIELDS = ("slice", "year", "document")
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """The documents stand in the order of the running text."""
+
+    running: RunningText
+    documents: list[Listed]
+    slicing: Slicing
+    tagged: bool
+    """Whether the tags of all words were kept, which the first release did not do."""
+
+    def values(self, name: str) -> list[str]:
+        """Each document's value of a field, or its `slice`, `year` or `document`."""
+        if name in _OWN_FIELDS:
+            own = (dict(document)[name] for document in self.documents)
+            return ["" if value is None else str(value) for value in own]
+        present = dict.fromkeys(field for one in self.documents for field in one["fields"])
+        if not (field := columns.named(present, name)):
+            raise ClusterLabError(
+                f"The documents have no field “{name}”. They have: "
+                f"{listed(dict.fromkeys([*_OWN_FIELDS, *present]), 30)}."
+            )
+        return [document["fields"].get(field, "") for document in self.documents]
+
+    def selected(self, conditions: Sequence[str]) -> Array:
+        """True for each document of which all conditions hold. There must be one."""
+        chosen = np.ones(len(self.documents), bool)
+        for condition in conditions:
+            chosen &= self._holds(condition.strip())
+        if not chosen.any():
+            raise ClusterLabError(
+                f"No document is in {' and '.join(conditions)} at once. For either, write A|B."
+            )
+        return chosen
+
+    def groups(self, name: str, chosen: Array) -> tuple[list[str], Array]:
+        """A field's values among the chosen documents, and each document's place in them, or -1."""
+        values = [v if c else "" for v, c in zip(self.values(name), chosen, strict=True)]
+        spelt = {value.casefold(): value for value in reversed(values) if value}
+        names = sorted(set(values) - {""} if name == "slice" else spelt.values(), key=natural_order)
+        places = {one.casefold(): n for n, one in enumerate(names)} | {
+            v: n for n, v in enumerate(names)
+        }
+        return names, np.array([places.get(v, places.get(v.casefold(), -1)) for v in values])
+
+    def _holds(self, condition: str) -> Array:
+        slices = self.values("slice")
+        if condition in slices:
+            return np.array([name == condition for name in slices])
+        if "=" in condition:
+            test = Filter.parse(condition)
+            values = self.values(test.column)
+            folded = [value.casefold() for value in values]
+            whole = condition.partition("=")[2].strip().casefold()
+            wanted = {whole} if whole in folded else test.values
+            if unknown := wanted - set(folded):
+                known = listed(sorted(set(values) - {""}, key=natural_order))
+                raise ClusterLabError(
+                    f"No document has {test.column}={min(unknown)}. There are: {known}."
+                )
+            return np.array([(value in wanted) != test.negated for value in folded])
+        found: Array = np.any(
+            [self._period(p.strip(), slices) for p in condition.split("|")], axis=0
+        )
+        return found
+
+    def _period(self, text: str, slices: list[str]) -> list[bool]:
+        found = [bool(text) and text in (name, *self.slicing.parts(name)) for name in slices]
+        if not any(found) and (span := _YEARS.fullmatch(text)):
+            first, last = int(span[1]), int(span[3] or span[1]) + (9 if span[2] else 0)
+            found = [first <= (one["year"] or -1) <= last for one in self.documents]
+        if not any(found):
+            raise ClusterLabError(
+                f"No document is in “{text}”. Give years such as 1946-1991, FIELD=VALUE, or a "
+                f"slice: {listed(dict.fromkeys(slices))}."
+            )
+        return found
+
+
+@lru_cache(maxsize=1)
+def texts_of(results: Results) -> Texts:
+    """The text of a project's main job."""
+    if not results.tagged:
+        raise ClusterLabError(
+            f"The project {results.folder.path} has no text to search yet. Run the main job first; "
+            "it needs no model for this."
+        )
+    tagged, path = dict.fromkeys(results.tagged), results.folder.store.path
+    documents = [one for one in results.documents if one["slice"] in tagged]
+    if entry := results.study.running:
+        return Texts(_stored(path(entry)), documents, results.slicing, True)
+    stored = [results.slices[name].entries for name in tagged]
+    pieces = tuple((path(one["tokens"]), path(one["text"])) for one in stored)
+    return Texts(_gathered(pieces)[0], documents, results.slicing, False)
+
+
+_stored = lru_cache(maxsize=1)(RunningText.load)
+
+
+@lru_cache(maxsize=1)
+def _gathered(slices: tuple[tuple[Path, Path], ...]) -> tuple[RunningText, object]:
+    """The text of a project of the first release, with the temporary folder that holds it."""
+    folder = tempfile.TemporaryDirectory(prefix="clusterlab-", ignore_cleanup_errors=True)
+    pieces: list[Piece[Path]] = [
+        {"tokens": tokens, "text": text, "documents": [], "tagged": tokens, "tags": None}
+        for tokens, text in slices
+    ]
+    make_running_text(Path(folder.name), lambda _: None, pieces, False)
+    return RunningText.load(Path(folder.name)), folder
+
+
+def field_values(results: Results, most: int = 300) -> dict[str, list[str]]:
+    """Each field that documents have, with its commonest values."""
+    seen: dict[str, Counter[str]] = {}
+    for document in results.documents:
+        for name, value in document["fields"].items():
+            seen.setdefault(name, Counter())[value] += 1
+    return {
+        name: sorted((v for v, _ in values.most_common(most) if 0 < len(v) < 60), key=natural_order)
+        for name, values in seen.items()
+    }
+
+
+def word_counts_by(running: RunningText, groups: Array, number: int) -> "csr_array":
+    """How often each word occurs in each group of documents. A document in group -1 is in none."""
+    from scipy.sparse import coo_array
+
+    edges = np.flatnonzero(np.diff(groups, prepend=-2, append=-2))
+    rows, words, counts = [], [], []
+    for first, end in pairwise(edges.tolist()):
+        for start in range(
+            running.starts[first], running.starts[end] if groups[first] >= 0 else 0, _BLOCK
+        ):
+            block = running.ids[start : min(start + _BLOCK, running.starts[end])]
+            if len(block) < len(running.forms):
+                forms, seen = np.unique(block, return_counts=True)
+            else:
+                seen = np.bincount(block)
+                forms, seen = np.flatnonzero(seen), seen[seen > 0]
+            own = running.word_of[forms]
+            words.append(own[own >= 0])
+            counts.append(seen[own >= 0])
+            rows.append(np.full(len(words[-1]), groups[first], np.int32))
+    values, *places = (
+        np.concatenate([np.zeros(0, np.int32), *parts]) for parts in (counts, rows, words)
+    )
+    return coo_array((values, tuple(places)), (number, len(running.words))).tocsr()

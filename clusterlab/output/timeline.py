@@ -1,0 +1,70 @@
+"""Values over slices: lines through time, one for each group, and bars where there is no time."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from matplotlib.axes import Axes
+
+from clusterlab.corpus.slicing import Slicing
+from clusterlab.output.canvas import Canvas
+from clusterlab.output.palette import cluster_colour
+
+_DASHES = ("-", "--", ":", "-.")
+_MOST_IN_KEY = 12
+
+
+class Timeline:
+    """The x axis of some slices."""
+
+    def __init__(self, names: Sequence[str], slicing: Slicing) -> None:
+        self._in_time, self._groups = slicing.needs_dates, slicing.timelines(names)
+        self._ticks = {name: slicing.parts(name)[0] or name for name in names}
+        self._axis = list(dict.fromkeys(self._ticks.values()))
+        if slicing.years:  # Periods without documents leave a gap.
+            first, last = (int(re.split(r"\D", self._axis[n])[0]) for n in (0, -1))
+            self._axis = [
+                slicing.of_year(year) or "" for year in range(first, last + 1, slicing.years)
+            ]
+
+    def draw(
+        self,
+        axes: Axes,
+        values: Mapping[str, float],
+        label: str,
+        number: int,
+        of: int,
+        colour: str | None = None,
+    ) -> dict[str, float]:
+        """Draw one of several series, and return each slice's place on the axis."""
+        places = {name: float(self._axis.index(self._ticks[name])) for name in values}
+        if not self._in_time:
+            places = {name: x + (number + 0.5) * 0.8 / of - 0.4 for name, x in places.items()}
+            bars = list(places.values()), list(values.values())
+            axes.bar(*bars, 0.8 / of, color=colour or cluster_colour(number), label=f" {label}")
+            return places
+        for nth, (group, names) in enumerate(self._groups.items()):
+            own = [name for name in names if name in values]
+            by_group = of == 1 and len(self._groups) > 1
+            axes.plot(
+                [places[name] for name in own],
+                [values[name] for name in own],
+                color=cluster_colour(nth) if by_group else colour or cluster_colour(number),
+                linestyle="-" if by_group else _DASHES[nth % len(_DASHES)],
+                marker="o",
+                markersize=3.5,
+                label=f" {label}, {group}" if group else f" {label}",  # a leading _ would hide it
+            )
+        return places
+
+    def finish(self, canvas: Canvas, axes: Axes, quantity: str) -> None:
+        """Label the axes, and add the key."""
+        canvas.slice_axis(axes, self._axis)
+        axes.set_ylim(bottom=0)
+        axes.set_ylabel(quantity)
+        axes.grid(axis="y")
+        handles, labels = axes.get_legend_handles_labels()
+        if len(labels) > _MOST_IN_KEY:
+            labels[_MOST_IN_KEY - 1] += f" (and {len(labels) - _MOST_IN_KEY} more)"
+        canvas.figure.legend(
+            handles[:_MOST_IN_KEY], labels[:_MOST_IN_KEY], loc="outside right upper"
+        )

@@ -1,0 +1,81 @@
+"""A project's whole text in one piece, as written, for searching and reading."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from clusterlab.text.arrays import Array, Stored
+from clusterlab.text.tokeniser import folded
+
+_SEPARATORS = (" ", "", "\n", "\n\n")
+_BLOCK = 1 << 20
+
+
+def search_key(form: str) -> str:
+    """A token as a search sees it: whatever its case, its apostrophe or an abbreviation's stop."""
+    key = folded(form).lower().replace("ς", "σ")
+    return key.removesuffix(".") if key[:1].isalnum() else key
+
+
+@dataclass(frozen=True)
+class RunningText(Stored):
+    """Every document, slice by slice. A form that stands for several words is listed for each."""
+
+    forms: list[str]
+    keys: list[str]
+    """The forms as a search sees them, in alphabetical order."""
+    words: list[str]
+    """The project's words: with its spellings, and with names joined if they are."""
+    key_of: Array
+    word_of: Array
+    """For each form, its place in `words`; -1 for punctuation and the start of a joined name."""
+    kinds: Array
+    """For each word, its commonest tag."""
+    form_counts: Array
+    ids: Array
+    """An index into `forms` for each token."""
+    spacing: Array
+    tags: Array
+    """For each token its own tag or, if its sentence was not tagged, its form's commonest."""
+    sentences: Array
+    """Offsets into `ids`."""
+    starts: Array
+    """Where each document starts in `ids`, and where the last one ends."""
+    sizes: Array
+    """The number of words in each document."""
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each word's place in `words`."""
+        return {word: row for row, word in enumerate(self.words)}
+
+    @cached_property
+    def is_word(self) -> Array:
+        """For each form, whether it starts with a letter or a digit."""
+        found: Array = np.array([key[:1].isalnum() for key in self.keys], bool)[self.key_of]
+        return found
+
+    def places_of(self, forms: Array) -> Array:
+        """The places of all tokens whose form is true in `forms`."""
+        starts = range(0, len(self.ids), _BLOCK)
+        found = [at + np.flatnonzero(forms.take(self.ids[at : at + _BLOCK])) for at in starts]
+        return np.concatenate([np.zeros(0, np.int64), *found])
+
+    def document_at(self, places: Array) -> Array:
+        """The document that each place is in."""
+        return np.searchsorted(self.starts, places, "right") - 1
+
+    def sentence_at(self, places: Array) -> tuple[Array, Array]:
+        """The start and the end of the sentence that each place is in."""
+        following = np.searchsorted(self.sentences, places, "right")
+        return self.sentences[following - 1], self.sentences[following]
+
+    def pieces(self, start: int, end: int) -> list[str]:
+        """Each token of a stretch with the space or the line break before it."""
+        pairs = zip(self.ids[start:end].tolist(), self.spacing[start:end].tolist(), strict=True)
+        return [_SEPARATORS[spacing] + self.forms[i] for i, spacing in pairs]
+
+    def line(self, start: int, end: int) -> str:
+        """A stretch on one line."""
+        return " ".join("".join(self.pieces(start, end)).split())

@@ -1,0 +1,115 @@
+"""A word's profile: a row for each slice or group, in which every word opens its lines."""
+
+from html import escape
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtWidgets import QTextBrowser
+
+from clusterlab.analyses.usage.replies import (
+    DESCRIBES,
+    FLAGGED,
+    NEAR,
+    NEVER,
+    RARE,
+    Cell,
+    ProfileRow,
+)
+from clusterlab.errors import counted
+from ui import theme
+
+_HEADINGS = (
+    (
+        "Described as, or describes",
+        "adjectives that the text gives it; for an adjective, the names",
+    ),
+    ("Near it", "in the same sentence, the most closely tied first"),
+    ("Used like it", "its neighbours under the models, which need not ever meet it"),
+)
+_SIGNS = {NEVER: "∅", RARE: "?", FLAGGED: "⚠"}
+
+
+class Profile(QTextBrowser):
+    """The small figure after a word is its number of lines."""
+
+    picked = Signal(object, str)
+    """A search, and what to call its lines."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Profile")
+        self.rows: list[ProfileRow] = []
+        self._links: list[tuple[Cell, str]] = []
+        self.anchorClicked.connect(self._follow)
+
+    def say(self, message: str) -> None:
+        """Show no profile, and why."""
+        self.rows = []
+        self.setPlainText(message)
+
+    def show_rows(self, rows: list[ProfileRow], note: str) -> None:
+        """Show the profiles of one query or several."""
+        self.rows, self._links, colours = rows, [], theme.current()
+        small = f"color:{colours.faint};font-size:small"
+        models = any(one.alike for one in rows)
+        head = "".join(
+            f"<th align='left' width='{28 if models else 42}%'>{title}<br>"
+            f"<span style='{small};font-weight:normal'>{text}</span></th>"
+            for title, text in _HEADINGS[: 2 + models]
+        )
+        several = len({one.whole.text for one in rows}) > 1
+        body = "".join(self._row(one, several, models, small) for one in rows)
+        key = " ".join(f"{sign} {meaning}." for meaning, sign in _SIGNS.items()) if models else ""
+        lacking = "" if models else next((one.lacking for one in rows if one.whole.lines), "")
+        self.setHtml(
+            f"<table width='100%' cellpadding='5' border='1' style='border-collapse:collapse;"
+            f"border-color:{colours.line}'><tr><th></th>{head}</tr>{body}</table>"
+            f"<p style='{small}'>After each word: its lines. Click to read them. {key} "
+            f"{escape(lacking)} {escape(note)}</p>"
+        )
+
+    def _row(self, one: ProfileRow, several: bool, models: bool, small: str) -> str:
+        whole = one.whole
+        counts = f"{counted(whole.lines, 'line')} in {counted(whole.documents, 'document')}"
+        title = f"<b>{escape(one.title)}</b> {escape(whole.text) if several else ''}"
+        cells = [f"{title}<br>{self._link(whole, one, counts, small)}"]
+        cells += [self._words(words, one, small) for words in (one.describes, one.near)]
+        if models:
+            lists = (
+                f"<span style='{small}'>{escape(name)}:</span> {self._words(words, one, small)}"
+                for name, words in one.alike.items()
+            )
+            cells.append(
+                "<br>".join(lists) or f"<span style='{small}'>{escape(one.lacking)}</span>"
+            )
+        return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+
+    def _words(self, cells: list[Cell], within: ProfileRow, small: str) -> str:
+        colours, made = theme.current(), []
+        for cell in cells:
+            signs = "".join(_SIGNS[doubt] for doubt in cell.doubts)
+            votes = f" ({cell.models})" if cell.models else ""
+            link = self._link(
+                cell, within, cell.text + votes, f"color:{colours.faint if signs else colours.ink}"
+            )
+            made.append(
+                f"{link}&nbsp;<span style='{small}'>{f'{cell.lines:,}' if cell.lines else ''}{signs}</span>"
+            )
+        return ", ".join(made)
+
+    def _link(self, cell: Cell, within: ProfileRow, text: str, style: str) -> str:
+        relation = cell.search.related[0] if cell.search.related else ""
+        tie = {
+            DESCRIBES: f" described by or describing “{cell.text}”",
+            NEAR: f" near “{cell.text}”",
+        }
+        self._links.append((cell, f"“{within.whole.text}”{tie.get(relation, '')}, {within.title}"))
+        counts = f"{counted(cell.lines, 'line')} in {counted(cell.documents, 'document')}"
+        title = escape("; ".join([counts, *cell.doubts]))
+        return (
+            f"<a href='#{len(self._links) - 1}' title='{title}' "
+            f"style='text-decoration:none;{style}'>{escape(text)}</a>"
+        )
+
+    def _follow(self, link: QUrl) -> None:
+        cell, about = self._links[int(link.fragment())]
+        self.picked.emit(cell.search, about)

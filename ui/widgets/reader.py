@@ -1,0 +1,109 @@
+"""A document at a hit, as written, from which a quotation can be copied."""
+
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QColor, QTextCursor
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit, QWidget
+
+from clusterlab.analyses.description import query
+from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.usage.replies import Excerpt, Span
+from ui import theme
+from ui.session import Session
+from ui.widgets.basics import button, column, label, row, small_button, tip
+
+
+class Reader(QWidget):
+    """The buttons copy what the cursor stands in, which is at first the hit."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._query = session, ""
+        self.excerpt: Excerpt | None = None
+        self.about = label(faint=True)
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setAccessibleName("Document")
+        self.text.cursorPositionChanged.connect(self._mark)
+        self.sentence_button = button(
+            "Copy sentence", lambda: self._copy(False), "With its citation."
+        )
+        self.paragraph_button = button(
+            "Copy paragraph", lambda: self._copy(True), "With its citation."
+        )
+        self.earlier = small_button("▲", "Earlier in the document", lambda: self._turn(False))
+        self.later = small_button("▼", "Later in the document", lambda: self._turn(True))
+        close = small_button("✕", "Close the document", self.close_document)
+        self.tools = row(
+            self.sentence_button, self.paragraph_button, None, self.earlier, self.later, close
+        )
+        self.setLayout(column(self.tools, self.about, self.text, grow=self.text))
+        self.hide()
+
+    def open_at(self, place: int, query_text: str) -> None:
+        """Show the document that holds a place, with a query's hits marked."""
+        self._query = query_text
+        self._session.ask(self, query(usage.reader.excerpt, place, query_text), self._show)
+
+    def close_document(self) -> None:
+        """Make room for the lines."""
+        self._session.viewer.drop(self)
+        self.excerpt = None
+        self.hide()
+
+    def quotation(self, paragraph: bool) -> tuple[str, str]:
+        """The sentence or the paragraph at the cursor, and its citation."""
+        assert self.excerpt
+        spans = self.excerpt.paragraphs if paragraph else self.excerpt.sentences
+        return " ".join(
+            self._cursor(self._around(spans)).selectedText().split()
+        ), self.excerpt.citation
+
+    def _show(self, excerpt: Excerpt) -> None:
+        self.excerpt = excerpt
+        fields = [f"{name}: {value}" for name, value in excerpt.fields.items()]
+        self.about.setText(" · ".join([excerpt.title, *(text[:60] for text in fields[:8])]))
+        self.about.setToolTip(tip("\n".join(fields)))
+        self.earlier.setEnabled(excerpt.earlier is not None)
+        self.later.setEnabled(excerpt.later is not None)
+        self.text.setPlainText(excerpt.text)
+        self.show()
+        self.text.setTextCursor(self._cursor((excerpt.current[0], excerpt.current[0])))
+        self._mark()
+        QTimer.singleShot(0, self.text, self.text.centerCursor)
+
+    def _cursor(self, span: Span) -> QTextCursor:
+        cursor = QTextCursor(self.text.document())
+        cursor.setPosition(span[0])
+        cursor.setPosition(span[1], QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _around(self, spans: list[Span]) -> Span:
+        at = self.text.textCursor().position()
+        return next((span for span in reversed(spans) if span[0] <= at), spans[0])
+
+    def _mark(self) -> None:
+        if not self.excerpt:
+            return
+        marks = [(self._around(self.excerpt.sentences), theme.tint("info"), theme.current().ink)]
+        marks += [(span, "#FFD84D", "#000000") for span in self.excerpt.hits]
+        selections = []
+        for span, paper, ink in marks:
+            selection: Any = QTextEdit.ExtraSelection()
+            selection.cursor = self._cursor(span)
+            selection.format.setBackground(QColor(paper))
+            selection.format.setForeground(QColor(ink))
+            selections.append(selection)
+        self.text.setExtraSelections(selections)
+
+    def _turn(self, later: bool) -> None:
+        if (
+            self.excerpt
+            and (place := self.excerpt.later if later else self.excerpt.earlier) is not None
+        ):
+            self.open_at(place, self._query)
+
+    def _copy(self, paragraph: bool) -> None:
+        text, citation = self.quotation(paragraph)
+        QApplication.clipboard().setText(f"“{text}” ({citation})")
+        self._session.said.emit(f"Copied, with its citation: {citation}.")

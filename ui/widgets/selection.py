@@ -1,0 +1,74 @@
+"""A field for a selection of documents, with a menu of what the project has."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu, QWidget
+
+from clusterlab.actions.replies import Outline
+from ui.widgets.basics import row, small_button, text_field, tip
+
+_MOST_IN_A_MENU = 30
+
+
+class SelectionField(QWidget):
+    """Conditions stand between semicolons. Picking a second value of one field adds it with `|`."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, hint: str = "All documents") -> None:
+        super().__init__()
+        self.field, self._menu = text_field(name, hint), QMenu(self)
+        self.field.setToolTip(
+            tip(
+                "A slice, years such as 1946-1991, or country=USA|CAN. With ; between them, all must hold."
+            )
+        )
+        self.field.editingFinished.connect(self._typed)
+        self._told = self.conditions
+        self._offered: object = None
+        pick = small_button("…", f"Pick for {name}", lambda: self._menu.popup(QCursor.pos()))
+        self.setLayout(layout := row(self.field, pick, grow=self.field))
+        layout.setSpacing(1)
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """What is typed."""
+        return tuple(part.strip() for part in self.field.text().split(";") if part.strip())
+
+    def show_conditions(self, conditions: Sequence[str]) -> None:
+        """Fill the field, and tell nobody."""
+        self.field.setText("; ".join(conditions))
+        self._told = self.conditions
+
+    def offer(self, outline: Outline) -> None:
+        """List the slices, and the values of each field."""
+        if self._offered == (offered := {"": outline.tagged} | outline.fields):
+            return
+        self._offered = offered
+        self._menu.clear()
+        for name, values in offered.items():
+            menu = self._menu.addMenu(name.replace("&", "&&") or "Slice")
+            for start in range(0, len(values), _MOST_IN_A_MENU):
+                some = values[start : start + _MOST_IN_A_MENU]
+                long = len(values) > _MOST_IN_A_MENU
+                own = menu.addMenu(f"{some[0]} – {some[-1]}".replace("&", "&&")) if long else menu
+                for value in some:
+                    own.addAction(value.replace("&", "&&"), partial(self._pick, name, value))
+
+    def _pick(self, name: str, value: str) -> None:
+        conditions = list(self.conditions)
+        same = [n for n, one in enumerate(conditions) if one.rpartition("=")[0] == name]
+        if same:
+            conditions[same[0]] += f"|{value}"
+        else:
+            conditions.append(f"{name}={value}" if name else value)
+        self.field.setText("; ".join(conditions))
+        self._typed()
+
+    def _typed(self) -> None:
+        if self.conditions != self._told:
+            self._told = self.conditions
+            self.changed.emit()
