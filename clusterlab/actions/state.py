@@ -32,6 +32,8 @@ def state_note(results: Results) -> str:
         )
     if failed := failures(results):
         return f"{counted(len(failed), 'job')} failed; the problems table says why. Run again to retry."
+    if results.settings.equal_tokens and results.tagged and not results.study.running:
+        return "Until this project is run again, searches cover only its thinned text."
     return ""
 
 

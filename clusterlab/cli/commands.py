@@ -212,12 +212,12 @@ def export(options: Namespace) -> int:
 
 def _print_csv(parts: "Iterable[pd.DataFrame]", results: "Results", nothing: str) -> int:
     """Print a table. Say so if it is empty, or is from input that has changed since."""
-    from clusterlab.actions.state import outdated_notes
+    from clusterlab.actions.state import caveats
     from clusterlab.output.spreadsheets import write_rows
 
     if not write_rows(parts, sys.stdout, "\n"):
         _say(nothing)
-    for note in outdated_notes(results):
+    for note in caveats(results):
         _say(f"Warning: {note}")
     return 0
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from clusterlab.corpus.slicing import Slicing
@@ -45,10 +46,14 @@ class Timeline:
         for nth, (group, names) in enumerate(self._groups.items()):
             own = [name for name in names if name in values]
             by_group = of == 1 and len(self._groups) > 1
+            ink = cluster_colour(nth) if by_group else colour or cluster_colour(number)
+            line = np.full(len(self._axis), np.nan)
+            line[[int(places[name]) for name in own]] = [values[name] for name in own]
+            known = np.flatnonzero(np.isfinite(line))
+            axes.plot(known, line[known], color=ink, linewidth=0.6, alpha=0.4)  # across the gaps
             axes.plot(
-                [places[name] for name in own],
-                [values[name] for name in own],
-                color=cluster_colour(nth) if by_group else colour or cluster_colour(number),
+                line,
+                color=ink,
                 linestyle="-" if by_group else _DASHES[nth % len(_DASHES)],
                 marker="o",
                 markersize=3.5,

@@ -25,7 +25,6 @@ FIRST = {
     "events": {},
     "attribution": {
         "label": "side",
-        "model": STUDY["ENCODER"],
         "folds": 2,
         "epochs": 1,
         "steps": 2,
@@ -41,7 +40,7 @@ CHANGES = {
         "epochs": 4, "learning_rate": 0.04, "dim": 6, "window": 2, "buckets": 1000, "seed": 3,
         "vectors": "@given.txt", "k": 2, "centre": True, "equal_tokens": True, "equal_words": True,
         "shared_vocabulary": True, "repeats": 2, "resample": True, "control": True,
-        "lexicon": "@lexicon.csv",
+        "lexicon": "@lexicon.csv", "name_fields": "{year}_{tale}",
     },
     "associations": {
         "groups": ("@his.txt", "she,"), "top": 2, "min_count": 9, "words": "old,young",
@@ -85,6 +84,20 @@ def write_inputs(folder):
     shutil.copy(ROOT / "resources" / "verbs.csv", folder)
 
 
+def write_encoder(folder):
+    """A BERT so small that its forty runs take seconds."""
+    import transformers
+
+    words = {word.lower() for path in folder.glob("texts/*") for word in path.read_text().split()}
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)]
+    (encoder := folder / "encoder").mkdir()
+    (encoder / "vocab.txt").write_text("\n".join(pieces))
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1}
+    config = transformers.BertConfig(vocab_size=len(pieces), num_attention_heads=1, **sizes)
+    transformers.BertModel(config).save_pretrained(encoder)
+    return str(encoder)
+
+
 def located(value, folder):
     if isinstance(value, tuple):
         return tuple(located(part, folder) for part in value)
@@ -115,10 +128,11 @@ def marked(analysis, out, **changes):
 
 @pytest.mark.parametrize("analysis", ANALYSES, ids=lambda analysis: analysis.name)
 def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, tmp_path):
-    if analysis.name == "attribution":
-        pytest.importorskip("captum")
     write_inputs(tmp_path)
     options, out = dict(FIRST[analysis.name]), tmp_path / "project"
+    if analysis.name == "attribution":
+        pytest.importorskip("captum")
+        options["model"] = write_encoder(tmp_path)
     if analysis is not MAIN and not analysis.rests_on:
         options["metadata"] = str(tmp_path / "table.csv")
     described = analysis.settings.options()

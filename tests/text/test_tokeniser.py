@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
+from clusterlab.text.concordance import concordance
 from hypothesis import given
 from hypothesis import strategies as st
 from made import tokens_of, words_in
 
 from clusterlab import ClusterLabError
 from clusterlab.text import lexicons, lists
-from clusterlab.text.concordance import concordance
 from clusterlab.text.tokens import thinned
 from clusterlab.text.training import training_text
 

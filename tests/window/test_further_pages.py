@@ -38,7 +38,9 @@ def test_associations_from_typed_groups_to_a_words_sentences(user, tmp_path):
     assert min(page.trend_table.model.grid.columns["bias"]) > 0
     top.view.setCurrentIndex(top.model.index(0, 2))
     user.settle()
-    assert set(page.lines.model.grid.columns["keyword"]) == {user.session.word} < set(made.his)
+    line = page.lines.model.hit(0)
+    assert line.match == user.session.word in made.his
+    assert "“he|" in page.lines.note.text() or "|he|" in page.lines.note.text()
     page.settings_button.setChecked(True)
     for box, words in zip(
         page.form.fields["groups"].findChildren(QComboBox), ("she, her", "he"), strict=True

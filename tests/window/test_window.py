@@ -1,5 +1,6 @@
 """The real window, with real helper and worker processes."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,18 +40,18 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     user.settle()
     assert compare.words.model.grid.columns["fate"] == ["stayed"] * 96
     word = user.page("Word")
-    assert {line.lower() for line in word.lines.model.grid.columns["keyword"]} == {
-        user.session.word
-    }
-    for nearest in word.neighbours.model.grid.columns["nearest_adjectives"]:
-        assert themes.theme_of[nearest.split(",")[0]] == themes.theme_of[user.session.word]
-    other = themes.themes[0][0][0] if themes.theme_of[user.session.word] else themes.themes[1][0][0]
-    word.model.setCurrentIndex(1)
-    user.type(word.beside, other)
+    assert word.lines.model.hit(0).match.lower() == user.session.word
+    for one in word.profile.rows:
+        (shared,) = one.alike.values()
+        assert themes.theme_of[shared[0].text.lower()] == themes.theme_of[user.session.word]
+    word.lines.view.selectRow(0)
     user.settle()
-    shared = word.neighbours.model.grid.columns
-    assert shared["word"] == [user.session.word, other] * 2
-    assert themes.theme_of[shared["nearest_adjectives"][1].split()[0]] == themes.theme_of[other]
+    user.click(word.lines.reader.sentence_button)
+    assert re.fullmatch(r"“(\w+ ){9}\w+” \(1851_texta, 1851\)", QApplication.clipboard().text())
+    user.type(word.entry, "atlantis")
+    user.settle()
+    assert (word.lines.model.total, word.profile.rows) == (0, [])
+    assert "no hits" in word.lines.note.text()
     user.click(user.page("Tables").buttons["csv"], tmp_path / "exported")
     user.settle()
     assert tables_in(tmp_path / "exported") == tables_in(finished / "results")

@@ -54,14 +54,20 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
     axes.margins(0.08)
     spots = canvas.spots_in(axes)
     for row in rows:
-        text = f"{row['word']}: bias {row['bias']:+.3f}, seen {row['count']:,} times"
+        text = (
+            f"{results.written(row['word'])}: bias {row['bias']:+.3f}, seen {row['count']:,} times"
+        )
         spots.add(row["cos_a"], row["cos_b"], text, row["word"])
     top = {row["word"] for row in associations.rows(results, pair, "association_top", slice, model)}
     named = sorted(
         rows, key=lambda row: (row["word"] not in top, not row["significant"], -abs(row["bias"]))
     )
     canvas.name_points(
-        axes, [(row["cos_a"], row["cos_b"], row["word"]) for row in named[: len(top) + 16]]
+        axes,
+        [
+            (row["cos_a"], row["cos_b"], results.written(row["word"]))
+            for row in named[: len(top) + 16]
+        ],
     )
     canvas.figure.legend(loc="outside upper center", ncols=2)
     canvas.footnote(

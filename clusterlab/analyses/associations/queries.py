@@ -1,5 +1,7 @@
 """Group associations, for the window."""
 
+from collections.abc import Sequence
+
 from clusterlab.analyses.associations import report as associations
 from clusterlab.analyses.associations.outcome import Associations, Pair
 from clusterlab.output.grids import Grid, grid_of
@@ -41,3 +43,10 @@ def trend(results: Results, pair: Pair, followed: str) -> Grid:
     """The numbers behind the figure of a list's bias."""
     columns = "slice model words bias low high seeds_low seeds_high pmi_bias p significant warnings status"
     return grid_of(associations.trend(results, pair, followed), columns)
+
+
+def nearer_group(results: Results, pair: Pair, slice: str, model: str, word: str) -> Sequence[str]:
+    """The words of the group that a word leans to."""
+    rows = associations.rows(results, pair, "associations", slice, model)
+    bias = next((row["bias"] for row in rows if row["word"] == word), 0)
+    return associations.request_of(results, pair).groups[bias < 0].words

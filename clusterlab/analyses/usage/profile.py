@@ -11,7 +11,6 @@ from clusterlab.analyses.usage.matching import Spans
 from clusterlab.analyses.usage.neighbours import neighbours
 from clusterlab.analyses.usage.texts import Texts, texts_of, word_counts_by
 from clusterlab.corpus.tagsets import UPOS
-from clusterlab.errors import ClusterLabError
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, ranges
@@ -48,11 +47,6 @@ def _frequencies(texts: Texts, by: str, within: tuple[str, ...]) -> "csr_array":
 
 def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
     texts, spans = texts_of(results), found(results, search)
-    if not texts.tagged:
-        raise ClusterLabError(
-            "This project is from an earlier ClusterLab, which kept too little of the tags for a "
-            "profile. Run it again; nothing is trained twice."
-        )
     running = texts.running
     names, groups = texts.groups(by, texts.selected(search.within))
     frequencies = _frequencies(texts, by, search.within)
@@ -90,7 +84,10 @@ def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]
         rows.append(_row(results, word, kind, DESCRIBES, count, spread[word, kind], score))
 
     counts, spreads = group.meetings.T
-    near = np.flatnonzero((counts > 0) & relations.content_words(running))
+    starts, ends = group.spans
+    is_hit = np.zeros(len(running.words) + 1, bool)
+    is_hit[running.word_of[running.ids[starts[ends == starts + 1]]]] = True
+    near = np.flatnonzero((counts > 0) & relations.content_words(running) & ~is_hit[:-1])
     scores = log_dice(counts[near], total, group.frequencies[near])
     for place in np.lexsort((near, -scores))[:most].tolist():
         row = near[place]

@@ -21,8 +21,10 @@ import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from clusterlab.corpus import columns
+from clusterlab.jobs.store import Entry
 
 _YEARS = re.compile(r"(\d{3,4})(?:(s)|\s*[-–]\s*(\d{3,4}))?")
 _BLOCK = 1 << 22
@@ -36,8 +38,6 @@ class Texts:
     running: RunningText
     documents: list[Listed]
     slicing: Slicing
-    tagged: bool
-    """Whether the tags of all words were kept, which the first release did not do."""
 
     def values(self, name: str) -> list[str]:
         """Each document's value of a field, or its `slice`, `year` or `document`."""
@@ -118,24 +118,42 @@ def texts_of(results: Results) -> Texts:
     tagged, path = dict.fromkeys(results.tagged), results.folder.store.path
     documents = [one for one in results.documents if one["slice"] in tagged]
     if entry := results.study.running:
-        return Texts(_stored(path(entry)), documents, results.slicing, True)
-    stored = [results.slices[name].entries for name in tagged]
-    pieces = tuple((path(one["tokens"]), path(one["text"])) for one in stored)
-    return Texts(_gathered(pieces)[0], documents, results.slicing, False)
+        return Texts(_stored(path(entry)), documents, results.slicing)
+    pieces = tuple(
+        (path(one["tokens"]), path(one["text"]), tuple(map(path, _tags_of(results, one["tally"]))))
+        for one in (results.slices[name].entries for name in tagged)
+    )
+    return Texts(
+        _gathered(pieces, results.settings.language == "en")[0], documents, results.slicing
+    )
+
+
+def _tags_of(results: Results, tally: Entry) -> list[Entry]:
+    """A project lists the parts of a slice's tags just before their tally."""
+    before = results.study.entries[: results.study.entries.index(tally)]
+    return list(takewhile(lambda entry: entry.name.startswith("tags/"), reversed(before)))
 
 
 _stored = lru_cache(maxsize=1)(RunningText.load)
 
 
 @lru_cache(maxsize=1)
-def _gathered(slices: tuple[tuple[Path, Path], ...]) -> tuple[RunningText, object]:
+def _gathered(
+    slices: tuple[tuple[Path, Path, tuple[Path, ...]], ...], english: bool
+) -> tuple[RunningText, object]:
     """The text of a project of the first release, with the temporary folder that holds it."""
     folder = tempfile.TemporaryDirectory(prefix="clusterlab-", ignore_cleanup_errors=True)
     pieces: list[Piece[Path]] = [
-        {"tokens": tokens, "text": text, "documents": [], "tagged": tokens, "tags": None}
-        for tokens, text in slices
+        {
+            "tokens": tokens,
+            "text": text,
+            "documents": [],
+            "tagged": tokens,
+            "tags": list(tags) or None,
+        }
+        for tokens, text, tags in slices
     ]
-    make_running_text(Path(folder.name), lambda _: None, pieces, False)
+    make_running_text(Path(folder.name), lambda _: None, pieces, english)
     return RunningText.load(Path(folder.name)), folder
 
 
