@@ -56,6 +56,11 @@ class RunningText(Stored):
         found: Array = np.array([key[:1].isalnum() for key in self.keys], bool)[self.key_of]
         return found
 
+    @cached_property
+    def negations(self) -> Array:
+        """The places of *n't*."""
+        return self.places_of(np.array([key == "n't" for key in self.keys], bool)[self.key_of])
+
     def places_of(self, forms: Array) -> Array:
         """The places of all tokens whose form is true in `forms`."""
         starts = range(0, len(self.ids), _BLOCK)

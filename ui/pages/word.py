@@ -96,6 +96,7 @@ class WordPage(ResultsPage):
             self.lines.show_search(replace(self._searches[0], query="|".join(typed)))
         else:
             self.lines.clear("")
+            self.session.ask(self.entry, query(usage.profile.warm_up), bool)
         self._ask_tab()
 
     def _forget(self) -> None:

@@ -63,23 +63,27 @@ def _forms(running: RunningText, key: str) -> Array:
 def _starts(running: RunningText, keys: list[str]) -> Array:
     forms = [_forms(running, key) for key in keys]
     rarest = int(np.argmin([running.form_counts[one].sum() for one in forms]))
-    starts = running.places_of(forms[rarest]) - rarest
-    starts = starts[(starts >= 0) & (starts + len(keys) <= len(running.ids))]
-    for step, fits in enumerate(forms):
-        if step != rarest:
-            starts = starts[fits[running.ids[starts + step]]]
+    starts = running.places_of(forms[rarest])
     if len(keys) > 1:
+        starts = (
+            starts[(starts >= rarest) & (starts - rarest + len(keys) <= len(running.ids))] - rarest
+        )
+        for step, fits in enumerate(forms):
+            if step != rarest:
+                starts = starts[fits[running.ids[starts + step]]]
         starts = starts[running.document_at(starts) == running.document_at(starts + len(keys) - 1)]
     # No reader finds *do* in *don't*, or *ca* in *can't*.
-    after = running.ids.take(starts + len(keys), mode="clip")
-    whole: Array = starts[~_forms(running, "n't")[after] | (starts + len(keys) == len(running.ids))]
-    return whole
+    cut = running.negations - len(keys)
+    at = np.searchsorted(starts, cut).clip(max=max(0, len(starts) - 1))
+    return np.delete(starts, at[starts[at] == cut]) if len(starts) and len(cut) else starts
 
 
 def matches(running: RunningText, query: str, language: str = "en") -> Spans:
     """Every hit. Where two overlap, the earlier counts, and of two at one place the longer."""
     parsed = sorted(alternatives(query, language), key=len, reverse=True)
     found = [_starts(running, keys) for keys in parsed]
+    if len(parsed) == 1 == len(parsed[0]):
+        return Spans(found[0], found[0] + 1)
     starts = np.concatenate(found)
     ends = starts + np.repeat([len(keys) for keys in parsed], [len(one) for one in found])
     spans = Spans(starts, ends)

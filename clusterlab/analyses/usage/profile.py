@@ -1,6 +1,5 @@
 """What describes a word or a phrase and what stands near it, in each slice or group."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -17,15 +16,17 @@ from clusterlab.text.arrays import Array, ranges
 
 if TYPE_CHECKING:
     import pandas as pd
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.replies import DESCRIBES, NEAR, Cell, ProfileRow, Search
 from clusterlab.analyses.usage.search import descriptions, found
 
 COLUMNS = ["word", "kind", "relation", "count", "documents", "log_dice", "written"]
-_SHOWN, _MOST_GROUPS = 10, 40
+_SHOWN, _MOST_GROUPS, _THREADS = 10, 40, 4
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,16 @@ def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
     names, groups = texts.groups(by, texts.selected(search.within))
     frequencies = _frequencies(texts, by, search.within)
     bounds = np.searchsorted(spans.starts, running.starts)
-    for number, name in enumerate(names):
+
+    def group(number: int) -> _Group:
         documents = np.flatnonzero(groups == number)
         own = spans.at(ranges(bounds[documents], bounds[documents + 1]))
-        yield _Group(
-            name, own, frequencies[[number]].toarray()[0], relations.meetings(running, own)
-        )
+        counts = frequencies[[number]].toarray()[0]
+        return _Group(names[number], own, counts, relations.meetings(running, own))
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for first in range(0, len(names), _THREADS):
+            yield from pool.map(group, range(first, min(first + _THREADS, len(names))))
 
 
 def log_dice(together: Array, first: int, second: Array) -> Array:
@@ -68,20 +73,15 @@ def log_dice(together: Array, first: int, second: Array) -> Array:
 def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]:
     """What describes the hits, the commonest first; then what is near them, the closest first."""
     running, total = texts_of(results).running, len(group.spans.starts)
-    numbers, words, kinds = descriptions(results, group.spans)
-    documents = running.document_at(group.spans.starts[numbers]).tolist()
-    pairs = list(zip(words, kinds, strict=True))
-    lines = Counter(pair for pair, _ in set(zip(pairs, numbers.tolist(), strict=True)))
-    spread = Counter(pair for pair, _ in set(zip(pairs, documents, strict=True)))
+    lines = descriptions(results, group.spans)
     rows: list[Row] = []
-    for word, kind in sorted(lines, key=lambda pair: (-lines[pair], pair))[:most]:
+    for word, kind in sorted(lines, key=lambda pair: (-len(lines[pair]), pair))[:most]:
+        count = len(lines[word, kind])
+        spread = len(np.unique(running.document_at(group.spans.starts[lines[word, kind]])))
         # A name of several words that are not joined has no count, and so no score.
-        count, seen = (
-            lines[word, kind],
-            group.frequencies[running.rows[word]] if word in running.rows else 0,
-        )
+        seen = group.frequencies[running.rows[word]] if word in running.rows else 0
         score = float(log_dice(np.array(count), total, np.array(seen))) if seen else None
-        rows.append(_row(results, word, kind, DESCRIBES, count, spread[word, kind], score))
+        rows.append(_row(results, word, kind, DESCRIBES, count, spread, score))
 
     counts, spreads = group.meetings.T
     starts, ends = group.spans
@@ -127,7 +127,9 @@ def profile(
                 cells[row["relation"]].append(
                     Cell(row["written"], row["count"], row["documents"], lines)
                 )
-            documents = len(np.unique(running.document_at(group.spans.starts)))
+            documents = int(
+                np.count_nonzero(np.diff(np.searchsorted(group.spans.starts, running.starts)))
+            )
             whole = Cell(search.query, len(group.spans.starts), documents, here)
             alike, lacking = neighbours(
                 results, here, group.name if by == "slice" else None, model, group.meetings
@@ -141,3 +143,8 @@ def profile(
         note = f"These are the {_MOST_GROUPS} of {len(groups)} with the most hits. The saved table has all."
         groups = [groups[n] for n in sorted(np.argsort(totals)[-_MOST_GROUPS:])]
     return [row for group in groups for row in group], note
+
+
+def warm_up(results: Results) -> None:
+    """Load the text and the compiled code while the user is still typing."""
+    profile(results, [Search("clusterlab")], "slice", SHARED)

@@ -12,8 +12,11 @@ from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
 
 FARTHEST = 100
+
+
 """In a longer sentence, the most tokens between two words that are said to meet."""
 
+_LONGEST_NAME = 6
 _NOUN, _AUX, _ADV, _ADP, _DET = (TAG_CODES[tag] for tag in ("NOUN", "AUX", "ADV", "ADP", "DET"))
 _CONTENT = (PROPN, ADJ, _NOUN, TAG_CODES["VERB"])
 _CAPITAL, _LINK, _HYPHEN, _NEGATION = 1, 2, 4, 8
@@ -50,7 +53,7 @@ def _describing(
     for hit in range(len(starts)):
         start, end, first, last = starts[hit], ends[hit], firsts[hit], lasts[hit]
         after = tags[end] if end < last else 0
-        if after == PROPN or tags[end - 1] not in (PROPN, _NOUN, 0):
+        if after == PROPN:
             continue
 
         # Before it. In *the old China policy* only a capitalised adjective is the name's.
@@ -89,37 +92,33 @@ def _describing(
 def describing(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array]:
     """Pairs of a span's number and the place of an adjective that describes it."""
     running = texts.running
-    bounds, follow = running.sentence_at(spans.starts), language in _ADJECTIVES_FOLLOW
-    pairs: tuple[Array, Array] = _describing(
-        running.ids, running.tags, _signs(texts), *spans, *bounds, follow
-    )
-    return pairs
+    nouns = np.flatnonzero(np.isin(running.tags[spans.ends - 1], (PROPN, _NOUN, 0)))
+    spans, follow = spans.at(nouns), language in _ADJECTIVES_FOLLOW
+    bounds = running.sentence_at(spans.starts)
+    hits, places = _describing(running.ids, running.tags, _signs(texts), *spans, *bounds, follow)
+    return nouns[hits], places
 
 
-def described(texts: Texts, spans: Spans, language: str) -> tuple[Array, list[str]]:
-    """Pairs of an adjective's number among the spans, and a name that it describes."""
+def described(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array, list[str]]:
+    """For each name that an adjective describes: the span's number, and the name's place in a list."""
     running, signs = texts.running, _signs(texts)
     tags = running.tags
     numbers = np.flatnonzero((spans.ends == spans.starts + 1) & (tags[spans.starts] == ADJ))
     adjectives = spans.starts[numbers]
-    around = np.unique((adjectives[:, None] + np.arange(-8, 9)).clip(0, len(tags) - 1))
-    heads = around[tags[around] == PROPN]
+    around = (adjectives[:, None] + np.arange(-8, 9)).clip(0, len(tags) - 1)
+    heads = np.unique(around[tags[around] == PROPN])
     which, places = describing(texts, Spans(heads, heads + 1), language)
     own = np.isin(places, adjectives)
     heads, places = heads[which[own]], places[own]
-
-    names, firsts = [], running.sentence_at(heads)[0].tolist()
-    for head, place, first in zip(heads.tolist(), places.tolist(), firsts, strict=True):
-        start, limit = head, place + 1 if place < head else first
-        while (
-            start > limit
-            and tags[start - 1] in (PROPN, ADJ)
-            and signs[running.ids[start - 1]] & _CAPITAL
-        ):
-            start -= 1
-        rows = running.word_of[running.ids[start : head + 1]]
-        names.append("_".join(running.words[row] for row in rows if row >= 0))
-    return numbers[np.searchsorted(adjectives, places)], names
+    limits = np.where(places < heads, places + 1, running.sentence_at(heads)[0])
+    before = heads[:, None] - np.arange(_LONGEST_NAME)
+    ids = running.ids.take(before, mode="clip")
+    fits = np.isin(tags.take(before, mode="clip"), (PROPN, ADJ)) & (signs[ids] & _CAPITAL > 0)
+    fits[:, 0] = True
+    inside = np.logical_and.accumulate(fits & (before >= limits[:, None]), axis=1)
+    runs, which = np.unique(np.where(inside, running.word_of[ids], -1), axis=0, return_inverse=True)
+    names = ["_".join(running.words[row] for row in run[::-1] if row >= 0) for run in runs.tolist()]
+    return numbers[np.searchsorted(adjectives, places)], which.ravel(), names
 
 
 def surroundings(running: RunningText, spans: Spans) -> Spans:
@@ -135,7 +134,7 @@ def content_words(running: RunningText) -> Array:
     return np.isin(running.kinds, _CONTENT)
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _meetings(
     ids: Array,
     word_of: Array,
@@ -146,15 +145,32 @@ def _meetings(
     lasts: Array,
     documents: Array,
 ) -> Array:
-    # For each word: its lines, its documents, and the last of each that was counted.
-    seen = np.zeros((size + 1, 4), np.int32)
-    for hit in range(len(starts)):
+    # For each word: its lines, its documents, the last of each that was counted, and the hit that
+    # it has not met yet because it is part of it.
+    seen = np.zeros((size + 1, 5), np.int32)
+    hit = 0
+    while hit < len(starts):
+        # Hits with the same surroundings are counted in one pass.
+        end = hit + 1
+        while end < len(starts) and firsts[end] == firsts[hit] and lasts[end] == lasts[hit]:
+            end += 1
+        inner = hit
         for at in range(firsts[hit], lasts[hit]):
-            own = seen[word_of[ids[at]]]
-            if own[2] != hit + 1 and not starts[hit] <= at < ends[hit]:
-                own[0] += 1
-                own[1] += own[3] != documents[hit] + 1
-                own[2], own[3] = hit + 1, documents[hit] + 1
+            inner += inner < end and at >= ends[inner]
+            word, in_a_hit = word_of[ids[at]], inner < end and at >= starts[inner]
+            # A word of a hit is near the other hits, and near its own only if it comes again.
+            if seen[word, 2] != hit + 1:
+                lines, seen[word, 2] = end - hit - in_a_hit, hit + 1
+                seen[word, 4] = inner + 1 if in_a_hit else 0
+            elif seen[word, 4] and not (in_a_hit and seen[word, 4] == inner + 1):
+                lines, seen[word, 4] = 1, 0
+            else:
+                continue
+            seen[word, 0] += lines
+            if lines and seen[word, 3] != documents[hit] + 1:
+                seen[word, 1] += 1
+                seen[word, 3] = documents[hit] + 1
+        hit = end
     return seen[:size, :2]
 
 

@@ -29,20 +29,23 @@ def _matches(results: Results, query: str) -> Spans:
     return matches(texts_of(results).running, query, results.settings.language)
 
 
-def descriptions(results: Results, spans: Spans) -> tuple[Array, list[str], list[str]]:
-    """A span's number, a word and its kind: for what describes it, and for what it describes."""
+def descriptions(results: Results, spans: Spans) -> dict[tuple[str, str], Array]:
+    """Each word, with its kind, that describes some spans or that they describe, and their numbers."""
     texts, language = texts_of(results), results.settings.language
     running = texts.running
     numbers, places = relations.describing(texts, spans, language)
-    rows = running.word_of[running.ids[places]]
-    # The start of a joined name is no word of its own.
-    numbers, adjectives = (
-        numbers[rows >= 0],
-        [running.words[row] for row in rows[rows >= 0].tolist()],
-    )
-    others, names = relations.described(texts, spans, language)
-    kinds = ["ADJ"] * len(adjectives) + ["PROPN"] * len(names)
-    return np.concatenate([numbers, others]), adjectives + names, kinds
+    others, which, names = relations.described(texts, spans, language)
+    parts: dict[tuple[str, str], list[Array]] = {}
+    for kind, words, own, rows in (
+        ("ADJ", running.words, numbers, running.word_of[running.ids[places]]),
+        ("PROPN", names, others, which),
+    ):
+        order = np.argsort(rows, kind="stable")
+        present, firsts = np.unique(rows[order], return_index=True)
+        for row, part in zip(present.tolist(), np.split(own[order], firsts)[1:], strict=True):
+            if row >= 0 and words[row]:  # the start of a joined name is no word of its own
+                parts.setdefault((words[row], kind), []).append(part)
+    return {pair: np.unique(np.concatenate(own)) for pair, own in parts.items()}
 
 
 def found(results: Results, search: Search) -> Spans:
@@ -59,8 +62,9 @@ def found(results: Results, search: Search) -> Spans:
         places = running.places_of(running.word_of == running.rows.get(search.related[1], -2))
         spans = spans.at(relations.meets(running, spans, Spans(places, places + 1)))
     elif search.related:
-        numbers, words, _ = descriptions(results, spans)
-        spans = spans.at(np.unique(numbers[np.array(words, object) == search.related[1]]))
+        every = descriptions(results, spans).items()
+        own = [numbers for (word, _), numbers in every if word == search.related[1]]
+        spans = spans.at(np.unique(np.concatenate([spans.starts[:0], *own])))
     return spans
 
 
