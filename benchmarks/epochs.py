@@ -9,7 +9,7 @@ import time
 import numpy as np
 from reference import as_slice, men, novels
 
-from clusterlab.embeddings.models import MODELS, Training, sized_buckets
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training, sized_buckets
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import unit
 
@@ -33,7 +33,7 @@ def openings(size: int) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=list(GRID), choices=list(GRID))
-    parser.add_argument("--models", nargs="+", default=list(MODELS), choices=list(MODELS))
+    parser.add_argument("--models", nargs="+", default=list(PAPER_MODELS), choices=list(MODELS))
     parser.add_argument("--engine", default="fast", choices=["fast", "gensim"])
     options = parser.parse_args()
     print("words,model,epochs,men,men_pairs,mean_cosine,growth,seconds")

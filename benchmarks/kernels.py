@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from clusterlab.clustering.tree import cut
 from clusterlab.clustering.ward import ward
-from clusterlab.embeddings.models import MODELS, Training, sized_buckets
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training, sized_buckets
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import unit
 from clusterlab.text import taggers
@@ -51,7 +51,7 @@ def compare_training(epochs: int, seeds: int) -> None:
         clusters = [cut(ward(unit(vectors.of(words))), 8) for vectors, _ in made]
         return median(t for _, t in made), mean(men(vectors)[0] for vectors, _ in made), clusters
 
-    for model in MODELS:
+    for model in PAPER_MODELS:
         if model != "glove":
             (slow, theirs, reference), (quick, ours, own) = (
                 runs(model, "gensim"),

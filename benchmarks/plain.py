@@ -18,7 +18,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from clusterlab.embeddings.models import MODELS, sized_buckets
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS, sized_buckets
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.text import taggers
 from clusterlab.text.tagging import capitals_of
@@ -41,7 +41,7 @@ def study(texts, epochs, out):
     words = [w for w in frequent if 2 * max(tags[w, "PROPN"], tags[w, "ADJ"]) > counts[w]]
 
     labels, measures = {}, {}
-    for name, kind in MODELS.items():
+    for name, kind in ((name, MODELS[name]) for name in PAPER_MODELS):
         if kind.family == "glove":
             continue
         options = {"sg": int(kind.skip_gram), "alpha": kind.rate, "epochs": epochs}

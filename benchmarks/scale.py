@@ -17,7 +17,7 @@ from clusterlab.clustering.ward import ward
 from clusterlab.embeddings.fast_engine import train_fast
 from clusterlab.embeddings.gensim_engine import train_gensim
 from clusterlab.embeddings.glove import train_glove
-from clusterlab.embeddings.models import MODELS, Training, sized_buckets
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training, sized_buckets
 from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.vectors import unit
 from clusterlab.text.training import TrainingText
@@ -78,7 +78,7 @@ def slices(millions: list[float], runs: bool) -> None:
             write_corpus(corpus := Path(folder, "corpus"), int(size * 1e6))
             text = as_slice(path.read_text("ascii") for path in sorted(corpus.iterdir()))
             print(f"{size:g} M words, {np.sum(text.counts >= 5):,} with a vector")
-            for model in MODELS:
+            for model in PAPER_MODELS:
                 engines = ("glove",) if model == "glove" else ("gensim", "fast")
                 costs = (f"{engine} {microseconds(text, model, engine):.2f}" for engine in engines)
                 print(f"  {model}, µs a word and epoch: {', '.join(costs)}", flush=True)

@@ -8,12 +8,12 @@ import numpy as np
 from measuring import measured
 from reference import DATA, men
 
-from clusterlab.embeddings.models import MODELS
+from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
-FOUR = [model for model in MODELS if model != "glove"]
+FOUR = [model for model in PAPER_MODELS if model != "glove"]
 
 
 def main() -> None:

@@ -25,6 +25,8 @@ from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 from clusterlab.project.settings import READING, Settings
+from clusterlab.text.lists import read_words
+from clusterlab.text.tokeniser import as_word
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -109,6 +111,18 @@ class Project:
         return usage.profile.description_table(
             self._results, Search(query, _conditions(within)), by
         )
+
+    def contrast(
+        self, a: Selection, b: Selection, words: Sequence[str] | PathLike | None = None
+    ) -> pd.DataFrame:
+        """How often and how each word is used in two selections. `words` is a list or a file."""
+        if isinstance(words, str | os.PathLike):
+            words = read_words(Path(words))
+        wanted = None if words is None else tuple(dict.fromkeys(map(as_word, words)))
+        table, note = usage.contrast.contrast(self._results, _conditions(a), _conditions(b), wanted)
+        if note:
+            warnings.warn(note, stacklevel=2)
+        return table.copy()
 
     def export(self, to: PathLike, format: str = "csv") -> list[Path]:
         """Write `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf` into a folder."""

@@ -3,6 +3,9 @@
 from functools import cache
 from pathlib import Path
 
+PLUTCHIK = "plutchik"
+"""Stands for the bundled list of emotions, wherever a lexicon or a file of seeds is named."""
+
 
 def resource(name: str) -> Path:
     """The path of a bundled file."""
@@ -21,3 +24,8 @@ def word_list(name: str) -> frozenset[str]:
 def built_in_lists() -> list[str]:
     """The names of the lists of words that can stand for a group."""
     return sorted(path.stem for path in resource("groups").glob("*.txt"))
+
+
+def list_path(given: str) -> Path:
+    """The file of a lexicon or of seeds."""
+    return resource("plutchik.csv") if given == PLUTCHIK else Path(given).expanduser()

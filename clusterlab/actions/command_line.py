@@ -17,12 +17,12 @@ def flags_for(
     """A flag for each setting that differs from what it would be without one."""
     arguments, options = [], settings.options()
     preset = {"preset": settings.to_json()["preset"]} if "preset" in options else {}
-    by_preset = plain.changed(**preset).resolved(language)
+    unflagged = plain.changed(**preset)
+    by_preset = unflagged.resolved(language)
     for name in only or options:
         option, flag, value = options[name], str(settings.named(name)), getattr(settings, name)
-        if value == getattr(plain, name) or (
-            name != "preset" and value == getattr(by_preset, name)
-        ):
+        usual = (plain,) if name == "preset" else (unflagged, by_preset)
+        if any(value == getattr(one, name) for one in usual):
             continue
         if name == "models" and not value:
             arguments += [flag, "none"]
@@ -45,6 +45,7 @@ def arguments_for(
     analysis: AnyAnalysis, settings: Described, corpus: str, out: str, reading: Settings
 ) -> list[str]:
     """The arguments of `clusterlab` that run an analysis with these settings."""
+    analysis = MAIN if analysis.alongside else analysis
     own = flags_for(settings, analysis.default(reading), reading.language)
     if analysis.rests_on:
         return [analysis.command, out, *own]

@@ -56,7 +56,14 @@ def perform(
         files = other_hashes(settings.resolved(origin.settings.language), origin.corpus, reading)
         scheduler = Scheduler(folder.store, executor, tell)
         transaction = Transaction(analysis, folder, files, tell)
-        work = Work(folder, origin, scheduler, tell, working_cores(jobs), transaction.publish)
+        work: Work = Work(
+            folder,
+            origin,
+            scheduler,
+            tell,
+            working_cores(jobs),
+            lambda so_far: transaction.publish(so_far, work),
+        )
         folder.store.sweep()
         try:
             transaction.finish(analysis.run(work, settings), work)

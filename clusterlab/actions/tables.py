@@ -45,9 +45,10 @@ def _problems(results: Results, only: str | None) -> Iterator[list[Row]]:
         for name, one in results.slices.items()
         if one.state is State.SKIPPED
     ]
+    remarks = (remark for outcome in outcomes(results).values() for remark in outcome.remarks)
     yield [
         {"file": printable(file), "problem": printable(text)}
-        for file, text in (*read, *skipped, *failures(results))
+        for file, text in (*read, *skipped, *remarks, *failures(results))
     ]
 
 

@@ -4,12 +4,13 @@ from msgspec import structs
 
 from clusterlab.actions import tables
 from clusterlab.analyses.description import AnyAnalysis, Work
-from clusterlab.analyses.registry import ANALYSES, MAIN
+from clusterlab.analyses.registry import ALONGSIDE, ANALYSES, MAIN
 from clusterlab.output.spreadsheets import write_csv
 from clusterlab.progress import Event, Listener
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import Outcome, Record
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 
 
 def _resting_on(analysis: AnyAnalysis) -> list[AnyAnalysis]:
@@ -37,12 +38,17 @@ class Transaction:
         makers = analysis, *_resting_on(analysis)
         self._tables = [table.name for one in makers for table in one.tables]
         self._tables += tables.SHARED_TABLES
+        self._alongside: dict[str, Row] | None = None
 
-    def publish(self, record: Record) -> None:
+    def publish(self, record: Record, work: Work) -> None:
         """Let the user open what the main job has so far. Finished results are not touched."""
         assert record.results
         study = structs.replace(record.results, files=self._files)
         self._record = _outdated(study.put_into(record), self._analysis)
+        if self._alongside is None:
+            self._alongside = self._renewed(self._record, ALONGSIDE, work).analyses
+        early = {one.name: self._alongside[one.name] for one in ALONGSIDE}
+        self._record = structs.replace(self._record, analyses=self._record.analyses | early)
         if self._finished:
             self._folder.write_unfinished(self._record)
         else:
@@ -55,9 +61,8 @@ class Transaction:
         if not record.results:  # a project with no main job opens on its latest corpus
             reading = record.settings.with_reading(work.origin.settings.reading())
             record = structs.replace(record, corpus=work.origin.corpus, settings=reading)
-        for other in _resting_on(self._analysis):
-            if other.renew and other.outcome.within(record):
-                record = other.renew(work, Results(self._folder, record)).put_into(record)
+        later = [other for other in _resting_on(self._analysis) if not other.alongside]
+        record = self._renewed(record, later, work)
 
         main = self._analysis is MAIN
         if main and self._finished and len(outcome.failures) > len(self._finished.failures):
@@ -65,6 +70,12 @@ class Transaction:
             self._tell(Event("results"))
         else:
             self._commit(record)
+
+    def _renewed(self, record: Record, analyses: list[AnyAnalysis], work: Work) -> Record:
+        for other in analyses:
+            if other.renew and (other.alongside or other.outcome.within(record)):
+                record = other.renew(work, Results(self._folder, record)).put_into(record)
+        return record
 
     def _commit(self, record: Record) -> None:
         """The tables are written aside first, so that a full disk stops this before any change."""

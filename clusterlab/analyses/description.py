@@ -65,6 +65,9 @@ class Analysis(Generic[Own]):
     """The analysis whose results it starts from. Without one, it reads the corpus."""
     renew: "Callable[[Work, Results], Outcome] | None" = None
     """Brings it up to date after the analysis that it rests on has run again."""
+    alongside: bool = False
+    """Whether it is part of every run of the main job, with that job's settings and no command. It
+    is renewed as soon as the words are chosen."""
     corrections: tuple[str, ...] = ()
     """The fields of `Annotations` that shape its results."""
     defaults: Callable[[Settings, Collection[str]], Own] | None = None

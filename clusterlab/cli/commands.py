@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import BY_COMMAND, MAIN
+from clusterlab.analyses.registry import ALONGSIDE, BY_COMMAND, MAIN
 from clusterlab.analyses.usage.replies import Search
+from clusterlab.bundled import list_path
 from clusterlab.cli.parser import WORD_LISTS
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.choices import Choices
@@ -40,7 +41,7 @@ def _changes(
 
 
 def _listed_choices(options: Namespace) -> Choices:
-    from clusterlab.text.lists import read_spellings, read_words
+    from clusterlab.text.lists import read_seeds, read_spellings, read_words
 
     words: dict[str, str] = {}
     for name, (choice, _) in reversed(WORD_LISTS.items()):
@@ -48,7 +49,10 @@ def _listed_choices(options: Namespace) -> Choices:
             listed = dict.fromkeys(read_words(Path(path)), choice)
             words = listed | words if choice == "include" else words | listed
     spellings = read_spellings(Path(options.spellings)) if options.spellings else {}
-    return Choices(words=words, spellings=spellings)
+    seeds = getattr(options, "theme_seeds", None)
+    return Choices(
+        words=words, spellings=spellings, theme_seeds=read_seeds(list_path(seeds)) if seeds else {}
+    )
 
 
 def gui(options: Namespace) -> int:
@@ -87,7 +91,9 @@ def run(options: Namespace) -> int:
         _say(f"Using {number} saved in {folder.path / 'annotations.json'}.")
 
     def correct(saved: Choices) -> Choices:
-        kept = replace(saved, words={}, spellings={}) if options.reset_words else saved
+        kept = (
+            replace(saved, words={}, spellings={}, theme_seeds={}) if options.reset_words else saved
+        )
         return kept.overlaid(added)
 
     with Terminal() as terminal:
@@ -129,12 +135,11 @@ def _print_results(analysis: AnyAnalysis, results: "Results") -> None:
 
     if analysis is MAIN and (note := state_note(results)):
         print(note, end="\n\n")
-    text, warnings = (
-        analysis.printed(results)
-        if analysis.printed
-        else (analysis.sections(results)[-1].text(), [])
-    )
-    print(text, flush=True)
+    warnings: list[str] = []
+    for number, one in enumerate([analysis, *(ALONGSIDE if analysis is MAIN else ())]):
+        text, own = one.printed(results) if one.printed else (one.sections(results)[-1].text(), [])
+        print("\n" * bool(number) + text, flush=True)
+        warnings += own
     for warning in (*warnings, *outdated_notes(results)):
         _say("\n" + textwrap.fill(f"Warning: {warning}", 100))
 
@@ -251,6 +256,20 @@ def describe(options: Namespace) -> int:
     return _print_csv(
         [table], results, f"“{options.query}” has no hits here, or no word near them."
     )
+
+
+def contrast(options: Namespace) -> int:
+    """Keywords and changes of usage."""
+    from clusterlab.analyses.usage.contrast import contrast as compare
+    from clusterlab.project.results import Results
+    from clusterlab.text.lists import read_words
+
+    results = Results(ProjectFolder(options.project))
+    words = tuple(read_words(Path(options.words))) if options.words else None
+    table, note = compare(results, tuple(options.a), tuple(options.b), words)
+    if note:
+        _say(f"Warning: {note}")
+    return _print_csv([table], results, "No word is frequent enough.")
 
 
 def revert(options: Namespace) -> int:

@@ -70,7 +70,12 @@ def _add_run_flags(command: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{name.replace('_', '-')}", metavar="FILE", help=text)
     group.add_argument("--spellings", metavar="FILE", help="map spellings or lemmas to one form")
     group.add_argument(
-        "--reset-words", action="store_true", help="forget the saved word lists and spellings first"
+        "--theme-seeds", metavar="FILE", help="lines of word,theme that anchor themes; or plutchik"
+    )
+    group.add_argument(
+        "--reset-words",
+        action="store_true",
+        help="forget the saved lists, spellings and seeds first",
     )
 
 
@@ -107,6 +112,11 @@ def _add_usage(command: Callable[[str, str], argparse.ArgumentParser]) -> None:
     search.add_argument("--sort", default="date", choices=ORDERS, help="l1 is the word to the left")
     search.add_argument("--per", metavar="FIELD", help="count the hits by slice, year or any field")
     describe.add_argument("--by", default="slice", metavar="FIELD", help="in place of the slices")
+    contrast = command("contrast", "print how two sets of documents differ in their words")
+    contrast.add_argument("project", metavar="PROJECT")
+    for side in "ab":
+        _add_selection(contrast, f"--{side}", side, required=True)
+    contrast.add_argument("--words", metavar="FILE", help="only these words, however rare")
 
 
 def parser() -> argparse.ArgumentParser:

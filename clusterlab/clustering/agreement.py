@@ -1,5 +1,6 @@
 """How far two clusterings of the same words agree."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,9 @@ from scipy.optimize import linear_sum_assignment
 from scipy.special import gammaln
 
 from clusterlab.text.arrays import Array
+
+ALIKE = 0.2
+"""The least Jaccard at which two clusters are shown as the same. Unrelated eighths have 0.07."""
 
 
 class Agreement(NamedTuple):
@@ -42,6 +46,24 @@ def matching(scores: Array) -> list[tuple[int, int]]:
     """The one-to-one pairs of rows and columns with the greatest total score."""
     rows, columns = linear_sum_assignment(scores, maximize=True)
     return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def likenesses(
+    words: Sequence[str], labels: Array, other_words: Sequence[str], other_labels: Array
+) -> dict[int, tuple[int, float]]:
+    """For each cluster that has a like on the other side, that one and their Jaccard.
+
+    Clusters are matched one to one, on the words that both sides have. A match under `ALIKE`, or
+    on fewer than three words, is none.
+    """
+    theirs = dict(zip(other_words, other_labels.tolist(), strict=True))
+    pairs = [(a, theirs[w]) for w, a in zip(words, labels.tolist(), strict=True) if w in theirs]
+    if not pairs:
+        return {}
+    table = overlaps(*np.array(pairs).T)
+    scores = jaccards(table) * (table >= 3)
+    scores[scores < ALIKE] = 0
+    return {a: (b, float(scores[a, b])) for a, b in matching(scores) if scores[a, b]}
 
 
 def agreement(first: Array, second: Array) -> Agreement:

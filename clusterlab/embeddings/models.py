@@ -8,12 +8,12 @@ from clusterlab.calls import deferred
 from clusterlab.progress import Progress
 
 if TYPE_CHECKING:
-    from clusterlab.embeddings import fast_engine, gensim_engine, glove
+    from clusterlab.embeddings import counting, fast_engine, gensim_engine, glove
     from clusterlab.embeddings.stream import Stream
     from clusterlab.embeddings.vectors import Vectors
 else:
-    fast_engine, gensim_engine, glove = deferred(
-        __package__, "fast_engine", "gensim_engine", "glove"
+    counting, fast_engine, gensim_engine, glove = deferred(
+        __package__, "counting", "fast_engine", "gensim_engine", "glove"
     )
 
 FULL_BUCKETS = 2_000_000
@@ -119,6 +119,16 @@ MODELS = {
         0.05,
         (30, 20, 20, 20, 10, 5),
         skip_gram=True,
+    ),
+    "ppmi-svd": Model(
+        "PPMI-SVD",
+        "counts",
+        "#882255",
+        "d",
+        {"counts": Engine(counting.train, 2)},
+        1,
+        (1,) * 6,
+        pair_bytes=9,
     ),
 }
 PAPER_MODELS = ("word2vec-cbow", "word2vec-sg", "glove", "fasttext-cbow", "fasttext-sg")

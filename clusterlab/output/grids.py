@@ -23,7 +23,8 @@ _WORDS = (
     "adjective",
     "gap_words",
     "diameter_words",
-    "most_central",
+    "context_a",
+    "context_b",
 )
 _MODEL_COLUMNS = {label(model) for model in MODELS}
 _PLAIN_NUMBERS = ("year", "seed")

@@ -15,6 +15,7 @@ class Section:
 
     title: str
     verdicts: Sequence[str] = ()
+    paragraphs: Sequence[str] = field(default=(), kw_only=True)
     headlines: Mapping[str, Grid] = field(default_factory=dict)
     figures: Mapping[str, tuple[str, Chart]] = field(default_factory=dict)
     """By file name, each with its caption."""
@@ -23,10 +24,14 @@ class Section:
     methods: str = ""
     settings: Described | None = None
     """Those of the command that repeats it."""
+    finding: bool = False
+    """Whether the report opens with it, before all diagnostics."""
 
     def text(self) -> str:
         """The verdicts and the headline tables, for a terminal."""
         tables = [
             f"{title}\n{as_text(grid)}" for title, grid in self.headlines.items() if len(grid)
         ]
-        return "\n\n".join([*(textwrap.fill(text, 100) for text in self.verdicts), *tables])
+        return "\n\n".join(
+            [*(textwrap.fill(text, 100) for text in (*self.verdicts, *self.paragraphs)), *tables]
+        )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from clusterlab.embeddings.models import MODELS, Training, engine_of, sized_buckets
-from clusterlab.project.presets import epochs_for
+from clusterlab.project.presets import epochs_for, narrowed
 from clusterlab.project.settings import Settings
 
 # Seconds for a million words, on a core that takes `_CALIBRATION` for the loop of `slowness`.
@@ -19,9 +19,12 @@ def training_of(settings: Settings, model: str, words: int, vocabulary: int, see
     """What resolved settings mean for one model in a slice of this size."""
     assert settings.epoch_schedule and settings.learning_rates
     family, engines = MODELS[model].family, MODELS[model].engines
+    epochs = epochs_for(settings.epoch_schedule[model], words)
+    if model.endswith("-cbow") and settings.min_count <= 5:
+        epochs = narrowed(epochs, words, vocabulary, settings.narrow_below)
     return Training(
         model,
-        settings.epochs or epochs_for(settings.epoch_schedule[model], words),
+        settings.epochs or epochs,
         settings.learning_rate or settings.learning_rates[model],
         seed,
         settings.dim,

@@ -13,6 +13,7 @@ from clusterlab.project.choices import Choices
 from clusterlab.project.record import State, Status
 from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import load_array, save_arrays
+from clusterlab.text.not_names import KINDS
 from clusterlab.text.selection import Criteria, Selection, equal_numbers, select, shared_only
 from clusterlab.text.training import TrainingText
 
@@ -22,8 +23,13 @@ def choose_words(
 ) -> None:
     """Store each slice's selection, and mark the slices that have too few words as skipped."""
     store = scheduler.store
+    skipped = tuple(kind for kind in KINDS if getattr(settings, f"skip_{kind}"))
     criteria = Criteria(
-        settings.min_count, settings.cluster_min_count, settings.min_documents, choices.words
+        settings.min_count,
+        settings.cluster_min_count,
+        settings.min_documents,
+        choices.words,
+        skipped,
     )
     texts = [TrainingText.load(store.path(plan.entries["text"])) for plan in plans]
     chosen = [

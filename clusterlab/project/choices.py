@@ -22,6 +22,8 @@ class Choices:
     """For a word in lower case: `exclude`, `include`, `PROPN` or `ADJ`."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """For a word in lower case, the form that replaces it before training."""
+    theme_seeds: Mapping[str, str] = field(default_factory=dict)
+    """For a word in lower case, the name of the theme that it anchors."""
 
     def __post_init__(self) -> None:
         names = self.excluded_documents
@@ -43,6 +45,7 @@ class Choices:
             excluded_documents=(*self.excluded_documents, *later.excluded_documents),
             words={**self.words, **later.words},
             spellings={**self.spellings, **later.spellings},
+            theme_seeds={**self.theme_seeds, **later.theme_seeds},
         )
 
     def with_edits(self, before: "Choices", after: "Choices") -> "Choices":
@@ -59,6 +62,7 @@ class Choices:
             excluded_documents=list(set(self.excluded_documents) - (old - new) | (new - old)),
             words=edited("words"),
             spellings=edited("spellings"),
+            theme_seeds=edited("theme_seeds"),
         )
 
     def __len__(self) -> int:

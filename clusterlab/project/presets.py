@@ -1,8 +1,8 @@
-"""The two presets."""
+"""The presets."""
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from clusterlab.embeddings.models import FULL_BUCKETS, MODELS, SIZES
@@ -15,17 +15,26 @@ class Preset(NamedTuple):
     learning_rates: dict[str, float]
     tagging: str
     buckets: int
+    narrow_below: float | None = None
+    """Epochs are cut where the vocabulary is under this share of what real text of that size has."""
+    implies: Mapping[str, object] = {}
+    """Settings that it changes, unless they are given too."""
 
 
+_RECOMMENDED = Preset(
+    {
+        name: [list(point) for point in zip(SIZES, model.epochs, strict=True)]
+        for name, model in MODELS.items()
+    },
+    {name: model.rate for name, model in MODELS.items()},
+    "sample",
+    0,
+    0.5,
+)
 PRESETS = {
-    "recommended": Preset(
-        {
-            name: [list(point) for point in zip(SIZES, model.epochs, strict=True)]
-            for name, model in MODELS.items()
-        },
-        {name: model.rate for name, model in MODELS.items()},
-        "sample",
-        0,
+    "recommended": _RECOMMENDED,
+    "thorough": _RECOMMENDED._replace(
+        implies={"engine": "fast", "repeats": 3, "control": True, "join_names": True}
     ),
     "paper": Preset(
         {model: [[1, 5]] for model in MODELS}, dict.fromkeys(MODELS, 0.025), "all", FULL_BUCKETS
@@ -40,3 +49,13 @@ def epochs_for(schedule: Sequence[Sequence[int]], words: int) -> int:
             share = math.log(max(words, small) / small) / math.log(large / small)
             return round(many + (few - many) * share)
     return schedule[-1][1]
+
+
+def narrowed(epochs: int, words: int, vocabulary: int, below: float | None) -> int:
+    """Fewer epochs for a text that repeats few words, each of which an epoch sees so often.
+
+    Real text has about words ** 0.66 words that occur five times.
+    """
+    if not (below and vocabulary):
+        return epochs
+    return max(min(epochs, 3), round(epochs * min(1, vocabulary / (below * words**0.66))))

@@ -129,6 +129,8 @@ class Outcome(Struct, kw_only=True):
     """All that it uses in the store."""
     catalogue: Entry | None = None
     failures: list[tuple[str, str]] = []
+    remarks: list[tuple[str, str]] = []
+    """What it could not give, and why, though nothing failed."""
     versions: dict[str, str] = {}
     files: dict[str, str] | None = None
 

@@ -10,6 +10,7 @@ from typing import Annotated, NamedTuple, Self
 import msgspec
 from msgspec import Meta
 
+from clusterlab.bundled import PLUTCHIK
 from clusterlab.corpus.name_fields import NamePattern
 from clusterlab.corpus.slicing import Filter, Slicing
 from clusterlab.corpus.sources import printable
@@ -25,6 +26,10 @@ CORPUS, WORDS, TRAINING, CLUSTERING, CHECKS = "Corpus", "Words", "Training", "Cl
 _Count = Annotated[int, Meta(ge=1)]
 _Schedule = dict[str, Annotated[list[tuple[_Count, _Count]], Meta(min_length=1)]]
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
+
+
+def _implied(preset: object) -> Mapping[str, object]:
+    return PRESETS[str(preset)].implies if str(preset) in PRESETS else {}
 
 
 class Attachment(NamedTuple):
@@ -158,12 +163,20 @@ class Settings(Described):
         False, WORDS, "Join names", "Make New York one word, new_york. A change retrains.", bool
     )
 
+    skip_titles: bool = setting(
+        False, WORDS, "Leave out titles", "Mr, Lady, President and the like.", bool
+    )
+    skip_institutions: bool = setting(
+        False, WORDS, "Leave out institutions", "Government, Council, Charter and the like.", bool
+    )
+    skip_dates: bool = setting(False, WORDS, "Leave out days and months", "Tuesday, March.", bool)
+    skip_numerals: bool = setting(False, WORDS, "Leave out Roman numerals", "II, XIV.", bool)
     preset: str = setting(
         "recommended",
         TRAINING,
         "Preset",
-        "recommended fits the epochs to each slice; paper uses "
-        "the paper's rate and an assumed five epochs.",
+        "recommended fits the training to each slice; thorough adds repeats, the control and "
+        "joined names, on the fast engine; paper uses the paper's rate and an assumed five epochs.",
         str,
         tuple(PRESETS),
     )
@@ -228,6 +241,15 @@ class Settings(Described):
         int,
         low=2,
     )
+    themes: int | None = setting(
+        None,
+        CLUSTERING,
+        "Themes",
+        "How many themes to look for; by default k.",
+        int,
+        low=2,
+        high=100,
+    )
     centre: bool = setting(
         False,
         CLUSTERING,
@@ -276,7 +298,7 @@ class Settings(Described):
         None,
         CHECKS,
         "Lexicon",
-        "A file of words and categories to look for in the clusters.",
+        "A file of words and categories to look for in the clusters, or plutchik for eight emotions.",
         str,
         is_path=True,
     )
@@ -288,7 +310,20 @@ class Settings(Described):
     learning_rates: Mapping[str, float] | None = field(default=None, hash=False, repr=False)
     """For each model. Set from the preset when a run starts."""
 
+    narrow_below: float | None = field(default=None, repr=False)
+    """As in `Preset`. Set with the schedule, so that an earlier project keeps its own."""
+
+    def __new__(cls, **given: object) -> Self:
+        """Note which settings were given, since a preset fills in only the others."""
+        made = super().__new__(cls)
+        object.__setattr__(made, "_given", set(given))
+        return made
+
     def __post_init__(self) -> None:
+        given = self.__dict__.pop("_given", None)
+        for name, value in _implied(self.preset).items():
+            if given is not None and name not in given:
+                object.__setattr__(self, name, value)
         if self.models in ("none", ("none",), ["none"]):
             object.__setattr__(self, "models", ())
         super().__post_init__()
@@ -358,6 +393,7 @@ class Settings(Described):
             for name, option in OPTIONS.items()
             if option.is_path and (value := getattr(self, name))
             if self.tagger != "spacy" or name != "tagger_model" or os.path.exists(value)
+            if name != "lexicon" or value != PLUTCHIK
         }
         attached = [
             one._replace(path=os.path.abspath(os.path.expanduser(one.path)))
@@ -368,6 +404,7 @@ class Settings(Described):
             buckets=preset.buckets if self.buckets is None else self.buckets,
             epoch_schedule={**preset.epoch_schedule, **(self.epoch_schedule or {})},
             learning_rates={**preset.learning_rates, **(self.learning_rates or {})},
+            narrow_below=self.narrow_below if self.epoch_schedule else preset.narrow_below,
             vectors=tuple(map(str, attached)),
             **paths,
         )
@@ -375,7 +412,13 @@ class Settings(Described):
     def changed(self, **changes: object) -> Self:
         """A copy with some settings changed. A new preset brings its own values."""
         if changes.get("preset", self.preset) != self.preset:
-            changes = dict.fromkeys(FROM_PRESET) | changes
+            plain = {name: getattr(Settings, name) for name in _implied(self.preset)}
+            changes = {
+                **dict.fromkeys(FROM_PRESET),
+                **plain,
+                **_implied(changes["preset"]),
+                **changes,
+            }
         return super().changed(**changes)
 
     def reading(self) -> "Settings":
@@ -390,4 +433,4 @@ class Settings(Described):
 
 OPTIONS = Settings.options()
 READING = tuple(name for name, option in OPTIONS.items() if option.group == CORPUS)
-FROM_PRESET = ("tagging", "buckets", "epoch_schedule", "learning_rates")
+FROM_PRESET = ("tagging", "buckets", "epoch_schedule", "learning_rates", "narrow_below")

@@ -57,6 +57,26 @@ def read_spellings(path: Path) -> dict[str, str]:
     return {variant: form for variant, form in spellings.items() if variant != form}
 
 
+def read_seeds(path: Path) -> dict[str, str]:
+    """Lines of `word,theme`."""
+    seeds: dict[str, str] = {}
+    spelt: dict[str, str] = {}
+    for number, cells in list_rows(path):
+        if len(cells) != 2 or not any(map(str.isalpha, cells[0])):
+            raise ClusterLabError(
+                f"Line {number} of {path} is not a word and its theme. Write `nuclear,Arms race`."
+            )
+        word, theme = as_word(cells[0]), spelt.setdefault(cells[1].casefold(), cells[1])
+        if seeds.setdefault(word, theme) != theme:
+            raise ClusterLabError(
+                f"Line {number} of {path} gives “{cells[0]}” a second theme. It is already in "
+                f"“{seeds[word]}”; keep one of the two lines."
+            )
+    if not seeds:
+        raise ClusterLabError(f"{path} has no seeds. Write lines such as `nuclear,Arms race`.")
+    return seeds
+
+
 def named_list(given: str) -> tuple[str, list[str]]:
     """The name and the words of a built-in list, a file, or words with commas between them."""
     if (name := given.lower()) in built_in_lists():

@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterlab.corpus.tagsets import ADJ, EXCLUDE, PROPN, TAG_CODES
 from clusterlab.text.arrays import Array, Stored
+from clusterlab.text.not_names import kind_of
 from clusterlab.text.training import TrainingText
 
 REASONS = (
@@ -19,9 +20,12 @@ REASONS = (
     "excluded by you",
     "not selected in every slice",
     "not among the most frequent",
+    "not a real name",
 )
 """Stored as indices, so new ones go at the end. The first two select a word."""
-_TAGGED, _CHOSEN, _OTHER, _RARE, _LOCAL, _EXCLUDED, _UNSHARED, _SURPLUS = range(len(REASONS))
+_TAGGED, _CHOSEN, _OTHER, _RARE, _LOCAL, _EXCLUDED, _UNSHARED, _SURPLUS, _NO_NAME = range(
+    len(REASONS)
+)
 
 
 def tally(text: TrainingText, tags: Array) -> Array:
@@ -40,6 +44,8 @@ class Criteria:
     cluster_min_count: int = 1
     min_documents: int = 1
     choices: Mapping[str, str] = field(default_factory=dict)
+    skipped: tuple[str, ...] = ()
+    """The kinds of `not_names` that are left out."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,10 @@ def select(text: TrainingText, tallies: Array, criteria: Criteria) -> Selection:
         [_RARE, _OTHER, _RARE, _LOCAL],
         _TAGGED,
     ).astype(np.uint8)
+    for row in np.flatnonzero(reasons == _TAGGED).tolist() if criteria.skipped else ():
+        kind = kind_of(text.vocabulary[row])
+        if kind in criteria.skipped and (kinds[row] == PROPN or kind == "numerals"):
+            reasons[row] = _NO_NAME
     for row, word in enumerate(text.vocabulary if criteria.choices else ()):
         choice = criteria.choices.get(word)
         if choice == EXCLUDE:

@@ -7,12 +7,12 @@ from scipy import stats
 from clusterlab.analyses.clusters.differences import model_differences
 from clusterlab.analyses.clusters.enrichment import enrichment
 from clusterlab.analyses.clusters.findings import findings
-from clusterlab.embeddings.models import MODELS
+from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.statistics.health import CHECKS, warnings_of
 from clusterlab.statistics.significance import holm, sign_flip
 
-PAPER_DUNN = dict(zip(MODELS, (0.021, 0.063, 0.012, 0.004, 0.023), strict=True))
-PAPER_LARGEST = dict(zip(MODELS, (0.82, 0.51, 0.80, 0.45, 0.34), strict=True))
+PAPER_DUNN = dict(zip(PAPER_MODELS, (0.021, 0.063, 0.012, 0.004, 0.023), strict=True))
+PAPER_LARGEST = dict(zip(PAPER_MODELS, (0.82, 0.51, 0.80, 0.45, 0.34), strict=True))
 
 
 def runs(random, slices, effect=1.0, warnings=""):
@@ -32,7 +32,7 @@ def runs(random, slices, effect=1.0, warnings=""):
         }
         | {"max_share": effect * PAPER_LARGEST[model] + random.normal(0, 0.01)}
         for n in range(slices)
-        for model in MODELS
+        for model in PAPER_MODELS
     ]
 
 
@@ -45,8 +45,8 @@ def verdicts(made):
             "jaccard": 0.62 if a == "fasttext-cbow" else 0.4,
         }
         for name in {run["slice"] for run in made}
-        for place, a in enumerate(MODELS)
-        for b in list(MODELS)[place + 1 :]
+        for place, a in enumerate(PAPER_MODELS)
+        for b in list(PAPER_MODELS)[place + 1 :]
     ]
     return [row["verdict"] for row in findings(made, jaccard, model_differences(made))]
 

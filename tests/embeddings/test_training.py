@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from clusterlab.embeddings.fast_engine import alias_table, keep_chances
 from clusterlab.embeddings.glove import cooccurrences, descend
-from clusterlab.embeddings.models import MODELS, Training
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training
 from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import lengths, unit
@@ -50,7 +50,7 @@ def test_long_sentences_are_cut_and_not_lost():
     assert np.diff(stream.sentences).tolist() == [10_000, 10_000, 5_000]
 
 
-@pytest.mark.parametrize("model", [name for name in MODELS if name != "glove"])
+@pytest.mark.parametrize("model", [name for name in PAPER_MODELS if name != "glove"])
 def test_the_fast_engine_repeats_itself_and_learns_what_gensim_learns(model, text, themes):
     options = {
         "model": model,

@@ -17,7 +17,7 @@ from clusterlab.analyses.associations.outcome import (
 )
 from clusterlab.analyses.associations.settings import WEAT_EXAMPLE, AssociationSettings
 from clusterlab.analyses.description import Work
-from clusterlab.bundled import built_in_lists
+from clusterlab.bundled import built_in_lists, list_path
 from clusterlab.clustering.measures import mean_cosine
 from clusterlab.corpus.tagsets import ADJ, UPOS
 from clusterlab.embeddings.vectors import Vectors, is_finite, unit
@@ -148,7 +148,7 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
     for pair in (groups, tested[:2], tested[2:]) if tested else (groups,):
         _check_apart(*pair)
     lexicon = lexicons.built_in() if english else {}
-    lexicon |= lexicons.read_lexicon(Path(settings.lexicon)) if settings.lexicon else {}
+    lexicon |= lexicons.read_lexicon(list_path(settings.lexicon)) if settings.lexicon else {}
     stored = Entry.of("lexicon", lexicon)
     scheduler.keep(stored, lambda folder: save_json(folder, "lexicon", lexicon))
     documents = [scopes.find_document(results, name) for name in settings.documents]

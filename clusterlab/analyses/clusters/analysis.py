@@ -89,7 +89,7 @@ _TABLES = (
         "clusters",
         "The words of each cluster",
         "slice:text model:text word:text kind:text count:whole documents:whole cluster:whole "
-        "cluster_name:text centrality",
+        "cluster_name:text centrality cluster_label:text",
         tables.clusters,
     ),
     Table(

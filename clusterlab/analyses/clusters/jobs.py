@@ -1,13 +1,13 @@
 """The main job: takes a corpus through the stages, and keeps `project.json` up to date."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec import structs
 
 from clusterlab.analyses.clusters.rows import overall_jobs, rows_job
 from clusterlab.analyses.clusters.trees import model_jobs
 from clusterlab.analyses.description import Work
+from clusterlab.bundled import list_path
 from clusterlab.corpus.catalogue import Catalogue
 from clusterlab.embeddings.models import label
 from clusterlab.errors import ClusterLabError
@@ -22,7 +22,7 @@ from clusterlab.pipeline.tags import choose_tagger, tagging_jobs
 from clusterlab.pipeline.tokens import text_jobs
 from clusterlab.pipeline.vectors import attachment_job, check_attachments
 from clusterlab.progress import Event
-from clusterlab.project.record import ENDED, State, Status, Study
+from clusterlab.project.record import ENDED, Record, State, Status, Study
 from clusterlab.project.settings import Attachment, Settings
 from clusterlab.text.lexicons import read_lexicon
 
@@ -32,17 +32,26 @@ def run(work: Work, settings: Settings) -> Study:
     return _Stages(work, settings).run()
 
 
+def _with_schedule(settings: Settings, earlier: Record) -> Settings:
+    """A project keeps the schedule that it was run with, for as long as it keeps its preset."""
+    then = earlier.settings
+    if settings.epoch_schedule or not earlier.results or then.preset != settings.preset:
+        return settings
+    return settings.changed(epoch_schedule=then.epoch_schedule, narrow_below=then.narrow_below)
+
+
 class _Stages:
     """One run. Earlier results stay as they are until this one is known to have something to do."""
 
     def __init__(self, work: Work, settings: Settings) -> None:
         self._work, self._scheduler, self._tell = work, work.scheduler, work.tell
-        self._settings, self._choices = settings.resolved(), work.origin.choices
+        self._settings = _with_schedule(settings, work.folder.read()).resolved()
+        self._choices = work.origin.choices
         self._plans: list[SlicePlan] = []
         self._study = Study(complete=False, slices=[])
         self._hashes: dict[str, str] = {}
         lexicon = self._settings.lexicon
-        self._lexicon = read_lexicon(Path(lexicon)) if lexicon else None
+        self._lexicon = read_lexicon(list_path(lexicon)) if lexicon else None
 
     def run(self) -> Study:
         """Take the stages in turn."""
@@ -75,9 +84,12 @@ class _Stages:
         slices = catalogue.slices()
         check_attachments(settings, list(slices))
         if settings.control and len(slices) < 2:
-            raise ClusterLabError("A shuffled control needs two slices or more. Turn it off.")
+            lacking = "A shuffled control needs two slices or more."
+            if settings.preset != "thorough":
+                raise ClusterLabError(f"{lacking} Turn it off.")
+            self._tell(Event("warning", f"{lacking} This run has none."))
         self._plans = [SlicePlan.of(name, group) for name, group in slices.items()]
-        if settings.control:
+        if settings.control and len(slices) > 1:
             self._plans += shuffled_control(self._plans, settings.seed)
         return catalogue
 

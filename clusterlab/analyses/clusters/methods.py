@@ -5,6 +5,7 @@ from collections import Counter
 from clusterlab.embeddings.models import MODELS, label
 from clusterlab.errors import counted, listed
 from clusterlab.project.results import Results
+from clusterlab.text.not_names import KINDS
 from clusterlab.text.tagging import SIGHTINGS
 
 _TAGGERS = {
@@ -53,6 +54,7 @@ def _words(results: Results) -> list[str]:
     spread = (
         f" in at least {settings.min_documents} documents" if settings.min_documents > 1 else ""
     )
+    skipped = [kind for kind in KINDS if getattr(settings, f"skip_{kind}")]
     edits = Counter(choice == "exclude" for choice in choices.words.values())
     return [
         tagging,
@@ -67,6 +69,7 @@ def _words(results: Results) -> list[str]:
         "Recurring runs of capitalised words were joined into one name."
         if settings.join_names
         else "",
+        f"We left out capitalised words of these kinds: {listed(skipped)}." if skipped else "",
         "Only words selected in every slice were kept." if settings.shared_vocabulary else "",
         "Every slice kept the same number of words, its most frequent."
         if settings.equal_words
@@ -82,7 +85,8 @@ def _training(results: Results) -> list[str]:
         if own := [run for run in runs if run["model"] == model]:
             fewest, most = (extreme(run["epochs"] for run in own) for extreme in (min, max))
             epochs = f"{fewest} to {most}" if fewest < most else str(most)
-            described.append(f"{label(model)} ({epochs} epochs, rate {own[0]['rate']:g})")
+            how = f"{epochs} epochs, rate {own[0]['rate']:g}"
+            described.append(f"{label(model)} ({'no epochs' if model == 'ppmi-svd' else how})")
     engine = "ClusterLab's compiled kernels"
     if settings.engine == "gensim":
         engine = f"gensim {results.record.versions['gensim']}"
@@ -97,7 +101,7 @@ def _training(results: Results) -> list[str]:
         if described
         else "",
         f"word2vec and fastText used {engine}, with five negative samples."
-        if any(model != "glove" for model in settings.models)
+        if any("gensim" in MODELS[model].engines for model in settings.models)
         else "",
         "Repeats after the first resampled documents with replacement."
         if settings.resample
@@ -116,6 +120,6 @@ def _clustering(results: Results) -> list[str]:
         "all pairs of clusters divided by k, and its chance level is the exact expectation under "
         "shuffled labels.",
         "A control run shuffled documents between slices of the same sizes."
-        if settings.control
+        if any(one.control for one in results.study.slices)
         else "",
     ]

@@ -26,7 +26,8 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
     """The pairs that are near in two runs or more, the most constant first.
 
     A pair is near in a run if the adjective is among the name's ten nearest adjectives. Pairs
-    rank by the runs in which they are near plus those in which they share a cluster, then by
+    that meet in the text come first, and of those the ones that do so three times and share two
+    documents. Then they rank by the runs in which they are near plus those in which they share a cluster, then by
     their mean cosine.
     """
     size = len(text.vocabulary)
@@ -45,6 +46,8 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
         cosines += both * np.einsum("ij,ij->i", run.points[a], run.points[b])
     cosines /= np.maximum(present, 1)
     sentences, documents = _meetings(text, names, adjectives)
+    met = np.array(sentences)
+    backing = (met > 0).astype(int) + ((met >= 3) & (np.array(documents) >= 2))
     return [
         {
             "proper_noun": text.vocabulary[names[i]],
@@ -60,7 +63,7 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
             "shared_sentences": sentences[i],
             "shared_documents": documents[i],
         }
-        for i in np.lexsort((-cosines, -(near + together))).tolist()
+        for i in np.lexsort((-cosines, -(near + together), -backing)).tolist()
     ]
 
 

@@ -24,7 +24,7 @@ from clusterlab.text.arrays import load_array, load_json, save_json
 from clusterlab.text.lexicons import Lexicon
 from clusterlab.text.training import TrainingText
 
-_VERSION = 4
+_VERSION = 5
 _FARTHEST_SLICES = 30
 
 

@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 
 from clusterlab.clustering.cuts import Cuts
-from clusterlab.clustering.tree import points_of
+from clusterlab.clustering.labels import label_of, telling_order
+from clusterlab.clustering.tree import centrality, points_of
 from clusterlab.embeddings.models import label
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.errors import ClusterLabError
@@ -18,6 +19,7 @@ from clusterlab.project.results import Results
 from clusterlab.rows import Row
 from clusterlab.statistics.health import warnings_of
 from clusterlab.text.arrays import Array, load_array
+from clusterlab.text.as_written import AsWritten
 
 Rows = Literal[
     "runs", "jaccard", "k_sweep", "stability", "robust_pairs", "findings", "slice_jaccard"
@@ -76,6 +78,20 @@ class Clustering:
         """The words of each cluster."""
         words, labels = np.array(self.cuts.words, object), self.cuts.labels(k)
         return [set(words[labels == number]) for number in range(k)]
+
+    def telling(self, k: int) -> list[Array]:
+        """Each cluster's places among the words: the commonest of its more central half first."""
+        labels, words = self.cuts.labels(k), np.array(self.cuts.words, object)
+        central, made = centrality(self.points, labels), []
+        for number in range(k):
+            own = np.flatnonzero(labels == number)
+            typical = central[own] >= np.median(central[own])
+            made.append(own[telling_order(words[own].tolist(), self.counts[own], typical)])
+        return made
+
+    def labels(self, k: int, written: AsWritten) -> list[str]:
+        """What each cluster is called, unless the user has named it."""
+        return [label_of([self.cuts.words[n] for n in own[:9]], written) for own in self.telling(k)]
 
 
 def clustering_of(results: Results, slice: str, model: str) -> Clustering:

@@ -84,6 +84,7 @@ def clusters_of(results: Results, clustering: Clustering, k: int) -> pd.DataFram
             "cluster": labels + 1,
             "cluster_name": np.array([names.get(n, "") for n in range(k)], object)[labels],
             "centrality": central,
+            "cluster_label": np.array(clustering.labels(k, results.written), object)[labels],
         }
     )
     return made.iloc[np.lexsort((-central, labels))].reset_index(drop=True)

@@ -1,0 +1,1 @@
+"""Themes: groups of names and adjectives that another sample of documents would give again."""

@@ -1,0 +1,38 @@
+"""Themes in `project.json`."""
+
+from typing import Self
+
+from msgspec import field
+
+from clusterlab.jobs.store import Entry
+from clusterlab.project.choices import Annotations
+from clusterlab.project.record import Basis, Outcome, Record
+
+WHOLE = "all"
+"""In place of a slice: the whole corpus."""
+
+
+class Themes(Outcome, kw_only=True):
+    """The themes of the whole corpus and of each slice that has any."""
+
+    NAME = "themes"
+
+    parts: dict[str, Entry] = field(default_factory=dict)
+    trends: Entry | None = None
+    seeds: dict[str, str] = field(default_factory=dict)
+
+    def basis(self, record: Record) -> Basis:
+        """The main job's settings, and the seeds."""
+        return Basis(record.settings, corrections=Annotations(theme_seeds=self.seeds), files={})
+
+    def row_entries(self, only: str | None = None) -> list[Entry]:
+        """None, since its tables are made as they are read."""
+        return []
+
+    def has_results(self) -> bool:
+        """A reason for having no themes is a result too."""
+        return bool(self.parts or self.remarks)
+
+    def outdated(self) -> Self:
+        """Nothing is left."""
+        return type(self)()

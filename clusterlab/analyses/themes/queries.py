@@ -1,0 +1,50 @@
+"""Themes, for the window and the report."""
+
+from clusterlab.analyses.themes import tables
+from clusterlab.analyses.themes.outcome import WHOLE, Themes
+from clusterlab.analyses.themes.replies import Movement
+from clusterlab.analyses.themes.stored import themes_of
+from clusterlab.output.grids import Grid, grid_of
+from clusterlab.project.results import Results
+
+
+def scopes(results: Results) -> tuple[list[str], list[str]]:
+    """The slices that have themes, and what must be said about any."""
+    outcome = results.outcome(Themes)
+    return list(outcome.parts), [f"{a}: {b}" for a, b in (*outcome.remarks, *outcome.failures)]
+
+
+def listing(results: Results, scope: str) -> Grid:
+    """The themes of one slice."""
+    rows = tables.theme_rows(results, scope)
+    models = " models_agreeing" if rows[0]["models"] else ""
+    note = f"“Models agreeing” is out of {rows[0]['models']}." if models else ""
+    return grid_of(rows, f"theme label words core_words stability{models}", note)
+
+
+def detail(results: Results, scope: str) -> tuple[Grid, Grid, str]:
+    """The themes of one slice, their words, and what to bear in mind."""
+    (words,) = tables.theme_words(results, scope)
+    columns = "word theme core seeded confidence count documents"
+    return listing(results, scope), grid_of(words, columns), themes_of(results, scope).note
+
+
+def movements(results: Results) -> list[Movement]:
+    """The themes whose intervals in the first and the last slice do not overlap, the most changed first."""
+    rows = {(row["theme"], row["slice"]): row for row in tables.trend_rows(results)}
+    if not (rows and results.slicing.needs_dates):
+        return []
+    found, words, made = themes_of(results, WHOLE), tables.word_rates(results), []
+    for line in results.slicing.timelines(results.tagged).values():
+        for theme in dict.fromkeys(theme for theme, _ in rows):
+            sure = [name for name in line if "low" in rows[theme, name]]
+            if len(sure) > 1:
+                a, b = rows[theme, sure[0]], rows[theme, sure[-1]]
+                if a["high"] < b["low"] or b["high"] < a["low"]:
+                    sign = 1 if a["high"] < b["low"] else -1
+                    drivers = tables.drivers(
+                        found, theme - 1, sign * (words[sure[-1]] - words[sure[0]])
+                    )
+                    rates = a["per_million"], b["per_million"]
+                    made.append(Movement(theme, a["label"], (sure[0], sure[-1]), rates, drivers))
+    return sorted(made, key=lambda one: -max(one.rates) / min(one.rates))

@@ -1,0 +1,189 @@
+"""Two selections compared: which words each has more of, and which it uses differently."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.stats import false_discovery_control
+
+from clusterlab.analyses.usage.matching import matches
+from clusterlab.analyses.usage.relations import content_words
+from clusterlab.analyses.usage.shifts import Sides, shifts
+from clusterlab.analyses.usage.texts import texts_of
+from clusterlab.corpus.tagsets import UPOS
+from clusterlab.errors import ClusterLabError, counted
+from clusterlab.output.grids import Grid
+from clusterlab.output.tables import Table
+from clusterlab.project.results import Results
+from clusterlab.statistics.significance import ALPHA
+from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.running_text import RunningText
+
+_TABLE = Table(
+    "contrast",
+    "Contrast",
+    "word:text kind:text count_a:whole count_b:whole log_ratio frequency_p frequency_q "
+    "usage_distance usage_excess usage_p usage_q documents_a:whole documents_b:whole "
+    "context_a:text context_b:text",
+)
+_FEWEST_DOCUMENTS, _PASSAGE, _SHUFFLES = 4, 500, 1_999
+_Conditions = tuple[str, ...]
+
+
+def _gathered(running: RunningText, documents: Array) -> tuple[Array, Array, Array]:
+    """The words of some documents, and where their sentences and the documents start."""
+    parts, sentences, done = [], [], 0
+    for number in documents.tolist():
+        start, end = running.starts[number : number + 2]
+        words = running.word_of[running.ids[start:end]]
+        own = running.sentences[slice(*np.searchsorted(running.sentences, [start, end]))]
+        sentences.append(done + np.searchsorted(np.flatnonzero(words >= 0), own - start))
+        parts.append(words[words >= 0])
+        done += len(parts[-1])
+    starts = offsets([len(part) for part in parts])
+    return np.concatenate(parts), np.concatenate([*sentences, [done]]), starts
+
+
+def _phrase_places(results: Results, phrase: str, documents: Array, starts: Array) -> Array:
+    """Where a name that was not joined ends among the gathered words."""
+    running = texts_of(results).running
+    ends = matches(running, phrase.replace("_", " "), results.settings.language).ends
+    found = []
+    for first, number in zip(starts.tolist(), documents.tolist(), strict=False):
+        low, high = running.starts[number : number + 2]
+        if len(own := ends[slice(*np.searchsorted(ends, [low, high], "right"))]):
+            before = np.cumsum(running.word_of[running.ids[low:high]] >= 0)
+            found += (first + before[own - 1 - low] - 1).clip(first).tolist()
+    return np.array(found, np.int64)
+
+
+def _frequency_p(counts: csr_array, sizes: Array, first: int) -> Array:
+    """How often documents dealt out at random give a side as high or as low a rate, doubled."""
+    random, real = np.random.default_rng(0), np.arange(len(sizes)) < first
+    rate = (counts @ real.astype(float) / sizes[real].sum())[:, None]
+    higher, lower = np.ones((2, counts.shape[0]))
+    for done in range(0, _SHUFFLES, 200):
+        dealt = random.permuted(np.tile(real, (min(200, _SHUFFLES - done), 1)), axis=1).T
+        rates = counts @ np.ascontiguousarray(dealt, np.float32) / np.maximum(sizes @ dealt, 1)
+        higher += np.sum(rates >= rate * (1 - 1e-6), axis=1)
+        lower += np.sum(rates <= rate * (1 + 1e-6), axis=1)
+    p: Array = np.minimum(1, 2 * np.minimum(higher, lower) / (1 + _SHUFFLES))
+    return p
+
+
+def _documents(results: Results, a: _Conditions, b: _Conditions) -> tuple[Array, int]:
+    """Those of the first selection and then of the second, and how many the first has."""
+    texts = texts_of(results)
+    first, second = (texts.selected(side) & (texts.running.sizes > 0) for side in (a, b))
+    if shared := int(np.count_nonzero(first & second)):
+        raise ClusterLabError(
+            f"The two selections share {counted(shared, 'document')}. Narrow one of them; "
+            "FIELD!=VALUE leaves a group out."
+        )
+    if not (first.any() and second.any()):
+        raise ClusterLabError("One of the two selections has no words. Widen it.")
+    return np.concatenate([np.flatnonzero(first), np.flatnonzero(second)]), int(first.sum())
+
+
+@lru_cache(maxsize=3)
+def contrast(
+    results: Results, a: _Conditions, b: _Conditions, wanted: tuple[str, ...] | None = None
+) -> tuple[pd.DataFrame, str]:
+    """A row for each frequent or wanted word, the most changed in usage first; and any warning."""
+    running, (documents, first) = texts_of(results).running, _documents(results, a, b)
+    ids, sentences, starts = _gathered(running, documents)
+    boundary, totals = int(starts[first]), np.bincount(ids, minlength=len(running.words))
+    by_word, bounds = np.argsort(ids, kind="stable").astype(np.int32), offsets(totals)
+    least = 20 if len(ids) > 200_000 else 10
+    words = (
+        [running.words[n] for n in np.flatnonzero(totals >= least)] if wanted is None else wanted
+    )
+    rows = [running.rows.get(results.choices.spellings.get(word, word), -1) for word in words]
+    targets = [
+        (by_word[bounds[row] : bounds[row + 1]], 1)
+        if row >= 0
+        else (
+            _phrase_places(results, word, documents, starts) if "_" in word else ids[:0],
+            word.count("_") + 1,
+        )
+        for word, row in zip(words, rows, strict=True)
+    ]
+    spread = [
+        np.unique(np.searchsorted(starts, at, "right") - 1, return_counts=True) for at, _ in targets
+    ]
+    indices, values = (np.concatenate([ids[:0], *(pair[n] for pair in spread)]) for n in (0, 1))
+    pointers = offsets([len(pair[0]) for pair in spread])
+    counts = csr_array((values.astype(np.float32), indices, pointers), (len(words), len(documents)))
+
+    made = pd.DataFrame({"word": words})
+    made["kind"] = [
+        UPOS[running.kinds[row]] if row >= 0 and running.kinds[row] else "" for row in rows
+    ]
+    made["count_a"] = [int(np.searchsorted(at, boundary)) for at, _ in targets]
+    made["count_b"] = np.array([len(at) for at, _ in targets], int) - made["count_a"]
+    made["documents_a"] = [int(np.searchsorted(own, first)) for own, _ in spread]
+    made["documents_b"] = np.diff(pointers) - made["documents_a"]
+    occurs = made["count_a"] + made["count_b"] > 0
+    ratios = (made["count_a"] + 0.5) / boundary / ((made["count_b"] + 0.5) / (len(ids) - boundary))
+    made["log_ratio"] = np.log2(ratios.where(occurs))
+
+    testable = min(first, len(documents) - first) >= _FEWEST_DOCUMENTS
+    units = (
+        starts
+        if testable
+        else np.union1d(starts, sentences[np.searchsorted(sentences, range(0, len(ids), _PASSAGE))])
+    )
+    found = list(shifts(Sides(ids, sentences, boundary, units, len(running.words)), iter(targets)))
+    made["usage_distance"] = [one and one.distance for one in found]
+    made["usage_excess"] = [one and one.excess for one in found]
+    made["context_a"] = [
+        ", ".join(running.words[n] for n in one.first) if one else "" for one in found
+    ]
+    made["context_b"] = [
+        ", ".join(running.words[n] for n in one.second) if one else "" for one in found
+    ]
+    if testable:
+        made["usage_p"] = pd.Series([one and one.p for one in found], dtype=float)
+        made["frequency_p"] = np.where(occurs, _frequency_p(counts, np.diff(starts), first), np.nan)
+        for test in ("usage", "frequency"):
+            known = made[f"{test}_p"].dropna()
+            made[f"{test}_q"] = pd.Series(false_discovery_control(known), known.index, float)
+    note = (
+        f"A side has fewer than {_FEWEST_DOCUMENTS} documents, so there are no p-values, and the "
+        "figures describe only these documents."
+    )
+    table = made.reindex(columns=list(_TABLE.columns)).astype(_TABLE.columns)
+    table = table.sort_values(["usage_excess", "word"], ascending=[False, True], ignore_index=True)
+    return table, "" if testable else note
+
+
+def highlights(results: Results, a: _Conditions, b: _Conditions) -> tuple[dict[str, Grid], str]:
+    """For the window: the words that are used differently, and the keywords of each side."""
+    (table, note), running = contrast(results, a, b), texts_of(results).running
+    table = table[content_words(running)[[running.rows[word] for word in table["word"]]]]
+    common = table[["count_a", "count_b"]].min(axis=1) >= (20 if len(table) > 1_000 else 5)
+    used = table[common & table["usage_excess"].notna() & ~(table["usage_q"] > ALPHA)]
+    grids = {
+        "usage": Grid.of(
+            used[
+                [
+                    "word",
+                    "context_a",
+                    "context_b",
+                    "usage_excess",
+                    "usage_distance",
+                    "usage_q",
+                    "count_a",
+                    "count_b",
+                ]
+            ]
+        )
+    }
+    key = table[~(table["frequency_q"] > ALPHA)]
+    for side, sign in (("a", 1), ("b", -1)):
+        own = key[sign * key["log_ratio"] > 0].sort_values("log_ratio", ascending=sign < 0)
+        grids[side] = Grid.of(
+            own[["word", "log_ratio", "count_a", "count_b", f"documents_{side}", "frequency_q"]]
+        )
+    return grids, note

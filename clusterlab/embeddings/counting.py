@@ -1,0 +1,36 @@
+"""Vectors from counts alone: positive PMI and a truncated SVD (Levy, Goldberg and Dagan 2015)."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.utils.extmath import randomized_svd
+
+from clusterlab.embeddings.glove import cooccurrences
+from clusterlab.embeddings.models import Training
+from clusterlab.embeddings.stream import Stream
+from clusterlab.embeddings.vectors import Vectors, unit
+from clusterlab.progress import Progress
+from clusterlab.text.arrays import Array
+
+SMOOTHING = 0.75
+"""The power of the contexts' counts, which keeps rare contexts from dominating."""
+
+
+def count_vectors(stream: Stream, window: int, dim: int, seed: int = 0) -> Array:
+    """A row for each word: of unit length, centred, and of unit length again."""
+    words, contexts, counts = cooccurrences(stream, window)
+    size = len(stream.words)
+    totals = np.bincount(words, counts, size).astype(np.float32)
+    shares = totals**SMOOTHING / max(np.sum(totals**SMOOTHING), 1)
+    pmi = np.log(counts / (totals[words] * shares[contexts]))
+    kept = pmi > 0
+    matrix = csr_array((pmi[kept], (words[kept], contexts[kept])), (size, size))
+    left, values, _ = randomized_svd(matrix, min(dim, size), n_iter=3, random_state=seed)
+    vectors = unit(left * np.sqrt(values))
+    return unit(vectors - vectors.mean(axis=0)).astype(np.float32)
+
+
+def train(stream: Stream, training: Training, progress: Progress) -> Vectors:
+    """The model `ppmi-svd`. It has no random start, and the seed only steers the SVD."""
+    matrix = count_vectors(stream, training.window, training.dim, training.seed)
+    matrix = np.pad(matrix, ((0, 0), (0, training.dim - matrix.shape[1])))
+    return Vectors(stream.words, matrix, np.zeros(len(matrix)))
