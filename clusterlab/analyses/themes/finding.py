@@ -21,9 +21,9 @@ from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, sa
 from clusterlab.text.selection import Selection
 from clusterlab.text.training import TrainingText
 
-_SAMPLES, _SHUFFLED_SAMPLES = 24, 10
+_SAMPLES, _SHUFFLED_SAMPLES, _SHUFFLED_WORDS = 24, 10, 600
 _WORDS_A_THEME, _SMALLEST_CORE, _SEED_COUNT = 3, 3, 3
-_ALWAYS_CORE = 0.7
+_NEVER_CORE, _ALWAYS_CORE = 0.4, 0.7
 
 
 def make_samples(
@@ -43,20 +43,19 @@ def make_samples(
     random, free = np.random.default_rng(seed), np.full(len(targets), -1)
     dim = min(max(32, 2 * k), len(targets) - 1)
 
-    meetings = pool.meetings(targets, random, shuffled=True)
-    *_, spaces = sampled_spaces(meetings, counts, targets, dim, _SHUFFLED_SAMPLES, random)
-    runs = runs_of(spaces, k, free, random)
-    by_chance = confidences(runs, consensus(runs, k, free, random), free < 0)
-    progress(0.35)
-
-    del meetings
+    some = targets[:: 1 + len(targets) // max(_SHUFFLED_WORDS, 20 * k)]
+    meetings, unseeded = pool.chance_meetings(some, random), free[: len(some)]
+    *_, spaces = sampled_spaces(meetings, counts, some, dim, _SHUFFLED_SAMPLES, random)
+    runs = runs_of(spaces, k, unseeded, random)
+    by_chance = confidences(runs, consensus(runs, k, unseeded, random), unseeded < 0)
+    progress(0.2)
     meetings = pool.meetings(targets, random)
     axes, vectors, spaces = sampled_spaces(meetings, counts, targets, dim, _SAMPLES, random)
     save_arrays(
         folder, axes=axes, vectors=vectors, spaces=spaces, runs=runs_of(spaces, k, free, random)
     )
     # Few words make the greatest of them unsteady, hence the margin.
-    bar = np.quantile(by_chance, 0.99) + 0.5 / np.sqrt(len(targets))
+    bar = np.quantile(by_chance, 0.99) + 0.5 / np.sqrt(len(some))
     save_json(folder, "by_chance", min(0.95, float(bar)))
 
 
@@ -116,10 +115,18 @@ def make_themes(
 
 
 def _core(confidence: Array, labels: Array, seeded: Array, by_chance: float) -> Array:
-    """The surer half, and all that is very sure, as far as it is surer than in shuffled text."""
-    core = confidence >= max(by_chance, min(np.nanmedian(confidence), _ALWAYS_CORE))
-    sizes = np.bincount(labels[core & ~seeded], minlength=labels.max() + 1)
-    return core & (sizes[labels] >= _SMALLEST_CORE)
+    """The surer half of all words, all that is very sure, and the surest quarter of a weaker theme.
+
+    None of it may be as unsure as shuffled text seems.
+    """
+    usual, bars = min(np.nanmedian(confidence), _ALWAYS_CORE), np.ones(labels.max() + 1)
+    for number in np.unique(labels[~seeded]):
+        own = np.quantile(confidence[(labels == number) & ~seeded], 0.75)
+        bars[number] = max(by_chance, _NEVER_CORE, np.clip(own, usual - 0.12, usual))
+    core = confidence >= bars[labels]
+    sizes = np.bincount(labels[core & ~seeded], minlength=len(bars))
+    kept: Array = core & (sizes[labels] >= _SMALLEST_CORE)
+    return kept
 
 
 def _note(pool: Pool, core: Array) -> str:

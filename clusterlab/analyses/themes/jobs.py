@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 else:
     (finding,) = deferred(__package__, "finding")
 
-_VERSION = 1
+_SAMPLES_VERSION, _VERSION = 2, 3
 
 
 def run(work: Work, _: Settings) -> Themes:
@@ -66,7 +66,7 @@ def _jobs(results: Results, names: list[str], seeds: Mapping[str, str]) -> list[
     k = max(settings.themes or settings.k, len(set(seeds.values())))
     selections = [one.entries["selection"] for one in slices]
     sampling = {"texts": texts, "selections": selections, "k": k, "seed": settings.seed}
-    samples = Entry.of("samples", _VERSION, sampling)
+    samples = Entry.of("samples", _SAMPLES_VERSION, sampling)
     grouping = {"texts": texts, "samples": samples, "seeds": sorted(seeds.items()), "k": k}
     memory = min(400 << 20, 100 * size) + 12 * max(one.facts["tokens"] for one in slices)
     return [

@@ -15,7 +15,7 @@ from clusterlab.text.training import TrainingText
 
 _WINDOW, _CONTEXTS, _FOLDS, _SHARE = 5, 2_000, 12, 0.6
 _ENOUGH, _FEWEST, _WANTED, _MOST = 30, 5, 240, 3_000
-_DOCUMENTS_TO_SAMPLE = 6
+_DOCUMENTS_TO_SAMPLE, _MOST_SHUFFLED = 6, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -76,15 +76,11 @@ class Pool:
         least = np.clip(evidence[best[:_WANTED]].min(initial=_ENOUGH), _FEWEST, _ENOUGH)
         return np.sort(candidates[best[evidence[best] >= least]])
 
-    def meetings(
-        self, targets: Array, random: np.random.Generator, shuffled: bool = False
-    ) -> Array:
+    def meetings(self, targets: Array, random: np.random.Generator) -> Array:
         """For each fold of the documents, how much each target meets each common word."""
-        row = np.full(len(self.words), -1, np.int32)
-        row[targets] = np.arange(len(targets))
         by_document = self.has_documents_to_sample
         number = min(_FOLDS, len(self.sizes)) if by_document else _FOLDS
-        made = np.zeros((number, len(targets), min(_CONTEXTS, len(self.words))), np.float32)
+        row, made = self._room(targets, number)
         dealt, first = random.permutation(len(self.sizes)) % number, 0
         for text, rows in zip(self.texts, self.rows, strict=True):
             lengths, sentences = np.diff(text.documents), len(text.sentences) - 1
@@ -92,11 +88,22 @@ class Pool:
             first += len(lengths)
             if not by_document:
                 folds = np.arange(sentences) * 3 * number // sentences % number
-            ids = rows[text.ids]
-            if shuffled:
-                random.shuffle(ids)
-            _count(ids, text.sentences, folds, row, made)
+            _count(rows[text.ids], text.sentences, folds, row, made)
         return made
+
+    def chance_meetings(self, targets: Array, random: np.random.Generator) -> Array:
+        """The same for the words in random order, or for two million of them."""
+        counts = self.counts
+        counts = np.ceil(counts * min(1, _MOST_SHUFFLED / counts.sum())).astype(int)
+        ids = random.permutation(np.repeat(np.arange(len(counts), dtype=np.int32), counts))
+        sentences, (row, made) = np.arange(0, len(ids), 20), self._room(targets, _FOLDS)
+        _count(ids, sentences, np.arange(len(sentences) - 1) % _FOLDS, row, made)
+        return made
+
+    def _room(self, targets: Array, folds: int) -> tuple[Array, Array]:
+        row = np.full(len(self.words), -1, np.int32)
+        row[targets] = np.arange(len(targets))
+        return row, np.zeros((folds, len(targets), min(_CONTEXTS, len(self.words))), np.float32)
 
 
 @njit(cache=True)
@@ -131,7 +138,9 @@ def apart_from_frequency(vectors: Array, counts: Array, fitted: int | None = Non
 
     Frequency is the one thing that even shuffled text repeats.
     """
-    terms = np.vander(np.log(counts), 2).astype(np.float32)
+    logs = np.log(counts).clip(np.log(counts[:fitted].min()), np.log(counts[:fitted].max()))
+    powers = min(4, 1 + len(logs[:fitted]) // 50)
+    terms = np.vander(logs - logs.mean(), powers).astype(np.float32)
     rest: Array = vectors - terms @ (np.linalg.pinv(terms[:fitted]) @ vectors[:fitted])
     return rest
 

@@ -118,7 +118,7 @@ def word_rates(results: Results) -> dict[str, Array]:
 def drivers(found: ThemeSet, number: int, gains: Array) -> list[str]:
     """The core words of a theme that gained most."""
     own = np.flatnonzero((found.labels == number) & found.core & (gains > 0))
-    return [found.words[n] for n in own[np.argsort(-gains[own], kind="stable")][:_DRIVERS]]
+    return [found.words[n] for n in own[np.argsort(-gains[own], kind="stable")[:_DRIVERS]]]
 
 
 def trend_rows(results: Results) -> list[Row]:

@@ -45,6 +45,15 @@ def _gathered(running: RunningText, documents: Array) -> tuple[Array, Array, Arr
     return np.concatenate(parts), np.concatenate([*sentences, [done]]), starts
 
 
+def _places_by_word(ids: Array, size: int) -> Array:
+    """A stable argsort, by way of a sparse matrix's counting sort, which is several times quicker."""
+    rows = np.arange(len(ids) + 1, dtype=np.int32)
+    places: Array = (
+        csr_array((np.ones(len(ids), bool), ids, rows), (len(ids), size)).tocsc().indices
+    )
+    return places
+
+
 def _phrase_places(results: Results, phrase: str, documents: Array, starts: Array) -> Array:
     """Where a name that was not joined ends among the gathered words."""
     running = texts_of(results).running
@@ -94,7 +103,7 @@ def contrast(
     running, (documents, first) = texts_of(results).running, _documents(results, a, b)
     ids, sentences, starts = _gathered(running, documents)
     boundary, totals = int(starts[first]), np.bincount(ids, minlength=len(running.words))
-    by_word, bounds = np.argsort(ids, kind="stable").astype(np.int32), offsets(totals)
+    by_word, bounds = _places_by_word(ids, len(totals)), offsets(totals)
     least = 20 if len(ids) > 200_000 else 10
     words = (
         [running.words[n] for n in np.flatnonzero(totals >= least)] if wanted is None else wanted
@@ -109,9 +118,8 @@ def contrast(
         )
         for word, row in zip(words, rows, strict=True)
     ]
-    spread = [
-        np.unique(np.searchsorted(starts, at, "right") - 1, return_counts=True) for at, _ in targets
-    ]
+    document_of = np.repeat(np.arange(len(documents), dtype=np.int32), np.diff(starts))
+    spread = [np.unique(document_of[at], return_counts=True) for at, _ in targets]
     indices, values = (np.concatenate([ids[:0], *(pair[n] for pair in spread)]) for n in (0, 1))
     pointers = offsets([len(pair[0]) for pair in spread])
     counts = csr_array((values.astype(np.float32), indices, pointers), (len(words), len(documents)))

@@ -16,8 +16,8 @@ from clusterlab.embeddings.stream import Stream
 from clusterlab.text.arrays import Array, offsets, ranges
 
 REACH = 5
-_CONTEXTS, _DIM, _TEXT_FOR_VECTORS = 10_000, 100, 2_000_000
-_MOST_OCCURRENCES, _MOST_UNITS, _SHUFFLES, _EXPLAINING = 3_000, 24, 999, 5
+_CONTEXTS, _DIM, _TEXT_FOR_VECTORS = 10_000, 96, 2_000_000
+_MOST_OCCURRENCES, _MOST_UNITS, _SHUFFLES, _EXPLAINING = 2_000, 24, 499, 5
 _FEWEST = 3
 
 
@@ -48,7 +48,9 @@ class Shift(NamedTuple):
 def _context_vectors(sides: Sides) -> tuple[Array, Array, Array]:
     """The common words, each word's place among them, and their vectors. Others get a row of zeros."""
     counts = np.bincount(sides.ids, minlength=sides.vocabulary)
-    common = np.argsort(-counts, kind="stable")[: min(_CONTEXTS, max(2, sum(counts >= 5)))]
+    common = np.argsort(-counts, kind="stable")[
+        : min(_CONTEXTS, max(2, np.count_nonzero(counts >= 5)))
+    ]
     rank = np.full(sides.vocabulary, len(common), np.int32)
     rank[common] = np.arange(len(common))
     sample = np.arange(0, len(sides.sentences) - 1, 1 + len(sides.ids) // _TEXT_FOR_VECTORS)
@@ -72,21 +74,29 @@ def shifts(sides: Sides, targets: Iterator[tuple[Array, int]]) -> Iterator[Shift
     halves = np.split(ranked, [sides.boundary])
     shares = np.array([np.bincount(half, minlength=len(vectors)) / len(half) for half in halves])
     means = (shares @ vectors).astype(np.float32)
-    random = np.random.default_rng(0)
-    draws = random.random((_SHUFFLES, 2 * _MOST_UNITS))
+    lengths = np.diff(sides.sentences)
+    sentence_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    unit_of = np.searchsorted(sides.units, sides.sentences, "right")
+    draws = np.random.default_rng(0).random((_SHUFFLES, 2 * _MOST_UNITS))
     for places, length in targets:
         both = np.split(places, [np.searchsorted(places, sides.boundary)])
         if min(map(len, both)) < _FEWEST:
             yield None
             continue
+        random = np.random.default_rng(len(places))  # so no other word changes this one's figures
         sums, met = [], np.zeros((2, len(vectors)), np.float32)
-        for side, own in enumerate(both):
-            at = own[:: 1 + len(own) // _MOST_OCCURRENCES]
-            units = np.unique(np.searchsorted(sides.units, at, "right"), return_inverse=True)[1]
-            after = np.searchsorted(sides.sentences, at, "right")
+        both = [own[:: 1 + len(own) // _MOST_OCCURRENCES] for own in both]
+        fewest = min(1 + np.count_nonzero(np.diff(unit_of[sentence_of[at]])) for at in both)
+        size = -(-fewest // _MOST_UNITS)
+        for side, at in enumerate(both):
+            after = sentence_of[at] + 1
+            units = unit_of[after - 1]
+            units = np.cumsum(np.diff(units, prepend=units[0]) > 0)
+            # Documents are pooled at random into units of one size, which bounds the work.
+            units = random.permutation(units[-1] + 1)[units] // size
             bounds = sides.sentences[after - 1], sides.sentences[after]
             sums.append(_sums(ranked, at, length, *bounds, units, vectors, means[side], met[side]))
-        yield _shift(sums, met, shares, vectors, common, draws, random)
+        yield _shift(sums, met, shares, vectors, common, draws)
 
 
 def _shift(
@@ -96,7 +106,6 @@ def _shift(
     vectors: Array,
     common: Array,
     draws: Array,
-    random: np.random.Generator,
 ) -> Shift | None:
     totals = np.array([own.sum(axis=0) for own in sums])
     lengths = np.linalg.norm(totals, axis=1)
@@ -105,7 +114,7 @@ def _shift(
     first, second = totals / lengths[:, None]
     distance = max(0.0, 1 - float(first @ second))
     # A context word explains the shift as far as one side has more of it, and it points that way.
-    seen = np.flatnonzero(met.max(axis=0)[:-1] >= 2)
+    seen = np.flatnonzero(np.maximum(*met)[:-1] >= 2)
     rates = met[:, seen] / met.sum(axis=1, keepdims=True) - shares[:, seen]
     more = rates[0] - rates[1]
     parts = more * (vectors[seen] @ (first - second))
@@ -118,12 +127,7 @@ def _shift(
     ]
     if min(map(len, sums)) < 2:
         return Shift(distance, None, None, *explaining)
-    # Documents are pooled at random into units of one size, which bounds the work for common words.
-    size = -(-min(map(len, sums)) // _MOST_UNITS)
-    pooled = sorted(
-        (np.add.reduceat(random.permutation(own), np.arange(0, len(own), size)) for own in sums),
-        key=len,
-    )
+    pooled = sorted(sums, key=len)
     shuffled = _shuffled_distances(np.concatenate(pooled), len(pooled[0]), draws)
     noise = float(shuffled.mean())
     p = (1 + np.count_nonzero(shuffled >= distance - 1e-5)) / (1 + len(shuffled))
@@ -144,7 +148,7 @@ def _sums(
     met: Array,
 ) -> Array:
     """Each unit's sum of context vectors, less its side's mean word. Contexts are counted in `met`."""
-    sums = np.zeros((units[-1] + 1, vectors.shape[1]), np.float32)
+    sums = np.zeros((units.max() + 1, vectors.shape[1]), np.float32)
     for n, place in enumerate(places):
         own = sums[units[n]]
         for at in range(
