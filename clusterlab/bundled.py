@@ -14,6 +14,12 @@ def resource(name: str) -> Path:
     return (installed if installed.is_dir() else package.parent / "resources") / name
 
 
+def manual(page: str) -> Path:
+    """A page of the manual."""
+    installed = Path(__file__).with_name("manual")
+    return (installed if installed.is_dir() else Path(__file__).parents[1] / "docs") / page
+
+
 @cache
 def word_list(name: str) -> frozenset[str]:
     """A bundled list of words: separated by white space, with `#` comment lines."""

@@ -1,9 +1,21 @@
 """Asks for files and folders, starting where the user last was."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
+
+from clusterlab.output.pictures import Look
 
 
 def _start() -> str:
@@ -42,3 +54,35 @@ def new_file(parent: QWidget, title: str, name: str, *suffixes: str) -> str:
         if Path(path).exists() and QMessageBox.question(parent, title, question) != answers.Yes:
             return ""
     return _kept(path)
+
+
+class FigureDialog(QDialog):
+    """Asks for a figure's title and size, and then for its file."""
+
+    def __init__(
+        self, parent: QWidget, title: str, shape: float, save: Callable[[str, Look], object]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Save figure")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.title, self.sides = QLineEdit(title), [QDoubleSpinBox(), QDoubleSpinBox()]
+        self.title.setMinimumWidth(320)
+        form = QFormLayout(self)
+        form.addRow("Title", self.title)
+        for box, name, size in zip(self.sides, ("Width", "Height"), (19, 19 * shape), strict=True):
+            box.setRange(5, 80)
+            box.setDecimals(1)
+            box.setSuffix(" cm")
+            box.setValue(size)
+            form.addRow(name, box)
+        kinds = QDialogButtonBox.StandardButton
+        form.addRow(buttons := QDialogButtonBox(kinds.Save | kinds.Cancel))
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+
+        def chosen() -> None:
+            look = Look((self.sides[0].value(), self.sides[1].value()), self.title.text().strip())
+            if path := new_file(parent, "Save figure", "figure", "png", "svg", "pdf"):
+                save(path, look)
+
+        self.accepted.connect(chosen)

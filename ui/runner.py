@@ -9,6 +9,7 @@ from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import MAIN
 from clusterlab.calls import Call, Reply, call
 from clusterlab.progress import Event
+from ui.theme import THEMES
 
 from .helper import background
 from .service import Service, controls_of
@@ -20,6 +21,8 @@ class Runner(QObject):
 
     changed = Signal()
     reported = Signal(object)
+    finished = Signal()
+    """The main job has come to its end."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -28,10 +31,11 @@ class Runner(QObject):
         self.outcome, self.went_wrong = "", False
         self.analysis: AnyAnalysis = MAIN
         """The analysis that was started last."""
-        self._session = session
+        self._session, self._seeds = session, session.choices.theme_seeds
         self._service = Service(self)
         self._service.reported.connect(self._heard)
         session.opened.connect(self._forget)
+        session.seeds_changed.connect(self.regroup)
 
     @property
     def running(self) -> bool:
@@ -53,7 +57,12 @@ class Runner(QObject):
             self._ended("The words are chosen." if words_only else "Finished.")
             if then:
                 self.start(then)
+            elif self._seeds != session.choices.theme_seeds:
+                self.regroup()
+            elif analysis is MAIN and not words_only:
+                self.finished.emit()
 
+        self._seeds = session.choices.theme_seeds
         own, main = session.settings_of(analysis), analysis is MAIN
         reading = session.settings if main else session.settings.reading()
         scheduler = self.scheduler if main else None
@@ -69,6 +78,12 @@ class Runner(QObject):
             words_only,
         )
         self._begin(analysis, work, finished)
+
+    def regroup(self) -> None:
+        """Find the themes for the present seeds. Nothing is read or trained for that."""
+        outline = self._session.outline
+        if outline and outline.tagged:
+            self.start(MAIN if outline.revertible else THEMES)
 
     def download(self) -> None:
         """Fetch Stanza's model, and then use it."""

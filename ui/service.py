@@ -13,6 +13,8 @@ from clusterlab.errors import worded
 from clusterlab.jobs.log import log_path
 from clusterlab.jobs.worker import Message, Worker
 
+from .wording import in_window
+
 Failed = Callable[[str], object]
 
 
@@ -100,6 +102,7 @@ class Service(QObject):
                 request.done(value)
             elif request and request.wanted:
                 details = f" Details are in {log_path()}." if value.trace else ""
-                request.failed(worded(value.parts or [value.message], self.controls) + details)
+                message_text = worded(value.parts or [value.message], self.controls)
+                request.failed(in_window(message_text) + details)
         finally:
             self._next()

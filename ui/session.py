@@ -1,8 +1,9 @@
 """The state that all pages show: the corpus, the settings, the corrections and the results."""
 
+import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -12,12 +13,13 @@ from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 
 from clusterlab.actions.freshness import Present
 from clusterlab.actions.replies import Outline, Preview
-from clusterlab.analyses.description import AnyAnalysis, Query
+from clusterlab.analyses.description import AnyAnalysis, Query, query
 from clusterlab.analyses.registry import FURTHER, MAIN
 from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.project.choices import Annotations, CharacterCorrections, Choices
+from clusterlab.project.choices import Annotations, CharacterCorrections, Choices, Clipping
+from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
 from clusterlab.project.record import Record
@@ -26,6 +28,7 @@ from clusterlab.text.as_written import AsWritten
 
 from .helper import background, changed_files, opened, running
 from .service import Failed, Service
+from .undo import Steps
 
 _MOST_RECENT = 8
 
@@ -33,37 +36,50 @@ _MOST_RECENT = 8
 class Session(QObject):
     """Pages read this and call it. They hear of changes through its signals."""
 
+    closing = Signal()
+    """Comes while the project that is about to be left is still open."""
     opened = Signal()
+    reopened = Signal(str)
+    """Follows `opened` for a project that exists, with the page to show if it remembers none."""
     settings_changed = Signal()
     preview_changed = Signal()
     results_changed = Signal()
     results_replaced = Signal()
     """Comes before `results_changed` when what is on screen belongs to other settings."""
     names_changed = Signal()
+    seeds_changed = Signal()
     word_changed = Signal()
     failed = Signal(str)
     said = Signal(str)
     navigate = Signal(str, object)
+    moving = Signal()
+    """The user is about to leave a place on a page, which Back should return to."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.corpus = self.project = self.word = self.reading_error = ""
         self.settings, self.choices = Settings(), Choices()
-        self._saved_choices = self.choices
+        self._saved_choices, self._has_run = self.choices, False
         self._changed_files: dict[str, list[str]] = {}
         self.further = _further_settings(None)
         self.character_corrections: Mapping[str, CharacterCorrections] = {}
         self.preview: Preview | None = None
         self.outline: Outline | None = None
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
-        self.checker = Service(self)
+        self.checker, self.mapper, self.contraster = Service(self), Service(self), Service(self)
+        self.steps = Steps()
         self._scratch = tempfile.TemporaryDirectory(
             prefix="clusterlab-", ignore_cleanup_errors=True
         )
 
+    @property
+    def services(self) -> list[Service]:
+        """One helper for each kind of work, so that none waits for another."""
+        return [self.viewer, self.reader, self.writer, self.checker, self.mapper, self.contraster]
+
     def close(self) -> None:
         """End the helper processes."""
-        for service in (self.viewer, self.reader, self.writer, self.checker):
+        for service in self.services:
             service.close()
         self._scratch.cleanup()
 
@@ -76,8 +92,8 @@ class Session(QObject):
                 settings = record.settings if folder.has_unfinished() else folder.typed_settings()
                 self._open(record.corpus, folder, settings, record)
                 self.remember()
-                self.navigate.emit(
-                    "Overview" if record.results else next(iter(record.analyses), "Corpus"), None
+                self.reopened.emit(
+                    "Summary" if record.results else next(iter(record.analyses), "Corpus")
                 )
             elif os.path.exists(path):
                 self.open_corpus(os.path.abspath(path))
@@ -101,13 +117,16 @@ class Session(QObject):
         self, corpus: str, folder: ProjectFolder, settings: Settings, record: Record | None
     ) -> None:
         saved = folder.annotations()
+        self.closing.emit()
+        self.steps, self._has_run = Steps(), bool(record and record.results)
         self.choices, self.character_corrections = saved.choices, saved.characters
         self._saved_choices, self._changed_files = self.choices, {}
         self.further = _further_settings(record)
         self.corpus, self.project, self.settings = corpus, str(folder.path), settings
         self.preview = self.outline = None
         self.word = self.reading_error = ""
-        self.reader.stop()
+        for service in (self.reader, self.mapper, self.contraster):
+            service.stop()
         for signal in (
             self.opened,
             self.settings_changed,
@@ -117,10 +136,21 @@ class Session(QObject):
             signal.emit()
         self.reload()
 
-    def read_if_unread(self) -> None:
-        """A project's results need no corpus, so it is read only when a page wants it."""
-        if self.corpus and not (self.preview or self.reading_error or self.reader.busy):
+    def read_if_unread(self, as_it_is: bool) -> None:
+        """Show the corpus as the last run read it, unless it is wanted as it is or has changed."""
+        unread = not self.preview or (as_it_is and self.preview.stored)
+        if not (self.corpus and unread) or self.reading_error or self.reader.busy:
+            return
+
+        def arrived(preview: Preview) -> None:
+            if not self.preview:
+                self.preview = preview
+                self.preview_changed.emit()
+
+        if as_it_is or not self._has_run or self.differences():
             self.read()
+        else:
+            self.ask(self.read, query(opened.corpus_as_read), arrived)
 
     def move_corpus(self, corpus: str) -> None:
         """Tell the project where its corpus is now."""
@@ -187,23 +217,92 @@ class Session(QObject):
 
     def correct(self, **changes: Any) -> None:
         """Change the corrections, and save them at once."""
-        self.choices = replace(self.choices, **changes)
+        before, self.choices = self.choices, replace(self.choices, **changes)
         self.save()
-        if changes.keys() & {"dates", "excluded_documents"}:
-            self.read()
-        self.settings_changed.emit()
+        self._corrected(before)
 
     def save(self) -> bool:
         """Start the project if it is new, and store the corrections in it."""
         return self._annotate(lambda saved: saved)
 
-    def _annotate(self, change: Callable[[Annotations], Annotations]) -> bool:
+    def seed(self, words: Iterable[str], theme: str) -> None:
+        """Pin words to a named theme or, with no name, set them free. The rest then regroup."""
+        seeds = {**self.choices.theme_seeds, **dict.fromkeys(words, theme)}
+        self.correct(theme_seeds={word: name for word, name in seeds.items() if name})
+
+    def clip(self, clipping: Clipping, picture: bytes = b"") -> None:
+        """Add something to the report."""
+        folder = ProjectFolder(self.project)
+        if picture and self.save():
+            name = f"{hashlib.sha256(picture).hexdigest()[:16]}.png"
+            try:
+                folder.clippings.mkdir(exist_ok=True)
+                with replacing(folder.clippings / name, "wb") as file:
+                    file.write(picture)
+            except OSError as error:
+                self.failed.emit(str(cannot_write(error, folder.path)))
+                return
+            clipping = Clipping(clipping.caption, name)
+        if self._annotate(lambda saved: replace(saved, clippings=[*saved.clippings, clipping])):
+            self.said.emit("Added to the report. It is listed under Export.")
+            self.names_changed.emit()
+
+    def unclip(self, clipping: Clipping) -> None:
+        """Take something out of the report."""
+        self._annotate(
+            lambda saved: replace(saved, clippings=[c for c in saved.clippings if c != clipping])
+        )
+        self.names_changed.emit()
+
+    def undo(self, redo: bool = False) -> None:
+        """Take the last correction back, or make it again."""
+        if not (step := self.steps.take(redo)):
+            self.said.emit(f"There is nothing to {'redo' if redo else 'undo'}.")
+            return
+        before = self.choices
+        self._annotate(lambda saved: saved.with_step(*step), undoable=False)
+        self._corrected(before)
+        self.names_changed.emit()
+        self.said.emit("Redone." if redo else "Undone.")
+
+    def take_back_changes(self, analysis: AnyAnalysis) -> None:
+        """Return to the settings and corrections that the results were made with."""
+        assert self.outline
+        before, settings, bases = self.choices, self.settings, self.outline.analyses
+        fields = {}
+        for one in filter(None, (analysis.rests_on, analysis)):
+            if basis := bases.get(one.name):
+                fields |= {name: getattr(basis.corrections, name) for name in one.corrections}
+                if isinstance(basis.settings, Settings):
+                    self.settings = basis.settings
+                else:
+                    self.further[one.name] = basis.settings
+                    self.settings = self.settings.with_reading(basis.reading or self.settings)
+        self._annotate(lambda saved: replace(saved, **fields))
+        if self.preview and settings.reading() != self.settings.reading():
+            self.read()
+        self._corrected(before)
+
+    def _corrected(self, before: Choices) -> None:
+        now = self.choices
+        if (before.dates, before.excluded_documents) != (now.dates, now.excluded_documents):
+            self.read()
+        self.settings_changed.emit()
+        if before.theme_seeds != now.theme_seeds:
+            self.seeds_changed.emit()
+
+    def _annotate(
+        self, change: Callable[[Annotations], Annotations], undoable: bool = True
+    ) -> bool:
         """Store only what was changed here, since another process may have saved corrections too."""
         folder = ProjectFolder(self.project)
 
         def edit(stored: Annotations) -> Annotations:
             changed = change(stored)
-            return changed.with_choices(changed.with_edits(self._saved_choices, self.choices))
+            changed = changed.with_choices(changed.with_edits(self._saved_choices, self.choices))
+            if undoable:
+                self.steps.add(stored, changed)
+            return changed
 
         try:
             if not folder.exists():
@@ -295,6 +394,7 @@ class Session(QObject):
         asked: Query[Reply],
         done: Callable[[Reply], object],
         failed: Failed | None = None,
+        by: Service | None = None,
     ) -> None:
         """Ask about the open project. An answer about a project that has since closed is dropped."""
         project = self.project
@@ -303,9 +403,8 @@ class Session(QObject):
             if project == self.project:
                 done(reply)
 
-        self.viewer.ask(
-            topic, Call(opened.answer, (project, asked), {}), arrived, failed or self.failed.emit
-        )
+        answer = Call(opened.answer_afresh if by else opened.answer, (project, asked), {})
+        (by or self.viewer).ask(topic, answer, arrived, failed or self.failed.emit)
 
     def write(self, saving: Call[str]) -> None:
         """Write files in the background, and say when they are there."""

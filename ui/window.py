@@ -1,11 +1,11 @@
-"""The main window: the list of pages, the menus and the status bar."""
+"""The main window: its pages, the menus and the status bar."""
 
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize
+from PySide6.QtCore import QByteArray, QEvent, QSettings
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -14,12 +14,17 @@ from PySide6.QtGui import (
     QIcon,
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QListWidget, QMainWindow, QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QProgressBar
 
 from clusterlab import __version__
 from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.bundled import resource
 from clusterlab.progress import Event
+from ui.manual import Manual
+from ui.navigation import Navigation
+from ui.pages.summary import SummaryPage
+from ui.pages.tables import ReportPage
+from ui.pages.themes import ThemesPage
 
 from . import theme
 from .pages.associations import AssociationsPage
@@ -40,28 +45,31 @@ from .pages.word import WordPage
 from .pages.words import WordsPage
 from .runner import Runner
 from .session import Session
-from .widgets.basics import Banner, column, label, panel, row
+from .widgets.basics import Banner, label, panel, row
 
 PAGES: tuple[type[Page], ...] = (
     StartPage,
     CorpusPage,
     WordsPage,
     RunPage,
-    OverviewPage,
+    SummaryPage,
+    ThemesPage,
     ComparePage,
+    OverviewPage,
     ClustersPage,
-    WordPage,
     PairsPage,
+    WordPage,
     ChangePage,
     AssociationsPage,
     EventsPage,
     AttributionPage,
     TablesPage,
+    ReportPage,
 )
 _KEYS = QKeySequence.StandardKey
 _ABOUT = (
     f"ClusterLab {__version__}, under the MIT licence. The method is that of Bihani and Rayz (2020). "
-    "“What is this?” explains each view, and the manual is in the project's docs folder."
+    "“What is this?” explains each view, and F1 opens the manual."
 )
 
 
@@ -74,19 +82,10 @@ class MainWindow(QMainWindow):
         self.session = session = Session(self)
         self.runner = Runner(session)
         self.pages = {page.title: page(session, self.runner) for page in PAGES}
-        self.sidebar, self._stack, self.error = QListWidget(), QStackedWidget(), Banner()
-        self.sidebar.setAccessibleName("Pages")
-        self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Choose words") + 28)
-        for place, (name, page) in enumerate(self.pages.items()):
-            self.sidebar.addItem(f" {name}")
-            self.sidebar.item(place).setSizeHint(QSize(0, self.fontMetrics().height() + 18))
-            self._stack.addWidget(page)
-        self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
-        self.sidebar.currentRowChanged.connect(lambda _: self._read_for_page())
-        self.sidebar.setCurrentRow(0)
-        self.unfinished = Banner()
-        main = column(self.error, self.unfinished, self._stack, grow=self._stack)
-        self.setCentralWidget(panel(row(self.sidebar, main, grow=main), 8))
+        self.error, self.unfinished, self.manual = Banner(), Banner(), Manual(self)
+        self.navigation = Navigation(session, self.pages, [self.error, self.unfinished])
+        self.go = self.navigation.go
+        self.setCentralWidget(panel(row(self.navigation), 8))
         self.status, self.progress = label(wrap=False), QProgressBar(maximum=1000)
         self.status.setMinimumWidth(1)
         self.progress.setAccessibleName("Progress of the run")
@@ -95,7 +94,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.progress)
         self._add_menus()
 
-        session.navigate.connect(self.go)
+        self.runner.finished.connect(lambda: self.pages["Run"].isVisible() and self.go("Summary"))
         session.failed.connect(self._fail)
         session.said.connect(self.status.setText)
         session.opened.connect(lambda: self.error.say(""))
@@ -110,22 +109,9 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         self._show_state()
 
-    def go(self, name: str, target: object = None) -> None:
-        """Show a page, by its title or the name of its analysis, and perhaps something on it."""
-        pages = list(self.pages.values())
-        page = next(page for page in pages if name in (page.title, page.analysis.name))
-        self.sidebar.setCurrentRow(pages.index(page))
-        self._read_for_page()
-        if target:
-            page.go_to(target)
-
     @property
     def _page(self) -> Page:
-        return cast(Page, self._stack.currentWidget())
-
-    def _read_for_page(self) -> None:
-        if self._page.reads_corpus:
-            self.session.read_if_unread()
+        return self.navigation.page
 
     def _add_menus(self) -> None:
         start, bar = cast(StartPage, self.pages["Start"]), self.menuBar()
@@ -143,6 +129,13 @@ class MainWindow(QMainWindow):
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         edit = bar.addMenu("&Edit")
+        self.undo_action = edit.addAction(
+            "&Undo", QKeySequence(_KEYS.Undo), partial(self.session.undo, False)
+        )
+        self.redo_action = edit.addAction(
+            "&Redo", QKeySequence(_KEYS.Redo), partial(self.session.undo, True)
+        )
+        edit.addSeparator()
         edit.addAction("&Copy", QKeySequence(_KEYS.Copy), self._copy)
         self.command_action = edit.addAction(
             "Copy as co&mmand", QKeySequence("Ctrl+Shift+C"), self._copy_command
@@ -152,6 +145,9 @@ class MainWindow(QMainWindow):
         self._run_action = run.addAction("&Run", QKeySequence("Ctrl+R"), self._run)
         self._cancel_action = run.addAction("&Cancel", QKeySequence("Ctrl+."), self.runner.cancel)
         view = bar.addMenu("&View")
+        view.addAction("&Back", QKeySequence("Alt+Left"), self.navigation.back)
+        view.addAction("&Forward", QKeySequence("Alt+Right"), self.navigation.forward)
+        view.addSeparator()
         for _, pages in groupby(PAGES, lambda page: page.group):
             for page in pages:
                 view.addAction(
@@ -165,7 +161,12 @@ class MainWindow(QMainWindow):
             action.setChecked(name == QSettings().value("theme", "System"))
             themes.addAction(action)
         about = partial(self.error.say, _ABOUT, "info", ("Close", self.error.hide))
-        bar.addMenu("&Help").addAction("&About ClusterLab", QKeySequence(_KEYS.HelpContents), about)
+        help_menu = bar.addMenu("&Help")
+        self.manual_action = help_menu.addAction("&Manual", QKeySequence("F1"), self._open_manual)
+        help_menu.addAction("&About ClusterLab", about)
+
+    def _open_manual(self) -> None:
+        self.manual.open_at(self._page.manual or "window.md", self._page.title)
 
     def set_theme(self, name: str) -> None:
         """Change the colours, and remember them."""
@@ -259,6 +260,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         """Stop everything. A run that was going resumes when the project is next run."""
         QSettings().setValue("geometry", self.saveGeometry())
+        self.navigation.remember()
         self.runner.close()
         self.session.close()
         super().closeEvent(event)

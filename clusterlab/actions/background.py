@@ -8,6 +8,7 @@ from clusterlab.actions.replies import Preview
 from clusterlab.analyses.description import Prospect
 from clusterlab.analyses.registry import BY_NAME
 from clusterlab.corpus.catalogue import check_usable
+from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.executors import working_cores
 from clusterlab.jobs.worker import report
@@ -20,6 +21,7 @@ from clusterlab.progress import Event
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
+from clusterlab.project.presets import PRESETS
 from clusterlab.project.settings import Settings
 
 
@@ -53,7 +55,7 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
 def forecast(
     project: str, settings: Settings, sizes: list[int], tagged: bool, jobs: int | None
 ) -> tuple[str, str, dict[str, float]]:
-    """The tagger's name and a sentence about it, and the seconds with each engine."""
+    """The tagger's name and a sentence about it, and the seconds with each preset and engine."""
     folder = ProjectFolder(project)
     earlier = folder.read() if folder.exists() else None
     tagger, note = choose_tagger(settings, earlier, tagged, "get it below.")
@@ -62,6 +64,12 @@ def forecast(
         engine: costs.estimate(sizes, settings.changed(engine=engine), tagger.name, cores)
         for engine in ("gensim", "fast")
     }
+    for preset in PRESETS:
+        planned = settings.changed(preset=preset, models=settings.models or PAPER_MODELS)
+        seconds[preset] = costs.estimate(sizes, planned, tagger.name, cores)
+    seconds["none"] = costs.estimate(
+        sizes, settings.changed(models="none", preset="recommended"), tagger.name, cores
+    )
     return tagger.name, note, seconds
 
 

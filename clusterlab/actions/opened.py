@@ -1,5 +1,6 @@
 """The project that the window has open: its outline, summaries, tables and figures."""
 
+from collections import Counter
 from functools import lru_cache
 from pathlib import Path
 
@@ -7,15 +8,17 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.actions import tables
-from clusterlab.actions.replies import Outline
+from clusterlab.actions.replies import Outline, Preview
 from clusterlab.actions.state import can_export, state_note, with_results
 from clusterlab.analyses.clusters.stored import first_runs
 from clusterlab.analyses.description import Query
+from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.analyses.usage.texts import field_values
 from clusterlab.calls import Reply
+from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.output.palette import Theme
-from clusterlab.output.pictures import Chart, Picture
+from clusterlab.output.pictures import Chart, Look, Picture
 from clusterlab.progress import CellState
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import ENDED
@@ -50,11 +53,13 @@ def outline(project: str) -> Outline | None:
     for row in first_runs(results):
         cells.setdefault((row["slice"], row["model"]), ("done", row["warnings"]))
     present = [tables.TABLES[name] for name in tables.available(results)]
+    themes = results.find(Themes)
     return Outline(
         settings=results.settings,
         slices=list(results.slices),
         tagged=results.tagged,
         finished=results.trained,
+        themed=[name for name in results.tagged if themes and name in themes.parts],
         written=results.written,
         fields=field_values(results),
         models=results.models,
@@ -74,6 +79,33 @@ def outline(project: str) -> Outline | None:
 def answer(project: str, asked: Query[Reply]) -> Reply:
     """The reply to a query about the results on show."""
     return asked(results_of(project))
+
+
+def answer_afresh(project: str, asked: Query[Reply]) -> Reply:
+    """The same from a helper that is not told when the results move on."""
+    return asked(Results(_folder(project), _folder(project).latest()))
+
+
+def corpus_as_read(results: Results) -> Preview:
+    """The corpus as the last run read it, from the store."""
+    documents, problems = (tables.whole_table(results, name) for name in ("documents", "problems"))
+    slices = Counter(one["slice"] for one in results.documents)
+    words = {
+        name: sum(one["tokens"] for one in results.documents if one["slice"] == name)
+        for name in slices
+    }
+    fields, size = list(field_values(results)), (len(results.documents), sum(words.values()))
+    return Preview(
+        Grid.of(documents[[*documents.columns.drop("source"), "source"]]),
+        Grid.of(problems),
+        [SliceSize(name, number, words[name], True) for name, number in slices.items()],
+        fields,
+        fields,
+        results.settings.tagger == "corpus",
+        "",
+        size,
+        stored=True,
+    )
 
 
 def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
@@ -98,9 +130,16 @@ def picture(
     return render(results_of(project) if project else None, chart, size, ratio, theme)
 
 
-def save_figure(project: str | None, chart: Chart, path: str) -> str:
+def save_figure(project: str | None, chart: Chart, path: str, look: Look) -> str:
     """Write one figure, and say so."""
     from clusterlab.output import figures
 
-    figures.save_figure(results_of(project) if project else None, chart, Path(path))
+    figures.save_figure(results_of(project) if project else None, chart, Path(path), look)
     return f"Saved {path}"
+
+
+def png(project: str | None, chart: Chart, look: Look) -> bytes:
+    """A figure for the report."""
+    from clusterlab.output.figures import figure_bytes
+
+    return figure_bytes(results_of(project) if project else None, chart, "png", 200, look)

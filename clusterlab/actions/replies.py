@@ -25,6 +25,8 @@ class Preview:
     """Why a run could not start; empty if it could."""
     size: tuple[int, int]
     """The documents and words that an analysis without slices would read."""
+    stored: bool = False
+    """Whether this is what the last run used, and not a fresh reading."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Outline:
     slices: list[str]
     tagged: list[str]
     finished: list[str]
+    themed: list[str]
     written: AsWritten
     fields: dict[str, list[str]]
     """Each field of the documents, with its commonest values."""

@@ -44,6 +44,11 @@ def save_profile(project: str, searches: list[Search], by: str, path: str) -> st
     return _saved(tables, path)
 
 
+def save_contrast(project: str, a: tuple[str, ...], b: tuple[str, ...], path: str) -> str:
+    """Write the whole contrast of two selections, and say so."""
+    return _saved([usage.contrast.contrast(_latest(project), a, b)[0]], path)
+
+
 def _saved(parts: Iterable[pd.DataFrame], path: str) -> str:
     try:
         write_csv(parts, Path(path))
@@ -71,11 +76,11 @@ def rewrite_clusters(project: str) -> None:
                 write_csv(tables.table_parts(Results(folder), name), path)
 
 
-def copy_file(source: str, path: str) -> str:
-    """Give the user a copy of a bundled file, and say so."""
+def save_bytes(contents: bytes, path: str) -> str:
+    """Write a file that the window has made or bundles, and say so."""
     try:
         with replacing(Path(path), "wb") as file:
-            file.write(Path(source).read_bytes())
+            file.write(contents)
     except OSError as error:
         raise cannot_write(error, Path(path)) from error
     return f"Saved {path}"

@@ -15,11 +15,10 @@ from matplotlib.figure import Figure
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.palette import LIGHT, Theme
-from clusterlab.output.pictures import Chart, Picture, Spots
+from clusterlab.output.pictures import Chart, Look, Picture, Spots
 from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.results import Results
 
-_PAGE = (7.5, 4.8)
 _SCREEN_DPI = 96
 
 
@@ -80,21 +79,48 @@ def render(
     return Picture(pixels.tobytes(), width, height, placed)
 
 
-def figure_bytes(results: Results | None, which: Chart, format: str, dpi: int = 300) -> bytes:
+def figure_bytes(
+    results: Results | None, which: Chart, format: str, dpi: int = 300, look: Look | None = None
+) -> bytes:
     """A figure on white, at a size for a page."""
-    buffer = io.BytesIO()
-    with _drawn(results, which, _PAGE, dpi, LIGHT) as canvas:
+    buffer, look = io.BytesIO(), look or Look()
+    inches = look.centimetres[0] / 2.54, look.centimetres[1] / 2.54
+    with _drawn(results, which, inches, dpi, LIGHT) as canvas:
+        for axes, spots in canvas.spots.items():
+            if look.marked and look.marked in spots.targets:
+                at = spots.targets.index(look.marked)
+                place = spots.x[at], spots.y[at]
+                axes.plot(*place, "o", ms=10, mfc="none", color=LIGHT.ink, zorder=9)
+                axes.annotate(
+                    spots.texts[at],
+                    place,
+                    (8, 8),
+                    textcoords="offset points",
+                    size=8,
+                    backgroundcolor="#FFF1CC",
+                    zorder=9,
+                )
+        if look.title:
+            # Above all that the layout has placed, a key at the top included.
+            share = 0.32 / inches[1]
+            layout: Any = canvas.figure.get_layout_engine()
+            layout.set(rect=(0, 0, 1, 1 - share))
+            for legend in canvas.figure.legends:
+                legend.set_bbox_to_anchor((0, 0, 1, 1 - share))
+            canvas.figure.text(0.5, 1 - share / 2, look.title, ha="center", va="center", size=11)
         canvas.figure.savefig(buffer, format=format)
     return buffer.getvalue()
 
 
-def save_figure(results: Results | None, which: Chart, path: Path) -> None:
+def save_figure(
+    results: Results | None, which: Chart, path: Path, look: Look | None = None
+) -> None:
     """Write a figure as PNG, SVG or PDF, by the file's extension."""
     format = path.suffix.lower().lstrip(".")
     if format not in ("png", "svg", "pdf"):
         raise ClusterLabError(f"A figure's file name must end in .png, .svg or .pdf: {path.name}")
     try:
         with replacing(path, "wb") as file:
-            file.write(figure_bytes(results, which, format))
+            file.write(figure_bytes(results, which, format, look=look))
     except OSError as error:
         raise cannot_write(error, path) from error

@@ -66,6 +66,18 @@ RANKING_NOTES = {
 }
 
 COLUMNS = {name: text for name, (_, text) in (MEASURES | AGREEMENTS).items()} | {
+    "stability": "The mean confidence of the theme's words, without any seeds.",
+    "confidence": "The share of samples in which the word is with the rest of its theme.",
+    "core": "Whether the word is sure enough to quote as part of its theme.",
+    "seeded": "Whether you put the word into this theme.",
+    "models_agreeing": "How many of the trained models also keep the theme's core in one cluster.",
+    "log_ratio": "How much commoner the word is in A. Each step of 1 is a doubling.",
+    "usage_distance": "How unlike the word's contexts are in A and B, from 0 (the same) to about 1.",
+    "usage_excess": "The same, less what chance gives for a word of so many documents.",
+    "usage_q": "The false discovery rate at which the change of usage is significant.",
+    "frequency_q": "The false discovery rate at which the difference in frequency is significant.",
+    "context_a": "Words that stand near it more in A. Click for their lines.",
+    "context_b": "Words that stand near it more in B. Click for their lines.",
     "sd": "The standard deviation over slices.",
     "seed_sd": "The typical standard deviation over seeds within one slice.",
     "centrality": "The cosine between the word and the centre of its cluster.",

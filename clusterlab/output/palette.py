@@ -1,5 +1,6 @@
 """Colours. Clusters have Paul Tol's, which are safe for colour blindness."""
 
+import colorsys
 from typing import NamedTuple
 
 from clusterlab.embeddings.models import MODELS
@@ -36,6 +37,9 @@ def model_style(model: str, models: list[str]) -> tuple[str, str]:
     return _ATTACHED_STYLES[place % len(_ATTACHED_STYLES)]
 
 
-def cluster_colour(number: int | None) -> str:
-    """The colour of a cluster, counted from 0. None is a cluster that matches no other."""
-    return GREY if number is None else _CLUSTER_COLOURS[number % len(_CLUSTER_COLOURS)]
+def cluster_colour(number: int) -> str:
+    """The colour of a cluster, counted from 0. No two numbers have the same."""
+    if number < len(_CLUSTER_COLOURS):
+        return _CLUSTER_COLOURS[number]
+    parts = colorsys.hsv_to_rgb(number * 0.381966 % 1, 0.45 + number % 3 / 6, 0.6 + number % 2 / 4)
+    return "#" + "".join(f"{round(255 * part):02X}" for part in parts)

@@ -22,6 +22,16 @@ def chart(
     return Chart(draw, args, kwargs)
 
 
+@dataclass(frozen=True)
+class Look:
+    """How a figure is put on paper."""
+
+    centimetres: tuple[float, float] = (19.05, 12.2)
+    title: str = ""
+    marked: object = None
+    """The target of the spot that is ringed."""
+
+
 @dataclass
 class Spots:
     """Points or boxes, each with a description and what a click on it stands for."""

@@ -23,6 +23,10 @@ def report(
     def picture(which: Chart) -> str:
         return b64encode(figure_bytes(results, which, "png", 130)).decode()
 
+    def clipped(name: str) -> str:
+        path = results.folder.clippings / Path(name).name
+        return b64encode(path.read_bytes()).decode() if path.is_file() else ""
+
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -33,6 +37,9 @@ def report(
         sections=sections,
         problems=problems,
         picture=picture,
+        clippings=results.folder.annotations().clippings,
+        clipped=clipped,
+        Grid=Grid,
         heading=heading,
         shown=partial(shown, written=results.written),
     )

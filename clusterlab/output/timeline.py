@@ -70,6 +70,12 @@ class Timeline:
         handles, labels = axes.get_legend_handles_labels()
         if len(labels) > _MOST_IN_KEY:
             labels[_MOST_IN_KEY - 1] += f" (and {len(labels) - _MOST_IN_KEY} more)"
+        below = max(map(len, labels), default=0) > 24  # long labels would squeeze the plot
         canvas.figure.legend(
-            handles[:_MOST_IN_KEY], labels[:_MOST_IN_KEY], loc="outside right upper"
+            handles[:_MOST_IN_KEY],
+            labels[:_MOST_IN_KEY],
+            loc="outside upper center" if below else "outside right upper",
+            ncols=max(1, int(canvas.inches[0] / (0.062 * max(map(len, labels)) + 0.4)))
+            if below
+            else 1,
         )

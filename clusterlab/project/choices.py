@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Self, TypedDict
+from typing import Any, Self, TypedDict
 
 from msgspec import Struct
 
@@ -85,12 +85,23 @@ class CharacterCorrections(TypedDict, total=False):
     genders: dict[str, str]
 
 
+class Clipping(Struct, frozen=True):
+    """A figure, table or quotation that the user has put into the report, as it was then."""
+
+    caption: str
+    picture: str = ""
+    """The name of a PNG file in the project's `report` folder."""
+    table: dict[str, list[str]] | None = None
+    quotation: str = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Annotations(Choices):
     """The contents of `annotations.json`."""
 
     cluster_names: Sequence[ClusterName] = ()
     characters: Mapping[str, CharacterCorrections] = field(default_factory=dict)
+    clippings: Sequence[Clipping] = ()
 
     @property
     def choices(self) -> Choices:
@@ -100,3 +111,24 @@ class Annotations(Choices):
     def with_choices(self, choices: Choices) -> Self:
         """A copy with other corrections to the corpus and the words."""
         return replace(self, **{item.name: getattr(choices, item.name) for item in fields(Choices)})
+
+    def with_step(self, before: "Annotations", after: "Annotations") -> Self:
+        """These annotations, changed as `before` was to give `after`: a way to undo and to redo."""
+
+        def edited(name: str) -> list[Any]:
+            old, new, own = (list(getattr(one, name)) for one in (before, after, self))
+            kept = [item for item in own if item in new or item not in old]
+            return new if own == old else kept + [item for item in new if item not in old + own]
+
+        touched = {
+            name
+            for name in (*before.characters, *after.characters)
+            if before.characters.get(name) != after.characters.get(name)
+        }
+        characters = {name: own for name, own in self.characters.items() if name not in touched}
+        return replace(
+            self.with_choices(self.with_edits(before, after)),
+            cluster_names=edited("cluster_names"),
+            characters=characters | {n: own for n, own in after.characters.items() if n in touched},
+            clippings=edited("clippings"),
+        )

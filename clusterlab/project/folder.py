@@ -28,6 +28,8 @@ class ProjectFolder:
         self.path = path.parent if path.name == "project.json" else path
         self.store = Store(self.path / "store")
         self.results = self.path / "results"
+        self.cache, self.clippings = self.path / "cache", self.path / "report"
+        self.view = self.path / "view.json"
         self.log = self.path / "log.txt"
         self._description = self.path / "project.json"
         self._unfinished = self.path / "unfinished.json"
@@ -102,7 +104,7 @@ class ProjectFolder:
         """Remove the unused results, and return their bytes."""
         with self.writing():
             self.store.sweep()
-            folders = self.unused()
+            folders = self.unused() + [self.cache] * self.cache.exists()
             size = sum(map(bytes_in, folders))
             for folder in folders:
                 shutil.rmtree(folder)

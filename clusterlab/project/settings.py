@@ -195,7 +195,7 @@ class Settings(Described):
         None,
         TRAINING,
         "Epochs",
-        "Passes over each slice, for every model.",
+        "How many times every model reads each slice.",
         int,
         low=1,
         high=10_000,
@@ -204,13 +204,13 @@ class Settings(Described):
         None,
         TRAINING,
         "Learning rate",
-        "The first step size, for every model.",
+        "How far every model moves at each step of learning.",
         float,
         low=1e-6,
         high=100,
     )
     dim: int = setting(
-        100, TRAINING, "Dimensions", "The length of each word's vector.", int, low=2, high=2_000
+        100, TRAINING, "Dimensions", "How many numbers describe each word.", int, low=2, high=2_000
     )
     window: int = setting(
         5, TRAINING, "Window", "Words on each side that count as context.", int, low=1, high=100
@@ -219,7 +219,7 @@ class Settings(Described):
         None,
         TRAINING,
         "fastText buckets",
-        "Rows for fastText's n-grams; 0 fits them to the slice.",
+        "How many parts of words fastText can tell apart; 0 fits that to the slice.",
         int,
         high=10_000_000,
     )

@@ -25,6 +25,7 @@ from .page import offer_models, offer_slices
 class AssociationsPage(FurtherPage):
     """A click on a word, in any table or figure, shows its sentences."""
 
+    manual = "associations.md"
     title, shortcut, analysis = "Associations", "Ctrl+Shift+A", ASSOCIATIONS
     purpose = (
         "Name two groups of words, such as men and women, and see which adjectives lean to each."

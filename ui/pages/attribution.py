@@ -38,6 +38,7 @@ def _shade(text: str, side: int, strength: float) -> str:
 class AttributionPage(FurtherPage):
     """The verdict on the classifier stands above every tab."""
 
+    manual = "attribution.md"
     title, shortcut, analysis = "Attribution", "Ctrl+Shift+B", ATTRIBUTION
     reads_corpus = True
     purpose = (

@@ -1,11 +1,16 @@
-"""Change between slices: of the clusters as a whole, and of single words."""
+"""Change: of words between any two selections, and of the models' clusters and vectors."""
+
+from PySide6.QtWidgets import QTabWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts
 from clusterlab.analyses.description import query
+from clusterlab.corpus.slicing import Slicing
 from clusterlab.output.glossary import AGREEMENTS
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
+from ui.pages.page import Place, Step
+from ui.widgets.contrast import Contrast
 
 from ..helper import opened
 from ..runner import Runner
@@ -34,19 +39,18 @@ _COLUMNS = (
 
 
 class ChangePage(ResultsPage):
-    """Words are tested only against a shuffled control."""
+    """The contrast needs no model. The models' vectors are tested only against a shuffled control."""
 
-    title, group, shortcut = "Change", "Explore", "Ctrl+9"
+    title, group, shortcut = "Change", "Explore", "Ctrl+8"
+    manual = "change.md"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self.model, self.pair = (
-            Choice[str]("Model", self.invalidate),
-            Choice[tuple[str, str]]("Slices", self.invalidate),
+            Choice[str]("Model", self._ask),
+            Choice[tuple[str, str]]("Slices", self._ask),
         )
-        self.scale = Choice(
-            "Scale", self.invalidate, [(t, key) for key, (t, _) in AGREEMENTS.items()]
-        )
+        self.scale = Choice("Scale", self._ask, [(t, key) for key, (t, _) in AGREEMENTS.items()])
         self.figure = FigureView(session, "Agreement between slices")
         self.figure.chosen.connect(lambda cells: session.navigate.emit("Compare", cells))
         self.verdict, note = Banner(), Note(lambda: _NOTE)
@@ -55,16 +59,47 @@ class ChangePage(ResultsPage):
         top = row(self.model, self.scale, None, note.toggle, self.figure.save_button())
         left = panel(column(top, self.figure, grow=self.figure))
         body = split((left, 1), (panel(column(self.words, self.verdict, grow=self.words)), 1))
-        self.set_body(column(note, body, grow=body))
+        self.contrast, self.tabs = Contrast(session), QTabWidget()
+        self.tabs.addTab(panel(column(self.contrast), 6), "In the text")
+        self.tabs.addTab(panel(column(note, body, grow=body), 6), "In the models")
+        self.set_body(column(self.tabs))
+
+    def is_ready(self, outline: Outline) -> bool:
+        """The text is there before any model is trained."""
+        return bool(outline.tagged)
+
+    def first_step(self) -> Step:
+        """Offer to tag without training."""
+        return self.tagging_step("Comparing needs the corpus to be read and tagged, and no model.")
+
+    def place(self) -> Place:
+        """With the two selections."""
+        return super().place() | {
+            "a": self.contrast.a.field.text(),
+            "b": self.contrast.b.field.text(),
+        }
+
+    def return_to(self, place: Place) -> None:
+        """Compare them again."""
+        self.contrast.a.show_conditions([place.get("a", "")])
+        self.contrast.b.show_conditions([place.get("b", "")])
+        super().return_to(place)
 
     def refresh(self, outline: Outline) -> None:
-        """Draw the matrix, and ask for the words of one pair of slices."""
+        """Ask for both tabs."""
+        self.contrast.refresh(outline)
+        self.tabs.setTabVisible(1, bool(outline.finished))
+        self._ask()
+
+    def _ask(self) -> None:
+        if not ((outline := self.session.outline) and outline.finished):
+            return
         offer_models(self.model, outline)
         self.figure.draw(
             chart(charts.between_slices, model=self.model.value, column=self.scale.value)
         )
         names = outline.finished
-        pairs = dict.fromkeys([(names[0], names[-1]), *zip(names, names[1:], strict=False)])  # noqa: RUF007
+        pairs = Slicing.parse(outline.settings.slice_by).pairs(names) or [(names[0], names[0])]
         self.pair.offer([(f"{a} to {b}", (a, b)) for a, b in pairs])
         self.words.show_error("")
         self.session.viewer.drop(self)

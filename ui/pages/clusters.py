@@ -1,17 +1,21 @@
 """One slice and model in detail: its words, its tree, other values of k, and names."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QTabWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
-from clusterlab.analyses.clusters.replies import PaneContents
 from clusterlab.analyses.description import query
 from clusterlab.calls import call
 from clusterlab.errors import listed
 from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import Grid, shown
+from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart
+from clusterlab.project.choices import ClusterName
+from clusterlab.project.folder import ProjectFolder
 from clusterlab.rows import Row
 
 from ..helper import opened, saving
@@ -29,12 +33,14 @@ _SWEEP = 20
 class ClustersPage(ResultsPage):
     """The slider only recuts the stored tree. The project's k changes with the button beside it."""
 
-    title, group, shortcut = "Clusters", "Results", "Ctrl+6"
+    title, group, entry_title = "Clusters", "Results", "Models"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._words, self._project_k = Grid(), 0
         self._wanted_cluster: int | None = None
+        self._names: Sequence[ClusterName] | None = None
+        session.names_changed.connect(self._names_changed)
         self.slice, self.model = Choice[str]("Slice", self._ask), Choice[str]("Model", self._ask)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(2, _SWEEP)
@@ -142,9 +148,9 @@ class ClustersPage(ResultsPage):
         self.clusters.show_error("")
         self.words.show_error("")
 
-    def _show(self, answer: tuple[PaneContents, Grid]) -> None:
-        contents, self._words = answer
-        figures, cards = contents.measures, contents.cards
+    def _show(self, answer: tuple[Row, Grid, Grid]) -> None:
+        figures, clusters, self._words = answer
+        numbers = clusters.columns["cluster"]
         self.measures.show_row(figures)
         written = self.session.written.within
         self.deciding.setText(
@@ -153,19 +159,12 @@ class ClustersPage(ResultsPage):
             "Double-click a cluster's name to change it."
         )
         for table in (self.clusters, self.words):
-            table.model.colours = {card.number: card.colour for card in cards}
-        columns: dict[str, list[object]] = {
-            "cluster": [card.number for card in cards],
-            "name": [card.name for card in cards],
-            "proper_nouns": [len(card.names) for card in cards],
-            "adjectives": [len(card.adjectives) for card in cards],
-            "most_central": [", ".join(card.names[:1] + card.adjectives[:1]) for card in cards],
-        }
-        self.clusters.show_grid(Grid(columns))
+            table.model.colours = {number: cluster_colour(number - 1) for number in numbers}
+            table.caption = f"Clusters of {self.slice.currentText()}, {self.model.currentText()}"
+        self.clusters.show_grid(clusters)
         self.clusters.view.setColumnWidth(1, max(100, self.clusters.view.columnWidth(1)))
         self.clusters.setEnabled(True)
-        numbers = [(f"Cluster {card.number}", card.number) for card in cards]
-        self.which.offer([("All clusters", None), *numbers])
+        self.which.offer([("All clusters", None), *((f"Cluster {n}", n) for n in numbers)])
         self._list_words(self._wanted_cluster)
         self._wanted_cluster = None
         self.words.reveal("word", self.session.word)
@@ -178,20 +177,30 @@ class ClustersPage(ResultsPage):
         self.words.show_grid(self._words.where(kept, "Double-click a word to see its sentences."))
 
     def _rename(self, cluster: Row, _: str, name: str) -> None:
-        session, project = self.session, self.session.project
+        session, folder = self.session, ProjectFolder(self.session.project)
+        before = folder.annotations()
 
         def renamed(_: None) -> None:
+            session.steps.add(before, folder.annotations())
             session.names_changed.emit()
-            self._ask()
-            if not self.runner.running:  # a run writes the tables when it ends
-                session.writer.ask(
-                    self, call(saving.rewrite_clusters, project), bool, session.failed.emit
-                )
 
         cell = self.slice.value, self.model.value
         session.ask(
             object(), query(queries.rename, cell, self._k, cluster["cluster"], name), done=renamed
         )
+
+    def _names_changed(self) -> None:
+        session, outline = self.session, self.session.outline
+        names = ProjectFolder(session.project).annotations().cluster_names
+        if self.isVisible():
+            self._ask()
+        else:
+            self.invalidate()
+        # A run writes the tables when it ends.
+        if outline and outline.finished and names != self._names and not self.runner.running:
+            rewrite = call(saving.rewrite_clusters, session.project)
+            session.writer.ask(self, rewrite, bool, session.failed.emit)
+        self._names = names
 
     def _adopt(self) -> None:
         self.session.change(k=self._k)

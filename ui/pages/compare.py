@@ -1,35 +1,50 @@
-"""Two to four slices or models side by side, and the flow of words between two of them."""
+"""Two to four slices or models side by side."""
 
-from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
+from helper import saving
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from clusterlab.actions.replies import Outline
-from clusterlab.analyses.clusters.analysis import charts, queries
-from clusterlab.analyses.clusters.replies import PaneContents
 from clusterlab.analyses.description import query
+from clusterlab.analyses.themes.analysis import THEMES, pane_queries
+from clusterlab.analyses.themes.replies import AS_THEMES, MAP_NOTE, PaneContents
+from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.grids import Grid
-from clusterlab.output.pictures import chart
+from clusterlab.output.pictures import Look
+from clusterlab.project.choices import Clipping
+from clusterlab.text.tokeniser import as_word
 
+from .. import dialogs
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, Note, button, column, panel, row, split
-from ..widgets.figure import FigureView
+from ..widgets.basics import (
+    Choice,
+    Note,
+    button,
+    column,
+    label,
+    panel,
+    report_button,
+    row,
+    small_button,
+    text_field,
+)
+from ..widgets.flow import Flow
+from ..widgets.map_page import maps_as_file
 from ..widgets.pane import Pane
 from ..widgets.table import Table, opens_word
-from .page import ResultsPage, offer_models, offer_slices
+from ..widgets.word_map import Viewpoint
+from .page import Place, ResultsPage, offer_slices
 
-_LETTERS = "ABCD"
-_FATES = ("stayed", "moved", "arrived", "left")
 _NOTE = (
-    "Each cluster takes the colour of the cluster in A that it overlaps most, one to one; the "
-    "percentage says how good that match is. Names are bold and adjectives italic, the most central "
-    "first. A map shows only two of the vectors' dimensions, turned to match A's, so clusters "
-    "overlap in it. A word “stayed” if it is in the matching cluster, and “arrived” or “left” if "
-    "only one side clusters it. Another seed alone moves many words: see the repeats under Overview."
+    "The wheel zooms and a drag pans, in all panes at once. Shift and a drag draws a lasso. A group "
+    "has the colour of its like in an earlier pane, and otherwise a colour of its own. Pale words "
+    "are outside a theme's core, so another sample may place them elsewhere. A model's clusters are "
+    "from one seed, and another seed alone moves many words."
 )
 
 
@@ -40,49 +55,72 @@ class ComparePage(ResultsPage):
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self._fates = Grid()
-        self._by_hand = False
-        self.panes = [Pane(session, letter) for letter in _LETTERS]
+        self._by_hand, self.viewpoint = False, Viewpoint(self)
+        self.panes = [Pane(session, letter, self.viewpoint) for letter in "ABCD"]
         self.count = Choice(
             "Number of panes", self.invalidate, [(f"{n} panes", n) for n in (2, 3, 4)]
         )
-        self.finder = QLineEdit(placeholderText="Find a word", clearButtonEnabled=True)
-        self.finder.setAccessibleName("Find a word")
-        self.finder.setFixedWidth(190)
+        self.finder = text_field("Find a word", "Find a word", 170)
         self.finder.editingFinished.connect(
-            lambda: session.select_word("_".join(self.finder.text().lower().split()))
+            lambda: session.select_word(as_word(self.finder.text()))
         )
         session.word_changed.connect(lambda: self.finder.setText(session.written(session.word)))
-        sentences = button("See its sentences", lambda: session.navigate.emit("Word", session.word))
+        sentences = button("Its sentences", lambda: session.navigate.emit("Word", session.word))
+        self.lassoed = Table(session, "lassoed words")
+        opens_word(session, self.lassoed)
+        self.theme_name = text_field("Name of the theme", "A name")
+        self.theme_button = button(
+            "Make a theme", self._make_theme, "The other words regroup around these."
+        )
+        close = small_button("✕", "Drop the selection", lambda: self.viewpoint.select(frozenset()))
+        self._side = panel(
+            column(row(self.theme_name, self.theme_button, close), self.lassoed, grow=self.lassoed)
+        )
+        self._side.setFixedWidth(290)
+        self._side.hide()
+        self.viewpoint.selected.connect(self._list_lassoed)
         side_by_side = row()
         side_by_side.setSpacing(12)
         for pane in self.panes:
             pane.changed.connect(self._pane_changed)
             side_by_side.addWidget(pane, 1)
-        self.source, self.target = (
-            Choice[int]("From", self._show_flow),
-            Choice[int]("To", self._show_flow),
+        side_by_side.addWidget(self._side)
+        self.lasso_button = small_button(
+            "Lasso", "Draw around words to select them", self._arm_lasso
         )
-        self.flow = FigureView(session, "Flow between clusters")
-        self.flow.chosen.connect(self._list_fates)
-        self.fate = Choice[str | None]("Which words", self._list_fates)
-        self.words = Table(session, "word fates", self.fate)
-        opens_word(session, self.words)
-        ends = row("From", self.source, "to", self.target, None, self.flow.save_button())
-        flow = split((panel(column(ends, self.flow, grow=self.flow)), 3), (self.words, 2))
-        self.tabs = QTabWidget()
-        self.tabs.addTab(panel(side_by_side, 8), "Side by side")
-        self.tabs.addTab(panel(column(flow), 8), "Flow")
+        self.lasso_button.setCheckable(True)
+        self.report_button = report_button(self._clip)
+        fit = small_button("Fit", "Show the whole maps", self.viewpoint.look)
+        hint = label(MAP_NOTE, faint=True)
+        tools = row(
+            hint, self.lasso_button, fit, button("Save…", self.save), self.report_button, grow=hint
+        )
+        self.flow, self.tabs = Flow(session), QTabWidget()
+        self.tabs.addTab(panel(column(side_by_side, tools, grow=side_by_side), 6), "Side by side")
+        self.tabs.addTab(panel(column(self.flow), 6), "Flow")
         self.tabs.currentChanged.connect(lambda _: self._show_flow())
         note = Note(lambda: _NOTE)
         self.tabs.setCornerWidget(panel(row(self.count, self.finder, sentences, note.toggle)))
         self.set_body(column(note, self.tabs, grow=self.tabs))
         session.names_changed.connect(self.invalidate)
-        session.opened.connect(lambda: setattr(self, "_by_hand", False))
+        session.opened.connect(self._forget)
 
     @property
-    def _cells(self) -> list[tuple[str, str]]:
-        return [pane.cell for pane in self.panes[: self.count.value]]
+    def _shown(self) -> list[Pane]:
+        return self.panes[: self.count.value]
+
+    def is_ready(self, outline: Outline) -> bool:
+        """Themes need no model."""
+        return bool(outline.finished or THEMES.name in outline.analyses)
+
+    def differences(self) -> list[str]:
+        """Its panes may be of either analysis."""
+        return self.session.differences(THEMES) or super().differences()
+
+    def _forget(self) -> None:
+        self._by_hand = False
+        self.viewpoint.look()
+        self.viewpoint.select(frozenset())
 
     def _pane_changed(self) -> None:
         self._by_hand = True
@@ -96,38 +134,37 @@ class ComparePage(ResultsPage):
             pane.model.select(model)
         self.invalidate()
 
+    def return_to(self, place: Place) -> None:
+        """The panes stay as they were left."""
+        self._by_hand = self._by_hand or "Slice of pane A" in place
+        super().return_to(place)
+
     def refresh(self, outline: Outline) -> None:
-        """Ask for every pane's contents and map."""
-        names, count = outline.finished, self.count.value
+        """Ask for every pane's contents."""
+        themes = [("Themes", AS_THEMES)] * (THEMES.name in outline.analyses)
+        models = themes + [
+            (model_label(model), model) for model in outline.models if outline.finished
+        ]
+        names, count = outline.tagged if themes else outline.finished, self.count.value
+        usable = [n for n in names if n in (outline.themed if themes else names)] or names
         for place, pane in enumerate(self.panes):
             offer_slices(pane.slice, names)
-            offer_models(pane.model, outline)
+            pane.model.offer(models)
             if not self._by_hand:
                 # Spread over the slices; with only one, show different models.
-                pane.slice.select(names[round(min(1, place / (count - 1)) * (len(names) - 1))])
-                usual = (
-                    "word2vec-sg" if len(names) > 1 else outline.models[place % len(outline.models)]
-                )
-                pane.model.select(usual)
+                pane.slice.select(usable[round(min(1, place / (count - 1)) * (len(usable) - 1))])
+                usual = AS_THEMES if outline.themed else "word2vec-sg"
+                pane.model.select(usual if len(names) > 1 else models[place % len(models)][1])
             pane.setVisible(place < count)
             pane.show_contents(None, "Loading…")
-        cells, k = self._cells, outline.settings.k
-        self.session.ask(
-            self, query(queries.comparison, cells, k), done=self._show, failed=self._fail
-        )
-        for place, pane in enumerate(self.panes):
-            pane.map.draw(
-                chart(charts.word_map, panes=cells, index=place, k=k) if place < count else None
-            )
-        options = [(f"{_LETTERS[i]}: {s}, {model_label(m)}", i) for i, (s, m) in enumerate(cells)]
-        self.source.offer(options, 0)
-        self.target.offer(options, 1)
+        cells = [pane.cell for pane in self._shown]
+        self.session.ask(self, query(pane_queries.comparison, cells), self._show, self._fail)
         self._show_flow()
 
     def _show(self, contents: list[PaneContents]) -> None:
         for pane, one in zip(self.panes, contents, strict=False):
             pane.show_contents(one)
-        self._level()
+        self._list_lassoed()
 
     def _fail(self, message: str) -> None:
         for pane in self.panes:
@@ -135,10 +172,10 @@ class ComparePage(ResultsPage):
 
     def _level(self) -> None:
         """Give the panes' heads one height, so that their maps have one scale."""
-        shown = self.panes[: self.count.value]
-        width = max(100, (self.tabs.width() - 20) // len(shown) - 12)
-        height = max(pane.top.heightForWidth(width) for pane in shown)
-        for pane in shown:
+        room = self.tabs.width() - 20 - self._side.width() * self._side.isVisible()
+        width = max(100, room // len(self._shown) - 12)
+        height = max(pane.top.heightForWidth(width) for pane in self._shown)
+        for pane in self._shown:
             pane.top.setMinimumHeight(max(0, height))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -146,36 +183,52 @@ class ComparePage(ResultsPage):
         self._level()
 
     def _show_flow(self) -> None:
-        if self.tabs.currentIndex() != 1 or not self.session.outline or not self.source.count():
-            return
-        cells, k = self._cells, self.session.outline.settings.k
-        pair = self.source.value, self.target.value
-        self.flow.draw(chart(charts.flow, panes=cells, pair=pair, k=k))
-        ends = cells[pair[0]], cells[pair[1]]
-        self.session.ask(
-            self.words,
-            query(queries.fates, *ends, k),
-            done=self._fates_arrived,
-            failed=self.words.show_error,
+        outline, cells = (
+            self.session.outline,
+            [pane.cell for pane in self._shown if pane.model.count()],
         )
+        if self.tabs.currentIndex() == 1 and outline and cells:
+            self.flow.show_panes(
+                cells, outline.themed if cells[0][1] == AS_THEMES else outline.finished
+            )
 
-    def _fates_arrived(self, fates: Grid) -> None:
-        self._fates, counts = fates, Counter(fates.columns["fate"])
-        options = [(f"{fate} ({counts[fate]:,})", fate) for fate in _FATES]
-        self.fate.offer([(f"All ({len(fates):,})", None), *options])
-        self._list_fates()
+    def _arm_lasso(self) -> None:
+        for pane in self.panes:
+            pane.map.lassoing = self.lasso_button.isChecked()
 
-    def _list_fates(self, band: tuple[int, int] | None = None) -> None:
-        columns = self._fates.columns
-        if not columns:
-            return
-        if band:
-            kept = [ends == band for ends in zip(columns["from"], columns["to"], strict=True)]
+    def _list_lassoed(self) -> None:
+        chosen, contents = (
+            self.viewpoint.words,
+            [pane.contents for pane in self._shown if pane.contents],
+        )
+        words = list(dict.fromkeys(w for one in contents for w in one.by_count if w in chosen))
+        columns: dict[str, list[Any]] = {"word": words}
+        for letter, one in zip("ABCD", contents if words else (), strict=False):
+            groups = {word: card.number for card in one.cards for word in card.words}
+            columns[f"in_{letter}"] = list(map(groups.get, words))
+        self.lassoed.show_grid(Grid(columns))
+        self._side.setVisible(bool(words))
+        self._level()
+
+    def _make_theme(self) -> None:
+        if name := self.theme_name.text().strip():
+            self.session.seed(self.viewpoint.words, name)
+            self.viewpoint.select(frozenset())
         else:
-            kept = [self.fate.value in (None, fate) for fate in columns["fate"]]
-        note = (
-            f"From cluster {band[0]} to cluster {band[1]}."
-            if band
-            else "Click a band to list its words."
-        )
-        self.words.show_grid(self._fates.where(kept, note))
+            self.session.said.emit("Type a name for the theme first.")
+
+    def _clip(self) -> None:
+        if all(pane.map.places for pane in self._shown):
+            caption = " and ".join(pane.title for pane in self._shown)
+            self.session.clip(
+                Clipping(caption), maps_as_file(self._shown, Look((24, 15)), "maps.png")
+            )
+
+    def save(self) -> None:
+        """Ask for a title, a size and a file, and save the maps as they are on screen."""
+
+        def write(path: str, look: Look) -> None:
+            self.session.write(call(saving.save_bytes, maps_as_file(self._shown, look, path), path))
+
+        if all(pane.map.places for pane in self._shown):
+            dialogs.FigureDialog(self, "", 0.7, write).open()

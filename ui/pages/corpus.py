@@ -54,7 +54,8 @@ class CorpusPage(Page):
         self.tabs = QTabWidget()
         self.tabs.addTab(panel(column(self.documents), 6), "Documents")
         self.tabs.addTab(panel(column(self.problems), 6), "Skipped or repaired")
-        self.form = SettingsForm(session, [n for n in READING if n != "slices"], explain=False)
+        rare = "document_per", "encoding", "keep_duplicates", "text_column", "metadata"
+        self.form = SettingsForm(session, [n for n in READING if n != "slices"], False, rare=rare)
         self.pattern_note = label(faint=True)
         self.form.fields["name_fields"].setPlaceholderText("{country}_{year}")
         self.form.fields["name_fields"].textChanged.connect(self._try_pattern)
@@ -111,6 +112,9 @@ class CorpusPage(Page):
             lost = session.corpus != SAMPLE and not Path(session.corpus).exists()
             text = preview.obstacle if preview else session.reading_error
             self.obstacle.say(text, "error", ("Find it…", self._find) if lost else None)
+            if preview and preview.stored:
+                text = "These are the documents that the last run used."
+                self.obstacle.say(text, "info", ("Read the corpus again", session.read))
             used = [size for size in (preview.sizes if preview else ()) if size.chosen]
             self.totals.setText(
                 f"{counted(sum(size.documents for size in used), 'document')} and "

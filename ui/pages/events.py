@@ -38,6 +38,7 @@ _SENTENCE = ("character", "left", "keyword", "right")
 class EventsPage(FurtherPage):
     """Any odds ratio opens its events, and any event its sentence."""
 
+    manual = "events.md"
     title, shortcut, analysis = "Events", "Ctrl+Shift+E", EVENTS
     reads_corpus = True
     purpose = (
@@ -231,4 +232,4 @@ class EventsPage(FurtherPage):
 
     def _save_scheme(self) -> None:
         if path := dialogs.new_file(self, "Save the verb scheme", "verbs", "csv"):
-            self.session.write(call(saving.copy_file, str(resource("verbs.csv")), path))
+            self.session.write(call(saving.save_bytes, resource("verbs.csv").read_bytes(), path))

@@ -19,6 +19,7 @@ class FurtherPage(ResultsPage):
 
     group = "Further analyses"
     purpose = explanation = ""
+    reads_afresh = True
 
     def __init__(self, session: Session, runner: Runner, *extras: Item) -> None:
         super().__init__(session, runner)

@@ -12,6 +12,8 @@ from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row
+from ui.widgets.basics import report_button
+from ui.wording import in_window
 
 from .. import theme
 from ..runner import Runner
@@ -30,7 +32,7 @@ _SIZE_NOTE = (
 class OverviewPage(ResultsPage):
     """A click on any part of a figure opens that slice and model."""
 
-    title, group, shortcut = "Overview", "Results", "Ctrl+4"
+    title, group, shortcut, entry_title = "Overview", "Results", "Ctrl+6", "Models"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
@@ -38,7 +40,7 @@ class OverviewPage(ResultsPage):
         self.scale = Choice("Scale", self._draw, [(t, key) for key, (t, _) in AGREEMENTS.items()])
         self.scale.setMaximumWidth(130)
         self.balance_slice, self.jaccard_slice = (
-            Choice[str | None]("Slice", self._draw) for _ in range(2)
+            Choice[str | None](f"Slice for {name}", self._draw) for name in ("balance", "agreement")
         )
         self.trend, self.by_size, self.balance, self.jaccard = (
             FigureView(session, name)
@@ -78,7 +80,9 @@ class OverviewPage(ResultsPage):
         self.tables = [Table(session, name, bare=True) for name in ("Dunn", "Balance", "Jaccard")]
         self._titles = [label(size=1.05) for _ in self.tables]
         self._jaccard_note = label(faint=True)
-        summaries = [w for pair in zip(self._titles, self.tables, strict=True) for w in pair]
+        summaries: list[Item] = []
+        for title, table in zip(self._titles, self.tables, strict=True):
+            summaries += [row(title, report_button(table.clip), grow=title), table]
         self.findings = QTextBrowser()
         self.findings.setAccessibleName("Findings, warnings and methods")
         self.findings.document().setDocumentMargin(14)
@@ -92,10 +96,16 @@ class OverviewPage(ResultsPage):
         self, figure: FigureView, title: str, explain: Callable[[], str], *controls: Item
     ) -> QLayout:
         self._notes.append(note := Note(explain))
+        note.toggle.setText("?")
+        note.toggle.setAccessibleName("What is this?")
         head = row(
             label(title, size=1.05, wrap=False), *controls, None, note.toggle, figure.save_button()
         )
         return column(head, note, figure, grow=figure)
+
+    def go_to(self, target: str) -> None:
+        """Show the summary tables."""
+        self.tabs.setCurrentIndex(1)
 
     def refresh(self, outline: Outline) -> None:
         """Draw the figures and ask for the tables."""
@@ -133,6 +143,7 @@ class OverviewPage(ResultsPage):
             grids.items(), self._titles, self.tables, strict=True
         ):
             caption.setText(title)
+            table.caption = title
             table.show_grid(grid)
             self._jaccard_note.setText(grid.note)
         tints = {"holds": "good", "fails": "error", "cannot tell": "info"}
@@ -155,6 +166,9 @@ class OverviewPage(ResultsPage):
                 else ""
             )
             + "<h3>Warnings</h3>"
-            + ("".join(f"<p>⚠ {escape(note)}</p>" for note in warnings) or "<p>None.</p>")
+            + (
+                "".join(f"<p>⚠ {escape(in_window(note))}</p>" for note in warnings)
+                or "<p>None.</p>"
+            )
             + f"<h3>Methods</h3><p>{escape(methods)}</p>"
         )

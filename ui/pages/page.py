@@ -5,13 +5,15 @@ from functools import partial
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QLayout, QStackedLayout, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLayout, QStackedLayout, QTabWidget, QTextBrowser, QWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import MAIN
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import listed
+from ui.widgets.form import SettingsForm
+from ui.widgets.word_map import WordMap
 
 from ..runner import Runner
 from ..session import Session
@@ -19,7 +21,9 @@ from ..widgets.basics import Banner, Choice, button, column, is_theme_change, la
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
 
-Group = Literal["Set up", "Results", "Explore", "Further analyses", "Export"]
+Group = Literal["Set up", "Results", "Explore", "Further analyses", "Share"]
+Place = dict[str, str]
+"""What a page's controls show, by their names."""
 
 
 class Step(NamedTuple):
@@ -35,10 +39,16 @@ class Page(QWidget):
 
     title: ClassVar[str]
     group: ClassVar[Group]
+    entry_title: ClassVar[str] = ""
+    """Its entry in the list of pages, if it shares one with others that answer the same question."""
     shortcut: ClassVar[str] = ""
+    manual: ClassVar[str] = ""
+    """Its page of the manual, if it has more than a section of the window's."""
     analysis: ClassVar[AnyAnalysis] = MAIN
     reads_corpus: ClassVar[bool] = False
-    """Whether it shows the corpus as it is now, and so has it read."""
+    """Whether it shows the corpus."""
+    reads_afresh: ClassVar[bool] = False
+    """Whether the corpus as the last run read it will not do."""
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__()
@@ -46,6 +56,13 @@ class Page(QWidget):
 
     def go_to(self, target: Any) -> None:
         """Show something that another page points at."""
+
+    def place(self) -> Place:
+        """Where the user is on this page."""
+        return {}
+
+    def return_to(self, place: Place) -> None:
+        """Go back to such a place."""
 
     def way_to(self, title: str) -> Callable[[], None]:
         """An action that shows another page."""
@@ -76,6 +93,28 @@ class ResultsPage(Page):
     def set_body(self, layout: QLayout) -> None:
         """What the page shows once there are results."""
         self._stack.addWidget(panel(layout))
+
+    def place(self) -> Place:
+        """The page's lists and its tab."""
+        place = {name: one.currentText() for name, one in self._choices().items() if one.count()}
+        if tabs := self.findChild(QTabWidget):
+            place["tab"] = tabs.tabText(tabs.currentIndex())
+        return place
+
+    def return_to(self, place: Place) -> None:
+        """A list that is not filled yet shows its value once it is."""
+        for name, choice in self._choices().items():
+            choice.wish(place.get(name, ""))
+        self.invalidate()
+        if tabs := self.findChild(QTabWidget):
+            titles = list(map(tabs.tabText, range(tabs.count())))
+            tabs.setCurrentIndex(titles.index(place["tab"]) if place.get("tab") in titles else 0)
+
+    def _choices(self) -> dict[str, Choice[object]]:
+        settings = [
+            c for form in self.findChildren(SettingsForm) for c in form.findChildren(Choice)
+        ]
+        return {c.accessibleName(): c for c in self.findChildren(Choice) if c not in settings}
 
     def refresh(self, outline: Outline) -> None:
         """Ask for all that the page shows."""
@@ -138,6 +177,8 @@ class ResultsPage(Page):
             table.show_error("")
         for text in self.findChildren(QTextBrowser):
             text.clear()
+        for words in self.findChildren(WordMap):
+            words.say("")
 
     def _show_state(self) -> None:
         outline, running = self.session.outline, self.runner.running
@@ -150,7 +191,12 @@ class ResultsPage(Page):
             self.state.say("")
         elif changed := self.differences():
             text = f"Out of date: these results are from before you changed {listed(changed, 4)}."
-            self.state.say(text, "warning", None if running else ("Update", self.update_results))
+            of_files = changed[0].startswith("the ")
+            revert = "Revert", partial(self.session.take_back_changes, self.analysis)
+            actions = (
+                () if running else (("Update", self.update_results), None if of_files else revert)
+            )
+            self.state.say(text, "warning", *actions)
         else:
             resume = None if running else ("Run", self.update_results)
             self.state.say(self.state_note(outline), "info" if running else "warning", resume)

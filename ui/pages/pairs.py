@@ -17,7 +17,7 @@ from .page import ResultsPage, offer_slices
 
 _NOTE = (
     "Each model and seed is one run. A pair is “near” in a run if the adjective is among the name's "
-    "ten nearest adjectives. Pairs rank by the runs in which they are near plus those in which they "
+    "ten nearest adjectives. Pairs that share sentences come first, and then rank by the runs in which they are near plus those in which they "
     "share a cluster. Near words are used in similar contexts, which need not mean that one "
     "describes the other, so read the sentences. More repeats make the list more trustworthy."
 )
@@ -26,7 +26,7 @@ _NOTE = (
 class PairsPage(ResultsPage):
     """Picking a pair shows the sentences that hold both words."""
 
-    title, group, shortcut = "Pairs", "Explore", "Ctrl+8"
+    title, group, entry_title = "Pairs", "Results", "Models"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)

@@ -1,6 +1,7 @@
 """Settings, the estimate, and the run's progress."""
 
 import time
+from functools import partial
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import (
@@ -8,14 +9,17 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QProgressBar,
+    QRadioButton,
     QSpinBox,
     QTabWidget,
 )
 
 from clusterlab.calls import call
+from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.errors import duration
 from clusterlab.progress import Event
 from clusterlab.project.settings import CHECKS, CORPUS, OPTIONS
+from ui.wording import in_window
 
 from .. import dialogs
 from ..helper import background
@@ -34,24 +38,49 @@ from ..widgets.form import SettingsForm
 from ..widgets.run_grid import RunGrid
 from .page import Page
 
-_MAIN = ("preset", "models", "k", "tagger")
+_MAIN = ("join_names", "tagger")
+_METHOD = ("models", "k", "themes")
+_PLANS = {
+    "none": ("First look", "Themes, search and change. No model is trained."),
+    "recommended": ("Recommended", "Also the paper's five models, trained to suit each slice."),
+    "thorough": (
+        "Thorough",
+        "Three seeds, a shuffled control and joined names, on the fast engine.",
+    ),
+    "paper": ("As in the paper", "Its settings, which suit only millions of words a slice."),
+}
 _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
 
 
 class RunPage(Page):
     """Settings may change while a run is going. They then apply to the next one."""
 
-    title, group, shortcut = "Run", "Set up", "Ctrl+3"
+    title, group, shortcut = "Run", "Set up", "Ctrl+2"
     reads_corpus = True
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._stage, self._stage_started, self._was_running = "", 0.0, False
         checks = [*(name for name, option in OPTIONS.items() if option.group == CHECKS), *_FAIRNESS]
-        rest = [n for n, o in OPTIONS.items() if o.group != CORPUS and n not in (*_MAIN, *checks)]
-        self.main_form, self.checks_form, self.advanced_form = (
-            SettingsForm(session, names) for names in (_MAIN, checks, rest)
+        elsewhere = "preset", *_MAIN, *_METHOD, *checks
+        rest = [
+            n
+            for n, o in OPTIONS.items()
+            if o.group != CORPUS and n not in elsewhere and "skip" not in n
+        ]
+        self.main_form = SettingsForm(session, (*_MAIN, *_METHOD), rare=_METHOD)
+        self.checks_form, self.advanced_form = (
+            SettingsForm(session, checks),
+            SettingsForm(session, rest),
         )
+        self.plans = {key: QRadioButton(name) for key, (name, _) in _PLANS.items()}
+        plans = column()
+        plans.setSpacing(1)
+        for key, choice in self.plans.items():
+            choice.clicked.connect(partial(self._choose_plan, key))
+            plans.addWidget(choice)
+            plans.addWidget(about := label(_PLANS[key][1], faint=True))
+            about.setContentsMargins(22, 0, 0, 5)
         self.tagger_note, self.estimate = Banner(), label()
         self.download_button = button(
             "Get Stanza's model", runner.download, "A download, made once."
@@ -59,7 +88,7 @@ class RunPage(Page):
         self.model_button = button("Use a model folder…", self._choose_model)
         self.tabs = QTabWidget()
         stanza = row(self.download_button, self.model_button)
-        self.tabs.addTab(scrolling(self.main_form, self.tagger_note, stanza), "Main")
+        self.tabs.addTab(scrolling(plans, self.main_form, self.tagger_note, stanza), "Main")
         self.tabs.addTab(scrolling(self.checks_form), "Checks")
         self.tabs.addTab(scrolling(self.advanced_form, self._machine_form()), "Advanced")
         self.tabs.setFixedWidth(450)
@@ -96,6 +125,13 @@ class RunPage(Page):
         runner.reported.connect(self._heard)
         self._show()
 
+    def _choose_plan(self, key: str) -> None:
+        models = self.session.settings.models or PAPER_MODELS
+        if key == "none":
+            self.session.change(models="none", preset="recommended")
+        else:
+            self.session.change(models=models, preset=key)
+
     def _machine_form(self) -> QFormLayout:
         jobs, address, form = (
             QSpinBox(),
@@ -122,6 +158,7 @@ class RunPage(Page):
         session, runner, running = self.session, self.runner, self.runner.running
         preview = session.preview
         obstacle = preview.obstacle if preview else session.reading_error
+        self.plans[session.settings.preset if session.settings.models else "none"].setChecked(True)
         self.folder.setText(session.project)
         self.run_button.setEnabled(bool(session.corpus) and not running)
         self.move_button.setEnabled(bool(session.corpus) and not running)
@@ -163,9 +200,9 @@ class RunPage(Page):
         blocked = session.preview.obstacle if session.preview else session.reading_error
         if session.corpus and not runner.went_wrong and (runner.running or not blocked):
             trouble = outline.note if outline and outline.complete else ""
-            explore = ("See the results", self.way_to("Overview"))
+            explore = ("See the results", self.way_to("Summary"))
             text = f"{runner.outcome} {trouble}".strip() if current or not outline else ""
-            action = explore if outline and outline.finished else None
+            action = explore if outline and outline.tagged else None
             self.outcome.say(
                 text if runner.outcome else "", "warning" if trouble else "info", action
             )
@@ -182,7 +219,9 @@ class RunPage(Page):
             tagger, note, seconds = answer
             self.tagger_note.say(note)
             engine = session.settings.engine
-            (other,) = set(seconds) - {engine}
+            other = "fast" if engine == "gensim" else "gensim"
+            for key, choice in self.plans.items():
+                choice.setText(f"{_PLANS[key][0]}: {duration(seconds[key])}")
             self.estimate.setText(
                 f"From nothing this takes {duration(seconds[engine])}; with the {other} engine "
                 f"(under Advanced), {duration(seconds[other])}. Finished work is reused."
@@ -218,7 +257,9 @@ class RunPage(Page):
             self.progress.setValue(int(1000 * share))
             self.progress.setFormat(event.message + (f": %p%{left}" if share else ""))
         elif event.kind in ("note", "warning"):
-            self.log.appendPlainText(("⚠ " if event.kind == "warning" else "") + event.message)
+            self.log.appendPlainText(
+                ("⚠ " if event.kind == "warning" else "") + in_window(event.message)
+            )
         elif event.model:
             self.grid.show_cell(event.slice, event.model, event.kind, event.message, event.fraction)
 

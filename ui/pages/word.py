@@ -8,17 +8,29 @@ from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import queries as usage
-from clusterlab.analyses.usage.replies import ProfileRow, Search
+from clusterlab.analyses.usage.replies import Cell, ProfileRow, Search
 from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.pictures import chart
+from clusterlab.project.choices import Clipping
 from clusterlab.text.tokeniser import as_word
 from ui import dialogs
 from ui.helper import saving
-from ui.pages.page import ResultsPage, Step
+from ui.pages.page import Place, ResultsPage, Step
 from ui.runner import Runner
 from ui.session import Session
-from ui.widgets.basics import Banner, Choice, button, column, panel, row, split, text_field, tip
+from ui.widgets.basics import (
+    Banner,
+    Choice,
+    button,
+    column,
+    panel,
+    report_button,
+    row,
+    split,
+    text_field,
+    tip,
+)
 from ui.widgets.figure import FigureView
 from ui.widgets.lines import Lines
 from ui.widgets.profile import Profile
@@ -33,11 +45,12 @@ _HINT = (
 class WordPage(ResultsPage):
     """None of this needs a model."""
 
-    title, group, shortcut = "Word", "Explore", "Ctrl+7"
+    title, group, shortcut, manual = "Word", "Explore", "Ctrl+7", "evidence.md"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._searches: list[Search] = []
+        self._typed_last = ""
         self.entry = text_field("Word or phrase", "A word or a phrase")
         self.entry.setToolTip(tip(_HINT))
         self.entry.returnPressed.connect(self._typed)
@@ -59,7 +72,9 @@ class WordPage(ResultsPage):
         self.tabs.addTab(self.profile, "Profile")
         self.tabs.addTab(self.frequency, "Frequency")
         self.tabs.currentChanged.connect(lambda _: self._ask_tab())
-        self.tabs.setCornerWidget(panel(row(self.by, self.model, button("Save…", self._save))))
+        self.tabs.setCornerWidget(
+            panel(row(self.by, self.model, button("Save…", self._save), report_button(self._clip)))
+        )
         look_up = button("Look up", self._typed)
         top = row(self.entry, "in", self.within, look_up, self.merge_button, grow=self.entry)
         body = split((self.tabs, 1), (self.lines, 1), vertical=True)
@@ -80,6 +95,19 @@ class WordPage(ResultsPage):
         self.session.select_word(target)
         self._follow_word()
 
+    def place(self) -> Place:
+        """With what was looked up."""
+        return super().place() | {
+            "query": self._typed_last or self.entry.text(),
+            "within": self.within.field.text(),
+        }
+
+    def return_to(self, place: Place) -> None:
+        """Look it up again."""
+        self.entry.setText(place.get("query", ""))
+        self.within.show_conditions([place.get("within", "")])
+        super().return_to(place)
+
     def refresh(self, outline: Outline) -> None:
         """Ask for everything about what is typed."""
         models = [(model_label(model), model) for model in outline.models]
@@ -88,6 +116,7 @@ class WordPage(ResultsPage):
             [(f"By {name}", name) for name in dict.fromkeys(["slice", "year", *outline.fields])]
         )
         self.within.offer(outline)
+        self._typed_last = self.entry.text()
         typed = [part.strip() for part in self.entry.text().split(";") if part.strip()]
         self._searches = [Search(one, self.within.conditions) for one in typed]
         self.merge_button.setVisible(len(typed) == 1 and "|" in typed[0] and "*" not in typed[0])
@@ -100,6 +129,7 @@ class WordPage(ResultsPage):
         self._ask_tab()
 
     def _forget(self) -> None:
+        self._typed_last = ""
         self.entry.clear()
         self.within.show_conditions(())
 
@@ -109,6 +139,8 @@ class WordPage(ResultsPage):
 
     def _typed(self) -> None:
         typed = self.entry.text()
+        if self._typed_last not in ("", typed):
+            self.session.moving.emit()
         if not set("*|;") & set(typed):
             self.session.select_word(as_word(typed))
             self.entry.setText(typed)
@@ -139,6 +171,23 @@ class WordPage(ResultsPage):
         self.session.merge(
             [as_word(one) for one in self._searches[0].query.split("|") if one.strip()]
         )
+
+    def _clip(self) -> None:
+        def listed(cells: list[Cell]) -> str:
+            return ", ".join(f"{cell.text} ({cell.lines:,})" for cell in cells)
+
+        rows = self.profile.rows
+        if self.tabs.currentIndex():
+            self.frequency.clip()
+        elif rows:
+            table = {
+                "in": [f"{one.title}: {listed([one.whole])}" for one in rows],
+                "described as": [listed(one.describes) for one in rows],
+                "near it": [listed(one.near) for one in rows],
+            }
+            self.session.clip(
+                Clipping(f"{self.entry.text()}, with the number of lines", table=table)
+            )
 
     def _save(self) -> None:
         if self.tabs.currentIndex():

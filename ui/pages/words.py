@@ -11,6 +11,7 @@ from clusterlab.analyses.description import query
 from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
+from clusterlab.project.settings import OPTIONS
 from clusterlab.text.lists import read_spellings, read_words
 
 from .. import dialogs
@@ -27,7 +28,7 @@ _CHOICES = {"exclude": "Exclude", "include": "Include", "PROPN": "Proper noun", 
 class WordsPage(ResultsPage):
     """Nothing here retrains, except joined names and spellings."""
 
-    title, group, shortcut = "Choose words", "Set up", "Ctrl+2"
+    title, group, entry_title = "Choose words", "Set up", "Corpus"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
@@ -48,7 +49,7 @@ class WordsPage(ResultsPage):
             "Selected rows:",
             *self.buttons.values(),
             button("Merge", self._merge, "Count the selected words as the commonest of them."),
-            button("Undo", partial(self._mark, ""), "Take back your choices and merges of these."),
+            button("Reset", partial(self._mark, ""), "Take back your choices and merges of these."),
             None,
             self.load_button,
         )
@@ -56,6 +57,7 @@ class WordsPage(ResultsPage):
         side = column(
             label("Without retraining", size=1.1),
             SettingsForm(session, ("cluster_min_count", "min_documents")),
+            SettingsForm(session, [name for name in OPTIONS if name.startswith("skip_")], False),
             label("With retraining", size=1.1),
             SettingsForm(session, ("join_names",)),
             row(

@@ -24,16 +24,19 @@ from PySide6.QtWidgets import (
 )
 
 from .. import theme
+from ..wording import in_window
 
 Item = QWidget | QLayout | str | None
 
 _Box = TypeVar("_Box", bound=QBoxLayout)
 Value = TypeVar("Value")
+Action = tuple[str, Callable[[], object]]
+"""A button's caption, and what it does."""
 
 
 def tip(text: str) -> str:
     """Plain text as a tooltip, which Qt would otherwise search for markup."""
-    return f"<p>{escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+    return f"<p>{escape(in_window(text)).replace(chr(10), '<br>')}</p>" if text else ""
 
 
 def text_field(name: str, hint: str, width: int = 0) -> QLineEdit:
@@ -77,6 +80,11 @@ def small_button(text: str, name: str, action: Callable[[], object]) -> QToolBut
     made.setToolTip(tip(name))
     made.clicked.connect(lambda: action())  # noqa: PLW0108
     return made
+
+
+def report_button(action: Callable[[], object]) -> QToolButton:
+    """The button that adds a figure, a table or a quotation to the report."""
+    return small_button("+ Report", "Add this to the report", action)
 
 
 def tick_box(text: str) -> QCheckBox:
@@ -152,6 +160,8 @@ class Choice(QComboBox, Generic[Value]):
         self.setMaximumWidth(260)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options: list[tuple[str, Value]] = []
+        self._wished = ""
+        self.activated.connect(lambda _: self.wish(""))
         self.offer(options)
         self.currentIndexChanged.connect(lambda _: changed())
 
@@ -170,6 +180,14 @@ class Choice(QComboBox, Generic[Value]):
                 self.addItems([text for text, _ in options])
             self.select(default)
             self.select(kept)
+            self.wish(self._wished)
+
+    def wish(self, text: str) -> None:
+        """Show the option with this text, now or as soon as it is on offer."""
+        found = [value for name, value in self._options if name == text]
+        self._wished = "" if found else text
+        for value in found[:1]:
+            self.select(value)
 
     def select(self, value: Value | None) -> None:
         """Show a value, if it is on offer."""
@@ -184,7 +202,7 @@ class Choice(QComboBox, Generic[Value]):
 
 
 class Banner(QWidget):
-    """A message in place, perhaps with one thing to do about it. Hidden while it has no text."""
+    """A message in place, perhaps with things to do about it. Hidden while it has no text."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -192,17 +210,27 @@ class Banner(QWidget):
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._action: Callable[[], object] = self.hide
         self.button = button("", lambda: self._action())  # noqa: PLW0108
+        self._other: Callable[[], object] = self.hide
+        self.other_button = button("", lambda: self._other())  # noqa: PLW0108
         self._kind = "info"
-        self.setLayout(layout := row(self.label, self.button, grow=self.label))
+        self.setLayout(layout := row(self.label, self.button, self.other_button, grow=self.label))
         layout.setContentsMargins(10, 5, 6, 5)
         self.hide()
 
     def say(
-        self, text: str, kind: str = "info", action: tuple[str, Callable[[], object]] | None = None
+        self,
+        text: str,
+        kind: str = "info",
+        action: Action | None = None,
+        other: Action | None = None,
     ) -> None:
         """Show a message, or with an empty one hide."""
-        self.label.setText(text)
+        self.label.setText(in_window(text))
         self._kind = kind
+        self.other_button.setVisible(bool(other))
+        if other:
+            self.other_button.setText(other[0])
+            self._other = other[1]
         self.button.setVisible(bool(action))
         if action:
             self.button.setText(action[0])
@@ -239,3 +267,16 @@ class Note(Banner):
 def is_theme_change(event: QEvent) -> bool:
     """Whether colours that were drawn by hand are now out of date."""
     return event.type() == QEvent.Type.PaletteChange
+
+
+def folded(title: str, contents: QWidget) -> QLayout:
+    """Contents that stay hidden until they are asked for."""
+    toggle = QToolButton(checkable=True, autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
+    toggle.setText(title)
+    toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    toggle.toggled.connect(contents.setVisible)
+    toggle.toggled.connect(
+        lambda on: toggle.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow)
+    )
+    contents.hide()
+    return column(row(toggle, None), contents)

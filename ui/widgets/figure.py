@@ -1,5 +1,8 @@
 """Shows a figure that a helper process draws, and lets the user point at its parts."""
 
+from dataclasses import replace
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
@@ -12,10 +15,12 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QToolTip, QWidget
 
 from clusterlab.calls import call
-from clusterlab.output.pictures import Chart, Picture, Spots
+from clusterlab.output.pictures import Chart, Look, Picture, Spots
+from clusterlab.project.choices import Clipping
+from ui.widgets.basics import panel, report_button
 
 from .. import dialogs, theme
 from ..helper import opened
@@ -48,10 +53,13 @@ class FigureView(QWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addAction(save := QAction("Save figure…", self))
         save.triggered.connect(self.save)
+        self.addAction(clip := QAction("Add to the report", self))
+        clip.triggered.connect(self.clip)
 
-    def save_button(self) -> QPushButton:
-        """A button that saves this figure."""
-        return button("Save…", self.save, "Save this figure as PNG, SVG or PDF.")
+    def save_button(self) -> QWidget:
+        """The buttons that save this figure and add it to the report."""
+        saving = button("Save…", self.save, "Save this figure as PNG, SVG or PDF.")
+        return panel(row(saving, report_button(self.clip)))
 
     def with_save_button(self) -> QLayout:
         """The figure, with that button under it."""
@@ -74,16 +82,31 @@ class FigureView(QWidget):
         self.update()
 
     def save(self) -> None:
-        """Ask where to save the figure, and save it."""
-        name = self.accessibleName()
-        if self.chart and (
-            path := dialogs.new_file(self, "Save figure", name, "png", "svg", "pdf")
-        ):
-            session, saving = (
-                self._session,
-                call(opened.save_figure, self._project, self.chart, path),
-            )
+        """Ask for a title, a size and a file, and save the figure."""
+        session, chart = self._session, self.chart
+
+        def write(path: str, look: Look) -> None:
+            assert chart
+            saving = call(opened.save_figure, self._project, chart, path, self._marked_in(look))
             session.viewer.ask(path, saving, session.said.emit, session.failed.emit)
+
+        if chart:
+            shape = min(1, max(0.5, self.height() / self.width()))
+            dialogs.FigureDialog(self, self.accessibleName(), shape, write).open()
+
+    def clip(self) -> None:
+        """Add the figure to the report."""
+        session, clipping = self._session, Clipping(self.accessibleName())
+        if self.chart:
+            drawing = call(opened.png, self._project, self.chart, self._marked_in(Look()))
+            session.viewer.ask(
+                object(), drawing, partial(session.clip, clipping), session.failed.emit
+            )
+
+    def _marked_in(self, look: Look) -> Look:
+        return replace(
+            look, marked=None if self._marked is None else self.spots.targets[self._marked]
+        )
 
     def position(self, spot: int) -> QPointF:
         """Where a spot is in this widget."""

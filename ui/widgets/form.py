@@ -1,7 +1,7 @@
 """A form for some of the settings, made from the settings' own descriptions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from clusterlab.bundled import built_in_lists
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError, worded
 from clusterlab.project.options import Described, Option
+from ui.widgets.basics import folded
 
 from .. import dialogs
 from ..session import Session
@@ -37,6 +38,7 @@ class SettingsForm(QWidget):
         names: Iterable[str],
         explain: bool = True,
         analysis: AnyAnalysis = MAIN,
+        rare: Collection[str] = (),
     ) -> None:
         super().__init__()
         self._session, self._analysis = session, analysis
@@ -44,10 +46,11 @@ class SettingsForm(QWidget):
         self._setters: dict[str, Callable[[Any], object]] = {}
         self.fields: dict[str, Any] = {}
         self.error = Banner()
-        form = QFormLayout()
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        usual, expert = QFormLayout(), QFormLayout()
         for name in names:
             option = self._options[name]
+            form = expert if option.group == MORE_GROUP or name in rare else usual
+            form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
             widget = self._widget(name, option)
             self.fields[name].setAccessibleName(option.label)
             widget.setToolTip(tip(option.help))
@@ -57,7 +60,8 @@ class SettingsForm(QWidget):
                 form.addRow(option.label, widget)
             if explain:
                 form.addRow(label(option.help, faint=True))
-        self.setLayout(column(self.error, form))
+        more = [folded("More settings", panel(expert))] if expert.rowCount() else []
+        self.setLayout(column(self.error, usual, *more))
         session.settings_changed.connect(self._show)
         session.preview_changed.connect(self._show)
         self._show()
@@ -130,7 +134,11 @@ class SettingsForm(QWidget):
         else:
             field = QLineEdit()
             field.setPlaceholderText(
-                "as in the preset" if option.kind in (int, float) or name == "model" else "none"
+                "as k"
+                if name == "themes"
+                else "as in the preset"
+                if option.kind in (int, float) or name == "model"
+                else "none"
             )
             field.editingFinished.connect(lambda: self._commit(name, field.text()))
             self._setters[name] = lambda value: field.setText(_as_text(value))

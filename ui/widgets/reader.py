@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit, QWidget
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import queries as usage
 from clusterlab.analyses.usage.replies import Excerpt, Span
+from clusterlab.project.choices import Clipping
 from ui import theme
 from ui.session import Session
-from ui.widgets.basics import button, column, label, row, small_button, tip
+from ui.widgets.basics import button, column, label, report_button, row, small_button, tip
 
 
 class Reader(QWidget):
@@ -34,9 +35,9 @@ class Reader(QWidget):
         self.earlier = small_button("▲", "Earlier in the document", lambda: self._turn(False))
         self.later = small_button("▼", "Later in the document", lambda: self._turn(True))
         close = small_button("✕", "Close the document", self.close_document)
-        self.tools = row(
-            self.sentence_button, self.paragraph_button, None, self.earlier, self.later, close
-        )
+        self.report_button = report_button(self._clip)
+        copying = self.sentence_button, self.paragraph_button, self.report_button
+        self.tools = row(*copying, None, self.earlier, self.later, close)
         self.setLayout(column(self.tools, self.about, self.text, grow=self.text))
         self.hide()
 
@@ -102,6 +103,10 @@ class Reader(QWidget):
             and (place := self.excerpt.later if later else self.excerpt.earlier) is not None
         ):
             self.open_at(place, self._query)
+
+    def _clip(self) -> None:
+        text, citation = self.quotation(False)
+        self._session.clip(Clipping(citation, quotation=text))
 
     def _copy(self, paragraph: bool) -> None:
         text, citation = self.quotation(paragraph)

@@ -1,6 +1,7 @@
 """A table that sorts, searches, copies and saves."""
 
 import csv
+import heapq
 import io
 from collections.abc import Callable
 
@@ -27,13 +28,16 @@ from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.glossary import COLUMNS
 from clusterlab.output.grids import Grid, guarded, heading, shown
+from clusterlab.project.choices import Clipping
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained
 from clusterlab.text.as_written import AsWritten
+from ui.widgets.basics import report_button
 
 from .. import dialogs
 from ..helper import saving
 from ..session import Session
+from ..wording import in_window
 from .basics import Item, button, column, label, row, tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -54,9 +58,10 @@ _WIDEST = {
     "name": 140,
     "slice": 170,
     "event": 240,
-    "nearest_adjectives": 370,
-    "nearest_proper_nouns": 370,
+    "context_a": 330,
+    "context_b": 330,
 }
+_MOST_CLIPPED = 40
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 
@@ -127,7 +132,8 @@ class GridModel(QAbstractTableModel):
             return None
         name, value = self.names[index.column()], self.value(index)
         if role in (_DISPLAY, _EDIT):
-            return shown(name, value, self.written)
+            text = shown(name, value, self.written)
+            return in_window(text) if name in ("problem", "skipped", "status") else text
         if role == _TIP:
             if name == "warnings" and isinstance(value, str):
                 return tip("\n\n".join(explained(code.split()[0]) for code in codes(value)))
@@ -139,7 +145,7 @@ class GridModel(QAbstractTableModel):
             return font
         if (
             role == _SWATCH
-            and name == "cluster"
+            and name in ("cluster", "theme")
             and isinstance(value, int)
             and value in self.colours
         ):
@@ -214,6 +220,8 @@ class Table(QWidget):
     def __init__(self, session: Session, name: str, *controls: Item, bare: bool = False) -> None:
         super().__init__()
         self._session, self._name, self._empty = session, name, ""
+        self.caption = ""
+        """What the report calls its rows."""
         self.model, self.view = GridModel(self), CopyingView(self._copy, name)
         view = self.view
         view.setModel(self.model)
@@ -231,7 +239,12 @@ class Table(QWidget):
         self.search.setMinimumWidth(80)
         self.search.textChanged.connect(self._searched)
         self.save_button = button("Save CSV…", self._save, "Save these rows as a CSV file.")
-        top = row(*controls, self.search, self.save_button, grow=self.search)
+        top = row(
+            *controls, self.search, self.save_button, report_button(self.clip), grow=self.search
+        )
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        view.addAction("Save CSV…", self._save)
+        view.addAction("Add to the report", self.clip)
         self.setLayout(column(view) if bare else column(top, view, self.note, grow=view))
 
     def show_grid(self, grid: Grid, empty: str = "No rows.") -> None:
@@ -248,7 +261,12 @@ class Table(QWidget):
         width = self.view.fontMetrics().horizontalAdvance
         for place, (name, values) in enumerate(grid.columns.items()):
             sample = values[:: max(1, len(values) // 40)]
-            widest = max([width(heading(name)) + 10, *(width(shown(name, v)[:90]) for v in sample)])
+            if values and isinstance(values[0], str):
+                sample += heapq.nlargest(5, filter(None, values[:2_000]), key=lambda v: len(str(v)))
+            texts = (shown(name, value, self.model.written)[:90] for value in sample)
+            bold = 1.15 if name == "keyword" else 1
+            widest = max([width(heading(name)) + 10, *(int(bold * width(text)) for text in texts)])
+            widest += 22 * bool(self.model.colours and name in ("cluster", "theme"))
             if fresh or widest + 16 > self.view.columnWidth(place):
                 self.view.setColumnWidth(place, min(widest + 16, _WIDEST.get(name, 430)))
         self.view.verticalScrollBar().setValue(scrolled if same_size else 0)
@@ -274,6 +292,23 @@ class Table(QWidget):
         )
         if line is not None:
             self.view.selectRow(line)
+
+    def clip(self) -> None:
+        """Add the rows on screen to the report: the selected ones, if there are several."""
+        model, chosen = self.model, self.selected()
+        rows = (
+            chosen if len(chosen) > 1 else [model.grid.row(n) for n in model.rows[:_MOST_CLIPPED]]
+        )
+        cut = (
+            f" (the first {len(rows)} of {len(model.rows):,} rows)"
+            if len(chosen) < 2 and len(rows) < len(model.rows)
+            else ""
+        )
+        cells = {heading(n): [shown(n, one[n], model.written) for one in rows] for n in model.names}
+        if rows:
+            self._session.clip(
+                Clipping(f"{self.caption or self._name.capitalize()}{cut}", table=cells)
+            )
 
     def _tell(self, signal: SignalInstance, index: QModelIndex) -> None:
         if index.isValid():

@@ -52,7 +52,7 @@ class AttributionSettings(Described):
         "",
         MAIN_GROUP,
         "Group",
-        "A column, such as the author, whose documents stay in one fold.",
+        "A column such as the author, so that no author is both learnt from and tested on.",
         str,
     )
     preset: str = setting(
@@ -67,11 +67,17 @@ class AttributionSettings(Described):
         None,
         MAIN_GROUP,
         "Model",
-        "A Hugging Face encoder, by name or folder. A name is downloaded once.",
+        "The language model to start from: a name on Hugging Face, which is downloaded once, or a folder.",
         str,
     )
     folds: int | None = setting(
-        None, MORE_GROUP, "Folds", "Each fold is held out once.", int, low=2, high=100
+        None,
+        MORE_GROUP,
+        "Folds",
+        "The documents are dealt into so many parts. Each is tested by a model that learnt from the others.",
+        int,
+        low=2,
+        high=100,
     )
     epochs: int | None = setting(
         None,
@@ -82,22 +88,44 @@ class AttributionSettings(Described):
         high=1_000,
     )
     learning_rate: float | None = setting(
-        None, MORE_GROUP, "Learning rate", "The largest step size.", float, low=1e-8, high=1
+        None,
+        MORE_GROUP,
+        "Learning rate",
+        "How far the model moves at each step of learning.",
+        float,
+        low=1e-8,
+        high=1,
     )
     weight_decay: float | None = setting(
-        None, MORE_GROUP, "Weight decay", "AdamW's.", float, high=1
+        None,
+        MORE_GROUP,
+        "Weight decay",
+        "Holds the model back from learning its texts by heart.",
+        float,
+        high=1,
     )
     dropout: float | None = setting(
-        None, MORE_GROUP, "Dropout", "The share of units left out in training.", float, high=0.9
+        None,
+        MORE_GROUP,
+        "Dropout",
+        "The share of the model that rests at each step, so that it relies on no one cue.",
+        float,
+        high=0.9,
     )
     batch_size: int | None = setting(
-        None, MORE_GROUP, "Batch", "Windows in each training step.", int, low=1, high=1_024
+        None,
+        MORE_GROUP,
+        "Batch",
+        "How many passages the model sees at each step.",
+        int,
+        low=1,
+        high=1_024,
     )
     window: int | None = setting(
         None,
         MORE_GROUP,
         "Window",
-        "Word pieces that the model reads at once.",
+        "The length of a passage, in pieces of words. A word is about 1.3 pieces.",
         int,
         low=16,
         high=8_192,
@@ -106,7 +134,7 @@ class AttributionSettings(Described):
         None,
         MORE_GROUP,
         "Steps",
-        "Of integrated gradients; more give a smaller delta.",
+        "How finely each word's part is worked out. More is slower and more exact.",
         int,
         low=2,
         high=1_000,
@@ -117,9 +145,7 @@ class AttributionSettings(Described):
     explain_windows: int | None = setting(
         None, MORE_GROUP, "Windows to explain", "Shared out over all documents; 0 takes all.", int
     )
-    lemmas: bool = setting(
-        False, MORE_GROUP, "Lemmas", "Replace each word by its lemma first.", bool
-    )
+    lemmas: bool = setting(False, MORE_GROUP, "Lemmas", "Count went and goes as go.", bool)
     unlabelled: bool = setting(
         False,
         MORE_GROUP,

@@ -1,96 +1,43 @@
-"""Clusters side by side, and one clustering in detail."""
+"""One clustering in detail, and the summaries of all."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from clusterlab.analyses.clusters import tables
-from clusterlab.analyses.clusters.alignment import Aligned, aligned, shared_table
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, name_cluster, names_of
-from clusterlab.analyses.clusters.replies import Card, Pane, PaneContents
+from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.report import summary_tables, warning_notes
-from clusterlab.analyses.clusters.stored import clustering_of, rows_of
-from clusterlab.clustering.agreement import agreement, jaccards, matching
-from clusterlab.clustering.cuts import shared_rows
-from clusterlab.clustering.tree import centrality
-from clusterlab.corpus.tagsets import PROPN, UPOS
+from clusterlab.analyses.clusters.stored import clustering_of, first_runs, rows_of
+from clusterlab.corpus.tagsets import PROPN
+from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
-from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
+from clusterlab.statistics.health import is_sound
 
 
-def comparison(results: Results, panes: Sequence[Pane], k: int) -> list[PaneContents]:
-    """Each pane's measures and clusters, with matching clusters in the same order and colour."""
-    every = aligned(results, panes, k)
-    contents = []
-    for one in every:
-        left, right = shared_rows(every[0].clustering.cuts.words, one.clustering.cuts.words)
-        agreed: Row = {} if one is every[0] else {"words": len(left)}
-        if agreed and len(left) > k:
-            agreed |= agreement(every[0].labels[left], one.labels[right])._asdict()
-        cards = _cards(results, one, k, matched=one is not every[0])
-        contents.append(PaneContents(one.clustering.measures(k), cards, agreed))
-    return contents
-
-
-def _cards(results: Results, one: Aligned, k: int, matched: bool) -> list[Card]:
-    cuts, names = one.clustering.cuts, names_of(results, one.clustering, k)
-    order = np.argsort(-centrality(one.clustering.points, one.labels))
-    words, labels = np.array(cuts.words, object)[order], one.labels[order]
-    is_name = cuts.kinds[order] == PROPN
-    cards = []
-    for number in sorted(range(k), key=lambda n: (one.partners[n] is None, one.partners[n])):
-        partner = one.partners[number]
-        match = "no match" if partner is None else f"{one.overlaps[number]:.0%} like A{partner + 1}"
-        cards.append(
-            Card(
-                number + 1,
-                names.get(number, ""),
-                cluster_colour(partner),
-                match if matched else "",
-                words[(labels == number) & is_name].tolist(),
-                words[(labels == number) & ~is_name].tolist(),
-            )
-        )
-    return cards
-
-
-def fates(results: Results, first: Pane, second: Pane, k: int) -> Grid:
-    """Each word of two panes: it stayed in the matching cluster, moved, arrived or left."""
-    a, b = clustering_of(results, *first), clustering_of(results, *second)
-    counterpart = dict(matching(jaccards(shared_table(a, b, k))))
-    before, after = (
-        dict(zip(c.cuts.words, c.cuts.labels(k).tolist(), strict=True)) for c in (a, b)
+def detail(results: Results, pane: Pane, k: int) -> tuple[Row, Grid, Grid]:
+    """One clustering cut at any k up to 20: its measures, its clusters and its words."""
+    clustering = clustering_of(results, *pane)
+    measures, names, telling = (
+        clustering.measures(k),
+        names_of(results, clustering, k),
+        clustering.telling(k),
     )
-    kinds = {
-        w: UPOS[kind] for c in (b, a) for w, kind in zip(c.cuts.words, c.cuts.kinds, strict=True)
+    proper = [int(np.count_nonzero(clustering.cuts.kinds[own] == PROPN)) for own in telling]
+    clusters: dict[str, list[Any]] = {
+        "cluster": list(range(1, k + 1)),
+        "name": [names.get(number, "") for number in range(k)],
+        "proper_nouns": proper,
+        "adjectives": [len(own) - number for own, number in zip(telling, proper, strict=True)],
+        "label": clustering.labels(k, results.written),
     }
-
-    def fate(word: str) -> str:
-        if word in before and word in after:
-            return "stayed" if counterpart[before[word]] == after[word] else "moved"
-        return "left" if word in before else "arrived"
-
-    words = list(before | after)
-    return Grid(
-        {
-            "word": words,
-            "kind": [kinds[word] for word in words],
-            "fate": list(map(fate, words)),
-            "from": [before[word] + 1 if word in before else None for word in words],
-            "to": [after[word] + 1 if word in after else None for word in words],
-        }
-    )
-
-
-def detail(results: Results, pane: Pane, k: int) -> tuple[PaneContents, Grid]:
-    """One clustering cut at any k up to 20, and the table of its words."""
-    (contents,) = comparison(results, [pane], k)
-    made = tables.clusters_of(results, clustering_of(results, *pane), k)
+    made = tables.clusters_of(results, clustering, k).set_index("word", drop=False)
+    made = made.loc[[clustering.cuts.words[n] for n in np.concatenate(telling)]]
     columns = ["word", "kind", "cluster", "centrality", "count", "documents"]
-    return contents, Grid.of(made[columns])
+    return measures, Grid(clusters), Grid.of(made[columns])
 
 
 def rename(results: Results, pane: Pane, k: int, number: int, name: str) -> None:
@@ -107,3 +54,24 @@ def summaries(results: Results) -> tuple[dict[str, Grid], list[Row], list[str], 
     """The three tables, the findings, the warnings and the methods paragraph."""
     findings, notes = rows_of(results, "findings"), warning_notes(results)
     return summary_tables(results), findings, notes, methods_paragraph(results)
+
+
+def agreement_note(results: Results) -> str:
+    """How far the models agree, in a sentence."""
+    rows = [row for row in tables.mean_agreements(results) if row["model_a"] != row["model_b"]]
+    if not rows:
+        return "This needs two models or more, and a finished slice."
+    ari, jaccard, chance = (
+        np.mean([row[n] for row in rows]) for n in ("ari", "jaccard", "jaccard_chance")
+    )
+    how = "little" if ari < 0.3 else "in part" if ari < 0.6 else "well"
+    unsound = sum(not is_sound(row["warnings"]) for row in first_runs(results))
+    return (
+        f"The models' clusters agree {how}: their mean adjusted Rand index is {ari:.2f}, where 0 is "
+        f"chance and 1 the same. Their mean Jaccard is {jaccard:.2f}, against {chance:.2f} by chance."
+        + (
+            f" That includes {counted(unsound, 'result')} whose vectors learnt nothing."
+            if unsound
+            else ""
+        )
+    )

@@ -1,18 +1,19 @@
 """The main job, arranged for reading: in the terminal, the window and the report."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
 from clusterlab.analyses.clusters import tables
 from clusterlab.analyses.clusters.analysis import TABLES, charts
 from clusterlab.analyses.clusters.methods import methods_paragraph
-from clusterlab.analyses.clusters.names import lost_names
-from clusterlab.analyses.clusters.stored import first_runs, rows_of
+from clusterlab.analyses.clusters.names import lost_names, names_of
+from clusterlab.analyses.clusters.stored import clusterings, first_runs, rows_of
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted, listed
 from clusterlab.output.glossary import AGREEMENTS, MEASURES
-from clusterlab.output.grids import Grid
+from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import Chart, chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
@@ -93,12 +94,33 @@ def sections(results: Results) -> list[Section]:
     warnings = warning_notes(results)
     return [
         Section("Summary", headlines=summary_tables(results) | findings),
+        Section("Clusters", details=dict(_clusters(results)), finding=True),
         Section("Warnings", warnings, methods="" if warnings else "None."),
         methods,
         Section("Figures", figures=_figures(results)),
         Section("Tables", details=dict(_details(results))),
         Section("The measures", terms=list((MEASURES | AGREEMENTS).values())),
     ]
+
+
+def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
+    """One model's clusters in each slice, and any others that the user has named."""
+    k, usual = (
+        results.settings.k,
+        "word2vec-sg" if "word2vec-sg" in results.models else results.models[0],
+    )
+    for one in clusterings(results):
+        if (names := names_of(results, one, k)) or one.model == usual:
+            telling, flags = one.telling(k), shown("warnings", one.row["warnings"])
+            columns: dict[str, list[Any]] = {
+                "cluster": list(range(1, k + 1)),
+                "name": [
+                    names.get(n, text) for n, text in enumerate(one.labels(k, results.written))
+                ],
+                "size": list(map(len, telling)),
+                "words": [", ".join(one.cuts.words[n] for n in own[:12]) for own in telling],
+            }
+            yield f"{one.slice}, {label(one.model)}", Grid(columns, f"From one seed. {flags}")
 
 
 def _details(results: Results) -> Iterator[tuple[str, Grid]]:

@@ -54,9 +54,7 @@ def _tree_jobs(plan: SlicePlan, run: Run[Entry], settings: Settings) -> list[Job
 def make_tree(
     folder: Path, progress: Progress, text: Path, vectors: Path, clustered: Path, centre: bool
 ) -> None:
-    """Job: Ward's tree and a flat map of the selected words that have a vector."""
-    from sklearn.decomposition import PCA
-
+    """Job: Ward's tree of the selected words that have a vector."""
     from clusterlab.clustering.ward import ward
 
     vocabulary, trained = load_json(text, "vocabulary"), Vectors.load(vectors)
@@ -72,13 +70,10 @@ def make_tree(
     save_arrays(folder, rows=rows[covered], kinds=kinds[covered])
     if facts["finite"] and len(words) > 2:
         points = points_of(matrix, kinds[covered], centre)
-        projection = PCA(2, svd_solver="covariance_eigh")
-        flat = projection.fit_transform(points).astype(np.float32)
-        save_arrays(folder, merges=ward(points), map=np.nan_to_num(flat))
+        save_arrays(folder, merges=ward(points))
         facts |= {
             "mean_cosine": mean_cosine(unit(matrix)),
             "growth": trained.growth(words),
-            "map_share": float(np.nan_to_num(projection.explained_variance_ratio_).sum()),
         }
     save_json(folder, "facts", facts)
 

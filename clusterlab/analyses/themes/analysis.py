@@ -11,12 +11,18 @@ from clusterlab.project.settings import Settings
 
 if TYPE_CHECKING:
     from clusterlab.analyses.themes import charts, jobs, queries, report, tables
+    from clusterlab.analyses.themes.comparing import charts as pane_charts
+    from clusterlab.analyses.themes.comparing import layouts
+    from clusterlab.analyses.themes.comparing import queries as pane_queries
 else:
+    pane_charts, layouts, pane_queries = deferred(
+        f"{__package__}.comparing", "charts", "layouts", "queries"
+    )
     charts, jobs, queries, report, tables = deferred(
         __package__, "charts", "jobs", "queries", "report", "tables"
     )
 
-__all__ = ["THEMES", "charts", "queries"]
+__all__ = ["THEMES", "charts", "layouts", "pane_charts", "pane_queries", "queries"]
 
 THEMES = Analysis(
     command="run",

@@ -6,6 +6,7 @@ from clusterlab.analyses.themes.replies import Movement
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.results import Results
+from clusterlab.rows import Row
 
 
 def scopes(results: Results) -> tuple[list[str], list[str]]:
@@ -22,11 +23,11 @@ def listing(results: Results, scope: str) -> Grid:
     return grid_of(rows, f"theme label words core_words stability{models}", note)
 
 
-def detail(results: Results, scope: str) -> tuple[Grid, Grid, str]:
-    """The themes of one slice, their words, and what to bear in mind."""
+def detail(results: Results, scope: str) -> tuple[Grid, Grid]:
+    """The themes of one slice, and their words."""
     (words,) = tables.theme_words(results, scope)
     columns = "word theme core seeded confidence count documents"
-    return listing(results, scope), grid_of(words, columns), themes_of(results, scope).note
+    return listing(results, scope), grid_of(words, columns)
 
 
 def movements(results: Results) -> list[Movement]:
@@ -48,3 +49,14 @@ def movements(results: Results) -> list[Movement]:
                     rates = a["per_million"], b["per_million"]
                     made.append(Movement(theme, a["label"], (sure[0], sure[-1]), rates, drivers))
     return sorted(made, key=lambda one: -max(one.rates) / min(one.rates))
+
+
+def overview(results: Results) -> tuple[list[tuple[Row, list[str]]], list[Movement], str]:
+    """The themes of the whole corpus with their commonest core words, their movements, and any remark."""
+    outcome = results.find(Themes)
+    if not (outcome and WHOLE in outcome.parts):
+        remarks = (*outcome.remarks, *outcome.failures) if outcome else ()
+        return [], [], next((text for _, text in remarks), "None have been looked for yet.")
+    found, rows = themes_of(results, WHOLE), tables.theme_rows(results, WHOLE)
+    cores = [(row, found.members(row["theme"] - 1, found.core)[:14]) for row in rows]
+    return cores, movements(results), found.note

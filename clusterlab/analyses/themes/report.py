@@ -1,7 +1,9 @@
 """Themes, arranged for reading."""
 
 from clusterlab.analyses.themes import charts, queries
+from clusterlab.analyses.themes.comparing.charts import word_map
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
+from clusterlab.analyses.themes.replies import AS_THEMES
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
@@ -49,13 +51,18 @@ def sections(results: Results) -> list[Section]:
     names, remarks = queries.scopes(results)
     grids = {"The whole corpus" if n == WHOLE else n: _with_words(results, n) for n in names}
     in_time = results.outcome(Themes).trends and len(results.tagged) > 1
+    figures = {"themes": ("The rise and fall of themes", chart(charts.trends))} if in_time else {}
+    slices = [name for name in names if name != WHOLE] or names
+    panes = [(name, AS_THEMES) for name in dict.fromkeys(slices[:1] + slices[-1:])]
+    for index, (name, _) in enumerate(panes):
+        figures[f"map_{name}"] = f"The themes of {name}", chart(word_map, panes, index)
     seeded = " Themes with names were anchored by seed words, which are no evidence of stability."
     return [
         Section(
             "Themes",
             remarks,
             dict(list(grids.items())[:1]),
-            {"themes": ("The rise and fall of themes", chart(charts.trends))} if in_time else {},
+            figures,
             dict(list(grids.items())[1:]) if len(results.tagged) > 1 else {},
             methods=_METHODS + seeded * bool(results.outcome(Themes).seeds),
             paragraphs=_movements(results),

@@ -8,15 +8,12 @@ from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
 
 from clusterlab.analyses.usage.matching import matches
-from clusterlab.analyses.usage.relations import content_words
 from clusterlab.analyses.usage.shifts import Sides, shifts
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError, counted
-from clusterlab.output.grids import Grid
 from clusterlab.output.tables import Table
 from clusterlab.project.results import Results
-from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.running_text import RunningText
 
@@ -164,34 +161,3 @@ def contrast(
     table = made.reindex(columns=list(_TABLE.columns)).astype(_TABLE.columns)
     table = table.sort_values(["usage_excess", "word"], ascending=[False, True], ignore_index=True)
     return table, "" if testable else note
-
-
-def highlights(results: Results, a: _Conditions, b: _Conditions) -> tuple[dict[str, Grid], str]:
-    """For the window: the words that are used differently, and the keywords of each side."""
-    (table, note), running = contrast(results, a, b), texts_of(results).running
-    table = table[content_words(running)[[running.rows[word] for word in table["word"]]]]
-    common = table[["count_a", "count_b"]].min(axis=1) >= (20 if len(table) > 1_000 else 5)
-    used = table[common & table["usage_excess"].notna() & ~(table["usage_q"] > ALPHA)]
-    grids = {
-        "usage": Grid.of(
-            used[
-                [
-                    "word",
-                    "context_a",
-                    "context_b",
-                    "usage_excess",
-                    "usage_distance",
-                    "usage_q",
-                    "count_a",
-                    "count_b",
-                ]
-            ]
-        )
-    }
-    key = table[~(table["frequency_q"] > ALPHA)]
-    for side, sign in (("a", 1), ("b", -1)):
-        own = key[sign * key["log_ratio"] > 0].sort_values("log_ratio", ascending=sign < 0)
-        grids[side] = Grid.of(
-            own[["word", "log_ratio", "count_a", "count_b", f"documents_{side}", "frequency_q"]]
-        )
-    return grids, note

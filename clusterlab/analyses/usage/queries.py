@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from clusterlab.calls import deferred
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.usage import charts, contrast, profile, reader, search
+    from clusterlab.analyses.usage import charts, contrast, highlights, profile, reader, search
 else:
-    charts, contrast, profile, reader, search = deferred(
-        __package__, "charts", "contrast", "profile", "reader", "search"
+    charts, contrast, highlights, profile, reader, search = deferred(
+        __package__, "charts", "contrast", "highlights", "profile", "reader", "search"
     )
 
-__all__ = ["charts", "contrast", "profile", "reader", "search"]
+__all__ = ["charts", "contrast", "highlights", "profile", "reader", "search"]

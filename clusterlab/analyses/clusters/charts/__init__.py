@@ -2,7 +2,7 @@
 
 from clusterlab.analyses.clusters.charts.balance import cluster_sizes
 from clusterlab.analyses.clusters.charts.heat_maps import between_models, between_slices
-from clusterlab.analyses.clusters.charts.shapes import dendrogram, flow, word_map
+from clusterlab.analyses.clusters.charts.shapes import dendrogram
 from clusterlab.analyses.clusters.charts.trends import by_k, by_size, by_slice
 
 __all__ = [
@@ -13,6 +13,4 @@ __all__ = [
     "by_slice",
     "cluster_sizes",
     "dendrogram",
-    "flow",
-    "word_map",
 ]

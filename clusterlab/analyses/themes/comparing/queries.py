@@ -1,0 +1,77 @@
+"""What the window's panes show."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusterlab.analyses.clusters.replies import Pane
+from clusterlab.analyses.themes.comparing.groupings import Grouping, side_by_side
+from clusterlab.analyses.themes.replies import Card, PaneContents
+from clusterlab.clustering.agreement import agreement
+from clusterlab.errors import counted
+from clusterlab.output.grids import Grid
+from clusterlab.output.palette import cluster_colour
+from clusterlab.project.results import Results
+
+
+def comparison(results: Results, panes: Sequence[Pane]) -> list[PaneContents]:
+    """Each pane's groups. Those that match have one colour, and stand in one order."""
+    every, made = side_by_side(results, panes), []
+    ranks = {colour: n for n, colour in enumerate(every[0].colours[g] for g in every[0].members)}
+    for one in every:
+        order = sorted(one.members, key=lambda n: ranks.get(one.colours[n], len(ranks)))
+        cards = [_card(one, number, one is not every[0]) for number in order]
+        by_count = [one.words[n] for n in np.argsort(-one.counts, kind="stable")]
+        unsure = {one.words[n] for n in np.flatnonzero(~one.sure)}
+        made.append(PaneContents(cards, by_count, unsure, one.measures, _summary(one, every[0])))
+    return made
+
+
+def _card(one: Grouping, number: int, matched: bool) -> Card:
+    own = one.members[number]
+    about = [counted(len(own), "word"), one.notes.get(number, ""), "no match" * matched]
+    if number in one.matches:
+        pane, other, score = one.matches[number]
+        about[2] = f"{score:.0%} like {chr(ord('A') + pane)}{other + 1}"
+    own = own[np.argsort(~one.sure[own], kind="stable")]
+    words, colour = [one.words[n] for n in own], cluster_colour(one.colours[number])
+    text = " · ".join(filter(None, about))
+    return Card(number + 1, one.titles[number], colour, text, words, int(one.sure[own].sum()))
+
+
+def _summary(one: Grouping, first: Grouping) -> str:
+    if one is first:
+        return "The other panes take their colours from this one."
+    theirs = dict(zip(first.words, first.labels.tolist(), strict=True))
+    pairs = [
+        (a, theirs[w]) for w, a in zip(one.words, one.labels.tolist(), strict=True) if w in theirs
+    ]
+    if len(pairs) <= len(one.members):
+        return f"It shares only {counted(len(pairs), 'word')} with A."
+    agreed = agreement(*np.array(pairs).T)
+    return (
+        f"With A: ARI {agreed.ari:.2f}, Jaccard {agreed.jaccard:.2f} (chance "
+        f"{agreed.jaccard_chance:.2f}), on {len(pairs):,} shared words."
+    )
+
+
+def fates(results: Results, panes: Sequence[Pane], step: int) -> Grid:
+    """Each word of a pane and the next: it stayed in the matching group, moved, arrived or left."""
+    a, b = side_by_side(results, panes)[step : step + 2]
+    before, after = (dict(zip(one.words, one.labels.tolist(), strict=True)) for one in (a, b))
+
+    def fate(word: str) -> str:
+        if word in before and word in after:
+            return "stayed" if a.colours[before[word]] == b.colours[after[word]] else "moved"
+        return "left" if word in before else "arrived"
+
+    counts = {w: c for one in (b, a) for w, c in zip(one.words, one.counts.tolist(), strict=True)}
+    words = sorted(counts, key=lambda word: -counts[word])
+    return Grid(
+        {
+            "word": words,
+            "fate": list(map(fate, words)),
+            "from": [before[word] + 1 if word in before else None for word in words],
+            "to": [after[word] + 1 if word in after else None for word in words],
+        }
+    )

@@ -1,0 +1,25 @@
+"""Keeps what the window works out on demand, such as a map. It can all be deleted."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar, cast
+
+from clusterlab.jobs.store import Entry
+from clusterlab.project.files import replacing
+from clusterlab.project.folder import ProjectFolder
+
+Value = TypeVar("Value")
+
+
+def cached(folder: ProjectFolder, name: Entry, make: Callable[[], Value]) -> Value:
+    """A JSON value that is made once. In a folder that cannot be written to, it is made each time."""
+    path = folder.cache / f"{name.name.replace('/', '-')}.json"
+    with suppress(OSError, ValueError):
+        return cast(Value, json.loads(path.read_bytes()))
+    value = make()
+    with suppress(OSError):
+        folder.cache.mkdir(exist_ok=True)
+        with replacing(path) as file:
+            json.dump(value, file)
+    return value

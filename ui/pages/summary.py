@@ -1,0 +1,184 @@
+"""What a run found, in the corpus's own words."""
+
+from functools import partial
+from html import escape
+
+from PySide6.QtWidgets import QTextBrowser
+
+from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.analysis import queries as clusters
+from clusterlab.analyses.description import query
+from clusterlab.analyses.themes.analysis import THEMES, charts, queries
+from clusterlab.analyses.themes.outcome import WHOLE
+from clusterlab.analyses.themes.replies import Movement
+from clusterlab.analyses.usage import queries as usage
+from clusterlab.output.grids import Grid
+from clusterlab.output.palette import cluster_colour
+from clusterlab.output.pictures import chart
+from clusterlab.rows import Row
+
+from .. import theme
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import button, column, row, split
+from ..widgets.contrast import usual_sides
+from ..widgets.figure import FigureView
+from .page import ResultsPage
+from .tables import export
+
+_HEADINGS = {
+    "themes": "Themes",
+    "moved": "What rose and fell",
+    "changed": "Words that changed most",
+    "models": "How far the models agree",
+}
+
+
+class SummaryPage(ResultsPage):
+    """Every theme and word is a link."""
+
+    title, group, shortcut = "Summary", "Results", "Ctrl+3"
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__(session, runner)
+        self._parts: dict[str, str] = {}
+        self._links: list[tuple[str, object]] = []
+        self.left, self.right = QTextBrowser(openLinks=False), QTextBrowser(openLinks=False)
+        for text, name in (
+            (self.left, "Themes and their rise and fall"),
+            (self.right, "Change and agreement"),
+        ):
+            text.setAccessibleName(name)
+            text.document().setDocumentMargin(10)
+            text.anchorClicked.connect(
+                lambda url: session.navigate.emit(*self._links[int(url.fragment())])
+            )
+        self.figure = FigureView(session, "The rise and fall of themes")
+        self.figure.chosen.connect(
+            lambda target: session.navigate.emit("Themes", (WHOLE, target[0]))
+        )
+        self.tables_button = button(
+            "The paper's three tables", lambda: session.navigate.emit("Overview", "tables")
+        )
+        self.compare_button = button("Compare side by side", self.way_to("Compare"))
+        self.export_button = button("Export CSV files…", partial(export, self, session, "csv"))
+        ways = row(
+            self.tables_button,
+            self.compare_button,
+            self.export_button,
+            None,
+            self.figure.save_button(),
+        )
+        body = split((self.left, 1), (split((self.figure, 1), (self.right, 1), vertical=True), 1))
+        self.set_body(column(ways, body, grow=body))
+
+    def is_ready(self, outline: Outline) -> bool:
+        """Most of it needs no model."""
+        return bool(outline.tagged)
+
+    def refresh(self, outline: Outline) -> None:
+        """Ask for each part. The slowest comes when it is ready."""
+        session, sides = self.session, usual_sides(outline)
+        self._parts, self._links = dict.fromkeys(_HEADINGS, "Working…"), []
+        self.tables_button.setEnabled(bool(outline.finished))
+        self.export_button.setEnabled(outline.exportable)
+        self.figure.draw(chart(charts.trends) if THEMES.name in outline.analyses else None)
+        session.ask(self, query(queries.overview), self._show_themes)
+        said = partial(self._say, "models")
+        if outline.models:
+            session.ask(self.right, query(clusters.agreement_note), said)
+        else:
+            said("No model was trained. Choose another plan under Run to have the paper's five.")
+        if sides:
+            asked, failed = (
+                query(usage.highlights.highlights, *sides),
+                partial(self._say, "changed"),
+            )
+            session.ask(
+                self,
+                asked,
+                partial(self._show_words, sides[0][0], sides[1][0]),
+                failed,
+                session.contraster,
+            )
+        else:
+            self._say(
+                "changed",
+                "There is one slice. Any two sets of its documents can be compared under Change.",
+            )
+
+    def _say(self, part: str, text: str) -> None:
+        self._fill(part, f"<p>{escape(text)}</p>")
+
+    def _fill(self, part: str, html: str) -> None:
+        self._parts[part] = html
+        for text, parts in ((self.left, ("themes", "moved")), (self.right, ("changed", "models"))):
+            scrolled = text.verticalScrollBar().value()
+            text.setHtml(
+                "".join(f"<h3>{_HEADINGS[name]}</h3>{self._parts[name]}" for name in parts)
+            )
+            text.verticalScrollBar().setValue(scrolled)
+
+    def _link(self, text: str, page: str, target: object, bold: bool = False) -> str:
+        self._links.append((page, target))
+        style = "font-weight:600" if bold else f"color:{theme.current().ink}"
+        return f"<a href='#{len(self._links) - 1}' style='text-decoration:none;{style}'>{escape(text)}</a>"
+
+    def _words(self, words: list[str]) -> str:
+        return ", ".join(self._link(self.session.written(word), "Word", word) for word in words)
+
+    def _show_themes(self, answer: tuple[list[tuple[Row, list[str]]], list[Movement], str]) -> None:
+        (themes, movements, remark), rows = answer, []
+        for one, core in themes:
+            about = f"stability {one['stability']:.2f}" if core else "not stable"
+            if one["models_agreeing"] is not None:
+                about += f" · {one['models_agreeing']} of {one['models']} models"
+            rest = [
+                word for word in core if self.session.written(word) not in one["label"].split(", ")
+            ]
+            rows.append(
+                f"<tr><td width='4' bgcolor='{cluster_colour(one['theme'] - 1)}'></td><td>"
+                f"{self._link(one['label'], 'Themes', (WHOLE, one['theme']), True)} &nbsp;<span style="
+                f"'color:{theme.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:8])}</td></tr>"
+            )
+        finding = "" if themes else self._link("Go to Themes.", "Themes", None, True)
+        note = f"<p>{escape(remark)} {finding}</p>" if remark else ""
+        self._fill(
+            "themes", f"{note}<table cellspacing='3' cellpadding='1'>{''.join(rows)}</table>"
+        )
+        lines = [
+            f"<p>{self._link(one.label, 'Themes', (WHOLE, one.theme), True)} {escape(one.change)}, through {self._words(one.drivers)}.</p>"
+            for one in movements[:4]
+        ]
+        self._fill(
+            "moved",
+            "".join(lines)
+            or "<p>No theme is clearly commoner or rarer in the last slice than in the first.</p>",
+        )
+
+    def _show_words(self, first: str, last: str, answer: tuple[dict[str, Grid], str]) -> None:
+        (grids, note), written = answer, self.session.written.within
+        rows = [
+            f"<tr><td>{self._link(self.session.written(one['word']), 'Word', one['word'], True)}</td>"
+            + "".join(
+                f"<td>{escape(written(', '.join(one[side].split(', ')[:3])))}</td>"
+                for side in ("context_a", "context_b")
+            )
+            + "</tr>"
+            for one in map(grids["usage"].row, range(min(6, len(grids["usage"]))))
+        ]
+        head = "".join(
+            f"<td style='color:{theme.current().faint}'>near it, {escape(name)}</td>"
+            for name in (first, last)
+        )
+        table = f"<table cellpadding='2' cellspacing='2'><tr><td></td>{head}</tr>{''.join(rows)}</table>"
+        keys = (
+            f"<br>Commoner in {escape(name)}: {self._words(grids[side].columns['word'][:6])}."
+            for side, name in (("a", first), ("b", last))
+            if len(grids[side])
+        )
+        text = table if rows else "No word's usage differs by more than chance."
+        self._fill(
+            "changed",
+            f"{text}{''.join(keys).removeprefix('<br>' if rows else '')} {escape(note)} {self._link('More…', 'Change', None, True)}",
+        )

@@ -1,0 +1,86 @@
+"""The flow of words across panes or slices, with the words of any band."""
+
+from collections import Counter
+from itertools import pairwise
+
+from PySide6.QtWidgets import QWidget
+
+from clusterlab.analyses.description import query
+from clusterlab.analyses.themes.analysis import pane_charts, pane_queries
+from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import chart
+
+from ..session import Session
+from .basics import Choice, column, panel, row, split
+from .figure import FigureView
+from .table import Table, opens_word
+
+_FATES = ("stayed", "moved", "arrived", "left")
+_MOST_SLICES = 8
+
+
+class Flow(QWidget):
+    """A click on a band or a stub lists its words."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._fates = session, Grid()
+        self._panes: list[tuple[str, str]] = []
+        self._slices: list[str] = []
+        options = [("Across the panes", False), ("Across the slices", True)]
+        self.across, self.step = (
+            Choice("Across", self._draw, options),
+            Choice[int]("Step", self._ask),
+        )
+        self.figure = FigureView(session, "Flow of words")
+        self.figure.chosen.connect(self._band_chosen)
+        self.fate = Choice[str | None]("Which words", self._list)
+        self.words = Table(session, "word fates")
+        opens_word(session, self.words)
+        left = panel(
+            column(row(self.across, None, self.figure.save_button()), self.figure, grow=self.figure)
+        )
+        right = panel(column(row(self.step, self.fate, None), self.words, grow=self.words))
+        self.setLayout(column(split((left, 5), (right, 2))))
+
+    def show_panes(self, panes: list[tuple[str, str]], slices: list[str]) -> None:
+        """Follow the panes, or the first one's model through these slices."""
+        self._panes, last = panes, min(len(slices), _MOST_SLICES) - 1
+        self._slices = (
+            [slices[round(n * (len(slices) - 1) / last)] for n in range(last + 1)]
+            if last > 0
+            else []
+        )
+        self._draw()
+
+    @property
+    def _cells(self) -> list[tuple[str, str]]:
+        every = [(name, self._panes[0][1]) for name in self._slices]
+        return every if self.across.value and every else self._panes
+
+    def _draw(self) -> None:
+        names = [name for name, _ in self._cells]
+        self.figure.draw(chart(pane_charts.flow, self._cells))
+        self.step.offer([(f"{a} to {b}", n) for n, (a, b) in enumerate(pairwise(names))])
+        self._ask()
+
+    def _band_chosen(self, target: tuple[int, int | None, int | None]) -> None:
+        self.step.select(target[0])
+        self._ask(target[1:])
+
+    def _ask(self, band: tuple[int | None, int | None] | None = None) -> None:
+        def arrived(fates: Grid) -> None:
+            self._fates, counts = fates, Counter(fates.columns["fate"])
+            options = [(f"{fate} ({counts[fate]:,})", fate) for fate in _FATES]
+            self.fate.offer([(f"All ({len(fates):,})", None), *options])
+            self._list(band)
+
+        asked = query(pane_queries.fates, self._cells, self.step.value)
+        self._session.ask(self, asked, arrived, self.words.show_error)
+
+    def _list(self, band: tuple[int | None, int | None] | None = None) -> None:
+        if columns := self._fates.columns:
+            kept = [self.fate.value in (None, fate) for fate in columns["fate"]]
+            if band:
+                kept = [ends == band for ends in zip(columns["from"], columns["to"], strict=True)]
+            self.words.show_grid(self._fates.where(kept, "Click a band to list its words."))

@@ -1,0 +1,363 @@
+"""A live map of words, on Qt's own scene."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QPolygonF,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QToolTip
+
+from clusterlab.analyses.themes.replies import Layout, PaneContents
+from clusterlab.output.palette import Theme
+from clusterlab.text.as_written import AsWritten
+from ui.widgets.basics import tip
+
+from .. import theme
+
+_REACH, _MOST_TRIED, _CELL = 10, 260, 8
+_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+_SIZE = 1_000
+"""Scene units to one of a layout's."""
+
+
+class Viewpoint(QObject):
+    """What all linked maps look at, and which words are lassoed in them."""
+
+    moved = Signal()
+    selected = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.centre, self.zoom, self.words = QPointF(), 1.0, frozenset[str]()
+
+    def look(self, centre: QPointF | None = None, zoom: float = 1) -> None:
+        """Move, by default to where the whole map is seen."""
+        self.centre, self.zoom = centre or QPointF(), min(200, max(0.7, zoom))
+        self.moved.emit()
+
+    def select(self, words: frozenset[str]) -> None:
+        """Mark words in every map."""
+        self.words = words
+        self.selected.emit()
+
+
+class _Dots(QGraphicsItem):
+    """Many words as one item, since an item for each would be far too slow."""
+
+    def __init__(self, points: list[QPointF], colour: QColor, size: float) -> None:
+        super().__init__()
+        self._points, self._pen = QPolygonF(points), QPen(colour, size)
+        self._pen.setCosmetic(True)
+        self._bounds = self._points.boundingRect().adjusted(-50, -50, 50, 50)
+        self.smooth = True
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+        self._pen.setCapStyle(Qt.PenCapStyle.RoundCap if self.smooth else Qt.PenCapStyle.SquareCap)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
+        painter.setPen(self._pen)
+        painter.drawPoints(self._points)
+
+    def draw_mapped(self, painter: QPainter, onto: QTransform) -> None:
+        """As shapes of a size on the page, which a pen of so many pixels would not have."""
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self._pen.color())
+        for point in onto.map(self._points).toList():
+            painter.drawEllipse(point, self._pen.widthF() / 2, self._pen.widthF() / 2)
+
+
+class WordMap(QGraphicsView):
+    """The wheel zooms, a drag pans, and a drag with Shift or the right button draws a lasso."""
+
+    chosen = Signal(str)
+
+    def __init__(self, viewpoint: Viewpoint, name: str) -> None:
+        super().__init__()
+        self.viewpoint, self.lassoing, self.message = viewpoint, False, ""
+        self.places: dict[str, QPointF] = {}
+        self.labels: dict[str, QRectF] = {}
+        """Where each word was last written."""
+        self._rows: list[tuple[float, float, str]] = []
+        self._titles: list[tuple[QPointF, str, str]] = []
+        self._groups: dict[str, str] = {}
+        self._unsure: set[str] = set()
+        self._widths: dict[str, float] = {}
+        self._written, self._word = AsWritten(), ""
+        self._ring: _Dots | None = None
+        self._pressed: QPointF | None = None
+        self._lasso: QPolygonF | None = None
+        self._dragged = False
+        self.setScene(QGraphicsScene(self))
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setMouseTracking(True)
+        self.setMinimumSize(160, 120)
+        viewpoint.moved.connect(self._follow)
+        viewpoint.selected.connect(self._ring_selection)
+
+    def say(self, message: str) -> None:
+        """Show no map, and why."""
+        self.scene().clear()
+        self.message, self._ring = message, None
+        self.places, self.labels, self._rows, self._titles = {}, {}, [], []
+        self.viewport().update()
+
+    def show_words(self, contents: PaneContents, layout: Layout, written: AsWritten) -> None:
+        """Draw a pane's words in their groups' colours. Those outside a core are paler."""
+        self.say("")
+        self._written, self._unsure, self._widths = written, contents.unsure, {}
+        self._rows = [
+            (_SIZE * at[0], _SIZE * at[1], w) for w in contents.by_count if (at := layout.get(w))
+        ]
+        self.places = {word: QPointF(x, y) for x, y, word in self._rows}
+        self._groups = {word: card.title for card in contents.cards for word in card.words}
+        size = min(7, max(2, 190 / math.sqrt(len(self._rows) + 1)))
+        for card in contents.cards:
+            for words, strength in ((card.words[card.sure :], 70), (card.words[: card.sure], 190)):
+                colour = QColor(card.colour)
+                colour.setAlpha(strength)
+                dots = _Dots([self.places[w] for w in words if w in self.places], colour, size)
+                dots.smooth = len(self._rows) < 4_000
+                self.scene().addItem(dots)
+            if own := [self.places[w] for w in card.words[:60] if w in self.places]:
+                middle = min(own, key=lambda a: sum((a - b).manhattanLength() for b in own))
+                self._titles.append((middle, f"{card.number} {card.title}", card.colour))
+        self._ring_selection()
+        self._follow()
+
+    def mark(self, word: str) -> None:
+        """Light one word up."""
+        self._word = word
+        self.viewport().update()
+
+    def position(self, word: str) -> QPointF:
+        """Where a word is in this widget."""
+        return self.viewportTransform().map(self.places[word])
+
+    def _ring_selection(self) -> None:
+        if self._ring:
+            self.scene().removeItem(self._ring)
+        points = [self.places[word] for word in self.viewpoint.words if word in self.places]
+        self._ring = _Dots(points, QColor("#FFC400"), 12 if len(points) < 1_500 else 5)
+        self._ring.smooth = len(points) < 1_500
+        self._ring.setZValue(-1)
+        self.scene().addItem(self._ring)
+
+    def _seen(self) -> QRectF:
+        """The part of the scene that is in view. The axes of a layout have no scale to keep."""
+        half = 1.12 * _SIZE / self.viewpoint.zoom
+        return QRectF(self.viewpoint.centre - QPointF(half, half), QSizeF(2 * half, 2 * half))
+
+    def _follow(self) -> None:
+        area = QRectF(self.viewport().rect())
+        seen = self._seen()
+        self.setSceneRect(seen)
+        self.setTransform(
+            QTransform.fromScale(area.width() / seen.width(), area.height() / seen.height())
+        )
+
+    def draw_into(self, painter: QPainter, area: QRectF, colours: Theme) -> None:
+        """The map as it is on screen, for a file."""
+        seen = self._seen()
+        onto = QTransform.fromTranslate(-seen.x(), -seen.y())
+        onto *= QTransform.fromScale(area.width() / seen.width(), area.height() / seen.height())
+        onto *= QTransform.fromTranslate(area.x(), area.y())
+        painter.save()
+        painter.setClipRect(area)
+        for dots in self.scene().items(Qt.SortOrder.AscendingOrder):
+            assert isinstance(dots, _Dots)
+            dots.draw_mapped(painter, onto)
+        self._write(painter, onto, area, colours)
+        painter.restore()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        """The words, which keep their size at any zoom, and the lasso."""
+        painter.save()
+        painter.resetTransform()
+        area, colours = QRectF(self.viewport().rect()), theme.current()
+        painter.setPen(QColor(colours.faint))
+        painter.drawText(
+            area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message
+        )
+        self.labels = self._write(painter, self.viewportTransform(), area, colours)
+        if self._lasso is not None:
+            painter.setPen(QPen(QColor(colours.ink), 1, Qt.PenStyle.DashLine))
+            painter.setBrush(QColor(255, 196, 0, 40))
+            painter.drawPolygon(self._lasso)
+        painter.restore()
+
+    def _within(self, seen: QRectF) -> Iterator[tuple[float, float, str]]:
+        left, top, right, bottom = seen.left(), seen.top(), seen.right(), seen.bottom()
+        return (row for row in self._rows if left < row[0] < right and top < row[1] < bottom)
+
+    def _write(
+        self, painter: QPainter, onto: QTransform, area: QRectF, colours: Theme
+    ) -> dict[str, QRectF]:
+        """The lit word, the groups' labels and then the commonest words, as far as they do not overlap."""
+        font, taken, written = QFont(self.font()), [0] * (int(area.bottom()) // _CELL + 2), {}
+        font.setPixelSize(11)
+        low, high, upper, lower = area.left(), area.right(), area.top(), area.bottom()
+
+        def claim(left: float, top: float, width: float, height: float) -> bool:
+            """Take the cells under a box, if they are all free. A row of cells is the bits of a number."""
+            if left < low or top < upper or left + width > high or top + height > lower:
+                return False
+            first, rows = (
+                int(left) // _CELL,
+                range(int(top) // _CELL, int(top + height) // _CELL + 1),
+            )
+            cells = (1 << int(left + width) // _CELL + 1) - (1 << first)
+            if any(taken[n] & cells for n in rows):
+                return False
+            for n in rows:
+                taken[n] |= cells
+            return True
+
+        font.setBold(True)
+        painter.setFont(font)
+        lit = (
+            [(self.places[self._word], self._written(self._word), "")]
+            if self._word in self.places
+            else []
+        )
+        for place, text, colour in lit + self._titles:
+            at = onto.map(place)
+            box = (
+                QFontMetricsF(font)
+                .boundingRect(QRectF(0, 0, min(170, area.width() / 2.6), 99), _WRAPPED, text)
+                .adjusted(-4, -1, 4, 1)
+            )
+            x = min(max(at.x() - box.width() / 2, low), high - box.width())
+            tops = (
+                at.y() - box.height() * (0.5 if colour else 1.4) + shift
+                for shift in (0, -24, 24, -48, 48)
+            )
+            if (
+                area.contains(at)
+                and (y := next((y for y in tops if claim(x, y, box.width(), box.height())), None))
+                is not None
+            ):
+                box.moveTo(x, y)
+                painter.setPen(QPen(QColor(colour or colours.ink), 2))
+                painter.setBrush(QColor(colours.paper if colour else "#FFD84D"))
+                painter.drawRect(box)
+                if not colour:
+                    painter.drawEllipse(at, 4, 4)
+                painter.setPen(QColor(colours.ink if colour else "#000000"))
+                painter.drawText(box.adjusted(3, 0, -3, 0), _WRAPPED, text)
+
+        font.setBold(False)
+        painter.setFont(font)
+        measure, pens = (
+            QFontMetricsF(font).horizontalAdvance,
+            (QColor(colours.ink), QColor(colours.faint)),
+        )
+        across, down, right, below = onto.m11(), onto.m22(), onto.dx(), onto.dy()
+        for x, y, word in islice(self._within(onto.inverted()[0].mapRect(area)), _MOST_TRIED):
+            width = self._widths.get(word) or self._widths.setdefault(
+                word, measure(self._written(word))
+            )
+            left, top = across * x + right - width / 2, down * y + below - 13
+            if claim(left, top, width, 12):
+                painter.setPen(pens[word in self._unsure])
+                painter.drawText(QPointF(left, top + 10), self._written(word))
+                written[word] = QRectF(left, top, width, 12)
+        return written
+
+    def _word_at(self, point: QPointF) -> str:
+        if written := [word for word, box in self.labels.items() if box.contains(point)]:
+            return written[0]
+        back, reach = self.viewportTransform().inverted()[0], QPointF(_REACH, _REACH)
+        near = [
+            word for *_, word in self._within(back.mapRect(QRectF(point - reach, point + reach)))
+        ]
+        return min(
+            near, key=lambda word: (self.position(word) - point).manhattanLength(), default=""
+        )
+
+    def _zoom(self, factor: float, around: QPointF) -> None:
+        view, fixed = self.viewpoint, self.viewportTransform().inverted()[0].map(around)
+        zoom = min(200, max(0.7, view.zoom * factor))
+        view.look(fixed + (view.centre - fixed) * (view.zoom / zoom), zoom)
+
+    def _pan(self, by: QPointF) -> None:
+        scale, view = self.transform(), self.viewpoint
+        view.look(view.centre - QPointF(by.x() / scale.m11(), by.y() / scale.m22()), view.zoom)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Zoom around the pointer."""
+        self._zoom(1.0018 ** event.angleDelta().y(), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrows pan, + and - zoom, and 0 shows everything."""
+        keys, middle = Qt.Key, QRectF(self.rect()).center()
+        steps: dict[int, tuple[int, int]] = {
+            keys.Key_Left: (40, 0),
+            keys.Key_Right: (-40, 0),
+            keys.Key_Up: (0, 40),
+            keys.Key_Down: (0, -40),
+        }
+        if event.key() in steps and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            self._pan(QPointF(*steps[event.key()]))
+        elif event.text() in ("+", "=", "-"):
+            self._zoom(1 / 1.4 if event.text() == "-" else 1.4, middle)
+        elif event.text() == "0":
+            self.viewpoint.look()
+        else:
+            event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Start a drag or a lasso."""
+        self._pressed, self._dragged = event.position(), False
+        shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if self.lassoing or shift or event.button() == Qt.MouseButton.RightButton:
+            self._lasso = QPolygonF([event.position()])
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Go on with either, or say what is under the pointer."""
+        at = event.position()
+        if self._pressed is None:
+            word = self._word_at(at)
+            text = tip(f"{self._written(word)}\nin “{self._groups.get(word)}”") if word else ""
+            QToolTip.showText(event.globalPosition().toPoint(), text, self)
+        elif self._lasso is not None:
+            self._lasso.append(at)
+            self.viewport().update()
+        elif self._dragged or (at - self._pressed).manhattanLength() > 3:
+            self._pan(at - self._pressed)
+            self._pressed, self._dragged = at, True
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Select what the lasso holds, or choose the word that was clicked."""
+        if self._lasso is not None:
+            loop = self.viewportTransform().inverted()[0].map(self._lasso)
+            words = (word for *_, word in self._within(loop.boundingRect()))
+            rule = Qt.FillRule.WindingFill
+            self.viewpoint.select(
+                frozenset(w for w in words if loop.containsPoint(self.places[w], rule))
+            )
+        elif not self._dragged and (word := self._word_at(event.position())):
+            self.chosen.emit(word)
+        self._pressed = self._lasso = None
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keep the same part in view."""
+        self._follow()
