@@ -76,7 +76,7 @@ class Watch:
         while quiet < 2:
             QTimer.singleShot(100, (loop := QEventLoop()).quit)
             loop.exec()
-            busy = session.viewer.busy or session.reader.busy or self.window.runner.running
+            busy = any(one.busy for one in session.services) or self.window.runner.running
             quiet = 0 if busy else quiet + 1
 
     def report(self, what: str) -> None:

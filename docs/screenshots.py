@@ -19,7 +19,7 @@ def settle(window: MainWindow) -> None:
     while time.monotonic() - quiet_since < 0.4:
         QApplication.processEvents()
         time.sleep(0.01)
-        if window.session.viewer.busy or window.session.reader.busy:
+        if any(service.busy for service in window.session.services):
             quiet_since = time.monotonic()
 
 

@@ -32,8 +32,7 @@ class User:
         self.bot.waitUntil(lambda: bool(condition()), timeout=LONG)
 
     def settle(self):
-        session = self.session
-        services = (session.viewer, session.reader, session.writer, session.checker)
+        services = self.session.services
         for _ in range(2):
             self.bot.wait(100)
             self.wait(lambda: not any(service.busy for service in services))

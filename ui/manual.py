@@ -16,11 +16,11 @@ class Manual(QTextBrowser):
         self.setWindowFlag(Qt.WindowType.Window)
         self.setWindowTitle("ClusterLab manual")
         self.resize(860, 640)
+        self.page = self.heading = ""
         self.document().setDocumentMargin(24)
         self.anchorClicked.connect(
             lambda url: self.open_at(url.path() or self.page, url.fragment())
         )
-        self.page = self.heading = ""
 
     def open_at(self, page: str, heading: str = "") -> None:
         """Show a page, at a heading if it has that."""

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import MAIN
+from clusterlab.analyses.themes.analysis import THEMES
 from clusterlab.calls import Call, Reply, call
 from clusterlab.progress import Event
-from ui.theme import THEMES
 
 from .helper import background
 from .service import Service, controls_of

@@ -269,7 +269,7 @@ class Session(QObject):
         """Return to the settings and corrections that the results were made with."""
         assert self.outline
         before, settings, bases = self.choices, self.settings, self.outline.analyses
-        fields = {}
+        fields: dict[str, Any] = {}
         for one in filter(None, (analysis.rests_on, analysis)):
             if basis := bases.get(one.name):
                 fields |= {name: getattr(basis.corrections, name) for name in one.corrections}

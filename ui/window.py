@@ -20,13 +20,10 @@ from clusterlab import __version__
 from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.bundled import resource
 from clusterlab.progress import Event
-from ui.manual import Manual
-from ui.navigation import Navigation
-from ui.pages.summary import SummaryPage
-from ui.pages.tables import ReportPage
-from ui.pages.themes import ThemesPage
 
 from . import theme
+from .manual import Manual
+from .navigation import Navigation
 from .pages.associations import AssociationsPage
 from .pages.attribution import AttributionPage
 from .pages.change import ChangePage
@@ -40,7 +37,9 @@ from .pages.page import Page
 from .pages.pairs import PairsPage
 from .pages.run import RunPage
 from .pages.start import StartPage
-from .pages.tables import EXPORTS, TablesPage, export
+from .pages.summary import SummaryPage
+from .pages.tables import EXPORTS, ReportPage, TablesPage, export
+from .pages.themes import ThemesPage
 from .pages.word import WordPage
 from .pages.words import WordsPage
 from .runner import Runner

@@ -57,7 +57,7 @@ def _html(results: Results, folder: Path) -> Iterator[Path]:
             sections.append(
                 (one, quoted(arguments_for(analysis, one.settings, *where)) if one.settings else "")
             )
-    sections.sort(key=lambda pair: not pair[0].finding)
+    sections.sort(key=lambda pair: -pair[0].prominence)
     notes = caveats(results)
     page = report(results, notes, sections, Grid.of(tables.whole_table(results, "problems")))
     with replacing(path := folder / "report.html") as file:

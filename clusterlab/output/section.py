@@ -24,8 +24,8 @@ class Section:
     methods: str = ""
     settings: Described | None = None
     """Those of the command that repeats it."""
-    finding: bool = False
-    """Whether the report opens with it, before all diagnostics."""
+    prominence: int = 0
+    """The report opens with the most prominent, which are findings. Diagnostics have 0."""
 
     def text(self) -> str:
         """The verdicts and the headline tables, for a terminal."""

@@ -50,7 +50,9 @@ class Timeline:
             line = np.full(len(self._axis), np.nan)
             line[[int(places[name]) for name in own]] = [values[name] for name in own]
             known = np.flatnonzero(np.isfinite(line))
-            axes.plot(known, line[known], color=ink, linewidth=0.6, alpha=0.4)  # across the gaps
+            axes.plot(
+                known, line[known], color=ink, linewidth=1, linestyle=(0, (2, 1.5))
+            )  # across the gaps
             axes.plot(
                 line,
                 color=ink,
@@ -75,7 +77,7 @@ class Timeline:
             handles[:_MOST_IN_KEY],
             labels[:_MOST_IN_KEY],
             loc="outside upper center" if below else "outside right upper",
-            ncols=max(1, int(canvas.inches[0] / (0.062 * max(map(len, labels)) + 0.4)))
+            ncols=max(1, int(canvas.inches[0] / (0.054 * max(map(len, labels)) + 0.4)))
             if below
             else 1,
         )

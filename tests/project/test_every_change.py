@@ -11,7 +11,7 @@ from clusterlab import api
 from clusterlab.actions.changed_files import changed_files
 from clusterlab.actions.freshness import Present
 from clusterlab.actions.state import caveats, outcomes
-from clusterlab.analyses.registry import ANALYSES, MAIN
+from clusterlab.analyses.registry import FURTHER, MAIN
 from clusterlab.project.choices import Annotations
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
@@ -40,7 +40,8 @@ CHANGES = {
         "epochs": 4, "learning_rate": 0.04, "dim": 6, "window": 2, "buckets": 1000, "seed": 3,
         "vectors": "@given.txt", "k": 2, "centre": True, "equal_tokens": True, "equal_words": True,
         "shared_vocabulary": True, "repeats": 2, "resample": True, "control": True,
-        "lexicon": "@lexicon.csv", "name_fields": "{year}_{tale}",
+        "lexicon": "@lexicon.csv", "name_fields": "{year}_{tale}", "themes": 3, "skip_titles": True,
+        "skip_institutions": True, "skip_dates": True, "skip_numerals": True,
     },
     "associations": {
         "groups": ("@his.txt", "she,"), "top": 2, "min_count": 9, "words": "old,young",
@@ -126,7 +127,7 @@ def marked(analysis, out, **changes):
     return present.changes(analysis, bases)
 
 
-@pytest.mark.parametrize("analysis", ANALYSES, ids=lambda analysis: analysis.name)
+@pytest.mark.parametrize("analysis", [MAIN, *FURTHER], ids=lambda analysis: analysis.name)
 def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, tmp_path):
     write_inputs(tmp_path)
     options, out = dict(FIRST[analysis.name]), tmp_path / "project"

@@ -27,18 +27,24 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     assert "6 documents and 42,000 words in 2 slices" in user.window.pages["Corpus"].totals.text()
     user.finish()
     assert list(run.grid.states.values()) == ["done"] * 10
+    summary = user.window.pages["Summary"]
+    assert summary.isVisible() and summary.left.toPlainText().count(" of 5 models") == 8
+    user.click(summary.compare_button)
     compare = user.page("Compare")
     a, b = compare.panes[:2]
-    assert (a.cell, b.cell) == (("1850s", "word2vec-sg"), ("1860s", "word2vec-sg"))
+    assert (a.title, b.title) == ("1850s, Themes", "1860s, Themes")
+    b.model.setCurrentText("word2vec skip-gram")
+    user.settle()
     for left, right in zip(a.contents.cards, b.contents.cards, strict=True):
-        assert left.colour == right.colour
-        assert len({themes.theme_of[word] for word in left.names + right.adjectives}) == 1
-    user.bot.mouseClick(a.map, LEFT, pos=a.map.position(0).toPoint())
+        assert (left.colour, set(left.words)) == (right.colour, set(right.words))
+    user.bot.mouseClick(
+        a.map.viewport(), LEFT, pos=next(iter(a.map.labels.values())).center().toPoint()
+    )
     assert user.session.word in themes.theme_of
     assert "#ffd84d" in b.clusters.toHtml()
     compare.tabs.setCurrentIndex(1)
     user.settle()
-    assert compare.words.model.grid.columns["fate"] == ["stayed"] * 96
+    assert compare.flow.words.model.grid.columns["fate"] == ["stayed"] * 96
     word = user.page("Word")
     assert word.lines.model.hit(0).match.lower() == user.session.word
     for one in word.profile.rows:
@@ -120,7 +126,9 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
     assert {name: number for name, number in drawn.items() if number} == {
         "Corpus": 1,
         "Overview": 4,
-        "Compare": 3,
+        "Summary": 1,
+        "Themes": 1,
+        "Compare": 1,
         "Clusters": 2,
         "Word": 1,
         "Change": 1,

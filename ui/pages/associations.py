@@ -11,12 +11,12 @@ from clusterlab.analyses.associations.outcome import Pair
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
-from ui.widgets.lines import Lines
 
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split, tick_box
 from ..widgets.figure import FigureView
+from ..widgets.lines import Lines
 from ..widgets.table import Table
 from .further import FurtherPage
 from .page import offer_models, offer_slices

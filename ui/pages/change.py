@@ -9,16 +9,15 @@ from clusterlab.corpus.slicing import Slicing
 from clusterlab.output.glossary import AGREEMENTS
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
-from ui.pages.page import Place, Step
-from ui.widgets.contrast import Contrast
 
 from ..helper import opened
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, Note, column, panel, row, split
+from ..widgets.contrast import Contrast
 from ..widgets.figure import FigureView
 from ..widgets.table import Table, opens_word
-from .page import ResultsPage, offer_models
+from .page import Place, ResultsPage, Step, offer_models
 
 _NOTE = (
     "Left: how alike the clusters of two slices are. Right: how far each word moved once the two "

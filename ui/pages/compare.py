@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from helper import saving
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget
 
@@ -19,6 +18,7 @@ from clusterlab.project.choices import Clipping
 from clusterlab.text.tokeniser import as_word
 
 from .. import dialogs
+from ..helper import saving
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (

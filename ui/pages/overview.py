@@ -12,15 +12,14 @@ from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row
-from ui.widgets.basics import report_button
-from ui.wording import in_window
 
 from .. import theme
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, Item, Note, column, label, panel, row
+from ..widgets.basics import Choice, Item, Note, column, label, panel, report_button, row
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
+from ..wording import in_window
 from .page import ResultsPage, offer_slices_or_all
 
 _SIZE_NOTE = (

@@ -12,14 +12,14 @@ from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import MAIN
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import listed
-from ui.widgets.form import SettingsForm
-from ui.widgets.word_map import WordMap
 
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, button, column, is_theme_change, label, panel, row
 from ..widgets.figure import FigureView
+from ..widgets.form import SettingsForm
 from ..widgets.table import Table
+from ..widgets.word_map import WordMap
 
 Group = Literal["Set up", "Results", "Explore", "Further analyses", "Share"]
 Place = dict[str, str]

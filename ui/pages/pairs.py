@@ -6,12 +6,12 @@ from clusterlab.errors import listed
 from clusterlab.output.grids import Grid
 from clusterlab.rows import Row
 from clusterlab.statistics.health import CHECKS, codes, is_sound
-from ui.widgets.lines import Lines
 
 from ..helper import opened
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Choice, Note, column, split
+from ..widgets.lines import Lines
 from ..widgets.table import Table
 from .page import ResultsPage, offer_slices
 

@@ -19,7 +19,6 @@ from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.errors import duration
 from clusterlab.progress import Event
 from clusterlab.project.settings import CHECKS, CORPUS, OPTIONS
-from ui.wording import in_window
 
 from .. import dialogs
 from ..helper import background
@@ -36,6 +35,7 @@ from ..widgets.basics import (
 )
 from ..widgets.form import SettingsForm
 from ..widgets.run_grid import RunGrid
+from ..wording import in_window
 from .page import Page
 
 _MAIN = ("join_names", "tagger")

@@ -107,7 +107,10 @@ class ReportPage(ResultsPage):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._clippings: Sequence[Clipping] = ()
-        self.items = QListWidget(wordWrap=True, iconSize=QSize(200, 130), spacing=4)
+        self.items = QListWidget()
+        self.items.setWordWrap(True)
+        self.items.setIconSize(QSize(200, 130))
+        self.items.setSpacing(4)
         self.items.setAccessibleName("Added to the report")
         self.remove_button = button("Remove", self._remove)
         self.write_button = button("Write the report…", partial(export, self, session, "html"))

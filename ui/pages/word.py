@@ -15,11 +15,11 @@ from clusterlab.output.pictures import chart
 from clusterlab.project.choices import Clipping
 from clusterlab.text.tokeniser import as_word
 from ui import dialogs
-from ui.helper import saving
-from ui.pages.page import Place, ResultsPage, Step
-from ui.runner import Runner
-from ui.session import Session
-from ui.widgets.basics import (
+
+from ..helper import saving
+from ..runner import Runner
+from ..session import Session
+from ..widgets.basics import (
     Banner,
     Choice,
     button,
@@ -31,10 +31,11 @@ from ui.widgets.basics import (
     text_field,
     tip,
 )
-from ui.widgets.figure import FigureView
-from ui.widgets.lines import Lines
-from ui.widgets.profile import Profile
-from ui.widgets.selection import SelectionField
+from ..widgets.figure import FigureView
+from ..widgets.lines import Lines
+from ..widgets.profile import Profile
+from ..widgets.selection import SelectionField
+from .page import Place, ResultsPage, Step
 
 _HINT = (
     "Type a word or a phrase, or pick one on any other page. * stands for any letters, | separates "

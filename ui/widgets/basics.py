@@ -271,7 +271,8 @@ def is_theme_change(event: QEvent) -> bool:
 
 def folded(title: str, contents: QWidget) -> QLayout:
     """Contents that stay hidden until they are asked for."""
-    toggle = QToolButton(checkable=True, autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
+    toggle = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
+    toggle.setCheckable(True)
     toggle.setText(title)
     toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toggle.toggled.connect(contents.setVisible)

@@ -4,11 +4,10 @@ from PySide6.QtGui import QResizeEvent
 
 from clusterlab.analyses.description import Query
 from clusterlab.output.grids import Grid
-from ui.widgets.table import CutAtTheLeft
 
 from ..session import Session
 from .basics import Item
-from .table import Table
+from .table import CutAtTheLeft, Table
 
 
 class Concordance(Table):

@@ -1,5 +1,7 @@
 """Two selections compared: words that are used differently, keywords, and the lines behind them."""
 
+from functools import partial
+
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
@@ -9,12 +11,11 @@ from clusterlab.analyses.usage import queries as usage
 from clusterlab.calls import call
 from clusterlab.corpus.slicing import Slicing
 from clusterlab.output.grids import Grid
-from ui.widgets.basics import panel
 
 from .. import dialogs
 from ..helper import saving
 from ..session import Session
-from .basics import Banner, Choice, button, column, row, split
+from .basics import Banner, Choice, button, column, panel, row, split
 from .lines import Lines
 from .selection import SelectionField
 from .table import Table
@@ -57,7 +58,8 @@ class Contrast(QWidget):
                 row("A", self.a, "B", self.b, self.compare_button), self.message, body, grow=body
             )
         )
-        session.opened.connect(lambda: [field.show_conditions(()) for field in (self.a, self.b)])
+        for field in (self.a, self.b):
+            session.opened.connect(partial(field.show_conditions, ()))
 
     def refresh(self, outline: Outline) -> None:
         """Offer the project's selections, and compare what is typed or else the usual two."""

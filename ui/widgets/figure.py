@@ -20,12 +20,11 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QToolTip, QWidget
 from clusterlab.calls import call
 from clusterlab.output.pictures import Chart, Look, Picture, Spots
 from clusterlab.project.choices import Clipping
-from ui.widgets.basics import panel, report_button
 
 from .. import dialogs, theme
 from ..helper import opened
 from ..session import Session
-from .basics import button, column, is_theme_change, row, tip
+from .basics import button, column, is_theme_change, panel, report_button, row, tip
 
 _REACH = 9
 

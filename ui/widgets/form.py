@@ -12,12 +12,11 @@ from clusterlab.analyses.registry import MAIN
 from clusterlab.bundled import built_in_lists
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError, worded
-from clusterlab.project.options import Described, Option
-from ui.widgets.basics import folded
+from clusterlab.project.options import MORE_GROUP, Described, Option
 
 from .. import dialogs
 from ..session import Session
-from .basics import Banner, Choice, button, column, label, panel, row, tick_box, tip
+from .basics import Banner, Choice, button, column, folded, label, panel, row, tick_box, tip
 
 _SUGGESTIONS = {
     "slice_by": ["decade", "year", "20y", "50y", "all"],

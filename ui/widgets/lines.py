@@ -16,11 +16,12 @@ from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.grids import guarded
 from ui import dialogs
-from ui.helper import saving
-from ui.session import Session
-from ui.widgets.basics import Choice, button, column, label, row, split, text_field
-from ui.widgets.reader import Reader
-from ui.widgets.table import CopyingView, CutAtTheLeft, Index
+
+from ..helper import saving
+from ..session import Session
+from .basics import Choice, button, column, label, row, split, text_field
+from .reader import Reader
+from .table import CopyingView, CutAtTheLeft, Index
 
 _COLUMNS = ("year", "left", "match", "right", "document")
 _TOP, _ROLE, _ALIGN = QModelIndex(), Qt.ItemDataRole, Qt.AlignmentFlag
@@ -99,6 +100,7 @@ class Lines(QWidget):
         self.order = Choice("Order", self._ask, [(text, key) for key, text in ORDERS.items()])
         self.save_button = button("Save CSV…", self._save, "Save every one of these lines.")
         self.reader = Reader(session)
+        self.reader.toggled.connect(self._make_room)
         top = row(self.note, self.near, self.reach, self.order, self.save_button, grow=self.note)
         body = split((self.view, 3), (self.reader, 2))
         self.setLayout(column(top, body, grow=body))
@@ -164,6 +166,10 @@ class Lines(QWidget):
         if self._shown:
             asked = query(usage.search.hits, self._shown, page * PAGE)
             self._session.ask(self, asked, lambda hits: self.model.add(page, hits), self._blank)
+
+    def _make_room(self, reading: bool) -> None:
+        """The reader names the document, and in a narrow place the lines need the width."""
+        self.view.setColumnHidden(_COLUMNS.index("document"), reading)
 
     def _read(self, index: QModelIndex) -> None:
         if self._shown and index.isValid() and (hit := self.model.hit(index.row())):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QColor, QTextCursor
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit, QWidget
 
@@ -11,12 +11,15 @@ from clusterlab.analyses.usage import queries as usage
 from clusterlab.analyses.usage.replies import Excerpt, Span
 from clusterlab.project.choices import Clipping
 from ui import theme
-from ui.session import Session
-from ui.widgets.basics import button, column, label, report_button, row, small_button, tip
+
+from ..session import Session
+from .basics import button, column, label, report_button, row, small_button, tip
 
 
 class Reader(QWidget):
     """The buttons copy what the cursor stands in, which is at first the hit."""
+
+    toggled = Signal(bool)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -51,6 +54,7 @@ class Reader(QWidget):
         self._session.viewer.drop(self)
         self.excerpt = None
         self.hide()
+        self.toggled.emit(False)
 
     def quotation(self, paragraph: bool) -> tuple[str, str]:
         """The sentence or the paragraph at the cursor, and its citation."""
@@ -69,6 +73,7 @@ class Reader(QWidget):
         self.later.setEnabled(excerpt.later is not None)
         self.text.setPlainText(excerpt.text)
         self.show()
+        self.toggled.emit(True)
         self.text.setTextCursor(self._cursor((excerpt.current[0], excerpt.current[0])))
         self._mark()
         QTimer.singleShot(0, self.text, self.text.centerCursor)

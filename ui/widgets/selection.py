@@ -8,7 +8,8 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clusterlab.actions.replies import Outline
-from ui.widgets.basics import row, small_button, text_field, tip
+
+from .basics import row, small_button, text_field, tip
 
 _MOST_IN_A_MENU = 30
 

@@ -32,13 +32,12 @@ from clusterlab.project.choices import Clipping
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained
 from clusterlab.text.as_written import AsWritten
-from ui.widgets.basics import report_button
 
 from .. import dialogs
 from ..helper import saving
 from ..session import Session
 from ..wording import in_window
-from .basics import Item, button, column, label, row, tip
+from .basics import Item, button, column, label, report_button, row, tip
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -61,6 +60,7 @@ _WIDEST = {
     "context_a": 330,
     "context_b": 330,
 }
+_CENTRED = ("theme", "cluster", "year")
 _MOST_CLIPPED = 40
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
@@ -138,6 +138,8 @@ class GridModel(QAbstractTableModel):
             if name == "warnings" and isinstance(value, str):
                 return tip("\n\n".join(explained(code.split()[0]) for code in codes(value)))
             return tip(value) if isinstance(value, str) and len(value) > 20 else None
+        if role == _ALIGN and name in _CENTRED:
+            return Qt.AlignmentFlag.AlignCenter
         if role == _ALIGN:
             return _RIGHT if name == "left" or type(value) in (int, float) else None
         if role == _FONT and name == "keyword":
@@ -157,6 +159,8 @@ class GridModel(QAbstractTableModel):
         if role not in (_DISPLAY, _TIP, _ALIGN) or orientation != Qt.Orientation.Horizontal:
             return None
         name = self.names[section]
+        if role == _ALIGN and name in _CENTRED:
+            return Qt.AlignmentFlag.AlignCenter
         if role == _ALIGN:
             return _RIGHT if name == "left" or self.is_numeric(name) else _LEFT
         return heading(name) if role == _DISPLAY else tip(COLUMNS.get(name, ""))

@@ -23,11 +23,11 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QToo
 from clusterlab.analyses.themes.replies import Layout, PaneContents
 from clusterlab.output.palette import Theme
 from clusterlab.text.as_written import AsWritten
-from ui.widgets.basics import tip
 
 from .. import theme
+from .basics import tip
 
-_REACH, _MOST_TRIED, _CELL = 10, 260, 8
+_REACH, _MOST_TRIED, _CELL = 10, 320, 4
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _SIZE = 1_000
 """Scene units to one of a layout's."""
@@ -67,7 +67,7 @@ class _Dots(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         self._pen.setCapStyle(Qt.PenCapStyle.RoundCap if self.smooth else Qt.PenCapStyle.SquareCap)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
         painter.setPen(self._pen)
@@ -269,6 +269,7 @@ class WordMap(QGraphicsView):
             QFontMetricsF(font).horizontalAdvance,
             (QColor(colours.ink), QColor(colours.faint)),
         )
+        (veil := QColor(colours.paper)).setAlpha(170)
         across, down, right, below = onto.m11(), onto.m22(), onto.dx(), onto.dy()
         for x, y, word in islice(self._within(onto.inverted()[0].mapRect(area)), _MOST_TRIED):
             width = self._widths.get(word) or self._widths.setdefault(
@@ -276,6 +277,7 @@ class WordMap(QGraphicsView):
             )
             left, top = across * x + right - width / 2, down * y + below - 13
             if claim(left, top, width, 12):
+                painter.fillRect(QRectF(left, top + 1, width, 11), veil)
                 painter.setPen(pens[word in self._unsure])
                 painter.drawText(QPointF(left, top + 10), self._written(word))
                 written[word] = QRectF(left, top, width, 12)

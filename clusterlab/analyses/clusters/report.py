@@ -94,7 +94,7 @@ def sections(results: Results) -> list[Section]:
     warnings = warning_notes(results)
     return [
         Section("Summary", headlines=summary_tables(results) | findings),
-        Section("Clusters", details=dict(_clusters(results)), finding=True),
+        Section("Clusters", details=dict(_clusters(results)), prominence=1),
         Section("Warnings", warnings, methods="" if warnings else "None."),
         methods,
         Section("Figures", figures=_figures(results)),

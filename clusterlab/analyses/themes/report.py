@@ -66,6 +66,6 @@ def sections(results: Results) -> list[Section]:
             dict(list(grids.items())[1:]) if len(results.tagged) > 1 else {},
             methods=_METHODS + seeded * bool(results.outcome(Themes).seeds),
             paragraphs=_movements(results),
-            finding=True,
+            prominence=2,
         )
     ]

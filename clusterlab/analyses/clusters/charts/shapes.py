@@ -31,12 +31,12 @@ def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int)
             while node >= number:
                 node = int(merges[node - number, 0])
             members = np.flatnonzero(branches == branches[node])
-            own, typical = (
+            named, typical = (
                 [words[n] for n in members],
                 central[members] >= np.median(central[members]),
             )
-            order = telling_order(own, clustering.counts[members], typical)
-            text = f"{label_of([own[n] for n in order[:3]], results.written)} ({len(members):,})"
+            order = telling_order(named, clustering.counts[members], typical)
+            text = f"{label_of([named[n] for n in order[:3]], results.written)} ({len(members):,})"
             ticks.append((text, cluster_colour(labels[node])))
             return 0.0, len(ticks) - 1, int(labels[node])
         (x1, y1, cluster), (x2, y2, other) = (draw(int(c)) for c in merges[node - number, :2])

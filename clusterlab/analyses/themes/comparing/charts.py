@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
 from clusterlab.analyses.clusters.replies import Pane
@@ -18,6 +19,7 @@ from clusterlab.output.canvas import Canvas
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
+from clusterlab.text.not_names import says_little
 
 _BAR, _STUB = 0.015, 0.07
 
@@ -31,10 +33,10 @@ def word_map(canvas: Canvas, results: Results, panes: Sequence[Pane], index: int
     one, places = side_by_side(results, panes)[index], layout(results, panes[index])
     axes, (x, y) = canvas.figure.subplots(), np.array([places[word] for word in one.words]).T
     colours = [cluster_colour(one.colours[number]) for number in one.labels.tolist()]
-    axes.scatter(x, -y, 9, colours, lw=0, alpha=np.where(one.sure, 0.6, 0.2))
+    axes.scatter(x, -y, 9, to_rgba_array(colours, np.where(one.sure, 0.6, 0.2)), lw=0)
     axes.set(xlim=(-1.15, 1.15), ylim=(-1.1, 1.1))
     axes.axis("off")
-    common = np.argsort(-one.counts)[:160]
+    common = [n for n in np.argsort(-one.counts)[:200] if not says_little(one.words[n])]
     canvas.name_points(axes, [(x[n], -y[n], results.written(one.words[n])) for n in common])
     key = [
         Patch(color=cluster_colour(one.colours[n]), label=f"{n + 1} {one.titles[n]}")
@@ -117,16 +119,26 @@ def _bands(
                     spots.sizes.append((0.1, size))
                 tops[0][a] += size
                 tops[1][b] += size
-    for side, at, verb in ((0, step + _STUB / 2, "leave"), (1, step + 1 - _STUB / 2, "arrive in")):
+    for side, middle, verb in (
+        (0, step + _STUB / 2, "leave"),
+        (1, step + 1 - _STUB / 2, "arrive in"),
+    ):
         for n, top in tops[side].items():
             if number := sizes[(None, n) if side else (n, None)]:
                 colour = cluster_colour(pair[side].colours[n])
                 axes.bar(
-                    at, scale * number, _STUB, top, fill=False, hatch="//////", ec=colour, lw=0
+                    middle,
+                    scale * number,
+                    _STUB,
+                    top,
+                    fill=False,
+                    hatch="//////",
+                    ec=colour,
+                    lw=0.3,
                 )
                 target = (step, None, n + 1) if side else (step, n + 1, None)
                 spots.add(
-                    at,
+                    middle,
                     top + scale * number / 2,
                     f"{number:,} words {verb} “{pair[side].titles[n]}”",
                     target,

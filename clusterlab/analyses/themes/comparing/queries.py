@@ -12,6 +12,7 @@ from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
+from clusterlab.text.not_names import says_little
 
 
 def comparison(results: Results, panes: Sequence[Pane]) -> list[PaneContents]:
@@ -22,6 +23,7 @@ def comparison(results: Results, panes: Sequence[Pane]) -> list[PaneContents]:
         order = sorted(one.members, key=lambda n: ranks.get(one.colours[n], len(ranks)))
         cards = [_card(one, number, one is not every[0]) for number in order]
         by_count = [one.words[n] for n in np.argsort(-one.counts, kind="stable")]
+        by_count.sort(key=says_little)
         unsure = {one.words[n] for n in np.flatnonzero(~one.sure)}
         made.append(PaneContents(cards, by_count, unsure, one.measures, _summary(one, every[0])))
     return made

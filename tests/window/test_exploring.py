@@ -1,0 +1,180 @@
+"""Maps, the way back, undo and the report, in the real window."""
+
+import re
+import tarfile
+from itertools import combinations
+
+from driving import LEFT
+from made import ROOT, rows
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
+
+from ui.dialogs import FigureDialog
+
+SHIFT, PLAIN = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.NoModifier
+
+
+def drag(user, view, points, modifier):
+    user.bot.mousePress(view.viewport(), LEFT, modifier, points[0])
+    for point in points[1:]:
+        user.bot.mouseMove(view.viewport(), point)
+    user.bot.mouseRelease(view.viewport(), LEFT, modifier, points[-1])
+
+
+def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path):
+    user.open(project)
+    compare = user.page("Compare")
+    a, b = (pane.map for pane in compare.panes[:2])
+    planted = {word for word, tag in themes.themes[2] if tag != "NOUN"}
+    word = min(planted)
+    assert (a.position(word) - b.position(word)).manhattanLength() < a.width() / 3
+    assert not any(one.intersects(other) for one, other in combinations(a.labels.values(), 2))
+
+    xs, ys = ([round(axis(a.position(w))) for w in planted] for axis in (QPointF.x, QPointF.y))
+    left, right, top, bottom = min(xs) - 3, max(xs) + 3, min(ys) - 3, max(ys) + 3
+    drag(
+        user,
+        a,
+        [QPoint(left, top), QPoint(right, top), QPoint(right, bottom), QPoint(left, bottom)],
+        SHIFT,
+    )
+    assert set(compare.lassoed.model.grid.columns["word"]) == planted
+    assert len(set(compare.lassoed.model.grid.columns["in_B"])) == 1
+    user.settle()
+
+    at, apart, written = (
+        a.position(word),
+        b.position(word) - b.position(max(planted)),
+        len(planted & set(a.labels)),
+    )
+    wheel = QWheelEvent(
+        at,
+        at,
+        QPoint(),
+        QPoint(0, 1000),
+        Qt.MouseButton.NoButton,
+        PLAIN,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(a.viewport(), wheel)
+    user.settle()
+    assert (a.position(word) - at).manhattanLength() < 4
+    assert (
+        b.position(word) - b.position(max(planted))
+    ).manhattanLength() > 4 * apart.manhattanLength()
+    assert len(planted & set(a.labels)) > written
+    before = b.position(word)
+    drag(user, a, [QPoint(50, 50), QPoint(80, 50)], PLAIN)
+    assert 27 < b.position(word).x() - before.x() < 33
+
+    user.session.select_word(word)
+    user.patch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "map.svg"), ""))
+    compare.save()
+    dialog = compare.findChild(FigureDialog)
+    dialog.title.setText("Sea & land")
+    dialog.sides[0].setValue(25.4)
+    dialog.accept()
+    user.click(compare.report_button)
+    user.settle()
+    svg = (tmp_path / "map.svg").read_text("utf-8")
+    for text in (
+        "Sea &amp; land",
+        "1860s, Themes",
+        'width="254mm"',
+        f">{user.session.written(word)}<",
+    ):
+        assert text in svg
+
+    user.type(compare.theme_name, "<b>Sea")
+    user.click(compare.theme_button)
+    user.finish()
+    assert "<b>Sea" in [card.title for card in compare.panes[1].contents.cards]
+    for action, named in ((user.window.undo_action, 0), (user.window.redo_action, 3)):
+        action.trigger()
+        user.finish()
+        assert [row["label"] for row in rows(project / "results" / "themes.csv")].count(
+            "<b>Sea"
+        ) == named
+
+    page = user.page("Word")
+    page.lines.view.selectRow(0)
+    user.settle()
+    user.click(page.lines.reader.report_button)
+    user.click(user.page("Report").write_button, tmp_path / "out")
+    user.settle()
+    report = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert re.findall("<h2>(.*?)</h2>", report)[:3] == [
+        "Chosen for this report",
+        "Themes",
+        "Clusters",
+    ]
+    assert page.lines.reader.quotation(False)[0] in report and "&lt;b&gt;Sea" in report
+    assert not QImage(str(next((project / "report").iterdir()))).isNull()
+
+
+def test_back_revert_the_manual_and_reopening(user, project, themes):
+    first, second = (word for word, _ in themes.themes[0][:2])
+    user.open(project)
+    assert (
+        user.page("Corpus").totals.text().startswith("6 documents") and user.session.preview.stored
+    )
+    page = user.page("Word")
+    for word in (first, second):
+        user.type(page.entry, word)
+    user.click(user.window.navigation.back_button)
+    assert page.entry.text() == first
+    user.click(user.window.navigation.forward_button)
+    assert page.entry.text() == second
+
+    user.session.change(k=5)
+    user.session.correct(words={first: "exclude"})
+    compare = user.page("Compare")
+    user.click(compare.state.other_button)
+    assert (user.session.settings.k, user.session.choices.words, compare.state.isVisible()) == (
+        8,
+        {},
+        False,
+    )
+    user.window.undo_action.trigger()
+    assert user.session.choices.words == {first: "exclude"}
+
+    user.window.manual_action.trigger()
+    assert user.window.manual.heading == "Compare"
+    compare.panes[1].model.setCurrentText("GloVe")
+    compare.count.setCurrentIndex(1)
+    user.window.close()
+    user.start()
+    user.open(project)
+    compare = user.window.pages["Compare"]
+    assert (compare.isVisible(), compare.count.value, user.session.word) == (True, 3, second)
+    assert compare.panes[1].title == "1860s, GloVe"
+
+
+def test_a_project_of_the_released_format_shows_every_result(user, tmp_path):
+    with tarfile.open(ROOT / "tests" / "compatibility" / "format-1.tar.xz") as packed:
+        packed.extractall(tmp_path, filter="data")
+    user.open(tmp_path / "project")
+    user.session.select_word("john")
+    pages = [name for name in user.window.pages if name not in ("Summary", "Themes")]
+    drawn = {name for name in pages if user.figures_in_all_tabs(user.page(name))}
+    assert drawn >= {
+        "Overview",
+        "Compare",
+        "Clusters",
+        "Word",
+        "Change",
+        "Associations",
+        "Events",
+        "Attribution",
+    }
+    assert user.page("Compare").panes[0].map.places and user.page("Word").profile.rows[0].alike
+    assert not [
+        label.text()
+        for label in user.window.findChildren(QLabel)
+        if re.search(r"--[a-z]", label.text())
+    ]
+    user.click(user.page("Themes").next_step)
+    user.finish()
+    assert "themes" in user.session.outline.tables
