@@ -372,6 +372,13 @@ class Session(QObject):
         self.reader.ask(self, look, arrived, lambda text: arrived(None, text))
         self.preview_changed.emit()
 
+    def show_text(self, identity: str, show: Callable[[str], object]) -> None:
+        """Fetch a document as it will be analysed, or why that cannot be done."""
+        reading = call(
+            background.text_as_read, self.corpus, self.settings, self._scratch.name, identity
+        )
+        self.checker.ask(self.show_text, reading, show, show)
+
     def reload(self) -> None:
         """Read the project's results afresh."""
         project = self.project

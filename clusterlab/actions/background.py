@@ -1,28 +1,33 @@
 """Long work that the window starts: reading a corpus, a run, a download."""
 
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from clusterlab.actions import preview as tables
 from clusterlab.actions.replies import Preview
 from clusterlab.analyses.description import Prospect
 from clusterlab.analyses.registry import BY_NAME
-from clusterlab.corpus.catalogue import check_usable
+from clusterlab.corpus.catalogue import Document, check_usable
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.executors import working_cores
+from clusterlab.jobs.store import Entry
 from clusterlab.jobs.worker import report
 from clusterlab.output.grids import Grid
 from clusterlab.pipeline import costs
-from clusterlab.pipeline.reading import arrangement, locate, scan
+from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
 from clusterlab.pipeline.tags import choose_tagger
 from clusterlab.pipeline.word_counts import scratch_scheduler
-from clusterlab.progress import Event
+from clusterlab.progress import Event, ignore
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
 from clusterlab.project.presets import PRESETS
 from clusterlab.project.settings import Settings
+from clusterlab.text.tokens import Passage, gather
+
+_PREVIEWED = 3_000
 
 
 def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> Preview:
@@ -49,7 +54,26 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
         all(document.found.tagged for group in chosen.values() for document in group),
         obstacle,
         (len(unsliced), sum(document.found.words for document in unsliced)),
+        problem_warnings(catalogue.problems, 5),
+        sum(document.disputed for document in catalogue.documents),
     )
+
+
+def text_as_read(corpus: str, settings: Settings, scratch: str, identity: str) -> str:
+    """The start of one document, as it will be analysed: a sentence on each line."""
+    with scratch_scheduler(ignore, Path(scratch)) as scheduler:
+        found = scan(locate(corpus), settings.resolved(), scheduler).found
+    for one in found:
+        if Document(one).identity == identity:
+            batch = scheduler.store.path(Entry(one.batch))
+            tokens = gather([Passage(batch, one.index, 0, _PREVIEWED)], one.mends)
+            more = f"\n\n[The first {_PREVIEWED:,} of {one.words:,} words.]" * (
+                one.words > _PREVIEWED
+            )
+            return (
+                "\n".join(tokens.text(*span) for span in pairwise(tokens.sentences.tolist())) + more
+            )
+    raise ClusterLabError(f"{identity} is no longer in the corpus.")
 
 
 def forecast(

@@ -15,10 +15,12 @@ from clusterlab.analyses.description import Query
 from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.analyses.usage.texts import field_values
 from clusterlab.calls import Reply
+from clusterlab.corpus.documents import Problem
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.output.palette import Theme
 from clusterlab.output.pictures import Chart, Look, Picture
+from clusterlab.pipeline.reading import problem_warnings
 from clusterlab.progress import CellState
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import ENDED
@@ -104,6 +106,7 @@ def corpus_as_read(results: Results) -> Preview:
         results.settings.tagger == "corpus",
         "",
         size,
+        problem_warnings([Problem(*row) for row in problems.itertuples(index=False)], 5),
         stored=True,
     )
 

@@ -1,5 +1,6 @@
 """The shapes of the answers that the window gets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clusterlab.corpus.slicing import SliceSize
@@ -25,6 +26,10 @@ class Preview:
     """Why a run could not start; empty if it could."""
     size: tuple[int, int]
     """The documents and words that an analysis without slices would read."""
+    repairs: Sequence[str] = ()
+    """The problems, a line for each kind."""
+    disputed: int = 0
+    """The documents whose sources disagree on their dates."""
     stored: bool = False
     """Whether this is what the last run used, and not a fresh reading."""
 

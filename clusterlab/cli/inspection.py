@@ -5,9 +5,10 @@ from collections import Counter
 from clusterlab.corpus.catalogue import Catalogue
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid, as_text
+from clusterlab.pipeline.reading import problem_warnings
 from clusterlab.rows import Row
 
-_MOST_PROBLEMS = 50
+_MOST_PROBLEMS = 10
 
 
 def inspection(catalogue: Catalogue) -> Row:
@@ -39,6 +40,9 @@ def inspection_text(catalogue: Catalogue) -> str:
         lines.append("\nDates from: " + ", ".join(f"{o} ({n:,})" for o, n in origins.items()))
     if problems := catalogue.problems:
         lines.append(f"\nSkipped, guessed or repaired ({len(problems):,}):")
-        lines += [f"  {one.file}: {one.problem}" for one in problems[:_MOST_PROBLEMS]]
-        lines += ["  --json lists them all."] if len(problems) > _MOST_PROBLEMS else []
+        if len(problems) > _MOST_PROBLEMS:
+            lines += [f"  {line}" for line in problem_warnings(problems, 50)[:50]]
+            lines.append("  --json lists them all.")
+        else:
+            lines += [f"  {one.file}: {one.problem}" for one in problems]
     return "\n".join(lines)

@@ -1,5 +1,6 @@
 """Names, dates and slices the documents that were read."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,7 @@ from pathlib import PurePosixPath
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
-from clusterlab.corpus.documents import Found, Listing, Problem
+from clusterlab.corpus.documents import SKETCH, Found, Listing, Problem
 from clusterlab.corpus.metadata import Join
 from clusterlab.corpus.name_fields import name_fields
 from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
@@ -32,6 +33,7 @@ class Arrangement:
     """Corrected years, by `Document.identity`."""
     excluded: Collection[str] = ()
     name_fields: str | None = None
+    date_from: str = "auto"
 
 
 @dataclass
@@ -46,6 +48,8 @@ class Document:
     slice: str | None = None
     skipped: str = ""
     """Why it is not used; empty if it is."""
+    disputed: bool = False
+    """Whether its sources disagree on its date."""
 
     @property
     def identity(self) -> str:
@@ -131,15 +135,27 @@ def catalogue(
         else:
             try:
                 in_name = named[number].get(columns.named(named[number], "year", "date") or "")
-                document.dating, document.date_source = date_of(
-                    document.found, described, in_name, root_name, numbered, remarks.append
+                used, others = date_of(
+                    document.found, described, in_name, root_name, numbered, arrangement.date_from
                 )
+                document.dating, document.date_source, document.disputed = (
+                    used.dating,
+                    used.origin,
+                    bool(others),
+                )
+                remarks += [used.remark] * bool(used.remark)
+                remarks += [
+                    f"Its dates disagree: “{used.text}” in {used.origin}, which is used, and “{one.text}” in {one.origin}."
+                    for one in others[:1]
+                ]
             except ClusterLabError as error:
                 undated = str(error)
         _place(document, arrangement, undated, remarks)
         notes += [Problem(document.identity, remark) for remark in remarks]
     documents.sort(key=lambda document: (document.year or 0, natural_order(document.identity)))
     _drop_repeats(documents, arrangement.keep_duplicates, notes)
+    if not arrangement.keep_duplicates:
+        _drop_twins(documents, notes)
     names = [name for table in (*tables.given, *tables.inside) for name in table.columns]
     names += [name for document in documents for name in document.fields]
     return Catalogue(documents, notes, list(dict.fromkeys(names)))
@@ -239,6 +255,35 @@ def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -
             f"Skipped {count:,} of its texts: they duplicate tagged (wlp) ones, which are used."
         )
         notes.append(Problem(source, remark))
+
+
+def _drop_twins(documents: list[Document], notes: list[Problem]) -> None:
+    """Of files with one name and much the same text in one slice, use one: with tags, if any has them."""
+    files: dict[tuple[str, str | None], dict[str, list[Document]]] = {}
+    for document in documents:
+        if not document.skipped:
+            stem = re.sub(
+                r"([._-](ana|tagged|pos|level\d|utf-?8|plain))?\.\w+$",
+                "",
+                PurePosixPath(document.found.source).name.lower(),
+            )
+            files.setdefault((stem, document.slice), {}).setdefault(
+                document.found.source, []
+            ).append(document)
+    for named in (own for own in files.values() if len(own) > 1):
+        holders: dict[int, str] = {}
+        for source, own in sorted(named.items(), key=lambda item: not item[1][0].found.tagged):
+            sketch = sorted({value for one in own for value in one.found.sketch})[:SKETCH]
+            for twin, shared in Counter(holders[v] for v in sketch if v in holders).most_common(1):
+                sizes = [sum(one.found.words for one in group) for group in (own, named[twin])]
+                if shared > 0.7 * len(sketch) and min(sizes) > 0.85 * max(sizes):
+                    for document in own:
+                        document.skipped = f"it is the same text as {twin}, in another form"
+                    notes.append(
+                        Problem(source, f"Skipped: {own[0].skipped}. --keep-duplicates keeps both.")
+                    )
+            if not own[0].skipped:
+                holders.update(dict.fromkeys(sketch, source))
 
 
 def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> None:

@@ -4,17 +4,30 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from clusterlab.corpus.dates import parse_date
+from clusterlab.corpus.dates import is_missing, parse_date
 
 _TEXT = ("text", "fulltext", "body", "content", "contents", "transcript", "texte", "texto", "tekst")
 _DATE = (
-    *("year", "date", "publicationyear", "pubyear", "yearpublished", "publicationdate", "pubdate"),
-    *("published", "firstedition", "written", "jahr", "datum", "annee", "anno", "ano", "fecha"),
+    *(
+        "year",
+        "date",
+        "written",
+        "datewritten",
+        "yearwritten",
+        "composed",
+        "firstedition",
+        "publicationyear",
+        "pubyear",
+        "yearpublished",
+        "publicationdate",
+        "pubdate",
+    ),
+    *("published", "jahr", "datum", "annee", "anno", "ano", "fecha"),
     *("jaar", "decade"),
 )
-_DATE_WORD = re.compile(r"year|date(?!i|n)|jahr|datum|decade|created|time")
+_DATE_WORD = re.compile(r"year|date(?!i|n)|jahr|datum|decade|created|time|epoch|utc")
 _OTHER_DATES = re.compile(
-    r"birth|born|death|died|access|download|scrap|retriev|updat|modif|candid|releas|added|author|digiti|upload"
+    r"collect|crawl|harvest|reprint|(?<!first)edition|birth|born|death|died|access|download|scrap|retriev|updat|modif|candid|releas|added|author|digiti|upload"
 )
 _FILE = ("file", "filename", "filepath", "path", "fileid", "textid", "document", "datei")
 
@@ -57,7 +70,7 @@ def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list
     """The columns that could date the rows, the likeliest first."""
 
     def share(column: str, number_ok: bool = True) -> float:
-        cells = [row[column] for row in rows if row.get(column)]
+        cells = [row[column] for row in rows if not is_missing(row.get(column, ""))]
         dated = [c for c in cells if len(c) < 40 and parse_date(c) and (number_ok or not _count(c))]
         return len(dated) / len(cells) if cells else 0
 
@@ -65,6 +78,7 @@ def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list
     files = file_column(columns)
     others = [c for c in columns if c != files and not _OTHER_DATES.search(plain(c))]
     hinted = [column for column in others if _DATE_WORD.search(plain(column))]
+    hinted.sort(key=lambda column: not re.search("creat|writ|orig|first", plain(column)))
     # A bare number in a column of another name is as likely an id or a word count.
     by_cells = [column for column in others if share(column, number_ok=False) > 0.9]
     ranked = list(dict.fromkeys([*by_name, *hinted, *by_cells]))
@@ -72,7 +86,9 @@ def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list
 
 
 def _count(cell: str) -> bool:
-    return bool(re.fullmatch(r"[\d.,]{1,7}|\D*[a-z_]\d+.*|.*_.*|.*\.\w{2,4}", cell, re.I))
+    return bool(
+        re.fullmatch(r"[\d.,]{1,7}|\d{9,13}|\d{15,}|\D*[a-z_]\d+.*|.*_.*|.*\.\w{2,4}", cell, re.I)
+    )
 
 
 def date_in(row: dict[str, str], column: str) -> str:

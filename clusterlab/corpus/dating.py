@@ -2,12 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from clusterlab.corpus.dates import Dating, dates_in_name, parse_date
+from clusterlab.corpus.dates import (
+    Dating,
+    dates_in_name,
+    full_date_in,
+    is_before_christ,
+    is_missing,
+    parse_date,
+)
 from clusterlab.corpus.documents import Found
-from clusterlab.corpus.metadata import Described, disagreement
+from clusterlab.corpus.metadata import Described
 from clusterlab.errors import ClusterLabError
 
 
@@ -33,78 +41,109 @@ def _lead(stem: str) -> str:
     return re.split(r"\d", stem, maxsplit=1)[0].lower()
 
 
+class DateSource(NamedTuple):
+    """One thing that may date a document."""
+
+    kind: str
+    """One of `DATE_SOURCES`."""
+    origin: str
+    text: str
+    dating: Dating | None
+    remark: str = ""
+
+
 def date_of(
     document: Found,
     described: Described | None,
     in_name: str | None,
     root_name: str,
     numbered: set[str],
-    note: Callable[[str], None],
-) -> tuple[Dating, str]:
-    """The date and its source: a metadata table, the document, its file name, or its folder."""
-    given = [(document.date, document.date_source)]
-    if described and described.table and (described.date or not document.date):
-        # A row's own date is more exact than what a table says of the whole file.
-        place = 1 if document.date and document.date_source.startswith("column") else 0
-        given.insert(place, (described.date, described.table))
-        own = document.date or "", document.date_source
-        if place and (remark := disagreement(own, (described.date, described.table))):
-            note(remark)
-    if in_name:  # The user said where in the name the date is.
-        for text, origin in given:
-            if remark := disagreement((in_name, "its name"), (text or "", origin)):
-                note(remark)
-        given.insert(0, (in_name, "file name"))
-    for text, origin in given:
-        if text is None:
-            continue
-        if dating := parse_date(text):
-            named = {one.year // 10 for one in dates_in_name(PurePosixPath(document.source).stem)}
-            if origin.startswith(("TEI", "front")) and named and dating.year // 10 not in named:
-                note(f"Dated {dating.year} by its {origin}, although its name suggests otherwise.")
-            return dating, origin
-        shown = f"“{text[:60]}” in {origin} has no clear year" if text else f"{origin} gives none"
-        raise ClusterLabError(f"{shown}. Write the year with four digits")
-    return _from_path(document.source, root_name, numbered, note)
+    only: str,
+) -> tuple[DateSource, list[DateSource]]:
+    """The source that dates a document, and those that disagree with it.
 
-
-def _from_path(
-    source: str, root_name: str, numbered: set[str], note: Callable[[str], None]
-) -> tuple[Dating, str]:
-    path = PurePosixPath(source)
-    catalogued = _lead(path.stem) in numbered
-    stem = re.sub(r"\d+", " ", path.stem, count=1) if catalogued else path.stem
-    folders = [name for name in reversed(path.parts[:-1]) if name != root_name]
-    dated = [(name, found) for name in folders if (found := dates_in_name(name))]
-    in_folders = [
-        Dating(found[0].year, found[-1].last, vague=True) if len(found) > 1 else found[0]
-        for _, found in dated
+    The first that says anything counts, unless it gives a range and another a year within that.
+    """
+    column = document.date_source.startswith("column")
+    written = [
+        ("name", "file name", in_name),  # the user said where in the name the date is
+        ("table", document.date_source, document.date if column else None),
+        ("table", described.table, described.date) if described else ("", "", None),
+        ("document", document.date_source, None if column else document.date),
     ]
-    # The corpus's own name often holds the year in which it was collected.
-    in_folders += [
-        dating for dating in dates_in_name(root_name) if dating.vague or root_name.isdigit()
+    sources = [
+        DateSource(k, o, text, parse_date(text))
+        for k, o, text in written
+        if text and not is_missing(text)
     ]
-    if in_name := dates_in_name(stem):
-        fitting = [d for d in in_name if in_folders and d.year // 10 == in_folders[0].year // 10]
-        dating = (fitting or in_name)[0]
-        outside = [d for d in in_folders[:1] if not d.year <= dating.year <= d.last]
-        if others := {d.year // 10 for d in in_name + outside} - {dating.year // 10}:
-            note(
-                f"Dated {dating.year} by its name, but its path also points to the "
-                f"{min(others)}0s. A metadata table would settle it."
+    sources += _in_path(document.source, root_name, numbered, bool(in_name))
+    offered = [one for one in sources if only in ("auto", one.kind)]
+    if not offered:
+        raise ClusterLabError(_why_undated(document, only, numbered))
+    used = offered[0]
+    if not (span := used.dating):
+        if is_before_christ(used.text):
+            raise ClusterLabError(
+                f"“{used.text[:60]}” in {used.origin} is before Christ, which no slice can hold. Slice by a column instead"
             )
-        return dating, "file name"
-    if in_folders:
-        if dated and in_folders[0].year >= 1995 and not re.fullmatch(r"[\d-]+s?", dated[0][0]):
-            note(
-                f"Dated by the folder “{dated[0][0]}”. Check that this is not when it was collected."
-            )
-        return in_folders[0], "folder name"
-    if catalogued and dates_in_name(path.stem):
         raise ClusterLabError(
+            f"“{used.text[:60]}” in {used.origin} has no clear year. Write the year with four digits"
+        )
+    exact = (
+        o for o in offered if o.dating and span.year <= o.dating.year == o.dating.last <= span.last
+    )
+    used = next(exact, used)
+    apart = [
+        o for o in sources if o.dating and (o.dating.last < span.year or span.last < o.dating.year)
+    ]
+    return used, apart if only == "auto" else []
+
+
+def _why_undated(document: Found, only: str, numbered: set[str]) -> str:
+    stem = PurePosixPath(document.source).stem
+    if only != "auto":
+        return (
+            "dates are switched off"
+            if only == "none"
+            else f"only its {only} may date it, and that gives no year"
+        )
+    if _lead(stem) in numbered and dates_in_name(stem):
+        return (
             "the number in its name looks like a catalogue number, as in the files beside it. "
             "Add a metadata table with the columns file and year"
         )
-    raise ClusterLabError(
-        "no year in a table, its name or its folder. Put one there, as in 1851_title.txt"
-    )
+    return "no year in a table, its name or its folder. Put one there, as in 1851_title.txt"
+
+
+def _in_path(source: str, root_name: str, numbered: set[str], settled: bool) -> list[DateSource]:
+    """What its name and its folders say. A full date beats a bare number."""
+    path, made = PurePosixPath(source), []
+    stem = re.sub(r"\d+", " ", path.stem, count=1) if _lead(path.stem) in numbered else path.stem
+    folders = [name for name in reversed(path.parts[:-1]) if name != root_name]
+    # The corpus's own name often holds the year in which it was collected.
+    dated = [(name, found) for name in folders if (found := dates_in_name(name))]
+    dated += [
+        (root_name, [one]) for one in dates_in_name(root_name) if one.vague or root_name.isdigit()
+    ]
+    full = full_date_in("/".join(reversed(folders)))
+    if dated:
+        name, found = dated[0]
+        dating = full or (
+            Dating(found[0].year, found[-1].last, vague=True) if found[1:] else found[0]
+        )
+        doubtful = dating.year >= 1995 and name != root_name and not re.fullmatch(r"[\d-]+s?", name)
+        remark = f"Dated by the folder “{name}”. Check that this is not when it was collected."
+        made.append(DateSource("folder", "folder name", name, dating, remark if doubtful else ""))
+    in_name = [own] if (own := full_date_in(path.stem)) else dates_in_name(stem)
+    # Beside a folder of one day, a name that is only a number counts pages.
+    if (
+        in_name
+        and not settled
+        and not (full and not own and re.fullmatch(r"(seq|page|p|img|image)?[-_ ]?\d+", stem, re.I))
+    ):
+        decades = [one.dating.year // 10 for one in made if one.dating]
+        dating = next((one for one in in_name if one.year // 10 in decades), in_name[0])
+        others = {one.year // 10 for one in in_name} - {dating.year // 10}
+        remark = f"Dated {dating.year} by its name, but its path also points to the {min(others, default=0)}0s. A metadata table would settle it."
+        made.insert(0, DateSource("name", "file name", path.stem, dating, remark if others else ""))
+    return made

@@ -1,8 +1,11 @@
 """What a reader gives, and what is kept about each document."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+SKETCH = 24
+"""The number of hashes in a document's sketch."""
 
 
 class Sentence(NamedTuple):
@@ -30,6 +33,8 @@ class Text:
     date: str | None = None
     """The date that the document gives itself. None if it has no place for one."""
     date_source: str = ""
+    typeset: bool = False
+    """Whether its lines are a printer's, who breaks any word."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,10 @@ class Found:
     batch: str
     index: int
     """With `batch`, where its tokens are stored."""
+    sketch: Sequence[int] = ()
+    """A few hashes of its runs of words. Two encodings of one text share most of them."""
+    mends: Mapping[str, str] = field(default_factory=dict)
+    """Its broken words that only the whole corpus could settle, and how they are written."""
 
 
 class Problem(NamedTuple):

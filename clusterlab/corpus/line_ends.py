@@ -1,46 +1,97 @@
-"""Mends words that a hyphen breaks at the end of a line."""
+"""Mends words that are broken at the end of a line.
+
+A break that its own document cannot settle stays in the word as a mark, until the whole corpus has
+been read.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import counted
 
-_BREAK = re.compile(r"[-‐](?<=[^\W\d_].)[ \t]*\n[ \t]*(?=([^\W\d_]+))")
-_SOFT_BREAK = re.compile(r"\xad[ \t]*\n[ \t]*")
-_HALF = re.compile(r"[^\W\d_]+$")
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+TYPED, TYPESET = "\u2027", "\u2e40"
+_LETTER = r"[^\W\d_]"
+_BREAK = re.compile(
+    rf"(?:[-‐](?<={_LETTER}.)[ \t]*(?:\n\s*\f|[\n\f])[ \t]*|[¬⸗](?<={_LETTER}.)[ \t]*[\n\f]\s*)(?=({_LETTER}+))"
+)
+_SOFT_BREAK = re.compile(rf"\xad[ \t]*\n[ \t]*|[¬∣](?<={_LETTER}.) ?(?={_LETTER})")
+_DOUBLE_HYPHEN = re.compile(rf"⸗(?<={_LETTER}.)(?={_LETTER})")
+_HALF = re.compile(rf"{_LETTER}+$")
+_WORD = re.compile(rf"{_LETTER}+(?:-{_LETTER}+)*")
+_MARKED = re.compile(f"({_LETTER}*)([{TYPED}{TYPESET}])(?=({_LETTER}*))")
+_CONJUNCTIONS = ("and", "or", "und", "oder", "en", "et", "och")
+
+
+def _joint(left: str, right: str, known: Mapping[str, int], typeset: bool | None) -> str | None:
+    """What stands between two halves. The commoner spelling decides.
+
+    Without either, typeset text loses the hyphen (*beauti-ful*), unless the second half is
+    capitalised or both are words. Typed text keeps it (*good-natured*). None leaves that open.
+    """
+    first, second = left.lower(), right.lower()
+    apart, whole = known.get(f"{first}-{second}", 0), known.get(first + second, 0)
+    if apart or whole:
+        return "-" if apart >= whole else ""
+    if typeset is None:
+        return None
+    return "" if typeset and not (right.istitle() or (first in known and second in known)) else "-"
 
 
 def mended(pieces: Iterable[str], source: Source, typeset: bool = False) -> Iterator[str]:
-    """Join the halves, and let the rest of the text say whether the hyphen belongs to the word.
-
-    Without such evidence a typed text keeps the hyphen (*good-natured*). A typeset one loses it
-    (*beauti-ful*), unless the second half is capitalised or both halves are words there.
-    """
-    if source.reading.verbatim and not typeset:
+    """The text with its broken words in one piece."""
+    verbatim, removed = source.reading.verbatim, 0
+    if verbatim and not typeset:
         yield from pieces
         return
-    removed = 0
 
     def joint(match: re.Match[str]) -> str:
         nonlocal removed
         half = _HALF.search(match.string, max(0, match.start() - 40), match.start())
-        left, right = (half[0] if half else "").lower(), match[1].lower()
-        if f"{left}-{right}" in known:
-            return "-"
-        compound = match[1].istitle() or (left in known and right in known)
-        if left + right in known or (typeset and not compound):
-            removed += 1
-            return ""
-        return "-"
+        left, right = half[0] if half else "", match[1]
+        if right in _CONJUNCTIONS and (left + right).lower() not in known and len(right) > 2:
+            return "- "  # Ein- und Ausgang
+        found = _joint(left, right, known, True if verbatim else None)
+        removed += found == ""
+        return found if found is not None else TYPESET if typeset or match[0][0] in "¬⸗" else TYPED
 
     for raw in pieces:
-        piece = _SOFT_BREAK.sub("", raw)
+        piece = raw
+        if not piece.isascii():
+            piece, number = _SOFT_BREAK.subn("", piece.replace(TYPED, "·").replace(TYPESET, "-"))
+            piece, removed = _DOUBLE_HYPHEN.sub("-", piece), removed + number
         if _BREAK.search(piece):
-            runs = set(_BREAK.sub("\0", piece).lower().split())
-            known = set(_WORD.findall(" ".join(run for run in runs if "\0" not in run)))
+            runs = Counter(_BREAK.sub("\0", piece).lower().split())
+            known: Counter[str] = Counter()
+            for run, count in runs.items():
+                for word in () if "\0" in run else _WORD.findall(run):
+                    known[word] += count
             piece = _BREAK.sub(joint, piece)
         yield piece
     if removed:
-        source.note(f"Joined {counted(removed, 'word')} broken by a hyphen at the end of a line.")
+        source.note(joined_note(removed))
+
+
+def joined_note(number: int) -> str:
+    """The report of so many repairs."""
+    return f"Joined {counted(number, 'word')} broken by a hyphen at the end of a line."
+
+
+def is_marked(form: str) -> bool:
+    """Whether a token holds a break that is not settled yet."""
+    return TYPED in form or TYPESET in form
+
+
+def settled(forms: Collection[str], known: Mapping[str, int]) -> dict[str, str]:
+    """How to write each marked token, given the counts of the corpus's words in lower case.
+
+    Where most breaks that can be checked lose their hyphen, the corpus is taken to be typeset.
+    """
+    votes = Counter(_joint(m[1], m[3], known, None) for f in forms for m in _MARKED.finditer(f))
+    typeset = votes[""] > max(2, 2 * votes["-"])
+
+    def whole(match: re.Match[str]) -> str:
+        return f"{match[1]}{_joint(match[1], match[3], known, typeset or match[2] == TYPESET)}"
+
+    return {form: _MARKED.sub(whole, form) for form in forms}

@@ -1,7 +1,7 @@
 """The running text of an XML or HTML tree."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from lxml import etree
@@ -10,6 +10,9 @@ from clusterlab.corpus.sources import Source
 from clusterlab.errors import counted
 
 _DECLARED = re.compile(rb"""(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.I)
+
+# Marks in collected text: a line's end, a break inside a word, lost letters, a gap of unknown size.
+_LINE, _JOINT, _LETTERS, _GAP = "\1", "\2", "\3", "\4"
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Vocabulary:
     """No text of the document: scripts, deletions, running heads."""
     notes: Collection[str] = ()
     """Text beside the running text. It is left out, and that is reported."""
+    lines: Collection[str] = ()
+    """What ends a line, where a word may be broken."""
 
 
 def local_name(element: etree._Element) -> str:
@@ -29,31 +34,80 @@ def local_name(element: etree._Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
+class TextCollector:
+    """Collects text from a parser's events, so that no depth of nesting is too much."""
+
+    def __init__(self, vocabulary: Vocabulary, source: Source) -> None:
+        self._vocabulary, self._source = vocabulary, source
+        self._parts: list[str] = []
+        self._edges: list[str] = []
+        self._hidden = self._notes = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """An element opens."""
+        name, words = tag.rpartition("}")[2], self._vocabulary
+        edge = "\0" if name in words.blocks else " " if name in words.spaces else ""
+        edge = _LINE if name in words.lines else edge
+        if attributes.get("break") == "no" or "EOL" in attributes.get("ref", ""):
+            edge = _JOINT
+        elif name == "gap":
+            size = attributes.get("extent", "") + attributes.get("unit", "")
+            edge = (
+                _LETTERS
+                if re.search("letter|char", size)
+                else " "
+                if size.strip("0123456789")
+                else _GAP
+            )
+        self.data(edge)
+        self._notes += name in words.notes and not self._hidden
+        self._hidden += (
+            bool(self._hidden) or name in words.hidden or name in words.notes or name == "gap"
+        )
+        self._edges.append(edge)
+
+    def end(self, tag: str) -> None:
+        """It closes."""
+        self._hidden -= bool(self._hidden)
+        self.data(self._edges.pop())
+
+    def data(self, text: str) -> None:
+        """Text between tags."""
+        if not self._hidden:
+            self._parts.append(text)
+
+    def close(self) -> str:
+        """All of it, with a blank line around each block."""
+        text, lost = "".join(self._parts), 0
+        if _JOINT in text:
+            text = re.sub(rf"[-¬⸗\s{_LINE}]*{_JOINT}[\s{_JOINT}{_LINE}]*", "", text)
+        if _LETTERS in text or _GAP in text:
+            text = re.sub(rf"(?<=\w){_GAP}+(?=\w)", _LETTERS, text).replace(_GAP, " ")
+            text, lost = re.subn(rf"(?<!\w)\w*{_LETTERS}[\w{_LETTERS}]*", " … ", text)
+        if lost:
+            self._source.note(f"{counted(lost, 'word')} with illegible letters left out.")
+        if self._notes:
+            self._source.note(f"{counted(self._notes, 'note')} beside the running text left out.")
+        text = re.sub(r"\xad[ \t]*\n\s*", "", re.sub(r"([-¬⸗])[ \t]*\n", rf"\1{_LINE}", text))
+        blocks = (
+            (" ".join(line.split()) for line in block.split(_LINE)) for block in text.split("\0")
+        )
+        return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks)))
+
+
 def running_text(root: etree._Element, vocabulary: Vocabulary, source: Source) -> str:
-    """The text below `root`, with a blank line around each block."""
-    notes = 0
-
-    def walk(element: etree._Element) -> Iterator[str]:
-        nonlocal notes
-        name = local_name(element)
-        notes += name in vocabulary.notes
-        if not name or name in vocabulary.hidden or name in vocabulary.notes:
-            return
-        if element.get("break") == "no":
-            yield "\xad\n"
-            return
-        edge = "\0" if name in vocabulary.blocks else " " if name in vocabulary.spaces else ""
-        yield edge
-        yield element.text or ""
-        for child in element:
-            yield from walk(child)
-            yield child.tail or ""
-        yield edge
-
-    text = re.sub(r"[ \t\r\n-]*\xad[ \t]*\n\s*", "", "".join(walk(root)))
-    if notes:
-        source.note(f"{counted(notes, 'note')} beside the running text left out.")
-    return "\n\n".join(" ".join(block.split()) for block in text.split("\0") if block.strip())
+    """The text below `root`."""
+    collector = TextCollector(vocabulary, source)
+    for event, element in etree.iterwalk(root, ("start", "end", "comment", "pi")):
+        named = isinstance(element.tag, str)
+        if event == "start" and named:
+            collector.start(element.tag, element.attrib)
+            collector.data(element.text or "")
+        elif event != "start":
+            if named:
+                collector.end(element.tag)
+            collector.data(element.tail or "" if element is not root else "")
+    return collector.close()
 
 
 def decoded_markup(source: Source) -> str:
@@ -72,5 +126,11 @@ def decoded_markup(source: Source) -> str:
 
 def parse_xml(text: str | bytes) -> etree._Element:
     """Parse without reading any other file or address."""
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, load_dtd=False)
+    parser = etree.XMLParser(
+        resolve_entities="internal",
+        no_network=True,
+        load_dtd=False,
+        collect_ids=False,
+        huge_tree=True,
+    )
     return etree.fromstring(text, parser)

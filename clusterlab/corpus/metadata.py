@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clusterlab.corpus import columns
-from clusterlab.corpus.dates import parse_date
+from clusterlab.corpus.dates import is_missing, parse_date
 from clusterlab.corpus.documents import Found, Listing, Problem
 from clusterlab.corpus.formats import READERS, TABLES
 from clusterlab.corpus.formats.table import METADATA_NAME, listing
@@ -86,7 +86,7 @@ def _key(name: str) -> str:
     key = unicodedata.normalize("NFC", name).casefold().replace("\\", "/").strip(" /'")
     key = re.sub(r"\.(gz|bz2|xz)$", "", key)
     stem, dot, suffix = key.rpartition(".")
-    if dot and (dot + suffix in READERS or suffix in ("doc", "rtf", "0")):
+    if dot and (dot + suffix in READERS or suffix in ("doc", "0")):
         key = stem
     return key.lstrip("0") if key.isdigit() else key
 
@@ -279,6 +279,9 @@ class Join:
         if not dates:
             return
         given = list(dict.fromkeys(columns.date_in(row, dates[0]) for row in rows))
+        given = [text for text in given if not is_missing(text)]
+        if not given:
+            return
         if described.date:
             if remark := disagreement((described.date, described.table), (given[0], table)):
                 self._problems.append(Problem(self._documents[number].source, remark))

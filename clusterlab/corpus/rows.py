@@ -45,6 +45,8 @@ def sheets(source: Source) -> Iterator[Sheet]:
     suffix = source.path.suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
         yield from _workbook(source)
+    elif suffix == ".parquet":
+        yield Sheet("", _parquet(source))
     elif suffix in (".jsonl", ".ndjson") and not source.head().lstrip().startswith(b"["):
         yield Sheet("", _whole_characters(_json_lines(source.lines(), source), source))
     elif suffix in (".json", ".jsonl", ".ndjson"):
@@ -63,7 +65,7 @@ def cell_text(value: object) -> str:
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, list):
         return "\n\n".join(map(cell_text, value))
-    text = str(value)
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     limits.check_cell(len(text))
     return text.strip()
 
@@ -153,7 +155,7 @@ def _header_index(rows: list[list[str]]) -> int:
 
 
 def _under_header(
-    numbered: Iterable[tuple[int, list[str]]], source: Source
+    numbered: Iterable[tuple[int, list[str]]], source: Source, separated: bool = True
 ) -> Iterator[tuple[int, Row]]:
     rows = ((number, cells) for number, cells in numbered if any(cells))
     head = list(islice(rows, _SAMPLE))
@@ -173,6 +175,10 @@ def _under_header(
         name = " ".join(cell.split())
         names.append(name if name and name not in names else f"{name} column {place}".strip())
     for number, cells in chain(head[at + 1 :], rows):
+        if (
+            not separated
+        ):  # in a workbook, a cell beyond the names cannot come from a stray separator
+            names += [f"column {n + 1}" for n in range(len(names), len(cells)) if any(cells[n:])]
         if any(cells[len(names) :]):
             source.note(
                 f"Row {number} skipped: it has {len(cells)} cells under {len(names)} column "
@@ -180,6 +186,16 @@ def _under_header(
             )
         elif cells[: len(header)] != header:
             yield number, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
+
+
+def _parquet(source: Source) -> Iterator[tuple[int, Row]]:
+    from pyarrow.parquet import ParquetFile
+
+    file = ParquetFile(source.file)
+    parts = map(file.metadata.row_group, range(file.num_row_groups))
+    limits.check_expansion(sum(part.total_byte_size for part in parts), source.size)
+    records = (record for batch in file.iter_batches(64) for record in batch.to_pylist())
+    return enumerate(map(_record, records), 1)
 
 
 def _workbook(source: Source) -> Iterator[Sheet]:
@@ -194,7 +210,7 @@ def _workbook(source: Source) -> Iterator[Sheet]:
                 continue
             sheet.reset_dimensions()
             values = enumerate(sheet.iter_rows(values_only=True), 1)
-            yield Sheet(sheet.title, _under_header(_excel_rows(values, source), source))
+            yield Sheet(sheet.title, _under_header(_excel_rows(values, source), source, False))
 
 
 def _excel_rows(

@@ -171,13 +171,28 @@ def members(archive: Source, scratch: Path | None) -> Iterator[Source]:
                         expanded += len(block)
                         limits.check_expansion(expanded, packed)
                         copy.write(block)
-            except (zipfile.BadZipFile, RuntimeError, NotImplementedError):
+            except NotImplementedError:
+                remark = (
+                    "Skipped: it is packed by a method that cannot be read here, such as Deflate64, "
+                    "which Windows uses for large zips. Unpack the zip, and point at the folder."
+                )
+                archive.problems.append(Problem(name, remark))
+                continue
+            except (zipfile.BadZipFile, RuntimeError):
                 archive.problems.append(
                     Problem(name, "Skipped: it is damaged, or protected by a password.")
                 )
                 continue
             copy.seek(0)
             yield Source(name, copy, archive.reading, alone, archive.problems)
+
+
+def _name_in_zip(info: zipfile.ZipInfo) -> str:
+    """macOS and Linux write UTF-8 names without the flag that says so."""
+    try:
+        return info.filename if info.flag_bits & 0x800 else info.filename.encode("cp437").decode()
+    except UnicodeError:
+        return info.filename
 
 
 def _entries(archive: Source) -> Iterator[tuple[str, Callable[[], IO[bytes]], bool]]:
@@ -190,7 +205,7 @@ def _entries(archive: Source) -> Iterator[tuple[str, Callable[[], IO[bytes]], bo
         zipped = archive.as_zip()
         for info in sorted(zipped.infolist(), key=lambda info: info.filename):
             if not info.is_dir():
-                yield inside(info.filename), partial(zipped.open, info), False
+                yield inside(_name_in_zip(info)), partial(zipped.open, info), False
     elif lower.endswith(_TARS):
         packed, declared = archive.size, 0
         with tarfile.open(fileobj=archive.file, mode="r|*") as tar:

@@ -13,9 +13,10 @@ from typing import IO, NoReturn, cast
 
 import numpy as np
 
+from clusterlab.corpus.sources import is_front_matter, is_housekeeping
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.embeddings.vectors import Vectors
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, listed
 from clusterlab.text.arrays import Array
 from clusterlab.text.tokeniser import cleaned, folded
 
@@ -77,6 +78,14 @@ def _entries(path: Path, stack: ExitStack) -> Entries:
         names = [name for end in ends for name in archive.namelist() if name.endswith(end)]
         if not names:
             raise ValueError("it holds no model.bin or model.txt")
+        names = [n for n in names if not (is_front_matter(n) or is_housekeeping(n))] or names
+        if len({name.rpartition(".")[0] for name in names}) > 1 and not names[0].startswith(
+            "model."
+        ):
+            raise ClusterLabError(
+                f"{path} holds several vector files: {listed(dict.fromkeys(names))}. Which is meant? "
+                "Unpack that one, and name it."
+            )
         file = stack.enter_context(archive.open(names[0]))
     else:
         opener = gzip.open if suffix == ".gz" else open

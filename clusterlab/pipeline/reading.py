@@ -5,40 +5,37 @@ import re
 import time
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from clusterlab.corpus import limits
 from clusterlab.corpus.catalogue import Arrangement, Catalogue, Tables, catalogue
-from clusterlab.corpus.documents import Found, Listing, Problem, Text
-from clusterlab.corpus.formats import read_source
+from clusterlab.corpus.documents import Found, Listing, Problem
 from clusterlab.corpus.metadata import listings_nearby, read_listings
-from clusterlab.corpus.sample import SAMPLE, addresses
+from clusterlab.corpus.sample import SAMPLE
 from clusterlab.corpus.slicing import Filter, Slicing
-from clusterlab.corpus.sources import Reading, Source, printable
-from clusterlab.errors import ClusterLabError
+from clusterlab.corpus.sources import Reading, printable
+from clusterlab.errors import ClusterLabError, counted
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, just
 from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.batches import read_files, read_sample, with_mends
 from clusterlab.pipeline.inputs import (
     CorpusFile,
     corpus_files,
     corpus_hashes,
     reading_of,
-    unchanged,
 )
-from clusterlab.progress import Progress
 from clusterlab.project.choices import Choices
 from clusterlab.project.settings import Settings
 from clusterlab.text import tokeniser
-from clusterlab.text.arrays import load_json, save_json
-from clusterlab.text.language import unsuitable_documents
-from clusterlab.text.tokens import Tokens
-from clusterlab.text.writer import TokenWriter
+from clusterlab.text.arrays import load_json
 
-_READERS_VERSION = 2
+_READERS_VERSION = 3
 _ATTEMPTS = 3
+
+_COUNTED = re.compile(r"^((?:Joined |Mended )?)([\d,]+) ((?:speaker |unreadable )?\w+?)s?\b")
 _BATCH_BYTES, _BATCH_FILES = 16 * limits.MB, 512
 
 
@@ -73,6 +70,7 @@ def arrangement(settings: Settings, choices: Choices) -> Arrangement:
         choices.dates,
         set(choices.excluded_documents),
         settings.name_fields,
+        settings.date_from,
     )
 
 
@@ -87,14 +85,20 @@ def locate(corpus: str | os.PathLike[str]) -> str:
 
 
 def problem_warnings(problems: Sequence[Problem], most: int = 6) -> list[str]:
-    """A line for each kind of problem, with how many files have it."""
+    """A line for each kind of problem, with how many files have it. Counts of repairs are summed."""
     kinds: dict[str, list[Problem]] = {}
     for problem in problems:
-        kinds.setdefault(re.sub(r"[\d,]+|“.*?”", "", problem.problem)[:30], []).append(problem)
-    lines = [
-        f"{first.file}{f' and {len(rest):,} more' if rest else ''}: {first.problem}"
-        for first, *rest in kinds.values()
-    ]
+        kind = re.sub(r"[\d,]+|“.*?”", "", _COUNTED.sub(r"\1\3", problem.problem))[:30]
+        kinds.setdefault(kind, []).append(problem)
+    lines = []
+    for own in kinds.values():
+        text, others = own[0].problem, len({one.file for one in own}) - 1
+        if first := _COUNTED.match(text):
+            total = sum(
+                int(m[2].replace(",", "")) for one in own if (m := _COUNTED.match(one.problem))
+            )
+            text = first[1] + counted(total, first[3]) + text[first.end() :]
+        lines.append(f"{own[0].file}{f' and {others:,} more' if others else ''}: {text}")
     more = [f"There are {len(problems):,} notes in all; see the problems table."]
     return lines[:most] + (more if len(lines) > most else [])
 
@@ -124,6 +128,7 @@ def scan(corpus: str, settings: Settings, scheduler: Scheduler) -> Scan:
         inside += [Listing(**item) for item in stored["listings"]]
         problems += [Problem(*item) for item in stored["problems"]]
     batches = {job.entry.name: job for job in jobs}
+    found = with_mends(found, [scheduler.store.path(job.entry) for job in jobs], problems)
     return Scan(corpus, found, Tables(given, inside, nearby), problems, hashes, batches)
 
 
@@ -172,76 +177,3 @@ def _batches(files: Sequence[CorpusFile]) -> Iterator[list[CorpusFile]]:
             batch = []
     if batch:
         yield batch
-
-
-class _Collector:
-    """Writes the tokens of a batch, and notes what each document came to."""
-
-    def __init__(self, folder: Path, language: str) -> None:
-        self.problems: list[Problem] = []
-        self._folder, self._language = folder, language
-        self._writer = TokenWriter(folder, language)
-        self._documents: list[dict[str, object]] = []
-        self._listings: list[dict[str, object]] = []
-
-    def take(self, name: str, item: Text | Listing) -> None:
-        if isinstance(item, Listing):
-            self._listings.append(asdict(item))
-            return
-        written = self._writer.add(item.content)
-        self._documents.append(
-            {
-                "source": name,
-                "part": item.part,
-                "fields": item.fields,
-                "date": item.date,
-                "date_source": item.date_source,
-                "words": written.words,
-                "tagged": written.tagged,
-                "digest": written.digest,
-                "index": written.number,
-            }
-        )
-
-    def close(self) -> None:
-        self._writer.close()
-        tokens = Tokens.load(self._folder)
-        untagged = [not document["tagged"] for document in self._documents]
-        for number, remark in unsuitable_documents(tokens, self._language, untagged):
-            source, part = (self._documents[number][key] for key in ("source", "part"))
-            self.problems.append(Problem(f"{source} {part}".strip(), remark))
-        problems = list(dict.fromkeys(self.problems))
-        found = {"documents": self._documents, "listings": self._listings, "problems": problems}
-        save_json(self._folder, "found", found)
-
-
-def read_files(
-    folder: Path,
-    progress: Progress,
-    files: list[CorpusFile],
-    reading: Reading,
-    alone: bool,
-) -> None:
-    """Job: tokenise a batch of files."""
-    collector = _Collector(folder, reading.language)
-    total, done = sum(one.size for one in files) + 1, 0
-
-    def take(source: Source, item: Text | Listing) -> None:
-        collector.take(source.name, item)
-        progress((done + file.tell()) / total)
-
-    for name, path, size, expected in files:
-        with unchanged(path, expected), path.open("rb") as file:
-            read_source(Source(name, file, reading, alone, collector.problems), take, folder.parent)
-        done += size
-    collector.close()
-
-
-def read_sample(folder: Path, progress: Progress) -> None:
-    """Job: tokenise the sample corpus."""
-    collector = _Collector(folder, "en")
-    texts = list(addresses())
-    for number, (name, text) in enumerate(texts):
-        collector.take(f"{name}.txt", text)
-        progress(number / len(texts))
-    collector.close()

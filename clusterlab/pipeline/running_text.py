@@ -57,13 +57,13 @@ def running_text_jobs(
                 "tags": plan.tags,
             }
         )
-    arguments = {"pieces": pieces, "english": settings.language == "en"}
+    arguments = {"pieces": pieces, "language": settings.language}
     entry, words = Entry.of("running", _VERSION, arguments), [plan.words for plan in plans]
     return [*jobs, Job(entry, make_running_text, arguments, sum(words) / 3e6, 60 * max(words))]
 
 
 def make_running_text(
-    folder: Path, progress: Progress, pieces: list[Piece[Path]], english: bool
+    folder: Path, progress: Progress, pieces: list[Piece[Path]], language: str
 ) -> None:
     """Job: write a `RunningText`, one slice at a time, and how the corpus writes each word."""
     kinds = {"ids": np.int32, "spacing": np.uint8, "tags": np.uint8}
@@ -79,11 +79,11 @@ def make_running_text(
         renumbered = np.array([numbers.setdefault(pair, len(numbers)) for pair in pairs], np.int32)
         seen = np.bincount(local, minlength=len(pairs))
         counts.update(dict(zip(renumbered.tolist(), seen.tolist(), strict=True)))
-        tags = _tags(piece, tokens, english)
+        tags = _tags(piece, tokens, language == "en")
         tallies = _tag_counts(text.ids, tags[text.positions], len(text.vocabulary))
         for word, tally in zip(text.vocabulary, tallies, strict=True):
             votes[word] = votes.get(word, 0) + tally
-        for word, form, weight in written_forms(tokens, text):
+        for word, form, weight in written_forms(tokens, text, language):
             forms = written.setdefault(word, {})
             forms[form] = forms.get(form, 0) + weight
 
@@ -100,7 +100,7 @@ def make_running_text(
     for array in arrays.values():
         array.close()
 
-    keys = [search_key(form) for form, _ in numbers]
+    keys = [search_key(form, language) for form, _ in numbers]
     ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
     rows = {word: row for row, word in enumerate(votes)}
     usual = {word: max(forms, key=forms.__getitem__) for word, forms in written.items()}

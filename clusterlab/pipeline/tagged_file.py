@@ -2,15 +2,18 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from clusterlab.corpus.documents import Listing, Problem, Text
 from clusterlab.corpus.formats import READERS, conllu, read_source
+from clusterlab.corpus.line_ends import is_marked, settled
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError
+from clusterlab.pipeline.batches import word_counts_in
 from clusterlab.pipeline.inputs import reading_of
 from clusterlab.progress import Event, Listener
 from clusterlab.project.settings import Settings
@@ -38,6 +41,8 @@ def tagged_lines(path: Path, settings: Settings, tell: Listener) -> Iterator[str
         read_source(source, take)
         writer.close()
         tokens = Tokens.load(Path(folder))
+        whole = settled(list(filter(is_marked, tokens.forms)), word_counts_in([Path(folder)]))
+        tokens = replace(tokens, forms=[whole.get(form, form) for form in tokens.forms])
         broken = [p.problem for p in problems if p.problem.startswith(("Skipped", "Read only"))]
         if broken or not len(tokens.ids):
             raise ClusterLabError(f"{path}: {broken[0] if broken else 'No text was found in it.'}")

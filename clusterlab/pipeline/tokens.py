@@ -31,7 +31,10 @@ def text_jobs(
     content = [(part.document.found.digest, *part[1:]) for part in plan.parts]
     thinning = (thin_to, settings.seed) if thin_to and thin_to < plan.words else None
     passages = [(Entry(d.found.batch), d.found.index, first, end) for d, first, end in plan.parts]
-    return gathering_jobs(plan, passages, content, plan.words, settings, spellings, thinning)
+    mends = {
+        form: whole for part in plan.parts for form, whole in part.document.found.mends.items()
+    }
+    return gathering_jobs(plan, passages, content, plan.words, settings, spellings, thinning, mends)
 
 
 def gathering_jobs(
@@ -42,12 +45,16 @@ def gathering_jobs(
     settings: Settings,
     spellings: Mapping[str, str],
     thinning: tuple[int, int] | None = None,
+    mends: Mapping[str, str] | None = None,
 ) -> list[Job]:
     """The jobs that make a slice of any stored passages. `content` tells their text from any other."""
-    tokens = Entry.of("tokens", _VERSION, tokeniser.VERSION, settings.language, content, thinning)
-    gathering = {"passages": passages, "thinning": thinning}
+    rules = tokeniser.version_for(settings.language), settings.language
+    tokens = Entry.of("tokens", _VERSION, *rules, content, thinning, *sorted((mends or {}).items()))
+    gathering = {"passages": passages, "thinning": thinning, "mends": mends or {}}
     join_from = settings.min_count if settings.join_names else None
     mapping = {"tokens": tokens, "spellings": dict(spellings), "join_from": join_from}
+    if settings.language in tokeniser.DOTLESS:
+        mapping["language"] = settings.language
     text = slice_job(
         "text", make_text, _VERSION + bool(merged_phrases(spellings)), words, **mapping
     )
@@ -60,16 +67,22 @@ def make_tokens(
     progress: Progress,
     passages: list[tuple[Path, int, int, int | None]],
     thinning: tuple[int, int] | None,
+    mends: Mapping[str, str],
 ) -> None:
     """Job: gather a slice's documents."""
-    tokens = gather([Passage(*passage) for passage in passages])
+    tokens = gather([Passage(*passage) for passage in passages], mends)
     if thinning:
         tokens = thinned(tokens, *thinning)
     tokens.save(folder)
 
 
 def make_text(
-    folder: Path, progress: Progress, tokens: Path, spellings: dict[str, str], join_from: int | None
+    folder: Path,
+    progress: Progress,
+    tokens: Path,
+    spellings: dict[str, str],
+    join_from: int | None,
+    language: str = "en",
 ) -> None:
     """Job: normalise a slice for training."""
-    training_text(Tokens.load(tokens), spellings, join_from).save(folder)
+    training_text(Tokens.load(tokens), spellings, join_from, language).save(folder)

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from clusterlab.bundled import PLUTCHIK
+from clusterlab.corpus.dates import DATE_SOURCES
 from clusterlab.corpus.name_fields import NamePattern
 from clusterlab.corpus.slicing import Filter, Slicing
 from clusterlab.corpus.sources import printable
@@ -83,6 +84,14 @@ class Settings(Described):
     )
     date_column: str | None = setting(
         None, CORPUS, "Date column", "The column that holds the date.", str
+    )
+    date_from: str = setting(
+        "auto",
+        CORPUS,
+        "Dates from",
+        "auto takes a table's date, else the document's own, else its name's, else its folder's.",
+        str,
+        DATE_SOURCES,
     )
     document_per: str = setting(
         "row",

@@ -1,6 +1,7 @@
 """Words by category: the user's files, the General Inquirer, and the built-in categories."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from importlib.metadata import distribution
 from itertools import islice
@@ -9,7 +10,7 @@ from pathlib import Path
 from clusterlab.corpus.rows import cell_text, sheets
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError
-from clusterlab.text.lists import list_rows, named_list
+from clusterlab.text.lists import category_key, list_rows, named_list
 from clusterlab.text.tokeniser import as_word
 
 Lexicon = dict[str, list[str]]
@@ -68,6 +69,19 @@ def _by_column_name(table: list[tuple[int, dict[str, str]]]) -> list[tuple[int, 
 def _pairs(rows: list[tuple[int, list[str]]], path: Path) -> Lexicon:
     """Lines of `word,category`. As in the NRC Emotion Lexicon, a third cell of 0 denies it."""
     lexicon: Lexicon = {}
+    spelt: dict[str, str] = {}
+    numeric = [
+        cells
+        for _, cells in rows
+        if cells[1:] and all(re.fullmatch(r"-?\d*[.,]?\d+", c) for c in cells[1:])
+    ]
+    if 2 * len(numeric) > len(rows) and (
+        len({tuple(c[1:]) for c in numeric}) > 20 or any("." in c[1] or c[2:] for c in numeric)
+    ):
+        raise ClusterLabError(
+            f"The lexicon {path} gives its words numbers, not categories. Turn those into names, "
+            "such as high and low, and write lines such as `happy,high`."
+        )
     # The NRC files open with a few paragraphs about themselves.
     start = next((i for i, (_, row) in enumerate(rows[:100]) if row[2:] in (["0"], ["1"])), 0)
     for number, cells in rows[start:]:
@@ -78,7 +92,10 @@ def _pairs(rows: list[tuple[int, list[str]]], path: Path) -> Lexicon:
         scored = len(cells) == 3 and re.fullmatch(r"[\d.]+", cells[2])
         categories = cells[1:] if not scored else [cells[1] if cells[2].strip("0.") else ""]
         for category in categories:
-            lexicon.setdefault(category, []).append(as_word(cells[0]))
+            name = spelt.setdefault(
+                category_key(category), unicodedata.normalize("NFKC", category).rstrip(". ")
+            )
+            lexicon.setdefault(name, []).append(as_word(cells[0]))
     return lexicon
 
 

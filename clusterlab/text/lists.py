@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,9 +10,35 @@ from clusterlab.bundled import built_in_lists, resource
 from clusterlab.corpus.rows import sheets
 from clusterlab.corpus.sources import opened, printable
 from clusterlab.errors import ClusterLabError
-from clusterlab.text.tokeniser import as_word
+from clusterlab.text.tokeniser import as_word, cleaned
 
 _HEADERS = {"word", "words", "term", "variant", "spelling", "from"}
+
+_VARIANTS = {
+    "variant",
+    "spelling",
+    "from",
+    "original",
+    "old",
+    "historical",
+    "word",
+    "token",
+    "form",
+    "source",
+}
+_FORMS = {
+    "form",
+    "lemma",
+    "to",
+    "standard",
+    "modern",
+    "normalised",
+    "normalized",
+    "replacement",
+    "new",
+    "target",
+    "canonical",
+}
 
 
 def list_rows(path: Path, header: bool = False) -> Iterator[tuple[int, list[str]]]:
@@ -43,8 +70,14 @@ def read_words(path: Path) -> list[str]:
 def read_spellings(path: Path) -> dict[str, str]:
     """Lines of `variant,form`, or of `lemma -> form, form` as in AntConc's lemma lists."""
     spellings: dict[str, str] = {}
-    for number, cells in list_rows(path):
-        cells = cells[0].split() if len(cells) == 1 else cells  # noqa: PLW2901
+    rows, step = list(list_rows(path, header=True)), 1
+    first, second, *_ = (*(cell.lower() for _, cells in rows[:1] for cell in cells), "", "")
+    if first in _FORMS and second in _VARIANTS - {first}:
+        rows, step = rows[1:], -1
+    elif first in _HEADERS or (first in _VARIANTS and second in _FORMS):
+        rows = rows[1:]
+    for number, given in rows:
+        cells = (given[0].split() if len(given) == 1 else given)[::step]
         if len(cells) > 2 and cells[1] == "->":
             spellings |= {as_word(form): as_word(cells[0]) for form in cells[2:]}
         elif len(cells) == 2:
@@ -88,3 +121,8 @@ def named_list(given: str) -> tuple[str, list[str]]:
         raise ClusterLabError(f"“{given}” has no words. Write words with commas between them.")
     name = ", ".join(words)
     return f"{name} (the word)" if name in built_in_lists() else name, words
+
+
+def category_key(name: str) -> str:
+    """A category's name without differences of case, Unicode form or a closing stop."""
+    return " ".join(unicodedata.normalize("NFKC", cleaned(name)).casefold().split()).rstrip(". ")

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from clusterlab.text.arrays import Array, Stored
-from clusterlab.text.tokeniser import folded
+from clusterlab.text.tokeniser import folded, with_case_of
 
 _SEPARATORS = (" ", "", "\n", "\n\n")
 _BLOCK = 1 << 20
 
 
-def search_key(form: str) -> str:
+def search_key(form: str, language: str) -> str:
     """A token as a search sees it: whatever its case, its apostrophe or an abbreviation's stop."""
-    key = folded(form).lower().replace("ς", "σ")
+    key = folded(with_case_of(form, language)).lower().replace("ς", "σ")
     return key.removesuffix(".") if key[:1].isalnum() else key
 
 

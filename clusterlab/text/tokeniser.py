@@ -17,17 +17,20 @@ _CLITIC = rf"(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|d|ll|re|ve|m))"
 _TOKEN = regex.compile(
     rf"""
       (?:\p{{Lu}}\.){{2,}} | (?:\p{{Ll}}\.){{2,}}                           # U.S., e.g.
-    | {_PART} (?: (?: [-‐‑] | {_APOSTROPHE} | (?<=\d)[.,:/](?=\d) ) {_PART} )*
+    | {_PART} (?: (?: [-‐‑\u2027\u2e40] | {_APOSTROPHE} | (?<=\d)[.,:/](?=\d) ) {_PART} )*
     | \.{{2,}} | -{{2,}} | [^\s_]
     """,
     regex.VERBOSE,
 )
 _LONE_CLITIC = regex.compile(rf"{_CLITIC}(?![\p{{L}}\p{{M}}\p{{N}}]|{_APOSTROPHE})", regex.I)
 _LAST_CLITIC = regex.compile(rf"(?r){_CLITIC}$", regex.I)
-_ELISION = regex.compile(
-    rf"(?:\p{{L}}|\p{{L}}*qu|(?:a|da|de|ne|su)ll|un|quest|quell){_APOSTROPHE}(?=\p{{L}})", regex.I
+_ELISION = regex.compile(rf"(?:\p{{L}}|\p{{L}}*qu){_APOSTROPHE}(?=\p{{L}})", regex.I)
+_ITALIAN_ELISION = regex.compile(
+    rf"\p{{L}}+{_APOSTROPHE}(?=[aeiouhàèéìòù])|\p{{L}}{_APOSTROPHE}(?=\p{{L}})", regex.I
 )
-_ELIDING_LANGUAGES = ("fr", "it", "ca")
+DOTLESS = ("tr", "az")
+"""The languages in which I is the capital of ı, and İ that of i."""
+_ELISIONS = {"fr": _ELISION, "ca": _ELISION, "it": _ITALIAN_ELISION}
 _DOTTED = regex.compile(r"(?:\p{L}\.)+\p{L}\.?")
 _DIGIT = regex.compile(r"\p{N}")
 _LETTER = regex.compile(r"\p{L}")
@@ -50,6 +53,16 @@ _CLITIC_WORDS: dict[str, tuple[str, ...]] = {
 }
 BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
 """What is left of a verb once *n't* is off, and the word that it stands for."""
+
+
+def version_for(language: str) -> int:
+    """The version of one language's rules."""
+    return VERSION + (language in _ELISIONS)
+
+
+def with_case_of(form: str, language: str) -> str:
+    """A form that `str.lower` treats as its language does."""
+    return form.replace("İ", "i").replace("I", "ı") if language in DOTLESS else form
 
 
 def cleaned(text: str) -> str:
@@ -87,8 +100,8 @@ def _is_abbreviation(token: str) -> bool:
 
 
 def _without_clitics(token: str, language: str) -> list[str]:
-    if language in _ELIDING_LANGUAGES and (elision := _ELISION.match(token)):
-        return [elision[0], token[elision.end() :]]
+    if language in _ELISIONS and (elision := _ELISIONS[language].match(token)):
+        return [elision[0], *_without_clitics(token[elision.end() :], language)]
     clitics: list[str] = []
     while (last := _LAST_CLITIC.search(token)) and last.start() > 0:
         clitics.append(last[0])

@@ -1,6 +1,6 @@
 """Tokenised text as integer arrays and a string table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -72,7 +72,7 @@ class Passage(NamedTuple):
     end_word: int | None = None
 
 
-def gather(passages: Sequence[Passage]) -> Tokens:
+def gather(passages: Sequence[Passage], mends: Mapping[str, str] | None = None) -> Tokens:
     """Join passages into one slice. The result does not depend on how they were stored."""
     numbers: dict[str, int] = {}
     pieces: dict[int, tuple[Array, Array, Array, Array]] = {}
@@ -84,7 +84,8 @@ def gather(passages: Sequence[Passage]) -> Tokens:
             span = slice(bounds[0], bounds[-1])
             ids = source.ids[span]
             for i in np.unique(ids[renumbered[ids] < 0]).tolist():
-                renumbered[i] = numbers.setdefault(source.forms[i], len(numbers))
+                form = source.forms[i]
+                renumbered[i] = numbers.setdefault((mends or {}).get(form, form), len(numbers))
             glued, tags = source.glued[span].copy(), source.tags[span].copy()
             pieces[place] = renumbered[ids], glued, tags, np.diff(bounds)
     forms = sorted(numbers)

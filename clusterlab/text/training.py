@@ -9,7 +9,7 @@ import numpy as np
 
 from clusterlab.text.arrays import Array, Stored, offsets, ranges
 from clusterlab.text.names import find_names
-from clusterlab.text.tokeniser import BEFORE_NOT, folded, words_of
+from clusterlab.text.tokeniser import BEFORE_NOT, folded, with_case_of, words_of
 from clusterlab.text.tokens import Tokens
 
 _BLOCK = 1 << 20
@@ -55,14 +55,17 @@ class TrainingText(Stored):
 
 
 def training_text(
-    tokens: Tokens, spellings: Mapping[str, str] | None = None, join_names_from: int | None = None
+    tokens: Tokens,
+    spellings: Mapping[str, str] | None = None,
+    join_names_from: int | None = None,
+    language: str = "en",
 ) -> TrainingText:
     """Normalise a slice.
 
     `spellings` maps words to the form that replaces them. Runs of capitalised words that occur
     `join_names_from` times become one word.
     """
-    meanings = [words_of(form) for form in tokens.forms]
+    meanings = [words_of(with_case_of(form, language)) for form in tokens.forms]
     stream = np.array(tokens.ids)
     _restore_verbs(tokens, stream, meanings)
     meanings.append(())

@@ -4,21 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusterlab.text.tokeniser import folded, words_of
+from clusterlab.text.tokeniser import folded, with_case_of, words_of
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
 _SAMPLES = 20
 
 
-def written_forms(tokens: Tokens, text: TrainingText) -> Iterator[tuple[str, str, float]]:
+def written_forms(
+    tokens: Tokens, text: TrainingText, language: str
+) -> Iterator[tuple[str, str, float]]:
     """Each word with a way in which it is written, and the weight of the evidence for that.
 
     The start of a sentence says little about capitals, and so counts for little.
     """
     weights = np.bincount(tokens.ids, tokens.follows_a_word() + 0.001, len(tokens.forms))
     for form, weight in zip(tokens.forms, weights.tolist(), strict=True):
-        if len(words := words_of(form)) == 1:
+        if len(words := words_of(with_case_of(form, language))) == 1:
             yield words[0], folded(form), weight
 
     joined = np.flatnonzero(np.array(["_" in word for word in text.vocabulary], bool)[text.ids])

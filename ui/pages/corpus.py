@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QTabWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QProgressBar, QTabWidget
 
 from clusterlab.corpus.name_fields import NamePattern
 from clusterlab.corpus.sample import SAMPLE
@@ -22,6 +22,7 @@ from ..widgets.basics import Banner, button, column, label, panel, row, split
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table
+from ..wording import in_window
 from .page import Page
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -52,8 +53,14 @@ class CorpusPage(Page):
         self.documents.model.edited.connect(self._date_edited)
         self.problems = Table(session, "problems")
         self.tabs = QTabWidget()
-        self.tabs.addTab(panel(column(self.documents), 6), "Documents")
-        self.tabs.addTab(panel(column(self.problems), 6), "Skipped or repaired")
+        self.text, self.repairs, self.disputes = QPlainTextEdit(readOnly=True), label(), Banner()
+        self.text.setAccessibleName("The document as it will be analysed")
+        self.text.hide()
+        self.documents.picked.connect(self._show_text)
+        self.tabs.addTab(panel(column(split((self.documents, 3), (self.text, 2))), 6), "Documents")
+        self.tabs.addTab(
+            panel(column(self.repairs, self.problems, grow=self.problems), 6), "Skipped or repaired"
+        )
         rare = "document_per", "encoding", "keep_duplicates", "text_column", "metadata"
         self.form = SettingsForm(session, [n for n in READING if n != "slices"], False, rare=rare)
         self.pattern_note = label(faint=True)
@@ -80,7 +87,7 @@ class CorpusPage(Page):
             grow=self.totals,
         )
         body = row(main, side, grow=main)
-        self.setLayout(column(head, self.obstacle, body, grow=body))
+        self.setLayout(column(head, self.obstacle, self.disputes, body, grow=body))
         session.preview_changed.connect(self._show)
         session.reader.reported.connect(self._progressed)
         self._show()
@@ -122,11 +129,24 @@ class CorpusPage(Page):
             )
         self.figure.draw(chart(sizes.corpus_sizes, sizes=preview.sizes) if preview else None)
         documents = (
-            Grid(preview.documents.columns, "Double-click a year to correct it.")
+            Grid(
+                preview.documents.columns,
+                "Click a document to see its text. Double-click a year to correct it.",
+            )
             if preview
             else Grid()
         )
         self.documents.show_grid(documents, "")
+        self.text.hide()
+        self.repairs.setText(in_window("\n".join(preview.repairs)) if preview else "")
+        self.disputes.say(
+            f"The sources disagree on the dates of {counted(preview.disputed, 'document')}. To trust "
+            "one source for all documents, choose it under “Dates from”."
+            if preview and preview.disputed
+            else "",
+            "warning",
+            ("Show them", self._show_disputes),
+        )
         self.problems.show_grid(
             preview.problems if preview else Grid(), "Nothing was skipped or repaired."
         )
@@ -142,6 +162,15 @@ class CorpusPage(Page):
                 self.slices.addItem(item)
             self.slices.setCurrentRow(current)
             self.slices.verticalScrollBar().setValue(scrolled)
+
+    def _show_disputes(self) -> None:
+        self.tabs.setCurrentIndex(1)
+        self.problems.search.setText("dates disagree")
+
+    def _show_text(self, document: Row) -> None:
+        self.text.setPlainText("Reading…")
+        self.text.show()
+        self.session.show_text(document["source"], self.text.setPlainText)
 
     def _try_pattern(self) -> None:
         """Show what the pattern that is being typed makes of the files' names."""

@@ -9,7 +9,7 @@ from clusterlab.bundled import resource
 from clusterlab.corpus.rows import Row, sheets
 from clusterlab.corpus.sources import opened
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.text.tokeniser import cleaned
+from clusterlab.text.lists import category_key
 
 
 class Scheme(NamedTuple):
@@ -77,6 +77,5 @@ def _rows(path: Path) -> list[tuple[int, Row]]:
 
 def _tidied(row: Row) -> Row:
     return {
-        "".join(filter(str.isalpha, name.lower())): " ".join(cleaned(cell).lower().split())
-        for name, cell in row.items()
+        "".join(filter(str.isalpha, name.lower())): category_key(cell) for name, cell in row.items()
     }

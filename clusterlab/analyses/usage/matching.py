@@ -39,7 +39,9 @@ def alternatives(query: str, language: str) -> list[list[str]]:
             what = "only wildcards or signs" if part.strip() else "an empty alternative"
             raise ClusterLabError(f"The query “{query.strip()}” has {what}. {_SYNTAX}")
         runs = re.sub(r"\*+", _ANY, cleaned(part)).split()
-        parsed.append([search_key(token) for run in runs for token in split(run, language)])
+        parsed.append(
+            [search_key(token, language) for run in runs for token in split(run, language)]
+        )
     return parsed
 
 

@@ -123,9 +123,7 @@ def texts_of(results: Results) -> Texts:
         (path(one["tokens"]), path(one["text"]), tuple(map(path, _tags_of(results, one["tally"]))))
         for one in (results.slices[name].entries for name in tagged)
     )
-    return Texts(
-        _gathered(pieces, results.settings.language == "en")[0], documents, results.slicing
-    )
+    return Texts(_gathered(pieces, results.settings.language)[0], documents, results.slicing)
 
 
 def _tags_of(results: Results, tally: Entry) -> list[Entry]:
@@ -139,7 +137,7 @@ _stored = lru_cache(maxsize=1)(RunningText.load)
 
 @lru_cache(maxsize=1)
 def _gathered(
-    slices: tuple[tuple[Path, Path, tuple[Path, ...]], ...], english: bool
+    slices: tuple[tuple[Path, Path, tuple[Path, ...]], ...], language: str
 ) -> tuple[RunningText, object]:
     """The text of a project of the first release, with the temporary folder that holds it."""
     folder = tempfile.TemporaryDirectory(prefix="clusterlab-", ignore_cleanup_errors=True)
@@ -153,7 +151,7 @@ def _gathered(
         }
         for tokens, text, tags in slices
     ]
-    make_running_text(Path(folder.name), lambda _: None, pieces, english)
+    make_running_text(Path(folder.name), lambda _: None, pieces, language)
     return RunningText.load(Path(folder.name)), folder
 
 

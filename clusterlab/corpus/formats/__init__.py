@@ -4,21 +4,26 @@ import errno
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from clusterlab.corpus import limits
-from clusterlab.corpus.documents import Listing, Text
+from clusterlab.corpus.decoding import unscrambled
+from clusterlab.corpus.documents import Content, Listing, Text
+from clusterlab.corpus.line_ends import mended
 from clusterlab.corpus.sources import Source, is_archive, is_front_matter, members
 from clusterlab.errors import ClusterLabError
 
 Reader = Callable[[Source], Iterator[Text | Listing]]
 
-TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson")
+TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".parquet")
 READERS = {
     **dict.fromkeys((".txt", ".text", ".md", ".markdown", ""), "plain"),
     **dict.fromkeys(TABLES, "table"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".xml", ".tei"), "tei"),
+    **dict.fromkeys((".xml", ".tei", ".alto"), "xml"),
+    **dict.fromkeys((".pos", ".tagged"), "plain"),
+    ".rtf": "rtf",
     **dict.fromkeys((".conllu", ".conll"), "conllu"),
     **dict.fromkeys((".vrt", ".vert"), "vertical"),
     ".wlp": "coha",
@@ -27,9 +32,9 @@ READERS = {
     ".pdf": "pdf",
     ".epub": "epub",
 }
-PARSED_WHOLE = ("html", "tei", "docx", "odt", "pdf", "epub")
-_SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".pages": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
-_TABLE_NAME = re.compile(r"(coha[-_ ]?)?(sources?|meta(data)?)([-_ ].*)?", re.I)
+PARSED_WHOLE = ("html", "xml", "rtf", "docx", "odt", "pdf", "epub")
+_SAVE_AS = {".doc": "DOCX", ".pages": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
+_TABLE_NAME = re.compile(r"(coha[-_ ]?)?(samples?[-_ ])?(sources?|meta(data)?)([-_ ].*)?", re.I)
 
 
 def reader_name(name: str) -> str | None:
@@ -50,13 +55,20 @@ def reader_of(source: Source) -> Reader:
         source.size, limits.PARSED_FILE if name in PARSED_WHOLE else limits.STREAMED_FILE
     )
     if name == "plain":
-        from clusterlab.corpus.formats import coha
+        from clusterlab.corpus.formats import coha, nexis, tagged
+
+        coha.refuse_database(source)
 
         first_line = source.head().lstrip().split(b"\n")[0]
         if _TABLE_NAME.fullmatch(source.path.stem) and b"\t" in first_line:
             name = "table"
         elif coha.is_coha(source):
             name = "coha"
+        elif tagged.separator(source):
+            name = "tagged"
+        elif nexis.is_batch(source.head().decode("latin-1").replace("\r", "")):
+            limits.check_size(source.size, limits.PARSED_FILE)
+            name = "nexis"
     reader: Reader = import_module(f"{__name__}.{name}").read
     return reader
 
@@ -82,6 +94,8 @@ def read_source(
             raise ClusterLabError("Its name says that it is not a document.")
         elif source.size:
             for item in reader_of(source)(source):
+                if isinstance(item, Text):
+                    item.content = _repaired(item.content, source, item.typeset)
                 take(source, item)
                 taken += 1
         if not taken:
@@ -92,6 +106,14 @@ def read_source(
         # Each format's library has errors of its own for a damaged file.
         cause = str(error) if isinstance(error, ClusterLabError) else _damaged(source, error)
         source.note(f"{'Read only in part' if taken else 'Skipped'}. {cause}")
+
+
+def _repaired(content: Content, source: Source, typeset: bool) -> Content:
+    for is_text, group in groupby(content, lambda piece: isinstance(piece, str)):
+        pieces = iter(group)
+        if is_text:
+            pieces = mended((unscrambled(str(one), source.note) for one in pieces), source, typeset)
+        yield from pieces
 
 
 def _damaged(source: Source, error: Exception) -> str:

@@ -8,6 +8,7 @@ from itertools import chain, groupby
 from clusterlab.corpus.documents import Sentence, Text
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import universal
+from clusterlab.errors import ClusterLabError
 
 ID = "textID"
 """The metadata field that holds a text's number, named as in COHA's table of sources."""
@@ -34,6 +35,18 @@ def is_coha(source: Source) -> bool:
         return True
     named = _ONE_TEXT.fullmatch(source.path.stem) or _ONE_DECADE.fullmatch(source.path.stem)
     return bool(named and (_is_tagged(head) or _REDACTED.search(head)))
+
+
+def refuse_database(source: Source) -> None:
+    """COHA's database download has numbers in place of words, and a lexicon that lists them."""
+    lines = [line for line in source.head().splitlines()[:-1] if line.strip()][:200]
+    numbers = sum(bool(re.fullmatch(rb"\d+\t\d+\t\d+\s*", line)) for line in lines)
+    lexicon = "lexicon" in source.path.stem.lower() and b"wordid" in b"".join(lines[:3]).lower()
+    if lexicon or numbers > max(1, 0.8 * len(lines)):
+        raise ClusterLabError(
+            "It is in COHA's database format, which has numbers for words. Download the format "
+            "“word/lemma/PoS” (wlp) or “text” instead."
+        )
 
 
 def _is_tagged(head: bytes) -> bool:

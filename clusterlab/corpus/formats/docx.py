@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import docx
 
 from clusterlab.corpus.documents import Text
+from clusterlab.corpus.formats.nexis import documents_in
 from clusterlab.corpus.markup import Vocabulary, parse_xml, running_text
 from clusterlab.corpus.sources import Source
 
 _WORD = Vocabulary(
     blocks={"p"},
-    spaces={"tab", "br", "cr", "ptab"},
+    spaces={"tab", "ptab"},
+    lines={"br", "cr"},
     hidden={"del", "moveFrom", "instrText", "Fallback", "pPr", "positionH", "positionV"},
     notes={"footnoteReference", "endnoteReference", "commentReference"},
 )
@@ -23,4 +25,4 @@ def read(source: Source) -> Iterator[Text]:
     body = parse_xml(docx.Document(source.file).part.blob).find("{*}body")
     for hyphen in body.iter("{*}noBreakHyphen"):
         hyphen.text = "-"
-    yield Text([running_text(body, _WORD, source)])
+    yield from documents_in(running_text(body, _WORD, source), source)

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from clusterlab.corpus.documents import Text
 from clusterlab.corpus.formats.html import page_text
-from clusterlab.corpus.formats.plain import without_boilerplate
+from clusterlab.corpus.gutenberg import without_boilerplate
 from clusterlab.corpus.markup import decoded_markup, parse_xml
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError

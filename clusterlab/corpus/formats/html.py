@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from clusterlab.corpus.documents import Text
-from clusterlab.corpus.formats.plain import without_boilerplate
-from clusterlab.corpus.markup import Vocabulary, decoded_markup, running_text
+from clusterlab.corpus.formats.nexis import documents_in
+from clusterlab.corpus.markup import TextCollector, Vocabulary, decoded_markup
 from clusterlab.corpus.sources import Source
 
 _HTML = Vocabulary(
@@ -16,19 +16,20 @@ _HTML = Vocabulary(
         *("blockquote", "section", "article", "header", "footer", "aside", "main", "caption"),
         *("figcaption", "address", "hr", "table", "ul", "ol", "center", "option", "button"),
     },
-    spaces={"br", "img"},
+    spaces={"img"},
+    lines={"br"},
     hidden={"head", "script", "style", "template", "noscript", "svg", "nav", "rt"},
 )
 
 
 def read(source: Source) -> Iterator[Text]:
     """The page's visible text as one document."""
-    yield Text(without_boilerplate([page_text(decoded_markup(source), source)], source))
+    yield from documents_in(page_text(decoded_markup(source), source), source)
 
 
 def page_text(page: str, source: Source) -> str:
     """The text that a browser would show, without navigation."""
     page = re.sub(r"(?i)</(?:body|html)\s*>", "", page)  # a browser shows what follows them
-    parser = etree.HTMLParser(no_network=True, huge_tree=True, encoding="utf-8")
-    root = etree.fromstring(page.encode(), parser) if page.strip() else None
-    return "" if root is None else running_text(root, _HTML, source)
+    collector = TextCollector(_HTML, source)
+    parser = etree.HTMLParser(no_network=True, huge_tree=True, encoding="utf-8", target=collector)
+    return str(etree.fromstring(page.encode(), parser)) if page.strip() else ""

@@ -8,7 +8,8 @@ from clusterlab.corpus.sources import Source
 
 _OPEN_DOCUMENT = Vocabulary(
     blocks={"p", "h"},
-    spaces={"s", "tab", "line-break"},
+    spaces={"s", "tab"},
+    lines={"line-break"},
     hidden={"tracked-changes", "binary-data", "title", "desc", "scripts"},
     notes={"note", "annotation"},
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pypdfium2
 
 from clusterlab.corpus.documents import Text
-from clusterlab.corpus.line_ends import mended
+from clusterlab.corpus.formats.nexis import documents_in
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError, listed
 
@@ -32,4 +32,4 @@ def read(source: Source) -> Iterator[Text]:
         source.note(f"Pages without text, perhaps scanned: {listed(blank)}.")
     text = "\n".join(_PAGE_NUMBER.sub("", page.replace("\r\n", "\n")).strip() for page in pages)
     # PDFium marks a hyphen at the end of a line with one of these characters.
-    yield Text(mended([re.sub("[\x02\ufffe]\n?", "-\n", text)], source, typeset=True))
+    yield from documents_in(re.sub("[\x02\ufffe]\n?", "-\n", text), source, typeset=True)

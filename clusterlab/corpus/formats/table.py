@@ -6,7 +6,7 @@ from itertools import chain
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.documents import Listing, Text
-from clusterlab.corpus.formats.plain import without_boilerplate
+from clusterlab.corpus.gutenberg import without_boilerplate
 from clusterlab.corpus.leftovers import without_html
 from clusterlab.corpus.rows import Row, sheets
 from clusterlab.corpus.sources import Source

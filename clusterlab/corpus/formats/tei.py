@@ -1,61 +1,80 @@
-"""TEI XML: the body of the text, dated by its first edition or its source."""
+"""TEI XML: the body of the text, with its own tags if it has them, and its date."""
 
 import re
-from collections.abc import Iterator
-from html.entities import html5
 
 from lxml import etree
 
-from clusterlab.corpus.dates import parse_date
-from clusterlab.corpus.documents import Text
-from clusterlab.corpus.markup import Vocabulary, decoded_markup, local_name, parse_xml, running_text
+from clusterlab.corpus.dates import is_before_christ, parse_date
+from clusterlab.corpus.documents import Content, Text
+from clusterlab.corpus.formats.tagged import sentences_of
+from clusterlab.corpus.markup import Vocabulary, local_name, running_text
 from clusterlab.corpus.sources import Source
-from clusterlab.errors import ClusterLabError
+from clusterlab.corpus.tagsets import looks_like_tag
+from clusterlab.errors import counted
 
 _TEI = Vocabulary(
     blocks={
-        *("p", "div", "head", "lg", "sp", "speaker", "stage", "item", "cell", "ab", "trailer"),
+        *("p", "div", "head", "lg", "sp", "stage", "item", "cell", "ab", "trailer"),
         *("opener", "closer", "salute", "signed", "dateline", "epigraph", "label", "u", "s"),
     },
-    spaces={"l", "lb", "pb", "cb", "w", "gap", "space", "milestone"},
-    hidden={"fw", "del", "rdg", "figDesc", "desc"},
+    spaces={"w", "space", "milestone"},
+    lines={"l", "lb", "pb", "cb"},
+    hidden={"fw", "del", "rdg", "figDesc", "desc", "speaker", "castList"},
     notes={"note"},
 )
 _DATES = (
-    ("first edition", ".//{*}bibl[@type='firstEdition']//{*}date"),
-    ("creation", ".//{*}creation//{*}date"),
-    ("letter", ".//{*}correspAction[@type='sent']/{*}date"),
-    ("source", ".//{*}sourceDesc//{*}origDate"),
-    ("source", ".//{*}sourceDesc//{*}date"),
+    (
+        "first edition or creation",
+        (".//{*}bibl[@type='firstEdition']//{*}date", ".//{*}creation//{*}date"),
+    ),
+    ("letter", (".//{*}correspAction[@type='sent']/{*}date",)),
+    ("source", (".//{*}sourceDesc//{*}origDate",)),
+    ("source", (".//{*}sourceDesc//{*}date",)),
+    ("setting", (".//{*}setting/{*}date",)),
 )
-_XML_ENTITIES = ("amp", "lt", "gt", "quot", "apos")
+_TAGGED = "\ue000"
 
 
-def read(source: Source) -> Iterator[Text]:
-    """A document for each `TEI` element."""
-    markup = decoded_markup(source)
-    # Older files take &eacute; and the like from a DTD, which is never fetched.
-    markup = re.sub(r"&([A-Za-z]\w*);", _named_character, markup)
-    works = list(parse_xml(markup).iter("{*}TEI", "{*}TEI.2"))
-    if not works:
-        raise ClusterLabError("It is XML, but not TEI. Save its text as plain text (.txt).")
-    for number, work in enumerate(works, 1):
-        for choice in list(work.iter("{*}choice")):
-            _keep_one_reading(choice)
-        bodies = [b for b in work.iter("{*}body") if next(b.iterancestors("{*}body"), None) is None]
-        content = "\n\n".join(running_text(body, _TEI, source) for body in bodies)
-        fields = {
-            name: " ".join("".join(found.itertext()).split())
-            for name in ("title", "author")
-            if (found := work.find(f".//{{*}}titleStmt/{{*}}{name}")) is not None
-        }
-        part = f"text {number}" if len(works) > 1 else ""
-        yield Text([content], part, fields, *_date(work))
+def text_of(work: etree._Element, part: str, source: Source) -> Text:
+    """One `TEI` element."""
+    for choice in list(work.iter("{*}choice")):
+        _keep_one_reading(choice)
+    bodies = [b for b in work.iter("{*}body") if next(b.iterancestors("{*}body"), None) is None]
+    tagged = [_spell_out_tags(body) for body in bodies]
+    text = "\n\n".join(running_text(body, _TEI, source) for body in bodies)
+    if labels := sum(len(body.findall(".//{*}speaker")) for body in bodies):
+        source.note(f"{counted(labels, 'speaker label')} left out.")
+    fields = {
+        name: " ".join("".join(found.itertext()).split())
+        for name in ("title", "author")
+        if (found := work.find(f".//{{*}}titleStmt/{{*}}{name}")) is not None
+    }
+    content: Content = sentences_of(text.split("\n"), _TAGGED) if any(tagged) else [text]
+    return Text(content, part, fields, *_date(work), typeset=True)
 
 
-def _named_character(match: re.Match[str]) -> str:
-    character = None if match[1] in _XML_ENTITIES else html5.get(f"{match[1]};")
-    return "".join(f"&#{ord(c)};" for c in character) if character else match[0]
+def _tag_of(word: etree._Element) -> str:
+    for one in word.iter("{*}w", "{*}pc"):
+        if upos := re.search(r"UPosTag=(\w+)", one.get("msd", "")):
+            return upos[1]
+        for key in ("pos", "c5", "ctag", "type", "ana"):
+            if looks_like_tag(tag := one.get(key, "").lstrip("#")):
+                return str(tag)
+    return ""
+
+
+def _spell_out_tags(body: etree._Element) -> bool:
+    """If most words have tags, write each after its word."""
+    words = [w for w in body.iter("{*}w", "{*}pc") if next(w.iterancestors("{*}w"), None) is None]
+    tags = list(map(_tag_of, words))
+    if 2 * sum(map(bool, tags)) <= len(words) or 2 * len(words) < len(
+        "".join(body.itertext()).split()
+    ):
+        return False
+    for word, tag in zip(words, tags, strict=True):
+        parts = re.sub(r"[-¬⸗]\s+", "", "".join(word.itertext())).split()
+        word[:], word.text = [], "".join(f" {part}{_TAGGED}{tag} " for part in parts)
+    return True
 
 
 def _keep_one_reading(choice: etree._Element) -> None:
@@ -82,19 +101,44 @@ def _is_of_something_else(date: etree._Element) -> bool:
     return False
 
 
+def _written(date: etree._Element) -> str:
+    keys = ("when", "from", "notBefore", "value")
+    first = next((date.get(key) for key in keys if date.get(key)), None) or "".join(date.itertext())
+    last = date.get("to") or date.get("notAfter")
+    return f"{first} to {last}".strip() if last else str(first)
+
+
+def _year(written: str) -> int | None:
+    """0 for a year before Christ, which is the earliest and must not give way to an edition's."""
+    dating = parse_date(written)
+    return dating.year if dating else 0 if is_before_christ(written) else None
+
+
+def _date_of_play(work: etree._Element) -> str | None:
+    """As DraCor has it: print or premiere, unless it was written over ten years before."""
+    dates: dict[bool, list[tuple[int, str]]] = {True: [], False: []}
+    for path in ("{*}standOff//{*}event", "{*}teiHeader//{*}sourceDesc//{*}date"):
+        for event in work.iterfind(path):
+            kind, written = event.get("type"), event.get("notAfter") or _written(event)
+            if kind in ("print", "premiere", "written") and (year := _year(written)) is not None:
+                dates[kind == "written"].append((year, written))
+    composed, public = (min(dates[kind], default=None) for kind in (True, False))
+    if composed and (not public or composed[0] < public[0] - 10):
+        return composed[1]
+    return public[1] if public else None
+
+
 def _date(work: etree._Element) -> tuple[str | None, str]:
+    if written := _date_of_play(work):
+        return written, "TEI print, premiere or writing"
     header = work.find("{*}teiHeader")
-    for kind, path in _DATES if header is not None else ():
-        dated = []
-        for date in header.iterfind(path):
-            if _is_of_something_else(date):
-                continue
-            keys = ("when", "from", "notBefore", "value")
-            written = next((date.get(key) for key in keys if date.get(key)), None)
-            written = written or "".join(date.itertext())
-            written += f" to {last}" if (last := date.get("to") or date.get("notAfter")) else ""
-            if dating := parse_date(written):
-                dated.append((dating.year, written))
-        if dated:
+    for kind, paths in _DATES if header is not None else ():
+        texts = [
+            _written(d)
+            for path in paths
+            for d in header.iterfind(path)
+            if not _is_of_something_else(d)
+        ]
+        if dated := [(year, text) for text in texts if (year := _year(text)) is not None]:
             return min(dated)[1], f"TEI {kind}"
     return None, ""

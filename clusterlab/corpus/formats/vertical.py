@@ -8,23 +8,22 @@ from itertools import chain, groupby, islice
 from clusterlab.corpus import columns
 from clusterlab.corpus.documents import Sentence, Text
 from clusterlab.corpus.sources import Source
-from clusterlab.corpus.tagsets import universal
+from clusterlab.corpus.tagsets import looks_like_tag, universal
 
 _ELEMENT = re.compile(r"<(/?)([\w.:-]+)((?:\s[^\t]*?)?)/?>\s*|<[!?].*>\s*")
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_TAG = re.compile(r"[A-Z][A-Z0-9$_-]{1,8}|(?:nn|np|jj|vv|ii|at|pp|rr|cc|vb)[a-z0-9_@%]{0,4}")
 _SENTENCE_ENDS = ("s", "sentence", "p", "paragraph", "head")
 _LONGEST = 10_000
 
 
 def read(source: Source) -> Iterator[Text]:
-    """A document for each `<text>` or `<doc>`, with its attributes as metadata."""
+    """A document for each `<text>`, `<doc>` or other dated element, with its attributes as metadata."""
     lines = source.lines()
     head = list(islice(lines, 2_000))
     rows = [line.split("\t") for line in head if line.strip() and not _ELEMENT.fullmatch(line)]
     tag_column = _tag_column(rows)
     marked = any(re.match(r"<s(entence)?[ >]", line) for line in head)
-    unit = next((m[1] for line in head if (m := re.match(r"<(text|doc)[ >]", line))), "text")
+    unit = _document_element(head, source)
     number, opening = 0, ""
 
     def document(line: str) -> tuple[int, str]:
@@ -45,11 +44,28 @@ def read(source: Source) -> Iterator[Text]:
         yield Text(content, part, fields, fields[key] if key else None, f"attribute {key}")
 
 
+def _document_element(head: list[str], source: Source) -> str:
+    """The first element that has a date, or else that has a usual name."""
+    opened = [m for line in head if (m := _ELEMENT.fullmatch(line)) and m[2] and not m[1]]
+    for match in opened:
+        fields = {key: a or b for key, a, b in _ATTRIBUTE.findall(match[3])}
+        if match[2] not in (*_SENTENCE_ENDS, "corpus", "date") and columns.date_field(
+            fields, source.reading.date_column
+        ):
+            return match[2]
+    usual = ("text", "doc", "document", "article", "speech", "file")
+    return next((match[2] for match in opened if match[2] in usual), "text")
+
+
 def _tag_column(rows: list[list[str]]) -> int | None:
     """The first column after the word whose cells mostly look like tags."""
     words = [row for row in rows if row[0][:1].isalpha()]
     for column in range(1, max(map(len, words), default=0)):
-        tags = sum(bool(_TAG.fullmatch(row[column])) for row in words if len(row) > column)
+        tags = sum(
+            len(row[column]) > 1 and looks_like_tag(row[column])
+            for row in words
+            if len(row) > column
+        )
         if tags > 0.6 * len(words):
             return column
     return None

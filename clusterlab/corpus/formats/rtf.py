@@ -1,0 +1,18 @@
+"""Rich Text Format."""
+
+from collections.abc import Iterator
+
+from striprtf.striprtf import rtf_to_text
+
+from clusterlab.corpus.documents import Text
+from clusterlab.corpus.formats.nexis import documents_in
+from clusterlab.corpus.sources import Source
+
+
+def read(source: Source) -> Iterator[Text]:
+    """The file's paragraphs and tables."""
+    text: str = rtf_to_text("".join(source.text()), errors="replace")  # type: ignore[no-untyped-call]
+    whole = text.encode("utf-16", "surrogatepass").decode(
+        "utf-16", "replace"
+    )  # RTF halves an emoji
+    yield from documents_in(whole.replace("|", " ").replace("\n", "\n\n"), source)

@@ -1,0 +1,41 @@
+"""Plain text in which each word carries its tag: `word_TAG` or `word/tag`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from clusterlab.corpus.documents import Sentence, Text
+from clusterlab.corpus.sources import Source
+from clusterlab.corpus.tagsets import looks_like_tag, universal
+
+_LONGEST = 10_000
+
+
+def separator(source: Source) -> str:
+    """What stands between words and tags; empty if this is no such file."""
+    tokens = [one for one in source.head().decode("latin-1").split()[:400] if one[0].isalpha()]
+    for sign in "_/":
+        tags = sum(sign in one and looks_like_tag(one.rpartition(sign)[2]) for one in tokens)
+        if tags > max(2, 0.7 * len(tokens)):
+            return sign
+    return ""
+
+
+def read(source: Source) -> Iterator[Text]:
+    """The file as one document."""
+    yield Text(sentences_of(source.lines(), separator(source)))
+
+
+def sentences_of(lines: Iterable[str], sign: str) -> Iterator[Sentence]:
+    """A sentence ends at a stop or a blank line."""
+    forms: list[str] = []
+    tags: list[str] = []
+    for line in chain(lines, [""]):
+        for token in re.sub(r"</?\w+>|\^", " ", line).split() or [""]:
+            form, _, tag = token.rpartition(sign) if sign in token[1:] else (token, "", "")
+            if form:
+                forms.append(form)
+                tags.append(universal(tag))
+            if forms and (form in ("", ".", "!", "?") or len(forms) == _LONGEST):
+                yield Sentence(forms, tags)
+                forms, tags = [], []

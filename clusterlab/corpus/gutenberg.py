@@ -1,0 +1,81 @@
+"""Leaves out what Project Gutenberg adds to a book."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from clusterlab.corpus.sources import Source
+from clusterlab.errors import counted
+
+_CREDIT = re.compile(
+    r"\A(?:\s*\[?(?:(?:this |the )?(?:e-?text|e-?book|file|text) (?:was )?)?(?:produced|prepared|"
+    r"transcribed|scanned|digiti[sz]ed|proofread|credits|transcriber's note|note: project gutenberg)"
+    r"(?: and \w+)?(?: by| from| for| at|s?:| also)(?:.|\n(?![ \t]*\n)){0,700}(?=\n[ \t]*\n))+",
+    re.I,
+)
+_ILLUSTRATION = re.compile(r"\[Illustration(?:\]|:)")
+
+
+def without_boilerplate(pieces: Iterable[str], source: Source) -> Iterator[str]:
+    """The book itself; any other text whole. An illustration's caption stays."""
+
+    def blank(match: re.Match[str]) -> str:
+        return " " * len(match[0]) if source.reading.verbatim else " "
+
+    marks = 0
+    for piece, opens in _between_marks(pieces, source):
+        credit = _CREDIT.match(piece, 0, 5_000)
+        text = piece
+        if credit and (opens or re.search("Proofread|Gutenberg", credit[0])):
+            text = blank(credit) + piece[credit.end() :]
+            source.note("Project Gutenberg's credits left out.")
+        text, number = _ILLUSTRATION.subn(blank, text)
+        marks += number
+        yield text
+    if marks:
+        source.note(f"{counted(marks, 'mark')} of an illustration left out.")
+
+
+_START = re.compile(
+    r"^ *\*{3} ?START OF (?:TH(?:E|IS) |.{0,40}GUTENBERG)(?:[^*]{0,400}\*{3}|[^\n]*)"
+    r"|^ *\*END\*[ A-Z]*SMALL PRINT[^\n]*",
+    re.I | re.M,
+)
+
+
+_END = re.compile(
+    r"^ *(?:\*{3} ?END OF (?:TH(?:E|IS) .{0,40}(?:GUTENBERG|EBOOK)|PROJECT GUTENBERG)"
+    r"|\*{3} ?START\*{2} ?THE SMALL PRINT|End of (?:th(?:e|is) )?Project Gutenberg)",
+    re.I | re.M,
+)
+
+
+def _between_marks(pieces: Iterable[str], source: Source) -> Iterator[tuple[str, bool]]:
+    """The text between the header and the licence, and whether each piece follows a header.
+
+    A file may hold several volumes, each with both.
+    """
+    pieces = iter(pieces)
+    held = next(pieces, "")
+    if "***" not in held and "Gutenberg" not in held and "GUTENBERG" not in held:
+        yield from ((piece, False) for piece in chain([held], pieces))
+        return
+    start, end = _START.search(held), _END.search(held)
+    inside, cut = not start or bool(end and end.start() < start.start()), False
+    while True:
+        if mark := (_END if inside else _START).search(held):
+            if inside:
+                yield held[: mark.start()] + "\n\n", cut
+            held, inside, cut = held[mark.end() :], not inside, True
+        elif (piece := next(pieces, None)) is None:
+            break
+        else:
+            # The last line is held back, since a marker may lie across two pieces.
+            keep = max(held.rfind("\n"), len(held) - 500, 0)
+            if inside:
+                yield held[:keep], cut
+            held = held[keep:] + piece
+    if inside:
+        yield held, cut
+    if cut:
+        source.note("Project Gutenberg's header and licence left out.")

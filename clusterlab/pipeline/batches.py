@@ -1,0 +1,154 @@
+"""The jobs that tokenise a batch of files, and what only their words can tell."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+
+from clusterlab.corpus.documents import SKETCH, Found, Listing, Problem, Text
+from clusterlab.corpus.formats import read_source
+from clusterlab.corpus.line_ends import is_marked, joined_note, settled
+from clusterlab.corpus.sample import addresses
+from clusterlab.corpus.sources import Reading, Source
+from clusterlab.corpus.tagsets import PROPN, TAG_CODES, UPOS
+from clusterlab.pipeline.inputs import CorpusFile, unchanged
+from clusterlab.progress import Progress
+from clusterlab.text.arrays import save_json
+from clusterlab.text.language import unsuitable_documents
+from clusterlab.text.tokeniser import folded
+from clusterlab.text.tokens import Tokens
+from clusterlab.text.writer import TokenWriter
+
+
+class _Collector:
+    """Writes the tokens of a batch, and notes what each document came to."""
+
+    def __init__(self, folder: Path, language: str) -> None:
+        self.problems: list[Problem] = []
+        self._folder, self._language = folder, language
+        self._writer = TokenWriter(folder, language)
+        self._documents: list[dict[str, object]] = []
+        self._listings: list[dict[str, object]] = []
+
+    def take(self, name: str, item: Text | Listing) -> None:
+        if isinstance(item, Listing):
+            self._listings.append(asdict(item))
+            return
+        written = self._writer.add(item.content)
+        self._documents.append(
+            {
+                "source": name,
+                "part": item.part,
+                "fields": item.fields,
+                "date": item.date,
+                "date_source": item.date_source,
+                "words": written.words,
+                "tagged": written.tagged,
+                "digest": written.digest,
+                "index": written.number,
+            }
+        )
+
+    def _look_at_words(self, tokens: Tokens) -> None:
+        letters = ("".join(filter(str.isalpha, folded(form).lower())) for form in tokens.forms)
+        hashes = np.array([zlib.crc32(text.encode()) for text in letters], np.uint32)
+        marked = np.array(list(map(is_marked, tokens.forms)), bool)
+        bounds = tokens.sentences[tokens.documents].tolist()
+        for document, start, end in zip(self._documents, bounds, bounds[1:], strict=False):
+            ids = tokens.ids[start:end]
+            words = hashes[ids[:2_000_000]]
+            words = words[words > 0]
+            runs = words[:-2] * np.uint32(31) + words[1:-1] * np.uint32(1_000_003) + words[2:]
+            least = np.partition(runs, 8 * SKETCH)[: 8 * SKETCH] if len(runs) > 8 * SKETCH else runs
+            document["sketch"] = np.unique(least)[:SKETCH].tolist()
+            document["mends"] = {tokens.forms[n]: "" for n in np.unique(ids[marked[ids]]).tolist()}
+        if _lacks_names(tokens):
+            for document in (one for one in self._documents if one["tagged"]):
+                document["tagged"] = False
+                remark = "Its tags are of a scheme that is not known here, so a tagger is used in their place."
+                self.problems.append(Problem(str(document["source"]), remark))
+
+    def close(self) -> None:
+        self._writer.close()
+        tokens = Tokens.load(self._folder)
+        self._look_at_words(tokens)
+        untagged = [not document["tagged"] for document in self._documents]
+        for number, remark in unsuitable_documents(tokens, self._language, untagged):
+            source, part = (self._documents[number][key] for key in ("source", "part"))
+            self.problems.append(Problem(f"{source} {part}".strip(), remark))
+        problems = list(dict.fromkeys(self.problems))
+        found = {"documents": self._documents, "listings": self._listings, "problems": problems}
+        save_json(self._folder, "found", found)
+
+
+def _lacks_names(tokens: Tokens) -> bool:
+    """Whether no tag was understood as a name's, though words are capitalised in mid-sentence."""
+    counts = np.bincount(tokens.tags, minlength=len(UPOS))
+    if counts[PROPN] or 2 * counts[TAG_CODES["X"]] <= counts[1:].sum():
+        return False
+    inside = np.unique(tokens.ids[tokens.follows_a_word() & (tokens.tags > 0)]).tolist()
+    return any(tokens.forms[n].istitle() and len(tokens.forms[n]) > 2 for n in inside)
+
+
+def word_counts_in(batches: Iterable[Path]) -> Counter[str]:
+    """How often each form occurs, in lower case."""
+    known: Counter[str] = Counter()
+    for tokens in map(Tokens.load, batches):
+        blocks = range(0, len(tokens.ids), 1 << 22)
+        counts = sum(
+            (
+                np.bincount(tokens.ids[n : n + (1 << 22)], minlength=len(tokens.forms))
+                for n in blocks
+            ),
+            np.zeros(len(tokens.forms), int),
+        )
+        for form, count in zip(tokens.forms, counts.tolist(), strict=True):
+            known[form.lower()] += count
+    return known
+
+
+def with_mends(found: list[Found], batches: list[Path], problems: list[Problem]) -> list[Found]:
+    """The documents, with their broken words settled by the words of the whole corpus."""
+    if not (marked := {form for document in found for form in document.mends}):
+        return found
+    whole = settled(marked, word_counts_in(batches))
+    made = [replace(one, mends={form: whole[form] for form in one.mends}) for one in found]
+    for one in made:
+        if number := sum(len(after) < len(before) for before, after in one.mends.items()):
+            problems.append(Problem(one.source, joined_note(number)))
+    return made
+
+
+def read_files(
+    folder: Path,
+    progress: Progress,
+    files: list[CorpusFile],
+    reading: Reading,
+    alone: bool,
+) -> None:
+    """Job: tokenise a batch of files."""
+    collector = _Collector(folder, reading.language)
+    total, done = sum(one.size for one in files) + 1, 0
+
+    def take(source: Source, item: Text | Listing) -> None:
+        collector.take(source.name, item)
+        progress((done + file.tell()) / total)
+
+    for name, path, size, expected in files:
+        with unchanged(path, expected), path.open("rb") as file:
+            read_source(Source(name, file, reading, alone, collector.problems), take, folder.parent)
+        done += size
+    collector.close()
+
+
+def read_sample(folder: Path, progress: Progress) -> None:
+    """Job: tokenise the sample corpus."""
+    collector = _Collector(folder, "en")
+    texts = list(addresses())
+    for number, (name, text) in enumerate(texts):
+        collector.take(f"{name}.txt", text)
+        progress(number / len(texts))
+    collector.close()
