@@ -93,6 +93,9 @@ def date_of(
         o for o in offered if o.dating and span.year <= o.dating.year == o.dating.last <= span.last
     )
     used = next(exact, used)
+    if described and described.table and used.kind in ("name", "folder") and only == "auto":
+        remark = f"Dated by its {used.origin}, since {described.table} gives no year."
+        used = used._replace(remark=used.remark or remark) if is_missing(described.date) else used
     apart = [
         o for o in sources if o.dating and (o.dating.last < span.year or span.last < o.dating.year)
     ]

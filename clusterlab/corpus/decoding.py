@@ -12,17 +12,18 @@ from clusterlab.errors import ClusterLabError, Setting, counted
 _BLOCK = 1 << 20
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _WESTERN = {"en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "nb", "fi", "ca", "is"}
-_DOUBTFUL = re.compile("[Â-ô][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]|‚Ä|√\\S")
+_DOUBTFUL = re.compile("[Â-ô][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]|‚Ä|[¬√ƒ≈][^\x00-\x7f]")
 
 
 def _sample(file: IO[bytes]) -> bytes:
     """The start of a file and, since that may be plain ASCII, its later lines that are not."""
     file.seek(0)
-    sample = file.read(_BLOCK) + file.readline(_BLOCK)
-    while len(sample) < 4 * _BLOCK and (block := file.read(_BLOCK) + file.readline(_BLOCK)):
-        if not block.isascii() and b"\0" not in sample[:100]:
+    sample = file.read(2048) + file.readline(_BLOCK)
+    is_wide = b"\0" in sample[:100]
+    while len(sample) < _BLOCK and not is_wide and (block := file.read(_BLOCK) + file.readline(_BLOCK)):
+        if not block.isascii():
             sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
-    return sample
+    return sample.rstrip(b"\x1a")  # DOS ended its files so
 
 
 def decoded(
@@ -85,7 +86,9 @@ def decoded(
 
 def unscrambled(text: str, note: Callable[[str], None]) -> str:
     """*cafÃ©* as *café*."""
-    if text.isascii() or not _DOUBTFUL.search(text):
+    # Looking through the few characters beyond ASCII is much quicker than through all.
+    beyond = text.encode(errors="replace").translate(None, bytes(range(128))).decode()
+    if not (_DOUBTFUL.search(beyond) and _DOUBTFUL.search(text)):
         return text
     import ftfy
 

@@ -16,6 +16,8 @@ _LETTER = r"[^\W\d_]"
 _BREAK = re.compile(
     rf"(?:[-‐](?<={_LETTER}.)[ \t]*(?:\n\s*\f|[\n\f])[ \t]*|[¬⸗](?<={_LETTER}.)[ \t]*[\n\f]\s*)(?=({_LETTER}+))"
 )
+_LAST_HYPHEN = re.compile(r"-[ \t]*[\n\f]")  # a quick first look
+
 _SOFT_BREAK = re.compile(rf"\xad[ \t]*\n[ \t]*|[¬∣](?<={_LETTER}.) ?(?={_LETTER})")
 _DOUBLE_HYPHEN = re.compile(rf"⸗(?<={_LETTER}.)(?={_LETTER})")
 _HALF = re.compile(rf"{_LETTER}+$")
@@ -58,10 +60,10 @@ def mended(pieces: Iterable[str], source: Source, typeset: bool = False) -> Iter
 
     for raw in pieces:
         piece = raw
-        if not piece.isascii():
+        if unusual := any(sign in piece for sign in f"\xad‐¬∣⸗{TYPED}{TYPESET}"):
             piece, number = _SOFT_BREAK.subn("", piece.replace(TYPED, "·").replace(TYPESET, "-"))
             piece, removed = _DOUBLE_HYPHEN.sub("-", piece), removed + number
-        if _BREAK.search(piece):
+        if (unusual or _LAST_HYPHEN.search(piece)) and _BREAK.search(piece):
             runs = Counter(_BREAK.sub("\0", piece).lower().split())
             known: Counter[str] = Counter()
             for run, count in runs.items():

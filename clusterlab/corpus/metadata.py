@@ -281,6 +281,7 @@ class Join:
         given = list(dict.fromkeys(columns.date_in(row, dates[0]) for row in rows))
         given = [text for text in given if not is_missing(text)]
         if not given:
+            described.table = described.table or table
             return
         if described.date:
             if remark := disagreement((described.date, described.table), (given[0], table)):

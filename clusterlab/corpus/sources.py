@@ -86,11 +86,13 @@ class Source:
             yield rest
 
     def head(self) -> bytes:
-        """The first bytes, for telling formats apart, without a byte-order mark or NULs."""
+        """The first bytes, for telling formats apart, without a byte-order mark, NULs or CRs."""
+        place = self.file.tell()
         self.file.seek(0)
         head = self.file.read(16384)
-        self.file.seek(0)
-        return head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+        self.file.seek(place)
+        head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+        return head.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
     def as_zip(self) -> zipfile.ZipFile:
         """Open a format that is a zip inside, once its expanded size is found in bounds."""

@@ -57,7 +57,7 @@ class TokenWriter:
         self._language = language
         self._form_ids = _Memo(self._new_form)
         self._words_in_form = array("i")
-        self._runs = _Memo(self._codes)
+        self._runs = _Memo(self._packed)
         self._ids = GrowingArray(folder, "ids", np.int32)
         self._glued = GrowingArray(folder, "glued", np.uint8)
         self._spacing = GrowingArray(folder, "spacing", np.uint8)
@@ -105,6 +105,9 @@ class TokenWriter:
         self._words_in_form.append(len(words_of(form)))
         return len(self._form_ids)
 
+    def _packed(self, run: str) -> bytes:
+        return array("q", self._codes(run)).tobytes()
+
     def _codes(self, run: str) -> tuple[int, ...]:
         if run == _PARAGRAPH:
             return (_BREAK,)
@@ -131,8 +134,8 @@ class TokenWriter:
         if not runs:
             return 0
         digest(" ".join([*runs, ""]).replace(f"{_NEW_LINE} ", "").encode(errors="replace"))
-        found = chain.from_iterable(map(self._runs.__getitem__, runs))
-        stream = np.fromiter(chain([self._previous], found), np.int64)
+        found = b"".join(map(self._runs.__getitem__, runs))
+        stream = np.concatenate([[self._previous], np.frombuffer(found, np.int64)])
         is_line = stream == _LINE
         after_line, stream = is_line[:-1][~is_line[1:]], stream[~is_line]
         self._previous = int(stream[-1])

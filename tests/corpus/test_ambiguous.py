@@ -48,8 +48,8 @@ CASES = {
     ),
     "an empty year beside a catalogue number": (
         {"1661_a.txt": "a", "m.csv": "file,year\n1661_a.txt,\nb,1850"},
-        {},
-        "m.csv gives none",
+        {"1660s": "a"},
+        "m.csv gives no year",
     ),
     "metadata with a column called content": (
         {"a.txt": "a", "m.csv": "file,year,content\na.txt,1851,novel"},

@@ -202,7 +202,6 @@ FORMS = {
     "ligatures and soft hyphens": each(
         "{year}.txt", lambda y: plain(y).replace("fi", "ﬁ").replace("was", "w\xadaſ")
     ),
-    "stray byte": each("{year}.txt", lambda y: plain(y).encode().replace("é".encode(), b"\xe9", 1)),
     "old Mac lines": each("{year}.txt", lambda y: plain(y).replace(" ", "\r")),
     "folders": each("{decade}s/a.txt", plain),
     "markdown": each(
@@ -298,6 +297,13 @@ def test_a_named_encoding_overrides_the_guess(tmp_path):
     assert (counts, catalogue.problems) == ({"1850s": {"łódź": 1}}, [])
 
 
+def test_a_stray_byte_costs_at_most_its_own_line_and_is_reported(tmp_path):
+    text = "“Zoë’s manœuvres” were naïve.\n".encode() * 3 + b"caf\xe9\n"
+    catalogue, counts = read(put(tmp_path / "c", {"1851.txt": text}))
+    assert [counts["1850s"][word] for word in ("zoë", "manœuvres", "naïve")] == [3, 3, 3]
+    assert "a guess" in said(catalogue)
+
+
 def test_bad_files_are_listed_and_stop_nothing(tmp_path):
     bad = {
         "1852_empty.txt": (b"", "empty"),
@@ -346,8 +352,8 @@ def test_xml_reads_no_other_file(tmp_path):
         "twice", "&e;"
     )
     catalogue, counts = read(put(tmp_path / "c", {"a.xml": xml}))
-    assert not counts
-    assert "a.xml: Skipped" in said(catalogue)
+    assert "password" not in counts["1850s"]
+    assert "left out: &e;" in said(catalogue)
 
 
 def test_one_line_of_50_mb_loses_no_word(tmp_path):

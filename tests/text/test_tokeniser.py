@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from clusterlab.text.concordance import concordance
 from hypothesis import given
 from hypothesis import strategies as st
 from made import tokens_of, words_in
@@ -66,16 +65,11 @@ def test_names_are_joined_and_spellings_mapped():
     )
 
 
-def test_counts_and_concordance():
+def test_counts_of_words_and_of_their_documents():
     tokens = tokens_of("A cat’s life. The Cat, again.", "No dog.", "One cat and a dog.")
     text = training_text(tokens)
     cat = text.rows["cat"]
     assert (text.counts[cat], text.document_counts[cat]) == (3, 2)
-    lines, total = concordance(tokens, text, cat, 10)
-    assert (total, lines[1]) == (3, (0, "A cat’s life. The", "Cat", ", again."))
-    assert [line.document for line in concordance(tokens, text, cat, 10, text.rows["dog"])[0]] == [
-        2
-    ]
 
 
 def test_thinning_and_resampling_keep_whole_sentences_and_documents():

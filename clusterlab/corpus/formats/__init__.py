@@ -66,7 +66,7 @@ def reader_of(source: Source) -> Reader:
             name = "coha"
         elif tagged.separator(source):
             name = "tagged"
-        elif nexis.is_batch(source.head().decode("latin-1").replace("\r", "")):
+        elif nexis.is_batch(source.head().decode("latin-1")):
             limits.check_size(source.size, limits.PARSED_FILE)
             name = "nexis"
     reader: Reader = import_module(f"{__name__}.{name}").read

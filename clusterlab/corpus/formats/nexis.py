@@ -31,7 +31,9 @@ _FULL_DATE = re.compile(
 
 def is_batch(text: str) -> bool:
     """Whether this is the start of such a download."""
-    return bool(_NUMBERED.search(text) or (_LENGTH.search(text) and _BODY.search(text)))
+    if ("DOCUMENT" in text or re.search(r"Do[ck]ument \d", text)) and _NUMBERED.search(text):
+        return True
+    return bool("Length:" in text and _LENGTH.search(text) and _BODY.search(text))
 
 
 def documents_in(text: str, source: Source, typeset: bool = False) -> Iterator[Text]:

@@ -13,8 +13,9 @@ _LONGEST = 10_000
 
 def separator(source: Source) -> str:
     """What stands between words and tags; empty if this is no such file."""
-    tokens = [one for one in source.head().decode("latin-1").split()[:400] if one[0].isalpha()]
-    for sign in "_/":
+    start = source.head()[:4000].decode("latin-1")
+    for sign in (sign for sign in "_/" if start.count(sign) > 2):
+        tokens = [one for one in start.split() if one[0].isalpha()]
         tags = sum(sign in one and looks_like_tag(one.rpartition(sign)[2]) for one in tokens)
         if tags > max(2, 0.7 * len(tokens)):
             return sign
