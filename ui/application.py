@@ -1,5 +1,6 @@
 """Starts the window, or says what this system lacks for it."""
 
+import ctypes
 import signal
 import sys
 from types import TracebackType
@@ -18,9 +19,12 @@ def start(project: str | None = None) -> int:
 
     from .window import MainWindow
 
+    if sys.platform == "win32":  # or the taskbar would show Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("ClusterLab")
     application = QApplication(sys.argv[:1])
     application.setOrganizationName("ClusterLab")
     application.setApplicationName("ClusterLab")
+    application.setDesktopFileName("clusterlab")
     window = MainWindow()
 
     def show_error(_: type[BaseException], error: BaseException, __: TracebackType | None) -> None:

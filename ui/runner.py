@@ -85,15 +85,19 @@ class Runner(QObject):
         if outline and outline.tagged:
             self.start(MAIN if outline.revertible else THEMES)
 
-    def download(self) -> None:
-        """Fetch Stanza's model, and then use it."""
+    def download(self, quick: bool) -> None:
+        """Fetch Stanza's usual model or its quicker one, and then use it."""
 
         def arrived(folder: str) -> None:
-            self._session.change(tagger="stanza", tagger_model=None)
+            self._session.change(tagger="stanza", tagger_model=folder if quick else None)
             self._ended(f"Stanza's model is in {folder}.")
 
         if not self.running:
-            self._begin(MAIN, call(background.download, self._session.settings.language), arrived)
+            self._begin(
+                MAIN,
+                call(background.download, self._session.settings.language, None, quick),
+                arrived,
+            )
 
     def download_parser(self, analysis: AnyAnalysis, parser: str) -> None:
         """Fetch a parser, and then use it."""

@@ -75,6 +75,13 @@ class Service(QObject):
             self._worker.stop()
         self._worker, self._current, self._waiting = None, None, []
 
+    def restart(self) -> None:
+        """Let go of every file that the process has mapped. Its requests go to a new one."""
+        unanswered = [one for one in (self._current, *self._waiting) if one and one.wanted]
+        self.stop()
+        self._waiting = unanswered
+        self._next()
+
     def close(self) -> None:
         """Stop for good: a timer that fires later starts no new process."""
         self._closed = True

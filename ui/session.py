@@ -77,6 +77,13 @@ class Session(QObject):
         """One helper for each kind of work, so that none waits for another."""
         return [self.viewer, self.reader, self.writer, self.checker, self.mapper, self.contraster]
 
+    def release_files(self) -> None:
+        """Start the helpers afresh. On Windows, a file that one has mapped cannot be deleted."""
+        for service in (self.viewer, self.mapper, self.contraster):
+            service.restart()
+        if not self.writer.busy:
+            self.writer.restart()
+
     def close(self) -> None:
         """End the helper processes."""
         for service in self.services:

@@ -56,6 +56,7 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
         (len(unsliced), sum(document.found.words for document in unsliced)),
         problem_warnings(catalogue.problems, 5),
         sum(document.disputed for document in catalogue.documents),
+        all(document.found.parsed for document in unsliced),
     )
 
 
@@ -85,14 +86,14 @@ def forecast(
     tagger, note = choose_tagger(settings, earlier, tagged, "get it below.")
     cores = working_cores(jobs)
     seconds = {
-        engine: costs.estimate(sizes, settings.changed(engine=engine), tagger.name, cores)
+        engine: costs.estimate(sizes, settings.changed(engine=engine), tagger, cores)
         for engine in ("gensim", "fast")
     }
     for preset in PRESETS:
         planned = settings.changed(preset=preset, models=settings.models or PAPER_MODELS)
-        seconds[preset] = costs.estimate(sizes, planned, tagger.name, cores)
+        seconds[preset] = costs.estimate(sizes, planned, tagger, cores)
     seconds["none"] = costs.estimate(
-        sizes, settings.changed(models="none", preset="recommended"), tagger.name, cores
+        sizes, settings.changed(models="none", preset="recommended"), tagger, cores
     )
     return tagger.name, note, seconds
 
@@ -107,7 +108,7 @@ def forecast_further(
 ) -> str:
     """What a further analysis would use, and its time from nothing. An obstacle is an error.
 
-    `preview` has the corpus's documents and words, and whether all are tagged.
+    `preview` has the corpus's documents and words, and whether all are parsed.
     """
     folder, forecast = ProjectFolder(project), BY_NAME[name].forecast
     earlier = folder.read() if folder.exists() else None
@@ -146,7 +147,7 @@ def run(
         perform(analysis, own, folder, origin, listen, jobs, scheduler)
 
 
-def download(language: str, parser: str | None = None) -> str:
+def download(language: str, parser: str | None = None, quick: bool = False) -> str:
     """Fetch Stanza's tagger or a parser, reporting the bytes that have arrived."""
     from clusterlab.text import parsers
     from clusterlab.text.taggers import stanza
@@ -156,4 +157,4 @@ def download(language: str, parser: str | None = None) -> str:
 
     if parser:
         return str(parsers.download(parser, progress=arrived))
-    return str(stanza.download(language, progress=arrived))
+    return str(stanza.download(language, progress=arrived, quick=quick))

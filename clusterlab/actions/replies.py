@@ -30,6 +30,8 @@ class Preview:
     """The problems, a line for each kind."""
     disputed: int = 0
     """The documents whose sources disagree on their dates."""
+    parsed: bool = False
+    """Whether every document brings its own parses."""
     stored: bool = False
     """Whether this is what the last run used, and not a fresh reading."""
 

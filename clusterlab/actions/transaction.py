@@ -1,10 +1,13 @@
 """Stores the results of a run, so that the last finished ones stay whole until the next are."""
 
+from functools import partial
+
 from msgspec import structs
 
 from clusterlab.actions import tables
 from clusterlab.analyses.description import AnyAnalysis, Work
 from clusterlab.analyses.registry import ALONGSIDE, ANALYSES, MAIN
+from clusterlab.held import patiently
 from clusterlab.output.spreadsheets import write_csv
 from clusterlab.progress import Event, Listener
 from clusterlab.project.folder import ProjectFolder
@@ -92,7 +95,7 @@ class Transaction:
         folder.results.mkdir(exist_ok=True)
         for path in staged.iterdir():
             if (target := folder.results / path.name) not in held:
-                path.replace(target)
+                patiently(partial(path.replace, target))
         for path in held:
             warning = (
                 f"{path} is open in another program, and still holds the earlier results. Close it "

@@ -44,7 +44,8 @@ class Prospect:
     language: str
     documents: int
     words: int
-    tagged: bool
+    parsed: bool
+    """Whether every document brings its own parses."""
     cores: int
 
 

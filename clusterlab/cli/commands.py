@@ -289,12 +289,24 @@ def download(options: Namespace) -> int:
     language = Settings().changed(**_changes(options, only=["language"])).language
     if options.parser and language != "en":
         raise ClusterLabError("Event chains need English, so --parser takes no other --language.")
+    if options.parser and options.quick:
+        raise ClusterLabError("--quick is for the tagger. The quicker parser is --parser spacy.")
     place = (
         parsers.download(options.parser, folder)
         if options.parser
-        else stanza.download(language, folder)
+        else stanza.download(language, folder, quick=options.quick)
     )
     print(f"The model is in {place}.")
+    if options.quick and not folder:
+        print("Where the usual model is there too, --tagger-model nocharlm chooses this one.")
+    return 0
+
+
+def launcher(options: Namespace) -> int:
+    """An entry in the menu of programs."""
+    from ui import launcher as menu
+
+    print(menu.remove() if options.remove else menu.add())
     return 0
 
 

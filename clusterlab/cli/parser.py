@@ -185,7 +185,13 @@ def parser() -> argparse.ArgumentParser:
     download.add_argument(
         "--parser", choices=("stanza", "spacy"), help="this English parser, not Stanza's tagger"
     )
+    download.add_argument(
+        "--quick", action="store_true", help="Stanza's tagger without character models (nocharlm)"
+    )
     _add_settings(download, ["language"])
+
+    launcher = command("launcher", "add ClusterLab to this computer's menu of programs")
+    launcher.add_argument("--remove", action="store_true", help="take it out again")
 
     store = command("store", "show the size of a project's store, and what it no longer uses")
     store.add_argument("project", metavar="PROJECT")

@@ -20,7 +20,11 @@ def _sample(file: IO[bytes]) -> bytes:
     file.seek(0)
     sample = file.read(2048) + file.readline(_BLOCK)
     is_wide = b"\0" in sample[:100]
-    while len(sample) < _BLOCK and not is_wide and (block := file.read(_BLOCK) + file.readline(_BLOCK)):
+    while (
+        len(sample) < _BLOCK
+        and not is_wide
+        and (block := file.read(_BLOCK) + file.readline(_BLOCK))
+    ):
         if not block.isascii():
             sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
     return sample.rstrip(b"\x1a")  # DOS ended its files so

@@ -17,6 +17,11 @@ class Sentence(NamedTuple):
     rows: Sequence[Sequence[str]] | None = None
     """Its lines of CoNLL-U, if it came as that."""
 
+    @property
+    def has_heads(self) -> bool:
+        """Whether it came parsed."""
+        return any(row[6].isdigit() for row in self.rows or ())
+
 
 Content = Iterable[str | Sentence]
 """Running text in pieces of any length, with a blank line between paragraphs; or sentences."""
@@ -62,6 +67,8 @@ class Found:
     batch: str
     index: int
     """With `batch`, where its tokens are stored."""
+    parsed: bool = False
+    """Whether it came as CoNLL-U with heads."""
     sketch: Sequence[int] = ()
     """A few hashes of its runs of words. Two encodings of one text share most of them."""
     mends: Mapping[str, str] = field(default_factory=dict)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from clusterlab.errors import ClusterLabError
+from clusterlab.held import patiently
 
 _SEAL = "entry.json"
 
@@ -126,10 +127,17 @@ class Store:
             (folder / _SEAL).write_text(json.dumps(_checksums(folder)), encoding="ascii")
             target = self.root / entry.name
             target.parent.mkdir(exist_ok=True)
-            shutil.rmtree(target, ignore_errors=True)
-            folder.rename(target)
+            if target.exists():
+                self.discard(target)
+            patiently(lambda: folder.rename(target))
         finally:
             shutil.rmtree(holder, ignore_errors=True)
+
+    def discard(self, folder: Path, patience: float = 20) -> None:
+        """Remove a folder. It is moved aside first, so one that is held open stays whole."""
+        self.scratch.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as aside:
+            patiently(lambda: folder.rename(Path(aside, "old")), patience)
 
     def sweep(self) -> None:
         """Remove what stopped jobs left half written."""

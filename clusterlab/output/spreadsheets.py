@@ -32,7 +32,7 @@ def _rows(part: pd.DataFrame) -> Iterator[tuple[object, ...]]:
 
 def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
     """UTF-8 with a byte-order mark, which Excel needs, and numbers at full precision."""
-    with replacing(path, encoding="utf-8-sig") as file:
+    with replacing(path, encoding="utf-8-sig", patience=3) as file:
         write_rows(parts, file)
 
 
@@ -59,7 +59,7 @@ def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: P
     book = openpyxl.Workbook(write_only=True)
     try:
         _fill(book, tables)
-        with replacing(path, "wb") as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        with replacing(path, "wb", patience=3) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
             ExcelWriter(book, archive).write_data()
     except BaseException as error:
         # A sheet that is left open fails again, with a traceback, when it is collected.

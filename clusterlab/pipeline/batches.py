@@ -47,6 +47,7 @@ class _Collector:
                 "date_source": item.date_source,
                 "words": written.words,
                 "tagged": written.tagged,
+                "parsed": written.parsed,
                 "digest": written.digest,
                 "index": written.number,
             }

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from functools import cache
 
 from clusterlab.embeddings.models import MODELS, Training, engine_of, sized_buckets
+from clusterlab.pipeline.trial import pace_of
 from clusterlab.project.presets import epochs_for, narrowed
 from clusterlab.project.settings import Settings
+from clusterlab.text.parsers import ParserChoice
+from clusterlab.text.taggers import TaggerChoice
 
 # Seconds for a million words, on a core that takes `_CALIBRATION` for the loop of `slowness`.
-_TAGGING = {"builtin": 22.0, "spacy": 60.0, "stanza": 600.0, "corpus": 0.0}
-_PARSING = {"spacy": 130.0, "stanza": 2400.0, "corpus": 8.0}
+_TAGGING = {"builtin": 22.0, "spacy": 60.0, "corpus": 0.0}
+_PARSING = {"spacy": 130.0, "corpus": 8.0}
 _CALIBRATION = 0.015
 
 
@@ -47,15 +50,22 @@ def training_memory(training: Training, words: int, vocabulary: int) -> int:
     return 4 * training.dim * (training.buckets + 6 * vocabulary) + 16 * words + pairs
 
 
-def tagging_seconds(words: int, tagger: str, sampled: bool) -> float:
+def tagging_seconds(words: int, tagger: TaggerChoice, sampled: bool) -> float:
     """The time of tagging a slice. A sample's share falls as the slice grows."""
     share = min(1, (200_000 / max(words, 1)) ** 0.3) if sampled else 1
-    return float(0.3 + _TAGGING[tagger] * words / 1e6 * share)
+    return _seconds(words * share, tagger, _TAGGING)
 
 
-def parsing_seconds(words: int, parser: str) -> float:
+def parsing_seconds(words: int, parser: ParserChoice) -> float:
     """The time of parsing so many words."""
-    return 0.3 + _PARSING[parser] * words / 1e6
+    return _seconds(words, parser, _PARSING)
+
+
+def _seconds(words: float, tool: TaggerChoice | ParserChoice, rates: dict[str, float]) -> float:
+    """Stanza's models differ tenfold among themselves, so each is tried."""
+    if tool.name == "stanza":
+        return 0.3 + pace_of(tool).per_word * words / slowness()
+    return 0.3 + rates[tool.name] * words / 1e6
 
 
 @cache
@@ -72,7 +82,7 @@ def slowness() -> float:
     return math.sqrt(min(times) / _CALIBRATION)
 
 
-def estimate(sizes: Sequence[int], settings: Settings, tagger: str, cores: int) -> float:
+def estimate(sizes: Sequence[int], settings: Settings, tagger: TaggerChoice, cores: int) -> float:
     """Seconds for a run from nothing on slices of these sizes."""
     settings = settings.resolved()
     total = longest = 0.0
@@ -82,4 +92,5 @@ def estimate(sizes: Sequence[int], settings: Settings, tagger: str, cores: int) 
         once = tagging_seconds(words, tagger, settings.tagging == "sample") + words / 2e5
         total += (once + sum(times)) * (1 + settings.control) + sum(times) * (settings.repeats - 1)
         longest = max([longest, *times])
-    return (12 + max(total / cores, longest)) * slowness()
+    loading = pace_of(tagger).loading if tagger.name == "stanza" else 0
+    return (12 + max(total / cores, longest)) * slowness() + loading

@@ -15,6 +15,7 @@ from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError
 from clusterlab.pipeline.batches import word_counts_in
 from clusterlab.pipeline.inputs import reading_of
+from clusterlab.pipeline.tags import choose_tagger
 from clusterlab.progress import Event, Listener
 from clusterlab.project.settings import Settings
 from clusterlab.text import taggers
@@ -57,7 +58,7 @@ def tagged_lines(path: Path, settings: Settings, tell: Listener) -> Iterator[str
 
 def _tags(tokens: Tokens, settings: Settings, tagged: bool, tell: Listener) -> Array:
     own = tagged and settings.tagger == "corpus"
-    choice, note = taggers.choose(settings.tagger, settings.language, settings.tagger_model, own)
+    choice, note = choose_tagger(settings, None, own)
     tell(Event("note", note))
     if own:
         return tokens.tags

@@ -4,24 +4,27 @@ from pathlib import Path
 
 import numpy as np
 
+from clusterlab.errors import ClusterLabError, JobFailed
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.store import Entry
+from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tokens import slice_job
+from clusterlab.pipeline.trial import pace_of
 from clusterlab.progress import Progress
 from clusterlab.project.record import Record
 from clusterlab.project.settings import Settings
 from clusterlab.text import taggers
 from clusterlab.text.arrays import Array, load_array, load_json, ranges, save_arrays, save_json
 from clusterlab.text.selection import tally
-from clusterlab.text.taggers import TaggerChoice
+from clusterlab.text.taggers import BUILT_IN_LANGUAGES, TaggerChoice
 from clusterlab.text.tagging import SIGHTINGS, capitals_of, covering_sample, tag_sentences
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
 _VERSION = 1
 _WORDS_A_TAGGING_JOB = 400_000
+_WORDS_A_JOB_OF_STANZA = 20_000  # a minute or two, which is all that stopping a run then loses
 
 
 def choose_tagger(
@@ -31,6 +34,16 @@ def choose_tagger(
     same = earlier and earlier.results and earlier.settings.language == settings.language
     kept = settings.keeping_tool(earlier.settings if earlier and same else None, tagged)
     choice, note = taggers.choose(kept.tagger, kept.language, kept.tagger_model, tagged, getting)
+    if choice.name == "stanza" and kept.tagger == "auto" and not kept.tagger_model:
+        try:
+            pace_of(choice)
+        except JobFailed:
+            raise
+        except ClusterLabError as error:
+            if kept.language not in BUILT_IN_LANGUAGES:
+                raise
+            choice, _ = taggers.choose("builtin", kept.language, None, tagged)
+            note = f"Tagging with the built-in tagger. {error}"
     return (
         choice,
         note if kept is settings else f"{note} The project used it before; --tagger changes that.",
@@ -38,7 +51,7 @@ def choose_tagger(
 
 
 def tagging_jobs(
-    plan: SlicePlan, settings: Settings, tagger: TaggerChoice, words: int
+    plan: SlicePlan, settings: Settings, tagger: TaggerChoice, words: int, store: Store
 ) -> list[Job]:
     """The jobs that count each word's tags, once `text_jobs` has been asked."""
     tokens, text, jobs = plan.entries["tokens"], plan.entries["text"], []
@@ -49,19 +62,44 @@ def tagging_jobs(
             slice_job("sample", choose_sentences, _VERSION, words, tokens=tokens, cover=cover)
         )
         sample = jobs[0].entry
-        number, parts = -(-words // _WORDS_A_TAGGING_JOB), []
-        cost = costs.tagging_seconds(words, tagger.name, cover is not None) / number
-        for part in range(number):
-            parts.append(Entry.of("tags", sample, tagger.name, tagger.version, part, number))
-            which = {"tokens": tokens, "sample": sample, "part": part, "parts": number}
-            needs = 0 if tagger.name == "builtin" else 1500 << 20
-            arguments, portable = which | {"tagger": tagger}, tagger.name == "builtin"
-            jobs.append(Job(parts[-1], make_tags, arguments, cost, needs, portable=portable))
+        parts = _parts(sample, tagger, words, store)
+        missing = [part for part in parts if not store.has(part)]
+        cost = (
+            costs.tagging_seconds(words, tagger, cover is not None) / len(parts) if missing else 0
+        )
+        needs = 0 if tagger.name == "builtin" else 800 << 20
+        for number, part in enumerate(parts):
+            which = {"tokens": tokens, "sample": sample, "part": number, "parts": len(parts)}
+            jobs.append(
+                Job(
+                    part,
+                    make_tags,
+                    which | {"tagger": tagger},
+                    cost,
+                    needs,
+                    portable=tagger.name == "builtin",
+                )
+            )
     jobs.append(
         slice_job("tally", make_tally, _VERSION, words, tokens=tokens, text=text, parts=parts)
     )
     plan.entries["tally"], plan.tags = jobs[-1].entry, parts
     return jobs
+
+
+def _parts(sample: Entry, tagger: TaggerChoice, words: int, store: Store) -> list[Entry]:
+    """The entries of a slice's tags. Stanza's are small, unless the project has large ones."""
+
+    def of_size(size: int) -> list[Entry]:
+        number = -(-words // size)
+        return [
+            Entry.of("tags", sample, tagger.name, tagger.version, n, number) for n in range(number)
+        ]
+
+    large = of_size(_WORDS_A_TAGGING_JOB)
+    if tagger.name != "stanza" or any(map(store.has, large)):
+        return large
+    return of_size(_WORDS_A_JOB_OF_STANZA)
 
 
 def choose_sentences(

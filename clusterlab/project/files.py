@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from clusterlab.errors import ClusterLabError
+from clusterlab.held import patiently
 
 
 @contextmanager
-def replacing(path: Path, mode: str = "w", encoding: str | None = "utf-8") -> Iterator[IO[Any]]:
+def replacing(
+    path: Path, mode: str = "w", encoding: str | None = "utf-8", patience: float = 20
+) -> Iterator[IO[Any]]:
     """Write a file so that a reader sees the old one or the new one, and never half of one."""
     partial = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
     try:
@@ -24,7 +27,7 @@ def replacing(path: Path, mode: str = "w", encoding: str | None = "utf-8") -> It
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        patiently(lambda: partial.replace(path), patience)
     finally:
         partial.unlink(missing_ok=True)
 

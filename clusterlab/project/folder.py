@@ -2,15 +2,16 @@
 
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from clusterlab.corpus.sources import is_housekeeping
 from clusterlab.errors import ClusterLabError
+from clusterlab.held import patiently
 from clusterlab.jobs.store import Store, bytes_in
 from clusterlab.project.choices import Annotations
 from clusterlab.project.files import cannot_write, replacing
@@ -77,23 +78,30 @@ class ProjectFolder:
 
     def drop_unfinished(self) -> None:
         """Forget such a run. Its work stays in the store."""
-        self._unfinished.unlink(missing_ok=True)
+        patiently(lambda: self._unfinished.unlink(missing_ok=True))
 
     def write(self, record: Record, outdating: Iterable[str] = ()) -> list[Path]:
         """Replace `project.json`, and remove the tables that it outdates. Returns those that stay.
 
-        The tables go only once the new file is on the disk, so a full disk costs none of them.
-        One stays if another program holds it open.
+        The tables are moved aside first, so they never stand beside a record that is not theirs, and
+        they come back if it cannot be written. One stays if another program holds it open.
         """
-        held = []
-        with replacing(self._description) as file:
-            file.write(record_text(record))
-            file.flush()
-            for path in (self.results / f"{name}.csv" for name in outdating):
+        held, moved = [], {}
+        try:
+            for path in filter(Path.exists, (self.results / f"{name}.csv" for name in outdating)):
+                self.store.scratch.mkdir(parents=True, exist_ok=True)
                 try:
-                    path.unlink(missing_ok=True)
+                    moved[path] = patiently(
+                        partial(path.replace, self.store.scratch / path.name), 2
+                    )
                 except PermissionError:
                     held.append(path)
+            with replacing(self._description) as file:
+                file.write(record_text(record))
+        except OSError:
+            for path, aside in moved.items():
+                aside.replace(path)
+            raise
         return held
 
     def unused(self) -> list[Path]:
@@ -101,13 +109,15 @@ class ProjectFolder:
         return self.store.unused(self.read().entries() | self.latest().entries())
 
     def clear_unused(self) -> int:
-        """Remove the unused results, and return their bytes."""
+        """Remove the unused results, and return their bytes. Those that are held open stay whole."""
         with self.writing():
             self.store.sweep()
-            folders = self.unused() + [self.cache] * self.cache.exists()
-            size = sum(map(bytes_in, folders))
-            for folder in folders:
-                shutil.rmtree(folder)
+            size = 0
+            for folder in self.unused() + [self.cache] * self.cache.exists():
+                own = bytes_in(folder)
+                with suppress(PermissionError):
+                    self.store.discard(folder, 1)
+                    size += own
         return size
 
     def check_free(self) -> None:
@@ -146,7 +156,9 @@ class ProjectFolder:
 
     def _stored_annotations(self) -> Row:
         try:
-            return decoded(json.loads(self._annotations.read_bytes()), Row, self._annotations)
+            return decoded(
+                json.loads(patiently(self._annotations.read_bytes)), Row, self._annotations
+            )
         except (FileNotFoundError, NotADirectoryError):
             return {}
         except ValueError as error:

@@ -142,7 +142,7 @@ class Settings(Described):
         None,
         WORDS,
         "Tagger's model",
-        "A folder with Stanza's model, or spaCy's pipeline.",
+        "A folder with Stanza's model or spaCy's pipeline; or nocharlm, Stanza's quicker model.",
         str,
         is_path=True,
     )
@@ -402,7 +402,7 @@ class Settings(Described):
             for name, option in OPTIONS.items()
             if option.is_path and (value := getattr(self, name))
             if self.tagger != "spacy" or name != "tagger_model" or os.path.exists(value)
-            if name != "lexicon" or value != PLUTCHIK
+            if (name, value) not in (("lexicon", PLUTCHIK), ("tagger_model", "nocharlm"))
         }
         attached = [
             one._replace(path=os.path.abspath(os.path.expanduser(one.path)))

@@ -23,4 +23,6 @@ def store_note(project: str, remedy: str = "") -> str:
 
 def cleared(project: str) -> str:
     """Remove what is unused, and say how much that was."""
-    return f"Removed {_size(ProjectFolder(project).clear_unused())}. {store_note(project)}"
+    removed = _size(ProjectFolder(project).clear_unused())
+    remedy = " Another program holds that open. Close it, and clear again."
+    return f"Removed {removed}. {store_note(project, remedy)}"

@@ -46,6 +46,7 @@ class Written(NamedTuple):
     number: int
     words: int
     tagged: bool
+    parsed: bool
     digest: str
 
 
@@ -72,19 +73,23 @@ class TokenWriter:
         lengths = [stored.length for stored in arrays]
         digest = hashlib.blake2b(digest_size=16)
         words, tagged, self._previous = 0, False, _BREAK
+        heads: set[bool] = set()
         try:
             for piece in _pieces(content):
                 if isinstance(piece, str):
                     words += self._add_text(piece, digest.update)
                 else:
                     words += self._add_sentences(piece, digest.update)
+                    heads.update(sentence.has_heads for sentence in piece)
                     tagged = tagged or any(s.tags and set(s.tags) != {"_"} for s in piece)
         except Exception:
             for stored, length in zip(arrays, lengths, strict=True):
                 stored.truncate(length)
             raise
         self._documents.extend([lengths[-1]])
-        return Written(self._documents.length - 1, words, tagged, digest.hexdigest())
+        return Written(
+            self._documents.length - 1, words, tagged, heads == {True}, digest.hexdigest()
+        )
 
     def close(self) -> None:
         """Finish the folder."""

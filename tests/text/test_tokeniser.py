@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made import tokens_of, words_in
+from made import read, tokens_of, words_in
 
 from clusterlab import ClusterLabError
 from clusterlab.text import lexicons, lists
@@ -96,3 +96,9 @@ def test_the_users_lists(tmp_path):
     assert read(lexicons.read_lexicon, nrc) == {"": ["glad", "table"], "joy": ["glad"]}
     with pytest.raises(ClusterLabError, match="Line 2"):
         read(lexicons.read_lexicon, "glad,joy\nalone")
+
+
+def test_tags_without_heads_are_not_parses(tmp_path):
+    for year, head in ((1851, "0"), (1861, "_")):
+        (tmp_path / f"{year}.conllu").write_text(f"1\tfog\t_\tNOUN\t_\t_\t{head}\t_\t_\t_\n")
+    assert [one.found.parsed for one in read(tmp_path)[0].documents] == [True, False]

@@ -135,6 +135,10 @@ class FurtherPage(ResultsPage):
         if not (preview and self.side.isVisible()) or not self.analysis.forecast:
             self.forecast.setVisible(False)
             return
+        if preview.stored and preview.tagged:
+            # Only the files can tell whether they hold parses too. The reading asks again.
+            session.read_if_unread(as_it_is=True)
+            return
 
         def arrived(text: str) -> None:
             self.forecast.setText(text)
@@ -146,10 +150,10 @@ class FurtherPage(ResultsPage):
             session.project,
             session.settings_of(self.analysis),
             session.settings.language,
-            (*preview.size, preview.tagged),
+            (*preview.size, preview.parsed),
             self.runner.jobs,
         )
-        session.viewer.ask(self.forecast, forecast, arrived, arrived)
+        session.checker.ask(self.forecast, forecast, arrived, arrived)
 
     def invalidate(self) -> None:
         """The forecast too is asked for only on screen."""

@@ -83,11 +83,16 @@ class RunPage(Page):
             about.setContentsMargins(22, 0, 0, 5)
         self.tagger_note, self.estimate = Banner(), label()
         self.download_button = button(
-            "Get Stanza's model", runner.download, "A download, made once."
+            "Get Stanza's model", lambda: runner.download(False), "A download, made once."
+        )
+        self.quick_button = button(
+            "Get its quicker model",
+            lambda: runner.download(True),
+            "Stanza without character models: several times faster, and a little less accurate.",
         )
         self.model_button = button("Use a model folder…", self._choose_model)
         self.tabs = QTabWidget()
-        stanza = row(self.download_button, self.model_button)
+        stanza = column(row(self.download_button, self.quick_button), row(self.model_button))
         self.tabs.addTab(scrolling(plans, self.main_form, self.tagger_note, stanza), "Main")
         self.tabs.addTab(scrolling(self.checks_form), "Checks")
         self.tabs.addTab(scrolling(self.advanced_form, self._machine_form()), "Advanced")
@@ -163,6 +168,7 @@ class RunPage(Page):
         self.run_button.setEnabled(bool(session.corpus) and not running)
         self.move_button.setEnabled(bool(session.corpus) and not running)
         self.download_button.setEnabled(not running)
+        self.quick_button.setEnabled(not running)
         self.cancel_button.setEnabled(running)
         self.progress.setVisible(running)
         if running and not self._was_running:
@@ -210,7 +216,7 @@ class RunPage(Page):
     def _forecast(self) -> None:
         session, preview = self.session, self.session.preview
         if not preview or preview.obstacle:
-            session.viewer.drop(self)
+            session.checker.drop(self)
             self.estimate.setText("Reading the corpus…" if session.reader.busy else "")
             self.tagger_note.say("")
             return
@@ -225,7 +231,7 @@ class RunPage(Page):
             self.estimate.setText(
                 f"From nothing this takes {duration(seconds[engine])}; with the {other} engine "
                 f"(under Advanced), {duration(seconds[other])}. Finished work is reused."
-                + (" Stanza's share is a rough guess." if tagger == "stanza" else "")
+                + (" Stanza was timed on this computer." if tagger == "stanza" else "")
             )
 
         sizes = [size.tokens for size in preview.sizes if size.chosen]
@@ -237,7 +243,7 @@ class RunPage(Page):
             preview.tagged,
             self.runner.jobs,
         )
-        session.viewer.ask(
+        session.checker.ask(
             self,
             forecast,
             done=arrived,

@@ -90,6 +90,7 @@ class TablesPage(ResultsPage):
 
     def _clear(self) -> None:
         project, failed = self.session.project, self.session.failed.emit
+        self.session.release_files()
         self.session.writer.ask(
             self.store, call(storage.cleared, project), self.store.setText, failed
         )

@@ -81,7 +81,7 @@ def trained_places(
     for plan, names in zip(plans, cuts.values(), strict=True):
         chosen, words = [passages[name][0] for name in names], sum(passages[n][1] for n in names)
         jobs += gathering_jobs(plan, chosen, chosen, words, settings, results.choices.spellings)
-        jobs += tagging_jobs(plan, settings, tagger, words)
+        jobs += tagging_jobs(plan, settings, tagger, words, scheduler.store)
     scheduler.run("Tagging", [just(jobs)])
     for plan in plans:
         scheduler.result(plan.entries["tally"])

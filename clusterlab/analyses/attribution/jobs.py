@@ -68,7 +68,9 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
     try:
         tagged = all(one.found.tagged for one in labelling.documents)
         tagger, _ = choose_tagger(reading, work.folder.read(), tagged)
-        scheduler.run("Tagging", [just(tagging_jobs(plan, reading, tagger, plan.words))])
+        scheduler.run(
+            "Tagging", [just(tagging_jobs(plan, reading, tagger, plan.words, scheduler.store))]
+        )
         tally: Entry | None = plan.entries["tally"]
         scheduler.result(plan.entries["tally"])
     except ClusterLabError as error:

@@ -10,10 +10,11 @@ from clusterlab.analyses.description import Work
 from clusterlab.bundled import list_path
 from clusterlab.corpus.catalogue import Catalogue
 from clusterlab.embeddings.models import label
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, duration
 from clusterlab.jobs.scheduler import Task, just
 from clusterlab.jobs.store import Entry
 from clusterlab.jobs.worker import Failure
+from clusterlab.pipeline import costs
 from clusterlab.pipeline.catalogue import store_catalogue
 from clusterlab.pipeline.running_text import running_text_jobs
 from clusterlab.pipeline.selection import choose_words
@@ -106,10 +107,20 @@ class _Stages:
             self._tell(
                 Event("note", f"Thinning to {thin_to:,} words, the size of {smallest.name}.")
             )
-        tasks = []
+        tasks, seconds = [], 0.0
         for plan in sorted(self._plans, key=lambda plan: -plan.words):
             jobs = text_jobs(plan, settings, self._choices.spellings, thin_to)
-            tasks.append(just(jobs + tagging_jobs(plan, settings, tagger, thin_to or plan.words)))
+            jobs += tagging_jobs(
+                plan, settings, tagger, thin_to or plan.words, self._scheduler.store
+            )
+            tasks.append(just(jobs))
+            seconds += sum(job.seconds for job in jobs if not self._scheduler.store.has(job.entry))
+        if (
+            tagger.name == "stanza"
+            and (wait := seconds * costs.slowness() / self._work.cores) > 600
+        ):
+            note = f"Tagging will take {duration(wait)}. It can be stopped and resumed. "
+            self._tell(Event("note", f"{note}`clusterlab download --quick` gets a quicker model."))
         self._scheduler.run("Tagging", tasks)
         for plan in self._plans:
             plan.facts = {"documents": len(plan.parts), "tokens": plan.words}

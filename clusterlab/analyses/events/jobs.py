@@ -49,7 +49,7 @@ def run(work: Work, settings: EventSettings) -> Events:
         words = sum(document.found.words for document, _ in group)
         parses = Entry.of("parses", parser.name, parser.version, [text.digest for _, text in group])
         arguments = {"places": [tuple(text[:3]) for _, text in group], "parser": parser}
-        seconds = costs.parsing_seconds(words, parser.name)
+        seconds = 0.0 if scheduler.store.has(parses) else costs.parsing_seconds(words, parser)
         parsing.append(Job(parses, make_parses, arguments, seconds, (1 << 30) + 500 * words))
         named = [(one.name, corrections.get(one.identity, {})) for one, _ in group]
         arguments = {"parses": parses, "documents": named, "scheme": scheme}
@@ -113,8 +113,8 @@ def _choose_parser(
 
 def forecast(prospect: Prospect, settings: EventSettings) -> str:
     """The parser that a run would use, and its time."""
-    parser, _ = _choose_parser(settings, prospect.earlier, prospect.language, prospect.tagged)
-    seconds = costs.parsing_seconds(prospect.words, parser.name) * costs.slowness()
+    parser, _ = _choose_parser(settings, prospect.earlier, prospect.language, prospect.parsed)
+    seconds = costs.parsing_seconds(prospect.words, parser) * costs.slowness()
     seconds /= max(1, min(prospect.cores, prospect.documents))
     return f"With the parser “{parser.name}” this takes {duration(seconds)}. Parses are kept."
 

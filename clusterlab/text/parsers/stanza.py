@@ -5,10 +5,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.text import stanza_models as models
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import Word
 from clusterlab.text.parsers.pieces import Labeller
-from clusterlab.text.taggers import stanza as models
 
 # Stanza is given our tokens, so it needs neither its tokeniser nor its multiword expander.
 _PROCESSORS = ("pos", "lemma", "depparse")
@@ -21,12 +21,15 @@ def _files(folder: Path) -> dict[str, dict[str, Path]]:
 
 def folder_of(model: str | None) -> Path | None:
     """The given folder, or else the first usual one, if it holds all that parsing needs."""
+    if not models.is_installed():
+        return None
     folders = [Path(model).expanduser()] if model else models.usual_folders()
     return next((folder.resolve() for folder in folders if all(_files(folder).values())), None)
 
 
 def locate(model: str | None) -> tuple[Path, str]:
     """The models' folder and version."""
+    models.require_stanza()
     if not (folder := folder_of(model)):
         raise ClusterLabError(
             f"Stanza's English parser is not {f'in {model}' if model else 'on this computer'}. "
@@ -40,17 +43,18 @@ def locate(model: str | None) -> tuple[Path, str]:
 
 def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
     """Fetch the parser and what it depends on."""
-    folder = models.fetch("en", _PROCESSORS, folder, progress, Setting("parser_model"))
+    folder = folder or models.home()
+    models.fetch("en", _PROCESSORS, folder, progress, Setting("parser_model"))
     return locate(str(folder))[0]
 
 
 def load(model: str) -> Labeller:
     """The parser of the models in a folder."""
-    pipeline = models.offline_pipeline("en", model, _files(Path(model)), _COMMAND)
+    annotated = models.offline_pipeline("en", model, _files(Path(model)), _COMMAND)
 
     def label(sentences: Sequence[Sequence[str]]) -> list[list[Word]]:
         labelled = []
-        for sentence in pipeline([list(sentence) for sentence in sentences]).sentences:
+        for sentence in annotated(sentences):
             words = []
             for word in sentence.words:
                 lemma = (word.lemma or word.text).lower()

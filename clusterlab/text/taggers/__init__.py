@@ -10,6 +10,8 @@ from clusterlab.errors import ClusterLabError, Setting
 
 TAGGERS = ("stanza", "builtin", "spacy", "corpus")
 
+BUILT_IN_LANGUAGES = ("en", "de", "nl")
+
 Capitals = Mapping[str, tuple[int, int]]
 """For a word in lower case: how often it is capitalised in mid-sentence, and how often not."""
 
@@ -48,10 +50,15 @@ def choose(
     if name == "corpus" or (name == "auto" and tagged and not model):
         return TaggerChoice("corpus", language), "Using the corpus's own tags."
     if name == "auto":
+        from clusterlab.text import stanza_models
         from clusterlab.text.taggers import builtin, stanza
 
+        if not (model or stanza_models.is_installed()):
+            note = f"Tagging with the built-in tagger. {stanza_models.NOT_INSTALLED}"
+            return builtin.locate(language, None), note
+
         if not (model or stanza.is_on_disk(language)):
-            by_command = f"get it with: {stanza.command(language)}"
+            by_command = f"get it with: {stanza_models.command(language)}"
             return builtin.locate(language, None), (
                 "Tagging with the built-in tagger, because Stanza's model is not on this "
                 f"computer. Stanza is more accurate; {getting or by_command}"

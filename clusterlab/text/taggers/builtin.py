@@ -8,8 +8,8 @@ from pathlib import Path
 
 from clusterlab.bundled import word_list
 from clusterlab.errors import ClusterLabError, Setting
-from clusterlab.text import taggers
-from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice, stanza
+from clusterlab.text import stanza_models, taggers
+from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
 
 _RULES = 1
 _EMPTY, _START, _END = 0, 1, 2  # HanTa's states around a sentence
@@ -44,7 +44,7 @@ def locate(language: str, model: str | None) -> TaggerChoice:
     if language not in _MODELS:
         raise ClusterLabError(
             f"The built-in tagger knows English (en), German (de) and Dutch (nl), not "
-            f"“{language}”. Get Stanza's model for it with: {stanza.command(language)}"
+            f"“{language}”. Get Stanza's model for it with: {stanza_models.command(language)}"
         )
     return TaggerChoice("builtin", language, version=f"HanTa {version('HanTa')}, rules {_RULES}")
 
