@@ -1,6 +1,6 @@
 """What a user would write instead: tag everything, call gensim four times, call SciPy.
 
-It has ClusterLab's tokeniser, tagger and training settings, and gensim gets every core.
+It has ClusterLab's tokeniser and training settings, and its first tagger. gensim gets every core.
 """
 
 import argparse
@@ -14,13 +14,13 @@ from pathlib import Path
 import numpy as np
 from gensim.models import FastText, Word2Vec
 from reference import as_tokens
+from released import first_tagger
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from clusterlab.embeddings.models import MODELS, PAPER_MODELS, sized_buckets
 from clusterlab.embeddings.vectors import Vectors
-from clusterlab.text import taggers
 from clusterlab.text.tagging import capitals_of
 from clusterlab.text.tokeniser import folded, words_of
 
@@ -28,7 +28,7 @@ from clusterlab.text.tokeniser import folded, words_of
 def study(texts, epochs, out):
     tokens = as_tokens(texts)
     written = [list(map(folded, tokens.sentence(n))) for n in range(len(tokens.sentences) - 1)]
-    tagger = taggers.load(taggers.choose("builtin", "en", None, False)[0])
+    tagger = first_tagger()
     counts, tags, sentences = Counter(), Counter(), []
     for forms, tagged in zip(written, tagger(written, capitals_of(tokens)), strict=True):
         pairs = [

@@ -65,7 +65,10 @@ def make(folder: Path, treebank: Path) -> None:
             f"--charlm_{way}_file={folder}/en/{way}_charlm/made.pt"
             for way in ("forward", "backward")
         ]
-        for name, own in (("made_charlm", ["--charlm", *with_characters]), ("made_nocharlm", [])):
+        for name, own in (
+            ("made_charlm", ["--charlm", "--charlm_shorthand=made", *with_characters]),
+            ("made_nocharlm", []),
+        ):
             common = [
                 *(f"--train_file={scratch}/train.conllu", f"--eval_file={scratch}/dev.conllu"),
                 *(

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,9 @@ from clusterlab.actions import running
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of processes
+if sys.platform == "win32" and "WINEPREFIX" in os.environ:
+    del sys.modules["_winapi"].CopyFile2  # Wine 8 lacks it, and `shutil` does without
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=80, database=None)
 settings.load_profile("seeded")
 

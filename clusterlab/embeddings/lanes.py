@@ -156,3 +156,47 @@ def total(builder: IRBuilder, lanes: Value) -> Value:
     for half in (8, 4, 2, 1):
         lanes = builder.fadd(lanes, _shuffled(builder, lanes, [i ^ half for i in range(WIDTH)]))
     return builder.extract_element(lanes, _INT(0))
+
+
+@_operation(_LANES)
+def totals(builder: IRBuilder, *six: Value) -> Value:
+    """The sums of six values' lanes, in the first six lanes. Halves of two are added at once."""
+    values, span = [*six, *six[:2]], WIDTH
+    while len(values) > 1:
+        half = span // 2
+        low = [start + n for start in range(0, 2 * WIDTH, span) for n in range(half)]
+        masks = [
+            ir.Constant(ir.VectorType(_INT, WIDTH), [n + shift for n in low]) for shift in (0, half)
+        ]
+        values = [
+            builder.fadd(*(builder.shuffle_vector(left, right, mask) for mask in masks))
+            for left, right in zip(values[::2], values[1::2], strict=True)
+        ]
+        span = half
+    evens, odds = ([2 * n % WIDTH + shift for n in range(WIDTH)] for shift in (0, 1))
+    return builder.fadd(_shuffled(builder, values[0], evens), _shuffled(builder, values[0], odds))
+
+
+@_operation(_LANES)
+def errors(builder: IRBuilder, dots: Value, labels: Value, limit: Value) -> Value:
+    """`labels - sigmoid(dots)` to within 0.0001, and 0 where a product is beyond ±`limit`."""
+
+    def constant(value: float) -> Value:
+        return ir.Constant(_VECTOR, [value] * WIDTH)
+
+    def polynomial(*factors: float) -> Value:
+        made = constant(factors[0])
+        for factor in factors[1:]:
+            made = builder.fadd(
+                builder.fmul(made, square, flags=_FAST), constant(factor), flags=_FAST
+            )
+        return made
+
+    # sigmoid(x) = (1 + tanh(x / 2)) / 2, with Lambert's continued fraction for tanh.
+    half = builder.fmul(dots, constant(0.5))
+    square = builder.fmul(half, half)
+    above = builder.fmul(half, polynomial(1, 378, 17325, 135135))
+    tanh = builder.fdiv(above, polynomial(28, 3150, 62370, 135135))
+    sigmoid = builder.fmul(builder.fadd(tanh, constant(1)), constant(0.5))
+    within = builder.fcmp_ordered("<", builder.fmul(dots, dots), builder.fmul(limit, limit))
+    return builder.select(within, builder.fsub(labels, sigmoid), constant(0))

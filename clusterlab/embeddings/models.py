@@ -74,10 +74,10 @@ class Model(NamedTuple):
     """The memory that it needs for each word of the text and place in the window."""
 
 
-def _both(gensim: float, fast: float) -> dict[str, Engine]:
+def _both(gensim: float, fast: float, fast_version: int = 1) -> dict[str, Engine]:
     return {
         "gensim": Engine(gensim_engine.train_gensim, gensim),
-        "fast": Engine(fast_engine.train_fast, fast),
+        "fast": Engine(fast_engine.train_fast, fast, fast_version),
     }
 
 
@@ -92,7 +92,7 @@ MODELS = {
         "word2vec",
         "#0072B2",
         "s",
-        _both(3.4, 0.6),
+        _both(3.4, 0.3, 2),
         0.025,
         (30, 20, 20, 20, 20, 5),
         skip_gram=True,
@@ -115,7 +115,7 @@ MODELS = {
         "fasttext",
         "#D55E00",
         "v",
-        _both(5.8, 1.0),
+        _both(5.8, 0.55, 2),
         0.05,
         (30, 20, 20, 20, 10, 5),
         skip_gram=True,

@@ -83,6 +83,12 @@ def bytes_in(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
+def _move(folder: Path, target: Path) -> None:
+    for path in folder.iterdir():
+        path.replace(path)  # refused if it is held, which not every system checks for a folder
+    folder.rename(target)
+
+
 class Store:
     """An entry appears whole or not at all, and one that was damaged since counts as absent."""
 
@@ -129,7 +135,7 @@ class Store:
             target.parent.mkdir(exist_ok=True)
             if target.exists():
                 self.discard(target)
-            patiently(lambda: folder.rename(target))
+            patiently(lambda: _move(folder, target))
         finally:
             shutil.rmtree(holder, ignore_errors=True)
 
@@ -137,7 +143,7 @@ class Store:
         """Remove a folder. It is moved aside first, so one that is held open stays whole."""
         self.scratch.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as aside:
-            patiently(lambda: folder.rename(Path(aside, "old")), patience)
+            patiently(lambda: _move(folder, Path(aside, "old")), patience)
 
     def sweep(self) -> None:
         """Remove what stopped jobs left half written."""

@@ -32,7 +32,7 @@ class Origin:
         settings = self.settings.resolved()
         if not (sliced or settings.slices):
             settings = settings.changed(slice_by="all")
-        found = scan(self.corpus, settings, scheduler)
+        found = scan(self.corpus, settings, scheduler, self.choices)
         catalogue = found.arranged(settings, self.choices)
         check_usable(catalogue, arrangement(settings, self.choices), self.corpus)
         for warning in problem_warnings(catalogue.problems):

@@ -4,18 +4,20 @@ import os
 import re
 import time
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 from clusterlab.corpus import limits
-from clusterlab.corpus.catalogue import Arrangement, Catalogue, Tables, catalogue
+from clusterlab.corpus.catalogue import OTHER_SLICE, Arrangement, Catalogue, Tables, catalogue
 from clusterlab.corpus.documents import Found, Listing, Problem
+from clusterlab.corpus.formats import reader_of
 from clusterlab.corpus.metadata import listings_nearby, read_listings
 from clusterlab.corpus.sample import SAMPLE
 from clusterlab.corpus.slicing import Filter, Slicing
-from clusterlab.corpus.sources import Reading, printable
+from clusterlab.corpus.sources import Reading, Source, printable
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, just
@@ -103,45 +105,91 @@ def problem_warnings(problems: Sequence[Problem], most: int = 6) -> list[str]:
     return lines[:most] + (more if len(lines) > most else [])
 
 
-def scan(corpus: str, settings: Settings, scheduler: Scheduler) -> Scan:
-    """Read what the store does not hold yet."""
+def scan(
+    corpus: str, settings: Settings, scheduler: Scheduler, choices: Choices | None = None
+) -> Scan:
+    """Read what the store does not hold yet.
+
+    Given the corrections, it does not read plain texts that are dated outside the chosen slices.
+    The scan then holds for those settings and corrections alone.
+    """
     problems: list[Problem] = []
     reading, root = reading_of(settings), Path(corpus)
     given = read_listings(Path(settings.metadata), reading, problems) if settings.metadata else []
     if settings.metadata and not given:
         raise ClusterLabError(f"The metadata table {settings.metadata} has no rows.")
-    nearby: list[Listing] = []
     if corpus == SAMPLE:
         hashes = corpus_hashes(SAMPLE, None)
         entry = Entry.of("read", (_READERS_VERSION, tokeniser.VERSION), hashes)
         jobs = [Job(entry, read_sample, {})]
         scheduler.finish("Reading", jobs)
-    else:
-        nearby = listings_nearby(root, reading, problems) if not given else []
-        files, jobs = _read_folder(root, settings, scheduler, problems)
-        hashes = {file.name: file.hash for file in files}
+        return _collected(Scan(corpus, [], Tables(given), problems, hashes, {}), jobs, scheduler)
 
-    found, inside = [], []
+    tables = Tables(given, (), listings_nearby(root, reading, problems) if not given else ())
+    start = Scan(corpus, [], tables, problems, {}, {})
+    plain: set[str] = set()
+    if settings.slices and choices is not None and root.is_dir():
+        plain = {
+            one.name for one in corpus_files(root, settings.metadata, []) if _is_plain(one, reading)
+        }
+    first = _read_folder(start, settings, scheduler, lambda name: name not in plain)
+    if not plain or choices is None:
+        return first
+    # All else has been read, tables included, and a plain text has no date of its own.
+    dated = _with_unread(first, plain).arranged(settings, choices).documents
+    unread = plain & {one.found.source for one in dated if one.skipped == OTHER_SLICE}
+    whole = _read_folder(start, settings, scheduler, lambda name: name not in unread, plain)
+    return _with_unread(whole, unread)
+
+
+def _is_plain(file: CorpusFile, reading: Reading) -> bool:
+    """Whether it is one document of plain text."""
+    if not file.name.lower().endswith(".txt"):
+        return False
+    with suppress(OSError, ClusterLabError), file.path.open("rb") as opened:
+        return reader_of(Source(file.name, opened, reading)).__module__.endswith(".plain")
+    return False
+
+
+def _with_unread(made: Scan, names: set[str]) -> Scan:
+    """Unread files stand in the list, since the others' names and dates can depend on them."""
+    unread = [Found(name, "", {}, None, "", 1, False, name, "", 0) for name in sorted(names)]
+    return replace(made, found=[*made.found, *unread])
+
+
+def _collected(start: Scan, jobs: list[Job], scheduler: Scheduler) -> Scan:
+    """A scan with what these jobs found."""
+    found, inside, problems = [], [], list(start.problems)
     for job in jobs:
         stored = load_json(scheduler.store.path(job.entry), "found")
         found += [Found(**item, batch=job.entry.name) for item in stored["documents"]]
         inside += [Listing(**item) for item in stored["listings"]]
         problems += [Problem(*item) for item in stored["problems"]]
-    batches = {job.entry.name: job for job in jobs}
     found = with_mends(found, [scheduler.store.path(job.entry) for job in jobs], problems)
-    return Scan(corpus, found, Tables(given, inside, nearby), problems, hashes, batches)
+    tables, batches = replace(start.tables, inside=inside), {job.entry.name: job for job in jobs}
+    return replace(start, found=found, tables=tables, problems=problems, batches=batches)
 
 
 def _read_folder(
-    root: Path, settings: Settings, scheduler: Scheduler, problems: list[Problem]
-) -> tuple[list[CorpusFile], list[Job]]:
-    """Read a corpus's files. If one is saved or removed meanwhile, they are listed again."""
+    start: Scan,
+    settings: Settings,
+    scheduler: Scheduler,
+    is_wanted: Callable[[str], bool],
+    apart: Collection[str] = (),
+) -> Scan:
+    """Read a corpus's files. If one is saved or removed meanwhile, they are listed again.
+
+    The files in `apart` share no batch with the others.
+    """
+    root = Path(start.corpus)
     seen: set[str] = set()
     for attempt in count(1):
         notes: list[Problem] = []
         files = corpus_files(root, settings.metadata, notes)
         seen.update(file.name for file in files)
-        batches = list(_batches(files))
+        wanted = [file for file in files if is_wanted(file.name)]
+        batches = [*_batches([file for file in wanted if file.name not in apart])]
+        batches += _batches([file for file in wanted if file.name in apart])
         jobs = [_reading_job(batch, reading_of(settings), not root.is_dir()) for batch in batches]
         scheduler.run("Reading", [just(sorted(jobs, key=lambda job: -job.seconds))])
         for job, batch in zip(jobs, batches, strict=True):
@@ -155,9 +203,11 @@ def _read_folder(
         scheduler.forget(job.entry for job in jobs)
         time.sleep(1)
     gone = seen - {file.name for file in files} - {note.file for note in notes}
-    problems += notes
-    problems += [Problem(name, "Skipped. It vanished during reading.") for name in sorted(gone)]
-    return files, jobs
+    notes += [Problem(name, "Skipped. It vanished during reading.") for name in sorted(gone)]
+    hashes = {file.name: file.hash for file in files}
+    return _collected(
+        replace(start, problems=start.problems + notes, hashes=hashes), jobs, scheduler
+    )
 
 
 def _reading_job(batch: list[CorpusFile], reading: Reading, alone: bool) -> Job:

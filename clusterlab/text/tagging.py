@@ -1,10 +1,13 @@
 """Runs a tagger over the sentences of a slice, or over a sample that covers every word."""
 
+from itertools import chain
+
 import numpy as np
 
 from clusterlab.corpus.tagsets import TAG_CODES
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, offsets, ranges
+from clusterlab.text.memo import Memo
 from clusterlab.text.taggers import Capitals, Tagger
 from clusterlab.text.tokeniser import folded
 from clusterlab.text.tokens import Tokens
@@ -60,7 +63,8 @@ def tag_sentences(
     progress: Progress = lambda _: None,
 ) -> Array:
     """The tag codes of these sentences' tokens, one sentence after another."""
-    forms = [folded(form) for form in tokens.forms]
+    forms: Memo[int, str] = Memo(lambda number: folded(tokens.forms[number]))
+    code_of: Memo[str, int] = Memo(lambda tag: TAG_CODES.get(tag, TAG_CODES["X"]))
     firsts, ends = tokens.sentences[sentences].tolist(), tokens.sentences[sentences + 1].tolist()
     stretches = [
         (start, min(end, start + _LONGEST_SENTENCE))
@@ -70,10 +74,11 @@ def tag_sentences(
     codes = bytearray()
     for at in range(0, len(stretches), _BATCH):
         batch = [
-            [forms[i] for i in tokens.ids[a:b].tolist()] for a, b in stretches[at : at + _BATCH]
+            list(map(forms.__getitem__, tokens.ids[a:b].tolist()))
+            for a, b in stretches[at : at + _BATCH]
         ]
-        for sentence, tags in zip(batch, tagger(batch, capitals), strict=True):
-            pairs = zip(sentence, tags, strict=True)
-            codes.extend(TAG_CODES.get(tag, TAG_CODES["X"]) for _, tag in pairs)
+        tagged = tagger(batch, capitals)
+        assert list(map(len, tagged)) == list(map(len, batch))
+        codes.extend(map(code_of.__getitem__, chain.from_iterable(tagged)))
         progress((at + len(batch)) / len(stretches))
     return np.array(codes, np.uint8)

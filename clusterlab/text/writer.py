@@ -6,13 +6,14 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from clusterlab.corpus.documents import Content, Sentence
 from clusterlab.corpus.tagsets import TAG_CODES
 from clusterlab.text.arrays import Array, GrowingArray, save_json
+from clusterlab.text.memo import Memo
 from clusterlab.text.tokeniser import cleaned, split, words_of
 from clusterlab.text.tokens import GLUED, LINE, PARAGRAPH, SPACE
 
@@ -27,17 +28,6 @@ _CLOSERS = frozenset("\"'”’»«“)]}*")
 _GLUED, _ENDS, _MAY_END, _LOWER, _BREAK, _LINE = 1, 2, 4, 8, 16, 32
 _SHIFT = 6
 _MOST_REMEMBERED = 400_000
-
-Value = TypeVar("Value")
-
-
-class _Memo(dict[str, Value]):
-    def __init__(self, make: Callable[[str], Value]) -> None:
-        self._make = make
-
-    def __missing__(self, key: str) -> Value:
-        self[key] = value = self._make(key)
-        return value
 
 
 class Written(NamedTuple):
@@ -56,9 +46,9 @@ class TokenWriter:
     def __init__(self, folder: Path, language: str = "en") -> None:
         self._folder = folder
         self._language = language
-        self._form_ids = _Memo(self._new_form)
+        self._form_ids = Memo(self._new_form)
         self._words_in_form = array("i")
-        self._runs = _Memo(self._packed)
+        self._runs = Memo(self._packed)
         self._ids = GrowingArray(folder, "ids", np.int32)
         self._glued = GrowingArray(folder, "glued", np.uint8)
         self._spacing = GrowingArray(folder, "spacing", np.uint8)

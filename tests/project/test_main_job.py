@@ -226,3 +226,25 @@ def test_training_that_breaks_down_is_flagged_and_not_measured(corpus, tmp_path)
     assert metrics["warnings"].str.contains("nonfinite").all()
     assert metrics["dunn"].isna().all()
     assert len(project.export(tmp_path / "report", "html")) == 1
+
+
+def test_texts_that_are_dated_outside_the_chosen_slices_are_not_tokenised(tmp_path, in_process):
+    (corpus := tmp_path / "c").mkdir()
+    for name, word in (
+        ("a", "alpha"),
+        ("1855_b", "beta"),
+        ("1861_c", "gamma"),
+        ("1850_d", "delta"),
+    ):
+        (corpus / f"{name}.txt").write_text(f"We met old {word}. " * 9)
+    (corpus / "metadata.csv").write_text("file,year\na,1851\n1850_d,1871\n")
+    project = clusterlab.run(corpus, tmp_path / "p", slices="1850s", models="none")
+    assert list(project.table("documents")["document"]) == ["a", "1855_b"]
+    forms = "".join(path.read_text() for path in tmp_path.glob("p/store/read/*/forms.json"))
+    assert [word in forms for word in ("alpha", "beta", "gamma", "delta")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    assert "matched no" not in " ".join(project.table("problems")["problem"])

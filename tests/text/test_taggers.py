@@ -11,6 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 import sotu
+from HanTa import HanoverTagger
 from made import ROOT, Themes, cli, conllu, rows, stored, tokens_of
 
 import clusterlab
@@ -214,12 +215,26 @@ def test_the_built_in_tagger_knows_german():
     ]
 
 
-def test_our_search_gives_hantas_own_tags():
-    tagger = taggers.load(taggers.choose("builtin", "en", None, False)[0])
-    tokens = tokens_of(sotu.raw("1790-Washington-1"))
-    for number in range(len(tokens.sentences) - 1):
-        sentence = tokens.sentence(number)
-        assert tagger.own_tags(sentence) == tagger._hanta.tag_sent(sentence, taglevel=0)
+@pytest.mark.parametrize(
+    ("language", "file", "text"),
+    [
+        ("en", "en", sotu.raw("1790-Washington-1") + " Zorbling quaxes unfrobbed Mxyzptlk."),
+        (
+            "de",
+            "ger",
+            "Die Donaudampfer glitten am verwunschenen Quendlingen vorbei. Welch Gezirpe!",
+        ),
+    ],
+    ids=["en", "de"],
+)
+def test_our_search_gives_hantas_own_tags(language, file, text):
+    ours = taggers.load(taggers.choose("builtin", language, None, False)[0]).hanta
+    theirs = HanoverTagger.HanoverTagger(f"morphmodel_{file}.pgz")
+    tokens = tokens_of(text)
+    sentences = [tokens.sentence(number) for number in range(len(tokens.sentences) - 1)]
+    found = ours.tags([form for sentence in sentences for form in sentence], tokens.sentences)
+    expected = [tag for sentence in sentences for tag in theirs.tag_sent(sentence, taglevel=0)]
+    assert [ours.names[number] for number in found] == expected
 
 
 def test_the_built_in_tagger_meets_its_targets_on_the_treebank(data):

@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from importlib.metadata import version
-from pathlib import Path
+from itertools import chain, compress, count, pairwise
 
 from clusterlab.bundled import word_list
 from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text import stanza_models, taggers
+from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.memo import Memo
 from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
 
 _RULES = 1
-_EMPTY, _START, _END = 0, 1, 2  # HanTa's states around a sentence
 _MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
 
 # The first beginning that fits decides.
@@ -30,9 +30,6 @@ _NATIONALITIES = ("ian", "can", "ean", "man", "ish", "ese", "ic", "ench", "utch"
 _DEGREE = ("more", "most", "much", "less", "least", "enough", "first", "last", "next")
 _PARTICIPLE = 0.5
 _EVIDENCE = 2
-
-_Path = tuple[int, "_Path"] | None
-"""The last tag of a search path, and the path before it."""
 
 
 def locate(language: str, model: str | None) -> TaggerChoice:
@@ -66,57 +63,24 @@ class _HanTa:
     """HanTa's tags, as universal ones."""
 
     def __init__(self, language: str) -> None:
-        from HanTa import HanoverTagger
+        from clusterlab.text.taggers.hanta import Hanta
 
-        # Given a bare name, HanTa would unpickle a file of that name in the working folder.
-        path = Path(HanoverTagger.__file__).with_name(_MODELS[language])
-        self._hanta = HanoverTagger.HanoverTagger(str(path))
-        self._hanta.analyze_forward = lru_cache(maxsize=1 << 16)(self._hanta.analyze_forward)
-        self._options = lru_cache(maxsize=1 << 18)(self._word_options)
+        self.hanta = Hanta(_MODELS[language])
         tagset = [pair.split("=") for pair in _TAGSETS[language].split()]
         self._universal = {
-            tag: next((upos for start, upos in tagset if tag.startswith(start)), "X")
-            for tag in self._hanta.int2tag.values()
+            number: next((upos for start, upos in tagset if tag.startswith(start)), "X")
+            for number, tag in self.hanta.names.items()
         }
+        self._spelt: Memo[str, str] = Memo(lambda form: _shortened(_PUNCTUATION.get(form, form)))
 
     def __call__(self, sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
-        return [self._tag(sentence, capitals) for sentence in sentences]
+        bounds = offsets([len(sentence) for sentence in sentences])
+        tags = self._tags(list(chain.from_iterable(sentences)), bounds, capitals)
+        return [tags[start:end] for start, end in pairwise(bounds.tolist())]
 
-    def _tag(self, sentence: Sequence[str], capitals: Capitals) -> list[str]:
-        forms = [_shortened(_PUNCTUATION.get(form, form)) for form in sentence]
-        return [self._universal[tag] for tag in self.own_tags(forms)]
-
-    def _word_options(self, form: str, cased: bool) -> list[tuple[int, float]]:
-        options = self._hanta._tag_word(form, casesensitive=cased, conditional=True)
-        known = [(tag, score) for tag, score in options if tag in self._hanta.LP_wtag]
-        return known or [(tag, 0.0) for tag in self._hanta.LP_wtag]
-
-    def own_tags(self, forms: Sequence[str]) -> list[str]:
-        """What HanTa's `tag_sent` gives, several times faster.
-
-        Its Viterbi search tries every tag at every word. This one tries the word's own.
-        """
-        transitions = self._hanta.LP_trans_word
-        states: dict[tuple[int, int], tuple[float, _Path]] = {(_EMPTY, _START): (0.0, None)}
-        for place, form in enumerate(forms):
-            options = self._options(form, place > 0)
-            if len(states) > 5:
-                bound = sorted(score for score, _ in states.values())[-6] - 1
-                states = {state: path for state, path in states.items() if path[0] >= bound}
-            reached: dict[tuple[int, int], tuple[float, _Path]] = {}
-            for state, (score, path) in states.items():
-                onward = transitions[state]
-                for tag, fit in options:
-                    total, key = score + onward[tag] + fit, (state[1], tag)
-                    if key not in reached or total > reached[key][0]:
-                        reached[key] = total, (tag, path)
-            states = reached
-        _, path = states[max(states, key=lambda state: states[state][0] + transitions[state][_END])]
-        tags = []
-        while path:
-            tags.append(self._hanta.int2tag[path[0]])
-            path = path[1]
-        return tags[::-1]
+    def _tags(self, forms: list[str], sentences: Array, capitals: Capitals) -> list[str]:
+        numbers = self.hanta.tags(list(map(self._spelt.__getitem__, forms)), sentences)
+        return list(map(self._universal.__getitem__, numbers.tolist()))
 
 
 class _English(_HanTa):
@@ -124,23 +88,36 @@ class _English(_HanTa):
 
     def __init__(self) -> None:
         super().__init__("en")
-        self._shares = lru_cache(maxsize=1 << 16)(self.lexicon_shares)
+        self._shares = Memo(self.lexicon_shares)
+        self._start({})
+
+    def _start(self, capitals: Capitals) -> None:
+        """What is remembered of a form holds for one slice's capitals."""
+        self._capitals = capitals
+        self._cased: Memo[str, str] = Memo(lambda form: _usual_case(form, capitals))
+        self._mended: Memo[tuple[str, str, str], str] = Memo(
+            lambda seen: self._corrected(*seen, *capitals.get(seen[0].lower(), (0, 0)))
+        )
+
+    def _tags(self, forms: list[str], sentences: Array, capitals: Capitals) -> list[str]:
+        if capitals is not self._capitals:
+            self._start(capitals)
+        forms = list(map(self._cased.__getitem__, forms))
+        tags = super()._tags(forms, sentences, capitals)
+        # Only a word of degree looks at the tag after it.
+        following, ends = [""] * len(tags), set(sentences.tolist())
+        degrees = {form for form in set(forms) if form.lower() in _DEGREE}
+        for place in compress(count(), map(degrees.__contains__, forms)):
+            following[place] = "" if place + 1 in ends else tags[place + 1]
+        return list(map(self._mended.__getitem__, zip(forms, tags, following, strict=True)))
 
     def lexicon_shares(self, word: str) -> dict[str, float]:
         """How often each tag went with a word in HanTa's training text. Empty if it is unknown."""
         shares: dict[str, float] = {}
-        for number, log_chance in self._hanta.cache.get(word, ()):
-            tag = self._universal[self._hanta.int2tag[number]]
+        for number, log_chance in self.hanta.model.cache.get(word, ()):
+            tag = self._universal[number]
             shares[tag] = shares.get(tag, 0) + math.exp(log_chance)
         return {tag: chance / sum(shares.values()) for tag, chance in shares.items()}
-
-    def _tag(self, sentence: Sequence[str], capitals: Capitals) -> list[str]:
-        forms = [_usual_case(form, capitals) for form in sentence]
-        tags = super()._tag(forms, capitals)
-        return [
-            self._corrected(form, tag, following, *capitals.get(form.lower(), (0, 0)))
-            for form, tag, following in zip(forms, tags, [*tags[1:], ""], strict=True)
-        ]
 
     def _corrected(self, form: str, tag: str, following: str, upper: int, lower: int) -> str:
         word = form.lower()
@@ -151,7 +128,7 @@ class _English(_HanTa):
         if word in word_list("adjectives"):
             degree = word in _DEGREE and (following in ("ADJ", "ADV") or tag == "ADV")
             return "ADV" if degree and following != "NOUN" else "ADJ"
-        shares = self._shares(word)
+        shares = self._shares[word]
         if not form.islower() and upper >= 2 * lower and (upper or (tag == "ADJ" and not shares)):
             return _capitalised(word, tag, shares, upper)
         if tag == "PROPN" and form.islower() and lower > upper and shares.get("PROPN", 1) < 0.5:
