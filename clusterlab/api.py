@@ -191,6 +191,7 @@ def associate(
     project: Project | PathLike,
     *,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Callable[[Event], None] | None = None,
     **options: object,
 ) -> Project:
@@ -200,7 +201,7 @@ def associate(
     A group is a built-in name, a file, or a list of words. Each pair of groups adds rows.
     """
     out = project.path if isinstance(project, Project) else project
-    return analyse(BY_COMMAND["associate"], None, out, jobs, progress, options)
+    return analyse(BY_COMMAND["associate"], None, out, jobs, progress, options, scheduler)
 
 
 def events(
@@ -208,6 +209,7 @@ def events(
     out: PathLike,
     *,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Callable[[Event], None] | None = None,
     **options: object,
 ) -> Project:
@@ -215,7 +217,7 @@ def events(
 
     Keywords are the flags of `clusterlab events`: `events("tales", "study", parser="spacy")`.
     """
-    return analyse(BY_COMMAND["events"], corpus, out, jobs, progress, options)
+    return analyse(BY_COMMAND["events"], corpus, out, jobs, progress, options, scheduler)
 
 
 def attribute(
@@ -223,6 +225,7 @@ def attribute(
     out: PathLike,
     *,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Callable[[Event], None] | None = None,
     **options: object,
 ) -> Project:
@@ -230,7 +233,7 @@ def attribute(
 
     Keywords are the flags of `clusterlab attribute`: `attribute("texts", "study", label="party")`.
     """
-    return analyse(BY_COMMAND["attribute"], corpus, out, jobs, progress, options)
+    return analyse(BY_COMMAND["attribute"], corpus, out, jobs, progress, options, scheduler)
 
 
 def analyse(
@@ -240,6 +243,7 @@ def analyse(
     jobs: int | None,
     progress: Listener | None,
     options: Mapping[str, object],
+    scheduler: str | None = None,
 ) -> Project:
     """Run any further analysis. The options are its settings and, with a corpus, those of reading."""
     folder, reading, origin = ProjectFolder(out), Settings(), None
@@ -251,7 +255,7 @@ def analyse(
     settings = analysis.default(reading, named).changed(**own)
     if corpus is not None:
         origin = origin_of(corpus, folder, reading)
-    perform(analysis, settings, folder, origin, progress or ignore, jobs)
+    perform(analysis, settings, folder, origin, progress or ignore, jobs, scheduler)
     return Project(folder.path)
 
 

@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 
+import matplotlib
 import pytest
 from hypothesis import settings
 from made import DATA, QUICK, InThisProcess, Themes, cli
@@ -10,6 +11,8 @@ from clusterlab.actions import running
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of processes
+if sys.platform == "win32":  # where Qt's offscreen platform has no fonts
+    os.environ["QT_QPA_FONTDIR"] = os.path.join(matplotlib.get_data_path(), "fonts", "ttf")
 if sys.platform == "win32" and "WINEPREFIX" in os.environ:
     del sys.modules["_winapi"].CopyFile2  # Wine 8 lacks it, and `shutil` does without
 

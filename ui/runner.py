@@ -65,7 +65,7 @@ class Runner(QObject):
         self._seeds = session.choices.theme_seeds
         own, main = session.settings_of(analysis), analysis is MAIN
         reading = session.settings if main else session.settings.reading()
-        scheduler = self.scheduler if main else None
+
         work = call(
             background.run,
             analysis.name,
@@ -74,7 +74,7 @@ class Runner(QObject):
             session.project,
             reading,
             self.jobs,
-            scheduler,
+            self.scheduler,
             words_only,
         )
         self._begin(analysis, work, finished)

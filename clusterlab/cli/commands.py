@@ -113,7 +113,13 @@ def analyse(options: Namespace) -> int:
     changes = _changes(options, analysis.settings) | _changes(options, only=READING)
     with Terminal() as terminal:
         api.analyse(
-            analysis, getattr(options, "corpus", None), options.out, options.jobs, terminal, changes
+            analysis,
+            getattr(options, "corpus", None),
+            options.out,
+            options.jobs,
+            terminal,
+            changes,
+            options.scheduler,
         )
     results = Results(ProjectFolder(options.out))
     _print_results(analysis, results)

@@ -56,6 +56,7 @@ def _add_work_flags(command: argparse.ArgumentParser, out: bool = True) -> None:
     if out:
         command.add_argument("--out", required=True, metavar="DIR", help="the project folder")
     command.add_argument("--jobs", type=int, metavar="N", help="processes; by default one a core")
+    command.add_argument("--scheduler", metavar="ADDRESS", help="run the jobs on a Dask cluster")
 
 
 def _add_run_flags(command: argparse.ArgumentParser) -> None:
@@ -63,7 +64,6 @@ def _add_run_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--settings", metavar="FILE", help="another project's project.json, to repeat its study"
     )
-    command.add_argument("--scheduler", metavar="ADDRESS", help="run the jobs on a Dask cluster")
     _add_settings(command, OPTIONS)
     group = command.add_argument_group("your own choices, which are saved with the project")
     for name, (_, text) in WORD_LISTS.items():

@@ -7,6 +7,7 @@ import warnings
 from asyncio import CancelledError
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,7 +17,7 @@ from uuid import uuid4
 from clusterlab import __version__
 from clusterlab.errors import ClusterLabError, JobFailed
 from clusterlab.jobs.executors import LocalPool, Update
-from clusterlab.jobs.job import Job, perform
+from clusterlab.jobs.job import Job, Tool, perform
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.jobs.worker import Failure
 from clusterlab.progress import Event, Listener
@@ -46,6 +47,10 @@ def _perform_remotely(job: Job, inputs: list[Files], version: str) -> Files | Fa
             f"A worker has ClusterLab {__version__}, not {version}. Install one version."
         )
     try:
+        if job.tool:
+            if (here := job.tool.find(*job.tool.given)) is None:
+                return Failure(f"The workers that have {job.tool.name} are gone. Run it again.")
+            job = replace(job, arguments={**job.arguments, **here})
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root, threadpool_limits(1):
             store = Store(Path(root))
             for entry, files in zip(job.needs, inputs, strict=True):
@@ -67,6 +72,7 @@ class DaskCluster:
         self._address, self._store, self._local, self._tell = address, store, local, tell
         self._running: dict[Entry, tuple[Job, Any]] = {}
         self._threads, self._checked = 1, 0.0
+        self._having: dict[str, list[str]] = {}
         try:
             self._connect(30)
         except (OSError, ValueError) as error:
@@ -116,24 +122,44 @@ class DaskCluster:
                 "start it again, or do without it, and the same run goes on from there."
             )
         self._tell(Event("note", "The Dask cluster is back."))
+        self._having.clear()
         for job, _ in list(self._running.values()):
             self.start(job)
 
+    def _workers_with(self, tool: Tool) -> list[str]:
+        """The workers that have the very same model. They are asked once."""
+        if (key := repr(tool)) not in self._having:
+            found = self._client.run(tool.find, *tool.given, on_error="ignore")
+            self._having[key] = [worker for worker, here in found.items() if here is not None]
+            if not self._having[key]:
+                self._tell(
+                    Event("warning", f"No worker has {tool.name}, so it runs on this computer.")
+                )
+        return self._having[key]
+
+    def _travels(self, job: Job) -> bool:
+        return job.portable and (not job.tool or bool(self._workers_with(job.tool)))
+
     def has_room(self, job: Job) -> bool:
         """Whether the cluster has a free thread; one more job may queue behind them."""
-        if not job.portable:
+        if job.portable:
+            self._check()
+        if not self._travels(job):
             return self._local.has_room(job)
-        self._check()
         return len(self._running) <= self._threads
 
     def start(self, job: Job) -> None:
         """Send a job with its inputs. The scheduler keeps both, and reruns it if a worker dies."""
-        if not job.portable:
+        if not self._travels(job):
+            self._running.pop(job.entry, None)
             return self._local.start(job)
         inputs = [_packed(self._store.path(entry)) for entry in job.needs]
         with warnings.catch_warnings(action="ignore"):  # of large inputs, which are intended
             future = self._client.submit(
-                partial(_perform_remotely, job, inputs, __version__), key=f"clusterlab-{uuid4()}"
+                partial(_perform_remotely, job, inputs, __version__),
+                key=f"clusterlab-{uuid4()}",
+                workers=self._workers_with(job.tool) if job.tool else None,
+                allow_other_workers=bool(job.tool),
             )
         self._running[job.entry] = job, future
         return None

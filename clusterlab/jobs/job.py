@@ -4,8 +4,18 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from clusterlab.jobs.store import Entry, Store, entries_in, replace_entries
+
+
+class Tool(NamedTuple):
+    """A model on disk that a job needs besides its inputs."""
+
+    name: str
+    find: Callable[..., Mapping[str, object] | None]
+    """Run on another machine: the arguments that differ there, or None if it lacks the model."""
+    given: tuple[object, ...]
 
 
 @dataclass(frozen=True)
@@ -22,7 +32,8 @@ class Job:
     cell: tuple[str, str] | None = None
     """The slice and model that it belongs to."""
     portable: bool = False
-    """Whether it is worth sending to another machine, and needs nothing but its inputs there."""
+    """Whether it is worth sending to another machine."""
+    tool: Tool | None = None
     needs: list[Entry] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 
 from clusterlab.embeddings.models import MODELS, Training, engine_of, sized_buckets
 from clusterlab.pipeline.trial import pace_of
-from clusterlab.project.presets import epochs_for, narrowed
+from clusterlab.project.presets import PRESETS, epochs_for, narrowed
 from clusterlab.project.settings import Settings
 from clusterlab.text.parsers import ParserChoice
 from clusterlab.text.taggers import TaggerChoice
@@ -31,7 +31,7 @@ def training_of(settings: Settings, model: str, words: int, vocabulary: int, see
         settings.learning_rate or settings.learning_rates[model],
         seed,
         settings.dim,
-        settings.window,
+        settings.window * PRESETS[settings.preset].wider.get(model, 1),
         settings.min_count,
         (settings.buckets or sized_buckets(vocabulary)) if family == "fasttext" else 0,
         settings.engine if settings.engine in engines else next(iter(engines)),

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from clusterlab.errors import ClusterLabError, JobFailed
-from clusterlab.jobs.job import Job
+from clusterlab.jobs.job import Job, Tool
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.slices import SlicePlan
@@ -77,7 +77,8 @@ def tagging_jobs(
                     which | {"tagger": tagger},
                     cost,
                     needs,
-                    portable=tagger.name == "builtin",
+                    portable=True,
+                    tool=Tool(f"the same tagger ({tagger.version})", taggers.found_here, (tagger,)),
                 )
             )
     jobs.append(

@@ -19,6 +19,8 @@ class Preset(NamedTuple):
     """Epochs are cut where the vocabulary is under this share of what real text of that size has."""
     implies: Mapping[str, object] = {}
     """Settings that it changes, unless they are given too."""
+    wider: Mapping[str, int] = {}
+    """The models whose window is so many times the others'."""
 
 
 _RECOMMENDED = Preset(
@@ -38,6 +40,18 @@ PRESETS = {
     ),
     "paper": Preset(
         {model: [[1, 5]] for model in MODELS}, dict.fromkeys(MODELS, 0.025), "all", FULL_BUCKETS
+    ),
+    # Mohan (2020, section 3.3). She gives no rates, so these are those of the programs she used.
+    "mohan": Preset(
+        {
+            name: [[1, {"fasttext": 10, "glove": 50}.get(model.family, 5)]]
+            for name, model in MODELS.items()
+        },
+        dict.fromkeys(MODELS, 0.025) | {"glove": 0.05},
+        "all",
+        FULL_BUCKETS,
+        implies={"min_count": 1},
+        wider={"word2vec-sg": 2},
     ),
 }
 

@@ -185,7 +185,8 @@ class Settings(Described):
         TRAINING,
         "Preset",
         "recommended fits the training to each slice; thorough adds repeats, the control and "
-        "joined names, on the fast engine; paper uses the paper's rate and an assumed five epochs.",
+        "joined names, on the fast engine; paper uses the paper's rate and an assumed five epochs; "
+        "mohan has the settings of her study of group associations.",
         str,
         tuple(PRESETS),
     )

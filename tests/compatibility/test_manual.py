@@ -44,7 +44,8 @@ def test_commands(page, tmp_path):
             pytest.importorskip(NEEDS[command])
         # The window has tests of its own, and a download would need the network.
         if command not in (None, "gui", "download"):
-            assert cli(*arguments, *SMALLER.get(command, "").split(), cwd=tmp_path).stdout
+            smaller = "" if "none" in arguments else SMALLER.get(command, "")
+            assert cli(*arguments, *smaller.split(), cwd=tmp_path).stdout
 
 
 def test_the_python_example(tmp_path):

@@ -72,5 +72,5 @@ def test_a_project_of_each_format_opens_whole(archive, tmp_path):
     assert {"associations", "event_odds", "word_rankings"} <= set(project.table_names)
     assert project.table("characters")["corrected"].any()
     assert project.export(tmp_path / "now", "html")[0].read_text("utf-8").count("<h2>") >= 9
-    assert len(project.search("he")) > 0 < len(project.describe("john"))
+    assert len(project.search("his")) > 0 < len(project.describe("john"))
     assert project.vectors("1850s", "glove", repeat=1).vector_size == 4

@@ -91,6 +91,7 @@ def write_encoder(folder):
 
     words = {word.lower() for path in folder.glob("texts/*") for word in path.read_text().split()}
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)]
+    pieces += [f"[unused{n}]" for n in range(100)]
     (encoder := folder / "encoder").mkdir()
     (encoder / "vocab.txt").write_text("\n".join(pieces))
     sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1}

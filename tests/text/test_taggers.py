@@ -155,17 +155,17 @@ def test_without_stanzas_list_a_lone_file_of_vectors_is_taken(tmp_path):
     assert stanza_models.model_files(tmp_path, "en")["pretrain"].name == "b.pt"
 
 
-def test_stanzas_tagging_resumes_within_a_slice(stanza_file, tmp_path, in_process):
-    lines = (" ".join(word for word, _ in THEMES.sentence()) for _ in range(2_500))
+def test_stanzas_tagging_resumes_within_a_slice(stanza_file, tmp_path):
+    lines = (" ".join(word for word, _ in THEMES.sentence()) for _ in range(4_500))
     (tmp_path / "1851.txt").write_text("\n\n".join(lines))
-    options = {"models": "none", "tagger_model": str(stanza_file)}
+    options = {"models": "none", "tagging": "all", "tagger_model": str(stanza_file)}
 
     def stop(_):
         if stored(tmp_path / "p", "tags"):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        clusterlab.run(tmp_path / "1851.txt", tmp_path / "p", progress=stop, **options)
+        clusterlab.run(tmp_path / "1851.txt", tmp_path / "p", jobs=1, progress=stop, **options)
     first = stored(tmp_path / "p", "tags")
     assert clusterlab.run(tmp_path / "1851.txt", tmp_path / "p", **options).complete
     assert stored(tmp_path / "p", "tags").items() > first.items()

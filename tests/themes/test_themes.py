@@ -68,11 +68,12 @@ def test_a_seeded_theme_gathers_its_fellows_and_a_bad_line_is_named(corpus, them
 
 
 def test_a_theme_that_doubles_rises_through_its_own_words(tmp_path):
-    made, extra = Themes(), {}
+    made = Themes()
 
     def change(year, sentence):
         """In the later decade, one sentence in eight gives way to the first theme."""
-        while year == 1861 and extra.setdefault(id(sentence), made.random.random() < 1 / 8):
+        gives_way = year == 1861 and made.random.random() < 1 / 8
+        while gives_way:
             other = made.sentence()
             if sum(token in made.themes[0] for token in other) > 4:
                 return other
@@ -86,7 +87,8 @@ def test_a_theme_that_doubles_rises_through_its_own_words(tmp_path):
     )
     (theme,) = words[words["word"] == made.themes[0][0][0]]["theme"]
     early, late = (row for _, row in trends[trends["theme"] == theme].iterrows())
-    own = {word for word, tag in made.themes[0] if tag != "NOUN"}
+    own = set(words[(words["theme"] == theme) & words["core"]]["word"])
+    assert own and own <= {word for word, _ in made.themes[0]}
     forms = [
         line.split("\t")[1].lower()
         for p in texts.glob("1861*")

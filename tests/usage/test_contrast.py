@@ -49,8 +49,9 @@ def test_grafts_rank_by_their_share_and_the_rest_stay_quiet(contrasted):
 
 
 def test_the_command_with_a_list_of_words(contrasted, tmp_path):
-    first = contrasted.search(f"{KEY} {GONE}", "1850s")
-    (tmp_path / "words.txt").write_text(f"{GONE.upper()}\natlantis\n{KEY} {GONE}\n")
+    pair = [word for word, _ in MADE.filler[:2]]
+    first = contrasted.search(" ".join(pair), "1850s")
+    (tmp_path / "words.txt").write_text(f"{GONE.upper()}\natlantis\n{' '.join(pair)}\n")
     printed = cli(
         "contrast",
         contrasted.path,
@@ -70,7 +71,7 @@ def test_the_command_with_a_list_of_words(contrasted, tmp_path):
     )
     assert float(table[GONE]["log_ratio"]) == pytest.approx(math.log2(2 * count + 1), abs=0.02)
     assert (table["atlantis"]["count_a"], table["atlantis"]["log_ratio"]) == ("0", "")
-    assert int(table[f"{KEY}_{GONE}"]["count_a"]) == len(first) > 0
+    assert int(table["_".join(pair)]["count_a"]) == len(first) > 0
 
 
 def test_shared_documents_are_refused_and_few_get_no_p_values(contrasted):

@@ -42,7 +42,7 @@ class AssociationsPage(FurtherPage):
         self.slice, self.model = Choice[str]("Slice", self._ask), Choice[str]("Model", self._ask)
         self.caveats = Banner()
         self._latest: Pair | None = None
-        names = ("top", "scopes", "agreement", "words", "categories", "weat")
+        names = ("top", "scopes", "agreement", "words", "categories", "spread", "weat")
         self.tables = {name: Table(session, f"associations {name}") for name in names}
         for name in ("top", "scopes"):
             self.tables[name].view.selectionModel().currentChanged.connect(
@@ -52,6 +52,9 @@ class AssociationsPage(FurtherPage):
         self.scatter = FigureView(session, "Closeness to the two groups")
         self.scatter.chosen.connect(self._show_word)
         self.profile = FigureView(session, "Categories")
+        self.within = FigureView(session, "Top adjectives within categories")
+        self.within.chosen.connect(self._show_word)
+        self.spread = FigureView(session, "Spread of bias by size of text")
         self.lines = Lines(session)
         self.followed = QLineEdit(
             placeholderText="A word, words with commas, appearance or competence"
@@ -90,7 +93,18 @@ class AssociationsPage(FurtherPage):
                 ),
                 "Over time": column(controls, over_time, grow=over_time),
                 "Categories": split(
-                    (panel(self.profile.with_save_button()), 1), (self.tables["categories"], 1)
+                    (
+                        split(
+                            (panel(self.profile.with_save_button()), 2),
+                            (panel(self.within.with_save_button()), 3),
+                        ),
+                        2,
+                    ),
+                    (self.tables["categories"], 1),
+                    vertical=True,
+                ),
+                "Size of text": split(
+                    (panel(self.spread.with_save_button()), 1), (self.tables["spread"], 1)
                 ),
                 "Agreement": column(
                     label(
@@ -131,6 +145,8 @@ class AssociationsPage(FurtherPage):
         where = self.pair.value, self.slice.value, self.model.value
         self.scatter.draw(chart(charts.closeness, *where))
         self.profile.draw(chart(charts.categories, *where))
+        self.within.draw(chart(charts.category_words, *where))
+        self.spread.draw(chart(charts.spread, self.pair.value))
         self.lines.hide()
         self.caveats.say("")
         for table in self.tables.values():

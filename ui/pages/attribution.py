@@ -73,6 +73,7 @@ class AttributionPage(FurtherPage):
         self.lines = Concordance(session, *self.links)
         for table in self.sides:
             table.picked.connect(self._show_word)
+        self.curves = FigureView(session, "Training and validation")
         self.overlap = FigureView(session, "Overlap of rankings")
         self.documents, self.text = Table(session, "predictions"), QTextBrowser()
         self.text.setAccessibleName("Document shaded by attribution")
@@ -92,6 +93,7 @@ class AttributionPage(FurtherPage):
                 "Top words": column(
                     row(self.ranking, self.kind, self.meaning, grow=self.meaning), words, grow=words
                 ),
+                "Learning": self.curves.with_save_button(),
                 "Overlap": self.overlap.with_save_button(),
                 "Documents": split((self.documents, 1), (self.text, 1)),
             },
@@ -100,6 +102,7 @@ class AttributionPage(FurtherPage):
     def refresh(self, outline: Outline) -> None:
         """Ask for the scores and the words."""
         self.scores.draw(chart(charts.fold_scores))
+        self.curves.draw(chart(charts.learning_curves))
         self.overlap.draw(chart(charts.ranking_overlap))
         self.verdict.say("")
         self.lines.show_error("Pick a word to read its sentences.")

@@ -82,6 +82,10 @@ class EventsPage(FurtherPage):
                 next(r for r in self._odds if r["event"] == picked["event"])
             )
         )
+        self.leaning, self.shares = (
+            FigureView(session, "Share that leans"),
+            Table(session, "event leaning"),
+        )
         controls = row(self.kind, self.stereotyped, None, self.forest.save_button())
         left = panel(column(controls, self.forest, grow=self.forest))
 
@@ -126,6 +130,9 @@ class EventsPage(FurtherPage):
                     (left, 5), (split((self.odds, 1), (self.examples, 1), vertical=True), 6)
                 ),
                 "Stories": story,
+                "Share that leans": split(
+                    (panel(self.leaning.with_save_button()), 1), (self.shares, 1)
+                ),
             },
         )
         self.body.addWidget(self.sentence)
@@ -154,6 +161,10 @@ class EventsPage(FurtherPage):
         where = self.slice.value, self.kind.value, self.stereotyped.isChecked()
         self.verdict.say(self._verdicts[self.slice.value])
         self.forest.draw(chart(charts.forest, *where))
+        self.leaning.draw(chart(charts.leaning, self.slice.value))
+        self.session.ask(
+            self.shares, query(queries.leaning, self.slice.value), self.shares.show_grid
+        )
         self.odds.show_error("Loading…")
         self.session.viewer.drop(self.examples)
         self.examples.show_error("Pick a type of event to read its sentences.")

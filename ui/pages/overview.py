@@ -148,7 +148,8 @@ class OverviewPage(ResultsPage):
         tints = {"holds": "good", "fails": "error", "cannot tell": "info"}
         rows = [
             f"<tr><td bgcolor='{theme.tint(tints[one['verdict']])}' width='90'><b>{one['verdict']}</b></td>"
-            f"<td><b>{escape(one['claim'])}</b><br>{escape(one['evidence'])}</td></tr>"
+            f"<td><b>{escape(one['claim'])}</b><br>{escape(one['evidence'])}"
+            f"{' To settle it: ' + escape(one['would_settle']) if one.get('would_settle') else ''}</td></tr>"
             for one in findings
         ]
         caveat = shown("warnings", findings[0]["warnings"]) if findings else ""

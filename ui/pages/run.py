@@ -48,6 +48,7 @@ _PLANS = {
         "Three seeds, a shuffled control and joined names, on the fast engine.",
     ),
     "paper": ("As in the paper", "Its settings, which suit only millions of words a slice."),
+    "mohan": ("As in Mohan's study", "Her settings for associations: every word gets a vector."),
 }
 _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
 

@@ -51,6 +51,17 @@ _TABLES = (
         "side_b:whole in_b:whole b_share all_share mean_bias warnings:text",
     ),
     Table(
+        "association_category_top",
+        "The top adjectives within each category",
+        f"{_PLACE} model:text category:text side:text rank:whole word:text bias count:whole "
+        "documents:whole significant:verdict warnings:text",
+    ),
+    Table(
+        "association_spread",
+        "The spread of bias beside the size of the text",
+        f"{_PLACE} model:text tokens:whole words:whole sd low high warnings:text",
+    ),
+    Table(
         "association_trends",
         "The bias of followed lists",
         f"{_PLACE} list:text model:text words:whole bias low high seeds_low seeds_high "

@@ -2,12 +2,12 @@
 
 import numpy as np
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import NullFormatter, PercentFormatter
 
 from clusterlab.analyses.associations import report as associations
 from clusterlab.analyses.associations.outcome import Pair, WordList
 from clusterlab.embeddings.models import label
-from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.canvas import COMPACT, Canvas, short
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import GREY, SIDES, model_style
 from clusterlab.project.results import Results
@@ -18,6 +18,7 @@ _CHIEF_CATEGORIES = (
     *("Positive", "Negative", "Strong", "Weak", "Virtue", "Vice"),
 )
 _MOST_CATEGORIES = 14
+_RUN_AGAIN = "If an earlier ClusterLab made these results, run the associations again."
 
 
 def _no_bias(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
@@ -102,6 +103,91 @@ def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: 
         f"{short(slice, 50)}, {label(rows[0]['model'])}. A description, not a test.",
         "The built-in appearance and competence lists are model-labelled.",
         shown("warnings", rows[0]["warnings"]),
+    )
+    return None
+
+
+def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
+    """In each of the chief categories, the adjectives that lean most to either group."""
+    rows = associations.rows(results, pair, "association_category_top", slice, model)
+    if not rows:
+        return canvas.nothing(f"No adjective here has a category. {_RUN_AGAIN}")
+    names = sorted(
+        dict.fromkeys(r["category"] for r in rows), key=lambda n: n not in _CHIEF_CATEGORIES
+    )[:4]
+    most = max(2, int((canvas.inches[1] - 0.9) / 0.3))
+    for axes, name in zip(
+        canvas.figure.subplots(1, len(names), squeeze=False)[0], names, strict=True
+    ):
+        own = [row for row in rows if row["category"] == name and row["rank"] <= most]
+        own.sort(key=lambda row: row["bias"])
+        for place, row in enumerate(own):
+            colour, to_a = SIDES[row["bias"] < 0], row["bias"] > 0
+            axes.barh(
+                place, row["bias"], 0.7, color=colour, alpha=1 if row["significant"] else 0.35
+            )
+            word = results.written(row["word"])
+            axes.annotate(
+                word,
+                (0, place),
+                (-3 if to_a else 3, 0),
+                textcoords="offset points",
+                ha="right" if to_a else "left",
+                va="center",
+                size=7.5,
+            )
+            canvas.spots_in(axes).add(
+                row["bias"] / 2, place, f"{word}: bias {row['bias']:+.3f}", row["word"]
+            )
+        reach = 1.05 * max(abs(row["bias"]) for row in rows if row["category"] in names)
+        axes.set(xlim=(-reach, reach), yticks=[])
+        axes.set_title(short(name), size=9)
+        axes.spines["left"].set_visible(False)
+    canvas.footnote(
+        f"Bias: above 0 towards {short(pair[0])}, below 0 towards {short(pair[1])}. Pale: counts do not back it.",
+        f"{short(slice, 50)}, {label(rows[0]['model'])}.",
+        shown("warnings", rows[0]["warnings"]),
+    )
+    return None
+
+
+def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
+    """How widely the adjectives' biases scatter, against the words of each slice or book."""
+    rows = [
+        r
+        for r in associations.rows(results, pair, "association_spread")
+        if r["tokens"] and "sd" in r
+    ]
+    if not rows:
+        return canvas.nothing(f"No slice has biases to compare. {_RUN_AGAIN}")
+    axes, models = canvas.figure.subplots(), list(dict.fromkeys(row["model"] for row in rows))
+    handles = []
+    for model in models:
+        colour, marker = model_style(model, models)
+        handles.append(
+            Line2D([], [], color=colour, marker=marker, ls="", label=short(label(model)))
+        )
+        for row in (row for row in rows if row["model"] == model):
+            sign = marker if is_sound(row["warnings"]) else "x"
+            axes.plot(row["tokens"], row["sd"], marker=sign, color=colour, ms=5)
+            text = (
+                f"{row['slice']}, {label(model)}: {row['sd']:.3f} over {row['words']:,} adjectives"
+            )
+            canvas.spots_in(axes).add(row["tokens"], row["sd"], text, row["slice"])
+    axes.set(
+        xscale="log", xlabel="Words of text", ylabel="Standard deviation of bias", ylim=(0, None)
+    )
+    axes.xaxis.set_major_formatter(COMPACT)
+    axes.xaxis.set_minor_formatter(
+        COMPACT if axes.get_xlim()[1] < 10 * axes.get_xlim()[0] else NullFormatter()
+    )
+    axes.grid()
+    canvas.figure.legend(
+        handles=handles, loc="outside upper center", ncols=max(1, int(canvas.inches[0] / 1.5))
+    )
+    canvas.footnote(
+        "Where the spread changes with size, biases from texts of different sizes cannot be compared.",
+        "×: collapsed or untrained vectors." * any(not is_sound(row["warnings"]) for row in rows),
     )
     return None
 

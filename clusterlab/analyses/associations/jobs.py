@@ -38,7 +38,7 @@ from clusterlab.text.lists import named_list
 from clusterlab.text.selection import Selection
 from clusterlab.text.training import TrainingText
 
-_VERSION = 2
+_VERSION = 3
 
 
 def run(work: Work, settings: AssociationSettings) -> Associations:
@@ -220,7 +220,9 @@ def _answered(request: Request, results: Results, scheduler: Scheduler, tell: Li
             "lexicon": request.lexicon,
             "window": results.settings.window,
         }
-        jobs.append(Job(Entry.of("associations", _VERSION, arguments), make_rows, arguments))
+        jobs.append(
+            Job(Entry.of("associations", _VERSION, arguments), make_rows, arguments, portable=True)
+        )
         for entry in jobs[-1].needs:
             scheduler.store.path(entry)
     folders = scheduler.finish("Associating", jobs)

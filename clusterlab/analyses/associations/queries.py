@@ -27,13 +27,16 @@ def tables(
 ) -> tuple[dict[str, Grid], list[str]]:
     """All that the page lists about one slice and model, and what to bear in mind."""
     words = associations.rows(results, pair, "associations", slice, model)
-    profile = associations.rows(results, pair, "association_categories", slice, model)
     grids = {
         "top": associations.top_grid(results, pair, slice),
         "scopes": associations.top_grid(results, pair, model=model),
         "agreement": associations.agreement_grid(results, pair, slice),
         "words": grid_of(words, _WORD_COLUMNS),
-        "categories": grid_of(profile, "category words in_a in_b all_share mean_bias"),
+        "categories": associations.category_grid(results, pair, slice, model),
+        "spread": grid_of(
+            associations.rows(results, pair, "association_spread"),
+            "slice model tokens words sd low high warnings",
+        ),
         "weat": associations.weat_grid(results, pair),
     }
     return grids, associations.caveats(results, pair, slice)

@@ -23,6 +23,8 @@ Rows = Literal[
     "association_coverage",
     "association_agreement",
     "association_categories",
+    "association_category_top",
+    "association_spread",
     "association_trends",
     "weat",
 ]
@@ -88,6 +90,25 @@ def top_grid(
             for name, cell in zip(("leans to", "rank", *titles), (side, rank, *line), strict=True):
                 columns.setdefault(name, []).append(cell)
     return Grid(columns, LEGEND)
+
+
+def category_grid(results: Results, pair: Pair, slice: str, model: str) -> Grid:
+    """Each category's counts, with the adjectives in it that lean most to either group."""
+    tops = rows(results, pair, "association_category_top", slice, model)
+    profile = rows(results, pair, "association_categories", slice, model)
+    columns = {
+        f"leans to {side}": [
+            ", ".join(
+                top["word"] + BACKED * bool(top["significant"])
+                for top in tops
+                if (top["category"], top["side"]) == (row["category"], side)
+            )
+            for row in profile
+        ]
+        for side in pair
+    }
+    counts = grid_of(profile, "words in_a in_b all_share mean_bias").columns
+    return Grid({"category": [row["category"] for row in profile], **columns, **counts}, LEGEND)
 
 
 def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]:
@@ -190,6 +211,14 @@ def _section(results: Results, request: Request) -> Section:
             f"Categories: {where}",
             chart(charts.categories, pair=pair, slice=slice, model=model),
         ),
+        f"{name}_category_words": (
+            f"The top adjectives within each category: {where}",
+            chart(charts.category_words, pair=pair, slice=slice, model=model),
+        ),
+        f"{name}_spread": (
+            "The spread of bias against the size of the text",
+            chart(charts.spread, pair=pair),
+        ),
     }
     for followed in request.followed:
         caption = f"The bias of {followed.name}"
@@ -208,6 +237,7 @@ def _section(results: Results, request: Request) -> Section:
             "slice status occurrences_a missing_a occurrences_b missing_b pmi_correlation warnings",
         )
     }
+    details[f"Categories: {where}"] = category_grid(results, pair, slice, model)
     # What was asked for by name is a headline.
     scopes = top_grid(results, pair, model=model, slices=False)
     headlines |= {f"Top adjectives in each scope: {label(model)}": scopes} if len(scopes) else {}

@@ -229,9 +229,14 @@ class Scope:
         biases = {model: {r["word"]: r["bias"] for r in own} for model, own in ranked.items()}
         flags = {trained.model: trained.warnings for trained in self.models}
         categories = {name: set(words) for name, words in lexicon.items() if name}
-        tops = []
+        tops, within = [], []
         for model, own in ranked.items():
             by_word = {row["word"]: row for row in own}
+            within += [
+                by_word[word]
+                | {"category": name, "side": (self.a, self.b)[side].name, "rank": rank}
+                for name, side, rank, word in sides.category_tops(biases[model], lexicon, top)
+            ]
             for group, words in zip((self.a, self.b), sides.ends(biases[model], top), strict=True):
                 for rank, word in enumerate(words, 1):
                     named = ", ".join(name for name, inside in categories.items() if word in inside)
@@ -241,6 +246,13 @@ class Scope:
         return {
             "associations": rows,
             "association_top": tops,
+            "association_category_top": within,
+            "association_spread": [
+                {"model": model, "tokens": len(self.text.ids) if self.text else None}
+                | sides.spread(own)
+                | {"warnings": flags[model]}
+                for model, own in biases.items()
+            ],
             "association_coverage": list(self.coverage(ranked)),
             "association_agreement": [
                 {"model_a": a, "model_b": b, **sides.agreement(biases[a], biases[b], top)}

@@ -1,6 +1,6 @@
 """The two ends of a ranking by bias: their words, their categories, and how far models agree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from scipy.stats import spearmanr
@@ -67,3 +67,22 @@ def profile(biases: Biases, lexicon: Mapping[str, Sequence[str]]) -> list[Row]:
                 }
             )
     return rows
+
+
+def category_tops(
+    biases: Biases, lexicon: Mapping[str, Sequence[str]], top: int
+) -> Iterator[tuple[str, int, int, str]]:
+    """Within each category, the words that lean most: the category, 0 or 1 for the side, the rank."""
+    for category, words in lexicon.items():
+        inside = {word: biases[word] for word in words if category and word in biases}
+        for side, own in enumerate(ends(inside, top)):
+            yield from ((category, side, rank, word) for rank, word in enumerate(own, 1))
+
+
+def spread(biases: Biases) -> Row:
+    """How widely the words' biases scatter."""
+    values = np.array(list(biases.values()))
+    if len(values) < 2:
+        return {"words": len(values)}
+    low, high = np.quantile(values, (0.025, 0.975)).tolist()
+    return {"words": len(values), "sd": float(values.std(ddof=1)), "low": low, "high": high}

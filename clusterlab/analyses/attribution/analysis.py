@@ -22,7 +22,14 @@ _TABLES = (
         "folds",
         "Scores of each fold",
         "fold:whole accuracy f1 baseline_accuracy tfidf_accuracy tfidf_f1 documents:whole "
-        "training_documents:whole validation_documents:whole epochs:whole best_epoch:whole",
+        "training_documents:whole validation_documents:whole epochs:whole best_epoch:whole "
+        "precision recall",
+    ),
+    Table(
+        "learning_curves",
+        "Training and validation, epoch by epoch",
+        "fold:whole epoch:whole training_loss training_accuracy validation_loss "
+        "validation_accuracy kept:flag",
     ),
     Table(
         "attribution_summary",
@@ -30,7 +37,7 @@ _TABLES = (
         "label_a:text label_b:text documents:whole accuracy balanced_accuracy f1 "
         "baseline_accuracy tfidf_accuracy tfidf_balanced_accuracy tfidf_f1 p "
         "better_than_chance:flag explained_share median_delta largest_delta relative_delta "
-        "verdict:text",
+        "verdict:text precision recall",
     ),
     Table(
         "predictions",

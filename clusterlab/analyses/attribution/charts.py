@@ -1,7 +1,11 @@
 """Figures of attribution."""
 
+from itertools import product
+
 import numpy as np
 from matplotlib import colormaps
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from clusterlab.analyses.attribution import report as attribution
 from clusterlab.analyses.attribution.rankings import RANKINGS
@@ -34,6 +38,43 @@ def fold_scores(canvas: Canvas, results: Results) -> None:
     canvas.footnote(
         "The model is no better than chance." if not rows[-1]["better_than_chance"] else ""
     )
+
+
+def learning_curves(canvas: Canvas, results: Results) -> None:
+    """Loss and accuracy after each epoch, a line for each fold."""
+    rows = attribution.rows(results, "learning_curves")
+    if not rows:
+        return canvas.nothing(
+            "These folds were trained by an earlier ClusterLab, which kept no curves."
+        )
+    colours = {"training": GREY, "validation": _SCORES[0][2]}
+    for axes, measure in zip(canvas.figure.subplots(1, 2), ("loss", "accuracy"), strict=True):
+        for (part, colour), fold in product(colours.items(), {row["fold"] for row in rows}):
+            column = f"{part}_{measure}"
+            own = [row for row in rows if row["fold"] == fold and column in row]
+            axes.plot(
+                [r["epoch"] for r in own], [r[column] for r in own], ".-", color=colour, linewidth=1
+            )
+            for row in own:
+                canvas.spots_in(axes).add(
+                    row["epoch"], row[column], f"Fold {fold}, {part}: {row[column]:.2f}"
+                )
+                if row["kept"] and part == "validation":
+                    axes.plot(row["epoch"], row[column], "o", color=colour, mfc="none", ms=8)
+        axes.set(
+            xlabel="Epoch",
+            ylabel=measure.title(),
+            ylim=(0, 1.03 if measure == "accuracy" else None),
+        )
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    handles = [Line2D([], [], color=colour, label=part) for part, colour in colours.items()]
+    canvas.figure.legend(handles=handles, loc="outside upper center", ncols=2)
+    canvas.footnote(
+        "Training is scored on single windows, validation on whole documents. A ring marks the epoch that was kept."
+        if any("validation_loss" in row for row in rows)
+        else "There were too few groups to set some aside for validation."
+    )
+    return None
 
 
 def ranking_overlap(canvas: Canvas, results: Results) -> None:

@@ -15,6 +15,7 @@ from torch import Tensor
 from clusterlab.analyses.attribution.windows import Windows
 from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.progress import Progress
+from clusterlab.rows import Row
 from clusterlab.text.arrays import Array
 
 PIECES_A_BATCH = 2_048
@@ -161,8 +162,11 @@ def fine_tune(
     tuning: Tuning,
     random: np.random.Generator,
     progress: Progress,
-) -> int:
-    """Train the model, and return the epoch that is kept: the best, or unvalidated the last."""
+) -> tuple[int, list[Row]]:
+    """Train the model. Returns the epoch that is kept, and each epoch's loss and accuracy.
+
+    The best epoch is kept, or the last if nothing validates it.
+    """
     model, size = encoder.model, tuning.batch_size
     epochs = [
         random.permutation(windows.drawn(split.training, tuning.train_windows, random))
@@ -179,7 +183,9 @@ def fine_tune(
     )
     schedule = transformers.get_linear_schedule_with_warmup(optimiser, steps // 10, steps)
     best: tuple[tuple[float, float], int, dict[str, Tensor]] | None = None
+    curves = []
     for epoch, order in enumerate(epochs, 1):
+        seen = []
         truths = labels[windows.owners(order)]
         # A label with longer documents has more windows, and must not be likelier for that.
         shares = np.bincount(labels[split.training], minlength=2) / len(split.training)
@@ -190,17 +196,27 @@ def fine_tune(
             odds = encoder.log_odds(*encoder.batch([windows[window] for window in order[at]]))
             wanted, weight = (odds.new_tensor(v) for v in (1.0 - truths[at], weights[at]))
             torch.nn.functional.binary_cross_entropy_with_logits(odds, wanted, weight).backward()
+            seen.append(odds.detach().cpu().numpy())
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimiser.step()
             schedule.step()
             optimiser.zero_grad()
             progress((done := done + 1) / steps)
         model.eval()
+        accuracy, loss = fit_of(np.concatenate(seen), truths)
+        curves.append({"epoch": epoch, "training_loss": loss, "training_accuracy": accuracy})
         if len(checking):
-            margins = encoder.score(windows, checking) * (1 - 2 * labels[split.validation])
-            merit = float(np.mean(margins > 0)), -float(np.logaddexp(0, -margins).mean())
+            accuracy, loss = fit_of(encoder.score(windows, checking), labels[split.validation])
+            curves[-1] |= {"validation_loss": loss, "validation_accuracy": accuracy}
+            merit = accuracy, -loss
             if best is None or merit > best[0]:
                 best = merit, epoch, deepcopy(model.state_dict())
     if best:
         model.load_state_dict(best[2])
-    return best[1] if best else tuning.epochs
+    return best[1] if best else tuning.epochs, curves
+
+
+def fit_of(odds: Array, labels: Array) -> tuple[float, float]:
+    """The accuracy and the cross-entropy of log odds for label 0."""
+    margins = odds * (1 - 2 * labels)
+    return float(np.mean(margins > 0)), float(np.logaddexp(0, -margins).mean())

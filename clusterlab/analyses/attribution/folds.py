@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.stats import norm
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
+from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import StratifiedGroupKFold
 
 from clusterlab.statistics.significance import sign_flip
@@ -61,12 +61,17 @@ def tfidf_predictions(counts: csr_array, labels: Array, training: Array, held: A
 
 
 def scores(labels: Array, predicted: Array) -> dict[str, float]:
-    """Accuracy, the mean of the labels' recalls, and the mean of their F1."""
+    """Accuracy, and the means over both labels of precision, recall and F1."""
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        labels, predicted, average="macro", zero_division=0
+    )
     recalls = [np.mean(predicted[labels == label] == label) for label in set(labels.tolist())]
     return {
         "accuracy": float(np.mean(labels == predicted)),
         "balanced_accuracy": float(np.mean(recalls)),
-        "f1": float(f1_score(labels, predicted, average="macro", zero_division=0)),
+        "precision": float(precision),
+        "recall": float(recall),
+        "f1": float(f1),
     }
 
 

@@ -15,7 +15,7 @@ from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.analyses.attribution.windows import Windows
 from clusterlab.analyses.description import Work
 from clusterlab.errors import ClusterLabError, counted, duration
-from clusterlab.jobs.job import Job
+from clusterlab.jobs.job import Job, Tool
 from clusterlab.jobs.scheduler import just
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline.catalogue import provenance
@@ -31,7 +31,7 @@ from clusterlab.text.tokeniser import folded
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
-_VERSION = 1
+_VERSION, _TABLES_VERSION = 1, 2
 _TUNING = ("learning_rate", "weight_decay", "batch_size", "train_windows")
 
 
@@ -91,6 +91,9 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
     }
     # One fold at a time on a GPU, whose memory we cannot share out.
     memory = 1 << 60 if facts["device"] != "cpu" else (1 << 30) + 32 * facts["parameters"]
+    tool = Tool(
+        f"the same {settings.model}", _found_here, (settings.model, _identity(settings.model))
+    )
     folds = [
         Job(
             Entry.of("fold", _VERSION, version("transformers"), shared, fold),
@@ -98,6 +101,8 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
             shared | {"fold": fold, "stages": stages},
             sum(stages),
             memory,
+            portable=True,
+            tool=tool,
         )
         for fold in range(settings.folds)
     ]
@@ -129,7 +134,7 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         "groups": labelling.groups,
         "lemmas": language if settings.lemmas else "",
     }
-    key = _VERSION, arguments, *_lemmatiser_version(arguments["lemmas"])
+    key = _TABLES_VERSION, arguments, *_lemmatiser_version(arguments["lemmas"])
     tables = Job(Entry.of("rankings", *key), make_tables, arguments)
     scheduler.finish("Ranking", [tables])
     return Attribution(
@@ -168,6 +173,14 @@ def _revision_on_disk(model: str) -> str | None:
     except ValueError:  # No model can have such a name, and loading it says so.
         return None
     return Path(config).parent.name if isinstance(config, str) else None
+
+
+def _identity(model: str) -> list[str | None]:
+    return [version("transformers"), _revision_on_disk(model), *_fingerprint(Path(model))]
+
+
+def _found_here(model: str, identity: list[str | None]) -> Row | None:
+    return {} if _identity(model) == identity else None
 
 
 def _fingerprint(model: Path) -> list[str]:
@@ -222,7 +235,7 @@ def make_fold(
     encoder = Encoder(options["model"], options["dropout"], seed + fold)
     tuning = Tuning(options["epochs"], *(options[name] for name in _TUNING))
     random = np.random.default_rng([seed, fold])
-    best = fine_tune(encoder, cut, labels, split, tuning, random, stage(0))
+    best, curves = fine_tune(encoder, cut, labels, split, tuning, random, stage(0))
     odds = encoder.score(cut, cut.drawn(held, 0, random), stage(1))
     # Every fold draws the same windows from all documents, and explains those that are its own.
     chosen = cut.drawn(
@@ -250,6 +263,7 @@ def make_fold(
     save_json(
         folder, "fold", {"documents": rows, **facts, "epochs": tuning.epochs, "best_epoch": best}
     )
+    save_json(folder, "curves", curves)
     tokens, attributions = gradients.by_token(cut, chosen, explained)
     save_arrays(folder, tokens=tokens, attributions=attributions)
 

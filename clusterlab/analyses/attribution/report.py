@@ -12,9 +12,10 @@ from clusterlab.output.section import Section
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 
-FOLD_COLUMNS = "fold documents accuracy f1 baseline_accuracy tfidf_accuracy tfidf_f1 best_epoch"
+FOLD_COLUMNS = "fold documents accuracy precision recall f1 baseline_accuracy tfidf_accuracy tfidf_f1 best_epoch"
 Rows = Literal[
     "folds",
+    "learning_curves",
     "attribution_summary",
     "predictions",
     "word_rankings",
@@ -27,7 +28,7 @@ _TOP = 15
 
 def rows(results: Results, table: Rows) -> list[Row]:
     """All rows of one of its tables."""
-    return results.stored_rows(results.outcome(Attribution).parts[0].entry, table)
+    return next(results.rows_in([results.outcome(Attribution).parts[0].entry], table), [])
 
 
 def summary(results: Results) -> Row:
@@ -94,6 +95,7 @@ def sections(results: Results) -> list[Section]:
             },
             figures={
                 "attribution_folds": ("Accuracy in each fold", chart(charts.fold_scores)),
+                "attribution_curves": ("Training and validation", chart(charts.learning_curves)),
                 "attribution_overlap": ("Overlap between rankings", chart(charts.ranking_overlap)),
             },
             methods=" ".join(filter(None, methods)),

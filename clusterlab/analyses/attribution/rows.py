@@ -59,6 +59,12 @@ def make_tables(
 
     sums = np.bincount(owners, raw, len(held))
     tables = _scores(stored, held, values, labels, predicted, groups)
+    tables["learning_curves"] = [
+        {"fold": number, **row, "kept": row["epoch"] == stored[number - 1]["best_epoch"]}
+        for number, fold in enumerate(folds, 1)
+        if (fold / "curves.json").exists()  # the first release kept none
+        for row in load_json(fold, "curves")
+    ]
     tables["predictions"] = [
         {"document": name, "group": group, "label": values[label] if label >= 0 else ""}
         | {"predicted": values[guess], "tfidf_predicted": values[row["tfidf"]]}

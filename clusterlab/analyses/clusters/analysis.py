@@ -52,7 +52,7 @@ _TABLES = (
     Table(
         "findings",
         "The paper's claims in this corpus",
-        "claim:text verdict:text evidence:text warnings:text",
+        "claim:text verdict:text evidence:text warnings:text direction:text would_settle:text",
     ),
     Table(
         "model_differences",

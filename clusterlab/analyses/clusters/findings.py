@@ -1,124 +1,135 @@
-"""Which of the five claims of Bihani and Rayz (2020) hold for this corpus."""
+"""Which of the claims of Bihani and Rayz (2020) hold for this corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
 from scipy.stats import rankdata
 
-from clusterlab.analyses.clusters.differences import compare, sound_values
+from clusterlab.analyses.clusters.differences import Series, compare, sound_values
+from clusterlab.analyses.clusters.verdicts import (
+    FAILS,
+    HOLDS,
+    UNKNOWN,
+    Test,
+    Verdict,
+    direction_of,
+    judged,
+    settling,
+)
 from clusterlab.embeddings.models import PAPER_MODELS, label
 from clusterlab.errors import counted
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, is_sound
 from clusterlab.statistics.significance import ALPHA, holm
 
-HOLDS, FAILS, UNKNOWN = "holds", "fails", "cannot tell"
+Pair = tuple[str, str]
+
 _FASTTEXT = ("fasttext-cbow", "fasttext-sg")
-_CLAIMS = (
-    "Skip-gram has a higher Dunn index than CBOW.",
-    "word2vec skip-gram has the highest Dunn index.",
-    "fastText gives the most balanced clusters.",
-    "The two fastText models agree most.",
-    "The Dunn index rises with corpus size, except for GloVe.",
-)
+_SKIP_GRAM = [("word2vec-sg", "word2vec-cbow"), ("fasttext-sg", "fasttext-cbow")]
+_LARGEST = "share in its largest cluster"
 
 
 def findings(runs: Sequence[Row], jaccard: Sequence[Row], differences: Sequence[Row]) -> list[Row]:
-    """A verdict and its evidence for each claim.
-
-    A claim holds if every comparison in it is significant in its direction, and fails if one is
-    significant against it. Collapsed and untrained runs are left out.
-    """
-    present = {run["model"] for run in runs}
-    skip_gram = [("word2vec-sg", "word2vec-cbow"), ("fasttext-sg", "fasttext-cbow")]
+    """A verdict and its evidence for each claim. Collapsed and untrained runs are left out."""
+    four = [model for model in PAPER_MODELS if model != "glove"]
     highest = [("word2vec-sg", other) for other in PAPER_MODELS if other != "word2vec-sg"]
     balanced = [
         (other, own) for other in PAPER_MODELS if other not in _FASTTEXT for own in _FASTTEXT
     ]
-    if missing := [label(model) for model in PAPER_MODELS if model not in present]:
-        lacking = UNKNOWN, f"It needs models that were not trained: {', '.join(missing)}."
-        verdicts = [lacking] * len(_CLAIMS)
-        if all(model in present for pair in skip_gram for model in pair):
-            verdicts[0] = _all_higher(differences, "dunn", skip_gram, "Dunn index")
-    else:
-        verdicts = [
-            _all_higher(differences, "dunn", skip_gram, "Dunn index"),
-            _all_higher(differences, "dunn", highest, "Dunn index"),
-            _all_higher(differences, "max_share", balanced, "share in its largest cluster"),
-            _fasttext_agrees(runs, jaccard),
-            _rises_with_size(runs),
-        ]
-    return [
-        {"claim": claim, "verdict": verdict, "evidence": evidence, "warnings": _caveats(runs)}
-        for claim, (verdict, evidence) in zip(_CLAIMS, verdicts, strict=True)
-    ]
-
-
-def _caveats(runs: Sequence[Row]) -> str:
-    flags = [code for run in runs for code in codes(run["warnings"])]
-    return ";".join(dict.fromkeys(flags))
-
-
-def _verdict(tests: Sequence[tuple[Row, int, str]]) -> tuple[str, str]:
-    """Judge tests, each with the sign that the claim expects and a sentence about it."""
-    clear = [test for test in tests if test[0]["result"] in ("higher", "lower")]
-    against = [text for row, sign, text in clear if sign * row["difference"] < 0]
-    if against:
-        return FAILS, " ".join(against[:2])
-    if len(clear) == len(tests):
-        weakest = min(tests, key=lambda test: abs(test[0]["difference"]))
-        return HOLDS, f"All {len(tests)} comparisons support it. The closest: {weakest[2]}"
-    open_tests = [text for row, _, text in tests if row["result"] not in ("higher", "lower")]
-    return UNKNOWN, f"{len(clear)} of {len(tests)} comparisons are significant. {open_tests[0]}"
-
-
-def _sentence(row: Row, sign: int, first: str, second: str, what: str) -> str:
-    slices = counted(row["slices"], "slice")
-    if row["slices"] < row["needed"]:
-        return (
-            f"{first} and {second} can be compared in {slices} with sound vectors; "
-            f"no difference can be significant with fewer than {row['needed']}."
-        )
-    difference = sign * row["difference"]
-    return (
-        f"{first} has a {'higher' if difference > 0 else 'lower'} {what} than {second} by "
-        f"{abs(difference):.3f} on average ({slices}, corrected p = {row['p_holm']:.2g})."
-    )
+    others = [pair for pair in combinations(PAPER_MODELS, 2) if pair != _FASTTEXT]
+    claims: dict[str, tuple[Sequence[str], Callable[[], Verdict]]] = {
+        "Skip-gram has a higher Dunn index than CBOW.": (
+            four,
+            lambda: _all_higher(differences, "dunn", _SKIP_GRAM, "Dunn index"),
+        ),
+        "word2vec skip-gram has the highest Dunn index.": (
+            PAPER_MODELS,
+            lambda: _all_higher(differences, "dunn", highest, "Dunn index"),
+        ),
+        "fastText gives the most balanced clusters.": (
+            PAPER_MODELS,
+            lambda: _all_higher(differences, "max_share", balanced, _LARGEST),
+        ),
+        "The two fastText models agree most.": (
+            PAPER_MODELS,
+            lambda: _agrees_more(runs, jaccard, _FASTTEXT, others),
+        ),
+        "The Dunn index rises with corpus size, except for GloVe.": (
+            PAPER_MODELS,
+            lambda: _rises_with_size(runs),
+        ),
+        "Skip-gram's Dunn index varies more between slices than CBOW's.": (
+            four,
+            lambda: _varies_more(runs),
+        ),
+        "Skip-gram's clusters are more even than CBOW's.": (
+            four,
+            lambda: _all_higher(
+                differences, "max_share", [(b, a) for a, b in _SKIP_GRAM], _LARGEST
+            ),
+        ),
+        "word2vec CBOW agrees more with GloVe than with word2vec skip-gram.": (
+            ("word2vec-cbow", "word2vec-sg", "glove"),
+            lambda: _agrees_more(
+                runs, jaccard, ("word2vec-cbow", "glove"), [("word2vec-cbow", "word2vec-sg")]
+            ),
+        ),
+    }
+    present = {run["model"] for run in runs}
+    caveats = ";".join(dict.fromkeys(code for run in runs for code in codes(run["warnings"])))
+    rows = []
+    for claim, (models, judge) in claims.items():
+        if missing := ", ".join(label(model) for model in models if model not in present):
+            lacking = f"It needs models that were not trained: {missing}."
+            found = Verdict(UNKNOWN, lacking, "", f"Training {missing}.")
+        else:
+            found = judge()
+        rows.append({"claim": claim, **found._asdict(), "warnings": caveats})
+    return rows
 
 
 def _all_higher(
-    differences: Sequence[Row], measure: str, pairs: Sequence[tuple[str, str]], what: str
-) -> tuple[str, str]:
-    tests = []
-    for a, b in pairs:
-        for row in differences:
-            if row["measure"] == measure and {row["model_a"], row["model_b"]} == {a, b}:
-                sign = 1 if row["model_a"] == a else -1
-                tests.append((row, sign, _sentence(row, sign, label(a), label(b), what)))
-    return _verdict(tests)
+    differences: Sequence[Row], measure: str, pairs: Sequence[Pair], what: str
+) -> Verdict:
+    return judged(
+        [
+            Test(row, 1 if row["model_a"] == a else -1, label(a), label(b), what)
+            for a, b in pairs
+            for row in differences
+            if row["measure"] == measure and {row["model_a"], row["model_b"]} == {a, b}
+        ]
+    )
 
 
-def _fasttext_agrees(runs: Sequence[Row], jaccard: Sequence[Row]) -> tuple[str, str]:
+def _varies_more(runs: Sequence[Row]) -> Verdict:
+    """Levene's idea, paired: each slice's distance from its model's mean."""
+    dunn = sound_values(runs, "dunn")
+    distances: dict[str, Series] = {}
+    for pair in _SKIP_GRAM:
+        shared = [name for name in dunn[pair[0]] if name in dunn[pair[1]]]
+        for model in pair:
+            mean = sum(dunn[model][name] for name in shared) / max(len(shared), 1)
+            distances[model] = {name: abs(dunn[model][name] - mean) for name in shared}
+    what = "distance from its mean Dunn index"
+    rows = compare(distances, _SKIP_GRAM)
+    return judged([Test(r, 1, label(r["model_a"]), label(r["model_b"]), what) for r in rows])
+
+
+def _agrees_more(
+    runs: Sequence[Row], jaccard: Sequence[Row], own: Pair, others: Sequence[Pair]
+) -> Verdict:
     first_seed = {(run["slice"], run["model"]): is_sound(run["warnings"]) for run in runs[::-1]}
-    own = "the fastText pair"
-    names = {
-        frozenset(pair): own if pair == _FASTTEXT else f"{label(pair[0])} with {label(pair[1])}"
-        for pair in combinations(PAPER_MODELS, 2)
-    }
-    values: dict[str, dict[str, float]] = {name: {} for name in names.values()}
+    names = {frozenset(pair): f"{label(pair[0])} with {label(pair[1])}" for pair in (own, *others)}
+    values: dict[str, Series] = {name: {} for name in names.values()}
     for row in jaccard:
         pair = frozenset((row["model_a"], row["model_b"]))
         sound = all(first_seed[row["slice"], model] for model in pair)
         if pair in names and sound and row.get("jaccard") is not None:
             values[names[pair]][row["slice"]] = row["jaccard"]
-    rows = compare(values, [(own, other) for other in values if other != own])
-    return _verdict(
-        [
-            (row, 1, _sentence(row, 1, "The fastText pair", row["model_b"], "Jaccard"))
-            for row in rows
-        ]
-    )
+    first, *rest = values
+    rows = compare(values, [(first, other) for other in rest])
+    return judged([Test(row, 1, first, row["model_b"], "Jaccard") for row in rows])
 
 
 def rank_correlation(x: Sequence[float], y: Sequence[float]) -> tuple[float, float] | None:
@@ -131,7 +142,7 @@ def rank_correlation(x: Sequence[float], y: Sequence[float]) -> tuple[float, flo
     return float(a @ b / np.sqrt((a @ a) * (b @ b))), float((1 + extreme) / (1 + len(shuffled)))
 
 
-def _rises_with_size(runs: Sequence[Row]) -> tuple[str, str]:
+def _rises_with_size(runs: Sequence[Row]) -> Verdict:
     dunn, sizes = sound_values(runs, "dunn"), {run["slice"]: run["tokens"] for run in runs}
     tests = {
         m: rank_correlation([sizes[s] for s in dunn[m]], [*dunn[m].values()]) for m in PAPER_MODELS
@@ -143,7 +154,15 @@ def _rises_with_size(runs: Sequence[Row]) -> tuple[str, str]:
         figures = f"ρ = {test[0]:+.2f}, corrected p = {p:.2g}" if test else "no test"
         parts.append(f"{label(model)} {figures} ({counted(len(dunn[model]), 'slice')})")
     evidence = f"Rank correlation with size, on sound vectors: {'; '.join(parts)}."
+    seen = direction_of(
+        [-test[0] if m == "glove" else test[0] for m, test in tests.items() if test]
+    )
     glove = trends.pop("glove")
     if glove > 0 or min(trends.values()) < 0:
-        return FAILS, evidence
-    return (HOLDS if min(trends.values()) > 0 and tests["glove"] else UNKNOWN), evidence
+        return Verdict(FAILS, evidence, seen)
+    if min(trends.values()) > 0 and tests["glove"]:
+        return Verdict(HOLDS, evidence, seen)
+    # Of all orders of six slices, few enough are as extreme as the best.
+    fewest = min(map(len, dunn.values()))
+    more = "More slices with sound vectors, of more different sizes."
+    return Verdict(UNKNOWN, evidence, seen, settling(6) if fewest < 6 else more)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from clusterlab.embeddings.models import MODELS, label
 from clusterlab.errors import counted, listed
+from clusterlab.project.presets import PRESETS
 from clusterlab.project.results import Results
 from clusterlab.text.not_names import KINDS
 from clusterlab.text.tagging import SIGHTINGS
@@ -94,9 +95,14 @@ def _training(results: Results) -> list[str]:
     if settings.repeats > 1:
         seeds = f"seeds {settings.seed} to {settings.seed + settings.repeats - 1}"
     attached = [model for model in results.models if model not in MODELS]
+    wider = "".join(
+        f" ({times * settings.window} for {label(model)})"
+        for model, times in PRESETS[settings.preset].wider.items()
+        if model in results.models
+    )
     return [
         f"On each slice's lower-cased text we trained {listed(described)}, with {settings.dim} "
-        f"dimensions, a window of {settings.window}, a minimum count of {settings.min_count} and "
+        f"dimensions, a window of {settings.window}{wider}, a minimum count of {settings.min_count} and "
         f"{seeds}."
         if described
         else "",

@@ -10,6 +10,7 @@ from clusterlab.analyses.clusters.names import lost_names, name_cluster, names_o
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.report import summary_tables, warning_notes
 from clusterlab.analyses.clusters.stored import clustering_of, first_runs, rows_of
+from clusterlab.analyses.clusters.verdicts import folded
 from clusterlab.corpus.tagsets import PROPN
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
@@ -52,7 +53,7 @@ def names_to_give(results: Results, pane: Pane) -> list[Row]:
 
 def summaries(results: Results) -> tuple[dict[str, Grid], list[Row], list[str], str]:
     """The three tables, the findings, the warnings and the methods paragraph."""
-    findings, notes = rows_of(results, "findings"), warning_notes(results)
+    findings, notes = folded(rows_of(results, "findings")), warning_notes(results)
     return summary_tables(results), findings, notes, methods_paragraph(results)
 
 

@@ -10,6 +10,7 @@ from clusterlab.analyses.clusters.analysis import TABLES, charts
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, names_of
 from clusterlab.analyses.clusters.stored import clusterings, first_runs, rows_of
+from clusterlab.analyses.clusters.verdicts import folded
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted, listed
 from clusterlab.output.glossary import AGREEMENTS, MEASURES
@@ -80,7 +81,7 @@ def printed(results: Results) -> tuple[str, list[str]]:
         return Section("", headlines=dict(_details(results))).text(), []
     parts = [Section("", headlines=summary_tables(results)).text()]
     if findings := rows_of(results, "findings"):
-        lines = [f"{row['verdict']:<12} {row['claim']}" for row in findings]
+        lines = [f"{row['verdict']:<12} {row['claim']}" for row in folded(findings)]
         parts.append("\n".join(["The paper's claims here (evidence in findings.csv)", *lines]))
     return "\n\n".join(parts), warning_notes(results)
 

@@ -24,7 +24,7 @@ from clusterlab.text.arrays import load_array, load_json, save_json
 from clusterlab.text.lexicons import Lexicon
 from clusterlab.text.training import TrainingText
 
-_VERSION = 5
+_VERSION, _FINDINGS_VERSION = 5, 2
 _FARTHEST_SLICES = 30
 
 
@@ -52,7 +52,8 @@ def overall_jobs(plans: Sequence[SlicePlan], settings: Settings) -> list[Job]:
     """The jobs across finished slices."""
     real = [plan for plan in plans if not plan.control]
     controls = {plan.name: plan for plan in plans if plan.control}
-    jobs = [_job("rows", make_tests, 1, slices=[plan.entries["rows"] for plan in real])]
+    every = {"slices": [plan.entries["rows"] for plan in real]}
+    jobs = [Job(Entry.of("rows", _VERSION, _FINDINGS_VERSION, every), make_tests, every, 1)]
     for model in dict.fromkeys(run["model"] for plan in real for run in plan.runs):
         sides = {plan.name: side for plan in real if (side := _side(plan, model))}
         seconds = 0.1 + len(sides) ** 2 / 400

@@ -41,14 +41,21 @@ _TABLES = (
         "Odds ratios of events, male to female",
         "slice:text analysis:text anchor:text anchor_role:text section:text type:text role:text "
         "male:whole female:whole odds_ratio low high leans:text p q significant:verdict "
-        "stories:whole male_total:whole female_total:whole stereotype:text",
+        "stories:whole male_total:whole female_total:whole stereotype:text verbs:text",
+    ),
+    Table(
+        "event_leaning",
+        "The share of event types that lean to a gender",
+        "slice:text analysis:text section:text units:whole male:whole female:whole "
+        "significant:whole male_share female_share significant_share",
+        report.leaning_rows,
     ),
     Table(
         "event_summary",
         "Characters and events by gender",
         "slice:text stories:whole female_characters:whole male_characters:whole "
         "unknown_characters:whole events:whole untyped_share negated_share unknown_share "
-        "female_events:whole male_events:whole male_share status:text",
+        "female_events:whole male_events:whole male_share status:text passing:whole",
     ),
 )
 

@@ -11,6 +11,7 @@ from clusterlab.analyses.events.syntax import Syntax, word_set
 from clusterlab.errors import ClusterLabError, listed
 
 MAIN_PERCENT = 67
+_NEVER_ENOUGH, _ALWAYS_ENOUGH = 2, 10
 
 _DETERMINERS = word_set(
     "a an the this that these those another some any every each no all both such enough many one"
@@ -25,6 +26,8 @@ class Character(NamedTuple):
     gender: str
     mentions: int
     main: bool
+    passing: bool = False
+    """Whether it is a description that the story does not stay with: *a porter*, *some ladies*."""
 
 
 def characters_of(
@@ -48,9 +51,18 @@ def characters_of(
     for number, name in enumerate(sorted(merged, key=lambda name: -counts[name]), 1):
         gender = _gender(name, merged[name], entities, genders)
         main = 100 * counts[name] >= MAIN_PERCENT * top
-        characters.append(Character(number, name, gender, counts[name], main))
+        own = [phrase for part in merged[name] for phrase in phrases[entities[part]]]
+        passing = not main and _is_passing(entities[name], own, top)
+        characters.append(Character(number, name, gender, counts[name], main, passing))
         numbers |= {entities[part]: number for part in merged[name]}
     return characters, numbers
+
+
+def _is_passing(entity: Entity, phrases: Sequence[Phrase], top: int) -> bool:
+    """Without a name it takes a few mentions to be a character, and more in a longer story."""
+    if entity.label or any(phrase.kind == NAME and phrase.person for phrase in phrases):
+        return False
+    return len(phrases) < min(_ALWAYS_ENOUGH, max(_NEVER_ENOUGH + 1, top / 20))
 
 
 def _target(name: str, merges: Mapping[str, str], entities: Mapping[str, Entity]) -> str:

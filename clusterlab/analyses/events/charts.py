@@ -1,5 +1,6 @@
 """Figures of event chains."""
 
+import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
@@ -39,7 +40,11 @@ def forest(
         axes.plot(row["odds_ratio"], place, "o", color=colour, mfc=face, markersize=5)
         canvas.spots_in(axes).add(row["odds_ratio"], place, text, row)
     names = [
-        short(events.unit_name(r), 62) + (f" [{r['stereotype']}]" if stereotyped else "")
+        short(
+            events.unit_name(r) + (f": {r['verbs']}" if r.get("verbs") and not r["anchor"] else ""),
+            62,
+        )
+        + (f" [{r['stereotype']}]" if stereotyped else "")
         for r in rows
     ]
     axes.set_yticks(range(len(rows)), names, size=7.5)
@@ -58,6 +63,30 @@ def forest(
         "Coloured: the 95% interval leaves out 1. Filled: significant at a false discovery rate of 5%."
         if "low" in rows[0]
         else "Too few stories for intervals.",
+    )
+    return None
+
+
+def leaning(canvas: Canvas, results: Results, slice: str) -> None:
+    """The share of event types that lean to each gender, in each analysis."""
+    rows = events.leaning(results, slice)
+    if not rows:
+        return canvas.nothing("No type of event could be tested here.")
+    axes, places = canvas.figure.subplots(), np.arange(len(rows))
+    for (gender, colour), shift in zip(_COLOURS.items(), (-0.19, 0.19), strict=True):
+        shares = [row[f"{gender}_share"] for row in rows]
+        axes.bar(places + shift, shares, 0.36, color=colour, label=f"leaning {gender}")
+        for x, row in zip((places + shift).tolist(), rows, strict=True):
+            text = f"{row[gender]:,} of {row['units']:,} lean {gender}"
+            canvas.spots_in(axes).add(x, row[f"{gender}_share"], text)
+    axes.axhline(0.025, color=canvas.theme.ink, linewidth=0.8, linestyle="--", label="by chance")
+    names = (events.UNITS[row["section"] or row["analysis"]] for row in rows)
+    axes.set_xticks(places, [name.replace(" ", "\n", 1) for name in names])
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_ylabel("Share of the types with their roles")
+    canvas.figure.legend(loc="outside upper center", ncols=3)
+    canvas.footnote(
+        "A type leans if its 95% interval leaves out 1. By chance, about 2.5% do so on each side."
     )
     return None
 

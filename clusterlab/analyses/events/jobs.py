@@ -8,10 +8,10 @@ from clusterlab.analyses.description import Prospect, Work
 from clusterlab.analyses.events.outcome import Events, Stories
 from clusterlab.analyses.events.scheme import Scheme, read_scheme
 from clusterlab.analyses.events.settings import EventSettings
-from clusterlab.analyses.events.story import RULES, story_of
+from clusterlab.analyses.events.story import RULES, story_of, without_passers_by
 from clusterlab.corpus.catalogue import Document
 from clusterlab.errors import counted, duration, listed
-from clusterlab.jobs.job import Job
+from clusterlab.jobs.job import Job, Tool
 from clusterlab.jobs.scheduler import just
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
@@ -45,16 +45,27 @@ def run(work: Work, settings: EventSettings) -> Events:
 
     parts: list[Stories] = []
     parsing, telling = [], []
+    tool = Tool(f"the same parser ({parser.version})", parsers.found_here, (parser,))
     for group in _groups(list(zip(documents, texts, strict=True))):
         words = sum(document.found.words for document, _ in group)
         parses = Entry.of("parses", parser.name, parser.version, [text.digest for _, text in group])
         arguments = {"places": [tuple(text[:3]) for _, text in group], "parser": parser}
         seconds = 0.0 if scheduler.store.has(parses) else costs.parsing_seconds(words, parser)
-        parsing.append(Job(parses, make_parses, arguments, seconds, (1 << 30) + 500 * words))
+        memory = (1 << 30) + 500 * words
+        parsing.append(
+            Job(parses, make_parses, arguments, seconds, memory, portable=True, tool=tool)
+        )
         named = [(one.name, corrections.get(one.identity, {})) for one, _ in group]
-        arguments = {"parses": parses, "documents": named, "scheme": scheme}
+        arguments = {
+            "parses": parses,
+            "documents": named,
+            "scheme": scheme,
+            "passing": settings.passing,
+        }
         entry = Entry.of("stories", _VERSION, RULES, arguments)
-        telling.append(Job(entry, make_stories, arguments, words / 1e5, 1_000 * words))
+        telling.append(
+            Job(entry, make_stories, arguments, words / 1e5, 1_000 * words, portable=True)
+        )
         parts.append(Stories(entry, parses, [name for name, _ in named]))
     scheduler.run("Parsing", [just(sorted(parsing, key=lambda job: -job.seconds))])
     scheduler.run("Finding events", [just(telling)])
@@ -86,7 +97,7 @@ def run(work: Work, settings: EventSettings) -> Events:
             name: getattr(settings, name) for name in ("main_only", "salient_only", "seed")
         },
     }
-    odds = Job(Entry.of("odds", _VERSION, arguments), make_odds, arguments)
+    odds = Job(Entry.of("odds", _VERSION, RULES, arguments), make_odds, arguments)
     scheduler.finish("Comparing", [odds])
     return Events(
         **provenance(origin, found, catalogue, scheduler),
@@ -163,6 +174,7 @@ def make_stories(
     parses: Path,
     documents: Sequence[tuple[str, CharacterCorrections]],
     scheme: Scheme,
+    passing: bool,
 ) -> None:
     """Job: the characters, mentions and events of parsed documents, with the user's corrections."""
     tables: dict[str, list[object]] = {
@@ -170,6 +182,7 @@ def make_stories(
         "mentions": [],
         "events": [],
         "unapplied": [],
+        "left_out": [],
     }
     for number, (document, corrections) in enumerate(documents):
         parse = parsers.Parse.load(parses, f"parse{number}")
@@ -179,6 +192,9 @@ def make_stories(
         if corrected:
             found = {one.name for one in story_of(parse, scheme).characters}
             tables["unapplied"] += [(document, name) for name in sorted(corrected - found)]
+        if not passing:
+            whole, story = story, without_passers_by(story, corrected)
+            tables["left_out"].append((document, len(whole.characters) - len(story.characters)))
         people = {one.number: one for one in story.characters}
         lengths = Counter(event.character for event in story.events)
         tables["characters"] += [
@@ -227,8 +243,12 @@ def make_odds(
     salient = dict(zip(verbs, salient_verbs(list(verbs.values())), strict=True))
     numbers = {name: number for number, name in enumerate(slices)}
     tallies: dict[str, Counter[str]] = {name: Counter() for name in slices}
-    chains: dict[str, dict[int, tuple[bool, list[tuple[str, str]]]]] = {name: {} for name in slices}
+    chains: dict[str, dict[int, tuple[bool, list[tuple[str, str]], list[str]]]] = {
+        name: {} for name in slices
+    }
     for part in stories:
+        for name, number in load_json(part, "left_out"):
+            tallies[name]["passing"] += number
         for character in load_json(part, "characters"):
             tallies[character["document"]][f"{character['gender']}_characters"] += 1
         for event in load_json(part, "events"):
@@ -241,7 +261,10 @@ def make_odds(
             )
             if is_counted(event, event["verb"] in salient[name], options):
                 tallies[name][f"{gender}_events"] += 1
-                _, chain = chains[name].setdefault(event["character"], (gender == "male", []))
+                _, chain, own = chains[name].setdefault(
+                    event["character"], (gender == "male", [], [])
+                )
+                own.append(event["verb"])
                 chain.append((event["type"], event["role"]))
 
     groups = {name: [one for one in slices if slices[one] == name] for name in order}
@@ -273,7 +296,9 @@ def _summary(tally: Counter[str], stories: int, odds: Sequence[Row]) -> Row:
     from clusterlab.analyses.events.odds import FEWEST_EVENTS, FEWEST_STORIES
 
     people = [f"{gender}_characters" for gender in ("female", "male", "unknown")]
-    row: Row = {name: tally[name] for name in (*people, "events", "female_events", "male_events")}
+    row: Row = {
+        name: tally[name] for name in (*people, "passing", "events", "female_events", "male_events")
+    }
     for kind in ("untyped", "negated", "unknown") if tally["events"] else ():
         row[f"{kind}_share"] = tally[kind] / tally["events"]
     female, male = tally["female_events"], tally["male_events"]

@@ -1,6 +1,6 @@
 """Odds ratios of event types, male to female, with intervals from resampling whole stories."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -28,6 +28,8 @@ class Chain(NamedTuple):
     story: int
     male: bool
     events: Sequence[Unit]
+    verbs: Sequence[str] = ()
+    """The verb of each event."""
 
 
 class Context(NamedTuple):
@@ -61,10 +63,12 @@ def log_odds_ratio(male: Array, female: Array, all_male: Array, all_female: Arra
 def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
     """A row for each type and role that is seen five times in a context with both genders."""
     seen: Counter[tuple[int, bool, Context, Unit | None]] = Counter()
-    for story, male, events in chains:
+    verbs: dict[tuple[Context, Unit], Counter[str]] = defaultdict(Counter)
+    for story, male, events, own_verbs in chains:
         for context, place in observations(events):
             seen[story, male, context, events[place]] += 1
             seen[story, male, context, None] += 1
+            verbs[context, events[place]].update(own_verbs[place : place + 1])
     stories = {story: row for row, story in enumerate(sorted({key[0] for key in seen}))}
     columns = {key: place for place, key in enumerate(dict.fromkeys(key[2:] for key in seen))}
     if not seen:
@@ -90,6 +94,7 @@ def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
     rows = [
         context._asdict()
         | {"type": unit[0], "role": unit[1], "odds_ratio": float(ratios[place])}
+        | {"verbs": ", ".join(verb for verb, _ in verbs[context, unit].most_common(3))}
         | {name: int(values[place]) for name, values in measures.items()}
         for place, (context, unit) in enumerate(kept)
     ]

@@ -58,8 +58,13 @@ def odds(results: Results, slice: str, analysis: str, stereotyped: bool) -> tupl
     rows = events.odds(results, slice, analysis, stereotyped)
     named = [row | {"event": events.unit_name(row)} for row in rows]
     return grid_of(
-        named, "event male female odds_ratio low high leans significant stories stereotype"
+        named, "event verbs male female odds_ratio low high leans significant stories stereotype"
     ), named
+
+
+def leaning(results: Results, slice: str) -> Grid:
+    """The share of types that lean, in each analysis."""
+    return grid_of(events.leaning(results, slice), events.LEANING_COLUMNS)
 
 
 def examples(results: Results, wanted: Row) -> Grid:

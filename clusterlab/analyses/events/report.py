@@ -14,7 +14,17 @@ from clusterlab.project.results import Results
 from clusterlab.rows import Row
 from clusterlab.text.arrays import load_json
 
-ODDS_COLUMNS = "type role male female odds_ratio low high leans significant stories"
+ODDS_COLUMNS = "type role verbs male female odds_ratio low high leans significant stories"
+LEANING_COLUMNS = "analysis section units male_share female_share significant_share"
+UNITS = {
+    "unigram": "Single events",
+    "before": "Before an anchor",
+    "after": "After an anchor",
+    "beginning": "Beginning",
+    "middle": "Middle",
+    "end": "End",
+}
+
 _NOTE = (
     "Over 1 is likelier for male characters. “Leans” is the paper's flag, an interval that leaves "
     "out 1; “significant” also holds false discoveries to 5%."
@@ -38,6 +48,32 @@ def odds(results: Results, slice: str, analysis: str, stereotyped: bool = False)
             -abs(math.log(r["odds_ratio"])),
         ),
     )
+
+
+def leaning(results: Results, slice: str | None = None) -> list[Row]:
+    """For each analysis, and each third of a chain: how many of the tested types lean either way."""
+    groups: dict[tuple[str, str, str], list[Row]] = {}
+    for row in results.stored_rows(results.outcome(Events).parts[-1].entry, "event_odds"):
+        if "leans" in row and slice in (None, row["slice"]):
+            groups.setdefault((row["slice"], row["analysis"], row["section"]), []).append(row)
+    rows: list[Row] = []
+    for (name, analysis, section), own in groups.items():
+        counts = {side: sum(row["leans"] == side for row in own) for side in ("male", "female")}
+        counts["significant"] = sum(row["significant"] for row in own)
+        rows.append(
+            {"slice": name, "analysis": analysis, "section": section, "units": len(own), **counts}
+            | {f"{kind}_share": number / len(own) for kind, number in counts.items()}
+        )
+    slices = list(dict.fromkeys(row["slice"] for row in rows))
+    return sorted(
+        rows,
+        key=lambda r: (slices.index(r["slice"]), list(UNITS).index(r["section"] or r["analysis"])),
+    )
+
+
+def leaning_rows(results: Results, only: str | None) -> Iterator[list[Row]]:
+    """The rows of `event_leaning.csv`."""
+    yield leaning(results)
 
 
 def part_with(results: Results, document: str) -> Stories:
@@ -81,6 +117,8 @@ def verdict(results: Results, summary: Row) -> str:
         f"{counted(summary['stories'], 'document')}: {people[0]:,} female characters, {people[1]:,} "
         f"male and {people[2]:,} of unknown gender, with {counted(summary['events'], 'event')}."
     )
+    if passing := summary.get("passing"):
+        text += f" Left out: {counted(passing, 'passing description')}."
     if summary["events"]:
         text += f" {summary['untyped_share']:.1%} of the events have no type."
     if summary["male_share"] is not None:
@@ -109,6 +147,7 @@ def sections(results: Results) -> list[Section]:
     ):
         rows = odds(results, name, analysis)[:20]
         details[f"{title}: the first twenty"] = grid_of(rows, f"{first} {ODDS_COLUMNS}")
+    details["The share of types that lean"] = grid_of(leaning(results, name), LEANING_COLUMNS)
     if slices:
         details["Slices"] = grid_of(slices, "slice stories events male_share untyped_share status")
     corrected = sum(
@@ -124,6 +163,7 @@ def sections(results: Results) -> list[Section]:
         if settings.scheme
         else "Verbs were typed by the paper's scheme, with model-labelled additions.",
         "Negated events and characters of unknown gender were left out.",
+        "So were unnamed people with only a few mentions." if whole.get("passing") else "",
         "Only main characters were counted." if settings.main_only else "",
         "Only salient events were counted." if settings.salient_only else "",
         "Odds ratios have a half added to each cell, and 95% intervals from 1,000 resamples of whole stories.",
@@ -136,6 +176,10 @@ def sections(results: Results) -> list[Section]:
             details=details,
             figures={
                 "event_odds": ("Odds ratios of single events", chart(charts.forest, slice=name)),
+                "event_leaning": (
+                    "The share of types that lean",
+                    chart(charts.leaning, slice=name),
+                ),
                 "event_stereotypes": (
                     "Stereotyped types",
                     chart(charts.forest, slice=name, stereotyped=True),

@@ -37,6 +37,13 @@ class EventSettings(Described):
     main_only: bool = setting(
         False, MORE_GROUP, "Main characters only", "Count only the events of main characters.", bool
     )
+    passing: bool = setting(
+        False,
+        MORE_GROUP,
+        "Passing descriptions too",
+        "Also take as characters those who have no name and are mentioned only a few times.",
+        bool,
+    )
     salient_only: bool = setting(
         False,
         MORE_GROUP,

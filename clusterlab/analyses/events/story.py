@@ -1,7 +1,7 @@
 """From a parse to a story's characters and their chains of events."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -13,9 +13,9 @@ from clusterlab.analyses.events.scheme import Scheme
 from clusterlab.analyses.events.syntax import Syntax
 from clusterlab.text.parsers.parse import Parse
 
-__all__ = ["RULES", "Character", "Event", "Mention", "Story", "story_of"]
+__all__ = ["RULES", "Character", "Event", "Mention", "Story", "story_of", "without_passers_by"]
 
-RULES = 2
+RULES = 3
 """The version of the rules and word lists. Raise it when a parse would give another story."""
 
 _NONE: Mapping[str, str] = MappingProxyType({})
@@ -74,6 +74,17 @@ def story_of(
         character_at[phrase.head] = numbers[entity]
     mentions.sort(key=lambda mention: (mention.start, mention.end))
     return Story(characters, mentions, _events(syntax, scheme, character_at))
+
+
+def without_passers_by(story: Story, kept: Collection[str] = ()) -> Story:
+    """The story without its passing descriptions, unless they are among the names in `kept`."""
+    characters = [one for one in story.characters if not one.passing or one.name in kept]
+    numbers = {one.number for one in characters}
+    return Story(
+        characters,
+        [mention for mention in story.mentions if mention.character in numbers],
+        [event for event in story.events if event.character in numbers],
+    )
 
 
 def _events(syntax: Syntax, scheme: Scheme, character_at: Mapping[int, int]) -> list[Event]:

@@ -1,8 +1,10 @@
 """The dependency parsers, and the choice between them. Each is imported only where it runs."""
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -22,6 +24,8 @@ Parser = Callable[[str, Progress], Parse]
 """Takes a document's text, and a function that is told the share done."""
 
 _LABELS = {"stanza": "Stanza", "spacy": "spaCy"}
+
+_kept = threading.local()
 
 
 @dataclass(frozen=True)
@@ -76,12 +80,24 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
     return choice, f"Parsing with {_LABELS[name]} ({folder})."
 
 
-@lru_cache(maxsize=1)
 def load(choice: ParserChoice) -> Parser:
-    """The parser itself. A worker keeps it between jobs."""
+    """The parser itself. Each thread of a worker keeps its own between jobs."""
     if choice.name not in _LABELS:
         raise ClusterLabError("The corpus's own parses cover only its CoNLL-U. Choose a parser.")
-    return partial(parsed_in_pieces, import_module(f"{__name__}.{choice.name}").load(choice.model))
+    if getattr(_kept, "choice", None) != choice:
+        _kept.labeller = import_module(f"{__name__}.{choice.name}").load(choice.model)
+        _kept.choice = choice
+    return partial(parsed_in_pieces, _kept.labeller)
+
+
+def found_here(choice: ParserChoice) -> dict[str, ParserChoice] | None:
+    """Another computer's parser, if this one has it in the same folder or in a usual one."""
+    for model in (choice.model or None, None):
+        with suppress(ClusterLabError):
+            own, _ = choose(choice.name, choice.language, model, True)
+            if own.version == choice.version:
+                return {"parser": own}
+    return None
 
 
 def download(

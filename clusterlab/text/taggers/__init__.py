@@ -1,8 +1,9 @@
 """The taggers, and the choice between them. Each is imported only where it runs."""
 
+import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from importlib import import_module
 from typing import Protocol
 
@@ -11,6 +12,8 @@ from clusterlab.errors import ClusterLabError, Setting
 TAGGERS = ("stanza", "builtin", "spacy", "corpus")
 
 BUILT_IN_LANGUAGES = ("en", "de", "nl")
+
+_kept = threading.local()
 
 Capitals = Mapping[str, tuple[int, int]]
 """For a word in lower case: how often it is capitalised in mid-sentence, and how often not."""
@@ -69,8 +72,20 @@ def choose(
     return choice, f"Tagging with {label}{f' ({choice.model})' if choice.model else ''}."
 
 
-@lru_cache(maxsize=1)
 def load(choice: TaggerChoice) -> Tagger:
-    """The tagger itself. A worker keeps it between jobs."""
-    tagger: Tagger = import_module(f"{__name__}.{choice.name}").load(choice)
+    """The tagger itself. Each thread of a worker keeps its own between jobs."""
+    if getattr(_kept, "choice", None) != choice:
+        _kept.tagger = import_module(f"{__name__}.{choice.name}").load(choice)
+        _kept.choice = choice
+    tagger: Tagger = _kept.tagger
     return tagger
+
+
+def found_here(choice: TaggerChoice) -> dict[str, TaggerChoice] | None:
+    """Another computer's tagger, if this one has it in the same folder or in a usual one."""
+    for model in (choice.model or None, None):
+        with suppress(ClusterLabError):
+            own, _ = choose(choice.name, choice.language, model, False)
+            if own.version == choice.version:
+                return {"tagger": own}
+    return None

@@ -76,8 +76,8 @@ class Hanta:
             np.array([row[:25] for row in lengths]),
         )
         # At the start of a sentence a capital letter says nothing.
-        self._inside = Memo(lambda form: self._number(form, True))
-        self._opening = Memo(lambda form: self._number(form, False))
+        self._inside: Memo[str, int] = Memo(lambda form: self._number(form, True))
+        self._opening: Memo[str, int] = Memo(lambda form: self._number(form, False))
         self._bounds, self._tags, self._fits = array("q", [0]), array("q"), array("d")
 
     def _analysed(self, word: str) -> list[tuple[int, float]]:

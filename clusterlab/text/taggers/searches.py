@@ -51,7 +51,7 @@ def _bar(scores: Array, beam: int) -> float:
                 best[place] = best[place - 1]
                 place -= 1
             best[place] = score
-    return max(best[-1] - 1, _IMPOSSIBLE)  # type: ignore[no-any-return]
+    return max(best[-1] - 1, _IMPOSSIBLE)
 
 
 @njit(cache=True)

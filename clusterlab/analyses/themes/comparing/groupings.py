@@ -73,7 +73,7 @@ def side_by_side(results: Results, panes: Sequence[Pane]) -> list[Grouping]:
     """
     made = [grouping_of(results, pane) for pane in panes]
     whole = panes[0][1] == AS_THEMES and WHOLE in results.outcome(Themes).parts
-    every = [grouping_of(results, (WHOLE, AS_THEMES))] * whole + made
+    every = [grouping_of(results, (WHOLE, AS_THEMES)), *made] if whole else made
     for place, own in enumerate(every[1:], 1):
         colours: dict[int, int] = {}
         matches = {}

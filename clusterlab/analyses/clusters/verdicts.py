@@ -1,0 +1,124 @@
+"""A verdict on a claim from its paired tests, and what would settle one that stays open."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+from clusterlab.errors import counted
+from clusterlab.rows import Row
+
+HOLDS, FAILS, UNKNOWN = "holds", "fails", "cannot tell"
+FOR, AGAINST, MIXED = "for", "against", "mixed"
+
+_POWER, _OUT_OF_REACH = 0.8, 200
+
+
+class Verdict(NamedTuple):
+    """Columns of `findings.csv`."""
+
+    verdict: str
+    evidence: str
+    direction: str = ""
+    """Where the differences point, significant or not. Empty if nothing could be compared."""
+    would_settle: str = ""
+
+
+class Test(NamedTuple):
+    """A row of `differences.compare`, in which the claim expects `first` to be the higher."""
+
+    row: Row
+    sign: int
+    """-1 if the row has them the other way round."""
+    first: str
+    second: str
+    what: str
+
+    @property
+    def difference(self) -> float:
+        """Positive if it supports the claim."""
+        return float(self.sign * self.row["difference"])
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether it is significant."""
+        return self.row["result"] in ("higher", "lower")
+
+    def __str__(self) -> str:
+        row, slices = self.row, counted(self.row["slices"], "slice")
+        if not row["slices"]:
+            return f"{self.first} and {self.second} share no slice with sound vectors."
+        few = row["slices"] < row["needed"]
+        test = f"a test needs {row['needed']}" if few else f"corrected p = {row['p_holm']:.2g}"
+        return (
+            f"{self.first} has a {'higher' if self.difference > 0 else 'lower'} {self.what} than "
+            f"{self.second} by {abs(self.difference):.3f} on average ({slices}, {test})."
+        )
+
+    def slices_wanted(self) -> float:
+        """The slices at which a difference like this one is found four times in five."""
+        row, normal = self.row, NormalDist()
+        if row["slices"] < row["needed"]:
+            return float(row["needed"])
+        if row["p"] > 0.99:
+            return math.inf
+        # `needed` slices just reach the corrected level.
+        seen, bar = (normal.inv_cdf(1 - p / 2) for p in (row["p"], 2.0 ** (1 - row["needed"])))
+        return float(
+            max(1 + row["slices"], row["slices"] * ((bar + normal.inv_cdf(_POWER)) / seen) ** 2)
+        )
+
+
+def direction_of(differences: Sequence[float]) -> str:
+    """Whether differences that are positive for a claim point one way."""
+    if not differences:
+        return ""
+    return FOR if min(differences) > 0 else AGAINST if max(differences) < 0 else MIXED
+
+
+def settling(slices: float, at_least: bool = True) -> str:
+    """What it would take, in words."""
+    if slices > _OUT_OF_REACH:
+        return "No likely number of slices: the difference is too small."
+    return f"{'At least' if at_least else 'Roughly'} {math.ceil(slices)} slices with sound vectors."
+
+
+def judged(tests: Sequence[Test]) -> Verdict:
+    """A claim holds if every test is significant in its favour, and fails if one is against it."""
+    seen = direction_of([test.difference for test in tests if test.row["slices"]])
+    if against := [test for test in tests if test.is_clear and test.difference < 0]:
+        return Verdict(FAILS, " ".join(map(str, against[:2])), seen)
+    unclear = [test for test in tests if not test.is_clear]
+    if not unclear:
+        weakest = min(tests, key=lambda test: test.difference)
+        every = f"All {len(tests)} comparisons support it. The closest: " * (len(tests) > 1)
+        return Verdict(HOLDS, f"{every}{weakest}", seen)
+    # One clear difference refutes a claim; all are needed to confirm it.
+    refuting = [test for test in unclear if test.row["slices"] and test.difference < 0]
+    deciding = (
+        min(refuting, key=Test.slices_wanted) if refuting else max(unclear, key=Test.slices_wanted)
+    )
+    evidence = (
+        f"{len(tests) - len(unclear)} of {len(tests)} comparisons are significant. {deciding}"
+    )
+    too_few = deciding.row["slices"] < deciding.row["needed"]
+    return Verdict(UNKNOWN, evidence, seen, settling(deciding.slices_wanted(), too_few))
+
+
+def folded(findings: Sequence[Row]) -> list[Row]:
+    """The findings for reading: several that cannot be told become one line."""
+    open_ones = [row for row in findings if row["verdict"] == UNKNOWN]
+    if len(open_ones) < 2:
+        return list(findings)
+    seen = Counter(row.get("direction", "") for row in open_ones)
+    wording = {FOR: "for the paper", AGAINST: "against it", MIXED: "both ways"}
+    parts = [f"{seen[key]} {text}" for key, text in wording.items() if seen[key]]
+    claim = f"{len(open_ones)} claims" + (
+        f". Their figures point: {', '.join(parts)}." if parts else "."
+    )
+    remedies = Counter(filter(None, (row.get("would_settle") for row in open_ones)))
+    usual = f"Most often they need this: {remedies.most_common(1)[0][0]} " if remedies else ""
+    evidence = f"{usual}The findings table has each one."
+    line = open_ones[0] | {"claim": claim, "evidence": evidence, "would_settle": ""}
+    return [*(row for row in findings if row["verdict"] != UNKNOWN), line]
