@@ -6,16 +6,13 @@ In the order of their names, the 1st, 3rd, ... documents are `dev` and the other
 import argparse
 import time
 from collections import Counter
-from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 from reference import DATA
-from scipy.optimize import linear_sum_assignment, minimize
+from scipy.optimize import linear_sum_assignment
 
-from clusterlab.analyses.events import pronouns
 from clusterlab.analyses.events.scheme import read_scheme
 from clusterlab.analyses.events.story import Story, story_of
 from clusterlab.text import parsers
@@ -23,25 +20,6 @@ from clusterlab.text.parsers import Parse
 
 GENDERED = dict.fromkeys(("he", "him", "his", "himself"), "male")
 GENDERED |= dict.fromkeys(("she", "her", "hers", "herself"), "female")
-LONGEST_RUN = 20
-# What grammar and conversation lead one to expect, for cues that the documents show too seldom.
-PRIOR = {
-    "subject to this reflexive": 6,
-    "right before a reflexive": 4,
-    "subject to this owner, as who": 2,
-    "right before and his": 2,
-    "has such a relative": 1.5,
-    "described by this phrase": 1,
-    "is a relative already": -1.5,
-    "spoke last": -2,
-    "speaker": -3,
-    "addressee": -3,
-    "named in the words said": -3,
-    "named in the verb's complement": -3,
-    "gender opposed": -3,
-    "in the same clause": -3,
-    "subject to this object": -6,
-}
 
 
 class GoldMention(NamedTuple):
@@ -154,13 +132,17 @@ def pronouns_and_gender(gold: Gold, story: Story, linked: dict[GoldMention, int]
             weight = {"PROP": 1.001, "NOM": 1, "PRON": 1e-4}[mention.kind]
             weights[mention.entity, character] += weight
     partners = dict(best_pairs(weights))
+    named = {mention.entity for mention in gold.people if mention.kind == "PROP"}
     genders: dict[str, Counter] = {}
     names: dict[str, Counter] = {}
     for mention in gold.people:
         if gender := GENDERED.get(gold.text[mention.start : mention.end].lower()):
             genders.setdefault(mention.entity, Counter())[gender] += 1
             tally["pronouns", "of"] += 1
-            tally["pronouns",] += linked.get(mention, 0) == partners.get(mention.entity)
+            right = linked.get(mention, 0) == partners.get(mention.entity)
+            tally["pronouns",] += right
+            tally["named", "of"] += mention.entity in named
+            tally["named",] += right and mention.entity in named
         elif mention.kind == "PROP":
             names.setdefault(mention.entity, Counter())[linked.get(mention)] += 1
     for person, bearers in names.items():
@@ -221,98 +203,21 @@ def report(tally: Counter) -> None:
     for key, label in (
         ("gender", f"Gender right ({tally['opposite',]} given the opposite one; target 0.90)"),
         ("pronouns", "He and she forms linked to the right character (target 0.70)"),
+        ("named", "Those of named characters"),
         ("events", "Gold verb events with a person as subject found (target 0.80)"),
         ("all verbs", "All gold verb events found, with or without a person"),
     ):
         print(f"{label}: {tally[key,]} of {tally[key, 'of']}, {share(key):.3f}")
 
 
-def choices(gold: Gold, parse: Parse) -> list[tuple[list[dict], list[bool], int]]:
-    """At each gendered pronoun: the candidates' cues, which are right, and the stake.
-
-    The stake is how many pronouns will follow this one before the person's next noun.
-    """
-    people = {
-        head_of(parse, m.start, m.end): m
-        for m in sorted(gold.people, key=lambda m: m.start - m.end)
-    }
-    runs, stakes = Counter(), {}
-    for head, mention in sorted(people.items(), reverse=True):
-        if gold.text[mention.start : mention.end].lower() in GENDERED:
-            runs[mention.entity] += 1
-            stakes[head] = min(runs[mention.entity], LONGEST_RUN)
-        elif mention.kind != "PRON":
-            runs[mention.entity] = 0
-    found = []
-
-    def person_of(entity) -> str | None:
-        votes = Counter()
-        for phrase in entity.phrases if entity else ():
-            if phrase.head in people:
-                votes[people[phrase.head].entity] += 1 if phrase.kind == "pronoun" else 100
-        return max(votes, key=votes.get, default=None)
-
-    def guided(discourse, phrase, answered):
-        options = list(pronouns.candidates(discourse, phrase, answered))
-        if phrase.head in stakes:
-            person = people[phrase.head].entity
-            right = [person_of(entity) == person for entity, _ in options]
-            right[0] = not any(right) and all(
-                m.entity != person for h, m in people.items() if h < phrase.head
-            )
-            if any(right):
-                found.append(([cues for _, cues in options], right, stakes[phrase.head]))
-                options = list(compress(options, right))
-        return max(options, key=lambda option: pronouns.score(option[1]))[0]
-
-    with patch.object(pronouns, "gendered", guided):
-        story_of(parse, read_scheme())
-    return found
-
-
-def fitted(found: list[tuple[list[dict], list[bool], int]]) -> dict[str, float]:
-    """The weights of a conditional logit over the candidates, drawn towards PRIOR."""
-    names = sorted({name for options, _, _ in found for cues in options for name in cues})
-    values = np.array(
-        [[c.get(name, 0) for name in names] for options, _, _ in found for c in options], float
-    )
-    right = np.concatenate([right for _, right, _ in found])
-    pronoun = np.repeat(np.arange(len(found)), [len(options) for options, _, _ in found])
-    # The root keeps a few long runs from deciding the weights.
-    stakes = np.sqrt([stake for _, _, stake in found])
-    stakes /= stakes.mean()
-    prior = np.array([PRIOR.get(name, 0) for name in names], float)
-
-    def loss(weights):
-        odds = np.exp(values @ weights)
-        total, good = np.bincount(pronoun, odds), np.bincount(pronoun, odds * right)
-        slope = values.T @ (stakes[pronoun] * odds * (1 / total[pronoun] - right / good[pronoun]))
-        drift = weights - prior
-        return stakes @ np.log(total / good) + 1.5 * drift @ drift, slope + 3 * drift
-
-    weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
-    return {
-        name: round(float(weight), 1) + 0.0 for name, weight in zip(names, weights, strict=True)
-    }
-
-
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("half", choices=("dev", "test"))
     options.add_argument("--parser-model", metavar="PATH")
-    options.add_argument("--fit", action="store_true", help="print weights for the pronoun cues")
     arguments = options.parse_args()
-    if arguments.fit and arguments.half == "test":
-        options.error("fit on dev only")
     choice, note = parsers.choose("auto", "en", arguments.parser_model, False)
     print(note)
     parser, scheme = parsers.load(choice), read_scheme()
-    if arguments.fit:
-        golds = map(read_gold, documents("dev"))
-        print(
-            fitted([c for gold in golds for c in choices(gold, parser(gold.text, lambda _: None))])
-        )
-        return
     tally, parsing, rules = Counter(), 0.0, 0.0
     for gold in map(read_gold, documents(arguments.half)):
         began = time.process_time()

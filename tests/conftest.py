@@ -1,11 +1,12 @@
 import os
 import shutil
+import subprocess
 import sys
 
 import matplotlib
 import pytest
 from hypothesis import settings
-from made import DATA, QUICK, InThisProcess, Themes, cli
+from made import DATA, QUICK, TAGGED_SENTENCES, InThisProcess, Themes, cli, conllu
 
 from clusterlab.actions import running
 
@@ -63,3 +64,35 @@ def data():
 def in_process(monkeypatch):
     """Runs through the API do their jobs here. For tests of many runs, and none of processes."""
     monkeypatch.setattr(running, "_executor", lambda folder, *_: InThisProcess(folder.store.root))
+
+
+@pytest.fixture(scope="session")
+def stanza_file(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stanza")
+    (gold := folder / "train.conllu").write_text(conllu(TAGGED_SENTENCES))
+    sizes = (
+        f"--{n}=24" for n in ("hidden_dim", "deep_biaff_hidden_dim", "word_emb_dim", "tag_emb_dim")
+    )
+    arguments = [
+        *(
+            f"--train_file={gold}",
+            f"--eval_file={gold}",
+            "--lang=en",
+            "--shorthand=en_test",
+            *sizes,
+        ),
+        *("--no_pretrain", "--no_char", f"--save_dir={folder}", "--save_name=tiny.pt", "--cpu"),
+        *(
+            "--max_steps=120",
+            "--eval_interval=60",
+            "--num_layers=1",
+            "--lr=0.02",
+            "--batch_size=50",
+        ),
+        *("--dropout=0", "--word_dropout=0"),
+    ]
+    environment = os.environ | {"OMP_NUM_THREADS": "1"}
+    subprocess.run(
+        [sys.executable, "-m", "stanza.models.tagger", *arguments], check=True, env=environment
+    )
+    return folder / "tiny.pt"

@@ -70,6 +70,11 @@ class Themes:
         return folder
 
 
+_FEW = Themes(size=2)
+TAGGED_SENTENCES = [_FEW.sentence() for _ in range(300)]
+"""What the small Stanza model learns from."""
+
+
 def conllu(sentences):
     blocks = (
         "".join(

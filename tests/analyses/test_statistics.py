@@ -6,7 +6,8 @@ from scipy import stats
 
 from clusterlab.analyses.clusters.differences import model_differences
 from clusterlab.analyses.clusters.enrichment import enrichment
-from clusterlab.analyses.clusters.findings import findings
+from clusterlab.analyses.clusters.findings import _varies_more, findings
+from clusterlab.analyses.clusters.verdicts import folded
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.statistics.health import CHECKS, warnings_of
 from clusterlab.statistics.significance import holm, sign_flip
@@ -36,19 +37,23 @@ def runs(random, slices, effect=1.0, warnings=""):
     ]
 
 
-def verdicts(made):
+def judged(made):
     jaccard = [
         {
             "slice": name,
             "model_a": a,
             "model_b": b,
-            "jaccard": 0.62 if a == "fasttext-cbow" else 0.4,
+            "jaccard": 0.62 if a == "fasttext-cbow" else 0.44 if b == "glove" else 0.38,
         }
         for name in {run["slice"] for run in made}
         for place, a in enumerate(PAPER_MODELS)
         for b in list(PAPER_MODELS)[place + 1 :]
     ]
-    return [row["verdict"] for row in findings(made, jaccard, model_differences(made))]
+    return findings(made, jaccard, model_differences(made))
+
+
+def verdicts(made):
+    return [row["verdict"] for row in judged(made)]
 
 
 def test_the_sign_flip_test_is_scipys_and_its_interval_inverts_it():
@@ -81,11 +86,33 @@ def test_models_that_do_not_differ_are_rarely_said_to():
 
 def test_findings_follow_the_numbers():
     random = np.random.default_rng(0)
-    assert verdicts(runs(random, 20)) == ["holds"] * 5
-    assert verdicts(runs(random, 20, effect=-1)) == ["fails", "fails", "fails", "holds", "fails"]
-    assert verdicts(runs(random, 20, warnings="untrained")) == ["cannot tell"] * 5
-    assert verdicts(few := runs(random, 4)) == ["cannot tell"] * 5
+    assert verdicts(runs(random, 20)) == ["holds"] * 5 + ["cannot tell", "holds", "holds"]
+    turned = ["fails", "fails", "fails", "holds", "fails", "cannot tell", "fails", "holds"]
+    assert verdicts(runs(random, 20, effect=-1)) == turned
+    assert verdicts(runs(random, 20, warnings="untrained")) == ["cannot tell"] * 8
+    assert verdicts(few := runs(random, 4)) == ["cannot tell"] * 8
     assert all("needs 9" in row["result"] for row in model_differences(few))
+
+
+def test_a_wider_spread_is_found_and_an_equal_one_rarely_is():
+    random = np.random.default_rng(0)
+
+    def verdict(times):
+        made = runs(random, 12)
+        for run in made:
+            run["dunn"] = random.normal(1, 0.01 * (times if run["model"].endswith("sg") else 1))
+        return _varies_more(made).verdict
+
+    assert (verdict(20), verdict(0.05)) == ("holds", "fails")
+    assert np.mean([verdict(1) != "cannot tell" for _ in range(300)]) <= 0.05
+
+
+def test_open_verdicts_give_their_direction_and_fold_into_one_line():
+    few, against = (judged(runs(np.random.default_rng(0), 4, effect)) for effect in (1, -1))
+    assert (few[0]["direction"], against[0]["direction"]) == ("for", "against")
+    assert few[0]["would_settle"] == "At least 9 slices with sound vectors."
+    (line,) = folded(few)
+    assert line["claim"].startswith("8 claims. Their figures point: 7 for the paper")
 
 
 def test_enrichment_is_fishers_test_among_the_listed_words():

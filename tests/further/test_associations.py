@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import numpy as np
@@ -272,3 +273,27 @@ def test_the_built_in_categories():
     words = ("good", "cruel", "pretty", "clever")
     assert all(word in found[name] for word, name in zip(words, found, strict=True))
     assert "good" not in found["negative"]
+
+
+def test_tops_within_categories_and_the_spread_on_a_worked_example():
+    biases = {"fair": -0.3, "tall": 0.1, "stout": 0.2, "brave": 0.4, "slim": -0.1}
+    lexicon = {"looks": ["fair", "tall", "stout", "slim", "unseen"], "virtue": ["brave"]}
+    assert list(sides.category_tops(biases, lexicon, 1)) == [
+        ("looks", 0, 1, "stout"),
+        ("looks", 1, 1, "fair"),
+        ("virtue", 0, 1, "brave"),
+    ]
+    assert sides.spread(biases)["sd"] == pytest.approx((0.292 / 4) ** 0.5)
+
+
+def test_mohans_preset_has_her_settings(themes, tmp_path, in_process):
+    corpus = themes.write(tmp_path / "c", years=[1851], sentences=30)
+    project = clusterlab.run(corpus, tmp_path / "p", preset="mohan", engine="fast", dim=8)
+    runs = json.loads((project.path / "project.json").read_text())["results"]["slices"][0]["runs"]
+    assert {run["model"]: (run["epochs"], run["window"], run["min_count"]) for run in runs} == {
+        "word2vec-cbow": (5, 5, 1),
+        "word2vec-sg": (5, 10, 1),
+        "glove": (50, 5, 1),
+        "fasttext-cbow": (10, 5, 1),
+        "fasttext-sg": (10, 5, 1),
+    }

@@ -56,6 +56,22 @@ def test_no_group_is_on_both_sides_of_a_fold(planted):
         assert set(groups[held]).isdisjoint(groups[~held])
 
 
+def test_precision_and_recall_on_a_worked_example():
+    found = folds.scores(np.array([0, 0, 0, 0, 1, 1]), np.array([0, 0, 0, 1, 1, 1]))
+    assert (found["precision"], found["recall"]) == pytest.approx(
+        ((1 + 2 / 3) / 2, (3 / 4 + 1) / 2)
+    )
+
+
+def test_the_curves_show_the_planted_markers_being_learnt(planted):
+    curves, scores = planted[1].table("learning_curves"), planted[1].table("folds")
+    assert curves[curves["kept"]]["epoch"].tolist() == scores["best_epoch"].tolist()
+    for _, own in curves.groupby("fold"):
+        assert own["training_loss"].iloc[0] == pytest.approx(np.log(2), abs=0.1)
+        assert own["training_loss"].iloc[-1] < 0.3 < 0.9 < own["training_accuracy"].iloc[-1]
+    assert min(scores["precision"].mean(), scores["recall"].mean()) >= 0.9
+
+
 def test_raw_attributions_sum_to_the_change_in_output(planted):
     import torch
 

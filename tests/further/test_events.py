@@ -32,6 +32,14 @@ def test_odds_ratios_on_a_worked_example():
     assert all("low" not in row for row in odds)
 
 
+def test_the_commonest_verbs_stand_beside_their_type():
+    verbs = ["slay"] * 3 + ["kill"] * 4 + ["murder", "hang", "hang", "boil"]
+    odds = event_odds(
+        [Chain(0, True, [KILL] * 10 + [COOK], verbs), Chain(0, False, [COOK], ["fry"])]
+    )
+    assert find(odds, KILL)["verbs"] == "kill, slay, hang"
+
+
 def test_neighbours_skip_minor_events_and_chains_fall_into_thirds():
     his, hers = [KILL, SAY, COOK], [COOK, ("travel", "agent"), COOK]
     odds = event_odds(
@@ -130,6 +138,31 @@ def test_made_stories_show_their_planted_bias_and_offsets_point_into_the_files(t
     assert {texts[e.document][e.start : e.end] for e in kills.itertuples()} == {"kill", "killed"}
     assert not kills.loc[kills["negated"], "counted"].any()
     assert "Event chains" in project.export(told / "x", "html")[0].read_text("utf-8")
+
+
+def test_the_share_that_leans_counts_the_planted_types(told):
+    project = clusterlab.open_project(told / "p")
+    (single,) = project.table("event_leaning").query("analysis == 'unigram'").itertuples()
+    leans = list(project.table("event_odds").query("analysis == 'unigram'")["leans"])
+    assert (single.units, single.male, single.female) == (
+        len(leans),
+        leans.count("male"),
+        leans.count("female"),
+    )
+    assert single.male_share == single.male / single.units > 0
+
+
+def test_passing_descriptions_are_left_out_unless_they_are_asked_for(tmp_path, in_process):
+    pytest.importorskip("en_core_web_sm")
+    text = "Mary sang. She laughed. A porter coughed. The king came. He sat. He ate. Mary wept."
+    (tmp_path / "tale.txt").write_text(text)
+    few, every = (
+        clusterlab.events(tmp_path / "tale.txt", tmp_path / f"p{n}", passing=bool(n))
+        for n in (0, 1)
+    )
+    assert set(few.table("characters")["name"]) == {"Mary", "the king"}
+    assert set(every.table("characters")["name"]) == {"Mary", "the king", "the porter"}
+    assert list(few.table("event_summary")["passing"]) == [1]
 
 
 def test_corrections_apply_without_parsing_again_and_one_gender_gets_a_statement(told, tmp_path):

@@ -1,15 +1,21 @@
 """Real scheduler and worker processes, on loopback."""
 
 import json
+import runpy
+import shutil
 import subprocess
 import sys
 
 import psutil
 import pytest
-from made import stored, tables_in, wait_for
+from made import ROOT, stored, tables_in, wait_for
+from planted import TINY_MODEL
 
 import clusterlab
 from clusterlab.jobs import dask_cluster
+from clusterlab.pipeline import costs
+from clusterlab.pipeline.trial import Pace
+from clusterlab.text.taggers import stanza
 
 distributed = pytest.importorskip("distributed")
 
@@ -71,3 +77,55 @@ def test_a_cluster_that_dies_is_named_and_waited_for(
         clusterlab.run(corpus, out, epochs=12, dim=32, scheduler=address, progress=listen)
     assert any(said in text and "up to 2 seconds" in text for text in heard)
     assert stored(out)
+
+
+def test_further_analyses_and_tagging_give_the_same_tables(cluster, tmp_path):
+    pytest.importorskip("captum")
+    address, _ = cluster(1)
+    study = runpy.run_path(str(ROOT / "tests" / "compatibility" / "small_study.py"))
+    study["write_inputs"](tmp_path)
+    texts, done = tmp_path / "texts", []
+    steps = [
+        (clusterlab.run, [texts], {"tagger": "builtin", "models": "glove", "k": 3, "dim": 4}),
+        (clusterlab.associate, [], {"groups": ("he", "she")}),
+        (clusterlab.events, [texts], {}),
+        (
+            clusterlab.attribute,
+            [texts],
+            {"label": "side", "model": TINY_MODEL, "folds": 2, "epochs": 1, "steps": 4},
+        ),
+    ]
+    with distributed.Client(address) as client:
+        for analysis, corpus, options in steps:
+            analysis(*corpus, tmp_path / "here", **options)
+            analysis(*corpus, tmp_path / "there", scheduler=address, **options)
+            done += client.run(lambda dask_worker: dask_worker.state.executed_count).values()
+    assert done == sorted(set(done))
+    assert tables_in(tmp_path / "there" / "results") == tables_in(tmp_path / "here" / "results")
+
+
+@pytest.mark.parametrize("there", [True, False])
+def test_stanza_tags_on_workers_that_have_its_model(
+    there, cluster, stanza_file, tmp_path, monkeypatch
+):
+    own, theirs = (tmp_path / name / "en" / "pos" for name in ("own", "theirs"))
+    for folder in (own, theirs)[: 1 + there]:
+        folder.mkdir(parents=True)
+        shutil.copy(stanza_file, folder)
+    # This computer's model is hidden until the cluster is found to lack one.
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path / "theirs"))
+    address, _ = cluster(1)
+    (tmp_path / "1851.txt").write_text("We met Tom in a grey town. " * 20)
+    heard, choice = [], stanza.locate("en", str(tmp_path / "own"))
+    monkeypatch.setattr(stanza, "locate", lambda *_: choice)
+    monkeypatch.setattr(costs, "pace_of", lambda _: Pace(1, 0.001))
+    own.rename(own.with_name("hidden"))
+
+    def listen(event):
+        heard.append(event.message)
+        if "No worker has" in event.message:
+            own.with_name("hidden").rename(own)
+
+    options = {"tagger": "stanza", "models": "none", "scheduler": address, "progress": listen}
+    assert clusterlab.run(tmp_path / "1851.txt", tmp_path / "p", **options).complete
+    assert any("No worker has" in text for text in heard) != there

@@ -49,7 +49,7 @@ CHANGES = {
         "weat": ("old,brave", "young,kind", "he,john", "she,mary"), "vectors": "@given.txt",
     },
     "events": {
-        "by_slice": True, "main_only": True, "salient_only": True, "scheme": "@verbs.csv", "seed": 1,
+        "by_slice": True, "passing": True, "main_only": True, "salient_only": True, "scheme": "@verbs.csv", "seed": 1,
     },
     "attribution": {
         "values": ("sea", "land"), "group": "author", "folds": 3, "epochs": 2,

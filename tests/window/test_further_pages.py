@@ -34,6 +34,8 @@ def test_associations_from_typed_groups_to_a_words_sentences(user, tmp_path):
         "Closeness to the two groups",
         "Categories",
         "Bias by slice",
+        "Top adjectives within categories",
+        "Spread of bias by size of text",
     }
     assert min(page.trend_table.model.grid.columns["bias"]) > 0
     top.view.setCurrentIndex(top.model.index(0, 2))
@@ -64,7 +66,7 @@ def test_events_open_their_sentences_and_corrections_are_kept(user, tmp_path):
     page = user.page("Events")
     assert "spacy" in page.forecast.text()
     run(user, page)
-    assert user.figures_in_all_tabs(page) == {"Odds ratios", "Timeline"}
+    assert user.figures_in_all_tabs(page) == {"Odds ratios", "Timeline", "Share that leans"}
     kill = next(n for n, row in enumerate(page.forest.spots.targets) if row["type"] == "kill")
     user.bot.mouseClick(page.forest, LEFT, pos=page.forest.position(kill).toPoint())
     user.settle()
@@ -113,7 +115,11 @@ def test_attribution_from_a_chosen_label_to_a_shaded_document(user, tmp_path):
     ):
         user.type(fields[name], text)
     run(user, page)
-    assert user.figures_in_all_tabs(page) == {"Accuracy by fold", "Overlap of rankings"}
+    assert user.figures_in_all_tabs(page) == {
+        "Accuracy by fold",
+        "Overlap of rankings",
+        "Training and validation",
+    }
     assert page.verdict.label.text().startswith("The model tells the two apart")
     assert not page.state.isVisible()
     assert page.sides[1].model.grid.columns["word"][0] in ("anchor", "harpoon")

@@ -1,7 +1,7 @@
 """Chooses whom *he*, *she*, *they* and *it* mean."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from clusterlab.analyses.events.discourse import Discourse, Turn
@@ -67,7 +67,7 @@ WEIGHTS: Cues = {
     "topic, as a noun": 0.6,
     "was spoken to": 0.3,
 }
-"""What each cue adds to a candidate's score, from `benchmarks/litbank.py dev --fit`."""
+"""What each cue adds to a candidate's score, from `benchmarks/pronoun_rankers.py --fit`."""
 
 _CANDIDATES = 8
 _PLURAL_REACH = 150
@@ -244,14 +244,15 @@ def _if_noun(discourse: Discourse, token: int) -> str:
     return ", as a noun" if phrase and phrase.kind != PRONOUN else ""
 
 
-def score(cues: Cues) -> float:
-    """How well a candidate fits."""
-    return sum(WEIGHTS.get(cue, 0) * value for cue, value in cues.items())
+def scores(options: Sequence[Cues]) -> Sequence[float]:
+    """How well each candidate fits."""
+    return [sum(WEIGHTS.get(cue, 0) * value for cue, value in cues.items()) for cues in options]
 
 
 def gendered(discourse: Discourse, phrase: Phrase, answered: Turn | None) -> Entity | None:
     """Whom a *he* or *she* means. None for someone not yet mentioned."""
-    odds = {e: math.exp(score(cues)) for e, cues in candidates(discourse, phrase, answered)}
+    entities, cues = zip(*candidates(discourse, phrase, answered), strict=True)
+    odds: dict[Entity | None, float] = dict(zip(entities, map(math.exp, scores(cues)), strict=True))
     total = sum(odds.values())
     for entity, own in odds.items():
         if entity:
