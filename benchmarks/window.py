@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from ui.widgets.table import Table
@@ -84,6 +84,14 @@ class Watch:
         self.worst, self._last = (0.0, ""), time.perf_counter()
 
 
+def frames_a_second(compare) -> float:
+    viewpoint, started, frames = compare.viewpoint, time.perf_counter(), 60
+    for frame in range(frames):
+        viewpoint.look(QPointF(3 * frame, 0), 1 + frame / 20)
+        QApplication.processEvents()
+    return frames / (time.perf_counter() - started)
+
+
 def browse(watch: Watch) -> None:
     window = watch.window
     watch.do("word", window.session.select_word, "bababe")
@@ -100,6 +108,7 @@ def browse(watch: Watch) -> None:
                 watch.do(f"{name}, search", table.search.setText, "ba")
         if name == "Compare":
             watch.do("linked selection", window.session.select_word, "bababi")
+            print(f"Panning and zooming four maps: {frames_a_second(page):.0f} frames a second")
         elif name == "Clusters":
             watch.do("k slider", page.slider.setValue, 15)
         elif name == "Tables":

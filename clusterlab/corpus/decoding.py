@@ -9,24 +9,25 @@ import chardet
 
 from clusterlab.errors import ClusterLabError, Setting, counted
 
-_BLOCK = 1 << 20
+_BLOCK, _SAMPLE = 1 << 20, 4_096
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _WESTERN = {"en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "nb", "fi", "ca", "is"}
 _DOUBTFUL = re.compile("[Â-ô][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]|‚Ä|[¬√ƒ≈][^\x00-\x7f]")
 
 
 def _sample(file: IO[bytes]) -> bytes:
-    """The start of a file and, since that may be plain ASCII, its later lines that are not."""
+    """The start of a file and, since that may be plain ASCII, its first lines that are not."""
     file.seek(0)
-    sample = file.read(2048) + file.readline(_BLOCK)
+    sample = file.read(512) + file.readline(_BLOCK)
     is_wide = b"\0" in sample[:100]
     while (
-        len(sample) < _BLOCK
+        len(sample) < _SAMPLE
         and not is_wide
         and (block := file.read(_BLOCK) + file.readline(_BLOCK))
     ):
-        if not block.isascii():
-            sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
+        for line in () if block.isascii() else block.splitlines(True):
+            if len(sample) < _SAMPLE and not line.isascii():
+                sample += line
     return sample.rstrip(b"\x1a")  # DOS ended its files so
 
 

@@ -1,5 +1,6 @@
 """The tags of each slice, counted for each word."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -114,6 +115,12 @@ def choose_sentences(
     save_json(folder, "capitals", capitals_of(written))
 
 
+@lru_cache(maxsize=1)
+def _slice_in(tokens: Path, sample: Path) -> tuple[Tokens, taggers.Capitals]:
+    """A worker tags several parts of a slice, and the tagger remembers what it made of each form."""
+    return Tokens.load(tokens), load_json(sample, "capitals")
+
+
 def make_tags(
     folder: Path,
     progress: Progress,
@@ -125,8 +132,8 @@ def make_tags(
 ) -> None:
     """Job: tag one part of the chosen sentences."""
     sentences = np.array_split(load_array(sample, "sentences"), parts)[part]
-    capitals = load_json(sample, "capitals")
-    tags = tag_sentences(Tokens.load(tokens), sentences, taggers.load(tagger), capitals, progress)
+    written, capitals = _slice_in(tokens, sample)
+    tags = tag_sentences(written, sentences, taggers.load(tagger), capitals, progress)
     save_arrays(folder, sentences=sentences, tags=tags)
 
 

@@ -101,17 +101,20 @@ def word_scores(model: Morphology, pieces: Array, endings: Array, size: int) -> 
                     if score > best[end, following] and following != dead:
                         best[end, following], last_tag[following] = score, tag
 
+    # For each part of speech, the best path through each last morpheme counts.
     scores = np.full(width, -np.inf)
+    alive = [state for state in range(dead) if best[size, state] > _IMPOSSIBLE]
     for tag in range(width):
-        # The best path through each last morpheme counts.
-        fits[:] = -np.inf
-        for state in range(dead):
+        for state in alive:
+            fits[last_tag[state]] = -np.inf
+        for state in alive:
             fits[last_tag[state]] = max(
                 fits[last_tag[state]], best[size, state] + model.closing[state, tag]
             )
-        for score in fits:
-            if score > _IMPOSSIBLE:
-                scores[tag] = np.logaddexp(scores[tag], score)
+        for state in alive:
+            if fits[last_tag[state]] > _IMPOSSIBLE:
+                scores[tag] = np.logaddexp(scores[tag], fits[last_tag[state]])
+                fits[last_tag[state]] = -np.inf
     return scores
 
 
