@@ -15,7 +15,7 @@ PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("doc
 SMALLER = {
     "run": "--epochs 2 --models glove",
     "demo": "--epochs 2 --models glove",
-    "attribute": f"--model {TINY_MODEL} --slices 1970s,1980s,1990s --folds 2 --epochs 1 --train-windows 8 --explain-windows 8",
+    "attribute": f"--model {TINY_MODEL} --slice-by 1790-1803,1975-1982 --folds 2 --epochs 1 --train-windows 8 --explain-windows 8",
 }
 NEEDS = {"attribute": "captum", "events": "en_core_web_sm"}
 

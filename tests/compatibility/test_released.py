@@ -51,6 +51,16 @@ def test_columns(tmp_path, corpus, themes):
         project = stored if name in stored.table_names else new
         assert set(columns.split()) <= set(project.table(name).columns), name
 
+def test_the_columns_of_search_describe_and_contrast(tmp_path):
+    project = unpacked("format-1.tar.xz", tmp_path)
+    answers = {
+        "search": project.search("his", within="1850s"),
+        "describe": project.describe("john", within=["1850s"], by="slice"),
+        "contrast": project.contrast(a="1850s", b="1860s", words=["his"]),
+    }
+    for name, columns in RELEASED["answers"].items():
+        assert set(columns.split()) <= set(answers[name].columns), name
+
 
 @pytest.mark.parametrize("command", RELEASED["flags"])
 def test_flags(command):

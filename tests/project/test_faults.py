@@ -37,12 +37,13 @@ def in_mid_run(corpus, out, *flags):
     return run
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
+@pytest.mark.parametrize("how", ["killed", "interrupted"])
 def test_a_stopped_run_leaves_no_process_and_resumes(how, corpus, finished, tmp_path):
+    if how == "interrupted" and sys.platform == "win32":
+        pytest.skip("Wine has no console here to send Ctrl+C through")
     run = in_mid_run(corpus, out := tmp_path / "p")
     workers = run.children(recursive=True)
-    run.send_signal(getattr(signal, how))
+    run.kill() if how == "killed" else run.send_signal(signal.SIGINT)
     assert "Traceback" not in run.communicate()[1]
     wait_for(lambda: not alive(workers))
     kept = stored(out)
@@ -58,8 +59,8 @@ def test_a_run_killed_at_random_moments_ends_with_the_same_tables_and_names(
 ):
     results = Results(ProjectFolder(project))
     name_cluster(results, clustering_of(results, "1850s", "word2vec-sg"), 8, 0, "kept")
-    for kind in ("read", "tokens", "vectors", "tree", "cuts", "rows"):
-        shutil.rmtree(project / "store" / kind)
+    lost = shutil.ignore_patterns("read", "tokens", "vectors", "tree", "cuts", "rows")
+    project = shutil.copytree(project, project.with_name("partial"), ignore=lost)
     draw, quiet = random.Random(0), {"stderr": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
     for _ in range(6):
         run = psutil.Popen(command("run", corpus, "--out", project, *QUICK), **quiet)
@@ -76,7 +77,7 @@ def test_a_run_killed_at_random_moments_ends_with_the_same_tables_and_names(
     assert tables == tables_in(finished / "results")
 
 
-@pytest.mark.skipif(not sys.platform.startswith("linux"), reason="needs Linux's limits")
+@pytest.mark.skipif(not sys.platform.startswith("linux"), reason="others, Wine too, lack Linux's limits on file size")
 def test_a_full_disk_and_a_read_only_folder_lose_nothing(corpus, project, finished, tmp_path):
     import resource
 
