@@ -51,6 +51,7 @@ def test_columns(tmp_path, corpus, themes):
         project = stored if name in stored.table_names else new
         assert set(columns.split()) <= set(project.table(name).columns), name
 
+
 def test_the_columns_of_search_describe_and_contrast(tmp_path):
     project = unpacked("format-1.tar.xz", tmp_path)
     answers = {

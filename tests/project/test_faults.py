@@ -77,7 +77,10 @@ def test_a_run_killed_at_random_moments_ends_with_the_same_tables_and_names(
     assert tables == tables_in(finished / "results")
 
 
-@pytest.mark.skipif(not sys.platform.startswith("linux"), reason="others, Wine too, lack Linux's limits on file size")
+@pytest.mark.skipif(
+    not sys.platform.startswith("linux"),
+    reason="others, Wine too, lack Linux's limits on file size",
+)
 def test_a_full_disk_and_a_read_only_folder_lose_nothing(corpus, project, finished, tmp_path):
     import resource
 

@@ -37,9 +37,8 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     user.settle()
     for left, right in zip(a.contents.cards, b.contents.cards, strict=True):
         assert (left.colour, set(left.words)) == (right.colour, set(right.words))
-    user.wait(lambda: a.map.labels)
     user.bot.mouseClick(
-        a.map.viewport(), LEFT, pos=next(iter(a.map.labels.values())).center().toPoint()
+        a.map.viewport(), LEFT, pos=a.map.position(next(iter(a.map.places))).toPoint()
     )
     assert user.session.word in themes.theme_of
     assert "#ffd84d" in b.clusters.toHtml()
@@ -98,7 +97,9 @@ def test_a_killed_worker_and_a_change_in_mid_run(user, corpus):
     run = user.begin(corpus, epochs="25")
     user.wait(lambda: training)
     own = psutil.Process().pid
-    (worker,) = [p for p in helpers(user.others) if p.ppid() != own and "conhost" not in p.name()]
+    # On Windows each helper also has a small console host below it.
+    below = [p for p in helpers(user.others) if p.ppid() != own]
+    worker = max(below, key=lambda process: process.cpu_times().user)
     worker.kill()
     user.type(run.main_form.fields["k"], "4")
     user.finish()

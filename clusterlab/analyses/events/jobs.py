@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from clusterlab.analyses.description import Prospect, Work
+from clusterlab.analyses.events.counting import make_odds
 from clusterlab.analyses.events.outcome import Events, Stories
 from clusterlab.analyses.events.scheme import Scheme, read_scheme
 from clusterlab.analyses.events.settings import EventSettings
 from clusterlab.analyses.events.story import RULES, story_of, without_passers_by
 from clusterlab.corpus.catalogue import Document
-from clusterlab.errors import counted, duration, listed
+from clusterlab.errors import duration, listed
 from clusterlab.jobs.job import Job, Tool
 from clusterlab.jobs.scheduler import just
 from clusterlab.jobs.store import Entry
@@ -20,7 +21,6 @@ from clusterlab.pipeline.verbatim import StoredText, load_text, stored_texts
 from clusterlab.progress import Event, Progress
 from clusterlab.project.choices import CharacterCorrections
 from clusterlab.project.record import Record
-from clusterlab.rows import Row
 from clusterlab.text import parsers
 from clusterlab.text.arrays import load_json, save_json
 
@@ -211,110 +211,3 @@ def make_stories(
         progress((number + 1) / len(documents))
     for name, rows in tables.items():
         save_json(folder, name, rows)
-
-
-def is_counted(event: Row, salient: bool, options: Row) -> bool:
-    """Whether an event enters the odds ratios. What a character did not do is left out."""
-    return bool(
-        event["gender"] != "unknown"
-        and not event["negated"]
-        and (event["main"] or not options["main_only"])
-        and (salient or not options["salient_only"])
-    )
-
-
-def make_odds(
-    folder: Path,
-    progress: Progress,
-    stories: Sequence[Path],
-    slices: dict[str, str],
-    order: Sequence[str],
-    stereotypes: dict[str, str],
-    options: Row,
-) -> None:
-    """Job: salience, which needs all stories, and the odds ratios of the corpus and its slices."""
-    from clusterlab.analyses.events.odds import Chain, event_odds
-    from clusterlab.analyses.events.salience import salient_verbs
-
-    verbs: dict[str, list[str]] = {name: [] for name in slices}
-    for part in stories:
-        for event in load_json(part, "events"):
-            verbs[event["document"]].append(event["verb"])
-    salient = dict(zip(verbs, salient_verbs(list(verbs.values())), strict=True))
-    numbers = {name: number for number, name in enumerate(slices)}
-    tallies: dict[str, Counter[str]] = {name: Counter() for name in slices}
-    chains: dict[str, dict[int, tuple[bool, list[tuple[str, str]], list[str]]]] = {
-        name: {} for name in slices
-    }
-    for part in stories:
-        for name, number in load_json(part, "left_out"):
-            tallies[name]["passing"] += number
-        for character in load_json(part, "characters"):
-            tallies[character["document"]][f"{character['gender']}_characters"] += 1
-        for event in load_json(part, "events"):
-            name, gender = event["document"], event["gender"]
-            tallies[name].update(
-                events=1,
-                untyped=not event["type"],
-                negated=event["negated"],
-                unknown=gender == "unknown",
-            )
-            if is_counted(event, event["verb"] in salient[name], options):
-                tallies[name][f"{gender}_events"] += 1
-                _, chain, own = chains[name].setdefault(
-                    event["character"], (gender == "male", [], [])
-                )
-                own.append(event["verb"])
-                chain.append((event["type"], event["role"]))
-
-    groups = {name: [one for one in slices if slices[one] == name] for name in order}
-    if list(groups) != [WHOLE]:
-        groups = {WHOLE + (" slices" if WHOLE in groups else ""): list(slices)} | groups
-    odds, summary = [], []
-    for done, (name, members) in enumerate(groups.items()):
-        rows = event_odds(
-            (Chain(numbers[one], *chain) for one in members for chain in chains[one].values()),
-            options["seed"],
-        )
-        odds += [
-            {"slice": name, **row, "stereotype": stereotypes.get(row["type"], "")} for row in rows
-        ]
-        tally: Counter[str] = Counter()
-        for one in members:
-            tally.update(tallies[one])
-        with_events = sum(bool(chains[one]) for one in members)
-        summary.append(
-            {"slice": name, "stories": len(members), **_summary(tally, with_events, rows)}
-        )
-        progress(done / len(groups))
-    save_json(folder, "salient", {name: sorted(words) for name, words in salient.items()})
-    save_json(folder, "event_odds", odds)
-    save_json(folder, "event_summary", summary)
-
-
-def _summary(tally: Counter[str], stories: int, odds: Sequence[Row]) -> Row:
-    from clusterlab.analyses.events.odds import FEWEST_EVENTS, FEWEST_STORIES
-
-    people = [f"{gender}_characters" for gender in ("female", "male", "unknown")]
-    row: Row = {
-        name: tally[name] for name in (*people, "passing", "events", "female_events", "male_events")
-    }
-    for kind in ("untyped", "negated", "unknown") if tally["events"] else ():
-        row[f"{kind}_share"] = tally[kind] / tally["events"]
-    female, male = tally["female_events"], tally["male_events"]
-    row["male_share"] = male / (male + female) if male + female else None
-    if not any(tally[name] for name in people):
-        status = "No characters were found, so there is nothing to compare."
-    elif not (female and male):
-        lacking = "male" if female else "female" if male else "female or male"
-        status = f"No {lacking} character has an event, so there are no odds ratios."
-    elif not odds:
-        status = f"No type of event occurs {FEWEST_EVENTS} times beside others, so there are no odds ratios."
-    elif stories < FEWEST_STORIES:
-        status = (
-            f"The odds ratios rest on {counted(stories, 'document')}. Intervals and tests resample "
-            f"whole stories and need {FEWEST_STORIES}, so there are none."
-        )
-    else:
-        status = "ok"
-    return row | {"status": status}

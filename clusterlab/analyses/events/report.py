@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from clusterlab.analyses.events.analysis import charts
-from clusterlab.analyses.events.jobs import is_counted
+from clusterlab.analyses.events.counting import is_counted
 from clusterlab.analyses.events.outcome import Events, Stories
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.output.grids import grid_of
