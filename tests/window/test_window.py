@@ -48,8 +48,8 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     word = user.page("Word")
     assert word.lines.model.hit(0).match.lower() == user.session.word
     for one in word.profile.rows:
-        (shared,) = one.alike.values()
-        assert themes.theme_of[shared[0].text.lower()] == themes.theme_of[user.session.word]
+        nearest = {themes.theme_of[cells[0].text.lower()] for cells in one.alike.values()}
+        assert nearest == {themes.theme_of[user.session.word]}
     word.lines.view.selectRow(0)
     user.settle()
     user.click(word.lines.reader.sentence_button)

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from clusterlab.analyses.events.jobs import WHOLE
-from clusterlab.corpus.rows import Row
 from clusterlab.errors import counted
 from clusterlab.progress import Progress
+from clusterlab.rows import Row
 from clusterlab.text.arrays import load_json, save_json
+
+WHOLE = "all"
 
 
 def is_counted(event: Row, salient: bool, options: Row) -> bool:

@@ -26,7 +26,6 @@ from clusterlab.text.arrays import load_json, save_json
 
 _VERSION = 1
 _WORDS_A_JOB = 40_000
-WHOLE = "all"
 
 
 def run(work: Work, settings: EventSettings) -> Events:
