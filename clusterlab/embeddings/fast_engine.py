@@ -2,14 +2,7 @@
 
 import numpy as np
 
-from clusterlab.embeddings.kernels import (
-    NEGATIVES,
-    Network,
-    Scratch,
-    slots,
-    train_sentences,
-    work_rows,
-)
+from clusterlab.embeddings.kernels import NEGATIVES, Network, Scratch, train_sentences, work_rows
 from clusterlab.embeddings.lanes import padded
 from clusterlab.embeddings.models import MODELS, Training
 from clusterlab.embeddings.stream import LAST_RATE, LONGEST_SENTENCE, Stream
@@ -50,7 +43,6 @@ def train_fast(stream: Stream, training: Training, progress: Progress) -> Vector
         random.integers(size, size=NEGATIVES),
         np.zeros(LONGEST_SENTENCE + 1, np.int32),
         padded(work_rows(training.window), dim),
-        padded(slots(training.window) + 2, 1),
     )
     start = lengths(_word_vectors(net, dim))
     rate, sentences = training.rate, len(stream.sentences) - 1

@@ -4,8 +4,8 @@ A word's input is the sum of its rows: one for word2vec, and its n-grams too for
 is taken once as the word enters the window and updated there. What it gained is spread over the
 rows as the word leaves.
 
-In skip-gram all the words of a window share their five noise words (Ji et al. 2016), so a step is a
-small product of matrices whose rows are already in the cache.
+Each pair of skip-gram draws its own noise words. Sharing them across a window is quicker, but it
+raises the Dunn index above gensim's: see docs/performance.md.
 """
 
 from typing import NamedTuple
@@ -16,14 +16,11 @@ from clusterlab.embeddings.lanes import (
     WIDTH,
     add_product,
     compiled,
-    errors,
     filled,
     load,
     prefetch,
-    product,
     store,
     total,
-    totals,
 )
 from clusterlab.text.arrays import Array
 
@@ -31,7 +28,6 @@ NEGATIVES = 5
 _MAX_DOT, _STEPS = 6.0, 1000
 _SIGMOID = (1 / (1 + np.exp(_MAX_DOT - np.arange(_STEPS) * 2 * _MAX_DOT / _STEPS))).astype("f4")
 _HIDDEN, _GRADIENT, _RING = 0, 1, 2
-_SHARE, _SIZE = 6, 7  # in a row of `Scratch.steps`, after the six errors
 
 
 class Network(NamedTuple):
@@ -63,8 +59,6 @@ class Scratch(NamedTuple):
     kept: Array
     work: Array
     """The hidden layer, its gradient, and each window slot's sum now and as it entered."""
-    steps: Array
-    """For skip-gram, a row of lanes for each window slot, and two for the labels and rates."""
 
 
 def slots(window: int) -> int:
@@ -116,84 +110,15 @@ def _error(dot: float, label: float, saturates: bool) -> float:
 
 
 @compiled
-def _draw(net: Network, scratch: Scratch) -> tuple[int, int, int, int, int]:
-    """The five noise words that were drawn last. The next five take their place."""
-    drawn = scratch.negatives
-    ready = drawn[0], drawn[1], drawn[2], drawn[3], drawn[4]
+def _learn(net: Network, scratch: Scratch, target: int, rate: float) -> None:
+    """Push the hidden layer's product with `target` up and with five noise words down."""
+    out, work, drawn = net.outputs, scratch.work, scratch.negatives
+    n1, n2, n3, n4, n5 = drawn[0], drawn[1], drawn[2], drawn[3], drawn[4]
     for i in range(NEGATIVES):
         high, low = _random(scratch.state)
         word = (high * len(net.noise)) >> 32
         other = net.noise[word, 1]
         drawn[i] = word if low < net.noise[word, 0] else other
-    return ready
-
-
-@compiled
-def _learn_window(
-    net: Network, scratch: Scratch, at: int, first: int, end: int, rate: float
-) -> None:
-    """Skip-gram: push each neighbour's product with the word `at` up, and with five noise words down."""
-    out, work, steps, kept = net.outputs, scratch.work, scratch.steps, scratch.kept
-    mask, labels, rates = len(steps) - 3, len(steps) - 2, len(steps) - 1
-    n0 = np.int64(kept[at])
-    n1, n2, n3, n4, n5 = noise = _draw(net, scratch)
-    steps[labels, 0], steps[rates, 0] = 1.0, rate
-    for i in range(NEGATIVES):
-        steps[rates, i + 1] = rate * (noise[i] != n0)
-
-    for other in range(first, end):
-        if other == at:
-            continue
-        slot = other & mask
-        s0 = s1 = s2 = s3 = s4 = s5 = filled(0.0)
-        for c in range(0, out.shape[1], WIDTH):
-            summed = load(work, _RING + 2 * slot, c)
-            s0 = add_product(s0, summed, load(out, n0, c))
-            s1 = add_product(s1, summed, load(out, n1, c))
-            s2 = add_product(s2, summed, load(out, n2, c))
-            s3 = add_product(s3, summed, load(out, n3, c))
-            s4 = add_product(s4, summed, load(out, n4, c))
-            s5 = add_product(s5, summed, load(out, n5, c))
-        size = net.bounds[kept[other] + 1] - net.bounds[kept[other]]
-        share = np.float32(1) / np.float32(
-            max(1, size - 1)
-        )  # gensim divides by the n-grams, not the rows
-        dots = product(totals(s0, s1, s2, s3, s4, s5), filled(share))
-        wrong = errors(dots, load(steps, labels, 0), filled(_MAX_DOT))
-        store(steps, slot, 0, product(wrong, load(steps, rates, 0)))
-        steps[slot, _SHARE], steps[slot, _SIZE] = share, size
-
-    for c in range(0, out.shape[1], WIDTH):
-        for i in range(NEGATIVES):
-            prefetch(out, scratch.negatives[i], c)
-        w0, w1, w2 = load(out, n0, c), load(out, n1, c), load(out, n2, c)
-        w3, w4, w5 = load(out, n3, c), load(out, n4, c), load(out, n5, c)
-        s0 = s1 = s2 = s3 = s4 = s5 = filled(0.0)
-        for other in range(first, end):
-            if other == at:
-                continue
-            slot = other & mask
-            summed = load(work, _RING + 2 * slot, c)
-            hidden = product(summed, filled(steps[slot, _SHARE]))
-            e0, e1, e2 = filled(steps[slot, 0]), filled(steps[slot, 1]), filled(steps[slot, 2])
-            e3, e4, e5 = filled(steps[slot, 3]), filled(steps[slot, 4]), filled(steps[slot, 5])
-            gradient = add_product(add_product(product(e0, w0), e1, w1), e2, w2)
-            gradient = add_product(add_product(add_product(gradient, e3, w3), e4, w4), e5, w5)
-            store(
-                work, _RING + 2 * slot, c, add_product(summed, gradient, filled(steps[slot, _SIZE]))
-            )
-            s0, s1 = add_product(s0, e0, hidden), add_product(s1, e1, hidden)
-            s2, s3 = add_product(s2, e2, hidden), add_product(s3, e3, hidden)
-            s4, s5 = add_product(s4, e4, hidden), add_product(s5, e5, hidden)
-        for row, gained in ((n0, s0), (n1, s1), (n2, s2), (n3, s3), (n4, s4), (n5, s5)):
-            store(out, row, c, add_product(load(out, row, c), filled(1.0), gained))
-
-
-@compiled
-def _learn(net: Network, scratch: Scratch, target: int, rate: float) -> None:
-    """CBOW: push the hidden layer's product with `target` up and with five noise words down."""
-    out, work, drawn = net.outputs, scratch.work, scratch.negatives
-    n1, n2, n3, n4, n5 = _draw(net, scratch)
 
     s0 = s1 = s2 = s3 = s4 = s5 = filled(0.0)
     for c in range(0, out.shape[1], WIDTH):
@@ -247,7 +172,8 @@ def _leave(net: Network, work: Array, word: int, slot: int) -> None:
 def _sentence(net: Network, scratch: Scratch, length: int, rate: float) -> None:
     kept, work, bounds = scratch.kept, scratch.work, net.bounds
     mask = (len(work) - _RING) // 2 - 1
-    lead = net.window
+    # Skip-gram has one input at a time, so nothing needs to enter early or leave late.
+    lead = 0 if net.skip_gram else net.window
     for at in range(-lead, length + lead):
         if at + lead + 1 < length:
             word = kept[at + lead + 1]
@@ -260,7 +186,13 @@ def _sentence(net: Network, scratch: Scratch, length: int, rate: float) -> None:
             reach = net.window - ((_random(scratch.state)[0] * net.window) >> 32)
             first, end = max(0, at - reach), min(length, at + reach + 1)
             if net.skip_gram:
-                _learn_window(net, scratch, at, first, end, rate)
+                slot, size = _RING + 2 * (at & mask), bounds[kept[at] + 1] - bounds[kept[at]]
+                for other in range(first, end):
+                    if other != at:
+                        # gensim divides by the number of n-grams, not of rows.
+                        _set(work, _HIDDEN, slot, 1 / max(1, size - 1))
+                        _learn(net, scratch, kept[other], rate)
+                        _add(work, slot, work, _GRADIENT, float(size))
             elif end - first > 1:
                 _clear(work, _HIDDEN)
                 size = 0

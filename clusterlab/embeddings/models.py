@@ -54,8 +54,6 @@ class Engine(NamedTuple):
     """For one epoch over a million words, on the machine of `pipeline.costs`."""
     version: int = 1
     """Raise it when the code gives other vectors."""
-    still_good: tuple[int, ...] = ()
-    """Earlier versions whose vectors are as good. A project that has them keeps them."""
 
 
 class Model(NamedTuple):
@@ -76,12 +74,10 @@ class Model(NamedTuple):
     """The memory that it needs for each word of the text and place in the window."""
 
 
-def _both(gensim: float, fast: float, skip_gram: bool = False) -> dict[str, Engine]:
-    # The fast engine's skip-gram has shared its noise words since its second version.
-    version, still_good = (2, (1,)) if skip_gram else (1, ())
+def _both(gensim: float, fast: float) -> dict[str, Engine]:
     return {
         "gensim": Engine(gensim_engine.train_gensim, gensim),
-        "fast": Engine(fast_engine.train_fast, fast, version, still_good),
+        "fast": Engine(fast_engine.train_fast, fast),
     }
 
 
@@ -96,7 +92,7 @@ MODELS = {
         "word2vec",
         "#0072B2",
         "s",
-        _both(3.4, 0.3, skip_gram=True),
+        _both(3.4, 0.6),
         0.025,
         (30, 20, 20, 20, 20, 5),
         skip_gram=True,
@@ -119,7 +115,7 @@ MODELS = {
         "fasttext",
         "#D55E00",
         "v",
-        _both(5.8, 0.55, skip_gram=True),
+        _both(5.8, 1.0),
         0.05,
         (30, 20, 20, 20, 10, 5),
         skip_gram=True,

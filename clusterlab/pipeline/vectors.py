@@ -13,7 +13,7 @@ from clusterlab.embeddings.models import Training, engine_of
 from clusterlab.embeddings.training import train
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.store import Entry, Store
+from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.inputs import file_hash, unchanged
 from clusterlab.pipeline.slices import SlicePlan
@@ -41,7 +41,7 @@ def import_job(file: str, texts: list[Entry], min_count: int, also: Sequence[str
     return Job(entry, import_vectors, arguments, 0.1 + paths[0].stat().st_size / 5e7)
 
 
-def vector_jobs(plan: SlicePlan, settings: Settings, store: Store) -> list[Job]:
+def vector_jobs(plan: SlicePlan, settings: Settings) -> list[Job]:
     """The training jobs of one slice, the longest first. Its runs are noted in `plan`."""
     words, vocabulary = plan.facts["tokens"], plan.facts["vocabulary"]
     jobs = []
@@ -50,12 +50,8 @@ def vector_jobs(plan: SlicePlan, settings: Settings, store: Store) -> list[Job]:
             training = costs.training_of(settings, model, words, vocabulary, settings.seed + repeat)
             resample = settings.resample and repeat > 0
             arguments = {"text": plan.entries["text"], "training": training, "resample": resample}
-            engine, library = engine_of(training), training.engine == "gensim" and version("gensim")
-            entries = [
-                Entry.of("vectors", (number, library), arguments | {"training": training.key()})
-                for number in (*engine.still_good, engine.version)
-            ]
-            entry = next(filter(store.has, entries[:-1]), entries[-1])
+            code = engine_of(training).version, training.engine == "gensim" and version("gensim")
+            entry = Entry.of("vectors", code, arguments | {"training": training.key()})
             seconds = costs.training_seconds(training, words)
             memory = costs.training_memory(training, words, vocabulary)
             cell = None if plan.control else (plan.name, model)

@@ -67,10 +67,7 @@ def test_the_fast_engine_repeats_itself_and_learns_what_gensim_learns(model, tex
     labels = fcluster(linkage(unit(fast.of(words)), "ward"), 8, "maxclust")
     assert adjusted_rand_score(labels, list(themes.theme_of.values())) >= 0.9
     for measure in (lambda v: np.median(lengths(v.matrix)), lambda v: np.median(v.start_lengths)):
-        # Sharing noise words shifts some length from the input vectors to the output ones.
-        assert measure(fast) == pytest.approx(
-            measure(reference), rel=0.25 if "sg" in model else 0.1
-        )
+        assert measure(fast) == pytest.approx(measure(reference), rel=0.1)
     cosines = [(unit(v.of(words)) @ unit(v.of(words)).T).ravel() for v in (fast, reference)]
     assert np.corrcoef(cosines)[0, 1] > 0.9
 

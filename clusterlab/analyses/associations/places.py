@@ -90,6 +90,6 @@ def trained_places(
     if len(trainable) < len(plans):
         name = next(plan.name for plan in plans if plan not in trainable)
         raise ClusterLabError(f"The {name} is too short to train on. Choose a longer one.")
-    jobs = [job for plan in plans for job in vector_jobs(plan, settings, scheduler.store)]
+    jobs = [job for plan in plans for job in vector_jobs(plan, settings)]
     scheduler.finish("Training", sorted(jobs, key=lambda job: -job.seconds))
     return list(map(_place, plans))

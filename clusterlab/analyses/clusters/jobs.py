@@ -169,7 +169,7 @@ class _Stages:
         return [(one, job.entry) for one, job in zip(used, jobs, strict=True)]
 
     def _model(self, plan: SlicePlan, attached: Sequence[tuple[Attachment, Entry]]) -> Task:
-        yield model_jobs(plan, self._settings, attached, self._scheduler.store)
+        yield model_jobs(plan, self._settings, attached)
         for run in plan.runs:
             if failure := self._scheduler.failures.get(run["cuts"]):
                 run["error"] = failure.message

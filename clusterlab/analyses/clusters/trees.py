@@ -10,7 +10,7 @@ from clusterlab.clustering.measures import mean_cosine
 from clusterlab.clustering.tree import points_of
 from clusterlab.embeddings.vectors import Vectors, is_finite, unit
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.store import Entry, Store
+from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.vectors import vector_jobs
 from clusterlab.progress import Progress
@@ -24,10 +24,10 @@ _TREE_VERSION, _CUTS_VERSION = 1, 1
 
 
 def model_jobs(
-    plan: SlicePlan, settings: Settings, attached: Sequence[tuple[Attachment, Entry]], store: Store
+    plan: SlicePlan, settings: Settings, attached: Sequence[tuple[Attachment, Entry]]
 ) -> list[Job]:
     """The training jobs of one slice, and then the trees of all its vectors."""
-    jobs = vector_jobs(plan, settings, store)
+    jobs = vector_jobs(plan, settings)
     for one, entry in attached if not plan.control else ():
         if one.slice in (None, plan.name):
             plan.runs.append(
