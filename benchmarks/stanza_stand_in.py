@@ -19,6 +19,7 @@ from pathlib import Path
 from measuring import measured
 
 from clusterlab.actions.background import forecast, preview
+from clusterlab.analyses.clusters.words import word_list
 from clusterlab.project.choices import Choices
 from clusterlab.project.settings import Settings
 
@@ -91,7 +92,10 @@ def run(folder: Path, corpus: str) -> None:
         sizes = [one.tokens for one in preview(corpus, settings, Choices(), scratch).sizes]
         out = f"{scratch}/project"
         estimate = forecast(out, settings, sizes, False, None)[2]["gensim"]
-        cost = measured("-m", "clusterlab", "run", corpus, "--out", out, "--tagger-model", folder)
+        # Its tags mean nothing, so the words to cluster are given.
+        (given := Path(scratch, "given.txt")).write_text("\n".join(word_list("english")))
+        flags = "--tagger-model", folder, "--adjectives", given
+        cost = measured("-m", "clusterlab", "run", corpus, "--out", out, *flags)
     print(f"{sum(sizes):,} words: estimated {estimate:.0f} s, took {cost.seconds:.0f} s")
     print(f"largest process: {cost.largest_gb:.2f} GB")
 

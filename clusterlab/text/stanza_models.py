@@ -221,7 +221,7 @@ def offline_pipeline(
 def _cause(error: Exception) -> str:
     if isinstance(error, pickle.UnpicklingError):
         return "it is damaged, or was saved by a Stanza older than 1.10"
-    if isinstance(error, KeyError | FileNotFoundError | AssertionError):
+    if isinstance(error, KeyError | FileNotFoundError | AssertionError | AttributeError):
         return (
             "it needs word vectors or character models that are not there, or that only the "
             "folder's resources.json can name"

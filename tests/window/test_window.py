@@ -97,9 +97,9 @@ def test_a_killed_worker_and_a_change_in_mid_run(user, corpus):
     run = user.begin(corpus, epochs="25")
     user.wait(lambda: training)
     own = psutil.Process().pid
-    # On Windows each helper also has a small console host below it.
+    # On Windows each process also has a console host below it, which has nothing below itself.
     below = [p for p in helpers(user.others) if p.ppid() != own]
-    worker = max(below, key=lambda process: process.cpu_times().user)
+    worker = max(below, key=lambda process: len(process.children()))
     worker.kill()
     user.type(run.main_form.fields["k"], "4")
     user.finish()

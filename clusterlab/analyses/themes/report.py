@@ -1,7 +1,6 @@
 """Themes, arranged for reading."""
 
-from clusterlab.analyses.themes import charts, queries
-from clusterlab.analyses.themes.comparing.charts import word_map
+from clusterlab.analyses.themes.analysis import charts, pane_charts, queries
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.replies import AS_THEMES
 from clusterlab.analyses.themes.stored import themes_of
@@ -55,7 +54,7 @@ def sections(results: Results) -> list[Section]:
     slices = [name for name in names if name != WHOLE] or names
     panes = [(name, AS_THEMES) for name in dict.fromkeys(slices[:1] + slices[-1:])]
     for index, (name, _) in enumerate(panes):
-        figures[f"map_{name}"] = f"The themes of {name}", chart(word_map, panes, index)
+        figures[f"map_{name}"] = f"The themes of {name}", chart(pane_charts.word_map, panes, index)
     seeded = " Themes with names were anchored by seed words, which are no evidence of stability."
     return [
         Section(
