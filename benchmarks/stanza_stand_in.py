@@ -19,7 +19,7 @@ from pathlib import Path
 from measuring import measured
 
 from clusterlab.actions.background import forecast, preview
-from clusterlab.analyses.clusters.words import word_list
+from clusterlab.bundled import word_list
 from clusterlab.project.choices import Choices
 from clusterlab.project.settings import Settings
 

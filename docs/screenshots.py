@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
+from clusterlab.analyses.themes.replies import AS_THEMES
 from ui.pages.further import FurtherPage
 from ui.widgets.table import Table
 from ui.window import MainWindow
@@ -36,7 +37,7 @@ def main() -> None:
     parser.add_argument("project")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--word", default="england")
-    parser.add_argument("--pages", default="Overview,Compare", help="PAGE or PAGE:TAB, or all")
+    parser.add_argument("--pages", default="Summary,Compare", help="PAGE or PAGE:TAB, or all")
     parser.add_argument("--slices", nargs="*", default=[], help="those to compare")
     parser.add_argument("--theme", default="Light")
     options = parser.parse_args()
@@ -54,7 +55,7 @@ def main() -> None:
         window.set_theme(options.theme)
         for wanted in window.pages if options.pages == "all" else options.pages.split(","):
             name, _, tab = wanted.partition(":")
-            cells = [(one, "word2vec-sg") for one in options.slices] * (name == "Compare")
+            cells = [(one, AS_THEMES) for one in options.slices] * (name == "Compare")
             window.go(name, cells)
             tabs = window.pages[name].findChild(QTabWidget)
             every = (
