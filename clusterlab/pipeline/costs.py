@@ -13,7 +13,7 @@ from clusterlab.text.parsers import ParserChoice
 from clusterlab.text.taggers import TaggerChoice
 
 # Seconds for a million words, on a core that takes `_CALIBRATION` for the loop of `slowness`.
-_TAGGING = {"builtin": 22.0, "spacy": 60.0, "corpus": 0.0}
+_TAGGING = {"builtin": 6.0, "spacy": 60.0, "corpus": 0.0}
 _PARSING = {"spacy": 130.0, "corpus": 8.0}
 _CALIBRATION = 0.015
 

@@ -58,7 +58,7 @@ def odds(results: Results, slice: str, analysis: str, stereotyped: bool) -> tupl
     rows = events.odds(results, slice, analysis, stereotyped)
     named = [row | {"event": events.unit_name(row)} for row in rows]
     return grid_of(
-        named, "event verbs male female odds_ratio low high leans significant stories stereotype"
+        named, "event odds_ratio verbs male female low high leans significant stories stereotype"
     ), named
 
 
