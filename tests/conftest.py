@@ -29,14 +29,15 @@ def own_folders(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(folder / "state")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def themes():
+    """The same words each time, and sentences that do not depend on the tests before."""
     return Themes()
 
 
 @pytest.fixture(scope="session")
-def corpus(themes, tmp_path_factory):
-    return themes.write(tmp_path_factory.mktemp("made") / "téxts 1")
+def corpus(tmp_path_factory):
+    return Themes().write(tmp_path_factory.mktemp("made") / "téxts 1")
 
 
 @pytest.fixture(scope="session")

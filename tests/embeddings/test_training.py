@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from made import tokens_of
+from made import Themes, tokens_of
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
@@ -16,7 +16,8 @@ from clusterlab.text.training import training_text
 
 
 @pytest.fixture(scope="module")
-def text(themes):
+def text():
+    themes = Themes()
     return training_text(tokens_of([themes.sentence() for _ in range(2000)]))
 
 

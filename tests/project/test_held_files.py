@@ -6,7 +6,7 @@ import sys
 import threading
 
 import pytest
-from made import cli, rows, stored, tables_in
+from made import Themes, cli, rows, stored, tables_in
 
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.project.folder import ProjectFolder
@@ -17,9 +17,9 @@ SMALL = ("--models", "word2vec-cbow", "--epochs", "2", "--dim", "16")
 
 
 @pytest.fixture(scope="module")
-def small(themes, tmp_path_factory):
+def small(tmp_path_factory):
     folder = tmp_path_factory.mktemp("held")
-    corpus = themes.write(folder / "téxts", years=[1851], sentences=100)
+    corpus = Themes().write(folder / "téxts", years=[1851], sentences=100)
     cli("run", corpus, "--out", folder / "p", *SMALL)
     return corpus, folder / "p"
 

@@ -52,7 +52,7 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
         at,
         at,
         QPoint(),
-        QPoint(0, 1000),
+        QPoint(0, 1800),  # until the words are clear of their theme's label
         Qt.MouseButton.NoButton,
         PLAIN,
         Qt.ScrollPhase.NoScrollPhase,

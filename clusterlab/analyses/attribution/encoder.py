@@ -47,6 +47,7 @@ class Encoder:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         torch.manual_seed(seed)
+        torch.set_num_threads(1)  # as in our own workers, so that Dask's give the same sums
         try:
             config = _fetched(transformers.AutoConfig, name, num_labels=2)
             config.problem_type = None
