@@ -168,7 +168,7 @@ def test_a_story_gives_places_types_and_counts():
     parse = parsed(*THREE)
     story = story_of(parse, SCHEME)
     # Two mentions of three are 66.7%, which is under 67%.
-    assert story.characters == [
+    assert [one[:5] for one in story.characters] == [
         (1, "the queen", "female", 3, True),
         (2, "the king", "male", 2, False),
         (3, "Robin", "unknown", 1, False),
@@ -199,14 +199,19 @@ def test_merges_join_chains_and_decide_who_is_main():
     story = story_of(
         parsed(*THREE), SCHEME, {"the king": "Robin", "nobody": "Robin", "the queen": "?"}
     )
-    assert story.characters == [(1, "the queen", "female", 3, True), (2, "Robin", "male", 3, True)]
+    assert [one[:5] for one in story.characters] == [
+        (1, "the queen", "female", 3, True),
+        (2, "Robin", "male", 3, True),
+    ]
     assert chains(story)["Robin"] == "(see) blorp laugh"
 
 
 @pytest.mark.parametrize("last", [{}, {"Robin": "the queen"}, {"Robin": "Robin"}])
 def test_chains_and_circles_of_merges_give_one_character(last):
     merges = {"the queen": "the king", "the king": "Robin"} | last
-    assert story_of(parsed(*THREE), SCHEME, merges).characters == [(1, "Robin", "unknown", 6, True)]
+    assert story_of(parsed(*THREE), SCHEME, merges).characters == [
+        (1, "Robin", "unknown", 6, True, False)
+    ]
 
 
 def test_a_corrected_gender_wins():
@@ -356,7 +361,12 @@ def test_a_name_is_a_persons_if_spoken_to_looked_at_or_followed_by_who(told):
 )
 def test_a_cue_is_seen_in_its_sentence_and_not_in_a_plain_one(cue, text, told, monkeypatch):
     seen = []
-    monkeypatch.setattr(pronouns, "score", lambda cues: seen.append(cues.get(cue, 0)) or len(cues))
+
+    def scores(options):
+        seen.extend(cues.get(cue, 0) for cues in options)
+        return list(map(len, options))
+
+    monkeypatch.setattr(pronouns, "scores", scores)
     told("The queen met a soldier. He bowed.")
     assert not any(seen)
     told(text)
