@@ -148,7 +148,7 @@ def read(path, choices=None, **options):
 
 
 def said(catalogue):
-    return "\n".join(f"{file}: {problem}" for file, problem in catalogue.problems)
+    return "\n".join(f"{one.file}: {one.problem}" for one in catalogue.problems)
 
 
 def tokens_of(*documents, language="en"):

@@ -31,9 +31,8 @@ class Manual(QTextBrowser):
             f"[{path.read_text('utf-8').partition(chr(10))[0][2:]}]({path.name})"
             for path in sorted(manual("").glob("*.md"))
         )
-        text = re.sub(
-            r"!\[.*?\]\(.*?\)", "", manual(page).read_text("utf-8")
-        )  # the window itself is at hand
+        # Its pictures show the window, which is at hand.
+        text = re.sub(r"!\[.*?\]\(.*?\)", "", manual(page).read_text("utf-8"))
         self.setMarkdown(f"{text}\n\n---\n\n{contents}")
         self.show()
         self.raise_()

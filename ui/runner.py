@@ -50,7 +50,7 @@ class Runner(QObject):
     ) -> None:
         """Run an analysis with its present settings, and then perhaps another."""
         session = self._session
-        if self.running or not session.corpus or not session.save():
+        if self.running or not session.corpus or not session.corrections.save():
             return
 
         def finished(_: None) -> None:

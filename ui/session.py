@@ -1,15 +1,13 @@
 """The state that all pages show: the corpus, the settings, the corrections and the results."""
 
-import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
+from PySide6.QtCore import QObject, QStandardPaths, Signal
 
 from clusterlab.actions.freshness import Present
 from clusterlab.actions.replies import Outline, Preview
@@ -17,20 +15,18 @@ from clusterlab.analyses.description import AnyAnalysis, Query, query
 from clusterlab.analyses.registry import FURTHER, MAIN
 from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
-from clusterlab.errors import ClusterLabError, listed
-from clusterlab.project.choices import Annotations, CharacterCorrections, Choices, Clipping
-from clusterlab.project.files import cannot_write, replacing
+from clusterlab.errors import ClusterLabError
+from clusterlab.project.choices import Annotations, Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
 from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
 from clusterlab.text.as_written import AsWritten
 
+from .corrections import Corrections
 from .helper import background, changed_files, opened, running
+from .recent import remember
 from .service import Failed, Service
-from .undo import Steps
-
-_MOST_RECENT = 8
 
 
 class Session(QObject):
@@ -58,19 +54,27 @@ class Session(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.corpus = self.project = self.word = self.reading_error = ""
-        self.settings, self.choices = Settings(), Choices()
-        self._saved_choices, self._has_run = self.choices, False
+        self.settings, self.corrections = Settings(), Corrections(self, Annotations())
+        self._has_run = False
         self._changed_files: dict[str, list[str]] = {}
         self.further = _further_settings(None)
-        self.character_corrections: Mapping[str, CharacterCorrections] = {}
         self.preview: Preview | None = None
         self.outline: Outline | None = None
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
         self.checker, self.mapper, self.contraster = Service(self), Service(self), Service(self)
-        self.steps = Steps()
         self._scratch = tempfile.TemporaryDirectory(
             prefix="clusterlab-", ignore_cleanup_errors=True
         )
+
+    @property
+    def choices(self) -> Choices:
+        """The corrections to the corpus and the words, as they are now."""
+        return self.corrections.choices
+
+    @property
+    def changed_files(self) -> set[str]:
+        """Those of all `differences` that are files, which no revert can take back."""
+        return {name for names in self._changed_files.values() for name in names}
 
     @property
     def services(self) -> list[Service]:
@@ -98,7 +102,7 @@ class Session(QObject):
                 record = folder.latest()
                 settings = record.settings if folder.has_unfinished() else folder.typed_settings()
                 self._open(record.corpus, folder, settings, record)
-                self.remember()
+                remember(self.project)
                 self.reopened.emit(
                     "Summary" if record.results else next(iter(record.analyses), "Corpus")
                 )
@@ -125,9 +129,8 @@ class Session(QObject):
     ) -> None:
         saved = folder.annotations()
         self.closing.emit()
-        self.steps, self._has_run = Steps(), bool(record and record.results)
-        self.choices, self.character_corrections = saved.choices, saved.characters
-        self._saved_choices, self._changed_files = self.choices, {}
+        self.corrections, self._has_run = Corrections(self, saved), bool(record and record.results)
+        self._changed_files = {}
         self.further = _further_settings(record)
         self.corpus, self.project, self.settings = corpus, str(folder.path), settings
         self.preview = self.outline = None
@@ -181,7 +184,7 @@ class Session(QObject):
         earlier = ProjectFolder(self.project)
         self.project, self.outline = str(folder.path), None
         if earlier.exists():
-            self._annotate(lambda _: earlier.annotations())
+            self.corrections.bring_from(earlier)
         self.settings_changed.emit()
         self.results_changed.emit()
 
@@ -206,76 +209,10 @@ class Session(QObject):
         """The present settings of any analysis."""
         return self.further.get(analysis.name, self.settings)
 
-    def correct_characters(self, document: str, changes: CharacterCorrections | None) -> None:
-        """Add merges or genders to a document's, or forget them all. They are saved at once."""
-
-        def change(saved: Annotations) -> Annotations:
-            corrections = dict(saved.characters)
-            own = corrections.pop(document, {})
-            if changes:
-                corrections[document] = own.copy()
-                for kind in ("merges", "genders"):
-                    if kind in changes:
-                        corrections[document][kind] = own.get(kind, {}) | changes[kind]
-            return replace(saved, characters=corrections)
-
-        self._annotate(change)
-        self.settings_changed.emit()
-
-    def correct(self, **changes: Any) -> None:
-        """Change the corrections, and save them at once."""
-        before, self.choices = self.choices, replace(self.choices, **changes)
-        self.save()
-        self._corrected(before)
-
-    def save(self) -> bool:
-        """Start the project if it is new, and store the corrections in it."""
-        return self._annotate(lambda saved: saved)
-
-    def seed(self, words: Iterable[str], theme: str) -> None:
-        """Pin words to a named theme or, with no name, set them free. The rest then regroup."""
-        seeds = {**self.choices.theme_seeds, **dict.fromkeys(words, theme)}
-        self.correct(theme_seeds={word: name for word, name in seeds.items() if name})
-
-    def clip(self, clipping: Clipping, picture: bytes = b"") -> None:
-        """Add something to the report."""
-        folder = ProjectFolder(self.project)
-        if picture and self.save():
-            name = f"{hashlib.sha256(picture).hexdigest()[:16]}.png"
-            try:
-                folder.clippings.mkdir(exist_ok=True)
-                with replacing(folder.clippings / name, "wb") as file:
-                    file.write(picture)
-            except OSError as error:
-                self.failed.emit(str(cannot_write(error, folder.path)))
-                return
-            clipping = Clipping(clipping.caption, name)
-        if self._annotate(lambda saved: replace(saved, clippings=[*saved.clippings, clipping])):
-            self.said.emit("Added to the report. It is listed under Export.")
-            self.names_changed.emit()
-
-    def unclip(self, clipping: Clipping) -> None:
-        """Take something out of the report."""
-        self._annotate(
-            lambda saved: replace(saved, clippings=[c for c in saved.clippings if c != clipping])
-        )
-        self.names_changed.emit()
-
-    def undo(self, redo: bool = False) -> None:
-        """Take the last correction back, or make it again."""
-        if not (step := self.steps.take(redo)):
-            self.said.emit(f"There is nothing to {'redo' if redo else 'undo'}.")
-            return
-        before = self.choices
-        self._annotate(lambda saved: saved.with_step(*step), undoable=False)
-        self._corrected(before)
-        self.names_changed.emit()
-        self.said.emit("Redone." if redo else "Undone.")
-
     def take_back_changes(self, analysis: AnyAnalysis) -> None:
         """Return to the settings and corrections that the results were made with."""
         assert self.outline
-        before, settings, bases = self.choices, self.settings, self.outline.analyses
+        settings, bases = self.settings, self.outline.analyses
         fields: dict[str, Any] = {}
         for one in filter(None, (analysis.rests_on, analysis)):
             if basis := bases.get(one.name):
@@ -285,59 +222,15 @@ class Session(QObject):
                 else:
                     self.further[one.name] = basis.settings
                     self.settings = self.settings.with_reading(basis.reading or self.settings)
-        self._annotate(lambda saved: replace(saved, **fields))
+        self.corrections.restore(**fields)
         if self.preview and settings.reading() != self.settings.reading():
             self.read()
-        self._corrected(before)
-
-    def _corrected(self, before: Choices) -> None:
-        now = self.choices
-        if (before.dates, before.excluded_documents) != (now.dates, now.excluded_documents):
-            self.read()
-        self.settings_changed.emit()
-        if before.theme_seeds != now.theme_seeds:
-            self.seeds_changed.emit()
-
-    def _annotate(
-        self, change: Callable[[Annotations], Annotations], undoable: bool = True
-    ) -> bool:
-        """Store only what was changed here, since another process may have saved corrections too."""
-        folder = ProjectFolder(self.project)
-
-        def edit(stored: Annotations) -> Annotations:
-            changed = change(stored)
-            changed = changed.with_choices(changed.with_edits(self._saved_choices, self.choices))
-            if undoable:
-                self.steps.add(stored, changed)
-            return changed
-
-        try:
-            if not folder.exists():
-                with folder.writing(self.corpus, self.settings):
-                    pass
-            saved = folder.annotate(edit)
-        except ClusterLabError as error:
-            self.failed.emit(str(error))
-            return False
-        self.choices = self._saved_choices = saved.choices
-        self.character_corrections = saved.characters
-        self.remember()
-        return True
 
     def catch_up(self) -> None:
         """Take in what other programs have saved: corrections, and changes to the files."""
-        if not self.project:
-            return
-        try:
-            saved = ProjectFolder(self.project).annotations()
-        except ClusterLabError as error:
-            self.failed.emit(str(error))
-            return
-        if (saved.choices, saved.characters) != (self._saved_choices, self.character_corrections):
-            self.choices = saved.with_edits(self._saved_choices, self.choices)
-            self._saved_choices, self.character_corrections = saved.choices, saved.characters
-            self.settings_changed.emit()
-        self.check_files()
+        if self.project:
+            self.corrections.catch_up()
+            self.check_files()
 
     def check_files(self) -> None:
         """Find out, in the background, which files have changed since the results were made."""
@@ -435,15 +328,6 @@ class Session(QObject):
         variants = [variant for variant, form in self.choices.spellings.items() if form == word]
         return "|".join(map(self.written, [word, *variants]))
 
-    def merge(self, words: list[str]) -> None:
-        """Count these words as the first of them, from the next run on."""
-        spellings = self.choices.spellings
-        first, *rest = (spellings.get(word, word) for word in words)
-        moved = {word: first if form in rest else form for word, form in spellings.items()}
-        self.correct(spellings=moved | {word: first for word in rest if word != first})
-        names = listed(map(self.written, words[1:]))
-        self.said.emit(f"{names} will count as {self.written(first)} once you update the results.")
-
     def select_word(self, word: str) -> None:
         """Light a word up in every view."""
         if word != self.word:
@@ -452,14 +336,9 @@ class Session(QObject):
 
     def differences(self, analysis: AnyAnalysis = MAIN) -> list[str]:
         """What has changed since an analysis was run. Empty if it is current."""
-        corrections = Annotations(characters=self.character_corrections).with_choices(self.choices)
+        corrections = Annotations(characters=self.corrections.characters).with_choices(self.choices)
         present = Present(self.settings, self.further, corrections, self._changed_files)
         return present.changes(analysis, self.outline.analyses if self.outline else {})
-
-    def remember(self) -> None:
-        """Put this project at the top of the recent ones."""
-        recent = list(dict.fromkeys([self.project, *recent_projects()]))
-        QSettings().setValue("recent", "\n".join(recent[:_MOST_RECENT]))
 
 
 def _further_settings(record: Record | None) -> dict[str, Described]:
@@ -471,9 +350,3 @@ def _further_settings(record: Record | None) -> dict[str, Described]:
             outcome.basis(record).settings if record and outcome else analysis.settings()
         )
     return made
-
-
-def recent_projects() -> list[str]:
-    """The projects that were opened last, and are still there."""
-    paths = str(QSettings().value("recent", "")).splitlines()
-    return [path for path in paths if ProjectFolder(path).exists()]

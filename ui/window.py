@@ -128,12 +128,9 @@ class MainWindow(QMainWindow):
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         edit = bar.addMenu("&Edit")
-        self.undo_action = edit.addAction(
-            "&Undo", QKeySequence(_KEYS.Undo), partial(self.session.undo, False)
-        )
-        self.redo_action = edit.addAction(
-            "&Redo", QKeySequence(_KEYS.Redo), partial(self.session.undo, True)
-        )
+        undo, redo = partial(self._undo, False), partial(self._undo, True)
+        self.undo_action = edit.addAction("&Undo", QKeySequence(_KEYS.Undo), undo)
+        self.redo_action = edit.addAction("&Redo", QKeySequence(_KEYS.Redo), redo)
         edit.addSeparator()
         edit.addAction("&Copy", QKeySequence(_KEYS.Copy), self._copy)
         self.command_action = edit.addAction(
@@ -164,6 +161,9 @@ class MainWindow(QMainWindow):
         self.manual_action = help_menu.addAction("&Manual", QKeySequence("F1"), self._open_manual)
         help_menu.addAction("&About ClusterLab", about)
 
+    def _undo(self, redo: bool) -> None:
+        self.session.corrections.undo(redo)
+
     def _open_manual(self) -> None:
         self.manual.open_at(self._page.manual or "window.md", self._page.title)
 
@@ -191,7 +191,7 @@ class MainWindow(QMainWindow):
 
     def _copy_command(self) -> None:
         session = self.session
-        if not session.choices or session.save():
+        if not session.choices or session.corrections.save():
             analysis = self._page.analysis
             where = session.corpus, session.project, session.settings
             command = quoted(arguments_for(analysis, session.settings_of(analysis), *where))

@@ -68,12 +68,10 @@ def text_as_read(corpus: str, settings: Settings, scratch: str, identity: str) -
         if Document(one).identity == identity:
             batch = scheduler.store.path(Entry(one.batch))
             tokens = gather([Passage(batch, one.index, 0, _PREVIEWED)], one.mends)
-            more = f"\n\n[The first {_PREVIEWED:,} of {one.words:,} words.]" * (
-                one.words > _PREVIEWED
-            )
-            return (
-                "\n".join(tokens.text(*span) for span in pairwise(tokens.sentences.tolist())) + more
-            )
+            lines = [tokens.text(*span) for span in pairwise(tokens.sentences.tolist())]
+            if one.words > _PREVIEWED:
+                lines.append(f"\n[The first {_PREVIEWED:,} of {one.words:,} words.]")
+            return "\n".join(lines)
     raise ClusterLabError(f"{identity} is no longer in the corpus.")
 
 

@@ -33,8 +33,7 @@ def changed_files(results: Results, corpus: str = "") -> dict[str, list[str]]:
 
 def changed_files_of(project: str, corpus: str) -> dict[str, list[str]]:
     """The same for the latest run of a project."""
-    folder = ProjectFolder(project)
-    return changed_files(Results(folder, folder.latest()), corpus)
+    return changed_files(Results.latest(ProjectFolder(project)), corpus)
 
 
 def _named(basis: Basis, since: float) -> list[str]:

@@ -15,7 +15,6 @@ from clusterlab.analyses.description import Query
 from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.analyses.usage.texts import field_values
 from clusterlab.calls import Reply
-from clusterlab.corpus.documents import Problem
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.output.palette import Theme
@@ -36,7 +35,7 @@ def results_of(project: str) -> Results:
     So the window never shows numbers of other settings than those that it believes they have.
     """
     if project not in _shown:
-        _shown[project] = Results(_folder(project), _folder(project).latest())
+        _shown[project] = Results.latest(_folder(project))
     return _shown[project]
 
 
@@ -85,7 +84,7 @@ def answer(project: str, asked: Query[Reply]) -> Reply:
 
 def answer_afresh(project: str, asked: Query[Reply]) -> Reply:
     """The same from a helper that is not told when the results move on."""
-    return asked(Results(_folder(project), _folder(project).latest()))
+    return asked(Results.latest(_folder(project)))
 
 
 def corpus_as_read(results: Results) -> Preview:
@@ -106,7 +105,7 @@ def corpus_as_read(results: Results) -> Preview:
         results.settings.tagger == "corpus",
         "",
         size,
-        problem_warnings([Problem(*row) for row in problems.itertuples(index=False)], 5),
+        problem_warnings(tables.reading_problems(results), 5),
         stored=True,
     )
 

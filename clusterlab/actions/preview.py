@@ -30,4 +30,5 @@ def slices(catalogue: Catalogue) -> pd.DataFrame:
 
 def problems(catalogue: Catalogue) -> pd.DataFrame:
     """All that was skipped, guessed or repaired."""
-    return pd.DataFrame(catalogue.problems, columns=["file", "problem"])
+    rows = [(one.file, one.problem) for one in catalogue.problems]
+    return pd.DataFrame(rows, columns=["file", "problem"])

@@ -18,8 +18,7 @@ from clusterlab.project.results import Results
 
 
 def _latest(project: str) -> Results:
-    folder = ProjectFolder(project)
-    return Results(folder, folder.latest())
+    return Results.latest(ProjectFolder(project))
 
 
 def save_table(project: str | None, rows: Grid | str, path: str) -> str:

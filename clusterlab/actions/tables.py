@@ -7,6 +7,7 @@ import pandas as pd
 
 from clusterlab.actions.state import failures, outcomes, with_results
 from clusterlab.analyses.registry import ANALYSES
+from clusterlab.corpus.documents import Problem
 from clusterlab.corpus.sources import printable
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.tables import Table
@@ -38,8 +39,14 @@ def with_metadata(made: "pd.DataFrame", fields: Sequence[Mapping[str, str]]) -> 
     return made
 
 
+def reading_problems(results: Results) -> list[Problem]:
+    """What was skipped, guessed or repaired when any analysis read the corpus."""
+    stored = (cells for own in _catalogues(results) for cells in own["problems"])
+    return list(dict.fromkeys(map(Problem.from_stored, stored)))
+
+
 def _problems(results: Results, only: str | None) -> Iterator[list[Row]]:
-    read = dict.fromkeys(tuple(one) for own in _catalogues(results) for one in own["problems"])
+    read = dict.fromkeys((one.file, one.problem) for one in reading_problems(results))
     skipped = [
         (name, f"Slice {one.status}")
         for name, one in results.slices.items()

@@ -98,7 +98,7 @@ def run(options: Namespace) -> int:
 
     with Terminal() as terminal:
         perform(MAIN, settings, folder, origin, terminal, options.jobs, options.scheduler, correct)
-    results = Results(folder, folder.latest())
+    results = Results.latest(folder)
     _print_results(MAIN, results)
     return 1 if failures(results) else 0
 
@@ -144,7 +144,7 @@ def _print_results(analysis: AnyAnalysis, results: "Results") -> None:
     warnings: list[str] = []
     for number, one in enumerate([analysis, *(ALONGSIDE if analysis is MAIN else ())]):
         text, own = one.printed(results) if one.printed else (one.sections(results)[-1].text(), [])
-        print("\n" * bool(number) + text, flush=True)
+        print(f"\n{text}" if number else text, flush=True)
         warnings += own
     for warning in (*warnings, *outdated_notes(results)):
         _say("\n" + textwrap.fill(f"Warning: {warning}", 100))

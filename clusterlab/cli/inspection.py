@@ -22,7 +22,7 @@ def inspection(catalogue: Catalogue) -> Row:
         "documents": sum(row["documents"] for row in slices),
         "tokens": sum(row["tokens"] for row in slices),
         "slices": slices,
-        "problems": [problem._asdict() for problem in catalogue.problems],
+        "problems": [{"file": one.file, "problem": one.problem} for one in catalogue.problems],
     }
 
 

@@ -143,7 +143,8 @@ def catalogue(
                     used.origin,
                     bool(others),
                 )
-                remarks += [used.remark] * bool(used.remark)
+                if used.remark:
+                    remarks.append(used.remark)
                 remarks += [
                     f"Its dates disagree: “{used.text}” in {used.origin}, which is used, and “{one.text}” in {one.origin}."
                     for one in others[:1]

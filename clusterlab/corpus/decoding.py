@@ -7,7 +7,8 @@ from typing import IO
 
 import chardet
 
-from clusterlab.errors import ClusterLabError, Setting, counted
+from clusterlab.corpus.documents import Tally
+from clusterlab.errors import ClusterLabError, Setting
 
 _BLOCK, _SAMPLE = 1 << 20, 4_096
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -33,7 +34,7 @@ def _sample(file: IO[bytes]) -> bytes:
 
 def decoded(
     file: IO[bytes],
-    note: Callable[[str], None],
+    note: Callable[[str | Tally], None],
     *,
     chosen: str | None = None,
     declared: str | None = None,
@@ -86,10 +87,10 @@ def decoded(
         if not block:
             break
     if lost:
-        note(f"{counted(lost, 'unreadable character')} read as �.")
+        note(Tally("{} read as �.", lost, "unreadable character"))
 
 
-def unscrambled(text: str, note: Callable[[str], None]) -> str:
+def unscrambled(text: str, note: Callable[[str | Tally], None]) -> str:
     """*cafÃ©* as *café*."""
     # Looking through the few characters beyond ASCII is much quicker than through all.
     beyond = text.encode(errors="replace").translate(None, bytes(range(128))).decode()
@@ -100,5 +101,5 @@ def unscrambled(text: str, note: Callable[[str], None]) -> str:
     lines = text.split("\n")
     mended = [ftfy.fix_encoding(line) if _DOUBTFUL.search(line) else line for line in lines]
     if number := sum(map(str.__ne__, lines, mended)):
-        note(f"Mended {counted(number, 'line')} whose text was encoded twice, such as Ã© for é.")
+        note(Tally("Mended {} whose text was encoded twice, such as Ã© for é.", number, "line"))
     return "\n".join(mended)

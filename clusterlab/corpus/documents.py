@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from clusterlab.errors import counted
 
 SKETCH = 24
 """The number of hashes in a document's sketch."""
@@ -75,8 +77,38 @@ class Found:
     """Its broken words that only the whole corpus could settle, and how they are written."""
 
 
+class Tally(NamedTuple):
+    """A number of like repairs. As a string it is the sentence that reports them."""
+
+    sentence: str
+    """With `{}` where the number and its noun go."""
+    number: int
+    noun: str
+
+    def __str__(self) -> str:
+        return self.sentence.format(counted(self.number, self.noun))
+
+
 class Problem(NamedTuple):
     """Something that was skipped, guessed or repaired."""
 
     file: str
     problem: str
+    tally: Tally | None = None
+    """What it counts, so that those of many files can be summed."""
+    lost: bool = False
+    """Whether a reader had to pass over rows or text."""
+
+    @classmethod
+    def of(cls, file: str, report: str | Tally, lost: bool = False) -> "Problem":
+        """A problem from its sentence or its tally."""
+        return cls(file, str(report), report if isinstance(report, Tally) else None, lost)
+
+    @classmethod
+    def from_stored(cls, cells: Sequence[Any]) -> "Problem":
+        """The reverse of `stored`."""
+        return cls(cells[0], cells[1], Tally(*cells[2:]) if cells[2:] else None)
+
+    def stored(self) -> list[str | int]:
+        """Its file and its sentence, and then the fields of any tally."""
+        return [self.file, self.problem, *(self.tally or ())]

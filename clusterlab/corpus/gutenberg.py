@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from clusterlab.corpus.documents import Tally
 from clusterlab.corpus.sources import Source
-from clusterlab.errors import counted
 
 _CREDIT = re.compile(
     r"\A(?:\s*\[?(?:(?:this |the )?(?:e-?text|e-?book|file|text) (?:was )?)?(?:produced|prepared|"
@@ -33,7 +33,7 @@ def without_boilerplate(pieces: Iterable[str], source: Source) -> Iterator[str]:
         marks += number
         yield text
     if marks:
-        source.note(f"{counted(marks, 'mark')} of an illustration left out.")
+        source.note(Tally("{} of an illustration left out.", marks, "mark"))
 
 
 _START = re.compile(

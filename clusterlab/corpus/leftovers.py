@@ -3,6 +3,7 @@
 import html
 import re
 
+from clusterlab.corpus.documents import Problem
 from clusterlab.corpus.sources import Source
 
 _ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?>"""
@@ -24,6 +25,6 @@ def without_html(text: str, source: Source) -> str:
         plain = _INLINE.sub("", _BREAK.sub("\n", _BLOCK.sub("\n\n", plain)))
     if "&" in plain:
         plain = _ENTITY.sub(lambda match: html.unescape(match[0]), plain)
-    if plain != text and (source.name, _NOTE) not in source.problems[-3:]:
+    if plain != text and Problem(source.name, _NOTE) not in source.problems[-3:]:
         source.note(_NOTE)
     return plain

@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from clusterlab.corpus.documents import Tally
 from clusterlab.corpus.sources import Source
-from clusterlab.errors import counted
 
 TYPED, TYPESET = "\u2027", "\u2e40"
 _LETTER = r"[^\W\d_]"
@@ -75,9 +75,9 @@ def mended(pieces: Iterable[str], source: Source, typeset: bool = False) -> Iter
         source.note(joined_note(removed))
 
 
-def joined_note(number: int) -> str:
+def joined_note(number: int) -> Tally:
     """The report of so many repairs."""
-    return f"Joined {counted(number, 'word')} broken by a hyphen at the end of a line."
+    return Tally("Joined {} broken by a hyphen at the end of a line.", number, "word")
 
 
 def is_marked(form: str) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from lxml import etree
 
+from clusterlab.corpus.documents import Tally
 from clusterlab.corpus.sources import Source
-from clusterlab.errors import counted
 
 _DECLARED = re.compile(rb"""(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.I)
 
@@ -85,9 +85,9 @@ class TextCollector:
             text = re.sub(rf"(?<=\w){_GAP}+(?=\w)", _LETTERS, text).replace(_GAP, " ")
             text, lost = re.subn(rf"(?<!\w)\w*{_LETTERS}[\w{_LETTERS}]*", " … ", text)
         if lost:
-            self._source.note(f"{counted(lost, 'word')} with illegible letters left out.")
+            self._source.note(Tally("{} with illegible letters left out.", lost, "word"))
         if self._notes:
-            self._source.note(f"{counted(self._notes, 'note')} beside the running text left out.")
+            self._source.note(Tally("{} beside the running text left out.", self._notes, "note"))
         text = re.sub(r"\xad[ \t]*\n\s*", "", re.sub(r"([-¬⸗])[ \t]*\n", rf"\1{_LINE}", text))
         blocks = (
             (" ".join(line.split()) for line in block.split(_LINE)) for block in text.split("\0")

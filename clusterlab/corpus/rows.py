@@ -12,8 +12,9 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 
 from clusterlab.corpus import columns, limits
+from clusterlab.corpus.documents import Tally
 from clusterlab.corpus.sources import Source
-from clusterlab.errors import ClusterLabError, counted
+from clusterlab.errors import ClusterLabError
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -169,20 +170,20 @@ def _under_header(
             "Add a first row that names them, such as: year,text"
         )
     if at:
-        source.note(f"{counted(at, 'row')} above the column names (row {head[at][0]}) left out.")
+        source.note(Tally("{} above the column names left out.", at, "row"))
     names: list[str] = []
     for place, cell in enumerate(header, 1):
         name = " ".join(cell.split())
         names.append(name if name and name not in names else f"{name} column {place}".strip())
     for number, cells in chain(head[at + 1 :], rows):
-        if (
-            not separated
-        ):  # in a workbook, a cell beyond the names cannot come from a stray separator
+        # In a workbook, a cell beyond the names cannot come from a stray separator.
+        if not separated:
             names += [f"column {n + 1}" for n in range(len(names), len(cells)) if any(cells[n:])]
         if any(cells[len(names) :]):
             source.note(
                 f"Row {number} skipped: it has {len(cells)} cells under {len(names)} column "
-                "names. Put quotation marks around text that holds the separator."
+                "names. Put quotation marks around text that holds the separator.",
+                lost=True,
             )
         elif cells[: len(header)] != header:
             yield number, dict(zip(names, chain(cells, [""] * len(names)), strict=False))
@@ -256,7 +257,7 @@ def _json_lines(lines: Iterable[str], source: Source) -> Iterator[tuple[int, Row
             try:
                 yield number, _record(_loaded(line))
             except (ValueError, RecursionError) as error:
-                source.note(f"Line {number} skipped: it is not JSON ({error}).")
+                source.note(f"Line {number} skipped: it is not JSON ({error}).", lost=True)
 
 
 def _json(source: Source) -> Iterator[tuple[int, Row]]:

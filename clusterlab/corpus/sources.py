@@ -16,7 +16,7 @@ from typing import IO, cast
 
 from clusterlab.corpus import limits
 from clusterlab.corpus.decoding import decoded
-from clusterlab.corpus.documents import Problem
+from clusterlab.corpus.documents import Problem, Tally
 from clusterlab.errors import ClusterLabError
 
 _HOUSEKEEPING = {"__macosx", "thumbs.db", "desktop.ini"}
@@ -62,9 +62,9 @@ class Source:
         self.file.seek(0)
         return size
 
-    def note(self, problem: str) -> None:
-        """Report something that was skipped, guessed or repaired."""
-        self.problems.append(Problem(self.name, problem))
+    def note(self, problem: str | Tally, lost: bool = False) -> None:
+        """Report something that was guessed or repaired or, with `lost`, passed over."""
+        self.problems.append(Problem.of(self.name, problem, lost))
 
     def text(self, declared: str | None = None) -> Iterator[str]:
         """The decoded text, in pieces."""

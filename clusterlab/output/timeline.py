@@ -50,9 +50,8 @@ class Timeline:
             line = np.full(len(self._axis), np.nan)
             line[[int(places[name]) for name in own]] = [values[name] for name in own]
             known = np.flatnonzero(np.isfinite(line))
-            axes.plot(
-                known, line[known], color=ink, linewidth=1, linestyle=(0, (2, 1.5))
-            )  # across the gaps
+            # A dashed line bridges the periods that have no value.
+            axes.plot(known, line[known], color=ink, linewidth=1, linestyle=(0, (2, 1.5)))
             axes.plot(
                 line,
                 color=ink,

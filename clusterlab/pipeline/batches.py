@@ -80,7 +80,7 @@ class _Collector:
         for number, remark in unsuitable_documents(tokens, self._language, untagged):
             source, part = (self._documents[number][key] for key in ("source", "part"))
             self.problems.append(Problem(f"{source} {part}".strip(), remark))
-        problems = list(dict.fromkeys(self.problems))
+        problems = [problem.stored() for problem in dict.fromkeys(self.problems)]
         found = {"documents": self._documents, "listings": self._listings, "problems": problems}
         save_json(self._folder, "found", found)
 
@@ -119,7 +119,7 @@ def with_mends(found: list[Found], batches: list[Path], problems: list[Problem])
     made = [replace(one, mends={form: whole[form] for form in one.mends}) for one in found]
     for one in made:
         if number := sum(len(after) < len(before) for before, after in one.mends.items()):
-            problems.append(Problem(one.source, joined_note(number)))
+            problems.append(Problem.of(one.source, joined_note(number)))
     return made
 
 

@@ -55,7 +55,8 @@ def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
         for name, group in catalogue.slices().items()
         for document in group
     ]
-    stored: StoredCatalogue = {"documents": documents, "problems": catalogue.problems}
+    problems = [problem.stored() for problem in catalogue.problems]
+    stored: StoredCatalogue = {"documents": documents, "problems": problems}
     entry = Entry.of("catalogue", stored)
     scheduler.keep(entry, lambda folder: save_json(folder, "catalogue", stored))
     return entry

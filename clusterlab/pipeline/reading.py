@@ -18,7 +18,7 @@ from clusterlab.corpus.metadata import listings_nearby, read_listings
 from clusterlab.corpus.sample import SAMPLE
 from clusterlab.corpus.slicing import Filter, Slicing
 from clusterlab.corpus.sources import Reading, Source, printable
-from clusterlab.errors import ClusterLabError, counted
+from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, just
 from clusterlab.jobs.store import Entry
@@ -37,7 +37,6 @@ from clusterlab.text.arrays import load_json
 _READERS_VERSION = 3
 _ATTEMPTS = 3
 
-_COUNTED = re.compile(r"^((?:Joined |Mended )?)([\d,]+) ((?:speaker |unreadable )?\w+?)s?\b")
 _BATCH_BYTES, _BATCH_FILES = 16 * limits.MB, 512
 
 
@@ -90,16 +89,13 @@ def problem_warnings(problems: Sequence[Problem], most: int = 6) -> list[str]:
     """A line for each kind of problem, with how many files have it. Counts of repairs are summed."""
     kinds: dict[str, list[Problem]] = {}
     for problem in problems:
-        kind = re.sub(r"[\d,]+|“.*?”", "", _COUNTED.sub(r"\1\3", problem.problem))[:30]
-        kinds.setdefault(kind, []).append(problem)
+        opening = re.sub(r"[\d,]+|“.*?”", "", problem.problem)[:30]
+        kinds.setdefault(problem.tally.sentence if problem.tally else opening, []).append(problem)
     lines = []
     for own in kinds.values():
         text, others = own[0].problem, len({one.file for one in own}) - 1
-        if first := _COUNTED.match(text):
-            total = sum(
-                int(m[2].replace(",", "")) for one in own if (m := _COUNTED.match(one.problem))
-            )
-            text = first[1] + counted(total, first[3]) + text[first.end() :]
+        if tallies := [one.tally for one in own if one.tally]:
+            text = str(tallies[0]._replace(number=sum(tally.number for tally in tallies)))
         lines.append(f"{own[0].file}{f' and {others:,} more' if others else ''}: {text}")
     more = [f"There are {len(problems):,} notes in all; see the problems table."]
     return lines[:most] + (more if len(lines) > most else [])
@@ -164,7 +160,7 @@ def _collected(start: Scan, jobs: list[Job], scheduler: Scheduler) -> Scan:
         stored = load_json(scheduler.store.path(job.entry), "found")
         found += [Found(**item, batch=job.entry.name) for item in stored["documents"]]
         inside += [Listing(**item) for item in stored["listings"]]
-        problems += [Problem(*item) for item in stored["problems"]]
+        problems += map(Problem.from_stored, stored["problems"])
     found = with_mends(found, [scheduler.store.path(job.entry) for job in jobs], problems)
     tables, batches = replace(start.tables, inside=inside), {job.entry.name: job for job in jobs}
     return replace(start, found=found, tables=tables, problems=problems, batches=batches)

@@ -44,7 +44,7 @@ def tagged_lines(path: Path, settings: Settings, tell: Listener) -> Iterator[str
         tokens = Tokens.load(Path(folder))
         whole = settled(list(filter(is_marked, tokens.forms)), word_counts_in([Path(folder)]))
         tokens = replace(tokens, forms=[whole.get(form, form) for form in tokens.forms])
-        broken = [p.problem for p in problems if p.problem.startswith(("Skipped", "Read only"))]
+        broken = [problem.problem for problem in problems if problem.lost]
         if broken or not len(tokens.ids):
             raise ClusterLabError(f"{path}: {broken[0] if broken else 'No text was found in it.'}")
         for problem in problems:

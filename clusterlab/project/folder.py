@@ -113,7 +113,7 @@ class ProjectFolder:
         with self.writing():
             self.store.sweep()
             size = 0
-            for folder in self.unused() + [self.cache] * self.cache.exists():
+            for folder in filter(Path.exists, [*self.unused(), self.cache]):
                 own = bytes_in(folder)
                 with suppress(PermissionError):
                     self.store.discard(folder, 1)

@@ -1,6 +1,6 @@
 """Reads a project's results from its store. Nothing is trained, measured again or changed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, TypedDict, TypeVar, cast
@@ -44,7 +44,8 @@ class StoredCatalogue(TypedDict):
     """The documents that an analysis used, and the problems that it met."""
 
     documents: list[Listed]
-    problems: Sequence[Sequence[str]]
+    problems: list[list[str | int]]
+    """As `Problem.stored` gives them."""
 
 
 class Results:
@@ -65,6 +66,11 @@ class Results:
         self.trained = self.finished if self.models else []
         self._rows: dict[tuple[Entry, str], list[Row]] = {}
         self._outcomes: dict[type[Outcome], Outcome | None] = {}
+
+    @classmethod
+    def latest(cls, folder: ProjectFolder) -> "Results":
+        """The latest run of a project, finished or not."""
+        return cls(folder, folder.latest())
 
     def find(self, kind: type[AnOutcome]) -> AnOutcome | None:
         """An analysis's outcome, if it has been run."""

@@ -12,6 +12,7 @@ from made import read, said
 from clusterlab import ClusterLabError
 from clusterlab.actions.background import text_as_read
 from clusterlab.embeddings.files import read_vectors
+from clusterlab.pipeline.reading import problem_warnings
 from clusterlab.project.settings import Settings
 from clusterlab.text import lexicons, lists
 
@@ -221,3 +222,11 @@ def test_the_preview_is_the_text_as_it_will_be_analysed(tmp_path):
     identity = read(folder)[0].documents[0].identity
     (tmp_path / "s").mkdir()
     assert text_as_read(str(folder), Settings(), str(tmp_path / "s"), identity) == "Leave now"
+
+
+def test_repairs_of_one_kind_are_summed_into_a_line(tmp_path):
+    (tmp_path / "1851 a.txt").write_text("A beautiful and beauti-\nful day.")
+    (tmp_path / "1852 b.txt").write_text("A wonderful, wonder-\nful, wonder-\nful day.")
+    catalogue, _ = read(tmp_path)
+    (line,) = problem_warnings(catalogue.problems)
+    assert line.startswith("1851 a.txt and 1 more: Joined 3 words")

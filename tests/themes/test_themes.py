@@ -6,6 +6,9 @@ import pytest
 from made import Themes, cli, conllu, rows, stored
 
 import clusterlab
+from clusterlab.analyses.themes.queries import overview
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.results import Results
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -113,6 +116,26 @@ def test_one_document_one_slice_and_too_few_words_give_reasons(themes, tmp_path)
         in cli("run", tmp_path / "1851 few.txt", "--out", tmp_path / "q", "--models", "none").stderr
     )
     assert rows(tmp_path / "q" / "results" / "themes.csv") == []
+
+
+@pytest.mark.parametrize(
+    ("documents", "slice_by", "said"),
+    [
+        (3, "decade", "No theme is clearly"),
+        (1, "decade", "cannot be told"),
+        (3, "100y", "One period"),
+        (3, "column:letter", "not periods"),
+    ],
+)
+def test_no_change_is_claimed_only_where_one_could_be_found(
+    themes, tmp_path, documents, slice_by, said
+):
+    texts = themes.write(tmp_path / "texts", documents=documents)
+    clusterlab.run(
+        texts, tmp_path / "p", models="none", slice_by=slice_by, name_fields="{year}_{letter}"
+    )
+    found = overview(Results(ProjectFolder(tmp_path / "p")))
+    assert not found.movements and said in found.why_still
 
 
 def test_words_that_are_not_names_are_left_out_only_when_asked(tmp_path):

@@ -111,7 +111,9 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
         "Clusters",
     ]
     assert page.lines.reader.quotation(False)[0] in report and "&lt;b&gt;Sea" in report
-    assert not QImage(str(next((project / "report").iterdir()))).isNull()
+    user.click(user.page("Run").move_button, tmp_path / "elsewhere")
+    for folder in (project, tmp_path / "elsewhere"):
+        assert not QImage(str(next((folder / "report").iterdir()))).isNull()
 
 
 def test_back_revert_the_manual_and_reopening(user, project, themes):
@@ -129,7 +131,7 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
     assert page.entry.text() == second
 
     user.session.change(k=5)
-    user.session.correct(words={first: "exclude"})
+    user.session.corrections.correct(words={first: "exclude"})
     compare = user.page("Compare")
     user.click(compare.state.other_button)
     assert (user.session.settings.k, user.session.choices.words, compare.state.isVisible()) == (

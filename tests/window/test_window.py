@@ -215,7 +215,7 @@ def test_corrections_from_elsewhere_a_lost_name_and_the_way_back(user, project, 
     few = [word for word, _ in themes.themes[1][:3]]
     lost = [ClusterName("1850s", "word2vec-sg", "the sea", few)]
     folder.annotate(lambda saved: replace(saved, words={first: "exclude"}, cluster_names=lost))
-    user.session.correct(words={second: "exclude"})
+    user.session.corrections.correct(words={second: "exclude"})
     assert set(folder.annotations().words) == {first, second}
 
     clusters = user.page("Clusters")

@@ -181,7 +181,7 @@ class ClustersPage(ResultsPage):
         before = folder.annotations()
 
         def renamed(_: None) -> None:
-            session.steps.add(before, folder.annotations())
+            session.corrections.steps.add(before, folder.annotations())
             session.names_changed.emit()
 
         cell = self.slice.value, self.model.value

@@ -141,7 +141,7 @@ class ComparePage(ResultsPage):
 
     def refresh(self, outline: Outline) -> None:
         """Ask for every pane's contents."""
-        themes = [("Themes", AS_THEMES)] * (THEMES.name in outline.analyses)
+        themes = [("Themes", AS_THEMES)] if THEMES.name in outline.analyses else []
         models = themes + [
             (model_label(model), model) for model in outline.models if outline.finished
         ]
@@ -172,7 +172,7 @@ class ComparePage(ResultsPage):
 
     def _level(self) -> None:
         """Give the panes' heads one height, so that their maps have one scale."""
-        room = self.tabs.width() - 20 - self._side.width() * self._side.isVisible()
+        room = self.tabs.width() - 20 - (self._side.width() if self._side.isVisible() else 0)
         width = max(100, room // len(self._shown) - 12)
         height = max(pane.top.heightForWidth(width) for pane in self._shown)
         for pane in self._shown:
@@ -212,7 +212,7 @@ class ComparePage(ResultsPage):
 
     def _make_theme(self) -> None:
         if name := self.theme_name.text().strip():
-            self.session.seed(self.viewpoint.words, name)
+            self.session.corrections.seed(self.viewpoint.words, name)
             self.viewpoint.select(frozenset())
         else:
             self.session.said.emit("Type a name for the theme first.")
@@ -220,7 +220,7 @@ class ComparePage(ResultsPage):
     def _clip(self) -> None:
         if all(pane.map.places for pane in self._shown):
             caption = " and ".join(pane.title for pane in self._shown)
-            self.session.clip(
+            self.session.corrections.clip(
                 Clipping(caption), maps_as_file(self._shown, Look((24, 15)), "maps.png")
             )
 

@@ -221,7 +221,9 @@ class CorpusPage(Page):
         chosen = {document["source"] for document in self.documents.selected()}
         before = set(self.session.choices.excluded_documents)
         if chosen:
-            self.session.correct(excluded_documents=before | chosen if exclude else before - chosen)
+            self.session.corrections.correct(
+                excluded_documents=before | chosen if exclude else before - chosen
+            )
         else:
             self.obstacle.say("Select documents in the table first.")
 
@@ -232,4 +234,4 @@ class CorpusPage(Page):
                 self.obstacle.say(f"“{text}” is not a year. Type one such as 1851.", "error")
                 return
             dates[document["source"]] = int(text)
-        self.session.correct(dates=dates)
+        self.session.corrections.correct(dates=dates)

@@ -237,7 +237,7 @@ class EventsPage(FurtherPage):
 
     def _correct(self, changes: CharacterCorrections | None) -> None:
         current = not self.differences()
-        self.session.correct_characters(self._sources[self.document.value], changes)
+        self.session.corrections.correct_characters(self._sources[self.document.value], changes)
         if current and self.differences():
             self.update_results()
 

@@ -191,7 +191,7 @@ class ResultsPage(Page):
             self.state.say("")
         elif changed := self.differences():
             text = f"Out of date: these results are from before you changed {listed(changed, 4)}."
-            of_files = changed[0].startswith("the ")
+            of_files = set(changed) <= self.session.changed_files
             revert = "Revert", partial(self.session.take_back_changes, self.analysis)
             actions = (
                 () if running else (("Update", self.update_results), None if of_files else revert)

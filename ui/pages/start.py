@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QListWidget
 from clusterlab.corpus.sample import SAMPLE
 
 from .. import dialogs
+from ..recent import recent_projects
 from ..runner import Runner
-from ..session import Session, recent_projects
+from ..session import Session
 from ..widgets.basics import button, column, label, panel, row
 from .page import Page
 

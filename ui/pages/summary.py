@@ -10,12 +10,11 @@ from clusterlab.analyses.clusters.analysis import queries as clusters
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, charts, queries
 from clusterlab.analyses.themes.outcome import WHOLE
-from clusterlab.analyses.themes.replies import Movement
+from clusterlab.analyses.themes.replies import Overview
 from clusterlab.analyses.usage import queries as usage
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart
-from clusterlab.rows import Row
 
 from .. import theme
 from ..runner import Runner
@@ -127,8 +126,8 @@ class SummaryPage(ResultsPage):
     def _words(self, words: list[str]) -> str:
         return ", ".join(self._link(self.session.written(word), "Word", word) for word in words)
 
-    def _show_themes(self, answer: tuple[list[tuple[Row, list[str]]], list[Movement], str]) -> None:
-        (themes, movements, remark), rows = answer, []
+    def _show_themes(self, overview: Overview) -> None:
+        themes, remark, rows = overview.themes, overview.remark, []
         for one, core in themes:
             about = f"stability {one['stability']:.2f}" if core else "not stable"
             if one["models_agreeing"] is not None:
@@ -148,13 +147,9 @@ class SummaryPage(ResultsPage):
         )
         lines = [
             f"<p>{self._link(one.label, 'Themes', (WHOLE, one.theme), True)} {escape(one.change)}, through {self._words(one.drivers)}.</p>"
-            for one in movements[:4]
+            for one in overview.movements[:4]
         ]
-        self._fill(
-            "moved",
-            "".join(lines)
-            or "<p>No theme is clearly commoner or rarer in the last slice than in the first.</p>",
-        )
+        self._fill("moved", "".join(lines) or f"<p>{escape(overview.why_still)}</p>")
 
     def _show_words(self, first: str, last: str, answer: tuple[dict[str, Grid], str]) -> None:
         (grids, note), written = answer, self.session.written.within

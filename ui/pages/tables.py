@@ -140,4 +140,4 @@ class ReportPage(ResultsPage):
 
     def _remove(self) -> None:
         if self.items.currentRow() >= 0:
-            self.session.unclip(self._clippings[self.items.currentRow()])
+            self.session.corrections.unclip(self._clippings[self.items.currentRow()])

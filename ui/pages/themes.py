@@ -57,10 +57,12 @@ class ThemesPage(ResultsPage):
         )
         more = QPushButton("Seeds")
         more.setMenu(menu := QMenu(self))
-        menu.addAction("Set the selected words free", lambda: session.seed(self._selected(), ""))
+        menu.addAction(
+            "Set the selected words free", lambda: session.corrections.seed(self._selected(), "")
+        )
         menu.addAction("Use Plutchik's eight emotions", partial(self._load, PLUTCHIK))
         menu.addAction("Load a file…", lambda: self._load(dialogs.existing_file(self, "Seeds")))
-        menu.addAction("Remove all seeds", lambda: session.correct(theme_seeds={}))
+        menu.addAction("Remove all seeds", lambda: session.corrections.correct(theme_seeds={}))
         self.themes = Table(session, "themes", bare=True)
         self.themes.model.editable = ("label",)
         self.themes.model.edited.connect(self._rename)
@@ -122,10 +124,9 @@ class ThemesPage(ResultsPage):
             self.scope.offer(
                 [("The whole corpus" if name == WHOLE else name, name) for name in names]
             )
-            self.remark.say(
-                " ".join(remarks[:2]) + " The problems table has more." * (len(remarks) > 2),
-                "warning",
-            )
+            if len(remarks) > 2:
+                remarks = [*remarks[:2], "The problems table has more."]
+            self.remark.say(" ".join(remarks), "warning")
             if names:
                 self._ask(self._theme)
 
@@ -178,7 +179,7 @@ class ThemesPage(ResultsPage):
         name, words = self.name.text().strip(), typed or self._selected()
         if name and words:
             self.seeds.clear()
-            self.session.seed(words, name)
+            self.session.corrections.seed(words, name)
         else:
             self.session.said.emit("Type a theme's name, and type or select its words.")
 
@@ -188,11 +189,11 @@ class ThemesPage(ResultsPage):
             w for w, n in zip(columns["word"], columns["theme"], strict=True) if n == theme["theme"]
         ]
         pinned = [word for word, old in seeds.items() if old == theme["label"]]
-        self.session.seed(pinned or own[:_PINNED], name.strip())
+        self.session.corrections.seed(pinned or own[:_PINNED], name.strip())
 
     def _load(self, given: str) -> None:
         def arrived(seeds: dict[str, str]) -> None:
-            session.correct(theme_seeds={**session.choices.theme_seeds, **seeds})
+            session.corrections.correct(theme_seeds={**session.choices.theme_seeds, **seeds})
 
         session = self.session
         if given:

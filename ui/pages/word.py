@@ -169,7 +169,7 @@ class WordPage(ResultsPage):
         self.lines.show_search(narrowed, f"“{search.query}”, {condition.partition('=')[2]}")
 
     def _merge(self) -> None:
-        self.session.merge(
+        self.session.corrections.merge(
             [as_word(one) for one in self._searches[0].query.split("|") if one.strip()]
         )
 
@@ -186,7 +186,7 @@ class WordPage(ResultsPage):
                 "described as": [listed(one.describes) for one in rows],
                 "near it": [listed(one.near) for one in rows],
             }
-            self.session.clip(
+            self.session.corrections.clip(
                 Clipping(f"{self.entry.text()}, with the number of lines", table=table)
             )
 

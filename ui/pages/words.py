@@ -62,7 +62,7 @@ class WordsPage(ResultsPage):
             SettingsForm(session, ("join_names",)),
             row(
                 button("Load spellings…", partial(self._load, "")),
-                button("Clear", lambda: session.correct(spellings={})),
+                button("Clear", lambda: session.corrections.correct(spellings={})),
             ),
             self.spellings,
             None,
@@ -110,7 +110,7 @@ class WordsPage(ResultsPage):
             return
         marked = {**self.session.choices.words, **dict.fromkeys(words, choice)}
         spellings = self.session.choices.spellings.items()
-        self.session.correct(
+        self.session.corrections.correct(
             words={word: mark for word, mark in marked.items() if mark},
             spellings={a: b for a, b in spellings if choice or not {a, b} & set(words)},
         )
@@ -118,7 +118,7 @@ class WordsPage(ResultsPage):
     def _merge(self) -> None:
         picked = sorted(self.table.selected(), key=lambda one: -one["count"])
         if len(picked) > 1:
-            self.session.merge([one["word"] for one in picked])
+            self.session.corrections.merge([one["word"] for one in picked])
         else:
             self.session.said.emit("Select two words or more, with Ctrl or Shift.")
 
@@ -128,7 +128,7 @@ class WordsPage(ResultsPage):
             session.said.emit(f"Loaded {counted(len(found), 'word')}.")
 
         def mapped(found: dict[str, str]) -> None:
-            session.correct(spellings={**session.choices.spellings, **found})
+            session.corrections.correct(spellings={**session.choices.spellings, **found})
             session.said.emit(f"Loaded {counted(len(found), 'word')}.")
 
         session, path = self.session, dialogs.existing_file(self, "Load a list")

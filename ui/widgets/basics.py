@@ -36,7 +36,7 @@ Action = tuple[str, Callable[[], object]]
 
 def tip(text: str) -> str:
     """Plain text as a tooltip, which Qt would otherwise search for markup."""
-    return f"<p>{escape(in_window(text)).replace(chr(10), '<br>')}</p>" if text else ""
+    return f"<p>{escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
 def text_field(name: str, hint: str, width: int = 0) -> QLineEdit:

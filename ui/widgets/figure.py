@@ -99,7 +99,7 @@ class FigureView(QWidget):
         if self.chart:
             drawing = call(opened.png, self._project, self.chart, self._marked_in(Look()))
             session.viewer.ask(
-                object(), drawing, partial(session.clip, clipping), session.failed.emit
+                object(), drawing, partial(session.corrections.clip, clipping), session.failed.emit
             )
 
     def _marked_in(self, look: Look) -> Look:

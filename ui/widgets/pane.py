@@ -109,7 +109,7 @@ class Pane(QWidget):
             card.number, f"{card.number} {card.title}", f"color:{colours.ink};font-weight:600"
         )
         about = f"<span style='color:{colours.faint};font-size:small'>{escape(card.about)}</span>"
-        anchor = "<a name='chosen'></a>" * here
+        anchor = "<a name='chosen'></a>" if here else ""
         return f"<tr><td width='4' bgcolor='{card.colour}'></td><td>{anchor}{head} &nbsp;{about}<br>{listed}</td></tr>"
 
     def _list_groups(self) -> None:

@@ -111,7 +111,7 @@ class Reader(QWidget):
 
     def _clip(self) -> None:
         text, citation = self.quotation(False)
-        self._session.clip(Clipping(citation, quotation=text))
+        self._session.corrections.clip(Clipping(citation, quotation=text))
 
     def _copy(self, paragraph: bool) -> None:
         text, citation = self.quotation(paragraph)

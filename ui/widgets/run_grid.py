@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from clusterlab.embeddings.models import label
 from clusterlab.statistics.health import codes, explained, is_sound
+from ui.wording import in_window
 
 from .. import theme
 from .basics import tip
@@ -52,7 +53,7 @@ class RunGrid(QTableWidget):
             detail = "\n\n".join(map(explained, codes(detail)))
         item = QTableWidgetItem(text)
         item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-        item.setToolTip(tip(detail))
+        item.setToolTip(tip(in_window(detail)))
         item.setBackground(QBrush(QColor(theme.tint(kind))) if kind else QBrush())
         self.setItem(self._slices.index(slice), self._models.index(model), item)
 

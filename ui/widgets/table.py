@@ -136,8 +136,10 @@ class GridModel(QAbstractTableModel):
             return in_window(text) if name in ("problem", "skipped", "status") else text
         if role == _TIP:
             if name == "warnings" and isinstance(value, str):
-                return tip("\n\n".join(explained(code.split()[0]) for code in codes(value)))
-            return tip(value) if isinstance(value, str) and len(value) > 20 else None
+                meanings = (explained(code.split()[0]) for code in codes(value))
+                return tip(in_window("\n\n".join(meanings)))
+            long = isinstance(value, str) and len(value) > 20
+            return tip(str(self.data(index))) if long else None
         if role == _ALIGN and name in _CENTRED:
             return Qt.AlignmentFlag.AlignCenter
         if role == _ALIGN:
@@ -270,7 +272,8 @@ class Table(QWidget):
             texts = (shown(name, value, self.model.written)[:90] for value in sample)
             bold = 1.15 if name == "keyword" else 1
             widest = max([width(heading(name)) + 10, *(int(bold * width(text)) for text in texts)])
-            widest += 22 * bool(self.model.colours and name in ("cluster", "theme"))
+            if self.model.colours and name in ("cluster", "theme"):
+                widest += 22  # for the swatch
             if fresh or widest + 16 > self.view.columnWidth(place):
                 self.view.setColumnWidth(place, min(widest + 16, _WIDEST.get(name, 430)))
         self.view.verticalScrollBar().setValue(scrolled if same_size else 0)
@@ -310,7 +313,7 @@ class Table(QWidget):
         )
         cells = {heading(n): [shown(n, one[n], model.written) for one in rows] for n in model.names}
         if rows:
-            self._session.clip(
+            self._session.corrections.clip(
                 Clipping(f"{self.caption or self._name.capitalize()}{cut}", table=cells)
             )
 

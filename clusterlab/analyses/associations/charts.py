@@ -187,7 +187,9 @@ def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
     )
     canvas.footnote(
         "Where the spread changes with size, biases from texts of different sizes cannot be compared.",
-        "×: collapsed or untrained vectors." * any(not is_sound(row["warnings"]) for row in rows),
+        ""
+        if all(is_sound(row["warnings"]) for row in rows)
+        else "×: collapsed or untrained vectors.",
     )
     return None
 

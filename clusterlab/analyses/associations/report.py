@@ -99,7 +99,7 @@ def category_grid(results: Results, pair: Pair, slice: str, model: str) -> Grid:
     columns = {
         f"leans to {side}": [
             ", ".join(
-                top["word"] + BACKED * bool(top["significant"])
+                top["word"] + (BACKED if top["significant"] else "")
                 for top in tops
                 if (top["category"], top["side"]) == (row["category"], side)
             )

@@ -92,7 +92,7 @@ def judged(tests: Sequence[Test]) -> Verdict:
     unclear = [test for test in tests if not test.is_clear]
     if not unclear:
         weakest = min(tests, key=lambda test: test.difference)
-        every = f"All {len(tests)} comparisons support it. The closest: " * (len(tests) > 1)
+        every = f"All {len(tests)} comparisons support it. The closest: " if len(tests) > 1 else ""
         return Verdict(HOLDS, f"{every}{weakest}", seen)
     # One clear difference refutes a claim; all are needed to confirm it.
     refuting = [test for test in unclear if test.row["slices"] and test.difference < 0]

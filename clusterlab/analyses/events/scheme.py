@@ -62,8 +62,8 @@ def _rows(path: Path) -> list[tuple[int, Row]]:
     with opened(path, "verb scheme") as source:
         rows = [row for sheet in sheets(source) for row in sheet.rows]
     for problem in source.problems:
-        if "skipped" in problem[1] or "above the column names" in problem[1]:
-            raise ClusterLabError(f"The verb scheme {path} cannot be read whole. {problem[1]}")
+        if problem.lost or (problem.tally and problem.tally.noun == "row"):
+            raise ClusterLabError(f"The verb scheme {path} cannot be read whole. {problem.problem}")
     tidied = [(number, _tidied(row)) for number, row in rows]
     if not tidied or any(not {"verb", "class"} <= row.keys() for _, row in tidied):
         found = f"its columns are {listed(rows[-1][1])}" if rows else "it has no verbs"

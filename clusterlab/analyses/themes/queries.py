@@ -2,11 +2,10 @@
 
 from clusterlab.analyses.themes import tables
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
-from clusterlab.analyses.themes.replies import Movement
+from clusterlab.analyses.themes.replies import Movement, Overview
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
 
 
 def scopes(results: Results) -> tuple[list[str], list[str]]:
@@ -51,12 +50,29 @@ def movements(results: Results) -> list[Movement]:
     return sorted(made, key=lambda one: -max(one.rates) / min(one.rates))
 
 
-def overview(results: Results) -> tuple[list[tuple[Row, list[str]]], list[Movement], str]:
-    """The themes of the whole corpus with their commonest core words, their movements, and any remark."""
+def _why_still(results: Results) -> str:
+    """Finding no movement is a result only where one could have been found."""
+    rows = tables.trend_rows(results)
+    if not rows:
+        return "Only a theme with a core is followed through time."
+    if not results.slicing.needs_dates:
+        return "These slices are not periods. The figure sets them side by side."
+    lines = results.slicing.timelines(results.tagged).values()
+    if all(len(line) < 2 for line in lines):
+        return "One period shows no rise or fall. Slice the corpus more finely."
+    sure = {row["slice"] for row in rows if "low" in row}
+    if all(len(sure.intersection(line)) < 2 for line in lines):
+        return "This cannot be told: it needs two periods with several documents each."
+    return "No theme is clearly commoner or rarer in the last slice than in the first."
+
+
+def overview(results: Results) -> Overview:
+    """The themes of the whole corpus and their movements."""
     outcome = results.find(Themes)
     if not (outcome and WHOLE in outcome.parts):
         remarks = (*outcome.remarks, *outcome.failures) if outcome else ()
-        return [], [], next((text for _, text in remarks), "None have been looked for yet.")
+        remark = next((text for _, text in remarks), "None have been looked for yet.")
+        return Overview([], remark, [], "There are no themes to follow.")
     found, rows = themes_of(results, WHOLE), tables.theme_rows(results, WHOLE)
     cores = [(row, found.members(row["theme"] - 1, found.core)[:14]) for row in rows]
-    return cores, movements(results), found.note
+    return Overview(cores, found.note, movements(results), _why_still(results))

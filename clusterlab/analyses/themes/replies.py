@@ -49,3 +49,14 @@ class Movement(NamedTuple):
         (first, last), (before, after) = self.slices, self.rates
         verb = "rose" if after > before else "fell"
         return f"{verb} from {before:,.0f} per million words ({first}) to {after:,.0f} ({last})"
+
+
+class Overview(NamedTuple):
+    """The themes of the whole corpus, in brief."""
+
+    themes: list[tuple[Row, list[str]]]
+    """Each one's row, and its commonest core words."""
+    remark: str
+    movements: list[Movement]
+    why_still: str
+    """What to say if there are no movements."""

@@ -63,7 +63,7 @@ def sections(results: Results) -> list[Section]:
             dict(list(grids.items())[:1]),
             figures,
             dict(list(grids.items())[1:]) if len(results.tagged) > 1 else {},
-            methods=_METHODS + seeded * bool(results.outcome(Themes).seeds),
+            methods=_METHODS + (seeded if results.outcome(Themes).seeds else ""),
             paragraphs=_movements(results),
             prominence=2,
         )

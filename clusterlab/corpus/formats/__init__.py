@@ -105,7 +105,7 @@ def read_source(
             raise
         # Each format's library has errors of its own for a damaged file.
         cause = str(error) if isinstance(error, ClusterLabError) else _damaged(source, error)
-        source.note(f"{'Read only in part' if taken else 'Skipped'}. {cause}")
+        source.note(f"{'Read only in part' if taken else 'Skipped'}. {cause}", lost=True)
 
 
 def _repaired(content: Content, source: Source, typeset: bool) -> Content:

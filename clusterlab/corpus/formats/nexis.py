@@ -73,10 +73,8 @@ def _article(text: str, part: str) -> Text:
     fields, kept, date = {}, paragraphs, ""
     if dates:
         at, line = dates[-1] if newer else dates[0]
-        date, kept = (
-            _FULL_DATE.findall(line)[0],
-            paragraphs[max(0, at - 2) : max(0, at - 1)] * newer + paragraphs[at + 1 :],
-        )
+        headline = [paragraphs[at - 2]] if newer and at > 1 else []
+        date, kept = _FULL_DATE.findall(line)[0], headline + paragraphs[at + 1 :]
         fields["publication"] = " ".join(paragraphs[at - 1].split()) if at else ""
     body = []
     for paragraph in kept:

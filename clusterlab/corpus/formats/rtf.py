@@ -12,7 +12,6 @@ from clusterlab.corpus.sources import Source
 def read(source: Source) -> Iterator[Text]:
     """The file's paragraphs and tables."""
     text: str = rtf_to_text("".join(source.text()), errors="replace")  # type: ignore[no-untyped-call]
-    whole = text.encode("utf-16", "surrogatepass").decode(
-        "utf-16", "replace"
-    )  # RTF halves an emoji
+    # RTF writes an emoji as two halves.
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     yield from documents_in(whole.replace("|", " ").replace("\n", "\n\n"), source)

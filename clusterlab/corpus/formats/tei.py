@@ -5,12 +5,11 @@ import re
 from lxml import etree
 
 from clusterlab.corpus.dates import is_before_christ, parse_date
-from clusterlab.corpus.documents import Content, Text
+from clusterlab.corpus.documents import Content, Tally, Text
 from clusterlab.corpus.formats.tagged import sentences_of
 from clusterlab.corpus.markup import Vocabulary, local_name, running_text
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import looks_like_tag
-from clusterlab.errors import counted
 
 _TEI = Vocabulary(
     blocks={
@@ -43,7 +42,7 @@ def text_of(work: etree._Element, part: str, source: Source) -> Text:
     tagged = [_spell_out_tags(body) for body in bodies]
     text = "\n\n".join(running_text(body, _TEI, source) for body in bodies)
     if labels := sum(len(body.findall(".//{*}speaker")) for body in bodies):
-        source.note(f"{counted(labels, 'speaker label')} left out.")
+        source.note(Tally("{} left out.", labels, "speaker label"))
     fields = {
         name: " ".join("".join(found.itertext()).split())
         for name in ("title", "author")

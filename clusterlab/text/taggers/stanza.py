@@ -26,7 +26,7 @@ def locate(language: str, model: str | None) -> TaggerChoice:
             return TaggerChoice("stanza", language, str(folder.resolve()), described)
     raise ClusterLabError(
         f"Stanza's model for “{language}” is not {f'in {given}' if given else 'on this computer'}. "
-        f"Get it with `{models.command(language)}{' --quick' * quick}`, point ",
+        f"Get it with `{models.command(language)}{' --quick' if quick else ''}`, point ",
         Setting("tagger_model"),
         " at a folder that holds it, or use ",
         Setting("tagger"),

@@ -78,7 +78,7 @@ def flow(canvas: Canvas, results: Results, panes: Sequence[Pane]) -> None:
         _bands(
             canvas, axes, x, pair, orders[x : x + 2], [dict(own) for own in tops[x : x + 2]], scale
         )
-    flags = ["⚠ " * bool(one.measures.get("warnings")) for one in every]
+    flags = ["⚠ " if one.measures.get("warnings") else "" for one in every]
     axes.set_xticks(
         range(len(every)),
         [f + _title(p).replace(", ", "\n") for f, p in zip(flags, panes, strict=True)],

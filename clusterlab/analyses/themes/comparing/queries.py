@@ -31,7 +31,7 @@ def comparison(results: Results, panes: Sequence[Pane]) -> list[PaneContents]:
 
 def _card(one: Grouping, number: int, matched: bool) -> Card:
     own = one.members[number]
-    about = [counted(len(own), "word"), one.notes.get(number, ""), "no match" * matched]
+    about = [counted(len(own), "word"), one.notes.get(number, ""), "no match" if matched else ""]
     if number in one.matches:
         pane, other, score = one.matches[number]
         about[2] = f"{score:.0%} like {chr(ord('A') + pane)}{other + 1}"

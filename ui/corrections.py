@@ -1,0 +1,170 @@
+"""The user's own work in the open project. It is saved as it is made, and can be undone."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from clusterlab.errors import ClusterLabError, listed
+from clusterlab.project.choices import Annotations, CharacterCorrections, Choices, Clipping
+from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.folder import ProjectFolder
+
+from .recent import remember
+from .undo import Steps
+
+if TYPE_CHECKING:
+    from .session import Session
+
+
+class Corrections:
+    """One project's corrections, seeds and clippings. Changes are told through the session."""
+
+    def __init__(self, session: "Session", saved: Annotations) -> None:
+        self._session = session
+        self.choices = self._saved_choices = saved.choices
+        self.characters: Mapping[str, CharacterCorrections] = saved.characters
+        self.steps = Steps()
+
+    @property
+    def _folder(self) -> ProjectFolder:
+        return ProjectFolder(self._session.project)
+
+    def save(self) -> bool:
+        """Start the project if it is new, and store the corrections in it."""
+        return self._annotate(lambda saved: saved)
+
+    def correct(self, **changes: Any) -> None:
+        """Change fields of the choices."""
+        before, self.choices = self.choices, replace(self.choices, **changes)
+        self.save()
+        self._announce(before)
+
+    def restore(self, **fields: Any) -> None:
+        """Put fields of the annotations back as they were in a run."""
+        before = self.choices
+        self._annotate(lambda saved: replace(saved, **fields))
+        self._announce(before)
+
+    def seed(self, words: Iterable[str], theme: str) -> None:
+        """Pin words to a named theme or, with no name, set them free. The rest then regroup."""
+        seeds = {**self.choices.theme_seeds, **dict.fromkeys(words, theme)}
+        self.correct(theme_seeds={word: name for word, name in seeds.items() if name})
+
+    def merge(self, words: list[str]) -> None:
+        """Count these words as the first of them, from the next run on."""
+        spellings, written = self.choices.spellings, self._session.written
+        first, *rest = (spellings.get(word, word) for word in words)
+        moved = {word: first if form in rest else form for word, form in spellings.items()}
+        self.correct(spellings=moved | {word: first for word in rest if word != first})
+        names = listed(map(written, words[1:]))
+        self._session.said.emit(
+            f"{names} will count as {written(first)} once you update the results."
+        )
+
+    def correct_characters(self, document: str, changes: CharacterCorrections | None) -> None:
+        """Add merges or genders to a document's, or forget them all."""
+
+        def change(saved: Annotations) -> Annotations:
+            corrections = dict(saved.characters)
+            own = corrections.pop(document, {})
+            if changes:
+                corrections[document] = own.copy()
+                for kind in ("merges", "genders"):
+                    if kind in changes:
+                        corrections[document][kind] = own.get(kind, {}) | changes[kind]
+            return replace(saved, characters=corrections)
+
+        self._annotate(change)
+        self._session.settings_changed.emit()
+
+    def clip(self, clipping: Clipping, picture: bytes = b"") -> None:
+        """Add something to the report."""
+        folder = self._folder
+        if picture and self.save():
+            name = f"{hashlib.sha256(picture).hexdigest()[:16]}.png"
+            try:
+                folder.clippings.mkdir(exist_ok=True)
+                with replacing(folder.clippings / name, "wb") as file:
+                    file.write(picture)
+            except OSError as error:
+                self._session.failed.emit(str(cannot_write(error, folder.path)))
+                return
+            clipping = Clipping(clipping.caption, name)
+        if self._annotate(lambda saved: replace(saved, clippings=[*saved.clippings, clipping])):
+            self._session.said.emit("Added to the report. It is listed under Export.")
+            self._session.names_changed.emit()
+
+    def unclip(self, clipping: Clipping) -> None:
+        """Take something out of the report."""
+        self._annotate(
+            lambda saved: replace(saved, clippings=[c for c in saved.clippings if c != clipping])
+        )
+        self._session.names_changed.emit()
+
+    def undo(self, redo: bool = False) -> None:
+        """Take the last correction back, or make it again."""
+        if not (step := self.steps.take(redo)):
+            self._session.said.emit(f"There is nothing to {'redo' if redo else 'undo'}.")
+            return
+        before = self.choices
+        self._annotate(lambda saved: saved.with_step(*step), undoable=False)
+        self._announce(before)
+        self._session.names_changed.emit()
+        self._session.said.emit("Redone." if redo else "Undone.")
+
+    def bring_from(self, earlier: ProjectFolder) -> None:
+        """Copy all that was saved in the project's earlier folder, with the report's pictures."""
+        saved = self._annotate(lambda _: earlier.annotations(), undoable=False)
+        if saved and earlier.clippings.is_dir():
+            try:
+                shutil.copytree(earlier.clippings, self._folder.clippings, dirs_exist_ok=True)
+            except OSError as error:
+                self._session.failed.emit(str(cannot_write(error, self._folder.path)))
+
+    def catch_up(self) -> None:
+        """Take in what other programs have saved."""
+        try:
+            saved = self._folder.annotations()
+        except ClusterLabError as error:
+            self._session.failed.emit(str(error))
+            return
+        if (saved.choices, saved.characters) != (self._saved_choices, self.characters):
+            self.choices = saved.with_edits(self._saved_choices, self.choices)
+            self._saved_choices, self.characters = saved.choices, saved.characters
+            self._session.settings_changed.emit()
+
+    def _announce(self, before: Choices) -> None:
+        now, session = self.choices, self._session
+        if (before.dates, before.excluded_documents) != (now.dates, now.excluded_documents):
+            session.read()
+        session.settings_changed.emit()
+        if before.theme_seeds != now.theme_seeds:
+            session.seeds_changed.emit()
+
+    def _annotate(
+        self, change: Callable[[Annotations], Annotations], undoable: bool = True
+    ) -> bool:
+        """Store only what was changed here, since another process may have saved corrections too."""
+        folder, session = self._folder, self._session
+
+        def edit(stored: Annotations) -> Annotations:
+            changed = change(stored)
+            changed = changed.with_choices(changed.with_edits(self._saved_choices, self.choices))
+            if undoable:
+                self.steps.add(stored, changed)
+            return changed
+
+        try:
+            if not folder.exists():
+                with folder.writing(session.corpus, session.settings):
+                    pass
+            saved = folder.annotate(edit)
+        except ClusterLabError as error:
+            session.failed.emit(str(error))
+            return False
+        self.choices = self._saved_choices = saved.choices
+        self.characters = saved.characters
+        remember(session.project)
+        return True
