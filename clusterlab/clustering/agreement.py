@@ -68,8 +68,6 @@ def likenesses(
 
 def agreement(first: Array, second: Array) -> Agreement:
     """Compare two labellings. Where they use different numbers of clusters, k is the greater."""
-    from sklearn.metrics import adjusted_rand_score
-
     table = overlaps(*(np.unique(labels, return_inverse=True)[1] for labels in (first, second)))
     scores, k = jaccards(table), max(table.shape)
     total = float(scores.sum())
@@ -78,8 +76,24 @@ def agreement(first: Array, second: Array) -> Agreement:
         total / k**2,
         float(sum(scores[pair] for pair in matching(scores))) / k,
         _expected_sum(table.sum(axis=1), table.sum(axis=0)) / k,
-        float(adjusted_rand_score(first, second)),
+        _adjusted_rand(table),
     )
+
+
+def _adjusted_rand(table: Array) -> float:
+    """From the table that is at hand: importing scikit-learn's would take a second in each worker."""
+
+    def pairs(sizes: Array) -> int:
+        return sum(size * (size - 1) for size in np.ravel(sizes).tolist())
+
+    both = pairs(table)
+    only_first, only_second = pairs(table.sum(axis=1)) - both, pairs(table.sum(axis=0)) - both
+    if not (only_first or only_second):
+        return 1.0
+    neither = pairs(table.sum()) - both - only_first - only_second
+    scale = (both + only_first) * (only_first + neither)
+    scale += (both + only_second) * (only_second + neither)
+    return 2.0 * (both * neither - only_first * only_second) / scale
 
 
 def _expected_sum(first_sizes: Array, second_sizes: Array) -> float:

@@ -7,12 +7,9 @@ from sklearn.utils.extmath import randomized_svd
 from clusterlab.embeddings.glove import cooccurrences
 from clusterlab.embeddings.models import Training
 from clusterlab.embeddings.stream import Stream
-from clusterlab.embeddings.vectors import Vectors, unit
+from clusterlab.embeddings.vectors import SMOOTHING, Vectors, unit
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
-
-SMOOTHING = 0.75
-"""The power of the contexts' counts, which keeps rare contexts from dominating."""
 
 
 def count_vectors(stream: Stream, window: int, dim: int, seed: int = 0) -> Array:

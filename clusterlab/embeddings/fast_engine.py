@@ -5,13 +5,13 @@ import numpy as np
 from clusterlab.embeddings.kernels import NEGATIVES, Network, Scratch, train_sentences, work_rows
 from clusterlab.embeddings.lanes import padded
 from clusterlab.embeddings.models import MODELS, Training
+from clusterlab.embeddings.ngrams import ngram_buckets
 from clusterlab.embeddings.stream import LAST_RATE, LONGEST_SENTENCE, Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, offsets
 
 _SAMPLE, _NOISE_POWER = 1e-3, 0.75
-_SHORTEST_NGRAM, _LONGEST_NGRAM = 3, 6
 _CERTAIN = 1 << 32
 _BLOCK = 10_000
 
@@ -82,15 +82,11 @@ def _input_rows(words: list[str], buckets: int) -> tuple[Array, Array]:
     """Each word's own row, then those of its n-grams. Only buckets in use get a row."""
     if not buckets:
         return np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1, dtype=np.int64)
-    from gensim.models.fasttext import ft_ngram_hashes
-
-    numbers: dict[int, int] = {}
-    rows, sizes = [], []
-    for row, word in enumerate(words):
-        hashes = ft_ngram_hashes(word, _SHORTEST_NGRAM, _LONGEST_NGRAM, buckets)
-        rows += [row, *(numbers.setdefault(h, len(words) + len(numbers)) for h in hashes)]
-        sizes.append(1 + len(hashes))
-    return np.array(rows, np.int32), offsets(sizes)
+    found, sizes = ngram_buckets(words, buckets)
+    _, first_seen, which = np.unique(found, return_index=True, return_inverse=True)
+    in_order_seen = len(words) + np.argsort(np.argsort(first_seen))
+    rows = np.insert(in_order_seen[which], offsets(sizes)[:-1], np.arange(len(words)))
+    return rows.astype(np.int32), offsets(1 + sizes)
 
 
 def _word_vectors(net: Network, dim: int) -> Array:

@@ -7,6 +7,9 @@ import numpy as np
 
 from clusterlab.text.arrays import Array, Stored
 
+SMOOTHING = 0.75
+"""In count vectors, the power of the contexts' counts. It keeps rare contexts from dominating."""
+
 
 @dataclass(frozen=True)
 class Vectors(Stored):

@@ -46,11 +46,17 @@ class Scheduler:
         self._cell_seconds: dict[tuple[str, str], float] = {}
         self._cells_of: dict[Entry, set[tuple[str, str]]] = {}
         self._total = self._done = self._shown = 0.0
+        self._carried: list[Job] = []
+
+    def with_next_stage(self, jobs: Sequence[Job]) -> None:
+        """Have jobs that must all succeed share the cores with the next stage, and go first."""
+        self._carried += jobs
 
     def run(self, stage: str, tasks: Iterable[Task]) -> None:
         """Run tasks to their end."""
         self._total = self._done = self._shown = 0.0
-        steps = [_Step(task) for task in tasks]
+        carried, self._carried = self._carried, []
+        steps = [_Step(task) for task in (just(carried), *tasks)]
         while steps := [step for step in steps if self._advance(step)]:
             self._start_what_fits(steps)
             if self._running and (update := self._executor.wait()):
@@ -60,6 +66,13 @@ class Scheduler:
             self._tell(Event("progress", stage, self._shown))
         if self._total:
             self._tell(Event("progress", stage, 1.0))
+        for job in carried:
+            self.result(job.entry)
+
+    @property
+    def asked_for(self) -> list[Entry]:
+        """The entries of all jobs so far, with those that wait for the next stage."""
+        return list(dict.fromkeys([*self.used, *(job.entry for job in self._carried)]))
 
     def result(self, entry: Entry) -> Path:
         """The folder of a job that has run. If it failed, that is now an error."""

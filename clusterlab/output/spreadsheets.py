@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 from lxml.etree import SerialisationError
+from pandas.api.types import is_numeric_dtype
 
 from clusterlab.output.grids import guarded
 from clusterlab.project.files import replacing
@@ -23,11 +24,14 @@ _EXCEL_ROWS = 1_048_576
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def _rows(part: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+def _values(column: pd.Series) -> list[object]:
     """Plain Python values, with None for what is undefined."""
-    columns = [part.iloc[:, place] for place in range(part.shape[1])]
-    cleared = (c.astype(object).where(c.notna(), None) if c.hasnans else c for c in columns)
-    return zip(*(column.tolist() for column in cleared), strict=True)
+    cleared = column.astype(object).where(column.notna(), None) if column.hasnans else column
+    return list(cleared.tolist())
+
+
+def _rows(part: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+    return zip(*(_values(column) for _, column in part.items()), strict=True)
 
 
 def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
@@ -42,11 +46,11 @@ def write_rows(parts: Iterable[pd.DataFrame], file: IO[str], line_end: str = "\r
     for number, part in enumerate(parts):
         if not number:
             writer.writerow(map(guarded, part.columns))
-        texts = [c for c in part.columns if not pd.api.types.is_numeric_dtype(part[c])]
-        safe = part.copy()
-        for column in texts:
-            safe[column] = pd.Series(map(guarded, part[column].tolist()), part.index, object)
-        writer.writerows(_rows(safe))
+        columns = [
+            _values(column) if is_numeric_dtype(column) else map(guarded, _values(column))
+            for _, column in part.items()
+        ]
+        writer.writerows(zip(*columns, strict=True))
         written += len(part)
     return written
 

@@ -61,15 +61,18 @@ class Table:
 
     def frame(self, rows: Sequence[Mapping[str, object]]) -> "pd.DataFrame":
         """Rows under the table's columns. Whole numbers stay whole, and missing text is empty."""
+        import numpy as np
         import pandas as pd
 
-        made = pd.DataFrame(rows, columns=list(self.columns))
+        made: dict[str, object] = {}
         for name, kind in self.columns.items():
-            column, gaps = made[name], made[name].isna()
+            values = [row.get(name) for row in rows]
+            gaps = pd.isna(np.fromiter(values, object, len(values)))
             if kind == "str":
-                made[name] = column.astype(object).mask(gaps, "").astype(str)
+                texts = ["" if gap else str(value) for value, gap in zip(values, gaps, strict=True)]
+                made[name] = pd.Series(texts, dtype=str).array
+            elif kind == "boolean" or (kind in _WITH_GAPS and gaps.any()):
+                made[name] = pd.Series(values, dtype=_WITH_GAPS.get(kind, kind)).array
             else:
-                made[name] = column.astype(
-                    pd.api.types.pandas_dtype(_WITH_GAPS.get(kind, kind) if gaps.any() else kind)
-                )
-        return made
+                made[name] = np.array(values, kind)
+        return pd.DataFrame(made)

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
@@ -85,3 +87,9 @@ def test_centring_turns_clusters_of_word_class_into_clusters_of_theme():
     assert mixing(plain, kinds == 1) == 0
     assert adjusted_rand_score(centred, theme) == 1
     assert mixing(centred, kinds == 1) == pytest.approx(0.5 / (99 / 199))
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 3)), min_size=1, max_size=60))
+def test_the_adjusted_rand_index_is_scikit_learns(pairs):
+    first, second = np.array(pairs).T
+    assert agreement(first, second).ari == adjusted_rand_score(first, second)

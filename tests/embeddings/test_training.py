@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from clusterlab.embeddings.fast_engine import alias_table, keep_chances
 from clusterlab.embeddings.glove import cooccurrences, descend
 from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training
+from clusterlab.embeddings.ngrams import ngram_buckets
 from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import lengths, unit
@@ -86,3 +87,13 @@ def test_the_fast_engine_samples_as_gensim_does():
         chances[other] += (1 - threshold / 2**32) / 5
     expected = np.diff(model.cum_table, prepend=0) / model.cum_table[-1]
     np.testing.assert_allclose([chances[word] for word in range(5)], expected, atol=1e-6)
+
+
+def test_ngrams_fall_into_gensims_buckets():
+    from gensim.models.fasttext import ft_ngram_hashes
+
+    words = ["a", "of", "where", "naïveté", "ελλάς", "中国", "𝔊othic", "new_york_city"]
+    expected = [ft_ngram_hashes(word, 3, 6, 2_000_000) for word in words]
+    found, sizes = ngram_buckets(words, 2_000_000)
+    assert found.tolist() == [bucket for own in expected for bucket in own]
+    assert sizes.tolist() == list(map(len, expected))

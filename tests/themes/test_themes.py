@@ -2,11 +2,13 @@
 
 import random
 
+import numpy as np
 import pytest
 from made import Themes, cli, conllu, rows, stored
 
 import clusterlab
 from clusterlab.analyses.themes.queries import overview
+from clusterlab.analyses.themes.spaces import leading_axes
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
@@ -177,3 +179,18 @@ def test_a_small_vocabulary_is_trained_less_and_a_project_keeps_its_schedule(cor
 
     assert max(epochs("new")) <= 15
     assert epochs("old", epoch_schedule={"word2vec-cbow": [[1, 30]]}) == epochs("old") == {30}
+
+
+def test_the_leading_axes_are_those_of_a_full_svd():
+    draw = np.random.default_rng(1)
+    matrix = draw.normal(size=(200, 6)) * [9, 8, 7, 6, 5, 4] @ draw.normal(size=(6, 90))
+    matrix = (matrix + draw.normal(size=matrix.shape)).astype(np.float32)
+    exact = np.linalg.svd(matrix)[2][:6]
+    np.testing.assert_allclose(np.abs(leading_axes(matrix, 6) @ exact.T), np.eye(6), atol=1e-3)
+
+
+def test_a_new_k_draws_no_new_samples(project, corpus):
+    before = set(project.glob("store/samples/*"))
+    again = clusterlab.run(corpus, project, models="none", k=5)
+    assert set(project.glob("store/samples/*")) == before
+    assert again.table("themes")["theme"].max() == 5

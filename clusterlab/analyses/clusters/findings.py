@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
-from scipy.stats import rankdata
 
 from clusterlab.analyses.clusters.differences import Series, compare, sound_values
 from clusterlab.analyses.clusters.verdicts import (
@@ -22,6 +21,7 @@ from clusterlab.errors import counted
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, is_sound
 from clusterlab.statistics.significance import ALPHA, holm
+from clusterlab.text.arrays import Array
 
 Pair = tuple[str, str]
 
@@ -132,11 +132,17 @@ def _agrees_more(
     return judged([Test(row, 1, first, row["model_b"], "Jaccard") for row in rows])
 
 
+def _centred_ranks(values: Sequence[float]) -> Array:
+    """Ranks less their mean, with ties shared: half of how many more lie below than above."""
+    ranks: Array = np.sign(np.subtract.outer(values, values)).sum(axis=1) / 2
+    return ranks
+
+
 def rank_correlation(x: Sequence[float], y: Sequence[float]) -> tuple[float, float] | None:
     """Spearman's ρ with a two-sided permutation p-value. None where a side does not vary."""
     if len(set(x)) < 2 or len(set(y)) < 2 or len(x) < 3:
         return None
-    a, b = (ranks - ranks.mean() for ranks in (rankdata(x), rankdata(y)))
+    a, b = _centred_ranks(x), _centred_ranks(y)
     shuffled = np.random.default_rng(0).permuted(np.tile(b, (20_000, 1)), axis=1) @ a
     extreme = np.count_nonzero(np.abs(shuffled) >= abs(a @ b) - 1e-9)
     return float(a @ b / np.sqrt((a @ a) * (b @ b))), float((1 + extreme) / (1 + len(shuffled)))

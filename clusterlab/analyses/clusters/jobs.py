@@ -60,8 +60,8 @@ class _Stages:
         self._prepare()
         self._choose()
         self._study.catalogue = store_catalogue(catalogue, self._scheduler)
-        self._gather()
         attached = self._attach()
+        self._gather()
         self._save()
 
         pending = [plan for plan in self._plans if plan.state is State.PENDING]
@@ -154,7 +154,8 @@ class _Stages:
     def _gather(self) -> None:
         real = [plan for plan in self._plans if not plan.control and plan.entries]
         jobs = running_text_jobs(real, self._settings, self._choices.spellings)
-        self._scheduler.finish("Indexing", jobs)
+        # This is one long job, so themes are found beside it when the results are first saved.
+        self._scheduler.with_next_stage(jobs)
         self._study.running = jobs[-1].entry
 
     def _attach(self) -> list[tuple[Attachment, Entry]]:
@@ -192,7 +193,7 @@ class _Stages:
 
     def _so_far(self) -> Study:
         slices = [plan.record() for plan in self._plans]
-        return structs.replace(self._study, slices=slices, entries=list(self._scheduler.used))
+        return structs.replace(self._study, slices=slices, entries=self._scheduler.asked_for)
 
     def _save(self) -> None:
         record = structs.replace(

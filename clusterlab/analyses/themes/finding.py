@@ -1,13 +1,12 @@
-"""What the jobs of themes compute."""
+"""From a text to its themes, in three jobs. A new k repeats the last two, and new seeds the last."""
 
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import t as student
 
 from clusterlab.analyses.themes.consensus import confidences, consensus, runs_of
+from clusterlab.analyses.themes.pool import Pool
 from clusterlab.analyses.themes.spaces import (
-    Pool,
     apart_from_frequency,
     profiles,
     sampled_spaces,
@@ -21,15 +20,23 @@ from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, sa
 from clusterlab.text.selection import Selection
 from clusterlab.text.training import TrainingText
 
-_SAMPLES, _SHUFFLED_SAMPLES, _SHUFFLED_WORDS = 24, 10, 600
+_SAMPLES, _SHUFFLED_SAMPLES = 24, 10
 _WORDS_A_THEME, _SMALLEST_CORE, _SEED_COUNT = 3, 3, 3
 _NEVER_CORE, _ALWAYS_CORE = 0.4, 0.7
 
 
-def make_samples(
-    folder: Path, progress: Progress, texts: list[Path], selections: list[Path], k: int, seed: int
+def make_spaces(
+    folder: Path,
+    progress: Progress,
+    texts: list[Path],
+    selections: list[Path],
+    dim: int,
+    shuffled_words: int,
+    seed: int,
 ) -> None:
-    """Job: cluster samples of the text without seeds, and see how sure shuffled text would seem."""
+    """Job: the words' vectors in samples of the text, and those of some words in shuffled text."""
+    from clusterlab.analyses.themes.meetings import chance_meetings, meetings_of
+
     pool, chosen = Pool.of(list(map(TrainingText.load, texts))), map(Selection.load, selections)
     counts, pairs = pool.counts, list(zip(pool.texts, chosen, strict=True))
     names, adjectives = (
@@ -38,24 +45,31 @@ def make_samples(
     )
     targets = pool.attested(np.flatnonzero(2 * (names + adjectives) > counts))
     save_arrays(folder, targets=targets, kinds=np.where(names > adjectives, PROPN, ADJ)[targets])
-    if len(targets) < _WORDS_A_THEME * k:
+    if len(targets) < _WORDS_A_THEME:
         return
-    random, free = np.random.default_rng(seed), np.full(len(targets), -1)
-    dim = min(max(32, 2 * k), len(targets) - 1)
-
-    some = targets[:: 1 + len(targets) // max(_SHUFFLED_WORDS, 20 * k)]
-    meetings, unseeded = pool.chance_meetings(some, random), free[: len(some)]
-    *_, spaces = sampled_spaces(meetings, counts, some, dim, _SHUFFLED_SAMPLES, random)
-    runs = runs_of(spaces, k, unseeded, random)
-    by_chance = confidences(runs, consensus(runs, k, unseeded, random), unseeded < 0)
+    random, dim = np.random.default_rng(seed), min(dim, len(targets) - 1)
+    some = targets[:: 1 + len(targets) // shuffled_words]
+    meetings = chance_meetings(pool, some, random)
+    *_, shuffled = sampled_spaces(meetings, counts, some, dim, _SHUFFLED_SAMPLES, random)
     progress(0.2)
-    meetings = pool.meetings(targets, random)
+    meetings = meetings_of(pool, targets, random)
     axes, vectors, spaces = sampled_spaces(meetings, counts, targets, dim, _SAMPLES, random)
-    save_arrays(
-        folder, axes=axes, vectors=vectors, spaces=spaces, runs=runs_of(spaces, k, free, random)
-    )
+    save_arrays(folder, axes=axes, vectors=vectors, spaces=spaces, shuffled=shuffled)
+
+
+def make_runs(folder: Path, progress: Progress, samples: Path, k: int, seed: int) -> None:
+    """Job: cluster the samples without seeds, and see how sure shuffled text would seem."""
+    free = np.full(len(load_array(samples, "targets")), -1)
+    if len(free) < _WORDS_A_THEME * k:
+        return
+    random, shuffled = np.random.default_rng(seed), load_array(samples, "shuffled")
+    save_arrays(folder, runs=runs_of(load_array(samples, "spaces"), k, free, random))
+
+    unseeded = free[: shuffled.shape[1]]
+    runs = runs_of(shuffled, k, unseeded, random)
+    by_chance = confidences(runs, consensus(runs, k, unseeded, random), unseeded < 0)
     # Few words make the greatest of them unsteady, hence the margin.
-    bar = np.quantile(by_chance, 0.99) + 0.5 / np.sqrt(len(some))
+    bar = np.quantile(by_chance, 0.99) + 0.5 / np.sqrt(len(unseeded))
     save_json(folder, "by_chance", min(0.95, float(bar)))
 
 
@@ -64,6 +78,7 @@ def make_themes(
     progress: Progress,
     texts: list[Path],
     samples: Path,
+    unseeded: Path,
     seeds: list[tuple[str, str]],
     k: int,
 ) -> None:
@@ -77,7 +92,8 @@ def make_themes(
         )
         return save_json(folder, "note", reason)
     random, counts, size = np.random.default_rng(0), pool.counts, len(targets)
-    spaces, vectors, free = (load_array(samples, name) for name in ("spaces", "vectors", "runs"))
+    spaces, vectors = load_array(samples, "spaces"), load_array(samples, "vectors")
+    free = load_array(unseeded, "runs")
     places = {word: place for place, word in enumerate(pool.words)}
     usable = {
         places[w]: name for w, name in seeds if w in places and counts[places[w]] >= _SEED_COUNT
@@ -85,7 +101,9 @@ def make_themes(
     names, extra = sorted(set(usable.values())), np.setdiff1d(list(usable), targets).astype(int)
     rows = np.concatenate([targets, extra])
     if len(extra):
-        found = profiles(pool.meetings(extra, random).sum(axis=0), counts)
+        from clusterlab.analyses.themes.meetings import meetings_of
+
+        found = profiles(meetings_of(pool, extra, random).sum(axis=0), counts)
         vectors = np.concatenate([vectors, found @ load_array(samples, "axes").T])
     points = unit_rows(apart_from_frequency(vectors, counts[rows], size))
     pinned = np.array([names.index(usable[row]) if row in usable else -1 for row in rows.tolist()])
@@ -97,7 +115,7 @@ def make_themes(
 
     confidence = np.full(len(rows), np.nan)
     confidence[:size] = confidences(free, labels[:size], ~seeded[:size])
-    core = _core(confidence, labels, seeded, load_json(samples, "by_chance"))
+    core = _core(confidence, labels, seeded, load_json(unseeded, "by_chance"))
     weights = np.bincount(labels[core], minlength=k) + np.bincount(labels, minlength=k) / (
         len(rows) + 1
     )
@@ -135,43 +153,3 @@ def _note(pool: Pool, core: Array) -> str:
     if 2 * pool.sizes.max() > pool.sizes.sum():
         return "One document has most of the words. The themes describe it, and were tested only on its passages."
     return ""
-
-
-def make_trends(folder: Path, progress: Progress, themes: Path, texts: list[Path]) -> None:
-    """Job: each word's count in each slice, and each core's rate with its 95% interval.
-
-    Documents are the units: the interval is Student's, on the log of the rate.
-    """
-    if not load_json(themes, "words"):
-        return
-    found, counts, rates = ThemeSet.load(themes), [], []
-    k = int(found.labels.max()) + 1
-    for text in map(TrainingText.load, texts):
-        rows = np.array([text.rows.get(word, -1) for word in found.words])
-        counts.append(np.where(rows >= 0, text.counts[rows], 0))
-        theme_of, own = np.full(len(text.vocabulary), -1, np.int16), found.core & (rows >= 0)
-        theme_of[rows[own]] = found.labels[own]
-        places, sizes = np.flatnonzero(theme_of[text.ids] >= 0), text.document_words()
-        documents = np.searchsorted(text.sentences[text.documents], places, "right") - 1
-        hits = np.bincount(documents * k + theme_of[text.ids[places]], minlength=len(sizes) * k)
-        rates.append([_rate(column, sizes) for column in hits.reshape(-1, k).T])
-    save_arrays(folder, counts=np.array(counts))
-    save_json(folder, "rates", rates)
-
-
-def _rate(hits: Array, sizes: Array) -> dict[str, object]:
-    number, rate = len(sizes), hits.sum() / max(sizes.sum(), 1)
-    row: dict[str, object] = {"count": int(hits.sum()), "documents": int(np.count_nonzero(hits))}
-    row["per_million"] = 1e6 * float(rate)
-    if number < 2:
-        return row | {"note": "No interval: the slice is one document."}
-    if not rate:
-        return row | {"note": "No interval: none of the words occurs."}
-    # Each document is left out in turn, which stays honest where one of them is very long.
-    without = (hits.sum() - hits) / np.maximum(sizes.sum() - sizes, 1)
-    variance = (number - 1) * without.var() / rate**2
-    reach = student.ppf(0.975, number - 1) * np.sqrt(max(variance, 1 / hits.sum()))
-    return row | {
-        "low": 1e6 * float(rate * np.exp(-reach)),
-        "high": 1e6 * min(1.0, float(rate * np.exp(min(reach, 50)))),
-    }

@@ -1,4 +1,4 @@
-"""The jobs that find themes. Seeds redo only the second, which takes a moment."""
+"""Plans the jobs that find themes, and gathers their outcome."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -15,11 +15,12 @@ from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import load_json
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.themes import finding
+    from clusterlab.analyses.themes import finding, trends
 else:
-    (finding,) = deferred(__package__, "finding")
+    finding, trends = deferred(__package__, "finding", "trends")
 
-_SAMPLES_VERSION, _VERSION = 2, 3
+_VERSION = 4
+_LEAST_DIM, _LEAST_SHUFFLED_WORDS = 32, 600
 
 
 def run(work: Work, _: Settings) -> Themes:
@@ -37,8 +38,9 @@ def renew(work: Work, results: Results) -> Themes:
     jobs = {scope: _jobs(results, names, spelt) for scope, names in scopes.items()}
     texts = [results.slices[name].entries["text"] for name in results.tagged]
     arguments = {"themes": jobs[WHOLE][-1].entry, "texts": texts}
-    trends = Job(Entry.of("trends", _VERSION, arguments), finding.make_trends, arguments)
-    jobs[WHOLE].append(trends)
+    rates = Job(Entry.of("trends", _VERSION, arguments), trends.make_trends, arguments)
+    themes = {scope: own[-1].entry for scope, own in jobs.items()}
+    jobs[WHOLE].append(rates)
     work.scheduler.run("Finding themes", [just(own) for own in jobs.values()])
 
     made = Themes(seeds=seeds, entries=[job.entry for own in jobs.values() for job in own])
@@ -47,13 +49,13 @@ def renew(work: Work, results: Results) -> Themes:
         if failure := work.scheduler.failures.get(own[-1].entry):
             made.failures.append((title, f"Failed. {failure.message}"))
             continue
-        stored = work.folder.store.path(own[1].entry)
+        stored = work.folder.store.path(themes[scope])
         if note := load_json(stored, "note"):
             made.remarks.append((title, note))
         if words := load_json(stored, "words"):
-            made.parts[scope] = own[1].entry
+            made.parts[scope] = themes[scope]
         if scope == WHOLE and words:
-            made.trends = trends.entry
+            made.trends = rates.entry
             if lost := [word for word in spelt if word not in words]:
                 verb = f"{counted(len(lost), 'seed')} too rare to anchor anything"
                 made.remarks.append((title, f"It has {verb}: {listed(lost)}."))
@@ -65,18 +67,27 @@ def _jobs(results: Results, names: list[str], seeds: Mapping[str, str]) -> list[
     texts, size = [one.entries["text"] for one in slices], sum(s.facts["tokens"] for s in slices)
     k = max(settings.themes or settings.k, len(set(seeds.values())))
     selections = [one.entries["selection"] for one in slices]
-    sampling = {"texts": texts, "selections": selections, "k": k, "seed": settings.seed}
-    samples = Entry.of("samples", _SAMPLES_VERSION, sampling)
-    grouping = {"texts": texts, "samples": samples, "seeds": sorted(seeds.items()), "k": k}
+    sampling = {
+        "texts": texts,
+        "selections": selections,
+        "dim": max(_LEAST_DIM, 2 * k),
+        "shuffled_words": max(_LEAST_SHUFFLED_WORDS, 20 * k),
+        "seed": settings.seed,
+    }
+    samples = Entry.of("samples", _VERSION, sampling)
+    clustering = {"samples": samples, "k": k, "seed": settings.seed}
+    unseeded = Entry.of("theme-runs", _VERSION, clustering)
+    grouping = {
+        "texts": texts,
+        "samples": samples,
+        "unseeded": unseeded,
+        "seeds": sorted(seeds.items()),
+        "k": k,
+    }
+    seconds = 0.2 + (size / 1e6) ** 0.5
     memory = min(400 << 20, 100 * size) + 12 * max(one.facts["tokens"] for one in slices)
     return [
-        Job(
-            samples,
-            finding.make_samples,
-            sampling,
-            0.3 + (size / 1e6) ** 0.5,
-            memory,
-            portable=True,
-        ),
+        Job(samples, finding.make_spaces, sampling, seconds, memory, portable=True),
+        Job(unseeded, finding.make_runs, clustering),
         Job(Entry.of("themes", _VERSION, grouping), finding.make_themes, grouping, 0.3),
     ]
