@@ -12,6 +12,8 @@ from clusterlab.actions import running
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of processes
+# Tests run side by side, and jobs that run in a test's own process get one thread as in a worker.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 if sys.platform == "win32":  # where Qt's offscreen platform has no fonts
     os.environ["QT_QPA_FONTDIR"] = os.path.join(matplotlib.get_data_path(), "fonts", "ttf")
 if sys.platform == "win32" and "WINEPREFIX" in os.environ:
@@ -19,6 +21,12 @@ if sys.platform == "win32" and "WINEPREFIX" in os.environ:
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=80, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow folders go first, so that no core stands idle at the end."""
+    slow = ("window", "project", "compatibility", "further")
+    items.sort(key=lambda item: item.path.parent.name not in slow)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -92,8 +100,5 @@ def stanza_file(tmp_path_factory):
         ),
         *("--dropout=0", "--word_dropout=0"),
     ]
-    environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    subprocess.run(
-        [sys.executable, "-m", "stanza.models.tagger", *arguments], check=True, env=environment
-    )
+    subprocess.run([sys.executable, "-m", "stanza.models.tagger", *arguments], check=True)
     return folder / "tiny.pt"

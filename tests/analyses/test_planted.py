@@ -31,7 +31,7 @@ def halves(folder, swap=None):
     return folder
 
 
-def test_two_halves_of_one_corpus_show_no_change(tmp_path):
+def test_two_halves_of_one_corpus_show_no_change(tmp_path, in_process):
     change = clusterlab.run(halves(tmp_path / "c"), tmp_path / "p", **SKIP_GRAM).table(
         "word_change"
     )
@@ -39,7 +39,7 @@ def test_two_halves_of_one_corpus_show_no_change(tmp_path):
     assert not change["significant"].any()
 
 
-def test_words_whose_contexts_were_swapped_are_the_top_movers(tmp_path):
+def test_words_whose_contexts_were_swapped_are_the_top_movers(tmp_path, in_process):
     corpus = halves(tmp_path / "c", swap=("fiscal", "foreign"))
     change = clusterlab.run(corpus, tmp_path / "p", **SKIP_GRAM).table("word_change")
     assert set(change["word"][:2]) == {"fiscal", "foreign"}

@@ -9,7 +9,7 @@ import pytest
 HERE = Path(__file__).parent
 
 
-def test_a_study_with_all_four_analyses_has_the_released_keys(tmp_path):
+def test_a_study_with_all_four_analyses_has_the_released_keys(tmp_path, in_process):
     pytest.importorskip("captum")
     study = runpy.run_path(str(HERE / "small_study.py"))
     assert study["run"](tmp_path).complete

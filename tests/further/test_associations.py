@@ -86,7 +86,7 @@ def test_bias_can_be_recomputed_from_the_exported_vectors(gendered, tmp_path):
         assert np.allclose(own[["cos_a", "cos_b", "bias"]].T, [a, b, a - b], atol=1e-5)
 
 
-def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy):
+def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy, in_process):
     table = clusterlab.associate(copy, groups=("women", "men")).table("associations")
     first, second = (
         table[table["group_a"] == group].sort_values(["slice", "model", "word"])
@@ -102,7 +102,7 @@ def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy):
     assert set(alone.table("associations")["kind"]) == {"ADJ", ""}
 
 
-def test_other_lists_of_the_same_names_add_rows(copy, tmp_path):
+def test_other_lists_of_the_same_names_add_rows(copy, tmp_path, in_process):
     for folder, words in (("v1", "he,him"), ("v2", "man,boy")):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "a.txt").write_text(words)
@@ -113,7 +113,7 @@ def test_other_lists_of_the_same_names_add_rows(copy, tmp_path):
     assert coverage.groupby("group_a")["found_a"].max().to_dict() == {"a": 2, "a (2)": 2, "men": 4}
 
 
-def test_a_skipped_slice_gets_its_reason_and_english_lists_need_english(tmp_path):
+def test_a_skipped_slice_gets_its_reason_and_english_lists_need_english(tmp_path, in_process):
     MADE.write(tmp_path / "texts", 1851)
     MADE.write(tmp_path / "texts", 1841, sentences=3)
     clusterlab.run(tmp_path / "texts", tmp_path / "p", models="glove", language="de")
@@ -125,7 +125,7 @@ def test_a_skipped_slice_gets_its_reason_and_english_lists_need_english(tmp_path
     assert "1840s" in project.export(tmp_path, "html")[0].read_text("utf-8")
 
 
-def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path):
+def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path, in_process):
     MADE.write(tmp_path / "texts", *range(1851, 1931, 10), shuffled=True, sentences=600)
     clusterlab.run(tmp_path / "texts", tmp_path / "p", models="word2vec-sg", **FAST)
     project = clusterlab.associate(tmp_path / "p", weat=LISTS)
@@ -135,7 +135,7 @@ def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path):
     assert project.table("weat")["significant"].sum() <= 1
 
 
-def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp_path):
+def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp_path, in_process):
     cli("export", copy, "--to", tmp_path / "v", "--format", "vectors")
     pretrained = (tmp_path / "v" / "1850s" / "glove.txt").rename(tmp_path / "elsewhere.txt")
     (tmp_path / "kinds.csv").write_text("".join(f"{word},hers\n" for word in MADE.hers))

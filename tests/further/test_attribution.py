@@ -193,7 +193,7 @@ def test_rank_biased_overlap_on_worked_examples():
         ({"model": "no/such/folder"}, "cannot be fetched or loaded"),
     ],
 )
-def test_what_cannot_work_is_refused_before_training(options, message, tmp_path):
+def test_what_cannot_work_is_refused_before_training(options, message, tmp_path, in_process):
     corpus = marked_documents(tmp_path / "texts.csv")
     with pytest.raises(clusterlab.ClusterLabError, match=message):
         clusterlab.attribute(corpus, tmp_path / "p", **(QUICK | options))

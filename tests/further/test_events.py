@@ -184,7 +184,7 @@ def test_corrections_apply_without_parsing_again_and_one_gender_gets_a_statement
     ]
 
 
-def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path):
+def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path, in_process):
     lines = ["1 It it PRON PRP _ 2 nsubj _ _", "2 rained rain VERB VBD _ 0 root _ _"]
     (tmp_path / "weather.conllu").write_text("\n".join(lines).replace(" ", "\t") + "\n\n")
     done = cli("events", tmp_path / "weather.conllu", "--out", tmp_path / "p")

@@ -18,7 +18,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's nam
 
 
 @on_linux
-def test_text_that_is_not_unicode_reaches_every_export(corpus, tmp_path):
+def test_text_that_is_not_unicode_reaches_every_export(corpus, tmp_path, in_process):
     own = shutil.copytree(corpus, tmp_path / os.fsdecode(b"caf\xe9"))
     (own / "more.jsonl").write_text(
         '{"year": 1851, "author": "Ann \\ud83d", "text": "It was a dark and stormy night, and so on."}\n'
@@ -63,7 +63,7 @@ def test_a_codec_that_is_no_encoding_is_refused(corpus):
     assert "not an encoding" in cli("inspect", corpus, "--encoding", "idna", status=2).stderr
 
 
-def test_a_slice_with_a_comma_can_be_chosen_and_copied(tmp_path):
+def test_a_slice_with_a_comma_can_be_chosen_and_copied(tmp_path, in_process):
     (table := tmp_path / "t.csv").write_text(
         'author,text\n"Dickens, Charles",It was the best of times.\n"Eliot, George",Miss Brooke.\n'
     )
@@ -88,7 +88,7 @@ def test_joining_by_the_start_of_names_takes_steps_in_proportion(tmp_path, monke
     assert len(calls) < 30 * 600
 
 
-def test_exploded_and_identical_vectors_are_flagged(corpus, themes, tmp_path):
+def test_exploded_and_identical_vectors_are_flagged(corpus, themes, tmp_path, in_process):
     same = tmp_path / "same.txt"
     same.write_text("".join(f"{word} 1 {n % 2} 0\n" for word, n in themes.theme_of.items()))
     options = {"models": "glove", "learning_rate": 50, "vectors": str(same), "slices": "1850s"}

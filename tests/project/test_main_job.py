@@ -21,7 +21,7 @@ def table(project, name):
     return pd.read_csv(project / "results" / f"{name}.csv", keep_default_na=False)
 
 
-def test_all_five_models_recover_planted_themes(corpus, themes, tmp_path):
+def test_all_five_models_recover_planted_themes(corpus, themes, tmp_path, in_process):
     clusters = clusterlab.run(corpus, tmp_path / "p", slices="1850s").table("clusters")
     assert clusters["model"].nunique() == 5
     for _, own in clusters.groupby("model"):
@@ -159,7 +159,9 @@ def test_a_rerun_a_new_k_and_word_choices_train_nothing(corpus, project, tmp_pat
     assert word not in set(table(project, "clusters")["word"])
 
 
-def test_a_new_book_redoes_one_decade_and_repeats_reuse_what_is_trained(corpus, tmp_path):
+def test_a_new_book_redoes_one_decade_and_repeats_reuse_what_is_trained(
+    corpus, tmp_path, in_process
+):
     own, out = shutil.copytree(corpus, tmp_path / "c"), tmp_path / "p"
     first, before = clusterlab.run(own, out, **FAST).table("metrics"), stored(out)
     Themes().write(own, years=[1869], documents=1, sentences=50)
@@ -179,7 +181,7 @@ def test_a_new_book_redoes_one_decade_and_repeats_reuse_what_is_trained(corpus, 
     assert (project.table("stability")["self_ari"] > 0.9).all()
 
 
-def test_fair_comparisons(tmp_path):
+def test_fair_comparisons(tmp_path, in_process):
     themes = Themes()
     themes.write(tmp_path / "c", years=[1851], sentences=300)
     del themes.themes[0][:3]
@@ -195,7 +197,7 @@ def test_fair_comparisons(tmp_path):
     assert project.table("slice_jaccard").set_index("model")["ari"]["word2vec-sg"] > 0.8
 
 
-def test_attached_vectors_and_a_lexicon(corpus, themes, tmp_path):
+def test_attached_vectors_and_a_lexicon(corpus, themes, tmp_path, in_process):
     covered = [
         word for word, theme in themes.theme_of.items() if word not in dict(themes.themes[0][:3])
     ]
@@ -218,7 +220,7 @@ def test_attached_vectors_and_a_lexicon(corpus, themes, tmp_path):
     assert len(project.table("enrichment").query("model == 'ideal' and significant")) == 8
 
 
-def test_training_that_breaks_down_is_flagged_and_not_measured(corpus, tmp_path):
+def test_training_that_breaks_down_is_flagged_and_not_measured(corpus, tmp_path, in_process):
     project = clusterlab.run(
         corpus, tmp_path / "p", models="fasttext-cbow", engine="fast", learning_rate=100
     )

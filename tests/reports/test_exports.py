@@ -102,7 +102,7 @@ def test_each_figure_is_drawn_and_shows_the_models_that_were_run(format, hostile
     assert {glove, skip_gram, fasttext} & colours["k"] == {glove, skip_gram}
 
 
-def test_a_name_follows_its_words_to_another_k_and_seed(corpus, tmp_path):
+def test_a_name_follows_its_words_to_another_k_and_seed(corpus, tmp_path, in_process):
     def named(**options):
         clusters = clusterlab.run(
             corpus, tmp_path / "p", models="glove", slices="1850s", **options
