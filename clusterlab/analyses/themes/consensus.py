@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab.analyses.themes.spaces import unit_rows
 from clusterlab.text.arrays import Array
 
-_STEPS, _CANDIDATES, _FINAL_TRIES = 15, 3, 8
+_STEPS, _CANDIDATES, _RUNS_A_SPACE, _FINAL_TRIES = 15, 3, 4, 24
 
 
 def _sums(points: Array, labels: Array, k: int) -> Array:
@@ -39,8 +39,9 @@ def partition(points: Array, k: int, pinned: Array, random: np.random.Generator)
 
 
 def runs_of(spaces: Array, k: int, pinned: Array, random: np.random.Generator) -> Array:
-    """Two clusterings of each space."""
-    return np.array([partition(space, k, pinned, random) for space in spaces for _ in range(2)])
+    """Several clusterings of each space."""
+    repeated = (space for space in spaces for _ in range(_RUNS_A_SPACE))
+    return np.array([partition(space, k, pinned, random) for space in repeated])
 
 
 def _memberships(runs: Array) -> Array:

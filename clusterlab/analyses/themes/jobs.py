@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 else:
     finding, trends = deferred(__package__, "finding", "trends")
 
-_VERSION = 4
+_VERSION = 5
 _LEAST_DIM, _LEAST_SHUFFLED_WORDS = 32, 600
 
 

@@ -11,7 +11,7 @@ from clusterlab.project.results import Results
 
 _SHOWN = 25
 _METHODS = (
-    "Themes are a consensus (Monti et al. 2003) of 48 k-means clusterings of count vectors (Levy, "
+    "Themes are a consensus (Monti et al. 2003) of 96 k-means clusterings of count vectors (Levy, "
     "Goldberg and Dagan 2015), each from a sample of three fifths of the documents. A word's "
     "confidence is the mean share of those runs in which it is with the other words of its theme, "
     "and a theme's stability is the mean confidence. The core holds the surer words, none of them "

@@ -6,7 +6,7 @@ from clusterlab.embeddings.vectors import SMOOTHING
 from clusterlab.text.arrays import Array
 
 _SHARE = 0.6
-_SPARE_AXES, _SHARPENINGS = 10, 3
+_SPARE_AXES, _SHARPENINGS = 10, 7
 
 
 def unit_rows(matrix: Array) -> Array:
