@@ -18,6 +18,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QTabWidget
 
+from clusterlab.analyses.themes.replies import AS_THEMES
 from ui.widgets.table import Table
 from ui.window import MainWindow
 
@@ -92,6 +93,16 @@ def frames_a_second(compare) -> float:
     return frames / (time.perf_counter() - started)
 
 
+def pan_and_zoom(watch: Watch, compare) -> None:
+    """First the themes, which are fewer words, and then a model's clusters."""
+    for model in (AS_THEMES, "word2vec-sg"):
+        for pane in compare.panes:
+            pane.model.select(model)
+        watch.do(f"maps of {model}", compare.panes[0].changed.emit)
+        words = min(len(pane.map.places) for pane in compare.panes)
+        print(f"Four maps of {words:,} words: {frames_a_second(compare):.0f} frames a second")
+
+
 def browse(watch: Watch) -> None:
     window = watch.window
     watch.do("word", window.session.select_word, "bababe")
@@ -108,7 +119,7 @@ def browse(watch: Watch) -> None:
                 watch.do(f"{name}, search", table.search.setText, "ba")
         if name == "Compare":
             watch.do("linked selection", window.session.select_word, "bababi")
-            print(f"Panning and zooming four maps: {frames_a_second(page):.0f} frames a second")
+            pan_and_zoom(watch, page)
         elif name == "Clusters":
             watch.do("k slider", page.slider.setValue, 15)
         elif name == "Tables":

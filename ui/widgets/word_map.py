@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 
-from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -29,6 +29,7 @@ from .basics import tip
 
 _REACH, _MOST_TRIED, _CELL = 10, 320, 4
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+_SMOOTH = QPainter.RenderHint.Antialiasing
 _SIZE = 1_000
 """Scene units to one of a layout's."""
 
@@ -68,10 +69,19 @@ class _Dots(QGraphicsItem):
         return self._bounds
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        self._pen.setCapStyle(Qt.PenCapStyle.RoundCap if self.smooth else Qt.PenCapStyle.SquareCap)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
-        painter.setPen(self._pen)
-        painter.drawPoints(self._points)
+        smooth = self.smooth and painter.testRenderHint(_SMOOTH)
+        self._pen.setCapStyle(Qt.PenCapStyle.RoundCap if smooth else Qt.PenCapStyle.SquareCap)
+        painter.setRenderHint(_SMOOTH, smooth)
+        if smooth or self._pen.widthF() > 3:
+            painter.setPen(self._pen)
+            painter.drawPoints(self._points)
+            return
+        # Qt sets single pixels many times faster than it draws with a wider pen.
+        painter.setPen(QPen(self._pen.color(), 0))
+        onto, pixel = painter.transform(), 1 / painter.device().devicePixelRatioF()
+        for across, down in product(range(-1, self._pen.width() - 1), repeat=2):
+            painter.setTransform(onto * QTransform.fromTranslate(across * pixel, down * pixel))
+            painter.drawPoints(self._points)
 
     def draw_mapped(self, painter: QPainter, onto: QTransform) -> None:
         """As shapes of a size on the page, which a pen of so many pixels would not have."""
@@ -109,7 +119,10 @@ class WordMap(QGraphicsView):
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setMouseTracking(True)
         self.setMinimumSize(160, 120)
-        viewpoint.moved.connect(self._follow)
+        self.setRenderHint(_SMOOTH)
+        self._settling = QTimer(self, singleShot=True, interval=150)
+        self._settling.timeout.connect(self._settle)
+        viewpoint.moved.connect(self._move)
         viewpoint.selected.connect(self._ring_selection)
 
     def say(self, message: str) -> None:
@@ -165,6 +178,15 @@ class WordMap(QGraphicsView):
         half = 1.12 * _SIZE / self.viewpoint.zoom
         return QRectF(self.viewpoint.centre - QPointF(half, half), QSizeF(2 * half, 2 * half))
 
+    def _move(self) -> None:
+        """Round dots are slow to draw, so they are square until the map is at rest."""
+        self.setRenderHint(_SMOOTH, False)
+        self._settling.start()
+        self._follow()
+
+    def _settle(self) -> None:
+        self.setRenderHint(_SMOOTH)
+
     def _follow(self) -> None:
         area = QRectF(self.viewport().rect())
         seen = self._seen()
@@ -191,6 +213,7 @@ class WordMap(QGraphicsView):
         """The words, which keep their size at any zoom, and the lasso."""
         painter.save()
         painter.resetTransform()
+        painter.setRenderHint(_SMOOTH, False)
         area, colours = QRectF(self.viewport().rect()), theme.current()
         painter.setPen(QColor(colours.faint))
         painter.drawText(
