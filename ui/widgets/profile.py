@@ -28,6 +28,20 @@ _HEADINGS = (
 _SIGNS = {NEVER: "∅", RARE: "?", FLAGGED: "⚠"}
 
 
+def _band(cells: list[str]) -> str:
+    """A row as a table of its own, since Qt is slow to lay out one long table."""
+    widths = [16] + [84 // (len(cells) - 1)] * (len(cells) - 1)
+    rule = f"border-bottom:1px solid {theme.current().line}"
+    made = "".join(
+        f"<td width='{width}%' style='{rule}'>{cell}</td>"
+        for width, cell in zip(widths, cells, strict=True)
+    )
+    return (
+        "<table width='100%' cellpadding='5' style='border-collapse:collapse'>"
+        f"<tr>{made}</tr></table>"
+    )
+
+
 class Profile(QTextBrowser):
     """The small figure after a word is its number of lines."""
 
@@ -51,18 +65,16 @@ class Profile(QTextBrowser):
         self.rows, self._links, colours = rows, [], theme.current()
         small = f"color:{colours.faint};font-size:small"
         models = any(one.alike for one in rows)
-        head = "".join(
-            f"<th align='left' width='{28 if models else 42}%'>{title}<br>"
-            f"<span style='{small};font-weight:normal'>{text}</span></th>"
+        head = [
+            f"<b>{title}</b><br><span style='{small}'>{text}</span>"
             for title, text in _HEADINGS[: 2 + models]
-        )
+        ]
         several = len({one.whole.text for one in rows}) > 1
         body = "".join(self._row(one, several, models, small) for one in rows)
         key = " ".join(f"{sign} {meaning}." for meaning, sign in _SIGNS.items()) if models else ""
         lacking = "" if models else next((one.lacking for one in rows if one.whole.lines), "")
         self.setHtml(
-            f"<table width='100%' cellpadding='5' border='1' style='border-collapse:collapse;"
-            f"border-color:{colours.line}'><tr><th></th>{head}</tr>{body}</table>"
+            f"{_band(['', *head])}{body}"
             f"<p style='{small}'>After each word: its lines. Click to read them. {key} "
             f"{escape(lacking)} {escape(note)}</p>"
         )
@@ -81,7 +93,7 @@ class Profile(QTextBrowser):
             cells.append(
                 "<br>".join(lists) or f"<span style='{small}'>{escape(one.lacking)}</span>"
             )
-        return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+        return _band(cells)
 
     def _words(self, cells: list[Cell], within: ProfileRow, small: str) -> str:
         colours, made = theme.current(), []

@@ -247,8 +247,9 @@ class WordMap(QGraphicsView):
                 range(int(top) // _CELL, int(top + height) // _CELL + 1),
             )
             cells = (1 << int(left + width) // _CELL + 1) - (1 << first)
-            if any(taken[n] & cells for n in rows):
-                return False
+            for n in rows:
+                if taken[n] & cells:
+                    return False
             for n in rows:
                 taken[n] |= cells
             return True
