@@ -27,7 +27,7 @@ from clusterlab.text.as_written import AsWritten
 from .. import theme
 from .basics import tip
 
-_REACH, _MOST_TRIED, _CELL = 10, 320, 4
+_REACH, _MOST_TRIED, _AREA_A_TRY, _CELL = 10, 320, 500, 4
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _SIZE = 1_000
@@ -72,7 +72,7 @@ class _Dots(QGraphicsItem):
         smooth = self.smooth and painter.testRenderHint(_SMOOTH)
         self._pen.setCapStyle(Qt.PenCapStyle.RoundCap if smooth else Qt.PenCapStyle.SquareCap)
         painter.setRenderHint(_SMOOTH, smooth)
-        if smooth or self._pen.widthF() > 3:
+        if smooth or self._pen.width() > 3:
             painter.setPen(self._pen)
             painter.drawPoints(self._points)
             return
@@ -295,7 +295,8 @@ class WordMap(QGraphicsView):
         )
         (veil := QColor(colours.paper)).setAlpha(170)
         across, down, right, below = onto.m11(), onto.m22(), onto.dx(), onto.dy()
-        for x, y, word in islice(self._within(onto.inverted()[0].mapRect(area)), _MOST_TRIED):
+        tried = min(_MOST_TRIED, int(area.width() * area.height() / _AREA_A_TRY))
+        for x, y, word in islice(self._within(onto.inverted()[0].mapRect(area)), tried):
             width = self._widths.get(word) or self._widths.setdefault(
                 word, measure(self._written(word))
             )
