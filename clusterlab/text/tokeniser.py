@@ -37,6 +37,7 @@ _LETTER = regex.compile(r"\p{L}")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\x00]")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f\x7f]")
+_ORDINARY = bytes(range(32, 127)) + b"\n"
 
 _FOLDED = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "ĳ": "ij"}
@@ -67,8 +68,11 @@ def with_case_of(form: str, language: str) -> str:
 
 def cleaned(text: str) -> str:
     """Composed accents, and no soft hyphens or other invisible characters."""
-    text = _COLOUR_CODE.sub("", text)
-    return unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text)))
+    # Looking through the few unusual characters is much quicker than through all.
+    unusual = text.encode(errors="replace").translate(None, _ORDINARY).decode()
+    if _INVISIBLE.search(unusual) or _CONTROL.search(unusual):
+        text = _CONTROL.sub(" ", _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)))
+    return unicodedata.normalize("NFC", text)
 
 
 def folded(form: str) -> str:
