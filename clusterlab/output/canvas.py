@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
@@ -29,6 +30,15 @@ class Canvas:
     def spots_in(self, axes: Axes) -> Spots:
         """The spots of some axes."""
         return self.spots.setdefault(axes, Spots())
+
+    def key(self, handles: Sequence[Artist] = ()) -> None:
+        """A key above the figure, in as many columns as fit. By default, of all that has a label."""
+        handles = handles or [
+            one for axes in self.figure.axes for one in axes.get_legend_handles_labels()[0]
+        ]
+        longest = max((len(str(one.get_label())) for one in handles), default=0)
+        columns = max(1, int(self.inches[0] / (0.06 * longest + 0.4)))
+        self.figure.legend(handles=handles, loc="outside upper center", ncols=columns)
 
     def footnote(self, *sentences: str) -> None:
         """Small print under the figure."""

@@ -154,6 +154,16 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
     assert compare.panes[1].title == "1860s, GloVe"
 
 
+def test_the_word_page_reopens_on_its_second_tab(user, project, themes):
+    user.open(project)
+    user.session.select_word(themes.themes[0][0][0])
+    user.page("Word").tabs.setCurrentIndex(1)
+    user.window.close()
+    user.start()
+    user.open(project)
+    assert user.window.pages["Word"].frequency.image
+
+
 def test_a_project_of_the_released_format_shows_every_result(user, tmp_path):
     with tarfile.open(ROOT / "tests" / "compatibility" / "format-1.tar.xz") as packed:
         packed.extractall(tmp_path, filter="data")

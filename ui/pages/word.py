@@ -58,7 +58,7 @@ class WordPage(ResultsPage):
         self.within = SelectionField("Documents to search")
         self.within.setFixedWidth(260)
         self.within.changed.connect(self._typed)
-        self.by = Choice[str]("Side by side", self._ask_tab)
+        self.by = Choice[str]("Side by side", self._ask_tab, [("By slice", "slice")])
         self.model = Choice[str | None]("Model", self._ask_tab)
         self.merge_button = button(
             "Merge", self._merge, "Count these alternatives as the first of them."

@@ -30,7 +30,7 @@ _SIGNS = {NEVER: "∅", RARE: "?", FLAGGED: "⚠"}
 
 def _band(cells: list[str]) -> str:
     """A row as a table of its own, since Qt is slow to lay out one long table."""
-    widths = [16] + [84 // (len(cells) - 1)] * (len(cells) - 1)
+    widths = (16, 42, 42) if len(cells) == 3 else (14, 21, 21, 44)
     rule = f"border-bottom:1px solid {theme.current().line}"
     made = "".join(
         f"<td width='{width}%' style='{rule}'>{cell}</td>"

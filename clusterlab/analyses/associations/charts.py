@@ -50,8 +50,8 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
     axes.axline(
         (x.mean(), x.mean()), slope=1, color=canvas.theme.faint, linewidth=0.8, linestyle="--"
     )
-    axes.set_xlabel(f"Cosine with {short(pair[0], 40)}")
-    axes.set_ylabel(f"Cosine with {short(pair[1], 40)}")
+    axes.set_xlabel(f"Cosine with {short(pair[0], 26)}")
+    axes.set_ylabel(f"Cosine with {short(pair[1], 26)}")
     axes.margins(0.08)
     spots = canvas.spots_in(axes)
     for row in rows:
@@ -70,7 +70,7 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
             for row in named[: len(top) + 16]
         ],
     )
-    canvas.figure.legend(loc="outside upper center", ncols=2)
+    canvas.key()
     canvas.footnote(
         f"{short(slice, 50)}, {label(rows[0]['model'])}.", shown("warnings", rows[0]["warnings"])
     )
@@ -98,7 +98,7 @@ def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: 
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set_xlabel("Share of the adjectives")
     axes.grid(axis="x")
-    canvas.figure.legend(loc="outside upper center", ncols=2)
+    canvas.key()
     canvas.footnote(
         f"{short(slice, 50)}, {label(rows[0]['model'])}. A description, not a test.",
         "The built-in appearance and competence lists are model-labelled.",
@@ -182,9 +182,7 @@ def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
         COMPACT if axes.get_xlim()[1] < 10 * axes.get_xlim()[0] else NullFormatter()
     )
     axes.grid()
-    canvas.figure.legend(
-        handles=handles, loc="outside upper center", ncols=max(1, int(canvas.inches[0] / 1.5))
-    )
+    canvas.key(handles)
     canvas.footnote(
         "Where the spread changes with size, biases from texts of different sizes cannot be compared.",
         ""
@@ -254,9 +252,7 @@ def bias_trend(
         axes.set_ylabel(name)
     canvas.slice_axis(lower, names)
     canvas.figure.align_ylabels()
-    canvas.figure.legend(
-        handles=handles, loc="outside upper center", ncols=max(1, int(canvas.inches[0] / 1.5))
-    )
+    canvas.key(handles)
     canvas.footnote(
         f"{short(rows[0]['list'], 40)}. Above 0: towards {short(pair[0])}; below: {short(pair[1])}.",
         "Filled: the interval leaves out 0, and counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words.",

@@ -34,7 +34,7 @@ def fold_scores(canvas: Canvas, results: Results) -> None:
     axes.set_xticks(range(len(rows)), [str(row["fold"]) for row in rows])
     axes.set(xlabel="Fold", ylabel="Accuracy on held-out documents", ylim=(0, 1))
     axes.grid(axis="y")
-    canvas.figure.legend(loc="outside upper center", ncols=3)
+    canvas.key()
     canvas.footnote(
         "The model is no better than chance." if not rows[-1]["better_than_chance"] else ""
     )
@@ -68,7 +68,7 @@ def learning_curves(canvas: Canvas, results: Results) -> None:
         )
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     handles = [Line2D([], [], color=colour, label=part) for part, colour in colours.items()]
-    canvas.figure.legend(handles=handles, loc="outside upper center", ncols=2)
+    canvas.key(handles)
     canvas.footnote(
         "Training is scored on single windows, validation on whole documents. A ring marks the epoch that was kept."
         if any("validation_loss" in row for row in rows)

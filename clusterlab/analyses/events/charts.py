@@ -84,7 +84,7 @@ def leaning(canvas: Canvas, results: Results, slice: str) -> None:
     axes.set_xticks(places, [name.replace(" ", "\n", 1) for name in names])
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set_ylabel("Share of the types with their roles")
-    canvas.figure.legend(loc="outside upper center", ncols=3)
+    canvas.key()
     canvas.footnote(
         "A type leans if its 95% interval leaves out 1. By chance, about 2.5% do so on each side."
     )
@@ -137,5 +137,5 @@ def timeline(canvas: Canvas, results: Results, document: str) -> None:
             for name, c in (_COLOURS | {"unknown": GREY}).items()
         ),
     ]
-    canvas.figure.legend(handles=handles, loc="outside upper center", ncols=5)
+    canvas.key(handles)
     return None

@@ -61,8 +61,7 @@ def _finish(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) 
         Line2D([], [], color=colour, marker=marker, markersize=5, label=short(label(model)))
         for model, (colour, marker) in styles.items()
     ]
-    columns = min(len(handles), max(1, int(canvas.inches[0] / 1.5)))
-    canvas.figure.legend(handles=handles, loc="outside upper center", ncols=columns)
+    canvas.key(handles)
     flags = [row["warnings"] for row in rows if row["warnings"]]
     canvas.footnote(
         "Hollow: has a warning." if any(map(is_sound, flags)) else "",

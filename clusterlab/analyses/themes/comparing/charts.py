@@ -42,7 +42,7 @@ def word_map(canvas: Canvas, results: Results, panes: Sequence[Pane], index: int
         Patch(color=cluster_colour(one.colours[n]), label=f"{n + 1} {one.titles[n]}")
         for n in one.members
     ]
-    canvas.figure.legend(handles=key, loc="outside upper center", ncols=2)
+    canvas.key(key)
     canvas.footnote(
         f"{_title(panes[index])}.", MAP_NOTE, shown("warnings", one.measures.get("warnings", ""))
     )
