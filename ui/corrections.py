@@ -109,7 +109,9 @@ class Corrections:
             self._session.said.emit(f"There is nothing to {'redo' if redo else 'undo'}.")
             return
         before = self.choices
-        self._annotate(lambda saved: saved.with_step(*step), undoable=False)
+        if not self._annotate(lambda saved: saved.with_step(*step), undoable=False):
+            self.steps.take(not redo)
+            return
         self._announce(before)
         self._session.names_changed.emit()
         self._session.said.emit("Redone." if redo else "Undone.")

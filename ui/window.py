@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QTimer
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -258,6 +258,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Stop everything. A run that was going resumes when the project is next run."""
+        if self.session.writer.busy:
+            self.session.said.emit("ClusterLab closes as soon as your files are saved.")
+            QTimer.singleShot(200, self, self.close)
+            event.ignore()
+            return
         QSettings().setValue("geometry", self.saveGeometry())
         self.navigation.remember()
         self.runner.close()

@@ -43,6 +43,7 @@ def _window() -> str:
 
 
 def _encoder(language: str) -> str:
+    _libraries("huggingface_hub")
     from huggingface_hub import try_to_load_from_cache
 
     name = AttributionSettings().resolved(language).model or ""

@@ -13,11 +13,13 @@ _SHORT_RANGE = re.compile(r"\D*([12]\d)(\d\d) ?[-–/] ?(\d\d)\D*")
 _COMPACT = re.compile(r"[12]\d{3}(0[1-9]|1[0-2])([0-3]\d)?(\d{6})?(\.0)?")
 _BEFORE_CHRIST = re.compile(
     r"(?<![^\W\d_])(?:B\.? ?C\.?(?:E\.?)?|v\.? ?(?:Chr|C|u\.? ?Z|d\.? ?Z)|av\.? ?(?:J\.?[- ]?C|n\.? ?è)|"
-    r"a\.? ?(?:de )?(?:J\.? ?)?C|a\.? ?e\.? ?[cv]|a\.? ?Chr|[fe]\.? ?Kr|f\.? ?v\.? ?t|eaa|p\.? ?n\.? ?e|př\.? ?(?:n\.? ?l|Kr)|"
-    r"pr\.? ?(?:n\.? ?[eš]|Kr)|Kr\.? ?e|i\.? ?e|î\.? ?(?:Hr|e\.? ?n)|[Mİ]\.? ?Ö|π\.? ?Χ|до (?:н\.? ?[эе]|Р\.? ?Х)|пр\.? ?Хр|"
+    r"a\.? ?(?:de )?(?:J\.? ?)?C|a\.? ?e\.? ?[cv]|a\.? ?Chr|f\.? ?Kr|eKr|f\.? ?v\.? ?t|eaa|p\.? ?n\.? ?e|př\.? ?(?:n\.? ?l|Kr)|"
+    r"pr\.? ?(?:n\.? ?[eš]|Kr)|Kr\.? ?e|^i\.? ?e|î\.? ?(?:Hr|e\.? ?n)|[Mİ]\.? ?Ö|π\.? ?Χ|до (?:н\.? ?[эе]|Р\.? ?Х)|пр\.? ?Хр|"
     r"(?:before|vor|voor|avanti|avant|antes de) (?:Jésus-)?Ch?rist\w*|voor Chr)(?![^\W\d_])|^[-−–]\d|[公西]元前|紀元前|기원전|ق\.? ?م",
     re.I,
 )
+_CORRECTED = re.compile(r"\bi\. ?e\.,? ?(\d{4})\b")
+"""A library catalogue's *1641 [i.e. 1652]*."""
 _TIMESTAMP = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")
 _MISSING = {
     "",
@@ -90,6 +92,8 @@ def is_missing(cell: str) -> bool:
 
 
 def _parse(text: str) -> Dating | None:
+    if corrected := _CORRECTED.search(text):
+        return _dating(int(corrected[1]))
     if number := _NUMBER.fullmatch(text):
         return _dating(int(re.sub(r"\D", "", number[1])))
     if unsure := _UNSURE_DIGIT.fullmatch(text):

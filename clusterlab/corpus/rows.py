@@ -6,7 +6,7 @@ import json
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
@@ -41,11 +41,15 @@ class _Dialect(TypedDict):
     skipinitialspace: bool
 
 
-def sheets(source: Source) -> Iterator[Sheet]:
-    """The tables of a file. Only a workbook has more than one."""
+def sheets(source: Source, of_words: bool = False) -> Iterator[Sheet]:
+    """The tables of a file. Only a workbook has more than one.
+
+    In a table `of_words`, a cell such as *content* is a word and does not mark the header.
+    """
+    find_header = _first_full_row if of_words else _header_index
     suffix = source.path.suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
-        yield from _workbook(source)
+        yield from _workbook(source, find_header)
     elif suffix == ".parquet":
         yield Sheet("", _parquet(source))
     elif suffix in (".jsonl", ".ndjson") and not source.head().lstrip().startswith(b"["):
@@ -53,7 +57,7 @@ def sheets(source: Source) -> Iterator[Sheet]:
     elif suffix in (".json", ".jsonl", ".ndjson"):
         yield Sheet("", _whole_characters(_json(source), source))
     else:
-        yield Sheet("", _under_header(_delimited(source), source))
+        yield Sheet("", _under_header(_delimited(source), source, find_header))
 
 
 def cell_text(value: object) -> str:
@@ -139,12 +143,18 @@ def _could_be_header(cells: list[str]) -> bool:
 
 
 def _header_index(rows: list[list[str]]) -> int:
-    """The first row that is about as full as the rows usually are. Titles stand above it."""
+    """The row that names a column of texts or files, or else the first full one."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     for index, row in enumerate(rows[:20]):
         known = columns.text_column(row) or columns.file_column(row)
         if known and filled[index] >= max(2, max(filled) - 1) and _could_be_header(row):
             return index
+    return _first_full_row(rows)
+
+
+def _first_full_row(rows: list[list[str]]) -> int:
+    """The first row that is about as full as the rows usually are. Titles stand above it."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     usual = max(Counter(filled).items(), key=lambda item: (item[1] * min(item[0], 2), item[0]))[0]
     for least in (usual, 2, 1):
         for index, row in enumerate(rows[:20]):
@@ -156,13 +166,16 @@ def _header_index(rows: list[list[str]]) -> int:
 
 
 def _under_header(
-    numbered: Iterable[tuple[int, list[str]]], source: Source, separated: bool = True
+    numbered: Iterable[tuple[int, list[str]]],
+    source: Source,
+    find_header: Callable[[list[list[str]]], int],
+    separated: bool = True,
 ) -> Iterator[tuple[int, Row]]:
     rows = ((number, cells) for number, cells in numbered if any(cells))
     head = list(islice(rows, _SAMPLE))
     if not head:
         return
-    at = _header_index([cells for _, cells in head])
+    at = find_header([cells for _, cells in head])
     header = head[at][1]
     if not _could_be_header(header):
         raise ClusterLabError(
@@ -199,7 +212,7 @@ def _parquet(source: Source) -> Iterator[tuple[int, Row]]:
     return enumerate(map(_record, records), 1)
 
 
-def _workbook(source: Source) -> Iterator[Sheet]:
+def _workbook(source: Source, find_header: Callable[[list[list[str]]], int]) -> Iterator[Sheet]:
     import openpyxl
 
     source.as_zip()
@@ -211,7 +224,8 @@ def _workbook(source: Source) -> Iterator[Sheet]:
                 continue
             sheet.reset_dimensions()
             values = enumerate(sheet.iter_rows(values_only=True), 1)
-            yield Sheet(sheet.title, _under_header(_excel_rows(values, source), source, False))
+            rows = _under_header(_excel_rows(values, source), source, find_header, False)
+            yield Sheet(sheet.title, rows)
 
 
 def _excel_rows(

@@ -5,6 +5,7 @@ import pickle
 import re
 import struct
 import zipfile
+import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
 from itertools import chain
@@ -51,7 +52,15 @@ def read_vectors(path: Path, wanted: Collection[str]) -> Vectors:
                 if word in wanted and word not in found and (vector := parse()).any():
                     found[word] = vector
         matrix = np.array(list(found.values()), np.float32)
-    except (OSError, EOFError, ValueError, pickle.UnpicklingError, zipfile.BadZipFile) as error:
+    except (
+        OSError,
+        EOFError,
+        ValueError,
+        pickle.UnpicklingError,
+        struct.error,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
         raise ClusterLabError(
             f"{path} cannot be read as vectors ({str(error)[:200]}). Use word2vec's text or "
             "binary format, GloVe's text, fastText's .vec or .bin, an NLPL zip or HistWords' .npy."

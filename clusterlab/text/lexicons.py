@@ -51,7 +51,7 @@ def read_lexicon(path: Path) -> Lexicon:
 def _table(path: Path) -> list[tuple[int, dict[str, str]]]:
     with path.open("rb") as file:
         source = Source(path.name, file)
-        rows = [row for sheet in sheets(source) for row in sheet.rows]
+        rows = [row for sheet in sheets(source, of_words=True) for row in sheet.rows]
     if skipped := [problem.problem for problem in source.problems if problem.lost]:
         raise ClusterLabError(f"The lexicon {path} cannot be read whole. {skipped[0]}")
     return rows

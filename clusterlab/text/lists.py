@@ -45,7 +45,7 @@ def list_rows(path: Path, header: bool = False) -> Iterator[tuple[int, list[str]
     """The numbered lines of a text file or table as cells, without comments or an unwanted header."""
     with opened(path, "list") as source:
         if path.suffix.lower() == ".xlsx":
-            rows = [row for sheet in sheets(source) for _, row in sheet.rows]
+            rows = [row for sheet in sheets(source, of_words=True) for _, row in sheet.rows]
             lines = ["\t".join(cells) for cells in [*rows[:1], *(r.values() for r in rows)]]
         else:
             lines = list(source.lines())

@@ -25,7 +25,7 @@ def capitals_of(tokens: Tokens) -> dict[str, tuple[int, int]]:
     counts = np.bincount(tokens.ids[tokens.follows_a_word()], minlength=len(tokens.forms))
     capitals: dict[str, tuple[int, int]] = {}
     for form, count in zip(tokens.forms, counts.tolist(), strict=True):
-        if count and form[0].isalpha():
+        if count and form[:1].isalpha():
             word = folded(form).lower()
             upper, lower = capitals.get(word, (0, 0))
             capitals[word] = (upper + count, lower) if form[0].isupper() else (upper, lower + count)

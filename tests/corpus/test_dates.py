@@ -30,10 +30,16 @@ def test_ways_to_write_a_year(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "5/3/51", "May 3", "18750", "n.d.", "1200 BC", "9999", "12:30"]
+    "text",
+    ["", "5/3/51", "May 3", "18750", "n.d.", "1200 BC", "i. e. 1200", "1200 eKr.", "9999", "12:30"],
 )
 def test_a_year_is_never_guessed(text):
     assert parse_date(text) is None
+
+
+@pytest.mark.parametrize("text", ["1851 e.Kr.", "1815 [i.e. 1851]"])
+def test_a_date_after_christ_is_not_taken_for_one_before(text):
+    assert parse_date(text).year == 1851
 
 
 @given(

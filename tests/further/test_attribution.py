@@ -10,7 +10,7 @@ from made import ROOT, cli, rows, stored, tokens_of
 from planted import TINY_MODEL, marked_documents
 
 import clusterlab
-from clusterlab.analyses.attribution import folds
+from clusterlab.analyses.attribution import folds, labels
 from clusterlab.analyses.attribution.rankings import Explained, rank_biased_overlap, rankings
 from clusterlab.analyses.attribution.windows import Windows
 
@@ -54,6 +54,13 @@ def test_no_group_is_on_both_sides_of_a_fold(planted):
         held = folds.validation_split(labels, groups, 0)
         assert held.any()
         assert set(groups[held]).isdisjoint(groups[~held])
+
+
+def test_authors_who_share_a_text_are_one_group():
+    groups = labels._groups(["Ann", "Bob", "bob", "Cy", "", ""], ["1", "1", "2", "3", "4", "3"])
+    assert groups[0] == groups[1] == groups[2]
+    assert groups[3] == groups[5]
+    assert len(set(groups)) == 3
 
 
 def test_precision_and_recall_on_a_worked_example():

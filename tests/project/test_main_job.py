@@ -220,6 +220,20 @@ def test_attached_vectors_and_a_lexicon(corpus, themes, tmp_path, in_process):
     assert len(project.table("enrichment").query("model == 'ideal' and significant")) == 8
 
 
+def test_a_pair_is_averaged_whatever_the_order_of_attaching(corpus, themes, tmp_path, in_process):
+    random, attached = np.random.default_rng(0), []
+    for name, where in (("a", "1850s"), ("b", "1850s"), ("b", "1860s"), ("a", "1860s")):
+        lines = (f"{w} {' '.join(map(str, random.normal(size=8)))}" for w in themes.theme_of)
+        (file := tmp_path / f"{name}{where}.txt").write_text("\n".join(lines))
+        attached.append(f"{name}={file}@{where}")
+    project = clusterlab.run(corpus, tmp_path / "p", **FAST, vectors=attached)
+    pair = "model_a in ['a', 'b'] and model_b in ['a', 'b']"
+    first, second = project.table("jaccard").query(pair)["jaccard"]
+    (mean,) = project.table("jaccard_summary").query(pair)["jaccard"]
+    assert first != second
+    assert mean == pytest.approx((first + second) / 2)
+
+
 def test_training_that_breaks_down_is_flagged_and_not_measured(corpus, tmp_path, in_process):
     project = clusterlab.run(
         corpus, tmp_path / "p", models="fasttext-cbow", engine="fast", learning_rate=100

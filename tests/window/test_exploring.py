@@ -3,6 +3,7 @@
 import re
 import tarfile
 from itertools import combinations
+from pathlib import Path
 
 from driving import LEFT
 from made import ROOT, rows
@@ -10,7 +11,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
+from clusterlab.calls import call
 from ui.dialogs import FigureDialog
+from ui.helper import saving
 
 SHIFT, PLAIN = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.NoModifier
 
@@ -152,6 +155,26 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
     compare = user.window.pages["Compare"]
     assert (compare.isVisible(), compare.count.value, user.session.word) == (True, 3, second)
     assert compare.panes[1].title == "1860s, GloVe"
+
+
+def test_closing_waits_for_a_file_that_is_being_saved(user, tmp_path):
+    user.session.write(call(saving.save_bytes, b"kept", str(tmp_path / "table.csv")))
+    user.window.close()
+    user.wait(lambda: not user.window.isVisible())
+    assert (tmp_path / "table.csv").read_bytes() == b"kept"
+
+
+def test_an_undo_that_cannot_be_saved_can_be_tried_again(user, corpus):
+    user.open(corpus)
+    user.session.corrections.correct(words={"sea": "exclude"})
+    user.page("Clusters")
+    whole = (saved := Path(user.session.project, "annotations.json")).read_bytes()
+    saved.write_text("{")
+    user.window.undo_action.trigger()
+    assert user.errors.pop()
+    saved.write_bytes(whole)
+    user.window.undo_action.trigger()
+    assert user.session.choices.words == {}
 
 
 def test_the_word_page_reopens_on_its_second_tab(user, project, themes):

@@ -192,7 +192,7 @@ class ClustersPage(ResultsPage):
     def _names_changed(self) -> None:
         session, outline = self.session, self.session.outline
         names = ProjectFolder(session.project).annotations().cluster_names
-        if self.isVisible():
+        if self.isVisible() and outline and self.is_ready(outline):
             self._ask()
         else:
             self.invalidate()

@@ -212,7 +212,10 @@ class CorpusPage(Page):
         names = self._names()
         ticked = [n for i, n in enumerate(names) if self.slices.item(i).checkState() == _CHECKED]
         if ticked:
-            self.session.change(slices=() if ticked == names else ticked)
+            # What the last run read may be only some of the corpus's slices.
+            preview = self.session.preview
+            partial = bool(preview and preview.stored and self.session.settings.slices)
+            self.session.change(slices=() if ticked == names and not partial else ticked)
         else:
             self._show()
             self.obstacle.say("At least one slice must stay chosen.", "warning")

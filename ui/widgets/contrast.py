@@ -102,7 +102,10 @@ class Contrast(QWidget):
                 grid.columns,
                 "Names, adjectives, nouns and verbs; with a q-value, only those under 0.05.",
             )
-        self.words.caption = f"{self.view.currentText()}: A is {'; '.join(self.a.conditions)}, B is {'; '.join(self.b.conditions)}"
+        sides = (
+            f"{name} is {'; '.join(side)}" for name, side in zip("AB", self._sides, strict=False)
+        )
+        self.words.caption = f"{self.view.currentText()}: {', '.join(sides)}"
         self.words.show_grid(grid, "No word differs by more than chance." if self._grids else "")
 
     def _picked(self, index: QModelIndex) -> None:

@@ -67,7 +67,7 @@ class FigureView(QWidget):
     def draw(self, chart: Chart | None) -> None:
         """Show a figure. The old one goes at once, so that it is never taken for the new."""
         if chart != self.chart:
-            self.image, self.spots = None, Spots()
+            self.image, self.spots, self._marked = None, Spots(), None
         self.chart, self.message = chart, "Drawing…" if chart else ""
         self._session.viewer.drop(self)
         self._timer.start()
@@ -134,7 +134,7 @@ class FigureView(QWidget):
         self.mark(self._wanted)
 
     def _fail(self, message: str) -> None:
-        self.image, self.spots, self.message = None, Spots(), message
+        self.image, self.spots, self._marked, self.message = None, Spots(), None, message
         self.update()
 
     def _spot_at(self, point: QPointF) -> int | None:

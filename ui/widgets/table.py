@@ -89,13 +89,15 @@ class GridModel(QAbstractTableModel):
         self._search = self._search if search is None else search.strip().lower()
         self.names, self.rows = list(self.grid.columns), list(range(len(self.grid)))
         if wanted := self._search:
-            texts = [c for c in self.grid.columns.values() if c and isinstance(c[0], str)]
+            texts = [
+                c for c in self.grid.columns.values() if isinstance(next(filter(None, c), 0), str)
+            ]
             wanted = wanted.replace("_", " ")
             found = {
                 n
                 for c in texts
                 for n, text in enumerate(c)
-                if text and wanted in text.lower().replace("_", " ")
+                if isinstance(text, str) and wanted in text.lower().replace("_", " ")
             }
             self.rows = sorted(found)
         if values := self.grid.columns.get(self._sorted_by):

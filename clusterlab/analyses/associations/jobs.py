@@ -114,8 +114,8 @@ def _lists(names: Sequence[str], results: Results) -> list[WordList]:
     spellings, made = results.choices.spellings, list[WordList]()
     for name, words in map(named_list, names):
         twin = any(name == other.name for other in made)
-        respelled = list(dict.fromkeys(spellings.get(word, word) for word in words))
-        made.append(WordList(f"{name} ({len(made) + 1})" if twin else name, respelled))
+        title = f"{name} ({len(made) + 1})" if twin else name
+        made.append(WordList(title, words).respelled(spellings))
     return made
 
 

@@ -1,6 +1,6 @@
 """Group associations in `project.json`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, NotRequired, Self, TypedDict
 
 from msgspec import Struct, structs
@@ -21,6 +21,10 @@ class WordList(NamedTuple):
 
     name: str
     words: Sequence[str]
+
+    def respelled(self, spellings: Mapping[str, str]) -> "WordList":
+        """With the user's spellings. Words that become one count once."""
+        return self._replace(words=list(dict.fromkeys(spellings.get(w, w) for w in self.words)))
 
     def found_in(self, vectors: "Vectors") -> list[str]:
         """The list's words that have a vector of their own, in a fixed order."""

@@ -139,7 +139,7 @@ def trend(results: Results, pair: Pair, followed: str | WordList) -> list[Row]:
 
     request, path = request_of(results, pair), results.folder.store.path
     name, words = named_list(followed) if isinstance(followed, str) else followed
-    spelled = WordList(name, [results.choices.spellings.get(word, word) for word in words])
+    spelled = WordList(name, words).respelled(results.choices.spellings)
     a, b = request.groups
     made = []
     for part in (part for part in request.parts if part["runs"]):

@@ -67,6 +67,20 @@ def _two_values(cells: list[str], settings: AttributionSettings) -> tuple[str, s
     return values[0], values[1]
 
 
+def _groups(names: list[str], digests: list[str]) -> Array:
+    """Copies of one text share a group too, or one copy would give the other away."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    keys = [name.casefold() or digest for name, digest in zip(names, digests, strict=True)]
+    joined = DisjointSet([*keys, *digests])
+    for key, digest in zip(keys, digests, strict=True):
+        joined.merge(key, digest)
+    first: dict[str, str] = {}
+    for key in sorted(keys):
+        first.setdefault(joined[key], key)
+    return np.unique([first[joined[key]] for key in keys], return_inverse=True)[1]
+
+
 def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labelling:
     """Label, group and fold the documents under resolved settings."""
     from clusterlab.analyses.attribution.folds import UNLABELLED, assign_folds
@@ -102,9 +116,7 @@ def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labe
         notes.append(
             f"Each of {counted(ungrouped, 'document')} with no {settings.group} is a group of its own."
         )
-    # Copies of one text are a group too, or one copy would give the other away.
-    keys = [name.casefold() or one.found.digest for name, one in zip(names, documents, strict=True)]
-    groups = np.unique(keys, return_inverse=True)[1]
+    groups = _groups(names, [one.found.digest for one in documents])
     for code, value in enumerate(values):
         if (number := len(set(groups[labels == code].tolist()))) < settings.folds:
             what = (

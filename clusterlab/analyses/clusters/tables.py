@@ -146,7 +146,13 @@ def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
         | {column: row[f"self_{column}"] for column in columns}
         for row in rows_of(results, "stability", only=only)
     ]
-    pairs = TABLES["jaccard"].frame([*rows_of(results, "jaccard", only=only), *own])
+    # Attached vectors may come in another order in each slice.
+    met: dict[frozenset[str], Row] = {}
+    rows = []
+    for row in rows_of(results, "jaccard", only=only):
+        named = {side: row[side] for side in ("model_a", "model_b")}
+        rows.append(row | met.setdefault(frozenset(named.values()), named))
+    pairs = TABLES["jaccard"].frame([*rows, *own])
     return [
         {"model_a": a, "model_b": b, "slices": len(group), **dict(group[columns].mean())}
         | {"warnings": ";".join(warning_counts(group["warnings"]))}
@@ -161,10 +167,10 @@ def jaccard_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
     yield mean_agreements(results)
 
 
-def matrix(results: Results, column: str, only: str | None = None) -> pd.DataFrame:
+def matrix(results: Results, column: str) -> pd.DataFrame:
     """One column of `jaccard_summary` by model and model. The diagonal needs repeats."""
     square = pd.DataFrame(np.nan, index=results.models, columns=results.models)
-    for row in mean_agreements(results, only):
+    for row in mean_agreements(results):
         square.loc[row["model_a"], row["model_b"]] = row[column]
         square.loc[row["model_b"], row["model_a"]] = row[column]
     return square

@@ -87,9 +87,10 @@ def run(work: Work, settings: EventSettings) -> Events:
                 )
             )
 
+    told = {name for part in parts for name in part.documents}
     arguments = {
         "stories": [part.entry for part in parts],
-        "slices": {one.name: one.slice for one in documents},
+        "slices": {one.name: one.slice for one in documents if one.name in told},
         "order": list(catalogue.slices()) if settings.by_slice else [],
         "stereotypes": dict(scheme.stereotypes),
         "options": {

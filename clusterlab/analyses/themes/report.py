@@ -12,7 +12,8 @@ from clusterlab.project.results import Results
 _SHOWN = 25
 _METHODS = (
     "Themes are a consensus (Monti et al. 2003) of 96 k-means clusterings of count vectors (Levy, "
-    "Goldberg and Dagan 2015), each from a sample of three fifths of the documents. A word's "
+    "Goldberg and Dagan 2015), each from a sample of three fifths of the documents (of the "
+    "passages, where there are under six documents or one has most of the words). A word's "
     "confidence is the mean share of those runs in which it is with the other words of its theme, "
     "and a theme's stability is the mean confidence. The core holds the surer words, none of them "
     "under 0.4 or as unsure as words seem in shuffled text."

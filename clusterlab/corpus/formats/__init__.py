@@ -33,6 +33,7 @@ READERS = {
     ".epub": "epub",
 }
 PARSED_WHOLE = ("html", "xml", "rtf", "docx", "odt", "pdf", "epub")
+_OUT_OF_RESOURCES = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.ENOMEM, errno.EMFILE)
 _SAVE_AS = {".doc": "DOCX", ".pages": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
 _TABLE_NAME = re.compile(r"(coha[-_ ]?)?(samples?[-_ ])?(sources?|meta(data)?)([-_ ].*)?", re.I)
 
@@ -101,7 +102,10 @@ def read_source(
         if not taken:
             raise ClusterLabError("It is empty.")
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+        # A fault of the computer must not be stored as a fault of the file.
+        if isinstance(error, MemoryError) or (
+            isinstance(error, OSError) and error.errno in _OUT_OF_RESOURCES
+        ):
             raise
         # Each format's library has errors of its own for a damaged file.
         cause = str(error) if isinstance(error, ClusterLabError) else _damaged(source, error)
