@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from clusterlab.corpus.sources import Reading, Source
 from clusterlab.corpus.tagsets import PROPN, TAG_CODES, UPOS
 from clusterlab.pipeline.inputs import CorpusFile, unchanged
 from clusterlab.progress import Progress
-from clusterlab.text.arrays import save_json
+from clusterlab.text.arrays import Array, save_json
 from clusterlab.text.language import unsuitable_documents
 from clusterlab.text.tokeniser import folded
 from clusterlab.text.tokens import Tokens
@@ -66,16 +67,26 @@ class _Collector:
             least = np.partition(runs, 8 * SKETCH)[: 8 * SKETCH] if len(runs) > 8 * SKETCH else runs
             document["sketch"] = np.unique(least)[:SKETCH].tolist()
             document["mends"] = {tokens.forms[n]: "" for n in np.unique(ids[marked[ids]]).tolist()}
-        if _lacks_names(tokens):
-            for document in (one for one in self._documents if one["tagged"]):
-                document["tagged"] = False
+
+    def _distrust_unknown_tags(self, tokens: Tokens) -> None:
+        """Each file is judged by its own tags, whatever else is in its batch."""
+        tagged = [n for n, one in enumerate(self._documents) if one["tagged"]]
+        if not tagged:
+            return
+        bounds, inside = tokens.sentences[tokens.documents], tokens.follows_a_word()
+        for source, group in groupby(tagged, lambda n: self._documents[n]["source"]):
+            own = list(group)
+            if _lacks_names(tokens, slice(bounds[own[0]], bounds[own[-1] + 1]), inside):
+                for number in own:
+                    self._documents[number]["tagged"] = False
                 remark = "Its tags are of a scheme that is not known here, so a tagger is used in their place."
-                self.problems.append(Problem(str(document["source"]), remark))
+                self.problems.append(Problem(str(source), remark))
 
     def close(self) -> None:
         self._writer.close()
         tokens = Tokens.load(self._folder)
         self._look_at_words(tokens)
+        self._distrust_unknown_tags(tokens)
         untagged = [not document["tagged"] for document in self._documents]
         for number, remark in unsuitable_documents(tokens, self._language, untagged):
             source, part = (self._documents[number][key] for key in ("source", "part"))
@@ -85,12 +96,13 @@ class _Collector:
         save_json(self._folder, "found", found)
 
 
-def _lacks_names(tokens: Tokens) -> bool:
+def _lacks_names(tokens: Tokens, part: slice, follows_a_word: Array) -> bool:
     """Whether no tag was understood as a name's, though words are capitalised in mid-sentence."""
-    counts = np.bincount(tokens.tags, minlength=len(UPOS))
+    tags = tokens.tags[part]
+    counts = np.bincount(tags, minlength=len(UPOS))
     if counts[PROPN] or 2 * counts[TAG_CODES["X"]] <= counts[1:].sum():
         return False
-    inside = np.unique(tokens.ids[tokens.follows_a_word() & (tokens.tags > 0)]).tolist()
+    inside = np.unique(tokens.ids[part][follows_a_word[part] & (tags > 0)]).tolist()
     return any(tokens.forms[n].istitle() and len(tokens.forms[n]) > 2 for n in inside)
 
 
