@@ -25,11 +25,18 @@ class User:
         self.window = MainWindow()
         self.session, self.runner = self.window.session, self.window.runner
         self.session.failed.connect(self.errors.append)
-        self.bot.addWidget(self.window)
+        self.bot.addWidget(self.window, before_close_func=self.let_it_save)
         self.window.show()
 
     def wait(self, condition):
         self.bot.waitUntil(lambda: bool(condition()), timeout=LONG)
+
+    def let_it_save(self, window):
+        self.wait(lambda: not window.session.writer.busy)
+
+    def close(self):
+        self.window.close()
+        self.wait(lambda: not self.window.isVisible())
 
     def settle(self):
         services = self.session.services

@@ -149,7 +149,7 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
     assert user.window.manual.heading == "Compare"
     compare.panes[1].model.setCurrentText("GloVe")
     compare.count.setCurrentIndex(1)
-    user.window.close()
+    user.close()
     user.start()
     user.open(project)
     compare = user.window.pages["Compare"]
@@ -159,8 +159,7 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
 
 def test_closing_waits_for_a_file_that_is_being_saved(user, tmp_path):
     user.session.write(call(saving.save_bytes, b"kept", str(tmp_path / "table.csv")))
-    user.window.close()
-    user.wait(lambda: not user.window.isVisible())
+    user.close()
     assert (tmp_path / "table.csv").read_bytes() == b"kept"
 
 
@@ -181,7 +180,7 @@ def test_the_word_page_reopens_on_its_second_tab(user, project, themes):
     user.open(project)
     user.session.select_word(themes.themes[0][0][0])
     user.page("Word").tabs.setCurrentIndex(1)
-    user.window.close()
+    user.close()
     user.start()
     user.open(project)
     assert user.window.pages["Word"].frequency.image

@@ -90,7 +90,7 @@ def test_events_open_their_sentences_and_corrections_are_kept(user, tmp_path):
     assert set(json.loads((project / "annotations.json").read_text())["characters"]) == {
         "1855_forest.txt"
     }
-    user.window.close()
+    user.close()
     user.start()
     user.open(project)
     page = user.window.pages["Events"]

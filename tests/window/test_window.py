@@ -76,7 +76,7 @@ def test_cancel_and_closing_in_mid_run_keep_the_work_and_leave_no_process(user, 
     user.click(run.run_button)
     user.wait(lambda: len(stored(project)) > len(kept))
     working = helpers(user.others)
-    user.window.close()
+    user.close()
     user.wait(
         lambda: not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in working)
     )
@@ -180,7 +180,7 @@ def test_corrections_are_kept_and_words_are_chosen_before_training(user, corpus)
     user.type(form.fields["k"], "many")
     assert form.error.label.text().startswith("“Clusters (k)” takes a whole number")
     project = folder_of(user)
-    user.window.close()
+    user.close()
     user.start()
     user.open(project)
     assert user.session.choices.words == {excluded: "exclude"}
@@ -202,7 +202,7 @@ def test_only_the_window_itself_appears_at_the_start(user):
                 shown.append(watched)
             return False
 
-    user.window.close()
+    user.close()
     QApplication.instance().installEventFilter(watcher := Watcher())
     user.start()
     QApplication.instance().removeEventFilter(watcher)
