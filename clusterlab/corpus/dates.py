@@ -14,11 +14,11 @@ _COMPACT = re.compile(r"[12]\d{3}(0[1-9]|1[0-2])([0-3]\d)?(\d{6})?(\.0)?")
 _BEFORE_CHRIST = re.compile(
     r"(?<![^\W\d_])(?:B\.? ?C\.?(?:E\.?)?|v\.? ?(?:Chr|C|u\.? ?Z|d\.? ?Z)|av\.? ?(?:J\.?[- ]?C|n\.? ?è)|"
     r"a\.? ?(?:de )?(?:J\.? ?)?C|a\.? ?e\.? ?[cv]|a\.? ?Chr|f\.? ?Kr|eKr|f\.? ?v\.? ?t|eaa|p\.? ?n\.? ?e|př\.? ?(?:n\.? ?l|Kr)|"
-    r"pr\.? ?(?:n\.? ?[eš]|Kr)|Kr\.? ?e|^i\.? ?e|î\.? ?(?:Hr|e\.? ?n)|[Mİ]\.? ?Ö|π\.? ?Χ|до (?:н\.? ?[эе]|Р\.? ?Х)|пр\.? ?Хр|"
+    r"pr\.? ?(?:n\.? ?[eš]|Kr)|Kr\.? ?e|i\.? ?e|î\.? ?(?:Hr|e\.? ?n)|[Mİ]\.? ?Ö|π\.? ?Χ|до (?:н\.? ?[эе]|Р\.? ?Х)|пр\.? ?Хр|"
     r"(?:before|vor|voor|avanti|avant|antes de) (?:Jésus-)?Ch?rist\w*|voor Chr)(?![^\W\d_])|^[-−–]\d|[公西]元前|紀元前|기원전|ق\.? ?م",
     re.I,
 )
-_CORRECTED = re.compile(r"\bi\. ?e\.,? ?(\d{4})\b")
+_CORRECTED = re.compile(r"(?<=\d)\W*i\. ?e\.,? ?(\d{4})\b")
 """A library catalogue's *1641 [i.e. 1652]*."""
 _TIMESTAMP = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")
 _MISSING = {
@@ -83,7 +83,7 @@ def parse_date(text: str) -> Dating | None:
 
 def is_before_christ(text: str) -> bool:
     """Whether a date says so, in any common language."""
-    return bool(_BEFORE_CHRIST.search(text) and re.search(r"\d", text))
+    return bool(_BEFORE_CHRIST.search(_CORRECTED.sub("", text)) and re.search(r"\d", text))
 
 
 def is_missing(cell: str) -> bool:

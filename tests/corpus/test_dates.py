@@ -37,6 +37,11 @@ def test_a_year_is_never_guessed(text):
     assert parse_date(text) is None
 
 
+@pytest.mark.parametrize("text", ["kb. i. e. 1200", "1200 i. e.", "1200 [i.e. 1201] BC"])
+def test_a_date_before_christ_is_known_wherever_its_era_stands(text):
+    assert parse_date(text) is None
+
+
 @pytest.mark.parametrize("text", ["1851 e.Kr.", "1815 [i.e. 1851]"])
 def test_a_date_after_christ_is_not_taken_for_one_before(text):
     assert parse_date(text).year == 1851
