@@ -116,9 +116,11 @@ class Project:
         self, a: Selection, b: Selection, words: Sequence[str] | PathLike | None = None
     ) -> pd.DataFrame:
         """How often and how each word is used in two selections. `words` is a list or a file."""
+        language, wanted = self.settings.language, None
         if isinstance(words, str | os.PathLike):
-            words = read_words(Path(words))
-        wanted = None if words is None else tuple(dict.fromkeys(map(as_word, words)))
+            wanted = tuple(read_words(Path(words), language))
+        elif words is not None:
+            wanted = tuple(dict.fromkeys(as_word(word, language) for word in words))
         table, note = usage.contrast.contrast(self._results, _conditions(a), _conditions(b), wanted)
         if note:
             warnings.warn(note, stacklevel=2)

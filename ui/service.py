@@ -18,6 +18,10 @@ from .wording import in_window
 Failed = Callable[[str], object]
 
 
+class Saving:
+    """The topic of a request that keeps the user's work. The window stays open until it is done."""
+
+
 @dataclass
 class _Request(Generic[Reply]):
     topic: object
@@ -54,6 +58,11 @@ class Service(QObject):
     def busy(self) -> bool:
         """Whether any request is unanswered."""
         return bool(self._current or self._waiting)
+
+    @property
+    def saving(self) -> bool:
+        """Whether any unanswered request keeps the user's work."""
+        return any(one and isinstance(one.topic, Saving) for one in (self._current, *self._waiting))
 
     def ask(
         self, topic: object, call: Call[Reply], done: Callable[[Reply], object], failed: Failed

@@ -21,6 +21,7 @@ from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import Described
 from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
+from clusterlab.text import tokeniser
 from clusterlab.text.as_written import AsWritten
 
 from .corrections import Corrections
@@ -319,9 +320,18 @@ class Session(QObject):
         self.writer.ask(object(), saving, self.said.emit, self.failed.emit)
 
     @property
+    def saving(self) -> bool:
+        """Whether closing now would lose something that the user has asked to keep."""
+        return self.writer.busy or self.viewer.saving
+
+    @property
     def written(self) -> AsWritten:
         """How the corpus writes each word."""
         return self.outline.written if self.outline else AsWritten()
+
+    def as_word(self, typed: str) -> str:
+        """What the user typed, as the tables have it."""
+        return tokeniser.as_word(typed, self.settings.language)
 
     def query_for(self, word: str) -> str:
         """The query that finds a word of the tables, with all that was merged into it."""

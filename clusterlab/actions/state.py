@@ -18,9 +18,14 @@ def with_results(results: Results) -> list[AnyAnalysis]:
     return [BY_NAME[name] for name, outcome in outcomes(results).items() if outcome.has_results()]
 
 
-def failures(results: Results) -> list[tuple[str, str]]:
-    """What failed and why, in any analysis."""
-    return [failure for outcome in outcomes(results).values() for failure in outcome.failed()]
+def failures(results: Results, after: AnyAnalysis | None = None) -> list[tuple[str, str]]:
+    """What failed and why: in any analysis, or in those that a run of `after` makes or renews."""
+    return [
+        failure
+        for name, outcome in outcomes(results).items()
+        if after in (None, BY_NAME[name], BY_NAME[name].rests_on)
+        for failure in outcome.failed()
+    ]
 
 
 def state_note(results: Results) -> str:

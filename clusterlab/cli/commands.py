@@ -40,19 +40,18 @@ def _changes(
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _listed_choices(options: Namespace) -> Choices:
+def _listed_choices(options: Namespace, language: str) -> Choices:
     from clusterlab.text.lists import read_seeds, read_spellings, read_words
 
     words: dict[str, str] = {}
     for name, (choice, _) in reversed(WORD_LISTS.items()):
         if path := getattr(options, name, None):
-            listed = dict.fromkeys(read_words(Path(path)), choice)
+            listed = dict.fromkeys(read_words(Path(path), language), choice)
             words = listed | words if choice == "include" else words | listed
-    spellings = read_spellings(Path(options.spellings)) if options.spellings else {}
-    seeds = getattr(options, "theme_seeds", None)
-    return Choices(
-        words=words, spellings=spellings, theme_seeds=read_seeds(list_path(seeds)) if seeds else {}
-    )
+    spellings = read_spellings(Path(options.spellings), language) if options.spellings else {}
+    given = getattr(options, "theme_seeds", None)
+    seeds = read_seeds(list_path(given), language) if given else {}
+    return Choices(words=words, spellings=spellings, theme_seeds=seeds)
 
 
 def gui(options: Namespace) -> int:
@@ -79,12 +78,13 @@ def run(options: Namespace) -> int:
     from clusterlab.cli.progress import Terminal
     from clusterlab.project.results import Results
 
-    folder, settings, added = ProjectFolder(options.out), Settings(), _listed_choices(options)
+    folder, settings, copied = ProjectFolder(options.out), Settings(), Choices()
     if options.settings:
         path = Path(options.settings)
         other = read_record(path / "project.json" if path.is_dir() else path, as_typed=True)
-        settings, added = other.settings, other.choices.overlaid(added)
+        settings, copied = other.settings, other.choices
     settings = settings.changed(**_changes(options))
+    added = copied.overlaid(_listed_choices(options, settings.language))
     origin = origin_of(options.corpus, folder, settings)
     if origin.choices and not options.reset_words:
         number = counted(len(origin.choices), "correction")
@@ -100,7 +100,7 @@ def run(options: Namespace) -> int:
         perform(MAIN, settings, folder, origin, terminal, options.jobs, options.scheduler, correct)
     results = Results.latest(folder)
     _print_results(MAIN, results)
-    return 1 if failures(results) else 0
+    return 1 if failures(results, after=MAIN) else 0
 
 
 def analyse(options: Namespace) -> int:
@@ -161,7 +161,8 @@ def inspect(options: Namespace) -> int:
     from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
     from clusterlab.pipeline.word_counts import scratch_scheduler, word_counts
 
-    settings, choices = Settings().changed(**_changes(options)).resolved(), _listed_choices(options)
+    settings = Settings().changed(**_changes(options)).resolved()
+    choices = _listed_choices(options, settings.language)
     corpus = locate(options.corpus)
     with Terminal(bars_in_logs=False) as terminal, scratch_scheduler(terminal) as scheduler:
         catalogue = scan(corpus, settings, scheduler).arranged(settings, choices)
@@ -271,7 +272,8 @@ def contrast(options: Namespace) -> int:
     from clusterlab.text.lists import read_words
 
     results = Results(ProjectFolder(options.project))
-    words = tuple(read_words(Path(options.words))) if options.words else None
+    language = results.settings.language
+    words = tuple(read_words(Path(options.words), language)) if options.words else None
     table, note = compare(results, tuple(options.a), tuple(options.b), words)
     if note:
         _say(f"Warning: {note}")

@@ -27,11 +27,11 @@ def built_in() -> Lexicon:
     return {
         "positive": sorted(word for word, rating in ratings.items() if rating >= 0.5),
         "negative": sorted(word for word, rating in ratings.items() if rating <= -0.5),
-        **{name: named_list(name)[1] for name in ("appearance", "competence")},
+        **{name: named_list(name, "en")[1] for name in ("appearance", "competence")},
     }
 
 
-def read_lexicon(path: Path) -> Lexicon:
+def read_lexicon(path: Path, language: str) -> Lexicon:
     """The words of each category. Those that were judged to be in none have the empty name."""
     if path.suffix.lower() == ".xls":
         lexicon = _inquirer(_old_workbook(path))
@@ -40,9 +40,9 @@ def read_lexicon(path: Path) -> Lexicon:
         if head and _is_inquirer(head[0]):
             lexicon = _inquirer(row for _, row in _table(path))
         elif any({"word", "category"} <= set(map(str.lower, cells)) for cells in head):
-            lexicon = _pairs(_by_column_name(_table(path)), path)
+            lexicon = _pairs(_by_column_name(_table(path)), path, language)
         else:
-            lexicon = _pairs(list(list_rows(path)), path)
+            lexicon = _pairs(list(list_rows(path)), path, language)
     if not any(lexicon):
         raise ClusterLabError(f"The lexicon {path} is empty. Write lines such as `happy,joy`.")
     return {category: sorted(set(words)) for category, words in sorted(lexicon.items())}
@@ -66,7 +66,7 @@ def _by_column_name(table: list[tuple[int, dict[str, str]]]) -> list[tuple[int, 
     return [(number, [row[name] for name in names if row.get(name)]) for number, row in rows]
 
 
-def _pairs(rows: list[tuple[int, list[str]]], path: Path) -> Lexicon:
+def _pairs(rows: list[tuple[int, list[str]]], path: Path, language: str) -> Lexicon:
     """Lines of `word,category`. As in the NRC Emotion Lexicon, a third cell of 0 denies it."""
     lexicon: Lexicon = {}
     spelt: dict[str, str] = {}
@@ -95,7 +95,7 @@ def _pairs(rows: list[tuple[int, list[str]]], path: Path) -> Lexicon:
             name = spelt.setdefault(
                 category_key(category), unicodedata.normalize("NFKC", category).rstrip(". ")
             )
-            lexicon.setdefault(name, []).append(as_word(cells[0]))
+            lexicon.setdefault(name, []).append(as_word(cells[0], language))
     return lexicon
 
 
@@ -109,7 +109,7 @@ def _inquirer(rows: Iterable[Mapping[str, str]]) -> Lexicon:
     for row in rows:
         # The augmented spreadsheet has a row of totals, with no entry.
         if entry := row["Entry"].split("#")[0].strip():
-            lexicon[""].append(word := as_word(entry))
+            lexicon[""].append(word := as_word(entry, "en"))
             for column, cell in row.items():
                 if cell and column not in _INQUIRER_NOTES:
                     lexicon.setdefault(_INQUIRER_NAMES.get(column, column), []).append(word)

@@ -1,9 +1,10 @@
 """The user's own lists: words and spellings."""
 
+import csv
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from clusterlab.bundled import built_in_lists, resource
@@ -41,7 +42,21 @@ _FORMS = {
 }
 
 
-def list_rows(path: Path, header: bool = False) -> Iterator[tuple[int, list[str]]]:
+def _at_every_separator(line: str) -> list[str]:
+    """No word has a separator in it, so one inside a spreadsheet's cell parts two words as well."""
+    return [cell.strip(' "') for cell in re.split(r"[\t,;]|(->)", line) if cell is not None]
+
+
+def _by_column(line: str) -> list[str]:
+    """The first separator parts the columns, so that a name may hold another, or be quoted."""
+    delimiter = next((sign for sign in line if sign in "\t,;"), ",")
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def list_rows(
+    path: Path, header: bool = False, split: Callable[[str], list[str]] = _at_every_separator
+) -> Iterator[tuple[int, list[str]]]:
     """The numbered lines of a text file or table as cells, without comments or an unwanted header."""
     with opened(path, "list") as source:
         if path.suffix.lower() == ".xlsx":
@@ -51,23 +66,23 @@ def list_rows(path: Path, header: bool = False) -> Iterator[tuple[int, list[str]
             lines = list(source.lines())
     first = not header
     for number, line in enumerate(lines, 1):
-        cells = [cell.strip(' "') for cell in re.split(r"[\t,;]|(->)", line) if cell is not None]
+        cells = split(line)
         if any(cells) and not line.lstrip().startswith(("#", ";", "sep=")):
             if not (first and cells[0].lower() in _HEADERS):
                 yield number, [cell for cell in cells if cell]
             first = False
 
 
-def read_words(path: Path) -> list[str]:
+def read_words(path: Path, language: str) -> list[str]:
     """A word on each line. Of a table, the first column counts."""
     rows = [cells for _, cells in list_rows(path)]
     words = rows[0] if len(rows) == 1 else [cells[0] for cells in rows]
     if not words:
         raise ClusterLabError(f"The list {path} has no words. Write one word on each line.")
-    return list(dict.fromkeys(map(as_word, words)))
+    return list(dict.fromkeys(as_word(word, language) for word in words))
 
 
-def read_spellings(path: Path) -> dict[str, str]:
+def read_spellings(path: Path, language: str) -> dict[str, str]:
     """Lines of `variant,form`, or of `lemma -> form, form` as in AntConc's lemma lists."""
     spellings: dict[str, str] = {}
     rows, step = list(list_rows(path, header=True)), 1
@@ -78,10 +93,11 @@ def read_spellings(path: Path) -> dict[str, str]:
         rows = rows[1:]
     for number, given in rows:
         cells = (given[0].split() if len(given) == 1 else given)[::step]
+        words = [as_word(cell, language) for cell in cells]
         if len(cells) > 2 and cells[1] == "->":
-            spellings |= {as_word(form): as_word(cells[0]) for form in cells[2:]}
+            spellings |= dict.fromkeys(words[2:], words[0])
         elif len(cells) == 2:
-            spellings[as_word(cells[0])] = as_word(cells[1])
+            spellings[words[0]] = words[1]
         else:
             raise ClusterLabError(
                 f"Line {number} of {path} is not a spelling and its replacement. "
@@ -90,16 +106,16 @@ def read_spellings(path: Path) -> dict[str, str]:
     return {variant: form for variant, form in spellings.items() if variant != form}
 
 
-def read_seeds(path: Path) -> dict[str, str]:
+def read_seeds(path: Path, language: str) -> dict[str, str]:
     """Lines of `word,theme`."""
     seeds: dict[str, str] = {}
     spelt: dict[str, str] = {}
-    for number, cells in list_rows(path):
-        if len(cells) != 2 or not any(map(str.isalpha, cells[0])):
+    for number, cells in list_rows(path, split=_by_column):
+        if len(cells) != 2 or not any(map(str.isalpha, cells[0])) or re.search("[,;]", cells[0]):
             raise ClusterLabError(
                 f"Line {number} of {path} is not a word and its theme. Write `nuclear,Arms race`."
             )
-        word, theme = as_word(cells[0]), spelt.setdefault(cells[1].casefold(), cells[1])
+        word, theme = as_word(cells[0], language), spelt.setdefault(cells[1].casefold(), cells[1])
         if seeds.setdefault(word, theme) != theme:
             raise ClusterLabError(
                 f"Line {number} of {path} gives “{cells[0]}” a second theme. It is already in "
@@ -110,13 +126,15 @@ def read_seeds(path: Path) -> dict[str, str]:
     return seeds
 
 
-def named_list(given: str) -> tuple[str, list[str]]:
+def named_list(given: str, language: str) -> tuple[str, list[str]]:
     """The name and the words of a built-in list, a file, or words with commas between them."""
     if (name := given.lower()) in built_in_lists():
-        return name, read_words(resource(f"groups/{name}.txt"))
+        return name, read_words(resource(f"groups/{name}.txt"), "en")
     if os.path.isfile(given) or re.search(r"[/\\]|\.(txt|csv|tsv|xlsx)$", given, re.I):
-        return printable(Path(given).stem), read_words(Path(given).expanduser())
-    words = list(dict.fromkeys(as_word(word) for word in given.split(",") if word.strip()))
+        return printable(Path(given).stem), read_words(Path(given).expanduser(), language)
+    words = list(
+        dict.fromkeys(as_word(word, language) for word in given.split(",") if word.strip())
+    )
     if not words:
         raise ClusterLabError(f"“{given}” has no words. Write words with commas between them.")
     name = ", ".join(words)

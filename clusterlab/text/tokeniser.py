@@ -136,6 +136,7 @@ def words_of(form: str) -> tuple[str, ...]:
     return tuple(words)
 
 
-def as_word(typed: str) -> str:
+def as_word(typed: str, language: str) -> str:
     """A word that the user typed, as training knows it. *New York* becomes `new_york`."""
-    return "_".join(words_of(typed.strip())) or typed.strip().lower()
+    form = with_case_of(unicodedata.normalize("NFC", typed.strip()), language)
+    return "_".join(words_of(form)) or form.lower()

@@ -31,6 +31,6 @@ def written_forms(
         word, start, found = text.vocabulary[row], last + 1, list[str]()
         while start and len(found) <= word.count("_"):
             start -= 1
-            found[:0] = words_of(tokens.forms[tokens.ids[start]])
+            found[:0] = words_of(with_case_of(tokens.forms[tokens.ids[start]], language))
         if "_".join(found) == word:
             yield word, tokens.text(start, last + 1), 1

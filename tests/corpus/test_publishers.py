@@ -211,10 +211,10 @@ def test_lists_are_read_by_their_headers(tmp_path):
         "kinds.csv": "word,category\nwar,Négatif\nfear,NE\u0301GATIF.\n",
     }
     put(tmp_path, files)
-    assert lists.read_spellings(tmp_path / "spellings.csv") == {"shew": "show"}
-    assert len(lexicons.read_lexicon(tmp_path / "kinds.csv")) == 1
+    assert lists.read_spellings(tmp_path / "spellings.csv", "en") == {"shew": "show"}
+    assert len(lexicons.read_lexicon(tmp_path / "kinds.csv", "en")) == 1
     with pytest.raises(ClusterLabError, match="numbers"):
-        lexicons.read_lexicon(tmp_path / "vad.tsv")
+        lexicons.read_lexicon(tmp_path / "vad.tsv", "en")
 
 
 def test_the_preview_is_the_text_as_it_will_be_analysed(tmp_path):

@@ -10,11 +10,13 @@ from planted import Gendered
 from scipy.stats import binomtest, permutation_test
 
 import clusterlab
-from clusterlab.analyses.associations import sides
+from clusterlab.analyses.associations import queries, sides
 from clusterlab.analyses.associations.counts import count_bias, near_counts
 from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.analyses.associations.weat import refusal, weat
 from clusterlab.embeddings.vectors import Vectors
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.results import Results
 from clusterlab.text.lexicons import built_in, read_lexicon
 from clusterlab.text.training import training_text
 
@@ -142,13 +144,16 @@ def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp
     corpus = gendered.parent / "texts"
     clusterlab.run(corpus, copy, models="glove", repeats=2, dim=32)
     assert set(clusterlab.open_project(copy).table("associations")["model"]) == {"glove"}
+    told = []
     project = clusterlab.associate(
         copy,
+        progress=told.append,
         whole_corpus=True,
         documents="1861",
-        vectors=pretrained,
+        vectors=f"elsewhere={pretrained}@1850s",
         lexicon=tmp_path / "kinds.csv",
     )
+    assert any("all slices, not of 1850s" in str(event) for event in told)
     table = project.table("associations").set_index(["slice", "word"]).sort_index()
     assert np.allclose(table.loc["pretrained: elsewhere", "bias"], table.loc["1850s", "bias"])
     assert table.loc["pretrained: elsewhere", "significant"].isna().all()
@@ -180,6 +185,26 @@ def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp
 def test_bad_input_is_refused_and_loses_nothing(flags, message, copy, gendered):
     assert message in cli("associate", copy, *flags, status=2).stderr
     assert tables_in(copy / "results") == tables_in(gendered / "results")
+
+
+def test_a_followed_list_outlives_its_file(copy, tmp_path, in_process):
+    (path := tmp_path / "hers.txt").write_text("\n".join(MADE.hers))
+    clusterlab.associate(copy, words=[path])
+    path.unlink()
+    results, pair = Results(ProjectFolder(copy)), ("men", "women")
+    (followed,) = queries.places(results, pair)[2]
+    assert max(queries.trend(results, pair, followed).columns["words"]) == len(MADE.hers)
+
+
+def test_a_request_that_cannot_be_answered_keeps_its_lexicon(copy, gendered, tmp_path, in_process):
+    (kinds := tmp_path / "kinds.csv").write_text("".join(f"{word},hers\n" for word in MADE.hers))
+    clusterlab.associate(copy, lexicon=kinds)
+    corpus, quick = gendered.parent / "texts", {"models": "glove", "dim": 32}
+    assert not clusterlab.run(corpus, copy, slices="1870s", **quick).complete
+    kinds.unlink()
+    ProjectFolder(copy).clear_unused()
+    again = clusterlab.run(corpus, copy, **quick)
+    assert "hers" in set(again.table("association_categories")["category"])
 
 
 def test_counts_on_a_worked_example():
@@ -247,7 +272,7 @@ def test_the_general_inquirer_with_its_senses_merged(suffix, tmp_path):
         path.write_text(
             "\n".join(("," if suffix == "csv" else "\t").join(map(str, line)) for line in table)
         )
-    assert read_lexicon(path) == {
+    assert read_lexicon(path, "en") == {
         "": ["fair", "false", "table"],
         "Negative": ["false"],
         "Positive": ["fair"],
@@ -265,7 +290,7 @@ def test_the_general_inquirer_with_its_senses_merged(suffix, tmp_path):
 )
 def test_a_lexicons_columns_are_found_by_name(text, tmp_path):
     (tmp_path / "lexicon.csv").write_text(text)
-    assert read_lexicon(tmp_path / "lexicon.csv") == {"joy": ["glad"]}
+    assert read_lexicon(tmp_path / "lexicon.csv", "en") == {"joy": ["glad"]}
 
 
 def test_the_built_in_categories():

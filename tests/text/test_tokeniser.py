@@ -84,7 +84,7 @@ def test_thinning_and_resampling_keep_whole_sentences_and_documents():
 def test_the_users_lists(tmp_path):
     def read(reader, text):
         (tmp_path / "list.txt").write_text(text, encoding="utf-8-sig")
-        return reader(tmp_path / "list.txt")
+        return reader(tmp_path / "list.txt", "en")
 
     assert read(lists.read_words, "word\r\nMrs.\r\n\r\nNew York\r\n") == ["mrs", "new_york"]
     assert read(lists.read_spellings, "shew;show\nbe -> am, is") == {

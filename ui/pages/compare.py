@@ -15,7 +15,6 @@ from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import Look
 from clusterlab.project.choices import Clipping
-from clusterlab.text.tokeniser import as_word
 
 from .. import dialogs
 from ..helper import saving
@@ -62,7 +61,7 @@ class ComparePage(ResultsPage):
         )
         self.finder = text_field("Find a word", "Find a word", 170)
         self.finder.editingFinished.connect(
-            lambda: session.select_word(as_word(self.finder.text()))
+            lambda: session.select_word(session.as_word(self.finder.text()))
         )
         session.word_changed.connect(lambda: self.finder.setText(session.written(session.word)))
         sentences = button("Its sentences", lambda: session.navigate.emit("Word", session.word))

@@ -16,7 +16,6 @@ from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row
 from clusterlab.text.lists import read_seeds
-from clusterlab.text.tokeniser import as_word
 
 from .. import dialogs
 from ..runner import Runner
@@ -175,7 +174,9 @@ class ThemesPage(ResultsPage):
             self.session.navigate.emit("Compare", [(outline.themed[n], AS_THEMES) for n in (0, -1)])
 
     def _seed(self) -> None:
-        typed = [as_word(word) for word in self.seeds.text().split(",") if word.strip()]
+        typed = [
+            self.session.as_word(word) for word in self.seeds.text().split(",") if word.strip()
+        ]
         name, words = self.name.text().strip(), typed or self._selected()
         if name and words:
             self.seeds.clear()
@@ -197,6 +198,5 @@ class ThemesPage(ResultsPage):
 
         session = self.session
         if given:
-            session.viewer.ask(
-                given, call(read_seeds, list_path(given)), arrived, session.failed.emit
-            )
+            reading = call(read_seeds, list_path(given), session.settings.language)
+            session.viewer.ask(given, reading, arrived, session.failed.emit)

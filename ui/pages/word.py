@@ -13,7 +13,6 @@ from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.pictures import chart
 from clusterlab.project.choices import Clipping
-from clusterlab.text.tokeniser import as_word
 from ui import dialogs
 
 from ..helper import saving
@@ -143,7 +142,7 @@ class WordPage(ResultsPage):
         if self._typed_last not in ("", typed):
             self.session.moving.emit()
         if not set("*|;") & set(typed):
-            self.session.select_word(as_word(typed))
+            self.session.select_word(self.session.as_word(typed))
             self.entry.setText(typed)
         self.invalidate()
 
@@ -170,7 +169,7 @@ class WordPage(ResultsPage):
 
     def _merge(self) -> None:
         self.session.corrections.merge(
-            [as_word(one) for one in self._searches[0].query.split("|") if one.strip()]
+            [self.session.as_word(one) for one in self._searches[0].query.split("|") if one.strip()]
         )
 
     def _clip(self) -> None:

@@ -132,7 +132,8 @@ class WordsPage(ResultsPage):
             session.said.emit(f"Loaded {counted(len(found), 'word')}.")
 
         session, path = self.session, dialogs.existing_file(self, "Load a list")
+        where = Path(path), session.settings.language
         if path and choice:
-            session.viewer.ask(path, call(read_words, Path(path)), marked, session.failed.emit)
+            session.viewer.ask(path, call(read_words, *where), marked, session.failed.emit)
         elif path:
-            session.viewer.ask(path, call(read_spellings, Path(path)), mapped, session.failed.emit)
+            session.viewer.ask(path, call(read_spellings, *where), mapped, session.failed.emit)

@@ -53,6 +53,12 @@ def run(work: Work, settings: AssociationSettings) -> Associations:
     before = results.find(Associations)
     earlier = before.requests if before and not settings.replace else []
     request = _request(settings.resolved(), results, scheduler)
+    for one in map(Attachment.parse, settings.vectors):
+        if one.slice:
+            remark = (
+                f"“{one.name}” is measured on the adjectives of all slices, not of {one.slice}."
+            )
+            work.tell(Event("warning", f"{remark} To tie vectors to a slice, give them to `run`."))
     name, words = request.groups[0]
     for number in count(2):
         if not any(_is_namesake(one, request) for one in earlier):
@@ -106,13 +112,16 @@ def _is_namesake(first: Request, second: Request) -> bool:
 
 
 def _outcome(requests: list[Request]) -> Associations:
-    used = dict.fromkeys(entry for request in requests for entry in request.entries)
+    """A request without an answer still needs its lexicon and its vectors for the next."""
+    used = dict.fromkeys(
+        entry for one in requests for entry in (one.lexicon, *one.entries, *one.pretrained.values())
+    )
     return Associations(requests=requests, entries=list(used))
 
 
 def _lists(names: Sequence[str], results: Results) -> list[WordList]:
     spellings, made = results.choices.spellings, list[WordList]()
-    for name, words in map(named_list, names):
+    for name, words in (named_list(one, results.settings.language) for one in names):
         twin = any(name == other.name for other in made)
         title = f"{name} ({len(made) + 1})" if twin else name
         made.append(WordList(title, words).respelled(spellings))
@@ -148,7 +157,8 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
     for pair in (groups, tested[:2], tested[2:]) if tested else (groups,):
         _check_apart(*pair)
     lexicon = lexicons.built_in() if english else {}
-    lexicon |= lexicons.read_lexicon(list_path(settings.lexicon)) if settings.lexicon else {}
+    if settings.lexicon:
+        lexicon |= lexicons.read_lexicon(list_path(settings.lexicon), results.settings.language)
     stored = Entry.of("lexicon", lexicon)
     scheduler.keep(stored, lambda folder: save_json(folder, "lexicon", lexicon))
     documents = [scopes.find_document(results, name) for name in settings.documents]

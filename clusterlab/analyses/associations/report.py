@@ -133,13 +133,22 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     return list(dict.fromkeys(notes))
 
 
+def _list_meant(results: Results, request: Request, given: str) -> WordList:
+    """A list that the request follows is as it was then, whatever has become of its file."""
+    kept = dict(zip(request.settings.words, request.followed, strict=True))
+    if given in kept:
+        return kept[given]
+    return WordList(*named_list(given, results.settings.language)).respelled(
+        results.choices.spellings
+    )
+
+
 def trend(results: Results, pair: Pair, followed: str | WordList) -> list[Row]:
     """The rows of `association_trends` for any list, from the stored vectors and counts."""
     from clusterlab.analyses.associations.scope import Scope, Trained
 
     request, path = request_of(results, pair), results.folder.store.path
-    name, words = named_list(followed) if isinstance(followed, str) else followed
-    spelled = WordList(name, words).respelled(results.choices.spellings)
+    words = _list_meant(results, request, followed) if isinstance(followed, str) else followed
     a, b = request.groups
     made = []
     for part in (part for part in request.parts if part["runs"]):
@@ -158,7 +167,7 @@ def trend(results: Results, pair: Pair, followed: str | WordList) -> list[Row]:
         own = not part.get("foreign")
         text = results.stored_text(part["texts"][0][0]) if own else None
         scope = Scope(a, b, models, text, load_array(path(part["entry"]), "near") if own else None)
-        made += [{"slice": part["slice"], **row} for row in scope.trend(spelled)]
+        made += [{"slice": part["slice"], **row} for row in scope.trend(words)]
     return made
 
 

@@ -51,8 +51,8 @@ class _Stages:
         self._plans: list[SlicePlan] = []
         self._study = Study(complete=False, slices=[])
         self._hashes: dict[str, str] = {}
-        lexicon = self._settings.lexicon
-        self._lexicon = read_lexicon(list_path(lexicon)) if lexicon else None
+        lexicon, language = self._settings.lexicon, self._settings.language
+        self._lexicon = read_lexicon(list_path(lexicon), language) if lexicon else None
 
     def run(self) -> Study:
         """Take the stages in turn."""

@@ -22,7 +22,8 @@ _NEAREST, _FEW = 10, 20
 
 def _word_meant(results: Results, query: str) -> str | None:
     """The one word that all of a query's alternatives are."""
-    words = {results.choices.spellings.get(word, word) for word in map(as_word, query.split("|"))}
+    typed = (as_word(one, results.settings.language) for one in query.split("|"))
+    words = {results.choices.spellings.get(word, word) for word in typed}
     return words.pop() if len(words) == 1 and "*" not in query else None
 
 
