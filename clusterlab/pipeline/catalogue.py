@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
-from clusterlab.corpus.catalogue import Catalogue, check_usable
+from clusterlab.corpus.catalogue import Catalogue, Document, check_usable
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.reading import Scan, arrangement, problem_warnings, scan
@@ -40,21 +40,24 @@ class Origin:
         return found, catalogue
 
 
+def _listed(document: Document, slice: str) -> Listed:
+    listed: Listed = {
+        "document": document.name,
+        "source": document.identity,
+        "year": document.year,
+        "date_source": document.date_source,
+        "slice": slice,
+        "tokens": document.found.words,
+        "fields": document.fields,
+    }
+    if (dating := document.dating) and dating.vague and dating.last > dating.year:
+        listed["last_year"] = dating.last
+    return listed
+
+
 def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
     """Keep the documents in use, and the problems."""
-    documents: list[Listed] = [
-        {
-            "document": document.name,
-            "source": document.identity,
-            "year": document.year,
-            "date_source": document.date_source,
-            "slice": name,
-            "tokens": document.found.words,
-            "fields": document.fields,
-        }
-        for name, group in catalogue.slices().items()
-        for document in group
-    ]
+    documents = [_listed(one, name) for name, group in catalogue.slices().items() for one in group]
     problems = [problem.stored() for problem in catalogue.problems]
     stored: StoredCatalogue = {"documents": documents, "problems": problems}
     entry = Entry.of("catalogue", stored)

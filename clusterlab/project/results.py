@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal, TypedDict, TypeVar, cast
+from typing import Literal, NotRequired, TypedDict, TypeVar, cast
 
 from clusterlab.corpus.slicing import Slicing
 from clusterlab.embeddings.models import label
@@ -34,10 +34,18 @@ class Listed(TypedDict):
     document: str
     source: str
     year: int | None
+    last_year: NotRequired[int]
+    """Only if it may be from any year between the two, as a document of the *1850s* may."""
     date_source: str
     slice: str
     tokens: int
     fields: dict[str, str]
+
+
+def years_of(document: Listed) -> str:
+    """A document's year, or the range that it is from. Empty if it has no date."""
+    year, last = document["year"], document.get("last_year")
+    return f"{year}-{last}" if last else str(year or "")
 
 
 class StoredCatalogue(TypedDict):

@@ -14,9 +14,12 @@ from made import InThisProcess, cli
 import clusterlab
 from clusterlab.actions import running
 from clusterlab.analyses.usage.profile import profile
+from clusterlab.analyses.usage.queries import charts
 from clusterlab.analyses.usage.reader import excerpt
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import hits
+from clusterlab.output.figures import figure_bytes
+from clusterlab.output.pictures import chart
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
@@ -169,3 +172,24 @@ def test_a_merged_phrase_counts_as_one_word(speeches, tmp_path):
     merged = clusterlab.Choices(spellings={"soviet_union": "ussr"})
     words = run_here(speeches, tmp_path / "p", choices=merged).table("words")
     assert words.query("word == 'ussr'")["count"].sum() == by_pattern(speeches, "soviet union|ussr")
+
+
+def test_a_document_of_a_decade_is_not_counted_under_its_first_year(tmp_path):
+    (texts := tmp_path / "texts").mkdir()
+    for name, number in (("1850 a", 1), ("1853 b", 2), ("1850s c", 4)):
+        (texts / f"{name}.txt").write_text("We saw China. " * number)
+    project = run_here(texts, tmp_path / "p")
+    counts = project.search("china", per="year")
+    assert dict(zip(counts["year"], counts["hits"], strict=True)) == {
+        "1850": 1, "1850-1859": 4, "1853": 2,
+    }  # fmt: skip
+    assert len(project.search("china", "1840-1859")) == 7
+    assert len(project.search("china", ["1850-1852", "year!=1850-1859"])) == 1
+    with pytest.raises(clusterlab.ClusterLabError, match="1 document dated only to 1850-1859"):
+        project.search("china", "1852-1870")
+
+    results = Results(ProjectFolder(project.path))
+    place = hits(results, Search("china", ("year=1850-1859",))).lines[0].place
+    assert excerpt(results, place).citation == "1850s c, 1850-1859"
+    figure = figure_bytes(results, chart(charts.frequency, [Search("china")], "year"), "svg", 100)
+    assert b"dated only to 1850-1859" in figure

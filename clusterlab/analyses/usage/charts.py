@@ -7,6 +7,7 @@ import numpy as np
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import rates
 from clusterlab.corpus.slicing import Slicing
+from clusterlab.errors import listed
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.timeline import Timeline
 from clusterlab.project.results import Results
@@ -22,6 +23,11 @@ def frequency(canvas: Canvas, results: Results, searches: Sequence[Search], per:
     axes, note = canvas.figure.subplots(), ""
     names = [row[per] for row in series[0]]
     in_time = per == "year" or (per == "slice" and results.slicing.needs_dates)
+    if per == "year" and (ranges := [name for name in names if not name.isdigit()]):
+        names = [name for name in names if name.isdigit()]
+        if not names:
+            return canvas.nothing("No document here is dated to a year. Count by slice.")
+        note = f"Without the documents that are dated only to {listed(ranges, 4)}."
     if not in_time and len(names) > _MOST_BARS:
         totals = np.sum([[row["hits"] for row in rows] for rows in series], axis=0)
         note = f"The {_MOST_BARS} of {len(names)} with the most hits."

@@ -1,14 +1,22 @@
 """What describes a word or a phrase and what stands near it, in each slice or group."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from clusterlab.analyses.clusters.replies import SHARED
+from clusterlab.analyses.usage import relations
+from clusterlab.analyses.usage.counts import word_counts_by
 from clusterlab.analyses.usage.matching import Spans
 from clusterlab.analyses.usage.neighbours import neighbours
-from clusterlab.analyses.usage.texts import Texts, texts_of, word_counts_by
+from clusterlab.analyses.usage.replies import DESCRIBES, NEAR, Cell, ProfileRow, Search
+from clusterlab.analyses.usage.search import descriptions, found
+from clusterlab.analyses.usage.texts import Texts, texts_of
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
@@ -16,14 +24,6 @@ from clusterlab.text.arrays import Array, ranges
 
 if TYPE_CHECKING:
     import pandas as pd
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from functools import lru_cache
-
-from clusterlab.analyses.clusters.replies import SHARED
-from clusterlab.analyses.usage import relations
-from clusterlab.analyses.usage.replies import DESCRIBES, NEAR, Cell, ProfileRow, Search
-from clusterlab.analyses.usage.search import descriptions, found
 
 COLUMNS = ["word", "kind", "relation", "count", "documents", "log_dice", "written"]
 _SHOWN, _MOST_GROUPS, _THREADS = 10, 40, 4

@@ -9,7 +9,7 @@ from clusterlab.analyses.usage.replies import Excerpt, Search
 from clusterlab.analyses.usage.search import found
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus import columns
-from clusterlab.project.results import Listed, Results
+from clusterlab.project.results import Listed, Results, years_of
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.running_text import RunningText
 from clusterlab.text.tokens import LINE, PARAGRAPH
@@ -32,7 +32,7 @@ def _paragraphs(running: RunningText, start: int, end: int) -> Array:
 def _citation(document: Listed) -> str:
     fields = document["fields"]
     author, title = (fields.get(columns.named(fields, name) or "") for name in ("author", "title"))
-    parts = author, title or document["document"], document["year"]
+    parts = author, title or document["document"], years_of(document)
     return ", ".join(str(part) for part in parts if part)
 
 
@@ -75,7 +75,7 @@ def excerpt(results: Results, place: int, query: str = "") -> Excerpt:
     hits = found(results, Search(query)) if query else Spans(sentences[:0], sentences[:0])
     hits = hits.at(np.arange(*np.searchsorted(hits.starts, [start, end])))
     marked = dict(zip(hits.starts.tolist(), hits.ends.tolist(), strict=True))
-    fields = {"year": str(document["year"] or ""), "slice": document["slice"]} | document["fields"]
+    fields = {"year": years_of(document), "slice": document["slice"]} | document["fields"]
     return Excerpt(
         document["document"],
         {name: value for name, value in fields.items() if value},

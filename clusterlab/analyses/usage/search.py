@@ -1,11 +1,14 @@
 """Every hit of a search, held as places in the text. Lines are made only as they are wanted."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.matching import Spans, matches
+from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Hit, Hits, Search
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.slicing import natural_order
 from clusterlab.errors import ClusterLabError, listed
@@ -15,10 +18,6 @@ from clusterlab.text.arrays import Array, ranges
 
 if TYPE_CHECKING:
     import pandas as pd
-from functools import lru_cache
-
-from clusterlab.analyses.usage import relations
-from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Hit, Hits, Search
 
 _CONTEXT = 25
 COLUMNS = list(Hit._fields[:-1])

@@ -1,33 +1,26 @@
 """A project's text with its documents, and selections of them."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-import numpy as np
-
-from clusterlab.corpus.slicing import Filter, Slicing, natural_order
-from clusterlab.errors import ClusterLabError, listed
-from clusterlab.pipeline.running_text import Piece, make_running_text
-from clusterlab.project.results import Listed, Results
-from clusterlab.text.arrays import Array
-from clusterlab.text.running_text import RunningText
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
 
 from clusterlab.corpus import columns
+from clusterlab.corpus.slicing import Filter, Slicing, natural_order
+from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.running_text import Piece, make_running_text
+from clusterlab.project.results import Listed, Results, years_of
+from clusterlab.text.arrays import Array
+from clusterlab.text.running_text import RunningText
 
 _YEARS = re.compile(r"(\d{3,4})(?:(s)|\s*[-–]\s*(\d{3,4}))?")
-_BLOCK = 1 << 22
 _OWN_FIELDS = ("slice", "year", "document")
 
 
@@ -41,9 +34,10 @@ class Texts:
 
     def values(self, name: str) -> list[str]:
         """Each document's value of a field, or its `slice`, `year` or `document`."""
+        if name == "year":
+            return list(map(years_of, self.documents))
         if name in _OWN_FIELDS:
-            own = (dict(document)[name] for document in self.documents)
-            return ["" if value is None else str(value) for value in own]
+            return [str(dict(document)[name]) for document in self.documents]
         present = dict.fromkeys(field for one in self.documents for field in one["fields"])
         if not (field := columns.named(present, name)):
             raise ClusterLabError(
@@ -54,9 +48,17 @@ class Texts:
 
     def selected(self, conditions: Sequence[str]) -> Array:
         """True for each document of which all conditions hold. There must be one."""
-        chosen = np.ones(len(self.documents), bool)
+        chosen, possible = np.ones((2, len(self.documents)), bool)
         for condition in conditions:
-            chosen &= self._holds(condition.strip())
+            surely, perhaps = self._holds(condition.strip())
+            chosen &= surely
+            possible &= perhaps
+        if unsure := [years_of(self.documents[n]) for n in np.flatnonzero(possible & ~chosen)]:
+            raise ClusterLabError(
+                f"These years would divide {counted(len(unsure), 'document')} dated only to "
+                f"{listed(dict.fromkeys(unsure))}. Choose years that cover the whole range, or add "
+                f"the condition year!={'|'.join(dict.fromkeys(unsure))}."
+            )
         if not chosen.any():
             raise ClusterLabError(
                 f"No document is in {' and '.join(conditions)} at once. For either, write A|B."
@@ -74,9 +76,10 @@ class Texts:
         return names, np.array([places.get(v, places.get(v.casefold(), -1)) for v in values])
 
     def _holds(self, condition: str) -> Array:
+        """Two rows: where a condition surely holds, and where it may, for a date that is a range."""
         slices = self.values("slice")
         if condition in slices:
-            return np.array([name == condition for name in slices])
+            return np.array([[name == condition for name in slices]] * 2)
         if "=" in condition:
             test = Filter.parse(condition)
             values = self.values(test.column)
@@ -88,18 +91,23 @@ class Texts:
                 raise ClusterLabError(
                     f"No document has {test.column}={min(unknown)}. There are: {known}."
                 )
-            return np.array([(value in wanted) != test.negated for value in folded])
+            return np.array([[(value in wanted) != test.negated for value in folded]] * 2)
         found: Array = np.any(
             [self._period(p.strip(), slices) for p in condition.split("|")], axis=0
         )
         return found
 
-    def _period(self, text: str, slices: list[str]) -> list[bool]:
-        found = [bool(text) and text in (name, *self.slicing.parts(name)) for name in slices]
-        if not any(found) and (span := _YEARS.fullmatch(text)):
+    def _period(self, text: str, slices: list[str]) -> Array:
+        named = [bool(text) and text in (name, *self.slicing.parts(name)) for name in slices]
+        found = np.array([named] * 2)
+        if not found.any() and (span := _YEARS.fullmatch(text)):
             first, last = int(span[1]), int(span[3] or span[1]) + (9 if span[2] else 0)
-            found = [first <= (one["year"] or -1) <= last for one in self.documents]
-        if not any(found):
+            starts = np.array([one["year"] or -1 for one in self.documents])
+            ends = np.maximum(starts, [one.get("last_year", -1) for one in self.documents])
+            found = np.array(
+                [(first <= starts) & (ends <= last), (first <= ends) & (starts <= last)]
+            )
+        if not found.any():
             raise ClusterLabError(
                 f"No document is in “{text}”. Give years such as 1946-1991, FIELD=VALUE, or a "
                 f"slice: {listed(dict.fromkeys(slices))}."
@@ -165,29 +173,3 @@ def field_values(results: Results, most: int = 300) -> dict[str, list[str]]:
         name: sorted((v for v, _ in values.most_common(most) if 0 < len(v) < 60), key=natural_order)
         for name, values in seen.items()
     }
-
-
-def word_counts_by(running: RunningText, groups: Array, number: int) -> "csr_array":
-    """How often each word occurs in each group of documents. A document in group -1 is in none."""
-    from scipy.sparse import coo_array
-
-    edges = np.flatnonzero(np.diff(groups, prepend=-2, append=-2))
-    rows, words, counts = [], [], []
-    for first, end in pairwise(edges.tolist()):
-        for start in range(
-            running.starts[first], running.starts[end] if groups[first] >= 0 else 0, _BLOCK
-        ):
-            block = running.ids[start : min(start + _BLOCK, running.starts[end])]
-            if len(block) < len(running.forms):
-                forms, seen = np.unique(block, return_counts=True)
-            else:
-                seen = np.bincount(block)
-                forms, seen = np.flatnonzero(seen), seen[seen > 0]
-            own = running.word_of[forms]
-            words.append(own[own >= 0])
-            counts.append(seen[own >= 0])
-            rows.append(np.full(len(words[-1]), groups[first], np.int32))
-    values, *places = (
-        np.concatenate([np.zeros(0, np.int32), *parts]) for parts in (counts, rows, words)
-    )
-    return coo_array((values, tuple(places)), (number, len(running.words))).tocsr()
