@@ -32,7 +32,7 @@ class User:
         self.bot.waitUntil(lambda: bool(condition()), timeout=LONG)
 
     def let_it_save(self, window):
-        self.wait(lambda: not window.session.writer.busy)
+        self.wait(lambda: not window.session.saving)
 
     def close(self):
         self.window.close()

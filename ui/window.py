@@ -258,7 +258,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Stop everything. A run that was going resumes when the project is next run."""
-        if self.session.writer.busy:
+        if self.session.saving:
             self.session.said.emit("ClusterLab closes as soon as your files are saved.")
             QTimer.singleShot(200, self, self.close)
             event.ignore()

@@ -94,11 +94,12 @@ class Source:
         head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
         return head.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
-    def as_zip(self) -> zipfile.ZipFile:
+    def as_zip(self, limit: int = limits.STREAMED_FILE) -> zipfile.ZipFile:
         """Open a format that is a zip inside, once its expanded size is found in bounds."""
         archive = zipfile.ZipFile(self.file)
         expanded = sum(member.file_size for member in archive.infolist())
         limits.check_expansion(expanded, self.size)
+        limits.check_size(expanded, limit)
         return archive
 
 

@@ -346,6 +346,14 @@ def test_a_huge_file_and_a_huge_cell_are_refused_by_name(tmp_path, monkeypatch):
     assert "file size limit" in said(catalogue)
 
 
+def test_the_limit_of_a_zipped_format_is_on_its_expanded_size(tmp_path, monkeypatch):
+    document = docx.Document()
+    document.add_paragraph("word " * 400_000)
+    document.save(path := tmp_path / "1851.docx")
+    monkeypatch.setattr("clusterlab.corpus.limits.PARSED_FILE", 2 * path.stat().st_size)
+    assert "file size limit" in said(read(tmp_path)[0])
+
+
 def test_xml_reads_no_other_file(tmp_path):
     (secret := tmp_path / "secret").write_text("password")
     xml = f'<!DOCTYPE TEI [<!ENTITY e SYSTEM "{secret.as_uri()}">]>' + tei_file(1851).replace(

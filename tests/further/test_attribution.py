@@ -1,4 +1,5 @@
 import csv
+import json
 import random
 import subprocess
 import sys
@@ -116,7 +117,12 @@ def test_shuffled_labels_are_reported_as_chance_and_a_stopped_run_resumes_by_fol
         clusterlab.attribute(corpus, out, jobs=1, progress=stop, **options)
     first = stored(out, "fold")
     assert len(first) == 1
-    project = clusterlab.attribute(corpus, out, **options)
+    # As if the first fold had been trained on another computer, by the first release.
+    (facts,) = out.glob("store/windows/*/facts.json")
+    facts.write_text(json.dumps(json.loads(facts.read_text()) | {"device": "elsewhere"}))
+    told = []
+    project = clusterlab.attribute(corpus, out, progress=told.append, **options)
+    assert "Training" in str(told) and "elsewhere" not in str(told)
     assert stored(out, "fold").items() > first.items()
     assert not project.table("attribution_summary")["better_than_chance"][0]
     words = set(project.table("word_rankings")["word"])

@@ -171,17 +171,29 @@ def test_corrections_apply_without_parsing_again_and_one_gender_gets_a_statement
         f"{path.name}": {"genders": {"Mary": "male", "Nobody": "male"}}
         for path in (told / "tales").iterdir()
     }
-    (project / "annotations.json").write_text(json.dumps({"characters": names}))
+    gone = {"gone.txt": {"genders": {"Mary": "male"}}}
+    (project / "annotations.json").write_text(json.dumps({"characters": names | gone}))
     before = stored(project, "parses")
     done = cli("events", told / "tales", "--out", project, "--slice-by", "decade")
     assert "No female character has an event" in " ".join(done.stdout.split())
     assert "no character “Nobody” now" in done.stderr
+    page = clusterlab.open_project(project).export(tmp_path / "x", "html")[0].read_text("utf-8")
+    assert f"We corrected {len(names)} characters." in page
     assert (rows(project / "results" / "event_odds.csv"), stored(project, "parses")) == ([], before)
     assert [row["slice"] for row in rows(project / "results" / "event_summary.csv")] == [
         "all",
         "1850s",
         "1860s",
     ]
+
+
+def test_an_old_failure_of_events_does_not_fail_the_main_job(told, tmp_path):
+    project = shutil.copytree(told / "p", tmp_path / "p")
+    record = json.loads((project / "project.json").read_text("utf-8"))
+    record["analyses"]["events"]["failures"] = [["tale.txt", "Failed. It ran out of memory."]]
+    (project / "project.json").write_text(json.dumps(record))
+    cli("run", told / "tales", "--out", project, "--models", "none", status=0)
+    assert "out of memory" in (project / "results" / "problems.csv").read_text("utf-8")
 
 
 def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path, in_process):

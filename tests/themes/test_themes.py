@@ -7,7 +7,7 @@ import pytest
 from made import Themes, cli, conllu, rows, stored
 
 import clusterlab
-from clusterlab.analyses.themes.queries import overview
+from clusterlab.analyses.themes.queries import listing, overview
 from clusterlab.analyses.themes.spaces import leading_axes
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
@@ -118,6 +118,8 @@ def test_one_document_one_slice_and_too_few_words_give_reasons(themes, tmp_path)
         in cli("run", tmp_path / "1851 few.txt", "--out", tmp_path / "q", "--models", "none").stderr
     )
     assert rows(tmp_path / "q" / "results" / "themes.csv") == []
+    with pytest.raises(clusterlab.ClusterLabError, match=r"whole corpus has no themes.*need 24"):
+        listing(Results(ProjectFolder(tmp_path / "q")), "all")
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 from clusterlab.calls import call
 from ui.dialogs import FigureDialog
 from ui.helper import saving
+from ui.widgets.figure import FigureView
 
 SHIFT, PLAIN = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.NoModifier
 
@@ -161,6 +162,16 @@ def test_closing_waits_for_a_file_that_is_being_saved(user, tmp_path):
     user.session.write(call(saving.save_bytes, b"kept", str(tmp_path / "table.csv")))
     user.close()
     assert (tmp_path / "table.csv").read_bytes() == b"kept"
+
+
+def test_closing_waits_for_a_figure_that_is_being_saved(user, project, tmp_path):
+    user.open(project)
+    figure = next(filter(FigureView.isVisible, user.page("Themes").findChildren(FigureView)))
+    user.patch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.svg"), ""))
+    figure.save()
+    figure.findChild(FigureDialog).accept()
+    user.close()
+    assert "</svg>" in (tmp_path / "a.svg").read_text("utf-8")
 
 
 def test_an_undo_that_cannot_be_saved_can_be_tried_again(user, corpus):

@@ -23,6 +23,7 @@ from clusterlab.project.choices import Clipping
 
 from .. import dialogs, theme
 from ..helper import opened
+from ..service import Saving
 from ..session import Session
 from .basics import button, column, is_theme_change, panel, report_button, row, tip
 
@@ -87,7 +88,7 @@ class FigureView(QWidget):
         def write(path: str, look: Look) -> None:
             assert chart
             saving = call(opened.save_figure, self._project, chart, path, self._marked_in(look))
-            session.viewer.ask(path, saving, session.said.emit, session.failed.emit)
+            session.viewer.ask(Saving(), saving, session.said.emit, session.failed.emit)
 
         if chart:
             shape = min(1, max(0.5, self.height() / self.width()))
@@ -99,7 +100,7 @@ class FigureView(QWidget):
         if self.chart:
             drawing = call(opened.png, self._project, self.chart, self._marked_in(Look()))
             session.viewer.ask(
-                object(), drawing, partial(session.corrections.clip, clipping), session.failed.emit
+                Saving(), drawing, partial(session.corrections.clip, clipping), session.failed.emit
             )
 
     def _marked_in(self, look: Look) -> Look:

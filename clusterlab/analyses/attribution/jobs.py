@@ -89,14 +89,18 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         }
         | {"epochs": epochs, "explain_windows": settings.explain_windows},
     }
+    key = _VERSION, version("transformers"), shared
+    entries = [Entry.of("fold", *key, fold) for fold in range(settings.folds)]
+    left = sum(not scheduler.store.has(entry) for entry in entries)
+    device = _device(work) if left else "cpu"
     # One fold at a time on a GPU, whose memory we cannot share out.
-    memory = 1 << 60 if facts["device"] != "cpu" else (1 << 30) + 32 * facts["parameters"]
+    memory = 1 << 60 if device != "cpu" else (1 << 30) + 32 * facts["parameters"]
     tool = Tool(
         f"the same {settings.model}", _found_here, (settings.model, _identity(settings.model))
     )
     folds = [
         Job(
-            Entry.of("fold", _VERSION, version("transformers"), shared, fold),
+            entry,
             make_fold,
             shared | {"fold": fold, "stages": stages},
             sum(stages),
@@ -104,15 +108,11 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
             portable=True,
             tool=tool,
         )
-        for fold in range(settings.folds)
+        for fold, entry in enumerate(entries)
     ]
-    if left := sum(not scheduler.store.has(job.entry) for job in folds):
+    if left:
         seconds = sum(stages) * math.ceil(left / work.cores)
-        time = (
-            f"on the GPU ({facts['device']})"
-            if facts["device"] != "cpu"
-            else f"which takes {duration(seconds)}"
-        )
+        time = f"which takes {duration(seconds)}" if device == "cpu" else f"on the GPU ({device})"
         tell(
             Event(
                 "note",
@@ -134,8 +134,10 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         "groups": labelling.groups,
         "lemmas": language if settings.lemmas else "",
     }
-    key = _TABLES_VERSION, arguments, *_lemmatiser_version(arguments["lemmas"])
-    tables = Job(Entry.of("rankings", *key), make_tables, arguments)
+    versions = _lemmatiser_version(arguments["lemmas"])
+    tables = Job(
+        Entry.of("rankings", _TABLES_VERSION, arguments, *versions), make_tables, arguments
+    )
     scheduler.finish("Ranking", [tables])
     return Attribution(
         **provenance(origin, found, catalogue, scheduler),
@@ -144,6 +146,21 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         notes=[*labelling.notes, *filter(None, [effort.note])],
         parts=(Ranked(tables.entry, plan.entries["tokens"], plan.entries["text"]),),
     )
+
+
+def _device(work: Work) -> str:
+    """Asked anew in each run, since a project may move to another computer."""
+    job = Job(Entry.of("device", work.origin.started), find_device, {}, 1, 1 << 29)
+    (folder,) = work.scheduler.finish("Preparing", [job])
+    work.scheduler.forget([job.entry])
+    return str(load_json(folder, "device"))
+
+
+def find_device(folder: Path, progress: Progress) -> None:
+    """Job: what torch would train on. Only a worker loads torch."""
+    from clusterlab.analyses.attribution.encoder import device
+
+    save_json(folder, "device", device())
 
 
 def _lemmatiser_version(lemmas: str) -> list[str]:
@@ -203,7 +220,6 @@ def make_windows(
         "parameters": encoder.model.num_parameters(),
         "weights": encoder.model.num_parameters(exclude_embeddings=True),
         "revision": getattr(config, "_commit_hash", None),
-        "device": encoder.device,
     }
     save_json(folder, "facts", facts)
 

@@ -150,15 +150,13 @@ def sections(results: Results) -> list[Section]:
     details["The share of types that lean"] = grid_of(leaning(results, name), LEANING_COLUMNS)
     if slices:
         details["Slices"] = grid_of(slices, "slice stories events male_share untyped_share status")
-    corrected = sum(
-        len(own.get("merges", ())) + len(own.get("genders", ()))
-        for own in record.corrections.values()
-    )
+    characters = results.rows_in(record.row_entries() if record.corrections else [], "characters")
+    corrected = sum(row["corrected"] for rows in characters for row in rows)
     methods = [
         f"Following Toro Isaza et al. (2023), we parsed {counted(whole['stories'], 'document')} "
         f"({record.parser_version}), and ClusterLab's rules found characters, their gender in the "
         "text, and the verbs of which they are agent or patient, in text order corrected for plain cues.",
-        f"We made {counted(corrected, 'correction')} to characters." if corrected else "",
+        f"We corrected {counted(corrected, 'character')}." if corrected else "",
         "Verbs were typed by our own scheme."
         if settings.scheme
         else "Verbs were typed by the paper's scheme, with model-labelled additions.",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from clusterlab.analyses.description import Work
-from clusterlab.analyses.themes.outcome import WHOLE, Themes
+from clusterlab.analyses.themes.outcome import WHOLE, Themes, title_of
 from clusterlab.calls import deferred
 from clusterlab.errors import counted, listed
 from clusterlab.jobs.job import Job
@@ -45,7 +45,7 @@ def renew(work: Work, results: Results) -> Themes:
 
     made = Themes(seeds=seeds, entries=[job.entry for own in jobs.values() for job in own])
     for scope, own in jobs.items():
-        title = f"Themes of {'the whole corpus' if scope == WHOLE else scope}"
+        title = title_of(scope)
         if failure := work.scheduler.failures.get(own[-1].entry):
             made.failures.append((title, f"Failed. {failure.message}"))
             continue

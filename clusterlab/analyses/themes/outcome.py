@@ -12,6 +12,11 @@ WHOLE = "all"
 """In place of a slice: the whole corpus."""
 
 
+def title_of(scope: str) -> str:
+    """What remarks and failures are filed under."""
+    return f"Themes of {'the whole corpus' if scope == WHOLE else scope}"
+
+
 class Themes(Outcome, kw_only=True):
     """The themes of the whole corpus and of each slice that has any."""
 
@@ -20,6 +25,11 @@ class Themes(Outcome, kw_only=True):
     parts: dict[str, Entry] = field(default_factory=dict)
     trends: Entry | None = None
     seeds: dict[str, str] = field(default_factory=dict)
+
+    def why_none(self, scope: str) -> str:
+        """Why a slice, or the whole corpus, has no themes."""
+        said = (*self.failures, *self.remarks)
+        return next((text for title, text in said if title == title_of(scope)), "")
 
     def basis(self, record: Record) -> Basis:
         """The main job's settings, and the seeds."""

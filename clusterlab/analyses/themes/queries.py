@@ -70,8 +70,7 @@ def overview(results: Results) -> Overview:
     """The themes of the whole corpus and their movements."""
     outcome = results.find(Themes)
     if not (outcome and WHOLE in outcome.parts):
-        remarks = (*outcome.remarks, *outcome.failures) if outcome else ()
-        remark = next((text for _, text in remarks), "None have been looked for yet.")
+        remark = (outcome and outcome.why_none(WHOLE)) or "None have been looked for yet."
         return Overview([], remark, [], "There are no themes to follow.")
     found, rows = themes_of(results, WHOLE), tables.theme_rows(results, WHOLE)
     cores = [(row, found.members(row["theme"] - 1, found.core)[:14]) for row in rows]

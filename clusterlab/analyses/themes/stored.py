@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from clusterlab.analyses.themes.outcome import Themes
+from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.clustering.labels import label_of
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.results import Results
@@ -61,6 +61,6 @@ def themes_of(results: Results, scope: str) -> ThemeSet:
     """The themes of a slice, or of `WHOLE`."""
     outcome = results.outcome(Themes)
     if scope not in outcome.parts:
-        reasons = (text for title, text in outcome.remarks if title == f"Themes of {scope}")
-        raise ClusterLabError(f"{scope} has no themes. {next(reasons, '')}".strip())
+        where = "The whole corpus" if scope == WHOLE else scope
+        raise ClusterLabError(f"{where} has no themes. {outcome.why_none(scope)}".strip())
     return _load(results.folder.store.path(outcome.parts[scope]))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
+from clusterlab.corpus import limits
 from clusterlab.corpus.documents import Text
 from clusterlab.corpus.formats.html import page_text
 from clusterlab.corpus.gutenberg import without_boilerplate
@@ -17,7 +18,7 @@ from clusterlab.errors import ClusterLabError
 
 def read(source: Source) -> Iterator[Text]:
     """The book as one document. Its own date is that of the edition, so it is not used."""
-    book = source.as_zip()
+    book = source.as_zip(limits.PARSED_FILE)
     container = parse_xml(book.read("META-INF/container.xml"))
     package_name = container.find(".//{*}rootfile").get("full-path")
     package = parse_xml(book.read(package_name))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from clusterlab.corpus import limits
 from clusterlab.corpus.documents import Text
 from clusterlab.corpus.markup import Vocabulary, parse_xml, running_text
 from clusterlab.corpus.sources import Source
@@ -17,5 +18,5 @@ _OPEN_DOCUMENT = Vocabulary(
 
 def read(source: Source) -> Iterator[Text]:
     """The file's text as one document, without headers and footers."""
-    body = parse_xml(source.as_zip().read("content.xml")).find("{*}body")
+    body = parse_xml(source.as_zip(limits.PARSED_FILE).read("content.xml")).find("{*}body")
     yield Text([running_text(body, _OPEN_DOCUMENT, source)])
