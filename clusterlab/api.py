@@ -18,8 +18,8 @@ from clusterlab.analyses.registry import BY_COMMAND, MAIN
 from clusterlab.analyses.usage import queries as usage
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.corpus.catalogue import check_usable
+from clusterlab.jobs.scratch import scratch_scheduler
 from clusterlab.pipeline.reading import arrangement, locate, scan
-from clusterlab.pipeline.word_counts import scratch_scheduler
 from clusterlab.progress import Event, Listener, ignore
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder

@@ -22,6 +22,7 @@ from clusterlab.bundled import resource
 from clusterlab.progress import Event
 
 from . import theme
+from .exporting import EXPORTS, export
 from .manual import Manual
 from .navigation import Navigation
 from .pages.associations import AssociationsPage
@@ -35,10 +36,11 @@ from .pages.further import FurtherPage
 from .pages.overview import OverviewPage
 from .pages.page import Page
 from .pages.pairs import PairsPage
+from .pages.report import ReportPage
 from .pages.run import RunPage
 from .pages.start import StartPage
 from .pages.summary import SummaryPage
-from .pages.tables import EXPORTS, ReportPage, TablesPage, export
+from .pages.tables import TablesPage
 from .pages.themes import ThemesPage
 from .pages.word import WordPage
 from .pages.words import WordsPage

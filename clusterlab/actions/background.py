@@ -12,13 +12,13 @@ from clusterlab.corpus.catalogue import Document, check_usable
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.executors import working_cores
+from clusterlab.jobs.scratch import scratch_scheduler
 from clusterlab.jobs.store import Entry
 from clusterlab.jobs.worker import report
 from clusterlab.output.grids import Grid
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
 from clusterlab.pipeline.tags import choose_tagger
-from clusterlab.pipeline.word_counts import scratch_scheduler
 from clusterlab.progress import Event, ignore
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder

@@ -31,9 +31,6 @@ class Present:
         changed += own.differences(basis.settings, self.settings.language)
         if basis.reading and analysis is not MAIN:
             changed += self.settings.reading().differences(basis.reading.reading().resolved())
-        if any(
-            getattr(self.corrections, name) != getattr(basis.corrections, name)
-            for name in analysis.corrections
-        ):
+        if analysis.corrections_differ(self.corrections, basis.corrections):
             changed.append("your corrections")
         return list(dict.fromkeys(changed or self.files.get(analysis.name, [])))

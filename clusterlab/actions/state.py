@@ -66,9 +66,7 @@ def outdated_notes(results: Results) -> list[str]:
                 "the rest of this project. Run whichever is out of date again."
             )
         changed = files[name]
-        if any(
-            getattr(saved, n) != getattr(basis.corrections, n) for n in BY_NAME[name].corrections
-        ):
+        if BY_NAME[name].corrections_differ(saved, basis.corrections):
             changed.append("your corrections")
         if changed:
             notes.append(

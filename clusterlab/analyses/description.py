@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from clusterlab.jobs.scheduler import Scheduler
     from clusterlab.pipeline.catalogue import Origin
+    from clusterlab.project.choices import Annotations
     from clusterlab.project.folder import ProjectFolder
     from clusterlab.project.results import Results
 
@@ -84,6 +85,10 @@ class Analysis(Generic[Own]):
     def default(self, reading: Settings, named: Collection[str] = ()) -> Own:
         """Its settings where none are given."""
         return self.defaults(reading, named) if self.defaults else self.settings()
+
+    def corrections_differ(self, now: "Annotations", then: "Annotations") -> bool:
+        """Whether any correction that shapes its results has changed."""
+        return any(getattr(now, name) != getattr(then, name) for name in self.corrections)
 
     def parts(
         self, results: "Results", table: Table, only: str | None = None

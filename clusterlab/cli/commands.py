@@ -158,8 +158,9 @@ def inspect(options: Namespace) -> int:
     """What would be read."""
     from clusterlab.cli.progress import Terminal
     from clusterlab.corpus.catalogue import check_usable
+    from clusterlab.jobs.scratch import scratch_scheduler
     from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
-    from clusterlab.pipeline.word_counts import scratch_scheduler, word_counts
+    from clusterlab.pipeline.word_counts import word_counts
 
     settings = Settings().changed(**_changes(options)).resolved()
     choices = _listed_choices(options, settings.language)

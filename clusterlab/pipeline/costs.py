@@ -5,9 +5,9 @@ import time
 from collections.abc import Sequence
 from functools import cache
 
-from clusterlab.embeddings.models import MODELS, Training, engine_of, sized_buckets
+from clusterlab.embeddings.models import MODELS, Training, engine_of
+from clusterlab.pipeline.training import training_of
 from clusterlab.pipeline.trial import pace_of
-from clusterlab.project.presets import PRESETS, epochs_for, narrowed
 from clusterlab.project.settings import Settings
 from clusterlab.text.parsers import ParserChoice
 from clusterlab.text.taggers import TaggerChoice
@@ -16,26 +16,6 @@ from clusterlab.text.taggers import TaggerChoice
 _TAGGING = {"builtin": 6.0, "spacy": 60.0, "corpus": 0.0}
 _PARSING = {"spacy": 130.0, "corpus": 8.0}
 _CALIBRATION = 0.015
-
-
-def training_of(settings: Settings, model: str, words: int, vocabulary: int, seed: int) -> Training:
-    """What resolved settings mean for one model in a slice of this size."""
-    assert settings.epoch_schedule and settings.learning_rates
-    family, engines = MODELS[model].family, MODELS[model].engines
-    epochs = epochs_for(settings.epoch_schedule[model], words)
-    if model.endswith("-cbow") and settings.min_count <= 5:
-        epochs = narrowed(epochs, words, vocabulary, settings.narrow_below)
-    return Training(
-        model,
-        settings.epochs or epochs,
-        settings.learning_rate or settings.learning_rates[model],
-        seed,
-        settings.dim,
-        settings.window * PRESETS[settings.preset].wider.get(model, 1),
-        settings.min_count,
-        (settings.buckets or sized_buckets(vocabulary)) if family == "fasttext" else 0,
-        settings.engine if settings.engine in engines else next(iter(engines)),
-    )
 
 
 def training_seconds(training: Training, words: int) -> float:

@@ -17,6 +17,7 @@ from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.inputs import file_hash, unchanged
 from clusterlab.pipeline.slices import SlicePlan
+from clusterlab.pipeline.training import training_of
 from clusterlab.progress import Progress
 from clusterlab.project.record import Run
 from clusterlab.project.settings import Attachment, Settings
@@ -47,7 +48,7 @@ def vector_jobs(plan: SlicePlan, settings: Settings) -> list[Job]:
     jobs = []
     for model in settings.models:
         for repeat in range(1 if plan.control else settings.repeats):
-            training = costs.training_of(settings, model, words, vocabulary, settings.seed + repeat)
+            training = training_of(settings, model, words, vocabulary, settings.seed + repeat)
             resample = settings.resample and repeat > 0
             arguments = {"text": plan.entries["text"], "training": training, "resample": resample}
             code = engine_of(training).version, training.engine == "gensim" and version("gensim")

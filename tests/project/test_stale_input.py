@@ -8,8 +8,9 @@ from made import QUICK, cli, read, rows, said, tables_in
 
 import clusterlab
 from clusterlab.jobs.executors import LocalPool
+from clusterlab.jobs.scratch import scratch_scheduler
 from clusterlab.pipeline.reading import scan
-from clusterlab.pipeline.word_counts import scratch_scheduler, word_counts
+from clusterlab.pipeline.word_counts import word_counts
 from clusterlab.progress import ignore
 from clusterlab.project.choices import Choices
 

@@ -17,13 +17,13 @@ from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart
 
 from .. import theme
+from ..exporting import export
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import button, column, row, split
 from ..widgets.contrast import usual_sides
 from ..widgets.figure import FigureView
 from .page import ResultsPage
-from .tables import export
 
 _HEADINGS = {
     "themes": "Themes",

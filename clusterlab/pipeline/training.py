@@ -1,0 +1,25 @@
+"""How each model is trained, from a project's settings."""
+
+from clusterlab.embeddings.models import MODELS, Training, sized_buckets
+from clusterlab.project.presets import PRESETS, epochs_for, narrowed
+from clusterlab.project.settings import Settings
+
+
+def training_of(settings: Settings, model: str, words: int, vocabulary: int, seed: int) -> Training:
+    """What resolved settings mean for one model in a slice of this size."""
+    assert settings.epoch_schedule and settings.learning_rates
+    family, engines = MODELS[model].family, MODELS[model].engines
+    epochs = epochs_for(settings.epoch_schedule[model], words)
+    if model.endswith("-cbow") and settings.min_count <= 5:
+        epochs = narrowed(epochs, words, vocabulary, settings.narrow_below)
+    return Training(
+        model,
+        settings.epochs or epochs,
+        settings.learning_rate or settings.learning_rates[model],
+        seed,
+        settings.dim,
+        settings.window * PRESETS[settings.preset].wider.get(model, 1),
+        settings.min_count,
+        (settings.buckets or sized_buckets(vocabulary)) if family == "fasttext" else 0,
+        settings.engine if settings.engine in engines else next(iter(engines)),
+    )
