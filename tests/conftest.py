@@ -5,10 +5,9 @@ import sys
 
 import matplotlib
 import pytest
+from filelock import FileLock
 from hypothesis import settings
-from made import DATA, QUICK, TAGGED_SENTENCES, InThisProcess, Themes, cli, conllu
-
-from clusterlab.actions import running
+from made import DATA, QUICK, TAGGED_SENTENCES, Themes, cli, conllu, jobs_in_process
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of processes
@@ -44,16 +43,31 @@ def themes():
 
 
 @pytest.fixture(scope="session")
-def corpus(tmp_path_factory):
-    return Themes().write(tmp_path_factory.mktemp("made") / "téxts 1")
+def once(tmp_path_factory, worker_id):
+    """Makes a folder once for all the processes that run tests side by side."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base if worker_id == "master" else base.parent
+
+    def made(name, make):
+        folder, done = shared / name, shared / f"{name}.done"
+        with FileLock(shared / f"{name}.lock"):
+            if not done.exists():
+                make(folder)
+                done.touch()
+        return folder
+
+    return made
 
 
 @pytest.fixture(scope="session")
-def finished(corpus, tmp_path_factory):
+def corpus(once):
+    return once("made", lambda folder: Themes().write(folder / "téxts 1")) / "téxts 1"
+
+
+@pytest.fixture(scope="session")
+def finished(corpus, once):
     """A project of the made corpus that tests only read."""
-    folder = tmp_path_factory.mktemp("finished") / "prøject"
-    cli("run", corpus, "--out", folder, *QUICK, "--jobs", "2")
-    return folder
+    return once("prøject", lambda out: cli("run", corpus, "--out", out, *QUICK, "--jobs", "2"))
 
 
 @pytest.fixture
@@ -70,14 +84,19 @@ def data():
 
 
 @pytest.fixture
-def in_process(monkeypatch):
+def in_process():
     """Runs through the API do their jobs here. For tests of many runs, and none of processes."""
-    monkeypatch.setattr(running, "_executor", lambda folder, *_: InThisProcess(folder.store.root))
+    with jobs_in_process():
+        yield
 
 
 @pytest.fixture(scope="session")
-def stanza_file(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stanza")
+def stanza_file(once):
+    return once("stanza", train_stanza) / "tiny.pt"
+
+
+def train_stanza(folder):
+    folder.mkdir(exist_ok=True)
     (gold := folder / "train.conllu").write_text(conllu(TAGGED_SENTENCES))
     sizes = (
         f"--{n}=24" for n in ("hidden_dim", "deep_biaff_hidden_dim", "word_emb_dim", "tag_emb_dim")
@@ -101,4 +120,3 @@ def stanza_file(tmp_path_factory):
         *("--dropout=0", "--word_dropout=0"),
     ]
     subprocess.run([sys.executable, "-m", "stanza.models.tagger", *arguments], check=True)
-    return folder / "tiny.pt"

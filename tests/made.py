@@ -9,7 +9,9 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
+from clusterlab.actions import running
 from clusterlab.corpus.documents import Sentence
 from clusterlab.jobs.executors import Update
 from clusterlab.jobs.job import perform
@@ -133,6 +135,11 @@ class InThisProcess:
 
     def close(self):
         self.finished.clear()
+
+
+def jobs_in_process():
+    """A context in which runs through the API start no workers."""
+    return patch.object(running, "_executor", lambda folder, *_: InThisProcess(folder.store.root))
 
 
 def read(path, choices=None, **options):

@@ -1,5 +1,7 @@
 """The command line. Results go to standard output; progress and warnings to standard error."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,6 +14,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0 when done, 1 if a job failed, 2 for bad input."""
     from clusterlab.cli.parser import parser
 
+    # Or Python would end each command by searching all the libraries' objects for garbage.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe or a file gets UTF-8 on every system; a console keeps what it can show.

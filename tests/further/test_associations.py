@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import xlwt
 from gensim.models import KeyedVectors
-from made import cli, rows, stored, tables_in, tokens_of
+from made import cli, jobs_in_process, rows, stored, tables_in, tokens_of
 from planted import Gendered
 from scipy.stats import binomtest, permutation_test
 
@@ -30,7 +30,8 @@ def gendered(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gendered")
     MADE.write(folder / "texts", 1851, 1861)
     MADE.write(folder / "texts", 1871, women=False)
-    clusterlab.run(folder / "texts", folder / "p", dim=32)
+    with jobs_in_process():
+        clusterlab.run(folder / "texts", folder / "p", dim=32)
     cli("associate", folder / "p", "--words", ",".join(MADE.hers), "--weat", *map(",".join, LISTS))
     return folder / "p"
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from made import ROOT, cli, rows, stored, tokens_of
+from made import ROOT, cli, jobs_in_process, rows, stored, tokens_of
 from planted import TINY_MODEL, marked_documents
 
 import clusterlab
@@ -121,7 +121,8 @@ def test_shuffled_labels_are_reported_as_chance_and_a_stopped_run_resumes_by_fol
     (facts,) = out.glob("store/windows/*/facts.json")
     facts.write_text(json.dumps(json.loads(facts.read_text()) | {"device": "elsewhere"}))
     told = []
-    project = clusterlab.attribute(corpus, out, progress=told.append, **options)
+    with jobs_in_process():
+        project = clusterlab.attribute(corpus, out, progress=told.append, **options)
     assert "Training" in str(told) and "elsewhere" not in str(told)
     assert stored(out, "fold").items() > first.items()
     assert not project.table("attribution_summary")["better_than_chance"][0]

@@ -209,10 +209,10 @@ def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path, in_
     assert "clusterlab download --parser stanza" in refused.stderr
 
 
-def test_tables_of_other_files_are_not_exported_in_silence(told, tmp_path):
+def test_tables_of_other_files_are_not_exported_in_silence(told, tmp_path, in_process):
     project, tales = (shutil.copytree(told / name, tmp_path / name) for name in ("p", "tales"))
     next(tales.iterdir()).unlink()
-    cli("run", tales, "--out", project, "--models", "glove", "--min-count", "1", "--k", "2")
+    clusterlab.run(tales, project, models="glove", min_count=1, k=2)
     assert (
         "events were made from other files" in cli("export", project, "--to", tmp_path / "x").stderr
     )

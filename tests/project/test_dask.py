@@ -8,7 +8,7 @@ import sys
 
 import psutil
 import pytest
-from made import ROOT, stored, tables_in, wait_for
+from made import ROOT, jobs_in_process, stored, tables_in, wait_for
 from planted import TINY_MODEL
 
 import clusterlab
@@ -74,7 +74,7 @@ def test_a_cluster_that_dies_is_named_and_waited_for(
     out, heard = tmp_path / "p", []
     listen = killing(processes[victim], out, heard)
     with pytest.raises(clusterlab.ClusterLabError, match=f"{said}.*finished work is kept"):
-        clusterlab.run(corpus, out, epochs=12, dim=32, scheduler=address, progress=listen)
+        clusterlab.run(corpus, out, models="glove", repeats=9, scheduler=address, progress=listen)
     assert any(said in text and "up to 2 seconds" in text for text in heard)
     assert stored(out)
 
@@ -97,7 +97,8 @@ def test_further_analyses_and_tagging_give_the_same_tables(cluster, tmp_path):
     ]
     with distributed.Client(address) as client:
         for analysis, corpus, options in steps:
-            analysis(*corpus, tmp_path / "here", **options)
+            with jobs_in_process():
+                analysis(*corpus, tmp_path / "here", **options)
             analysis(*corpus, tmp_path / "there", scheduler=address, **options)
             done += client.run(lambda dask_worker: dask_worker.state.executed_count).values()
     assert done == sorted(set(done))

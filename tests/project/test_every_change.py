@@ -111,7 +111,10 @@ def results_of(analysis, options, folder, out):
     if analysis is MAIN:
         project = clusterlab.run(folder / "texts", out, **options)
     elif analysis.rests_on:
-        clusterlab.run(folder / "texts", out, **FIRST["clusters"])
+        if not out.exists():
+            shutil.copytree(folder / "main job", out)
+        if marked(MAIN, out):
+            clusterlab.run(folder / "texts", out, **FIRST["clusters"])
         project = api.analyse(analysis, None, out, None, None, options)
     else:
         project = api.analyse(analysis, folder / "texts", out, None, None, options)
@@ -148,6 +151,8 @@ def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, 
         assert results_of(analysis, options, tmp_path, out) == fresh, what
         assert not marked(analysis, out), what
 
+    if analysis.rests_on:
+        clusterlab.run(tmp_path / "texts", tmp_path / "main job", **FIRST["clusters"])
     results_of(analysis, options, tmp_path, out)
     for name in set(described) & set(ONLY_MARKED) - set(changes):
         assert described[name].label in marked(analysis, out, **{name: ONLY_MARKED[name]})

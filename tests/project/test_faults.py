@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -38,7 +39,7 @@ def in_mid_run(corpus, out, *flags):
 
 
 @pytest.mark.parametrize("how", ["killed", "interrupted"])
-def test_a_stopped_run_leaves_no_process_and_resumes(how, corpus, finished, tmp_path):
+def test_a_stopped_run_leaves_no_process_and_resumes(how, corpus, finished, tmp_path, in_process):
     if how == "interrupted" and sys.platform == "win32":
         pytest.skip("Wine has no console here to send Ctrl+C through")
     run = in_mid_run(corpus, out := tmp_path / "p")
@@ -49,7 +50,7 @@ def test_a_stopped_run_leaves_no_process_and_resumes(how, corpus, finished, tmp_
     kept = stored(out)
     assert 0 < len(kept) < 10
     assert not list(out.glob("results/*.csv"))
-    cli("run", corpus, "--out", out, *QUICK)
+    clusterlab.run(corpus, out, epochs=12, dim=32)
     assert stored(out).items() >= kept.items()
     assert tables_in(out / "results") == tables_in(finished / "results")
 
@@ -106,22 +107,22 @@ def test_a_full_disk_and_a_read_only_folder_lose_nothing(corpus, project, finish
 
 
 def test_a_changed_or_removed_file_redoes_its_slice_and_clearing_keeps_the_results(
-    corpus, project, tmp_path
+    corpus, project, tmp_path, in_process
 ):
     own, before = shutil.copytree(corpus, tmp_path / "c"), stored(project)
-    flags = "run", own, "--out", project, *QUICK, "--models", "glove"
+    rerun = partial(clusterlab.run, own, project, models="glove", epochs=12, dim=32)
     with (own / "1851_texta.conllu").open("a") as file:
         file.write("1\tmore\t_\tADJ\t_\t_\t0\troot\t_\t_\n")
-    cli(*flags)
+    rerun()
     (own / "1861_textb.conllu").unlink()
-    cli(*flags)
+    rerun()
     assert len(stored(project).items() - before.items()) == 2
     tables = tables_in(project / "results")
     assert "do not use" in cli("store", project).stdout
     assert "use all of it" in cli("store", project, "--clear").stdout
     assert len(kept := stored(project)) == 2
     cli("export", project, "--to", tmp_path / "x")
-    cli(*flags)
+    rerun()
     assert (stored(project), tables_in(tmp_path / "x")) == (kept, tables)
 
 

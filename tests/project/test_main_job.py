@@ -145,16 +145,16 @@ def test_one_job_gives_the_tables_of_two(corpus, finished, tmp_path):
     assert tables_in(tmp_path / "p" / "results") == tables_in(finished / "results")
 
 
-def test_a_rerun_a_new_k_and_word_choices_train_nothing(corpus, project, tmp_path):
+def test_a_rerun_a_new_k_and_word_choices_train_nothing(corpus, project, tmp_path, in_process):
     vectors, trees = stored(project), stored(project, "tree")
-    cli("run", corpus, "--out", project, *QUICK)
-    cli("run", corpus, "--out", project, *QUICK, "--k", "25")
+    clusterlab.run(corpus, project, epochs=12, dim=32)
+    clusterlab.run(corpus, project, epochs=12, dim=32, k=25)
     assert (stored(project), stored(project, "tree")) == (vectors, trees)
     assert table(project, "clusters")["cluster"].max() == 25
     word = table(project, "clusters")["word"][0]
     (tmp_path / "list.txt").write_text(word.upper())
     cli("run", corpus, "--out", project, *QUICK, "--exclude-words", tmp_path / "list.txt")
-    cli("run", corpus, "--out", project, *QUICK, "--centre", "--min-documents", "2")
+    clusterlab.run(corpus, project, epochs=12, dim=32, centre=True, min_documents=2)
     assert stored(project) == vectors
     assert word not in set(table(project, "clusters")["word"])
 

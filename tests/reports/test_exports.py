@@ -91,10 +91,11 @@ def pixels_of(path):
 
 @pytest.mark.parametrize("format", ["png", "svg", "pdf"])
 def test_each_figure_is_drawn_and_shows_the_models_that_were_run(format, hostile, tmp_path, qapp):
-    colours = {
-        path.stem: set(map(bytes, np.unique(pixels_of(path)[::2, ::2].reshape(-1, 3), axis=0)))
-        for path in hostile.export(tmp_path, format)
-    }
+    def colours_of(path):
+        packed = np.unique(pixels_of(path)[::2, ::2] @ [1 << 16, 1 << 8, 1])
+        return {one.to_bytes(3) for one in packed.tolist()}
+
+    colours = {path.stem: colours_of(path) for path in hostile.export(tmp_path, format)}
     assert len(colours) == 12
     # A page with only a message has nothing but greys.
     assert all(any(max(one) - min(one) > 60 for one in own) for own in colours.values())

@@ -9,10 +9,9 @@ import shutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made import InThisProcess, cli
+from made import cli, jobs_in_process
 
 import clusterlab
-from clusterlab.actions import running
 from clusterlab.analyses.usage.profile import profile
 from clusterlab.analyses.usage.queries import charts
 from clusterlab.analyses.usage.reader import excerpt
@@ -35,8 +34,7 @@ SPEECH = (
 
 
 def run_here(corpus, out, **settings):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(running, "_executor", lambda folder, *_: InThisProcess(folder.store.root))
+    with jobs_in_process():
         return clusterlab.run(corpus, out, models="none", **settings)
 
 
