@@ -72,6 +72,9 @@ class DaskCluster:
         self._address, self._store, self._local, self._tell = address, store, local, tell
         self._running: dict[Entry, tuple[Job, Any]] = {}
         self._threads, self._checked = 1, 0.0
+        self._fetching = PATIENCE
+        """The seconds that fetching one result may take."""
+        self._silence = f"The Dask scheduler at {address} has stopped answering."
         self._having: dict[str, list[str]] = {}
         try:
             self._connect(30)
@@ -97,21 +100,28 @@ class DaskCluster:
 
     def _check(self) -> None:
         """Count the cluster's threads, once a second. If it has none, wait for it to come back."""
-        if self._client.status == "running" and time.monotonic() - self._checked < 1:
+        connected = self._client.status == "running"
+        if connected and time.monotonic() - self._checked < 1:
             return
-        try:
-            self._threads = sum(self._client.nthreads().values())
-            trouble = "" if self._threads else "The Dask cluster has lost its last worker."
-        except Exception:  # Which error that is depends on the moment at which it stopped.
-            trouble = f"The Dask scheduler at {self._address} has stopped answering."
+        trouble = self._silence
+        if connected:
+            # Which error a lost scheduler gives depends on the moment at which it stopped.
+            with suppress(Exception):
+                self._threads = sum(self._client.nthreads().values())
+                trouble = "" if self._threads else "The Dask cluster has lost its last worker."
         if trouble:
             self._recover(trouble)
         self._checked = time.monotonic()
 
+    def _leave(self) -> None:
+        # A client that has lost its scheduler may be closing itself at this very moment.
+        with suppress(Exception, CancelledError):
+            self._client.close()
+
     def _recover(self, trouble: str) -> None:
         self._tell(Event("warning", f"{trouble} Waiting up to {PATIENCE} seconds for it."))
         deadline = time.monotonic() + PATIENCE
-        self._client.close()
+        self._leave()
         while (left := deadline - time.monotonic()) > 0:
             with suppress(OSError):
                 self._connect(left)
@@ -170,25 +180,33 @@ class DaskCluster:
             self._check()
         for job, future in self._running.values():
             if future.cancelled():
-                self._recover(f"The Dask scheduler at {self._address} has stopped answering.")
+                self._recover(self._silence)
                 return None
             if future.done():
-                del self._running[job.entry]
-                return Update(job, 1, True, self._collect(job, future))
+                return self._collect(job, future)
         return self._local.wait()
 
-    def _collect(self, job: Job, future: Any) -> Failure | None:
+    def _collect(self, job: Job, future: Any) -> Update | None:
+        """A result lies on its worker until it is fetched, and is lost if that dies meanwhile."""
         try:
-            result = future.result()
+            result = future.result(timeout=self._fetching)
+        except TimeoutError:
+            if future.done():  # It is still there, so the network is only slow.
+                self._fetching *= 2
+            return None
         except (Exception, CancelledError) as error:
-            return Failure(f"The cluster could not run it ({type(error).__name__}: {error}).")
+            if future.cancelled() or (future.status != "error" and isinstance(error, OSError)):
+                self._recover(self._silence)
+                return None
+            result = Failure(f"The cluster could not run it ({type(error).__name__}: {error}).")
+        del self._running[job.entry]
         if isinstance(result, Failure):
-            return result
+            return Update(job, 1, True, result)
         self._store.make(job.entry, _unpacker(result))
-        return None
+        return Update(job, 1, True)
 
     def close(self) -> None:
         """Leave the cluster, which drops our jobs, and stop the local workers."""
         self._running.clear()
         self._local.close()
-        self._client.close()
+        self._leave()

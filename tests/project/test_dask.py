@@ -79,6 +79,27 @@ def test_a_cluster_that_dies_is_named_and_waited_for(
     assert stored(out)
 
 
+@pytest.mark.parametrize(("victim", "said"), [(0, "stopped answering"), (1, "last worker")])
+def test_a_cluster_that_dies_with_a_result_unfetched(
+    victim, said, cluster, corpus, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(dask_cluster, "PATIENCE", 2)
+    address, processes = cluster(1)
+    fetch = distributed.Future.result
+
+    def too_late(future, timeout=None):
+        if processes[victim].poll() is None:
+            processes[victim].kill()
+            processes[victim].wait()
+        if not timeout:
+            pytest.fail("it would wait for ever")
+        return fetch(future, timeout)
+
+    monkeypatch.setattr(distributed.Future, "result", too_late)
+    with pytest.raises(clusterlab.ClusterLabError, match=said):
+        clusterlab.run(corpus, tmp_path / "p", models="glove", scheduler=address)
+
+
 def test_further_analyses_and_tagging_give_the_same_tables(cluster, tmp_path):
     pytest.importorskip("captum")
     address, _ = cluster(1)
