@@ -1,6 +1,7 @@
 """Attribution as jobs: the documents as windows, then one job a fold, then the tables."""
 
 import math
+import shutil
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -152,8 +153,10 @@ def _device(work: Work) -> str:
     """Asked anew in each run, since a project may move to another computer."""
     job = Job(Entry.of("device", work.origin.started), find_device, {}, 1, 1 << 29)
     (folder,) = work.scheduler.finish("Preparing", [job])
+    device = str(load_json(folder, "device"))
     work.scheduler.forget([job.entry])
-    return str(load_json(folder, "device"))
+    shutil.rmtree(folder, ignore_errors=True)
+    return device
 
 
 def find_device(folder: Path, progress: Progress) -> None:
