@@ -40,6 +40,8 @@ _FORMS = {
     "target",
     "canonical",
 }
+_SEEDS = {"word", "words", "term", "seed", "seeds"}
+_THEMES = {"theme", "themes", "topic", "category", "label"}
 
 
 def _at_every_separator(line: str) -> list[str]:
@@ -73,6 +75,18 @@ def list_rows(
             first = False
 
 
+def _below_header(
+    rows: list[tuple[int, list[str]]], left: set[str], right: set[str]
+) -> tuple[list[tuple[int, list[str]]], int]:
+    """The rows of two columns without their header, and -1 if it has them swapped, or else 1."""
+    first, second, *_ = (*(cell.lower() for _, cells in rows[:1] for cell in cells), "", "")
+    if first in right and second in left - {first}:
+        return rows[1:], -1
+    if first in _HEADERS or (first in left and second in right):
+        return rows[1:], 1
+    return rows, 1
+
+
 def read_words(path: Path, language: str) -> list[str]:
     """A word on each line. Of a table, the first column counts."""
     rows = [cells for _, cells in list_rows(path)]
@@ -85,12 +99,7 @@ def read_words(path: Path, language: str) -> list[str]:
 def read_spellings(path: Path, language: str) -> dict[str, str]:
     """Lines of `variant,form`, or of `lemma -> form, form` as in AntConc's lemma lists."""
     spellings: dict[str, str] = {}
-    rows, step = list(list_rows(path, header=True)), 1
-    first, second, *_ = (*(cell.lower() for _, cells in rows[:1] for cell in cells), "", "")
-    if first in _FORMS and second in _VARIANTS - {first}:
-        rows, step = rows[1:], -1
-    elif first in _HEADERS or (first in _VARIANTS and second in _FORMS):
-        rows = rows[1:]
+    rows, step = _below_header(list(list_rows(path, header=True)), _VARIANTS, _FORMS)
     for number, given in rows:
         cells = (given[0].split() if len(given) == 1 else given)[::step]
         words = [as_word(cell, language) for cell in cells]
@@ -107,10 +116,12 @@ def read_spellings(path: Path, language: str) -> dict[str, str]:
 
 
 def read_seeds(path: Path, language: str) -> dict[str, str]:
-    """Lines of `word,theme`."""
+    """Lines of `word,theme`, or of `theme,word` under a header that says so."""
     seeds: dict[str, str] = {}
     spelt: dict[str, str] = {}
-    for number, cells in list_rows(path, split=_by_column):
+    rows, step = _below_header(list(list_rows(path, True, _by_column)), _SEEDS, _THEMES)
+    for number, given in rows:
+        cells = [" ".join(cell.split()) for cell in given[::step]]
         if len(cells) != 2 or not any(map(str.isalpha, cells[0])) or re.search("[,;]", cells[0]):
             raise ClusterLabError(
                 f"Line {number} of {path} is not a word and its theme. Write `nuclear,Arms race`."

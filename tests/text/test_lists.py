@@ -35,6 +35,21 @@ def test_a_themes_name_may_hold_a_comma(line, tmp_path):
     assert read_seeds(path, "en") == {"nuclear": "Arms, race"}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,theme\nnuclear,Arms race\ncolonial,Empire",
+        "Seed,Theme\nnuclear,Arms race\ncolonial,Empire",
+        "Theme,Word\nArms race,nuclear\nEmpire,colonial",
+        "nuclear,Arms\u00a0race\ncolonial,Empire",
+        "nuclear,Arms  race\ncolonial,Empire",
+    ],
+)
+def test_seeds_as_people_save_them(text, tmp_path):
+    (path := tmp_path / "seeds.csv").write_text(text, "utf-8")
+    assert read_seeds(path, "en") == {"nuclear": "Arms race", "colonial": "Empire"}
+
+
 @pytest.mark.parametrize("line", ["nuclear,Arms,race", '"nuclear, atomic",Arms'])
 def test_a_seed_is_one_word_with_one_theme(line, tmp_path):
     (path := tmp_path / "seeds.csv").write_text(line)
