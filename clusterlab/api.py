@@ -25,8 +25,7 @@ from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 from clusterlab.project.settings import READING, Settings
-from clusterlab.text.lists import read_words
-from clusterlab.text.tokeniser import as_word
+from clusterlab.text.lists import distinct_words, read_words
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -120,7 +119,7 @@ class Project:
         if isinstance(words, str | os.PathLike):
             wanted = tuple(read_words(Path(words), language))
         elif words is not None:
-            wanted = tuple(dict.fromkeys(as_word(word, language) for word in words))
+            wanted = tuple(distinct_words(words, language))
         table, note = usage.contrast.contrast(self._results, _conditions(a), _conditions(b), wanted)
         if note:
             warnings.warn(note, stacklevel=2)

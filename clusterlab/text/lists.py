@@ -4,7 +4,7 @@ import csv
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from clusterlab.bundled import built_in_lists, resource
@@ -53,7 +53,7 @@ def _by_column(line: str) -> list[str]:
     """The first separator parts the columns, so that a name may hold another, or be quoted."""
     delimiter = next((sign for sign in line if sign in "\t,;"), ",")
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+    return [" ".join(cell.split()) for cell in cells]
 
 
 def list_rows(
@@ -87,13 +87,18 @@ def _below_header(
     return rows, 1
 
 
+def distinct_words(typed: Iterable[str], language: str) -> list[str]:
+    """Words that the user typed, as training knows them, each once."""
+    return list(dict.fromkeys(as_word(word, language) for word in typed))
+
+
 def read_words(path: Path, language: str) -> list[str]:
     """A word on each line. Of a table, the first column counts."""
     rows = [cells for _, cells in list_rows(path)]
     words = rows[0] if len(rows) == 1 else [cells[0] for cells in rows]
     if not words:
         raise ClusterLabError(f"The list {path} has no words. Write one word on each line.")
-    return list(dict.fromkeys(as_word(word, language) for word in words))
+    return distinct_words(words, language)
 
 
 def read_spellings(path: Path, language: str) -> dict[str, str]:
@@ -121,7 +126,7 @@ def read_seeds(path: Path, language: str) -> dict[str, str]:
     spelt: dict[str, str] = {}
     rows, step = _below_header(list(list_rows(path, True, _by_column)), _SEEDS, _THEMES)
     for number, given in rows:
-        cells = [" ".join(cell.split()) for cell in given[::step]]
+        cells = given[::step]
         if len(cells) != 2 or not any(map(str.isalpha, cells[0])) or re.search("[,;]", cells[0]):
             raise ClusterLabError(
                 f"Line {number} of {path} is not a word and its theme. Write `nuclear,Arms race`."
@@ -143,9 +148,7 @@ def named_list(given: str, language: str) -> tuple[str, list[str]]:
         return name, read_words(resource(f"groups/{name}.txt"), "en")
     if os.path.isfile(given) or re.search(r"[/\\]|\.(txt|csv|tsv|xlsx)$", given, re.I):
         return printable(Path(given).stem), read_words(Path(given).expanduser(), language)
-    words = list(
-        dict.fromkeys(as_word(word, language) for word in given.split(",") if word.strip())
-    )
+    words = distinct_words(filter(str.strip, given.split(",")), language)
     if not words:
         raise ClusterLabError(f"“{given}” has no words. Write words with commas between them.")
     name = ", ".join(words)

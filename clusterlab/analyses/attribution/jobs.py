@@ -1,7 +1,7 @@
 """Attribution as jobs: the documents as windows, then one job a fold, then the tables."""
 
 import math
-import shutil
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -155,7 +155,8 @@ def _device(work: Work) -> str:
     (folder,) = work.scheduler.finish("Preparing", [job])
     device = str(load_json(folder, "device"))
     work.scheduler.forget([job.entry])
-    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):  # If it stays, it is only an unused entry.
+        work.scheduler.store.discard(folder, 1)
     return device
 
 
