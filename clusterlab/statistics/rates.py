@@ -1,0 +1,67 @@
+"""A test of whether two sets of documents have something at different rates."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import ndtr, stdtr
+
+from clusterlab.text.arrays import Array
+
+
+def length_weights(sizes: Array) -> Array:
+    """A weight for each document, with which none counts for more words than the median one has."""
+    weights: Array = np.minimum(1, np.median(sizes) / sizes)
+    return weights
+
+
+def rate_difference_p(counts: csr_array, sizes: Array, in_first: Array) -> Array:
+    """Two-sided p-values for equal rates in two sets of documents, with documents as the units.
+
+    `counts` is (words, documents). `sizes` holds the documents' lengths, all above 0, and
+    `in_first` is true for those of the first set. Each set needs two documents.
+
+    The result, of shape (words,), is the larger p-value of two tests: Welch's, with each set's
+    own sandwich variance, and the score test, with the variance of both together. The first alone
+    is too bold where a small set lacks the word, and the second where one document holds it.
+    Long documents are weighted down; a difference whose direction depends on that has p = 1.
+    """
+    sides = (in_first, ~in_first)
+    plain = np.subtract(*(counts @ side.astype(float) / sizes[side].sum() for side in sides))
+    weights = np.empty(len(sizes))
+    for side in sides:
+        weights[side] = length_weights(sizes[side])
+    counts, sizes = csr_array(counts.multiply(weights)), sizes * weights
+
+    rates, variances = [], []
+    for side in sides:
+        total = sizes[side].sum()
+        rates.append(counts @ side.astype(float) / total)
+        # A residual is too small by its document's share of the set (Bell and McCaffrey 2002).
+        correction = side / np.where(side, 1 - sizes / total, 1)
+        variances.append(_squared_residuals(counts, sizes, rates[-1], correction) / total**2)
+    difference = rates[0] - rates[1]
+
+    pooled_rate = counts.sum(axis=1) / sizes.sum()
+    per_word = _squared_residuals(counts, sizes, pooled_rate, np.ones(len(sizes))) / sizes.sum()
+    pooled_variance = per_word * sum(1 / sizes[side].sum() for side in sides)
+    own_variance = variances[0] + variances[1]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        freedom = own_variance**2 / sum(
+            variance**2 / (side.sum() - 1) for variance, side in zip(variances, sides, strict=True)
+        )
+        welch = 2 * stdtr(freedom, -np.abs(difference) / np.sqrt(own_variance))
+        score = 2 * ndtr(-np.abs(difference) / np.sqrt(pooled_variance))
+    # Where the documents of each set agree exactly, only the score test is defined.
+    p = np.fmax(welch, score)
+    differs = (difference * plain > 0) & (np.abs(difference) > 1e-9 * pooled_rate)
+    return np.where(differs, p, 1.0)
+
+
+def _squared_residuals(counts: csr_array, sizes: Array, rates: Array, weights: Array) -> Array:
+    """For each word, the weighted sum over documents of (count − rate × size)²."""
+    expanded = (
+        counts.power(2) @ weights
+        - 2 * rates * (counts @ (weights * sizes))
+        + rates**2 * (weights @ sizes**2)
+    )
+    squares: Array = np.maximum(expanded, 0)
+    return squares
