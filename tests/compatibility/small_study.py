@@ -1,16 +1,7 @@
-"""A small study with all four analyses, through the public API alone.
+"""The inputs of a small study, on which all four analyses can run."""
 
-`python small_study.py FOLDER` runs it with whichever release is on the path, and prints the keys.
-"""
-
-import json
 import random
-import sys
-from pathlib import Path
 
-import clusterlab
-
-ENCODER = "google/bert_uncased_L-2_H-128_A-2"
 NAMES = {"he": ("John", "Tom", "Dick", "Harry"), "she": ("Mary", "Ann", "Jane", "Kate")}
 ADJECTIVES = {"he": ("old", "brave", "tall", "grim"), "she": ("young", "kind", "fair", "wise")}
 VERBS = {"he": ("kill", "fight", "walk"), "she": ("cook", "sing", "walk")}
@@ -48,24 +39,3 @@ def write_inputs(folder):
     words = [*NAMES, *(w.lower() for own in (NAMES, ADJECTIVES) for ws in own.values() for w in ws)]
     lines = (f"{word} {' '.join(f'{draw.random():.3f}' for _ in range(4))}" for word in words)
     (folder / "given.txt").write_bytes("\n".join(lines).encode())
-
-
-def run(folder):
-    write_inputs(folder)
-    texts, out = folder / "texts", folder / "project"
-    files = {"lexicon": folder / "lexicon.csv", "vectors": str(folder / "given.txt")}
-    checks = {"repeats": 2, "control": True, "k": 3}
-    clusterlab.run(texts, out, engine="fast", epochs=20, dim=4, **checks, **files)
-    scopes = {"whole_corpus": True, "documents": "talea", "words": "old,young"}
-    clusterlab.associate(out, **scopes, **files)
-    clusterlab.events(texts, out, by_slice=True)
-    return clusterlab.attribute(texts, out, label="side", model=ENCODER, folds=2, epochs=1, steps=4)
-
-
-def keys(folder):
-    return sorted(f"{p.parent.name}/{p.name}" for p in (folder / "project/store").glob("*/*"))
-
-
-if __name__ == "__main__":
-    run(Path(sys.argv[1]))
-    print(json.dumps(keys(Path(sys.argv[1])), indent=0))

@@ -44,8 +44,8 @@ def test_csv_guards_text_and_leaves_numbers(hostile):
         "'=1+1",
         HOSTILE[1],
     }
-    scores = [float(row["score"]) for row in rows(hostile.path / "results" / "word_change.csv")]
-    assert min(scores) < 0
+    differences = rows(hostile.path / "results" / "model_differences.csv")
+    assert min(float(row["difference"]) for row in differences if row["difference"]) < 0
     assert {"nan", "null"} <= set(hostile.table("clusters")["word"])
 
 
