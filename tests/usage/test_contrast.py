@@ -38,7 +38,7 @@ def contrasted(tmp_path_factory):
 
 def test_grafts_rank_by_their_share_and_the_rest_stay_quiet(contrasted):
     table = contrasted.contrast("1850s", "1860s").set_index("word")
-    assert spearmanr(table.loc[HOSTS, "usage_excess"], SHARES).statistic >= 0.9
+    assert spearmanr(table.loc[HOSTS, "usage_change"], SHARES).statistic >= 0.9
     assert table.index[0] == HOSTS[-1] and table["usage_q"].iloc[0] < 0.2
     assert {MADE.theme_of[word] for word in table["context_b"].iloc[0].split(", ")} == {1}
     assert table.loc[KEY, "log_ratio"] == pytest.approx(-1, abs=0.4)
@@ -79,4 +79,4 @@ def test_shared_documents_are_refused_and_few_get_no_p_values(contrasted):
         contrasted.contrast("1850s", "1800-1899")
     with pytest.warns(UserWarning, match="no p-values"):
         table = contrasted.contrast("document=1851_textb", "1860s", HOSTS)
-    assert table["usage_p"].isna().all() and table["usage_excess"].notna().all()
+    assert table["usage_p"].isna().all() and table["usage_change"].notna().all()

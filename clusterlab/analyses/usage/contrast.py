@@ -8,13 +8,15 @@ from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
 
 from clusterlab.analyses.usage.matching import matches
-from clusterlab.analyses.usage.shifts import Sides, shifts
+from clusterlab.analyses.usage.shifts import Sides, Target, shifts
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.output.tables import Table
 from clusterlab.project.results import Results
+from clusterlab.statistics.rates import rate_difference_p
 from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.near_copies import near_copy_labels
 from clusterlab.text.running_text import RunningText
 
 _TABLE = Table(
@@ -22,9 +24,9 @@ _TABLE = Table(
     "Contrast",
     "word:text kind:text count_a:whole count_b:whole log_ratio frequency_p frequency_q "
     "usage_distance usage_excess usage_p usage_q documents_a:whole documents_b:whole "
-    "context_a:text context_b:text",
+    "context_a:text context_b:text usage_change",
 )
-_FEWEST_DOCUMENTS, _PASSAGE, _SHUFFLES = 4, 500, 1_999
+_FEWEST_DOCUMENTS, _PASSAGE = 4, 500
 _Conditions = tuple[str, ...]
 
 
@@ -64,20 +66,6 @@ def _phrase_places(results: Results, phrase: str, documents: Array, starts: Arra
     return np.array(found, np.int64)
 
 
-def _frequency_p(counts: csr_array, sizes: Array, first: int) -> Array:
-    """How often documents dealt out at random give a side as high or as low a rate, doubled."""
-    random, real = np.random.default_rng(0), np.arange(len(sizes)) < first
-    rate = (counts @ real.astype(float) / sizes[real].sum())[:, None]
-    higher, lower = np.ones((2, counts.shape[0]))
-    for done in range(0, _SHUFFLES, 200):
-        dealt = random.permuted(np.tile(real, (min(200, _SHUFFLES - done), 1)), axis=1).T
-        rates = counts @ np.ascontiguousarray(dealt, np.float32) / np.maximum(sizes @ dealt, 1)
-        higher += np.sum(rates >= rate * (1 - 1e-6), axis=1)
-        lower += np.sum(rates <= rate * (1 + 1e-6), axis=1)
-    p: Array = np.minimum(1, 2 * np.minimum(higher, lower) / (1 + _SHUFFLES))
-    return p
-
-
 def _documents(results: Results, a: _Conditions, b: _Conditions) -> tuple[Array, int]:
     """Those of the first selection and then of the second, and how many the first has."""
     texts = texts_of(results)
@@ -92,12 +80,42 @@ def _documents(results: Results, a: _Conditions, b: _Conditions) -> tuple[Array,
     return np.concatenate([np.flatnonzero(first), np.flatnonzero(second)]), int(first.sum())
 
 
+def _with_near_copies_together(
+    running: RunningText, documents: Array, first: int
+) -> tuple[Array, Array]:
+    """The documents with each side's near copies next to one another, and where each set starts."""
+    ids, _, starts = _gathered(running, documents)
+    labels = near_copy_labels(ids, starts)
+    labels[first:] += len(documents)
+    order = np.argsort(labels, kind="stable")
+    return documents[order], np.flatnonzero(np.diff(labels[order], prepend=-1, append=-1))
+
+
+def _frequency_p(counts: csr_array, starts: Array, sets: Array, first: int) -> Array:
+    """The test of rates, in which each set of near copies is one average document."""
+    copies, number = np.diff(sets), len(starts) - 1
+    averaging = csr_array((np.repeat(1 / copies, copies), np.arange(number), sets)).T
+    return rate_difference_p(counts @ averaging, np.diff(starts) @ averaging, sets[:-1] < first)
+
+
+def _counts_by_document(targets: list[Target], starts: Array) -> csr_array:
+    """(targets, documents)"""
+    document_of = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+    places = np.concatenate([starts[:0], *(target.places for target in targets)])
+    pointers = offsets([len(target.places) for target in targets])
+    shape = (len(targets), len(starts) - 1)
+    counts = csr_array((np.ones(len(places), np.int32), document_of[places], pointers), shape)
+    counts.sum_duplicates()
+    return counts
+
+
 @lru_cache(maxsize=3)
 def contrast(
     results: Results, a: _Conditions, b: _Conditions, wanted: tuple[str, ...] | None = None
 ) -> tuple[pd.DataFrame, str]:
     """A row for each frequent or wanted word, the most changed in usage first; and any warning."""
     running, (documents, first) = texts_of(results).running, _documents(results, a, b)
+    documents, sets = _with_near_copies_together(running, documents, first)
     ids, sentences, starts = _gathered(running, documents)
     boundary, totals = int(starts[first]), np.bincount(ids, minlength=len(running.words))
     by_word, bounds = _places_by_word(ids, len(totals)), offsets(totals)
@@ -107,57 +125,46 @@ def contrast(
     )
     rows = [running.rows.get(results.choices.spellings.get(word, word), -1) for word in words]
     targets = [
-        (by_word[bounds[row] : bounds[row + 1]], 1)
+        Target(by_word[bounds[row] : bounds[row + 1]], 1)
         if row >= 0
-        else (
+        else Target(
             _phrase_places(results, word, documents, starts) if "_" in word else ids[:0],
             word.count("_") + 1,
         )
         for word, row in zip(words, rows, strict=True)
     ]
-    document_of = np.repeat(np.arange(len(documents), dtype=np.int32), np.diff(starts))
-    spread = [np.unique(document_of[at], return_counts=True) for at, _ in targets]
-    indices, values = (np.concatenate([ids[:0], *(pair[n] for pair in spread)]) for n in (0, 1))
-    pointers = offsets([len(pair[0]) for pair in spread])
-    counts = csr_array((values.astype(np.float32), indices, pointers), (len(words), len(documents)))
+    counts = _counts_by_document(targets, starts)
 
     made = pd.DataFrame({"word": words})
     made["kind"] = [
         UPOS[running.kinds[row]] if row >= 0 and running.kinds[row] else "" for row in rows
     ]
-    made["count_a"] = [int(np.searchsorted(at, boundary)) for at, _ in targets]
-    made["count_b"] = np.array([len(at) for at, _ in targets], int) - made["count_a"]
-    made["documents_a"] = [int(np.searchsorted(own, first)) for own, _ in spread]
-    made["documents_b"] = np.diff(pointers) - made["documents_a"]
+    for side, own in (("a", counts[:, :first]), ("b", counts[:, first:])):
+        made[f"count_{side}"], made[f"documents_{side}"] = own.sum(axis=1), np.diff(own.indptr)
     occurs = made["count_a"] + made["count_b"] > 0
     ratios = (made["count_a"] + 0.5) / boundary / ((made["count_b"] + 0.5) / (len(ids) - boundary))
     made["log_ratio"] = np.log2(ratios.where(occurs))
 
-    testable = min(first, len(documents) - first) >= _FEWEST_DOCUMENTS
-    units = (
-        starts
-        if testable
-        else np.union1d(starts, sentences[np.searchsorted(sentences, range(0, len(ids), _PASSAGE))])
-    )
-    found = list(shifts(Sides(ids, sentences, boundary, units, len(running.words)), iter(targets)))
-    made["usage_distance"] = [one and one.distance for one in found]
-    made["usage_excess"] = [one and one.excess for one in found]
-    made["context_a"] = [
-        ", ".join(running.words[n] for n in one.first) if one else "" for one in found
-    ]
-    made["context_b"] = [
-        ", ".join(running.words[n] for n in one.second) if one else "" for one in found
-    ]
+    in_first = int(np.searchsorted(sets, first))
+    testable = min(in_first, len(sets) - 1 - in_first) >= _FEWEST_DOCUMENTS
+    passages = sentences[np.searchsorted(sentences, range(0, len(ids), _PASSAGE))]
+    units = starts[sets] if testable else np.union1d(starts, passages)
+    found = list(shifts(Sides(ids, sentences, boundary, units, len(running.words)), targets))
+    made["usage_change"] = [one.change for one in found]
+    made["usage_distance"] = [one.distance for one in found]
+    made["usage_excess"] = [one.excess for one in found]
+    made["context_a"] = [", ".join(running.words[n] for n in one.first) for one in found]
+    made["context_b"] = [", ".join(running.words[n] for n in one.second) for one in found]
     if testable:
-        made["usage_p"] = pd.Series([one and one.p for one in found], dtype=float)
-        made["frequency_p"] = np.where(occurs, _frequency_p(counts, np.diff(starts), first), np.nan)
+        made["usage_p"] = pd.Series([one.p for one in found], dtype=float)
+        made["frequency_p"] = np.where(occurs, _frequency_p(counts, starts, sets, first), np.nan)
         for test in ("usage", "frequency"):
             known = made[f"{test}_p"].dropna()
             made[f"{test}_q"] = pd.Series(false_discovery_control(known), known.index, float)
     note = (
-        f"A side has fewer than {_FEWEST_DOCUMENTS} documents, so there are no p-values, and the "
-        "figures describe only these documents."
+        f"A side has fewer than {_FEWEST_DOCUMENTS} different documents, so there are no "
+        "p-values, and the figures describe only these documents."
     )
     table = made.reindex(columns=list(_TABLE.columns)).astype(_TABLE.columns)
-    table = table.sort_values(["usage_excess", "word"], ascending=[False, True], ignore_index=True)
+    table = table.sort_values(["usage_change", "word"], ascending=[False, True], ignore_index=True)
     return table, "" if testable else note

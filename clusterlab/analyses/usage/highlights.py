@@ -11,17 +11,8 @@ from clusterlab.project.cache import cached
 from clusterlab.project.results import Results
 from clusterlab.statistics.significance import ALPHA
 
-_VERSION = 1
-_USAGE = [
-    "word",
-    "context_a",
-    "context_b",
-    "usage_excess",
-    "usage_distance",
-    "usage_q",
-    "count_a",
-    "count_b",
-]
+_VERSION = 2
+_USAGE = ["word", "context_a", "context_b", "usage_change", "usage_q", "count_a", "count_b"]
 
 
 def highlights(
@@ -44,7 +35,7 @@ def _chosen(
     table = table[content_words(running)[[running.rows[word] for word in table["word"]]]]
     common = table[["count_a", "count_b"]].min(axis=1) >= (25 if len(table) > 1_000 else 5)
     parts = {
-        "usage": table[common & table["usage_excess"].notna() & ~(table["usage_q"] > ALPHA)][_USAGE]
+        "usage": table[common & table["usage_change"].notna() & ~(table["usage_q"] > ALPHA)][_USAGE]
     }
     key = table[~(table["frequency_q"] > ALPHA)]
     for side, sign in (("a", 1), ("b", -1)):

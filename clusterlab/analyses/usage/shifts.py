@@ -1,10 +1,10 @@
 """How far a word's contexts differ between two sets of documents.
 
-Contexts are summed in one fixed space (after Khodak et al. 2018, and Rodriguez, Spirling and Stewart
-2023), so nothing is trained or aligned.
+Contexts are averaged in one fixed space (after Khodak et al. 2018, and Rodriguez, Spirling and
+Stewart 2023), so nothing is trained or aligned.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,175 +13,205 @@ from numba import njit
 
 from clusterlab.embeddings.counting import count_vectors
 from clusterlab.embeddings.stream import Stream
+from clusterlab.statistics.means import compare_means
+from clusterlab.statistics.rates import length_weights
 from clusterlab.text.arrays import Array, offsets, ranges
 
-REACH = 5
-_CONTEXTS, _DIM, _TEXT_FOR_VECTORS = 10_000, 96, 2_000_000
-_MOST_OCCURRENCES, _MOST_UNITS, _SHUFFLES, _EXPLAINING = 2_000, 24, 499, 5
-_FEWEST = 3
+_REACH = 10
+"""The words on each side of an occurrence that are its context."""
+_CONTEXTS, _DIM, _WINDOW, _TEXT_FOR_VECTORS = 10_000, 96, 5, 2_000_000
+_FEWEST_OCCURRENCES, _FEWEST_UNITS = 3, 3
+_UNIT_WEIGHT = 3
+"""A unit counts for at most this many occurrences, however often it uses the word."""
+_MOST_UNITS, _MOST_OCCURRENCES, _GROUPS = 1_000, 2_000, 32
+"""These bound the work for one word on one side. Its units are pooled into so many groups."""
+_STANDARD_SAMPLE = 100
+_EXPLAINING, _BATCH = 5, 64
 
 
 @dataclass(frozen=True)
 class Sides:
-    """The words of two selections, one after the other."""
+    """The words of two selections, one after the other. All places are indices into `ids`."""
 
     ids: Array
     sentences: Array
+    """Where each sentence starts, and the last one ends."""
     boundary: int
     """Where the second selection starts."""
     units: Array
-    """Where each document starts, or each passage if there are too few documents."""
+    """Where each independent unit starts, and the last one ends: documents, or else passages."""
     vocabulary: int
 
 
-class Shift(NamedTuple):
-    """One word's change of usage."""
+class Target(NamedTuple):
+    """A word or phrase: the places of its last word, in order, and its length in words."""
 
-    distance: float
-    excess: float | None
-    p: float | None
-    first: list[int]
-    second: list[int]
+    places: Array
+    length: int
+
+
+class Shift(NamedTuple):
+    """One word's change of usage. What cannot be estimated from its units is NaN."""
+
+    change: float = np.nan
+    distance: float = np.nan
+    excess: float = np.nan
+    p: float = np.nan
+    first: Sequence[int] = ()
+    second: Sequence[int] = ()
     """The context words that set each side apart."""
 
 
-def _context_vectors(sides: Sides) -> tuple[Array, Array, Array]:
-    """The common words, each word's place among them, and their vectors. Others get a row of zeros."""
-    counts = np.bincount(sides.ids, minlength=sides.vocabulary)
-    common = np.argsort(-counts, kind="stable")[
-        : min(_CONTEXTS, max(2, np.count_nonzero(counts >= 5)))
-    ]
-    rank = np.full(sides.vocabulary, len(common), np.int32)
-    rank[common] = np.arange(len(common))
-    sample = np.arange(0, len(sides.sentences) - 1, 1 + len(sides.ids) // _TEXT_FOR_VECTORS)
-    first, end = sides.sentences[sample], sides.sentences[sample + 1]
-    ids = rank[sides.ids[ranges(first, end)]]
-    kept = ids < len(common)
-    bounds = np.searchsorted(np.flatnonzero(kept), offsets(end - first))
-    seen = np.bincount(ids[kept], minlength=len(common))
-    vectors = count_vectors(Stream([""] * len(common), seen, ids[kept], bounds), REACH, _DIM)
-    vectors *= (0.001 / (0.001 + counts[common] / len(sides.ids)))[:, None]
-    return common, rank, np.pad(vectors, ((0, 1), (0, 0)))
+class _Space:
+    """Vectors of the common words of both sides. All other words share a last row of zeros."""
+
+    def __init__(self, sides: Sides) -> None:
+        counts = np.bincount(sides.ids, minlength=sides.vocabulary)
+        size = min(_CONTEXTS, max(2, np.count_nonzero(counts >= 5)))
+        self.words = np.argsort(-counts, kind="stable")[:size]
+        row_of = np.full(sides.vocabulary, len(self.words), np.int32)
+        row_of[self.words] = np.arange(len(self.words))
+        self.rows = row_of[sides.ids]
+        vectors = self._count_vectors(sides)
+        vectors *= (0.001 / (0.001 + counts[self.words] / len(sides.ids)))[:, None]
+        self.vectors = np.pad(vectors, ((0, 1), (0, 0)))
+        split = np.searchsorted(sides.units, sides.boundary)
+        self.shares = np.array(
+            [self._shares(sides.units[: split + 1]), self._shares(sides.units[split:])]
+        )
+        self.mean_words = (self.shares @ self.vectors).astype(np.float32)
+
+    def _count_vectors(self, sides: Sides) -> Array:
+        sample = np.arange(0, len(sides.sentences) - 1, 1 + len(sides.ids) // _TEXT_FOR_VECTORS)
+        first, end = sides.sentences[sample], sides.sentences[sample + 1]
+        rows, size = self.rows[ranges(first, end)], len(self.words)
+        kept = rows < size
+        bounds = np.searchsorted(np.flatnonzero(kept), offsets(end - first))
+        seen = np.bincount(rows[kept], minlength=size)
+        return count_vectors(Stream([""] * size, seen, rows[kept], bounds), _WINDOW, _DIM)
+
+    def _shares(self, units: Array) -> Array:
+        """Each row's share of one side's text, with the long units weighted down."""
+        sizes = np.diff(units)
+        weights = np.repeat(length_weights(sizes), sizes)
+        counts = np.bincount(self.rows[units[0] : units[-1]], weights, len(self.vectors))
+        shares: Array = counts / counts.sum()
+        return shares
 
 
-def shifts(sides: Sides, targets: Iterator[tuple[Array, int]]) -> Iterator[Shift | None]:
-    """The shift of each target, given as the places of its last word and its length.
-
-    None for one that a side has too seldom.
-    """
-    common, rank, vectors = _context_vectors(sides)
-    ranked = rank[sides.ids]
-    halves = np.split(ranked, [sides.boundary])
-    shares = np.array([np.bincount(half, minlength=len(vectors)) / len(half) for half in halves])
-    means = (shares @ vectors).astype(np.float32)
+def shifts(sides: Sides, targets: Sequence[Target]) -> Iterator[Shift]:
+    """The shift of each target, which does not depend on what other targets are given."""
+    space = _Space(sides)
     lengths = np.diff(sides.sentences)
     sentence_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     unit_of = np.searchsorted(sides.units, sides.sentences, "right")
-    draws = np.random.default_rng(0).random((_SHUFFLES, 2 * _MOST_UNITS))
-    for places, length in targets:
-        both = np.split(places, [np.searchsorted(places, sides.boundary)])
-        if min(map(len, both)) < _FEWEST:
-            yield None
-            continue
-        random = np.random.default_rng(len(places))  # so no other word changes this one's figures
-        sums, met = [], np.zeros((2, len(vectors)), np.float32)
-        both = [own[:: 1 + len(own) // _MOST_OCCURRENCES] for own in both]
-        fewest = min(1 + np.count_nonzero(np.diff(unit_of[sentence_of[at]])) for at in both)
-        size = -(-fewest // _MOST_UNITS)
-        for side, at in enumerate(both):
-            after = sentence_of[at] + 1
-            units = unit_of[after - 1]
-            units = np.cumsum(np.diff(units, prepend=units[0]) > 0)
-            # Documents are pooled at random into units of one size, which bounds the work.
-            units = random.permutation(units[-1] + 1)[units] // size
-            bounds = sides.sentences[after - 1], sides.sentences[after]
-            sums.append(_sums(ranked, at, length, *bounds, units, vectors, means[side], met[side]))
-        yield _shift(sums, met, shares, vectors, common, draws)
+    text = (space.rows, sides.sentences, sentence_of, unit_of)
+    for start in range(0, len(targets), _BATCH):
+        batch = targets[start : start + _BATCH]
+        sums = np.zeros((len(batch), 2, _GROUPS, space.vectors.shape[1]), np.float32)
+        weights = np.zeros(sums.shape[:3], np.float32)
+        squares, contexts = np.zeros((len(batch), 2)), {}
+        for number, (places, length) in enumerate(batch):
+            split = np.searchsorted(places, sides.boundary)
+            if min(split, len(places) - split) < _FEWEST_OCCURRENCES:
+                continue
+            counts = np.zeros((2, 2, len(space.vectors)), np.float32)
+            for side, own in enumerate((places[:split], places[split:])):
+                totals = sums[number, side], weights[number, side], counts[side]
+                squares[number, side] = _add_contexts(
+                    own, length, text, space.vectors, space.mean_words[side], *totals
+                )
+            contexts[number] = _telling_contexts(space, sums[number].sum(axis=1), counts)
+        for number, figures in enumerate(_measures(sums, weights, squares).tolist()):
+            yield Shift(*figures, *contexts[number]) if number in contexts else Shift()
 
 
-def _shift(
-    sums: list[Array],
-    met: Array,
-    shares: Array,
-    vectors: Array,
-    common: Array,
-    draws: Array,
-) -> Shift | None:
-    totals = np.array([own.sum(axis=0) for own in sums])
-    lengths = np.linalg.norm(totals, axis=1)
-    if not lengths.all():
-        return None
-    first, second = totals / lengths[:, None]
-    distance = max(0.0, 1 - float(first @ second))
-    # A context word explains the shift as far as one side has more of it, and it points that way.
-    seen = np.flatnonzero(np.maximum(*met)[:-1] >= 2)
-    rates = met[:, seen] / met.sum(axis=1, keepdims=True) - shares[:, seen]
-    more = rates[0] - rates[1]
-    parts = more * (vectors[seen] @ (first - second))
-    order = np.argsort(-parts)[: np.count_nonzero(parts > 0)]
-    explaining = [
-        common[
-            seen[order[(sign * more[order] > 0) & (met[side, seen[order]] >= 2)][:_EXPLAINING]]
-        ].tolist()
+def _measures(sums: Array, weights: Array, squares: Array) -> Array:
+    """(words, 4): the change, distance, excess and p-value of `Shift`.
+
+    `sums` and `weights` are as `compare_means` takes them. `squares` is (words, 2), the weighted
+    sum of the squared lengths of single contexts.
+    """
+    means, variances, p = compare_means(sums, weights)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        lengths = np.sum(means**2, axis=2, dtype=float)
+        product = np.sum(means[:, 0] * means[:, 1], axis=1, dtype=float)
+        norms, noise = np.sqrt(lengths.prod(axis=1)), variances.sum(axis=1)
+        distance = np.maximum(0, 1 - product / norms)
+        chance = np.minimum(1, noise / (2 * norms))
+        excess = (distance - chance) / np.maximum(1 - chance, 0.5)
+        # Sampling noise is taken out of both the gap and the lengths. The lengths then get the
+        # noise of a standard sample, so that rare and common words are on one scale.
+        gap = lengths.sum(axis=1) - 2 * product - noise
+        spread = squares / weights.sum(axis=2) - lengths + variances
+        scale = np.maximum(lengths - variances, 0) + spread / _STANDARD_SAMPLE
+        change = gap / scale.sum(axis=1)
+    p[np.count_nonzero(weights, axis=2).min(axis=1) < _FEWEST_UNITS] = np.nan
+    return np.column_stack([change, distance, excess, p])
+
+
+def _telling_contexts(space: _Space, totals: Array, counts: Array) -> list[list[int]]:
+    """For each side, the context words that most pull its mean away from the other's.
+
+    `totals` is (2, dimensions), and `counts` holds each side's as `_add_contexts` fills it.
+    """
+    weighted, units = counts[:, 0], counts[:, 1, :-1]
+    rows = np.flatnonzero(np.maximum(*units) >= 2)
+    first, second = totals / np.maximum(np.linalg.norm(totals, axis=1, keepdims=True), 1e-20)
+    rates = weighted[:, rows] / np.maximum(weighted.sum(axis=1, keepdims=True), 1e-20)
+    more = np.subtract(*(rates - space.shares[:, rows]))
+    pull = more * (space.vectors[rows] @ (first - second))
+    order = np.argsort(-pull)[: np.count_nonzero(pull > 0)]
+    rows, more = rows[order], more[order]
+    return [
+        space.words[rows[(sign * more > 0) & (units[side, rows] >= 2)][:_EXPLAINING]].tolist()
         for side, sign in enumerate((1, -1))
     ]
-    if min(map(len, sums)) < 2:
-        return Shift(distance, None, None, *explaining)
-    pooled = sorted(sums, key=len)
-    shuffled = _shuffled_distances(np.concatenate(pooled), len(pooled[0]), draws)
-    noise = float(shuffled.mean())
-    p = (1 + np.count_nonzero(shuffled >= distance - 1e-5)) / (1 + len(shuffled))
-    # Noise shrinks a cosine by a factor, so a rare word's change would otherwise look smaller.
-    return Shift(distance, (distance - noise) / max(1 - noise, 0.5), float(p), *explaining)
 
 
 @njit(cache=True, fastmath=True)
-def _sums(
-    ranked: Array,
+def _add_contexts(
     places: Array,
     length: int,
-    firsts: Array,
-    ends: Array,
-    units: Array,
+    text: tuple[Array, Array, Array, Array],
     vectors: Array,
-    mean: Array,
-    met: Array,
-) -> Array:
-    """Each unit's sum of context vectors, less its side's mean word. Contexts are counted in `met`."""
-    sums = np.zeros((units.max() + 1, vectors.shape[1]), np.float32)
-    for n, place in enumerate(places):
-        own = sums[units[n]]
-        for at in range(
-            max(firsts[n], place - length + 1 - REACH), min(ends[n], place + REACH + 1)
-        ):
-            if not place - length < at <= place:
-                met[ranked[at]] += 1
-                row = vectors[ranked[at]]
-                for d in range(len(own)):
-                    own[d] += row[d] - mean[d]
-    return sums
+    mean_word: Array,
+    sums: Array,
+    weights: Array,
+    counts: Array,
+) -> float:
+    """Add one side's contexts of a word to the `sums` and `weights` of their units' groups.
 
-
-@njit(cache=True, fastmath=True)
-def _shuffled_distances(units: Array, chosen: int, draws: Array) -> Array:
-    """The distance between `chosen` units, drawn at random, and the rest."""
-    total, order, found = units.sum(axis=0), np.arange(len(units)), np.empty(len(draws))
-    part = np.empty_like(total)
-    for shuffle in range(len(draws)):
-        part[:] = 0
-        for n in range(chosen):
-            other = n + int(draws[shuffle, n] * (len(units) - n))
-            order[n], order[other] = order[other], order[n]
-            row = units[order[n]]
-            for d in range(len(part)):
-                part[d] += row[d]
-        product = first = second = np.float32(0)
-        for d in range(len(part)):
-            rest = total[d] - part[d]
-            product, first, second = (
-                product + part[d] * rest,
-                first + part[d] * part[d],
-                second + rest * rest,
-            )
-        found[shuffle] = 1 - product / max(np.sqrt(first) * np.sqrt(second), 1e-20)
-    return found
+    A context is the sum of its words' vectors, each less the side's mean word. `counts` is
+    (2, context words), and receives their weighted counts and their numbers of units. Returns the
+    weighted sum of the contexts' squared lengths.
+    """
+    rows, sentences, sentence_of, unit_of = text
+    units = unit_of[sentence_of[places]]
+    firsts = np.append(np.append(0, np.flatnonzero(np.diff(units)) + 1), len(places))
+    chosen = np.arange(0, len(firsts) - 1, 1 + (len(firsts) - 2) // _MOST_UNITS)
+    last_unit, context, squares = np.full(len(vectors), -1, np.int32), mean_word.copy(), 0.0
+    for number, unit in enumerate(chosen):
+        own = places[firsts[unit] : firsts[unit + 1]]
+        sample = own[:: 1 + (len(own) - 1) // (_MOST_OCCURRENCES // len(chosen))]
+        weight = np.float32(min(len(own), _UNIT_WEIGHT) / len(sample))
+        group = sums[number % _GROUPS]
+        for place in sample:
+            context[:] = 0
+            start = max(sentences[sentence_of[place]], place - length + 1 - _REACH)
+            for at in range(start, min(sentences[sentence_of[place] + 1], place + _REACH + 1)):
+                if place - length < at <= place:
+                    continue
+                row, vector = rows[at], vectors[rows[at]]
+                counts[0, row] += weight
+                counts[1, row] += last_unit[row] != number
+                last_unit[row] = number
+                for axis in range(len(context)):
+                    context[axis] += vector[axis] - mean_word[axis]
+            square = np.float32(0)
+            for axis in range(len(context)):
+                group[axis] += weight * context[axis]
+                square += context[axis] ** 2
+            squares += weight * square
+            weights[number % _GROUPS] += weight
+    return squares
