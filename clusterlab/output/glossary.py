@@ -72,7 +72,7 @@ COLUMNS = {name: text for name, (_, text) in (MEASURES | AGREEMENTS).items()} | 
     "seeded": "Whether you put the word into this theme.",
     "models_agreeing": "How many of the trained models also keep the theme's core in one cluster.",
     "log_ratio": "How much commoner the word is in A. Each step of 1 is a doubling.",
-    "usage_change": "How far the word's contexts differ in A and B: 0 by chance, 1 if unrelated.",
+    "usage_change": "How far the word's contexts differ in A and B: about 0 by chance, near 1 if unrelated.",
     "usage_q": "The false discovery rate at which the change of usage is significant.",
     "frequency_q": "The false discovery rate at which the difference in frequency is significant.",
     "context_a": "Words that stand near it more in A. Click for their lines.",

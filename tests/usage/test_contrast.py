@@ -4,6 +4,8 @@ import csv
 import io
 import math
 
+import numpy as np
+import pandas as pd
 import pytest
 from made import Themes, cli
 from scipy.stats import spearmanr
@@ -39,7 +41,7 @@ def contrasted(tmp_path_factory):
 def test_grafts_rank_by_their_share_and_the_rest_stay_quiet(contrasted):
     table = contrasted.contrast("1850s", "1860s").set_index("word")
     assert spearmanr(table.loc[HOSTS, "usage_change"], SHARES).statistic >= 0.9
-    assert table.index[0] == HOSTS[-1] and table["usage_q"].iloc[0] < 0.2
+    assert table.index[0] == HOSTS[-1] and table["usage_q"].iloc[0] < 0.01
     assert {MADE.theme_of[word] for word in table["context_b"].iloc[0].split(", ")} == {1}
     assert table.loc[KEY, "log_ratio"] == pytest.approx(-1, abs=0.4)
     assert table.loc[KEY, "frequency_p"] < 0.01
@@ -80,3 +82,56 @@ def test_shared_documents_are_refused_and_few_get_no_p_values(contrasted):
     with pytest.warns(UserWarning, match="no p-values"):
         table = contrasted.contrast("document=1851_textb", "1860s", HOSTS)
     assert table["usage_p"].isna().all() and table["usage_change"].notna().all()
+
+
+def test_a_listed_word_has_the_figures_that_it_has_among_all_words(contrasted):
+    columns = ["usage_change", "usage_p", "frequency_p"]
+    every = contrasted.contrast("1850s", "1860s").set_index("word").loc[HOSTS, columns]
+    listed = contrasted.contrast("1850s", "1860s", HOSTS).set_index("word").loc[HOSTS, columns]
+    assert np.allclose(listed, every, rtol=1e-3)
+
+
+@pytest.fixture(scope="module")
+def unequal(tmp_path_factory):
+    """Two sides of one population, in documents of very unequal length, and some odd documents."""
+    random = np.random.default_rng(0)
+    words = [a + b + c for a in "bdfgklmnpr" for b in ("alo", "emi", "uro") for c in "kmnprstvxz"]
+    subjects = random.dirichlet(np.full(len(words), 0.2), 9)
+
+    def text(sentences, subject=None):
+        own = random.integers(8, size=sentences) if subject is None else [subject] * sentences
+        return " ".join(
+            " ".join(random.choice(words, 12, p=subjects[n])).capitalize() + "." for n in own
+        )
+
+    rows = []
+    for number in range(60):
+        own = text(int(random.lognormal(3.5, 1)) + 3)
+        key = " Keyword." * 3 if number < 28 else ""
+        rows.append(("a" if number < 30 else "b", own + key))
+    rows.append(("surname", text(400) + " Smithers." * 200))
+    rows.append(("novel", text(12_000, 8)))
+    speech = text(150, 8)
+    rows += [("copy", f"Reprint {letter * 3}. {speech}") for letter in "abcdefghij"]
+    folder = tmp_path_factory.mktemp("unequal")
+    table = pd.DataFrame(rows, columns=["part", "text"]).assign(year=1900)
+    table.to_csv(folder / "texts.csv", index=False)
+    return clusterlab.run(folder / "texts.csv", folder / "p", models="none")
+
+
+def test_a_word_of_most_documents_is_a_keyword_and_a_word_of_one_is_not(unequal):
+    table = unequal.contrast("part=a|surname", "part=b").set_index("word")
+    assert table.loc["keyword", "frequency_q"] < 0.001
+    assert table.loc["smithers", "count_a"] == 200 and table.loc["smithers", "frequency_p"] > 0.2
+
+
+@pytest.mark.parametrize("odd", ["novel", "copy"])
+def test_no_long_document_and_no_set_of_reprints_carries_a_result(unequal, odd):
+    table = unequal.contrast("part=a", f"part=b|{odd}").set_index("word").drop("keyword")
+    assert table["usage_q"].count() > 150
+    assert (table[["usage_q", "frequency_q"]] < 0.05).mean().max() < 0.01
+
+
+def test_reprints_of_one_text_are_too_few_documents_to_test(unequal):
+    with pytest.warns(UserWarning, match="different documents"):
+        assert unequal.contrast("part=a", "part=copy")["frequency_p"].isna().all()

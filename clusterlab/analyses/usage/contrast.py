@@ -26,7 +26,7 @@ _TABLE = Table(
     "usage_distance usage_excess usage_p usage_q documents_a:whole documents_b:whole "
     "context_a:text context_b:text usage_change",
 )
-_FEWEST_DOCUMENTS, _PASSAGE = 4, 500
+_FEWEST_DOCUMENTS, _PASSAGE, _REFERENCE = 4, 500, 600
 _Conditions = tuple[str, ...]
 
 
@@ -120,9 +120,8 @@ def contrast(
     boundary, totals = int(starts[first]), np.bincount(ids, minlength=len(running.words))
     by_word, bounds = _places_by_word(ids, len(totals)), offsets(totals)
     least = 20 if len(ids) > 200_000 else 10
-    words = (
-        [running.words[n] for n in np.flatnonzero(totals >= least)] if wanted is None else wanted
-    )
+    frequent = np.flatnonzero(totals >= least)
+    words = [running.words[n] for n in frequent] if wanted is None else wanted
     rows = [running.rows.get(results.choices.spellings.get(word, word), -1) for word in words]
     targets = [
         Target(by_word[bounds[row] : bounds[row + 1]], 1)
@@ -149,7 +148,11 @@ def contrast(
     testable = min(in_first, len(sets) - 1 - in_first) >= _FEWEST_DOCUMENTS
     passages = sentences[np.searchsorted(sentences, range(0, len(ids), _PASSAGE))]
     units = starts[sets] if testable else np.union1d(starts, passages)
-    found = list(shifts(Sides(ids, sentences, boundary, units, len(running.words)), targets))
+    spaced = frequent[np.argsort(totals[frequent], kind="stable")][
+        :: 1 + len(frequent) // _REFERENCE
+    ]
+    reference = [Target(by_word[bounds[row] : bounds[row + 1]], 1) for row in spaced]
+    found = shifts(Sides(ids, sentences, boundary, units, len(running.words)), targets, reference)
     made["usage_change"] = [one.change for one in found]
     made["usage_distance"] = [one.distance for one in found]
     made["usage_excess"] = [one.excess for one in found]

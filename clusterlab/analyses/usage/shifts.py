@@ -26,7 +26,8 @@ _UNIT_WEIGHT = 3
 _MOST_UNITS, _MOST_OCCURRENCES, _GROUPS = 1_000, 2_000, 32
 """These bound the work for one word on one side. Its units are pooled into so many groups."""
 _STANDARD_SAMPLE = 100
-_EXPLAINING, _BATCH = 5, 64
+"""Every word's distance is estimated for this many occurrences on each side."""
+_EXPLAINING, _BATCH, _BAND = 5, 64, 60
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,10 @@ class Target(NamedTuple):
 class Shift(NamedTuple):
     """One word's change of usage. What cannot be estimated from its units is NaN."""
 
-    change: float = np.nan
-    distance: float = np.nan
-    excess: float = np.nan
-    p: float = np.nan
+    change: float
+    distance: float
+    excess: float
+    p: float
     first: Sequence[int] = ()
     second: Sequence[int] = ()
     """The context words that set each side apart."""
@@ -99,9 +100,27 @@ class _Space:
         return shares
 
 
-def shifts(sides: Sides, targets: Sequence[Target]) -> Iterator[Shift]:
-    """The shift of each target, which does not depend on what other targets are given."""
+def shifts(sides: Sides, targets: Sequence[Target], reference: Sequence[Target]) -> list[Shift]:
+    """The shift of each target. `reference` holds words of all frequencies, the rarest first.
+
+    A change is the distance between two standard samples, less what chance gives the reference
+    words of that frequency. So it does not depend on what other targets are given.
+    """
     space = _Space(sides)
+    chances = np.array([chance for chance, _ in _estimates(space, sides, reference)])
+    counts = np.log([len(word.places) for word in reference])
+    known = np.flatnonzero(np.isfinite(chances))
+    bands = [band for band in np.array_split(known, 1 + len(known) // _BAND) if len(band)]
+    trend = np.array([(counts[band].mean(), chances[band].mean()) for band in bands] or [(0, 0)])
+    usual = np.interp(np.log([max(1, len(target.places)) for target in targets]), *trend.T)
+    found = zip(_estimates(space, sides, targets), usual.tolist(), strict=True)
+    return [shift._replace(change=shift.change - chance) for (_, shift), chance in found]
+
+
+def _estimates(
+    space: _Space, sides: Sides, targets: Sequence[Target]
+) -> Iterator[tuple[float, Shift]]:
+    """Each target's distance by chance at the standard sample, and its shift with that left in."""
     lengths = np.diff(sides.sentences)
     sentence_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     unit_of = np.searchsorted(sides.units, sides.sentences, "right")
@@ -122,12 +141,12 @@ def shifts(sides: Sides, targets: Sequence[Target]) -> Iterator[Shift]:
                     own, length, text, space.vectors, space.mean_words[side], *totals
                 )
             contexts[number] = _telling_contexts(space, sums[number].sum(axis=1), counts)
-        for number, figures in enumerate(_measures(sums, weights, squares).tolist()):
-            yield Shift(*figures, *contexts[number]) if number in contexts else Shift()
+        for number, (chance, *figures) in enumerate(_measures(sums, weights, squares).tolist()):
+            yield chance, Shift(*figures, *contexts.get(number, ()))
 
 
 def _measures(sums: Array, weights: Array, squares: Array) -> Array:
-    """(words, 4): the change, distance, excess and p-value of `Shift`.
+    """(words, 5): the standard distance by chance and in fact; the distance, excess and p-value.
 
     `sums` and `weights` are as `compare_means` takes them. `squares` is (words, 2), the weighted
     sum of the squared lengths of single contexts.
@@ -140,14 +159,14 @@ def _measures(sums: Array, weights: Array, squares: Array) -> Array:
         distance = np.maximum(0, 1 - product / norms)
         chance = np.minimum(1, noise / (2 * norms))
         excess = (distance - chance) / np.maximum(1 - chance, 0.5)
-        # Sampling noise is taken out of both the gap and the lengths. The lengths then get the
-        # noise of a standard sample, so that rare and common words are on one scale.
+        # The noise of this sample is taken out, and that of a standard sample is put in.
         gap = lengths.sum(axis=1) - 2 * product - noise
-        spread = squares / weights.sum(axis=2) - lengths + variances
-        scale = np.maximum(lengths - variances, 0) + spread / _STANDARD_SAMPLE
-        change = gap / scale.sum(axis=1)
+        spreads = squares / weights.sum(axis=2) - lengths + variances
+        standard_noise = spreads.sum(axis=1) / _STANDARD_SAMPLE
+        scale = np.maximum(lengths - variances, 0).sum(axis=1) + standard_noise
+        standard = standard_noise / scale, (gap + standard_noise) / scale
     p[np.count_nonzero(weights, axis=2).min(axis=1) < _FEWEST_UNITS] = np.nan
-    return np.column_stack([change, distance, excess, p])
+    return np.column_stack([*standard, distance, excess, p])
 
 
 def _telling_contexts(space: _Space, totals: Array, counts: Array) -> list[list[int]]:
