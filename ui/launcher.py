@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 
 from clusterlab.bundled import resource
 from clusterlab.errors import ClusterLabError
+from clusterlab.interpreter import python_command
 from clusterlab.project.files import cannot_write
 
 
@@ -57,13 +58,17 @@ def write_icon(path: Path) -> None:
         raise ClusterLabError(f"Cannot write the icon {path}. Check the folder's permissions.")
 
 
+def _command() -> list[str]:
+    return [*python_command(), "-m", "clusterlab"]
+
+
 def _desktop_entry(place: Path) -> None:
     # The standard escapes these once for the command, and their backslashes again for the file.
     escapes = {"\\": "\\" * 4, "%": "%%"} | {sign: f"\\\\{sign}" for sign in '"`$'}
-    python = sys.executable.translate(str.maketrans(escapes))
+    python, *arguments = _command()
     lines = [
         *("[Desktop Entry]", "Type=Application", "Name=ClusterLab"),
-        f'Exec="{python}" -m clusterlab',
+        f'Exec="{python.translate(str.maketrans(escapes))}" {" ".join(arguments)}',
         f"Icon={resource('icon.svg')}",
         *("Terminal=false", "Categories=Education;Science;", ""),
     ]
@@ -75,7 +80,7 @@ def _bundle(place: Path) -> None:
     for folder in (programs, resources):
         folder.mkdir(parents=True, exist_ok=True)
     script = programs / "ClusterLab"
-    script.write_text(f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -m clusterlab\n", "utf-8")
+    script.write_text(f"#!/bin/sh\nexec {shlex.join(_command())}\n", "utf-8")
     script.chmod(0o755)
     write_icon(resources / "icon.icns")
     about = {

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from clusterlab.actions import tables
@@ -13,8 +13,10 @@ from clusterlab.analyses.clusters.stored import first_runs
 from clusterlab.embeddings.files import write_vectors
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.grids import Grid
+from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv, write_workbook
 from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.identity import project_key
 from clusterlab.project.results import Results
 from clusterlab.project.settings import Settings
 
@@ -34,14 +36,21 @@ def path_names(names: Sequence[str]) -> dict[str, str]:
     return made
 
 
+def write_tables(results: Results, names: Iterable[str], folder: Path) -> list[Path]:
+    """Write each of these tables into a folder as CSV, and return the files."""
+    short, files = ShortPaths(results), {name: folder / f"{name}.csv" for name in names}
+    for name, path in files.items():
+        write_csv(short.table(tables.table_parts(results, name)), path)
+    return list(files.values())
+
+
 def _csv(results: Results, folder: Path) -> Iterator[Path]:
-    for name in tables.available(results):
-        write_csv(tables.table_parts(results, name), path := folder / f"{name}.csv")
-        yield path
+    yield from write_tables(results, tables.available(results), folder)
 
 
 def _xlsx(results: Results, folder: Path) -> Iterator[Path]:
-    sheets = ((name, tables.table_parts(results, name)) for name in tables.available(results))
+    short, names = ShortPaths(results), tables.available(results)
+    sheets = ((name, short.table(tables.table_parts(results, name))) for name in names)
     write_workbook(sheets, path := folder / "results.xlsx")
     yield path
 
@@ -49,14 +58,14 @@ def _xlsx(results: Results, folder: Path) -> Iterator[Path]:
 def _html(results: Results, folder: Path) -> Iterator[Path]:
     from clusterlab.output.report import report
 
-    sections = []
+    sections, short = [], ShortPaths(results)
     for analysis in with_results(results):
         basis = results.outcome(analysis.outcome).basis(results.record)
         where = basis.corpus, str(results.folder.path), basis.reading or Settings()
         for one in analysis.sections(results):
-            sections.append(
-                (one, quoted(arguments_for(analysis, one.settings, *where)) if one.settings else "")
-            )
+            arguments = arguments_for(analysis, one.settings, *where) if one.settings else []
+            arguments = [short.cell("", argument) for argument in arguments]
+            sections.append((one, quoted(arguments) if arguments else ""))
     sections.sort(key=lambda pair: -pair[0].prominence)
     notes = caveats(results)
     page = report(results, notes, sections, Grid.of(tables.whole_table(results, "problems")))
@@ -105,7 +114,7 @@ def export(results: Results, folder: Path, format: str) -> tuple[list[Path], str
         with tempfile.TemporaryDirectory(prefix=".clusterlab-", dir=folder) as staged:
             written = _WRITERS[format](results, Path(staged))
             names = [path.relative_to(staged).as_posix() for path in written]
-            note = place(Path(staged), names, folder, format)
+            note = place(Path(staged), names, folder, format, project_key(results.folder.path))
     except OSError as error:
         raise cannot_write(error, folder) from error
     return [folder / name for name in names], note

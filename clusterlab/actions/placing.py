@@ -10,40 +10,56 @@ from clusterlab.pipeline.inputs import file_hash
 from clusterlab.project.files import replacing
 
 _KEPT = "kept"
+_OF = " of project "
 
 
-def place(staged: Path, names: list[str], folder: Path, format: str) -> str:
+def unused_earlier(folder: Path) -> str:
+    """The name of a new subfolder for files that are set aside."""
+    return next(f"earlier {n}" for n in count(1) if not (folder / f"earlier {n}").exists())
+
+
+def place(staged: Path, names: list[str], folder: Path, format: str, project: str) -> str:
     """Move these files from `staged` into `folder`. Returns a sentence if any were set aside.
 
-    A file of an earlier export is replaced, or set aside if it may have been edited or has no
-    successor. Any other file with one of the names stops the export before anything is changed.
+    `project` is the key of the project that exports. A file of its own earlier export is replaced,
+    or set aside if it was edited or has no successor. One of an export that names no project is set
+    aside. Any other file with one of the names stops the export before anything is changed.
     """
     manifest, known = read_manifest(folder), listed_files(folder)
-    earlier = manifest.get(format, {})
+    earlier, unowned = manifest.pop(own := format + _OF + project, {}), manifest.pop(format, {})
+    others = [files for heading, files in manifest.items() if _OF in heading]
     hashes = {name: file_hash(staged / name) for name in names}
     aside = [
         name
-        for name in earlier
+        for name in earlier | unowned
         if name not in hashes
         and (folder / name).resolve().is_relative_to(folder.resolve())
         and (folder / name).is_file()
     ]
     for name in names:
-        path = folder / name
-        ours = hashes[name], earlier.get(name)
-        if not path.exists() or (path.is_file() and file_hash(path) in ours):
-            continue
-        if not (path.is_file() and (path in known or looks_exported(path))):
+        path, owner = folder / name, next((files for files in others if name in files), {})
+        now = file_hash(path) if path.is_file() else ""
+        if not path.exists():
+            owner.pop(name, None)
+        elif owner and now == hashes[name]:
+            del hashes[name]  # it stays the other project's
+        elif owner:
             raise ClusterLabError(
-                f"{path} is not from an earlier export, and would be replaced. Nothing was written. "
-                "Choose another folder, or move that file."
+                f"{path} was exported from another project, and would be replaced. Nothing was "
+                "written. Choose another folder, or move that project's files away."
             )
-        aside.append(name)
-    keep = next(f"earlier {n}" for n in count(1) if not (folder / f"earlier {n}").exists())
+        elif now not in (hashes[name], earlier.get(name)):
+            if not (now and (path in known or looks_exported(path))):
+                raise ClusterLabError(
+                    f"{path} is not from an earlier export, and would be replaced. Nothing was "
+                    "written. Choose another folder, or move that file."
+                )
+            aside.append(name)
+    keep = unused_earlier(folder)
     manifest[_KEPT] = manifest.get(_KEPT, {}) | {f"{keep}/{name}": "" for name in aside}
     # First, so that a stopped export leaves no file that the next would take for the user's.
     with replacing(folder / MANIFEST) as file:
-        json.dump(manifest | {format: hashes}, file, indent=1)
+        json.dump(manifest | {own: hashes}, file, indent=1)
     moves = [(folder / name, folder / keep / name) for name in aside]
     for source, target in moves + [(staged / name, folder / name) for name in names]:
         target.parent.mkdir(parents=True, exist_ok=True)

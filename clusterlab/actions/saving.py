@@ -1,16 +1,20 @@
 """What the window writes to disk. Each function says in a sentence what it did."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from clusterlab.actions import exports, tables
+from clusterlab.actions.result_files import keep_edited
 from clusterlab.actions.state import can_export, caveats
 from clusterlab.analyses.usage import queries as usage
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.errors import ClusterLabError
+from clusterlab.held import patiently
 from clusterlab.output.grids import Grid
+from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv
 from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.folder import ProjectFolder
@@ -25,7 +29,8 @@ def save_table(project: str | None, rows: Grid | str, path: str) -> str:
     """Write the rows on screen, or a whole table by name, and say so."""
     if isinstance(rows, Grid):
         return _saved([pd.DataFrame(rows.columns, dtype=object)], path)
-    return _saved(tables.table_parts(_latest(project or ""), rows), path)
+    results = _latest(project or "")
+    return _saved(ShortPaths(results).table(tables.table_parts(results, rows)), path)
 
 
 def save_hits(project: str, search: Search, path: str) -> str:
@@ -50,7 +55,7 @@ def save_contrast(project: str, a: tuple[str, ...], b: tuple[str, ...], path: st
 
 def _saved(parts: Iterable[pd.DataFrame], path: str) -> str:
     try:
-        write_csv(parts, Path(path))
+        write_csv(ShortPaths().table(parts), Path(path))
     except OSError as error:
         raise cannot_write(error, Path(path)) from error
     return f"Saved {path}"
@@ -66,13 +71,17 @@ def export(project: str, folder: str, format: str) -> str:
     return " ".join([written, *caveats(results), kept]).strip()
 
 
-def rewrite_clusters(project: str) -> None:
-    """Bring new cluster names into `results/`."""
+def rewrite_clusters(project: str) -> str:
+    """Bring new cluster names into `results/`. Returns a sentence if edited files were set aside."""
     folder = ProjectFolder(project)
     with folder.writing():
-        for name in ("clusters", "cluster_names"):
-            if (path := folder.results / f"{name}.csv").exists():
-                write_csv(tables.table_parts(Results(folder), name), path)
+        names = [n for n in ("clusters", "cluster_names") if (folder.results / f"{n}.csv").exists()]
+        folder.store.scratch.mkdir(parents=True, exist_ok=True)
+        staged = exports.write_tables(Results(folder), names, folder.store.scratch)
+        note = keep_edited(folder, names, staged)
+        for path in staged:
+            patiently(partial(path.replace, folder.results / path.name), 3)
+    return note
 
 
 def save_bytes(contents: bytes, path: str) -> str:

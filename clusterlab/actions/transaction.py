@@ -1,14 +1,17 @@
 """Stores the results of a run, so that the last finished ones stay whole until the next are."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from msgspec import structs
 
 from clusterlab.actions import tables
+from clusterlab.actions.exports import write_tables
+from clusterlab.actions.result_files import keep_edited
 from clusterlab.analyses.description import AnyAnalysis, Work
 from clusterlab.analyses.registry import ALONGSIDE, ANALYSES, MAIN
 from clusterlab.held import patiently
-from clusterlab.output.spreadsheets import write_csv
 from clusterlab.progress import Event, Listener
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import Outcome, Record
@@ -55,6 +58,7 @@ class Transaction:
         if self._finished:
             self._folder.write_unfinished(self._record)
         else:
+            self._keep_edited()
             self._folder.write(self._record, self._tables)
         self._tell(Event("results"))
 
@@ -84,16 +88,17 @@ class Transaction:
         """The tables are written aside first, so that a full disk stops this before any change."""
         folder, results = self._folder, Results(self._folder, record)
         self._tell(Event("progress", "Writing tables"))
-        (staged := folder.store.scratch / "tables").mkdir(parents=True, exist_ok=True)
-        for name in tables.available(results) if results.study.complete else self._own(results):
-            if name in self._tables or not (folder.results / f"{name}.csv").exists():
-                write_csv(tables.table_parts(results, name), staged / f"{name}.csv")
+        (aside := folder.store.scratch / "tables").mkdir(parents=True, exist_ok=True)
+        names = tables.available(results) if results.study.complete else self._own(results)
+        due = [n for n in names if n in self._tables or not (folder.results / f"{n}.csv").exists()]
+        staged = write_tables(results, due, aside)
+        self._keep_edited(staged)
 
         if self._analysis is MAIN:
             folder.drop_unfinished()
         held = folder.write(record, self._tables)
         folder.results.mkdir(exist_ok=True)
-        for path in staged.iterdir():
+        for path in staged:
             if (target := folder.results / path.name) not in held:
                 patiently(partial(path.replace, target))
         for path in held:
@@ -108,6 +113,10 @@ class Transaction:
             folder.write_unfinished(structs.replace(draft, analyses=others))
         self._tell(Event("results"))
         self._tell(Event("progress", "Writing tables", 1.0))
+
+    def _keep_edited(self, staged: Sequence[Path] = ()) -> None:
+        if note := keep_edited(self._folder, self._tables, staged):
+            self._tell(Event("warning", note))
 
     def _own(self, results: Results) -> list[str]:
         return [name for name in tables.available(results) if name in self._tables]

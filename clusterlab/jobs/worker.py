@@ -19,11 +19,14 @@ from typing import IO, Any, Literal, NamedTuple
 import psutil
 
 from clusterlab.errors import ClusterLabError, JobFailed, Setting
+from clusterlab.interpreter import child_python
 
 _ONE_THREAD = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
     *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS"),
 )
+_PYTHON_ERROR = 1
+"""The exit status of a Python that met an error, as opposed to one that was killed."""
 
 
 class Failure(NamedTuple):
@@ -56,6 +59,10 @@ DIED = Failure(
     "The worker process stopped unexpectedly, perhaps for lack of memory. "
     "Run again to resume, with fewer jobs at once if it recurs."
 )
+NOT_STARTED = Failure(
+    "A worker process could not start. The log says why. If the variable PYTHONHOME or PYTHONPATH "
+    "is set, unset it; otherwise install ClusterLab again."
+)
 
 Message = tuple[Literal["event", "done", "failed", "died"], Any]
 """`event` and what the function reported, `done` and its result, or `failed` or `died` and why."""
@@ -81,7 +88,8 @@ class Worker:
     """The owner's end. `deliver` is called on a thread of its own, with each message."""
 
     def __init__(self, deliver: Callable[["Worker", Message], None], log: Path | None) -> None:
-        environment = os.environ | dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
+        python, environment = child_python()
+        environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
         # This package may be run from a checkout that is not installed.
         start = (
             f"import sys; sys.path[:] = {[os.path.abspath(entry) for entry in sys.path]!r}; "
@@ -93,7 +101,7 @@ class Worker:
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         with open(log or os.devnull, "ab") as errors:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", start],
+                [*python, "-c", start],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -115,11 +123,15 @@ class Worker:
 
     def _listen(self, deliver: Callable[["Worker", Message], None]) -> None:
         assert self._process.stdout
+        started = False
         with self._process.stdout as replies, suppress(EOFError, OSError, pickle.UnpicklingError):
+            started = bool(pickle.load(replies))
             while True:
                 deliver(self, pickle.load(replies))
         if not self._stopped:
-            deliver(self, ("died", DIED))
+            with suppress(subprocess.TimeoutExpired):
+                started = started or self._process.wait(1) != _PYTHON_ERROR
+            deliver(self, ("died", DIED if started else NOT_STARTED))
 
     def stop(self) -> None:
         """End the process and any that it started, at once."""
@@ -145,6 +157,7 @@ def serve() -> None:
     requests, _channel = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    _reply("started", None)
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def receive() -> None:

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
@@ -12,6 +11,7 @@ from clusterlab.output.figures import figure_bytes
 from clusterlab.output.grids import Grid, heading, shown
 from clusterlab.output.pictures import Chart
 from clusterlab.output.section import Section
+from clusterlab.output.short_paths import ShortPaths
 from clusterlab.project.results import Results
 
 
@@ -19,6 +19,14 @@ def report(
     results: Results, notes: Sequence[str], sections: Sequence[tuple[Section, str]], problems: Grid
 ) -> str:
     """The page, with each section and the command that repeats it."""
+    short = ShortPaths(results)
+
+    def without_paths(value: object) -> object:
+        """What the template has escaped itself is of another type, and stays as it is."""
+        return short.message(value) if type(value) is str else value
+
+    def cell(column: str, value: object) -> str:
+        return short.cell(column, shown(column, value, results.written))
 
     def picture(which: Chart) -> str:
         return b64encode(figure_bytes(results, which, "png", 130)).decode()
@@ -28,11 +36,15 @@ def report(
         return b64encode(path.read_bytes()).decode() if path.is_file() else ""
 
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=without_paths,
     )
     template = environment.from_string(resource("report.html").read_text(encoding="utf-8"))
     return template.render(
-        title=f"ClusterLab report: {Path(results.record.corpus).name}",
+        title=f"ClusterLab report: {short.name(results.record.corpus)}",
         notes=notes,
         sections=sections,
         problems=problems,
@@ -41,5 +53,5 @@ def report(
         clipped=clipped,
         Grid=Grid,
         heading=heading,
-        shown=partial(shown, written=results.written),
+        shown=cell,
     )

@@ -15,6 +15,7 @@ from clusterlab.held import patiently
 from clusterlab.jobs.store import Store, bytes_in
 from clusterlab.project.choices import Annotations
 from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.identity import project_key
 from clusterlab.project.record import Record, decoded, encoded
 from clusterlab.project.record_file import read_record, record_text
 from clusterlab.project.settings import Settings
@@ -29,6 +30,7 @@ class ProjectFolder:
         self.path = path.parent if path.name == "project.json" else path
         self.store = Store(self.path / "store")
         self.results = self.path / "results"
+        self.table_hashes = self.path / ".results.json"
         self.cache, self.clippings = self.path / "cache", self.path / "report"
         self.view = self.path / "view.json"
         self.log = self.path / "log.txt"
@@ -142,6 +144,7 @@ class ProjectFolder:
                 if settings and not self.exists():
                     self.write(Record(corpus=corpus, settings=settings))
                 self.store.root.mkdir(exist_ok=True)
+                project_key(self.path)  # a copy gets its own while its original can be found
                 yield
         except Timeout:
             raise ClusterLabError(

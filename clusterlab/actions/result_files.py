@@ -1,0 +1,53 @@
+"""Keeps the tables in a project's `results/` that the user has edited."""
+
+import json
+import shutil
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from clusterlab.actions.placing import unused_earlier
+from clusterlab.errors import listed
+from clusterlab.held import patiently
+from clusterlab.pipeline.inputs import file_hash
+from clusterlab.project.files import replacing
+from clusterlab.project.folder import ProjectFolder
+
+
+def _written(folder: ProjectFolder) -> dict[str, list[str]]:
+    """The hashes that each file has if it is as ClusterLab wrote it."""
+    try:
+        return msgspec.json.decode(folder.table_hashes.read_bytes(), type=dict[str, list[str]])
+    except (OSError, msgspec.DecodeError):
+        return {}
+
+
+def keep_edited(folder: ProjectFolder, tables: Iterable[str], staged: Sequence[Path]) -> str:
+    """Before these tables are replaced or removed, copy those that may have been edited.
+
+    `staged` are the files that are about to move into `results/`. Returns a sentence if any table
+    was copied. One whose hash was never noted counts as edited.
+    """
+    written, new = _written(folder), {path.name: file_hash(path) for path in staged}
+    paths = filter(Path.is_file, (folder.results / f"{name}.csv" for name in tables))
+    present = {path.name: patiently(partial(file_hash, path)) for path in paths}
+    edited = [
+        name for name, now in present.items() if now not in (new.get(name), *written.get(name, ()))
+    ]
+    keep = folder.results / unused_earlier(folder.results)
+    for name in edited:
+        keep.mkdir(exist_ok=True)
+        shutil.copy2(folder.results / name, keep / name)
+    # A run may stop before the new files are in place, so the present ones stay known too.
+    for name, coming in new.items():
+        written[name] = [
+            coming,
+            *(one for one in written.get(name, ()) if one == present.get(name)),
+        ]
+    with replacing(folder.table_hashes) as file:
+        json.dump(written, file, indent=1)
+    if not edited:
+        return ""
+    return f"Tables that you may have edited are kept in {keep}: {listed(edited, 4)}."
