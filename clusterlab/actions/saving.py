@@ -30,7 +30,7 @@ def save_table(project: str | None, rows: Grid | str, path: str) -> str:
     if isinstance(rows, Grid):
         return _saved([pd.DataFrame(rows.columns, dtype=object)], path)
     results = _latest(project or "")
-    return _saved(ShortPaths(results).table(tables.table_parts(results, rows)), path)
+    return _saved(tables.table_parts(results, rows), path, results)
 
 
 def save_hits(project: str, search: Search, path: str) -> str:
@@ -53,9 +53,9 @@ def save_contrast(project: str, a: tuple[str, ...], b: tuple[str, ...], path: st
     return _saved([usage.contrast.contrast(_latest(project), a, b)[0]], path)
 
 
-def _saved(parts: Iterable[pd.DataFrame], path: str) -> str:
+def _saved(parts: Iterable[pd.DataFrame], path: str, results: Results | None = None) -> str:
     try:
-        write_csv(ShortPaths().table(parts), Path(path))
+        write_csv(ShortPaths(results).table(parts), Path(path))
     except OSError as error:
         raise cannot_write(error, Path(path)) from error
     return f"Saved {path}"

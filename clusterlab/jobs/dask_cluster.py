@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+import threading
 import time
 import warnings
 from asyncio import CancelledError
@@ -25,6 +26,8 @@ from clusterlab.progress import Event, Listener
 Files = dict[str, bytes]
 PATIENCE = 60
 """The seconds that a run waits for a cluster which has lost its scheduler or its last worker."""
+_ONE_JOB = threading.Lock()
+"""Jobs in one process would share PyTorch's random state and the limit on threads."""
 
 
 def _packed(folder: Path) -> Files:
@@ -51,7 +54,11 @@ def _perform_remotely(job: Job, inputs: list[Files], version: str) -> Files | Fa
             if (here := job.tool.find(*job.tool.given)) is None:
                 return Failure(f"The workers that have {job.tool.name} are gone. Run it again.")
             job = replace(job, arguments={**job.arguments, **here})
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root, threadpool_limits(1):
+        with (
+            _ONE_JOB,
+            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root,
+            threadpool_limits(1),
+        ):
             store = Store(Path(root))
             for entry, files in zip(job.needs, inputs, strict=True):
                 store.make(entry, _unpacker(files))
@@ -71,7 +78,7 @@ class DaskCluster:
             )
         self._address, self._store, self._local, self._tell = address, store, local, tell
         self._running: dict[Entry, tuple[Job, Any]] = {}
-        self._threads, self._checked = 1, 0.0
+        self._workers, self._checked = 1, 0.0
         self._fetching = PATIENCE
         """The seconds that fetching one result may take."""
         self._silence = f"The Dask scheduler at {address} has stopped answering."
@@ -81,7 +88,7 @@ class DaskCluster:
         except (OSError, ValueError) as error:
             raise ClusterLabError(
                 f"No Dask scheduler with a worker answers at {address} ({error}). "
-                "Start them with `dask scheduler` and `dask worker ADDRESS`."
+                "The manual's page on commands says how to start them."
             ) from error
 
     def _connect(self, seconds: float) -> None:
@@ -99,7 +106,7 @@ class DaskCluster:
         self._client = client
 
     def _check(self) -> None:
-        """Count the cluster's threads, once a second. If it has none, wait for it to come back."""
+        """Count the cluster's workers, once a second. If it has none, wait for it to come back."""
         connected = self._client.status == "running"
         if connected and time.monotonic() - self._checked < 1:
             return
@@ -107,8 +114,8 @@ class DaskCluster:
         if connected:
             # Which error a lost scheduler gives depends on the moment at which it stopped.
             with suppress(Exception):
-                self._threads = sum(self._client.nthreads().values())
-                trouble = "" if self._threads else "The Dask cluster has lost its last worker."
+                self._workers = len(self._client.nthreads())
+                trouble = "" if self._workers else "The Dask cluster has lost its last worker."
         if trouble:
             self._recover(trouble)
         self._checked = time.monotonic()
@@ -151,12 +158,12 @@ class DaskCluster:
         return job.portable and (not job.tool or bool(self._workers_with(job.tool)))
 
     def has_room(self, job: Job) -> bool:
-        """Whether the cluster has a free thread; one more job may queue behind them."""
+        """Whether the cluster has a free worker; one more job may queue behind them."""
         if job.portable:
             self._check()
         if not self._travels(job):
             return self._local.has_room(job)
-        return len(self._running) <= self._threads
+        return len(self._running) <= self._workers
 
     def start(self, job: Job) -> None:
         """Send a job with its inputs. The scheduler keeps both, and reruns it if a worker dies."""

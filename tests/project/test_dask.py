@@ -1,10 +1,13 @@
 """Real scheduler and worker processes, on loopback."""
 
 import json
+import os
 import runpy
 import shutil
 import subprocess
 import sys
+import time
+from functools import partial
 
 import psutil
 import pytest
@@ -13,6 +16,8 @@ from planted import TINY_MODEL
 
 import clusterlab
 from clusterlab.jobs import dask_cluster
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.trial import Pace
 from clusterlab.text.taggers import stanza
@@ -30,11 +35,11 @@ def cluster(tmp_path):
         whole = [sys.executable, "-m", "dask", *arguments, *shared, "--scheduler-file", note]
         started.append(psutil.Popen(whole, stderr=subprocess.DEVNULL))
 
-    def start(workers):
+    def start(workers, threads=1):
         launch("scheduler", "--port", "0")
         wait_for(lambda: note.exists() and note.read_text().strip().endswith("}"))
         for _ in range(workers):
-            launch("worker", "--nthreads", "1", "--no-nanny")
+            launch("worker", "--nthreads", str(threads), "--no-nanny")
         return json.loads(note.read_text())["address"], started
 
     yield start
@@ -98,6 +103,22 @@ def test_a_cluster_that_dies_with_a_result_unfetched(
     monkeypatch.setattr(distributed.Future, "result", too_late)
     with pytest.raises(clusterlab.ClusterLabError, match=said):
         clusterlab.run(corpus, tmp_path / "p", models="glove", scheduler=address)
+
+
+def test_a_worker_with_many_threads_does_one_job_at_a_time(cluster):
+    """Side by side, jobs would draw from each other's seeds, as those of PyTorch do."""
+    address, _ = cluster(1, threads=4)
+
+    def draw(folder, progress, seed):
+        os.environ["SEED_OF_THE_PROCESS"] = seed
+        time.sleep(1)
+        (folder / "drawn.txt").write_text(os.environ["SEED_OF_THE_PROCESS"])
+
+    jobs = [Job(Entry(f"draw-{seed}"), draw, {"seed": seed}) for seed in "1234"]
+    remotely = partial(dask_cluster._perform_remotely, inputs=[], version=clusterlab.__version__)
+    with distributed.Client(address) as client:
+        done = client.gather([client.submit(partial(remotely, job), pure=False) for job in jobs])
+    assert [files["drawn.txt"] for files in done] == [b"1", b"2", b"3", b"4"]
 
 
 def test_further_analyses_and_tagging_give_the_same_tables(cluster, tmp_path):

@@ -199,8 +199,12 @@ class ClustersPage(ResultsPage):
         # A run writes the tables when it ends.
         if outline and outline.finished and names != self._names and not self.runner.running:
             rewrite = call(saving.rewrite_clusters, session.project)
-            session.writer.ask(self, rewrite, bool, session.failed.emit)
+            session.writer.ask(self, rewrite, self._say_kept, session.failed.emit)
         self._names = names
+
+    def _say_kept(self, note: str) -> None:
+        if note:
+            self.session.said.emit(note)
 
     def _adopt(self) -> None:
         self.session.change(k=self._k)

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from importlib import invalidate_caches
 from importlib.metadata import version
@@ -10,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.interpreter import python_command
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import ROOT, Word
 from clusterlab.text.parsers.pieces import Labeller
@@ -43,7 +43,7 @@ def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
     """Have spaCy install its pipeline, beside itself or in a folder."""
     require_spacy()
     target = ["--no-deps", "--upgrade", "--target", str(folder)] if folder else []
-    command = [sys.executable, "-m", "spacy", "download", _PIPELINE, *target]
+    command = [*python_command(), "-m", "spacy", "download", _PIPELINE, *target]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         cause = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2][:200]
