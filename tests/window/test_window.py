@@ -233,3 +233,15 @@ def test_corrections_from_elsewhere_a_lost_name_and_the_way_back(user, project, 
     user.settle()
     assert (user.session.settings.dim, user.session.outline.finished) == (32, ["1850s", "1860s"])
     assert not user.window.unfinished.isVisible()
+
+
+def test_naming_a_cluster_keeps_an_edited_table_and_says_where(user, project):
+    (project / "results" / "clusters.csv").write_text("my notes")
+    user.open(project)
+    said = []
+    user.session.said.connect(said.append)
+    names = user.page("Clusters").clusters.model
+    names.setData(names.index(0, 1), "sea")
+    user.settle()
+    assert (project / "results" / "earlier 1" / "clusters.csv").read_text() == "my notes"
+    assert "earlier 1: clusters.csv" in " ".join(said)
