@@ -140,7 +140,8 @@ def _estimates(
                 squares[number, side] = _add_contexts(
                     own, length, text, space.vectors, space.mean_words[side], *totals
                 )
-            contexts[number] = _telling_contexts(space, sums[number].sum(axis=1), counts)
+            telling = _telling_contexts(space.vectors, space.shares, sums[number], counts)
+            contexts[number] = [space.words[rows[rows >= 0]].tolist() for rows in telling]
         for number, (chance, *figures) in enumerate(_measures(sums, weights, squares).tolist()):
             yield chance, Shift(*figures, *contexts.get(number, ()))
 
@@ -169,23 +170,32 @@ def _measures(sums: Array, weights: Array, squares: Array) -> Array:
     return np.column_stack([*standard, distance, excess, p])
 
 
-def _telling_contexts(space: _Space, totals: Array, counts: Array) -> list[list[int]]:
-    """For each side, the context words that most pull its mean away from the other's.
+@njit(cache=True, fastmath=True)
+def _telling_contexts(vectors: Array, shares: Array, sums: Array, counts: Array) -> Array:
+    """(2, _EXPLAINING): the rows that most pull each side's mean from the other's, padded with -1.
 
-    `totals` is (2, dimensions), and `counts` holds each side's as `_add_contexts` fills it.
+    `sums` and `counts` hold both sides' arrays as `_add_contexts` fills them, and `shares` each
+    row's share of each side's text. A row must be a context in two units of its side.
     """
-    weighted, units = counts[:, 0], counts[:, 1, :-1]
-    rows = np.flatnonzero(np.maximum(*units) >= 2)
-    first, second = totals / np.maximum(np.linalg.norm(totals, axis=1, keepdims=True), 1e-20)
-    rates = weighted[:, rows] / np.maximum(weighted.sum(axis=1, keepdims=True), 1e-20)
-    more = np.subtract(*(rates - space.shares[:, rows]))
-    pull = more * (space.vectors[rows] @ (first - second))
-    order = np.argsort(-pull)[: np.count_nonzero(pull > 0)]
-    rows, more = rows[order], more[order]
-    return [
-        space.words[rows[(sign * more > 0) & (units[side, rows] >= 2)][:_EXPLAINING]].tolist()
-        for side, sign in enumerate((1, -1))
-    ]
+    first, second = sums[0].sum(axis=0), sums[1].sum(axis=0)
+    direction = first / max(np.sum(first**2) ** 0.5, 1e-20)
+    direction -= second / max(np.sum(second**2) ** 0.5, 1e-20)
+    totals = max(counts[0, 0].sum(), 1e-20), max(counts[1, 0].sum(), 1e-20)
+    rows, pulls = np.full((2, _EXPLAINING), -1), np.zeros((2, _EXPLAINING))
+    for row in range(len(vectors) - 1):
+        if counts[0, 1, row] < 2 and counts[1, 1, row] < 2:
+            continue
+        more = counts[0, 0, row] / totals[0] - counts[1, 0, row] / totals[1]
+        more -= shares[0, row] - shares[1, row]
+        side, pull = int(more < 0), 0.0
+        for axis in range(len(direction)):
+            pull += more * vectors[row, axis] * direction[axis]
+        weakest = pulls[side].argmin()
+        if pull > pulls[side, weakest] and counts[side, 1, row] >= 2:
+            rows[side, weakest], pulls[side, weakest] = row, pull
+    for side in range(2):
+        rows[side] = rows[side][np.argsort(-pulls[side])]
+    return rows
 
 
 @njit(cache=True, fastmath=True)
