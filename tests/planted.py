@@ -24,12 +24,14 @@ class Gendered:
             words[34:],
         )
 
-    def write(self, folder, *years, shuffled=False, women=True, sentences=1500):
+    def write(self, folder, *years, shuffled=False, women=True, sentences=1500, documents=1):
         folder.mkdir(exist_ok=True)
         for year in years:
             draw = random.Random(year)
             made = [self._sentence(draw, shuffled, women) for _ in range(sentences)]
-            (folder / f"{year}_text.conllu").write_text(conllu(made))
+            for number in range(documents):
+                name = f"{year}_text{'x' * number}.conllu"
+                (folder / name).write_text(conllu(made[number::documents]))
 
     def _sentence(self, draw, shuffled, women):
         male = draw.random() < 0.6 or not women

@@ -74,16 +74,23 @@ TABLES = {table.name: table for analysis in ANALYSES for table in analysis.table
 
 def available(results: Results) -> list[str]:
     """The names of the tables that this project has."""
-    own = (table for analysis in with_results(results) for table in analysis.tables)
-    return [*(table.name for table in own if table.is_given_by(results.settings)), *SHARED_TABLES]
+    makers = with_results(results)
+    own = [table.name for one in makers for table in one.tables if one.has_table(results, table)]
+    return [*own, *SHARED_TABLES]
 
 
 def table_parts(results: Results, name: str, only: str | None = None) -> "Iterator[pd.DataFrame]":
     """One table in pieces. With `only`, a large table may be made for that slice alone."""
     if name not in TABLES:
-        raise ClusterLabError(f"There is no table “{name}”. There are: {listed(TABLES, 60)}.")
+        made = listed([table.name for table in TABLES.values() if not table.retired], 60)
+        raise ClusterLabError(f"There is no table “{name}”. There are: {made}.")
     table = TABLES[name]
     if name not in available(results):
+        if table.retired:
+            raise ClusterLabError(
+                f"ClusterLab no longer makes the table {name}, and this project has not stored it. "
+                f"It has: {listed(available(results), 60)}."
+            )
         needs = table.needs[0] if table.needs else f"`clusterlab {MAKERS[name].command}`"
         needs = "a model" if table.needs_model and not results.models else needs
         raise ClusterLabError(f"The table {name} needs a run with {needs}.")

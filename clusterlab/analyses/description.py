@@ -90,6 +90,13 @@ class Analysis(Generic[Own]):
         """Whether any correction that shapes its results has changed."""
         return any(getattr(now, name) != getattr(then, name) for name in self.corrections)
 
+    def has_table(self, results: "Results", table: Table) -> bool:
+        """Whether a project that has run this analysis has one of its tables."""
+        if table.retired:
+            entries = results.outcome(self.outcome).row_entries()
+            return any(results.has_rows(entry, table.name) for entry in entries)
+        return table.is_given_by(results.settings)
+
     def parts(
         self, results: "Results", table: Table, only: str | None = None
     ) -> "Iterator[pd.DataFrame]":

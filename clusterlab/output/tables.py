@@ -37,6 +37,9 @@ class Table:
     needs_model: bool = False
     in_report: bool = False
     """Whether the report shows it, if it is one of the main job's."""
+    retired: bool = False
+    """Whether the program no longer makes it. A project then has it only as rows that were stored
+    under its name."""
 
     @property
     def columns(self) -> dict[str, str]:

@@ -125,10 +125,14 @@ class Results:
                 self._rows[entry, table] = rows
         return rows
 
+    def has_rows(self, entry: Entry, table: str) -> bool:
+        """Whether an entry stores a table, even an empty one."""
+        return (self.folder.store.path(entry) / f"{table}.json").exists()
+
     def rows_in(self, entries: Iterable[Entry], table: str) -> Iterator[list[Row]]:
         """The rows of a table in each of these entries that has it."""
         for entry in entries:
-            if (self.folder.store.path(entry) / f"{table}.json").exists():
+            if self.has_rows(entry, table):
                 yield self.stored_rows(entry, table)
 
     def stored_text(self, entry: Entry) -> TrainingText:

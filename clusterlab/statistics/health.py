@@ -1,8 +1,9 @@
 """Checks that say when a result does not mean what it seems to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from clusterlab.errors import counted
 from clusterlab.rows import Row
 
 
@@ -98,7 +99,7 @@ CHECKS = {
 }
 
 MEANINGLESS = frozenset({"nonfinite", "exploded", "identical", "collapsed", "untrained"})
-"""The warnings with which a result counts for nothing in tests and findings."""
+"""The warnings with which a result is unsound: it enters no mean, test, verdict or comparison."""
 
 
 def warnings_of(figures: Row) -> str:
@@ -119,6 +120,20 @@ def joined(*cells: str) -> str:
 def is_sound(warnings: str) -> bool:
     """Whether the vectors learnt something, whatever else is flagged."""
     return not MEANINGLESS.intersection(codes(warnings))
+
+
+def sound_rows(rows: Iterable[Row]) -> list[Row]:
+    """The rows whose `warnings` leave them sound."""
+    return [row for row in rows if is_sound(row["warnings"])]
+
+
+def left_out_note(rows: Iterable[Row], unit: str = "run") -> str:
+    """A sentence on how many of these rows are unsound, and why. Empty if all are sound."""
+    cells = [row["warnings"] for row in rows]
+    unsound = [cell for cell in cells if not is_sound(cell)]
+    reasons = ", ".join(code for code in codes(joined(*unsound)) if code in MEANINGLESS)
+    share = f"{len(unsound):,} of {counted(len(cells), unit)}"
+    return f"Left out as unsound: {share} ({reasons})." if unsound else ""
 
 
 def explained(code: str) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.sparse import csr_array
 
 from clusterlab.analyses.clusters.differences import model_differences
 from clusterlab.analyses.clusters.enrichment import enrichment
@@ -10,6 +11,7 @@ from clusterlab.analyses.clusters.findings import _varies_more, findings
 from clusterlab.analyses.clusters.verdicts import folded
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.statistics.health import CHECKS, warnings_of
+from clusterlab.statistics.leaning import leaning
 from clusterlab.statistics.significance import holm, sign_flip
 
 PAPER_DUNN = dict(zip(PAPER_MODELS, (0.021, 0.063, 0.012, 0.004, 0.023), strict=True))
@@ -127,6 +129,45 @@ def test_enrichment_is_fishers_test_among_the_listed_words():
     assert found[0]["p"] == pytest.approx(
         stats.fisher_exact([[30, 20], [2, 148]], "greater").pvalue, rel=1e-6
     )
+
+
+def clustered_counts(documents, share, evenness, odds=1):
+    """2,000 words in documents of unequal length, each of which gives each word its own lean.
+
+    The first hundred words have these odds of falling to A, relative to the others.
+    """
+    random, shape = np.random.default_rng(1), (2000, documents)
+    seen = random.poisson(3 * random.lognormal(0, 1, documents) * random.gamma(0.5, 2, shape))
+    to_a = random.beta(share * evenness, (1 - share) * evenness, shape)
+    to_a[:100] = odds * to_a[:100] / (odds * to_a[:100] + 1 - to_a[:100])
+    a = random.binomial(seen, to_a)
+    return csr_array(a), csr_array(seen - a), a.sum(axis=0), (seen - a).sum(axis=0)
+
+
+@pytest.mark.parametrize("documents", [5, 12, 50, 200])
+@pytest.mark.parametrize(("share", "evenness"), [(0.5, 2), (0.8, 1), (0.8, 0.2), (0.7, 1000)])
+def test_documents_that_repeat_themselves_give_no_false_leaning(documents, share, evenness):
+    found = leaning(*clustered_counts(documents, share, evenness))
+    assert np.mean(found.p < 0.05) <= 0.055
+    assert np.mean(found.p < 0.001) <= 0.003
+    assert np.mean((found.low > 0) | (found.high < 0)) <= 0.06
+
+
+@pytest.mark.parametrize("odds", [3, 1 / 3])
+def test_a_leaning_of_many_documents_is_found_towards_either_group(odds):
+    found = leaning(*clustered_counts(200, 0.7, 1000, odds))
+    assert np.mean(found.p[:100] < 0.001) > 0.9
+    assert np.median(found.log_ratio[:100]) == pytest.approx(np.log(odds), abs=0.15)
+
+
+def test_a_refrain_counts_once_in_each_document():
+    totals = np.full(10, 8000), np.full(10, 2000)
+    a = csr_array([[1] * 10, [30] * 10, [300] + [0] * 9, [0] * 10])
+    found = leaning(a, a * 0, *totals)
+    # Ten documents all fall to a group that has four fifths of the text.
+    assert found.p[:2] == pytest.approx([2 * 0.8**10] * 2, rel=0.01)
+    assert np.isnan(found.p[2:]).all()
+    assert found.log_ratio[0] == pytest.approx(np.log(10.8 / 0.8))
 
 
 FAULTS = {

@@ -15,6 +15,8 @@ import clusterlab
 
 HERE = Path(__file__).parent
 RELEASED = json.loads((HERE / "released.json").read_text())
+MEANS = ("dunn_summary", "balance_summary", "jaccard_summary", "jaccard_matrix")
+"""Earlier releases took unsound runs into these, and the archives' runs are all untrained."""
 
 
 def unpacked(archive, folder):
@@ -63,6 +65,28 @@ def test_the_columns_of_search_describe_and_contrast(tmp_path):
         assert set(columns.split()) <= set(answers[name].columns), name
 
 
+def test_the_means_of_an_old_project_leave_out_its_untrained_runs(tmp_path):
+    project = unpacked("format-1.tar.xz", tmp_path)
+    summary = project.table("dunn_summary")
+    assert summary["mean"].isna().all()
+    assert summary[["slices", "left_out"]].to_numpy().tolist() == [[0, 2], [0, 2]]
+    page = project.export(tmp_path / "now", "html")[0].read_text("utf-8")
+    assert "Left out as unsound: 4 of 4 runs (untrained)" in page
+    assert "Run the associations again" in page
+
+
+def test_a_retired_table_is_listed_only_where_it_is_stored(tmp_path, corpus, in_process):
+    old = unpacked("format-1.tar.xz", tmp_path)
+    assert "word_change" in old.table_names
+    assert "word_change.csv" in [path.name for path in old.export(tmp_path / "now")]
+    new = clusterlab.run(corpus, tmp_path / "new", models="glove", epochs=2, control=True)
+    assert "control_metrics" in new.table_names
+    assert "word_change" not in new.table_names
+    assert not list(new.path.rglob("word_change.*"))
+    with pytest.raises(clusterlab.ClusterLabError, match="no longer makes"):
+        new.table("word_change")
+
+
 @pytest.mark.parametrize("command", RELEASED["flags"])
 def test_flags(command):
     offered = re.findall(r"--[\w-]+", cli(command, "--help").stdout)
@@ -76,6 +100,8 @@ def test_a_project_of_each_format_opens_whole(archive, tmp_path):
     tables = list(project.path.glob("results/*.csv"))
     assert len(tables) > 30
     for table in tables:
+        if table.stem in MEANS:
+            continue
         for then, now in zip(rows(table), rows(tmp_path / "now" / table.name), strict=True):
             for column, value in then.items():
                 assert now[column] == value or float(now[column]) == pytest.approx(float(value))

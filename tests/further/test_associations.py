@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 import xlwt
 from gensim.models import KeyedVectors
-from made import cli, jobs_in_process, rows, stored, tables_in, tokens_of
+from made import cli, conllu, jobs_in_process, rows, stored, tables_in, tokens_of
 from planted import Gendered
-from scipy.stats import binomtest, permutation_test
+from scipy.stats import permutation_test
 
 import clusterlab
 from clusterlab.analyses.associations import queries, sides
-from clusterlab.analyses.associations.counts import count_bias, near_counts
+from clusterlab.analyses.associations.counts import near_counts
 from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.analyses.associations.weat import refusal, weat
 from clusterlab.embeddings.vectors import Vectors
@@ -28,7 +28,7 @@ LISTS = (MADE.his[:4], MADE.hers[:4], MADE.men, MADE.women)
 @pytest.fixture(scope="module")
 def gendered(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gendered")
-    MADE.write(folder / "texts", 1851, 1861)
+    MADE.write(folder / "texts", 1851, 1861, documents=15)
     MADE.write(folder / "texts", 1871, women=False)
     with jobs_in_process():
         clusterlab.run(folder / "texts", folder / "p", dim=32)
@@ -129,13 +129,48 @@ def test_a_skipped_slice_gets_its_reason_and_english_lists_need_english(tmp_path
 
 
 def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path, in_process):
-    MADE.write(tmp_path / "texts", *range(1851, 1931, 10), shuffled=True, sentences=600)
+    MADE.write(
+        tmp_path / "texts", *range(1851, 1931, 10), shuffled=True, sentences=600, documents=15
+    )
     clusterlab.run(tmp_path / "texts", tmp_path / "p", models="word2vec-sg", **FAST)
     project = clusterlab.associate(tmp_path / "p", weat=LISTS)
     table = project.table("associations")
     assert table.groupby("slice")["significant"].any().sum() <= 1
+    assert table["p"].notna().all()
     assert (table["p"] <= 0.05).mean() <= 0.07
     assert project.table("weat")["significant"].sum() <= 1
+
+
+def test_a_phrase_that_one_document_repeats_is_not_significant(tmp_path, in_process):
+    MADE.write(tmp_path / "texts", 1851, documents=15)
+    word, others = MADE.neutral[0], MADE.nouns[20:23]
+    refrain = [("she", "PRON"), (word, "ADJ"), ("her", "PRON"), *((n, "NOUN") for n in others)]
+    (tmp_path / "texts" / "1852_ballad.conllu").write_text(conllu([refrain] * 150))
+    clusterlab.run(tmp_path / "texts", tmp_path / "p", models="word2vec-sg", **FAST)
+    lists = ([MADE.neutral[1]], [word], MADE.men, MADE.women)
+    project = clusterlab.associate(tmp_path / "p", words=word, weat=lists)
+    table = project.table("associations").set_index("word")
+    assert table["near_b"][word] > 2 * table["near_a"][word]
+    assert table["p"][word] > 0.05
+    assert (table["q"][MADE.hers] < 0.05).all()
+    (trend,) = project.table("association_trends").to_dict("records")
+    assert trend["pmi_low"] < 0 < trend["pmi_high"]
+    assert project.table("weat")["counts_p"][0] > 0.05
+
+
+def test_one_document_has_biases_but_no_tests_and_rare_words_are_not_ranked(tmp_path, in_process):
+    MADE.write(tmp_path / "texts", 1851)
+    rare = [("she", "PRON"), ("seldom", "ADJ"), ("her", "PRON")]
+    with open(tmp_path / "texts" / "1851_text.conllu", "a") as file:
+        file.write(conllu([rare] * 6))
+    clusterlab.run(tmp_path / "texts", tmp_path / "p", models="word2vec-sg", **FAST)
+    project = clusterlab.associate(tmp_path / "p", top=50, words=MADE.hers[0])
+    table = project.table("associations")
+    assert table["pmi_bias"].notna().all()
+    assert table["p"].isna().all()
+    assert not table["significant"].any()
+    assert set(table["word"]) - set(project.table("association_top")["word"]) == {"seldom"}
+    assert "there are none in 1850s" in project.export(tmp_path, "html")[0].read_text("utf-8")
 
 
 def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp_path, in_process):
@@ -150,7 +185,7 @@ def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp
         copy,
         progress=told.append,
         whole_corpus=True,
-        documents="1861",
+        documents="1871",
         vectors=f"elsewhere={pretrained}@1850s",
         lexicon=tmp_path / "kinds.csv",
     )
@@ -158,7 +193,8 @@ def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp
     table = project.table("associations").set_index(["slice", "word"]).sort_index()
     assert np.allclose(table.loc["pretrained: elsewhere", "bias"], table.loc["1850s", "bias"])
     assert table.loc["pretrained: elsewhere", "significant"].isna().all()
-    assert np.allclose(table.loc["document: 1861_text", "bias"], table.loc["1860s", "bias"])
+    coverage = project.table("association_coverage").set_index("slice")
+    assert coverage["occurrences_a"]["document: 1871_text"] == coverage["occurrences_a"]["1870s"]
     by_decade = sum(table.loc[(name, MADE.hers[0]), "near_b"] for name in ("1850s", "1860s"))
     assert table.loc[("whole corpus", MADE.hers[0]), "near_b"] == by_decade
     assert (table.loc["1850s", "seeds_low"] < table.loc["1850s", "seeds_high"]).all()
@@ -212,16 +248,12 @@ def test_counts_on_a_worked_example():
     text = training_text(
         tokens_of("He is brave brave. She is kind. He and she are kind. Kind. He. Her kind aunt.")
     )
-    counts = near_counts(text, ["he"], ["she", "her"], 3)
+    counts = near_counts(text, ["he"], ["she", "her"], 3).sums()
     assert [counts[text.rows[word]].tolist() for word in ("brave", "kind", "and")] == [
         [1, 0],
         [0, 3],
         [0, 0],
     ]
-    judged = count_bias(np.array([[30, 10], [5, 0], [0, 0]]), np.array([1000, 1000]))
-    assert judged.pmi[0] == pytest.approx(np.log(30.5 / 10.5))
-    assert judged.p[:2] == pytest.approx([binomtest(30, 40).pvalue, 2 / 32])
-    assert np.isnan(judged.pmi[2])
 
 
 def test_weat_agrees_with_wefe_and_with_scipys_permutation_test():

@@ -103,6 +103,13 @@ def test_without_a_bias_the_corrected_flag_is_rare_and_one_story_cannot_raise_it
     ]
 
 
+def test_one_long_story_of_men_does_not_make_every_other_type_female():
+    long = Chain(60, True, [SAY] * 20_000)
+    single = [row for row in event_odds([*made_chains(0), long]) if row["analysis"] == "unigram"]
+    assert len(single) == 13
+    assert min(row["p"] for row in single) > 0.05
+
+
 def test_a_rare_event_of_one_gender_does_not_lean():
     others = [
         Chain(n, male, [SAY] * (14 if male else 6)) for n in range(30) for male in (True, False)

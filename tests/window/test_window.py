@@ -127,13 +127,12 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
     drawn = {name: len(user.figures_in_all_tabs(user.page(name))) for name in user.window.pages}
     assert {name: number for name, number in drawn.items() if number} == {
         "Corpus": 1,
-        "Overview": 4,
+        "Overview": 5,
         "Summary": 1,
         "Themes": 1,
         "Compare": 1,
         "Clusters": 2,
         "Word": 1,
-        "Change": 1,
     }
     trend = user.page("Overview").trend
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Left, Qt.Key.Key_Return):

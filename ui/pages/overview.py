@@ -1,4 +1,4 @@
-"""The whole study at a glance: four figures, the three tables, and the findings."""
+"""The whole study at a glance: the figures, the three tables, and the findings."""
 
 from collections.abc import Callable
 from html import escape
@@ -9,7 +9,7 @@ from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
 from clusterlab.analyses.description import query
 from clusterlab.output.glossary import AGREEMENTS, MEASURES
-from clusterlab.output.grids import Grid, shown
+from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row
 
@@ -20,7 +20,7 @@ from ..widgets.basics import Choice, Item, Note, column, label, panel, report_bu
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
 from ..wording import in_window
-from .page import ResultsPage, offer_slices_or_all
+from .page import ResultsPage, offer_models, offer_slices_or_all
 
 _SIZE_NOTE = (
     "Slices differ in size, and the measures move with size. A trend over time that follows this "
@@ -78,7 +78,7 @@ class OverviewPage(ResultsPage):
             figures.setRowStretch(place // 2, 1)
         self.tables = [Table(session, name, bare=True) for name in ("Dunn", "Balance", "Jaccard")]
         self._titles = [label(size=1.05) for _ in self.tables]
-        self._jaccard_note = label(faint=True)
+        self._table_note = label(faint=True)
         summaries: list[Item] = []
         for title, table in zip(self._titles, self.tables, strict=True):
             summaries += [row(title, report_button(table.clip), grow=title), table]
@@ -87,9 +87,24 @@ class OverviewPage(ResultsPage):
         self.findings.document().setDocumentMargin(14)
         self.tabs = QTabWidget()
         self.tabs.addTab(panel(figures, 6), "Figures")
-        self.tabs.addTab(panel(column(*summaries, self._jaccard_note), 8), "Summary tables")
+        self.tabs.addTab(panel(column(*summaries, self._table_note), 8), "Summary tables")
         self.tabs.addTab(self.findings, "Findings and warnings")
+        self.tabs.addTab(panel(self._between_slices(), 6), "Between slices")
         self.set_body(column(self.tabs))
+
+    def _between_slices(self) -> QLayout:
+        self.model = Choice[str]("Model", self._draw)
+        scales = [(title, key) for key, (title, _) in AGREEMENTS.items()]
+        self.slices_scale = Choice("Scale between slices", self._draw, scales)
+        self.slices = FigureView(self.session, "Agreement between slices")
+        self.slices.chosen.connect(lambda cells: self.session.navigate.emit("Compare", cells))
+        return self._card(
+            self.slices,
+            "How alike the clusters of two slices are",
+            lambda: AGREEMENTS[self.slices_scale.value][1],
+            self.model,
+            self.slices_scale,
+        )
 
     def _card(
         self, figure: FigureView, title: str, explain: Callable[[], str], *controls: Item
@@ -110,6 +125,7 @@ class OverviewPage(ResultsPage):
         """Draw the figures and ask for the tables."""
         for choice in (self.balance_slice, self.jaccard_slice):
             offer_slices_or_all(choice, outline.finished, "Mean")
+        offer_models(self.model, outline)
         self.session.ask(
             self,
             query(
@@ -130,21 +146,27 @@ class OverviewPage(ResultsPage):
                     charts.between_models, column=self.scale.value, slice=self.jaccard_slice.value
                 ),
             ),
+            (
+                self.slices,
+                chart(
+                    charts.between_slices, model=self.model.value, column=self.slices_scale.value
+                ),
+            ),
         ):
             if again or wanted != figure.chart:
                 figure.draw(wanted)
         for note in self._notes:
             note.refresh()
 
-    def _show(self, answer: tuple[dict[str, Grid], list[Row], list[str], str]) -> None:
-        grids, findings, warnings, methods = answer
+    def _show(self, answer: tuple[dict[str, Grid], list[Row], str, list[str], str]) -> None:
+        grids, findings, basis, warnings, methods = answer
         for (title, grid), caption, table in zip(
             grids.items(), self._titles, self.tables, strict=True
         ):
             caption.setText(title)
             table.caption = title
             table.show_grid(grid)
-            self._jaccard_note.setText(grid.note)
+            self._table_note.setText(grid.note)
         tints = {"holds": "good", "fails": "error", "cannot tell": "info"}
         rows = [
             f"<tr><td bgcolor='{theme.tint(tints[one['verdict']])}' width='90'><b>{one['verdict']}</b></td>"
@@ -152,7 +174,6 @@ class OverviewPage(ResultsPage):
             f"{' To settle it: ' + escape(one['would_settle']) if one.get('would_settle') else ''}</td></tr>"
             for one in findings
         ]
-        caveat = shown("warnings", findings[0]["warnings"]) if findings else ""
         self.findings.setHtml(
             "<h3>Do the claims of Bihani and Rayz (2020) hold for this corpus?</h3>"
             + (
@@ -160,11 +181,7 @@ class OverviewPage(ResultsPage):
                 if rows
                 else "<p>Known when the run ends.</p>"
             )
-            + (
-                f"<p>These verdicts rest on results with warnings: {escape(caveat)}.</p>"
-                if caveat
-                else ""
-            )
+            + (f"<p>{escape(basis)}</p>" if rows else "")
             + "<h3>Warnings</h3>"
             + (
                 "".join(f"<p>⚠ {escape(in_window(note))}</p>" for note in warnings)

@@ -36,7 +36,7 @@ _TABLES = (
         "The groups' words in each slice",
         f"{_PLACE} model:text status:text words:whole found_a:whole occurrences_a:whole "
         "missing_a:text found_b:whole occurrences_b:whole missing_b:text pmi_correlation "
-        "frequency_correlation warnings:text",
+        "frequency_correlation warnings:text documents:whole",
     ),
     Table(
         "association_agreement",

@@ -11,7 +11,7 @@ from clusterlab.output.canvas import COMPACT, Canvas, short
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import GREY, SIDES, model_style
 from clusterlab.project.results import Results
-from clusterlab.statistics.health import is_sound
+from clusterlab.statistics.health import left_out_note, sound_rows
 
 _CHIEF_CATEGORIES = (
     *("positive", "negative", "appearance", "competence"),
@@ -153,13 +153,13 @@ def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, mod
 
 def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
     """How widely the adjectives' biases scatter, against the words of each slice or book."""
-    rows = [
-        r
-        for r in associations.rows(results, pair, "association_spread")
-        if r["tokens"] and "sd" in r
-    ]
+    every = associations.rows(results, pair, "association_spread")
+    rows, left_out = (
+        [r for r in sound_rows(every) if r["tokens"] and "sd" in r],
+        left_out_note(every),
+    )
     if not rows:
-        return canvas.nothing(f"No slice has biases to compare. {_RUN_AGAIN}")
+        return canvas.nothing(f"No slice has biases to compare. {left_out or _RUN_AGAIN}")
     axes, models = canvas.figure.subplots(), list(dict.fromkeys(row["model"] for row in rows))
     handles = []
     for model in models:
@@ -168,8 +168,7 @@ def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
             Line2D([], [], color=colour, marker=marker, ls="", label=short(label(model)))
         )
         for row in (row for row in rows if row["model"] == model):
-            sign = marker if is_sound(row["warnings"]) else "x"
-            axes.plot(row["tokens"], row["sd"], marker=sign, color=colour, ms=5)
+            axes.plot(row["tokens"], row["sd"], marker=marker, color=colour, ms=5)
             text = (
                 f"{row['slice']}, {label(model)}: {row['sd']:.3f} over {row['words']:,} adjectives"
             )
@@ -185,9 +184,7 @@ def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
     canvas.key(handles)
     canvas.footnote(
         "Where the spread changes with size, biases from texts of different sizes cannot be compared.",
-        ""
-        if all(is_sound(row["warnings"]) for row in rows)
-        else "×: collapsed or untrained vectors.",
+        left_out,
     )
     return None
 
@@ -205,9 +202,10 @@ def bias_trend(
     everything = [
         r for r in everything if only in (None, r["model"]) or r["model"] not in results.models
     ] or everything
-    rows = [row for row in everything if row["status"] == "ok"]
+    measured = [row for row in everything if row["status"] == "ok"]
+    rows, left_out = sound_rows(measured), left_out_note(measured)
     if not rows:
-        return canvas.nothing(f"There is no bias to show: {everything[0]['status']}.")
+        return canvas.nothing(left_out or f"There is no bias to show: {everything[0]['status']}.")
     upper, lower = canvas.figure.subplots(2, sharex=True, height_ratios=(2, 1))
     names, models = (
         list(dict.fromkeys(row[key] for row in everything)) for key in ("slice", "model")
@@ -229,9 +227,8 @@ def bias_trend(
                         place + shift, row[low], row[high], colour, alpha=0.5, linewidth=width
                     )
             face = colour if row["significant"] else canvas.theme.paper
-            sign = marker if is_sound(row["warnings"]) else "x"
             upper.plot(
-                place + shift, row["bias"], marker=sign, color=colour, mfc=face, ms=4.5, zorder=4
+                place + shift, row["bias"], marker=marker, color=colour, mfc=face, ms=4.5, zorder=4
             )
             text = (
                 f"{row['slice']}, {label(model)}: {row['bias']:+.3f} ({row['words']} of the words)"
@@ -241,9 +238,11 @@ def bias_trend(
         for own in timelines.values():
             at = np.array([names.index(name) for name in own])
             upper.plot(at + shift, line[at], color=colour, linewidth=0.9, alpha=0.7)
-    for name, row in {row["slice"]: row for row in rows if row.get("pmi_bias") is not None}.items():
+    counted = {row["slice"]: row for row in measured if row.get("pmi_bias") is not None}
+    for name, row in counted.items():
         place, ink = names.index(name), canvas.theme.ink
-        lower.vlines(place, row["pmi_low"], row["pmi_high"], ink, linewidth=0.8)
+        if row["pmi_low"] is not None:
+            lower.vlines(place, row["pmi_low"], row["pmi_high"], ink, linewidth=0.8)
         lower.plot(place, row["pmi_bias"], "o", color=ink, ms=4)
         text = f"{name}: near {pair[0]} {row['near_a']:,} times, near {pair[1]} {row['near_b']:,}"
         canvas.spots_in(lower).add(place, row["pmi_bias"], text, name)
@@ -255,11 +254,9 @@ def bias_trend(
     canvas.key(handles)
     canvas.footnote(
         f"{short(rows[0]['list'], 40)}. Above 0: towards {short(pair[0])}; below: {short(pair[1])}.",
-        "Filled: the interval leaves out 0, and counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words.",
+        "Filled: the interval leaves out 0, and counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words, below over documents.",
         "Thick bars: range over seeds." if any("seeds_low" in row for row in rows) else "",
-        "×: collapsed or untrained vectors."
-        if not all(is_sound(row["warnings"]) for row in rows)
-        else "",
+        left_out,
         "Some slices are mostly one document."
         if any("one_document" in row["warnings"] for row in rows)
         else "",

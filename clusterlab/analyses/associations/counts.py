@@ -5,30 +5,62 @@ et al. 2022). Counts do not, and they can be tested.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import binom, false_discovery_control
+from scipy.sparse import coo_array, csr_array
 
+from clusterlab.statistics.leaning import Leaning, leaning
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
 
 
-def near_counts(text: TrainingText, a: Sequence[str], b: Sequence[str], window: int) -> Array:
-    """For each word, the sentences in which it is within `window` words of A alone, and of B alone.
+@dataclass(frozen=True)
+class Near:
+    """Words by documents: the sentences with the word near group A alone, and near B alone."""
+
+    a: csr_array
+    b: csr_array
+
+    def of(self, rows: Sequence[int]) -> "Near":
+        """The counts of some words."""
+        return Near(self.a[np.array(rows, int)], self.b[np.array(rows, int)])
+
+    def pooled(self, rows: Sequence[int]) -> "Near":
+        """The counts of some words together, in one row."""
+        own = self.of(rows)
+        return Near(*(csr_array(side.sum(axis=0)[None]) for side in (own.a, own.b)))
+
+    def sums(self) -> Array:
+        """For each word, its counts near A and near B in all documents."""
+        return np.column_stack([self.a.sum(axis=1), self.b.sum(axis=1)])
+
+    def leaning_among(self, every: "Near") -> Leaning:
+        """How each word leans, against all the words of `every`. Its log ratio is the word's
+        pointwise mutual information with A less that with B."""
+        return leaning(self.a, self.b, every.a.sum(axis=0), every.b.sum(axis=0))
+
+
+def near_counts(text: TrainingText, a: Sequence[str], b: Sequence[str], window: int) -> Near:
+    """Count the sentences in which each word is within `window` words of one group alone.
 
     A sentence counts once, so that *he* and *his* in one breath are not two pieces of evidence.
+    The groups' own words are not counted.
     """
     near = [_near(text, words, window) for words in (a, b)]
-    own = [text.rows[word] for word in (*a, *b) if word in text.rows]
-    size, columns = len(text.vocabulary), []
+    size, sides = len(text.vocabulary), []
+    is_other = np.ones(size, bool)
+    is_other[[text.rows[word] for word in (*a, *b) if word in text.rows]] = False
     for this, other in (near, near[::-1]):
         places = np.flatnonzero(this & ~other)
-        sentences = np.searchsorted(text.sentences, places, "right")
-        words = np.unique(sentences * size + text.ids[places]) % size
-        columns.append(np.bincount(words, minlength=size))
-        columns[-1][own] = 0
-    return np.column_stack(columns)
+        places = places[is_other[text.ids[places]]]
+        sentences = np.searchsorted(text.sentences, places, "right") - 1
+        seen = np.sort(sentences * size + text.ids[places])
+        sentences, words = np.divmod(seen[np.diff(seen, prepend=-1) > 0], size)
+        documents = np.searchsorted(text.documents, sentences, "right") - 1
+        shape = size, len(text.documents) - 1
+        sides.append(coo_array((np.ones(len(words), int), (words, documents)), shape).tocsr())
+    return Near(*sides)
 
 
 def _near(text: TrainingText, words: Sequence[str], window: int) -> Array:
@@ -41,29 +73,3 @@ def _near(text: TrainingText, words: Sequence[str], window: int) -> Array:
     for step in range(-window, window + 1):
         near[(places + step)[(first <= places + step) & (places + step < end)]] = True
     return near
-
-
-class CountBias(NamedTuple):
-    """Each word's lean by counts, with its test. NaN where a word is near neither group."""
-
-    pmi: Array
-    """PMI with A less PMI with B, in natural logarithms."""
-    error: Array
-    p: Array
-    """Two-sided, against falling to each group in proportion to the words near it."""
-    q: Array
-
-
-def count_bias(counts: Array, totals: Array) -> CountBias:
-    """Judge rows of `near_counts` against the sums of its two columns, as one family of tests."""
-    result = CountBias(*np.full((4, len(counts)), np.nan))
-    seen = counts.sum(axis=1) > 0
-    if seen.any() and totals.all():
-        (a, b), (share_a, share_b) = counts[seen].T, totals / totals.sum()
-        # One made-up sighting, split as chance would split it, draws a rare word towards 0.
-        result.pmi[seen] = np.log((a + share_a) / share_a) - np.log((b + share_b) / share_b)
-        result.error[seen] = np.sqrt(1 / (a + 0.5) + 1 / (b + 0.5))
-        tail = np.minimum(binom.cdf(a, a + b, share_a), binom.cdf(b, a + b, share_b))
-        result.p[seen] = np.minimum(1, 2 * tail)
-        result.q[seen] = false_discovery_control(result.p[seen])
-    return result

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from clusterlab.analyses.associations import places as scopes
 from clusterlab.analyses.associations.outcome import (
+    VERSION,
     Associations,
     Measured,
     Place,
@@ -31,14 +32,12 @@ from clusterlab.progress import Event, Listener, Progress
 from clusterlab.project.results import Results
 from clusterlab.project.settings import Attachment
 from clusterlab.rows import Row
-from clusterlab.statistics.health import warnings_of
+from clusterlab.statistics.health import is_sound, warnings_of
 from clusterlab.text import lexicons
-from clusterlab.text.arrays import load_json, save_arrays, save_json
+from clusterlab.text.arrays import load_json, save_json
 from clusterlab.text.lists import named_list
 from clusterlab.text.selection import Selection
 from clusterlab.text.training import TrainingText
-
-_VERSION = 3
 
 
 def run(work: Work, settings: AssociationSettings) -> Associations:
@@ -102,7 +101,7 @@ def _renewed(request: Request, results: Results, scheduler: Scheduler, tell: Lis
 
 def _is_current(request: Request, scheduler: Scheduler) -> bool:
     whole = request.parts and all(scheduler.store.has(part["entry"]) for part in request.parts)
-    return bool(whole) and not edited_since(request.files or {})
+    return bool(whole) and request.version == VERSION and not edited_since(request.files or {})
 
 
 def _is_namesake(first: Request, second: Request) -> bool:
@@ -206,7 +205,7 @@ def _untrained(request: Request, results: Results, name: str, scheduler: Schedul
         row | {"model": model, "missing_a": "", "missing_b": "", "warnings": ""}
         for model in results.models
     ]
-    entry = Entry.of("associations", _VERSION, rows)
+    entry = Entry.of("associations", VERSION, rows)
     scheduler.keep(entry, lambda folder: save_json(folder, "association_coverage", rows))
     return {"slice": name, "entry": entry, "texts": [], "runs": []}
 
@@ -231,7 +230,7 @@ def _answered(request: Request, results: Results, scheduler: Scheduler, tell: Li
             "window": results.settings.window,
         }
         jobs.append(
-            Job(Entry.of("associations", _VERSION, arguments), make_rows, arguments, portable=True)
+            Job(Entry.of("associations", VERSION, arguments), make_rows, arguments, portable=True)
         )
         for entry in jobs[-1].needs:
             scheduler.store.path(entry)
@@ -264,7 +263,7 @@ def _answered(request: Request, results: Results, scheduler: Scheduler, tell: Li
     parts.sort(key=lambda part: order.get(part["slice"], len(order)))
     used = [*(entry for entry in scheduler.used if entry not in before), *entries_in(parts)]
     entries = list(dict.fromkeys([request.lexicon, *used]))
-    return structs.replace(request, parts=parts, error="", entries=entries)
+    return structs.replace(request, parts=parts, error="", entries=entries, version=VERSION)
 
 
 def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None) -> str:
@@ -285,7 +284,6 @@ def make_rows(
     folder: Path, progress: Progress, place: Place[Path], asked: Row, lexicon: Path, window: int
 ) -> None:
     """Job: every table's rows for one slice, book or vector file."""
-    from clusterlab.analyses.associations.counts import near_counts
     from clusterlab.analyses.associations.scope import Scope, Trained, Word
 
     (a, b), followed, tested = asked["groups"], asked["followed"], asked["weat"]
@@ -311,14 +309,15 @@ def make_rows(
                 words[word] = Word(UPOS[kind] if kind else "", int(seen), int(documents), adjective)
 
     own = None if place.get("foreign") else texts[0][0]
-    near = near_counts(own, a.words, b.words, window) if own else None
-    models = [Trained(m, s, _warnings(s[0], list(selected), own)) for m, s in seeds.items()]
-    scope = Scope(a, b, models, own, near)
+    models = []
+    for model, vectors in seeds.items():
+        flags = [_warnings(one, list(selected), own) for one in vectors]
+        unsound = [place for place, cell in enumerate(flags) if not is_sound(cell)]
+        models.append(Trained(model, vectors, flags[0], unsound))
+    scope = Scope(a, b, models, own, window)
     tables = scope.tables(words, asked["top"], asked["min_count"], load_json(lexicon, "lexicon"))
     tables["association_trends"] = [row for one in followed for row in scope.trend(one)]
-    tables["weat"] = list(scope.weats(tested, window)) if tested else []
+    tables["weat"] = list(scope.weats(tested)) if tested else []
     where: Row = {"group_a": a.name, "group_b": b.name, "slice": place["slice"]}
     for name, rows in tables.items():
         save_json(folder, name, [where | row for row in rows])
-    if near is not None:
-        save_arrays(folder, near=near)

@@ -12,6 +12,9 @@ from clusterlab.project.record import Basis, Held, Outcome, Record
 if TYPE_CHECKING:
     from clusterlab.embeddings.vectors import Vectors
 
+VERSION = 4
+"""Of the job that answers a request."""
+
 Pair = tuple[str, str]
 """The names of two groups."""
 
@@ -79,6 +82,8 @@ class Request(Struct, kw_only=True):
     parts: list[Measured] = []
     error: str = ""
     entries: list[Entry] = []
+    version: int = 0
+    """The `VERSION` that made its parts."""
 
     @property
     def pair(self) -> Pair:

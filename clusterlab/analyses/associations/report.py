@@ -4,7 +4,7 @@ from itertools import chain, zip_longest
 from typing import Literal
 
 from clusterlab.analyses.associations.analysis import charts
-from clusterlab.analyses.associations.outcome import Associations, Pair, Request, WordList
+from clusterlab.analyses.associations.outcome import VERSION, Associations, Pair, Request, WordList
 from clusterlab.analyses.associations.places import WHOLE_CORPUS
 from clusterlab.embeddings.models import label
 from clusterlab.errors import ClusterLabError, listed
@@ -13,8 +13,14 @@ from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
-from clusterlab.statistics.health import codes, explained, is_sound, joined
-from clusterlab.text.arrays import load_array
+from clusterlab.statistics.health import (
+    codes,
+    explained,
+    is_sound,
+    joined,
+    left_out_note,
+    sound_rows,
+)
 from clusterlab.text.lists import named_list
 
 Rows = Literal[
@@ -30,7 +36,7 @@ Rows = Literal[
 ]
 BACKED = "*"
 LEGEND = (
-    f"{BACKED}: counts in the text lean the same way, at a false discovery rate of 5%, and the "
+    f"{BACKED}: counts lean the same way across documents, at a false discovery rate of 5%, and the "
     "bias does not hang on a few of the groups' words. "
     "A word without it may be noise."
 )
@@ -115,6 +121,13 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     """Which slices have no bias and why, which group words are missing, and the warnings."""
     coverage = rows(results, pair, "association_coverage", slice)
     notes = [f"No bias in {r['slice']}: {r['status']}." for r in coverage if r["status"] != "ok"]
+    if alone := dict.fromkeys(row["slice"] for row in coverage if row.get("documents") == 1):
+        notes.append(f"Documents are the units of the tests, so there are none in {listed(alone)}.")
+    if request_of(results, pair).version != VERSION:
+        notes.append(
+            "An earlier ClusterLab made these results, and its tests were too bold. Run the "
+            "associations again before you quote one as significant."
+        )
     for side, name in zip("ab", pair, strict=True):
         missing = dict.fromkeys(word for row in coverage for word in row[f"missing_{side}"].split())
         where = slice or "one slice or more"
@@ -147,7 +160,7 @@ def trend(results: Results, pair: Pair, followed: str | WordList) -> list[Row]:
     """The rows of `association_trends` for any list, from the stored vectors and counts."""
     from clusterlab.analyses.associations.scope import Scope, Trained
 
-    request, path = request_of(results, pair), results.folder.store.path
+    request = request_of(results, pair)
     words = _list_meant(results, request, followed) if isinstance(followed, str) else followed
     a, b = request.groups
     made = []
@@ -161,30 +174,32 @@ def trend(results: Results, pair: Pair, followed: str | WordList) -> list[Row]:
                     if r["model"] == row["model"]
                 ],
                 row["warnings"],
+                row.get("unsound_seeds", ()),
             )
             for row in results.stored_rows(part["entry"], "association_coverage")
         ]
-        own = not part.get("foreign")
-        text = results.stored_text(part["texts"][0][0]) if own else None
-        scope = Scope(a, b, models, text, load_array(path(part["entry"]), "near") if own else None)
+        text = None if part.get("foreign") else results.stored_text(part["texts"][0][0])
+        scope = Scope(a, b, models, text, results.settings.window)
         made += [{"slice": part["slice"], **row} for row in scope.trend(words)]
     return made
 
 
 def main_slice(results: Results, pair: Pair) -> str:
-    """The whole corpus, or else the place with most adjectives."""
+    """The whole corpus, or else the place with most adjectives. One with sound vectors if any."""
     usable = [row for row in rows(results, pair, "association_coverage") if row["status"] == "ok"]
     best = max(
-        usable, key=lambda r: (r["slice"] == WHOLE_CORPUS, r["slice"] in results.slices, r["words"])
+        sound_rows(usable) or usable,
+        key=lambda r: (r["slice"] == WHOLE_CORPUS, r["slice"] in results.slices, r["words"]),
     )
     return str(best["slice"])
 
 
 def agreement_grid(results: Results, pair: Pair, slice: str) -> Grid:
-    """How far each two models agree."""
+    """How far each two models with sound vectors agree."""
     return grid_of(
-        rows(results, pair, "association_agreement", slice),
+        sound_rows(rows(results, pair, "association_agreement", slice)),
         "model_a model_b overlap_a overlap_b rank_correlation words warnings",
+        left_out_note(rows(results, pair, "association_coverage", slice)),
     )
 
 
@@ -208,7 +223,8 @@ def weat_grid(results: Results, pair: Pair) -> Grid:
 def _section(results: Results, request: Request) -> Section:
     pair, settings = request.pair, request.settings
     slice = main_slice(results, pair)
-    models = [row["model"] for row in rows(results, pair, "association_top", slice)]
+    tops = rows(results, pair, "association_top", slice)
+    models = [row["model"] for row in sound_rows(tops) or tops]
     model = "word2vec-sg" if "word2vec-sg" in models or not models else models[0]
     name, where = f"associations_{pair[0]}_{pair[1]}", f"{slice}, {label(model)}"
     figures = {
@@ -259,6 +275,13 @@ def _section(results: Results, request: Request) -> Section:
             rows(results, pair, "association_trends", model=model),
             "list slice words bias low high pmi_bias significant warnings status",
         )
+    tests = (
+        f" A bias was called significant if the sentences with the word within "
+        f"{results.settings.window} words of one group alone leaned the same way, by both a jackknife "
+        "over documents and Fisher's test corrected for repetition within documents, at a false "
+        "discovery rate of 5% in each slice, and if its 95% interval from resampling the groups' "
+        "words left out 0."
+    )
     return Section(
         f"Associations: {pair[0]} and {pair[1]}",
         caveats(results, pair, slice),
@@ -266,10 +289,8 @@ def _section(results: Results, request: Request) -> Section:
         figures,
         details,
         methods=f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
-        f"group less that with the other's. The groups were {groups}. A bias was called significant "
-        f"if the sentences with the word within {results.settings.window} words of one group alone "
-        "leaned the same way, by a binomial test at a false discovery rate of 5% in each slice, and "
-        "if its 95% interval from resampling the groups' words left out 0.",
+        f"group less that with the other's. The groups were {groups}."
+        f"{tests if request.version == VERSION else ''}",
         settings=settings,
     )
 

@@ -7,11 +7,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import fisher_exact
+from scipy.stats import false_discovery_control
 
 from clusterlab.analyses.associations import sides
 from clusterlab.analyses.associations.bias import Poles
-from clusterlab.analyses.associations.counts import count_bias, near_counts
+from clusterlab.analyses.associations.counts import Near, near_counts
 from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.analyses.associations.weat import refusal, weat
 from clusterlab.embeddings.vectors import Vectors
@@ -31,6 +31,8 @@ class Trained(NamedTuple):
     model: str
     seeds: Sequence[Vectors]
     warnings: str
+    unsound: Sequence[int] = ()
+    """The places of the seeds whose vectors are unsound."""
 
 
 class Word(NamedTuple):
@@ -50,14 +52,23 @@ class Scope:
     b: WordList
     models: Sequence[Trained]
     text: TrainingText | None
-    near: Array | None
-    """The text's `near_counts` for the two groups."""
+    window: int
+    """How many words away from a group's word another still counts as near it."""
+
+    @cached_property
+    def _near(self) -> Near:
+        assert self.text
+        return near_counts(self.text, self.a.words, self.b.words, self.window)
+
+    def _rows(self, words: Sequence[str]) -> list[int]:
+        assert self.text
+        return [self.text.rows[word] for word in words if word in self.text.rows]
 
     def occurrences(self, group: WordList, vectors: Vectors) -> int | None:
         """How often the group's words that have a vector occur."""
         if self.text is None:
             return None
-        return int(self._sums(self.text.counts, group.found_in(vectors)))
+        return int(self.text.counts[self._rows(group.found_in(vectors))].sum())
 
     def status(self, trained: Trained) -> str:
         """`ok`, or why this model gives no bias here."""
@@ -80,20 +91,25 @@ class Scope:
         return [trained for trained in self.models if self.status(trained) == OK]
 
     def _over_seeds(self, trained: Trained, words: Sequence[str]) -> Array:
-        """A row of biases for each seed. A resampled text may lack a word, or a whole group."""
-        biases = np.full((len(trained.seeds), len(words)), np.nan)
-        for row, vectors in zip(biases, trained.seeds, strict=True):
+        """A row of biases for each sound seed. A resampled text may lack a word, or a group."""
+        seeds = [one for place, one in enumerate(trained.seeds) if place not in trained.unsound]
+        biases = np.full((len(seeds), len(words)), np.nan)
+        for row, vectors in zip(biases, seeds, strict=True):
             if self.a.found_in(vectors) and self.b.found_in(vectors):
                 known = [place for place, word in enumerate(words) if word in vectors.rows]
                 row[known] = Poles(vectors, self.a, self.b).bias([words[i] for i in known])
         return biases
 
     def _counted(self, words: Sequence[str]) -> dict[str, Row]:
-        if self.text is None or self.near is None:
+        """Each word's counts and their test. The words are one family of tests."""
+        if self.text is None:
             return {}
-        counts = self.near[[self.text.rows[word] for word in words]]
-        judged = count_bias(counts, self.near.sum(axis=0))
-        columns = zip(words, counts.tolist(), judged.pmi, judged.p, judged.q, strict=True)
+        counts = self._near.of(self._rows(words))
+        judged = counts.leaning_among(self._near)
+        q_values, tested = judged.p.copy(), ~np.isnan(judged.p)
+        q_values[tested] = false_discovery_control(judged.p[tested])
+        sums = counts.sums().tolist()
+        columns = zip(words, sums, judged.log_ratio, judged.p, q_values, strict=True)
         return {
             word: {
                 "near_a": a,
@@ -155,32 +171,23 @@ class Scope:
                 row["significant"] = _backed(bias, row, "p", trained) if counts else None
             yield row | {"status": status, "warnings": trained.warnings}
 
-    def _sums(self, by_word: Array, words: Sequence[str]) -> Array:
-        assert self.text
-        sums: Array = by_word[[self.text.rows[w] for w in words if w in self.text.rows]].sum(axis=0)
-        return sums
-
     def _pooled(self, words: Sequence[str]) -> Row:
-        if self.near is None:
+        if self.text is None:
             return {}
-        sums = self._sums(self.near, words)
-        pmi, error, p, _ = (column[0] for column in count_bias(sums[None], self.near.sum(axis=0)))
-        return {
-            **dict(zip(("near_a", "near_b"), sums.tolist(), strict=True)),
-            "pmi_bias": defined(pmi),
-            "pmi_low": defined(pmi - 1.96 * error),
-            "pmi_high": defined(pmi + 1.96 * error),
-            "p": defined(p),
-        }
+        counts = self._near.pooled(self._rows(words))
+        row: Row = dict(zip(("near_a", "near_b"), counts.sums()[0].tolist(), strict=True))
+        names, judged = ("pmi_bias", "pmi_low", "pmi_high", "p"), counts.leaning_among(self._near)
+        return row | {name: defined(values[0]) for name, values in zip(names, judged, strict=True)}
 
-    def weats(self, lists: Sequence[WordList], window: int) -> Iterator[Row]:
-        """The WEAT under each model, beside Fisher's test of the same lists in the text."""
+    def weats(self, lists: Sequence[WordList]) -> Iterator[Row]:
+        """The WEAT under each model, beside a test of the same lists' counts in the text."""
         names = ("target_x", "target_y", "attribute_a", "attribute_b")
         lean = counts_p = None
         if self.text:
-            near = near_counts(self.text, lists[2].words, lists[3].words, window)
-            (xa, xb), (ya, yb) = table = [self._sums(near, one.words).tolist() for one in lists[:2]]
-            lean, counts_p = xa * yb - xb * ya, float(fisher_exact(table).pvalue)
+            near = near_counts(self.text, lists[2].words, lists[3].words, self.window)
+            x, y = (self._rows(one.words) for one in lists[:2])
+            judged = near.pooled(x).leaning_among(near.of(x + y))
+            lean, counts_p = defined(judged.log_ratio[0]), defined(judged.p[0])
         for trained in self.models:
             vectors = trained.seeds[0]
             row: Row = {name: one.name for name, one in zip(names, lists, strict=True)}
@@ -192,7 +199,8 @@ class Scope:
                 continue
             found = weat(vectors, lists)
             backed = _backed(found.effect_size, {"pmi_bias": lean, "p": counts_p}, "p", trained)
-            row["significant"] = found.p_two_sided <= ALPHA and (backed or self.text is None)
+            backed = backed if self.text else is_sound(trained.warnings)
+            row["significant"] = found.p_two_sided <= ALPHA and backed
             yield row | found._asdict() | {"counts_p": counts_p, "status": OK}
 
     def coverage(self, ranked: Mapping[str, Sequence[Row]]) -> Iterator[Row]:
@@ -200,6 +208,8 @@ class Scope:
         for trained in self.models:
             vectors, rows = trained.seeds[0], ranked.get(trained.model, [])
             row: Row = {"model": trained.model, "status": self.status(trained), "words": len(rows)}
+            row["unsound_seeds"] = list(trained.unsound)
+            row["documents"] = len(self.text.documents) - 1 if self.text else None
             for side, group in (("a", self.a), ("b", self.b)):
                 row[f"found_{side}"] = len(group.found_in(vectors))
                 row[f"occurrences_{side}"] = self.occurrences(group, vectors)

@@ -36,7 +36,7 @@ class AssociationSettings(Described):
         7, MAIN_GROUP, "Top words", "How many adjectives each side lists.", int, low=1
     )
     min_count: int = setting(
-        1,
+        20,
         MAIN_GROUP,
         "Count to be ranked",
         "Rarer adjectives are measured but not ranked.",

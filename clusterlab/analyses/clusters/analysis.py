@@ -33,32 +33,33 @@ _TABLES = (
     Table(
         "dunn_summary",
         "Dunn index by model",
-        "model:text slices:whole mean sd seed_sd warnings:text",
+        "model:text slices:whole mean sd seed_sd warnings:text left_out:whole",
         tables.dunn_summary,
     ),
     Table(
         "balance_summary",
         "Cluster balance by model",
-        "model:text slices:whole min_share mean_share max_share warnings:text",
+        "model:text slices:whole min_share mean_share max_share warnings:text left_out:whole",
         tables.balance_summary,
     ),
-    Table("jaccard_matrix", "Jaccard matrix", "model:text", tables.jaccard_matrix),
+    Table("jaccard_matrix", "Jaccard matrix", "model:text warnings:text", tables.jaccard_matrix),
     Table(
         "jaccard_summary",
         "Agreement between models, with chance",
-        f"model_a:text model_b:text slices:whole {AGREEMENT} warnings:text",
+        f"model_a:text model_b:text slices:whole {AGREEMENT} warnings:text left_out:whole",
         tables.jaccard_summary,
     ),
     Table(
         "findings",
         "The paper's claims in this corpus",
-        "claim:text verdict:text evidence:text warnings:text direction:text would_settle:text",
+        "claim:text verdict:text evidence:text warnings:text direction:text would_settle:text "
+        "left_out:whole",
     ),
     Table(
         "model_differences",
         "Tests of differences between models",
         "measure:text model_a:text model_b:text slices:whole difference low high p p_holm "
-        "result:text",
+        "result:text left_out:whole",
         in_report=True,
     ),
     Table(
@@ -104,7 +105,7 @@ _TABLES = (
         "slice:text proper_noun:text adjective:text runs:whole same_cluster:whole near:whole "
         "mean_cosine shared_sentences:whole shared_documents:whole proper_noun_count:whole "
         "proper_noun_documents:whole adjective_count:whole adjective_documents:whole "
-        "unsound_runs:whole",
+        "unsound_runs:whole meeting_documents:whole",
         in_report=True,
     ),
     Table("repeats", "Measures of each seed", f"{_METRICS}", tables.repeats, needs=_REPEATS),
@@ -114,7 +115,7 @@ _TABLES = (
         "slice:text model:text repeats:whole dunn_mean dunn_sd self_jaccard self_ari "
         "self_jaccard_chance self_jaccard_all_pairs self_jaccard_matched silhouette_mean "
         "silhouette_sd min_share_mean min_share_sd max_share_mean max_share_sd mixing_mean "
-        "mixing_sd warnings:text",
+        "mixing_sd warnings:text left_out:whole",
         needs=_REPEATS,
         in_report=True,
     ),
@@ -127,17 +128,17 @@ _TABLES = (
     ),
     Table(
         "word_change",
-        "Words that changed",
+        "Words that moved in the models, from an earlier release",
         "model:text slice_a:text slice_b:text word:text count_a:whole count_b:whole distance "
         "control_distance score p q significant:flag warnings:text",
-        needs=_CONTROL,
-        in_report=True,
+        retired=True,
     ),
     Table(
         "enrichment",
         "Lexicon categories in clusters",
         "slice:text model:text cluster:whole category:text listed_words:whole in_category:whole "
         "expected ratio p q significant:flag warnings:text",
+        tables.enrichment,
         needs=("a lexicon (--lexicon)", lambda settings: settings.lexicon),
         in_report=True,
     ),

@@ -1,5 +1,6 @@
 """Tests of the differences between models, paired over slices."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
@@ -51,9 +52,10 @@ def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> l
 
 def model_differences(runs: Sequence[Row]) -> list[Row]:
     """The rows of `model_differences.csv`. Each measure is one family of comparisons."""
-    rows = []
+    rows, unsound = [], Counter(run["model"] for run in runs if not is_sound(run["warnings"]))
     for measure in TESTED:
         values = sound_values(runs, measure)
-        pairs = list(combinations(values, 2))
-        rows += [{"measure": measure, **row} for row in compare(values, pairs)]
+        for row in compare(values, list(combinations(values, 2))):
+            left_out = unsound[row["model_a"]] + unsound[row["model_b"]]
+            rows.append({"measure": measure, **row, "left_out": left_out})
     return rows

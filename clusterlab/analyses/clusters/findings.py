@@ -85,7 +85,8 @@ def findings(runs: Sequence[Row], jaccard: Sequence[Row], differences: Sequence[
             found = Verdict(UNKNOWN, lacking, "", f"Training {missing}.")
         else:
             found = judge()
-        rows.append({"claim": claim, **found._asdict(), "warnings": caveats})
+        left_out = sum(run["model"] in models and not is_sound(run["warnings"]) for run in runs)
+        rows.append({"claim": claim, **found._asdict(), "warnings": caveats, "left_out": left_out})
     return rows
 
 

@@ -26,9 +26,9 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
     """The pairs that are near in two runs or more, the most constant first.
 
     A pair is near in a run if the adjective is among the name's ten nearest adjectives. Pairs
-    that meet in the text come first, and of those the ones that do so three times and share two
-    documents. Then they rank by the runs in which they are near plus those in which they share a cluster, then by
-    their mean cosine.
+    that share a sentence come first, and of those the ones that do so three times and in two
+    documents. Then they rank by the runs in which they are near plus those in which they share a
+    cluster, then by their mean cosine.
     """
     size = len(text.vocabulary)
     found = np.concatenate([_near(run, is_name, size) for run in runs])
@@ -45,9 +45,8 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
         together += both & (run.labels[a] == run.labels[b])
         cosines += both * np.einsum("ij,ij->i", run.points[a], run.points[b])
     cosines /= np.maximum(present, 1)
-    sentences, documents = _meetings(text, names, adjectives)
-    met = np.array(sentences)
-    backing = (met > 0).astype(int) + ((met >= 3) & (np.array(documents) >= 2))
+    sentences, meeting, documents = _meetings(text, names, adjectives)
+    backing = (sentences > 0).astype(int) + ((sentences >= 3) & (meeting >= 2))
     return [
         {
             "proper_noun": text.vocabulary[names[i]],
@@ -60,8 +59,9 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
             "proper_noun_documents": int(text.document_counts[names[i]]),
             "adjective_count": int(text.counts[adjectives[i]]),
             "adjective_documents": int(text.document_counts[adjectives[i]]),
-            "shared_sentences": sentences[i],
-            "shared_documents": documents[i],
+            "shared_sentences": int(sentences[i]),
+            "shared_documents": int(documents[i]),
+            "meeting_documents": int(meeting[i]),
         }
         for i in np.lexsort((-cosines, -(near + together), -backing)).tolist()
     ]
@@ -79,16 +79,23 @@ def _near(run: Clustered, is_name: Array, size: int) -> Array:
     return np.concatenate(found)
 
 
-def _meetings(text: TrainingText, names: Array, adjectives: Array) -> tuple[list[int], list[int]]:
-    """In how many sentences, and in how many documents, each pair occurs together."""
+def _meetings(text: TrainingText, names: Array, adjectives: Array) -> Array:
+    """Three counts for each pair, in rows: the sentences that hold both words, the documents with
+    such a sentence, and the documents that hold both words anywhere."""
     wanted = np.zeros(len(text.vocabulary), bool)
     wanted[names] = wanted[adjectives] = True
     places = np.flatnonzero(wanted[text.ids])
     places = places[np.argsort(text.ids[places], kind="stable")]
     bounds = offsets(text.counts * wanted)
-    counts = []
-    for starts in (text.sentences, text.sentences[text.documents]):
-        units = np.searchsorted(starts, places, "right")
-        sets = {w: set(units[bounds[w] : bounds[w + 1]].tolist()) for w in np.flatnonzero(wanted)}
-        counts.append([len(sets[a] & sets[b]) for a, b in zip(names, adjectives, strict=True)])
-    return counts[0], counts[1]
+    sentence_of = np.searchsorted(text.sentences, places, "right") - 1
+    document_of = np.repeat(np.arange(len(text.documents) - 1), np.diff(text.documents))
+    sentences, documents = (
+        {w: set(units[bounds[w] : bounds[w + 1]].tolist()) for w in np.flatnonzero(wanted)}
+        for units in (sentence_of, document_of[sentence_of])
+    )
+    counts = np.zeros((3, len(names)), int)
+    for place, (a, b) in enumerate(zip(names, adjectives, strict=True)):
+        shared = sentences[a] & sentences[b]
+        meeting = {document_of[sentence] for sentence in shared}
+        counts[:, place] = len(shared), len(meeting), len(documents[a] & documents[b])
+    return counts

@@ -8,15 +8,14 @@ from clusterlab.analyses.clusters import tables
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, name_cluster, names_of
 from clusterlab.analyses.clusters.replies import Pane
-from clusterlab.analyses.clusters.report import summary_tables, warning_notes
+from clusterlab.analyses.clusters.report import findings_note, summary_tables, warning_notes
 from clusterlab.analyses.clusters.stored import clustering_of, first_runs, rows_of
 from clusterlab.analyses.clusters.verdicts import folded
 from clusterlab.corpus.tagsets import PROPN
-from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
-from clusterlab.statistics.health import is_sound
+from clusterlab.statistics.health import left_out_note
 
 
 def detail(results: Results, pane: Pane, k: int) -> tuple[Row, Grid, Grid]:
@@ -51,28 +50,25 @@ def names_to_give(results: Results, pane: Pane) -> list[Row]:
     return [row for row in lost_names(results) if (row["slice"], row["model"]) == pane]
 
 
-def summaries(results: Results) -> tuple[dict[str, Grid], list[Row], list[str], str]:
-    """The three tables, the findings, the warnings and the methods paragraph."""
+def summaries(results: Results) -> tuple[dict[str, Grid], list[Row], str, list[str], str]:
+    """The three tables, the findings and their note, the warnings and the methods paragraph."""
     findings, notes = folded(rows_of(results, "findings")), warning_notes(results)
-    return summary_tables(results), findings, notes, methods_paragraph(results)
+    basis, methods = findings_note(results), methods_paragraph(results)
+    return summary_tables(results), findings, basis, notes, methods
 
 
 def agreement_note(results: Results) -> str:
     """How far the models agree, in a sentence."""
-    rows = [row for row in tables.mean_agreements(results) if row["model_a"] != row["model_b"]]
+    pairs = [row for row in tables.mean_agreements(results) if row["model_a"] != row["model_b"]]
+    rows, left_out = [row for row in pairs if row["slices"]], left_out_note(first_runs(results))
     if not rows:
-        return "This needs two models or more, and a finished slice."
+        return f"This needs a finished slice with sound runs of two models. {left_out}".strip()
     ari, jaccard, chance = (
         np.mean([row[n] for row in rows]) for n in ("ari", "jaccard", "jaccard_chance")
     )
     how = "little" if ari < 0.3 else "in part" if ari < 0.6 else "well"
-    unsound = sum(not is_sound(row["warnings"]) for row in first_runs(results))
     return (
         f"The models' clusters agree {how}: their mean adjusted Rand index is {ari:.2f}, where 0 is "
         f"chance and 1 the same. Their mean Jaccard is {jaccard:.2f}, against {chance:.2f} by chance."
-        + (
-            f" That includes {counted(unsound, 'result')} whose vectors learnt nothing."
-            if unsound
-            else ""
-        )
-    )
+        f" {left_out}"
+    ).strip()

@@ -18,23 +18,22 @@ from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import Chart, chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
-from clusterlab.statistics.health import explained
+from clusterlab.statistics.health import explained, is_sound, joined, left_out_note, sound_rows
 
 
 def summary_tables(results: Results) -> dict[str, Grid]:
-    """The paper's Tables II to IV by title. Every model's warnings stand beside its figures."""
-    metrics = tables.table(results, "metrics")
+    """The paper's Tables II to IV by title, with each model's warnings and the runs left out."""
+    metrics, left_out = tables.table(results, "metrics"), left_out_note(first_runs(results))
 
     def flags(model: str) -> str:
         own = metrics.loc[metrics["model"] == model, "warnings"]
         return ";".join(f"{code} {n}/{len(own)}" for code, n in tables.warning_counts(own).items())
 
-    def flagged(name: str) -> pd.DataFrame:
-        made = tables.table(results, name)
+    def flagged(name: str) -> Grid:
+        made = tables.table(results, name).drop(columns="warnings")
         made = made.assign(warnings=[flags(model) for model in made["model"]])
-        return (
-            made.drop(columns="seed_sd", errors="ignore") if results.settings.repeats < 2 else made
-        )
+        unused = ["seed_sd"] * (results.settings.repeats < 2) + ["left_out"] * (not left_out)
+        return Grid.of(made.drop(columns=unused, errors="ignore"), left_out)
 
     real, chance = (tables.matrix(results, n).to_dict() for n in ("jaccard", "jaccard_chance"))
 
@@ -47,12 +46,22 @@ def summary_tables(results: Results) -> dict[str, Grid]:
     note = "In brackets: the value for clusters of the same sizes filled at random."
     if results.settings.repeats > 1:
         note += " On the diagonal: the model's agreement with itself under other seeds."
-    over = f"mean over {counted(len(results.finished), 'slice')}"
+    note = f"{note} {left_out}".strip()
+    slices = counted(len(results.finished), "slice")
+    over = f"mean over {'the sound runs of ' if left_out else ''}{slices}"
     return {
-        f"Dunn index, {over}": Grid.of(flagged("dunn_summary")),
-        f"Cluster balance (k = {results.settings.k}), {over}": Grid.of(flagged("balance_summary")),
+        f"Dunn index, {over}": flagged("dunn_summary"),
+        f"Cluster balance (k = {results.settings.k}), {over}": flagged("balance_summary"),
         f"Jaccard similarity, {over}": Grid({"model": results.models, **square}, note),
     }
+
+
+def findings_note(results: Results) -> str:
+    """How many runs the verdicts leave out, and the warnings of the others."""
+    runs = rows_of(results, "runs")
+    flags = shown("warnings", joined(*(run["warnings"] for run in sound_rows(runs))))
+    caveat = f"These verdicts rest on results with warnings: {flags}." if flags else ""
+    return f"{left_out_note(runs)} {caveat}".strip()
 
 
 def warning_notes(results: Results) -> list[str]:
@@ -82,6 +91,7 @@ def printed(results: Results) -> tuple[str, list[str]]:
     parts = [Section("", headlines=summary_tables(results)).text()]
     if findings := rows_of(results, "findings"):
         lines = [f"{row['verdict']:<12} {row['claim']}" for row in folded(findings)]
+        lines += filter(None, [left_out_note(rows_of(results, "runs"))])
         parts.append("\n".join(["The paper's claims here (evidence in findings.csv)", *lines]))
     return "\n\n".join(parts), warning_notes(results)
 
@@ -91,7 +101,8 @@ def sections(results: Results) -> list[Section]:
     methods = Section("Methods", methods=methods_paragraph(results), settings=results.settings)
     if not results.models:
         return [methods, Section("Tables", details=dict(_details(results)))]
-    findings = {TABLES["findings"].title: Grid.of(tables.table(results, "findings"))}
+    verdicts = Grid.of(tables.table(results, "findings"), findings_note(results))
+    findings = {TABLES["findings"].title: verdicts}
     warnings = warning_notes(results)
     return [
         Section("Summary", headlines=summary_tables(results) | findings),
@@ -105,13 +116,15 @@ def sections(results: Results) -> list[Section]:
 
 
 def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
-    """One model's clusters in each slice, and any others that the user has named."""
-    k, usual = (
-        results.settings.k,
-        "word2vec-sg" if "word2vec-sg" in results.models else results.models[0],
-    )
+    """One sound model's clusters in each slice, and any others that the user has named."""
+    k, runs = results.settings.k, first_runs(results)
+    usual: dict[str, str] = {}
+    for run in sorted(
+        runs, key=lambda r: (not is_sound(r["warnings"]), r["model"] != "word2vec-sg")
+    ):
+        usual.setdefault(run["slice"], run["model"])
     for one in clusterings(results):
-        if (names := names_of(results, one, k)) or one.model == usual:
+        if (names := names_of(results, one, k)) or one.model == usual[one.slice]:
             telling, flags = one.telling(k), shown("warnings", one.row["warnings"])
             columns: dict[str, list[Any]] = {
                 "cluster": list(range(1, k + 1)),

@@ -9,7 +9,6 @@ import numpy as np
 from clusterlab.analyses.clusters.stored import has_clusters
 from clusterlab.clustering.cuts import Cuts, shared_rows
 from clusterlab.clustering.tree import points_of
-from clusterlab.corpus.slicing import Slicing
 from clusterlab.corpus.tagsets import PROPN
 from clusterlab.embeddings.vectors import Vectors, unit
 from clusterlab.jobs.job import Job
@@ -24,7 +23,7 @@ from clusterlab.text.arrays import load_array, load_json, save_json
 from clusterlab.text.lexicons import Lexicon
 from clusterlab.text.training import TrainingText
 
-_VERSION, _FINDINGS_VERSION = 5, 2
+_VERSION, _FINDINGS_VERSION = 6, 3
 _FARTHEST_SLICES = 30
 
 
@@ -51,27 +50,14 @@ def rows_job(plan: SlicePlan, settings: Settings, lexicon: Lexicon | None) -> Jo
 def overall_jobs(plans: Sequence[SlicePlan], settings: Settings) -> list[Job]:
     """The jobs across finished slices."""
     real = [plan for plan in plans if not plan.control]
-    controls = {plan.name: plan for plan in plans if plan.control}
     every = {"slices": [plan.entries["rows"] for plan in real]}
     jobs = [Job(Entry.of("rows", _VERSION, _FINDINGS_VERSION, every), make_tests, every, 1)]
     for model in dict.fromkeys(run["model"] for plan in real for run in plan.runs):
-        sides = {plan.name: side for plan in real if (side := _side(plan, model))}
+        sides = [side for plan in real if (side := _side(plan, model))]
         seconds = 0.1 + len(sides) ** 2 / 400
         jobs.append(
-            _job(
-                "rows",
-                make_slice_agreement,
-                seconds,
-                model=model,
-                sides=list(sides.values()),
-                k=settings.k,
-            )
+            _job("rows", make_slice_agreement, seconds, model=model, sides=sides, k=settings.k)
         )
-        shuffled = {name: side for name, plan in controls.items() if (side := _side(plan, model))}
-        names = [name for name in sides if name in shuffled]
-        for a, b in Slicing.parse(settings.slice_by).pairs(names):
-            four = [sides[a], sides[b], shuffled[a], shuffled[b]]
-            jobs.append(_job("rows", make_changes, 1, model=model, sides=four))
     return jobs
 
 
@@ -79,8 +65,7 @@ def _side(plan: SlicePlan, model: str) -> Row | None:
     """A model's first run in a slice, if that succeeded."""
     for run in plan.runs:
         if run["model"] == model and not run["repeat"] and "error" not in run:
-            entries = {"text": plan.entries["text"], "rows": plan.entries["rows"]}
-            return {"slice": plan.name, "vectors": run["vectors"], "cuts": run["cuts"], **entries}
+            return {"cuts": run["cuts"], "rows": plan.entries["rows"]}
     return None
 
 
@@ -160,13 +145,14 @@ def _mean(values: Sequence[float | None]) -> float | None:
 
 
 def _sweep(repeats: Sequence[tuple[Row, Cuts]]) -> list[Row]:
-    """The first seed's measures at each k, with the range over all seeds."""
+    """The first seed's measures at each k, with the range over the sound seeds."""
     first, cuts = repeats[0]
+    sound = [other for run, other in repeats if is_sound(run["warnings"])]
     rows = []
     for k, measures in cuts.measures.items():
         row = {"model": first["model"], "k": k, **measures}
         for measure in ("dunn", "silhouette"):
-            seen = [other.measures.get(k, {}).get(measure) for _, other in repeats]
+            seen = [other.measures.get(k, {}).get(measure) for other in sound]
             values = [value for value in seen if value is not None]
             row[f"{measure}_low"] = min(values, default=None)
             row[f"{measure}_high"] = max(values, default=None)
@@ -175,15 +161,18 @@ def _sweep(repeats: Sequence[tuple[Row, Cuts]]) -> list[Row]:
 
 
 def _stability(repeats: Sequence[tuple[Row, Cuts]], k: int) -> Row:
-    pairs = [_agreement(a, b, k) for (_, a), (_, b) in combinations(repeats, 2)]
-    row: Row = {"model": repeats[0][0]["model"], "repeats": len(repeats)}
+    """Means over the sound seeds. It has their warnings, or those of all if none is sound."""
+    sound = [(run, cuts) for run, cuts in repeats if is_sound(run["warnings"])]
+    pairs = [_agreement(a, b, k) for (_, a), (_, b) in combinations(sound, 2)]
+    row: Row = {"model": repeats[0][0]["model"], "repeats": len(sound)}
+    row["left_out"] = len(repeats) - len(sound)
     for measure in ("dunn", "silhouette", "min_share", "max_share", "mixing"):
-        values = [run[measure] for run, _ in repeats if run[measure] is not None]
+        values = [run[measure] for run, _ in sound if run[measure] is not None]
         row[f"{measure}_mean"] = _mean(values)
         row[f"{measure}_sd"] = float(np.std(values, ddof=1)) if len(values) > 1 else None
     for measure in ("jaccard", "jaccard_all_pairs", "jaccard_matched", "jaccard_chance", "ari"):
         row[f"self_{measure}"] = _mean([pair.get(measure) for pair in pairs])
-    return row | {"warnings": joined(*(run["warnings"] for run, _ in repeats))}
+    return row | {"warnings": joined(*(run["warnings"] for run, _ in sound or repeats))}
 
 
 def _pairs(
@@ -192,17 +181,18 @@ def _pairs(
     from clusterlab.analyses.clusters.pairs import Clustered, robust_pairs
 
     own = [item for item in clustered if item[0]["engine"] != "attached"] or clustered
-    if not own:
+    sound = [item for item in own if is_sound(item[1]["warnings"])]
+    if not sound:
         return []
     training = TrainingText.load(text)
     is_name = np.zeros(len(training.vocabulary), bool)
     runs = []
-    for run, _, cuts in own:
+    for run, _, cuts in sound:
         rows = load_array(run["tree"], "rows")
         is_name[rows] = cuts.kinds == PROPN
         points = points_of(Vectors.load(run["vectors"]).of(cuts.words), cuts.kinds, centre)
         runs.append(Clustered(rows, points.astype(np.float32), cuts.labels(k)))
-    unsound = sum(not is_sound(row["warnings"]) for _, row, _ in own)
+    unsound = len(own) - len(sound)
     return [row | {"unsound_runs": unsound} for row in robust_pairs(training, is_name, runs)]
 
 
@@ -224,26 +214,6 @@ def make_slice_agreement(
         for b, right in loaded[place + 1 : place + 1 + _FARTHEST_SLICES]
     ]
     save_json(folder, "slice_jaccard", rows)
-
-
-def make_changes(folder: Path, progress: Progress, model: str, sides: list[Row]) -> None:
-    """Job: the words that moved between two slices. The sides are those two, then their controls."""
-    from clusterlab.analyses.clusters.change import word_changes
-
-    described = [_first_row(side, model) for side in sides]
-    rows: list[Row] = []
-    if all(has_clusters(row) for row in described):
-        a, b, c, d = (Vectors.load(side["vectors"]) for side in sides)
-        reported = {word for side in sides[:2] for word in Cuts.load(side["cuts"]).words}
-        texts = [TrainingText.load(side["text"]) for side in sides[:2]]
-        counts = [dict(zip(t.vocabulary, t.counts.tolist(), strict=True)) for t in texts]
-        warnings = joined(*(row["warnings"] for row in described))
-        where = {"model": model, "slice_a": sides[0]["slice"], "slice_b": sides[1]["slice"]}
-        for row in word_changes((a, b), (c, d), reported):
-            row["significant"] &= is_sound(warnings)
-            both = {"count_a": counts[0][row["word"]], "count_b": counts[1][row["word"]]}
-            rows.append(where | row | both | {"warnings": warnings})
-    save_json(folder, "word_change", rows)
 
 
 def make_tests(folder: Path, progress: Progress, slices: list[Path]) -> None:

@@ -21,9 +21,7 @@ from clusterlab.statistics.health import warnings_of
 from clusterlab.text.arrays import Array, load_array
 from clusterlab.text.as_written import AsWritten
 
-Rows = Literal[
-    "runs", "jaccard", "k_sweep", "stability", "robust_pairs", "findings", "slice_jaccard"
-]
+Rows = Literal["runs", "jaccard", "k_sweep", "stability", "enrichment", "findings", "slice_jaccard"]
 
 _cuts = lru_cache(maxsize=16)(Cuts.load)
 

@@ -13,7 +13,7 @@ from clusterlab.clustering.tree import centrality
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
-from clusterlab.statistics.health import CHECKS, codes
+from clusterlab.statistics.health import CHECKS, codes, is_sound, sound_rows
 from clusterlab.text.selection import REASONS
 
 _KINDS = np.array(["", *UPOS[1:]], object)
@@ -47,6 +47,12 @@ def repeats(results: Results, only: str | None) -> Iterator[list[Row]]:
 def control_metrics(results: Results, only: str | None) -> Iterator[list[Row]]:
     """The measures of the shuffled slices."""
     yield rows_of(results, "runs", control=True)
+
+
+def enrichment(results: Results, only: str | None) -> Iterator[list[Row]]:
+    """The tests of a lexicon's categories. Nothing in an unsound run is significant."""
+    rows = rows_of(results, "enrichment", only=only)
+    yield [row | {"significant": row["significant"] and is_sound(row["warnings"])} for row in rows]
 
 
 def words_of(results: Results, name: str) -> pd.DataFrame:
@@ -113,21 +119,29 @@ def warning_counts(cells: Iterable[str]) -> Counter[str]:
     return Counter({code: counts[code] for code in CHECKS if counts[code]})
 
 
+def _counted(rows: list[Row], defined: str) -> tuple[Row, list[Row]]:
+    """The columns that say what a mean over slices rests on, and the rows that enter it."""
+    sound = sound_rows(rows)
+    used = [row for row in sound if row.get(defined) is not None]
+    warnings = ";".join(warning_counts(row["warnings"] for row in rows))
+    return {"slices": len(used), "left_out": len(rows) - len(sound), "warnings": warnings}, used
+
+
 def _by_model(results: Results, defined: str) -> Iterator[tuple[Row, pd.DataFrame]]:
-    measured = table(results, "metrics")
+    runs = first_runs(results)
     for model in results.models:
-        own = measured[measured["model"] == model]
-        rows = own[own[defined].notna()]
-        warnings = ";".join(warning_counts(own["warnings"]))
-        yield {"model": model, "slices": len(rows), "warnings": warnings}, rows
+        row, used = _counted([run for run in runs if run["model"] == model], defined)
+        yield {"model": model, **row}, TABLES["metrics"].frame(used)
 
 
 def dunn_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
     """The paper's Table II."""
+    seeds = TABLES["repeats"].frame(sound_rows(rows_of(results, "runs")))
+    seed_variance = seeds.groupby(["model", "slice"])["dunn"].var().groupby("model").mean()
     yield [
         row
         | {"mean": own["dunn"].mean(), "sd": own["dunn"].std()}
-        | {"seed_sd": np.sqrt((own["dunn_sd"] ** 2).mean())}
+        | {"seed_sd": np.sqrt(seed_variance.get(row["model"], np.nan))}
         for row, own in _by_model(results, "dunn")
     ]
 
@@ -139,7 +153,10 @@ def balance_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
 
 
 def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
-    """The mean agreement of each pair of models and, with repeats, of each model with itself."""
+    """The mean agreement of each pair of models and, with repeats, of each model with itself.
+
+    A pair that has no slice with sound runs has its counts and warnings, and no measures.
+    """
     columns = AGREEMENT.split()
     own = [
         {"model_a": row["model"], "model_b": row["model"], "warnings": row["warnings"]}
@@ -147,19 +164,17 @@ def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
         for row in rows_of(results, "stability", only=only)
     ]
     # Attached vectors may come in another order in each slice.
-    met: dict[frozenset[str], Row] = {}
-    rows = []
-    for row in rows_of(results, "jaccard", only=only):
-        named = {side: row[side] for side in ("model_a", "model_b")}
-        rows.append(row | met.setdefault(frozenset(named.values()), named))
-    pairs = TABLES["jaccard"].frame([*rows, *own])
-    return [
-        {"model_a": a, "model_b": b, "slices": len(group), **dict(group[columns].mean())}
-        | {"warnings": ";".join(warning_counts(group["warnings"]))}
-        for (a, b), group in pairs.dropna(subset="jaccard").groupby(
-            ["model_a", "model_b"], sort=False
-        )
-    ]
+    pairs: dict[frozenset[str], list[Row]] = {}
+    for row in (*rows_of(results, "jaccard", only=only), *own):
+        pairs.setdefault(frozenset((row["model_a"], row["model_b"])), []).append(row)
+    means = []
+    for rows in pairs.values():
+        mean, used = _counted(rows, "jaccard")
+        if used:
+            mean |= {column: float(np.mean([row[column] for row in used])) for column in columns}
+        if used or mean["left_out"]:
+            means.append({side: rows[0][side] for side in ("model_a", "model_b")} | mean)
+    return means
 
 
 def jaccard_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
@@ -171,12 +186,13 @@ def matrix(results: Results, column: str) -> pd.DataFrame:
     """One column of `jaccard_summary` by model and model. The diagonal needs repeats."""
     square = pd.DataFrame(np.nan, index=results.models, columns=results.models)
     for row in mean_agreements(results):
-        square.loc[row["model_a"], row["model_b"]] = row[column]
-        square.loc[row["model_b"], row["model_a"]] = row[column]
+        square.loc[row["model_a"], row["model_b"]] = row.get(column, np.nan)
+        square.loc[row["model_b"], row["model_a"]] = row.get(column, np.nan)
     return square
 
 
 def jaccard_matrix(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
     """The paper's Table IV, with a column for each model."""
     square = matrix(results, "jaccard").mask(np.eye(len(results.models), dtype=bool), 1.0)
-    yield square.rename_axis("model").reset_index()
+    warnings = [row["warnings"] for row, _ in _by_model(results, "dunn")]
+    yield square.rename_axis("model").reset_index().assign(warnings=warnings)

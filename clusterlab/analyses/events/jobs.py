@@ -24,7 +24,7 @@ from clusterlab.project.record import Record
 from clusterlab.text import parsers
 from clusterlab.text.arrays import load_json, save_json
 
-_VERSION = 1
+_VERSION, _ODDS_VERSION = 1, 2
 _WORDS_A_JOB = 40_000
 
 
@@ -97,7 +97,7 @@ def run(work: Work, settings: EventSettings) -> Events:
             name: getattr(settings, name) for name in ("main_only", "salient_only", "seed")
         },
     }
-    odds = Job(Entry.of("odds", _VERSION, RULES, arguments), make_odds, arguments)
+    odds = Job(Entry.of("odds", _ODDS_VERSION, RULES, arguments), make_odds, arguments)
     scheduler.finish("Comparing", [odds])
     return Events(
         **provenance(origin, found, catalogue, scheduler),

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array, csc_array
-from scipy.stats import false_discovery_control, hypergeom, norm
+from scipy.stats import false_discovery_control, norm
 
 from clusterlab.rows import Row
+from clusterlab.statistics.leaning import leaning
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 
@@ -99,7 +100,7 @@ def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
         for place, (context, unit) in enumerate(kept)
     ]
     if len(stories) >= FEWEST_STORIES:
-        _judge(rows, _intervals(four, totals, seed), _p_values(four, totals))
+        _judge(rows, _intervals(four, totals, seed), _p_values(counts, own, among))
     return rows
 
 
@@ -125,26 +126,19 @@ def _intervals(four: Sequence[csc_array], totals: Sequence[Array], seed: int) ->
     return bounds
 
 
-def _p_values(four: Sequence[csc_array], totals: Sequence[Array]) -> Array:
-    """The larger of two: a score test with stories as its units, and Fisher's exact test.
+def _p_values(counts: csc_array, own: Array, among: Array) -> Array:
+    """Test each type within its context, with stories as the units. 1 where there is no test.
 
-    The first keeps one repetitive story from passing for a pattern. The second keeps a handful of
-    events from doing so, where the first's normal approximation is too bold.
+    `counts` has a row for each story, and a male and a female column for each type and context.
+    `own` and `among` give the pair of columns of each tested type, and that of its context.
     """
-    male, female, all_male, all_female = totals
-    everything = all_male + all_female
-    rate, share = (male + female) / everything, all_male / everything
-    scores = (four[0] - four[2] * rate) * (1 - share) - (four[1] - four[3] * rate) * share
-    spread = np.sqrt((scores * scores).sum(axis=0))
-    z = np.divide(
-        np.abs(scores.sum(axis=0)), spread, out=np.zeros(len(spread)), where=spread > 1e-9
-    )
-    tails = (
-        hypergeom.cdf(own, everything, among, male + female)
-        for own, among in ((male, all_male), (female, all_female))
-    )
-    p_values: Array = np.minimum(1, 2 * np.maximum(norm.sf(z), np.minimum(*tails)))
-    return p_values
+    male, female = counts.T.tocsr()[::2], counts.T.tocsr()[1::2]
+    p_values = np.ones(len(own))
+    for context in np.unique(among):
+        inside = among == context
+        totals = (gender[[context]].toarray()[0] for gender in (male, female))
+        p_values[inside] = leaning(male[own[inside]], female[own[inside]], *totals).p
+    return np.nan_to_num(p_values, nan=1.0)
 
 
 def _judge(rows: list[Row], intervals: Array, p_values: Array) -> None:

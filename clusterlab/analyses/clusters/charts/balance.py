@@ -11,14 +11,16 @@ from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import model_style
 from clusterlab.project.results import Results
+from clusterlab.statistics.health import left_out_note, sound_rows
 
 
 def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) -> None:
     """A stacked bar for each model, the largest cluster first: in one slice, or on average."""
-    runs = [row for row in rows_of(results, "runs", only=slice) if has_clusters(row)]
+    every = rows_of(results, "runs", only=slice)
+    runs, left_out = list(filter(has_clusters, sound_rows(every))), left_out_note(every)
     models = [model for model in results.models if any(row["model"] == model for row in runs)]
     if not models:
-        return canvas.nothing("No clusters yet.")
+        return canvas.nothing(left_out or "No clusters yet.")
     axes, labels = canvas.figure.subplots(), []
     spots, paper = canvas.spots_in(axes), np.array(to_rgb(canvas.theme.paper))
     for place, model in enumerate(models):
@@ -49,6 +51,7 @@ def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) ->
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     canvas.footnote(
+        left_out,
         "⚠: has warnings." if any("⚠" in text for text in labels) else "",
         "Line: range of the largest share over seeds." if results.settings.repeats > 1 else "",
     )

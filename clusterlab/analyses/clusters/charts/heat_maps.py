@@ -14,6 +14,7 @@ from clusterlab.output.glossary import AGREEMENTS
 from clusterlab.output.grids import shown
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
+from clusterlab.statistics.health import left_out_note, sound_rows
 
 Cells = dict[tuple[str, str], Row]
 
@@ -22,10 +23,13 @@ def between_models(
     canvas: Canvas, results: Results, column: str = "jaccard", slice: str | None = None
 ) -> None:
     """Each pair of models, in one slice or on average. With repeats, each model and itself too."""
-    rows = mean_agreements(results, slice)
+    rows = [row for row in mean_agreements(results, slice) if row["slices"]]
+    runs = rows_of(results, "runs", only=slice)
+    left_out = left_out_note(runs)
     if not rows:
-        return canvas.nothing("Agreement needs two models, or repeats of one.")
-    flagged = {row["model"] for row in rows_of(results, "runs", only=slice) if row["warnings"]}
+        needs = "Agreement needs two models, or repeats of one."
+        return canvas.nothing(f"{needs} {left_out}".strip())
+    flagged = {row["model"] for row in runs if row["warnings"]}
     names = {m: ("⚠ " if m in flagged else "") + short(label(m)) for m in results.models}
     cells = {(row["model_a"], row["model_b"]): row for row in rows}
     axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((slice, a), (slice, b)))
@@ -34,6 +38,7 @@ def between_models(
     )
     canvas.footnote(
         f"{short(slice) if slice else 'Mean over slices'}.",
+        left_out,
         "In brackets: chance." if column == "jaccard" else "",
         "Diagonal: the model and itself under other seeds."
         if results.settings.repeats > 1
@@ -44,23 +49,25 @@ def between_models(
 
 def between_slices(canvas: Canvas, results: Results, model: str, column: str = "ari") -> None:
     """One model's clusters in each pair of slices, on the words that the two share."""
-    rows = [r for r in rows_of(results, "slice_jaccard") if r["model"] == model and column in r]
+    runs = [row for row in rows_of(results, "runs") if row["model"] == model]
+    pairs, left_out = sound_rows(rows_of(results, "slice_jaccard")), left_out_note(runs)
+    rows = [row for row in pairs if row["model"] == model and column in row]
     if not rows:
-        return canvas.nothing("This needs a finished run with two slices that share enough words.")
+        needs = "This needs a finished run with two slices that share enough words."
+        return canvas.nothing(f"{needs} {left_out}".strip())
     cells: Cells = {(row["slice_a"], row["slice_b"]): row for row in rows}
-    for row in rows_of(results, "stability"):
+    for row in sound_rows(rows_of(results, "stability")):
         if row["model"] == model and row["self_jaccard"] is not None:
             own = {name: row[f"self_{name}"] for name in AGREEMENTS}
             cells[row["slice"], row["slice"]] = own | {"warnings": row["warnings"]}
-    flagged = {
-        r["slice"] for r in rows_of(results, "runs") if r["model"] == model and r["warnings"]
-    }
+    flagged = {row["slice"] for row in runs if row["warnings"]}
     names = {name: ("⚠ " if name in flagged else "") + short(name) for name in results.finished}
     axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((a, model), (b, model)))
     canvas.slice_axis(axes, results.finished)
     axes.set_xlim(-0.5, len(names) - 0.5)
     canvas.footnote(
         f"{label(model)}, on the words that two slices share.",
+        left_out,
         "In brackets: chance." if column == "jaccard" and len(names) < 9 else "",
         "Diagonal: the slice and itself under other seeds." if results.settings.repeats > 1 else "",
         "⚠: has warnings." if flagged else "",

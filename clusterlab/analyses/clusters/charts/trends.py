@@ -13,7 +13,7 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
-from clusterlab.analyses.clusters.stored import rows_of
+from clusterlab.analyses.clusters.stored import first_runs, rows_of
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import COMPACT, Canvas, short
 from clusterlab.output.glossary import MEASURES
@@ -21,7 +21,7 @@ from clusterlab.output.grids import shown
 from clusterlab.output.palette import model_style
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
-from clusterlab.statistics.health import is_sound
+from clusterlab.statistics.health import left_out_note, sound_rows
 from clusterlab.text.arrays import Array
 
 
@@ -33,13 +33,13 @@ def _marks(
     xs: Sequence[float],
     measure: str,
 ) -> None:
-    """A marker for each result: hollow with a warning, and a cross if its vectors mean nothing."""
+    """A marker for each result, hollow if it has a warning."""
     for row, x in zip(rows, xs, strict=True):
         colour, marker = model_style(row["model"], results.models)
         axes.plot(
             x,
             row[measure],
-            marker=marker if is_sound(row["warnings"]) else "x",
+            marker=marker,
             color=colour,
             markerfacecolor=canvas.theme.paper if row["warnings"] else colour,
             markersize=5,
@@ -62,10 +62,8 @@ def _finish(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) 
         for model, (colour, marker) in styles.items()
     ]
     canvas.key(handles)
-    flags = [row["warnings"] for row in rows if row["warnings"]]
     canvas.footnote(
-        "Hollow: has a warning." if any(map(is_sound, flags)) else "",
-        "×: collapsed or untrained vectors." if not all(map(is_sound, flags)) else "",
+        "Hollow: has a warning." if any(row["warnings"] for row in rows) else "",
         f"Shaded: range over {results.settings.repeats} seeds."
         if results.settings.repeats > 1
         else "",
@@ -88,7 +86,13 @@ def _value_axis(axes: Axes, measure: str, values: Sequence[float]) -> None:
 
 
 def _defined(results: Results, measure: str, control: bool = False) -> list[Row]:
-    return [row for row in rows_of(results, "runs", control) if row.get(measure) is not None]
+    runs = sound_rows(rows_of(results, "runs", control))
+    return [row for row in runs if row.get(measure) is not None]
+
+
+def _undefined(canvas: Canvas, results: Results, measure: str) -> None:
+    reason = f"{MEASURES[measure][0]} is not defined for any finished slice."
+    canvas.nothing(f"{reason} {left_out_note(rows_of(results, 'runs'))}".strip())
 
 
 def _series(rows: Sequence[Row], model: str, names: Sequence[str], measure: str) -> Array:
@@ -106,7 +110,7 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
     """A measure in each slice, a line for each model."""
     runs, control = _defined(results, measure), _defined(results, measure, control=True)
     if not runs:
-        return canvas.nothing(f"{MEASURES[measure][0]} is not defined for any finished slice.")
+        return _undefined(canvas, results, measure)
     axes, names = canvas.figure.subplots(), list(results.slices)
     lines = [[names.index(n) for n in line] for line in results.slicing.timelines(names).values()]
     for model in results.models:
@@ -127,6 +131,7 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
         canvas,
         results,
         firsts,
+        left_out_note(rows_of(results, "runs") + rows_of(results, "runs", control=True)),
         "Dotted: documents shuffled between slices." if control else "",
     )
     return None
@@ -136,7 +141,7 @@ def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
     """A measure against the size of the slice."""
     runs = _defined(results, measure)
     if not runs:
-        return canvas.nothing(f"{MEASURES[measure][0]} is not defined for any finished slice.")
+        return _undefined(canvas, results, measure)
     axes = canvas.figure.subplots()
     sizes = {row["slice"]: row["tokens"] for row in runs}
     for model in results.models if results.settings.repeats > 1 else ():
@@ -154,15 +159,17 @@ def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
     axes.xaxis.set_major_formatter(COMPACT)
     axes.set_xlabel("Words in the slice")
     _value_axis(axes, measure, [row[measure] for row in runs])
-    _finish(canvas, results, firsts)
+    _finish(canvas, results, firsts, left_out_note(rows_of(results, "runs")))
     return None
 
 
 def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> None:
     """The Dunn index and the silhouette of one slice at each k."""
-    rows = rows_of(results, "k_sweep", only=slice)
+    runs = first_runs(results, slice)
+    models, left_out = {run["model"] for run in sound_rows(runs)}, left_out_note(runs)
+    rows = sound_rows(r for r in rows_of(results, "k_sweep", only=slice) if r["model"] in models)
     if not any(row["dunn"] is not None for row in rows):
-        return canvas.nothing(f"{slice} has no clusters to measure.")
+        return canvas.nothing(f"{slice} has no clusters to measure. {left_out}".strip())
     both = canvas.figure.subplots(2, sharex=True)
     for axes, measure in zip(both, ("dunn", "silhouette"), strict=True):
         defined = [row for row in rows if row[measure] is not None]
@@ -177,5 +184,5 @@ def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> 
         _value_axis(axes, measure, [row[measure] for row in defined])
     both[1].xaxis.set_major_locator(MaxNLocator(10, integer=True))
     both[1].set_xlabel(f"Number of clusters, k ({short(slice)})")
-    _finish(canvas, results, rows)
+    _finish(canvas, results, rows, left_out)
     return None
