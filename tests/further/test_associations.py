@@ -171,6 +171,8 @@ def test_one_document_has_biases_but_no_tests_and_rare_words_are_not_ranked(tmp_
     assert not table["significant"].any()
     assert set(table["word"]) - set(project.table("association_top")["word"]) == {"seldom"}
     assert "there are none in 1850s" in project.export(tmp_path, "html")[0].read_text("utf-8")
+    page = clusterlab.associate(project, min_count=5000).export(tmp_path, "html")[0]
+    assert "No adjective occurs 5,000 times in 1850s" in page.read_text("utf-8")
 
 
 def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp_path, in_process):

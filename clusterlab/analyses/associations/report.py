@@ -7,7 +7,7 @@ from clusterlab.analyses.associations.analysis import charts
 from clusterlab.analyses.associations.outcome import VERSION, Associations, Pair, Request, WordList
 from clusterlab.analyses.associations.places import WHOLE_CORPUS
 from clusterlab.embeddings.models import label
-from clusterlab.errors import ClusterLabError, listed
+from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
@@ -121,6 +121,14 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     """Which slices have no bias and why, which group words are missing, and the warnings."""
     coverage = rows(results, pair, "association_coverage", slice)
     notes = [f"No bias in {r['slice']}: {r['status']}." for r in coverage if r["status"] != "ok"]
+    if bare := dict.fromkeys(
+        r["slice"] for r in coverage if r["status"] == "ok" and not r["words"]
+    ):
+        least = counted(request_of(results, pair).settings.min_count, "time")
+        notes.append(
+            f"No adjective occurs {least} in {listed(bare)}, so none is ranked there. "
+            "Use more text, or lower the count to be ranked."
+        )
     if alone := dict.fromkeys(row["slice"] for row in coverage if row.get("documents") == 1):
         notes.append(f"Documents are the units of the tests, so there are none in {listed(alone)}.")
     if request_of(results, pair).version != VERSION:
