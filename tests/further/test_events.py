@@ -103,6 +103,25 @@ def test_without_a_bias_the_corrected_flag_is_rare_and_one_story_cannot_raise_it
     ]
 
 
+def bursty_chains(seed, stories):
+    """Stories of unequal length, in which each character has favourite events. No gender has."""
+    draw, units = np.random.default_rng(seed), [(f"travel, {n}", "agent") for n in range(15)]
+    for story in range(stories):
+        shares, length = draw.dirichlet(np.full(15, 2)), draw.lognormal(3, 1)
+        for male in (True, False):
+            events = 1 + int(length * (1 + male) * draw.lognormal(0, 0.5))
+            chosen = draw.choice(15, events, p=draw.dirichlet(10 * shares + 0.001))
+            yield Chain(story, male, [units[n] for n in chosen])
+
+
+@pytest.mark.parametrize("stories", [5, 12, 50])
+def test_without_a_bias_at_most_one_type_in_twenty_leans(stories):
+    odds = [row for seed in range(25) for row in event_odds(bursty_chains(seed, stories))]
+    single = [row for row in odds if row["analysis"] == "unigram"]
+    assert np.mean([row["p"] < 0.05 for row in single]) <= 0.05
+    assert np.mean([bool(row["leans"]) for row in single]) <= 0.06
+
+
 def test_one_long_story_of_men_does_not_make_every_other_type_female():
     long = Chain(60, True, [SAY] * 20_000)
     single = [row for row in event_odds([*made_chains(0), long]) if row["analysis"] == "unigram"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clusterlab.analyses.description import Prospect, Work
 from clusterlab.analyses.events.counting import make_odds
-from clusterlab.analyses.events.outcome import Events, Stories
+from clusterlab.analyses.events.outcome import ODDS_VERSION, Events, Stories
 from clusterlab.analyses.events.scheme import Scheme, read_scheme
 from clusterlab.analyses.events.settings import EventSettings
 from clusterlab.analyses.events.story import RULES, story_of, without_passers_by
@@ -24,7 +24,7 @@ from clusterlab.project.record import Record
 from clusterlab.text import parsers
 from clusterlab.text.arrays import load_json, save_json
 
-_VERSION, _ODDS_VERSION = 1, 2
+_VERSION = 1
 _WORDS_A_JOB = 40_000
 
 
@@ -97,7 +97,7 @@ def run(work: Work, settings: EventSettings) -> Events:
             name: getattr(settings, name) for name in ("main_only", "salient_only", "seed")
         },
     }
-    odds = Job(Entry.of("odds", _ODDS_VERSION, RULES, arguments), make_odds, arguments)
+    odds = Job(Entry.of("odds", ODDS_VERSION, RULES, arguments), make_odds, arguments)
     scheduler.finish("Comparing", [odds])
     return Events(
         **provenance(origin, found, catalogue, scheduler),
@@ -105,6 +105,7 @@ def run(work: Work, settings: EventSettings) -> Events:
         parser_version=parser.version,
         corrections=corrections,
         parts=[*parts, Stories(odds.entry)],
+        odds_version=ODDS_VERSION,
         failures=failures,
     )
 

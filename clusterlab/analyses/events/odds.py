@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array, csc_array
-from scipy.stats import false_discovery_control, norm
+from scipy.stats import false_discovery_control, norm, t
 
 from clusterlab.rows import Row
 from clusterlab.statistics.leaning import leaning
@@ -105,7 +105,7 @@ def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
 
 
 def _intervals(four: Sequence[csc_array], totals: Sequence[Array], seed: int) -> Array:
-    """Percentiles over resampled stories, with two guards against false certainty."""
+    """Percentiles over resampled stories, with three guards against false certainty."""
     stories, random = four[0].shape[0], np.random.default_rng(seed)
     ratios = []
     for _ in range(RESAMPLES // 100):
@@ -115,10 +115,15 @@ def _intervals(four: Sequence[csc_array], totals: Sequence[Array], seed: int) ->
         telling = (cells[0] + cells[1] > 0) & (cells[2] > 0) & (cells[3] > 0)
         ratios.append(np.where(telling, log_odds_ratio(*cells), 0))
     low, high = np.quantile(np.vstack(ratios), (ALPHA / 2, 1 - ALPHA / 2), axis=0)
+    # Percentiles are too narrow where few stories hold most of a type's events, so they are
+    # stretched as Student's t stretches the normal, for Kish's effective number of stories.
+    seen, own = log_odds_ratio(*totals), four[0] + four[1]
+    effective = np.maximum(2, own.sum(axis=0) ** 2 / (own * own).sum(axis=0))
+    stretch = t.isf(ALPHA / 2, effective - 1) / norm.isf(ALPHA / 2)
+    low, high = seen - stretch * np.abs(seen - low), seen + stretch * np.abs(high - seen)
     # An empty cell is empty in every resample, so there the interval also covers Woolf's.
     table = np.array([*totals[:2], totals[2] - totals[0], totals[3] - totals[1]])
     reach = norm.isf(ALPHA / 2) * np.sqrt((1 / (table + 0.5)).sum(axis=0))
-    seen = log_odds_ratio(*totals)
     empty = (table == 0).any(axis=0)
     low[empty] = np.minimum(low, seen - reach)[empty]
     high[empty] = np.maximum(high, seen + reach)[empty]

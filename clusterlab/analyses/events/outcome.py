@@ -9,6 +9,9 @@ from clusterlab.jobs.store import Entry
 from clusterlab.project.choices import CharacterCorrections
 from clusterlab.project.record import Basis, CorpusOutcome, Record
 
+ODDS_VERSION = 2
+"""Of the job that takes the odds ratios."""
+
 
 class Stories(Struct, omit_defaults=True):
     """The rows of some documents, with their parses. The last part has only the odds ratios."""
@@ -26,6 +29,7 @@ class Events(CorpusOutcome, kw_only=True):
     parser_version: str
     corrections: dict[str, CharacterCorrections]
     parts: list[Stories]
+    odds_version: int = 1
 
     def basis(self, record: Record) -> Basis:
         """With the corrections to characters."""
