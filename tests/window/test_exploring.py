@@ -209,7 +209,6 @@ def test_a_project_of_the_released_format_shows_every_result(user, tmp_path):
         "Compare",
         "Clusters",
         "Word",
-        "Change",
         "Associations",
         "Events",
         "Attribution",
@@ -220,6 +219,11 @@ def test_a_project_of_the_released_format_shows_every_result(user, tmp_path):
         for label in user.window.findChildren(QLabel)
         if re.search(r"--[a-z]", label.text())
     ]
+    tables = user.page("Tables")
+    tables.name.select("word_change")
+    tables.invalidate()
+    user.settle()
+    assert "control_distance" in tables.table.model.grid.columns
     user.click(user.page("Themes").next_step)
     user.finish()
     assert "themes" in user.session.outline.tables
