@@ -6,6 +6,7 @@ from made import Themes, cli, jobs_in_process
 
 import clusterlab
 from clusterlab.analyses.clusters import charts, queries
+from clusterlab.analyses.themes.comparing.queries import comparison
 from clusterlab.output.figures import figure_bytes
 from clusterlab.output.pictures import Look, chart
 from clusterlab.project.folder import ProjectFolder
@@ -64,6 +65,13 @@ def test_comparisons_are_those_of_the_sound_runs(mixed):
         assert mixed.table(name).query(pair)[["slices", "left_out"]].eq(1).all(axis=None)
 
 
+def test_panes_give_no_agreement_with_an_unsound_run(mixed):
+    panes = [("1850s", model) for model in OFFSETS]
+    _, sound, unsound = comparison(Results(ProjectFolder(mixed.path)), panes)
+    assert "ARI 1.00" in sound.summary
+    assert "not measured" in unsound.summary
+
+
 def test_pairs_and_verdicts_rest_on_the_sound_runs(mixed):
     pairs = mixed.table("robust_pairs").groupby("slice")[["runs", "unsound_runs"]].max()
     assert pairs.to_numpy().tolist() == [[2, 1], [1, 2]]
@@ -78,6 +86,8 @@ def test_untrained_seeds_give_no_stability(corpus, tmp_path, in_process):
     assert stability[["dunn_mean", "self_ari"]].isna().all(axis=None)
     assert stability["left_out"].tolist() == [2, 2]
     assert project.table("k_sweep")["dunn_high"].isna().all()
+    *_, square = queries.summaries(Results(ProjectFolder(project.path)))[0].values()
+    assert square.columns["glove"] == [""]
     assert project.table("findings")["left_out"].max() == 4
     assert (
         "4 of 4 runs (untrained)"

@@ -16,7 +16,7 @@ from ..widgets.table import Table
 from .page import ResultsPage, offer_slices
 
 _NOTE = (
-    "Each model and seed is one run. A pair is “near” in a run if the adjective is among the name's "
+    "Each model and seed is one run, and unsound runs are left out. A pair is “near” in a run if the adjective is among the name's "
     "ten nearest adjectives. Pairs that share sentences come first, and then rank by the runs in which they are near plus those in which they "
     "share a cluster. Near words are used in similar contexts, which need not mean that one "
     "describes the other, so read the sentences. More repeats make the list more trustworthy."
@@ -59,7 +59,8 @@ class PairsPage(ResultsPage):
 
         def arrived(grid: Grid) -> None:
             columns = {key: values for key, values in grid.columns.items() if key != "slice"}
-            self.pairs.show_grid(Grid(columns, grid.note), "No pair is near in two runs or more.")
+            empty = "No pair is near in two sound runs or more."
+            self.pairs.show_grid(Grid(columns, grid.note), empty)
 
         self.session.ask(
             self,

@@ -39,7 +39,7 @@ def summary_tables(results: Results) -> dict[str, Grid]:
 
     def cell(a: str, b: str) -> str:
         if pd.isna(real[a][b]):
-            return "1" if a == b else ""
+            return "1" if a == b and results.settings.repeats < 2 else ""
         return f"{real[a][b]:.2f} ({chance[a][b]:.2f})"
 
     square = {b: [cell(a, b) for a in results.models] for b in results.models}

@@ -91,7 +91,7 @@ def _defined(results: Results, measure: str, control: bool = False) -> list[Row]
 
 
 def _undefined(canvas: Canvas, results: Results, measure: str) -> None:
-    reason = f"{MEASURES[measure][0]} is not defined for any finished slice."
+    reason = f"{MEASURES[measure][0]} is not defined for any sound run."
     canvas.nothing(f"{reason} {left_out_note(rows_of(results, 'runs'))}".strip())
 
 

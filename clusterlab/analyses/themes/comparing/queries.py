@@ -12,6 +12,7 @@ from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
+from clusterlab.statistics.health import is_sound
 from clusterlab.text.not_names import says_little
 
 
@@ -44,6 +45,8 @@ def _card(one: Grouping, number: int, matched: bool) -> Card:
 def _summary(one: Grouping, first: Grouping) -> str:
     if one is first:
         return "The other panes take their colours from this one."
+    if not all(is_sound(pane.measures.get("warnings", "")) for pane in (one, first)):
+        return "Its agreement with A is not measured, because one of the two runs is unsound."
     theirs = dict(zip(first.words, first.labels.tolist(), strict=True))
     pairs = [
         (a, theirs[w]) for w, a in zip(one.words, one.labels.tolist(), strict=True) if w in theirs
