@@ -80,7 +80,9 @@ def test_pairs_and_verdicts_rest_on_the_sound_runs(mixed):
 
 
 def test_untrained_seeds_give_no_stability(corpus, tmp_path, in_process):
-    project = clusterlab.run(corpus, tmp_path, models="glove", epochs=1, rate=0.001, repeats=2)
+    project = clusterlab.run(
+        corpus, tmp_path, models="glove", epochs=1, learning_rate=0.001, repeats=2
+    )
     stability = project.table("stability")
     assert stability["warnings"].str.contains("untrained").all()
     assert stability[["dunn_mean", "self_ari"]].isna().all(axis=None)
