@@ -116,16 +116,17 @@ def test_every_agreement_can_be_recomputed_from_the_clusters(demo):
         assert {name: row[name] for name in expected} == pytest.approx(expected)
 
 
-def test_the_summaries_are_means_over_slices(demo):
-    metrics, jaccard = table(demo[0], "metrics").groupby("model"), table(demo[0], "jaccard")
+def test_the_summaries_are_means_over_slices(finished):
+    metrics, jaccard = table(finished, "metrics").groupby("model"), table(finished, "jaccard")
     dunn, balance, square = (
-        table(demo[0], n).set_index("model")
+        table(finished, n).set_index("model")
         for n in ("dunn_summary", "balance_summary", "jaccard_matrix")
     )
+    assert len(dunn) > 1 and not dunn["left_out"].any()
     assert dict(dunn["mean"]) == pytest.approx(dict(metrics["dunn"].mean()))
     assert dict(dunn["sd"]) == pytest.approx(dict(metrics["dunn"].std(ddof=1)))
     assert dict(balance["max_share"]) == pytest.approx(dict(metrics["max_share"].mean()))
-    assert np.diag(square).tolist() == [1] * 5
+    assert np.diag(square[square.index]).tolist() == [1] * len(square)
     for a, b in combinations(square.index, 2):
         mean = jaccard[(jaccard["model_a"] == a) & (jaccard["model_b"] == b)]["jaccard"].mean()
         assert square.loc[a, b] == square.loc[b, a] == pytest.approx(mean)

@@ -44,8 +44,8 @@ def test_csv_guards_text_and_leaves_numbers(hostile):
         "'=1+1",
         HOSTILE[1],
     }
-    differences = rows(hostile.path / "results" / "model_differences.csv")
-    assert min(float(row["difference"]) for row in differences if row["difference"]) < 0
+    pairs = rows(hostile.path / "results" / "robust_pairs.csv")
+    assert min(float(row["mean_cosine"]) for row in pairs) < 0
     assert {"nan", "null"} <= set(hostile.table("clusters")["word"])
 
 
