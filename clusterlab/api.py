@@ -18,7 +18,9 @@ from clusterlab.analyses.registry import BY_COMMAND, MAIN
 from clusterlab.analyses.usage import queries as usage
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.corpus.catalogue import check_usable
+from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.scratch import scratch_scheduler
+from clusterlab.pipeline.names import keeping_names
 from clusterlab.pipeline.reading import arrangement, locate, scan
 from clusterlab.progress import Event, Listener, ignore
 from clusterlab.project.choices import Choices
@@ -98,18 +100,37 @@ class Project:
         reach: int = 0,
         sort: str = "date",
         per: str | None = None,
+        exact: bool = False,
+        forms: bool = False,
     ) -> pd.DataFrame:
-        """Every hit of a word or phrase; or with `per`, their counts by slice, year or any field."""
-        wanted = Search(query, _conditions(within), near, reach, order=sort)
+        """Every hit of a word or phrase; or with `per`, their counts by slice, year or any field.
+
+        `forms` gives the counts of the forms found. `exact` finds only whole words, with the
+        accents as typed. A query without hits warns, and names the nearest words.
+        """
+        if per and forms:
+            raise ClusterLabError("Give either per or forms.")
+        wanted = self._checked(
+            Search(query, _conditions(within), near, reach, order=sort, exact=exact)
+        )
+        if forms:
+            return usage.search.form_table(self._results, wanted)
         if per:
             return pd.DataFrame(usage.search.rates(self._results, wanted, per))
         return pd.concat(usage.search.hit_tables(self._results, wanted), ignore_index=True)
 
-    def describe(self, query: str, within: Selection = (), *, by: str = "slice") -> pd.DataFrame:
+    def describe(
+        self, query: str, within: Selection = (), *, by: str = "slice", exact: bool = False
+    ) -> pd.DataFrame:
         """The words that describe a word or phrase, and those near it, in each slice."""
-        return usage.profile.description_table(
-            self._results, Search(query, _conditions(within)), by
-        )
+        wanted = self._checked(Search(query, _conditions(within), exact=exact))
+        return usage.profile.description_table(self._results, wanted, by)
+
+    def _checked(self, search: Search) -> Search:
+        if not len(usage.search.found(self._results, search).starts):
+            note = usage.search.note_on(self._results, search)
+            warnings.warn(f"“{search.query}” has no hits here. {note}", stacklevel=3)
+        return search
 
     def contrast(
         self, a: Selection, b: Selection, words: Sequence[str] | PathLike | None = None
@@ -178,10 +199,17 @@ def run(
     Keywords are settings: `run("texts", "study", k=6)`. `choices` replaces the project's saved
     corrections. An exception raised by `progress` stops the run, and a later call resumes it.
     A job that fails does not raise: see `Project.complete` and the table `problems`.
+    Unless `join_names` or `settings` is given, a project goes on joining names or not as it did.
     """
+    as_before = settings is None and "join_names" not in changes
     if isinstance(corpus, Corpus):
+        as_before &= (
+            corpus.settings.join_names == Settings(preset=corpus.settings.preset).join_names
+        )
         settings, corpus = _with_reading(settings, corpus.settings), corpus.path
     settings, folder = (settings or Settings()).changed(**changes), ProjectFolder(out)
+    if as_before:
+        settings = keeping_names(settings, folder)
     origin = origin_of(corpus, folder, settings)
     correct = None if choices is None else lambda _: choices
     perform(MAIN, settings, folder, origin, progress or ignore, jobs, scheduler, correct)

@@ -76,6 +76,7 @@ def run(options: Namespace) -> int:
     from clusterlab.actions.running import origin_of, perform
     from clusterlab.actions.state import failures
     from clusterlab.cli.progress import Terminal
+    from clusterlab.pipeline.names import keeping_names
     from clusterlab.project.results import Results
 
     folder, settings, copied = ProjectFolder(options.out), Settings(), Choices()
@@ -84,6 +85,11 @@ def run(options: Namespace) -> int:
         other = read_record(path / "project.json" if path.is_dir() else path, as_typed=True)
         settings, copied = other.settings, other.choices
     settings = settings.changed(**_changes(options))
+    if not options.settings and options.join_names is None:
+        usual, settings = settings.join_names, keeping_names(settings, folder)
+        if settings.join_names != usual:
+            how, flag = ("not ", "--join-names") if usual else ("", "--no-join-names")
+            _say(f"Names are {how}joined, as in this project's last run. {flag} changes that.")
     added = copied.overlaid(_listed_choices(options, settings.language))
     origin = origin_of(options.corpus, folder, settings)
     if origin.choices and not options.reset_words:
@@ -223,35 +229,52 @@ def export(options: Namespace) -> int:
     return 0
 
 
-def _print_csv(parts: "Iterable[pd.DataFrame]", results: "Results", nothing: str) -> int:
+def _print_csv(parts: "Iterable[pd.DataFrame]", results: "Results", nothing: str = "") -> int:
     """Print a table. Say so if it is empty, or is from input that has changed since."""
     from clusterlab.actions.state import caveats
     from clusterlab.output.spreadsheets import write_rows
 
-    if not write_rows(parts, sys.stdout, "\n"):
+    if not write_rows(parts, sys.stdout, "\n") and nothing:
         _say(nothing)
     for note in caveats(results):
         _say(f"Warning: {note}")
     return 0
 
 
+def _say_what_was_found(results: "Results", wanted: Search) -> None:
+    from clusterlab.analyses.usage.search import forms, note_on
+
+    every, note = forms(results, wanted), note_on(results, wanted)
+    if not every:
+        _say(f"“{wanted.query}” has no hits here. {note}")
+    elif note:
+        _say(note + (" --exact finds only the form typed." * (len(every) > 1 and not wanted.exact)))
+
+
 def search(options: Namespace) -> int:
     """Every hit, or their counts."""
     import pandas as pd
 
-    from clusterlab.analyses.usage.search import hit_tables, rates
+    from clusterlab.analyses.usage.search import form_table, hit_tables, rates
     from clusterlab.project.results import Results
 
     results = Results(ProjectFolder(options.project))
     wanted = Search(
-        options.query, tuple(options.within), options.near, options.reach, order=options.sort
+        options.query,
+        tuple(options.within),
+        options.near,
+        options.reach,
+        order=options.sort,
+        exact=options.exact,
     )
-    parts = (
-        [pd.DataFrame(rates(results, wanted, options.per))]
-        if options.per
-        else hit_tables(results, wanted)
-    )
-    return _print_csv(parts, results, f"“{options.query}” has no hits here.")
+    parts: Iterable[pd.DataFrame] = hit_tables(results, wanted)
+    if options.per:
+        parts = [pd.DataFrame(rates(results, wanted, options.per))]
+    elif options.forms:
+        parts = [form_table(results, wanted)]
+    _print_csv(parts, results)
+    _say_what_was_found(results, wanted)
+    return 0
 
 
 def describe(options: Namespace) -> int:
@@ -260,10 +283,10 @@ def describe(options: Namespace) -> int:
     from clusterlab.project.results import Results
 
     results = Results(ProjectFolder(options.project))
-    table = description_table(results, Search(options.query, tuple(options.within)), options.by)
-    return _print_csv(
-        [table], results, f"“{options.query}” has no hits here, or no word near them."
-    )
+    wanted = Search(options.query, tuple(options.within), exact=options.exact)
+    _print_csv([description_table(results, wanted, options.by)], results, "No word is near it.")
+    _say_what_was_found(results, wanted)
+    return 0
 
 
 def contrast(options: Namespace) -> int:

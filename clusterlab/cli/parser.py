@@ -100,7 +100,12 @@ def _add_usage(command: Callable[[str, str], argparse.ArgumentParser]) -> None:
     for one in (search, describe):
         one.add_argument("project", metavar="PROJECT")
         one.add_argument(
-            "query", metavar="QUERY", help="* is any letters; | separates alternatives"
+            "query",
+            metavar="QUERY",
+            help="* is any letters; | or OR separates alternatives, also within round brackets",
+        )
+        one.add_argument(
+            "--exact", action="store_true", help="only whole words, with the accents as typed"
         )
         _add_selection(one, "--in", "within")
     search.add_argument(
@@ -110,7 +115,9 @@ def _add_usage(command: Callable[[str, str], argparse.ArgumentParser]) -> None:
         "--reach", type=int, default=0, metavar="N", help="and at most N words away"
     )
     search.add_argument("--sort", default="date", choices=ORDERS, help="l1 is the word to the left")
-    search.add_argument("--per", metavar="FIELD", help="count the hits by slice, year or any field")
+    counts = search.add_mutually_exclusive_group()
+    counts.add_argument("--forms", action="store_true", help="count the hits by the form found")
+    counts.add_argument("--per", metavar="FIELD", help="count the hits by slice, year or any field")
     describe.add_argument("--by", default="slice", metavar="FIELD", help="in place of the slices")
     contrast = command("contrast", "print how two sets of documents differ in their words")
     contrast.add_argument("project", metavar="PROJECT")

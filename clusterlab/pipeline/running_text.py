@@ -45,7 +45,7 @@ def running_text_jobs(
     jobs: list[Job] = []
     pieces: list[Piece[Entry]] = []
     for plan in plans:
-        whole = SlicePlan(name=plan.name, parts=plan.parts)
+        whole = SlicePlan(name=plan.name, parts=plan.parts, names=plan.names)
         jobs += text_jobs(whole, settings, spellings)
         found = [part.document.found for part in plan.parts]
         pieces.append(

@@ -15,6 +15,7 @@ from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import load_array, save_arrays
 from clusterlab.text.not_names import KINDS
 from clusterlab.text.selection import Criteria, Selection, equal_numbers, select, shared_only
+from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
 
@@ -49,15 +50,22 @@ def choose_words(
     for place, (plan, text, one) in enumerate(zip(plans, texts, chosen, strict=True)):
         _store(plan, one, scheduler)
         kinds = one.kinds[one.rows]
-        plan.facts["tokens"] = len(text.ids)
-        plan.facts["largest_document_share"] = float(
-            text.document_words().max() / max(1, len(text.ids))
-        )
+        sizes = _document_words(plan, settings, scheduler)
+        plan.facts["tokens"] = sum(sizes)
+        plan.facts["largest_document_share"] = max(sizes) / max(1, sum(sizes))
         plan.facts["vocabulary"] = int(np.count_nonzero(text.counts >= settings.min_count))
         plan.facts["proper_nouns"] = int(np.count_nonzero(kinds == PROPN))
         plan.facts["adjectives"] = int(np.count_nonzero(kinds == ADJ))
         if len(kinds) <= settings.k:
             plan.status = Status(State.SKIPPED, _too_few(len(kinds), settings, place in viable))
+
+
+def _document_words(plan: SlicePlan, settings: Settings, scheduler: Scheduler) -> list[int]:
+    """The words that a slice has of each document. A joined name counts as all its words."""
+    if not (plan.control or settings.equal_tokens):
+        return [part.words for part in plan.parts]
+    tokens = Tokens.load(scheduler.store.path(plan.entries["tokens"]))
+    return list(tokens.document_words().tolist())
 
 
 def _store(plan: SlicePlan, selection: Selection, scheduler: Scheduler) -> None:

@@ -28,6 +28,8 @@ class SlicePlan(Slice, kw_only=True):
     """A slice with its documents."""
 
     parts: Sequence[Part] = ()
+    names: Sequence[str] = ()
+    """The names of other slices that it holds too rarely to find them itself."""
     tags: list[Entry] | None = None
     """What the tagger made of it. None where the corpus has its own tags."""
 

@@ -53,6 +53,8 @@ def gathering_jobs(
     gathering = {"passages": passages, "thinning": thinning, "mends": mends or {}}
     join_from = settings.min_count if settings.join_names else None
     mapping = {"tokens": tokens, "spellings": dict(spellings), "join_from": join_from}
+    if plan.names:
+        mapping["names"] = list(plan.names)
     if settings.language in tokeniser.DOTLESS:
         mapping["language"] = settings.language
     text = slice_job(
@@ -83,6 +85,7 @@ def make_text(
     spellings: dict[str, str],
     join_from: int | None,
     language: str = "en",
+    names: Sequence[str] = (),
 ) -> None:
     """Job: normalise a slice for training."""
-    training_text(Tokens.load(tokens), spellings, join_from, language).save(folder)
+    training_text(Tokens.load(tokens), spellings, join_from, language, names).save(folder)

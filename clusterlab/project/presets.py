@@ -39,7 +39,11 @@ PRESETS = {
         implies={"engine": "fast", "repeats": 3, "control": True, "join_names": True}
     ),
     "paper": Preset(
-        {model: [[1, 5]] for model in MODELS}, dict.fromkeys(MODELS, 0.025), "all", FULL_BUCKETS
+        {model: [[1, 5]] for model in MODELS},
+        dict.fromkeys(MODELS, 0.025),
+        "all",
+        FULL_BUCKETS,
+        implies={"join_names": False},
     ),
     # Mohan (2020, section 3.3). She gives no rates, so these are those of the programs she used.
     "mohan": Preset(
@@ -50,7 +54,7 @@ PRESETS = {
         dict.fromkeys(MODELS, 0.025) | {"glove": 0.05},
         "all",
         FULL_BUCKETS,
-        implies={"min_count": 1},
+        implies={"min_count": 1, "join_names": False},
         wider={"word2vec-sg": 2},
     ),
 }

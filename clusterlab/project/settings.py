@@ -169,7 +169,11 @@ class Settings(Described):
         low=1,
     )
     join_names: bool = setting(
-        False, WORDS, "Join names", "Make New York one word, new_york. A change retrains.", bool
+        True,
+        WORDS,
+        "Join names",
+        "Make New York one word, new_york. On by default, except under the paper and mohan presets. A project keeps its choice, and a change retrains.",
+        bool,
     )
 
     skip_titles: bool = setting(
@@ -184,8 +188,8 @@ class Settings(Described):
         "recommended",
         TRAINING,
         "Preset",
-        "recommended fits the training to each slice; thorough adds repeats, the control and "
-        "joined names, on the fast engine; paper uses the paper's rate and an assumed five epochs; "
+        "recommended fits the training to each slice; thorough adds repeats and the control, "
+        "on the fast engine; paper uses the paper's rate and an assumed five epochs; "
         "mohan has the settings of her study of group associations.",
         str,
         tuple(PRESETS),

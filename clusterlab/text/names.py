@@ -4,6 +4,7 @@ No tagger is asked, so that the choice of tagger never changes the vectors.
 """
 
 from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
 
@@ -15,28 +16,60 @@ from clusterlab.text.tokens import Tokens
 _LONGEST = 4
 
 
-def find_names(tokens: Tokens, least: int) -> dict[tuple[int, ...], Array]:
-    """Each name, as form ids, with the places where it starts. The places never overlap.
+Run = tuple[int, ...]
+"""Capitalised words that follow each other, as form ids."""
 
-    A name is a whole run of two to four capitalised words, without titles, that stands `least`
-    times in mid-sentence. It is then recognised anywhere, the longest name first.
-    """
+
+def _runs(tokens: Tokens) -> list[tuple[int, Run]]:
+    """Each whole run of two capitalised words or more, without titles, and where it starts."""
     capitalised = np.array([_is_name_part(form) for form in tokens.forms], bool)[tokens.ids]
     continues = np.zeros(len(capitalised) + 1, bool)
     continues[1:-1] = capitalised[1:] & capitalised[:-1]
     continues[tokens.sentences] = False
     starts = np.flatnonzero(~continues[:-1] & continues[1:]).tolist()
     ends = (np.flatnonzero(continues[:-1] & ~continues[1:]) + 1).tolist()
-    runs = [(s, tuple(tokens.ids[s:e].tolist())) for s, e in zip(starts, ends, strict=True)]
+    return [(s, tuple(tokens.ids[s:e].tolist())) for s, e in zip(starts, ends, strict=True)]
 
+
+def _recurring(tokens: Tokens, runs: list[tuple[int, Run]], least: int) -> set[Run]:
     inside = tokens.follows_a_word()
     seen = Counter(run for start, run in runs if inside[start] and len(run) <= _LONGEST)
+    return {run for run, count in seen.items() if count >= least}
+
+
+def names_and_candidates(tokens: Tokens, least: int) -> tuple[list[str], list[str]]:
+    """A slice's own names, and its other stretches that may be names elsewhere, with spaces."""
+    runs = _runs(tokens)
+    names = _recurring(tokens, runs, least)
+    stretches = {
+        run[at : at + size]
+        for run in {run for _, run in runs}
+        for size in range(2, _LONGEST + 1)
+        for at in range(len(run) - size + 1)
+    }
+    own, others = (
+        sorted(" ".join(tokens.forms[form] for form in run) for run in group)
+        for group in (names, stretches - names)
+    )
+    return own, others
+
+
+def find_names(tokens: Tokens, least: int, known: Collection[str] = ()) -> dict[Run, Array]:
+    """Each name, as form ids, with the places where it starts. The places never overlap.
+
+    A name is a whole run of two to four capitalised words, without titles, that stands `least`
+    times in mid-sentence, or one of those `known`, whose words have spaces between them. It is
+    then recognised anywhere, the longest name first.
+    """
+    runs, numbers = _runs(tokens), {form: number for number, form in enumerate(tokens.forms)}
+    names = _recurring(tokens, runs, least)
+    names |= {tuple(numbers.get(form, -1) for form in name.split(" ")) for name in known}
     places: dict[tuple[int, ...], list[int]] = {}
     for start, run in runs:
         at = 0
         while at < len(run) - 1:
             options = (run[at : at + size] for size in range(_LONGEST, 1, -1))
-            name = next((option for option in options if seen[option] >= least), ())
+            name = next((option for option in options if option in names), ())
             if name:
                 places.setdefault(name, []).append(start + at)
             at += len(name) or 1

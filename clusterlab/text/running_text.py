@@ -1,21 +1,34 @@
 """A project's whole text in one piece, as written, for searching and reading."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import regex
 
 from clusterlab.text.arrays import Array, Stored
-from clusterlab.text.tokeniser import folded, with_case_of
+from clusterlab.text.tokeniser import folded, with_case_of, words_of
 
 _SEPARATORS = (" ", "", "\n", "\n\n")
 _BLOCK = 1 << 20
+# In other scripts a mark is a vowel, or makes another letter.
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
+_PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d"})
 
 
 def search_key(form: str, language: str) -> str:
     """A token as a search sees it: whatever its case, its apostrophe or an abbreviation's stop."""
     key = folded(with_case_of(form, language)).lower().replace("ς", "σ")
     return key.removesuffix(".") if key[:1].isalnum() else key
+
+
+def without_accents(key: str) -> str:
+    """A word in lower case without the accents of Latin and Greek letters, and with æ as ae."""
+    if key.isascii():
+        return key
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
 @dataclass(frozen=True)
@@ -43,7 +56,7 @@ class RunningText(Stored):
     starts: Array
     """Where each document starts in `ids`, and where the last one ends."""
     sizes: Array
-    """The number of words in each document."""
+    """How many of `words` each document has, so a joined name counts once."""
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -55,6 +68,18 @@ class RunningText(Stored):
         """For each form, whether it starts with a letter or a digit."""
         found: Array = np.array([key[:1].isalnum() for key in self.keys], bool)[self.key_of]
         return found
+
+    @cached_property
+    def plain_keys(self) -> list[str]:
+        """Each of `keys` without its accents."""
+        return list(map(without_accents, self.keys))
+
+    @cached_property
+    def opens_name(self) -> Array:
+        """For each form, whether it is a word of a joined name other than the last."""
+        found = (self.word_of < 0) & self.is_word
+        found[found] = [bool(words_of(self.forms[n])) for n in np.flatnonzero(found).tolist()]
+        return np.asarray(found)
 
     @cached_property
     def negations(self) -> Array:

@@ -44,6 +44,11 @@ class Tokens(Stored):
         per_token = self.words_in_form[self.ids[bounds[0] : bounds[-1]]]
         return np.add.reduceat(per_token, bounds[:-1] - bounds[0]).astype(np.int64)
 
+    def document_words(self) -> Array:
+        """The number of words in each document, with no name joined."""
+        before = offsets(self.sentence_words(0, len(self.sentences) - 1))
+        return np.diff(before[self.documents])
+
     def sentence(self, number: int) -> list[str]:
         """The forms of one sentence."""
         ids = self.ids[self.sentences[number] : self.sentences[number + 1]]

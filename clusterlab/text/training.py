@@ -1,7 +1,7 @@
 """The words that training sees, made from the tokens of a slice."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,11 +59,12 @@ def training_text(
     spellings: Mapping[str, str] | None = None,
     join_names_from: int | None = None,
     language: str = "en",
+    known_names: Collection[str] = (),
 ) -> TrainingText:
     """Normalise a slice.
 
     `spellings` maps words to the form that replaces them. Runs of capitalised words that occur
-    `join_names_from` times become one word.
+    `join_names_from` times become one word, and so do the `known_names`.
     """
     meanings = [words_of(with_case_of(form, language)) for form in tokens.forms]
     stream = np.array(tokens.ids)
@@ -75,7 +76,7 @@ def training_text(
         stream[places[:, :-1]], stream[places[:, -1]] = nothing, len(meanings)
         meanings.append((phrase,))
     if join_names_from is not None:
-        for name, found in find_names(tokens, join_names_from).items():
+        for name, found in find_names(tokens, join_names_from, known_names).items():
             starts = found[(stream[found[:, None] + np.arange(len(name))] == name).all(axis=1)]
             for step in range(len(name) - 1):
                 stream[starts + step] = nothing

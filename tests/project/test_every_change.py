@@ -36,7 +36,7 @@ CHANGES = {
         "document_per": "file", "encoding": "utf-8", "language": "de", "slice_by": "5y",
         "slices": "1850-1854,1860-1864", "filters": "side=sea|land", "keep_duplicates": True,
         "tagging": "all", "min_count": 4, "cluster_min_count": 6, "min_documents": 2,
-        "join_names": True, "preset": "paper", "models": "word2vec-sg", "engine": "gensim",
+        "join_names": False, "preset": "paper", "models": "word2vec-sg", "engine": "gensim",
         "epochs": 4, "learning_rate": 0.04, "dim": 6, "window": 2, "buckets": 1000, "seed": 3,
         "vectors": "@given.txt", "k": 2, "centre": True, "equal_tokens": True, "equal_words": True,
         "shared_vocabulary": True,

@@ -56,13 +56,13 @@ def searched(request, speeches, tmp_path_factory):
     return run_here(speeches, out, join_names=request.param, name_fields=pattern)
 
 
-def by_pattern(folder, query, files="*"):
+def by_pattern(folder, query, files="*", exact=False):
     def pattern(word):
         return re.escape(word).replace("'", "['’]").replace(r"\*", r"[\w-]*")
 
     phrases = sorted((one.split() for one in query.split("|")), key=len, reverse=True)
     either = "|".join(r"\s+".join(map(pattern, words)) for words in phrases)
-    whole = re.compile(rf"(?<![\w-])(?:{either})(?![\w-])", re.I)
+    whole = re.compile(rf"(?<![\w-])(?:{either})(?![\w-])" if exact else rf"(?<![\w-])(?:\w+-)*(?:{either})(?:-\w+)*(?![\w-])", re.I)
     return sum(len(whole.findall(path.read_text("utf-8"))) for path in folder.glob(files))
 
 
@@ -74,13 +74,14 @@ def test_counts(searched, speeches, query):
     assert len(searched.search(query)) == by_pattern(speeches, query) > 100
 
 
-WORDS = "the of China SOVIET union south africa imperialis* *ism p*e well well-known".split()  # noqa: SIM905
+WORDS = "the of China SOVIET union south africa imperialis* *ism p*e well known well-known".split()  # noqa: SIM905
 
 
-@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=3), min_size=1, max_size=3))
-def test_any_query_counts_as_a_regular_expression_does(searched, speeches, phrases):
+@pytest.mark.filterwarnings("ignore:.*no hits")
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=3), min_size=1, max_size=3), st.booleans())
+def test_any_query_counts_as_a_regular_expression_does(searched, speeches, phrases, exact):
     query = "|".join(map(" ".join, phrases))
-    assert len(searched.search(query)) == by_pattern(speeches, query)
+    assert len(searched.search(query, exact=exact)) == by_pattern(speeches, query, exact=exact)
 
 
 def test_selections_orders_and_rates(searched, speeches):
@@ -102,7 +103,25 @@ def test_selections_orders_and_rates(searched, speeches):
         ([" "], "is empty"),
         (["* *"], "only wildcards"),
         (["china|"], "empty alternative"),
-        (["chin[ae]"], "no meaning"),
+        (["chin[ae]"], "no meaning.*regular expression"),
+        (["chin.*"], "regular expression"),
+        (["china AND peace"], "“AND”"),
+        (["china NOT peace"], "“NOT”"),
+        (["china -peace"], "exclusion"),
+        (["china NEAR/5 peace"], "“NEAR/5”"),
+        (["china w/5 peace"], "distance"),
+        (["china~2"], "similar spellings"),
+        (["wom?n"], "wildcard"),
+        (["wom#n"], "wildcard"),
+        (["country:USA"], "field"),
+        (["peace_NOUN"], "tag"),
+        (["union(s)"], "optional letters"),
+        (["(china|ussr"], "bracket without its partner"),
+        (["china|ussr)"], "bracket without its partner"),
+        (['"soviet union'], "quotation mark"),
+        (["china OR"], "empty alternative"),
+        (["(a|b|c) " * 9], "over 1,000 phrases"),
+        (["(" * 2000 + "a"], "too many brackets"),
         (["china", "land=USA"], "no field “land”.*country"),
         (["china", "country=GBR"], "There are: CAN, RUS, USA"),
         (["china", "1920s"], "No document is in “1920s”"),
@@ -139,7 +158,7 @@ def test_descriptions_and_the_reader_need_no_corpus(tmp_path):
     ]
 
     results = Results(ProjectFolder(project.path))
-    shown = excerpt(results, hits(results, Search("free china")).lines[0].place, "china")
+    shown = excerpt(results, hits(results, Search("free china")).lines[0].place, Search("china"))
     assert shown.text == SPEECH
     assert [shown.text[a:b] for a, b in shown.hits] == ["China"] * 4
     assert shown.citation == "1951 speech, 1951"

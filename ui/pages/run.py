@@ -45,7 +45,7 @@ _PLANS = {
     "recommended": ("Recommended", "Also the paper's five models, trained to suit each slice."),
     "thorough": (
         "Thorough",
-        "Three seeds, a shuffled control and joined names, on the fast engine.",
+        "Three seeds and a shuffled control, on the fast engine.",
     ),
     "paper": ("As in the paper", "Its settings, which suit only millions of words a slice."),
     "mohan": ("As in Mohan's study", "Her settings for associations: every word gets a vector."),

@@ -9,8 +9,10 @@ from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import queries as usage
 from clusterlab.analyses.usage.replies import Cell, ProfileRow, Search
+from clusterlab.analyses.usage.syntax import phrases
 from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
+from clusterlab.errors import ClusterLabError
 from clusterlab.output.pictures import chart
 from clusterlab.project.choices import Clipping
 from ui import dialogs
@@ -28,6 +30,7 @@ from ..widgets.basics import (
     row,
     split,
     text_field,
+    tick_box,
     tip,
 )
 from ..widgets.figure import FigureView
@@ -37,9 +40,17 @@ from ..widgets.selection import SelectionField
 from .page import Place, ResultsPage, Step
 
 _HINT = (
-    "Type a word or a phrase, or pick one on any other page. * stands for any letters, | separates "
-    "alternatives, and ; sets queries side by side: china; soviet union|ussr; imperialis*"
+    "Type a word or a phrase, or pick one on any other page. * stands for any letters, | or OR separates "
+    "alternatives, and ; sets queries side by side: china; the (old|young) miller; imperialis*"
 )
+
+
+def _plain_phrases(typed: str) -> list[str]:
+    """The phrases of a query without wildcards. A faulty query has none; its search says why."""
+    try:
+        return [] if "*" in typed else phrases(typed)
+    except ClusterLabError:
+        return []
 
 
 class WordPage(ResultsPage):
@@ -57,6 +68,11 @@ class WordPage(ResultsPage):
         self.within = SelectionField("Documents to search")
         self.within.setFixedWidth(260)
         self.within.changed.connect(self._typed)
+        self.exact = tick_box("Exact form")
+        self.exact.setToolTip(
+            tip("Only whole words, with the accents as typed: no Indo-China for china.")
+        )
+        self.exact.clicked.connect(self._typed)
         self.by = Choice[str]("Side by side", self._ask_tab, [("By slice", "slice")])
         self.model = Choice[str | None]("Model", self._ask_tab)
         self.merge_button = button(
@@ -76,7 +92,9 @@ class WordPage(ResultsPage):
             panel(row(self.by, self.model, button("Save…", self._save), report_button(self._clip)))
         )
         look_up = button("Look up", self._typed)
-        top = row(self.entry, "in", self.within, look_up, self.merge_button, grow=self.entry)
+        top = row(
+            self.entry, self.exact, "in", self.within, look_up, self.merge_button, grow=self.entry
+        )
         body = split((self.tabs, 1), (self.lines, 1), vertical=True)
         self.set_body(column(top, self.message, body, grow=body))
         session.word_changed.connect(self._follow_word)
@@ -100,12 +118,14 @@ class WordPage(ResultsPage):
         return super().place() | {
             "query": self._typed_last or self.entry.text(),
             "within": self.within.field.text(),
+            "exact": "yes" if self.exact.isChecked() else "",
         }
 
     def return_to(self, place: Place) -> None:
         """Look it up again."""
         self.entry.setText(place.get("query", ""))
         self.within.show_conditions([place.get("within", "")])
+        self.exact.setChecked(bool(place.get("exact")))
         super().return_to(place)
 
     def refresh(self, outline: Outline) -> None:
@@ -118,8 +138,9 @@ class WordPage(ResultsPage):
         self.within.offer(outline)
         self._typed_last = self.entry.text()
         typed = [part.strip() for part in self.entry.text().split(";") if part.strip()]
-        self._searches = [Search(one, self.within.conditions) for one in typed]
-        self.merge_button.setVisible(len(typed) == 1 and "|" in typed[0] and "*" not in typed[0])
+        exact = self.exact.isChecked()
+        self._searches = [Search(one, self.within.conditions, exact=exact) for one in typed]
+        self.merge_button.setVisible(len(typed) == 1 and len(_plain_phrases(typed[0])) > 1)
         self.message.say("" if typed else _HINT)
         if typed:
             self.lines.show_search(replace(self._searches[0], query="|".join(typed)))
@@ -131,6 +152,7 @@ class WordPage(ResultsPage):
     def _forget(self) -> None:
         self._typed_last = ""
         self.entry.clear()
+        self.exact.setChecked(False)
         self.within.show_conditions(())
 
     def _follow_word(self) -> None:
@@ -141,8 +163,8 @@ class WordPage(ResultsPage):
         typed = self.entry.text()
         if self._typed_last not in ("", typed):
             self.session.moving.emit()
-        if not set("*|;") & set(typed):
-            self.session.select_word(self.session.as_word(typed))
+        if ";" not in typed and len(plain := _plain_phrases(typed)) == 1:
+            self.session.select_word(self.session.as_word(plain[0]))
             self.entry.setText(typed)
         self.invalidate()
 
@@ -160,7 +182,7 @@ class WordPage(ResultsPage):
         if any(one.whole.lines for one in answer[0]):
             self.profile.show_rows(*answer)
         else:
-            self.profile.say("There are no hits.")
+            self.profile.say(f"There are no hits. {answer[1]}")
 
     def _lines_of(self, target: tuple[int, str]) -> None:
         search, condition = self._searches[target[0]], target[1]
@@ -169,7 +191,7 @@ class WordPage(ResultsPage):
 
     def _merge(self) -> None:
         self.session.corrections.merge(
-            [self.session.as_word(one) for one in self._searches[0].query.split("|") if one.strip()]
+            [self.session.as_word(one) for one in _plain_phrases(self._searches[0].query)]
         )
 
     def _clip(self) -> None:

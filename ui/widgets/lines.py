@@ -26,6 +26,7 @@ from .table import CopyingView, CutAtTheLeft, Index
 _COLUMNS = ("year", "left", "match", "right", "document")
 _TOP, _ROLE, _ALIGN = QModelIndex(), Qt.ItemDataRole, Qt.AlignmentFlag
 _KEPT_PAGES, _MOST_COPIED = 20, 5_000
+_ALL_FORMS = [("All forms", "")]
 _REACHES = [("in the sentence", 0), ("within 5 words", 5), ("next to it", 1)]
 
 
@@ -98,17 +99,22 @@ class Lines(QWidget):
         self.near.editingFinished.connect(self._ask)
         self.reach = Choice("How near", self._ask, _REACHES)
         self.order = Choice("Order", self._ask, [(text, key) for key, text in ORDERS.items()])
+        self.form, self.forms = Choice("Form", self._ask, _ALL_FORMS), label(faint=True)
+        self.form.hide()
+        self.forms.hide()
         self.save_button = button("Save CSV…", self._save, "Save every one of these lines.")
         self.reader = Reader(session)
         self.reader.toggled.connect(self._make_room)
         top = row(self.note, self.near, self.reach, self.order, self.save_button, grow=self.note)
         body = split((self.view, 3), (self.reader, 2))
-        self.setLayout(column(top, body, grow=body))
+        self.setLayout(column(top, row(self.form, self.forms, grow=self.forms), body, grow=body))
         self._shown: Search | None = None
         session.results_replaced.connect(lambda: self.clear(""))
 
     def show_search(self, search: Search, about: str = "", empty: str = "") -> None:
         """Show the hits. `about` says what they are, and `empty` why there may be none."""
+        self._given = None
+        self.form.offer(_ALL_FORMS)
         self._given, self._shown = search, None
         self._about = about or f"“{search.query}”"
         self._empty = empty or f"{self._about} has no hits here."
@@ -117,10 +123,12 @@ class Lines(QWidget):
         self._ask()
 
     def look_up(self, word: str, within: Sequence[str] = (), beside: str = "") -> None:
-        """Show a word of the tables; with `beside`, only where it meets that query."""
+        """Show the places that the tables count for a word; with `beside`, only where it meets that query."""
         own = self._session.query_for(word)
         never = f"“{own}” and “{beside}” share no sentence: they are only used in similar contexts."
-        self.show_search(Search(own, tuple(within), beside), empty=never if beside else "")
+        self.show_search(
+            Search(own, tuple(within), beside, exact=True, word=word), empty=never if beside else ""
+        )
 
     def clear(self, message: str) -> None:
         """Show no lines, and why."""
@@ -132,6 +140,8 @@ class Lines(QWidget):
         self._session.viewer.drop(self)
         self.model.restart(Hits([], 0, 0))
         self.note.setText(message)
+        self.form.hide()
+        self.forms.hide()
         self.save_button.setEnabled(False)
         self.reader.close_document()
 
@@ -139,7 +149,13 @@ class Lines(QWidget):
         if not self._given:
             return
         near = self.near.text().strip()
-        search = replace(self._given, near=near, reach=self.reach.value, order=self.order.value)
+        search = replace(
+            self._given,
+            near=near,
+            reach=self.reach.value,
+            order=self.order.value,
+            form=self.form.value,
+        )
         if search == self._shown:
             return
         self._blank("Looking…")
@@ -149,9 +165,15 @@ class Lines(QWidget):
             self.model.restart(hits)
             counts = f"{counted(hits.total, 'line')} in {counted(hits.documents, 'document')}"
             about = f"{self._about} with “{near}”" if near else self._about
-            empty = f"{about} has no hits here." if added or search.reach else self._empty
+            about += f" as “{search.form}”" if search.form else ""
+            empty = (
+                f"{about} has no hits here."
+                if added or search.reach or search.form
+                else self._empty
+            )
             self.note.setText(f"{about}: {counts}." if hits.total else empty)
             self.save_button.setEnabled(bool(hits.total))
+            self._show_forms(hits, search.form)
             width = self.view.fontMetrics().horizontalAdvance
             for place, most in ((0, 60), (2, 320), (4, 190)):
                 texts = [
@@ -161,6 +183,15 @@ class Lines(QWidget):
                 self.view.setColumnWidth(place, min(most, int(1.2 * max(map(width, texts))) + 12))
 
         self._session.ask(self, query(usage.search.hits, search), arrived, self._blank)
+
+    def _show_forms(self, hits: Hits, chosen: str) -> None:
+        offered = {one.form: one.hits for one in hits.forms}
+        if chosen:
+            offered.setdefault(chosen, hits.total)
+        self.form.offer([*_ALL_FORMS, *((f"{one} ({n:,})", one) for one, n in offered.items())])
+        self.form.setVisible(len(offered) > 1 or bool(chosen))
+        self.forms.setText(hits.note)
+        self.forms.setVisible(bool(hits.note))
 
     def _fetch(self, page: int) -> None:
         if self._shown:
@@ -173,7 +204,7 @@ class Lines(QWidget):
 
     def _read(self, index: QModelIndex) -> None:
         if self._shown and index.isValid() and (hit := self.model.hit(index.row())):
-            self.reader.open_at(hit.place, self._shown.query)
+            self.reader.open_at(hit.place, self._shown)
 
     def _copy(self) -> None:
         parts = self.view.selectionModel().selection().toList()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit, QWidget
 
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import queries as usage
-from clusterlab.analyses.usage.replies import Excerpt, Span
+from clusterlab.analyses.usage.replies import Excerpt, Search, Span
 from clusterlab.project.choices import Clipping
 from ui import theme
 
@@ -23,7 +23,8 @@ class Reader(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._query = session, ""
+        self._session = session
+        self._search: Search | None = None
         self.excerpt: Excerpt | None = None
         self.about = label(faint=True)
         self.text = QPlainTextEdit(readOnly=True)
@@ -44,10 +45,10 @@ class Reader(QWidget):
         self.setLayout(column(self.tools, self.about, self.text, grow=self.text))
         self.hide()
 
-    def open_at(self, place: int, query_text: str) -> None:
+    def open_at(self, place: int, search: Search | None) -> None:
         """Show the document that holds a place, with a query's hits marked."""
-        self._query = query_text
-        self._session.ask(self, query(usage.reader.excerpt, place, query_text), self._show)
+        self._search = search
+        self._session.ask(self, query(usage.reader.excerpt, place, search), self._show)
 
     def close_document(self) -> None:
         """Make room for the lines."""
@@ -107,7 +108,7 @@ class Reader(QWidget):
             self.excerpt
             and (place := self.excerpt.later if later else self.excerpt.earlier) is not None
         ):
-            self.open_at(place, self._query)
+            self.open_at(place, self._search)
 
     def _clip(self) -> None:
         text, citation = self.quotation(False)

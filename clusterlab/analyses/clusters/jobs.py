@@ -16,6 +16,7 @@ from clusterlab.jobs.store import Entry
 from clusterlab.jobs.worker import Failure
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.catalogue import store_catalogue
+from clusterlab.pipeline.names import share_names
 from clusterlab.pipeline.running_text import running_text_jobs
 from clusterlab.pipeline.selection import choose_words
 from clusterlab.pipeline.slices import SlicePlan, shuffled_control
@@ -107,6 +108,7 @@ class _Stages:
             self._tell(
                 Event("note", f"Thinning to {thin_to:,} words, the size of {smallest.name}.")
             )
+        share_names(self._plans, settings, self._scheduler)
         tasks, seconds = [], 0.0
         for plan in sorted(self._plans, key=lambda plan: -plan.words):
             jobs = text_jobs(plan, settings, self._choices.spellings, thin_to)

@@ -25,17 +25,24 @@ def methods_paragraph(results: Results) -> str:
 
 
 def _corpus(results: Results) -> list[str]:
-    settings, facts = results.settings, [results.slices[name].facts for name in results.finished]
-    documents, words = sum(one["documents"] for one in facts), sum(one["tokens"] for one in facts)
-    left_out = [name for name in results.slices if name not in results.finished]
+    settings, finished = results.settings, set(results.finished)
+    left_out = [name for name in results.slices if name not in finished]
+    sizes = [one["tokens"] for one in results.documents]
+    lost = [one["tokens"] for one in results.documents if one["slice"] not in finished]
+    thinned = sum(results.slices[name].facts["tokens"] for name in finished)
     return [
-        f"We analysed {counted(documents, 'document')} ({counted(words, 'word')}) in "
-        f"{counted(len(facts), 'slice')} (by {settings.slice_by}: {listed(results.finished, 24)}) "
+        f"We analysed {counted(len(sizes), 'document')} ({counted(sum(sizes), 'word')}) in "
+        f"{counted(len(results.slices), 'slice')} (by {settings.slice_by}: "
+        f"{listed(results.slices, 24)}) "
         f"with ClusterLab {results.record.versions['clusterlab']}, following Bihani and "
         "Rayz (2020).",
-        f"These slices have no results: {listed(left_out)}." if left_out else "",
+        f"These slices have no results: {listed(left_out)} ({counted(len(lost), 'document')}, "
+        f"{counted(sum(lost), 'word')})."
+        if left_out
+        else "",
         f"Documents were filtered by {listed(settings.filters)}." if settings.filters else "",
-        "Each slice was thinned at random, by sentence, to the size of the smallest."
+        "Each slice was thinned at random, by sentence, to the size of the smallest, which left "
+        f"{counted(thinned, 'word')} for training."
         if settings.equal_tokens
         else "",
     ]

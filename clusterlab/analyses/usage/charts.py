@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterlab.analyses.usage.replies import Search
+from clusterlab.analyses.usage.replies import BLANK, Search
 from clusterlab.analyses.usage.search import rates
 from clusterlab.corpus.slicing import Slicing
 from clusterlab.errors import listed
@@ -27,7 +27,11 @@ def frequency(canvas: Canvas, results: Results, searches: Sequence[Search], per:
         names = [name for name in names if name.isdigit()]
         if not names:
             return canvas.nothing("No document here is dated to a year. Count by slice.")
-        note = f"Without the documents that are dated only to {listed(ranges, 4)}."
+        vague = [name for name in ranges if name != BLANK]
+        kinds = ["undated"] * (BLANK in ranges) + [f"dated only to {listed(vague, 4)}"] * bool(
+            vague
+        )
+        note = f"Without the documents that are {' or '.join(kinds)}."
     if not in_time and len(names) > _MOST_BARS:
         totals = np.sum([[row["hits"] for row in rows] for rows in series], axis=0)
         note = f"The {_MOST_BARS} of {len(names)} with the most hits."

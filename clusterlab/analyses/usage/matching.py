@@ -1,18 +1,15 @@
-"""Finds a query's hits: words and phrases, with `*` for any letters and `|` between alternatives."""
+"""Finds a query's hits, and the occurrences of a word of the tables."""
 
 import re
-from bisect import bisect_left
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.errors import ClusterLabError
+from clusterlab.analyses.usage.syntax import ANY, phrases
 from clusterlab.text.arrays import Array
-from clusterlab.text.running_text import RunningText, search_key
+from clusterlab.text.running_text import RunningText, search_key, without_accents
 from clusterlab.text.tokeniser import cleaned, split
-
-_ANY = "ǂ"  # a letter without case, so that the tokeniser keeps a wildcard inside its word
-_SYNTAX = "Write a word or a phrase, with * for any letters and | between alternatives."
 
 
 class Spans(NamedTuple):
@@ -28,62 +25,71 @@ class Spans(NamedTuple):
 
 def alternatives(query: str, language: str) -> list[list[str]]:
     """Each alternative as the keys of its tokens."""
-    if not query.strip():
-        raise ClusterLabError(f"The query is empty. {_SYNTAX}")
-    if odd := re.search(r"[][{}\\^?+]", query):
-        raise ClusterLabError(f"“{odd[0]}” has no meaning in a query. {_SYNTAX}")
-    parsed = []
-    for part in query.split("|"):
-        part = re.sub(r'^\s*["“](.*)["”]\s*$', r"\1", part)  # noqa: PLW2901
-        if not any(map(str.isalnum, part)):
-            what = "only wildcards or signs" if part.strip() else "an empty alternative"
-            raise ClusterLabError(f"The query “{query.strip()}” has {what}. {_SYNTAX}")
-        runs = re.sub(r"\*+", _ANY, cleaned(part)).split()
-        parsed.append(
-            [search_key(token, language) for run in runs for token in split(run, language)]
-        )
-    return parsed
+    return [
+        [
+            search_key(token, language)
+            for run in cleaned(phrase).split()
+            for token in split(run, language)
+        ]
+        for phrase in phrases(query)
+    ]
 
 
-def _forms(running: RunningText, key: str) -> Array:
-    """True for each form that fits one token of a query."""
-    keys, lead = running.keys, key.partition(_ANY)[0]
-    first = bisect_left(keys, lead)
-    fits = np.zeros(len(keys), bool)
-    if _ANY in key:
+def fitting_forms(
+    running: RunningText, key: str, exact: bool = False, first: bool = True, last: bool = True
+) -> Array:
+    """True for each form that fits one token of a query.
+
+    Unless it is `exact`, accents do not count, and a hyphen may join more to the front of a
+    phrase's `first` token and to the end of its `last`.
+    """
+    keys = running.keys if exact else running.plain_keys
+    parts = (key if exact else without_accents(key)).split(ANY)
+    inner = re.escape(parts[0])
+    if len(parts) > 1:
         # Each gap is atomic, so that many wildcards take no longer than one.
-        *parts, last = map(re.escape, key.split(_ANY))
-        pattern = re.compile(parts[0] + "".join(f"(?>.*?{p})" for p in parts[1:]) + f".*{last}")
-        end = bisect_left(keys, lead + "\U0010ffff")
-        fits[first:end] = list(map(bool, map(pattern.fullmatch, keys[first:end])))
-        forms: Array = fits[running.key_of] & running.is_word
-        return forms
-    fits[first : first + 1] = keys[first : first + 1] == [key]
-    return fits.take(running.key_of)
+        inner += "".join(f"(?>.*?{re.escape(part)})" for part in parts[1:-1])
+        inner += f".*{re.escape(parts[-1])}"
+    before, after = ("(?:.*-)?" * (first and not exact), "(?:-.*)?" * (last and not exact))
+    fits, longest = re.compile(before + inner + after).fullmatch, max(parts, key=len)
+    fitting = np.zeros(len(keys), bool)
+    fitting[[row for row, one in enumerate(keys) if longest in one and fits(one)]] = True
+    forms: Array = fitting[running.key_of] & (running.is_word | (len(parts) == 1))
+    return forms
 
 
-def _starts(running: RunningText, keys: list[str]) -> Array:
-    forms = [_forms(running, key) for key in keys]
+def _starts(running: RunningText, forms: list[Array]) -> Array:
     rarest = int(np.argmin([running.form_counts[one].sum() for one in forms]))
     starts = running.places_of(forms[rarest])
-    if len(keys) > 1:
+    if len(forms) > 1:
         starts = (
-            starts[(starts >= rarest) & (starts - rarest + len(keys) <= len(running.ids))] - rarest
+            starts[(starts >= rarest) & (starts - rarest + len(forms) <= len(running.ids))] - rarest
         )
         for step, fits in enumerate(forms):
             if step != rarest:
                 starts = starts[fits[running.ids[starts + step]]]
-        starts = starts[running.document_at(starts) == running.document_at(starts + len(keys) - 1)]
+        starts = starts[running.document_at(starts) == running.document_at(starts + len(forms) - 1)]
     # No reader finds *do* in *don't*, or *ca* in *can't*.
-    cut = running.negations - len(keys)
+    cut = running.negations - len(forms)
     at = np.searchsorted(starts, cut).clip(max=max(0, len(starts) - 1))
     return np.delete(starts, at[starts[at] == cut]) if len(starts) and len(cut) else starts
 
 
-def matches(running: RunningText, query: str, language: str = "en") -> Spans:
-    """Every hit. Where two overlap, the earlier counts, and of two at one place the longer."""
+def matches(
+    running: RunningText, query: str, language: str = "en", *, exact: bool = False
+) -> Spans:
+    """Every hit. Where two overlap, the earlier counts, and of two at one place the longer.
+
+    `china` finds *Indo-China* and `regime` finds *régime*, unless the search is `exact`.
+    """
     parsed = sorted(alternatives(query, language), key=len, reverse=True)
-    found = [_starts(running, keys) for keys in parsed]
+    fitting = cache(partial(fitting_forms, running))
+    found = [
+        _starts(
+            running, [fitting(key, exact, n == 0, n == len(keys) - 1) for n, key in enumerate(keys)]
+        )
+        for keys in parsed
+    ]
     if len(parsed) == 1 == len(parsed[0]):
         return Spans(found[0], found[0] + 1)
     starts = np.concatenate(found)
@@ -101,3 +107,17 @@ def matches(running: RunningText, query: str, language: str = "en") -> Spans:
         kept[number] = start >= reached
         reached = end if start >= reached else reached
     return spans.at(kept) if len(crowded) else spans
+
+
+def occurrences(running: RunningText, word: str) -> Spans:
+    """The places that the tables count for one of their words, each with all its tokens."""
+    ends = running.places_of(running.word_of == running.rows[word]) + 1
+    starts, moving = ends - 1, np.arange(len(ends))
+    while len(moving):
+        before = starts[moving] - 1
+        # An *'s* may stand inside a merged name.
+        before -= ~running.is_word[running.ids[before]]
+        inside = (before >= 0) & running.opens_name[running.ids[before.clip(0)]]
+        moving = moving[inside]
+        starts[moving] = before[inside]
+    return Spans(starts, ends)

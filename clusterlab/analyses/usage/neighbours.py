@@ -8,6 +8,7 @@ import numpy as np
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.clusters.stored import clustering_of, first_runs, has_clusters
 from clusterlab.analyses.usage.replies import FLAGGED, NEAR, NEVER, RARE, Cell, Search
+from clusterlab.analyses.usage.syntax import phrases
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.embeddings.models import label
@@ -22,7 +23,7 @@ _NEAREST, _FEW = 10, 20
 
 def _word_meant(results: Results, query: str) -> str | None:
     """The one word that all of a query's alternatives are."""
-    typed = (as_word(one, results.settings.language) for one in query.split("|"))
+    typed = (as_word(one, results.settings.language) for one in phrases(query))
     words = {results.choices.spellings.get(word, word) for word in typed}
     return words.pop() if len(words) == 1 and "*" not in query else None
 

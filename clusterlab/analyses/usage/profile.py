@@ -13,6 +13,7 @@ from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.counts import word_counts_by
 from clusterlab.analyses.usage.matching import Spans
+from clusterlab.analyses.usage.near_misses import advice
 from clusterlab.analyses.usage.neighbours import neighbours
 from clusterlab.analyses.usage.replies import DESCRIBES, NEAR, Cell, ProfileRow, Search
 from clusterlab.analyses.usage.search import descriptions, found
@@ -37,13 +38,19 @@ class _Group:
     spans: Spans
     frequencies: Array
     """Of each word, in the group."""
+    unjoined: Array
+    """Of each of `Texts.unjoined`'s words, in the group."""
     meetings: Array
 
 
 @lru_cache(maxsize=2)
-def _frequencies(texts: Texts, by: str, within: tuple[str, ...]) -> "csr_array":
+def _frequencies(texts: Texts, by: str, within: tuple[str, ...]) -> tuple[csr_array, csr_array]:
+    """Each group's count of each word: as the tables have the words, and with no name joined."""
     names, groups = texts.groups(by, texts.selected(within))
-    return word_counts_by(texts.running, groups, len(names))
+    counts = word_counts_by(texts.running, groups, len(names))
+    if texts.unjoined is texts.running:
+        return counts, counts
+    return counts, word_counts_by(texts.unjoined, groups, len(names))
 
 
 def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
@@ -56,8 +63,8 @@ def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
     def group(number: int) -> _Group:
         documents = np.flatnonzero(groups == number)
         own = spans.at(ranges(bounds[documents], bounds[documents + 1]))
-        counts = frequencies[[number]].toarray()[0]
-        return _Group(names[number], own, counts, relations.meetings(running, own))
+        counts, unjoined = (one[[number]].toarray()[0] for one in frequencies)
+        return _Group(names[number], own, counts, unjoined, relations.meetings(running, own))
 
     with ThreadPoolExecutor(_THREADS) as pool:
         for first in range(0, len(names), _THREADS):
@@ -73,13 +80,15 @@ def log_dice(together: Array, first: int, second: Array) -> Array:
 def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]:
     """What describes the hits, the commonest first; then what is near them, the closest first."""
     running, total = texts_of(results).running, len(group.spans.starts)
-    lines = descriptions(results, group.spans)
+    lines, plain = descriptions(results, group.spans), texts_of(results).unjoined.rows
     rows: list[Row] = []
     for word, kind in sorted(lines, key=lambda pair: (-len(lines[pair]), pair))[:most]:
         count = len(lines[word, kind])
         spread = len(np.unique(running.document_at(group.spans.starts[lines[word, kind]])))
         # A name of several words that are not joined has no count, and so no score.
-        seen = group.frequencies[running.rows[word]] if word in running.rows else 0
+        seen = group.unjoined[plain[word]] if word in plain else 0
+        if "_" in word and word in running.rows:
+            seen = group.frequencies[running.rows[word]]
         score = float(log_dice(np.array(count), total, np.array(seen))) if seen else None
         rows.append(_row(results, word, kind, DESCRIBES, count, spread, score))
 
@@ -142,6 +151,8 @@ def profile(
         totals = [sum(row.whole.lines for row in group) for group in groups]
         note = f"These are the {_MOST_GROUPS} of {len(groups)} with the most hits. The saved table has all."
         groups = [groups[n] for n in sorted(np.argsort(totals)[-_MOST_GROUPS:])]
+    if not any(row.whole.lines for own in made for row in own):
+        note = " ".join(advice(results, search) for search in searches)
     return [row for group in groups for row in group], note
 
 

@@ -36,8 +36,8 @@ def _citation(document: Listed) -> str:
     return ", ".join(str(part) for part in parts if part)
 
 
-def excerpt(results: Results, place: int, query: str = "") -> Excerpt:
-    """Whole paragraphs around a place, with the hits of a query."""
+def excerpt(results: Results, place: int, search: Search | None = None) -> Excerpt:
+    """Whole paragraphs around a place, with the hits of a search's query."""
     texts = texts_of(results)
     running = texts.running
     number = int(running.document_at(np.array(place)))
@@ -72,7 +72,9 @@ def excerpt(results: Results, place: int, query: str = "") -> Excerpt:
         inner = starts[(start < starts) & (starts < end)].tolist()
         return [span(*pair) for pair in pairwise([start, *inner, end])]
 
-    hits = found(results, Search(query)) if query else Spans(sentences[:0], sentences[:0])
+    hits = Spans(sentences[:0], sentences[:0])
+    if search:
+        hits = found(results, Search(search.query, exact=search.exact, word=search.word))
     hits = hits.at(np.arange(*np.searchsorted(hits.starts, [start, end])))
     marked = dict(zip(hits.starts.tolist(), hits.ends.tolist(), strict=True))
     fields = {"year": years_of(document), "slice": document["slice"]} | document["fields"]

@@ -101,7 +101,7 @@ def describing(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array]
 
 def described(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array, list[str]]:
     """For each name that an adjective describes: the span's number, and the name's place in a list."""
-    running, signs = texts.running, _signs(texts)
+    running, signs = texts.unjoined, _signs(texts)
     tags = running.tags
     numbers = np.flatnonzero((spans.ends == spans.starts + 1) & (tags[spans.starts] == ADJ))
     adjectives = spans.starts[numbers]

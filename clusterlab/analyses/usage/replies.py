@@ -16,6 +16,8 @@ ORDERS = {
 DESCRIBES, NEAR = "describes", "near"
 NEVER, RARE, FLAGGED = "never in a sentence with it", "rests on few occurrences", "flagged vectors"
 """The doubts about a model's neighbour."""
+BLANK = "(blank)"
+"""The name of the group of documents that have no value in a field."""
 PAGE = 200
 """The lines that the window fetches at a time."""
 Span = tuple[int, int]
@@ -35,6 +37,22 @@ class Search:
     related: tuple[str, str] | None = None
     """A relation and a word of the query's profile."""
     order: str = "date"
+    exact: bool = False
+    """Only whole words with the accents as typed: no *Indo-China* for `china`."""
+    form: str = ""
+    """Only the hits of this one of the query's forms."""
+    word: str = ""
+    """A word of the tables. If they have it, the hits are the very places that they count."""
+
+
+class Form(NamedTuple):
+    """One way in which a query's hits are written, whatever its case."""
+
+    form: str
+    hits: int
+    documents: int
+    in_longer_names: int
+    """Those of its hits that the tables count under a longer name, which was joined."""
 
 
 class Hit(NamedTuple):
@@ -56,6 +74,10 @@ class Hits:
     lines: list[Hit]
     total: int
     documents: int
+    forms: list[Form] = field(default_factory=list)
+    """The commonest forms, before the search is narrowed to one."""
+    note: str = ""
+    """Which forms were found or, if there are no hits, what comes nearest."""
 
 
 @dataclass(frozen=True)

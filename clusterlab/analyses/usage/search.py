@@ -1,62 +1,67 @@
 """Every hit of a search, held as places in the text. Lines are made only as they are wanted."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clusterlab.analyses.usage import relations
-from clusterlab.analyses.usage.matching import Spans, matches
-from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Hit, Hits, Search
+from clusterlab.analyses.usage.matching import Spans, matches, occurrences
+from clusterlab.analyses.usage.near_misses import advice
+from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Form, Hit, Hits, Search
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.slicing import natural_order
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, ranges
+from clusterlab.text.running_text import RunningText
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_CONTEXT = 25
+_CONTEXT, _FORMS_OFFERED, _FORMS_NAMED = 25, 100, 8
 COLUMNS = list(Hit._fields[:-1])
 
 
 @lru_cache(maxsize=4)
-def _matches(results: Results, query: str) -> Spans:
-    return matches(texts_of(results).running, query, results.settings.language)
+def _matches(results: Results, query: str, exact: bool, word: str = "") -> Spans:
+    running = texts_of(results).running
+    if word in running.rows:
+        return occurrences(running, word)
+    return matches(running, query, results.settings.language, exact=exact)
 
 
 def descriptions(results: Results, spans: Spans) -> dict[tuple[str, str], Array]:
     """Each word, with its kind, that describes some spans or that they describe, and their numbers."""
     texts, language = texts_of(results), results.settings.language
-    running = texts.running
+    running, spellings = texts.unjoined, results.choices.spellings
     numbers, places = relations.describing(texts, spans, language)
     others, which, names = relations.described(texts, spans, language)
     parts: dict[tuple[str, str], list[Array]] = {}
     for kind, words, own, rows in (
         ("ADJ", running.words, numbers, running.word_of[running.ids[places]]),
-        ("PROPN", names, others, which),
+        ("PROPN", [spellings.get(name, name) for name in names], others, which),
     ):
         order = np.argsort(rows, kind="stable")
         present, firsts = np.unique(rows[order], return_index=True)
         for row, part in zip(present.tolist(), np.split(own[order], firsts)[1:], strict=True):
-            if row >= 0 and words[row]:  # the start of a joined name is no word of its own
+            if row >= 0 and words[row]:
                 parts.setdefault((words[row], kind), []).append(part)
     return {pair: np.unique(np.concatenate(own)) for pair, own in parts.items()}
 
 
 def found(results: Results, search: Search) -> Spans:
     """The hits in the order of the text."""
-    texts, spans = texts_of(results), _matches(results, search.query)
+    texts, spans = texts_of(results), _matches(results, search.query, search.exact, search.word)
     running = texts.running
     if search.within:
         spans = spans.at(texts.selected(search.within)[running.document_at(spans.starts)])
     if search.near.strip():
-        spans = spans.at(
-            relations.meets(running, spans, _matches(results, search.near), search.reach)
-        )
+        others = _matches(results, search.near, search.exact)
+        spans = spans.at(relations.meets(running, spans, others, search.reach))
     if search.related and search.related[0] == NEAR:
         places = running.places_of(running.word_of == running.rows.get(search.related[1], -2))
         spans = spans.at(relations.meets(running, spans, Spans(places, places + 1)))
@@ -64,7 +69,52 @@ def found(results: Results, search: Search) -> Spans:
         every = descriptions(results, spans).items()
         own = [numbers for (word, _), numbers in every if word == search.related[1]]
         spans = spans.at(np.unique(np.concatenate([spans.starts[:0], *own])))
+    if search.form:
+        names, which = _spellings(running, spans)
+        spans = spans.at(np.array([name == search.form for name in names], bool)[which])
     return spans
+
+
+def _spellings(running: RunningText, spans: Spans) -> tuple[list[str], Array]:
+    """The distinct forms of some spans, each as it is most often written, and each span's form."""
+    lengths, written = spans.ends - spans.starts, np.zeros(len(spans.starts), np.int64)
+    keyed = written
+    for step in range(lengths.max(initial=0)):
+        ids = running.ids.take(spans.starts + step, mode="clip")
+        written, keyed = (
+            np.unique(codes << 32 | np.where(step < lengths, own + 1, 0), return_inverse=True)[1]
+            for codes, own in ((written, ids), (keyed, running.key_of[ids]))
+        )
+    _, examples, counts = np.unique(written, return_index=True, return_counts=True)
+    usual = {int(keyed[span]): span for span in examples[np.argsort(counts, kind="stable")]}
+    return [running.line(*(at[usual[n]] for at in spans)) for n in range(len(usual))], keyed
+
+
+@lru_cache(maxsize=2)
+def forms(results: Results, search: Search) -> list[Form]:
+    """The forms that a search finds, the commonest first."""
+    running, spans = texts_of(results).running, found(results, search)
+    names, which = _spellings(running, spans)
+    documents = np.unique(which << 32 | running.document_at(spans.starts)) >> 32
+    # No text ends in the middle of a name, so the place before the first does no harm.
+    inside = running.opens_name[running.ids[[spans.starts - 1, spans.ends - 1],]].any(axis=0)
+    counts = (
+        np.bincount(numbers, minlength=len(names)).tolist()
+        for numbers in (which, documents, which[inside])
+    )
+    return sorted(map(Form, names, *counts), key=lambda one: (-one.hits, one.form))
+
+
+def note_on(results: Results, search: Search) -> str:
+    """The forms found and their counts, if there is more to say than the total; or the near misses."""
+    every = forms(results, search)
+    if not every:
+        return advice(results, search)
+    named = listed((f"{one.form} ({one.hits:,})" for one in every), _FORMS_NAMED)
+    sentences = [f"Forms: {named}."] if len(every) > 1 else []
+    if joined := sum(one.in_longer_names for one in every):
+        sentences.append(f"Tables of words count {joined:,} of these hits under longer names.")
+    return " ".join(sentences)
 
 
 @lru_cache(maxsize=2)
@@ -96,7 +146,14 @@ def _ordered(results: Results, search: Search) -> tuple[Spans, int]:
 
 def hits(results: Results, search: Search, first: int = 0, most: int = PAGE) -> Hits:
     """Some lines, and the counts of all."""
-    texts, (spans, documents) = texts_of(results), _ordered(results, search)
+    spans, documents = _ordered(results, search)
+    every = replace(search, form="", order="date")
+    offered, note = forms(results, every)[:_FORMS_OFFERED], "" if first else note_on(results, every)
+    return Hits(_lines(results, search, first, most), len(spans.starts), documents, offered, note)
+
+
+def _lines(results: Results, search: Search, first: int, most: int) -> list[Hit]:
+    texts, spans = texts_of(results), _ordered(results, search)[0]
     running, lines = texts.running, []
     starts, ends = (places[first : first + most] for places in spans)
     numbers = running.document_at(starts).tolist()
@@ -106,16 +163,23 @@ def hits(results: Results, search: Search, first: int = 0, most: int = PAGE) -> 
         right = running.line(end, min(high, end + _CONTEXT))
         where = document["slice"], document["document"], document["year"]
         lines.append(Hit(*where, left, running.line(start, end), right, start))
-    return Hits(lines, len(spans.starts), documents)
+    return lines
 
 
 def hit_tables(results: Results, search: Search) -> "Iterator[pd.DataFrame]":
     """All lines, in pieces."""
     import pandas as pd
 
-    for first in range(0, max(1, hits(results, search, 0, 0).total), 5_000):
-        lines = hits(results, search, first, 5_000).lines
+    for first in range(0, max(1, len(_ordered(results, search)[0].starts)), 5_000):
+        lines = _lines(results, search, first, 5_000)
         yield pd.DataFrame(lines, columns=Hit._fields)[COLUMNS].astype({"year": "Int64"})
+
+
+def form_table(results: Results, search: Search) -> "pd.DataFrame":
+    """The forms that a search finds, as a table."""
+    import pandas as pd
+
+    return pd.DataFrame(forms(results, search), columns=Form._fields)
 
 
 def rates(results: Results, search: Search, per: str) -> list[Row]:
@@ -126,7 +190,7 @@ def rates(results: Results, search: Search, per: str) -> list[Row]:
     inside = groups >= 0
     sums = (
         np.bincount(groups[inside], weights[inside], len(names)).astype(int).tolist()
-        for weights in (counts, counts > 0, texts.running.sizes)
+        for weights in (counts, counts > 0, np.array([one["tokens"] for one in texts.documents]))
     )
     return [
         {"query": search.query, per: name, "hits": count, "documents": documents, "words": words}

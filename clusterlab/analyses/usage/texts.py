@@ -3,14 +3,15 @@
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 
+from clusterlab.analyses.usage.replies import BLANK
 from clusterlab.corpus import columns
 from clusterlab.corpus.slicing import Filter, Slicing, natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
@@ -19,6 +20,7 @@ from clusterlab.pipeline.running_text import Piece, make_running_text
 from clusterlab.project.results import Listed, Results, years_of
 from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
+from clusterlab.text.tokeniser import as_word
 
 _YEARS = re.compile(r"(\d{3,4})(?:(s)|\s*[-–]\s*(\d{3,4}))?")
 _OWN_FIELDS = ("slice", "year", "document")
@@ -31,6 +33,23 @@ class Texts:
     running: RunningText
     documents: list[Listed]
     slicing: Slicing
+    language: str = "en"
+    spellings: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def unjoined(self) -> RunningText:
+        """The text in which each word of a joined name is a word of its own, without a kind."""
+        running, merged = self.running, set(self.spellings.values())
+        is_name = np.array([*("_" in word or word in merged for word in running.words), False])
+        parts = np.flatnonzero(running.opens_name | is_name[running.word_of]).tolist()
+        rows, word_of = dict(running.rows), np.array(running.word_of)
+        for form in parts:
+            word = as_word(running.forms[form], self.language)
+            word_of[form] = rows.setdefault(self.spellings.get(word, word), len(rows))
+        kinds = np.pad(running.kinds, (0, len(rows) - len(running.kinds)))
+        return (
+            replace(running, words=list(rows), word_of=word_of, kinds=kinds) if parts else running
+        )
 
     def values(self, name: str) -> list[str]:
         """Each document's value of a field, or its `slice`, `year` or `document`."""
@@ -38,13 +57,13 @@ class Texts:
             return list(map(years_of, self.documents))
         if name in _OWN_FIELDS:
             return [str(dict(document)[name]) for document in self.documents]
-        present = dict.fromkeys(field for one in self.documents for field in one["fields"])
-        if not (field := columns.named(present, name)):
+        present = dict.fromkeys(key for one in self.documents for key in one["fields"])
+        if not (column := columns.named(present, name)):
             raise ClusterLabError(
                 f"The documents have no field “{name}”. They have: "
                 f"{listed(dict.fromkeys([*_OWN_FIELDS, *present]), 30)}."
             )
-        return [document["fields"].get(field, "") for document in self.documents]
+        return [document["fields"].get(column, "") for document in self.documents]
 
     def selected(self, conditions: Sequence[str]) -> Array:
         """True for each document of which all conditions hold. There must be one."""
@@ -66,14 +85,23 @@ class Texts:
         return chosen
 
     def groups(self, name: str, chosen: Array) -> tuple[list[str], Array]:
-        """A field's values among the chosen documents, and each document's place in them, or -1."""
-        values = [v if c else "" for v, c in zip(self.values(name), chosen, strict=True)]
+        """A field's values among the chosen documents, and each document's place in them, or -1.
+
+        The chosen documents that have no value are the last group, `BLANK`.
+        """
+        values = [v if c else "" for v, c in zip(self._labels(name), chosen, strict=True)]
         spelt = {value.casefold(): value for value in reversed(values) if value}
-        names = sorted(set(values) - {""} if name == "slice" else spelt.values(), key=natural_order)
+        names = sorted(
+            set(values) - {""} if name == "slice" else spelt.values(),
+            key=lambda value: (value == BLANK, natural_order(value)),
+        )
         places = {one.casefold(): n for n, one in enumerate(names)} | {
             v: n for n, v in enumerate(names)
         }
         return names, np.array([places.get(v, places.get(v.casefold(), -1)) for v in values])
+
+    def _labels(self, name: str) -> list[str]:
+        return [value.strip() or BLANK for value in self.values(name)]
 
     def _holds(self, condition: str) -> Array:
         """Two rows: where a condition surely holds, and where it may, for a date that is a range."""
@@ -82,12 +110,12 @@ class Texts:
             return np.array([[name == condition for name in slices]] * 2)
         if "=" in condition:
             test = Filter.parse(condition)
-            values = self.values(test.column)
+            values = self._labels(test.column)
             folded = [value.casefold() for value in values]
             whole = condition.partition("=")[2].strip().casefold()
-            wanted = {whole} if whole in folded else test.values
+            wanted = {whole} if whole in folded else {value or BLANK for value in test.values}
             if unknown := wanted - set(folded):
-                known = listed(sorted(set(values) - {""}, key=natural_order))
+                known = listed(sorted(set(values), key=natural_order))
                 raise ClusterLabError(
                     f"No document has {test.column}={min(unknown)}. There are: {known}."
                 )
@@ -125,13 +153,14 @@ def texts_of(results: Results) -> Texts:
         )
     tagged, path = dict.fromkeys(results.tagged), results.folder.store.path
     documents = [one for one in results.documents if one["slice"] in tagged]
+    rest = documents, results.slicing, results.settings.language, results.choices.spellings
     if entry := results.study.running:
-        return Texts(_stored(path(entry)), documents, results.slicing)
+        return Texts(_stored(path(entry)), *rest)
     pieces = tuple(
         (path(one["tokens"]), path(one["text"]), tuple(map(path, _tags_of(results, one["tally"]))))
         for one in (results.slices[name].entries for name in tagged)
     )
-    return Texts(_gathered(pieces, results.settings.language)[0], documents, results.slicing)
+    return Texts(_gathered(pieces, results.settings.language)[0], *rest)
 
 
 def _tags_of(results: Results, tally: Entry) -> list[Entry]:
