@@ -35,9 +35,7 @@ _RECOMMENDED = Preset(
 )
 PRESETS = {
     "recommended": _RECOMMENDED,
-    "thorough": _RECOMMENDED._replace(
-        implies={"engine": "fast", "repeats": 3, "control": True, "join_names": True}
-    ),
+    "thorough": _RECOMMENDED._replace(implies={"engine": "fast", "repeats": 3, "control": True}),
     "paper": Preset(
         {model: [[1, 5]] for model in MODELS},
         dict.fromkeys(MODELS, 0.025),

@@ -172,7 +172,8 @@ class Settings(Described):
         True,
         WORDS,
         "Join names",
-        "Make New York one word, new_york. On by default, except under the paper and mohan presets. A project keeps its choice, and a change retrains.",
+        "Make New York one word, new_york. It is on except under the paper and mohan presets. "
+        "A project keeps its choice, and a change retrains.",
         bool,
     )
 

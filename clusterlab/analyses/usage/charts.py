@@ -28,9 +28,8 @@ def frequency(canvas: Canvas, results: Results, searches: Sequence[Search], per:
         if not names:
             return canvas.nothing("No document here is dated to a year. Count by slice.")
         vague = [name for name in ranges if name != BLANK]
-        kinds = ["undated"] * (BLANK in ranges) + [f"dated only to {listed(vague, 4)}"] * bool(
-            vague
-        )
+        kinds = ["undated"] if BLANK in ranges else []
+        kinds += [f"dated only to {listed(vague, 4)}"] if vague else []
         note = f"Without the documents that are {' or '.join(kinds)}."
     if not in_time and len(names) > _MOST_BARS:
         totals = np.sum([[row["hits"] for row in rows] for rows in series], axis=0)

@@ -96,8 +96,9 @@ def forms(results: Results, search: Search) -> list[Form]:
     running, spans = texts_of(results).running, found(results, search)
     names, which = _spellings(running, spans)
     documents = np.unique(which << 32 | running.document_at(spans.starts)) >> 32
-    # No text ends in the middle of a name, so the place before the first does no harm.
-    inside = running.opens_name[running.ids[[spans.starts - 1, spans.ends - 1],]].any(axis=0)
+    # Place -1 is the text's last token, which never opens a name.
+    edges = np.stack([spans.starts - 1, spans.ends - 1])
+    inside = running.opens_name[running.ids[edges]].any(axis=0)
     counts = (
         np.bincount(numbers, minlength=len(names)).tolist()
         for numbers in (which, documents, which[inside])
@@ -190,7 +191,7 @@ def rates(results: Results, search: Search, per: str) -> list[Row]:
     inside = groups >= 0
     sums = (
         np.bincount(groups[inside], weights[inside], len(names)).astype(int).tolist()
-        for weights in (counts, counts > 0, np.array([one["tokens"] for one in texts.documents]))
+        for weights in (counts, counts > 0, texts.sizes)
     )
     return [
         {"query": search.query, per: name, "hits": count, "documents": documents, "words": words}

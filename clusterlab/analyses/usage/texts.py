@@ -37,6 +37,11 @@ class Texts:
     spellings: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
+    def sizes(self) -> Array:
+        """The words of each document, as the Corpus page counts them. Rates are per these."""
+        return np.array([one["tokens"] for one in self.documents], np.int64)
+
+    @cached_property
     def unjoined(self) -> RunningText:
         """The text in which each word of a joined name is a word of its own, without a kind."""
         running, merged = self.running, set(self.spellings.values())
