@@ -63,6 +63,16 @@ def test_the_columns_of_search_describe_and_contrast(tmp_path):
         assert set(columns.split()) <= set(answers[name].columns), name
 
 
+def test_a_project_made_before_names_were_joined_keeps_them_apart(tmp_path):
+    stored = unpacked("format-1.tar.xz", tmp_path)
+    assert not stored.settings.join_names
+    (texts := tmp_path / "texts").mkdir()
+    (texts / "1851_a.txt").write_text("We sailed to New York. " * 5)
+    for out, joined in ((stored.path, False), (tmp_path / "new", True)):
+        project = clusterlab.run(texts, out, models="none", tagger="builtin", jobs=1)
+        assert ("new_york" in set(project.table("words")["word"])) == joined
+
+
 @pytest.mark.parametrize("command", RELEASED["flags"])
 def test_flags(command):
     offered = re.findall(r"--[\w-]+", cli(command, "--help").stdout)

@@ -145,6 +145,7 @@ def test_a_project_goes_on_joining_names_or_not(table, tmp_path):
     cli(*flags, tmp_path / "copy", "--settings", tmp_path / "p")
     assert not any(clusterlab.open_project(tmp_path / n).settings.join_names for n in ("p", "copy"))
     assert joins("p", join_names=True)
+    assert joins("paper", preset="paper", join_names=True) and joins("paper", preset="paper")
     assert not clusterlab.Settings(preset="mohan").join_names
 
 

@@ -62,7 +62,12 @@ def by_pattern(folder, query, files="*", exact=False):
 
     phrases = sorted((one.split() for one in query.split("|")), key=len, reverse=True)
     either = "|".join(r"\s+".join(map(pattern, words)) for words in phrases)
-    whole = re.compile(rf"(?<![\w-])(?:{either})(?![\w-])" if exact else rf"(?<![\w-])(?:\w+-)*(?:{either})(?:-\w+)*(?![\w-])", re.I)
+    whole = re.compile(
+        rf"(?<![\w-])(?:{either})(?![\w-])"
+        if exact
+        else rf"(?<![\w-])(?:\w+-)*(?:{either})(?:-\w+)*(?![\w-])",
+        re.I,
+    )
     return sum(len(whole.findall(path.read_text("utf-8"))) for path in folder.glob(files))
 
 
@@ -78,7 +83,10 @@ WORDS = "the of China SOVIET union south africa imperialis* *ism p*e well known 
 
 
 @pytest.mark.filterwarnings("ignore:.*no hits")
-@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=3), min_size=1, max_size=3), st.booleans())
+@given(
+    st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=3), min_size=1, max_size=3),
+    st.booleans(),
+)
 def test_any_query_counts_as_a_regular_expression_does(searched, speeches, phrases, exact):
     query = "|".join(map(" ".join, phrases))
     assert len(searched.search(query, exact=exact)) == by_pattern(speeches, query, exact=exact)

@@ -158,6 +158,28 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
     assert compare.panes[1].title == "1860s, GloVe"
 
 
+def test_the_forms_of_a_search_can_be_narrowed(user, tmp_path):
+    (texts := tmp_path / "texts").mkdir()
+    (texts / "1951_a.txt").write_text("China met Indo-China. So did China.")
+    cli("run", texts, "--out", tmp_path / "project", "--models", "none", "--jobs", "1")
+    user.open(tmp_path / "project")
+    page = user.page("Word")
+    lines = page.lines
+
+    def matches():
+        user.settle()
+        return [lines.model.hit(row).match for row in range(lines.model.rowCount())]
+
+    user.type(page.entry, "china")
+    assert matches() == ["China", "Indo-China", "China"]
+    lines.form.setCurrentText("Indo-China (1)")
+    assert matches() == ["Indo-China"]
+    page.exact.click()
+    assert matches() == ["China", "China"]
+    user.type(page.entry, "chinna")
+    assert not matches() and "Nearest to “chinna”: china" in lines.forms.text()
+
+
 def test_closing_waits_for_a_file_that_is_being_saved(user, tmp_path):
     user.session.write(call(saving.save_bytes, b"kept", str(tmp_path / "table.csv")))
     user.close()

@@ -37,7 +37,8 @@ def renew(work: Work, results: Results) -> Themes:
         scopes |= {f"{name} (slice)" if name == WHOLE else name: [name] for name in results.tagged}
     jobs = {scope: _jobs(results, names, spelt) for scope, names in scopes.items()}
     texts = [results.slices[name].entries["text"] for name in results.tagged]
-    arguments = {"themes": jobs[WHOLE][-1].entry, "texts": texts}
+    tokens = [results.slices[name].entries["tokens"] for name in results.tagged]
+    arguments = {"themes": jobs[WHOLE][-1].entry, "texts": texts, "tokens": tokens}
     rates = Job(Entry.of("trends", _VERSION, arguments), trends.make_trends, arguments)
     themes = {scope: own[-1].entry for scope, own in jobs.items()}
     jobs[WHOLE].append(rates)

@@ -8,10 +8,13 @@ from scipy.special import stdtrit
 from clusterlab.analyses.themes.stored import ThemeSet
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, load_json, save_arrays, save_json
+from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
 
-def make_trends(folder: Path, progress: Progress, themes: Path, texts: list[Path]) -> None:
+def make_trends(
+    folder: Path, progress: Progress, themes: Path, texts: list[Path], tokens: list[Path]
+) -> None:
     """Job: each word's count in each slice, and each core's rate with its 95% interval.
 
     Documents are the units: the interval is Student's, on the log of the rate.
@@ -20,12 +23,12 @@ def make_trends(folder: Path, progress: Progress, themes: Path, texts: list[Path
         return
     found, counts, rates = ThemeSet.load(themes), [], []
     k = int(found.labels.max()) + 1
-    for text in map(TrainingText.load, texts):
+    for text, written in zip(map(TrainingText.load, texts), map(Tokens.load, tokens), strict=True):
         rows = np.array([text.rows.get(word, -1) for word in found.words])
         counts.append(np.where(rows >= 0, text.counts[rows], 0))
         theme_of, own = np.full(len(text.vocabulary), -1, np.int16), found.core & (rows >= 0)
         theme_of[rows[own]] = found.labels[own]
-        places, sizes = np.flatnonzero(theme_of[text.ids] >= 0), text.document_words()
+        places, sizes = np.flatnonzero(theme_of[text.ids] >= 0), written.document_words()
         documents = np.searchsorted(text.sentences[text.documents], places, "right") - 1
         hits = np.bincount(documents * k + theme_of[text.ids[places]], minlength=len(sizes) * k)
         rates.append([_rate(column, sizes) for column in hits.reshape(-1, k).T])
