@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 from driving import LEFT
-from made import ROOT, rows
+from made import ROOT, cli, rows
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
