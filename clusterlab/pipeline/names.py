@@ -13,7 +13,7 @@ from clusterlab.text.arrays import load_json, save_json
 from clusterlab.text.names import names_and_candidates
 from clusterlab.text.tokens import Tokens
 
-_VERSION = 1
+_VERSION = 2
 
 
 def keeping_names(settings: Settings, folder: ProjectFolder) -> Settings:

@@ -12,7 +12,7 @@ from clusterlab.text import tokeniser
 from clusterlab.text.tokens import Passage, Tokens, gather, thinned
 from clusterlab.text.training import merged_phrases, training_text
 
-_VERSION = 1
+_VERSION, _JOINING_VERSION = 1, 3
 
 
 def slice_job(
@@ -57,9 +57,8 @@ def gathering_jobs(
         mapping["names"] = list(plan.names)
     if settings.language in tokeniser.DOTLESS:
         mapping["language"] = settings.language
-    text = slice_job(
-        "text", make_text, _VERSION + bool(merged_phrases(spellings)), words, **mapping
-    )
+    version = _JOINING_VERSION if join_from else _VERSION + bool(merged_phrases(spellings))
+    text = slice_job("text", make_text, version, words, **mapping)
     plan.entries.update({"tokens": tokens, "text": text.entry})
     return [Job(tokens, make_tokens, gathering, text.seconds, text.memory), text]
 

@@ -14,7 +14,7 @@ from clusterlab.text.tokeniser import words_of
 from clusterlab.text.tokens import Tokens
 
 _LONGEST = 4
-
+_LEAST_INSIDE = 0.2  # *The United Nations* stands in mid-sentence only by a slip of punctuation
 
 Run = tuple[int, ...]
 """Capitalised words that follow each other, as form ids."""
@@ -34,7 +34,10 @@ def _runs(tokens: Tokens) -> list[tuple[int, Run]]:
 def _recurring(tokens: Tokens, runs: list[tuple[int, Run]], least: int) -> set[Run]:
     inside = tokens.follows_a_word()
     seen = Counter(run for start, run in runs if inside[start] and len(run) <= _LONGEST)
-    return {run for run, count in seen.items() if count >= least}
+    anywhere = Counter(run for _, run in runs)
+    return {
+        run for run, count in seen.items() if count >= max(least, _LEAST_INSIDE * anywhere[run])
+    }
 
 
 def names_and_candidates(tokens: Tokens, least: int) -> tuple[list[str], list[str]]:
@@ -58,8 +61,8 @@ def find_names(tokens: Tokens, least: int, known: Collection[str] = ()) -> dict[
     """Each name, as form ids, with the places where it starts. The places never overlap.
 
     A name is a whole run of two to four capitalised words, without titles, that stands `least`
-    times in mid-sentence, or one of those `known`, whose words have spaces between them. It is
-    then recognised anywhere, the longest name first.
+    times in mid-sentence, and in a fifth of its occurrences. So is each of those `known`, whose
+    words have spaces between them. It is then recognised anywhere, the longest name first.
     """
     runs, numbers = _runs(tokens), {form: number for number, form in enumerate(tokens.forms)}
     names = _recurring(tokens, runs, least)

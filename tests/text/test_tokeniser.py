@@ -102,3 +102,9 @@ def test_tags_without_heads_are_not_parses(tmp_path):
     for year, head in ((1851, "0"), (1861, "_")):
         (tmp_path / f"{year}.conllu").write_text(f"1\tfog\t_\tNOUN\t_\t_\t{head}\t_\t_\t_\n")
     assert [one.found.parsed for one in read(tmp_path)[0].documents] == [True, False]
+
+
+def test_the_word_that_opens_a_sentence_is_no_part_of_a_name():
+    text = "The United States agreed. " * 40 + "We agreed, The United States did. " * 5
+    words = words_in(text + "We met the United States at The Hague. " * 5, join_names_from=5)
+    assert (words.count("united_states"), words.count("the_hague")) == (50, 5)

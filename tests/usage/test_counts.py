@@ -100,7 +100,7 @@ def test_the_command_lists_forms_and_near_words(counted):
     assert "China (7), China-based (2)" in cli("search", counted.path, "china").stderr
     assert "miller" in cli("search", counted.path, "miler", "--per", "year").stderr
     printed = cli("search", counted.path, "china", "--exact", "--forms").stdout
-    assert list(csv.reader(io.StringIO(printed)))[1:] == [["China", "7", "2", "5"]]
+    assert list(csv.reader(io.StringIO(printed)))[1:] == [["China", "7", "2"]]
 
 
 def test_blank_values_are_a_group(counted):
@@ -169,4 +169,4 @@ def test_a_word_of_the_tables_opens_as_many_lines_as_they_count(counted):
     for word, count in counts.items():
         found = hits(results, Search(results.written(word), exact=True, word=word))
         assert [line.match.lower() for line in found.lines] == [word.replace("_", " ")] * count
-    assert "count 5 of these hits under longer names" in hits(results, Search("china")).note
+    assert "The tables count “China” 2 times" in hits(results, Search("china")).note

@@ -21,7 +21,7 @@ from clusterlab.text.tokeniser import as_word
 _NEAREST, _FEW = 10, 20
 
 
-def _word_meant(results: Results, query: str) -> str | None:
+def word_meant(results: Results, query: str) -> str | None:
     """The one word that all of a query's alternatives are."""
     typed = (as_word(one, results.settings.language) for one in phrases(query))
     words = {results.choices.spellings.get(word, word) for word in typed}
@@ -48,7 +48,7 @@ def neighbours(
     """The neighbours under one model, each (None) or two and more (`SHARED`); or why there are none."""
     if slice is None or slice not in results.trained:
         return {}, "Models are trained by slice." if slice is None else "No model is trained."
-    word, text = _word_meant(results, search.query), results.text(slice)
+    word, text = word_meant(results, search.query), results.text(slice)
     if word is None or ("_" in word and word not in text.rows):
         return {}, "Models know only single words, and names that are joined or merged."
     runs = [

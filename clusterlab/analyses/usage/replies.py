@@ -51,8 +51,6 @@ class Form(NamedTuple):
     form: str
     hits: int
     documents: int
-    in_longer_names: int
-    """Those of its hits that the tables count under a longer name, which was joined."""
 
 
 class Hit(NamedTuple):

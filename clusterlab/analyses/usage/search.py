@@ -10,10 +10,11 @@ import numpy as np
 from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.matching import Spans, matches, occurrences
 from clusterlab.analyses.usage.near_misses import advice
+from clusterlab.analyses.usage.neighbours import word_meant
 from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Form, Hit, Hits, Search
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.slicing import natural_order
-from clusterlab.errors import ClusterLabError, listed
+from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, ranges
@@ -96,13 +97,7 @@ def forms(results: Results, search: Search) -> list[Form]:
     running, spans = texts_of(results).running, found(results, search)
     names, which = _spellings(running, spans)
     documents = np.unique(which << 32 | running.document_at(spans.starts)) >> 32
-    # Place -1 is the text's last token, which never opens a name.
-    edges = np.stack([spans.starts - 1, spans.ends - 1])
-    inside = running.opens_name[running.ids[edges]].any(axis=0)
-    counts = (
-        np.bincount(numbers, minlength=len(names)).tolist()
-        for numbers in (which, documents, which[inside])
-    )
+    counts = (np.bincount(numbers, minlength=len(names)).tolist() for numbers in (which, documents))
     return sorted(map(Form, names, *counts), key=lambda one: (-one.hits, one.form))
 
 
@@ -113,8 +108,14 @@ def note_on(results: Results, search: Search) -> str:
         return advice(results, search)
     named = listed((f"{one.form} ({one.hits:,})" for one in every), _FORMS_NAMED)
     sentences = [f"Forms: {named}."] if len(every) > 1 else []
-    if joined := sum(one.in_longer_names for one in every):
-        sentences.append(f"Tables of words count {joined:,} of these hits under longer names.")
+    word = word_meant(results, search.query)
+    if not search.word and word and word in texts_of(results).running.rows:
+        count = len(found(results, replace(search, word=word)).starts)
+        if count != sum(one.hits for one in every):
+            sentences.append(
+                f"The tables count “{results.written(word)}” {counted(count, 'time')}, since they "
+                "divide the text into words and names as the models do."
+            )
     return " ".join(sentences)
 
 
