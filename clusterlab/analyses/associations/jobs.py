@@ -237,6 +237,8 @@ def _answered(request: Request, results: Results, scheduler: Scheduler, tell: Li
             scheduler.store.path(entry)
     folders = scheduler.finish("Associating", jobs)
     coverage = [row for folder in folders for row in load_json(folder, "association_coverage")]
+    if not coverage:
+        raise ClusterLabError("No slice has vectors. Run the project with a model.")
     reasons = {row["slice"]: row["status"] for row in coverage if row["status"] != "ok"}
     if all(row["status"] != "ok" for row in coverage):
         where, reason = next(iter(reasons.items()))
