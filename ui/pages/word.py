@@ -93,7 +93,7 @@ class WordPage(ResultsPage):
         )
         look_up = button("Look up", self._typed)
         top = row(
-            self.entry, self.exact, "in", self.within, look_up, self.merge_button, grow=self.entry
+            self.entry, "in", self.within, self.exact, look_up, self.merge_button, grow=self.entry
         )
         body = split((self.tabs, 1), (self.lines, 1), vertical=True)
         self.set_body(column(top, self.message, body, grow=body))
