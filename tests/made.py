@@ -78,14 +78,15 @@ TAGGED_SENTENCES = [_FEW.sentence() for _ in range(300)]
 
 
 def conllu(sentences):
-    blocks = (
-        "".join(
-            f"{n}\t{word.title() if tag == 'PROPN' else word}\t_\t{tag}\t_\t_\t{n - 1}\t{'dep' if n > 1 else 'root'}\t_\t_\n"
-            for n, (word, tag) in enumerate(sentence, 1)
-        )
-        for sentence in sentences
-    )
-    return "\n".join(blocks) + "\n"
+    """A name gets a capital, except after another name: the two would be joined into one."""
+
+    def lines(sentence):
+        before = None
+        for n, (word, tag) in enumerate(sentence, 1):
+            form, before = word.title() if tag == "PROPN" != before else word, tag
+            yield f"{n}\t{form}\t_\t{tag}\t_\t_\t{n - 1}\t{'dep' if n > 1 else 'root'}\t_\t_\n"
+
+    return "\n".join("".join(lines(sentence)) for sentence in sentences) + "\n"
 
 
 def command(*arguments):
