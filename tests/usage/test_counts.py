@@ -122,6 +122,15 @@ def test_a_name_is_joined_by_default_even_where_it_is_rare(counted):
     assert "united" not in set(words["word"])
 
 
+def test_joined_titles_and_institutions_can_be_left_out(tmp_path):
+    kept = ["Soviet Union", "United States", "Jo March", "Luther King"]
+    names = [*kept, "Security Council", "Member States", "Prime Minister"]
+    (text := tmp_path / "1951.txt").write_text("".join(f"We met {name}. " for name in names) * 6)
+    switches = dict.fromkeys(("skip_titles", "skip_institutions", "skip_dates"), True)
+    words = run_here(text, tmp_path / "p", **switches).table("words")
+    assert set(words.query("selected")["word"]) == {one.lower().replace(" ", "_") for one in kept}
+
+
 def test_an_adjective_in_a_joined_name_still_describes_it(counted, table, tmp_path):
     apart = run_here(table, tmp_path / "p", text_column="text", join_names=False)
     for query, word in (("china", "communist"), ("communist", "china")):
