@@ -120,9 +120,9 @@ class Texts:
             whole = condition.partition("=")[2].strip().casefold()
             wanted = {whole} if whole in folded else {value or BLANK for value in test.values}
             if unknown := wanted - set(folded):
-                known = listed(sorted(set(values), key=natural_order))
+                known = sorted(set(values), key=natural_order)
                 raise ClusterLabError(
-                    f"No document has {test.column}={min(unknown)}. There are: {known}."
+                    f"No document has {test.column}={min(unknown)}. There are: {listed(known)}."
                 )
             return np.array([[(value in wanted) != test.negated for value in folded]] * 2)
         found: Array = np.any(
