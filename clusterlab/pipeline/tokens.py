@@ -12,7 +12,7 @@ from clusterlab.text import tokeniser
 from clusterlab.text.tokens import Passage, Tokens, gather, thinned
 from clusterlab.text.training import merged_phrases, training_text
 
-_VERSION = 1
+_VERSION, _JOINING_VERSION = 1, 3
 
 
 def slice_job(
@@ -53,11 +53,12 @@ def gathering_jobs(
     gathering = {"passages": passages, "thinning": thinning, "mends": mends or {}}
     join_from = settings.min_count if settings.join_names else None
     mapping = {"tokens": tokens, "spellings": dict(spellings), "join_from": join_from}
+    if plan.names:
+        mapping["names"] = list(plan.names)
     if settings.language in tokeniser.DOTLESS:
         mapping["language"] = settings.language
-    text = slice_job(
-        "text", make_text, _VERSION + bool(merged_phrases(spellings)), words, **mapping
-    )
+    version = _JOINING_VERSION if join_from else _VERSION + bool(merged_phrases(spellings))
+    text = slice_job("text", make_text, version, words, **mapping)
     plan.entries.update({"tokens": tokens, "text": text.entry})
     return [Job(tokens, make_tokens, gathering, text.seconds, text.memory), text]
 
@@ -83,6 +84,7 @@ def make_text(
     spellings: dict[str, str],
     join_from: int | None,
     language: str = "en",
+    names: Sequence[str] = (),
 ) -> None:
     """Job: normalise a slice for training."""
-    training_text(Tokens.load(tokens), spellings, join_from, language).save(folder)
+    training_text(Tokens.load(tokens), spellings, join_from, language, names).save(folder)

@@ -8,6 +8,7 @@ import numpy as np
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.clusters.stored import clustering_of, first_runs, has_clusters
 from clusterlab.analyses.usage.replies import FLAGGED, NEAR, NEVER, RARE, Cell, Search
+from clusterlab.analyses.usage.syntax import phrases
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.embeddings.models import label
@@ -20,9 +21,9 @@ from clusterlab.text.tokeniser import as_word
 _NEAREST, _FEW = 10, 20
 
 
-def _word_meant(results: Results, query: str) -> str | None:
+def word_meant(results: Results, query: str) -> str | None:
     """The one word that all of a query's alternatives are."""
-    typed = (as_word(one, results.settings.language) for one in query.split("|"))
+    typed = (as_word(one, results.settings.language) for one in phrases(query))
     words = {results.choices.spellings.get(word, word) for word in typed}
     return words.pop() if len(words) == 1 and "*" not in query else None
 
@@ -47,7 +48,7 @@ def neighbours(
     """The neighbours under one model, each (None) or two and more (`SHARED`); or why there are none."""
     if slice is None or slice not in results.trained:
         return {}, "Models are trained by slice." if slice is None else "No model is trained."
-    word, text = _word_meant(results, search.query), results.text(slice)
+    word, text = word_meant(results, search.query), results.text(slice)
     if word is None or ("_" in word and word not in text.rows):
         return {}, "Models know only single words, and names that are joined or merged."
     runs = [
