@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -13,7 +14,11 @@ from planted import TINY_MODEL, marked_documents
 import clusterlab
 from clusterlab.analyses.attribution import folds, labels
 from clusterlab.analyses.attribution.rankings import Explained, rank_biased_overlap, rankings
+from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.analyses.attribution.windows import Windows
+from clusterlab.jobs.scratch import scratch_scheduler
+from clusterlab.pipeline.reading import locate, scan
+from clusterlab.project.choices import Choices
 
 pytest.importorskip("captum")
 QUICK = {"label": "side", "model": TINY_MODEL, "folds": 3}
@@ -23,7 +28,7 @@ QUICK = {"label": "side", "model": TINY_MODEL, "folds": 3}
 def planted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
     corpus = marked_documents(folder / "texts.csv", unlabelled=6)
-    flags = ["--label", "side", "--group", "author", "--folds", "3", "--unlabelled", "--model"]
+    flags = ["--label", "side", "--folds", "3", "--unlabelled", "--model"]
     printed = cli("attribute", corpus, "--out", folder / "p", *flags, TINY_MODEL).stdout
     return corpus, clusterlab.open_project(folder / "p"), printed
 
@@ -57,11 +62,69 @@ def test_no_group_is_on_both_sides_of_a_fold(planted):
         assert set(groups[held]).isdisjoint(groups[~held])
 
 
-def test_authors_who_share_a_text_are_one_group():
-    groups = labels._groups(["Ann", "Bob", "bob", "Cy", "", ""], ["1", "1", "2", "3", "4", "3"])
-    assert groups[0] == groups[1] == groups[2]
-    assert groups[3] == groups[5]
-    assert len(set(groups)) == 3
+def test_the_author_is_the_group_by_default_and_the_verdict_says_so(planted):
+    (summary,) = planted[1].table("attribution_summary").to_dict("records")
+    assert (summary["grouped_by"], summary["groups"]) == ("author", 20)
+    assert re.search(r"accuracy [\d.]+, [^\n]*Folds are grouped by author", summary["verdict"])
+    assert "grouped by author" in " ".join(planted[2].split())
+
+
+def labelled(folder, columns, texts=None, **options):
+    """The labelling of 48 documents, of which the even ones are `a` and the odd ones `b`."""
+    draw = random.Random(0)
+    words = ["".join(draw.choices("abcdefgh", k=6)) for _ in range(500)]
+    with open(folder / "t.csv", "w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["text", "side", *columns])
+        for n in range(48):
+            text = (texts or {}).get(n) or " ".join(draw.choices(words, k=30))
+            table.writerow([text, "ab"[n % 2], *(value(n) for value in columns.values())])
+    reading = clusterlab.Settings(slice_by="all").resolved()
+    with scratch_scheduler(lambda _: None) as scheduler:
+        catalogue = scan(locate(folder / "t.csv"), reading, scheduler).arranged(reading, Choices())
+    settings = AttributionSettings(**{"label": "side"} | options).resolved()
+    return labels.label_documents(catalogue, settings)
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "column", "groups", "fold_count", "said"),
+    [
+        ({"Author name": 12, "author_gender": 4}, {}, "Author name", 12, 5, "grouped by Author"),
+        ({"dc:creator": 12, "country": 16}, {}, "dc:creator", 12, 5, "grouped by dc:creator"),
+        ({"president": 10, "president_full": 12}, {}, "president_full", 12, 5, "grouped by"),
+        ({"speaker": 6}, {}, "speaker", 6, 3, "grouped by speaker"),
+        ({"country": 12}, {}, "country", 12, 5, "grouped by country"),
+        ({"country": 4, "authority": 12}, {}, "", 48, 5, "not grouped.*No column"),
+        ({"author": 2}, {}, "", 48, 5, "not grouped.*only one author"),
+        ({"author": 2}, {"label": "author"}, "", 48, 5, "The label is the author"),
+        ({"author": 12}, {"group": "none"}, "", 48, 5, "not grouped.*asked for"),
+        ({"author": 12, "town": 16}, {"group": "town"}, "town", 16, 5, "grouped by town"),
+    ],
+)
+def test_which_column_groups_the_folds(
+    columns, options, column, groups, fold_count, said, tmp_path, in_process
+):
+    cells = {name: lambda n, size=size: f"name {n % size}" for name, size in columns.items()}
+    found = labelled(tmp_path, cells, **options)
+    assert (found.grouping.column, len(set(found.groups))) == (column, groups)
+    assert len(set(found.folds)) == fold_count
+    assert len(set(zip(found.groups, found.folds, strict=True))) == groups
+    assert re.search(said, found.grouping.statement)
+
+
+def test_a_label_that_is_one_author_against_many_is_refused(tmp_path, in_process):
+    with pytest.raises(clusterlab.ClusterLabError, match=r"“a” have the same author.*--group none"):
+        labelled(tmp_path, {"author": lambda n: f"name {n % 2 * n}"})
+
+
+def test_near_copies_join_their_authors_and_anonymous_documents_stay_apart(tmp_path, in_process):
+    draw = random.Random(1)
+    speech = " ".join("".join(draw.choices("abcdefgh", k=5)) for _ in range(400))
+    reprints = {n: f"Printed in {town}. {speech}" for n, town in ((0, "York"), (2, "Bath"))}
+    authors = {"author": lambda n: f"name {n % 12}" if n < 40 else "Anonymous"}
+    found = labelled(tmp_path, authors, reprints)
+    assert sorted(Counter(found.groups).values()) == [1] * 8 + [3] * 8 + [4, 4, 8]
+    assert "Each of 8 documents with no author" in found.grouping.statement
 
 
 def test_precision_and_recall_on_a_worked_example():
@@ -102,7 +165,110 @@ def test_raw_attributions_sum_to_the_change_in_output(planted):
     assert joined.sum() == pytest.approx(sum(one.attributions.sum() for one in explained))
     table = planted[1].table("predictions")
     assert np.allclose(table["attribution_sum"] - table["output_change"], table["delta"])
-    assert planted[1].table("attribution_summary")["relative_delta"][0] < 0.1
+    assert planted[1].table("attribution_summary")["relative_delta"][0] <= 0.05
+
+
+def tiny_encoder(folder, family, spread):
+    """A random model of one family. A larger spread of its weights makes its output steeper."""
+    import tokenizers
+    import torch
+    import transformers
+
+    words = ["<s>", "<pad>", "</s>", "<unk>", *(f"w{n}" for n in range(100))]
+    cutter = tokenizers.Tokenizer(
+        tokenizers.models.WordLevel({word: n for n, word in enumerate(words)}, "<unk>")
+    )
+    cutter.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    cutter.post_processor = tokenizers.processors.TemplateProcessing(
+        "<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)]
+    )
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_object=cutter, pad_token="<pad>", unk_token="<unk>"
+    ).save_pretrained(folder)
+    config = transformers.AutoConfig.for_model(
+        family,
+        vocab_size=len(words),
+        hidden_size=16,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        max_position_embeddings=24,
+        pad_token_id=1,
+        initializer_range=spread,
+        **{"hidden_dim" if family == "distilbert" else "intermediate_size": 32},
+    )
+    torch.manual_seed(0)
+    transformers.AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.mark.parametrize("family", ["bert", "distilbert", "roberta", "xlm-roberta", "mpnet"])
+def test_attributions_converge_in_each_family_of_model(family, tmp_path):
+    import torch
+    from captum.attr import IntegratedGradients
+
+    from clusterlab.analyses.attribution.encoder import Encoder
+    from clusterlab.analyses.attribution.gradients import explain
+
+    encoder, draw = Encoder(tiny_encoder(tmp_path, family, 0.7), 0, 0), random.Random(0)
+    written = tokens_of(*(" ".join(f"w{draw.randrange(100)}" for _ in range(12)) for _ in range(4)))
+    windows = Windows.of(written, encoder.pieces_of(written.forms), 20)
+
+    def log_odds(embeddings):
+        logits = encoder.model(inputs_embeds=embeddings).logits
+        return logits[:, 0] - logits[:, 1]
+
+    for number, one in enumerate(explain(encoder, windows, np.arange(4), 4, lambda _: None)):
+        ids = torch.tensor([[[0, *windows[number], 2]], [[0, *[1] * 12, 2]]], device=encoder.device)
+        text, baseline = encoder.model.get_input_embeddings()(ids)
+        change = (log_odds(text) - log_odds(baseline)).item()
+        assert one.attributions.sum() == pytest.approx(change, rel=0.05)
+        assert one.change == pytest.approx(change, abs=1e-4)
+        fine = IntegratedGradients(log_odds).attribute(text, baseline, n_steps=300)
+        expected = fine.sum(dim=-1)[0, 1:-1].cpu().numpy()
+        assert np.abs(one.attributions - expected).sum() < 0.15 * np.abs(expected).sum()
+    # The longest window that is allowed fits the model's positions.
+    assert encoder.log_odds(*encoder.batch([np.full(encoder.room(512), 5)])).isfinite()
+
+
+def test_a_steep_path_converges_and_a_jump_never_does():
+    from clusterlab.analyses.attribution.gradients import integrate
+
+    def steep(points):
+        """The first piece adds 2 within a thousandth of the path, and the second 1 evenly."""
+        rise = np.tanh(2_000 * (points - 0.3))
+        return rise + points, np.column_stack([2_000 * (1 - rise**2), np.ones(len(points))])
+
+    found = integrate(steep, 16)
+    assert found.converged
+    assert found.attributions == pytest.approx([2, 1], abs=0.15)
+    # The two jumps cancel, so that the total is right though neither is accounted for.
+    jumps = integrate(lambda x: (x + (x > 0.3) - (x > 0.7), np.ones((len(x), 1))), 16)
+    assert (jumps.converged, jumps.delta) == (False, pytest.approx(0))
+
+
+@pytest.mark.parametrize("jumping", [1, 24])
+def test_windows_that_never_converge_are_counted_and_not_ranked(jumping, tmp_path, in_process):
+    """The model's output jumps, with no gradient, in the documents that have a sixth word."""
+    import torch
+
+    def jump(module, inputs, output):
+        if isinstance(module, torch.nn.LayerNorm) and output.shape[1] == 8:
+            return output.round()
+        return None
+
+    with open(tmp_path / "t.csv", "w", newline="") as file:
+        texts = [f"w{n} w30 w31 w32 w{40 + n % 2}" + " w99" * (n < jumping) for n in range(24)]
+        csv.writer(file).writerows([("text", "side"), *zip(texts, "ab" * 12, strict=True)])
+    options = {"label": "side", "folds": 2, "epochs": 1, "steps": 400}
+    model = tiny_encoder(tmp_path / "model", "bert", 0.3)
+    with torch.nn.modules.module.register_module_forward_hook(jump):
+        project = clusterlab.attribute(tmp_path / "t.csv", tmp_path / "p", model=model, **options)
+    summary, ranked = project.table("attribution_summary"), project.table("word_rankings")
+    assert summary["unconverged_windows"][0] == jumping
+    assert f"{jumping} of 24 windows did not converge" in summary["verdict"][0]
+    assert set(ranked.loc[ranked["word"] == "w99", "ranking"]) <= {"count", "tfidf"}
+    assert set(ranked.loc[ranked["word"] == "w30", "explained"]) == {24 - jumping}
+    assert "did not converge" in project.export(tmp_path / "x", "html")[0].read_text("utf-8")
 
 
 def test_shuffled_labels_are_reported_as_chance_and_a_stopped_run_resumes_by_fold(tmp_path):

@@ -121,6 +121,7 @@ def test_attribution_from_a_chosen_label_to_a_shaded_document(user, tmp_path):
         "Training and validation",
     }
     assert page.verdict.label.text().startswith("The model tells the two apart")
+    assert "Folds are grouped by author" in page.verdict.label.text()
     assert not page.state.isVisible()
     assert page.sides[1].model.grid.columns["word"][0] in ("anchor", "harpoon")
     page.sides[1].view.selectRow(0)

@@ -165,7 +165,7 @@ class AttributionPage(FurtherPage):
                 for text, value in pieces
             )
             gaps = (
-                " […] is text that was scored but not explained."
+                " […] is text that was scored, but was not explained or did not converge."
                 if any(v is None for _, v in pieces)
                 else ""
             )

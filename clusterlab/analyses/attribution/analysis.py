@@ -37,14 +37,15 @@ _TABLES = (
         "label_a:text label_b:text documents:whole accuracy balanced_accuracy f1 "
         "baseline_accuracy tfidf_accuracy tfidf_balanced_accuracy tfidf_f1 p "
         "better_than_chance:flag explained_share median_delta largest_delta relative_delta "
-        "verdict:text precision recall",
+        "verdict:text precision recall grouped_by:text groups:whole explained_windows:whole "
+        "unconverged_windows:whole",
     ),
     Table(
         "predictions",
         "Each document's prediction",
         "document:text group:text fold:whole label:text predicted:text probability_a "
         "tfidf_predicted:text windows:whole explained_windows:whole explained_share "
-        "output_change attribution_sum delta",
+        "output_change attribution_sum delta unconverged_windows:whole",
     ),
     Table(
         "word_rankings",

@@ -86,6 +86,10 @@ class Encoder:
     def room(self, window: int) -> int:
         """The pieces of text that fit in a window, or in the model if that holds fewer."""
         limit = getattr(self.model.config, "max_position_embeddings", window)
+        embeddings = getattr(self.model.base_model, "embeddings", None)
+        padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
+        if padding is not None:  # RoBERTa, XLM-R and MPNet count positions from the next number.
+            limit -= padding + 1
         longest = min(window, limit, self.tokenizer.model_max_length)
         return int(longest - len(self.opening) - len(self.closing))
 

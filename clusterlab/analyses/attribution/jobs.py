@@ -32,7 +32,7 @@ from clusterlab.text.tokeniser import folded
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
-_VERSION, _TABLES_VERSION = 1, 2
+_WINDOWS_VERSION, _FOLD_VERSION, _TABLES_VERSION = 1, 2, 3
 _TUNING = ("learning_rate", "weight_decay", "batch_size", "train_windows")
 
 
@@ -42,7 +42,7 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
     origin, scheduler, tell = work.origin, work.scheduler, work.tell
     language = origin.settings.language
     settings = settings.resolved(language)
-    assert settings.model and settings.folds
+    assert settings.model
     if settings.lemmas:
         check_language(language)
     found, catalogue = origin.read(SLICE in (settings.label, settings.group), scheduler, tell)
@@ -78,7 +78,8 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         tell(Event("warning", f"Words are not marked as adjectives or proper nouns. {error}"))
         tally = None
 
-    effort = Effort(settings, len(windows.pieces), len(windows.bounds) - 1)
+    count = int(labelling.folds.max()) + 1
+    effort = Effort(settings.changed(folds=count), len(windows.pieces), len(windows.bounds) - 1)
     epochs, stages = effort.epochs, effort.seconds(facts["weights"])
     shared = {
         "windows": cutting.entry,
@@ -90,8 +91,8 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         }
         | {"epochs": epochs, "explain_windows": settings.explain_windows},
     }
-    key = _VERSION, version("transformers"), shared
-    entries = [Entry.of("fold", *key, fold) for fold in range(settings.folds)]
+    key = _FOLD_VERSION, version("transformers"), shared
+    entries = [Entry.of("fold", *key, fold) for fold in range(count)]
     left = sum(not scheduler.store.has(entry) for entry in entries)
     device = _device(work) if left else "cpu"
     # One fold at a time on a GPU, whose memory we cannot share out.
@@ -128,11 +129,12 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         "text": plan.entries["text"],
         "tally": tally,
         "documents": [
-            (d.name, g) for d, g in zip(labelling.documents, labelling.group_names, strict=True)
+            (d.name, g) for d, g in zip(labelling.documents, labelling.grouping.names, strict=True)
         ],
         "values": labelling.values,
         "labels": labelling.labels,
         "groups": labelling.groups,
+        "grouping": (labelling.grouping.column, labelling.grouping.statement),
         "lemmas": language if settings.lemmas else "",
     }
     versions = _lemmatiser_version(arguments["lemmas"])
@@ -177,7 +179,8 @@ def _windows_entry(arguments: Row, store: Store) -> Entry:
     Any other revision that is later found on the disk under that name does.
     """
     model = arguments["model"]
-    key = _VERSION, arguments, _fingerprint(Path(model)), *_lemmatiser_version(arguments["lemmas"])
+    versions = _lemmatiser_version(arguments["lemmas"])
+    key = _WINDOWS_VERSION, arguments, _fingerprint(Path(model)), *versions
     first, revision = Entry.of("windows", *key), _revision_on_disk(model)
     exact = Entry.of("windows", *key, revision)
     if not revision or not (store.has(first) or store.has(exact)):
@@ -267,10 +270,12 @@ def make_fold(
 
     owners, rows = cut.owners(chosen), []
     for document, score, other in zip(held.tolist(), odds.tolist(), baseline.tolist(), strict=True):
-        own = [explained[place] for place in np.flatnonzero(owners == document)]
+        tried = [explained[place] for place in np.flatnonzero(owners == document)]
+        own = [one for one in tried if one.converged]
         first, end = cut.documents[document : document + 2].tolist()
         row: Row = {"number": document, "log_odds": score, "tfidf": other}
         row |= {"windows": end - first, "explained_windows": len(own)}
+        row["unconverged_windows"] = len(tried) - len(own)
         row["pieces"] = int(cut.bounds[end] - cut.bounds[first])
         row["explained_pieces"] = sum(len(one.attributions) for one in own)
         rows.append(

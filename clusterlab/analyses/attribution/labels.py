@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.analyses.attribution.settings import AttributionSettings
+from clusterlab.analyses.attribution.groups import (
+    Grouping,
+    by_column,
+    by_default,
+    numbered,
+    ungrouped,
+)
+from clusterlab.analyses.attribution.settings import NO_GROUP, AttributionSettings
 from clusterlab.corpus import columns
 from clusterlab.corpus.catalogue import Catalogue, Document
 from clusterlab.corpus.slicing import field_value, natural_order
@@ -25,7 +32,7 @@ class Labelling:
     documents: list[Document]
     values: tuple[str, str]
     labels: Array
-    group_names: list[str]
+    grouping: Grouping
     groups: Array
     folds: Array
     notes: list[str]
@@ -67,18 +74,51 @@ def _two_values(cells: list[str], settings: AttributionSettings) -> tuple[str, s
     return values[0], values[1]
 
 
-def _groups(names: list[str], digests: list[str]) -> Array:
-    """Copies of one text share a group too, or one copy would give the other away."""
-    from scipy.cluster.hierarchy import DisjointSet
+def _grouping(
+    catalogue: Catalogue, documents: list[Document], labels: Array, settings: AttributionSettings
+) -> Grouping:
+    """By the column that is asked for, or else by the one that names the authors."""
+    present = list(dict.fromkeys(column for one in documents for column in one.fields))
+    if not settings.group:
+        cells = {name: _column(catalogue, documents, name, "group") for name in present}
+        return by_default(cells, labels, settings)
+    if settings.group.lower() == NO_GROUP and not columns.named(present, NO_GROUP):
+        return ungrouped(len(documents), "That was asked for")
+    return by_column(settings.group, _column(catalogue, documents, settings.group, "group"))
 
-    keys = [name.casefold() or digest for name, digest in zip(names, digests, strict=True)]
-    joined = DisjointSet([*keys, *digests])
-    for key, digest in zip(keys, digests, strict=True):
-        joined.merge(key, digest)
-    first: dict[str, str] = {}
-    for key in sorted(keys):
-        first.setdefault(joined[key], key)
-    return np.unique([first[joined[key]] for key in keys], return_inverse=True)[1]
+
+def _fold_count(
+    values: tuple[str, str],
+    labels: Array,
+    groups: Array,
+    column: str,
+    settings: AttributionSettings,
+) -> int:
+    """As set. Under a grouping that the user did not ask for, as many as the groups allow."""
+    assert settings.folds
+    count = settings.folds
+    for code, value in enumerate(values):
+        documents, number = int(np.sum(labels == code)), len(np.unique(groups[labels == code]))
+        if column and not settings.group and documents >= settings.folds:
+            if number < 2:
+                raise ClusterLabError(
+                    f"All documents of “{value}” have the same {column}, so a model could pass by "
+                    f"recognising that {column}. Add documents, or accept that with ",
+                    Setting("group"),
+                    f" {NO_GROUP}.",
+                )
+            count = min(count, number)
+        elif number < settings.folds:
+            what = (
+                f"{counted(number, 'group')} by {column}"
+                if column and settings.group
+                else counted(documents if column else number, "document")
+            )
+            remedy = f"Use --folds {number}, or add" if number > 1 else "Add"
+            raise ClusterLabError(
+                f"“{value}” has {what}, too few for {settings.folds} folds. {remedy} documents."
+            )
+    return count
 
 
 def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labelling:
@@ -107,33 +147,15 @@ def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labe
     documents = [everything[n] for n in kept]
     labels = np.array([codes.get(cells[n], UNLABELLED) for n in kept])
 
-    names = (
-        _column(catalogue, documents, settings.group, "group")
-        if settings.group
-        else [""] * len(kept)
-    )
-    if settings.group and (ungrouped := names.count("")):
-        notes.append(
-            f"Each of {counted(ungrouped, 'document')} with no {settings.group} is a group of its own."
-        )
-    groups = _groups(names, [one.found.digest for one in documents])
-    for code, value in enumerate(values):
-        if (number := len(set(groups[labels == code].tolist()))) < settings.folds:
-            what = (
-                counted(number, "group") + f" by {settings.group}"
-                if settings.group
-                else counted(number, "document")
-            )
-            remedy = f"Use --folds {number}, or add" if number > 1 else "Add"
-            raise ClusterLabError(
-                f"“{value}” has {what}, too few for {settings.folds} folds. {remedy} documents."
-            )
-    folds = assign_folds(labels, groups, settings.folds, settings.seed)
-    for fold in range(settings.folds):
+    grouping = _grouping(catalogue, documents, labels, settings)
+    groups = numbered(grouping.names, [one.found for one in documents])
+    count = _fold_count(values, labels, groups, grouping.column, settings)
+    if count < settings.folds:
+        notes.append(f"The groups by {grouping.column} allow {count} folds, not {settings.folds}.")
+    folds = assign_folds(labels, groups, count, settings.seed)
+    for fold in range(count):
         if not (labels[folds == fold] >= 0).any() or not {0, 1} <= set(
             labels[folds != fold].tolist()
         ):
-            raise ClusterLabError(
-                f"The groups are too uneven for {settings.folds} folds. Use fewer folds."
-            )
-    return Labelling(documents, values, labels, names, groups, folds, notes)
+            raise ClusterLabError(f"The groups are too uneven for {count} folds. Use fewer folds.")
+    return Labelling(documents, values, labels, grouping, groups, folds, notes)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from clusterlab.analyses.attribution.analysis import charts
 from clusterlab.analyses.attribution.outcome import Attribution
+from clusterlab.analyses.attribution.settings import TOLERANCE
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
@@ -44,6 +45,8 @@ def labels(results: Results) -> tuple[str, str]:
 def explanation_note(results: Results) -> str:
     """How much was explained, and how exactly."""
     found = summary(results)
+    if not found["explained_share"]:
+        return "No window's attributions converged, so only counts of words are ranked."
     return (
         f"{found['explained_share']:.0%} of the text was explained. The convergence delta of a "
         f"window has a median of {found['median_delta']:.2g} and is at most "
@@ -67,17 +70,21 @@ def sections(results: Results) -> list[Section]:
     """One."""
     record, found, (a, b) = results.outcome(Attribution), summary(results), labels(results)
     settings, folds = record.settings, rows(results, "folds")
+    group = found.get("grouped_by", settings.group)
+    refined = (
+        f"Steps were added until a window's attributions summed to within {TOLERANCE:.0%} of its "
+        "change in output, and windows where they never did were left out."
+    )
     methods = [
         f"Following Honig (2024), we fine-tuned {settings.model} to tell {a} from {b} in "
-        f"{counted(found['documents'], 'document')}, by stratified {settings.folds}-fold "
-        "cross-validation"
-        + (f" with each {settings.group} in one fold" if settings.group else "")
-        + ".",
+        f"{counted(found['documents'], 'document')}, by stratified {len(folds)}-fold "
+        "cross-validation" + (f" with each {group} in one fold" if group else "") + ".",
         "Words were replaced by their lemmas." if settings.lemmas else "",
         f"It read windows of up to {settings.window} word pieces, for {counted(folds[0]['epochs'], 'epoch')} "
         f"at a rate of {settings.learning_rate:g} in batches of {settings.batch_size}.",
         f"Held-out text was explained by integrated gradients in {settings.steps} steps from a "
         "padding baseline, normalised in each document.",
+        refined if "unconverged_windows" in found else "",
         *record.notes,
     ]
     return [

@@ -14,6 +14,7 @@ from clusterlab.analyses.attribution.rankings import (
     rankings,
 )
 from clusterlab.corpus.tagsets import UPOS
+from clusterlab.errors import counted
 from clusterlab.progress import Progress
 from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
@@ -22,7 +23,6 @@ from clusterlab.text.selection import Criteria, select
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
-_LARGE_DELTA = 0.1
 _CHANCE = 0.01
 """Stricter than 0.05, since folds share training text and the test takes them as independent."""
 
@@ -38,9 +38,13 @@ def make_tables(
     values: Sequence[str],
     labels: Array,
     groups: Array,
+    grouping: tuple[str, str],
     lemmas: str,
 ) -> None:
-    """Job: scores, predictions and rankings, and each explained token's attribution."""
+    """Job: scores, predictions and rankings, and each explained token's attribution.
+
+    `grouping` is the column that the folds are grouped by, if any, and a sentence that says so.
+    """
     stored = [load_json(fold, "fold") for fold in folds]
     held = sorted(
         (row | {"fold": n} for n, fold in enumerate(stored, 1) for row in fold["documents"]),
@@ -58,18 +62,17 @@ def make_tables(
     save_arrays(folder, tokens=places, attributions=normalised, raw=raw)
 
     sums = np.bincount(owners, raw, len(held))
-    tables = _scores(stored, held, values, labels, predicted, groups)
+    tables = _scores(stored, held, values, labels, predicted, groups, grouping)
     tables["learning_curves"] = [
         {"fold": number, **row, "kept": row["epoch"] == stored[number - 1]["best_epoch"]}
         for number, fold in enumerate(folds, 1)
-        if (fold / "curves.json").exists()  # the first release kept none
         for row in load_json(fold, "curves")
     ]
     tables["predictions"] = [
         {"document": name, "group": group, "label": values[label] if label >= 0 else ""}
         | {"predicted": values[guess], "tfidf_predicted": values[row["tfidf"]]}
         | {"probability_a": float(np.exp(-np.logaddexp(0, -row["log_odds"])))}
-        | {key: row[key] for key in ("fold", "windows", "explained_windows")}
+        | {key: row[key] for key in ("fold", "windows", "explained_windows", "unconverged_windows")}
         | {"explained_share": row["explained_pieces"] / row["pieces"]}
         | (
             {
@@ -121,6 +124,7 @@ def _scores(
     labels: Array,
     predicted: Array,
     groups: Array,
+    grouping: tuple[str, str],
 ) -> dict[str, list[Row]]:
     from clusterlab.analyses.attribution.folds import chance_p, scores
 
@@ -143,30 +147,47 @@ def _scores(
         and summary["balanced_accuracy"] > 0.5
         and summary["accuracy"] > summary["baseline_accuracy"]
     )
-    deltas, changes = (
-        np.abs([v for row in held for v in row[key]]) for key in ("deltas", "changes")
-    )
-    summary |= {"median_delta": float(np.median(deltas)), "largest_delta": float(deltas.max())}
-    summary["relative_delta"] = relative = float(deltas.sum() / max(changes.sum(), 1e-12))
-    summary["explained_share"] = sum(r["explained_pieces"] for r in held) / sum(
-        r["pieces"] for r in held
-    )
+    summary |= {"grouped_by": grouping[0], "groups": len(np.unique(groups[known]))}
+    summary |= _convergence(held)
     figures = (
         f"accuracy {summary['accuracy']:.2f}, against {summary['baseline_accuracy']:.2f} for the "
         f"majority class and {summary['tfidf_accuracy']:.2f} for tf-idf; p ≈ {p:.2g}"
     )
-    summary["verdict"] = (
+    sentences = [
         f"The model tells the two apart better than chance ({figures})."
         if better
         else f"The model is no better than chance, as far as these documents can show ({figures}). "
-        "Its attributions are not evidence of a difference between the two groups."
-    ) + (
-        f" The attributions miss the change in its output by {relative:.0%}; use more steps."
-        if relative > _LARGE_DELTA
-        else ""
-    )
+        "Its attributions are not evidence of a difference between the two groups.",
+        grouping[1],
+    ]
+    if 2.0 ** (1 - summary["groups"]) > _CHANCE:  # the smallest p that flipping signs can give
+        sentences.append(f"No model can pass the test with only {summary['groups']} groups.")
+    if failed := summary["unconverged_windows"]:
+        sentences.append(
+            f"The attributions of {failed:,} of "
+            f"{counted(failed + summary['explained_windows'], 'window')} did not converge, and "
+            "are left out of the rankings."
+        )
+    summary["verdict"] = " ".join(sentences)
     rows = [fold | scored(known & (folds == n)) | {"fold": n} for n, fold in enumerate(stored, 1)]
     return {"folds": rows, "attribution_summary": [summary]}
+
+
+def _convergence(held: Sequence[Row]) -> Row:
+    """How much was explained, and how exactly. Only the windows that converged count."""
+
+    def total(key: str) -> int:
+        return int(sum(row[key] for row in held))
+
+    found: Row = {key: total(key) for key in ("explained_windows", "unconverged_windows")}
+    found["explained_share"] = total("explained_pieces") / total("pieces")
+    deltas, changes = (
+        np.abs([v for row in held for v in row[key]]) for key in ("deltas", "changes")
+    )
+    if len(deltas):
+        found |= {"median_delta": float(np.median(deltas)), "largest_delta": float(deltas.max())}
+        found["relative_delta"] = float(deltas.sum() / max(changes.sum(), 1e-12))
+    return found
 
 
 def _rankings(

@@ -12,6 +12,12 @@ from clusterlab.project.options import (
     setting,
 )
 
+TOLERANCE = 0.05
+"""The share of the change in output that a window's attributions may miss."""
+MOST_ADDED_STEPS = 500
+"""A window that has not converged after so many further steps is left out."""
+NO_GROUP = "none"
+
 ATTRIBUTION_PRESETS: dict[str, dict[str, float]] = {
     "light": {"folds": 5, "epochs": 0, "learning_rate": 1e-4, "weight_decay": 0.01, "dropout": 0.1}
     | {"batch_size": 8, "window": 128, "steps": 16, "train_windows": 800, "explain_windows": 600},
@@ -52,7 +58,8 @@ class AttributionSettings(Described):
         "",
         MAIN_GROUP,
         "Group",
-        "A column such as the author, so that no author is both learnt from and tested on.",
+        "A column whose documents are never both learnt from and tested on. Left empty, it is "
+        "the author, speaker or the like, if the corpus has one; none turns that off.",
         str,
     )
     preset: str = setting(
@@ -134,7 +141,7 @@ class AttributionSettings(Described):
         None,
         MORE_GROUP,
         "Steps",
-        "How finely each word's part is worked out. More is slower and more exact.",
+        "The steps that working out each word's part starts with. More are added as needed.",
         int,
         low=2,
         high=1_000,
