@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -168,13 +169,16 @@ def test_raw_attributions_sum_to_the_change_in_output(planted):
     assert planted[1].table("attribution_summary")["relative_delta"][0] <= 0.05
 
 
+WORDS = ["".join(letters) for letters in product("bcdfg", "aeiou", "klmn")]
+
+
 def tiny_encoder(folder, family, spread):
     """A random model of one family. A larger spread of its weights makes its output steeper."""
     import tokenizers
     import torch
     import transformers
 
-    words = ["<s>", "<pad>", "</s>", "<unk>", *(f"w{n}" for n in range(100))]
+    words = ["<s>", "<pad>", "</s>", "<unk>", *WORDS]
     cutter = tokenizers.Tokenizer(
         tokenizers.models.WordLevel({word: n for n, word in enumerate(words)}, "<unk>")
     )
@@ -210,22 +214,22 @@ def test_attributions_converge_in_each_family_of_model(family, tmp_path):
     from clusterlab.analyses.attribution.gradients import explain
 
     encoder, draw = Encoder(tiny_encoder(tmp_path, family, 0.7), 0, 0), random.Random(0)
-    written = tokens_of(*(" ".join(f"w{draw.randrange(100)}" for _ in range(12)) for _ in range(4)))
+    written = tokens_of(*(" ".join(draw.choices(WORDS, k=12)) for _ in range(4)))
     windows = Windows.of(written, encoder.pieces_of(written.forms), 20)
 
     def log_odds(embeddings):
         logits = encoder.model(inputs_embeds=embeddings).logits
         return logits[:, 0] - logits[:, 1]
 
-    for number, one in enumerate(explain(encoder, windows, np.arange(4), 4, lambda _: None)):
+    for number, one in enumerate(explain(encoder, windows, np.arange(4), 16, lambda _: None)):
         ids = torch.tensor([[[0, *windows[number], 2]], [[0, *[1] * 12, 2]]], device=encoder.device)
         text, baseline = encoder.model.get_input_embeddings()(ids)
         change = (log_odds(text) - log_odds(baseline)).item()
         assert one.attributions.sum() == pytest.approx(change, rel=0.05)
         assert one.change == pytest.approx(change, abs=1e-4)
-        fine = IntegratedGradients(log_odds).attribute(text, baseline, n_steps=300)
+        fine = IntegratedGradients(log_odds).attribute(text, baseline, n_steps=100)
         expected = fine.sum(dim=-1)[0, 1:-1].cpu().numpy()
-        assert np.abs(one.attributions - expected).sum() < 0.15 * np.abs(expected).sum()
+        assert np.abs(one.attributions - expected).sum() < 0.1 * np.abs(expected).sum()
     # The longest window that is allowed fits the model's positions.
     assert encoder.log_odds(*encoder.batch([np.full(encoder.room(512), 5)])).isfinite()
 
@@ -257,17 +261,17 @@ def test_windows_that_never_converge_are_counted_and_not_ranked(jumping, tmp_pat
         return None
 
     with open(tmp_path / "t.csv", "w", newline="") as file:
-        texts = [f"w{n} w30 w31 w32 w{40 + n % 2}" + " w99" * (n < jumping) for n in range(24)]
+        texts = [f"{WORDS[n]} fak fal fam fan" + " gun" * (n < jumping) for n in range(24)]
         csv.writer(file).writerows([("text", "side"), *zip(texts, "ab" * 12, strict=True)])
-    options = {"label": "side", "folds": 2, "epochs": 1, "steps": 400}
+    options = {"label": "side", "folds": 2, "epochs": 1}
     model = tiny_encoder(tmp_path / "model", "bert", 0.3)
     with torch.nn.modules.module.register_module_forward_hook(jump):
         project = clusterlab.attribute(tmp_path / "t.csv", tmp_path / "p", model=model, **options)
     summary, ranked = project.table("attribution_summary"), project.table("word_rankings")
     assert summary["unconverged_windows"][0] == jumping
     assert f"{jumping} of 24 windows did not converge" in summary["verdict"][0]
-    assert set(ranked.loc[ranked["word"] == "w99", "ranking"]) <= {"count", "tfidf"}
-    assert set(ranked.loc[ranked["word"] == "w30", "explained"]) == {24 - jumping}
+    assert set(ranked.loc[ranked["word"] == "gun", "ranking"]) <= {"count", "tfidf"}
+    assert set(ranked.loc[ranked["word"] == "fak", "explained"]) == {24 - jumping}
     assert "did not converge" in project.export(tmp_path / "x", "html")[0].read_text("utf-8")
 
 

@@ -14,6 +14,7 @@ from clusterlab.analyses.attribution.windows import Windows
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
 
+_FEWEST_STEPS = 16  # with fewer, the sum can be right by luck while the pieces' shares are wrong
 _ROUNDING = 1e-6  # in log odds, which the model gives in single precision
 
 Probe = Callable[[Array], tuple[Array, Array]]
@@ -81,6 +82,7 @@ def integrate(probe: Probe, steps: int) -> Explanation:
     have to be very many. The errors of the intervals must also be small without their signs, or
     two of them could cancel by luck.
     """
+    steps = max(steps, _FEWEST_STEPS)
     points = np.linspace(0, 1, steps + steps % 2 + 1)
     odds, slopes = probe(points)
     while True:

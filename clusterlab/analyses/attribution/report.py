@@ -82,8 +82,8 @@ def sections(results: Results) -> list[Section]:
         "Words were replaced by their lemmas." if settings.lemmas else "",
         f"It read windows of up to {settings.window} word pieces, for {counted(folds[0]['epochs'], 'epoch')} "
         f"at a rate of {settings.learning_rate:g} in batches of {settings.batch_size}.",
-        f"Held-out text was explained by integrated gradients in {settings.steps} steps from a "
-        "padding baseline, normalised in each document.",
+        f"Held-out text was explained by integrated gradients in at least {settings.steps} steps "
+        "from a padding baseline, normalised in each document.",
         refined if "unconverged_windows" in found else "",
         *record.notes,
     ]

@@ -141,7 +141,8 @@ class AttributionSettings(Described):
         None,
         MORE_GROUP,
         "Steps",
-        "The steps that working out each word's part starts with. More are added as needed.",
+        "The steps that working out each word's part starts with, 16 at least. More are added as "
+        "needed.",
         int,
         low=2,
         high=1_000,
