@@ -227,9 +227,11 @@ def test_attributions_converge_in_each_family_of_model(family, tmp_path):
         change = (log_odds(text) - log_odds(baseline)).item()
         assert one.attributions.sum() == pytest.approx(change, rel=0.05)
         assert one.change == pytest.approx(change, abs=1e-4)
-        fine = IntegratedGradients(log_odds).attribute(text, baseline, n_steps=100)
+        fine = IntegratedGradients(log_odds).attribute(
+            text, baseline, n_steps=2_000, method="riemann_middle"
+        )
         expected = fine.sum(dim=-1)[0, 1:-1].cpu().numpy()
-        assert np.abs(one.attributions - expected).sum() < 0.1 * np.abs(expected).sum()
+        assert np.abs(one.attributions - expected).sum() < 0.05 * np.abs(expected).sum()
     # The longest window that is allowed fits the model's positions.
     assert encoder.log_odds(*encoder.batch([np.full(encoder.room(512), 5)])).isfinite()
 

@@ -80,7 +80,8 @@ def integrate(probe: Probe, steps: int) -> Explanation:
 
     A confident model changes its output within a short stretch of the path, so even steps would
     have to be very many. The errors of the intervals must also be small without their signs, or
-    two of them could cancel by luck.
+    two of them could cancel by luck. So could those of two pieces, so each piece's attribution
+    must also be near what the cruder trapezoid rule gives.
     """
     steps = max(steps, _FEWEST_STEPS)
     points = np.linspace(0, 1, steps + steps % 2 + 1)
@@ -90,13 +91,18 @@ def integrate(probe: Probe, steps: int) -> Explanation:
         parts = widths / 6 * (slopes[:-1:2] + 4 * slopes[1::2] + slopes[2::2])
         errors, change = parts.sum(axis=1) - np.diff(odds[::2]), float(odds[-1] - odds[0])
         delta, sizes = float(errors.sum()), np.abs(errors)
-        converged = bool(
+        crude = widths / 4 * (slopes[:-1:2] + 2 * slopes[1::2] + slopes[2::2])
+        doubts = np.abs(parts - crude).sum(axis=1)
+        summed = bool(
             abs(delta) <= TOLERANCE * abs(change) + _ROUNDING
             and sizes.sum() <= TOLERANCE * np.abs(np.diff(odds)).sum() + _ROUNDING
         )
+        settled = bool(doubts.sum() <= TOLERANCE * np.abs(parts.sum(axis=0)).sum() + _ROUNDING)
+        converged = summed and settled
         if converged or len(points) > steps + MOST_ADDED_STEPS or not np.isfinite(delta):
             return Explanation(parts.sum(axis=0), change, delta, converged)
-        worst = np.flatnonzero(sizes >= sizes.max() / 2)
+        wrong = doubts if summed else sizes
+        worst = np.flatnonzero(wrong >= wrong.max() / 2)
         after = np.concatenate([2 * worst, 2 * worst + 1]) + 1
         added = (points[after - 1] + points[after]) / 2
         points, odds, slopes = (
