@@ -63,3 +63,11 @@ def test_links_and_flags_exist(page):
     every = parser()._subparsers._group_actions[0].choices.values()
     flags = {flag for command in every for flag in command._option_string_actions}
     assert set(re.findall(r"`(--[\w-]+)", text)) <= flags
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/events.md"])
+def test_the_range_given_for_pronouns_holds_what_was_measured(page):
+    """LitBank gave 0.70 in cross-validation, and 0.56 on 20 further texts."""
+    text = (ROOT / page).read_text("utf-8")
+    ((low, high),) = re.findall(r"between about (\d+)% and (\d+)%.*\*he\* and \*she\*", text)
+    assert 50 < int(low) <= 56 < 70 <= int(high) < 75
