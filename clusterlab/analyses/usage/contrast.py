@@ -56,7 +56,7 @@ def _places_by_word(ids: Array, size: int) -> Array:
 def _phrase_places(results: Results, phrase: str, documents: Array, starts: Array) -> Array:
     """Where a name that was not joined ends among the gathered words."""
     running = texts_of(results).running
-    ends = matches(running, phrase.replace("_", " "), results.settings.language).ends
+    ends = matches(running, phrase.replace("_", " "), results.settings.language, exact=True).ends
     found = []
     for first, number in zip(starts.tolist(), documents.tolist(), strict=False):
         low, high = running.starts[number : number + 2]
