@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from clusterlab.errors import ClusterLabError
+from clusterlab.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from clusterlab.api import (
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from clusterlab.progress import Event
     from clusterlab.project.choices import Choices
     from clusterlab.project.settings import Settings
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Choices",

@@ -11,14 +11,13 @@ import pandas as pd
 
 from clusterlab.actions import preview, tables
 from clusterlab.actions.exports import export
-from clusterlab.actions.running import origin_of, perform
+from clusterlab.actions.running import run_analysis, run_study, source_of
 from clusterlab.actions.state import failures
-from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import BY_COMMAND, MAIN
-from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.description import Answer, AnyAnalysis
+from clusterlab.analyses.registry import BY_COMMAND
+from clusterlab.analyses.usage.analysis import answers
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.corpus.catalogue import check_usable
-from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.scratch import scratch_scheduler
 from clusterlab.pipeline.names import keeping_names
 from clusterlab.pipeline.reading import arrangement, locate, scan
@@ -108,29 +107,15 @@ class Project:
         `forms` gives the counts of the forms found. `exact` finds only whole words, with the
         accents as typed. A query without hits warns, and names the nearest words.
         """
-        if per and forms:
-            raise ClusterLabError("Give either per or forms.")
-        wanted = self._checked(
-            Search(query, _conditions(within), near, reach, order=sort, exact=exact)
-        )
-        if forms:
-            return usage.search.form_table(self._results, wanted)
-        if per:
-            return pd.DataFrame(usage.search.rates(self._results, wanted, per))
-        return pd.concat(usage.search.hit_tables(self._results, wanted), ignore_index=True)
+        wanted = Search(query, _conditions(within), near, reach, order=sort, exact=exact)
+        return _table(answers.hits(self._results, wanted, per, forms))
 
     def describe(
         self, query: str, within: Selection = (), *, by: str = "slice", exact: bool = False
     ) -> pd.DataFrame:
         """The words that describe a word or phrase, and those near it, in each slice."""
-        wanted = self._checked(Search(query, _conditions(within), exact=exact))
-        return usage.profile.description_table(self._results, wanted, by)
-
-    def _checked(self, search: Search) -> Search:
-        if not len(usage.search.found(self._results, search).starts):
-            note = usage.search.note_on(self._results, search)
-            warnings.warn(f"“{search.query}” has no hits here. {note}", stacklevel=3)
-        return search
+        wanted = Search(query, _conditions(within), exact=exact)
+        return _table(answers.description(self._results, wanted, by))
 
     def contrast(
         self, a: Selection, b: Selection, words: Sequence[str] | PathLike | None = None
@@ -141,10 +126,7 @@ class Project:
             wanted = tuple(read_words(Path(words), language))
         elif words is not None:
             wanted = tuple(distinct_words(words, language))
-        table, note = usage.contrast.contrast(self._results, _conditions(a), _conditions(b), wanted)
-        if note:
-            warnings.warn(note, stacklevel=2)
-        return table.copy()
+        return _table(answers.differences(self._results, _conditions(a), _conditions(b), wanted))
 
     def export(self, to: PathLike, format: str = "csv") -> list[Path]:
         """Write `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf` into a folder."""
@@ -210,9 +192,9 @@ def run(
     settings, folder = (settings or Settings()).changed(**changes), ProjectFolder(out)
     if as_before:
         settings = keeping_names(settings, folder)
-    origin = origin_of(corpus, folder, settings)
+    source = source_of(corpus, folder, settings)
     correct = None if choices is None else lambda _: choices
-    perform(MAIN, settings, folder, origin, progress or ignore, jobs, scheduler, correct)
+    run_study(folder, source, progress or ignore, jobs, scheduler, correct)
     return Project(folder.path, unfinished=True)
 
 
@@ -275,7 +257,7 @@ def analyse(
     scheduler: str | None = None,
 ) -> Project:
     """Run any further analysis. The options are its settings and, with a corpus, those of reading."""
-    folder, reading, origin = ProjectFolder(out), Settings(), None
+    folder, reading, source = ProjectFolder(out), Settings(), None
     named = [name for name in READING if name in options and corpus is not None]
     if isinstance(corpus, Corpus):
         reading, corpus = corpus.settings, corpus.path
@@ -283,8 +265,8 @@ def analyse(
     own = {name: value for name, value in options.items() if name not in named}
     settings = analysis.default(reading, named).changed(**own)
     if corpus is not None:
-        origin = origin_of(corpus, folder, reading)
-    perform(analysis, settings, folder, origin, progress or ignore, jobs, scheduler)
+        source = source_of(corpus, folder, reading)
+    run_analysis(analysis, settings, folder, source, progress or ignore, jobs, scheduler)
     return Project(folder.path)
 
 
@@ -299,3 +281,10 @@ def _with_reading(settings: Settings | None, loaded: Settings) -> Settings:
 
 def _conditions(selection: Selection) -> tuple[str, ...]:
     return (selection,) if isinstance(selection, str) else tuple(selection)
+
+
+def _table(answer: Answer) -> pd.DataFrame:
+    """An answer's table in one piece. Its notes are raised as warnings."""
+    for note in answer.notes:
+        warnings.warn(note, stacklevel=3)
+    return pd.concat(answer.parts, ignore_index=True).copy()

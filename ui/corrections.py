@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.project.choices import Annotations, CharacterCorrections, Choices, Clipping
+from clusterlab.project.choices import CharacterCorrections, Choices, Clipping, Corrections
 from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.folder import ProjectFolder
 
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from .session import Session
 
 
-class Corrections:
+class CorrectionsEditor:
     """One project's corrections, seeds and clippings. Changes are told through the session."""
 
-    def __init__(self, session: "Session", saved: Annotations) -> None:
+    def __init__(self, session: "Session", saved: Corrections) -> None:
         self._session = session
         self.choices = self._saved_choices = saved.choices
         self.characters: Mapping[str, CharacterCorrections] = saved.characters
@@ -66,7 +66,7 @@ class Corrections:
     def correct_characters(self, document: str, changes: CharacterCorrections | None) -> None:
         """Add merges or genders to a document's, or forget them all."""
 
-        def change(saved: Annotations) -> Annotations:
+        def change(saved: Corrections) -> Corrections:
             corrections = dict(saved.characters)
             own = corrections.pop(document, {})
             if changes:
@@ -118,7 +118,7 @@ class Corrections:
 
     def bring_from(self, earlier: ProjectFolder) -> None:
         """Copy all that was saved in the project's earlier folder, with the report's pictures."""
-        saved = self._annotate(lambda _: earlier.annotations(), undoable=False)
+        saved = self._annotate(lambda _: earlier.corrections(), undoable=False)
         if saved and earlier.clippings.is_dir():
             try:
                 shutil.copytree(earlier.clippings, self._folder.clippings, dirs_exist_ok=True)
@@ -128,7 +128,7 @@ class Corrections:
     def catch_up(self) -> None:
         """Take in what other programs have saved."""
         try:
-            saved = self._folder.annotations()
+            saved = self._folder.corrections()
         except ClusterLabError as error:
             self._session.failed.emit(str(error))
             return
@@ -146,12 +146,12 @@ class Corrections:
             session.seeds_changed.emit()
 
     def _annotate(
-        self, change: Callable[[Annotations], Annotations], undoable: bool = True
+        self, change: Callable[[Corrections], Corrections], undoable: bool = True
     ) -> bool:
         """Store only what was changed here, since another process may have saved corrections too."""
         folder, session = self._folder, self._session
 
-        def edit(stored: Annotations) -> Annotations:
+        def edit(stored: Corrections) -> Corrections:
             changed = change(stored)
             changed = changed.with_choices(changed.with_edits(self._saved_choices, self.choices))
             if undoable:
@@ -162,7 +162,7 @@ class Corrections:
             if not folder.exists():
                 with folder.writing(session.corpus, session.settings):
                     pass
-            saved = folder.annotate(edit)
+            saved = folder.update_corrections(edit)
         except ClusterLabError as error:
             session.failed.emit(str(error))
             return False

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from clusterlab.output.pictures import Look
+from clusterlab.output.pictures import FigureOptions
 
 
 def _start() -> str:
@@ -60,7 +60,11 @@ class FigureDialog(QDialog):
     """Asks for a figure's title and size, and then for its file."""
 
     def __init__(
-        self, parent: QWidget, title: str, shape: float, save: Callable[[str, Look], object]
+        self,
+        parent: QWidget,
+        title: str,
+        shape: float,
+        save: Callable[[str, FigureOptions], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Save figure")
@@ -81,7 +85,9 @@ class FigureDialog(QDialog):
         buttons.rejected.connect(self.reject)
 
         def chosen() -> None:
-            look = Look((self.sides[0].value(), self.sides[1].value()), self.title.text().strip())
+            look = FigureOptions(
+                (self.sides[0].value(), self.sides[1].value()), self.title.text().strip()
+            )
             if path := new_file(parent, "Save figure", "figure", "png", "svg", "pdf"):
                 save(path, look)
 

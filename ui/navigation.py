@@ -86,7 +86,7 @@ class Navigation(QWidget):
     def go(self, name: str, target: object = None) -> None:
         """Show a page, by its title or the name of its analysis, and perhaps something on it."""
         page = self._pages.get(name) or next(
-            p for p in self._pages.values() if p.analysis.name == name
+            p for p in self._pages.values() if p.analysis and p.analysis.name == name
         )
         if page is not self.page or target:
             self._note_place()

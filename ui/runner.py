@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import MAIN
 from clusterlab.analyses.themes.analysis import THEMES
 from clusterlab.calls import Call, Reply, call
 from clusterlab.progress import Event
@@ -29,8 +28,8 @@ class Runner(QObject):
         self.jobs: int | None = None
         self.scheduler: str | None = None
         self.outcome, self.went_wrong = "", False
-        self.analysis: AnyAnalysis = MAIN
-        """The analysis that was started last."""
+        self.analysis: AnyAnalysis | None = None
+        """The analysis that was started last, or None for the main job."""
         self._session, self._seeds = session, session.choices.theme_seeds
         self._service = Service(self)
         self._service.reported.connect(self._heard)
@@ -44,11 +43,11 @@ class Runner(QObject):
 
     def start(
         self,
-        analysis: AnyAnalysis = MAIN,
+        analysis: AnyAnalysis | None = None,
         words_only: bool = False,
         then: AnyAnalysis | None = None,
     ) -> None:
-        """Run an analysis with its present settings, and then perhaps another."""
+        """Run the main job or one analysis with the present settings, and then perhaps another."""
         session = self._session
         if self.running or not session.corpus or not session.corrections.save():
             return
@@ -59,31 +58,23 @@ class Runner(QObject):
                 self.start(then)
             elif self._seeds != session.choices.theme_seeds:
                 self.regroup()
-            elif analysis is MAIN and not words_only:
+            elif not (analysis or words_only):
                 self.finished.emit()
 
         self._seeds = session.choices.theme_seeds
-        own, main = session.settings_of(analysis), analysis is MAIN
-        reading = session.settings if main else session.settings.reading()
-
-        work = call(
-            background.run,
-            analysis.name,
-            own,
-            session.corpus,
-            session.project,
-            reading,
-            self.jobs,
-            self.scheduler,
-            words_only,
-        )
+        where = session.corpus, session.project, self.jobs, self.scheduler
+        if analysis:
+            own, reading = session.settings_of(analysis), session.settings.reading()
+            work = call(background.run_analysis, analysis.name, own, reading, *where)
+        else:
+            work = call(background.run_study, session.settings, *where, words_only)
         self._begin(analysis, work, finished)
 
     def regroup(self) -> None:
         """Find the themes for the present seeds. Nothing is read or trained for that."""
         outline = self._session.outline
         if outline and outline.tagged:
-            self.start(MAIN if outline.revertible else THEMES)
+            self.start(None if outline.revertible else THEMES)
 
     def download(self, quick: bool) -> None:
         """Fetch Stanza's usual model or its quicker one, and then use it."""
@@ -94,7 +85,7 @@ class Runner(QObject):
 
         if not self.running:
             self._begin(
-                MAIN,
+                None,
                 call(background.download, self._session.settings.language, None, quick),
                 arrived,
             )
@@ -110,9 +101,9 @@ class Runner(QObject):
             self._begin(analysis, call(background.download, "en", parser), arrived)
 
     def _begin(
-        self, analysis: AnyAnalysis, work: Call[Reply], done: Callable[[Reply], None]
+        self, analysis: AnyAnalysis | None, work: Call[Reply], done: Callable[[Reply], None]
     ) -> None:
-        self.analysis, self._service.controls = analysis, controls_of(MAIN, analysis)
+        self.analysis, self._service.controls = analysis, controls_of(analysis)
         self._service.ask(self, work, done, partial(self._ended, went_wrong=True))
         self._started()
 

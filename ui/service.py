@@ -7,11 +7,13 @@ from typing import Any, Generic
 from PySide6.QtCore import QObject, Qt, Signal
 
 from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import FURTHER, MAIN
+from clusterlab.analyses.registry import BY_COMMAND
 from clusterlab.calls import Call, Reply
 from clusterlab.errors import worded
 from clusterlab.jobs.log import log_path
 from clusterlab.jobs.worker import Message, Worker
+from clusterlab.project.options import BaseSettings
+from clusterlab.project.settings import Settings
 
 from .wording import in_window
 
@@ -31,11 +33,12 @@ class _Request(Generic[Reply]):
     wanted: bool = True
 
 
-def controls_of(*analyses: AnyAnalysis) -> dict[str, str]:
-    """The labels of these analyses' settings. Where two share a name, the later one's holds."""
-    return {name: text for one in analyses for name, text in one.settings.labels().items()} | {
-        "jobs": "Processes"
-    }
+def controls_of(analysis: AnyAnalysis | None) -> dict[str, str]:
+    """The labels of all settings. Where names are shared, this analysis's or the main job's hold."""
+    kinds: list[type[BaseSettings]] = [*(one.settings for one in BY_COMMAND.values()), Settings]
+    kinds += [analysis.settings] if analysis else []
+    labels = {name: text for kind in kinds for name, text in kind.labels().items()}
+    return labels | {"jobs": "Processes"}
 
 
 class Service(QObject):
@@ -50,7 +53,7 @@ class Service(QObject):
         self._waiting: list[_Request[Any]] = []
         self._current: _Request[Any] | None = None
         self._closed = False
-        self.controls = controls_of(*FURTHER, MAIN)
+        self.controls = controls_of(None)
         """What errors call the settings that they name."""
         self._arrived.connect(self._take, Qt.ConnectionType.QueuedConnection)
 

@@ -9,23 +9,23 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QStandardPaths, Signal
 
-from clusterlab.actions.freshness import Present
+from clusterlab.actions.freshness import CurrentInputs, outcome_names
 from clusterlab.actions.replies import Outline, Preview
-from clusterlab.analyses.description import AnyAnalysis, Query, query
-from clusterlab.analyses.registry import FURTHER, MAIN
+from clusterlab.analyses.description import Answer, AnyAnalysis, Query, query
+from clusterlab.analyses.registry import BY_COMMAND
 from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
 from clusterlab.errors import ClusterLabError
-from clusterlab.project.choices import Annotations, Choices
+from clusterlab.project.choices import Choices, Corrections
 from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.options import Described
+from clusterlab.project.options import BaseSettings
 from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
 from clusterlab.text import tokeniser
 from clusterlab.text.as_written import AsWritten
 
-from .corrections import Corrections
-from .helper import background, changed_files, opened, running
+from .corrections import CorrectionsEditor
+from .helper import background, changed_files, opened, running, saving
 from .recent import remember
 from .service import Failed, Service
 
@@ -55,7 +55,7 @@ class Session(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.corpus = self.project = self.word = self.reading_error = ""
-        self.settings, self.corrections = Settings(), Corrections(self, Annotations())
+        self.settings, self.corrections = Settings(), CorrectionsEditor(self, Corrections())
         self._has_run = False
         self._changed_files: dict[str, list[str]] = {}
         self.further = _further_settings(None)
@@ -128,9 +128,12 @@ class Session(QObject):
     def _open(
         self, corpus: str, folder: ProjectFolder, settings: Settings, record: Record | None
     ) -> None:
-        saved = folder.annotations()
+        saved = folder.corrections()
         self.closing.emit()
-        self.corrections, self._has_run = Corrections(self, saved), bool(record and record.results)
+        self.corrections, self._has_run = (
+            CorrectionsEditor(self, saved),
+            bool(record and record.results),
+        )
         self._changed_files = {}
         self.further = _further_settings(record)
         self.corpus, self.project, self.settings = corpus, str(folder.path), settings
@@ -206,23 +209,23 @@ class Session(QObject):
         if self.further[analysis.name] != before:
             self.settings_changed.emit()
 
-    def settings_of(self, analysis: AnyAnalysis) -> Described:
-        """The present settings of any analysis."""
-        return self.further.get(analysis.name, self.settings)
+    def settings_of(self, analysis: AnyAnalysis | None) -> BaseSettings:
+        """The present settings of an analysis, or else of the main job."""
+        return self.further.get(analysis.name, self.settings) if analysis else self.settings
 
-    def take_back_changes(self, analysis: AnyAnalysis) -> None:
+    def take_back_changes(self, analysis: AnyAnalysis | None) -> None:
         """Return to the settings and corrections that the results were made with."""
         assert self.outline
-        settings, bases = self.settings, self.outline.analyses
+        settings, used = self.settings, self.outline.analyses
         fields: dict[str, Any] = {}
-        for one in filter(None, (analysis.rests_on, analysis)):
-            if basis := bases.get(one.name):
-                fields |= {name: getattr(basis.corrections, name) for name in one.corrections}
-                if isinstance(basis.settings, Settings):
-                    self.settings = basis.settings
+        for name in outcome_names(analysis):
+            if inputs := used.get(name):
+                fields |= inputs.corrections
+                if isinstance(inputs.settings, Settings):
+                    self.settings = inputs.settings
                 else:
-                    self.further[one.name] = basis.settings
-                    self.settings = self.settings.with_reading(basis.reading or self.settings)
+                    self.further[name] = inputs.settings
+                    self.settings = self.settings.with_reading(inputs.reading or self.settings)
         self.corrections.restore(**fields)
         if self.preview and settings.reading() != self.settings.reading():
             self.read()
@@ -319,6 +322,10 @@ class Session(QObject):
         self.said.emit("Saving…")
         self.writer.ask(object(), saving, self.said.emit, self.failed.emit)
 
+    def save_answer(self, asked: Query[Answer], path: str) -> None:
+        """Write the whole table that answers a query to a CSV file, in the background."""
+        self.write(call(saving.save_answer, self.project, asked, path))
+
     @property
     def saving(self) -> bool:
         """Whether closing now would lose something that the user has asked to keep."""
@@ -344,19 +351,19 @@ class Session(QObject):
             self.word = word
             self.word_changed.emit()
 
-    def differences(self, analysis: AnyAnalysis = MAIN) -> list[str]:
-        """What has changed since an analysis was run. Empty if it is current."""
-        corrections = Annotations(characters=self.corrections.characters).with_choices(self.choices)
-        present = Present(self.settings, self.further, corrections, self._changed_files)
+    def differences(self, analysis: AnyAnalysis | None = None) -> list[str]:
+        """What has changed since an analysis, or else the main job, was run. Empty if it is current."""
+        corrections = Corrections(characters=self.corrections.characters).with_choices(self.choices)
+        present = CurrentInputs(self.settings, self.further, corrections, self._changed_files)
         return present.changes(analysis, self.outline.analyses if self.outline else {})
 
 
-def _further_settings(record: Record | None) -> dict[str, Described]:
+def _further_settings(record: Record | None) -> dict[str, BaseSettings]:
     """The settings that each further analysis was last run with, or else its defaults."""
     made = {}
-    for analysis in FURTHER:
-        outcome = analysis.outcome.within(record) if record else None
+    for analysis in BY_COMMAND.values():
+        outcome = analysis.outcome_in(record) if record else None
         made[analysis.name] = (
-            outcome.basis(record).settings if record and outcome else analysis.settings()
+            outcome.made_from(record).settings if record and outcome else analysis.settings()
         )
     return made

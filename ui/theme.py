@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from clusterlab.output.palette import DARK, LIGHT, Theme
+from clusterlab.output.palette import DARK, LIGHT, Palette
 
 THEMES = ("System", "Light", "Dark")
 _TINTS = {
@@ -13,7 +13,7 @@ _TINTS = {
 }
 
 
-def current() -> Theme:
+def current() -> Palette:
     """The theme in use."""
     return (
         DARK if QApplication.palette().color(QPalette.ColorRole.Base).lightness() < 128 else LIGHT

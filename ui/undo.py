@@ -2,10 +2,10 @@
 
 import msgspec
 
-from clusterlab.project.choices import Annotations
+from clusterlab.project.choices import Corrections
 from clusterlab.project.record import encoded
 
-Step = tuple[Annotations, Annotations]
+Step = tuple[Corrections, Corrections]
 """How the annotations were before a change, and after it."""
 
 
@@ -16,7 +16,7 @@ class Steps:
         self.done: list[Step] = []
         self.undone: list[Step] = []
 
-    def add(self, before: Annotations, after: Annotations) -> None:
+    def add(self, before: Corrections, after: Corrections) -> None:
         """Note a change, if it was one."""
         if msgspec.json.encode(encoded(before)) != msgspec.json.encode(encoded(after)):
             self.done.append((before, after))

@@ -16,10 +16,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QProgressBar
 
-from clusterlab import __version__
 from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.bundled import resource
 from clusterlab.progress import Event
+from clusterlab.version import __version__
 
 from . import theme
 from .exporting import EXPORTS, export

@@ -2,11 +2,11 @@
 
 import re
 
-from clusterlab.analyses.registry import FURTHER, MAIN
+from clusterlab.analyses.registry import ANALYSES
 
 _CONTROLS = {
     name.replace("_", "-"): label
-    for analysis in (*FURTHER, MAIN)
+    for analysis in reversed(ANALYSES)
     for name, label in analysis.settings.labels().items()
 } | {"jobs": "Processes", "scheduler": "Dask scheduler"}
 _COMMANDS = {

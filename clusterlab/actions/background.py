@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clusterlab.actions import preview as tables
 from clusterlab.actions.replies import Preview
-from clusterlab.analyses.description import Prospect
+from clusterlab.analyses.description import ForecastInputs
 from clusterlab.analyses.registry import BY_NAME
 from clusterlab.corpus.catalogue import Document, check_usable
 from clusterlab.embeddings.models import PAPER_MODELS
@@ -22,7 +22,7 @@ from clusterlab.pipeline.tags import choose_tagger
 from clusterlab.progress import Event, ignore
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.options import Described
+from clusterlab.project.options import BaseSettings
 from clusterlab.project.presets import PRESETS
 from clusterlab.project.settings import Settings
 from clusterlab.text.tokens import Passage, gather
@@ -99,7 +99,7 @@ def forecast(
 def forecast_further(
     name: str,
     project: str,
-    own: Described,
+    own: BaseSettings,
     language: str,
     preview: tuple[int, int, bool],
     jobs: int | None,
@@ -111,7 +111,7 @@ def forecast_further(
     folder, forecast = ProjectFolder(project), BY_NAME[name].forecast
     earlier = folder.read() if folder.exists() else None
     return (
-        forecast(Prospect(earlier, language, *preview, working_cores(jobs)), own)
+        forecast(ForecastInputs(earlier, language, *preview, working_cores(jobs)), own)
         if forecast
         else ""
     )
@@ -121,28 +121,43 @@ class _WordsAreChosen(Exception):
     pass
 
 
-def run(
-    name: str,
-    own: Described,
+def run_study(
+    settings: Settings,
     corpus: str,
     project: str,
-    reading: Settings,
     jobs: int | None,
-    scheduler: str | None = None,
-    words_only: bool = False,
+    scheduler: str | None,
+    words_only: bool,
 ) -> None:
-    """An analysis, with the project's saved corrections; or the main job as far as its words."""
-    from clusterlab.actions.running import origin_of, perform
+    """The main job with the project's saved corrections: all of it, or as far as its words."""
+    from clusterlab.actions import running
 
     def listen(event: Event) -> None:
         report(event)
         if words_only and event.kind == "results":
             raise _WordsAreChosen
 
-    analysis, folder = BY_NAME[name], ProjectFolder(project)
-    origin = None if analysis.rests_on else origin_of(corpus, folder, reading)
+    folder = ProjectFolder(project)
     with suppress(_WordsAreChosen):
-        perform(analysis, own, folder, origin, listen, jobs, scheduler)
+        source = running.source_of(corpus, folder, settings)
+        running.run_study(folder, source, listen, jobs, scheduler)
+
+
+def run_analysis(
+    name: str,
+    own: BaseSettings,
+    reading: Settings,
+    corpus: str,
+    project: str,
+    jobs: int | None,
+    scheduler: str | None,
+) -> None:
+    """One analysis with the settings `own`, and the project's saved corrections."""
+    from clusterlab.actions import running
+
+    analysis, folder = BY_NAME[name], ProjectFolder(project)
+    source = running.source_of(corpus, folder, reading) if analysis.reads_corpus else None
+    running.run_analysis(analysis, own, folder, source, report, jobs, scheduler)
 
 
 def download(language: str, parser: str | None = None, quick: bool = False) -> str:

@@ -14,8 +14,8 @@ from clusterlab.pipeline.inputs import (
     other_hashes,
 )
 from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.options import Described
-from clusterlab.project.record import Basis
+from clusterlab.project.options import BaseSettings
+from clusterlab.project.record import Inputs
 from clusterlab.project.results import Results
 from clusterlab.project.settings import Settings
 
@@ -24,10 +24,12 @@ def changed_files(results: Results, corpus: str = "") -> dict[str, list[str]]:
     """For each analysis, what to call those files. `corpus` is where the corpus is now."""
     changed = {}
     for analysis in ANALYSES:
-        if outcome := results.find(analysis.outcome):
-            basis = outcome.basis(results.record)
-            since = basis.time or os.path.getmtime(results.folder.path / "project.json")
-            changed[analysis.name] = _named(basis, since) + _corpus(basis, corpus or basis.corpus)
+        if outcome := analysis.outcome_in(results.record):
+            inputs = outcome.made_from(results.record)
+            since = inputs.time or os.path.getmtime(results.folder.path / "project.json")
+            changed[analysis.name] = _named(inputs, since) + _corpus(
+                inputs, corpus or inputs.corpus
+            )
     return changed
 
 
@@ -36,21 +38,21 @@ def changed_files_of(project: str, corpus: str) -> dict[str, list[str]]:
     return changed_files(Results.latest(ProjectFolder(project)), corpus)
 
 
-def _named(basis: Basis, since: float) -> list[str]:
-    if basis.files is None:
-        paths = named_paths(basis.settings) + named_paths(basis.reading or Settings())
+def _named(inputs: Inputs, since: float) -> list[str]:
+    if inputs.files is None:
+        paths = named_paths(inputs.settings) + named_paths(inputs.reading or Settings())
         edited = [str(p) for p in paths if p.is_file() and p.stat().st_mtime > since]
     else:
-        edited = edited_since(basis.files)
+        edited = edited_since(inputs.files)
     return [f"the file {printable(Path(path).name)}" for path in dict.fromkeys(edited)]
 
 
-def _corpus(basis: Basis, corpus: str) -> list[str]:
+def _corpus(inputs: Inputs, corpus: str) -> list[str]:
     """Results need no corpus, so one that is not there has not changed."""
-    if not (basis.reading and (corpus == SAMPLE or os.path.exists(corpus))):
+    if not (inputs.reading and (corpus == SAMPLE or os.path.exists(corpus))):
         return []
-    if corpus_hashes(corpus, basis.reading.metadata) != basis.inputs:
+    if corpus_hashes(corpus, inputs.reading.metadata) != inputs.corpus_hashes:
         return ["the corpus's files"]
-    then = (basis.files or {}).get(NEARBY)
-    now = other_hashes(Described(), corpus, basis.reading).get(NEARBY) if then else None
+    then = (inputs.files or {}).get(NEARBY)
+    now = other_hashes(BaseSettings(), corpus, inputs.reading).get(NEARBY) if then else None
     return [NEARBY] if now != then else []

@@ -6,13 +6,12 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import MAIN
-from clusterlab.project.options import Described, with_commas
+from clusterlab.project.options import BaseSettings, with_commas
 from clusterlab.project.settings import READING, Settings
 
 
 def flags_for(
-    settings: Described, plain: Described, language: str = "en", only: Iterable[str] = ()
+    settings: BaseSettings, plain: BaseSettings, language: str = "en", only: Iterable[str] = ()
 ) -> list[str]:
     """A flag for each setting that differs from what it would be without one."""
     arguments, options = [], settings.options()
@@ -42,14 +41,15 @@ def flags_for(
 
 
 def arguments_for(
-    analysis: AnyAnalysis, settings: Described, corpus: str, out: str, reading: Settings
+    analysis: AnyAnalysis | None, settings: BaseSettings, corpus: str, out: str, reading: Settings
 ) -> list[str]:
-    """The arguments of `clusterlab` that run an analysis with these settings."""
-    analysis = MAIN if analysis.alongside else analysis
+    """The arguments of `clusterlab` that run an analysis, or else the main job, with these settings."""
+    if not (analysis and analysis.command):
+        return ["run", corpus, "--out", out, *flags_for(settings, Settings(), reading.language)]
     own = flags_for(settings, analysis.default(reading), reading.language)
-    if analysis.rests_on:
+    if not analysis.reads_corpus:
         return [analysis.command, out, *own]
-    read = [] if analysis is MAIN else flags_for(reading, Settings(), only=READING)
+    read = flags_for(reading, Settings(), only=READING)
     return [analysis.command, corpus, "--out", out, *read, *own]
 
 

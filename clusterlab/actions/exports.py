@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clusterlab.actions import tables
 from clusterlab.actions.command_line import arguments_for, quoted
-from clusterlab.actions.placing import place
+from clusterlab.actions.export_folder import place
 from clusterlab.actions.state import caveats, with_results
 from clusterlab.analyses.clusters.stored import first_runs
 from clusterlab.embeddings.files import write_vectors
@@ -60,8 +60,9 @@ def _html(results: Results, folder: Path) -> Iterator[Path]:
 
     sections, short = [], ShortPaths(results)
     for analysis in with_results(results):
-        basis = results.outcome(analysis.outcome).basis(results.record)
-        where = basis.corpus, str(results.folder.path), basis.reading or Settings()
+        outcome = analysis.outcome_in(results.record) or results.study
+        inputs = outcome.made_from(results.record)
+        where = inputs.corpus, str(results.folder.path), inputs.reading or Settings()
         for one in analysis.sections(results):
             arguments = arguments_for(analysis, one.settings, *where) if one.settings else []
             arguments = [short.cell("", argument) for argument in arguments]

@@ -4,33 +4,46 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import MAIN
-from clusterlab.project.choices import Annotations
-from clusterlab.project.options import Described
-from clusterlab.project.record import Basis
+from clusterlab.project.choices import Corrections
+from clusterlab.project.options import BaseSettings
+from clusterlab.project.record import Inputs, Study
 from clusterlab.project.settings import Settings
 
 
 @dataclass(frozen=True)
-class Present:
+class CurrentInputs:
     """The settings, corrections and files as they are now."""
 
     settings: Settings
-    further: Mapping[str, Described]
+    further: Mapping[str, BaseSettings]
     """The settings of each further analysis, by its name."""
-    corrections: Annotations
+    corrections: Corrections
     files: Mapping[str, list[str]]
     """For each analysis, the files that have changed since it was run."""
 
-    def changes(self, analysis: AnyAnalysis, bases: Mapping[str, Basis]) -> list[str]:
-        """What has changed since an analysis was run. Empty if it is current, or has not run."""
-        if not (basis := bases.get(analysis.name)):
+    def changes(self, analysis: AnyAnalysis | None, used: Mapping[str, Inputs]) -> list[str]:
+        """What has changed since an analysis, or else the main job, was run. Empty if nothing has.
+
+        `used` says what the results of each analysis were made from.
+        """
+        if analysis and analysis.outcome and analysis.name not in used:
             return []
-        changed = self.changes(analysis.rests_on, bases) if analysis.rests_on else []
-        own = self.further.get(analysis.name, self.settings)
-        changed += own.differences(basis.settings, self.settings.language)
-        if basis.reading and analysis is not MAIN:
-            changed += self.settings.reading().differences(basis.reading.reading().resolved())
-        if analysis.corrections_differ(self.corrections, basis.corrections):
-            changed.append("your corrections")
-        return list(dict.fromkeys(changed or self.files.get(analysis.name, [])))
+        changed: list[str] = []
+        for name in outcome_names(analysis):
+            if inputs := used.get(name):
+                own = self.further.get(name, self.settings)
+                changed += own.differences(inputs.settings, self.settings.language)
+                if inputs.reading and name in self.further:
+                    then = inputs.reading.reading().resolved()
+                    changed += self.settings.reading().differences(then)
+                if inputs.corrections_differ(self.corrections):
+                    changed.append("your corrections")
+                changed = changed or list(self.files.get(name, []))
+        return list(dict.fromkeys(changed))
+
+
+def outcome_names(analysis: AnyAnalysis | None) -> list[str]:
+    """The outcomes behind the results of an analysis, or else of the main job, in their order."""
+    if analysis and analysis.reads_corpus:
+        return [analysis.name]
+    return [Study.NAME, analysis.name] if analysis else [Study.NAME]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from clusterlab.actions import tables
 from clusterlab.actions.replies import Outline, Preview
-from clusterlab.actions.state import can_export, state_note, with_results
+from clusterlab.actions.state import can_export, outcomes, state_note
 from clusterlab.analyses.clusters.stored import first_runs
 from clusterlab.analyses.description import Query
 from clusterlab.analyses.themes.outcome import Themes
@@ -17,8 +17,8 @@ from clusterlab.analyses.usage.texts import field_values
 from clusterlab.calls import Reply
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.grids import MOST_ROWS, Grid
-from clusterlab.output.palette import Theme
-from clusterlab.output.pictures import Chart, Look, Picture
+from clusterlab.output.palette import Palette
+from clusterlab.output.pictures import Chart, FigureOptions, Picture
 from clusterlab.pipeline.reading import problem_warnings
 from clusterlab.progress import CellState
 from clusterlab.project.folder import ProjectFolder
@@ -69,8 +69,9 @@ def outline(project: str) -> Outline | None:
         complete=results.study.complete,
         note=state_note(results),
         analyses={
-            one.name: results.outcome(one.outcome).basis(results.record)
-            for one in with_results(results)
+            name: outcome.made_from(results.record)
+            for name, outcome in outcomes(results).items()
+            if outcome.has_results()
         },
         exportable=can_export(results),
         revertible=results.folder.has_unfinished(),
@@ -124,7 +125,7 @@ def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
 
 
 def picture(
-    project: str | None, chart: Chart, size: tuple[int, int], ratio: float, theme: Theme
+    project: str | None, chart: Chart, size: tuple[int, int], ratio: float, theme: Palette
 ) -> Picture:
     """A figure for the screen."""
     from clusterlab.output.figures import render
@@ -132,7 +133,7 @@ def picture(
     return render(results_of(project) if project else None, chart, size, ratio, theme)
 
 
-def save_figure(project: str | None, chart: Chart, path: str, look: Look) -> str:
+def save_figure(project: str | None, chart: Chart, path: str, look: FigureOptions) -> str:
     """Write one figure, and say so."""
     from clusterlab.output import figures
 
@@ -140,7 +141,7 @@ def save_figure(project: str | None, chart: Chart, path: str, look: Look) -> str
     return f"Saved {path}"
 
 
-def png(project: str | None, chart: Chart, look: Look) -> bytes:
+def png(project: str | None, chart: Chart, look: FigureOptions) -> bytes:
     """A figure for the report."""
     from clusterlab.output.figures import figure_bytes
 

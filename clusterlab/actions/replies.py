@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.grids import Grid
 from clusterlab.progress import CellState
-from clusterlab.project.record import Basis
+from clusterlab.project.record import Inputs
 from clusterlab.project.settings import Settings
 from clusterlab.text.as_written import AsWritten
 
@@ -55,7 +55,7 @@ class Outline:
     """Each table's title, and whether its rows have slices."""
     complete: bool
     note: str
-    analyses: dict[str, Basis]
+    analyses: dict[str, Inputs]
     """For each analysis with results, what they were made from."""
     exportable: bool
     revertible: bool

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from clusterlab.actions.placing import unused_earlier
+from clusterlab.actions.export_folder import unused_earlier
 from clusterlab.errors import listed
-from clusterlab.held import patiently
+from clusterlab.locked_files import retry_if_locked
 from clusterlab.pipeline.inputs import file_hash
 from clusterlab.project.files import replacing
 from clusterlab.project.folder import ProjectFolder
@@ -32,7 +32,7 @@ def keep_edited(folder: ProjectFolder, tables: Iterable[str], staged: Sequence[P
     """
     written, new = _written(folder), {path.name: file_hash(path) for path in staged}
     paths = filter(Path.is_file, (folder.results / f"{name}.csv" for name in tables))
-    present = {path.name: patiently(partial(file_hash, path)) for path in paths}
+    present = {path.name: retry_if_locked(partial(file_hash, path)) for path in paths}
     edited = [
         name for name, now in present.items() if now not in (new.get(name), *written.get(name, ()))
     ]

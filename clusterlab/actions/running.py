@@ -1,72 +1,125 @@
 """Runs any analysis in a project folder. The finished results stay whole until the next are."""
 
 import os
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from clusterlab.actions.transaction import Transaction
-from clusterlab.analyses.description import Analysis, Own, Work
+from msgspec import structs
+
+from clusterlab.actions.transaction import Transaction, without_derived_results
+from clusterlab.analyses.description import Analysis, OwnSettings, Stage
+from clusterlab.analyses.registry import AFTER_PIPELINE
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.executors import Executor, LocalPool, working_cores
 from clusterlab.jobs.scheduler import Scheduler
-from clusterlab.pipeline.catalogue import Origin
+from clusterlab.pipeline.catalogue import CorpusSource
+from clusterlab.pipeline.context import RunContext
 from clusterlab.pipeline.inputs import other_hashes
 from clusterlab.pipeline.reading import locate
+from clusterlab.pipeline.stages import Pipeline
 from clusterlab.progress import Listener
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.record import Record
+from clusterlab.project.results import Results
 from clusterlab.project.settings import Settings
 
 
-def origin_of(corpus: str | os.PathLike[str], folder: ProjectFolder, settings: Settings) -> Origin:
+def source_of(
+    corpus: str | os.PathLike[str], folder: ProjectFolder, settings: Settings
+) -> CorpusSource:
     """A corpus as a project would read it, with that project's saved corrections."""
     located = locate(corpus)
     if folder.path == Path(located):
         raise ClusterLabError("The project cannot be the corpus's own folder. Choose a new one.")
-    return Origin(located, settings, folder.annotations().choices)
+    return CorpusSource(located, settings, folder.corrections().choices)
 
 
-def perform(
-    analysis: Analysis[Own],
-    settings: Own,
+def run_study(
     folder: ProjectFolder,
-    origin: Origin | None,
-    tell: Listener,
+    source: CorpusSource,
+    notify: Listener,
     jobs: int | None = None,
     address: str | None = None,
     correct: Callable[[Choices], Choices] | None = None,
 ) -> None:
-    """Run an analysis, and then renew those that rest on it.
+    """Take a corpus through the pipeline, and refresh each analysis when its stage is made.
 
-    One that rests on another has no `origin`. `correct` changes the saved corrections first.
+    `jobs` is the number of processes, and `address` that of a Dask scheduler. `correct` changes
+    the saved corrections first.
     """
-    if origin is None:
-        record = folder.read()
-        origin = Origin(record.corpus, record.settings, record.choices)
-    with (
-        closing(_executor(folder, jobs, address, tell)) as executor,
-        folder.writing(origin.corpus, origin.settings),
-    ):
+    with _writing(folder, source, notify, jobs, address) as started:
+        context = started
         if correct:
-            saved = folder.annotate(lambda saved: saved.with_choices(correct(saved.choices)))
-            origin = replace(origin, choices=saved.choices)
-        reading = None if analysis.rests_on else origin.settings
-        files = other_hashes(settings.resolved(origin.settings.language), origin.corpus, reading)
-        scheduler = Scheduler(folder.store, executor, tell)
-        transaction = Transaction(analysis, folder, files, tell)
-        work: Work = Work(
-            folder,
-            origin,
-            scheduler,
-            tell,
-            working_cores(jobs),
-            lambda so_far: transaction.publish(so_far, work),
-        )
+            saved = folder.update_corrections(lambda old: old.with_choices(correct(old.choices)))
+            context = replace(context, source=replace(source, choices=saved.choices))
+        files = other_hashes(source.settings.resolved(), source.corpus, source.settings)
+        pipeline, transaction = Pipeline(context), Transaction(AFTER_PIPELINE, folder, notify)
+        tasks = [one.per_slice(pipeline) for one in AFTER_PIPELINE if one.per_slice]
+        pipeline.find_words()
+        record = pipeline.put_into(without_derived_results(folder.read()), files)
+        record = _refreshed(record, Stage.WORDS, context)
+        transaction.publish(record)
+        pipeline.train(tasks, lambda: transaction.publish(pipeline.put_into(record, files)))
+        transaction.finish_run(_refreshed(pipeline.put_into(record, files), Stage.VECTORS, context))
+
+
+def _refreshed(record: Record, stage: Stage, context: RunContext) -> Record:
+    """The record with new outcomes of the analyses that need this stage, and that are wanted."""
+    for analysis in AFTER_PIPELINE:
+        wanted = not analysis.command or analysis.outcome_in(record)
+        if analysis.refresh and analysis.needs is stage and wanted:
+            record = analysis.refresh(context, Results(context.folder, record)).put_into(record)
+    return record
+
+
+def run_analysis(
+    analysis: Analysis[OwnSettings],
+    settings: OwnSettings,
+    folder: ProjectFolder,
+    source: CorpusSource | None,
+    notify: Listener,
+    jobs: int | None = None,
+    address: str | None = None,
+) -> None:
+    """Run one analysis alone. Only one that reads the corpus has a `source`."""
+    if source is None:
+        record = folder.read()
+        source = CorpusSource(record.corpus, record.settings, record.choices)
+    with _writing(folder, source, notify, jobs, address) as context:
+        reading = source.settings if analysis.reads_corpus else None
+        files = other_hashes(settings.resolved(source.settings.language), source.corpus, reading)
+        if analysis.run:
+            outcome = analysis.run(context, settings)
+        else:
+            assert analysis.refresh
+            outcome = analysis.refresh(context, Results(folder))
+        record = structs.replace(outcome, files=files).put_into(folder.read())
+        if not record.results:  # a project with no main job opens on its latest corpus
+            latest = record.settings.with_reading(source.settings.reading())
+            record = structs.replace(record, corpus=source.corpus, settings=latest)
+        Transaction([analysis], folder, notify).commit(record)
+
+
+@contextmanager
+def _writing(
+    folder: ProjectFolder,
+    source: CorpusSource,
+    notify: Listener,
+    jobs: int | None,
+    address: str | None,
+) -> Iterator[RunContext]:
+    """Lock the project and start the workers. What they leave half made is swept away."""
+    with (
+        closing(_executor(folder, jobs, address, notify)) as executor,
+        folder.writing(source.corpus, source.settings),
+    ):
+        scheduler = Scheduler(folder.store, executor, notify)
         folder.store.sweep()
         try:
-            transaction.finish(analysis.run(work, settings), work)
+            yield RunContext(folder, source, scheduler, notify, working_cores(jobs))
         finally:
             executor.close()
             folder.store.sweep()
@@ -87,11 +140,11 @@ def revert(project: str) -> str:
 
 
 def _executor(
-    folder: ProjectFolder, jobs: int | None, scheduler: str | None, tell: Listener
+    folder: ProjectFolder, jobs: int | None, scheduler: str | None, notify: Listener
 ) -> Executor:
     pool = LocalPool(folder.store.root, jobs, folder.log)
     if scheduler is None:
         return pool
     from clusterlab.jobs.dask_cluster import DaskCluster
 
-    return DaskCluster(scheduler, folder.store, pool, tell)
+    return DaskCluster(scheduler, folder.store, pool, notify)

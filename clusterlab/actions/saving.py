@@ -9,10 +9,9 @@ import pandas as pd
 from clusterlab.actions import exports, tables
 from clusterlab.actions.result_files import keep_edited
 from clusterlab.actions.state import can_export, caveats
-from clusterlab.analyses.usage import queries as usage
-from clusterlab.analyses.usage.replies import Search
+from clusterlab.analyses.description import Answer, Query
 from clusterlab.errors import ClusterLabError
-from clusterlab.held import patiently
+from clusterlab.locked_files import retry_if_locked
 from clusterlab.output.grids import Grid
 from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv
@@ -33,24 +32,9 @@ def save_table(project: str | None, rows: Grid | str, path: str) -> str:
     return _saved(tables.table_parts(results, rows), path, results)
 
 
-def save_hits(project: str, search: Search, path: str) -> str:
-    """Write every hit of a search, and say so."""
-    return _saved(usage.search.hit_tables(_latest(project), search), path)
-
-
-def save_profile(project: str, searches: list[Search], by: str, path: str) -> str:
-    """Write the whole profiles of some searches, and say so."""
-    results = _latest(project)
-    tables = (
-        usage.profile.description_table(results, one, by).assign(query=one.query)
-        for one in searches
-    )
-    return _saved(tables, path)
-
-
-def save_contrast(project: str, a: tuple[str, ...], b: tuple[str, ...], path: str) -> str:
-    """Write the whole contrast of two selections, and say so."""
-    return _saved([usage.contrast.contrast(_latest(project), a, b)[0]], path)
+def save_answer(project: str, asked: Query[Answer], path: str) -> str:
+    """Write the whole table that answers a query, and say so."""
+    return _saved(asked(_latest(project)).parts, path)
 
 
 def _saved(parts: Iterable[pd.DataFrame], path: str, results: Results | None = None) -> str:
@@ -80,7 +64,7 @@ def rewrite_clusters(project: str) -> str:
         staged = exports.write_tables(Results(folder), names, folder.store.scratch)
         note = keep_edited(folder, names, staged)
         for path in staged:
-            patiently(partial(path.replace, folder.results / path.name), 3)
+            retry_if_locked(partial(path.replace, folder.results / path.name), 3)
     return note
 
 

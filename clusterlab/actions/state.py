@@ -1,31 +1,31 @@
 """Which analyses a project has, and what must be said before their results are trusted."""
 
+from collections.abc import Iterable
+
 from clusterlab.actions.changed_files import changed_files
 from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import ANALYSES, BY_NAME, MAIN
+from clusterlab.analyses.registry import ANALYSES
 from clusterlab.errors import counted, listed
-from clusterlab.project.record import Outcome
+from clusterlab.project.record import Outcome, Study
 from clusterlab.project.results import Results
 
 
 def outcomes(results: Results) -> dict[str, Outcome]:
     """The outcome of each analysis that has been run, by name."""
-    return {one.name: found for one in ANALYSES if (found := results.find(one.outcome))}
+    found = {one.name: results.find(one.outcome) for one in ANALYSES if one.outcome}
+    return {name: outcome for name, outcome in found.items() if outcome}
 
 
 def with_results(results: Results) -> list[AnyAnalysis]:
-    """The analyses that have something to show."""
-    return [BY_NAME[name] for name, outcome in outcomes(results).items() if outcome.has_results()]
+    """The analyses that have something to show. One that stores nothing needs only the words."""
+    shown = {name for name, outcome in outcomes(results).items() if outcome.has_results()}
+    return [one for one in ANALYSES if (one.name in shown if one.outcome else results.tagged)]
 
 
-def failures(results: Results, after: AnyAnalysis | None = None) -> list[tuple[str, str]]:
-    """What failed and why: in any analysis, or in those that a run of `after` makes or renews."""
-    return [
-        failure
-        for name, outcome in outcomes(results).items()
-        if after in (None, BY_NAME[name], BY_NAME[name].rests_on)
-        for failure in outcome.failed()
-    ]
+def failures(results: Results, among: Iterable[AnyAnalysis] = ANALYSES) -> list[tuple[str, str]]:
+    """What failed in these analyses, and why."""
+    found = outcomes(results)
+    return [failure for one in among if one.name in found for failure in found[one.name].failed()]
 
 
 def state_note(results: Results) -> str:
@@ -49,24 +49,24 @@ def caveats(results: Results) -> list[str]:
 
 def outdated_notes(results: Results) -> list[str]:
     """A sentence for each analysis that is not of the project's present files or corrections."""
-    bases = {name: outcome.basis(results.record) for name, outcome in outcomes(results).items()}
-    reading = [basis for basis in bases.values() if basis.inputs is not None]
-    present = bases.get(MAIN.name) or max(reading, key=lambda basis: basis.time or 0)
-    notes, saved, files = [], results.folder.annotations(), changed_files(results)
+    used = {name: outcome.made_from(results.record) for name, outcome in outcomes(results).items()}
+    reading = [inputs for inputs in used.values() if inputs.corpus_hashes is not None]
+    present = used.get(Study.NAME) or max(reading, key=lambda inputs: inputs.time or 0)
+    notes, saved, files = [], results.folder.corrections(), changed_files(results)
     typed = results.folder.typed_settings().differences(results.folder.read().settings.resolved())
     if typed and results.record.results:
         notes.append(
             f"project.json was edited ({listed(typed)}). The results keep the settings that they "
             "were made with; a run with --settings PROJECT uses the new ones."
         )
-    for name, basis in bases.items():
-        if basis.inputs not in (None, present.inputs):
+    for name, inputs in used.items():
+        if inputs.corpus_hashes not in (None, present.corpus_hashes):
             notes.append(
-                f"The tables of {name} were made from other files ({basis.corpus}, as it was then) than "
+                f"The tables of {name} were made from other files ({inputs.corpus}, as it was then) than "
                 "the rest of this project. Run whichever is out of date again."
             )
         changed = files[name]
-        if BY_NAME[name].corrections_differ(saved, basis.corrections):
+        if inputs.corrections_differ(saved):
             changed.append("your corrections")
         if changed:
             notes.append(

@@ -1,6 +1,6 @@
 """The tables of a project, whichever analysis makes them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 
 import pandas as pd
@@ -10,7 +10,7 @@ from clusterlab.analyses.registry import ANALYSES
 from clusterlab.corpus.documents import Problem
 from clusterlab.corpus.sources import printable
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.output.tables import Table
+from clusterlab.output.tables import Rows, Table
 from clusterlab.project.record import State
 from clusterlab.project.results import Results, StoredCatalogue
 from clusterlab.rows import Row
@@ -63,11 +63,14 @@ DOCUMENTS = Table(
     "documents",
     "Documents",
     "document:text source:text year:whole date_source:text slice:text tokens:whole",
-    _documents,
 )
-PROBLEMS = Table("problems", "What was skipped or repaired", "file:text problem:text", _problems)
+PROBLEMS = Table("problems", "What was skipped or repaired", "file:text problem:text")
 SHARED_TABLES = {table.name: table for table in (DOCUMENTS, PROBLEMS)}
 """Those that every project has."""
+_SHARED_SOURCES: dict[str, Callable[[Results, str | None], Iterator[Rows]]] = {
+    "documents": _documents,
+    "problems": _problems,
+}
 MAKERS = {table.name: analysis for analysis in ANALYSES for table in analysis.tables}
 TABLES = {table.name: table for analysis in ANALYSES for table in analysis.tables} | SHARED_TABLES
 
@@ -91,11 +94,11 @@ def table_parts(results: Results, name: str, only: str | None = None) -> "Iterat
                 f"ClusterLab no longer makes the table {name}, and this project has not stored it. "
                 f"It has: {listed(available(results), 60)}."
             )
-        needs = table.needs[0] if table.needs else f"`clusterlab {MAKERS[name].command}`"
+        needs = table.needs[0] if table.needs else f"`clusterlab {MAKERS[name].command or 'run'}`"
         needs = "a model" if table.needs_model and not results.models else needs
         raise ClusterLabError(f"The table {name} needs a run with {needs}.")
-    if table.source:
-        return table.frames(table.source(results, only))
+    if name in SHARED_TABLES:
+        return table.frames(_SHARED_SOURCES[name](results, only))
     return MAKERS[name].parts(results, table, only)
 
 

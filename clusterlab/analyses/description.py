@@ -1,44 +1,41 @@
 """What an analysis is. The command line, the exports and the window know each by this alone."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, TypeVar
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, TypeVar
 
 from clusterlab.calls import Call, P, Reply
 from clusterlab.output.section import Section
-from clusterlab.output.tables import Table
-from clusterlab.progress import Listener
-from clusterlab.project.options import Described
+from clusterlab.output.tables import Rows, Table
+from clusterlab.project.options import BaseSettings
 from clusterlab.project.record import Outcome, Record
 from clusterlab.project.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from clusterlab.jobs.scheduler import Scheduler
-    from clusterlab.pipeline.catalogue import Origin
-    from clusterlab.project.choices import Annotations
-    from clusterlab.project.folder import ProjectFolder
+    from clusterlab.jobs.store import Entry
+    from clusterlab.pipeline.context import RunContext
+    from clusterlab.pipeline.stages import Pipeline, SliceTask
     from clusterlab.project.results import Results
 
-Own = TypeVar("Own", bound=Described)
+OwnSettings = TypeVar("OwnSettings", bound=BaseSettings)
+
+
+class Stage(Enum):
+    """The last stage of the pipeline whose output an analysis needs."""
+
+    FILES = auto()
+    """It reads the corpus's files itself."""
+    WORDS = auto()
+    """The tokens, tags and selected words of each slice, and the running text."""
+    VECTORS = auto()
 
 
 @dataclass(frozen=True)
-class Work:
-    """What a run of an analysis has to work with."""
-
-    folder: "ProjectFolder"
-    origin: "Origin"
-    scheduler: "Scheduler"
-    tell: Listener
-    cores: int
-    publish: Callable[[Record], None]
-    """Lets the user open the main job's results before it has ended."""
-
-
-@dataclass(frozen=True)
-class Prospect:
+class ForecastInputs:
     """What is known before a run, for a forecast of its time."""
 
     earlier: Record | None
@@ -50,62 +47,87 @@ class Prospect:
     cores: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Analysis(Generic[Own]):
-    """Describing one must load no heavy library, so its functions come from `deferred` modules."""
+class Answer(NamedTuple):
+    """A table in pieces for standard output, and sentences for standard error."""
+
+    parts: "Iterable[pd.DataFrame]"
+    notes: Sequence[str] = ()
+    if_empty: str = ""
+
+
+class Question(NamedTuple):
+    """A command that answers from a project's results, and stores nothing."""
 
     command: str
     help: str
-    settings: type[Own]
-    outcome: type[Outcome]
-    tables: Sequence[Table]
-    run: Callable[[Work, Own], Outcome]
-    sections: "Callable[[Results], list[Section]]"
+    add_arguments: Callable[[ArgumentParser], None]
+    """Adds those that follow `PROJECT`."""
+    answer: "Callable[[Results, Namespace], Answer]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Generic[OwnSettings]):
+    """Describing one must load no heavy library, so its functions come from `deferred` modules."""
+
+    name: str
+    """If it has an outcome, that outcome's `NAME`."""
+    needs: Stage
+    settings: type[OwnSettings]
+    outcome: type[Outcome] | None = None
+    """What it leaves in `project.json`, unless it stores nothing."""
+    command: str = ""
+    """The command that runs it. Without one it is part of every `run`, with that run's settings."""
+    help: str = ""
+    run: "Callable[[RunContext, OwnSettings], Outcome] | None" = None
+    """What its command does."""
+    refresh: "Callable[[RunContext, Results], Outcome] | None" = None
+    """Brings it up to date when a `run` has made the stage that it needs."""
+    per_slice: "Callable[[Pipeline], SliceTask] | None" = None
+    """Gives the jobs that follow a slice's vectors, so that slices finish one by one."""
+    tables: Sequence[Table] = ()
+    sources: "Mapping[str, Callable[[Results, str | None], Iterable[Rows]]]" = field(
+        default_factory=dict
+    )
+    """For each table that is made as it is read: its pieces, for all slices or at least for one.
+    The rows of the others are those that its jobs stored under the table's name."""
+    questions: Sequence[Question] = ()
+    sections: "Callable[[Results], list[Section]]" = lambda results: []
     printed: "Callable[[Results], tuple[str, list[str]]] | None" = None
-    """What its command prints, and the warnings. Without it, the text of its last section."""
-    rests_on: "AnyAnalysis | None" = None
-    """The analysis whose results it starts from. Without one, it reads the corpus."""
-    renew: "Callable[[Work, Results], Outcome] | None" = None
-    """Brings it up to date after the analysis that it rests on has run again."""
-    alongside: bool = False
-    """Whether it is part of every run of the main job, with that job's settings and no command. It
-    is renewed as soon as the words are chosen."""
-    corrections: tuple[str, ...] = ()
-    """The fields of `Annotations` that shape its results."""
-    defaults: Callable[[Settings, Collection[str]], Own] | None = None
+    """What `run` prints of it, and the warnings. A command of its own prints its last section."""
+    defaults: Callable[[Settings, Collection[str]], OwnSettings] | None = None
     """Its default settings, if they depend on how the corpus is read and which of that was asked for."""
-    forecast: Callable[[Prospect, Own], str] | None = None
+    forecast: Callable[[ForecastInputs, OwnSettings], str] | None = None
     """A sentence on what a run would use, and its time. An obstacle is an error."""
 
     @property
-    def name(self) -> str:
-        """Its key in `project.json`."""
-        return self.outcome.NAME
+    def reads_corpus(self) -> bool:
+        """Whether it starts from the files, and not from what a `run` has made of them."""
+        return self.needs is Stage.FILES
 
-    def default(self, reading: Settings, named: Collection[str] = ()) -> Own:
+    def default(self, reading: Settings, named: Collection[str] = ()) -> OwnSettings:
         """Its settings where none are given."""
         return self.defaults(reading, named) if self.defaults else self.settings()
 
-    def corrections_differ(self, now: "Annotations", then: "Annotations") -> bool:
-        """Whether any correction that shapes its results has changed."""
-        return any(getattr(now, name) != getattr(then, name) for name in self.corrections)
+    def outcome_in(self, record: Record) -> Outcome | None:
+        """What it has left in a record, if anything."""
+        return self.outcome.within(record) if self.outcome else None
 
     def has_table(self, results: "Results", table: Table) -> bool:
         """Whether a project that has run this analysis has one of its tables."""
         if table.retired:
-            entries = results.outcome(self.outcome).row_entries()
-            return any(results.has_rows(entry, table.name) for entry in entries)
+            return any(results.has_rows(entry, table.name) for entry in self._entries(results))
         return table.is_given_by(results.settings)
 
     def parts(
         self, results: "Results", table: Table, only: str | None = None
     ) -> "Iterator[pd.DataFrame]":
-        """One of its tables in pieces, for all slices or at least for one."""
-        if table.source:
-            return table.frames(table.source(results, only))
-        return table.frames(
-            results.rows_in(results.outcome(self.outcome).row_entries(only), table.name)
-        )
+        """One of its tables in pieces, for all slices or at least for the slice `only`."""
+        if source := self.sources.get(table.name):
+            return table.frames(source(results, only))
+        return table.frames(results.rows_in(self._entries(results, only), table.name))
+
+    def _entries(self, results: "Results", only: str | None = None) -> "list[Entry]":
+        return results.outcome(self.outcome).row_entries(only) if self.outcome else []
 
 
 AnyAnalysis = Analysis[Any]

@@ -1,23 +1,25 @@
-"""The analyses. Each stands after any that it rests on."""
+"""The list of the analyses."""
 
 from clusterlab.analyses.associations.analysis import ASSOCIATIONS
 from clusterlab.analyses.attribution.analysis import ATTRIBUTION
 from clusterlab.analyses.clusters.analysis import CLUSTERS
+from clusterlab.analyses.comparison.analysis import COMPARISON
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.events.analysis import EVENTS
 from clusterlab.analyses.themes.analysis import THEMES
+from clusterlab.analyses.usage.analysis import USAGE
 
 ANALYSES: tuple[AnyAnalysis, ...] = (
     CLUSTERS,
     THEMES,
+    COMPARISON,
+    USAGE,
     ASSOCIATIONS,
     EVENTS,
     ATTRIBUTION,
 )
-MAIN = CLUSTERS
-"""The analysis whose settings are the project's own."""
-
-ALONGSIDE = [analysis for analysis in ANALYSES if analysis.alongside]
-FURTHER = [analysis for analysis in ANALYSES if analysis is not MAIN and not analysis.alongside]
 BY_NAME = {analysis.name: analysis for analysis in ANALYSES}
-BY_COMMAND = {analysis.command: analysis for analysis in (MAIN, *FURTHER)}
+BY_COMMAND = {analysis.command: analysis for analysis in ANALYSES if analysis.command}
+IN_EVERY_RUN = [analysis for analysis in ANALYSES if not analysis.command]
+AFTER_PIPELINE = [analysis for analysis in ANALYSES if not analysis.reads_corpus]
+"""Those whose results a `run` replaces."""

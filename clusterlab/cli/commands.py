@@ -10,26 +10,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import ALONGSIDE, BY_COMMAND, MAIN
-from clusterlab.analyses.usage.replies import Search
+from clusterlab.analyses.registry import AFTER_PIPELINE, BY_COMMAND, IN_EVERY_RUN
 from clusterlab.bundled import list_path
 from clusterlab.cli.parser import WORD_LISTS
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.options import Described
+from clusterlab.project.options import BaseSettings
 from clusterlab.project.record_file import read_record
 from clusterlab.project.settings import READING, Settings
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from clusterlab.project.results import Results
 
 
 def _changes(
-    options: Namespace, kind: type[Described] = Settings, only: Iterable[str] = ()
+    options: Namespace, kind: type[BaseSettings] = Settings, only: Iterable[str] = ()
 ) -> dict[str, object]:
     """The settings that were given as flags."""
     described = kind.options()
@@ -73,8 +69,8 @@ def demo(options: Namespace) -> int:
 
 def run(options: Namespace) -> int:
     """The main job."""
-    from clusterlab.actions.running import origin_of, perform
-    from clusterlab.actions.state import failures
+    from clusterlab.actions.running import run_study, source_of
+    from clusterlab.actions.state import failures, state_note
     from clusterlab.cli.progress import Terminal
     from clusterlab.pipeline.names import keeping_names
     from clusterlab.project.results import Results
@@ -91,9 +87,9 @@ def run(options: Namespace) -> int:
             how, flag = ("not ", "--join-names") if usual else ("", "--no-join-names")
             _say(f"Names are {how}joined, as in this project's last run. {flag} changes that.")
     added = copied.overlaid(_listed_choices(options, settings.language))
-    origin = origin_of(options.corpus, folder, settings)
-    if origin.choices and not options.reset_words:
-        number = counted(len(origin.choices), "correction")
+    source = source_of(options.corpus, folder, settings)
+    if source.choices and not options.reset_words:
+        number = counted(len(source.choices), "correction")
         _say(f"Using {number} saved in {folder.path / 'annotations.json'}.")
 
     def correct(saved: Choices) -> Choices:
@@ -103,10 +99,12 @@ def run(options: Namespace) -> int:
         return kept.overlaid(added)
 
     with Terminal() as terminal:
-        perform(MAIN, settings, folder, origin, terminal, options.jobs, options.scheduler, correct)
+        run_study(folder, source, terminal, options.jobs, options.scheduler, correct)
     results = Results.latest(folder)
-    _print_results(MAIN, results)
-    return 1 if failures(results, after=MAIN) else 0
+    if note := state_note(results):
+        print(note, end="\n\n")
+    _print_results([one.printed(results) for one in IN_EVERY_RUN if one.printed], results)
+    return 1 if failures(results, AFTER_PIPELINE) else 0
 
 
 def analyse(options: Namespace) -> int:
@@ -128,8 +126,9 @@ def analyse(options: Namespace) -> int:
             options.scheduler,
         )
     results = Results(ProjectFolder(options.out))
-    _print_results(analysis, results)
-    return 1 if results.outcome(analysis.outcome).failures else 0
+    _print_results([(analysis.sections(results)[-1].text(), [])], results)
+    outcome = analysis.outcome_in(results.record)
+    return 1 if outcome and outcome.failures else 0
 
 
 def _warn_of_unfinished(folder: ProjectFolder) -> None:
@@ -141,17 +140,13 @@ def _warn_of_unfinished(folder: ProjectFolder) -> None:
         )
 
 
-def _print_results(analysis: AnyAnalysis, results: "Results") -> None:
+def _print_results(printed: list[tuple[str, list[str]]], results: "Results") -> None:
+    """Print each analysis's text, then all warnings, and then where the results are."""
     from clusterlab.actions.command_line import quoted
-    from clusterlab.actions.state import outdated_notes, state_note
+    from clusterlab.actions.state import outdated_notes
 
-    if analysis is MAIN and (note := state_note(results)):
-        print(note, end="\n\n")
-    warnings: list[str] = []
-    for number, one in enumerate([analysis, *(ALONGSIDE if analysis is MAIN else ())]):
-        text, own = one.printed(results) if one.printed else (one.sections(results)[-1].text(), [])
-        print(f"\n{text}" if number else text, flush=True)
-        warnings += own
+    print(*(text for text, _ in printed), sep="\n\n", flush=True)
+    warnings = [warning for _, own in printed for warning in own]
     for warning in (*warnings, *outdated_notes(results)):
         _say("\n" + textwrap.fill(f"Warning: {warning}", 100))
 
@@ -229,79 +224,19 @@ def export(options: Namespace) -> int:
     return 0
 
 
-def _print_csv(parts: "Iterable[pd.DataFrame]", results: "Results", nothing: str = "") -> int:
-    """Print a table. Say so if it is empty, or is from input that has changed since."""
+def answer(options: Namespace) -> int:
+    """Print the table that answers an analysis's question, such as a search, as CSV."""
     from clusterlab.actions.state import caveats
     from clusterlab.output.spreadsheets import write_rows
-
-    if not write_rows(parts, sys.stdout, "\n") and nothing:
-        _say(nothing)
-    for note in caveats(results):
-        _say(f"Warning: {note}")
-    return 0
-
-
-def _say_what_was_found(results: "Results", wanted: Search) -> None:
-    from clusterlab.analyses.usage.search import forms, note_on
-
-    every, note = forms(results, wanted), note_on(results, wanted)
-    if not every:
-        _say(f"“{wanted.query}” has no hits here. {note}")
-    elif note:
-        _say(note + (" --exact finds only the form typed." * (len(every) > 1 and not wanted.exact)))
-
-
-def search(options: Namespace) -> int:
-    """Every hit, or their counts."""
-    import pandas as pd
-
-    from clusterlab.analyses.usage.search import form_table, hit_tables, rates
     from clusterlab.project.results import Results
 
     results = Results(ProjectFolder(options.project))
-    wanted = Search(
-        options.query,
-        tuple(options.within),
-        options.near,
-        options.reach,
-        order=options.sort,
-        exact=options.exact,
-    )
-    parts: Iterable[pd.DataFrame] = hit_tables(results, wanted)
-    if options.per:
-        parts = [pd.DataFrame(rates(results, wanted, options.per))]
-    elif options.forms:
-        parts = [form_table(results, wanted)]
-    _print_csv(parts, results)
-    _say_what_was_found(results, wanted)
+    parts, notes, if_empty = options.question.answer(results, options)
+    if not write_rows(parts, sys.stdout, "\n") and if_empty:
+        _say(if_empty)
+    for note in (*notes, *(f"Warning: {caveat}" for caveat in caveats(results))):
+        _say(note)
     return 0
-
-
-def describe(options: Namespace) -> int:
-    """A word's profile."""
-    from clusterlab.analyses.usage.profile import description_table
-    from clusterlab.project.results import Results
-
-    results = Results(ProjectFolder(options.project))
-    wanted = Search(options.query, tuple(options.within), exact=options.exact)
-    _print_csv([description_table(results, wanted, options.by)], results, "No word is near it.")
-    _say_what_was_found(results, wanted)
-    return 0
-
-
-def contrast(options: Namespace) -> int:
-    """Keywords and changes of usage."""
-    from clusterlab.analyses.usage.contrast import contrast as compare
-    from clusterlab.project.results import Results
-    from clusterlab.text.lists import read_words
-
-    results = Results(ProjectFolder(options.project))
-    language = results.settings.language
-    words = tuple(read_words(Path(options.words), language)) if options.words else None
-    table, note = compare(results, tuple(options.a), tuple(options.b), words)
-    if note:
-        _say(f"Warning: {note}")
-    return _print_csv([table], results, "No word is frequent enough.")
 
 
 def revert(options: Namespace) -> int:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 
-from clusterlab import __version__
 from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.log import log_path
 from clusterlab.system import window_obstacle
 from clusterlab.text import parsers, taggers
+from clusterlab.version import __version__
 
 _EXTRAS = {
     "spacy": ("spacy",),

@@ -1,14 +1,13 @@
 """The commands and their flags. The flags of settings are made from the settings themselves."""
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from clusterlab import __version__
-from clusterlab.analyses.registry import FURTHER, MAIN
-from clusterlab.analyses.usage.replies import ORDERS
-from clusterlab.project.options import Described
+from clusterlab.analyses.registry import ANALYSES, BY_COMMAND
+from clusterlab.project.options import BaseSettings
 from clusterlab.project.settings import OPTIONS, READING, Settings
+from clusterlab.version import __version__
 
 FORMATS = ("csv", "xlsx", "html", "vectors", "png", "svg", "pdf")
 WORD_LISTS = {
@@ -29,7 +28,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _add_settings(
-    command: argparse.ArgumentParser, names: Iterable[str], kind: type[Described] = Settings
+    command: argparse.ArgumentParser, names: Iterable[str], kind: type[BaseSettings] = Settings
 ) -> None:
     groups: dict[str, argparse._ArgumentGroup] = {}
     options = kind.options()
@@ -79,53 +78,6 @@ def _add_run_flags(command: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_selection(
-    command: argparse.ArgumentParser, flag: str, dest: str, required: bool = False
-) -> None:
-    command.add_argument(
-        flag,
-        dest=dest,
-        nargs="+",
-        action="extend",
-        default=[],
-        required=required,
-        metavar="SELECTION",
-        help="conditions that must all hold: a slice, years such as 1946-1991, or FIELD=A|B",
-    )
-
-
-def _add_usage(command: Callable[[str, str], argparse.ArgumentParser]) -> None:
-    search = command("search", "print every hit of a word or a phrase")
-    describe = command("describe", "print the words that describe a name, and those near it")
-    for one in (search, describe):
-        one.add_argument("project", metavar="PROJECT")
-        one.add_argument(
-            "query",
-            metavar="QUERY",
-            help="* is any letters; | or OR separates alternatives, also within round brackets",
-        )
-        one.add_argument(
-            "--exact", action="store_true", help="only whole words, with the accents as typed"
-        )
-        _add_selection(one, "--in", "within")
-    search.add_argument(
-        "--near", default="", metavar="QUERY", help="only with this in the sentence"
-    )
-    search.add_argument(
-        "--reach", type=int, default=0, metavar="N", help="and at most N words away"
-    )
-    search.add_argument("--sort", default="date", choices=ORDERS, help="l1 is the word to the left")
-    counts = search.add_mutually_exclusive_group()
-    counts.add_argument("--forms", action="store_true", help="count the hits by the form found")
-    counts.add_argument("--per", metavar="FIELD", help="count the hits by slice, year or any field")
-    describe.add_argument("--by", default="slice", metavar="FIELD", help="in place of the slices")
-    contrast = command("contrast", "print how two sets of documents differ in their words")
-    contrast.add_argument("project", metavar="PROJECT")
-    for side in "ab":
-        _add_selection(contrast, f"--{side}", side, required=True)
-    contrast.add_argument("--words", metavar="FILE", help="only these words, however rare")
-
-
 def parser() -> argparse.ArgumentParser:
     """The whole command line."""
     main = _Parser(
@@ -149,7 +101,7 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--all", action="store_true", help="all 24 decades")
     _add_run_flags(demo)
 
-    run = command(MAIN.command, MAIN.help)
+    run = command("run", "run the main job and print the three summary tables")
     run.add_argument("corpus", metavar="CORPUS", help=corpus)
     _add_run_flags(run)
 
@@ -172,20 +124,24 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--unfinished", action="store_true", help="a run that is going or was stopped, so far"
     )
-    _add_usage(command)
+    for question in (question for analysis in ANALYSES for question in analysis.questions):
+        asking = command(question.command, question.help)
+        asking.set_defaults(action="answer", question=question)
+        asking.add_argument("project", metavar="PROJECT")
+        question.add_arguments(asking)
     revert = command("revert", "go back from an unfinished run to the last finished results")
     revert.add_argument("project", metavar="PROJECT")
 
-    for analysis in FURTHER:
+    for analysis in BY_COMMAND.values():
         further = command(analysis.command, analysis.help)
         further.set_defaults(action="analyse")
-        if analysis.rests_on:
+        if not analysis.reads_corpus:
             further.add_argument("out", metavar="PROJECT")
         else:
             further.add_argument("corpus", metavar="CORPUS", help=corpus)
-        _add_work_flags(further, out=not analysis.rests_on)
+        _add_work_flags(further, out=analysis.reads_corpus)
         _add_settings(further, analysis.settings.options(), analysis.settings)
-        _add_settings(further, () if analysis.rests_on else READING)
+        _add_settings(further, READING if analysis.reads_corpus else ())
 
     download = command("download", "fetch a tagger's or a parser's model")
     download.add_argument("--to", metavar="DIR", help="by default, where ClusterLab looks for it")

@@ -48,7 +48,7 @@ def matching(scores: Array) -> list[tuple[int, int]]:
     return list(zip(rows.tolist(), columns.tolist(), strict=True))
 
 
-def likenesses(
+def best_matches(
     words: Sequence[str], labels: Array, other_words: Sequence[str], other_labels: Array
 ) -> dict[int, tuple[int, float]]:
     """For each cluster that has a like on the other side, that one and their Jaccard.

@@ -6,14 +6,16 @@ import numpy as np
 
 from clusterlab.text.arrays import Array
 from clusterlab.text.as_written import AsWritten
-from clusterlab.text.not_names import says_little
+from clusterlab.text.not_names import is_uninformative
 
 _LENGTH = 4
 
 
-def telling_order(words: Sequence[str], counts: Array, typical: Array) -> Array:
+def characteristic_order(words: Sequence[str], counts: Array, typical: Array) -> Array:
     """The typical words first, and the commonest of those. Titles and the like come last."""
-    order: Array = np.lexsort((-counts, ~typical, np.array(list(map(says_little, words)), bool)))
+    order: Array = np.lexsort(
+        (-counts, ~typical, np.array(list(map(is_uninformative, words)), bool))
+    )
     return order
 
 

@@ -15,7 +15,7 @@ from clusterlab.corpus.dates import (
     parse_date,
 )
 from clusterlab.corpus.documents import Found
-from clusterlab.corpus.metadata import Described
+from clusterlab.corpus.metadata import BaseSettings
 from clusterlab.errors import ClusterLabError
 
 
@@ -54,7 +54,7 @@ class DateSource(NamedTuple):
 
 def date_of(
     document: Found,
-    described: Described | None,
+    described: BaseSettings | None,
     in_name: str | None,
     root_name: str,
     numbered: set[str],

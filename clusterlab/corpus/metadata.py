@@ -19,7 +19,7 @@ from clusterlab.errors import ClusterLabError, counted, listed
 
 
 @dataclass
-class Described:
+class BaseSettings:
     """What the tables say about one document."""
 
     fields: Row = field(default_factory=dict)
@@ -151,7 +151,7 @@ class Join:
         self._index = _Index(documents)
         self._date_column = date_column
         self._problems = problems
-        self.described: dict[int, Described] = {}
+        self.described: dict[int, BaseSettings] = {}
 
     def add(self, table: Listing) -> bool:
         """Attach a table. False if it describes none of the documents."""
@@ -274,7 +274,7 @@ class Join:
         return matched, by_prefix
 
     def _attach(self, number: int, rows: list[Row], table: str, dates: list[str]) -> None:
-        described = self.described.setdefault(number, Described())
+        described = self.described.setdefault(number, BaseSettings())
         described.fields = rows[0] | described.fields
         if not dates:
             return

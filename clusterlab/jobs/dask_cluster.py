@@ -15,13 +15,13 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from clusterlab import __version__
 from clusterlab.errors import ClusterLabError, JobFailed
 from clusterlab.jobs.executors import LocalPool, Update
 from clusterlab.jobs.job import Job, Tool, perform
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.jobs.worker import Failure
 from clusterlab.progress import Event, Listener
+from clusterlab.version import __version__
 
 Files = dict[str, bytes]
 PATIENCE = 60
@@ -71,12 +71,12 @@ def _perform_remotely(job: Job, inputs: list[Files], version: str) -> Files | Fa
 class DaskCluster:
     """Jobs that read the user's files, and those that cost less than sending them, stay here."""
 
-    def __init__(self, address: str, store: Store, local: LocalPool, tell: Listener) -> None:
+    def __init__(self, address: str, store: Store, local: LocalPool, notify: Listener) -> None:
         if not find_spec("distributed"):
             raise ClusterLabError(
                 'Dask is not installed. Install it with: pip install "dask[distributed]"'
             )
-        self._address, self._store, self._local, self._tell = address, store, local, tell
+        self._address, self._store, self._local, self._notify = address, store, local, notify
         self._running: dict[Entry, tuple[Job, Any]] = {}
         self._workers, self._checked = 1, 0.0
         self._fetching = PATIENCE
@@ -126,7 +126,7 @@ class DaskCluster:
             self._client.close()
 
     def _recover(self, trouble: str) -> None:
-        self._tell(Event("warning", f"{trouble} Waiting up to {PATIENCE} seconds for it."))
+        self._notify(Event("warning", f"{trouble} Waiting up to {PATIENCE} seconds for it."))
         deadline = time.monotonic() + PATIENCE
         self._leave()
         while (left := deadline - time.monotonic()) > 0:
@@ -138,7 +138,7 @@ class DaskCluster:
                 f"{trouble} It was not back within {PATIENCE} seconds. All finished work is kept: "
                 "start it again, or do without it, and the same run goes on from there."
             )
-        self._tell(Event("note", "The Dask cluster is back."))
+        self._notify(Event("note", "The Dask cluster is back."))
         self._having.clear()
         for job, _ in list(self._running.values()):
             self.start(job)
@@ -149,7 +149,7 @@ class DaskCluster:
             found = self._client.run(tool.find, *tool.given, on_error="ignore")
             self._having[key] = [worker for worker, here in found.items() if here is not None]
             if not self._having[key]:
-                self._tell(
+                self._notify(
                     Event("warning", f"No worker has {tool.name}, so it runs on this computer.")
                 )
         return self._having[key]

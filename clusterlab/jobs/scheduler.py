@@ -16,7 +16,7 @@ Task = Generator[Sequence[Job], None, None]
 """Yields jobs, each after those that it needs, and goes on once all have succeeded or failed."""
 
 
-def just(jobs: Sequence[Job]) -> Task:
+def one_step(jobs: Sequence[Job]) -> Task:
     """A task of one step."""
     yield jobs
 
@@ -39,7 +39,7 @@ class Scheduler:
         self.used: dict[Entry, None] = {}
         """Every entry that was asked for, in order."""
         self._executor = executor
-        self._tell = listener
+        self._notify = listener
         self._running: dict[Entry, tuple[Job, float]] = {}
         self._settled: set[Entry] = set()
         self._cells: dict[tuple[str, str], dict[Entry, float]] = {}
@@ -56,16 +56,16 @@ class Scheduler:
         """Run tasks to their end."""
         self._total = self._done = self._shown = 0.0
         carried, self._carried = self._carried, []
-        steps = [_Step(task) for task in (just(carried), *tasks)]
+        steps = [_Step(task) for task in (one_step(carried), *tasks)]
         while steps := [step for step in steps if self._advance(step)]:
             self._start_what_fits(steps)
             if self._running and (update := self._executor.wait()):
                 self._take(update)
             going = sum(job.seconds * fraction for job, fraction in self._running.values())
             self._shown = max(self._shown, min(1, (self._done + going) / max(self._total, 1e-9)))
-            self._tell(Event("progress", stage, self._shown))
+            self._notify(Event("progress", stage, self._shown))
         if self._total:
-            self._tell(Event("progress", stage, 1.0))
+            self._notify(Event("progress", stage, 1.0))
         for job in carried:
             self.result(job.entry)
 
@@ -85,7 +85,7 @@ class Scheduler:
 
     def finish(self, stage: str, jobs: Sequence[Job]) -> list[Path]:
         """Run jobs that must all succeed, and return their folders."""
-        self.run(stage, [just(jobs)])
+        self.run(stage, [one_step(jobs)])
         return [self.result(job.entry) for job in jobs]
 
     def keep(self, entry: Entry, write: Callable[[Path], None]) -> None:
@@ -122,7 +122,7 @@ class Scheduler:
             self._settled.add(job.entry)
             return False
         if self.store.is_damaged(job.entry):
-            self._tell(Event("warning", f"store/{job.entry.name} is damaged, and is made again."))
+            self._notify(Event("warning", f"store/{job.entry.name} is damaged, and is made again."))
         return True
 
     def _start_what_fits(self, steps: list[_Step]) -> None:
@@ -173,4 +173,4 @@ class Scheduler:
         if failure or self._settled.issuperset(entries):
             state = "failed" if failure else "done"
         fraction = sum(entries.values()) / self._cell_seconds[cell]
-        self._tell(Event(state, failure.message if failure else "", fraction, *cell))
+        self._notify(Event(state, failure.message if failure else "", fraction, *cell))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from clusterlab.errors import ClusterLabError
-from clusterlab.held import patiently
+from clusterlab.locked_files import retry_if_locked
 
 _SEAL = "entry.json"
 
@@ -135,7 +135,7 @@ class Store:
             target.parent.mkdir(exist_ok=True)
             if target.exists():
                 self.discard(target)
-            patiently(lambda: _move(folder, target))
+            retry_if_locked(lambda: _move(folder, target))
         finally:
             shutil.rmtree(holder, ignore_errors=True)
 
@@ -143,7 +143,7 @@ class Store:
         """Remove a folder. It is moved aside first, so one that is held open stays whole."""
         self.scratch.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as aside:
-            patiently(lambda: _move(folder, Path(aside, "old")), patience)
+            retry_if_locked(lambda: _move(folder, Path(aside, "old")), patience)
 
     def sweep(self) -> None:
         """Remove what stopped jobs left half written."""

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from clusterlab.output.palette import Theme
-from clusterlab.output.pictures import Spots
+from clusterlab.output.palette import Palette
+from clusterlab.output.pictures import Hotspots
 
 
 @dataclass
@@ -18,8 +18,8 @@ class Canvas:
     """A figure that is being drawn. Spots are in the data coordinates of their axes."""
 
     figure: Figure
-    theme: Theme
-    spots: dict[Axes, Spots] = field(default_factory=dict)
+    theme: Palette
+    spots: dict[Axes, Hotspots] = field(default_factory=dict)
 
     @property
     def inches(self) -> tuple[float, float]:
@@ -27,9 +27,9 @@ class Canvas:
         width, height = self.figure.get_size_inches()
         return float(width), float(height)
 
-    def spots_in(self, axes: Axes) -> Spots:
+    def spots_in(self, axes: Axes) -> Hotspots:
         """The spots of some axes."""
-        return self.spots.setdefault(axes, Spots())
+        return self.spots.setdefault(axes, Hotspots())
 
     def key(self, handles: Sequence[Artist] = ()) -> None:
         """A key above the figure, in as many columns as fit. By default, of all that has a label."""

@@ -14,15 +14,15 @@ from matplotlib.figure import Figure
 
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.canvas import Canvas
-from clusterlab.output.palette import LIGHT, Theme
-from clusterlab.output.pictures import Chart, Look, Picture, Spots
+from clusterlab.output.palette import LIGHT, Palette
+from clusterlab.output.pictures import Chart, FigureOptions, Hotspots, Picture
 from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.results import Results
 
 _SCREEN_DPI = 96
 
 
-def _style(theme: Theme) -> dict[Any, Any]:
+def _style(theme: Palette) -> dict[Any, Any]:
     return {
         **dict.fromkeys(("figure.facecolor", "axes.facecolor", "savefig.facecolor"), theme.paper),
         **dict.fromkeys(("text.color", "axes.labelcolor"), theme.ink),
@@ -46,7 +46,7 @@ def _style(theme: Theme) -> dict[Any, Any]:
 
 @contextmanager
 def _drawn(
-    results: Results | None, which: Chart, inches: tuple[float, float], dpi: float, theme: Theme
+    results: Results | None, which: Chart, inches: tuple[float, float], dpi: float, theme: Palette
 ) -> Iterator[Canvas]:
     with matplotlib.rc_context(_style(theme)), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
@@ -56,7 +56,7 @@ def _drawn(
 
 
 def render(
-    results: Results | None, which: Chart, size: tuple[int, int], ratio: float, theme: Theme
+    results: Results | None, which: Chart, size: tuple[int, int], ratio: float, theme: Palette
 ) -> Picture:
     """A figure for a screen that has `ratio` pixels to a point."""
     inches = size[0] / _SCREEN_DPI, size[1] / _SCREEN_DPI
@@ -65,7 +65,7 @@ def render(
         surface.draw()
         pixels = np.asarray(surface.buffer_rgba())
     height, width, _ = pixels.shape
-    placed = Spots()
+    placed = Hotspots()
     for axes, spots in canvas.spots.items():
         centres = np.column_stack([spots.x, spots.y])
         x, y = axes.transData.transform(centres).T
@@ -80,10 +80,14 @@ def render(
 
 
 def figure_bytes(
-    results: Results | None, which: Chart, format: str, dpi: int = 300, look: Look | None = None
+    results: Results | None,
+    which: Chart,
+    format: str,
+    dpi: int = 300,
+    look: FigureOptions | None = None,
 ) -> bytes:
     """A figure on white, at a size for a page."""
-    buffer, look = io.BytesIO(), look or Look()
+    buffer, look = io.BytesIO(), look or FigureOptions()
     inches = look.centimetres[0] / 2.54, look.centimetres[1] / 2.54
     with _drawn(results, which, inches, dpi, LIGHT) as canvas:
         for axes, spots in canvas.spots.items():
@@ -113,7 +117,7 @@ def figure_bytes(
 
 
 def save_figure(
-    results: Results | None, which: Chart, path: Path, look: Look | None = None
+    results: Results | None, which: Chart, path: Path, look: FigureOptions | None = None
 ) -> None:
     """Write a figure as PNG, SVG or PDF, by the file's extension."""
     format = path.suffix.lower().lstrip(".")

@@ -16,7 +16,7 @@ _CLUSTER_COLOURS = (
 )
 
 
-class Theme(NamedTuple):
+class Palette(NamedTuple):
     """The neutral colours of a light or a dark page."""
 
     paper: str
@@ -25,8 +25,8 @@ class Theme(NamedTuple):
     line: str
 
 
-LIGHT = Theme("#FFFFFF", "#1F2328", "#59636E", "#DDE1E6")
-DARK = Theme("#1E2126", "#E6E8EB", "#A3ABB5", "#3A4049")
+LIGHT = Palette("#FFFFFF", "#1F2328", "#59636E", "#DDE1E6")
+DARK = Palette("#1E2126", "#E6E8EB", "#A3ABB5", "#3A4049")
 
 
 def model_style(model: str, models: list[str]) -> tuple[str, str]:

@@ -23,7 +23,7 @@ def chart(
 
 
 @dataclass(frozen=True)
-class Look:
+class FigureOptions:
     """How a figure is put on paper."""
 
     centimetres: tuple[float, float] = (19.05, 12.2)
@@ -33,7 +33,7 @@ class Look:
 
 
 @dataclass
-class Spots:
+class Hotspots:
     """Points or boxes, each with a description and what a click on it stands for."""
 
     x: list[float] = field(default_factory=list)
@@ -58,4 +58,4 @@ class Picture:
     pixels: bytes
     width: int
     height: int
-    spots: Spots
+    spots: Hotspots

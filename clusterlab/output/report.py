@@ -49,7 +49,7 @@ def report(
         sections=sections,
         problems=problems,
         picture=picture,
-        clippings=results.folder.annotations().clippings,
+        clippings=results.folder.corrections().clippings,
         clipped=clipped,
         Grid=Grid,
         heading=heading,

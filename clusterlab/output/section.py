@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from clusterlab.output.grids import Grid, as_text
 from clusterlab.output.pictures import Chart
-from clusterlab.project.options import Described
+from clusterlab.project.options import BaseSettings
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Section:
     details: Mapping[str, Grid] = field(default_factory=dict)
     terms: Sequence[tuple[str, str]] = ()
     methods: str = ""
-    settings: Described | None = None
+    settings: BaseSettings | None = None
     """Those of the command that repeats it."""
     prominence: int = 0
     """The report opens with the most prominent, which are findings. Diagnostics have 0."""

@@ -2,22 +2,30 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_args, get_type_hints
 
 from clusterlab.project.settings import Settings
-from clusterlab.rows import Row
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from clusterlab.project.results import Results
-
+_DTYPES: dict[object, str] = {str: "str", int: "int64", bool: "bool", float: "float64"}
+_DTYPES |= {str | None: "str", int | None: "int64", bool | None: "boolean", float | None: "float64"}
 _TYPES = {"text": "str", "whole": "int64", "flag": "bool", "verdict": "boolean", "": "float64"}
 _WITH_GAPS = {"int64": "Int64", "bool": "boolean"}
 
-
+Rows: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame"
+"""A piece of a table."""
 Need = tuple[str, Callable[[Settings], object]]
 """What a run needs in order to have a table: in words, and as a test of its settings."""
+
+
+class Column(NamedTuple):
+    """A column's pandas type, and a sentence that says what it means."""
+
+    dtype: str
+    meaning: str
 
 
 @dataclass(frozen=True)
@@ -26,14 +34,10 @@ class Table:
 
     name: str
     title: str
-    layout: str
-    """The columns, as in `word:text count:whole chosen:flag score`. One without a type is a number,
-    and a `verdict` is a flag that may be undefined."""
-    source: "Callable[[Results, str | None], Iterable[list[Row] | pd.DataFrame]] | None" = None
-    """Gives the table in pieces, for all slices or at least for one. Without it, the rows are those
-    that the analysis's jobs stored under the table's name."""
+    row: type[Any] | str
+    """A `TypedDict` with a field for each column, in order, such as
+    `count: Annotated[int, "How often the word occurs."]`."""
     needs: Need | None = None
-
     needs_model: bool = False
     in_report: bool = False
     """Whether the report shows it, if it is one of the main job's."""
@@ -41,11 +45,15 @@ class Table:
     """Whether the program no longer makes it. A project then has it only as rows that were stored
     under its name."""
 
-    @property
-    def columns(self) -> dict[str, str]:
-        """The pandas type of each column."""
-        parts = (column.partition(":") for column in self.layout.split())
-        return {name: _TYPES[kind] for name, _, kind in parts}
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """Each column by its name."""
+        if isinstance(self.row, str):
+            parts = (column.partition(":") for column in self.row.split())
+            return {name: Column(_TYPES[kind], "") for name, _, kind in parts}
+        hints = get_type_hints(self.row, include_extras=True)
+        declared = {name: get_args(hint) for name, hint in hints.items()}
+        return {name: Column(_DTYPES[own[0]], own[-1]) for name, own in declared.items()}
 
     def is_given_by(self, settings: Settings) -> bool:
         """Whether a run with these settings has this table."""
@@ -53,12 +61,12 @@ class Table:
             return False
         return not self.needs or bool(self.needs[1](settings))
 
-    def frames(self, pieces: "Iterable[list[Row] | pd.DataFrame]") -> "Iterator[pd.DataFrame]":
+    def frames(self, pieces: Iterable[Rows]) -> "Iterator[pd.DataFrame]":
         """At least one frame. A large table comes in several, so that it is never all in memory."""
         empty = True
         for piece in filter(len, pieces):
             empty = False
-            yield self.frame(piece) if isinstance(piece, list) else piece
+            yield self.frame(piece) if isinstance(piece, Sequence) else piece
         if empty:
             yield self.frame([])
 
@@ -68,7 +76,7 @@ class Table:
         import pandas as pd
 
         made: dict[str, object] = {}
-        for name, kind in self.columns.items():
+        for name, (kind, _) in self.columns.items():
             values = [row.get(name) for row in rows]
             gaps = pd.isna(np.fromiter(values, object, len(values)))
             if kind == "str":

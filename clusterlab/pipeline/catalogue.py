@@ -10,13 +10,13 @@ from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.reading import Scan, arrangement, problem_warnings, scan
 from clusterlab.progress import Event, Listener
 from clusterlab.project.choices import Choices
-from clusterlab.project.results import Listed, StoredCatalogue
+from clusterlab.project.results import DocumentRecord, StoredCatalogue
 from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import save_json
 
 
 @dataclass(frozen=True)
-class Origin:
+class CorpusSource:
     """A corpus, how it is read, and the user's corrections to it."""
 
     corpus: str
@@ -24,7 +24,7 @@ class Origin:
     choices: Choices
     started: float = field(default_factory=time.time)
 
-    def read(self, sliced: bool, scheduler: Scheduler, tell: Listener) -> tuple[Scan, Catalogue]:
+    def read(self, sliced: bool, scheduler: Scheduler, notify: Listener) -> tuple[Scan, Catalogue]:
         """Read and arrange it, and warn of its problems. One with nothing to use is refused.
 
         An analysis that has no use for slices needs no dates, unless some slices are chosen.
@@ -36,12 +36,12 @@ class Origin:
         catalogue = found.arranged(settings, self.choices)
         check_usable(catalogue, arrangement(settings, self.choices), self.corpus)
         for warning in problem_warnings(catalogue.problems):
-            tell(Event("warning", warning))
+            notify(Event("warning", warning))
         return found, catalogue
 
 
-def _listed(document: Document, slice: str) -> Listed:
-    listed: Listed = {
+def _listed(document: Document, slice: str) -> DocumentRecord:
+    listed: DocumentRecord = {
         "document": document.name,
         "source": document.identity,
         "year": document.year,
@@ -78,15 +78,15 @@ class Provenance(TypedDict):
 
 
 def provenance(
-    origin: Origin, found: Scan, catalogue: Catalogue, scheduler: Scheduler
+    source: CorpusSource, found: Scan, catalogue: Catalogue, scheduler: Scheduler
 ) -> Provenance:
     """What an analysis read and stored, once its jobs are done."""
     return {
-        "corpus": origin.corpus,
-        "reading": origin.settings.reading(),
-        "choices": replace(origin.choices, words={}, spellings={}),
+        "corpus": source.corpus,
+        "reading": source.settings.reading(),
+        "choices": replace(source.choices, words={}, spellings={}),
         "inputs": found.hashes,
-        "time": origin.started,
+        "time": source.started,
         "catalogue": store_catalogue(catalogue, scheduler),
         "entries": list(scheduler.used),
     }

@@ -18,7 +18,7 @@ from clusterlab.corpus.sample import SAMPLE
 from clusterlab.corpus.sources import Reading, files_in, is_archive
 from clusterlab.embeddings.files import companions
 from clusterlab.errors import ClusterLabError, counted, listed
-from clusterlab.project.options import Described
+from clusterlab.project.options import BaseSettings
 from clusterlab.project.settings import Attachment, Settings
 
 NEARBY = "the tables beside the corpus"
@@ -126,7 +126,7 @@ def reading_of(settings: Settings) -> Reading:
     )
 
 
-def named_paths(settings: Described) -> list[Path]:
+def named_paths(settings: BaseSettings) -> list[Path]:
     """The files and folders that resolved settings name, whether or not they are still there."""
     paths: list[Path] = []
     for name, option in settings.options().items():
@@ -152,7 +152,7 @@ def _digest(value: object) -> str:
 
 
 def other_hashes(
-    own: Described, corpus: str = "", reading: Settings | None = None
+    own: BaseSettings, corpus: str = "", reading: Settings | None = None
 ) -> dict[str, str]:
     """The hashes of all else that an analysis reads. What is missing has none."""
     hashes = {}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.scheduler import Scheduler, one_step
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tokens import slice_job, text_jobs
 from clusterlab.progress import Progress
@@ -37,7 +37,7 @@ def share_names(plans: Sequence[SlicePlan], settings: Settings, scheduler: Sched
         tokens = text_jobs(SlicePlan(name=plan.name, parts=plan.parts), settings, {})[0]
         arguments = {"tokens": tokens.entry, "least": settings.min_count}
         job = slice_job("names", make_names, _VERSION, plan.words, **arguments)
-        tasks.append(just([tokens, job]))
+        tasks.append(one_step([tokens, job]))
         entries.append(job.entry)
     scheduler.run("Finding names", tasks)
     # A slice that fails here fails again when it is tagged, and is reported then.

@@ -20,7 +20,7 @@ from clusterlab.corpus.slicing import Filter, Slicing
 from clusterlab.corpus.sources import Reading, Source, printable
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.scheduler import Scheduler, one_step
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.batches import read_files, read_sample, with_mends
 from clusterlab.pipeline.inputs import (
@@ -187,7 +187,7 @@ def _read_folder(
         batches = [*_batches([file for file in wanted if file.name not in apart])]
         batches += _batches([file for file in wanted if file.name in apart])
         jobs = [_reading_job(batch, reading_of(settings), not root.is_dir()) for batch in batches]
-        scheduler.run("Reading", [just(sorted(jobs, key=lambda job: -job.seconds))])
+        scheduler.run("Reading", [one_step(sorted(jobs, key=lambda job: -job.seconds))])
         for job, batch in zip(jobs, batches, strict=True):
             failure = scheduler.failures.get(job.entry)
             if failure and (attempt == _ATTEMPTS or not failure.bad_input):

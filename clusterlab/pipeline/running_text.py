@@ -14,7 +14,7 @@ from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tags import known_tags
 from clusterlab.pipeline.tokens import text_jobs
 from clusterlab.progress import Progress
-from clusterlab.project.record import Held
+from clusterlab.project.record import Location
 from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import Array, GrowingArray, load_array, save_arrays, save_json
 from clusterlab.text.running_text import search_key
@@ -26,16 +26,16 @@ from clusterlab.text.written_forms import written_forms
 _VERSION = 1
 
 
-class Piece(TypedDict, Generic[Held]):
+class Piece(TypedDict, Generic[Location]):
     """One slice, before any thinning."""
 
-    tokens: Held
-    text: Held
-    documents: list[tuple[Held, int]]
+    tokens: Location
+    text: Location
+    documents: list[tuple[Location, int]]
     """Each document's batch and its number there, for the line breaks."""
-    tagged: Held
+    tagged: Location
     """The tokens that were tagged: the same, unless the slice was thinned."""
-    tags: list[Held] | None
+    tags: list[Location] | None
 
 
 def running_text_jobs(

@@ -25,7 +25,7 @@ from clusterlab.text.tokens import Tokens
 from clusterlab.text.writer import TokenWriter
 
 
-def tagged_lines(path: Path, settings: Settings, tell: Listener) -> Iterator[str]:
+def tagged_lines(path: Path, settings: Settings, notify: Listener) -> Iterator[str]:
     """The lines. A CoNLL-U file keeps its comments, tokens and other columns."""
     if not path.is_file():
         raise ClusterLabError(f"“{path}” is not a file. Give the path of one file to tag.")
@@ -48,18 +48,18 @@ def tagged_lines(path: Path, settings: Settings, tell: Listener) -> Iterator[str
         if broken or not len(tokens.ids):
             raise ClusterLabError(f"{path}: {broken[0] if broken else 'No text was found in it.'}")
         for problem in problems:
-            tell(Event("warning", f"{problem.file}: {problem.problem}"))
-        tags = iter(_tags(tokens, settings, all(tagged), tell).tolist())
+            notify(Event("warning", f"{problem.file}: {problem.problem}"))
+        tags = iter(_tags(tokens, settings, all(tagged), notify).tolist())
         if READERS.get(path.suffix.lower()) == "conllu":
             yield from _retagged(source, tags)
         else:
             yield from _new_lines(tokens, tags)
 
 
-def _tags(tokens: Tokens, settings: Settings, tagged: bool, tell: Listener) -> Array:
+def _tags(tokens: Tokens, settings: Settings, tagged: bool, notify: Listener) -> Array:
     own = tagged and settings.tagger == "corpus"
     choice, note = choose_tagger(settings, None, own)
-    tell(Event("note", note))
+    notify(Event("note", note))
     if own:
         return tokens.tags
     return tag_sentences(
@@ -67,7 +67,7 @@ def _tags(tokens: Tokens, settings: Settings, tagged: bool, tell: Listener) -> A
         np.arange(len(tokens.sentences) - 1),
         taggers.load(choice),
         capitals_of(tokens),
-        lambda fraction: tell(Event("progress", "Tagging", fraction)),
+        lambda fraction: notify(Event("progress", "Tagging", fraction)),
     )
 
 

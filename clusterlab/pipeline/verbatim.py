@@ -15,7 +15,7 @@ from clusterlab.corpus.formats import read_source
 from clusterlab.corpus.sample import addresses
 from clusterlab.corpus.sources import Reading, Source
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.scheduler import Scheduler, one_step
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.inputs import CorpusFile, unchanged
 from clusterlab.pipeline.reading import Scan
@@ -46,7 +46,7 @@ def stored_texts(
         jobs[name] = Job(
             Entry.of("texts", _VERSION, name), keep_texts, first.arguments, first.seconds
         )
-    scheduler.run("Reading", [just(list(jobs.values()))])
+    scheduler.run("Reading", [one_step(list(jobs.values()))])
     lists = {name: load_json(scheduler.result(job.entry), "texts") for name, job in jobs.items()}
     return [
         StoredText(jobs[one.found.batch].entry, *lists[one.found.batch][one.found.index])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from clusterlab.corpus.catalogue import Catalogue
-from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.scheduler import Scheduler, one_step
 from clusterlab.pipeline.names import share_names
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tokens import text_jobs
@@ -18,7 +18,7 @@ def word_counts(
     """Slice, word and count of every word as training would see it."""
     plans = [SlicePlan.of(name, group) for name, group in catalogue.slices().items()]
     share_names(plans, settings, scheduler)
-    scheduler.run("Counting", [just(text_jobs(p, settings, choices.spellings)) for p in plans])
+    scheduler.run("Counting", [one_step(text_jobs(p, settings, choices.spellings)) for p in plans])
     for plan in plans:
         folder = scheduler.result(plan.entries["text"])
         words, counts = load_json(folder, "vocabulary"), load_array(folder, "counts").tolist()

@@ -96,7 +96,7 @@ class Clipping(Struct, frozen=True):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Annotations(Choices):
+class Corrections(Choices):
     """The contents of `annotations.json`."""
 
     cluster_names: Sequence[ClusterName] = ()
@@ -112,7 +112,7 @@ class Annotations(Choices):
         """A copy with other corrections to the corpus and the words."""
         return replace(self, **{item.name: getattr(choices, item.name) for item in fields(Choices)})
 
-    def with_step(self, before: "Annotations", after: "Annotations") -> Self:
+    def with_step(self, before: "Corrections", after: "Corrections") -> Self:
         """These annotations, changed as `before` was to give `after`: a way to undo and to redo."""
 
         def edited(name: str) -> list[Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from clusterlab.errors import ClusterLabError
-from clusterlab.held import patiently
+from clusterlab.locked_files import retry_if_locked
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def replacing(
             yield file
             file.flush()
             os.fsync(file.fileno())
-        patiently(lambda: partial.replace(path), patience)
+        retry_if_locked(lambda: partial.replace(path), patience)
     finally:
         partial.unlink(missing_ok=True)
 

@@ -11,9 +11,9 @@ from filelock import FileLock, Timeout
 
 from clusterlab.corpus.sources import is_housekeeping
 from clusterlab.errors import ClusterLabError
-from clusterlab.held import patiently
 from clusterlab.jobs.store import Store, bytes_in
-from clusterlab.project.choices import Annotations
+from clusterlab.locked_files import retry_if_locked
+from clusterlab.project.choices import Corrections
 from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.identity import project_key
 from clusterlab.project.record import Record, decoded, encoded
@@ -80,7 +80,7 @@ class ProjectFolder:
 
     def drop_unfinished(self) -> None:
         """Forget such a run. Its work stays in the store."""
-        patiently(lambda: self._unfinished.unlink(missing_ok=True))
+        retry_if_locked(lambda: self._unfinished.unlink(missing_ok=True))
 
     def write(self, record: Record, outdating: Iterable[str] = ()) -> list[Path]:
         """Replace `project.json`, and remove the tables that it outdates. Returns those that stay.
@@ -93,7 +93,7 @@ class ProjectFolder:
             for path in filter(Path.exists, (self.results / f"{name}.csv" for name in outdating)):
                 self.store.scratch.mkdir(parents=True, exist_ok=True)
                 try:
-                    moved[path] = patiently(
+                    moved[path] = retry_if_locked(
                         partial(path.replace, self.store.scratch / path.name), 2
                     )
                 except PermissionError:
@@ -153,14 +153,14 @@ class ProjectFolder:
         except OSError as error:
             raise cannot_write(error, self.path) from error
 
-    def annotations(self) -> Annotations:
+    def corrections(self) -> Corrections:
         """The contents of `annotations.json`."""
-        return decoded(self._stored_annotations(), Annotations, self._annotations)
+        return decoded(self._stored_annotations(), Corrections, self._annotations)
 
     def _stored_annotations(self) -> Row:
         try:
             return decoded(
-                json.loads(patiently(self._annotations.read_bytes)), Row, self._annotations
+                json.loads(retry_if_locked(self._annotations.read_bytes)), Row, self._annotations
             )
         except (FileNotFoundError, NotADirectoryError):
             return {}
@@ -170,11 +170,11 @@ class ProjectFolder:
                 "so it is left as it is. Mend it, or move it away."
             ) from error
 
-    def annotate(self, change: Callable[[Annotations], Annotations]) -> Annotations:
+    def update_corrections(self, change: Callable[[Corrections], Corrections]) -> Corrections:
         """Change `annotations.json`, and return it. This may happen while a run is going."""
         try:
             with FileLock(self.path / ".annotations.lock", timeout=10):
-                changed = change(self.annotations())
+                changed = change(self.corrections())
                 with replacing(self._annotations) as file:
                     json.dump(self._stored_annotations() | encoded(changed), file, indent=1)
         except OSError as error:

@@ -41,7 +41,7 @@ def setting(default: Value, *described: Any, **limits: Any) -> Value:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Described:
+class BaseSettings:
     """Each field that has an `Option` is checked, and is the flag of the same name."""
 
     TOOL: ClassVar[str] = ""

@@ -12,16 +12,17 @@ from msgspec import Struct, structs
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.store import Entry
 from clusterlab.progress import CellState
-from clusterlab.project.choices import Annotations, Choices
-from clusterlab.project.options import Described
+from clusterlab.project.choices import Choices, Corrections
+from clusterlab.project.options import BaseSettings
 from clusterlab.project.settings import Settings
 from clusterlab.project.versions import library_versions
 from clusterlab.rows import Row
 
 FORMAT = 1
+_OF_DOCUMENTS, _OF_WORDS = ("dates", "excluded_documents"), ("words", "spellings")
 
 Decoded = TypeVar("Decoded")
-Held = TypeVar("Held", Entry, Path)
+Location = TypeVar("Location", Entry, Path)
 """How a stored result is held: as its entry, or inside a job as its folder."""
 
 
@@ -70,15 +71,15 @@ class SliceEntries(TypedDict, total=False):
     rows: Entry
 
 
-class Run(TypedDict, Generic[Held], total=False):
+class Run(TypedDict, Generic[Location], total=False):
     """One model and seed in one slice. Attached vectors lack the fields of training."""
 
     model: Required[str]
     engine: Required[str]
     repeat: Required[int]
-    vectors: Required[Held]
-    tree: Held
-    cuts: Held
+    vectors: Required[Location]
+    tree: Location
+    cuts: Location
     error: str
     epochs: int
     rate: float
@@ -106,18 +107,23 @@ class Slice(Struct, kw_only=True):
 
 
 @dataclass(frozen=True)
-class Basis:
+class Inputs:
     """What an analysis's results were made from."""
 
-    settings: Described
+    settings: BaseSettings
     time: float | None = None
     corpus: str = ""
     reading: Settings | None = None
-    corrections: Annotations = field(default_factory=Annotations)
-    inputs: Mapping[str, str] | None = None
+    corrections: Mapping[str, object] = field(default_factory=dict)
+    """The fields of `Corrections` that shape the results, as they were."""
+    corpus_hashes: Mapping[str, str] | None = None
     """The hash of each file of the corpus."""
     files: Mapping[str, str] | None = None
     """The hashes of all else that it read. None in results of the first release."""
+
+    def corrections_differ(self, now: Corrections) -> bool:
+        """Whether any correction that shapes the results has changed since."""
+        return any(getattr(now, name) != then for name, then in self.corrections.items())
 
 
 class Outcome(Struct, kw_only=True):
@@ -144,7 +150,7 @@ class Outcome(Struct, kw_only=True):
         own = encoded(structs.replace(self, versions=library_versions()))
         return structs.replace(record, analyses=record.analyses | {self.NAME: own})
 
-    def basis(self, record: "Record") -> Basis:
+    def made_from(self, record: "Record") -> Inputs:
         """What it was made from."""
         raise NotImplementedError
 
@@ -161,12 +167,12 @@ class Outcome(Struct, kw_only=True):
         return self.failures
 
     def outdated(self) -> Self:
-        """What is left of it when the analysis that it rests on is run again."""
+        """What is left of it when the stages that it needs are made again."""
         raise NotImplementedError
 
 
 class Study(Outcome, kw_only=True):
-    """The outcome of the main job. The others build on it, so it has a key of its own."""
+    """What a `run` made of each slice, from its tokens to its clusters. Other outcomes build on it."""
 
     NAME = "clusters"
 
@@ -186,10 +192,10 @@ class Study(Outcome, kw_only=True):
         """The record with this study."""
         return structs.replace(record, results=self, versions=library_versions())
 
-    def basis(self, record: "Record") -> Basis:
+    def made_from(self, record: "Record") -> Inputs:
         """The record's own corpus, settings and corrections."""
-        corrections = Annotations().with_choices(record.choices)
-        return Basis(
+        corrections = {name: getattr(record.choices, name) for name in (*_OF_DOCUMENTS, *_OF_WORDS)}
+        return Inputs(
             record.settings,
             None,
             record.corpus,
@@ -255,17 +261,17 @@ def encoded(value: object) -> dict[str, object]:
 class CorpusOutcome(Outcome, kw_only=True):
     """The outcome of an analysis that reads the corpus itself."""
 
-    settings: Described
+    settings: BaseSettings
     corpus: str
     reading: Settings
     choices: Choices
     inputs: dict[str, str]
     time: float
 
-    def basis(self, record: Record) -> Basis:
+    def made_from(self, record: Record) -> Inputs:
         """Its own corpus, settings and corrections."""
-        corrections = Annotations().with_choices(self.choices)
-        return Basis(
+        corrections = {name: getattr(self.choices, name) for name in _OF_DOCUMENTS}
+        return Inputs(
             self.settings,
             self.time,
             self.corpus,

@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 from clusterlab.errors import ClusterLabError
-from clusterlab.held import patiently
+from clusterlab.locked_files import retry_if_locked
 from clusterlab.project.record import FORMAT, Record, decoded, encoded
 from clusterlab.project.settings import Settings
 from clusterlab.rows import Row
@@ -19,7 +19,7 @@ _AS_RUN = ("settings", "choices", "reading")
 def read_record(path: Path, as_typed: bool = False) -> Record:
     """A `project.json` of a format that this version knows."""
     try:
-        stored = json.loads(patiently(path.read_bytes))
+        stored = json.loads(retry_if_locked(path.read_bytes))
         version = int(stored["clusterlab_format"])
         if version <= FORMAT:
             for holder in () if as_typed else (stored, *stored.get("analyses", {}).values()):

@@ -28,7 +28,7 @@ _MOST_KEPT = 5_000
 AnOutcome = TypeVar("AnOutcome", bound=Outcome)
 
 
-class Listed(TypedDict):
+class DocumentRecord(TypedDict):
     """A document in use."""
 
     document: str
@@ -42,7 +42,7 @@ class Listed(TypedDict):
     fields: dict[str, str]
 
 
-def years_of(document: Listed) -> str:
+def years_of(document: DocumentRecord) -> str:
     """A document's year, or the range that it is from. Empty if it has no date."""
     year, last = document["year"], document.get("last_year")
     return f"{year}-{last}" if last else str(year or "")
@@ -51,7 +51,7 @@ def years_of(document: Listed) -> str:
 class StoredCatalogue(TypedDict):
     """The documents that an analysis used, and the problems that it met."""
 
-    documents: list[Listed]
+    documents: list[DocumentRecord]
     problems: list[list[str | int]]
     """As `Problem.stored` gives them."""
 
@@ -101,7 +101,7 @@ class Results:
         )
 
     @cached_property
-    def documents(self) -> list[Listed]:
+    def documents(self) -> list[DocumentRecord]:
         """The documents of the main job, slice by slice."""
         return self.catalogue(self.study)["documents"]
 

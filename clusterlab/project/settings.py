@@ -17,7 +17,7 @@ from clusterlab.corpus.slicing import Filter, Slicing
 from clusterlab.corpus.sources import printable
 from clusterlab.embeddings.models import MODELS, PAPER_MODELS
 from clusterlab.errors import ClusterLabError, Setting
-from clusterlab.project.options import SEED_HELP, Described, setting
+from clusterlab.project.options import SEED_HELP, BaseSettings, setting
 from clusterlab.project.presets import PRESETS
 from clusterlab.text.taggers import TAGGERS
 
@@ -56,7 +56,7 @@ class Attachment(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Described):
+class Settings(BaseSettings):
     """Everything that decides the results, besides the corpus and the user's corrections.
 
     Each field is the flag of the same name. One that is None follows the preset, or is guessed.

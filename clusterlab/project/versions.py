@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cache
 
-from clusterlab import __version__
+from clusterlab.version import __version__
 
 _LIBRARIES = (
     *("numpy", "scipy", "scikit-learn", "gensim", "numba", "stanza", "HanTa", "spacy"),

@@ -32,7 +32,7 @@ def _kind_of_name(words: list[str]) -> str:
     return "institutions" if all(word in word_list("institutions") for word in deciding) else ""
 
 
-def says_little(word: str) -> bool:
+def is_uninformative(word: str) -> bool:
     """Whether a label should pass over this word."""
     is_common_noun = "_" not in word and bool(kind_of(word))
     return len(word) < 2 or is_common_noun or word in word_list("vague_adjectives")

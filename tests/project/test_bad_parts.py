@@ -43,7 +43,7 @@ def test_a_workbook_on_a_full_disk_gives_one_sentence(finished, tmp_path):
 @pytest.mark.parametrize("file", ["project.json", "annotations.json"])
 def test_wrongly_shaped_json_is_refused_with_a_reason(file, project):
     path = project / file
-    ProjectFolder(project).annotate(lambda saved: saved)
+    ProjectFolder(project).update_corrections(lambda saved: saved)
     sound, refused = json.loads(path.read_text()), 0
     wrong = [None, 3, "x", [], ["x"], [[1]], {"x": None}, {"x": [1]}]
     shapes = [*wrong, *(sound | {key: value} for key in sound for value in wrong)]
@@ -53,7 +53,7 @@ def test_wrongly_shaped_json_is_refused_with_a_reason(file, project):
         path.write_text(json.dumps(shape))
         try:
             folder = ProjectFolder(project)
-            folder.read(), folder.typed_settings().resolved(), folder.annotations()
+            folder.read(), folder.typed_settings().resolved(), folder.corrections()
         except clusterlab.ClusterLabError:
             refused += 1
     assert refused > len(shapes) / 2

@@ -9,13 +9,14 @@ from made import ROOT
 import clusterlab
 from clusterlab import api
 from clusterlab.actions.changed_files import changed_files
-from clusterlab.actions.freshness import Present
+from clusterlab.actions.freshness import CurrentInputs
 from clusterlab.actions.state import caveats, outcomes
-from clusterlab.analyses.registry import FURTHER, MAIN
-from clusterlab.project.choices import Annotations
+from clusterlab.analyses.registry import BY_COMMAND, BY_NAME
+from clusterlab.project.choices import Corrections
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
+CLUSTERS = BY_NAME["clusters"]
 pytestmark = pytest.mark.usefixtures("in_process")
 STUDY = runpy.run_path(str(ROOT / "tests" / "compatibility" / "small_study.py"))
 
@@ -108,12 +109,12 @@ def located(value, folder):
 
 
 def results_of(analysis, options, folder, out):
-    if analysis is MAIN:
+    if analysis is CLUSTERS:
         project = clusterlab.run(folder / "texts", out, **options)
-    elif analysis.rests_on:
+    elif not analysis.reads_corpus:
         if not out.exists():
             shutil.copytree(folder / "main job", out)
-        if marked(MAIN, out):
+        if marked(CLUSTERS, out):
             clusterlab.run(folder / "texts", out, **FIRST["clusters"])
         project = api.analyse(analysis, None, out, None, None, options)
     else:
@@ -125,21 +126,23 @@ def results_of(analysis, options, folder, out):
 def marked(analysis, out, **changes):
     """What the window would say has changed."""
     results = Results(ProjectFolder(out))
-    bases = {name: one.basis(results.record) for name, one in outcomes(results).items()}
+    bases = {name: one.made_from(results.record) for name, one in outcomes(results).items()}
     now = bases[analysis.name].settings.changed(**changes)
-    main, further = (now, {}) if analysis is MAIN else (results.settings, {analysis.name: now})
-    present = Present(main, further, Annotations(), changed_files(results))
+    main, further = (now, {}) if analysis is CLUSTERS else (results.settings, {analysis.name: now})
+    present = CurrentInputs(main, further, Corrections(), changed_files(results))
     return present.changes(analysis, bases)
 
 
-@pytest.mark.parametrize("analysis", [MAIN, *FURTHER], ids=lambda analysis: analysis.name)
+@pytest.mark.parametrize(
+    "analysis", [CLUSTERS, *BY_COMMAND.values()], ids=lambda analysis: analysis.name
+)
 def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, tmp_path):
     write_inputs(tmp_path)
     options, out = dict(FIRST[analysis.name]), tmp_path / "project"
     if analysis.name == "attribution":
         pytest.importorskip("captum")
         options["model"] = write_encoder(tmp_path)
-    if analysis is not MAIN and not analysis.rests_on:
+    if analysis is not CLUSTERS and analysis.reads_corpus:
         options["metadata"] = str(tmp_path / "table.csv")
     described = analysis.settings.options()
     changes = {name: located(value, tmp_path) for name, value in CHANGES[analysis.name].items()}
@@ -151,7 +154,7 @@ def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, 
         assert results_of(analysis, options, tmp_path, out) == fresh, what
         assert not marked(analysis, out), what
 
-    if analysis.rests_on:
+    if analysis.name == "associations":
         clusterlab.run(tmp_path / "texts", tmp_path / "main job", **FIRST["clusters"])
     results_of(analysis, options, tmp_path, out)
     for name in set(described) & set(ONLY_MARKED) - set(changes):
@@ -164,7 +167,9 @@ def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, 
         rerun_is_fresh(name)
 
     for name, (old, new) in EDITS.items():
-        reads = name.startswith("texts") or (name == "table.csv" and not analysis.rests_on)
+        reads = name.startswith("texts") or (
+            name == "table.csv" and analysis.name != "associations"
+        )
         if reads or name in repr(changes):
             text = (path := tmp_path / name).read_text("utf-8")
             assert old in text

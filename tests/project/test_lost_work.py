@@ -73,13 +73,13 @@ def test_a_random_history_loses_nothing_and_mixes_nothing(seed, themes, tmp_path
         settings = "--k", draw.randint(2, 9), "--epochs", draw.randint(3, 40), "--models", "glove"
         arguments = command("run", corpus, "--out", out, "--exclude-words", listed, *settings)
         run = psutil.Popen(arguments, **QUIET)
-        wait_for(lambda: word in ProjectFolder(out).annotations().words)
+        wait_for(lambda: word in ProjectFolder(out).corrections().words)
         excluded.add(word)
         return run
 
     def correct():
         excluded.add(word := spare.pop())
-        ProjectFolder(out).annotate(
+        ProjectFolder(out).update_corrections(
             lambda a: a.with_choices(a.overlaid(Choices(words={word: "exclude"})))
         )
 
@@ -104,7 +104,7 @@ def test_a_random_history_loses_nothing_and_mixes_nothing(seed, themes, tmp_path
         project.export(tmp_path / "x")
         now = tables_in(tmp_path / "x")
         assert project.complete
-        assert set(ProjectFolder(out).annotations().words) == excluded
+        assert set(ProjectFolder(out).corrections().words) == excluded
         assert now == exported or (step in ("run", "kill") and project.settings != before)
         assert all(now[path.name] == path.read_bytes() for path in out.glob("results/*.csv"))
         assert set(project.table("metrics")["k"]) == {project.settings.k}

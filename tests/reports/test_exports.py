@@ -12,7 +12,6 @@ import clusterlab
 from clusterlab.actions.command_line import arguments_for
 from clusterlab.analyses.clusters.names import name_cluster
 from clusterlab.analyses.clusters.stored import clustering_of
-from clusterlab.analyses.registry import MAIN
 from clusterlab.cli.commands import _changes
 from clusterlab.cli.parser import parser
 from clusterlab.project.folder import ProjectFolder
@@ -122,5 +121,5 @@ def test_the_copied_command_gives_the_same_settings():
     settings = clusterlab.Settings(
         preset="paper", k=5, centre=True, models="glove", filters=["a=b,c", "d!=e"]
     ).resolved()
-    options = parser().parse_args(arguments_for(MAIN, settings, "my texts", "out", settings))
+    options = parser().parse_args(arguments_for(None, settings, "my texts", "out", settings))
     assert clusterlab.Settings(**_changes(options)).resolved() == settings

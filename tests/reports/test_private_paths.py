@@ -15,7 +15,7 @@ from made import ROOT, Themes, jobs_in_process, rows
 import clusterlab
 from clusterlab.actions import saving
 from clusterlab.output.grids import Grid
-from clusterlab.project.choices import Annotations, Clipping
+from clusterlab.project.choices import Clipping, Corrections
 from clusterlab.project.folder import ProjectFolder
 
 LOGIN = "aquillon"
@@ -70,7 +70,7 @@ def private(tmp_path_factory):
     record.results.failures.append(("1850s", f"No space left on device ({own / 'p/store/x'})."))
     folder.write(record)
     clipping = Clipping(f"From {corpus}", table={"problem": [f"Cannot read {own / 'c.txt'}."]})
-    folder.annotate(lambda _: Annotations(clippings=[clipping]))
+    folder.update_corrections(lambda _: Corrections(clippings=[clipping]))
     return clusterlab.open_project(folder.path)
 
 

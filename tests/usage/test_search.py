@@ -7,13 +7,13 @@ import re
 import shutil
 
 import pytest
+from clusterlab.analyses.usage.queries import charts
 from hypothesis import given
 from hypothesis import strategies as st
 from made import cli, jobs_in_process
 
 import clusterlab
 from clusterlab.analyses.usage.profile import profile
-from clusterlab.analyses.usage.queries import charts
 from clusterlab.analyses.usage.reader import excerpt
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import hits

@@ -213,9 +213,11 @@ def test_corrections_from_elsewhere_a_lost_name_and_the_way_back(user, project, 
     folder, (first, second) = ProjectFolder(project), [word for word, _ in themes.themes[0][:2]]
     few = [word for word, _ in themes.themes[1][:3]]
     lost = [ClusterName("1850s", "word2vec-sg", "the sea", few)]
-    folder.annotate(lambda saved: replace(saved, words={first: "exclude"}, cluster_names=lost))
+    folder.update_corrections(
+        lambda saved: replace(saved, words={first: "exclude"}, cluster_names=lost)
+    )
     user.session.corrections.correct(words={second: "exclude"})
-    assert set(folder.annotations().words) == {first, second}
+    assert set(folder.corrections().words) == {first, second}
 
     clusters = user.page("Clusters")
     assert "“the sea”" in clusters.lost.label.text()

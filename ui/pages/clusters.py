@@ -178,10 +178,10 @@ class ClustersPage(ResultsPage):
 
     def _rename(self, cluster: Row, _: str, name: str) -> None:
         session, folder = self.session, ProjectFolder(self.session.project)
-        before = folder.annotations()
+        before = folder.corrections()
 
         def renamed(_: None) -> None:
-            session.corrections.steps.add(before, folder.annotations())
+            session.corrections.steps.add(before, folder.corrections())
             session.names_changed.emit()
 
         cell = self.slice.value, self.model.value
@@ -191,7 +191,7 @@ class ClustersPage(ResultsPage):
 
     def _names_changed(self) -> None:
         session, outline = self.session, self.session.outline
-        names = ProjectFolder(session.project).annotations().cluster_names
+        names = ProjectFolder(session.project).corrections().cluster_names
         if self.isVisible() and outline and self.is_ready(outline):
             self._ask()
         else:

@@ -7,13 +7,14 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.comparison.analysis import queries
+from clusterlab.analyses.comparison.replies import AS_THEMES, MAP_NOTE, PaneContents
 from clusterlab.analyses.description import query
-from clusterlab.analyses.themes.analysis import THEMES, pane_queries
-from clusterlab.analyses.themes.replies import AS_THEMES, MAP_NOTE, PaneContents
+from clusterlab.analyses.themes.analysis import THEMES
 from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.grids import Grid
-from clusterlab.output.pictures import Look
+from clusterlab.output.pictures import FigureOptions
 from clusterlab.project.choices import Clipping
 
 from .. import dialogs
@@ -157,7 +158,7 @@ class ComparePage(ResultsPage):
             pane.setVisible(place < count)
             pane.show_contents(None, "Loading…")
         cells = [pane.cell for pane in self._shown]
-        self.session.ask(self, query(pane_queries.comparison, cells), self._show, self._fail)
+        self.session.ask(self, query(queries.comparison, cells), self._show, self._fail)
         self._show_flow()
 
     def _show(self, contents: list[PaneContents]) -> None:
@@ -220,13 +221,13 @@ class ComparePage(ResultsPage):
         if all(pane.map.places for pane in self._shown):
             caption = " and ".join(pane.title for pane in self._shown)
             self.session.corrections.clip(
-                Clipping(caption), maps_as_file(self._shown, Look((24, 15)), "maps.png")
+                Clipping(caption), maps_as_file(self._shown, FigureOptions((24, 15)), "maps.png")
             )
 
     def save(self) -> None:
         """Ask for a title, a size and a file, and save the maps as they are on screen."""
 
-        def write(path: str, look: Look) -> None:
+        def write(path: str, look: FigureOptions) -> None:
             self.session.write(call(saving.save_bytes, maps_as_file(self._shown, look, path), path))
 
         if all(pane.map.places for pane in self._shown):

@@ -1,8 +1,11 @@
 """What the pages of the three further analyses share: settings, a Run button and tabs of results."""
 
+from typing import ClassVar
+
 from PySide6.QtWidgets import QLayout, QTabWidget, QToolButton, QWidget
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.calls import call
 from clusterlab.progress import Event
 
@@ -18,6 +21,7 @@ class FurtherPage(ResultsPage):
     """The settings stand beside the results. They fold away once there is something to read."""
 
     group = "Further analyses"
+    analysis: ClassVar[AnyAnalysis]
     purpose = explanation = ""
     reads_afresh = True
 
@@ -73,13 +77,13 @@ class FurtherPage(ResultsPage):
         return self.analysis.name in outline.analyses
 
     def first_step(self) -> Step:
-        """Say what the analysis is for, and offer to run it or what it rests on."""
+        """Say what the analysis is for, and offer to run it or the main job."""
         outline = self.session.outline
         if self.runner.running:
             return Step(
                 "Results appear here when the run is finished.", "Cancel", self.runner.cancel
             )
-        if self.analysis.rests_on and not (outline and outline.finished):
+        if not self.analysis.reads_corpus and not (outline and outline.finished):
             return Step(
                 f"{self.purpose} It needs the vectors of the main job.",
                 "Go to Run",
@@ -92,16 +96,14 @@ class FurtherPage(ResultsPage):
         return ""
 
     def update_results(self) -> None:
-        """Run with the present settings. What it rests on goes first, if that is out of date."""
+        """Run with the present settings. The main job goes first, if that is out of date."""
         if not self.runner.running:
             self.run_button.setFocus()  # which commits a field that is being typed in
             self._heard = []
             self.messages.say("")
             unfinished = self.session.outline and self.session.outline.revertible
-            if (first := self.analysis.rests_on) and (
-                unfinished or self.session.differences(first)
-            ):
-                self.runner.start(first, then=self.analysis)
+            if not self.analysis.reads_corpus and (unfinished or self.session.differences()):
+                self.runner.start(then=self.analysis)
             else:
                 self.runner.start(self.analysis)
 

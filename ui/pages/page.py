@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QTabWidget, QTextBrowser,
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import MAIN
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import listed
 
@@ -44,7 +43,8 @@ class Page(QWidget):
     shortcut: ClassVar[str] = ""
     manual: ClassVar[str] = ""
     """Its page of the manual, if it has more than a section of the window's."""
-    analysis: ClassVar[AnyAnalysis] = MAIN
+    analysis: ClassVar[AnyAnalysis | None] = None
+    """The analysis that it shows, if that can be run apart from the main job."""
     reads_corpus: ClassVar[bool] = False
     """Whether it shows the corpus."""
     reads_afresh: ClassVar[bool] = False

@@ -50,7 +50,7 @@ class ReportPage(ResultsPage):
     def refresh(self, outline: Outline) -> None:
         """List the clippings."""
         folder = ProjectFolder(self.session.project)
-        self._clippings = folder.annotations().clippings
+        self._clippings = folder.corrections().clippings
         self.items.clear()
         for one in self._clippings:
             text = f"“{one.quotation}” ({one.caption})" if one.quotation else one.caption

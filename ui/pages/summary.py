@@ -11,7 +11,7 @@ from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, charts, queries
 from clusterlab.analyses.themes.outcome import WHOLE
 from clusterlab.analyses.themes.replies import Overview
-from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.usage import analysis as usage
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.comparison.replies import AS_THEMES
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, charts, queries
 from clusterlab.analyses.themes.outcome import WHOLE
-from clusterlab.analyses.themes.replies import AS_THEMES
 from clusterlab.bundled import PLUTCHIK, list_path
 from clusterlab.calls import call
 from clusterlab.output.grids import Grid

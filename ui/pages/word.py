@@ -7,17 +7,15 @@ from PySide6.QtWidgets import QTabWidget
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.description import query
-from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import Cell, ProfileRow, Search
 from clusterlab.analyses.usage.syntax import phrases
-from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.pictures import chart
 from clusterlab.project.choices import Clipping
 from ui import dialogs
 
-from ..helper import saving
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
@@ -217,5 +215,5 @@ class WordPage(ResultsPage):
         elif self._searches and (
             path := dialogs.new_file(self, "Save the profile", "profile", "csv")
         ):
-            where = self.session.project, self._searches, self.by.value
-            self.session.write(call(saving.save_profile, *where, path))
+            asked = query(usage.answers.descriptions, self._searches, self.by.value)
+            self.session.save_answer(asked, path)

@@ -7,13 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
-from clusterlab.analyses.usage import queries as usage
-from clusterlab.calls import call
+from clusterlab.analyses.usage import analysis as usage
 from clusterlab.corpus.slicing import Slicing
 from clusterlab.output.grids import Grid
 
 from .. import dialogs
-from ..helper import saving
 from ..session import Session
 from .basics import Banner, Choice, button, column, panel, row, split
 from .lines import Lines
@@ -136,12 +134,5 @@ class Contrast(QWidget):
 
     def _save(self) -> None:
         if self._grids and (path := dialogs.new_file(self, "Save the contrast", "contrast", "csv")):
-            self._session.write(
-                call(
-                    saving.save_contrast,
-                    self._session.project,
-                    self._sides[0],
-                    self._sides[1],
-                    path,
-                )
-            )
+            asked = query(usage.answers.differences, self._sides[0], self._sides[1])
+            self._session.save_answer(asked, path)

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLayout, QSizePolicy, QToolTip, QWidget
 
 from clusterlab.calls import call
-from clusterlab.output.pictures import Chart, Look, Picture, Spots
+from clusterlab.output.pictures import Chart, FigureOptions, Hotspots, Picture
 from clusterlab.project.choices import Clipping
 
 from .. import dialogs, theme
@@ -40,7 +40,7 @@ class FigureView(QWidget):
         self._session, self._of_results = session, of_results
         self.chart: Chart | None = None
         self.image: QImage | None = None
-        self.spots, self.message = Spots(), ""
+        self.spots, self.message = Hotspots(), ""
         self._marked: int | None = None
         self._wanted: object = None
         self._timer = QTimer(self, singleShot=True, interval=80)
@@ -68,7 +68,7 @@ class FigureView(QWidget):
     def draw(self, chart: Chart | None) -> None:
         """Show a figure. The old one goes at once, so that it is never taken for the new."""
         if chart != self.chart:
-            self.image, self.spots, self._marked = None, Spots(), None
+            self.image, self.spots, self._marked = None, Hotspots(), None
         self.chart, self.message = chart, "Drawing…" if chart else ""
         self._session.viewer.drop(self)
         self._timer.start()
@@ -85,7 +85,7 @@ class FigureView(QWidget):
         """Ask for a title, a size and a file, and save the figure."""
         session, chart = self._session, self.chart
 
-        def write(path: str, look: Look) -> None:
+        def write(path: str, look: FigureOptions) -> None:
             assert chart
             saving = call(opened.save_figure, self._project, chart, path, self._marked_in(look))
             session.viewer.ask(Saving(), saving, session.said.emit, session.failed.emit)
@@ -98,12 +98,12 @@ class FigureView(QWidget):
         """Add the figure to the report."""
         session, clipping = self._session, Clipping(self.accessibleName())
         if self.chart:
-            drawing = call(opened.png, self._project, self.chart, self._marked_in(Look()))
+            drawing = call(opened.png, self._project, self.chart, self._marked_in(FigureOptions()))
             session.viewer.ask(
                 Saving(), drawing, partial(session.corrections.clip, clipping), session.failed.emit
             )
 
-    def _marked_in(self, look: Look) -> Look:
+    def _marked_in(self, look: FigureOptions) -> FigureOptions:
         return replace(
             look, marked=None if self._marked is None else self.spots.targets[self._marked]
         )
@@ -135,7 +135,7 @@ class FigureView(QWidget):
         self.mark(self._wanted)
 
     def _fail(self, message: str) -> None:
-        self.image, self.spots, self._marked, self.message = None, Spots(), None, message
+        self.image, self.spots, self._marked, self.message = None, Hotspots(), None, message
         self.update()
 
     def _spot_at(self, point: QPointF) -> int | None:

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from PySide6.QtWidgets import QWidget
 
+from clusterlab.analyses.comparison.analysis import charts, queries
 from clusterlab.analyses.description import query
-from clusterlab.analyses.themes.analysis import pane_charts, pane_queries
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 
@@ -60,7 +60,7 @@ class Flow(QWidget):
 
     def _draw(self) -> None:
         names = [name for name, _ in self._cells]
-        self.figure.draw(chart(pane_charts.flow, self._cells))
+        self.figure.draw(chart(charts.flow, self._cells))
         self.step.offer([(f"{a} to {b}", n) for n, (a, b) in enumerate(pairwise(names))])
         self._ask()
 
@@ -75,7 +75,7 @@ class Flow(QWidget):
             self.fate.offer([(f"All ({len(fates):,})", None), *options])
             self._list(band)
 
-        asked = query(pane_queries.fates, self._cells, self.step.value)
+        asked = query(queries.fates, self._cells, self.step.value)
         self._session.ask(self, asked, arrived, self.words.show_error)
 
     def _list(self, band: tuple[int | None, int | None] | None = None) -> None:

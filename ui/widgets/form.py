@@ -8,11 +8,10 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from clusterlab.analyses.description import AnyAnalysis
-from clusterlab.analyses.registry import MAIN
 from clusterlab.bundled import built_in_lists
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError, worded
-from clusterlab.project.options import MORE_GROUP, Described, Option
+from clusterlab.project.options import MORE_GROUP, BaseSettings, Option
 from ui.wording import in_window
 
 from .. import dialogs
@@ -37,7 +36,7 @@ class SettingsForm(QWidget):
         session: Session,
         names: Iterable[str],
         explain: bool = True,
-        analysis: AnyAnalysis = MAIN,
+        analysis: AnyAnalysis | None = None,
         rare: Collection[str] = (),
     ) -> None:
         super().__init__()
@@ -67,14 +66,14 @@ class SettingsForm(QWidget):
         self._show()
 
     @property
-    def _settings(self) -> Described:
+    def _settings(self) -> BaseSettings:
         return self._session.settings_of(self._analysis)
 
     def _commit(self, name: str, value: object) -> None:
         option = self._options[name]
         try:
             change = {name: _parsed(option, value, getattr(type(self._settings), name))}
-            if self._analysis is not MAIN:
+            if self._analysis:
                 self._session.change_further(self._analysis, **change)
             else:
                 self._session.change(**change)
@@ -129,7 +128,7 @@ class SettingsForm(QWidget):
             field = self._parts(name, option)
         elif name in _SUGGESTIONS:
             field = _suggesting(name, lambda: self._commit(name, field.currentText()))
-            field.lineEdit().setPlaceholderText("automatic" if self._analysis is MAIN else "none")
+            field.lineEdit().setPlaceholderText("none" if self._analysis else "automatic")
             self._setters[name] = lambda value: field.setCurrentText(value or "")
         else:
             field = QLineEdit()

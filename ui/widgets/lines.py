@@ -10,14 +10,12 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
 from clusterlab.analyses.description import query
-from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import ORDERS, PAGE, Hit, Hits, Search
-from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.grids import guarded
 from ui import dialogs
 
-from ..helper import saving
 from ..session import Session
 from .basics import Choice, button, column, label, row, split, text_field
 from .reader import Reader
@@ -226,4 +224,4 @@ class Lines(QWidget):
 
     def _save(self) -> None:
         if self._shown and (path := dialogs.new_file(self, "Save the lines", "lines", "csv")):
-            self._session.write(call(saving.save_hits, self._session.project, self._shown, path))
+            self._session.save_answer(query(usage.answers.hits, self._shown), path)

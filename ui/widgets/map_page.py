@@ -16,9 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from clusterlab.analyses.themes.replies import MAP_NOTE
+from clusterlab.analyses.comparison.replies import MAP_NOTE
 from clusterlab.output.palette import LIGHT
-from clusterlab.output.pictures import Look
+from clusterlab.output.pictures import FigureOptions
 
 from .pane import Pane
 
@@ -26,7 +26,7 @@ _UNITS_A_CM, _LINE = 48, 15
 """A page is laid out in units like the screen's pixels, in which the maps' words are 11 high."""
 
 
-def maps_as_file(panes: Sequence[Pane], look: Look, name: str) -> bytes:
+def maps_as_file(panes: Sequence[Pane], look: FigureOptions, name: str) -> bytes:
     """The contents of a PNG, SVG or PDF file, by the name's extension."""
     (width, height), suffix = look.centimetres, Path(name).suffix.lower()
     (buffer := QBuffer()).open(QIODevice.OpenModeFlag.WriteOnly)

@@ -5,9 +5,9 @@ from html import escape
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
+from clusterlab.analyses.comparison.analysis import layouts
+from clusterlab.analyses.comparison.replies import AS_THEMES, Card, Layout, PaneContents
 from clusterlab.analyses.description import query
-from clusterlab.analyses.themes.analysis import layouts
-from clusterlab.analyses.themes.replies import AS_THEMES, Card, Layout, PaneContents
 from clusterlab.output.grids import shown
 
 from .. import theme

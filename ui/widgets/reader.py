@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QTextCursor
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit, QWidget
 
 from clusterlab.analyses.description import query
-from clusterlab.analyses.usage import queries as usage
+from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import Excerpt, Search, Span
 from clusterlab.project.choices import Clipping
 from ui import theme

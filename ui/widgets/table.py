@@ -238,8 +238,8 @@ class Table(QWidget):
         header.setSortIndicatorClearable(True)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         view.setSortingEnabled(True)
-        view.selectionModel().currentRowChanged.connect(lambda i, _: self._tell(self.picked, i))
-        view.activated.connect(lambda index: self._tell(self.activated, index))
+        view.selectionModel().currentRowChanged.connect(lambda i, _: self._notify(self.picked, i))
+        view.activated.connect(lambda index: self._notify(self.activated, index))
         self.search, self.note = QLineEdit(), label(faint=True)
         self.search.setPlaceholderText("Search")
         self.search.setAccessibleName(f"Search in {name}")
@@ -319,7 +319,7 @@ class Table(QWidget):
                 Clipping(f"{self.caption or self._name.capitalize()}{cut}", table=cells)
             )
 
-    def _tell(self, signal: SignalInstance, index: QModelIndex) -> None:
+    def _notify(self, signal: SignalInstance, index: QModelIndex) -> None:
         if index.isValid():
             signal.emit(self.model.grid.row(self.model.rows[index.row()]))
 

@@ -20,8 +20,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QToolTip
 
-from clusterlab.analyses.themes.replies import Layout, PaneContents
-from clusterlab.output.palette import Theme
+from clusterlab.analyses.comparison.replies import Layout, PaneContents
+from clusterlab.output.palette import Palette
 from clusterlab.text.as_written import AsWritten
 
 from .. import theme
@@ -195,7 +195,7 @@ class WordMap(QGraphicsView):
             QTransform.fromScale(area.width() / seen.width(), area.height() / seen.height())
         )
 
-    def draw_into(self, painter: QPainter, area: QRectF, colours: Theme) -> None:
+    def draw_into(self, painter: QPainter, area: QRectF, colours: Palette) -> None:
         """The map as it is on screen, for a file."""
         seen = self._seen()
         onto = QTransform.fromTranslate(-seen.x(), -seen.y())
@@ -231,7 +231,7 @@ class WordMap(QGraphicsView):
         return (row for row in self._rows if left < row[0] < right and top < row[1] < bottom)
 
     def _write(
-        self, painter: QPainter, onto: QTransform, area: QRectF, colours: Theme
+        self, painter: QPainter, onto: QTransform, area: QRectF, colours: Palette
     ) -> dict[str, QRectF]:
         """The lit word, the groups' labels and then the commonest words, as far as they do not overlap."""
         font, taken, written = QFont(self.font()), [0] * (int(area.bottom()) // _CELL + 2), {}

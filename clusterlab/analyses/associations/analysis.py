@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 from clusterlab.analyses.associations.outcome import Associations
 from clusterlab.analyses.associations.settings import AssociationSettings
-from clusterlab.analyses.clusters.analysis import CLUSTERS
-from clusterlab.analyses.description import Analysis
+from clusterlab.analyses.description import Analysis, Stage
 from clusterlab.calls import deferred
 from clusterlab.output.tables import Table
 
@@ -78,6 +77,8 @@ _TABLES = (
 )
 
 ASSOCIATIONS = Analysis(
+    name="associations",
+    needs=Stage.VECTORS,
     command="associate",
     help="show which adjectives lean towards each of two groups",
     settings=AssociationSettings,
@@ -85,6 +86,5 @@ ASSOCIATIONS = Analysis(
     tables=_TABLES,
     run=jobs.run,
     sections=report.sections,
-    rests_on=CLUSTERS,
-    renew=jobs.renew,
+    refresh=jobs.refresh,
 )

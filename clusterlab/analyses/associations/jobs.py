@@ -17,7 +17,6 @@ from clusterlab.analyses.associations.outcome import (
     WordList,
 )
 from clusterlab.analyses.associations.settings import WEAT_EXAMPLE, AssociationSettings
-from clusterlab.analyses.description import Work
 from clusterlab.bundled import built_in_lists, list_path
 from clusterlab.clustering.measures import mean_cosine
 from clusterlab.corpus.tagsets import ADJ, UPOS
@@ -26,6 +25,7 @@ from clusterlab.errors import ClusterLabError, listed
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry, entries_in
+from clusterlab.pipeline.context import RunContext
 from clusterlab.pipeline.inputs import edited_since, named_paths, other_hashes
 from clusterlab.pipeline.vectors import import_job
 from clusterlab.progress import Event, Listener, Progress
@@ -40,12 +40,12 @@ from clusterlab.text.selection import Selection
 from clusterlab.text.training import TrainingText
 
 
-def run(work: Work, settings: AssociationSettings) -> Associations:
+def run(context: RunContext, settings: AssociationSettings) -> Associations:
     """Answer a request. It replaces an earlier one about the same two groups."""
-    results, scheduler = Results(work.folder), work.scheduler
+    results, scheduler = Results(context.folder), context.scheduler
     if not results.trained:
         raise ClusterLabError(
-            f"The project {work.folder.path} has no vectors yet. Run the main job first."
+            f"The project {context.folder.path} has no vectors yet. Run the main job first."
         )
     if not results.study.complete:
         raise ClusterLabError("The main job was stopped before its end. Run it again to finish it.")
@@ -57,28 +57,30 @@ def run(work: Work, settings: AssociationSettings) -> Associations:
             remark = (
                 f"“{one.name}” is measured on the adjectives of all slices, not of {one.slice}."
             )
-            work.tell(Event("warning", f"{remark} To tie vectors to a slice, give them to `run`."))
+            context.notify(
+                Event("warning", f"{remark} To tie vectors to a slice, give them to `run`.")
+            )
     name, words = request.groups[0]
     for number in count(2):
         if not any(_is_namesake(one, request) for one in earlier):
             break
         request.groups[0] = WordList(f"{name} ({number})", words)
-    request = _answered(request, results, scheduler, work.tell)
+    request = _answered(request, results, scheduler, context.notify)
     kept = [
-        one if _is_current(one, scheduler) else _renewed(one, results, scheduler, work.tell)
+        one if _is_current(one, scheduler) else _renewed(one, results, scheduler, context.notify)
         for one in earlier
         if one.pair != request.pair
     ]
     return _outcome([*kept, request])
 
 
-def renew(work: Work, results: Results) -> Associations:
+def refresh(context: RunContext, results: Results) -> Associations:
     """Answer the project's requests again, for the vectors that it has now."""
     requests = results.outcome(Associations).requests
-    return _outcome([_renewed(one, results, work.scheduler, work.tell) for one in requests])
+    return _outcome([_renewed(one, results, context.scheduler, context.notify) for one in requests])
 
 
-def _renewed(request: Request, results: Results, scheduler: Scheduler, tell: Listener) -> Request:
+def _renewed(request: Request, results: Results, scheduler: Scheduler, notify: Listener) -> Request:
     """With its lists and files as they are now or, where one is gone, as they were."""
     if all(path.exists() for path in named_paths(request.settings)):
         try:
@@ -86,16 +88,16 @@ def _renewed(request: Request, results: Results, scheduler: Scheduler, tell: Lis
             fresh.groups[0] = fresh.groups[0]._replace(name=request.pair[0])
             request = fresh
         except ClusterLabError as error:
-            tell(Event("warning", f"Associations keep their earlier lists. {error}"))
+            notify(Event("warning", f"Associations keep their earlier lists. {error}"))
     if request.pretrained and request.texts != _texts(results):
         try:
             request = _with_pretrained(request, results, scheduler)
         except ClusterLabError as error:
-            tell(Event("warning", f"Pretrained vectors cover only the earlier words. {error}"))
+            notify(Event("warning", f"Pretrained vectors cover only the earlier words. {error}"))
     try:
-        return _answered(request, results, scheduler, tell)
+        return _answered(request, results, scheduler, notify)
     except ClusterLabError as error:
-        tell(Event("warning", f"No associations for {' and '.join(request.pair)}. {error}"))
+        notify(Event("warning", f"No associations for {' and '.join(request.pair)}. {error}"))
         return structs.replace(request, parts=[], error=str(error))
 
 
@@ -210,7 +212,9 @@ def _untrained(request: Request, results: Results, name: str, scheduler: Schedul
     return {"slice": name, "entry": entry, "texts": [], "runs": []}
 
 
-def _answered(request: Request, results: Results, scheduler: Scheduler, tell: Listener) -> Request:
+def _answered(
+    request: Request, results: Results, scheduler: Scheduler, notify: Listener
+) -> Request:
     settings = request.settings
     before = set(scheduler.used)
     documents = [scopes.find_document(results, name) for name in request.documents]
@@ -252,7 +256,7 @@ def _answered(request: Request, results: Results, scheduler: Scheduler, tell: Li
             if len(reasons) > 1
             else f": {reason}"
         )
-        tell(Event("warning", f"No bias in {listed(reasons, 24)}{detail}."))
+        notify(Event("warning", f"No bias in {listed(reasons, 24)}{detail}."))
     parts: list[Measured] = [
         {**place, "entry": job.entry} for place, job in zip(places, jobs, strict=True)
     ]

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from clusterlab.analyses.associations.settings import AssociationSettings
 from clusterlab.jobs.store import Entry
-from clusterlab.project.record import Basis, Held, Outcome, Record
+from clusterlab.project.record import Inputs, Location, Outcome, Record
 
 if TYPE_CHECKING:
     from clusterlab.embeddings.vectors import Vectors
@@ -38,20 +38,20 @@ class WordList(NamedTuple):
         return [word for word in self.words if word not in vectors.rows]
 
 
-class PlacedRun(TypedDict, Generic[Held]):
+class PlacedRun(TypedDict, Generic[Location]):
     """One model's vectors under one seed."""
 
     model: str
-    vectors: Held
+    vectors: Location
 
 
-class Place(TypedDict, Generic[Held]):
+class Place(TypedDict, Generic[Location]):
     """A slice, a book or a vector file in which groups are measured."""
 
     slice: str
-    texts: list[list[Held]]
+    texts: list[list[Location]]
     """Each a text and its selection."""
-    runs: list[PlacedRun[Held]]
+    runs: list[PlacedRun[Location]]
     foreign: NotRequired[bool]
     """Whether the vectors were trained elsewhere."""
 
@@ -102,13 +102,13 @@ class Associations(Outcome, kw_only=True):
         """The requests that have results."""
         return [request for request in self.requests if request.parts]
 
-    def basis(self, record: Record) -> Basis:
+    def made_from(self, record: Record) -> Inputs:
         """The settings of the latest request, and the files of all."""
         latest = (self.answered or self.requests)[-1]
         files: dict[str, str] = {}
         for request in self.requests:
             files = (request.files or {}) | files
-        return Basis(latest.settings, latest.time, files=None if latest.files is None else files)
+        return Inputs(latest.settings, latest.time, files=None if latest.files is None else files)
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
         """One for each request and place."""

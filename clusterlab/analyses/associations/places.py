@@ -6,7 +6,7 @@ from pathlib import Path
 from clusterlab.analyses.associations.outcome import Place, PlacedRun
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.scheduler import Scheduler, just
+from clusterlab.jobs.scheduler import Scheduler, one_step
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.selection import choose_words
 from clusterlab.pipeline.slices import SlicePlan
@@ -82,7 +82,7 @@ def trained_places(
         chosen, words = [passages[name][0] for name in names], sum(passages[n][1] for n in names)
         jobs += gathering_jobs(plan, chosen, chosen, words, settings, results.choices.spellings)
         jobs += tagging_jobs(plan, settings, tagger, words, scheduler.store)
-    scheduler.run("Tagging", [just(jobs)])
+    scheduler.run("Tagging", [one_step(jobs)])
     for plan in plans:
         scheduler.result(plan.entries["tally"])
     choose_words(plans, settings, results.choices, scheduler)

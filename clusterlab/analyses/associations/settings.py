@@ -6,7 +6,7 @@ from typing import Self
 
 from clusterlab.bundled import built_in_lists
 from clusterlab.errors import ClusterLabError, Setting
-from clusterlab.project.options import MAIN_GROUP, MORE_GROUP, Described, absolute, setting
+from clusterlab.project.options import MAIN_GROUP, MORE_GROUP, BaseSettings, absolute, setting
 from clusterlab.project.settings import Attachment
 
 WEAT_EXAMPLE = ("career", "family", "male-terms", "female-terms")
@@ -20,7 +20,7 @@ def _located(words: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class AssociationSettings(Described):
+class AssociationSettings(BaseSettings):
     """What `clusterlab associate` asks of a project's vectors."""
 
     groups: tuple[str, ...] = setting(
@@ -124,4 +124,4 @@ class AssociationSettings(Described):
 
     def differences(self, then: Self, language: str = "en") -> list[str]:
         """Forgetting other groups changes nothing about these."""
-        return Described.differences(self.changed(replace=False), then)
+        return BaseSettings.differences(self.changed(replace=False), then)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from clusterlab.analyses.attribution.outcome import Attribution
 from clusterlab.analyses.attribution.settings import AttributionSettings
-from clusterlab.analyses.description import Analysis
+from clusterlab.analyses.description import Analysis, Stage
 from clusterlab.calls import deferred
 from clusterlab.output.tables import Table
 
@@ -66,6 +66,8 @@ _TABLES = (
 )
 
 ATTRIBUTION = Analysis(
+    name="attribution",
+    needs=Stage.FILES,
     command="attribute",
     help="rank the words that let a model tell two groups of texts apart",
     settings=AttributionSettings,
@@ -73,6 +75,5 @@ ATTRIBUTION = Analysis(
     tables=_TABLES,
     run=jobs.run,
     sections=report.sections,
-    corrections=("dates", "excluded_documents"),
     forecast=effort.forecast,
 )

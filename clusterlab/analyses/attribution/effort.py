@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from clusterlab.analyses.attribution.settings import AttributionSettings
-from clusterlab.analyses.description import Prospect
+from clusterlab.analyses.description import ForecastInputs
 from clusterlab.errors import ClusterLabError, duration
 from clusterlab.pipeline import costs
 
@@ -75,7 +75,7 @@ class Effort:
         return " ".join(filter(None, sampled))
 
 
-def forecast(prospect: Prospect, settings: AttributionSettings) -> str:
+def forecast(prospect: ForecastInputs, settings: AttributionSettings) -> str:
     """A sentence on the time of a run, before the model is fetched."""
     check_installed()
     settings = settings.resolved(prospect.language)

@@ -14,12 +14,12 @@ from clusterlab.analyses.attribution.outcome import Attribution, Ranked
 from clusterlab.analyses.attribution.rows import make_tables
 from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.analyses.attribution.windows import Windows
-from clusterlab.analyses.description import Work
 from clusterlab.errors import ClusterLabError, counted, duration
 from clusterlab.jobs.job import Job, Tool
-from clusterlab.jobs.scheduler import just
+from clusterlab.jobs.scheduler import one_step
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline.catalogue import provenance
+from clusterlab.pipeline.context import RunContext
 from clusterlab.pipeline.inputs import file_hash
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tags import choose_tagger, tagging_jobs
@@ -36,46 +36,46 @@ _WINDOWS_VERSION, _FOLD_VERSION, _TABLES_VERSION = 1, 2, 3
 _TUNING = ("learning_rate", "weight_decay", "batch_size", "train_windows")
 
 
-def run(work: Work, settings: AttributionSettings) -> Attribution:
+def run(context: RunContext, settings: AttributionSettings) -> Attribution:
     """Do all that the store does not hold yet. A finished fold is never trained again."""
     check_installed()
-    origin, scheduler, tell = work.origin, work.scheduler, work.tell
-    language = origin.settings.language
+    source, scheduler, notify = context.source, context.scheduler, context.notify
+    language = source.settings.language
     settings = settings.resolved(language)
     assert settings.model
     if settings.lemmas:
         check_language(language)
-    found, catalogue = origin.read(SLICE in (settings.label, settings.group), scheduler, tell)
+    found, catalogue = source.read(SLICE in (settings.label, settings.group), scheduler, notify)
     labelling = label_documents(catalogue, settings)
     for note in labelling.notes:
-        tell(Event("warning", note))
+        notify(Event("warning", note))
 
     plan = SlicePlan.of("", labelling.documents)
-    reading = origin.settings.resolved().changed(join_names=False, min_count=1)
+    reading = source.settings.resolved().changed(join_names=False, min_count=1)
     jobs = text_jobs(plan, reading, {})
     arguments: Row = {"tokens": plan.entries["tokens"], "model": settings.model}
     arguments |= {"window": settings.window, "lemmas": language if settings.lemmas else ""}
     entry = _windows_entry(arguments, scheduler.store)
     cutting = Job(entry, make_windows, arguments, 5, 1 << 30)
-    tell(
+    notify(
         Event(
             "note",
             f"The model is {settings.model}. It is downloaded if it is not on this computer.",
         )
     )
-    scheduler.run("Preparing", [just([*jobs, cutting])])
+    scheduler.run("Preparing", [one_step([*jobs, cutting])])
     windows = Windows.load(scheduler.result(cutting.entry))
     facts = load_json(scheduler.result(cutting.entry), "facts")
     try:
         tagged = all(one.found.tagged for one in labelling.documents)
-        tagger, _ = choose_tagger(reading, work.folder.read(), tagged)
+        tagger, _ = choose_tagger(reading, context.folder.read(), tagged)
         scheduler.run(
-            "Tagging", [just(tagging_jobs(plan, reading, tagger, plan.words, scheduler.store))]
+            "Tagging", [one_step(tagging_jobs(plan, reading, tagger, plan.words, scheduler.store))]
         )
         tally: Entry | None = plan.entries["tally"]
         scheduler.result(plan.entries["tally"])
     except ClusterLabError as error:
-        tell(Event("warning", f"Words are not marked as adjectives or proper nouns. {error}"))
+        notify(Event("warning", f"Words are not marked as adjectives or proper nouns. {error}"))
         tally = None
 
     count = int(labelling.folds.max()) + 1
@@ -94,7 +94,7 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
     key = _FOLD_VERSION, version("transformers"), shared
     entries = [Entry.of("fold", *key, fold) for fold in range(count)]
     left = sum(not scheduler.store.has(entry) for entry in entries)
-    device = _device(work) if left else "cpu"
+    device = _device(context) if left else "cpu"
     # One fold at a time on a GPU, whose memory we cannot share out.
     memory = 1 << 60 if device != "cpu" else (1 << 30) + 32 * facts["parameters"]
     tool = Tool(
@@ -113,9 +113,9 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
         for fold, entry in enumerate(entries)
     ]
     if left:
-        seconds = sum(stages) * math.ceil(left / work.cores)
+        seconds = sum(stages) * math.ceil(left / context.cores)
         time = f"which takes {duration(seconds)}" if device == "cpu" else f"on the GPU ({device})"
-        tell(
+        notify(
             Event(
                 "note",
                 f"Training {counted(left, 'fold')} for {counted(epochs, 'epoch')}, {time}. {effort.note}".strip(),
@@ -143,7 +143,7 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
     )
     scheduler.finish("Ranking", [tables])
     return Attribution(
-        **provenance(origin, found, catalogue, scheduler),
+        **provenance(source, found, catalogue, scheduler),
         settings=settings,
         model_revision=facts["revision"],
         notes=[*labelling.notes, *filter(None, [effort.note])],
@@ -151,14 +151,14 @@ def run(work: Work, settings: AttributionSettings) -> Attribution:
     )
 
 
-def _device(work: Work) -> str:
+def _device(context: RunContext) -> str:
     """Asked anew in each run, since a project may move to another computer."""
-    job = Job(Entry.of("device", work.origin.started), find_device, {}, 1, 1 << 29)
-    (folder,) = work.scheduler.finish("Preparing", [job])
+    job = Job(Entry.of("device", context.source.started), find_device, {}, 1, 1 << 29)
+    (folder,) = context.scheduler.finish("Preparing", [job])
     device = str(load_json(folder, "device"))
-    work.scheduler.forget([job.entry])
+    context.scheduler.forget([job.entry])
     with suppress(OSError):  # If it stays, it is only an unused entry.
-        work.scheduler.store.discard(folder, 1)
+        context.scheduler.store.discard(folder, 1)
     return device
 
 

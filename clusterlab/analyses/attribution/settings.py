@@ -7,7 +7,7 @@ from clusterlab.project.options import (
     MAIN_GROUP,
     MORE_GROUP,
     SEED_HELP,
-    Described,
+    BaseSettings,
     absolute,
     setting,
 )
@@ -36,7 +36,7 @@ _ENCODERS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class AttributionSettings(Described):
+class AttributionSettings(BaseSettings):
     """What `clusterlab attribute` does with a corpus. A setting that is None follows the preset."""
 
     label: str = setting(

@@ -1,9 +1,9 @@
-"""The description of the main job, and its tables."""
+"""The description of the clusters, and their tables."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from clusterlab.analyses.description import Analysis
+from clusterlab.analyses.description import Analysis, Stage
 from clusterlab.calls import deferred
 from clusterlab.output.tables import Need, Table
 from clusterlab.project.record import Study
@@ -34,20 +34,17 @@ _TABLES = (
         "dunn_summary",
         "Dunn index by model",
         "model:text slices:whole mean sd seed_sd warnings:text left_out:whole",
-        tables.dunn_summary,
     ),
     Table(
         "balance_summary",
         "Cluster balance by model",
         "model:text slices:whole min_share mean_share max_share warnings:text left_out:whole",
-        tables.balance_summary,
     ),
-    Table("jaccard_matrix", "Jaccard matrix", "model:text warnings:text", tables.jaccard_matrix),
+    Table("jaccard_matrix", "Jaccard matrix", "model:text warnings:text"),
     Table(
         "jaccard_summary",
         "Agreement between models, with chance",
         f"model_a:text model_b:text slices:whole {AGREEMENT} warnings:text left_out:whole",
-        tables.jaccard_summary,
     ),
     Table(
         "findings",
@@ -66,7 +63,6 @@ _TABLES = (
         "metrics",
         "Measures of each slice and model",
         f"{_METRICS} dunn_mean dunn_sd",
-        tables.metrics,
         in_report=True,
     ),
     Table(
@@ -91,13 +87,11 @@ _TABLES = (
         "The words of each cluster",
         "slice:text model:text word:text kind:text count:whole documents:whole cluster:whole "
         "cluster_name:text centrality cluster_label:text",
-        tables.clusters,
     ),
     Table(
         "cluster_names",
         "Your names for clusters",
         "slice:text model:text name:text cluster:whole nearest_cluster:whole overlap words:text",
-        tables.cluster_names,
     ),
     Table(
         "robust_pairs",
@@ -108,7 +102,7 @@ _TABLES = (
         "unsound_runs:whole meeting_documents:whole",
         in_report=True,
     ),
-    Table("repeats", "Measures of each seed", f"{_METRICS}", tables.repeats, needs=_REPEATS),
+    Table("repeats", "Measures of each seed", f"{_METRICS}", needs=_REPEATS),
     Table(
         "stability",
         "Each model's agreement with itself",
@@ -123,7 +117,6 @@ _TABLES = (
         "control_metrics",
         "Measures of the shuffled control",
         f"{_METRICS}",
-        tables.control_metrics,
         needs=_CONTROL,
     ),
     Table(
@@ -138,7 +131,6 @@ _TABLES = (
         "Lexicon categories in clusters",
         "slice:text model:text cluster:whole category:text listed_words:whole in_category:whole "
         "expected ratio p q significant:flag warnings:text",
-        tables.enrichment,
         needs=("a lexicon (--lexicon)", lambda settings: settings.lexicon),
         in_report=True,
     ),
@@ -147,27 +139,39 @@ _TABLES = (
         "Why each word is clustered or not",
         "slice:text word:text count:whole documents:whole propn_share adj_share selected:flag "
         "kind:text reason:text tagged:whole",
-        tables.words,
     ),
     Table(
         "slices",
         "Slices",
         "slice:text documents:whole tokens:whole largest_document_share vocabulary:whole "
         "proper_nouns:whole adjectives:whole tagger:text status:text",
-        tables.slices,
         in_report=True,
     ),
 )
 TABLES = {table.name: replace(table, needs_model=table.name not in _UNTRAINED) for table in _TABLES}
 
 CLUSTERS = Analysis(
-    command="run",
-    help="run the main job and print the three summary tables",
+    name="clusters",
+    needs=Stage.VECTORS,
     settings=Settings,
     outcome=Study,
     tables=list(TABLES.values()),
-    run=jobs.run,
+    per_slice=jobs.per_slice,
+    refresh=jobs.refresh,
+    sources={
+        "dunn_summary": tables.dunn_summary,
+        "balance_summary": tables.balance_summary,
+        "jaccard_matrix": tables.jaccard_matrix,
+        "jaccard_summary": tables.jaccard_summary,
+        "metrics": tables.metrics,
+        "clusters": tables.clusters,
+        "cluster_names": tables.cluster_names,
+        "repeats": tables.repeats,
+        "control_metrics": tables.control_metrics,
+        "enrichment": tables.enrichment,
+        "words": tables.words,
+        "slices": tables.slices,
+    },
     sections=report.sections,
     printed=report.printed,
-    corrections=("dates", "excluded_documents", "words", "spellings"),
 )

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from clusterlab.analyses.clusters.stored import Clustering, clustering_of, first_runs, has_clusters
-from clusterlab.project.choices import Annotations, ClusterName
+from clusterlab.project.choices import ClusterName, Corrections
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 
 
-def _given(saved: Annotations, clustering: Clustering, k: int) -> dict[int, ClusterName]:
+def _given(saved: Corrections, clustering: Clustering, k: int) -> dict[int, ClusterName]:
     """A name goes to the cluster that shares at least half of their joint words.
 
     So it survives a change of k or seed that leaves the cluster much as it was, and it comes back
@@ -31,7 +31,7 @@ def _given(saved: Annotations, clustering: Clustering, k: int) -> dict[int, Clus
 
 def names_of(results: Results, clustering: Clustering, k: int) -> dict[int, str]:
     """The name of each cluster that has one."""
-    given = _given(results.folder.annotations(), clustering, k)
+    given = _given(results.folder.corrections(), clustering, k)
     return {number: one.name for number, one in given.items()}
 
 
@@ -39,7 +39,7 @@ def name_cluster(results: Results, clustering: Clustering, k: int, number: int, 
     """Name a cluster, or with an empty name take its name away."""
     words = sorted(clustering.members(k)[number])
 
-    def change(saved: Annotations) -> Annotations:
+    def change(saved: Corrections) -> Corrections:
         old = _given(saved, clustering, k).get(number)
         # A name that only fits loosely here may fit exactly at another k, and is kept for that.
         goes = old if old and (sorted(old.words) == words or not name) else None
@@ -48,12 +48,12 @@ def name_cluster(results: Results, clustering: Clustering, k: int, number: int, 
             names.append(ClusterName(clustering.slice, clustering.model, name, words))
         return replace(saved, cluster_names=names)
 
-    results.folder.annotate(change)
+    results.folder.update_corrections(change)
 
 
 def name_rows(results: Results) -> list[Row]:
     """Each name with its cluster or, if it has lost that, with the cluster that is most like it."""
-    saved, k = results.folder.annotations(), results.settings.k
+    saved, k = results.folder.corrections(), results.settings.k
     present = {(row["slice"], row["model"]) for row in first_runs(results) if has_clusters(row)}
     rows: list[Row] = []
     for where in dict.fromkeys((one.slice, one.model) for one in saved.cluster_names):

@@ -15,7 +15,7 @@ from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.progress import Progress
-from clusterlab.project.record import Run
+from clusterlab.project.record import Run, Slice
 from clusterlab.project.settings import Settings
 from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound, joined, warnings_of
@@ -47,7 +47,7 @@ def rows_job(plan: SlicePlan, settings: Settings, lexicon: Lexicon | None) -> Jo
     )
 
 
-def overall_jobs(plans: Sequence[SlicePlan], settings: Settings) -> list[Job]:
+def overall_jobs(plans: Sequence[Slice], settings: Settings) -> list[Job]:
     """The jobs across finished slices."""
     real = [plan for plan in plans if not plan.control]
     every = {"slices": [plan.entries["rows"] for plan in real]}
@@ -61,7 +61,7 @@ def overall_jobs(plans: Sequence[SlicePlan], settings: Settings) -> list[Job]:
     return jobs
 
 
-def _side(plan: SlicePlan, model: str) -> Row | None:
+def _side(plan: Slice, model: str) -> Row | None:
     """A model's first run in a slice, if that succeeded."""
     for run in plan.runs:
         if run["model"] == model and not run["repeat"] and "error" not in run:

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from clusterlab.clustering.cuts import Cuts
-from clusterlab.clustering.labels import label_of, telling_order
+from clusterlab.clustering.labels import characteristic_order, label_of
 from clusterlab.clustering.tree import centrality, points_of
 from clusterlab.embeddings.models import label
 from clusterlab.embeddings.vectors import Vectors
@@ -84,7 +84,7 @@ class Clustering:
         for number in range(k):
             own = np.flatnonzero(labels == number)
             typical = central[own] >= np.median(central[own])
-            made.append(own[telling_order(words[own].tolist(), self.counts[own], typical)])
+            made.append(own[characteristic_order(words[own].tolist(), self.counts[own], typical)])
         return made
 
     def labels(self, k: int, written: AsWritten) -> list[str]:

@@ -1,6 +1,5 @@
 """The jobs that grow Ward's tree on each run's vectors, and cut it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +11,9 @@ from clusterlab.embeddings.vectors import Vectors, is_finite, unit
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.slices import SlicePlan
-from clusterlab.pipeline.vectors import vector_jobs
 from clusterlab.progress import Progress
 from clusterlab.project.record import Run
-from clusterlab.project.settings import Attachment, Settings
+from clusterlab.project.settings import Settings
 from clusterlab.rows import Row
 from clusterlab.text.arrays import load_array, load_json, save_arrays, save_json
 from clusterlab.text.training import TrainingText
@@ -23,20 +21,8 @@ from clusterlab.text.training import TrainingText
 _TREE_VERSION, _CUTS_VERSION = 1, 1
 
 
-def model_jobs(
-    plan: SlicePlan, settings: Settings, attached: Sequence[tuple[Attachment, Entry]]
-) -> list[Job]:
-    """The training jobs of one slice, and then the trees of all its vectors."""
-    jobs = vector_jobs(plan, settings)
-    for one, entry in attached if not plan.control else ():
-        if one.slice in (None, plan.name):
-            plan.runs.append(
-                {"model": one.name, "engine": "attached", "repeat": 0, "vectors": entry}
-            )
-    return jobs + [job for run in plan.runs for job in _tree_jobs(plan, run, settings)]
-
-
-def _tree_jobs(plan: SlicePlan, run: Run[Entry], settings: Settings) -> list[Job]:
+def tree_jobs(plan: SlicePlan, run: Run[Entry], settings: Settings) -> list[Job]:
+    """The jobs that grow and cut the tree of one run. Their entries are noted in `run`."""
     size = plan.facts["proper_nouns"] + plan.facts["adjectives"]
     cell = None if plan.control else (plan.name, run["model"])
     inputs = {"text": plan.entries["text"], "vectors": run["vectors"], "centre": settings.centre}

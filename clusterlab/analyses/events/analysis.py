@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from clusterlab.analyses.description import Analysis
+from clusterlab.analyses.description import Analysis, Stage
 from clusterlab.analyses.events.outcome import Events
 from clusterlab.analyses.events.settings import EventSettings
 from clusterlab.calls import deferred
@@ -34,7 +34,6 @@ _TABLES = (
         "Events",
         "document:text character:whole order:whole start:whole end:whole verb:text class:text "
         "type:text role:text salient:flag negated:flag gender:text counted:flag",
-        report.event_rows,
     ),
     Table(
         "event_odds",
@@ -48,7 +47,6 @@ _TABLES = (
         "The share of event types that lean to a gender",
         "slice:text analysis:text section:text units:whole male:whole female:whole "
         "significant:whole male_share female_share significant_share",
-        report.leaning_rows,
     ),
     Table(
         "event_summary",
@@ -68,14 +66,19 @@ def _defaults(reading: Settings, named: Collection[str]) -> EventSettings:
 
 
 EVENTS = Analysis(
+    name="events",
+    needs=Stage.FILES,
     command="events",
     help="find characters, their chains of events, and the odds by gender",
     settings=EventSettings,
     outcome=Events,
     tables=_TABLES,
     run=jobs.run,
+    sources={
+        "events": report.event_rows,
+        "event_leaning": report.leaning_rows,
+    },
     sections=report.sections,
-    corrections=("dates", "excluded_documents", "characters"),
     defaults=_defaults,
     forecast=jobs.forecast,
 )

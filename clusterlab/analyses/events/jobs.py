@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from clusterlab.analyses.description import Prospect, Work
+from clusterlab.analyses.description import ForecastInputs
 from clusterlab.analyses.events.counting import make_odds
 from clusterlab.analyses.events.outcome import ODDS_VERSION, Events, Stories
 from clusterlab.analyses.events.scheme import Scheme, read_scheme
@@ -13,10 +13,11 @@ from clusterlab.analyses.events.story import RULES, story_of, without_passers_by
 from clusterlab.corpus.catalogue import Document
 from clusterlab.errors import duration, listed
 from clusterlab.jobs.job import Job, Tool
-from clusterlab.jobs.scheduler import just
+from clusterlab.jobs.scheduler import one_step
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.catalogue import provenance
+from clusterlab.pipeline.context import RunContext
 from clusterlab.pipeline.verbatim import StoredText, load_text, stored_texts
 from clusterlab.progress import Event, Progress
 from clusterlab.project.choices import CharacterCorrections
@@ -28,19 +29,19 @@ _VERSION = 1
 _WORDS_A_JOB = 40_000
 
 
-def run(work: Work, settings: EventSettings) -> Events:
+def run(context: RunContext, settings: EventSettings) -> Events:
     """Do all that the store does not hold yet. Documents that fail are reported and left out."""
-    origin, scheduler, tell = work.origin, work.scheduler, work.tell
-    settings, language = settings.resolved(), origin.settings.language
+    source, scheduler, notify = context.source, context.scheduler, context.notify
+    settings, language = settings.resolved(), source.settings.language
     scheme = read_scheme(Path(settings.scheme) if settings.scheme else None)
-    found, catalogue = origin.read(settings.by_slice, scheduler, tell)
+    found, catalogue = source.read(settings.by_slice, scheduler, notify)
     documents = [document for group in catalogue.slices().values() for document in group]
     texts = stored_texts(found, documents, scheduler)
     parser, note = _choose_parser(
-        settings, work.folder.read(), language, all(text.parsed for text in texts)
+        settings, context.folder.read(), language, all(text.parsed for text in texts)
     )
-    tell(Event("note", note))
-    corrections = dict(work.folder.annotations().characters)
+    notify(Event("note", note))
+    corrections = dict(context.folder.corrections().characters)
 
     parts: list[Stories] = []
     parsing, telling = [], []
@@ -66,8 +67,8 @@ def run(work: Work, settings: EventSettings) -> Events:
             Job(entry, make_stories, arguments, words / 1e5, 1_000 * words, portable=True)
         )
         parts.append(Stories(entry, parses, [name for name, _ in named]))
-    scheduler.run("Parsing", [just(sorted(parsing, key=lambda job: -job.seconds))])
-    scheduler.run("Finding events", [just(telling)])
+    scheduler.run("Parsing", [one_step(sorted(parsing, key=lambda job: -job.seconds))])
+    scheduler.run("Finding events", [one_step(telling)])
 
     failures = [
         (listed(part.documents), f"Failed. {failure.message}")
@@ -78,10 +79,10 @@ def run(work: Work, settings: EventSettings) -> Events:
         scheduler.result(telling[0].entry)
     parts = [part for part in parts if part.entry not in scheduler.failures]
     for names, message in failures:
-        tell(Event("warning", f"{names}: {message}"))
+        notify(Event("warning", f"{names}: {message}"))
     for part in parts:
         for document, name in load_json(scheduler.result(part.entry), "unapplied"):
-            tell(
+            notify(
                 Event(
                     "warning", f"{document} has no character “{name}” now. Your correction is kept."
                 )
@@ -100,7 +101,7 @@ def run(work: Work, settings: EventSettings) -> Events:
     odds = Job(Entry.of("odds", ODDS_VERSION, RULES, arguments), make_odds, arguments)
     scheduler.finish("Comparing", [odds])
     return Events(
-        **provenance(origin, found, catalogue, scheduler),
+        **provenance(source, found, catalogue, scheduler),
         settings=settings.changed(parser=parser.name, parser_model=parser.model or None),
         parser_version=parser.version,
         corrections=corrections,
@@ -123,7 +124,7 @@ def _choose_parser(
     )
 
 
-def forecast(prospect: Prospect, settings: EventSettings) -> str:
+def forecast(prospect: ForecastInputs, settings: EventSettings) -> str:
     """The parser that a run would use, and its time."""
     parser, _ = _choose_parser(settings, prospect.earlier, prospect.language, prospect.parsed)
     seconds = costs.parsing_seconds(prospect.words, parser) * costs.slowness()

@@ -7,7 +7,7 @@ from msgspec import Struct
 from clusterlab.analyses.events.settings import EventSettings
 from clusterlab.jobs.store import Entry
 from clusterlab.project.choices import CharacterCorrections
-from clusterlab.project.record import Basis, CorpusOutcome, Record
+from clusterlab.project.record import CorpusOutcome, Inputs, Record
 
 ODDS_VERSION = 2
 """Of the job that takes the odds ratios."""
@@ -31,10 +31,10 @@ class Events(CorpusOutcome, kw_only=True):
     parts: list[Stories]
     odds_version: int = 1
 
-    def basis(self, record: Record) -> Basis:
+    def made_from(self, record: Record) -> Inputs:
         """With the corrections to characters."""
-        basis = super().basis(record)
-        return replace(basis, corrections=replace(basis.corrections, characters=self.corrections))
+        inputs = super().made_from(record)
+        return replace(inputs, corrections={**inputs.corrections, "characters": self.corrections})
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
         """Those of the stories, and then that of the odds ratios."""

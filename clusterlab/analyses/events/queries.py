@@ -10,7 +10,7 @@ from clusterlab.analyses.events import report as events
 from clusterlab.analyses.events.odds import Context, observations
 from clusterlab.analyses.events.outcome import Events, Stories
 from clusterlab.output.grids import MOST_ROWS, Grid, grid_of
-from clusterlab.project.results import Listed, Results
+from clusterlab.project.results import DocumentRecord, Results
 from clusterlab.rows import Row
 from clusterlab.text.arrays import load_json
 
@@ -40,7 +40,7 @@ def _with_sentences(results: Results, part: Stories, rows: list[Row]) -> Iterato
         }
 
 
-def _documents(results: Results) -> list[Listed]:
+def _documents(results: Results) -> list[DocumentRecord]:
     return results.catalogue(results.outcome(Events))["documents"]
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from clusterlab.project.options import MAIN_GROUP, MORE_GROUP, SEED_HELP, Described, setting
+from clusterlab.project.options import MAIN_GROUP, MORE_GROUP, SEED_HELP, BaseSettings, setting
 
 
 @dataclass(frozen=True, kw_only=True)
-class EventSettings(Described):
+class EventSettings(BaseSettings):
     """What `clusterlab events` does with a corpus."""
 
     TOOL = "parser"

@@ -13,7 +13,7 @@ from clusterlab.analyses.themes.spaces import (
     unit_rows,
 )
 from clusterlab.analyses.themes.stored import ThemeSet
-from clusterlab.clustering.labels import telling_order
+from clusterlab.clustering.labels import characteristic_order
 from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
@@ -123,7 +123,7 @@ def make_themes(
     labels = np.argsort(np.argsort(-weights, kind="stable"))[labels]
     words = [pool.words[row] for row in rows]
     typical = core | (confidence >= np.nanmedian(confidence)) & ~np.isin(labels, labels[core])
-    order = telling_order(words, counts[rows], typical)
+    order = characteristic_order(words, counts[rows], typical)
     order = order[np.argsort(labels[order], kind="stable")]
     kinds = np.pad(load_array(samples, "kinds"), (0, len(extra)))
     documents = pool.summed([text.document_counts for text in pool.texts])

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from clusterlab.analyses.description import Work
 from clusterlab.analyses.themes.outcome import WHOLE, Themes, title_of
 from clusterlab.calls import deferred
 from clusterlab.errors import counted, listed
 from clusterlab.jobs.job import Job
-from clusterlab.jobs.scheduler import just
+from clusterlab.jobs.scheduler import one_step
 from clusterlab.jobs.store import Entry
+from clusterlab.pipeline.context import RunContext
 from clusterlab.project.results import Results
-from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import load_json
 
 if TYPE_CHECKING:
@@ -23,14 +22,9 @@ _VERSION = 5
 _LEAST_DIM, _LEAST_SHUFFLED_WORDS = 32, 600
 
 
-def run(work: Work, _: Settings) -> Themes:
-    """Find the themes of a finished main job again, with the seeds as they are now."""
-    return renew(work, Results(work.folder))
-
-
-def renew(work: Work, results: Results) -> Themes:
+def refresh(context: RunContext, results: Results) -> Themes:
     """The themes of each slice and of all together, and their trends."""
-    seeds = dict(work.folder.annotations().theme_seeds)
+    seeds = dict(context.folder.corrections().theme_seeds)
     spelt = {results.choices.spellings.get(word, word): theme for word, theme in seeds.items()}
     scopes = {WHOLE: results.tagged}
     if results.tagged != [WHOLE]:
@@ -42,15 +36,15 @@ def renew(work: Work, results: Results) -> Themes:
     rates = Job(Entry.of("trends", _VERSION, arguments), trends.make_trends, arguments)
     themes = {scope: own[-1].entry for scope, own in jobs.items()}
     jobs[WHOLE].append(rates)
-    work.scheduler.run("Finding themes", [just(own) for own in jobs.values()])
+    context.scheduler.run("Finding themes", [one_step(own) for own in jobs.values()])
 
     made = Themes(seeds=seeds, entries=[job.entry for own in jobs.values() for job in own])
     for scope, own in jobs.items():
         title = title_of(scope)
-        if failure := work.scheduler.failures.get(own[-1].entry):
+        if failure := context.scheduler.failures.get(own[-1].entry):
             made.failures.append((title, f"Failed. {failure.message}"))
             continue
-        stored = work.folder.store.path(themes[scope])
+        stored = context.folder.store.path(themes[scope])
         if note := load_json(stored, "note"):
             made.remarks.append((title, note))
         if words := load_json(stored, "words"):

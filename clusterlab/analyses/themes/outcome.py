@@ -5,8 +5,7 @@ from typing import Self
 from msgspec import field
 
 from clusterlab.jobs.store import Entry
-from clusterlab.project.choices import Annotations
-from clusterlab.project.record import Basis, Outcome, Record
+from clusterlab.project.record import Inputs, Outcome, Record
 
 WHOLE = "all"
 """In place of a slice: the whole corpus."""
@@ -31,9 +30,9 @@ class Themes(Outcome, kw_only=True):
         said = (*self.failures, *self.remarks)
         return next((text for title, text in said if title == title_of(scope)), "")
 
-    def basis(self, record: Record) -> Basis:
+    def made_from(self, record: Record) -> Inputs:
         """The main job's settings, and the seeds."""
-        return Basis(record.settings, corrections=Annotations(theme_seeds=self.seeds), files={})
+        return Inputs(record.settings, corrections={"theme_seeds": self.seeds}, files={})
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
         """None, since its tables are made as they are read."""

@@ -1,8 +1,7 @@
 """Themes, arranged for reading."""
 
-from clusterlab.analyses.themes.analysis import charts, pane_charts, queries
+from clusterlab.analyses.themes import charts, queries
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
-from clusterlab.analyses.themes.replies import AS_THEMES
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
@@ -52,10 +51,6 @@ def sections(results: Results) -> list[Section]:
     grids = {"The whole corpus" if n == WHOLE else n: _with_words(results, n) for n in names}
     in_time = results.outcome(Themes).trends and len(results.tagged) > 1
     figures = {"themes": ("The rise and fall of themes", chart(charts.trends))} if in_time else {}
-    slices = [name for name in names if name != WHOLE] or names
-    panes = [(name, AS_THEMES) for name in dict.fromkeys(slices[:1] + slices[-1:])]
-    for index, (name, _) in enumerate(panes):
-        figures[f"map_{name}"] = f"The themes of {name}", chart(pane_charts.word_map, panes, index)
     seeded = " Themes with names were anchored by seed words, which are no evidence of stability."
     return [
         Section(

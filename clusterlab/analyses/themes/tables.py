@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab.analyses.clusters.stored import clusterings
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.stored import ThemeSet, themes_of
-from clusterlab.clustering.agreement import likenesses
+from clusterlab.clustering.agreement import best_matches
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.project.results import Results
@@ -60,7 +60,7 @@ def theme_rows(results: Results, scope: str) -> list[Row]:
     links = {}
     if following in parts:
         later = themes_of(results, following)
-        links = likenesses(found.words, found.labels, later.words, later.labels)
+        links = best_matches(found.words, found.labels, later.words, later.labels)
     rows = []
     for number in found.numbers:
         core = len(found.members(number, found.core))

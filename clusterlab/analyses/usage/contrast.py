@@ -168,6 +168,7 @@ def contrast(
         f"A side has fewer than {_FEWEST_DOCUMENTS} different documents, so there are no "
         "p-values, and the figures describe only these documents."
     )
-    table = made.reindex(columns=list(_TABLE.columns)).astype(_TABLE.columns)
+    dtypes = {name: column.dtype for name, column in _TABLE.columns.items()}
+    table = made.reindex(columns=list(dtypes)).astype(dtypes)
     table = table.sort_values(["usage_change", "word"], ascending=[False, True], ignore_index=True)
     return table, "" if testable else note

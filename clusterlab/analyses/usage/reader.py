@@ -9,7 +9,7 @@ from clusterlab.analyses.usage.replies import Excerpt, Search
 from clusterlab.analyses.usage.search import found
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus import columns
-from clusterlab.project.results import Listed, Results, years_of
+from clusterlab.project.results import DocumentRecord, Results, years_of
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.running_text import RunningText
 from clusterlab.text.tokens import LINE, PARAGRAPH
@@ -29,7 +29,7 @@ def _paragraphs(running: RunningText, start: int, end: int) -> Array:
     return found
 
 
-def _citation(document: Listed) -> str:
+def _citation(document: DocumentRecord) -> str:
     fields = document["fields"]
     author, title = (fields.get(columns.named(fields, name) or "") for name in ("author", "title"))
     parts = author, title or document["document"], years_of(document)

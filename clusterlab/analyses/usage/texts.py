@@ -17,7 +17,7 @@ from clusterlab.corpus.slicing import Filter, Slicing, natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.running_text import Piece, make_running_text
-from clusterlab.project.results import Listed, Results, years_of
+from clusterlab.project.results import DocumentRecord, Results, years_of
 from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
 from clusterlab.text.tokeniser import as_word
@@ -31,7 +31,7 @@ class Texts:
     """The documents stand in the order of the running text."""
 
     running: RunningText
-    documents: list[Listed]
+    documents: list[DocumentRecord]
     slicing: Slicing
     language: str = "en"
     spellings: Mapping[str, str] = field(default_factory=dict)

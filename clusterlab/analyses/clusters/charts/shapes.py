@@ -3,7 +3,7 @@
 import numpy as np
 
 from clusterlab.analyses.clusters.stored import clustering_of
-from clusterlab.clustering.labels import label_of, telling_order
+from clusterlab.clustering.labels import characteristic_order, label_of
 from clusterlab.clustering.tree import centrality, cut
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas
@@ -35,7 +35,7 @@ def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int)
                 [words[n] for n in members],
                 central[members] >= np.median(central[members]),
             )
-            order = telling_order(named, clustering.counts[members], typical)
+            order = characteristic_order(named, clustering.counts[members], typical)
             text = f"{label_of([named[n] for n in order[:3]], results.written)} ({len(members):,})"
             ticks.append((text, cluster_colour(labels[node])))
             return 0.0, len(ticks) - 1, int(labels[node])

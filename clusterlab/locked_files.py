@@ -13,7 +13,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 
-def patiently(action: Callable[[], Result], seconds: float = 20) -> Result:
+def retry_if_locked(action: Callable[[], Result], seconds: float = 20) -> Result:
     """Do something to a file, and on Windows keep trying for so long while that is refused."""
     deadline, pause = time.monotonic() + seconds, 0.02
     while True:

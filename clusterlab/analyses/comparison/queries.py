@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterlab.analyses.clusters.replies import Pane
-from clusterlab.analyses.themes.comparing.groupings import Grouping, side_by_side
-from clusterlab.analyses.themes.replies import Card, PaneContents
+from clusterlab.analyses.comparison.groupings import Grouping, side_by_side
+from clusterlab.analyses.comparison.replies import Card, PaneContents
 from clusterlab.clustering.agreement import agreement
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
 from clusterlab.statistics.health import is_sound
-from clusterlab.text.not_names import says_little
+from clusterlab.text.not_names import is_uninformative
 
 
 def comparison(results: Results, panes: Sequence[Pane]) -> list[PaneContents]:
@@ -24,7 +24,7 @@ def comparison(results: Results, panes: Sequence[Pane]) -> list[PaneContents]:
         order = sorted(one.members, key=lambda n: ranks.get(one.colours[n], len(ranks)))
         cards = [_card(one, number, one is not every[0]) for number in order]
         by_count = [one.words[n] for n in np.argsort(-one.counts, kind="stable")]
-        by_count.sort(key=says_little)
+        by_count.sort(key=is_uninformative)
         unsure = {one.words[n] for n in np.flatnonzero(~one.sure)}
         made.append(PaneContents(cards, by_count, unsure, one.measures, _summary(one, every[0])))
     return made

@@ -9,10 +9,10 @@ import numpy as np
 from clusterlab.analyses.clusters.names import names_of
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.stored import clustering_of
+from clusterlab.analyses.comparison.replies import AS_THEMES
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
-from clusterlab.analyses.themes.replies import AS_THEMES
 from clusterlab.analyses.themes.stored import themes_of
-from clusterlab.clustering.agreement import likenesses
+from clusterlab.clustering.agreement import best_matches
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 from clusterlab.text.arrays import Array
@@ -79,7 +79,7 @@ def side_by_side(results: Results, panes: Sequence[Pane]) -> list[Grouping]:
         matches = {}
         for earlier in range(whole and place > 1, place):
             other = every[earlier]
-            for a, (b, score) in likenesses(
+            for a, (b, score) in best_matches(
                 own.words, own.labels, other.words, other.labels
             ).items():
                 if a not in colours and other.colours[b] not in colours.values():

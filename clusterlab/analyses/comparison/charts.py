@@ -11,15 +11,15 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
 from clusterlab.analyses.clusters.replies import Pane
-from clusterlab.analyses.themes.comparing.groupings import Grouping, side_by_side
-from clusterlab.analyses.themes.comparing.layouts import layout
-from clusterlab.analyses.themes.replies import AS_THEMES, MAP_NOTE
+from clusterlab.analyses.comparison.groupings import Grouping, side_by_side
+from clusterlab.analyses.comparison.layouts import layout
+from clusterlab.analyses.comparison.replies import AS_THEMES, MAP_NOTE
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
-from clusterlab.text.not_names import says_little
+from clusterlab.text.not_names import is_uninformative
 
 _BAR, _STUB = 0.015, 0.07
 
@@ -36,7 +36,7 @@ def word_map(canvas: Canvas, results: Results, panes: Sequence[Pane], index: int
     axes.scatter(x, -y, 9, to_rgba_array(colours, np.where(one.sure, 0.6, 0.2)), lw=0)
     axes.set(xlim=(-1.15, 1.15), ylim=(-1.1, 1.1))
     axes.axis("off")
-    common = [n for n in np.argsort(-one.counts)[:200] if not says_little(one.words[n])]
+    common = [n for n in np.argsort(-one.counts)[:200] if not is_uninformative(one.words[n])]
     canvas.name_points(axes, [(x[n], -y[n], results.written(one.words[n])) for n in common])
     key = [
         Patch(color=cluster_colour(one.colours[n]), label=f"{n + 1} {one.titles[n]}")

@@ -1,0 +1,92 @@
+"""The description of search, profiles and contrasts, with the arguments of their commands."""
+
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from clusterlab.analyses.description import Analysis, Question, Stage
+from clusterlab.analyses.usage.replies import ORDERS
+from clusterlab.calls import deferred
+from clusterlab.project.settings import Settings
+
+if TYPE_CHECKING:
+    from clusterlab.analyses.usage import answers, charts, highlights, profile, reader, search
+else:
+    answers, charts, highlights, profile, reader, search = deferred(
+        __package__, "answers", "charts", "highlights", "profile", "reader", "search"
+    )
+
+__all__ = ["USAGE", "answers", "charts", "highlights", "profile", "reader", "search"]
+
+
+def add_selection(command: ArgumentParser, flag: str, dest: str, required: bool = False) -> None:
+    """Add a flag that selects documents."""
+    command.add_argument(
+        flag,
+        dest=dest,
+        nargs="+",
+        action="extend",
+        default=[],
+        required=required,
+        metavar="SELECTION",
+        help="conditions that must all hold: a slice, years such as 1946-1991, or FIELD=A|B",
+    )
+
+
+def _query_arguments(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add(
+        "query",
+        metavar="QUERY",
+        help="* is any letters; | or OR separates alternatives, also within round brackets",
+    )
+    add("--exact", action="store_true", help="only whole words, with the accents as typed")
+    add_selection(command, "--in", "within")
+
+
+def _search_arguments(command: ArgumentParser) -> None:
+    _query_arguments(command)
+    add = command.add_argument
+    add("--near", default="", metavar="QUERY", help="only with this in the sentence")
+    add("--reach", type=int, default=0, metavar="N", help="and at most N words away")
+    add("--sort", default="date", choices=ORDERS, help="l1 is the word to the left")
+    counts = command.add_mutually_exclusive_group()
+    counts.add_argument("--forms", action="store_true", help="count the hits by the form found")
+    counts.add_argument("--per", metavar="FIELD", help="count the hits by slice, year or any field")
+
+
+def _describe_arguments(command: ArgumentParser) -> None:
+    _query_arguments(command)
+    command.add_argument("--by", default="slice", metavar="FIELD", help="in place of the slices")
+
+
+def _contrast_arguments(command: ArgumentParser) -> None:
+    for side in "ab":
+        add_selection(command, f"--{side}", side, required=True)
+    command.add_argument("--words", metavar="FILE", help="only these words, however rare")
+
+
+USAGE = Analysis(
+    name="usage",
+    needs=Stage.WORDS,
+    settings=Settings,
+    questions=(
+        Question(
+            "search",
+            "print every hit of a word or a phrase",
+            _search_arguments,
+            answers.search_command,
+        ),
+        Question(
+            "describe",
+            "print the words that describe a name, and those near it",
+            _describe_arguments,
+            answers.describe_command,
+        ),
+        Question(
+            "contrast",
+            "print how two sets of documents differ in their words",
+            _contrast_arguments,
+            answers.contrast_command,
+        ),
+    ),
+)

@@ -1,0 +1,83 @@
+"""Searches, profiles and contrasts as whole tables, for the command line, the API and saving."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from clusterlab.analyses.description import Answer
+from clusterlab.analyses.usage import search
+from clusterlab.analyses.usage.replies import Search
+from clusterlab.errors import ClusterLabError
+from clusterlab.project.results import Results
+from clusterlab.text.lists import read_words
+
+
+def hits(results: Results, wanted: Search, per: str | None = None, forms: bool = False) -> Answer:
+    """Every hit of a search; or their counts by the field `per`, or by the form found."""
+    if per and forms:
+        raise ClusterLabError("Give either per or forms.")
+    if per:
+        return Answer([pd.DataFrame(search.rates(results, wanted, per))], _if_none(results, wanted))
+    parts = [search.form_table(results, wanted)] if forms else search.hit_tables(results, wanted)
+    return Answer(parts, _if_none(results, wanted))
+
+
+def description(results: Results, wanted: Search, by: str) -> Answer:
+    """The words that describe a query and those near it, for each value of the field `by`."""
+    from clusterlab.analyses.usage.profile import description_table
+
+    table = description_table(results, wanted, by)
+    return Answer([table], _if_none(results, wanted), "No word is near it.")
+
+
+def descriptions(results: Results, searches: Sequence[Search], by: str) -> Answer:
+    """The `description` of several searches in one table, with a column for the query."""
+    tables = ((one, part) for one in searches for part in description(results, one, by).parts)
+    return Answer(part.assign(query=one.query) for one, part in tables)
+
+
+def differences(
+    results: Results, a: Sequence[str], b: Sequence[str], words: tuple[str, ...] | None = None
+) -> Answer:
+    """The contrast of two selections, for all frequent words or for those given."""
+    from clusterlab.analyses.usage.contrast import contrast
+
+    table, note = contrast(results, tuple(a), tuple(b), words)
+    return Answer([table], [note] if note else [], "No word is frequent enough.")
+
+
+def _if_none(results: Results, wanted: Search) -> list[str]:
+    if len(search.found(results, wanted).starts):
+        return []
+    return [f"“{wanted.query}” has no hits here. {search.note_on(results, wanted)}"]
+
+
+def _with_forms(answer: Answer, results: Results, wanted: Search) -> Answer:
+    """The answer with a note on the forms that were found, if there is more than one."""
+    if answer.notes or not (note := search.note_on(results, wanted)):
+        return answer
+    several = len(search.forms(results, wanted)) > 1 and not wanted.exact
+    return answer._replace(notes=[note + " --exact finds only the form typed." * several])
+
+
+def search_command(results: Results, options: Namespace) -> Answer:
+    """What `clusterlab search` prints."""
+    place = tuple(options.within), options.near, options.reach
+    wanted = Search(options.query, *place, order=options.sort, exact=options.exact)
+    return _with_forms(hits(results, wanted, options.per, options.forms), results, wanted)
+
+
+def describe_command(results: Results, options: Namespace) -> Answer:
+    """What `clusterlab describe` prints."""
+    wanted = Search(options.query, tuple(options.within), exact=options.exact)
+    return _with_forms(description(results, wanted, options.by), results, wanted)
+
+
+def contrast_command(results: Results, options: Namespace) -> Answer:
+    """What `clusterlab contrast` prints."""
+    language = results.settings.language
+    words = tuple(read_words(Path(options.words), language)) if options.words else None
+    answer = differences(results, options.a, options.b, words)
+    return answer._replace(notes=[f"Warning: {note}" for note in answer.notes])
