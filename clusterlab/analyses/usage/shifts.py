@@ -241,6 +241,6 @@ def _add_contexts(
             for axis in range(len(context)):
                 group[axis] += weight * context[axis]
                 square += context[axis] ** 2
-            squares += weight * square
+            squares += float(weight * square)
             weights[number % _GROUPS] += weight
     return squares
