@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from gensim.models import FastText, Word2Vec
 from reference import as_tokens
-from released import first_tagger
+from released import current_tagger, first_tagger
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
@@ -25,10 +25,9 @@ from clusterlab.text.tagging import capitals_of
 from clusterlab.text.tokeniser import folded, words_of
 
 
-def study(texts, epochs, out):
+def study(texts, tagger, epochs, out):
     tokens = as_tokens(texts)
     written = [list(map(folded, tokens.sentence(n))) for n in range(len(tokens.sentences) - 1)]
-    tagger = first_tagger()
     counts, tags, sentences = Counter(), Counter(), []
     for forms, tagged in zip(written, tagger(written, capitals_of(tokens)), strict=True):
         pairs = [
@@ -70,13 +69,15 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("slices")
     parser.add_argument("epochs", type=int)
+    parser.add_argument("tagger", choices=["first", "current"])
     options = parser.parse_args()
     with (options.corpus / "metadata.csv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table))
     for decade in options.slices.split(","):
         files = [row["file"] for row in rows if row["year"][:3] == decade[:3]]
         texts = [(options.corpus / "texts" / name).read_text(encoding="utf-8") for name in files]
-        study(texts, options.epochs, options.out / decade)
+        tagger = first_tagger() if options.tagger == "first" else current_tagger()
+        study(texts, tagger, options.epochs, options.out / decade)
 
 
 if __name__ == "__main__":

@@ -13,3 +13,7 @@ def first_tagger() -> taggers.Tagger:
     names: dict = {}
     exec(subprocess.check_output(command, cwd=Path(__file__).parent), names)
     return names["load"](taggers.TaggerChoice("builtin", "en"))
+
+
+def current_tagger() -> taggers.Tagger:
+    return taggers.load(taggers.TaggerChoice("builtin", "en"))

@@ -20,6 +20,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--slices", default="1850s,1860s,1870s")
     parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument(
+        "--tagger",
+        choices=["first", "current"],
+        default="first",
+        help="the plain script's tagger; the first release's needs git's history",
+    )
     options = parser.parse_args()
     slices, corpus = options.slices.split(","), DATA / "novels"
 
@@ -35,7 +41,7 @@ def main() -> None:
         out = Path(folder)
         print(f"MEN is the mean over slices, for {', '.join(FOUR)}.")
         script = Path(__file__).with_name("plain.py")
-        plain = measured(script, corpus, out, options.slices, options.epochs)
+        plain = measured(script, corpus, out, options.slices, options.epochs, options.tagger)
         show("plain", plain, lambda one, model: Vectors.load(out / one / model))
         for engine in ("gensim", "fast"):
             command = [

@@ -85,7 +85,7 @@ def data():
 
 @pytest.fixture
 def in_process():
-    """Runs through the API do their jobs here. For tests of many runs, and none of processes."""
+    """Runs and commands do their work in this process. For tests that are not about processes."""
     with jobs_in_process():
         yield
 

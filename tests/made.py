@@ -1,6 +1,7 @@
 """Made corpora whose answers are known, and short ways to call the product."""
 
 import csv
+import io
 import random
 import string
 import subprocess
@@ -8,10 +9,13 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from contextvars import ContextVar
 from pathlib import Path
 from unittest.mock import patch
 
 from clusterlab.actions import running
+from clusterlab.cli import main
 from clusterlab.corpus.documents import Sentence
 from clusterlab.jobs.executors import Update
 from clusterlab.jobs.job import perform
@@ -29,6 +33,7 @@ from clusterlab.text.writer import TokenWriter
 ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared" / "data"
 QUICK = ("--epochs", "12", "--dim", "32")
+_IN_PROCESS = ContextVar("in_process", default=False)
 
 
 class Themes:
@@ -93,10 +98,23 @@ def command(*arguments):
     return [sys.executable, str(ROOT / "main.py"), *map(str, arguments)]
 
 
+def _call_main(arguments, cwd="."):
+    with chdir(cwd), redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as refusal:
+            status = refusal.code
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+
+
 def cli(*arguments, status=0, **options):
-    done = subprocess.run(
-        command(*arguments), capture_output=True, encoding="utf-8", check=False, **options
-    )
+    """Run a command in a new process or, under `jobs_in_process`, in this one."""
+    if _IN_PROCESS.get() and set(options) <= {"cwd"}:
+        done = _call_main(arguments, **options)
+    else:
+        done = subprocess.run(
+            command(*arguments), capture_output=True, encoding="utf-8", check=False, **options
+        )
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
@@ -138,9 +156,17 @@ class InThisProcess:
         self.finished.clear()
 
 
+@contextmanager
 def jobs_in_process():
-    """A context in which runs through the API start no workers."""
-    return patch.object(running, "_executor", lambda folder, *_: InThisProcess(folder.store.root))
+    """A context in which neither the API nor `cli` starts a process."""
+    token = _IN_PROCESS.set(True)
+    try:
+        with patch.object(
+            running, "_executor", lambda folder, *_: InThisProcess(folder.store.root)
+        ):
+            yield
+    finally:
+        _IN_PROCESS.reset(token)
 
 
 def read(path, choices=None, **options):

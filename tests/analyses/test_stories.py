@@ -227,6 +227,7 @@ def test_a_story_with_nobody_in_it_is_empty():
     assert story_of(parsed("It/PRP/2/nsubj rained/VBD/0/root"), SCHEME) == ([], [], [])
 
 
+@pytest.mark.slow
 def test_time_is_linear_in_a_storys_length():
     def seconds(repeats):
         parse = parsed(*[*THREE, *(tree for _, tree, _ in WORKED.values())] * repeats)
@@ -444,6 +445,7 @@ def test_people_of_one_description_get_names_of_their_own(told):
     assert set(cast(told("A man laughed. Then another man wept."))) == {"the man", "the man (2)"}
 
 
+@pytest.mark.slow
 def test_accuracy_stays_near_its_targets_on_the_dev_half_of_litbank(data):
     pytest.importorskip("en_core_web_sm")
     script = [sys.executable, ROOT / "benchmarks" / "litbank.py", "dev"]

@@ -47,7 +47,7 @@ def test_bad_input_gets_a_sentence_and_status_2(line, words, corpus, tmp_path, c
     assert not printed.out
 
 
-def test_inspect_and_load_corpus_agree_with_what_was_written(corpus):
+def test_inspect_and_load_corpus_agree_with_what_was_written(corpus, in_process):
     slices = [{"slice": name, "documents": 3, "tokens": 21_000} for name in ("1850s", "1860s")]
     found = json.loads(cli("inspect", corpus, "--json").stdout)
     assert found == {"documents": 6, "tokens": 42_000, "slices": slices, "problems": []}
@@ -90,6 +90,7 @@ def test_the_doctor_says_what_is_here_and_how_to_get_the_rest():
     assert "clusterlab download" in lines["Tagger stanza"]
 
 
+@pytest.mark.slow
 def test_nothing_goes_to_the_network(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import sys\n"

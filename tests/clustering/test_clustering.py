@@ -1,14 +1,17 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
+from scipy.stats import f_oneway
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from clusterlab.clustering.agreement import agreement
+from clusterlab.clustering.agreement import agreement, best_matches
 from clusterlab.clustering.cuts import Cuts
-from clusterlab.clustering.measures import mixing
+from clusterlab.clustering.measures import frequency_share, mean_cosine, mixing
 from clusterlab.clustering.tree import cut, points_of
 from clusterlab.clustering.ward import ward
 from clusterlab.embeddings.vectors import unit
@@ -93,3 +96,31 @@ def test_centring_turns_clusters_of_word_class_into_clusters_of_theme():
 def test_the_adjusted_rand_index_is_scikit_learns(pairs):
     first, second = np.array(pairs).T
     assert agreement(first, second).ari == adjusted_rand_score(first, second)
+
+
+def test_the_mean_cosine_is_scipys():
+    points = cloud(9, 0.5)
+    assert mean_cosine(points) == pytest.approx(1 - pdist(points, "cosine").mean())
+
+
+def test_the_frequency_share_is_eta_squared_of_an_analysis_of_variance():
+    counts, labels = np.array([5, 9, 40, 12, 300, 70, 2000, 6]), np.array([0, 0, 0, 1, 1, 2, 2, 2])
+    f = f_oneway(*(np.log(counts[labels == n]) for n in range(3))).statistic
+    assert frequency_share(labels, counts) == pytest.approx(2 * f / (2 * f + 5))
+
+
+def test_unequal_numbers_of_clusters_are_averaged_over_the_greater():
+    # {a b} {c d} against {a b} {c} {d}: the overlaps are 1, 1/2 and 1/2.
+    found = agreement(np.array([0, 0, 1, 1]), np.array([0, 0, 1, 2]))
+    assert found[:3] == pytest.approx((2 / 3, 2 / 9, 1.5 / 3))
+
+
+def test_chance_agreement_is_the_mean_over_all_shuffles():
+    first, second = np.array([0, 0, 0, 1, 1]), np.array([0, 0, 1, 1, 2])
+    every = [agreement(first, np.array(labels)).jaccard for labels in permutations(second)]
+    assert agreement(first, second).jaccard_chance == pytest.approx(np.mean(every))
+
+
+def test_clusters_match_on_three_shared_words_or_more():
+    ours, theirs = np.array([0, 0, 0, 0, 1, 1]), np.array([1, 1, 1, 2, 0, 0])
+    assert best_matches("abcdef", ours, "abcdef", theirs) == {0: (1, 3 / 4)}

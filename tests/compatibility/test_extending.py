@@ -81,6 +81,7 @@ def python(folder, *arguments, status=0):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_a_model_a_table_and_an_analysis_appear_everywhere(extended, corpus, project, themes):
     models = "random,word2vec-cbow,word2vec-sg,glove,fasttext-cbow,fasttext-sg"
     verdicts = [row["verdict"] for row in rows(project / "results" / "findings.csv")]
@@ -114,6 +115,7 @@ def test_a_model_a_table_and_an_analysis_appear_everywhere(extended, corpus, pro
     ]
 
 
+@pytest.mark.slow
 def test_mypy_accepts_the_recipes_and_rejects_each_mistake(extended):
     pytest.importorskip("mypy")
     (extended / "mistakes.py").write_text(MISTAKES)

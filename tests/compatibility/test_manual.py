@@ -31,6 +31,7 @@ def commands(page):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_commands(page, tmp_path):
     Gendered().write(tmp_path / "novels", 1851, 1861)
@@ -48,6 +49,7 @@ def test_commands(page, tmp_path):
             assert cli(*arguments, *smaller.split(), cwd=tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_the_python_example(tmp_path):
     (example,) = blocks("commands.md", "python")
     code = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{example}"

@@ -54,6 +54,7 @@ def test_columns(tmp_path, corpus, themes):
         assert set(columns.split()) <= set(project.table(name).columns), name
 
 
+@pytest.mark.slow
 def test_the_columns_of_search_describe_and_contrast(tmp_path):
     project = unpacked("format-1.tar.xz", tmp_path)
     answers = {
@@ -87,6 +88,7 @@ def test_a_retired_table_is_listed_only_where_it_is_stored(tmp_path, corpus, in_
         new.table("word_change")
 
 
+@pytest.mark.slow
 def test_a_project_made_before_names_were_joined_keeps_them_apart(tmp_path):
     stored = unpacked("format-1.tar.xz", tmp_path)
     assert not stored.settings.join_names

@@ -119,6 +119,7 @@ def test_a_decade_is_not_put_into_one_of_its_years():
         Slicing.parse("year").of(parse_date("1850s"), {})
 
 
+@pytest.mark.slow
 def test_the_novels_land_in_the_decades_of_their_metadata(data):
     listed = rows(data / "novels" / "metadata.csv")
     expected = {row["file"].removesuffix(".txt"): row["year"][:3] + "0s" for row in listed}
@@ -130,6 +131,7 @@ def test_tei_novels_are_dated_by_their_first_editions(data):
     assert list(read(data / "tei")[1]) == ["1860s", "1880s", "1900s"]
 
 
+@pytest.mark.slow
 def test_the_tales_are_sliced_by_origin(data):
     catalogue, _ = read(data / "fairytaleqa", slice_by="column:origin", document_per="file")
     listed = rows(data / "fairytaleqa" / "story_meta.csv")

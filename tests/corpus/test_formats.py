@@ -364,6 +364,7 @@ def test_xml_reads_no_other_file(tmp_path):
     assert "left out: &e;" in said(catalogue)
 
 
+@pytest.mark.slow
 def test_one_line_of_50_mb_loses_no_word(tmp_path):
     _, counts = read(put(tmp_path / "c", {"1851.txt": "the extraordinarily café " * 2_000_000}))
     assert counts == {"1850s": dict.fromkeys(["the", "extraordinarily", "café"], 2_000_000)}

@@ -20,6 +20,7 @@ from clusterlab.project.results import Results
 from clusterlab.text.lexicons import built_in, read_lexicon
 from clusterlab.text.training import training_text
 
+pytestmark = pytest.mark.usefixtures("in_process")
 FAST = {"engine": "fast", "epochs": 15, "dim": 32}
 MADE = Gendered()
 LISTS = (MADE.his[:4], MADE.hers[:4], MADE.men, MADE.women)
@@ -32,7 +33,14 @@ def gendered(tmp_path_factory):
     MADE.write(folder / "texts", 1871, women=False)
     with jobs_in_process():
         clusterlab.run(folder / "texts", folder / "p", dim=32)
-    cli("associate", folder / "p", "--words", ",".join(MADE.hers), "--weat", *map(",".join, LISTS))
+        cli(
+            "associate",
+            folder / "p",
+            "--words",
+            ",".join(MADE.hers),
+            "--weat",
+            *map(",".join, LISTS),
+        )
     return folder / "p"
 
 
@@ -89,7 +97,7 @@ def test_bias_can_be_recomputed_from_the_exported_vectors(gendered, tmp_path):
         assert np.allclose(own[["cos_a", "cos_b", "bias"]].T, [a, b, a - b], atol=1e-5)
 
 
-def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy, in_process):
+def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy):
     table = clusterlab.associate(copy, groups=("women", "men")).table("associations")
     first, second = (
         table[table["group_a"] == group].sort_values(["slice", "model", "word"])
@@ -105,7 +113,7 @@ def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy, in_process)
     assert set(alone.table("associations")["kind"]) == {"ADJ", ""}
 
 
-def test_other_lists_of_the_same_names_add_rows(copy, tmp_path, in_process):
+def test_other_lists_of_the_same_names_add_rows(copy, tmp_path):
     for folder, words in (("v1", "he,him"), ("v2", "man,boy")):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "a.txt").write_text(words)
@@ -116,7 +124,7 @@ def test_other_lists_of_the_same_names_add_rows(copy, tmp_path, in_process):
     assert coverage.groupby("group_a")["found_a"].max().to_dict() == {"a": 2, "a (2)": 2, "men": 4}
 
 
-def test_a_skipped_slice_gets_its_reason_and_english_lists_need_english(tmp_path, in_process):
+def test_a_skipped_slice_gets_its_reason_and_english_lists_need_english(tmp_path):
     MADE.write(tmp_path / "texts", 1851)
     MADE.write(tmp_path / "texts", 1841, sentences=3)
     clusterlab.run(tmp_path / "texts", tmp_path / "p", models="glove", language="de")
@@ -128,7 +136,8 @@ def test_a_skipped_slice_gets_its_reason_and_english_lists_need_english(tmp_path
     assert "1840s" in project.export(tmp_path, "html")[0].read_text("utf-8")
 
 
-def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path, in_process):
+@pytest.mark.slow
+def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path):
     MADE.write(
         tmp_path / "texts", *range(1851, 1931, 10), shuffled=True, sentences=600, documents=15
     )
@@ -141,7 +150,7 @@ def test_with_shuffled_pronouns_next_to_nothing_is_significant(tmp_path, in_proc
     assert project.table("weat")["significant"].sum() <= 1
 
 
-def test_a_phrase_that_one_document_repeats_is_not_significant(tmp_path, in_process):
+def test_a_phrase_that_one_document_repeats_is_not_significant(tmp_path):
     MADE.write(tmp_path / "texts", 1851, documents=15)
     word, others = MADE.neutral[0], MADE.nouns[20:23]
     refrain = [("she", "PRON"), (word, "ADJ"), ("her", "PRON"), *((n, "NOUN") for n in others)]
@@ -158,7 +167,7 @@ def test_a_phrase_that_one_document_repeats_is_not_significant(tmp_path, in_proc
     assert project.table("weat")["counts_p"][0] > 0.05
 
 
-def test_one_document_has_biases_but_no_tests_and_rare_words_are_not_ranked(tmp_path, in_process):
+def test_one_document_has_biases_but_no_tests_and_rare_words_are_not_ranked(tmp_path):
     MADE.write(tmp_path / "texts", 1851)
     rare = [("she", "PRON"), ("seldom", "ADJ"), ("her", "PRON")]
     with open(tmp_path / "texts" / "1851_text.conllu", "a") as file:
@@ -175,7 +184,7 @@ def test_one_document_has_biases_but_no_tests_and_rare_words_are_not_ranked(tmp_
     assert "No adjective occurs 5,000 times in 1850s" in page.read_text("utf-8")
 
 
-def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp_path, in_process):
+def test_the_three_scopes_and_a_new_run_keep_the_tables_true(copy, gendered, tmp_path):
     cli("export", copy, "--to", tmp_path / "v", "--format", "vectors")
     pretrained = (tmp_path / "v" / "1850s" / "glove.txt").rename(tmp_path / "elsewhere.txt")
     (tmp_path / "kinds.csv").write_text("".join(f"{word},hers\n" for word in MADE.hers))
@@ -226,7 +235,7 @@ def test_bad_input_is_refused_and_loses_nothing(flags, message, copy, gendered):
     assert tables_in(copy / "results") == tables_in(gendered / "results")
 
 
-def test_a_followed_list_outlives_its_file(copy, tmp_path, in_process):
+def test_a_followed_list_outlives_its_file(copy, tmp_path):
     (path := tmp_path / "hers.txt").write_text("\n".join(MADE.hers))
     clusterlab.associate(copy, words=[path])
     path.unlink()
@@ -235,7 +244,7 @@ def test_a_followed_list_outlives_its_file(copy, tmp_path, in_process):
     assert max(queries.trend(results, pair, followed).columns["words"]) == len(MADE.hers)
 
 
-def test_a_request_that_cannot_be_answered_keeps_its_lexicon(copy, gendered, tmp_path, in_process):
+def test_a_request_that_cannot_be_answered_keeps_its_lexicon(copy, gendered, tmp_path):
     (kinds := tmp_path / "kinds.csv").write_text("".join(f"{word},hers\n" for word in MADE.hers))
     clusterlab.associate(copy, lexicon=kinds)
     corpus, quick = gendered.parent / "texts", {"models": "glove", "dim": 32}
@@ -273,6 +282,7 @@ def test_weat_agrees_with_wefe_and_with_scipys_permutation_test():
         (scores[:6], scores[6:]), lambda x, y: x.sum() - y.sum(), alternative="greater"
     )
     assert found.p == pytest.approx(exact.pvalue)
+    assert found.p_two_sided == pytest.approx(2 * exact.pvalue)  # lists of one size are symmetric
     assert not refusal(vectors, [WordList("X", [*words[:4], "gone"])])
     assert "(gone)" in refusal(vectors, [WordList("X", [*words[:3], "gone"])])
 
@@ -346,7 +356,7 @@ def test_tops_within_categories_and_the_spread_on_a_worked_example():
     assert sides.spread(biases)["sd"] == pytest.approx((0.292 / 4) ** 0.5)
 
 
-def test_mohans_preset_has_her_settings(themes, tmp_path, in_process):
+def test_mohans_preset_has_her_settings(themes, tmp_path):
     corpus = themes.write(tmp_path / "c", years=[1851], sentences=30)
     project = clusterlab.run(corpus, tmp_path / "p", preset="mohan", engine="fast", dim=8)
     runs = json.loads((project.path / "project.json").read_text())["results"]["slices"][0]["runs"]

@@ -34,6 +34,7 @@ def planted(tmp_path_factory):
     return corpus, clusterlab.open_project(folder / "p"), printed
 
 
+@pytest.mark.slow
 def test_planted_markers_are_learnt_and_head_the_sum_ranking(planted):
     _, project, printed = planted
     assert project.table("folds")["accuracy"].mean() >= 0.9
@@ -47,6 +48,7 @@ def test_planted_markers_are_learnt_and_head_the_sum_ranking(planted):
     assert set(ranked.loc[ranked["word"] == "old", "kind"]) == {"ADJ"}
 
 
+@pytest.mark.slow
 def test_no_group_is_on_both_sides_of_a_fold(planted):
     corpus, project, _ = planted
     predictions, authors = project.table("predictions"), [row["author"] for row in rows(corpus)]
@@ -63,6 +65,7 @@ def test_no_group_is_on_both_sides_of_a_fold(planted):
         assert set(groups[held]).isdisjoint(groups[~held])
 
 
+@pytest.mark.slow
 def test_the_author_is_the_group_by_default_and_the_verdict_says_so(planted):
     (summary,) = planted[1].table("attribution_summary").to_dict("records")
     assert (summary["grouped_by"], summary["groups"]) == ("author", 20)
@@ -135,6 +138,7 @@ def test_precision_and_recall_on_a_worked_example():
     )
 
 
+@pytest.mark.slow
 def test_the_curves_show_the_planted_markers_being_learnt(planted):
     curves, scores = planted[1].table("learning_curves"), planted[1].table("folds")
     assert curves[curves["kept"]]["epoch"].tolist() == scores["best_epoch"].tolist()
@@ -144,6 +148,7 @@ def test_the_curves_show_the_planted_markers_being_learnt(planted):
     assert min(scores["precision"].mean(), scores["recall"].mean()) >= 0.9
 
 
+@pytest.mark.slow
 def test_raw_attributions_sum_to_the_change_in_output(planted):
     import torch
 
@@ -252,6 +257,7 @@ def test_a_steep_path_converges_and_a_jump_never_does():
     assert (jumps.converged, jumps.delta) == (False, pytest.approx(0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jumping", [1, 24])
 def test_windows_that_never_converge_are_counted_and_not_ranked(jumping, tmp_path, in_process):
     """The model's output jumps, with no gradient, in the documents that have a sixth word."""
@@ -277,6 +283,7 @@ def test_windows_that_never_converge_are_counted_and_not_ranked(jumping, tmp_pat
     assert "did not converge" in project.export(tmp_path / "x", "html")[0].read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_shuffled_labels_are_reported_as_chance_and_a_stopped_run_resumes_by_fold(tmp_path):
     corpus, out = marked_documents(tmp_path / "texts.csv", shuffled=True), tmp_path / "p"
 

@@ -3,13 +3,14 @@ import shutil
 
 import numpy as np
 import pytest
-from made import cli, rows, stored
+from made import cli, jobs_in_process, rows, stored
 from planted import write_tales
-from scipy.stats import fisher_exact
+from scipy.stats import false_discovery_control, fisher_exact, norm, t
 
 import clusterlab
 from clusterlab.analyses.events.odds import Chain, event_odds
 
+pytestmark = pytest.mark.usefixtures("in_process")
 KILL, COOK, SAY = (("kill", "agent"), ("domestic, cook", "agent"), ("communication, ask", "agent"))
 
 
@@ -83,6 +84,30 @@ def test_intervals_match_a_plain_bootstrap_and_cover_a_planted_ratio():
     assert row["p"] >= fisher_exact([[m, men - m], [f, women - f]], "greater").pvalue
 
 
+def test_false_discoveries_are_corrected_within_each_analysis():
+    odds = event_odds(made_chains(0, bias=4, stories=20))
+    for analysis in ("unigram", "section", "before", "after"):
+        p, q = np.array([(r["p"], r["q"]) for r in odds if r["analysis"] == analysis]).T
+        assert q == pytest.approx(false_discovery_control(p))
+
+
+def test_the_interval_of_few_stories_is_stretched_as_students_t_stretches_the_normal():
+    # Each of five stories has 40 killings and 100 events of each gender. Two have 30 by men, and
+    # the others 10. A resample has none of the two with p = 0.078, and five with p = 0.010.
+    chains = [
+        Chain(story, male, [KILL] * kills + [COOK] * (100 - kills))
+        for story, his in enumerate((30, 30, 10, 10, 10))
+        for male, kills in ((True, his), (False, 40 - his))
+    ]
+    low, seen, high = (
+        np.log((his + 0.5) / (500.5 - his) / ((200.5 - his) / (300.5 + his)))
+        for his in (50, 90, 130)
+    )
+    expected = seen + t.isf(0.025, 4) / norm.isf(0.025) * (np.array([low, high]) - seen)
+    row = find(event_odds(chains), KILL)
+    assert np.log([row["low"], row["high"]]) == pytest.approx(expected)
+
+
 def test_swapping_all_genders_inverts_ratios_and_intervals():
     chains = list(made_chains(1, bias=3))
     first, second = event_odds(chains), event_odds([c._replace(male=not c.male) for c in chains])
@@ -93,6 +118,7 @@ def test_swapping_all_genders_inverts_ratios_and_intervals():
         )
 
 
+@pytest.mark.slow
 def test_without_a_bias_the_corrected_flag_is_rare_and_one_story_cannot_raise_it():
     null = [event_odds(made_chains(seed)) for seed in range(20)]
     assert (
@@ -114,6 +140,7 @@ def bursty_chains(seed, stories):
             yield Chain(story, male, [units[n] for n in chosen])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stories", [5, 12, 50])
 def test_without_a_bias_at_most_one_type_in_twenty_leans(stories):
     odds = [row for seed in range(25) for row in event_odds(bursty_chains(seed, stories))]
@@ -146,7 +173,8 @@ def told(tmp_path_factory):
     pytest.importorskip("en_core_web_sm")
     folder = tmp_path_factory.mktemp("told")
     write_tales(folder / "tales")
-    cli("events", folder / "tales", "--out", folder / "p")
+    with jobs_in_process():
+        cli("events", folder / "tales", "--out", folder / "p")
     return folder
 
 
@@ -178,7 +206,7 @@ def test_the_share_that_leans_counts_the_planted_types(told):
     assert single.male_share == single.male / single.units > 0
 
 
-def test_passing_descriptions_are_left_out_unless_they_are_asked_for(tmp_path, in_process):
+def test_passing_descriptions_are_left_out_unless_they_are_asked_for(tmp_path):
     pytest.importorskip("en_core_web_sm")
     text = "Mary sang. She laughed. A porter coughed. The king came. He sat. He ate. Mary wept."
     (tmp_path / "tale.txt").write_text(text)
@@ -222,7 +250,7 @@ def test_an_old_failure_of_events_does_not_fail_the_main_job(told, tmp_path):
     assert "out of memory" in (project / "results" / "problems.csv").read_text("utf-8")
 
 
-def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path, in_process):
+def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path):
     lines = ["1 It it PRON PRP _ 2 nsubj _ _", "2 rained rain VERB VBD _ 0 root _ _"]
     (tmp_path / "weather.conllu").write_text("\n".join(lines).replace(" ", "\t") + "\n\n")
     done = cli("events", tmp_path / "weather.conllu", "--out", tmp_path / "p")
@@ -235,7 +263,7 @@ def test_conllu_needs_no_parser_and_a_story_may_have_no_characters(tmp_path, in_
     assert "clusterlab download --parser stanza" in refused.stderr
 
 
-def test_tables_of_other_files_are_not_exported_in_silence(told, tmp_path, in_process):
+def test_tables_of_other_files_are_not_exported_in_silence(told, tmp_path):
     project, tales = (shutil.copytree(told / name, tmp_path / name) for name in ("p", "tales"))
     next(tales.iterdir()).unlink()
     clusterlab.run(tales, project, models="glove", min_count=1, k=2)

@@ -59,7 +59,7 @@ def test_wrongly_shaped_json_is_refused_with_a_reason(file, project):
     assert refused > len(shapes) / 2
 
 
-def test_a_codec_that_is_no_encoding_is_refused(corpus):
+def test_a_codec_that_is_no_encoding_is_refused(corpus, in_process):
     assert "not an encoding" in cli("inspect", corpus, "--encoding", "idna", status=2).stderr
 
 

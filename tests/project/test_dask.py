@@ -70,6 +70,7 @@ def test_the_tables_are_the_same_though_a_worker_is_killed(cluster, corpus, fini
     assert tables_in(out / "results") == tables_in(finished / "results")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("victim", "said"), [(0, "stopped answering"), (1, "last worker")])
 def test_a_cluster_that_dies_is_named_and_waited_for(
     victim, said, cluster, corpus, tmp_path, monkeypatch
@@ -84,6 +85,7 @@ def test_a_cluster_that_dies_is_named_and_waited_for(
     assert stored(out)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("victim", "said"), [(0, "stopped answering"), (1, "last worker")])
 def test_a_cluster_that_dies_with_a_result_unfetched(
     victim, said, cluster, corpus, tmp_path, monkeypatch
@@ -105,6 +107,7 @@ def test_a_cluster_that_dies_with_a_result_unfetched(
         clusterlab.run(corpus, tmp_path / "p", models="glove", scheduler=address)
 
 
+@pytest.mark.slow
 def test_a_worker_with_many_threads_does_one_job_at_a_time(cluster):
     """Side by side, jobs would draw from each other's seeds, as those of PyTorch do."""
     address, _ = cluster(1, threads=4)
@@ -121,6 +124,7 @@ def test_a_worker_with_many_threads_does_one_job_at_a_time(cluster):
     assert [files["drawn.txt"] for files in done] == [b"1", b"2", b"3", b"4"]
 
 
+@pytest.mark.slow
 def test_further_analyses_and_tagging_give_the_same_tables(cluster, tmp_path):
     pytest.importorskip("captum")
     address, _ = cluster(1)
@@ -147,6 +151,7 @@ def test_further_analyses_and_tagging_give_the_same_tables(cluster, tmp_path):
     assert tables_in(tmp_path / "there" / "results") == tables_in(tmp_path / "here" / "results")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("there", [True, False])
 def test_stanza_tags_on_workers_that_have_its_model(
     there, cluster, stanza_file, tmp_path, monkeypatch

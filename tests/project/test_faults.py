@@ -38,7 +38,7 @@ def in_mid_run(corpus, out, *flags):
     return run
 
 
-@pytest.mark.parametrize("how", ["killed", "interrupted"])
+@pytest.mark.parametrize("how", ["killed", pytest.param("interrupted", marks=pytest.mark.slow)])
 def test_a_stopped_run_leaves_no_process_and_resumes(how, corpus, finished, tmp_path, in_process):
     if how == "interrupted" and sys.platform == "win32":
         pytest.skip("Wine has no console here to send Ctrl+C through")
@@ -55,6 +55,7 @@ def test_a_stopped_run_leaves_no_process_and_resumes(how, corpus, finished, tmp_
     assert tables_in(out / "results") == tables_in(finished / "results")
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_random_moments_ends_with_the_same_tables_and_names(
     corpus, project, finished
 ):
@@ -78,6 +79,7 @@ def test_a_run_killed_at_random_moments_ends_with_the_same_tables_and_names(
     assert tables == tables_in(finished / "results")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(
     not sys.platform.startswith("linux"),
     reason="others, Wine too, lack Linux's limits on file size",
@@ -136,6 +138,7 @@ def test_an_unexpected_error_gives_a_sentence_and_a_log(project, tmp_path):
         assert "KeyError" in log.read()
 
 
+@pytest.mark.slow
 def test_a_killed_worker_fails_one_job_and_the_others_finish(corpus, finished, tmp_path):
     killed = []
 
@@ -153,7 +156,7 @@ def test_a_killed_worker_fails_one_job_and_the_others_finish(corpus, finished, t
     assert tables_in(tmp_path / "p" / "results") == tables_in(finished / "results")
 
 
-def test_damaged_files_are_noticed_and_made_again(corpus, project, finished, tmp_path):
+def test_damaged_files_are_noticed_and_made_again(corpus, project, finished, tmp_path, in_process):
     os.truncate(next(project.glob("store/tokens/*/ids.npy")), 500)
     path = next(project.glob("store/vectors/*/matrix.npy"))
     path.write_bytes(path.read_bytes()[:-4] + b"\1\1\1\1")
@@ -175,7 +178,7 @@ def test_a_second_writer_a_newer_format_and_a_foreign_folder_are_refused(corpus,
     assert sorted(corpus.parent.iterdir()) == before
 
 
-def test_a_refused_run_leaves_the_results_as_they_were(corpus, project, finished):
+def test_a_refused_run_leaves_the_results_as_they_were(corpus, project, finished, in_process):
     assert (
         "too few for 500 clusters"
         in cli("run", corpus, "--out", project, "--k", "500", status=2).stderr
@@ -184,7 +187,7 @@ def test_a_refused_run_leaves_the_results_as_they_were(corpus, project, finished
     assert clusterlab.open_project(project).settings.k == 8
 
 
-def test_a_project_opens_without_its_corpus_and_holds_no_pickle(corpus, tmp_path):
+def test_a_project_opens_without_its_corpus_and_holds_no_pickle(corpus, tmp_path, in_process):
     own = shutil.copytree(corpus, tmp_path / "c")
     clusterlab.run(own, tmp_path / "p", models="glove")
     shutil.rmtree(own)

@@ -18,6 +18,7 @@ from clusterlab.project.results import Results
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
+@pytest.mark.slow
 def test_a_killed_second_run_leaves_the_first_whole(corpus, project, finished, tmp_path):
     run = psutil.Popen(command("run", corpus, "--out", project, "--dim", "16"), **QUIET)
     wait_for(lambda: len(ProjectFolder(project).latest().results.row_entries()) == 1)
@@ -38,7 +39,7 @@ def test_a_killed_second_run_leaves_the_first_whole(corpus, project, finished, t
     assert "nothing to go back to" in cli("revert", project, status=2).stderr
 
 
-def test_an_export_replaces_an_export_and_nothing_else(finished, tmp_path):
+def test_an_export_replaces_an_export_and_nothing_else(finished, tmp_path, in_process):
     (own := tmp_path / "documents.csv").write_text("my,own\n")
     assert str(own) in cli("export", finished, "--to", tmp_path, status=2).stderr
     assert (list(tmp_path.iterdir()), own.read_text()) == ([own], "my,own\n")
@@ -50,7 +51,7 @@ def test_an_export_replaces_an_export_and_nothing_else(finished, tmp_path):
     assert (tmp_path / "earlier 1" / "documents.csv").read_text() == "edited by me\n"
 
 
-def test_a_name_that_lost_its_cluster_is_listed(corpus, project):
+def test_a_name_that_lost_its_cluster_is_listed(corpus, project, in_process):
     results = Results(ProjectFolder(project))
     name_cluster(results, clustering_of(results, "1850s", "glove"), 8, 0, "the sea")
     assert "“the sea”" in cli("run", corpus, "--out", project, *QUICK, "--k", "2").stderr.replace(
@@ -60,6 +61,7 @@ def test_a_name_that_lost_its_cluster_is_listed(corpus, project):
     assert (name["name"], name["cluster"], len(name["words"].split())) == ("the sea", "", 12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0])
 def test_a_random_history_loses_nothing_and_mixes_nothing(seed, themes, tmp_path):
     corpus, out = themes.write(tmp_path / "c", sentences=60), tmp_path / "p"

@@ -132,6 +132,7 @@ def test_the_summaries_are_means_over_slices(finished):
         assert square.loc[a, b] == square.loc[b, a] == pytest.approx(mean)
 
 
+@pytest.mark.slow
 def test_one_job_gives_the_tables_of_two(corpus, finished, tmp_path):
     cli(
         "run",
@@ -160,6 +161,7 @@ def test_a_rerun_a_new_k_and_word_choices_train_nothing(corpus, project, tmp_pat
     assert word not in set(table(project, "clusters")["word"])
 
 
+@pytest.mark.slow
 def test_a_new_book_redoes_one_decade_and_repeats_reuse_what_is_trained(
     corpus, tmp_path, in_process
 ):
@@ -182,6 +184,7 @@ def test_a_new_book_redoes_one_decade_and_repeats_reuse_what_is_trained(
     assert (project.table("stability")["self_ari"] > 0.9).all()
 
 
+@pytest.mark.slow
 def test_fair_comparisons(tmp_path, in_process):
     themes = Themes()
     themes.write(tmp_path / "c", years=[1851], sentences=300)

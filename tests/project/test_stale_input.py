@@ -14,6 +14,7 @@ from clusterlab.pipeline.word_counts import word_counts
 from clusterlab.progress import ignore
 from clusterlab.project.choices import Choices
 
+pytestmark = pytest.mark.usefixtures("in_process")
 GLOVE = ("--models", "glove", *QUICK)
 TEXT = "The king rode out. " * 60_000
 

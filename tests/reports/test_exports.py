@@ -17,6 +17,7 @@ from clusterlab.cli.parser import parser
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
+pytestmark = pytest.mark.usefixtures("in_process")
 HOSTILE = ("=1+1", "../<script>$x_{$</script>")
 
 
@@ -88,7 +89,14 @@ def pixels_of(path):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
 
 
-@pytest.mark.parametrize("format", ["png", "svg", "pdf"])
+@pytest.mark.parametrize(
+    "format",
+    [
+        "svg",
+        pytest.param("png", marks=pytest.mark.slow),
+        pytest.param("pdf", marks=pytest.mark.slow),
+    ],
+)
 def test_each_figure_is_drawn_and_shows_the_models_that_were_run(format, hostile, tmp_path, qapp):
     def colours_of(path):
         packed = np.unique(pixels_of(path)[::2, ::2] @ [1 << 16, 1 << 8, 1])
@@ -102,7 +110,7 @@ def test_each_figure_is_drawn_and_shows_the_models_that_were_run(format, hostile
     assert {glove, skip_gram, fasttext} & colours["k"] == {glove, skip_gram}
 
 
-def test_a_name_follows_its_words_to_another_k_and_seed(corpus, tmp_path, in_process):
+def test_a_name_follows_its_words_to_another_k_and_seed(corpus, tmp_path):
     def named(**options):
         clusters = clusterlab.run(
             corpus, tmp_path / "p", models="glove", slices="1850s", **options

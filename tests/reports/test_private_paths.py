@@ -74,7 +74,10 @@ def private(tmp_path_factory):
     return clusterlab.open_project(folder.path)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    "format",
+    [pytest.param(f, marks=pytest.mark.slow) if f in ("png", "pdf") else f for f in FORMATS],
+)
 def test_no_export_holds_a_path_or_the_login_name(format, private, tmp_path):
     private.export(tmp_path, format)
     assert not leaking(tmp_path, LOGIN, "my work", str(tmp_path.parent))

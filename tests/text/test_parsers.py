@@ -269,6 +269,7 @@ def stanza_models(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_stanza_is_downloaded_then_preferred_and_parses_offline(
     stanza_models, tmp_path, monkeypatch
 ):

@@ -75,6 +75,7 @@ def tagger_of_a_run(corpus, out, environment):
     return " ".join(done.stderr.split()), clusterlab.open_project(out).settings.tagger
 
 
+@pytest.mark.slow
 def test_stanza_is_downloaded_then_preferred_and_the_choice_is_remembered(
     hub, plain_corpus, tmp_path
 ):
@@ -89,6 +90,7 @@ def test_stanza_is_downloaded_then_preferred_and_the_choice_is_remembered(
     assert found == {word: tag for word, tag in GOLD.items() if tag in ("PROPN", "ADJ")}
 
 
+@pytest.mark.slow
 def test_downloads_follow_aliases_and_name_what_stanza_lacks(hub):
     script = """
 from clusterlab.text.taggers import stanza
@@ -105,6 +107,7 @@ print(stanza.locate("no", "nocharlm").version)
         assert part in line
 
 
+@pytest.mark.slow
 def test_auto_passes_over_the_model_of_an_old_stanza(plain_corpus, tmp_path):
     (model := tmp_path / "models" / "en" / "pos" / "combined.pt").parent.mkdir(parents=True)
     torch = pytest.importorskip("torch")
@@ -122,6 +125,7 @@ def test_without_stanzas_list_a_lone_file_of_vectors_is_taken(tmp_path):
     assert stanza_models.model_files(tmp_path, "en")["pretrain"].name == "b.pt"
 
 
+@pytest.mark.slow
 def test_stanzas_tagging_resumes_within_a_slice(stanza_file, tmp_path):
     lines = (" ".join(word for word, _ in sentence) for sentence in SENTENCES * 15)
     (tmp_path / "1851.txt").write_text("\n\n".join(lines))

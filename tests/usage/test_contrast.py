@@ -7,11 +7,12 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from made import Themes, cli
-from scipy.stats import spearmanr
+from made import Themes, cli, jobs_in_process
+from scipy.stats import false_discovery_control, spearmanr
 
 import clusterlab
 
+pytestmark = pytest.mark.usefixtures("in_process")
 MADE = Themes(size=12, seed=1)
 HOSTS = [word for word, _ in MADE.themes[0][12:17]]
 DONORS = [word for word, _ in MADE.themes[1][12:17]]
@@ -35,7 +36,8 @@ def contrasted(tmp_path_factory):
     MADE.write(folder / "texts", documents=12, sentences=400, change=changed)
     with (folder / "texts" / "1851_texta.conllu").open("a") as file:
         file.write("1\tbursty\t_\tNOUN\t_\t_\t0\troot\t_\t_\n\n" * 300)
-    return clusterlab.run(folder / "texts", folder / "p", models="none")
+    with jobs_in_process():
+        return clusterlab.run(folder / "texts", folder / "p", models="none")
 
 
 def test_grafts_rank_by_their_share_and_the_rest_stay_quiet(contrasted):
@@ -48,6 +50,24 @@ def test_grafts_rank_by_their_share_and_the_rest_stay_quiet(contrasted):
     assert table.loc["bursty", "count_a"] == 300 and table.loc["bursty", "frequency_p"] > 0.3
     quiet = table.loc[[word for word, theme in MADE.theme_of.items() if theme > 2]]
     assert (quiet[["usage_p", "frequency_p"]] <= 0.05).mean().max() < 0.1
+
+
+def test_words_that_did_not_change_score_about_0_once_chance_is_taken_out(contrasted):
+    table = contrasted.contrast("1850s", "1860s").set_index("word")
+    quiet = table.loc[[word for word, theme in MADE.theme_of.items() if theme > 2]]
+    for column in ("usage_change", "usage_excess"):
+        assert abs(quiet[column].mean()) < quiet["usage_distance"].mean() / 4
+
+
+def test_the_log_ratio_is_hardies_and_q_is_benjamini_and_hochbergs(contrasted):
+    table = contrasted.contrast("1850s", "1860s").set_index("word")
+    # Each decade has 48,000 words, and the first has 300 more of "bursty".
+    assert table.loc["bursty", "log_ratio"] == pytest.approx(
+        math.log2(300.5 / 48_300 / (0.5 / 48_000))
+    )
+    for test in ("usage", "frequency"):
+        p, q = table[[f"{test}_p", f"{test}_q"]].dropna().to_numpy(float).T
+        assert q == pytest.approx(false_discovery_control(p))
 
 
 def test_the_command_with_a_list_of_words(contrasted, tmp_path):
@@ -116,7 +136,8 @@ def unequal(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unequal")
     table = pd.DataFrame(rows, columns=["part", "text"]).assign(year=1900)
     table.to_csv(folder / "texts.csv", index=False)
-    return clusterlab.run(folder / "texts.csv", folder / "p", models="none")
+    with jobs_in_process():
+        return clusterlab.run(folder / "texts.csv", folder / "p", models="none")
 
 
 def test_a_word_of_most_documents_is_a_keyword_and_a_word_of_one_is_not(unequal):

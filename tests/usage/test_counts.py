@@ -14,6 +14,7 @@ from clusterlab.analyses.usage.search import hits
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
+pytestmark = pytest.mark.usefixtures("in_process")
 DOCUMENTS = [
     (1951, "left", "We saw China and Indo-China. An anti-China, China-based regime fell. " * 2),
     (1952, "", "We fear Communist China. We praise the United States and their régime. " * 5),

@@ -6,14 +6,15 @@ import random
 import re
 import shutil
 
+import numpy as np
 import pytest
-from clusterlab.analyses.usage.queries import charts
 from hypothesis import given
 from hypothesis import strategies as st
 from made import cli, jobs_in_process
 
 import clusterlab
-from clusterlab.analyses.usage.profile import profile
+from clusterlab.analyses.usage import charts
+from clusterlab.analyses.usage.profile import log_dice, profile
 from clusterlab.analyses.usage.reader import excerpt
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import hits
@@ -22,6 +23,7 @@ from clusterlab.output.pictures import chart
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
+pytestmark = pytest.mark.usefixtures("in_process")
 PHRASES = [
     "the", "of", "and", "peace", "imperialist", "imperialism", "China", "USSR", "Soviet Union",
     "South Africa", "People's Republic of China", "People’s Republic", "union", "south", "1951",
@@ -150,6 +152,13 @@ def test_the_commands(searched, speeches):
     assert cli("describe", searched.path, "china", "--in", "1980s").stdout.startswith(
         "slice,word,kind,relation,count,documents,log_dice"
     )
+
+
+def test_log_dice_on_worked_examples():
+    # Rychlý (2008): two words that only occur together score 14, and half as often is 1 less.
+    assert log_dice(np.array([8, 4]), 8, np.array([8, 8])) == pytest.approx([14, 13])
+    # A word that occurs twice, each time near three hits, has met them twice.
+    assert log_dice(np.array([6]), 6, np.array([2])) == pytest.approx([13])
 
 
 def test_descriptions_and_the_reader_need_no_corpus(tmp_path):

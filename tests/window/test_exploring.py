@@ -5,6 +5,7 @@ import tarfile
 from itertools import combinations
 from pathlib import Path
 
+import pytest
 from driving import LEFT
 from made import ROOT, cli, rows
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -26,6 +27,7 @@ def drag(user, view, points, modifier):
     user.bot.mouseRelease(view.viewport(), LEFT, modifier, points[-1])
 
 
+@pytest.mark.slow
 def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path):
     user.open(project)
     compare = user.page("Compare")
@@ -120,6 +122,7 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
         assert not QImage(str(next((folder / "report").iterdir()))).isNull()
 
 
+@pytest.mark.slow
 def test_back_revert_the_manual_and_reopening(user, project, themes):
     first, second = (word for word, _ in themes.themes[0][:2])
     user.open(project)
@@ -158,6 +161,7 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
     assert compare.panes[1].title == "1860s, GloVe"
 
 
+@pytest.mark.slow
 def test_the_forms_of_a_search_can_be_narrowed(user, tmp_path):
     (texts := tmp_path / "texts").mkdir()
     (texts / "1951_a.txt").write_text("China met Indo-China. So did China.")
@@ -186,6 +190,7 @@ def test_closing_waits_for_a_file_that_is_being_saved(user, tmp_path):
     assert (tmp_path / "table.csv").read_bytes() == b"kept"
 
 
+@pytest.mark.slow
 def test_closing_waits_for_a_figure_that_is_being_saved(user, project, tmp_path):
     user.open(project)
     figure = next(filter(FigureView.isVisible, user.page("Themes").findChildren(FigureView)))
@@ -209,6 +214,7 @@ def test_an_undo_that_cannot_be_saved_can_be_tried_again(user, corpus):
     assert user.session.choices.words == {}
 
 
+@pytest.mark.slow
 def test_the_word_page_reopens_on_its_second_tab(user, project, themes):
     user.open(project)
     user.session.select_word(themes.themes[0][0][0])

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from driving import LEFT
-from made import rows
+from made import jobs_in_process, rows
 from planted import TINY_MODEL, Gendered, marked_documents, write_tales
 from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtWidgets import QApplication, QComboBox
@@ -17,11 +17,17 @@ def run(user, page):
     user.finish()
 
 
+@pytest.mark.slow
 def test_associations_from_typed_groups_to_a_words_sentences(user, tmp_path):
     (made := Gendered()).write(tmp_path / "texts", 1851, 1861)
-    clusterlab.run(
-        tmp_path / "texts", tmp_path / "p", models="word2vec-sg,word2vec-cbow", dim=32, epochs=10
-    )
+    with jobs_in_process():
+        clusterlab.run(
+            tmp_path / "texts",
+            tmp_path / "p",
+            models="word2vec-sg,word2vec-cbow",
+            dim=32,
+            epochs=10,
+        )
     user.open(tmp_path / "p")
     page = user.page("Associations")
     run(user, page)
@@ -60,6 +66,7 @@ def test_associations_from_typed_groups_to_a_words_sentences(user, tmp_path):
     assert QApplication.clipboard().text().endswith("--groups 'she, her' he")
 
 
+@pytest.mark.slow
 def test_events_open_their_sentences_and_corrections_are_kept(user, tmp_path):
     pytest.importorskip("en_core_web_sm")
     user.open(write_tales(tmp_path / "tales"))
@@ -100,6 +107,7 @@ def test_events_open_their_sentences_and_corrections_are_kept(user, tmp_path):
     assert rows(tmp_path / "x" / "event_odds.csv") == rows(project / "results" / "event_odds.csv")
 
 
+@pytest.mark.slow
 def test_attribution_from_a_chosen_label_to_a_shaded_document(user, tmp_path):
     pytest.importorskip("captum")
     user.session.open_path(str(marked_documents(tmp_path / "texts.csv")))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import psutil
+import pytest
 from driving import LEFT, helpers
 from made import rows, stored, tables_in
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
@@ -63,6 +64,7 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     assert tables_in(tmp_path / "exported") == tables_in(finished / "results")
 
 
+@pytest.mark.slow
 def test_cancel_and_closing_in_mid_run_keep_the_work_and_leave_no_process(user, corpus, finished):
     run = user.begin(corpus)
     project = folder_of(user)
@@ -89,6 +91,7 @@ def test_cancel_and_closing_in_mid_run_keep_the_work_and_leave_no_process(user, 
     assert tables_in(project / "results") == tables_in(finished / "results")
 
 
+@pytest.mark.slow
 def test_a_killed_worker_and_a_change_in_mid_run(user, corpus):
     user.runner.jobs, training = 1, []
     user.runner.reported.connect(
@@ -114,6 +117,7 @@ def test_a_killed_worker_and_a_change_in_mid_run(user, corpus):
     assert len(clusters.clusters.model.grid) == 4
 
 
+@pytest.mark.slow
 def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_path):
     (dropped := QMimeData()).setUrls([QUrl.fromLocalFile(str(project))])
     user.window.dropEvent(
@@ -157,6 +161,7 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
     assert all(l.textFormat() == Qt.TextFormat.PlainText for l in clusters.findChildren(QLabel))  # noqa: E741
 
 
+@pytest.mark.slow
 def test_corrections_are_kept_and_words_are_chosen_before_training(user, corpus):
     user.open(corpus)
     page = user.page("Corpus")
@@ -208,6 +213,7 @@ def test_only_the_window_itself_appears_at_the_start(user):
     assert shown == [user.window]
 
 
+@pytest.mark.slow
 def test_corrections_from_elsewhere_a_lost_name_and_the_way_back(user, project, themes):
     user.open(project)
     folder, (first, second) = ProjectFolder(project), [word for word, _ in themes.themes[0][:2]]
