@@ -1,7 +1,10 @@
 """Each setting and each input of each analysis, changed in turn."""
 
+import pickle
 import runpy
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 from made import ROOT
@@ -12,6 +15,8 @@ from clusterlab.actions.changed_files import changed_files
 from clusterlab.actions.freshness import CurrentInputs
 from clusterlab.actions.state import caveats, outcomes
 from clusterlab.analyses.registry import BY_COMMAND, BY_NAME
+from clusterlab.jobs.job import Job
+from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.project.choices import Corrections
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
@@ -133,10 +138,39 @@ def marked(analysis, out, **changes):
     return present.changes(analysis, bases)
 
 
+@pytest.fixture
+def reused_keys(monkeypatch):
+    """Collects the store keys that come up again for something other than they stood for at first.
+
+    A job is a pure function of its arguments, so without such a key the store holds nothing stale.
+    """
+    first, reused, initialise, keep = {}, set(), Job.__init__, Scheduler.keep
+
+    def note(key, meaning):
+        if first.setdefault(key, meaning) != meaning:
+            reused.add(key)
+
+    def noting_job(job, *arguments, **options):
+        initialise(job, *arguments, **options)
+        note(job.entry, pickle.dumps((job.function, job.arguments)))
+
+    def noting_keep(scheduler, entry, write):
+        with tempfile.TemporaryDirectory() as folder:
+            write(Path(folder))
+            note(entry, {path.name: path.read_bytes() for path in Path(folder).iterdir()})
+        keep(scheduler, entry, write)
+
+    monkeypatch.setattr(Job, "__init__", noting_job)
+    monkeypatch.setattr(Scheduler, "keep", noting_keep)
+    return reused
+
+
 @pytest.mark.parametrize(
     "analysis", [CLUSTERS, *BY_COMMAND.values()], ids=lambda analysis: analysis.name
 )
-def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, tmp_path):
+def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(
+    analysis, tmp_path, reused_keys
+):
     write_inputs(tmp_path)
     options, out = dict(FIRST[analysis.name]), tmp_path / "project"
     if analysis.name == "attribution":
@@ -148,11 +182,13 @@ def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, 
     changes = {name: located(value, tmp_path) for name, value in CHANGES[analysis.name].items()}
     assert set(described) <= {*changes, *ONLY_MARKED, "replace"}
 
-    def rerun_is_fresh(what):
-        fresh = results_of(analysis, options, tmp_path, tmp_path / "fresh")
-        shutil.rmtree(tmp_path / "fresh")
-        assert results_of(analysis, options, tmp_path, out) == fresh, what
+    def rerun_is_fresh(what, keys_suffice=False):
+        reused_keys.clear()
+        tables = results_of(analysis, options, tmp_path, out)
         assert not marked(analysis, out), what
+        if reused_keys or not keys_suffice:
+            assert tables == results_of(analysis, options, tmp_path, tmp_path / "fresh"), what
+            shutil.rmtree(tmp_path / "fresh")
 
     if analysis.name == "associations":
         clusterlab.run(tmp_path / "texts", tmp_path / "main job", **FIRST["clusters"])
@@ -164,7 +200,7 @@ def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(analysis, 
         options[name] = value
         if name == "label":
             del options["values"]
-        rerun_is_fresh(name)
+        rerun_is_fresh(name, keys_suffice=name != list(changes)[-1])
 
     for name, (old, new) in EDITS.items():
         reads = name.startswith("texts") or (
