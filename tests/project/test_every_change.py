@@ -166,7 +166,9 @@ def reused_keys(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "analysis", [CLUSTERS, *BY_COMMAND.values()], ids=lambda analysis: analysis.name
+    "analysis",
+    [pytest.param(CLUSTERS, marks=pytest.mark.slow), *BY_COMMAND.values()],
+    ids=lambda analysis: analysis.name,
 )
 def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(
     analysis, tmp_path, reused_keys

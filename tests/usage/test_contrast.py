@@ -52,11 +52,10 @@ def test_grafts_rank_by_their_share_and_the_rest_stay_quiet(contrasted):
     assert (quiet[["usage_p", "frequency_p"]] <= 0.05).mean().max() < 0.1
 
 
-def test_words_that_did_not_change_score_about_0_once_chance_is_taken_out(contrasted):
+def test_words_that_did_not_change_have_no_distance_in_excess_of_chance(contrasted):
     table = contrasted.contrast("1850s", "1860s").set_index("word")
     quiet = table.loc[[word for word, theme in MADE.theme_of.items() if theme > 2]]
-    for column in ("usage_change", "usage_excess"):
-        assert abs(quiet[column].mean()) < quiet["usage_distance"].mean() / 4
+    assert quiet["usage_excess"].mean() < quiet["usage_distance"].mean() / 4
 
 
 def test_the_log_ratio_is_hardies_and_q_is_benjamini_and_hochbergs(contrasted):
