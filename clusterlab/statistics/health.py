@@ -1,7 +1,7 @@
 """Checks that say when a result does not mean what it seems to."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from clusterlab.errors import counted
 from clusterlab.rows import Row
@@ -122,12 +122,15 @@ def is_sound(warnings: str) -> bool:
     return not MEANINGLESS.intersection(codes(warnings))
 
 
-def sound_rows(rows: Iterable[Row]) -> list[Row]:
+AnyRow = TypeVar("AnyRow", bound=Mapping[str, Any])
+
+
+def sound_rows(rows: Iterable[AnyRow]) -> list[AnyRow]:
     """The rows whose `warnings` leave them sound."""
     return [row for row in rows if is_sound(row["warnings"])]
 
 
-def left_out_note(rows: Iterable[Row], unit: str = "run") -> str:
+def left_out_note(rows: Iterable[Mapping[str, Any]], unit: str = "run") -> str:
     """A sentence on how many of these rows are unsound, and why. Empty if all are sound."""
     cells = [row["warnings"] for row in rows]
     unsound = [cell for cell in cells if not is_sound(cell)]

@@ -10,7 +10,7 @@ from planted import Gendered
 from scipy.stats import permutation_test
 
 import clusterlab
-from clusterlab.analyses.associations import queries, sides
+from clusterlab.analyses.associations import queries, ranking
 from clusterlab.analyses.associations.counts import near_counts
 from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.analyses.associations.weat import refusal, weat
@@ -279,7 +279,7 @@ def test_weat_agrees_with_wefe_and_with_scipys_permutation_test():
 
 def test_agreement_on_a_worked_example():
     first = {"a": 0.4, "b": 0.3, "c": 0.1, "d": -0.2, "e": -0.5}
-    found = sides.agreement(first, first | {"b": 0.1, "c": 0.3, "f": 0.9}, 2)
+    found = ranking.agreement(first, first | {"b": 0.1, "c": 0.3, "f": 0.9}, 2)
     assert found == {
         "words": 5,
         "overlap_a": 0.5,
@@ -338,12 +338,12 @@ def test_the_built_in_categories():
 def test_tops_within_categories_and_the_spread_on_a_worked_example():
     biases = {"fair": -0.3, "tall": 0.1, "stout": 0.2, "brave": 0.4, "slim": -0.1}
     lexicon = {"looks": ["fair", "tall", "stout", "slim", "unseen"], "virtue": ["brave"]}
-    assert list(sides.category_tops(biases, lexicon, 1)) == [
+    assert list(ranking.category_tops(biases, lexicon, 1)) == [
         ("looks", 0, 1, "stout"),
         ("looks", 1, 1, "fair"),
         ("virtue", 0, 1, "brave"),
     ]
-    assert sides.spread(biases)["sd"] == pytest.approx((0.292 / 4) ** 0.5)
+    assert ranking.spread(biases)["sd"] == pytest.approx((0.292 / 4) ** 0.5)
 
 
 def test_mohans_preset_has_her_settings(themes, tmp_path, in_process):

@@ -321,12 +321,12 @@ def test_every_piece_of_a_long_document_is_in_one_window_of_that_document():
         sizes = {"a": 1, "b": 2, "c": 3, "d": draw.choice([1, 70])}
         windows = Windows.of(written, [[ord(form)] * sizes[form] for form in written.forms], room)
         for number, text in enumerate(texts):
-            own = windows.drawn(np.array([number]), 0, None)
+            own = windows.sample(np.array([number]), 0, None)
             read = "".join(chr(piece) for window in own for piece in windows[window])
             assert read == "".join(word * sizes[word] for word in text.split())
             assert 0 < windows.sizes(own).min() <= windows.sizes(own).max() <= room
-        some = windows.drawn(np.arange(4), 4, np.random.default_rng(0))
-        assert windows.owners(some).tolist() == [0, 1, 2, 3]
+        some = windows.sample(np.arange(4), 4, np.random.default_rng(0))
+        assert windows.documents_of(some).tolist() == [0, 1, 2, 3]
 
 
 def test_the_seven_rankings_on_a_worked_example():

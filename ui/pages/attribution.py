@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QTextBrowser
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.attribution.analysis import ATTRIBUTION, charts, queries
 from clusterlab.analyses.attribution.rankings import RANKINGS
+from clusterlab.analyses.attribution.tables import SummaryRow
 from clusterlab.analyses.description import query
 from clusterlab.output.glossary import RANKING_NOTES
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import SIDES
 from clusterlab.output.pictures import chart
-from clusterlab.rows import Row
 
 from ..runner import Runner
 from ..session import Session
@@ -110,7 +110,7 @@ class AttributionPage(FurtherPage):
         for link in self.links:
             link.setEnabled(False)
 
-        def arrived(answer: tuple[Row, str, Grid, Grid]) -> None:
+        def arrived(answer: tuple[SummaryRow, str, Grid, Grid]) -> None:
             summary, exactness, folds, documents = answer
             self._labels = summary["label_a"], summary["label_b"]
             self.verdict.say(
@@ -144,13 +144,13 @@ class AttributionPage(FurtherPage):
             self.ranking, query(queries.words, self.ranking.value, self.kind.value), done=arrived
         )
 
-    def _show_word(self, picked: Row) -> None:
+    def _show_word(self, picked: SummaryRow) -> None:
         self.session.select_word(picked["word"])
         self.lines.ask(query(queries.lines, picked["word"]))
         for link in self.links:
             link.setEnabled(True)
 
-    def _ask_text(self, picked: Row) -> None:
+    def _ask_text(self, picked: SummaryRow) -> None:
         def arrived(answer: tuple[list[tuple[str, float | None]], bool]) -> None:
             pieces, cut = answer
             strongest = max((abs(value) for _, value in pieces if value), default=1)

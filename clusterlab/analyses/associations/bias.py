@@ -15,7 +15,7 @@ _FEWEST_TO_RESAMPLE = 3
 
 
 @dataclass(frozen=True)
-class Poles:
+class BiasAxis:
     """Two groups in a set of vectors that has at least one word of each."""
 
     vectors: Vectors
@@ -23,11 +23,11 @@ class Poles:
     b: WordList
 
     def points(self, words: Sequence[str]) -> Array:
-        """The unit vector of each word."""
+        """The unit vector of each word, (words, dimensions)."""
         return unit(self.vectors.of(list(words)))
 
     def cosines(self, words: Sequence[str]) -> tuple[Array, Array]:
-        """Each word's cosine with the mean of A's unit vectors, and with that of B's."""
+        """Each word's cosine with group A's mean unit vector, and with B's: two (words,) arrays."""
         means = [self.points(one.found_in(self.vectors)).mean(axis=0) for one in (self.a, self.b)]
         to_a, to_b = unit(np.array(means))
         points = self.points(words)
@@ -40,7 +40,8 @@ class Poles:
         return difference
 
     def intervals(self, points: Array) -> Array | None:
-        """The 95% interval of each point's bias as the groups' words are drawn with replacement.
+        """The 95% bootstrap interval, (n, 2), of the bias of each of the (n, dimensions) points,
+        from resampling the groups' words.
 
         It shows how much rests on the choice of words. None if a group is too small to resample.
         """

@@ -4,8 +4,16 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, PercentFormatter
 
-from clusterlab.analyses.associations import report as associations
+from clusterlab.analyses.associations import stored
 from clusterlab.analyses.associations.outcome import Pair, WordList
+from clusterlab.analyses.associations.tables import (
+    BiasRow,
+    CategoryRow,
+    CategoryTopRow,
+    CoverageRow,
+    SpreadRow,
+    TopRow,
+)
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import COMPACT, Canvas, short
 from clusterlab.output.grids import shown
@@ -22,7 +30,8 @@ _RUN_AGAIN = "If an earlier ClusterLab made these results, run the associations 
 
 
 def _no_bias(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
-    coverage = associations.rows(results, pair, "association_coverage", slice, model)
+    """Write on an empty canvas why a slice and model have no bias to show."""
+    coverage = stored.rows(results, pair, CoverageRow, slice, model)
     status = coverage[0]["status"] if coverage else f"{label(model)} has no vectors here"
     canvas.nothing(
         "There is nothing to show." if status == "ok" else f"No bias in {slice}: {status}."
@@ -30,23 +39,27 @@ def _no_bias(canvas: Canvas, results: Results, pair: Pair, slice: str, model: st
 
 
 def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
-    """Each word's cosine with one group against that with the other."""
-    rows = [
-        r
-        for r in associations.rows(results, pair, "associations", slice, model)
-        if not r["in_group"]
-    ]
+    """Plot each word's cosine with one group against that with the other."""
+    rows = [r for r in stored.rows(results, pair, BiasRow, slice, model) if not r["in_group"]]
     if not rows:
         return _no_bias(canvas, results, pair, slice, model)
     axes = canvas.figure.subplots()
-    x, y = (np.array([row[name] for row in rows]) for name in ("cos_a", "cos_b"))
-    backed = np.array([bool(row["significant"]) for row in rows])
+    x, y = np.array([(row["cos_a"], row["cos_b"]) for row in rows]).T
+    significant = np.array([bool(row["significant"]) for row in rows])
     axes.scatter(
-        x[~backed], y[~backed], 7, GREY, alpha=0.45, linewidths=0, rasterized=len(x) > 3000
+        x[~significant],
+        y[~significant],
+        7,
+        GREY,
+        alpha=0.45,
+        linewidths=0,
+        rasterized=len(x) > 3000,
     )
     for side, colour, own in zip(pair, SIDES, (x > y, x < y), strict=True):
         name = f"leans to {short(side)}, backed by counts"
-        axes.scatter(x[backed & own], y[backed & own], 12, colour, linewidths=0, label=name)
+        axes.scatter(
+            x[significant & own], y[significant & own], 12, colour, linewidths=0, label=name
+        )
     axes.axline(
         (x.mean(), x.mean()), slope=1, color=canvas.theme.faint, linewidth=0.8, linestyle="--"
     )
@@ -59,7 +72,7 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
             f"{results.written(row['word'])}: bias {row['bias']:+.3f}, seen {row['count']:,} times"
         )
         spots.add(row["cos_a"], row["cos_b"], text, row["word"])
-    top = {row["word"] for row in associations.rows(results, pair, "association_top", slice, model)}
+    top = {row["word"] for row in stored.rows(results, pair, TopRow, slice, model)}
     named = sorted(
         rows, key=lambda row: (row["word"] not in top, not row["significant"], -abs(row["bias"]))
     )
@@ -78,22 +91,25 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
 
 
 def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
-    """Each category's share of the adjectives at the two ends."""
-    rows = associations.rows(results, pair, "association_categories", slice, model)
+    """Draw each category's share of the adjectives that lean most to either group, as bars."""
+    rows = stored.rows(results, pair, CategoryRow, slice, model)
     if not rows:
         return _no_bias(canvas, results, pair, slice, model)
     rows.sort(
         key=lambda row: (row["category"] not in _CHIEF_CATEGORIES, -abs(row["in_a"] - row["in_b"]))
     )
     drawn, axes = rows[:_MOST_CATEGORIES], canvas.figure.subplots()
-    places = np.arange(len(drawn))
-    for side, name, colour, shift in zip("ab", pair, SIDES, (-0.19, 0.19), strict=True):
-        shares = [row[f"{side}_share"] or 0 for row in drawn]
-        title = f"the {drawn[0][f'side_{side}']} that lean most to {short(name)}"
-        axes.barh(places + shift, shares, 0.36, color=colour, label=title)
+    positions = np.arange(len(drawn))
+    shares = np.array([(row["a_share"] or 0, row["b_share"] or 0) for row in drawn])
+    sizes = drawn[0]["side_a"], drawn[0]["side_b"]
+    for side, shift in enumerate((-0.19, 0.19)):
+        title = f"the {sizes[side]} that lean most to {short(pair[side])}"
+        axes.barh(positions + shift, shares[:, side], 0.36, color=SIDES[side], label=title)
     everywhere = [row["all_share"] for row in drawn]
-    axes.vlines(everywhere, places - 0.42, places + 0.42, canvas.theme.ink, label="all adjectives")
-    axes.set_yticks(places, [short(row["category"]) for row in drawn])
+    axes.vlines(
+        everywhere, positions - 0.42, positions + 0.42, canvas.theme.ink, label="all adjectives"
+    )
+    axes.set_yticks(positions, [short(row["category"]) for row in drawn])
     axes.invert_yaxis()
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set_xlabel("Share of the adjectives")
@@ -108,8 +124,8 @@ def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: 
 
 
 def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
-    """In each of the chief categories, the adjectives that lean most to either group."""
-    rows = associations.rows(results, pair, "association_category_top", slice, model)
+    """Draw, for each of the chief categories, the adjectives that lean most to either group."""
+    rows = stored.rows(results, pair, CategoryTopRow, slice, model)
     if not rows:
         return canvas.nothing(f"No adjective here has a category. {_RUN_AGAIN}")
     names = sorted(
@@ -121,15 +137,15 @@ def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, mod
     ):
         own = [row for row in rows if row["category"] == name and row["rank"] <= most]
         own.sort(key=lambda row: row["bias"])
-        for place, row in enumerate(own):
+        for position, row in enumerate(own):
             colour, to_a = SIDES[row["bias"] < 0], row["bias"] > 0
             axes.barh(
-                place, row["bias"], 0.7, color=colour, alpha=1 if row["significant"] else 0.35
+                position, row["bias"], 0.7, color=colour, alpha=1 if row["significant"] else 0.35
             )
             word = results.written(row["word"])
             axes.annotate(
                 word,
-                (0, place),
+                (0, position),
                 (-3 if to_a else 3, 0),
                 textcoords="offset points",
                 ha="right" if to_a else "left",
@@ -137,7 +153,7 @@ def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, mod
                 size=7.5,
             )
             canvas.spots_in(axes).add(
-                row["bias"] / 2, place, f"{word}: bias {row['bias']:+.3f}", row["word"]
+                row["bias"] / 2, position, f"{word}: bias {row['bias']:+.3f}", row["word"]
             )
         reach = 1.05 * max(abs(row["bias"]) for row in rows if row["category"] in names)
         axes.set(xlim=(-reach, reach), yticks=[])
@@ -152,12 +168,10 @@ def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, mod
 
 
 def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
-    """How widely the adjectives' biases scatter, against the words of each slice or book."""
-    every = associations.rows(results, pair, "association_spread")
-    rows, left_out = (
-        [r for r in sound_rows(every) if r["tokens"] and "sd" in r],
-        left_out_note(every),
-    )
+    """Plot the standard deviation of the adjectives' biases against the size of each text."""
+    every = stored.rows(results, pair, SpreadRow)
+    rows = [r for r in sound_rows(every) if r["tokens"] and "sd" in r]
+    left_out = left_out_note(every)
     if not rows:
         return canvas.nothing(f"No slice has biases to compare. {left_out or _RUN_AGAIN}")
     axes, models = canvas.figure.subplots(), list(dict.fromkeys(row["model"] for row in rows))
@@ -168,11 +182,12 @@ def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
             Line2D([], [], color=colour, marker=marker, ls="", label=short(label(model)))
         )
         for row in (row for row in rows if row["model"] == model):
-            axes.plot(row["tokens"], row["sd"], marker=marker, color=colour, ms=5)
+            tokens = row["tokens"] or 0
+            axes.plot(tokens, row["sd"], marker=marker, color=colour, ms=5)
             text = (
                 f"{row['slice']}, {label(model)}: {row['sd']:.3f} over {row['words']:,} adjectives"
             )
-            canvas.spots_in(axes).add(row["tokens"], row["sd"], text, row["slice"])
+            canvas.spots_in(axes).add(tokens, row["sd"], text, row["slice"])
     axes.set(
         xscale="log", xlabel="Words of text", ylabel="Standard deviation of bias", ylim=(0, None)
     )
@@ -190,14 +205,11 @@ def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
 
 
 def bias_trend(
-    canvas: Canvas,
-    results: Results,
-    pair: Pair,
-    followed: str | WordList,
-    only: str | None = None,
+    canvas: Canvas, results: Results, pair: Pair, followed: str | WordList, only: str | None = None
 ) -> None:
-    """A list's bias in each slice under one model or all, and under it the same from counts."""
-    everything = associations.trend(results, pair, followed)
+    """Plot a list's bias in each slice, from vectors above and from counts below. `only` names
+    one model to draw."""
+    everything = stored.trend(results, pair, followed)
     styled = list(dict.fromkeys(row["model"] for row in everything))
     everything = [
         r for r in everything if only in (None, r["model"]) or r["model"] not in results.models
@@ -207,9 +219,8 @@ def bias_trend(
     if not rows:
         return canvas.nothing(left_out or f"There is no bias to show: {everything[0]['status']}.")
     upper, lower = canvas.figure.subplots(2, sharex=True, height_ratios=(2, 1))
-    names, models = (
-        list(dict.fromkeys(row[key] for row in everything)) for key in ("slice", "model")
-    )
+    names = list(dict.fromkeys(row["slice"] for row in everything))
+    models = list(dict.fromkeys(row["model"] for row in everything))
     timelines = results.slicing.timelines(name for name in names if name in results.slices)
     handles = []
     for number, model in enumerate(models):
@@ -219,33 +230,39 @@ def bias_trend(
         )
         shift, line = (number - (len(models) - 1) / 2) * 0.1, np.full(len(names), np.nan)
         for row in (row for row in rows if row["model"] == model):
-            place = names.index(row["slice"])
-            line[place] = row["bias"]
-            for low, high, width in (("low", "high", 0.8), ("seeds_low", "seeds_high", 3.5)):
-                if low in row:
-                    upper.vlines(
-                        place + shift, row[low], row[high], colour, alpha=0.5, linewidth=width
-                    )
+            position = names.index(row["slice"])
+            line[position] = row["bias"]
+            bars = [(row["low"], row["high"], 0.8)] if "low" in row else []
+            bars += [(row["seeds_low"], row["seeds_high"], 3.5)] if "seeds_low" in row else []
+            for low, high, width in bars:
+                upper.vlines(position + shift, low, high, colour, alpha=0.5, linewidth=width)
             face = colour if row["significant"] else canvas.theme.paper
             upper.plot(
-                place + shift, row["bias"], marker=marker, color=colour, mfc=face, ms=4.5, zorder=4
+                position + shift,
+                row["bias"],
+                marker=marker,
+                color=colour,
+                mfc=face,
+                ms=4.5,
+                zorder=4,
             )
             text = (
                 f"{row['slice']}, {label(model)}: {row['bias']:+.3f} ({row['words']} of the words)"
             )
             text = f"{text}\n{shown('warnings', row['warnings'])}".strip()
-            canvas.spots_in(upper).add(place + shift, row["bias"], text, row["slice"])
+            canvas.spots_in(upper).add(position + shift, row["bias"], text, row["slice"])
         for own in timelines.values():
             at = np.array([names.index(name) for name in own])
             upper.plot(at + shift, line[at], color=colour, linewidth=0.9, alpha=0.7)
     counted = {row["slice"]: row for row in measured if row.get("pmi_bias") is not None}
     for name, row in counted.items():
-        place, ink = names.index(name), canvas.theme.ink
-        if row["pmi_low"] is not None:
-            lower.vlines(place, row["pmi_low"], row["pmi_high"], ink, linewidth=0.8)
-        lower.plot(place, row["pmi_bias"], "o", color=ink, ms=4)
+        assert row["pmi_bias"] is not None
+        position, ink = names.index(name), canvas.theme.ink
+        if row["pmi_low"] is not None and row["pmi_high"] is not None:
+            lower.vlines(position, row["pmi_low"], row["pmi_high"], ink, linewidth=0.8)
+        lower.plot(position, row["pmi_bias"], "o", color=ink, ms=4)
         text = f"{name}: near {pair[0]} {row['near_a']:,} times, near {pair[1]} {row['near_b']:,}"
-        canvas.spots_in(lower).add(place, row["pmi_bias"], text, name)
+        canvas.spots_in(lower).add(position, row["pmi_bias"], text, name)
     for axes, name in ((upper, "Cosine bias"), (lower, "PMI bias")):
         axes.axhline(0, color=canvas.theme.faint, linewidth=0.8)
         axes.set_ylabel(name)

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from msgspec import structs
 
-from clusterlab.analyses.associations import places as scopes
+from clusterlab.analyses.associations import scopes
 from clusterlab.analyses.associations.outcome import (
     VERSION,
     Associations,
-    Measured,
-    Place,
+    MeasuredScope,
     Request,
+    Scope,
     WordList,
 )
 from clusterlab.analyses.associations.settings import WEAT_EXAMPLE, AssociationSettings
+from clusterlab.analyses.associations.tables import CoverageRow, ScopeRow
 from clusterlab.bundled import built_in_lists, list_path
 from clusterlab.clustering.measures import mean_cosine
 from clusterlab.corpus.tagsets import ADJ, UPOS
@@ -41,7 +42,7 @@ from clusterlab.text.training import TrainingText
 
 
 def run(context: RunContext, settings: AssociationSettings) -> Associations:
-    """Answer a request. It replaces an earlier one about the same two groups."""
+    """Measure the two groups that the settings name, and replace any earlier results about them."""
     results, scheduler = Results(context.folder), context.scheduler
     if not results.trained:
         raise ClusterLabError(
@@ -62,12 +63,12 @@ def run(context: RunContext, settings: AssociationSettings) -> Associations:
             )
     name, words = request.groups[0]
     for number in count(2):
-        if not any(_is_namesake(one, request) for one in earlier):
+        if not any(_has_name_clash(one, request) for one in earlier):
             break
         request.groups[0] = WordList(f"{name} ({number})", words)
     request = _answered(request, results, scheduler, context.notify)
     kept = [
-        one if _is_current(one, scheduler) else _renewed(one, results, scheduler, context.notify)
+        one if _is_current(one, scheduler) else _refreshed(one, results, scheduler, context.notify)
         for one in earlier
         if one.pair != request.pair
     ]
@@ -77,11 +78,16 @@ def run(context: RunContext, settings: AssociationSettings) -> Associations:
 def refresh(context: RunContext, results: Results) -> Associations:
     """Answer the project's requests again, for the vectors that it has now."""
     requests = results.outcome(Associations).requests
-    return _outcome([_renewed(one, results, context.scheduler, context.notify) for one in requests])
+    return _outcome(
+        [_refreshed(one, results, context.scheduler, context.notify) for one in requests]
+    )
 
 
-def _renewed(request: Request, results: Results, scheduler: Scheduler, notify: Listener) -> Request:
-    """With its lists and files as they are now or, where one is gone, as they were."""
+def _refreshed(
+    request: Request, results: Results, scheduler: Scheduler, notify: Listener
+) -> Request:
+    """Answer a request again, with its lists and files as they are now or, if one is gone, as
+    they were. A failure is reported and kept in the request."""
     if all(path.exists() for path in named_paths(request.settings)):
         try:
             fresh = _request(request.settings, results, scheduler)
@@ -102,18 +108,19 @@ def _renewed(request: Request, results: Results, scheduler: Scheduler, notify: L
 
 
 def _is_current(request: Request, scheduler: Scheduler) -> bool:
+    """Whether a request's results are all stored, and its files are unchanged."""
     whole = request.parts and all(scheduler.store.has(part["entry"]) for part in request.parts)
     return bool(whole) and request.version == VERSION and not edited_since(request.files or {})
 
 
-def _is_namesake(first: Request, second: Request) -> bool:
+def _has_name_clash(first: Request, second: Request) -> bool:
     """Whether two pairs of groups have the same names, but other files and other words."""
     other_files = first.settings.groups != second.settings.groups
     return first.pair == second.pair and other_files and first.groups != second.groups
 
 
 def _outcome(requests: list[Request]) -> Associations:
-    """A request without an answer still needs its lexicon and its vectors for the next."""
+    """The outcome that holds these requests, and keeps every store entry that they need."""
     used = dict.fromkeys(
         entry for one in requests for entry in (one.lexicon, *one.entries, *one.pretrained.values())
     )
@@ -121,6 +128,7 @@ def _outcome(requests: list[Request]) -> Associations:
 
 
 def _lists(names: Sequence[str], results: Results) -> list[WordList]:
+    """Read each named word list, with the user's spellings. A repeated name gets a number."""
     spellings, made = results.choices.spellings, list[WordList]()
     for name, words in (named_list(one, results.settings.language) for one in names):
         twin = any(name == other.name for other in made)
@@ -129,7 +137,8 @@ def _lists(names: Sequence[str], results: Results) -> list[WordList]:
     return made
 
 
-def _check_apart(first: WordList, second: WordList) -> None:
+def _check_disjoint(first: WordList, second: WordList) -> None:
+    """Raise an error if two lists share a word."""
     if shared := [word for word in first.words if word in second.words]:
         raise ClusterLabError(
             f"“{first.name}” and “{second.name}” both have {listed(shared)}. "
@@ -138,7 +147,8 @@ def _check_apart(first: WordList, second: WordList) -> None:
 
 
 def _request(settings: AssociationSettings, results: Results, scheduler: Scheduler) -> Request:
-    """Read all that the settings point at, and refuse what cannot work, before any training."""
+    """An unanswered request, with the lists, lexicon and vector files that the settings name.
+    What cannot work is refused here, before any training."""
     english, files = results.settings.language == "en", other_hashes(settings)
     built_in = [
         name
@@ -156,7 +166,7 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
         for names in (settings.groups, settings.words, settings.weat or example)
     )
     for pair in (groups, tested[:2], tested[2:]) if tested else (groups,):
-        _check_apart(*pair)
+        _check_disjoint(*pair)
     lexicon = lexicons.built_in() if english else {}
     if settings.lexicon:
         lexicon |= lexicons.read_lexicon(list_path(settings.lexicon), results.settings.language)
@@ -177,11 +187,12 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
 
 
 def _texts(results: Results) -> list[Entry]:
+    """The store entries of the texts of the slices that have vectors."""
     return [results.slices[name].entries["text"] for name in results.finished]
 
 
 def _with_pretrained(request: Request, results: Results, scheduler: Scheduler) -> Request:
-    """Take from each vector file the words of the project's texts and of the request's lists."""
+    """The request with its vector files imported, for the words of the texts and of its lists."""
     texts = _texts(results)
     lists = (*request.groups, *request.followed, *request.weat)
     also = sorted({word for _, words in lists for word in words})
@@ -196,13 +207,12 @@ def _with_pretrained(request: Request, results: Results, scheduler: Scheduler) -
     )
 
 
-def _untrained(request: Request, results: Results, name: str, scheduler: Scheduler) -> Measured:
-    """The part of a slice that the main job skipped. It holds only the reason."""
-    row = dict(zip(("group_a", "group_b"), request.pair, strict=True))
-    row |= {
-        "slice": name,
-        "status": f"it has no vectors ({str(results.slices[name].status).rstrip('.')})",
-    }
+def _untrained(
+    request: Request, results: Results, name: str, scheduler: Scheduler
+) -> MeasuredScope:
+    """Store coverage rows that say why a slice has no vectors, and return them as a scope."""
+    status = f"it has no vectors ({str(results.slices[name].status).rstrip('.')})"
+    row = CoverageRow(group_a=request.pair[0], group_b=request.pair[1], slice=name, status=status)
     rows = [
         row | {"model": model, "missing_a": "", "missing_b": "", "warnings": ""}
         for model in results.models
@@ -215,18 +225,19 @@ def _untrained(request: Request, results: Results, name: str, scheduler: Schedul
 def _answered(
     request: Request, results: Results, scheduler: Scheduler, notify: Listener
 ) -> Request:
+    """Run a request's jobs in every scope, and return it with their results."""
     settings = request.settings
     before = set(scheduler.used)
     documents = [scopes.find_document(results, name) for name in request.documents]
-    places = [
-        *scopes.slice_places(results),
-        *scopes.trained_places(results, settings.whole_corpus, documents, scheduler),
-        *(scopes.pretrained_place(results, n, e) for n, e in request.pretrained.items()),
+    measured = [
+        *scopes.slice_scopes(results),
+        *scopes.trained_scopes(results, settings.whole_corpus, documents, scheduler),
+        *(scopes.pretrained_scope(results, n, e) for n, e in request.pretrained.items()),
     ]
     asked = {name: getattr(request, name) for name in ("groups", "followed", "weat")}
     asked |= {name: getattr(settings, name) for name in ("top", "min_count", "all_words")}
     jobs = []
-    for place in places:
+    for place in measured:
         arguments = {
             "place": place,
             "asked": asked,
@@ -257,15 +268,15 @@ def _answered(
             else f": {reason}"
         )
         notify(Event("warning", f"No bias in {listed(reasons, 24)}{detail}."))
-    parts: list[Measured] = [
-        {**place, "entry": job.entry} for place, job in zip(places, jobs, strict=True)
+    parts: list[MeasuredScope] = [
+        {**place, "entry": job.entry} for place, job in zip(measured, jobs, strict=True)
     ]
     parts += [
         _untrained(request, results, n, scheduler)
         for n in results.slices
         if n not in results.finished
     ]
-    order = {name: place for place, name in enumerate(results.slices)}
+    order = {name: index for index, name in enumerate(results.slices)}
     parts.sort(key=lambda part: order.get(part["slice"], len(order)))
     used = [*(entry for entry in scheduler.used if entry not in before), *entries_in(parts)]
     entries = list(dict.fromkeys([request.lexicon, *used]))
@@ -273,7 +284,7 @@ def _answered(
 
 
 def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None) -> str:
-    """The checks of the main job that bear on vectors, not on clusters."""
+    """The codes of the health checks that these words' vectors fail, joined by semicolons."""
     known = [word for word in words if word in vectors.rows]
     matrix = vectors.of(known)
     figures: Row = {"words": len(known), "k": 0}
@@ -287,10 +298,10 @@ def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None)
 
 
 def make_rows(
-    folder: Path, progress: Progress, place: Place[Path], asked: Row, lexicon: Path, window: int
+    folder: Path, progress: Progress, place: Scope[Path], asked: Row, lexicon: Path, window: int
 ) -> None:
-    """Job: every table's rows for one slice, book or vector file."""
-    from clusterlab.analyses.associations.scope import Scope, Trained, Word
+    """Job: save every table's rows for one slice, document or vector file in `folder`."""
+    from clusterlab.analyses.associations.rows import GroupComparison, ModelVectors, WordFacts
 
     (a, b), followed, tested = asked["groups"], asked["followed"], asked["weat"]
     listed_words = {word for one in followed for word in one.words}
@@ -304,7 +315,7 @@ def make_rows(
     for run in place["runs"]:
         seeds.setdefault(run["model"], []).append(Vectors.load(run["vectors"]))
     with_vector = {word for own in seeds.values() for word in own[0].words}
-    words: dict[str, Word] = {}
+    words: dict[str, WordFacts] = {}
     for text, chosen in texts:
         for row, word in enumerate(text.vocabulary):
             adjective = selected.get(word) == ADJ
@@ -312,18 +323,22 @@ def make_rows(
                 kind = selected.get(word, int(chosen.kinds[row]))
                 _, seen, documents, _ = words.get(word, ("", 0, 0, False))
                 seen, documents = seen + text.counts[row], documents + text.document_counts[row]
-                words[word] = Word(UPOS[kind] if kind else "", int(seen), int(documents), adjective)
+                words[word] = WordFacts(
+                    UPOS[kind] if kind else "", int(seen), int(documents), adjective
+                )
 
     own = None if place.get("foreign") else texts[0][0]
     models = []
     for model, vectors in seeds.items():
         flags = [_warnings(one, list(selected), own) for one in vectors]
-        unsound = [place for place, cell in enumerate(flags) if not is_sound(cell)]
-        models.append(Trained(model, vectors, flags[0], unsound))
-    scope = Scope(a, b, models, own, window)
-    tables = scope.tables(words, asked["top"], asked["min_count"], load_json(lexicon, "lexicon"))
-    tables["association_trends"] = [row for one in followed for row in scope.trend(one)]
-    tables["weat"] = list(scope.weats(tested)) if tested else []
-    where: Row = {"group_a": a.name, "group_b": b.name, "slice": place["slice"]}
+        unsound = [index for index, cell in enumerate(flags) if not is_sound(cell)]
+        models.append(ModelVectors(model, vectors, flags[0], unsound))
+    comparison = GroupComparison(a, b, models, own, window)
+    tables = comparison.tables(
+        words, asked["top"], asked["min_count"], load_json(lexicon, "lexicon")
+    )
+    tables["association_trends"] = [row for one in followed for row in comparison.trend(one)]
+    tables["weat"] = list(comparison.weats(tested)) if tested else []
+    where = ScopeRow(group_a=a.name, group_b=b.name, slice=place["slice"])
     for name, rows in tables.items():
         save_json(folder, name, [where | row for row in rows])

@@ -26,7 +26,7 @@ class WordList(NamedTuple):
     words: Sequence[str]
 
     def respelled(self, spellings: Mapping[str, str]) -> "WordList":
-        """With the user's spellings. Words that become one count once."""
+        """The list with the user's spellings applied. Words that become one count once."""
         return self._replace(words=list(dict.fromkeys(spellings.get(w, w) for w in self.words)))
 
     def found_in(self, vectors: "Vectors") -> list[str]:
@@ -38,26 +38,26 @@ class WordList(NamedTuple):
         return [word for word in self.words if word not in vectors.rows]
 
 
-class PlacedRun(TypedDict, Generic[Location]):
+class ModelRun(TypedDict, Generic[Location]):
     """One model's vectors under one seed."""
 
     model: str
     vectors: Location
 
 
-class Place(TypedDict, Generic[Location]):
+class Scope(TypedDict, Generic[Location]):
     """A slice, a book or a vector file in which groups are measured."""
 
     slice: str
     texts: list[list[Location]]
     """Each a text and its selection."""
-    runs: list[PlacedRun[Location]]
+    runs: list[ModelRun[Location]]
     foreign: NotRequired[bool]
     """Whether the vectors were trained elsewhere."""
 
 
-class Measured(Place[Entry]):
-    """A place, with the rows of its tables."""
+class MeasuredScope(Scope[Entry]):
+    """A scope, with the store entry that holds its rows."""
 
     entry: Entry
 
@@ -79,7 +79,7 @@ class Request(Struct, kw_only=True):
     pretrained: dict[str, Entry] = {}
     texts: list[Entry] = []
     """The texts whose words were taken from the pretrained vectors."""
-    parts: list[Measured] = []
+    parts: list[MeasuredScope] = []
     error: str = ""
     entries: list[Entry] = []
     version: int = 0
@@ -87,7 +87,7 @@ class Request(Struct, kw_only=True):
 
     @property
     def pair(self) -> Pair:
-        """The names of its groups."""
+        """The names of the request's two groups."""
         return self.groups[0].name, self.groups[1].name
 
 
@@ -111,7 +111,8 @@ class Associations(Outcome, kw_only=True):
         return Inputs(latest.settings, latest.time, files=None if latest.files is None else files)
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
-        """One for each request and place."""
+        """The store entries with table rows: one for each request and scope, or the slice
+        `only`."""
         return [
             part["entry"]
             for one in self.requests
@@ -120,11 +121,11 @@ class Associations(Outcome, kw_only=True):
         ]
 
     def failed(self) -> list[tuple[str, str]]:
-        """The requests that the present vectors cannot answer."""
+        """A title and a message for each request that the present vectors cannot answer."""
         return [("Associations", f"Failed. {one.error}") for one in self.requests if one.error]
 
     def outdated(self) -> Self:
-        """The requests stay, and their answers go with the vectors."""
+        """A copy that keeps the requests and drops their results, for when the vectors change."""
         return structs.replace(
             self, requests=[structs.replace(one, parts=[]) for one in self.requests]
         )

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from clusterlab.analyses.associations import report as associations
+from clusterlab.analyses.associations import report, stored
 from clusterlab.analyses.associations.outcome import Associations, Pair
+from clusterlab.analyses.associations.tables import BiasRow, SpreadRow
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.results import Results
 
@@ -16,40 +17,41 @@ def pairs(results: Results) -> list[Pair]:
 
 
 def places(results: Results, pair: Pair) -> tuple[list[str], str, list[str]]:
-    """The slices and scopes, the one to show first, and the lists that were followed."""
-    request = associations.request_of(results, pair)
+    """The names of the slices and other scopes in which two groups were measured, the one to
+    show first, and the lists that were followed."""
+    request = stored.request_of(results, pair)
     names = [part["slice"] for part in request.parts]
-    return names, associations.main_slice(results, pair), list(request.settings.words)
+    return names, report.main_slice(results, pair), list(request.settings.words)
 
 
 def tables(
     results: Results, pair: Pair, slice: str, model: str
 ) -> tuple[dict[str, Grid], list[str]]:
-    """All that the page lists about one slice and model, and what to bear in mind."""
-    words = associations.rows(results, pair, "associations", slice, model)
+    """The grids about two groups in one slice and model, by name, and the caveats on them."""
+    words = stored.rows(results, pair, BiasRow, slice, model)
     grids = {
-        "top": associations.top_grid(results, pair, slice),
-        "scopes": associations.top_grid(results, pair, model=model),
-        "agreement": associations.agreement_grid(results, pair, slice),
+        "top": report.top_grid(results, pair, slice),
+        "scopes": report.top_grid(results, pair, model=model),
+        "agreement": report.agreement_grid(results, pair, slice),
         "words": grid_of(words, _WORD_COLUMNS),
-        "categories": associations.category_grid(results, pair, slice, model),
+        "categories": report.category_grid(results, pair, slice, model),
         "spread": grid_of(
-            associations.rows(results, pair, "association_spread"),
+            stored.rows(results, pair, SpreadRow),
             "slice model tokens words sd low high warnings",
         ),
-        "weat": associations.weat_grid(results, pair),
+        "weat": report.weat_grid(results, pair),
     }
-    return grids, associations.caveats(results, pair, slice)
+    return grids, report.caveats(results, pair, slice)
 
 
 def trend(results: Results, pair: Pair, followed: str) -> Grid:
-    """The numbers behind the figure of a list's bias."""
+    """The bias of a word or list in each slice and model, as a grid."""
     columns = "slice model words bias low high seeds_low seeds_high pmi_bias p significant warnings status"
-    return grid_of(associations.trend(results, pair, followed), columns)
+    return grid_of(stored.trend(results, pair, followed), columns)
 
 
 def nearer_group(results: Results, pair: Pair, slice: str, model: str, word: str) -> Sequence[str]:
     """The words of the group that a word leans to."""
-    rows = associations.rows(results, pair, "associations", slice, model)
+    rows = stored.rows(results, pair, BiasRow, slice, model)
     bias = next((row["bias"] for row in rows if row["word"] == word), 0)
-    return associations.request_of(results, pair).groups[bias < 0].words
+    return stored.request_of(results, pair).groups[bias < 0].words

@@ -1,18 +1,27 @@
 """A project's group associations, arranged for reading."""
 
-from itertools import chain, zip_longest
-from typing import Literal
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Literal
 
-from clusterlab.analyses.associations.analysis import charts
-from clusterlab.analyses.associations.outcome import VERSION, Associations, Pair, Request, WordList
-from clusterlab.analyses.associations.places import WHOLE_CORPUS
+from clusterlab.analyses.associations.outcome import VERSION, Associations, Pair, Request
+from clusterlab.analyses.associations.scopes import WHOLE_CORPUS
+from clusterlab.analyses.associations.stored import request_of, rows
+from clusterlab.analyses.associations.tables import (
+    AgreementRow,
+    CategoryRow,
+    CategoryTopRow,
+    CoverageRow,
+    TopRow,
+    TrendRow,
+    WeatRow,
+)
+from clusterlab.calls import deferred
 from clusterlab.embeddings.models import label
-from clusterlab.errors import ClusterLabError, counted, listed
+from clusterlab.errors import counted, listed
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
 from clusterlab.statistics.health import (
     codes,
     explained,
@@ -21,46 +30,19 @@ from clusterlab.statistics.health import (
     left_out_note,
     sound_rows,
 )
-from clusterlab.text.lists import named_list
 
-Rows = Literal[
-    "associations",
-    "association_top",
-    "association_coverage",
-    "association_agreement",
-    "association_categories",
-    "association_category_top",
-    "association_spread",
-    "association_trends",
-    "weat",
-]
-BACKED = "*"
+if TYPE_CHECKING:
+    from clusterlab.analyses.associations import charts
+else:
+    (charts,) = deferred(__package__, "charts")
+
+
+SIGNIFICANT_MARK = "*"
 LEGEND = (
-    f"{BACKED}: counts lean the same way across documents, at a false discovery rate of 5%, and the "
+    f"{SIGNIFICANT_MARK}: counts lean the same way across documents, at a false discovery rate of 5%, and the "
     "bias does not hang on a few of the groups' words. "
     "A word without it may be noise."
 )
-
-
-def request_of(results: Results, pair: Pair) -> Request:
-    """What was asked about two groups."""
-    for request in results.outcome(Associations).answered:
-        if request.pair == pair:
-            return request
-    raise ClusterLabError(f"There are no associations for {' and '.join(pair)} yet.")
-
-
-def rows(
-    results: Results, pair: Pair, table: Rows, slice: str | None = None, model: str | None = None
-) -> list[Row]:
-    """A table's rows for two groups. Pretrained vectors are their own model, whichever is wanted."""
-    return [
-        row
-        for part in request_of(results, pair).parts
-        if slice in (None, part["slice"])
-        for row in chain(*results.rows_in([part["entry"]], table))
-        if model is None or part.get("foreign") or row["model"] == model
-    ]
 
 
 def top_grid(
@@ -70,10 +52,12 @@ def top_grid(
     model: str | None = None,
     slices: bool = True,
 ) -> Grid:
-    """The top adjectives: of one slice with a column for each model, or the other way round."""
-    across = "model" if slice else "slice"
-    coverage = rows(results, pair, "association_coverage", slice, model)
-    tops = rows(results, pair, "association_top", slice, model)
+    """Each group's top adjectives: a column for each model in `slice`, or else for each slice
+    under `model`. With `slices` false, only the whole corpus, documents and vector files have
+    one."""
+    across: Literal["model", "slice"] = "model" if slice else "slice"
+    coverage = rows(results, pair, CoverageRow, slice, model)
+    tops = rows(results, pair, TopRow, slice, model)
     usable = [row for row in coverage if row["status"] == "ok"]
     if not slice:
         usable = [row for row in usable if slices or row["slice"] not in results.slices]
@@ -86,7 +70,7 @@ def top_grid(
     for side in pair:
         words = [
             [
-                f"{top['word']} {BACKED}" if top["significant"] else top["word"]
+                f"{top['word']} {SIGNIFICANT_MARK}" if top["significant"] else top["word"]
                 for top in tops
                 if top["side"] == side and top[across] == row[across]
             ]
@@ -100,12 +84,12 @@ def top_grid(
 
 def category_grid(results: Results, pair: Pair, slice: str, model: str) -> Grid:
     """Each category's counts, with the adjectives in it that lean most to either group."""
-    tops = rows(results, pair, "association_category_top", slice, model)
-    profile = rows(results, pair, "association_categories", slice, model)
+    tops = rows(results, pair, CategoryTopRow, slice, model)
+    profile = rows(results, pair, CategoryRow, slice, model)
     columns = {
         f"leans to {side}": [
             ", ".join(
-                top["word"] + (BACKED if top["significant"] else "")
+                top["word"] + (SIGNIFICANT_MARK if top["significant"] else "")
                 for top in tops
                 if (top["category"], top["side"]) == (row["category"], side)
             )
@@ -119,7 +103,7 @@ def category_grid(results: Results, pair: Pair, slice: str, model: str) -> Grid:
 
 def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]:
     """Which slices have no bias and why, which group words are missing, and the warnings."""
-    coverage = rows(results, pair, "association_coverage", slice)
+    coverage = rows(results, pair, CoverageRow, slice)
     notes = [f"No bias in {r['slice']}: {r['status']}." for r in coverage if r["status"] != "ok"]
     if bare := dict.fromkeys(
         r["slice"] for r in coverage if r["status"] == "ok" and not r["words"]
@@ -136,8 +120,8 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
             "An earlier ClusterLab made these results, and its tests were too bold. Run the "
             "associations again before you quote one as significant."
         )
-    for side, name in zip("ab", pair, strict=True):
-        missing = dict.fromkeys(word for row in coverage for word in row[f"missing_{side}"].split())
+    for column, name in zip(("missing_a", "missing_b"), pair, strict=True):
+        missing = dict.fromkeys(word for row in coverage for word in str(row.get(column)).split())
         where = slice or "one slice or more"
         notes += [f"“{name}” lacks {listed(missing, 20)} in {where}."] if missing else []
     scopes = [row for row in coverage if row["slice"].startswith((WHOLE_CORPUS, "document: "))]
@@ -154,66 +138,29 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     return list(dict.fromkeys(notes))
 
 
-def _list_meant(results: Results, request: Request, given: str) -> WordList:
-    """A list that the request follows is as it was then, whatever has become of its file."""
-    kept = dict(zip(request.settings.words, request.followed, strict=True))
-    if given in kept:
-        return kept[given]
-    return WordList(*named_list(given, results.settings.language)).respelled(
-        results.choices.spellings
-    )
-
-
-def trend(results: Results, pair: Pair, followed: str | WordList) -> list[Row]:
-    """The rows of `association_trends` for any list, from the stored vectors and counts."""
-    from clusterlab.analyses.associations.scope import Scope, Trained
-
-    request = request_of(results, pair)
-    words = _list_meant(results, request, followed) if isinstance(followed, str) else followed
-    a, b = request.groups
-    made = []
-    for part in (part for part in request.parts if part["runs"]):
-        models = [
-            Trained(
-                row["model"],
-                [
-                    results.stored_vectors(r["vectors"])
-                    for r in part["runs"]
-                    if r["model"] == row["model"]
-                ],
-                row["warnings"],
-                row.get("unsound_seeds", ()),
-            )
-            for row in results.stored_rows(part["entry"], "association_coverage")
-        ]
-        text = None if part.get("foreign") else results.stored_text(part["texts"][0][0])
-        scope = Scope(a, b, models, text, results.settings.window)
-        made += [{"slice": part["slice"], **row} for row in scope.trend(words)]
-    return made
-
-
 def main_slice(results: Results, pair: Pair) -> str:
-    """The whole corpus, or else the place with most adjectives. One with sound vectors if any."""
-    usable = [row for row in rows(results, pair, "association_coverage") if row["status"] == "ok"]
+    """The name of the scope to show first: the whole corpus, or else the slice with most ranked
+    adjectives. Sound vectors are preferred."""
+    usable = [row for row in rows(results, pair, CoverageRow) if row["status"] == "ok"]
     best = max(
         sound_rows(usable) or usable,
         key=lambda r: (r["slice"] == WHOLE_CORPUS, r["slice"] in results.slices, r["words"]),
     )
-    return str(best["slice"])
+    return best["slice"]
 
 
 def agreement_grid(results: Results, pair: Pair, slice: str) -> Grid:
-    """How far each two models with sound vectors agree."""
+    """How far each two models with sound vectors agree on the biases in a slice."""
     return grid_of(
-        sound_rows(rows(results, pair, "association_agreement", slice)),
+        sound_rows(rows(results, pair, AgreementRow, slice)),
         "model_a model_b overlap_a overlap_b rank_correlation words warnings",
-        left_out_note(rows(results, pair, "association_coverage", slice)),
+        left_out_note(rows(results, pair, CoverageRow, slice)),
     )
 
 
 def weat_grid(results: Results, pair: Pair) -> Grid:
-    """The tests, and then each refusal once."""
-    every = rows(results, pair, "weat")
+    """The Word Embedding Association Tests of two groups, and then each reason for refusing one."""
+    every = rows(results, pair, WeatRow)
     refused = {
         (r["slice"], r["status"]): r | {"model": "", "warnings": ""}
         for r in every
@@ -229,30 +176,23 @@ def weat_grid(results: Results, pair: Pair) -> Grid:
 
 
 def _section(results: Results, request: Request) -> Section:
+    """The report's section on one pair of groups."""
     pair, settings = request.pair, request.settings
     slice = main_slice(results, pair)
-    tops = rows(results, pair, "association_top", slice)
+    tops = rows(results, pair, TopRow, slice)
     models = [row["model"] for row in sound_rows(tops) or tops]
     model = "word2vec-sg" if "word2vec-sg" in models or not models else models[0]
     name, where = f"associations_{pair[0]}_{pair[1]}", f"{slice}, {label(model)}"
     figures = {
-        name: (
-            f"Closeness to the two groups: {where}",
-            chart(charts.closeness, pair=pair, slice=slice, model=model),
-        ),
-        f"{name}_categories": (
-            f"Categories: {where}",
-            chart(charts.categories, pair=pair, slice=slice, model=model),
-        ),
-        f"{name}_category_words": (
-            f"The top adjectives within each category: {where}",
-            chart(charts.category_words, pair=pair, slice=slice, model=model),
-        ),
-        f"{name}_spread": (
-            "The spread of bias against the size of the text",
-            chart(charts.spread, pair=pair),
-        ),
+        f"{name}{suffix}": (f"{caption}: {where}", chart(draw, pair=pair, slice=slice, model=model))
+        for suffix, caption, draw in (
+            ("", "Closeness to the two groups", charts.closeness),
+            ("_categories", "Categories", charts.categories),
+            ("_category_words", "The top adjectives within each category", charts.category_words),
+        )
     }
+    caption = "The spread of bias against the size of the text"
+    figures[f"{name}_spread"] = caption, chart(charts.spread, pair=pair)
     for followed in request.followed:
         caption = f"The bias of {followed.name}"
         figures[f"{name}_{followed.name}"] = (
@@ -266,7 +206,7 @@ def _section(results: Results, request: Request) -> Section:
     }
     details = {
         "The groups in each slice": grid_of(
-            rows(results, pair, "association_coverage", model=model),
+            rows(results, pair, CoverageRow, model=model),
             "slice status occurrences_a missing_a occurrences_b missing_b pmi_correlation warnings",
         )
     }
@@ -280,7 +220,7 @@ def _section(results: Results, request: Request) -> Section:
     )
     if request.followed:
         headlines[f"Followed lists: {label(model)}"] = grid_of(
-            rows(results, pair, "association_trends", model=model),
+            rows(results, pair, TrendRow, model=model),
             "list slice words bias low high pmi_bias significant warnings status",
         )
     tests = (
@@ -304,5 +244,5 @@ def _section(results: Results, request: Request) -> Section:
 
 
 def sections(results: Results) -> list[Section]:
-    """One for each pair of groups."""
+    """A section of the report for each pair of groups."""
     return [_section(results, request) for request in results.outcome(Associations).answered]

@@ -12,7 +12,7 @@ from clusterlab.project.settings import Attachment
 WEAT_EXAMPLE = ("career", "family", "male-terms", "female-terms")
 
 
-def _located(words: str) -> str:
+def _absolute_list(words: str) -> str:
     """A list of words as it is stored: a file by its absolute path, anything else as it is."""
     if words.lower() in built_in_lists():
         return words.lower()
@@ -112,9 +112,10 @@ class AssociationSettings(BaseSettings):
             raise ClusterLabError(Setting("groups"), " takes 2 values, not 0.")
 
     def resolved(self, language: str = "en") -> Self:
-        """With absolute paths."""
+        """These settings with every file given by its absolute path."""
         lists = {
-            name: tuple(map(_located, getattr(self, name))) for name in ("groups", "words", "weat")
+            name: tuple(map(_absolute_list, getattr(self, name)))
+            for name in ("groups", "words", "weat")
         }
         lists["vectors"] = tuple(
             str(one._replace(path=absolute(one.path)))
@@ -123,5 +124,5 @@ class AssociationSettings(BaseSettings):
         return self.changed(lexicon=self.lexicon and absolute(self.lexicon), **lists)
 
     def differences(self, then: Self, language: str = "en") -> list[str]:
-        """Forgetting other groups changes nothing about these."""
+        """How these settings differ from `then`, leaving out `replace`, which changes no result."""
         return BaseSettings.differences(self.changed(replace=False), then)

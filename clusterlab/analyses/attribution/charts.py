@@ -1,66 +1,78 @@
 """Figures of attribution."""
 
 from itertools import product
+from typing import Literal
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from clusterlab.analyses.attribution import report as attribution
+from clusterlab.analyses.attribution import stored
 from clusterlab.analyses.attribution.rankings import RANKINGS
+from clusterlab.analyses.attribution.tables import (
+    CurveRow,
+    FoldRow,
+    OverlapRow,
+    StabilityRow,
+    SummaryRow,
+)
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.palette import GREY
 from clusterlab.project.results import Results
 
-_SCORES = (
+_Score = Literal["accuracy", "tfidf_accuracy", "baseline_accuracy"]
+_Curve = Literal["training_loss", "validation_loss", "training_accuracy", "validation_accuracy"]
+_SCORES: tuple[tuple[_Score, str, str], ...] = (
     ("accuracy", "fine-tuned model", "#0072B2"),
     ("tfidf_accuracy", "tf-idf", "#009E73"),
     ("baseline_accuracy", "majority class", GREY),
 )
+_CURVES: tuple[tuple[str, list[_Curve]], ...] = (
+    ("loss", ["training_loss", "validation_loss"]),
+    ("accuracy", ["training_accuracy", "validation_accuracy"]),
+)
 
 
 def fold_scores(canvas: Canvas, results: Results) -> None:
-    """Accuracy in each fold and over all, beside the two baselines."""
-    rows = [*attribution.rows(results, "folds"), attribution.summary(results) | {"fold": "all"}]
+    """Draw the accuracy in each fold and over all as bars, beside the two baselines."""
+    folds, summary = stored.rows(results, FoldRow), stored.summary(results)
+    rows: list[FoldRow | SummaryRow] = [*folds, summary]
     axes = canvas.figure.subplots()
     spots = canvas.spots_in(axes)
     for step, (column, name, colour) in enumerate(_SCORES):
-        places = np.arange(len(rows)) + (step - 1) * 0.27
-        axes.bar(places, [row[column] for row in rows], 0.25, color=colour, label=name)
-        for x, row in zip(places.tolist(), rows, strict=True):
+        positions = np.arange(len(rows)) + (step - 1) * 0.27
+        axes.bar(positions, [row[column] for row in rows], 0.25, color=colour, label=name)
+        for x, row in zip(positions.tolist(), rows, strict=True):
             spots.add(x, 0.5, f"{name}: {row[column]:.2f} on {row['documents']:,} documents")
             spots.sizes.append((0.25, 1))
-    axes.set_xticks(range(len(rows)), [str(row["fold"]) for row in rows])
+    axes.set_xticks(range(len(rows)), [*(str(row["fold"]) for row in folds), "all"])
     axes.set(xlabel="Fold", ylabel="Accuracy on held-out documents", ylim=(0, 1))
     axes.grid(axis="y")
     canvas.key()
     canvas.footnote(
-        "The model is no better than chance." if not rows[-1]["better_than_chance"] else ""
+        "The model is no better than chance." if not summary["better_than_chance"] else ""
     )
 
 
 def learning_curves(canvas: Canvas, results: Results) -> None:
-    """Loss and accuracy after each epoch, a line for each fold."""
-    rows = attribution.rows(results, "learning_curves")
+    """Plot loss and accuracy after each epoch, with a line for each fold."""
+    rows = stored.rows(results, CurveRow)
     if not rows:
         return canvas.nothing(
             "These folds were trained by an earlier ClusterLab, which kept no curves."
         )
     colours = {"training": GREY, "validation": _SCORES[0][2]}
-    for axes, measure in zip(canvas.figure.subplots(1, 2), ("loss", "accuracy"), strict=True):
-        for (part, colour), fold in product(colours.items(), {row["fold"] for row in rows}):
-            column = f"{part}_{measure}"
+    for axes, (measure, columns) in zip(canvas.figure.subplots(1, 2), _CURVES, strict=True):
+        for column, fold in product(columns, {row["fold"] for row in rows}):
+            part = column.partition("_")[0]
             own = [row for row in rows if row["fold"] == fold and column in row]
-            axes.plot(
-                [r["epoch"] for r in own], [r[column] for r in own], ".-", color=colour, linewidth=1
-            )
-            for row in own:
-                canvas.spots_in(axes).add(
-                    row["epoch"], row[column], f"Fold {fold}, {part}: {row[column]:.2f}"
-                )
+            epochs, values = [row["epoch"] for row in own], [row[column] for row in own]
+            axes.plot(epochs, values, ".-", color=colours[part], linewidth=1)
+            for row, epoch, value in zip(own, epochs, values, strict=True):
+                canvas.spots_in(axes).add(epoch, value, f"Fold {fold}, {part}: {value:.2f}")
                 if row["kept"] and part == "validation":
-                    axes.plot(row["epoch"], row[column], "o", color=colour, mfc="none", ms=8)
+                    axes.plot(epoch, value, "o", color=colours[part], mfc="none", ms=8)
         axes.set(
             xlabel="Epoch",
             ylabel=measure.title(),
@@ -78,11 +90,11 @@ def learning_curves(canvas: Canvas, results: Results) -> None:
 
 
 def ranking_overlap(canvas: Canvas, results: Results) -> None:
-    """Rank-biased overlap of each two rankings, and of each ranking with itself across folds."""
-    overlaps = attribution.rows(results, "ranking_overlap")
-    stability = attribution.rows(results, "ranking_stability")
+    """Draw heat maps of the rank-biased overlap between rankings, and between folds."""
+    overlaps = stored.rows(results, OverlapRow)
+    stability = stored.rows(results, StabilityRow)
     both = canvas.figure.subplots(1, 2, sharey=True)
-    for axes, label in zip(both, attribution.labels(results), strict=True):
+    for axes, label in zip(both, stored.labels(results), strict=True):
         cells = {
             (r["ranking_a"], r["ranking_b"]): r["rbo"]
             for r in overlaps

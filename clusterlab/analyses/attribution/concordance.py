@@ -19,13 +19,9 @@ class Line(NamedTuple):
     right: str
 
 
-def concordance(
-    tokens: Tokens,
-    text: TrainingText,
-    word: int,
-    most: int,
-) -> tuple[list[Line], int]:
-    """Up to `most` lines, evenly spread over the slice, and the number of occurrences."""
+def concordance(tokens: Tokens, text: TrainingText, word: int, most: int) -> tuple[list[Line], int]:
+    """Up to `most` evenly spread occurrences in context of the word with this vocabulary index,
+    and the number of all its occurrences."""
     found = np.flatnonzero(text.ids == word)
     shown = found[np.linspace(0, len(found) - 1, min(most, len(found))).astype(int)]
     bounds = tokens.sentences[tokens.documents]

@@ -20,7 +20,7 @@ _WEIGHTS = {"MiniLM-L6": 11e6, "MiniLM-L12": 21e6, "distil": 43e6, "-base": 86e6
 
 @dataclass(frozen=True)
 class Effort:
-    """Resolved settings, and the size of the text."""
+    """The work of a run, from its resolved settings and its numbers of word pieces and windows."""
 
     settings: AttributionSettings
     pieces: int
@@ -44,12 +44,14 @@ class Effort:
 
     @property
     def epochs(self) -> int:
-        """As set, or else enough for a small corpus to give a model the steps that it needs."""
+        """The number of epochs: as set, or else enough for the training steps that a model
+        needs."""
         needed = math.ceil(_FEWEST_STEPS * (self.settings.batch_size or 1) / self._trained)
         return self.settings.epochs or min(_MOST_EPOCHS, max(_FEWEST_EPOCHS, needed))
 
     def seconds(self, weights: int) -> tuple[float, float, float]:
-        """One fold's training, scoring and explaining on one core."""
+        """The seconds of one fold's training, scoring and explaining on one core, for a model
+        with this many weights."""
         window = (self.pieces / self.windows + 2) * (weights + 1e6) / _WEIGHTS_A_SECOND
         passes = (
             3.6 * self._trained * self.epochs + _LOADING / window,
@@ -61,7 +63,7 @@ class Effort:
 
     @property
     def note(self) -> str:
-        """What is sampled, if anything is."""
+        """A note that says how many windows are sampled, or nothing if all are used."""
         sampled = [
             f"Each epoch trains on {self._trained:,} of about {self._trainable:,} windows "
             "(--train-windows 0 takes all)."
@@ -75,16 +77,16 @@ class Effort:
         return " ".join(filter(None, sampled))
 
 
-def forecast(prospect: ForecastInputs, settings: AttributionSettings) -> str:
+def forecast(inputs: ForecastInputs, settings: AttributionSettings) -> str:
     """A sentence on the time of a run, before the model is fetched."""
     check_installed()
-    settings = settings.resolved(prospect.language)
+    settings = settings.resolved(inputs.language)
     weights = next((size for part, size in _WEIGHTS.items() if part in (settings.model or "")), 0)
-    if not (weights and prospect.words and settings.window and settings.folds):
+    if not (weights and inputs.words and settings.window and settings.folds):
         return "The time is estimated once the model is loaded."
-    pieces = int(prospect.words * _PIECES_A_WORD)
-    effort = Effort(settings, pieces, max(prospect.documents, pieces // settings.window))
-    seconds = sum(effort.seconds(int(weights))) * math.ceil(settings.folds / prospect.cores)
+    pieces = int(inputs.words * _PIECES_A_WORD)
+    effort = Effort(settings, pieces, max(inputs.documents, pieces // settings.window))
+    seconds = sum(effort.seconds(int(weights))) * math.ceil(settings.folds / inputs.cores)
     return (
         f"With {settings.model} and no GPU this takes {duration(seconds)}. Finished folds are kept."
     )
@@ -94,7 +96,7 @@ EXTRA = ("transformers", "captum", "simplemma")
 
 
 def check_installed() -> None:
-    """Say what to install, if the extra is missing."""
+    """Raise an error that says what to install, if a library for attribution is missing."""
     if missing := [name for name in EXTRA if not find_spec(name)]:
         raise ClusterLabError(
             f"Attribution needs libraries that are not installed. Install them with: pip install "

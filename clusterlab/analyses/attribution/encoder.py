@@ -12,10 +12,10 @@ import torch
 import transformers
 from torch import Tensor
 
+from clusterlab.analyses.attribution.tables import CurveRow
 from clusterlab.analyses.attribution.windows import Windows
 from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.progress import Progress
-from clusterlab.rows import Row
 from clusterlab.text.arrays import Array
 
 PIECES_A_BATCH = 2_048
@@ -29,7 +29,7 @@ def device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def _fetched(kind: Any, name: str, **options: object) -> Any:
+def _load_pretrained(kind: Any, name: str, **options: object) -> Any:
     """Load a part of a model, from the disk if it is there. No code that comes with it is run."""
     options["trust_remote_code"] = False
     try:
@@ -49,18 +49,18 @@ class Encoder:
         torch.manual_seed(seed)
         torch.set_num_threads(1)  # as in our own workers, so that Dask's give the same sums
         try:
-            config = _fetched(transformers.AutoConfig, name, num_labels=2)
+            config = _load_pretrained(transformers.AutoConfig, name, num_labels=2)
             config.problem_type = None
             for setting in _DROPOUTS:
                 if hasattr(config, setting):
                     setattr(config, setting, dropout)
-            self.model = _fetched(
+            self.model = _load_pretrained(
                 transformers.AutoModelForSequenceClassification,
                 name,
                 config=config,
                 ignore_mismatched_sizes=True,
             ).float()
-            self.tokenizer = _fetched(transformers.AutoTokenizer, name)
+            self.tokenizer = _load_pretrained(transformers.AutoTokenizer, name)
             if len(self.tokenizer) < 100:
                 # With no files, transformers makes a tokenizer that knows only its own marks.
                 self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
@@ -94,12 +94,13 @@ class Encoder:
         return int(longest - len(self.opening) - len(self.closing))
 
     def pieces_of(self, forms: Sequence[str]) -> list[list[int]]:
-        """Each form's pieces, at least one."""
+        """The tokenizer's word-piece ids for each word form, at least one each."""
         cut = self.tokenizer([f" {form}" for form in forms], add_special_tokens=False)["input_ids"]
         return [pieces or [self.tokenizer.unk_token_id] for pieces in cut]
 
     def batch(self, texts: Sequence[Array], blank: bool = False) -> tuple[Tensor, Tensor]:
-        """The ids and the mask of some windows. `blank` puts padding in place of the text."""
+        """The input ids and attention mask, each (windows, length), for windows of word pieces.
+        `blank` puts padding in place of the text."""
         pad, marks = self.tokenizer.pad_token_id, len(self.opening) + len(self.closing)
         ids = np.full((len(texts), marks + max(map(len, texts))), pad, np.int64)
         mask = np.zeros_like(ids)
@@ -115,22 +116,24 @@ class Encoder:
         return logits[:, 0] - logits[:, 1]
 
     def score(self, windows: Windows, chosen: Array, progress: Progress = lambda _: None) -> Array:
-        """The log odds of the documents of these windows: their mean, weighted by length."""
+        """The log odds of label A for each document that has a chosen window, in order: the mean
+        over its chosen windows, weighted by length."""
         odds, sizes = np.zeros(len(chosen)), windows.sizes(chosen)
         with torch.inference_mode():
-            for done, places in batches(sizes, PIECES_A_BATCH):
-                batch = self.batch([windows[window] for window in chosen[places]])
-                odds[places] = self.log_odds(*batch).cpu().numpy()
+            for done, indices in batches(sizes, PIECES_A_BATCH):
+                batch = self.batch([windows[window] for window in chosen[indices]])
+                odds[indices] = self.log_odds(*batch).cpu().numpy()
                 progress(done)
         if not np.isfinite(odds).all():
             raise ClusterLabError("Training broke down. Lower the learning rate.")
-        owners = np.unique(windows.owners(chosen), return_inverse=True)[1]
+        owners = np.unique(windows.documents_of(chosen), return_inverse=True)[1]
         means: Array = np.bincount(owners, odds * sizes) / np.bincount(owners, sizes)
         return means
 
 
 def batches(sizes: Array, pieces: int) -> Iterator[tuple[float, Array]]:
-    """Places of windows of like length, each batch with the share that is then done."""
+    """Cut windows of these sizes into batches of about `pieces` word pieces, longest first.
+    Yields the share that is done after each batch, and the batch's indices."""
     order, start = np.argsort(-sizes, kind="stable"), 0
     while start < len(order):
         end = start + max(1, pieces // int(sizes[order[start]] + 2))
@@ -167,18 +170,18 @@ def fine_tune(
     tuning: Tuning,
     random: np.random.Generator,
     progress: Progress,
-) -> tuple[int, list[Row]]:
+) -> tuple[int, list[CurveRow]]:
     """Train the model. Returns the epoch that is kept, and each epoch's loss and accuracy.
 
     The best epoch is kept, or the last if nothing validates it.
     """
     model, size = encoder.model, tuning.batch_size
     epochs = [
-        random.permutation(windows.drawn(split.training, tuning.train_windows, random))
+        random.permutation(windows.sample(split.training, tuning.train_windows, random))
         for _ in range(tuning.epochs)
     ]
     most = tuning.train_windows and max(VALIDATION_WINDOWS, len(split.validation))
-    checking = windows.drawn(split.validation, most, random)
+    checking = windows.sample(split.validation, most, random)
     steps, done = tuning.epochs * math.ceil(len(epochs[0]) / size), 0
     optimiser = torch.optim.AdamW(
         model.parameters(),
@@ -188,10 +191,10 @@ def fine_tune(
     )
     schedule = transformers.get_linear_schedule_with_warmup(optimiser, steps // 10, steps)
     best: tuple[tuple[float, float], int, dict[str, Tensor]] | None = None
-    curves = []
+    curves: list[CurveRow] = []
     for epoch, order in enumerate(epochs, 1):
         seen = []
-        truths = labels[windows.owners(order)]
+        truths = labels[windows.documents_of(order)]
         # A label with longer documents has more windows, and must not be likelier for that.
         shares = np.bincount(labels[split.training], minlength=2) / len(split.training)
         weights = (shares * len(order))[truths] / np.bincount(truths)[truths]
@@ -208,10 +211,12 @@ def fine_tune(
             optimiser.zero_grad()
             progress((done := done + 1) / steps)
         model.eval()
-        accuracy, loss = fit_of(np.concatenate(seen), truths)
+        accuracy, loss = accuracy_and_loss(np.concatenate(seen), truths)
         curves.append({"epoch": epoch, "training_loss": loss, "training_accuracy": accuracy})
         if len(checking):
-            accuracy, loss = fit_of(encoder.score(windows, checking), labels[split.validation])
+            accuracy, loss = accuracy_and_loss(
+                encoder.score(windows, checking), labels[split.validation]
+            )
             curves[-1] |= {"validation_loss": loss, "validation_accuracy": accuracy}
             merit = accuracy, -loss
             if best is None or merit > best[0]:
@@ -221,7 +226,7 @@ def fine_tune(
     return best[1] if best else tuning.epochs, curves
 
 
-def fit_of(odds: Array, labels: Array) -> tuple[float, float]:
+def accuracy_and_loss(odds: Array, labels: Array) -> tuple[float, float]:
     """The accuracy and the cross-entropy of log odds for label 0."""
     margins = odds * (1 - 2 * labels)
     return float(np.mean(margins > 0)), float(np.logaddexp(0, -margins).mean())

@@ -31,8 +31,8 @@ def assign_folds(labels: Array, groups: Array, folds: int, seed: int) -> Array:
     splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
     with warnings.catch_warnings(action="ignore"):  # of a class that has few members
         splits = splitter.split(labelled, labels[labelled], groups[labelled])
-        for fold, (_, held) in enumerate(splits):
-            of_group[groups[labelled[held]]] = fold
+        for fold, (_, held_out) in enumerate(splits):
+            of_group[groups[labelled[held_out]]] = fold
     assigned: Array = of_group[groups]
     return assigned
 
@@ -45,18 +45,18 @@ def fewest_groups(labels: Array, groups: Array) -> int:
 def validation_split(labels: Array, groups: Array, seed: int) -> Array:
     """True for the training documents that choose the checkpoint. All false if groups are few."""
     if fewest_groups(labels, groups) >= _VALIDATION_PARTS:
-        held: Array = assign_folds(labels, groups, _VALIDATION_PARTS, seed) == 0
-        if len(set(labels[held].tolist())) == len(set(labels[~held].tolist())) == 2:
-            return held
+        held_out: Array = assign_folds(labels, groups, _VALIDATION_PARTS, seed) == 0
+        if len(set(labels[held_out].tolist())) == len(set(labels[~held_out].tolist())) == 2:
+            return held_out
     return np.zeros(len(labels), bool)
 
 
-def tfidf_predictions(counts: csr_array, labels: Array, training: Array, held: Array) -> Array:
+def tfidf_predictions(counts: csr_array, labels: Array, training: Array, held_out: Array) -> Array:
     """The baseline: logistic regression on tf-idf of a sparse matrix of documents by words."""
     weighting = TfidfTransformer(sublinear_tf=True).fit(counts[training])
     model = LogisticRegression(C=10, max_iter=1_000)
     model.fit(weighting.transform(counts[training]), labels[training])
-    predicted: Array = model.predict(weighting.transform(counts[held]))
+    predicted: Array = model.predict(weighting.transform(counts[held_out]))
     return predicted
 
 

@@ -46,10 +46,11 @@ def explain(
 
 
 def _probe(encoder: Encoder, pieces: Array) -> Probe:
-    """The model always gets the text's own ids, and only their embeddings are replaced.
+    """A function that gives a window's log odds and gradients along the path from padding to text.
 
-    RoBERTa, XLM-R and MPNet number the positions by the ids that are not padding, so ids of padding
-    would also move the positions, which no word's attribution accounts for.
+    The model always gets the text's own ids, and only their embeddings are replaced. RoBERTa, XLM-R
+    and MPNet number the positions by the ids that are not padding, so ids of padding would also
+    move the positions, which no word's attribution accounts for.
     """
     (ids, mask), (blank, _) = encoder.batch([pieces]), encoder.batch([pieces], blank=True)
     layer = encoder.model.get_input_embeddings()
@@ -76,12 +77,13 @@ def _probe(encoder: Encoder, pieces: Array) -> Probe:
 
 
 def integrate(probe: Probe, steps: int) -> Explanation:
-    """Adaptive Simpson's rule: halve the intervals whose attributions miss their change in output.
+    """Integrate a probe's gradients from baseline to text by adaptive Simpson's rule, in at least
+    `steps` steps. Intervals whose attributions miss their change in output are halved.
 
     A confident model changes its output within a short stretch of the path, so even steps would
-    have to be very many. The errors of the intervals must also be small without their signs, or
-    two of them could cancel by luck. So could those of two pieces, so each piece's attribution
-    must also be near what the cruder trapezoid rule gives.
+    have to be very many. The errors of the intervals must also be small without their signs, or two
+    of them could cancel by luck. So could those of two pieces, so each piece's attribution must
+    also be near what the cruder trapezoid rule gives.
     """
     steps = max(steps, _FEWEST_STEPS)
     points = np.linspace(0, 1, steps + steps % 2 + 1)
@@ -92,16 +94,18 @@ def integrate(probe: Probe, steps: int) -> Explanation:
         errors, change = parts.sum(axis=1) - np.diff(odds[::2]), float(odds[-1] - odds[0])
         delta, sizes = float(errors.sum()), np.abs(errors)
         crude = widths / 4 * (slopes[:-1:2] + 2 * slopes[1::2] + slopes[2::2])
-        doubts = np.abs(parts - crude).sum(axis=1)
+        discrepancies = np.abs(parts - crude).sum(axis=1)
         summed = bool(
             abs(delta) <= TOLERANCE * abs(change) + _ROUNDING
             and sizes.sum() <= TOLERANCE * np.abs(np.diff(odds)).sum() + _ROUNDING
         )
-        settled = bool(doubts.sum() <= TOLERANCE * np.abs(parts.sum(axis=0)).sum() + _ROUNDING)
-        converged = summed and settled
+        stable = bool(
+            discrepancies.sum() <= TOLERANCE * np.abs(parts.sum(axis=0)).sum() + _ROUNDING
+        )
+        converged = summed and stable
         if converged or len(points) > steps + MOST_ADDED_STEPS or not np.isfinite(delta):
             return Explanation(parts.sum(axis=0), change, delta, converged)
-        wrong = doubts if summed else sizes
+        wrong = discrepancies if summed else sizes
         worst = np.flatnonzero(wrong >= wrong.max() / 2)
         after = np.concatenate([2 * worst, 2 * worst + 1]) + 1
         added = (points[after - 1] + points[after]) / 2
@@ -115,6 +119,8 @@ def by_token(windows: Windows, chosen: Array, explained: list[Explanation]) -> t
     """The tokens of the windows that converged, each with the sum of its pieces' attributions."""
     kept = [(w, one) for w, one in zip(chosen.tolist(), explained, strict=True) if one.converged]
     of_piece = [windows.tokens[windows.bounds[w] : windows.bounds[w + 1]] for w, _ in kept]
-    tokens, places = np.unique(np.concatenate([windows.tokens[:0], *of_piece]), return_inverse=True)
+    tokens, indices = np.unique(
+        np.concatenate([windows.tokens[:0], *of_piece]), return_inverse=True
+    )
     attributions = np.concatenate([[], *(one.attributions for _, one in kept)])
-    return tokens, np.bincount(places, attributions)
+    return tokens, np.bincount(indices, attributions)

@@ -22,7 +22,7 @@ _NAMING = "{}s?(?:id|full|fullname|name|names|surname|lastname|code)?"
 _UNNAMED = {"", "?", "-", "nan", "n/a", "null", "none", "unknown", "anon", "anon.", "anonymous"}
 _NEAR_COPY = 0.7
 """The share of their sketches that two near copies have in common."""
-_MOST_HOLDERS = 100  # of one hash, or a stock phrase would make the time quadratic
+_MOST_TEXTS_A_HASH = 100  # of one hash, or a stock phrase would make the time quadratic
 
 
 class Grouping(NamedTuple):
@@ -45,13 +45,14 @@ def by_column(column: str, cells: Sequence[str]) -> Grouping:
 
 
 def ungrouped(documents: int, reason: str) -> Grouping:
-    """Take each document by itself."""
+    """A grouping in which each document stands alone, with a warning that gives the reason."""
     doubt = "Folds are not grouped, so the accuracy may only be that of recognising authors."
     return Grouping("", [""] * documents, f"{doubt} {reason}.")
 
 
 def _of_kind(names: Sequence[str], kind: str) -> list[str]:
-    """`author`, `Author name` or `dc:creator`, but not `author_gender`."""
+    """The column names that name this kind of thing. For `author` they are such as `Author name`
+    and `dc:creator`, but not `author_gender`."""
     pattern = re.compile(f"(?:dc|dcterms|nameof|first)?{_NAMING.format(kind)}")
     return [
         name
@@ -78,7 +79,7 @@ def by_default(
             continue
         # The fullest column, and then the finest: two presidents may share a surname.
         best = max(found, key=lambda one: (-one.names.count(""), len(set(one.names))))
-        keys = [name.casefold() or place for place, name in enumerate(best.names)]
+        keys = [name.casefold() or index for index, name in enumerate(best.names)]
         sizes = [len({keys[n] for n in np.flatnonzero(labels == code)}) for code in (0, 1)]
         if kind in _AUTHORS and sizes == [1, 1]:
             return ungrouped(len(labels), f"Each label has only one {best.column}")
@@ -88,21 +89,22 @@ def by_default(
 
 
 def numbered(names: Sequence[str], texts: Sequence[Found]) -> Array:
-    """Each document's group. Copies and near copies share one, or one would give the other away."""
+    """A group number for each document. Those with one name share it, as do copies and near
+    copies."""
     from scipy.cluster.hierarchy import DisjointSet
 
     keys = [name.casefold() or text.digest for name, text in zip(names, texts, strict=True)]
     joined = DisjointSet([*keys, *(text.digest for text in texts)])
-    holders: dict[int, set[str]] = defaultdict(set)
+    texts_with: dict[int, set[str]] = defaultdict(set)
     for key, text in zip(keys, texts, strict=True):
         joined.merge(key, text.digest)
-        shared = Counter(other for value in text.sketch for other in holders[value])
+        shared = Counter(other for value in text.sketch for other in texts_with[value])
         for other, number in shared.items():
             if number > _NEAR_COPY * SKETCH:
                 joined.merge(key, other)
         for value in text.sketch:
-            if len(holders[value]) < _MOST_HOLDERS:
-                holders[value].add(text.digest)
+            if len(texts_with[value]) < _MOST_TEXTS_A_HASH:
+                texts_with[value].add(text.digest)
     first: dict[str, str] = {}
     for key in sorted(keys):
         first.setdefault(joined[key], key)

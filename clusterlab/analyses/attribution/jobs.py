@@ -37,7 +37,8 @@ _TUNING = ("learning_rate", "weight_decay", "batch_size", "train_windows")
 
 
 def run(context: RunContext, settings: AttributionSettings) -> Attribution:
-    """Do all that the store does not hold yet. A finished fold is never trained again."""
+    """Cross-validate a classifier of two labels, and rank the words that it relies on. Stored
+    work is reused, so a finished fold is never trained again."""
     check_installed()
     source, scheduler, notify = context.source, context.scheduler, context.notify
     language = source.settings.language
@@ -152,7 +153,8 @@ def run(context: RunContext, settings: AttributionSettings) -> Attribution:
 
 
 def _device(context: RunContext) -> str:
-    """Asked anew in each run, since a project may move to another computer."""
+    """The device that torch would train on. A worker is asked in each run, since a project may
+    move to another computer."""
     job = Job(Entry.of("device", context.source.started), find_device, {}, 1, 1 << 29)
     (folder,) = context.scheduler.finish("Preparing", [job])
     device = str(load_json(folder, "device"))
@@ -163,20 +165,22 @@ def _device(context: RunContext) -> str:
 
 
 def find_device(folder: Path, progress: Progress) -> None:
-    """Job: what torch would train on. Only a worker loads torch."""
+    """Job: save the name of the device that torch would train on. Only a worker loads torch."""
     from clusterlab.analyses.attribution.encoder import device
 
     save_json(folder, "device", device())
 
 
 def _lemmatiser_version(lemmas: str) -> list[str]:
+    """The lemmatiser's version for a store key, or nothing if no language is lemmatised."""
     return [version("simplemma")] if lemmas else []
 
 
 def _windows_entry(arguments: Row, store: Store) -> Entry:
-    """The revision of a model is known only once it is fetched, so the first has no part in the key.
+    """The store entry for the documents' windows under a model.
 
-    Any other revision that is later found on the disk under that name does.
+    A model's revision is known only once it is fetched, so the first has no part in the key. Any
+    other revision that is later found on the disk under that name does.
     """
     model = arguments["model"]
     versions = _lemmatiser_version(arguments["lemmas"])
@@ -190,6 +194,7 @@ def _windows_entry(arguments: Row, store: Store) -> Entry:
 
 
 def _revision_on_disk(model: str) -> str | None:
+    """The commit of a Hugging Face model in the local cache. None for a folder or if absent."""
     from huggingface_hub import try_to_load_from_cache
 
     try:
@@ -200,15 +205,17 @@ def _revision_on_disk(model: str) -> str | None:
 
 
 def _identity(model: str) -> list[str | None]:
+    """What must match for two computers to have the same model: versions and file hashes."""
     return [version("transformers"), _revision_on_disk(model), *_fingerprint(Path(model))]
 
 
 def _found_here(model: str, identity: list[str | None]) -> Row | None:
+    """An empty dict if this computer has the model with that identity, and otherwise None."""
     return {} if _identity(model) == identity else None
 
 
 def _fingerprint(model: Path) -> list[str]:
-    """A model in a folder may be replaced under the same name."""
+    """The hash of each file in a model's folder, since it may be replaced under the same name."""
     files = sorted(model.iterdir()) if model.is_dir() else []
     return [file_hash(path) for path in files if path.is_file()]
 
@@ -252,25 +259,30 @@ def make_fold(
         return lambda share: progress((sum(stages[:number]) + share * stages[number]) / sum(stages))
 
     cut, seed = Windows.load(windows), options["seed"]
-    held, others = np.flatnonzero(folds == fold), np.flatnonzero((folds != fold) & (labels >= 0))
+    held_out, others = (
+        np.flatnonzero(folds == fold),
+        np.flatnonzero((folds != fold) & (labels >= 0)),
+    )
     checks = validation_split(labels[others], groups[others], seed)
     split = Split(others[~checks], others[checks])
     encoder = Encoder(options["model"], options["dropout"], seed + fold)
     tuning = Tuning(options["epochs"], *(options[name] for name in _TUNING))
     random = np.random.default_rng([seed, fold])
     best, curves = fine_tune(encoder, cut, labels, split, tuning, random, stage(0))
-    odds = encoder.score(cut, cut.drawn(held, 0, random), stage(1))
+    odds = encoder.score(cut, cut.sample(held_out, 0, random), stage(1))
     # Every fold draws the same windows from all documents, and explains those that are its own.
-    chosen = cut.drawn(
+    chosen = cut.sample(
         np.arange(len(labels)), options["explain_windows"], np.random.default_rng(seed)
     )
-    chosen = chosen[folds[cut.owners(chosen)] == fold]
+    chosen = chosen[folds[cut.documents_of(chosen)] == fold]
     explained = gradients.explain(encoder, cut, chosen, options["steps"], stage(2))
-    baseline = tfidf_predictions(_word_counts(TrainingText.load(text)), labels, others, held)
+    baseline = tfidf_predictions(_word_counts(TrainingText.load(text)), labels, others, held_out)
 
-    owners, rows = cut.owners(chosen), []
-    for document, score, other in zip(held.tolist(), odds.tolist(), baseline.tolist(), strict=True):
-        tried = [explained[place] for place in np.flatnonzero(owners == document)]
+    owners, rows = cut.documents_of(chosen), []
+    for document, score, other in zip(
+        held_out.tolist(), odds.tolist(), baseline.tolist(), strict=True
+    ):
+        tried = [explained[index] for index in np.flatnonzero(owners == document)]
         own = [one for one in tried if one.converged]
         first, end = cut.documents[document : document + 2].tolist()
         row: Row = {"number": document, "log_odds": score, "tfidf": other}
@@ -294,6 +306,7 @@ def make_fold(
 
 
 def _word_counts(text: TrainingText) -> Any:
+    """A sparse matrix of word counts, (documents, vocabulary)."""
     from scipy.sparse import csr_array
 
     counts = csr_array((np.ones(len(text.ids)), text.ids.copy(), text.sentences[text.documents]))

@@ -39,6 +39,7 @@ class Labelling:
 
 
 def _column(catalogue: Catalogue, documents: list[Document], name: str, setting: str) -> list[str]:
+    """Each document's value in the metadata column that a setting names."""
     present = list(dict.fromkeys(column for one in documents for column in one.fields))
     if name == SLICE and not columns.named(catalogue.columns, name):
         return [one.slice or "" for one in documents]
@@ -50,6 +51,7 @@ def _column(catalogue: Catalogue, documents: list[Document], name: str, setting:
 
 
 def _two_values(cells: list[str], settings: AttributionSettings) -> tuple[str, str]:
+    """The two labels to tell apart, out of the values in the label's column."""
     counts = Counter(cell for cell in cells if cell)
     offered = listed((f"{value} ({count:,})" for value, count in counts.most_common()), 15)
     if settings.values:
@@ -77,7 +79,7 @@ def _two_values(cells: list[str], settings: AttributionSettings) -> tuple[str, s
 def _grouping(
     catalogue: Catalogue, documents: list[Document], labels: Array, settings: AttributionSettings
 ) -> Grouping:
-    """By the column that is asked for, or else by the one that names the authors."""
+    """Which documents must share a fold: by the column that is set, or else by a default one."""
     present = list(dict.fromkeys(column for one in documents for column in one.fields))
     if not settings.group:
         cells = {name: _column(catalogue, documents, name, "group") for name in present}
@@ -94,7 +96,7 @@ def _fold_count(
     column: str,
     settings: AttributionSettings,
 ) -> int:
-    """As set. Under a grouping that the user did not ask for, as many as the groups allow."""
+    """The number of folds to use. It is an error if a label has too few groups for them."""
     assert settings.folds
     count = settings.folds
     for code, value in enumerate(values):

@@ -25,5 +25,5 @@ class Attribution(CorpusOutcome, kw_only=True):
     parts: tuple[Ranked]
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
-        """There is one."""
+        """The one store entry that holds the rows of all its tables."""
         return [self.parts[0].entry]

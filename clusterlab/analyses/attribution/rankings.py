@@ -66,7 +66,8 @@ def rankings(documents: Sequence[Explained]) -> dict[tuple[str, int], Ranking]:
 
 
 def persistence_for(words: int) -> float:
-    """How far down the lists an overlap looks: about 1 / (1 − p) words."""
+    """The p of rank-biased overlap for a vocabulary this large. It looks at about 1 / (1 − p)
+    words."""
     return 0.998 if words > _LONG_LIST else 0.991
 
 
@@ -75,8 +76,8 @@ def rank_biased_overlap(first: Sequence[str], second: Sequence[str], p: float) -
     short, long = sorted((first, second), key=len)
     if not short:
         return None
-    places = {word: place for place, word in enumerate(short)}
-    joining = Counter(max(place, places[w]) + 1 for place, w in enumerate(long) if w in places)
+    indices = {word: index for index, word in enumerate(short)}
+    joining = Counter(max(index, indices[w]) + 1 for index, w in enumerate(long) if w in indices)
     total, overlap, at_short = 0.0, 0, 0
     for depth in range(1, len(long) + 1):
         overlap += joining[depth]

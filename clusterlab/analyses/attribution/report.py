@@ -1,49 +1,36 @@
 """A project's attributions, arranged for reading."""
 
 from itertools import zip_longest
-from typing import Literal
+from typing import TYPE_CHECKING
 
-from clusterlab.analyses.attribution.analysis import charts
 from clusterlab.analyses.attribution.outcome import Attribution
 from clusterlab.analyses.attribution.settings import TOLERANCE
+from clusterlab.analyses.attribution.stored import labels, rows, summary
+from clusterlab.analyses.attribution.tables import (
+    FoldRow,
+    StabilityRow,
+    WordRow,
+)
+from clusterlab.calls import deferred
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
+
+if TYPE_CHECKING:
+    from clusterlab.analyses.attribution import charts
+else:
+    (charts,) = deferred(__package__, "charts")
+
 
 FOLD_COLUMNS = "fold documents accuracy precision recall f1 baseline_accuracy tfidf_accuracy tfidf_f1 best_epoch"
-Rows = Literal[
-    "folds",
-    "learning_curves",
-    "attribution_summary",
-    "predictions",
-    "word_rankings",
-    "ranking_overlap",
-    "ranking_stability",
-]
 
 _TOP = 15
 
 
-def rows(results: Results, table: Rows) -> list[Row]:
-    """All rows of one of its tables."""
-    return next(results.rows_in([results.outcome(Attribution).parts[0].entry], table), [])
-
-
-def summary(results: Results) -> Row:
-    """The one row of `attribution_summary`."""
-    return rows(results, "attribution_summary")[0]
-
-
-def labels(results: Results) -> tuple[str, str]:
-    """The two values."""
-    return summary(results)["label_a"], summary(results)["label_b"]
-
-
 def explanation_note(results: Results) -> str:
-    """How much was explained, and how exactly."""
+    """A few sentences on how much of the text has attributions, and how exact they are."""
     found = summary(results)
     if not found["explained_share"]:
         return "No window's attributions converged, so only counts of words are ranked."
@@ -58,18 +45,18 @@ def explanation_note(results: Results) -> str:
 def top_grid(results: Results, rankings: tuple[str, ...]) -> Grid:
     """The first words of some rankings, side by side."""
     lists: dict[str, list[str]] = {f"{v}: {name}": [] for v in labels(results) for name in rankings}
-    for row in rows(results, "word_rankings"):
+    for row in rows(results, WordRow):
         if row["rank"] <= _TOP and row["ranking"] in rankings:
             lists[f"{row['label']}: {row['ranking']}"].append(row["word"])
     lines = list(zip_longest(*lists.values(), fillvalue=""))
-    columns = {name: [line[place] for line in lines] for place, name in enumerate(lists)}
+    columns = {name: [line[index] for line in lines] for index, name in enumerate(lists)}
     return Grid({"rank": list(range(1, len(lines) + 1)), **columns}, explanation_note(results))
 
 
 def sections(results: Results) -> list[Section]:
-    """One."""
+    """The report's one section on attribution."""
     record, found, (a, b) = results.outcome(Attribution), summary(results), labels(results)
-    settings, folds = record.settings, rows(results, "folds")
+    settings, folds = record.settings, rows(results, FoldRow)
     group = found.get("grouped_by", settings.group)
     refined = (
         f"Steps were added until a window's attributions summed to within {TOLERANCE:.0%} of its "
@@ -97,7 +84,7 @@ def sections(results: Results) -> list[Section]:
             },
             details={
                 "Stability over folds": grid_of(
-                    rows(results, "ranking_stability"), "ranking label rbo rbo_low rbo_high"
+                    rows(results, StabilityRow), "ranking label rbo rbo_low rbo_high"
                 )
             },
             figures={

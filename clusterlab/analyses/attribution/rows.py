@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -12,6 +13,14 @@ from clusterlab.analyses.attribution.rankings import (
     persistence_for,
     rank_biased_overlap,
     rankings,
+)
+from clusterlab.analyses.attribution.tables import (
+    CurveRow,
+    OverlapRow,
+    PredictionRow,
+    StabilityRow,
+    SummaryRow,
+    WordRow,
 )
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import counted
@@ -46,45 +55,33 @@ def make_tables(
     `grouping` is the column that the folds are grouped by, if any, and a sentence that says so.
     """
     stored = [load_json(fold, "fold") for fold in folds]
-    held = sorted(
+    held_out = sorted(
         (row | {"fold": n} for n, fold in enumerate(stored, 1) for row in fold["documents"]),
         key=lambda row: row["number"],
     )
-    predicted = np.array([row["log_odds"] < 0 for row in held], int)
-    places, raw = (
+    predicted = np.array([row["log_odds"] < 0 for row in held_out], int)
+    positions, raw = (
         np.concatenate([load_array(f, n) for f in folds]) for n in ("tokens", "attributions")
     )
-    places, raw = places[order := np.argsort(places)], raw[order]
+    positions, raw = positions[order := np.argsort(positions)], raw[order]
     written = Tokens.load(tokens)
-    owners = np.searchsorted(written.sentences[written.documents], places, "right") - 1
+    owners = np.searchsorted(written.sentences[written.documents], positions, "right") - 1
     lengths = np.sqrt(np.bincount(owners, raw**2))[owners]
     normalised = np.divide(raw, lengths, out=np.zeros(len(raw)), where=lengths > 0)
-    save_arrays(folder, tokens=places, attributions=normalised, raw=raw)
+    save_arrays(folder, tokens=positions, attributions=normalised, raw=raw)
 
-    sums = np.bincount(owners, raw, len(held))
-    tables = _scores(stored, held, values, labels, predicted, groups, grouping)
+    sums = np.bincount(owners, raw, len(held_out))
+    tables = _scores(stored, held_out, values, labels, predicted, groups, grouping)
     tables["learning_curves"] = [
-        {"fold": number, **row, "kept": row["epoch"] == stored[number - 1]["best_epoch"]}
+        row | {"fold": number, "kept": row["epoch"] == stored[number - 1]["best_epoch"]}
         for number, fold in enumerate(folds, 1)
-        for row in load_json(fold, "curves")
+        for row in cast(list[CurveRow], load_json(fold, "curves"))
     ]
     tables["predictions"] = [
-        {"document": name, "group": group, "label": values[label] if label >= 0 else ""}
-        | {"predicted": values[guess], "tfidf_predicted": values[row["tfidf"]]}
-        | {"probability_a": float(np.exp(-np.logaddexp(0, -row["log_odds"])))}
-        | {key: row[key] for key in ("fold", "windows", "explained_windows", "unconverged_windows")}
-        | {"explained_share": row["explained_pieces"] / row["pieces"]}
-        | (
-            {
-                "output_change": sum(row["changes"]),
-                "attribution_sum": total,
-                "delta": sum(row["deltas"]),
-            }
-            if row["deltas"]
-            else {}
-        )
-        for (name, group), row, label, guess, total in zip(
-            documents, held, labels, predicted, sums.tolist(), strict=True
+        _prediction(row, values, total)
+        | {"document": name, "group": group, "label": values[label] if label >= 0 else ""}
+        for (name, group), row, label, total in zip(
+            documents, held_out, labels, sums.tolist(), strict=True
         )
     ]
 
@@ -98,12 +95,12 @@ def make_tables(
             word: UPOS[code] if code else ""
             for word, code in zip(words[::-1], codes[::-1], strict=True)
         }
-    running = np.minimum(np.searchsorted(training.positions, places), len(training.ids) - 1)
-    is_word = training.positions[running] == places
+    running = np.minimum(np.searchsorted(training.positions, positions), len(training.ids) - 1)
+    is_word = training.positions[running] == positions
     ids, scores, owners = training.ids[running[is_word]], normalised[is_word], owners[is_word]
-    bounds = np.searchsorted(owners, np.arange(len(held) + 1)).tolist()
+    bounds = np.searchsorted(owners, np.arange(len(held_out) + 1)).tolist()
     by_fold: dict[int, list[Explained]] = {}
-    for number, row in enumerate(held):
+    for number, row in enumerate(held_out):
         span = slice(*bounds[number : number + 2])
         first, end = training.sentences[training.documents[number : number + 2]].tolist()
         one = Explained(
@@ -117,30 +114,50 @@ def make_tables(
         save_json(folder, name, rows)
 
 
+def _prediction(scored: Row, values: Sequence[str], attribution_sum: float) -> PredictionRow:
+    """What a fold stored about a held-out document, as a row. `values` are the two labels."""
+    row: PredictionRow = {
+        "fold": scored["fold"],
+        "predicted": values[scored["log_odds"] < 0],
+        "probability_a": float(np.exp(-np.logaddexp(0, -scored["log_odds"]))),
+        "tfidf_predicted": values[scored["tfidf"]],
+        "windows": scored["windows"],
+        "explained_windows": scored["explained_windows"],
+        "explained_share": scored["explained_pieces"] / scored["pieces"],
+        "unconverged_windows": scored["unconverged_windows"],
+    }
+    if scored["deltas"]:
+        row["output_change"], row["delta"] = sum(scored["changes"]), sum(scored["deltas"])
+        row["attribution_sum"] = attribution_sum
+    return row
+
+
 def _scores(
     stored: Sequence[Row],
-    held: Sequence[Row],
+    held_out: Sequence[Row],
     values: Sequence[str],
     labels: Array,
     predicted: Array,
     groups: Array,
     grouping: tuple[str, str],
-) -> dict[str, list[Row]]:
+) -> dict[str, Sequence[object]]:
+    """The rows of `folds` and `attribution_summary`, by table name. `labels`, `predicted` and
+    `groups` have a number for each held-out document."""
     from clusterlab.analyses.attribution.folds import chance_p, scores
 
     known = labels >= 0
-    tfidf, folds = (np.array([row[key] for row in held]) for key in ("tfidf", "fold"))
+    tfidf, folds = (np.array([row[key] for row in held_out]) for key in ("tfidf", "fold"))
     majority = np.bincount(labels[known]).argmax()
 
-    def scored(kept: Array) -> Row:
+    def scored(kept: Array) -> dict[str, float]:
         baseline = {f"tfidf_{name}": v for name, v in scores(labels[kept], tfidf[kept]).items()}
-        row: Row = scores(labels[kept], predicted[kept]) | baseline
+        row = scores(labels[kept], predicted[kept]) | baseline
         return row | {
             "baseline_accuracy": float(np.mean(labels[kept] == majority)),
             "documents": int(kept.sum()),
         }
 
-    summary: Row = scored(known) | {"label_a": values[0], "label_b": values[1]}
+    summary = cast(SummaryRow, scored(known)) | {"label_a": values[0], "label_b": values[1]}
     summary["p"] = p = chance_p(labels[known], predicted[known], groups[known])
     summary["better_than_chance"] = better = (
         p <= _CHANCE
@@ -148,7 +165,7 @@ def _scores(
         and summary["accuracy"] > summary["baseline_accuracy"]
     )
     summary |= {"grouped_by": grouping[0], "groups": len(np.unique(groups[known]))}
-    summary |= _convergence(held)
+    summary |= _convergence(held_out)
     figures = (
         f"accuracy {summary['accuracy']:.2f}, against {summary['baseline_accuracy']:.2f} for the "
         f"majority class and {summary['tfidf_accuracy']:.2f} for tf-idf; p ≈ {p:.2g}"
@@ -173,16 +190,18 @@ def _scores(
     return {"folds": rows, "attribution_summary": [summary]}
 
 
-def _convergence(held: Sequence[Row]) -> Row:
-    """How much was explained, and how exactly. Only the windows that converged count."""
+def _convergence(held_out: Sequence[Row]) -> SummaryRow:
+    """The summary's columns on how much text was explained, and how exactly, by the windows that
+    converged."""
 
     def total(key: str) -> int:
-        return int(sum(row[key] for row in held))
+        return int(sum(row[key] for row in held_out))
 
-    found: Row = {key: total(key) for key in ("explained_windows", "unconverged_windows")}
+    found = SummaryRow(explained_windows=total("explained_windows"))
+    found["unconverged_windows"] = total("unconverged_windows")
     found["explained_share"] = total("explained_pieces") / total("pieces")
     deltas, changes = (
-        np.abs([v for row in held for v in row[key]]) for key in ("deltas", "changes")
+        np.abs([v for row in held_out for v in row[key]]) for key in ("deltas", "changes")
     )
     if len(deltas):
         found |= {"median_delta": float(np.median(deltas)), "largest_delta": float(deltas.max())}
@@ -192,7 +211,8 @@ def _convergence(held: Sequence[Row]) -> Row:
 
 def _rankings(
     by_fold: Sequence[Sequence[Explained]], values: Sequence[str], kinds: dict[str, str]
-) -> dict[str, list[Row]]:
+) -> dict[str, Sequence[object]]:
+    """The rows of the word rankings, their overlaps and their stability, by table name."""
     documents = [document for fold in by_fold for document in fold]
     explained = Counter(word for document in documents for word in document.words)
     spread = Counter(word for document in documents for word in document.counts)
@@ -205,25 +225,36 @@ def _rankings(
     for key in ranked:
         own = [[word for word, _ in fold[key]] for fold in in_folds if fold[key]]
         overlaps = [rank_biased_overlap(a, b, p) or 0 for a, b in combinations(own, 2)]
-        row = {"ranking": key[0], "label": values[key[1]], "folds": len(own), "persistence": p}
+        row = StabilityRow(ranking=key[0], label=values[key[1]], folds=len(own), persistence=p)
         if overlaps:
-            row |= {
-                "rbo": float(np.mean(overlaps)),
-                "rbo_low": min(overlaps),
-                "rbo_high": max(overlaps),
-            }
+            row["rbo"] = float(np.mean(overlaps))
+            row["rbo_low"], row["rbo_high"] = min(overlaps), max(overlaps)
         stability.append(row)
     return {
         "word_rankings": [
-            {"ranking": name, "label": values[label], "rank": rank, "word": word, "score": score}
-            | {"kind": kinds.get(word, ""), "count": counts[word], "documents": spread[word]}
-            | {"explained": explained[word]}
+            WordRow(
+                ranking=name,
+                label=values[label],
+                rank=rank,
+                word=word,
+                score=score,
+                kind=kinds.get(word, ""),
+                count=counts[word],
+                documents=spread[word],
+                explained=explained[word],
+            )
             for (name, label), ranking in ranked.items()
             for rank, (word, score) in enumerate(ranking, 1)
         ],
         "ranking_overlap": [
-            {"ranking_a": a[0], "label_a": values[a[1]], "ranking_b": b[0], "label_b": values[b[1]]}
-            | {"rbo": rank_biased_overlap(lists[a], lists[b], p), "persistence": p}
+            OverlapRow(
+                ranking_a=a[0],
+                label_a=values[a[1]],
+                ranking_b=b[0],
+                label_b=values[b[1]],
+                rbo=rank_biased_overlap(lists[a], lists[b], p),
+                persistence=p,
+            )
             for a, b in combinations(lists, 2)
         ],
         "ranking_stability": stability,

@@ -15,7 +15,7 @@ _SLACK = 8
 
 @dataclass(frozen=True)
 class Windows(Stored):
-    """Every piece of every document lies in exactly one window."""
+    """Documents as word pieces, cut into windows. Every piece lies in exactly one window."""
 
     pieces: Array
     tokens: Array
@@ -47,16 +47,17 @@ class Windows(Stored):
         return self.pieces[self.bounds[window] : self.bounds[window + 1]]
 
     def sizes(self, windows: Array) -> Array:
-        """The pieces in each of these windows."""
+        """The number of word pieces in each of these windows."""
         sizes: Array = self.bounds[windows + 1] - self.bounds[windows]
         return sizes
 
-    def owners(self, windows: Array) -> Array:
+    def documents_of(self, windows: Array) -> Array:
         """The document of each of these windows."""
         return np.searchsorted(self.documents, windows, "right") - 1
 
-    def drawn(self, documents: Array, most: int, random: np.random.Generator) -> Array:
-        """These documents' windows in order; or `most` of them at random, shared out equally."""
+    def sample(self, documents: Array, most: int, random: np.random.Generator) -> Array:
+        """The indices of these documents' windows, in order: all, or a random `most` that are
+        shared equally among the documents. 0 takes all."""
         first, end = self.documents[documents], self.documents[documents + 1]
         windows = ranges(first, end)
         if not most or len(windows) <= most:

@@ -11,15 +11,17 @@ from clusterlab.calls import deferred
 from clusterlab.project.settings import Settings
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.events import charts, jobs, queries, report
+    from clusterlab.analyses.events import charts, jobs, queries, report, stored
 else:
-    charts, jobs, queries, report = deferred(__package__, "charts", "jobs", "queries", "report")
+    charts, jobs, queries, report, stored = deferred(
+        __package__, "charts", "jobs", "queries", "report", "stored"
+    )
 
 __all__ = ["EVENTS", "charts", "queries"]
 
 
 def _defaults(reading: Settings, named: Collection[str]) -> EventSettings:
-    """Whoever asks for slices wants the odds ratios of each."""
+    """The default settings: with odds ratios for each slice if the user asked for slices."""
     return EventSettings(
         by_slice=bool("slice_by" in named or reading.slices or reading.slice_by != "decade")
     )
@@ -34,10 +36,7 @@ EVENTS = Analysis(
     outcome=Events,
     tables=TABLES,
     run=jobs.run,
-    sources={
-        "events": report.event_rows,
-        "event_leaning": report.leaning_rows,
-    },
+    sources={"events": stored.event_rows, "event_leaning": stored.leaning_rows},
     sections=report.sections,
     defaults=_defaults,
     forecast=jobs.forecast,

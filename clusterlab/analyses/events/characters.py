@@ -59,14 +59,15 @@ def characters_of(
 
 
 def _is_passing(entity: Entity, phrases: Sequence[Phrase], top: int) -> bool:
-    """Without a name it takes a few mentions to be a character, and more in a longer story."""
+    """Whether an unnamed entity has too few mentions to be a character. `top` is the number of
+    mentions of the story's most mentioned character."""
     if entity.label or any(phrase.kind == NAME and phrase.person for phrase in phrases):
         return False
     return len(phrases) < min(_ALWAYS_ENOUGH, max(_NEVER_ENOUGH + 1, top / 20))
 
 
 def _target(name: str, merges: Mapping[str, str], entities: Mapping[str, Entity]) -> str:
-    """The end of a chain of merges. Of a circle, the name that sorts first."""
+    """The name at the end of a chain of merges. In a cycle, the name that sorts first."""
     path = [name]
     while (onward := merges.get(path[-1], "")) in entities:
         if onward in path:
@@ -90,7 +91,8 @@ def _gender(
 
 
 def _by_name(syntax: Syntax, phrases: Mapping[Entity, Sequence[Phrase]]) -> dict[str, Entity]:
-    """Names are settled before any merge, so that a correction keeps its meaning."""
+    """Each entity under a unique name. Names are given before merging, so corrections stay
+    valid."""
     entities: dict[str, Entity] = {}
     seen: Counter[str] = Counter()
     for entity in sorted(phrases, key=lambda entity: -len(phrases[entity])):
@@ -106,6 +108,7 @@ def _name(
     phrases: Mapping[Entity, Sequence[Phrase]],
     as_owner: bool = False,
 ) -> str:
+    """What to call an entity: its commonest name, or else description, or else a pronoun."""
     if entity.label:
         return entity.label
     if entity.members:
@@ -131,6 +134,7 @@ def _name(
 
 
 def _as_name(syntax: Syntax, phrase: Phrase) -> str:
+    """A phrase as written, with words in capitals put into title case."""
     forms = syntax.forms[phrase.first : phrase.end]
     return " ".join(form.title() if form.isupper() else form for form in forms)
 

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
-from clusterlab.analyses.events import report as events
+from clusterlab.analyses.events import stored
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.palette import GREY, SIDES
 from clusterlab.project.results import Results
@@ -20,28 +20,26 @@ def forest(
     analysis: str = "unigram",
     stereotyped: bool = False,
 ) -> None:
-    """Odds ratios with their intervals: as many of the surest as there is room for."""
-    everything = events.odds(results, slice, analysis, stereotyped)
+    """Draw a forest plot of odds ratios with their intervals: as many of the surest as fit."""
+    everything = stored.odds(results, slice, analysis, stereotyped)
     if not everything:
-        status = next(row["status"] for row in events.summaries(results) if row["slice"] == slice)
+        status = next(row["status"] for row in stored.summaries(results) if row["slice"] == slice)
         return canvas.nothing("No such event occurs five times." if status == "ok" else status)
     room = max(4, int((canvas.inches[1] - 0.9) / _ROW_INCHES))
-    rows, axes = (
-        sorted(everything[:room], key=lambda row: row["odds_ratio"]),
-        canvas.figure.subplots(),
-    )
-    for place, row in enumerate(rows):
+    rows = sorted(everything[:room], key=lambda row: row["odds_ratio"])
+    axes = canvas.figure.subplots()
+    for position, row in enumerate(rows):
         colour = _COLOURS.get(row.get("leans", ""), GREY)
-        text = f"{events.unit_name(row)}\n{row['male']:,} male, {row['female']:,} female: {row['odds_ratio']:.2f}"
+        text = f"{stored.unit_name(row)}\n{row['male']:,} male, {row['female']:,} female: {row['odds_ratio']:.2f}"
         if "low" in row:
-            axes.hlines(place, row["low"], row["high"], colour, linewidth=1.2)
+            axes.hlines(position, row["low"], row["high"], colour, linewidth=1.2)
             text += f" ({row['low']:.2f} to {row['high']:.2f})"
         face = colour if row.get("significant") else canvas.theme.paper
-        axes.plot(row["odds_ratio"], place, "o", color=colour, mfc=face, markersize=5)
-        canvas.spots_in(axes).add(row["odds_ratio"], place, text, row)
+        axes.plot(row["odds_ratio"], position, "o", color=colour, mfc=face, markersize=5)
+        canvas.spots_in(axes).add(row["odds_ratio"], position, text, row)
     names = [
         short(
-            events.unit_name(r) + (f": {r['verbs']}" if r.get("verbs") and not r["anchor"] else ""),
+            stored.unit_name(r) + (f": {r['verbs']}" if r.get("verbs") and not r["anchor"] else ""),
             62,
         )
         + (f" [{r['stereotype']}]" if stereotyped else "")
@@ -68,20 +66,21 @@ def forest(
 
 
 def leaning(canvas: Canvas, results: Results, slice: str) -> None:
-    """The share of event types that lean to each gender, in each analysis."""
-    rows = events.leaning(results, slice)
+    """Draw the share of event types that lean to each gender in each analysis, as bars."""
+    rows = stored.leaning(results, slice)
     if not rows:
         return canvas.nothing("No type of event could be tested here.")
-    axes, places = canvas.figure.subplots(), np.arange(len(rows))
+    axes, positions = canvas.figure.subplots(), np.arange(len(rows))
     for (gender, colour), shift in zip(_COLOURS.items(), (-0.19, 0.19), strict=True):
-        shares = [row[f"{gender}_share"] for row in rows]
-        axes.bar(places + shift, shares, 0.36, color=colour, label=f"leaning {gender}")
-        for x, row in zip((places + shift).tolist(), rows, strict=True):
-            text = f"{row[gender]:,} of {row['units']:,} lean {gender}"
-            canvas.spots_in(axes).add(x, row[f"{gender}_share"], text)
+        counts = [row["male"] if gender == "male" else row["female"] for row in rows]
+        shares = [count / row["units"] for count, row in zip(counts, rows, strict=True)]
+        axes.bar(positions + shift, shares, 0.36, color=colour, label=f"leaning {gender}")
+        for x, count, row in zip((positions + shift).tolist(), counts, rows, strict=True):
+            text = f"{count:,} of {row['units']:,} lean {gender}"
+            canvas.spots_in(axes).add(x, count / row["units"], text)
     axes.axhline(0.025, color=canvas.theme.ink, linewidth=0.8, linestyle="--", label="by chance")
-    names = (events.UNITS[row["section"] or row["analysis"]] for row in rows)
-    axes.set_xticks(places, [name.replace(" ", "\n", 1) for name in names])
+    names = (stored.UNITS[row["section"] or row["analysis"]] for row in rows)
+    axes.set_xticks(positions, [name.replace(" ", "\n", 1) for name in names])
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set_ylabel("Share of the types with their roles")
     canvas.key()
@@ -92,28 +91,22 @@ def leaning(canvas: Canvas, results: Results, slice: str) -> None:
 
 
 def timeline(canvas: Canvas, results: Results, document: str) -> None:
-    """The events of a story's busiest characters, where they stand in the text."""
-    entry = events.part_with(results, document).entry
-    people, happenings = (
-        [row for row in results.stored_rows(entry, table) if row["document"] == document]
-        for table in ("characters", "events")
-    )
-    if not happenings:
+    """Plot the events of a story's busiest characters by their position in the text."""
+    people, events = stored.story(results, document)
+    if not events:
         return canvas.nothing("No character of this story has an event.")
     room = max(3, int((canvas.inches[1] - 0.8) / 0.2))
     people = sorted((one for one in people if one["events"]), key=lambda one: -one["events"])[:room]
-    axes, length = canvas.figure.subplots(), max(row["sentence_end"] for row in happenings)
-    for place, person in enumerate(people):
+    axes, length = canvas.figure.subplots(), max(row["sentence_end"] for row in events)
+    for position, person in enumerate(people):
         colour = _COLOURS.get(person["gender"], GREY)
         for role, marker, shift in (("agent", "^", -0.14), ("patient", "v", 0.14)):
-            own = [
-                r for r in happenings if (r["character"], r["role"]) == (person["character"], role)
-            ]
+            own = [r for r in events if (r["character"], r["role"]) == (person["character"], role)]
             face = colour if role == "agent" else "none"
             xs = [row["start"] / length for row in own]
             axes.plot(
                 xs,
-                [place + shift] * len(xs),
+                [position + shift] * len(xs),
                 marker,
                 color=colour,
                 mfc=face,
@@ -122,7 +115,9 @@ def timeline(canvas: Canvas, results: Results, document: str) -> None:
             )
             for x, row in zip(xs, own, strict=True):
                 text = f"{person['name']}: {'not ' if row['negated'] else ''}{row['verb']} ({role})"
-                canvas.spots_in(axes).add(x, place + shift, text, (row["character"], row["order"]))
+                canvas.spots_in(axes).add(
+                    x, position + shift, text, (row["character"], row["order"])
+                )
     axes.set_yticks(range(len(people)), [short(one["name"], 24) for one in people])
     axes.set_ylim(len(people) - 0.4, -0.6)
     axes.set_xlim(-0.01, 1.01)

@@ -42,11 +42,11 @@ _SPOKEN = 8
 
 
 def resolved(syntax: Syntax) -> list[tuple[Phrase, Entity]]:
-    """Each mention of a character with whom it means, in the order of the text."""
-    return _Reader(syntax).read()
+    """Resolve coreference: each mention of a character with its entity, in text order."""
+    return _Resolver(syntax).read()
 
 
-class _Reader:
+class _Resolver:
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
         self.quotes, around = quotes_of(syntax)
@@ -64,25 +64,26 @@ class _Reader:
         self.answering_to: dict[Entity, Counter[Entity]] = {}
 
     def read(self) -> list[tuple[Phrase, Entity]]:
+        """Resolve quotes and phrases in text order, and return each mention with its entity."""
         steps: list[tuple[int, int, Quote | Phrase]] = [(q.first, 0, q) for q in self.quotes]
         steps += [(phrase.head, 1, phrase) for phrase in self.phrases]
         previous: dict[bool, Quote] = {}
         for _, _, step in sorted(steps, key=lambda step: step[:2]):
             if isinstance(step, Quote):
-                self._begin(step, previous.get(step.nested))
+                self._attribute_quote(step, previous.get(step.nested))
                 previous[step.nested] = step
             else:
                 self._resolve(step)
-        self._name_the_addressed()
-        self._gender_the_overshadowed()
+        self._merge_nicknames()
+        self._infer_missing_genders()
         for phrase, turn in self.listeners:
             if turn.addressee:
                 self.discourse.referents[phrase.head] = turn.addressee
         pairs = ((phrase, self.discourse.referent(phrase.head)) for phrase in self.phrases)
         return [(p, e) for p, e in pairs if e and (e.person or e.votes.total())]
 
-    def _begin(self, quote: Quote, previous: Quote | None) -> None:
-        """Settle the speaker first, even where “said she” comes after the words."""
+    def _attribute_quote(self, quote: Quote, previous: Quote | None) -> None:
+        """Find a quote's speaker and addressee, even where “said she” comes after the words."""
         syntax, discourse = self.syntax, self.discourse
         replies = previous is not None and is_reply(discourse, quote, previous)
         answered = discourse.turns[previous] if previous and replies else None
@@ -103,7 +104,7 @@ class _Reader:
             self.answering_to.setdefault(answered.called, Counter())[replier] += 1
         for token in range(quote.first, quote.end):
             phrase = self.name_at.get(token)
-            if phrase and self._is_address(phrase) and discourse.around[token] is quote:
+            if phrase and self._is_vocative(phrase) and discourse.around[token] is quote:
                 called = self.named[phrase].final
                 if called is turn.speaker and quote.verb is None:
                     turn.speaker = turn.addressee
@@ -113,8 +114,9 @@ class _Reader:
                     turn.addressee, turn.addressed, turn.called = called, True, called
                     break
 
-    def _is_address(self, phrase: Phrase) -> bool:
-        """A name that is a whole question, as in “Ann? Is that her name?”, is only echoed."""
+    def _is_vocative(self, phrase: Phrase) -> bool:
+        """Whether a phrase is a vocative in a quote. “Ann? Is that her name?” only echoes a
+        name."""
         syntax = self.syntax
         echoed = (
             phrase.kind == NAME and syntax.word(phrase.end) == "?" and self._opens_quote(phrase)
@@ -130,8 +132,9 @@ class _Reader:
         """Whether a name opens its sentence or quote, as a cry such as “Pooh!” also does."""
         return not (name.titles or self.syntax.word(name.first - 1) in (",", "is", "was", "dear"))
 
-    def _name_the_addressed(self) -> None:
-        """A name that only speakers use belongs to whoever most answers to it: Lizzy is Elizabeth."""
+    def _merge_nicknames(self) -> None:
+        """Merge a name that only speakers use with whoever most answers to it: Lizzy is
+        Elizabeth."""
         claims: dict[Entity, list[tuple[int, Entity]]] = {}
         for called, hearers in self.answering_to.items():
             names = [phrase for phrase in called.phrases if phrase.kind == NAME]
@@ -146,20 +149,22 @@ class _Reader:
             count, called = max(rivals, key=lambda claim: claim[0])
             if hearer.final is self.narrator:
                 self.narrator.votes[called.gender] += NOUN * count
-                self._identify(called.final, self.narrator)
+                self._merge(called.final, self.narrator)
             elif not hearer.final.named:
-                self._identify(hearer.final, called.final)
+                self._merge(hearer.final, called.final)
             elif count >= _ANSWERS:
-                self._identify(called.final, hearer.final)
+                self._merge(called.final, hearer.final)
 
-    def _gender_the_overshadowed(self) -> None:
-        """Someone named who won no pronoun may still have come close to several of one gender."""
+    def _infer_missing_genders(self) -> None:
+        """Infer the gender of named people with no pronoun from the pronouns that they nearly
+        won."""
         for entity in dict.fromkeys(entity.final for entity in self.named.values()):
             ungendered = entity.person and not entity.votes.total()
             if ungendered and (gender := likely(entity.chances)) != UNKNOWN:
                 entity.votes[gender] += IN_A_RUN
 
     def _resolve(self, phrase: Phrase, answered: Turn | None = None) -> None:
+        """Find the entity that a phrase refers to and record it, once for each phrase."""
         if phrase in self.done:
             return
         self.done.add(phrase)
@@ -172,6 +177,8 @@ class _Reader:
             self._join(phrase)
 
     def _pronoun(self, phrase: Phrase, answered: Turn | None) -> Entity | None:
+        """The entity that a pronoun refers to, if any. `answered` is the turn that it replies
+        to."""
         discourse = self.discourse
         turn = discourse.turn(phrase.head)
         speaker = (turn.speaker or self.unattributed).final if turn else self.narrator
@@ -196,24 +203,26 @@ class _Reader:
         return None
 
     def _name(self, phrase: Phrase) -> Entity:
+        """The entity of a name, after merging into it any unnamed one that the text gives that
+        name."""
         entity = self.named[phrase].final
         for bearer in self.discourse.referents_of(self._bearers(phrase)):
             if bearer is self.narrator:
                 self.answering_to.setdefault(entity, Counter())[bearer] += 1
             elif not bearer.named:
-                self._identify(bearer, entity)
+                self._merge(bearer, entity)
         if not entity.phrases and entity.person and not self.discourse.around[phrase.head]:
             for bearer in islice(self.discourse.recent(), 3):
                 unintroduced = (
                     not (bearer.nouns or bearer.label or bearer.named) and bearer.stated != UNKNOWN
                 )
                 if unintroduced and bearer.gender == entity.gender:
-                    self._identify(bearer, entity)
+                    self._merge(bearer, entity)
         self.descriptions.index(entity)
         return entity
 
     def _bearers(self, name: Phrase) -> list[int]:
-        """Who is named in “her name was Ann”, “she was called Ann” and “the visitor was Ann”."""
+        """The head tokens of whoever gets a name in “her name was Ann” or “she was called Ann”."""
         syntax, first = self.syntax, name.first
         while syntax.word(first - 1) in ('"', "“", "‘", "'"):
             first -= 1
@@ -231,7 +240,7 @@ class _Reader:
                 return [p.head for p in subjects if p and p.kind == DESCRIPTION and p.person]
         return []
 
-    def _identify(self, other: Entity, named: Entity) -> None:
+    def _merge(self, other: Entity, named: Entity) -> None:
         """Make one entity part of another, unless their genders differ."""
         if other is named or other.plural or other.label:
             return
@@ -246,11 +255,13 @@ class _Reader:
         named.person = True
 
     def _description(self, phrase: Phrase) -> Entity | None:
+        """The entity that a noun phrase refers to. None for a predicate, as in “she was a
+        widow”."""
         syntax, discourse = self.syntax, self.discourse
         if phrase.noun in _HONORIFICS and (owners := syntax.children(phrase.head, "nmod:poss")):
             return discourse.referent(owners[0])
         turn, polite = discourse.turn(phrase.head), phrase.noun in POLITE
-        if polite or (phrase.person and self._is_address(phrase)):
+        if polite or (phrase.person and self._is_vocative(phrase)):
             return self._addressed(phrase, turn) if turn else None
         if (verb := self._copula(phrase)) is not None:
             subjects = discourse.referents_of(syntax.subjects(verb))
@@ -276,7 +287,8 @@ class _Reader:
         return verb if linking and syntax.relations[token] in ("xcomp", "obj") else None
 
     def _addressed(self, phrase: Phrase, turn: Turn) -> Entity | None:
-        """A vocative means the addressee, and may show who that is."""
+        """The entity that a vocative refers to. It becomes the turn's addressee if none was
+        named."""
         if not turn.addressed:
             kin = turn.speaker and phrase.noun in _KIN
             called = self.descriptions.relative(turn.speaker, phrase.noun) if turn.speaker else None
@@ -290,6 +302,7 @@ class _Reader:
 
     @staticmethod
     def _agrees(phrase: Phrase, entity: Entity) -> bool:
+        """Whether a phrase agrees with an entity in number and gender."""
         return phrase.plural == entity.plural and entity.stated != OPPOSITE[phrase.gender]
 
     def _apposed(self, phrase: Phrase) -> Entity | None:
@@ -313,7 +326,7 @@ class _Reader:
         return None
 
     def _join(self, phrase: Phrase) -> None:
-        """After “Hansel and Gretel”, *they* may mean the two."""
+        """Make a group of coordinated people, so that *they* can refer to “Hansel and Gretel”."""
         syntax, token = self.syntax, phrase.head
         while syntax.relations[token] == "conj" and syntax.heads[token] in self.discourse.phrase_at:
             token = syntax.heads[token]
@@ -324,6 +337,7 @@ class _Reader:
             self.discourse.recall(self.discourse.phrase_at[token], self._group(members))
 
     def _group(self, members: Sequence[Entity]) -> Entity:
+        """The one plural entity with these members, which is made on first use."""
         key = tuple(dict.fromkeys(members))
         if key not in self.groups:
             self.groups[key] = self.groups.get(key[::-1]) or Entity(plural=True, members=key)

@@ -3,7 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
+from clusterlab.analyses.events.salience import salient_verbs
+from clusterlab.analyses.events.tables import (
+    OddsRow,
+    StoredEvent,
+    SummaryRow,
+)
 from clusterlab.errors import counted
 from clusterlab.progress import Progress
 from clusterlab.rows import Row
@@ -12,7 +19,7 @@ from clusterlab.text.arrays import load_json, save_json
 WHOLE = "all"
 
 
-def is_counted(event: Row, salient: bool, options: Row) -> bool:
+def is_counted(event: StoredEvent, salient: bool, options: Row) -> bool:
     """Whether an event enters the odds ratios. What a character did not do is left out."""
     return bool(
         event["gender"] != "unknown"
@@ -33,7 +40,6 @@ def make_odds(
 ) -> None:
     """Job: salience, which needs all stories, and the odds ratios of the corpus and its slices."""
     from clusterlab.analyses.events.odds import Chain, event_odds
-    from clusterlab.analyses.events.salience import salient_verbs
 
     verbs: dict[str, list[str]] = {name: [] for name in slices}
     for part in stories:
@@ -69,21 +75,22 @@ def make_odds(
     groups = {name: [one for one in slices if slices[one] == name] for name in order}
     if list(groups) != [WHOLE]:
         groups = {WHOLE + (" slices" if WHOLE in groups else ""): list(slices)} | groups
-    odds, summary = [], []
+    odds: list[OddsRow] = []
+    summary: list[SummaryRow] = []
     for done, (name, members) in enumerate(groups.items()):
         rows = event_odds(
             (Chain(numbers[one], *chain) for one in members for chain in chains[one].values()),
             options["seed"],
         )
         odds += [
-            {"slice": name, **row, "stereotype": stereotypes.get(row["type"], "")} for row in rows
+            row | {"slice": name, "stereotype": stereotypes.get(row["type"], "")} for row in rows
         ]
         tally: Counter[str] = Counter()
         for one in members:
             tally.update(tallies[one])
         with_events = sum(bool(chains[one]) for one in members)
         summary.append(
-            {"slice": name, "stories": len(members), **_summary(tally, with_events, rows)}
+            _summary(tally, with_events, rows) | {"slice": name, "stories": len(members)}
         )
         progress(done / len(groups))
     save_json(folder, "salient", {name: sorted(words) for name, words in salient.items()})
@@ -91,15 +98,23 @@ def make_odds(
     save_json(folder, "event_summary", summary)
 
 
-def _summary(tally: Counter[str], stories: int, odds: Sequence[Row]) -> Row:
+def _summary(tally: Counter[str], stories: int, odds: Sequence[OddsRow]) -> SummaryRow:
+    """The counts and shares of a slice's characters and events, with a status that says why
+    there are no odds ratios, if so. `stories` counts those with a counted event."""
     from clusterlab.analyses.events.odds import FEWEST_EVENTS, FEWEST_STORIES
 
     people = [f"{gender}_characters" for gender in ("female", "male", "unknown")]
-    row: Row = {
-        name: tally[name] for name in (*people, "passing", "events", "female_events", "male_events")
-    }
-    for kind in ("untyped", "negated", "unknown") if tally["events"] else ():
-        row[f"{kind}_share"] = tally[kind] / tally["events"]
+    row = cast(
+        SummaryRow,
+        {
+            name: tally[name]
+            for name in (*people, "passing", "events", "female_events", "male_events")
+        },
+    )
+    if events := tally["events"]:
+        row["untyped_share"] = tally["untyped"] / events
+        row["negated_share"] = tally["negated"] / events
+        row["unknown_share"] = tally["unknown"] / events
     female, male = tally["female_events"], tally["male_events"]
     row["male_share"] = male / (male + female) if male + female else None
     if not any(tally[name] for name in people):

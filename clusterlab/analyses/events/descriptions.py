@@ -77,7 +77,7 @@ class Descriptions:
         self._by_owner: dict[tuple[Entity, str, bool], Entity] = {}
 
     def resolve(self, phrase: Phrase) -> Entity:
-        """Whom the description means, who may be someone new."""
+        """The entity that a noun phrase refers to, which may be a new one."""
         entity = self.known(phrase) or Entity(phrase.gender, phrase.plural, phrase.person)
         self.learn(phrase, entity)
         if not (entity.named or phrase.generic or phrase.noun in _GENERAL):
@@ -87,7 +87,7 @@ class Descriptions:
 
     def learn(self, phrase: Phrase, entity: Entity) -> None:
         """Take note that the description is true of this entity."""
-        noun, owner = _usual(phrase.noun), self._owner(phrase)
+        noun, owner = _canonical_noun(phrase.noun), self._owner(phrase)
         entity.nouns.add(noun)
         self._uses[entity, noun] += 1
         entity.modifiers |= self._modifiers(phrase)
@@ -109,13 +109,15 @@ class Descriptions:
             bearers[entity] = None
 
     def _modifiers(self, phrase: Phrase) -> set[str]:
+        """The words that modify a noun phrase's head."""
         syntax = self._discourse.syntax
         tokens = syntax.children(phrase.head, "amod", "compound", "nummod")
         words = (phrase.noun, *phrase.noun.split("-")[:-1], *map(syntax.word, tokens))
-        return set(map(_usual, words))
+        return set(map(_canonical_noun, words))
 
     def _owner(self, phrase: Phrase) -> Entity | None:
-        """The king in “the king's son” and in “the king had a son”."""
+        """The entity that a noun belongs to: the king in “the king's son” or “the king had a
+        son”."""
         syntax = self._discourse.syntax
         owners = syntax.children(phrase.head, "nmod:poss")
         verb = syntax.heads[phrase.head]
@@ -126,7 +128,7 @@ class Descriptions:
     def known(self, phrase: Phrase) -> Entity | None:
         """The entity already met that the description means."""
         discourse, syntax = self._discourse, self._discourse.syntax
-        noun, modifiers = _usual(phrase.noun), self._modifiers(phrase)
+        noun, modifiers = _canonical_noun(phrase.noun), self._modifiers(phrase)
         owned = syntax.children(phrase.head, "nmod:poss")
         articles = {syntax.words[token] for token in syntax.children(phrase.head, "det")}
         articles |= {syntax.words[phrase.first]} & _DEFINITE
@@ -168,10 +170,10 @@ class Descriptions:
             fitting = [e for e in fitting if "other" in e.modifiers]
         bearer = max(
             fitting,
-            key=lambda e: (len(modifiers & e.modifiers), self._claim(phrase, e)),
+            key=lambda e: (len(modifiers & e.modifiers), self._referent_score(phrase, e)),
             default=None,
         )
-        if bearer and not self._is_passer_by(phrase, bearer):
+        if bearer and not self._is_distant_and_minor(phrase, bearer):
             return bearer
         qualified = syntax.children(phrase.head, "acl:relcl", "nmod", "acl")
         if qualified or (owned and noun not in _EPITHETS):
@@ -181,14 +183,14 @@ class Descriptions:
         ]
         return max(paraphrased, key=lambda e: discourse.salience(e, phrase.head), default=bearer)
 
-    def _is_passer_by(self, phrase: Phrase, entity: Entity) -> bool:
-        """“The man” is sooner someone at hand than a man who was mentioned once, a while ago."""
+    def _is_distant_and_minor(self, phrase: Phrase, entity: Entity) -> bool:
+        """Whether an entity was mentioned too little and too long ago for “the man” to mean it."""
         gone = phrase.head - entity.phrases[-1].head > _PASSING_REACH
         return phrase.noun in _GENERAL and gone and len(entity.phrases) == 1
 
     def relative(self, owner: Entity, noun: str, plural: bool = False) -> Entity | None:
         """The owner's known son, say; or the father, if the owner came in as “his son”."""
-        noun = _usual(noun)
+        noun = _canonical_noun(noun)
         if relative := self._by_owner.get((owner, noun, plural)):
             return relative.final
         for one, other in _RECIPROCAL:
@@ -198,7 +200,8 @@ class Descriptions:
         return self._namesake(owner, noun) if owner.surname else None
 
     def _namesake(self, owner: Entity, noun: str) -> Entity | None:
-        """Mr. Bennet's wife and Jane Bennet's mother are Mrs. Bennet, if there is one such couple."""
+        """The entity whose title and surname make it the owner's relative, as Mrs. Bennet is Mr.
+        Bennet's wife, if there is just one."""
         family = self._families.get(owner.surname, [])
         wives = [entity for entity in family if "mrs" in entity.nouns]
         husbands = [entity for entity in family if entity.nouns & {"mr", "doctor"}]
@@ -211,19 +214,21 @@ class Descriptions:
         parents = {"mother": wives, "father": husbands}.get(noun)
         return parents[0].final if parents else None
 
-    def _claim(self, phrase: Phrase, entity: Entity) -> float:
-        """Of two wolves, “the wolf” is one that just came on stage, or else the one more often called so."""
-        discourse, noun = self._discourse, _usual(phrase.noun)
+    def _referent_score(self, phrase: Phrase, entity: Entity) -> float:
+        """A score for an entity as the referent of a description: higher if it was just a
+        subject or object, or is often called so."""
+        discourse, noun = self._discourse, _canonical_noun(phrase.noun)
         last = entity.spelt_out or entity.phrases[-1]
         distance = abs(phrase.head - entity.phrases[-1].head) / _PASSING_REACH
         on_stage = (
             discourse.role(last.head) in ("subject", "object") and not discourse.around[last.head]
         )
-        fresh = on_stage and distance < 1 and noun in (_usual(last.noun), *last.titles)
+        fresh = on_stage and distance < 1 and noun in (_canonical_noun(last.noun), *last.titles)
         familiarity = _FAMILIAR if fresh else min(1 + self._uses[entity, noun], _FAMILIAR)
         return familiarity / (1 + distance)
 
     def _in_reach(self, phrase: Phrase, entity: Entity) -> bool:
+        """Whether an entity was mentioned recently enough for this description to refer to it."""
         distance = phrase.head - entity.phrases[-1].head
         if entity.named and (phrase.noun in _GENERAL or not is_person_noun(phrase.noun)):
             return distance < 3 * _PASSING_REACH
@@ -240,7 +245,7 @@ class Descriptions:
                 entity.person and not entity.named and bool(entity.nouns & (_GENERAL | _EPITHETS))
             )
         if phrase.noun not in _GENERAL:
-            return _usual(phrase.noun) in entity.modifiers
+            return _canonical_noun(phrase.noun) in entity.modifiers
         theirs = entity.nouns | entity.modifiers
         if phrase.noun in _YOUNG and entity.nouns & _GROWN:
             return False
@@ -257,11 +262,11 @@ class Descriptions:
 
 
 def _ranks(owner: Entity, noun: str) -> set[str]:
-    """A king's wife is a queen."""
+    """The nouns of rank that follow from being someone's relative: a king's wife is a queen."""
     return {_ROYAL[rank, noun] for rank in owner.nouns if (rank, noun) in _ROYAL}
 
 
-def _usual(word: str) -> str:
+def _canonical_noun(word: str) -> str:
     """One word for those that a story uses alike: *damsel* and *girl*, *fir-tree* and *tree*."""
     if word.startswith(("step-", "grand-", "god-")):
         word = word.replace("-", "")
@@ -271,6 +276,7 @@ def _usual(word: str) -> str:
 
 
 def _contrast(some: set[str], others: set[str]) -> bool:
+    """Whether two sets of modifiers contradict each other."""
     return any(
         some & words and others & words and not some & others & words for words in _CONTRASTS
     )

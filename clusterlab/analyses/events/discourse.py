@@ -66,7 +66,7 @@ class Discourse:
         return entity.final if entity else None
 
     def referents_of(self, tokens: Sequence[int]) -> list[Entity]:
-        """Whom these heads mean, as far as is known."""
+        """The entities that the phrases with these head tokens have been resolved to."""
         return [entity for entity in map(self.referent, tokens) if entity]
 
     def turn(self, token: int) -> Turn | None:
@@ -101,7 +101,7 @@ class Discourse:
         return self._phrases[place : place + _FORESIGHT]
 
     def salience(self, entity: Entity, token: int) -> float:
-        """How present an entity is at this token."""
+        """An entity's salience at a token: higher the more, and more recently, it was mentioned."""
         if not entity.phrases:
             return 0
         return float(entity.salience * 0.5 ** (abs(token - entity.phrases[-1].head) / _HALF_LIFE))
@@ -122,7 +122,7 @@ class Discourse:
         self.recall(phrase, entity)
 
     def recall(self, phrase: Phrase, entity: Entity) -> None:
-        """Bring an entity to the fore."""
+        """Make an entity the most recently mentioned, and raise its salience."""
         entity.salience = self.salience(entity, phrase.head) + _PROMINENCE[self.role(phrase.head)]
         entity.phrases.append(phrase)
         if not self.around[phrase.head]:

@@ -44,7 +44,7 @@ def participants(syntax: Syntax, verb: int) -> Iterator[tuple[int, str]]:
 
 
 def _unmarked_object(syntax: Syntax, verb: int) -> list[int]:
-    """The girl in “the girl he loved”."""
+    """The noun that is a relative clause's object with no pronoun, as in “the girl he loved”."""
     if syntax.relations[verb] != "acl:relcl" or syntax.children(verb, "obl", "xcomp", "ccomp"):
         return []
     noun, subjects = syntax.heads[verb], syntax.children(verb, *SUBJECTS)
@@ -52,6 +52,7 @@ def _unmarked_object(syntax: Syntax, verb: int) -> list[int]:
 
 
 def _is_nobody(syntax: Syntax, noun: int) -> bool:
+    """Whether a noun has the determiner *no*."""
     return "no" in syntax.lemmas_under(noun, "det")
 
 
@@ -77,6 +78,7 @@ def is_negated(syntax: Syntax, verb: int) -> bool:
 
 
 def _denies(syntax: Syntax, token: int, verb: int) -> bool:
+    """Whether a dependent token, such as *not* or *no longer*, negates the verb."""
     word = syntax.words[token]
     if word in ("longer", "more"):
         return syntax.word(token - 1) == "no"

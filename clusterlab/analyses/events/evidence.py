@@ -16,11 +16,11 @@ _QUOTE_MARKS = frozenset('"“”‘')
 def gender_evidence(syntax: Syntax, phrases: Sequence[Phrase]) -> Iterator[tuple[Phrase, str, int]]:
     """Names, each with a gender and the votes for it."""
     singular = [p for p in phrases if not p.plural and p.noun not in ("it", "i", "you")]
-    for place, name in enumerate(singular):
+    for index, name in enumerate(singular):
         if name.kind != NAME:
             continue
         rivals: set[str] = set()
-        for phrase in singular[place + 1 : place + _NEAR]:
+        for phrase in singular[index + 1 : index + _NEAR]:
             if phrase.head - name.end > _NEAR:
                 break
             if not _QUOTE_MARKS.isdisjoint(syntax.forms[name.end : phrase.head]):

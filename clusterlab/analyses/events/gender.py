@@ -39,7 +39,7 @@ def likely(chances: Mapping[str, float]) -> str:
     return UNKNOWN
 
 
-def is_settled(votes: Counter[str], gender: str) -> bool:
+def is_certain(votes: Counter[str], gender: str) -> bool:
     """Whether the evidence for a gender is too much and too one-sided to be a misreading."""
     return votes[gender] >= max(_SETTLED, _CLEARLY * votes[OPPOSITE[gender]])
 

@@ -9,7 +9,8 @@ from clusterlab.analyses.events.counting import make_odds
 from clusterlab.analyses.events.outcome import ODDS_VERSION, Events, Stories
 from clusterlab.analyses.events.scheme import Scheme, read_scheme
 from clusterlab.analyses.events.settings import EventSettings
-from clusterlab.analyses.events.story import RULES, story_of, without_passers_by
+from clusterlab.analyses.events.story import RULES, story_of, without_minor_characters
+from clusterlab.analyses.events.tables import CharacterRow, MentionRow
 from clusterlab.corpus.catalogue import Document
 from clusterlab.errors import duration, listed
 from clusterlab.jobs.job import Job, Tool
@@ -30,7 +31,8 @@ _WORDS_A_JOB = 40_000
 
 
 def run(context: RunContext, settings: EventSettings) -> Events:
-    """Do all that the store does not hold yet. Documents that fail are reported and left out."""
+    """Parse the corpus, find its characters and events, and take the odds ratios by gender.
+    Stored work is reused, and documents that fail are reported and left out."""
     source, scheduler, notify = context.source, context.scheduler, context.notify
     settings, language = settings.resolved(), source.settings.language
     scheme = read_scheme(Path(settings.scheme) if settings.scheme else None)
@@ -44,12 +46,12 @@ def run(context: RunContext, settings: EventSettings) -> Events:
     corrections = dict(context.folder.corrections().characters)
 
     parts: list[Stories] = []
-    parsing, telling = [], []
+    parsing, story_jobs = [], []
     tool = Tool(f"the same parser ({parser.version})", parsers.found_here, (parser,))
-    for group in _groups(list(zip(documents, texts, strict=True))):
+    for group in _batches(list(zip(documents, texts, strict=True))):
         words = sum(document.found.words for document, _ in group)
         parses = Entry.of("parses", parser.name, parser.version, [text.digest for _, text in group])
-        arguments = {"places": [tuple(text[:3]) for _, text in group], "parser": parser}
+        arguments = {"spans": [tuple(text[:3]) for _, text in group], "parser": parser}
         seconds = 0.0 if scheduler.store.has(parses) else costs.parsing_seconds(words, parser)
         memory = (1 << 30) + 500 * words
         parsing.append(
@@ -63,20 +65,20 @@ def run(context: RunContext, settings: EventSettings) -> Events:
             "passing": settings.passing,
         }
         entry = Entry.of("stories", _VERSION, RULES, arguments)
-        telling.append(
+        story_jobs.append(
             Job(entry, make_stories, arguments, words / 1e5, 1_000 * words, portable=True)
         )
         parts.append(Stories(entry, parses, [name for name, _ in named]))
     scheduler.run("Parsing", [one_step(sorted(parsing, key=lambda job: -job.seconds))])
-    scheduler.run("Finding events", [one_step(telling)])
+    scheduler.run("Finding events", [one_step(story_jobs)])
 
     failures = [
         (listed(part.documents), f"Failed. {failure.message}")
-        for part, job in zip(parts, telling, strict=True)
+        for part, job in zip(parts, story_jobs, strict=True)
         if (failure := scheduler.failures.get(job.entry))
     ]
     if len(failures) == len(parts):
-        scheduler.result(telling[0].entry)
+        scheduler.result(story_jobs[0].entry)
     parts = [part for part in parts if part.entry not in scheduler.failures]
     for names, message in failures:
         notify(Event("warning", f"{names}: {message}"))
@@ -88,10 +90,10 @@ def run(context: RunContext, settings: EventSettings) -> Events:
                 )
             )
 
-    told = {name for part in parts for name in part.documents}
+    succeeded = {name for part in parts for name in part.documents}
     arguments = {
         "stories": [part.entry for part in parts],
-        "slices": {one.name: one.slice for one in documents if one.name in told},
+        "slices": {one.name: one.slice for one in documents if one.name in succeeded},
         "order": list(catalogue.slices()) if settings.by_slice else [],
         "stereotypes": dict(scheme.stereotypes),
         "options": {
@@ -114,7 +116,8 @@ def run(context: RunContext, settings: EventSettings) -> Events:
 def _choose_parser(
     settings: EventSettings, earlier: Record | None, language: str, parsed: bool
 ) -> tuple[parsers.ParserChoice, str]:
-    """`auto` stays with what the project used before, since corrections name its characters."""
+    """The parser for a run, and a note about it. `auto` stays with the one that the project used
+    before, since corrections name that parser's characters."""
     before = Events.within(earlier) if earlier else None
     kept = settings.keeping_tool(before.settings if before else None, parsed)
     choice, note = parsers.choose(kept.parser, language, kept.parser_model, parsed)
@@ -124,18 +127,19 @@ def _choose_parser(
     )
 
 
-def forecast(prospect: ForecastInputs, settings: EventSettings) -> str:
-    """The parser that a run would use, and its time."""
-    parser, _ = _choose_parser(settings, prospect.earlier, prospect.language, prospect.parsed)
-    seconds = costs.parsing_seconds(prospect.words, parser) * costs.slowness()
-    seconds /= max(1, min(prospect.cores, prospect.documents))
+def forecast(inputs: ForecastInputs, settings: EventSettings) -> str:
+    """A sentence on the parser that a run would use, and its time."""
+    parser, _ = _choose_parser(settings, inputs.earlier, inputs.language, inputs.parsed)
+    seconds = costs.parsing_seconds(inputs.words, parser) * costs.slowness()
+    seconds /= max(1, min(inputs.cores, inputs.documents))
     return f"With the parser “{parser.name}” this takes {duration(seconds)}. Parses are kept."
 
 
-def _groups(
+def _batches(
     documents: Sequence[tuple[Document, StoredText]],
 ) -> Iterator[list[tuple[Document, StoredText]]]:
-    """Groups whose ends depend on their own texts, so that a new document changes one group."""
+    """Cut the documents into batches for jobs. A batch's end depends on its own texts, so that a
+    new document changes one batch."""
     group: list[tuple[Document, StoredText]] = []
     for document, text in documents:
         group.append((document, text))
@@ -149,18 +153,19 @@ def _groups(
 def make_parses(
     folder: Path,
     progress: Progress,
-    places: Sequence[tuple[Path, int, int]],
+    spans: Sequence[tuple[Path, int, int]],
     parser: parsers.ParserChoice,
 ) -> None:
-    """Job: parse some documents."""
+    """Job: parse documents and save the parses. Each span is a stored batch of texts, and a
+    document's start and end in it."""
     from clusterlab.text.parsers.conllu import parse_of
 
-    total, done = sum(end - start for _, start, end in places), 0
+    total, done = sum(end - start for _, start, end in spans), 0
 
     def parsed(share: float) -> None:
         progress((done + share * size) / total)
 
-    for number, (batch, start, end) in enumerate(places):
+    for number, (batch, start, end) in enumerate(spans):
         stored, size = load_text(batch, start, end), end - start
         if parser.name == "corpus":
             parse = parse_of(stored["rows"])
@@ -179,13 +184,8 @@ def make_stories(
     passing: bool,
 ) -> None:
     """Job: the characters, mentions and events of parsed documents, with the user's corrections."""
-    tables: dict[str, list[object]] = {
-        "characters": [],
-        "mentions": [],
-        "events": [],
-        "unapplied": [],
-        "left_out": [],
-    }
+    names = "characters", "mentions", "events", "unapplied", "left_out"
+    tables: dict[str, list[object]] = {name: [] for name in names}
     for number, (document, corrections) in enumerate(documents):
         parse = parsers.Parse.load(parses, f"parse{number}")
         merges, genders = corrections.get("merges", {}), corrections.get("genders", {})
@@ -195,18 +195,28 @@ def make_stories(
             found = {one.name for one in story_of(parse, scheme).characters}
             tables["unapplied"] += [(document, name) for name in sorted(corrected - found)]
         if not passing:
-            whole, story = story, without_passers_by(story, corrected)
+            whole, story = story, without_minor_characters(story, corrected)
             tables["left_out"].append((document, len(whole.characters) - len(story.characters)))
         people = {one.number: one for one in story.characters}
         lengths = Counter(event.character for event in story.events)
         tables["characters"] += [
-            {"document": document, "character": one.number, "name": one.name, "gender": one.gender}
-            | {"mentions": one.mentions, "main": one.main, "events": lengths[one.number]}
-            | {"corrected": one.name in corrected}
+            CharacterRow(
+                document=document,
+                character=one.number,
+                name=one.name,
+                gender=one.gender,
+                mentions=one.mentions,
+                main=one.main,
+                events=lengths[one.number],
+                corrected=one.name in corrected,
+            )
             for one in story.characters
         ]
-        tables["mentions"] += [{"document": document, **one._asdict()} for one in story.mentions]
-        for event in sorted(story.events, key=lambda event: (event.character, event.order)):
+        tables["mentions"] += [
+            MentionRow(document=document, character=character, start=start, end=end, text=text)
+            for character, start, end, text in story.mentions
+        ]
+        for event in story.events:
             row, who = {"document": document, **event._asdict()}, people[event.character]
             row |= {"class": row.pop("verb_class"), "gender": who.gender, "main": who.main}
             tables["events"].append(row)

@@ -76,7 +76,7 @@ class Phrase:
 def phrases_of(syntax: Syntax) -> list[Phrase]:
     """Every possible mention, in the order of their heads."""
     runs = dict(_capitalised_runs(syntax))
-    minded = _minded_nouns(syntax)
+    animate = _animate_nouns(syntax)
     # A story that mostly writes “the Fox” describes him; one that mostly writes “Fox” names him.
     articles: Counter[str] = Counter()
     for first, end in runs.items():
@@ -95,7 +95,7 @@ def phrases_of(syntax: Syntax) -> list[Phrase]:
         if token in runs:
             end = runs[token]
             last = syntax.words[end - 1]
-            phrase = _capitalised(syntax, token, end, minded, articles[last] > 0, last in surnames)
+            phrase = _capitalised(syntax, token, end, animate, articles[last] > 0, last in surnames)
         elif word in _PRONOUNS:
             phrase = _pronoun(syntax, token)
         elif (
@@ -103,11 +103,11 @@ def phrases_of(syntax: Syntax) -> list[Phrase]:
             or word in _STANDING_ALONE
             or word in ("one", "someone", "somebody")
         ):
-            phrase = _description(syntax, token, token, end, minded)
+            phrase = _description(syntax, token, token, end, animate)
         if phrase:
             found.append(phrase)
         token = end
-    return _without_places(syntax, found, minded)
+    return _without_places(syntax, found, animate)
 
 
 def is_set_off(syntax: Syntax, phrase: Phrase) -> bool:
@@ -140,6 +140,7 @@ def _is_title(word: str) -> bool:
 
 
 def _pronoun(syntax: Syntax, token: int) -> Phrase | None:
+    """A pronoun token as a phrase. None if it only looks like one, as in “Chapter I”."""
     word, noun = syntax.words[token], _PRONOUNS[syntax.words[token]]
     if word == "mine" and syntax.children(token, "det"):
         return None
@@ -185,7 +186,7 @@ def _capitalised_runs(syntax: Syntax) -> Iterator[tuple[int, int]]:
         yield first, end
 
 
-def _minded_nouns(syntax: Syntax) -> set[str]:
+def _animate_nouns(syntax: Syntax) -> set[str]:
     """The words that, in this story, speak, think, or act on *himself* or *herself*."""
     names: set[str] = set()
     things: Counter[str] = Counter()
@@ -210,16 +211,18 @@ def _minded_nouns(syntax: Syntax) -> set[str]:
 
 
 def _head(syntax: Syntax, first: int, end: int) -> int:
+    """The last token of a span whose own head lies outside the span."""
     return max(token for token in range(first, end) if not first <= syntax.heads[token] < end)
 
 
 def _has_article(syntax: Syntax, first: int, end: int) -> bool:
+    """Whether a span has a determiner or a possessor."""
     own = syntax.children(_head(syntax, first, end), "det", "nmod:poss")
     return bool(own) or syntax.word(first - 1) in ("the", "a", "an")
 
 
 def _capitalised(
-    syntax: Syntax, first: int, end: int, minded: set[str], described: bool, surname: bool
+    syntax: Syntax, first: int, end: int, animate: set[str], described: bool, surname: bool
 ) -> Phrase | None:
     """A name, or a description in capitals such as “the White Rabbit”."""
     head = _head(syntax, first, end)
@@ -240,11 +243,11 @@ def _capitalised(
     else:
         describes = described or (common and (article or (len(name) == 1 and not surname)))
     if describes:
-        return _description(syntax, head, first, end, minded)
+        return _description(syntax, head, first, end, animate)
     modifies = syntax.relations[head] in ("compound", "amod")
     if modifies and syntax.tags[syntax.heads[head]] in ("NN", "NNS") and not titles:
         return None
-    if all(tag.startswith("JJ") for tag in syntax.tags[first:end]) and name[-1] not in minded:
+    if all(tag.startswith("JJ") for tag in syntax.tags[first:end]) and name[-1] not in animate:
         return None
     gender = next((gender for gender in map(gender_of_noun, titles) if gender != UNKNOWN), UNKNOWN)
     return Phrase(
@@ -266,15 +269,16 @@ def _singular(syntax: Syntax, token: int) -> tuple[str, bool]:
 
 
 def _description(
-    syntax: Syntax, head: int, first: int, end: int, minded: set[str]
+    syntax: Syntax, head: int, first: int, end: int, animate: set[str]
 ) -> Phrase | None:
+    """A noun phrase as a possible mention of a character, or None if it cannot be one."""
     relation = syntax.relations[head]
     if relation in ("compound", "amod", "nummod", "det", "flat"):
         return None
     noun, plural = _singular(syntax, end - 1)
     modifiers = syntax.children(head, "det", "amod", "compound", "nummod", "nmod:poss")
     gender = gender_of_noun(noun)
-    person = is_person_noun(noun) or syntax.words[end - 1] in minded
+    person = is_person_noun(noun) or syntax.words[end - 1] in animate
     if noun == "one":
         wholes = [_singular(syntax, t)[0] for t in syntax.children(head, "nmod", "obl")]
         if not (wholes and is_person_noun(wholes[0]) and syntax.word(head + 1) == "of"):
@@ -313,7 +317,7 @@ def _follows_comparison(syntax: Syntax, article: int) -> bool:
 
 
 def _is_other_sense(syntax: Syntax, head: int, noun: str, modified: bool) -> bool:
-    """Nobody is meant by “on guard”, “a couple of days” or “in his youth”."""
+    """Whether a noun for a person has another sense here, as in “on guard” or “in his youth”."""
     if noun in ("youth", "spirit"):
         return not syntax.children(head, "det")
     return (noun in _NOT_ALONE and not modified) or (
@@ -334,17 +338,17 @@ def _is_shown_human(syntax: Syntax, name: Phrase) -> bool:
     )
 
 
-def _without_places(syntax: Syntax, phrases: list[Phrase], minded: set[str]) -> list[Phrase]:
+def _without_places(syntax: Syntax, phrases: list[Phrase], animate: set[str]) -> list[Phrase]:
     """Drop the names that behave as places do, and doubt those that never act as people do."""
     acting: Counter[str] = Counter()
     placed: Counter[str] = Counter()
-    known = set(minded)
+    known = set(animate)
     embedded: set[str] = set()
     for phrase in (phrase for phrase in phrases if phrase.kind == NAME):
         words, before = phrase.noun.split(), syntax.word(phrase.first - 1)
         if phrase.titles and phrase.titles != ("st",):
             known.update((phrase.noun, words[0]))
-        if syntax.words[phrase.head] in minded:
+        if syntax.words[phrase.head] in animate:
             known.add(phrase.noun)
         if _is_shown_human(syntax, phrase):
             acting[phrase.noun] += 1

@@ -29,6 +29,7 @@ class _Form(NamedTuple):
 
 
 def _form(phrase: Phrase) -> _Form:
+    """A name's titles, words and gender, with the titles in one spelling."""
     titles = tuple(_SPELT_OUT.get(title, title) for title in phrase.titles)
     return _Form(titles, tuple(phrase.noun.split()), phrase.gender)
 
@@ -85,14 +86,15 @@ def named_entities(syntax: Syntax, phrases: Sequence[Phrase]) -> dict[Phrase, En
 
 
 def _agrees(form: _Form, votes: Counter[str], entity: Entity) -> bool:
-    """A title would settle the entity's gender, so the least evidence against it counts."""
+    """Whether a form of a name, with its votes for a gender, can be this entity's by gender."""
     if form.gender != UNKNOWN:
         return entity.gender != OPPOSITE[form.gender]
-    gender = entity.stated if entity.stated != UNKNOWN else _clear(entity.votes)
-    return gender != OPPOSITE[_clear(votes)]
+    gender = entity.stated if entity.stated != UNKNOWN else _clear_gender(entity.votes)
+    return gender != OPPOSITE[_clear_gender(votes)]
 
 
-def _clear(votes: Counter[str]) -> str:
+def _clear_gender(votes: Counter[str]) -> str:
+    """The gender that prevails among the votes, or unknown if they are few."""
     return prevailing(votes) if votes.total() >= _EVIDENCE else UNKNOWN
 
 
@@ -118,6 +120,7 @@ def _fits(form: _Form, others: Sequence[_Form], entity: Entity) -> bool:
 def _likeliest(
     form: _Form, fitting: dict[Entity, int], forms: dict[Entity, list[_Form]]
 ) -> Entity | None:
+    """Which of the entities that a short name fits it stands for, if one is likeliest."""
     if len(fitting) > 1 and not form.titles:
         # Alone, a first name means its bearer, and a surname a man.
         first = {

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import coo_array, csc_array
 from scipy.stats import false_discovery_control, norm, t
 
-from clusterlab.rows import Row
+from clusterlab.analyses.events.tables import OddsRow
 from clusterlab.statistics.leaning import leaning
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
@@ -43,11 +43,11 @@ class Context(NamedTuple):
 
 
 def observations(events: Sequence[Unit]) -> Iterator[tuple[Context, int]]:
-    """Each context in which an event of a chain counts, with the event's place."""
-    for place in range(len(events)):
-        yield Context("unigram"), place
+    """Yield each context in which an event of a chain counts, with the event's index."""
+    for index in range(len(events)):
+        yield Context("unigram"), index
         if len(events) >= len(SECTIONS):
-            yield Context("section", section=SECTIONS[(6 * place + 3) // (2 * len(events))]), place
+            yield Context("section", section=SECTIONS[(6 * index + 3) // (2 * len(events))]), index
     major = [n for n, (type, _) in enumerate(events) if type.split(",")[0] not in MINOR_CLASSES]
     for first, second in pairwise(major):
         yield Context("before", *events[second]), first
@@ -61,17 +61,18 @@ def log_odds_ratio(male: Array, female: Array, all_male: Array, all_female: Arra
     return ratio
 
 
-def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
-    """A row for each type and role that is seen five times in a context with both genders."""
+def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[OddsRow]:
+    """The male-to-female odds ratio of each type and role that is seen five times or more in a
+    context with both genders. With five stories or more, each has an interval and a test."""
     seen: Counter[tuple[int, bool, Context, Unit | None]] = Counter()
     verbs: dict[tuple[Context, Unit], Counter[str]] = defaultdict(Counter)
     for story, male, events, own_verbs in chains:
-        for context, place in observations(events):
-            seen[story, male, context, events[place]] += 1
+        for context, index in observations(events):
+            seen[story, male, context, events[index]] += 1
             seen[story, male, context, None] += 1
-            verbs[context, events[place]].update(own_verbs[place : place + 1])
+            verbs[context, events[index]].update(own_verbs[index : index + 1])
     stories = {story: row for row, story in enumerate(sorted({key[0] for key in seen}))}
-    columns = {key: place for place, key in enumerate(dict.fromkeys(key[2:] for key in seen))}
+    columns = {key: index for index, key in enumerate(dict.fromkeys(key[2:] for key in seen))}
     if not seen:
         return []
     cells = [(stories[key[0]], 2 * columns[key[2:]] + (not key[1])) for key in seen]
@@ -87,37 +88,53 @@ def event_odds(chains: Iterable[Chain], seed: int = 0) -> list[Row]:
     if not kept:
         return []
     own, among = np.array([(columns[c, unit], columns[c, None]) for c, unit in kept]).T
-    four = [counts[:, 2 * places + gender] for places in (own, among) for gender in (0, 1)]
-    totals = [by_story.sum(axis=0) for by_story in four]
-    measures = dict(zip(("male", "female", "male_total", "female_total"), totals, strict=True))
-    measures["stories"] = ((four[0] + four[1]) > 0).sum(axis=0)
-    ratios = np.exp(log_odds_ratio(*totals))
-    rows = [
-        context._asdict()
-        | {"type": unit[0], "role": unit[1], "odds_ratio": float(ratios[place])}
-        | {"verbs": ", ".join(verb for verb, _ in verbs[context, unit].most_common(3))}
-        | {name: int(values[place]) for name, values in measures.items()}
-        for place, (context, unit) in enumerate(kept)
+    table_cells = [counts[:, 2 * indices + gender] for indices in (own, among) for gender in (0, 1)]
+    totals = [by_story.sum(axis=0) for by_story in table_cells]
+    spread, ratios = (
+        ((table_cells[0] + table_cells[1]) > 0).sum(axis=0),
+        np.exp(log_odds_ratio(*totals)),
+    )
+    rows: list[OddsRow] = [
+        {
+            "analysis": context.analysis,
+            "anchor": context.anchor,
+            "anchor_role": context.anchor_role,
+            "section": context.section,
+            "type": unit[0],
+            "role": unit[1],
+            "male": int(totals[0][index]),
+            "female": int(totals[1][index]),
+            "male_total": int(totals[2][index]),
+            "female_total": int(totals[3][index]),
+            "odds_ratio": float(ratios[index]),
+            "stories": int(spread[index]),
+            "verbs": ", ".join(verb for verb, _ in verbs[context, unit].most_common(3)),
+        }
+        for index, (context, unit) in enumerate(kept)
     ]
     if len(stories) >= FEWEST_STORIES:
-        _judge(rows, _intervals(four, totals, seed), _p_values(counts, own, among))
+        _add_tests(rows, _intervals(table_cells, totals, seed), _p_values(counts, own, among))
     return rows
 
 
-def _intervals(four: Sequence[csc_array], totals: Sequence[Array], seed: int) -> Array:
-    """Percentiles over resampled stories, with three guards against false certainty."""
-    stories, random = four[0].shape[0], np.random.default_rng(seed)
+def _intervals(table_cells: Sequence[csc_array], totals: Sequence[Array], seed: int) -> Array:
+    """95% bootstrap intervals of odds ratios, (types, 2), from resampling whole stories.
+
+    `table_cells` holds the male and female counts of each type, then those of its context, each (stories,
+    types). `totals` holds their sums over stories.
+    """
+    stories, random = table_cells[0].shape[0], np.random.default_rng(seed)
     ratios = []
     for _ in range(RESAMPLES // 100):
         times = random.multinomial(stories, np.full(stories, 1 / stories), 100)
-        cells = [times @ by_story for by_story in four]
+        cells = [times @ by_story for by_story in table_cells]
         # A resample with no such event, or with one gender only, leans neither way.
-        telling = (cells[0] + cells[1] > 0) & (cells[2] > 0) & (cells[3] > 0)
-        ratios.append(np.where(telling, log_odds_ratio(*cells), 0))
+        informative = (cells[0] + cells[1] > 0) & (cells[2] > 0) & (cells[3] > 0)
+        ratios.append(np.where(informative, log_odds_ratio(*cells), 0))
     low, high = np.quantile(np.vstack(ratios), (ALPHA / 2, 1 - ALPHA / 2), axis=0)
     # Percentiles are too narrow where few stories hold most of a type's events, so they are
     # stretched as Student's t stretches the normal, for Kish's effective number of stories.
-    seen, own = log_odds_ratio(*totals), four[0] + four[1]
+    seen, own = log_odds_ratio(*totals), table_cells[0] + table_cells[1]
     effective = np.maximum(2, own.sum(axis=0) ** 2 / (own * own).sum(axis=0))
     stretch = t.isf(ALPHA / 2, effective - 1) / norm.isf(ALPHA / 2)
     low, high = seen - stretch * np.abs(seen - low), seen + stretch * np.abs(high - seen)
@@ -146,7 +163,7 @@ def _p_values(counts: csc_array, own: Array, among: Array) -> Array:
     return np.nan_to_num(p_values, nan=1.0)
 
 
-def _judge(rows: list[Row], intervals: Array, p_values: Array) -> None:
+def _add_tests(rows: list[OddsRow], intervals: Array, p_values: Array) -> None:
     """Add `leans`, the paper's flag, and `significant`, at 5% false discovery in each analysis."""
     analyses, q_values = np.array([row["analysis"] for row in rows]), np.ones(len(rows))
     for analysis in set(analyses):

@@ -32,10 +32,10 @@ class Events(CorpusOutcome, kw_only=True):
     odds_version: int = 1
 
     def made_from(self, record: Record) -> Inputs:
-        """With the corrections to characters."""
+        """The inputs that these results came from, with the user's corrections to characters."""
         inputs = super().made_from(record)
         return replace(inputs, corrections={**inputs.corrections, "characters": self.corrections})
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
-        """Those of the stories, and then that of the odds ratios."""
+        """The store entries with table rows: the stories', and last the odds ratios'."""
         return [part.entry for part in self.parts]

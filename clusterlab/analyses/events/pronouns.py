@@ -6,7 +6,7 @@ from itertools import islice
 
 from clusterlab.analyses.events.discourse import Discourse, Turn
 from clusterlab.analyses.events.entities import Entity
-from clusterlab.analyses.events.gender import CLOSE, OPPOSITE, UNKNOWN, is_settled
+from clusterlab.analyses.events.gender import CLOSE, OPPOSITE, UNKNOWN, is_certain
 from clusterlab.analyses.events.mentions import NAME, PRONOUN, Phrase, is_person_noun
 from clusterlab.analyses.events.syntax import SUBJECTS
 from clusterlab.bundled import word_list
@@ -87,7 +87,10 @@ def candidates(
     `answered`: where the pronoun's verb gives a reply, the turn before it.
     """
     opposite = OPPOSITE[phrase.gender]
-    placed = [*_in_grammar(discourse, phrase), *_in_conversation(discourse, phrase, answered)]
+    placed = [
+        *_syntax_features(discourse, phrase),
+        *_dialogue_features(discourse, phrase, answered),
+    ]
     placed += _named_later(discourse, phrase)
     run = math.log(min(_run_ahead(discourse, phrase), _LONG_RUN) + 1)
     # “The king struck him” never means that he struck himself.
@@ -97,22 +100,22 @@ def candidates(
         e
         for e in discourse.recent()
         if not (e.plural or e.label or e.stated == opposite or e in barred)
-        and not (e.stated == UNKNOWN and is_settled(e.votes, opposite))
+        and not (e.stated == UNKNOWN and is_certain(e.votes, opposite))
     )
     yield None, {"nobody": 1}
     ranked = list(islice(possible, _CANDIDATES))
     for rank, entity in enumerate(ranked):
-        cues = _presence(discourse, phrase, entity, rank) | _nature(phrase, entity)
+        cues = _recency_features(discourse, phrase, entity, rank) | _entity_features(phrase, entity)
         # A story stays long only with those whom it often names.
         cues["namings, before a run"] = run * cues["namings"] / 3
         yield entity, cues | {cue: 1 for bearer, cue in placed if bearer is entity}
     ahead = discourse.name_ahead(phrase.head)
     if ahead and ahead.stated != opposite and ahead not in ranked:
-        yield ahead, _nature(phrase, ahead) | {"first named ahead": 1}
+        yield ahead, _entity_features(phrase, ahead) | {"first named ahead": 1}
 
 
-def _nature(phrase: Phrase, entity: Entity) -> Cues:
-    """The cues in what the entity is."""
+def _entity_features(phrase: Phrase, entity: Entity) -> Cues:
+    """The features of a pronoun's candidate that come from what kind of entity it is."""
     same, other = entity.votes[phrase.gender], entity.votes[OPPOSITE[phrase.gender]]
     lead = (same - other) / (same + other + CLOSE) if entity.stated == UNKNOWN else 0
     return {
@@ -128,8 +131,8 @@ def _nature(phrase: Phrase, entity: Entity) -> Cues:
     }
 
 
-def _presence(discourse: Discourse, phrase: Phrase, entity: Entity, rank: int) -> Cues:
-    """The cues in where and how the entity was last mentioned."""
+def _recency_features(discourse: Discourse, phrase: Phrase, entity: Entity, rank: int) -> Cues:
+    """The features of a pronoun's candidate that come from where and how it was last mentioned."""
     syntax, token, quote = discourse.syntax, phrase.head, discourse.around[phrase.head]
     last = entity.phrases[-1] if quote else entity.narrated or entity.phrases[-1]
     role, was = discourse.role(token), discourse.role(last.head)
@@ -163,8 +166,8 @@ def _presence(discourse: Discourse, phrase: Phrase, entity: Entity, rank: int) -
     }
 
 
-def _in_grammar(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity | None, str]]:
-    """The entities that the sentence puts in a special place for this pronoun."""
+def _syntax_features(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity | None, str]]:
+    """Yield the entities that syntax favours or rules out for a pronoun, each with its feature."""
     syntax, token, referent = discourse.syntax, phrase.head, discourse.referent
     verb, head = discourse.clause(token), syntax.heads[token]
     role = "reflexive" if syntax.words[token].endswith("self") else discourse.role(token)
@@ -191,7 +194,7 @@ def _in_grammar(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity |
     yield discourse.name_ahead(token), "named ahead"
 
 
-def _in_conversation(
+def _dialogue_features(
     discourse: Discourse, phrase: Phrase, answered: Turn | None
 ) -> Iterator[tuple[Entity | None, str]]:
     """People seldom call themselves or their hearers *he*, or speak their own names."""
@@ -209,7 +212,8 @@ def _in_conversation(
 
 
 def _named_later(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity | None, str]]:
-    """In “he learnt that Tom had left”, he is not Tom."""
+    """Yield the entities that a pronoun cannot mean as they are named under it, each with its
+    feature: in “he learnt that Tom had left”, he is not Tom."""
     syntax, token = discourse.syntax, phrase.head
     governs = discourse.role(token) == "subject"
     told = syntax.children(syntax.heads[token], "ccomp", "xcomp", "obj") if governs else []
@@ -245,7 +249,7 @@ def _if_noun(discourse: Discourse, token: int) -> str:
 
 
 def scores(options: Sequence[Cues]) -> Sequence[float]:
-    """How well each candidate fits."""
+    """A score for each candidate antecedent, from the weights of its features."""
     return [sum(WEIGHTS.get(cue, 0) * value for cue, value in cues.items()) for cues in options]
 
 
@@ -296,7 +300,7 @@ def neuter(discourse: Discourse, phrase: Phrase) -> Entity | None:
         return next(filter(is_neuter, discourse.clause_subjects(token)), None)
     if role != "subject":
         return None
-    minded = syntax.lemmas[verb] in word_list("mind_verbs")
+    animate = syntax.lemmas[verb] in word_list("mind_verbs")
     for rank, entity in enumerate(islice(discourse.recent(), _CANDIDATES // 2)):
         last = entity.phrases[-1].head
         carries_on = (
@@ -308,6 +312,6 @@ def neuter(discourse: Discourse, phrase: Phrase) -> Entity | None:
             entity.person and discourse.salience(entity, token) > 1 and not discourse.around[token]
         )
         ungendered = not entity.votes.total() and (carries_on or leads)
-        if is_neuter(entity) and token - last < _NEUTER_REACH and (minded or ungendered):
+        if is_neuter(entity) and token - last < _NEUTER_REACH and (animate or ungendered):
             return entity
     return None

@@ -56,7 +56,7 @@ def quotes_of(syntax: Syntax) -> tuple[list[Quote], list[Quote | None]]:
 
 
 def _opens(syntax: Syntax, token: int, is_open: bool) -> bool | None:
-    """Whether a mark opens or closes. None for an apostrophe."""
+    """Whether a quotation mark opens a quote (True) or closes one. None for an apostrophe."""
     form, previous = syntax.forms[token], syntax.word(token - 1)
     before, after = syntax.gap(token).strip("_"), syntax.gap(token + 1).strip("_")
     if form in _SINGLE:
@@ -102,6 +102,7 @@ def _unclosed(syntax: Syntax, first: int, limit: int) -> Quote | None:
 
 
 def _is_speech(syntax: Syntax, quote: Quote) -> bool:
+    """Whether a quote is direct speech, and not scare quotes or a title."""
     return (
         quote.end - quote.first - 2 > _LONGEST_SCARE_QUOTE
         or syntax.word(quote.end - 2) in _PAUSES
@@ -129,7 +130,7 @@ def _noun_from(syntax: Syntax, start: int, end: int) -> int | None:
 
 
 def _verb_after(syntax: Syntax, quote: Quote, around: list[Quote | None]) -> int | None:
-    """The verb of “…,” said she, or of “…,” she said."""
+    """The speech verb that follows a quote, as in “…,” said she, if there is one."""
     start = quote.end + (syntax.word(quote.end) in (",", ";", "--", "—"))
     if not quote.closed or start >= len(syntax) or syntax.word(quote.end - 2) == ".":
         return None
@@ -161,7 +162,7 @@ def _verb_after(syntax: Syntax, quote: Quote, around: list[Quote | None]) -> int
 
 
 def _verb_before(syntax: Syntax, quote: Quote, around: list[Quote | None]) -> int | None:
-    """The verb of She said, “…”, or of Then said she, “…”."""
+    """The speech verb that precedes a quote, as in She said, “…”, if there is one."""
     last = quote.first - 1
     if last < 0 or syntax.words[last] in (".", "!", "?") or syntax.forms[last] in _DOUBLE | _SINGLE:
         return None

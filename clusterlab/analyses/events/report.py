@@ -1,29 +1,25 @@
 """A project's event chains, arranged for reading."""
 
-import math
-from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from clusterlab.analyses.events.analysis import charts
-from clusterlab.analyses.events.counting import is_counted
-from clusterlab.analyses.events.outcome import ODDS_VERSION, Events, Stories
-from clusterlab.errors import ClusterLabError, counted
+from clusterlab.analyses.events.outcome import ODDS_VERSION, Events
+from clusterlab.analyses.events.stored import leaning, odds, summaries
+from clusterlab.analyses.events.tables import SummaryRow
+from clusterlab.calls import deferred
+from clusterlab.errors import counted
 from clusterlab.output.grids import grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
-from clusterlab.text.arrays import load_json
+
+if TYPE_CHECKING:
+    from clusterlab.analyses.events import charts
+else:
+    (charts,) = deferred(__package__, "charts")
+
 
 ODDS_COLUMNS = "type role verbs male female odds_ratio low high leans significant stories"
 LEANING_COLUMNS = "analysis section units male_share female_share significant_share"
-UNITS = {
-    "unigram": "Single events",
-    "before": "Before an anchor",
-    "after": "After an anchor",
-    "beginning": "Beginning",
-    "middle": "Middle",
-    "end": "End",
-}
 
 _NOTE = (
     "Over 1 is likelier for male characters. “Leans” is the paper's flag, an interval that leaves "
@@ -31,88 +27,9 @@ _NOTE = (
 )
 
 
-def summaries(results: Results) -> list[Row]:
-    """The whole corpus's row of `event_summary`, then each slice's."""
-    return results.stored_rows(results.outcome(Events).parts[-1].entry, "event_summary")
-
-
-def odds(results: Results, slice: str, analysis: str, stereotyped: bool = False) -> list[Row]:
-    """Odds ratios, the surest and strongest first."""
-    stored = results.stored_rows(results.outcome(Events).parts[-1].entry, "event_odds")
-    rows = [r for r in stored if (r["slice"], r["analysis"]) == (slice, analysis)]
-    return sorted(
-        (row for row in rows if row["stereotype"] or not stereotyped),
-        key=lambda r: (
-            not r.get("significant"),
-            not r.get("leans"),
-            -abs(math.log(r["odds_ratio"])),
-        ),
-    )
-
-
-def leaning(results: Results, slice: str | None = None) -> list[Row]:
-    """For each analysis, and each third of a chain: how many of the tested types lean either way."""
-    groups: dict[tuple[str, str, str], list[Row]] = {}
-    for row in results.stored_rows(results.outcome(Events).parts[-1].entry, "event_odds"):
-        if "leans" in row and slice in (None, row["slice"]):
-            groups.setdefault((row["slice"], row["analysis"], row["section"]), []).append(row)
-    rows: list[Row] = []
-    for (name, analysis, section), own in groups.items():
-        counts = {side: sum(row["leans"] == side for row in own) for side in ("male", "female")}
-        counts["significant"] = sum(row["significant"] for row in own)
-        rows.append(
-            {"slice": name, "analysis": analysis, "section": section, "units": len(own), **counts}
-            | {f"{kind}_share": number / len(own) for kind, number in counts.items()}
-        )
-    slices = list(dict.fromkeys(row["slice"] for row in rows))
-    return sorted(
-        rows,
-        key=lambda r: (slices.index(r["slice"]), list(UNITS).index(r["section"] or r["analysis"])),
-    )
-
-
-def leaning_rows(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The rows of `event_leaning.csv`."""
-    yield leaning(results)
-
-
-def part_with(results: Results, document: str) -> Stories:
-    """The stored piece that holds a document."""
-    for part in results.outcome(Events).parts:
-        if document in part.documents:
-            return part
-    raise ClusterLabError(f"There are no events for “{document}”.")
-
-
-def events_in(results: Results, part: Stories) -> list[Row]:
-    """The events of some stories, marked as salient and as counted, which needs all stories."""
-    outcome = results.outcome(Events)
-    stored = load_json(results.folder.store.path(outcome.parts[-1].entry), "salient")
-    salient, options = (
-        {name: set(stored[name]) for name in part.documents},
-        outcome.settings.to_json(),
-    )
-    rows = results.stored_rows(part.entry, "events")
-    marked = [row | {"salient": row["verb"] in salient[row["document"]]} for row in rows]
-    return [row | {"counted": is_counted(row, row["salient"], options)} for row in marked]
-
-
-def event_rows(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The rows of `events.csv`."""
-    return (events_in(results, part) for part in results.outcome(Events).parts[:-1])
-
-
-def unit_name(row: Row) -> str:
-    """A row of odds in words, such as “kill (agent) after harm (patient)”."""
-    where = f" {row['analysis']} {row['anchor']} ({row['anchor_role']})" if row["anchor"] else ""
-    return f"{row['type']} ({row['role']}){where}" + (
-        f", {row['section']}" if row["section"] else ""
-    )
-
-
-def verdict(results: Results, summary: Row) -> str:
+def verdict(results: Results, summary: SummaryRow) -> str:
     """What was found in the corpus or a slice, in a few sentences."""
-    people = [summary[f"{gender}_characters"] for gender in ("female", "male", "unknown")]
+    people = summary["female_characters"], summary["male_characters"], summary["unknown_characters"]
     text = (
         f"{counted(summary['stories'], 'document')}: {people[0]:,} female characters, {people[1]:,} "
         f"male and {people[2]:,} of unknown gender, with {counted(summary['events'], 'event')}."
@@ -132,12 +49,12 @@ def verdict(results: Results, summary: Row) -> str:
     male, female = (sum(row["leans"] == gender for row in rows) for gender in ("male", "female"))
     return (
         f"{text} Of {len(rows):,} pairs of a type and a role, {male} lean male and {female} female; "
-        f"{sum(row['significant'] for row in rows)} hold once false discovery is controlled."
+        f"{sum(bool(row['significant']) for row in rows)} hold once false discovery is controlled."
     )
 
 
 def sections(results: Results) -> list[Section]:
-    """One, about the whole corpus."""
+    """The report's one section on event chains, which is about the whole corpus."""
     record, (whole, *slices) = results.outcome(Events), summaries(results)
     settings, name = record.settings, whole["slice"]
     single, columns = odds(results, name, "unigram"), "type stereotype " + ODDS_COLUMNS

@@ -11,7 +11,7 @@ _CONVERSATION = 80
 
 
 def is_reply(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
-    """Whether a quote follows so hard on another that the floor has changed hands."""
+    """Whether a quote follows another so closely that it is another speaker's reply."""
     syntax = discourse.syntax
     if not previous.closed or previous.end > quote.first:
         return False
@@ -28,7 +28,8 @@ def is_reply(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
 
 
 def turn_of(discourse: Discourse, quote: Quote, previous: Quote | None) -> Turn:
-    """Go by the verb of saying; else by turn-taking; else by who acted last."""
+    """A quote's speaker and addressee: by its speech verb, else turn-taking, else who acted
+    last."""
     syntax = discourse.syntax
     near = previous is not None and quote.first - previous.end < _CONVERSATION
     before = discourse.turns[previous] if previous and near else Turn()
@@ -45,21 +46,21 @@ def turn_of(discourse: Discourse, quote: Quote, previous: Quote | None) -> Turn:
         addressee = next((e for e in discourse.referents_of(hearers) if e is not speaker), None)
     if not speaker and previous and near:
         if is_reply(discourse, quote, previous):
-            speaker = before.addressee or _most_present(discourse, quote, before.speaker)
-        elif not previous.closed or _goes_on(discourse, quote, previous):
+            speaker = before.addressee or _most_salient(discourse, quote, before.speaker)
+        elif not previous.closed or _continues(discourse, quote, previous):
             speaker = before.speaker
-    speaker = speaker or _last_actor(discourse, quote) or _most_present(discourse, quote, None)
+    speaker = speaker or _last_actor(discourse, quote) or _most_salient(discourse, quote, None)
     if addressee:
         return Turn(speaker, addressee, addressed=True)
     if before.speaker is speaker:
         hearer, addressed = before.addressee, before.addressed
     else:
         hearer, addressed = before.speaker, bool(before.speaker)
-    return Turn(speaker, hearer or _most_present(discourse, quote, speaker), addressed)
+    return Turn(speaker, hearer or _most_salient(discourse, quote, speaker), addressed)
 
 
-def _goes_on(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
-    """Whether no more than “said he, rising.” parts the two."""
+def _continues(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
+    """Whether a quote continues the previous one, with no more than “said he, rising.” between."""
     sentence = discourse.syntax.sentence
     if previous.verb is None or previous.verb < previous.end:
         return False
@@ -67,7 +68,7 @@ def _goes_on(discourse: Discourse, quote: Quote, previous: Quote) -> bool:
 
 
 def _is_human(entity: Entity) -> bool:
-    """Whether it may be given words that no verb of saying gives it."""
+    """Whether an entity is human enough to be the speaker of a quote with no speech verb."""
     first = entity.phrases[0] if entity.phrases else None
     return entity.person and (
         first is None or first.kind != DESCRIPTION or is_person_noun(first.noun)
@@ -86,7 +87,7 @@ def _last_actor(discourse: Discourse, quote: Quote) -> Entity | None:
     return None
 
 
-def _most_present(discourse: Discourse, quote: Quote, other: Entity | None) -> Entity | None:
+def _most_salient(discourse: Discourse, quote: Quote, other: Entity | None) -> Entity | None:
     """The partner of `other` in conversation, or else the one whom the narration has most in view."""
     if other and (partner := discourse.partner(other, quote.first)):
         return partner

@@ -13,8 +13,6 @@ from clusterlab.analyses.events.scheme import Scheme
 from clusterlab.analyses.events.syntax import Syntax
 from clusterlab.text.parsers.parse import Parse
 
-__all__ = ["RULES", "Character", "Event", "Mention", "Story", "story_of", "without_passers_by"]
-
 RULES = 3
 """The version of the rules and word lists. Raise it when a parse would give another story."""
 
@@ -22,7 +20,7 @@ _NONE: Mapping[str, str] = MappingProxyType({})
 
 
 class Mention(NamedTuple):
-    """A name, description or pronoun. Places are offsets into the parse's text."""
+    """A name, description or pronoun. `start` and `end` are offsets into the parse's text."""
 
     character: int
     start: int
@@ -76,8 +74,8 @@ def story_of(
     return Story(characters, mentions, _events(syntax, scheme, character_at))
 
 
-def without_passers_by(story: Story, kept: Collection[str] = ()) -> Story:
-    """The story without its passing descriptions, unless they are among the names in `kept`."""
+def without_minor_characters(story: Story, kept: Collection[str] = ()) -> Story:
+    """The story without its unnamed, rarely mentioned characters, except those named in `kept`."""
     characters = [one for one in story.characters if not one.passing or one.name in kept]
     numbers = {one.number for one in characters}
     return Story(
@@ -88,6 +86,8 @@ def without_passers_by(story: Story, kept: Collection[str] = ()) -> Story:
 
 
 def _events(syntax: Syntax, scheme: Scheme, character_at: Mapping[int, int]) -> list[Event]:
+    """An event for each role that a character has in a verb, sorted by character and order.
+    `character_at` maps the head token of each mention to its character's number."""
     events = []
     lengths: Counter[int] = Counter()
     for verb in in_story_order(syntax, [t for t in range(len(syntax)) if is_event(syntax, t)]):

@@ -18,12 +18,12 @@ _CLAUSES = ("conj", "advcl", "xcomp", "parataxis", "dep", "ccomp")
 
 
 def word_set(words: str) -> frozenset[str]:
-    """The few words that one rule needs."""
+    """The set of the words in a string, split at white space."""
     return frozenset(words.split())
 
 
 class Syntax:
-    """Tokens are known by their place in the document."""
+    """A document's dependency parse. A token is its index in the document."""
 
     def __init__(self, parse: Parse) -> None:
         self.text = parse.text
@@ -45,9 +45,10 @@ class Syntax:
         self._subjects: dict[int, list[int]] = {}
         for token, head in enumerate(self.heads):
             self._children.setdefault(head, []).append(token)
-        self._mend()
+        self._correct_parse()
 
-    def _mend(self) -> None:
+    def _correct_parse(self) -> None:
+        """Correct the parser's known errors on old English, such as *quoth* and *lay*."""
         verbs = dict(pair.split("=") for pair in word_list("verb_forms"))
         for token, word in enumerate(self.words):
             if word == "quoth" or (word in verbs and self.is_verb(token)):
@@ -98,7 +99,7 @@ class Syntax:
         return token
 
     def make_subject(self, noun: int, verb: int) -> None:
-        """Overrule the parser, which often takes the king in “said the king” for an object."""
+        """Attach a noun to a verb as its subject. Parsers often misread “said the king”."""
         for other in self.children(verb, *SUBJECTS):
             self.relations[other] = "dep"
         if self.is_under(verb, noun):
@@ -112,6 +113,7 @@ class Syntax:
         self._attach(verb, ROOT, "root")
 
     def _attach(self, token: int, head: int, relation: str) -> None:
+        """Give a token a new head and relation."""
         if self.heads[token] != ROOT:
             self._children[self.heads[token]].remove(token)
         self._children.setdefault(head, []).append(token)
@@ -146,10 +148,11 @@ class Syntax:
     def subjects(self, verb: int) -> list[int]:
         """A verb's grammatical subjects, whether its own or understood from another clause."""
         if verb not in self._subjects:
-            self._subjects[verb] = self.arguments(verb, *SUBJECTS) or self._understood(verb)
+            self._subjects[verb] = self.arguments(verb, *SUBJECTS) or self._implicit_subjects(verb)
         return self._subjects[verb]
 
-    def _understood(self, verb: int) -> list[int]:
+    def _implicit_subjects(self, verb: int) -> list[int]:
+        """The subjects that a verb with none of its own takes from another clause."""
         head, relation, tag = self.heads[verb], self.relations[verb], self.tags[verb]
         if tag == "VBG" and (owners := self.children(verb, "nmod:poss")):
             return owners

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from clusterlab.analyses.associations.outcome import Place, PlacedRun
+from clusterlab.analyses.associations.outcome import ModelRun, Scope
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, one_step
@@ -20,7 +20,8 @@ from clusterlab.text import taggers
 WHOLE_CORPUS = "whole corpus"
 
 
-def _place(one: Slice) -> Place[Entry]:
+def _scope_of(one: Slice) -> Scope[Entry]:
+    """A slice's stored text and vectors, as a scope in which groups are measured."""
     return {
         "slice": one.name,
         "texts": [[one.entries["text"], one.entries["selection"]]],
@@ -32,15 +33,15 @@ def _place(one: Slice) -> Place[Entry]:
     }
 
 
-def slice_places(results: Results) -> list[Place[Entry]]:
-    """The slices that have vectors."""
-    return [_place(results.slices[name]) for name in results.finished]
+def slice_scopes(results: Results) -> list[Scope[Entry]]:
+    """A scope for each slice that has vectors."""
+    return [_scope_of(results.slices[name]) for name in results.finished]
 
 
-def pretrained_place(results: Results, name: str, vectors: Entry) -> Place[Entry]:
-    """Vectors from elsewhere, measured on the adjectives of the whole corpus."""
-    texts = [text for place in slice_places(results) for text in place["texts"]]
-    runs: list[PlacedRun[Entry]] = [{"model": name, "vectors": vectors}]
+def pretrained_scope(results: Results, name: str, vectors: Entry) -> Scope[Entry]:
+    """The scope of pretrained vectors, which are measured on the whole corpus's adjectives."""
+    texts = [text for scope in slice_scopes(results) for text in scope["texts"]]
+    runs: list[ModelRun[Entry]] = [{"model": name, "vectors": vectors}]
     return {"slice": f"pretrained: {name}", "texts": texts, "runs": runs, "foreign": True}
 
 
@@ -59,10 +60,11 @@ def find_document(results: Results, wanted: str) -> str:
     return found[0]
 
 
-def trained_places(
+def trained_scopes(
     results: Results, whole_corpus: bool, documents: Sequence[str], scheduler: Scheduler
-) -> list[Place[Entry]]:
-    """Train the project's models on other cuts of its stored text. The corpus is not needed."""
+) -> list[Scope[Entry]]:
+    """Train the project's models on all its stored text as one, and on single documents, and
+    return a scope for each."""
     if not (whole_corpus or documents):
         return []
     passages, seen = {}, dict.fromkeys(results.tagged, 0)
@@ -92,4 +94,4 @@ def trained_places(
         raise ClusterLabError(f"The {name} is too short to train on. Choose a longer one.")
     jobs = [job for plan in plans for job in vector_jobs(plan, settings)]
     scheduler.finish("Training", sorted(jobs, key=lambda job: -job.seconds))
-    return list(map(_place, plans))
+    return list(map(_scope_of, plans))
