@@ -14,6 +14,7 @@ from clusterlab.output.glossary import RANKING_NOTES
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import SIDES
 from clusterlab.output.pictures import chart
+from clusterlab.rows import Row
 
 from ..runner import Runner
 from ..session import Session
@@ -144,13 +145,13 @@ class AttributionPage(FurtherPage):
             self.ranking, query(queries.words, self.ranking.value, self.kind.value), done=arrived
         )
 
-    def _show_word(self, picked: SummaryRow) -> None:
+    def _show_word(self, picked: Row) -> None:
         self.session.select_word(picked["word"])
         self.lines.ask(query(queries.lines, picked["word"]))
         for link in self.links:
             link.setEnabled(True)
 
-    def _ask_text(self, picked: SummaryRow) -> None:
+    def _ask_text(self, picked: Row) -> None:
         def arrived(answer: tuple[list[tuple[str, float | None]], bool]) -> None:
             pieces, cut = answer
             strongest = max((abs(value) for _, value in pieces if value), default=1)

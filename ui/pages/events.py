@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QTextBrowser
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.analyses.events.analysis import EVENTS, charts, queries
-from clusterlab.analyses.events.tables import OddsRow
+from clusterlab.analyses.events.tables import NamedOdds
 from clusterlab.bundled import resource
 from clusterlab.calls import call
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 from clusterlab.project.choices import CharacterCorrections
+from clusterlab.rows import Row
 
 from .. import dialogs
 from ..helper import saving
@@ -65,7 +66,7 @@ class EventsPage(FurtherPage):
         self.side_column.insertLayout(2, row(*getting))
         self._verdicts: dict[str, str] = {}
         self._sources: dict[str, str] = {}
-        self._odds: list[OddsRow] = []
+        self._odds: list[NamedOdds] = []
         self._events = Grid()
         self.verdict, self.slice = Banner(), Choice[str]("Slice", self._ask_odds)
         self.kind, self.stereotyped = (
@@ -169,13 +170,13 @@ class EventsPage(FurtherPage):
         self.session.viewer.drop(self.examples)
         self.examples.show_error("Pick a type of event to read its sentences.")
 
-        def arrived(answer: tuple[Grid, list[OddsRow]]) -> None:
+        def arrived(answer: tuple[Grid, list[NamedOdds]]) -> None:
             grid, self._odds = answer
             self.odds.show_grid(grid, "There are no odds ratios.")
 
         self.session.ask(self.odds, query(queries.odds, *where), arrived, self.odds.show_error)
 
-    def _ask_examples(self, odds: OddsRow) -> None:
+    def _ask_examples(self, odds: NamedOdds) -> None:
         self.examples.ask(query(queries.examples, odds))
 
     def _ask_story(self) -> None:
@@ -212,7 +213,7 @@ class EventsPage(FurtherPage):
             self._show_sentence(event)
             self.timeline.mark((event["character"], event["order"]))
 
-    def _show_sentence(self, event: OddsRow) -> None:
+    def _show_sentence(self, event: Row) -> None:
         left, verb, right = (escape(event[name]) for name in _SENTENCE[1:])
         self.sentence.setHtml(f"{left}<b><u>{verb}</u></b>{right}")
 

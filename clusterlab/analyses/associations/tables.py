@@ -70,7 +70,7 @@ class BiasRow(_WordBias, Uncertainty, total=False):
     warnings: Warnings
 
 
-class RankedWord(TypedDict, total=False):
+class RankedWord(ScopeRow, total=False):
     """An adjective at one end of a ranking by bias."""
 
     side: Side

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import cast
 
 from clusterlab.analyses.events import report, stored
 from clusterlab.analyses.events.odds import Context, observations
 from clusterlab.analyses.events.outcome import Events, Stories
-from clusterlab.analyses.events.tables import OddsRow, StoredEvent
+from clusterlab.analyses.events.tables import NamedOdds, OddsRow, StoredEvent
 from clusterlab.output.grids import MOST_ROWS, Grid, grid_of
 from clusterlab.project.results import DocumentRecord, Results
 from clusterlab.rows import Row
@@ -59,13 +60,13 @@ def contents(results: Results) -> tuple[dict[str, str], dict[str, str]]:
 
 def odds(
     results: Results, slice: str, analysis: str, stereotyped: bool
-) -> tuple[Grid, list[OddsRow]]:
+) -> tuple[Grid, list[NamedOdds]]:
     """A slice's odds ratios in one analysis: as a grid, and as the rows behind it."""
     rows = stored.odds(results, slice, analysis, stereotyped)
-    named = [{**row, "event": stored.unit_name(row)} for row in rows]
+    named = [cast(NamedOdds, row) | {"event": stored.unit_name(row)} for row in rows]
     return grid_of(
         named, "event odds_ratio verbs male female low high leans significant stories stereotype"
-    ), rows
+    ), named
 
 
 def leaning(results: Results, slice: str) -> Grid:

@@ -100,6 +100,12 @@ class OddsRow(TypedDict, total=False):
     verbs: Annotated[str, "The three commonest verbs behind the row."]
 
 
+class NamedOdds(OddsRow, total=False):
+    """A row of odds, with its event in words."""
+
+    event: str
+
+
 class LeaningRow(TypedDict):
     """How many types of event lean to a gender in one analysis."""
 
