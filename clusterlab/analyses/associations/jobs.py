@@ -301,7 +301,7 @@ def make_rows(
     folder: Path, progress: Progress, place: Scope[Path], asked: Row, lexicon: Path, window: int
 ) -> None:
     """Job: save every table's rows for one slice, document or vector file in `folder`."""
-    from clusterlab.analyses.associations.rows import GroupComparison, ModelVectors, WordFacts
+    from clusterlab.analyses.associations.scope import GroupComparison, ModelVectors, WordFacts
 
     (a, b), followed, tested = asked["groups"], asked["followed"], asked["weat"]
     listed_words = {word for one in followed for word in one.words}

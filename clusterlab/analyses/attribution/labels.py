@@ -124,7 +124,7 @@ def _fold_count(
 
 
 def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labelling:
-    """Label, group and fold the documents under resolved settings."""
+    """Give each document its label, group and fold. What cannot work is refused here."""
     from clusterlab.analyses.attribution.folds import UNLABELLED, assign_folds
 
     assert settings.folds

@@ -109,15 +109,14 @@ class Descriptions:
             bearers[entity] = None
 
     def _modifiers(self, phrase: Phrase) -> set[str]:
-        """The words that modify a noun phrase's head."""
+        """A noun phrase's noun and modifiers, in their canonical forms."""
         syntax = self._discourse.syntax
         tokens = syntax.children(phrase.head, "amod", "compound", "nummod")
         words = (phrase.noun, *phrase.noun.split("-")[:-1], *map(syntax.word, tokens))
         return set(map(_canonical_noun, words))
 
     def _owner(self, phrase: Phrase) -> Entity | None:
-        """The entity that a noun belongs to: the king in “the king's son” or “the king had a
-        son”."""
+        """The entity that owns a noun: the king in “the king's son” or “the king had a son”."""
         syntax = self._discourse.syntax
         owners = syntax.children(phrase.head, "nmod:poss")
         verb = syntax.heads[phrase.head]

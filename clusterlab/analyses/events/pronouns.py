@@ -212,8 +212,8 @@ def _dialogue_features(
 
 
 def _named_later(discourse: Discourse, phrase: Phrase) -> Iterator[tuple[Entity | None, str]]:
-    """Yield the entities that a pronoun cannot mean as they are named under it, each with its
-    feature: in “he learnt that Tom had left”, he is not Tom."""
+    """Yield each entity that is named later in a pronoun's sentence, with a feature that says
+    how. In “he learnt that Tom had left”, he is not Tom."""
     syntax, token = discourse.syntax, phrase.head
     governs = discourse.role(token) == "subject"
     told = syntax.children(syntax.heads[token], "ccomp", "xcomp", "obj") if governs else []

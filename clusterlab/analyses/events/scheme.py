@@ -13,7 +13,7 @@ from clusterlab.text.lists import category_key
 
 
 class Scheme(NamedTuple):
-    """Classes share sub-class names, so a sub-class is known by both: “domestic, cook”.
+    """The type of each verb. A sub-class is named with its class, as in “domestic, cook”.
 
     Verbs that the file gives no sub-class have their class as theirs.
     """
@@ -58,7 +58,7 @@ def read_scheme(path: Path | None = None) -> Scheme:
 
 
 def _rows(path: Path) -> list[tuple[int, Row]]:
-    """The rows in lower case, under column names without hyphens or spaces."""
+    """The tidied rows of a verb scheme's file, each with its line number."""
     with opened(path, "verb scheme") as source:
         rows = [row for sheet in sheets(source) for row in sheet.rows]
     for problem in source.problems:
@@ -76,6 +76,7 @@ def _rows(path: Path) -> list[tuple[int, Row]]:
 
 
 def _tidied(row: Row) -> Row:
+    """A row with its cells in lower case, under column names that have only letters."""
     return {
         "".join(filter(str.isalpha, name.lower())): category_key(cell) for name, cell in row.items()
     }

@@ -29,7 +29,7 @@ class CharacterRow(_OfCharacter):
     name: Annotated[str, "The name or description by which the character is known."]
     gender: Gender
     mentions: Annotated[int, "How often a name, description or pronoun refers to the character."]
-    main: Annotated[bool, "Whether it is a main character, judged by the number of mentions."]
+    main: Annotated[bool, "Whether it has at least 67% of the top character's mentions."]
     events: Annotated[int, "The number of events in the character's chain."]
     corrected: Annotated[bool, "Whether you merged this character or set the gender."]
 
