@@ -78,11 +78,33 @@ class Project:
         return tables.available(self._results)
 
     def table(self, name: str) -> pd.DataFrame:
-        """A table by name, such as `metrics`. Words like *nan* and *null* are text."""
+        """Get one of the project's tables. Words like *nan* and *null* stay text.
+
+        Parameters
+        ----------
+        name : str
+            One of `table_names`.
+
+        Examples
+        --------
+        >>> project.table("dunn_summary")
+        """
         return tables.whole_table(self._results, name.removesuffix(".csv"))
 
     def vectors(self, slice: str, model: str, *, repeat: int = 0) -> "KeyedVectors":
-        """One model's vectors in one slice."""
+        """Get one model's word vectors in one slice, as gensim's `KeyedVectors`.
+
+        Parameters
+        ----------
+        slice, model : str
+            Their names, as in the table `metrics`.
+        repeat : int
+            Which random seed's run, counted from 0.
+
+        Examples
+        --------
+        >>> project.vectors("1950s", "glove").most_similar("europe")
+        """
         from gensim.models import KeyedVectors
 
         stored = self._results.vectors(slice, model, repeat)
@@ -102,10 +124,28 @@ class Project:
         exact: bool = False,
         forms: bool = False,
     ) -> pd.DataFrame:
-        """Every hit of a word or phrase; or with `per`, their counts by slice, year or any field.
+        """Find every hit of a word or phrase, or count the hits. A query without hits warns.
 
-        `forms` gives the counts of the forms found. `exact` finds only whole words, with the
-        accents as typed. A query without hits warns, and names the nearest words.
+        Parameters
+        ----------
+        query : str
+            `*` is any letters, and `|` or `OR` separates alternatives.
+        within : str or list of str
+            Conditions that must all hold: a slice, years such as `1946-1991`, or `FIELD=VALUE`.
+        near, reach : str, int
+            A query that must be in the same sentence, and at most `reach` words away unless that is 0.
+        sort : str
+            `date`, `document`, `match`, or a neighbouring word: `l1` to `l3`, `r1` to `r3`.
+        per : str, optional
+            Count the hits by `slice`, `year` or any field.
+        exact : bool
+            Find only whole words, with the accents as typed.
+        forms : bool
+            Count the hits by the form found.
+
+        Examples
+        --------
+        >>> project.search("free trade", within="1850-1899", per="year")
         """
         wanted = Search(query, _conditions(within), near, reach, order=sort, exact=exact)
         return _table(answers.hits(self._results, wanted, per, forms))
@@ -113,14 +153,38 @@ class Project:
     def describe(
         self, query: str, within: Selection = (), *, by: str = "slice", exact: bool = False
     ) -> pd.DataFrame:
-        """The words that describe a word or phrase, and those near it, in each slice."""
+        """List the words that describe a word or phrase, and those near it.
+
+        Parameters
+        ----------
+        query, within, exact
+            As for `search`.
+        by : str
+            `slice`, `year` or a field. Each of its values gets its own rows.
+
+        Examples
+        --------
+        >>> project.describe("China", by="slice")
+        """
         wanted = Search(query, _conditions(within), exact=exact)
         return _table(answers.description(self._results, wanted, by))
 
     def contrast(
         self, a: Selection, b: Selection, words: Sequence[str] | PathLike | None = None
     ) -> pd.DataFrame:
-        """How often and how each word is used in two selections. `words` is a list or a file."""
+        """Compare how often and how each word is used in two sets of documents.
+
+        Parameters
+        ----------
+        a, b : str or list of str
+            Two selections, as `within` is for `search`. They must share no document.
+        words : list of str or path, optional
+            The words to compare, or a file of them. By default, all frequent words.
+
+        Examples
+        --------
+        >>> project.contrast("1850s", "1950s").nlargest(20, "usage_change")
+        """
         language, wanted = self.settings.language, None
         if isinstance(words, str | os.PathLike):
             wanted = tuple(read_words(Path(words), language))
@@ -129,7 +193,19 @@ class Project:
         return _table(answers.differences(self._results, _conditions(a), _conditions(b), wanted))
 
     def export(self, to: PathLike, format: str = "csv") -> list[Path]:
-        """Write `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf` into a folder."""
+        """Write the results into a folder, and return the files.
+
+        Parameters
+        ----------
+        to : path
+            The folder. Only this project's earlier export is replaced there.
+        format : str
+            `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf`.
+
+        Examples
+        --------
+        >>> project.export("tables", "xlsx")
+        """
         files, kept = export(self._results, Path(to).expanduser(), format)
         if kept:
             warnings.warn(kept, stacklevel=2)
@@ -139,15 +215,34 @@ class Project:
 def open_project(path: PathLike, *, unfinished: bool = False) -> Project:
     """Open a project for reading. It needs no corpus, and nothing is computed again.
 
-    It has the last finished results or, with `unfinished`, those of any run that was started since.
+    Parameters
+    ----------
+    path : path
+        The project folder.
+    unfinished : bool
+        Open a run that is going or was stopped, in place of the last finished one.
+
+    Examples
+    --------
+    >>> clusterlab.open_project("study").table_names
     """
     return Project(path, unfinished=unfinished)
 
 
 def load_corpus(path: PathLike, settings: Settings | None = None, **changes: object) -> Corpus:
-    """Read a folder, a file or the sample (`"sotu"`) without tagging or training.
+    """Read and date a corpus, without tagging or training.
 
-    Keywords are settings: `load_corpus("texts", slice_by="20y")`.
+    Parameters
+    ----------
+    path : path
+        A folder, a file, or `"sotu"` for the sample.
+    settings : Settings, optional
+    **changes
+        Single settings, which override `settings`.
+
+    Examples
+    --------
+    >>> clusterlab.load_corpus("texts", slice_by="20y").slices
     """
     settings = (settings or Settings()).changed(**changes)
     located, choices = locate(path), Choices()
@@ -176,12 +271,31 @@ def run(
     progress: Callable[[Event], None] | None = None,
     **changes: object,
 ) -> Project:
-    """Do the main job in the project folder `out`, reusing all that it already holds.
+    """Do the main job: tag, train and cluster. All that the project already holds is reused.
 
-    Keywords are settings: `run("texts", "study", k=6)`. `choices` replaces the project's saved
-    corrections. An exception raised by `progress` stops the run, and a later call resumes it.
     A job that fails does not raise: see `Project.complete` and the table `problems`.
-    Unless `join_names` or `settings` is given, a project goes on joining names or not as it did.
+
+    Parameters
+    ----------
+    corpus : Corpus or path
+    out : path
+        The project folder: a new one, or one from an earlier run.
+    settings : Settings, optional
+        Without it or `join_names`, a project goes on joining names or not as it did.
+    choices : Choices, optional
+        Replaces the project's saved corrections.
+    jobs : int, optional
+        The number of processes. By default, one for each core.
+    scheduler : str, optional
+        The address of a Dask scheduler.
+    progress : callable, optional
+        Is called with each `Event`. It may raise to stop the run, which a later call resumes.
+    **changes
+        Single settings, which override `settings`.
+
+    Examples
+    --------
+    >>> clusterlab.run("texts", "study", k=6).table("jaccard_matrix")
     """
     as_before = settings is None and "join_names" not in changes
     if isinstance(corpus, Corpus):
@@ -208,8 +322,20 @@ def associate(
 ) -> Project:
     """Measure how a project's adjectives lean towards two groups of words.
 
-    Keywords are the flags of `clusterlab associate`: `associate("study", groups=("men", "women"))`.
     A group is a built-in name, a file, or a list of words. Each pair of groups adds rows.
+
+    Parameters
+    ----------
+    project : Project or path
+        One with trained models.
+    jobs, scheduler, progress
+        As for `run`.
+    **options
+        The flags of `clusterlab associate`, with underscores for hyphens.
+
+    Examples
+    --------
+    >>> clusterlab.associate("study", groups=("men", "women")).table("association_top")
     """
     out = project.path if isinstance(project, Project) else project
     return analyse(BY_COMMAND["associate"], None, out, jobs, progress, options, scheduler)
@@ -224,9 +350,18 @@ def events(
     progress: Callable[[Event], None] | None = None,
     **options: object,
 ) -> Project:
-    """Find characters and their events, in the project folder `out`.
+    """Find the characters of stories, and what they do and undergo.
 
-    Keywords are the flags of `clusterlab events`: `events("tales", "study", parser="spacy")`.
+    Parameters
+    ----------
+    corpus, out, jobs, scheduler, progress
+        As for `run`.
+    **options
+        The flags of `clusterlab events`, with underscores for hyphens.
+
+    Examples
+    --------
+    >>> clusterlab.events("tales", "study", parser="spacy").table("event_odds")
     """
     return analyse(BY_COMMAND["events"], corpus, out, jobs, progress, options, scheduler)
 
@@ -242,7 +377,16 @@ def attribute(
 ) -> Project:
     """Fine-tune a model to predict a label, and rank the words that it relies on.
 
-    Keywords are the flags of `clusterlab attribute`: `attribute("texts", "study", label="party")`.
+    Parameters
+    ----------
+    corpus, out, jobs, scheduler, progress
+        As for `run`.
+    **options
+        The flags of `clusterlab attribute`, with underscores for hyphens.
+
+    Examples
+    --------
+    >>> clusterlab.attribute("texts", "study", label="party").table("word_rankings")
     """
     return analyse(BY_COMMAND["attribute"], corpus, out, jobs, progress, options, scheduler)
 

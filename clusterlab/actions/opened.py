@@ -40,7 +40,7 @@ def results_of(project: str) -> Results:
 
 
 def outline(project: str) -> Outline | None:
-    """Read the project afresh. None if it has no results yet."""
+    """Read a project afresh, and summarise its results for the window. None if it has none."""
     _shown.clear()
     record = _folder(project).read() if _folder(project).exists() else None
     if not (record and (record.results or record.analyses)):
@@ -84,7 +84,7 @@ def answer(project: str, asked: Query[Reply]) -> Reply:
 
 
 def answer_afresh(project: str, asked: Query[Reply]) -> Reply:
-    """The same from a helper that is not told when the results move on."""
+    """Answer a query from the project's latest results on disk, and not from those on show."""
     return asked(Results.latest(_folder(project)))
 
 
@@ -127,7 +127,7 @@ def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
 def picture(
     project: str | None, chart: Chart, size: tuple[int, int], ratio: float, theme: Palette
 ) -> Picture:
-    """A figure for the screen."""
+    """Draw a chart for the screen, at a size in pixels and a device pixel ratio."""
     from clusterlab.output.figures import render
 
     return render(results_of(project) if project else None, chart, size, ratio, theme)
@@ -142,7 +142,7 @@ def save_figure(project: str | None, chart: Chart, path: str, look: FigureOption
 
 
 def png(project: str | None, chart: Chart, look: FigureOptions) -> bytes:
-    """A figure for the report."""
+    """Draw a chart as PNG bytes, for the report."""
     from clusterlab.output.figures import figure_bytes
 
     return figure_bytes(results_of(project) if project else None, chart, "png", 200, look)

@@ -29,7 +29,7 @@ def failures(results: Results, among: Iterable[AnyAnalysis] = ANALYSES) -> list[
 
 
 def state_note(results: Results) -> str:
-    """A sentence, if the results are not those of a whole run."""
+    """A sentence that warns of an unfinished run or failed jobs; empty if there is neither."""
     if not results.study.complete:
         return (
             f"The run is not finished: these results cover {len(results.finished)} of "

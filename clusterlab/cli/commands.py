@@ -58,7 +58,7 @@ def gui(options: Namespace) -> int:
 
 
 def demo(options: Namespace) -> int:
-    """`run` on the sample."""
+    """Run the main job on the sample corpus."""
     from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
 
     if not (options.all or options.slices or options.settings or options.slice_by):
@@ -68,7 +68,7 @@ def demo(options: Namespace) -> int:
 
 
 def run(options: Namespace) -> int:
-    """The main job."""
+    """Run the main job and print its summaries. The exit status is 1 if a job failed."""
     from clusterlab.actions.running import run_study, source_of
     from clusterlab.actions.state import failures, state_note
     from clusterlab.cli.progress import Terminal
@@ -108,7 +108,7 @@ def run(options: Namespace) -> int:
 
 
 def analyse(options: Namespace) -> int:
-    """Any further analysis."""
+    """Run the further analysis that the command names, and print its summary."""
     from clusterlab import api
     from clusterlab.cli.progress import Terminal
     from clusterlab.project.results import Results
@@ -156,7 +156,7 @@ def _print_results(printed: list[tuple[str, list[str]]], results: "Results") -> 
 
 
 def inspect(options: Namespace) -> int:
-    """What would be read."""
+    """Print what would be read of a corpus, without tagging or training."""
     from clusterlab.cli.progress import Terminal
     from clusterlab.corpus.catalogue import check_usable
     from clusterlab.jobs.scratch import scratch_scheduler
@@ -191,7 +191,7 @@ def inspect(options: Namespace) -> int:
 
 
 def tag(options: Namespace) -> int:
-    """CoNLL-U with fresh tags."""
+    """Print a file as CoNLL-U with the tagger's parts of speech."""
     from clusterlab.cli.progress import Terminal
     from clusterlab.pipeline.tagged_file import tagged_lines
 
@@ -248,7 +248,7 @@ def revert(options: Namespace) -> int:
 
 
 def download(options: Namespace) -> int:
-    """Fetch a model."""
+    """Download a tagger's or a parser's model, and print where it is."""
     from clusterlab.text import parsers
     from clusterlab.text.taggers import stanza
 
@@ -270,7 +270,7 @@ def download(options: Namespace) -> int:
 
 
 def launcher(options: Namespace) -> int:
-    """An entry in the menu of programs."""
+    """Add ClusterLab to the computer's menu of programs, or remove it."""
     from ui import launcher as menu
 
     print(menu.remove() if options.remove else menu.add())
@@ -278,7 +278,7 @@ def launcher(options: Namespace) -> int:
 
 
 def store(options: Namespace) -> int:
-    """The store's size, after clearing it if that is asked for."""
+    """Print the store's size, after clearing it if that is asked for."""
     from clusterlab.project.storage import cleared, store_note
 
     ProjectFolder(options.project).read()
@@ -291,7 +291,7 @@ def store(options: Namespace) -> int:
 
 
 def doctor(options: Namespace) -> int:
-    """What is installed."""
+    """Print which taggers, parsers and libraries are installed, and how to get the rest."""
     from clusterlab.cli.doctor import findings
 
     print(*findings(Settings().changed(**_changes(options)).language), sep="\n")

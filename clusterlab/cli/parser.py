@@ -79,7 +79,7 @@ def _add_run_flags(command: argparse.ArgumentParser) -> None:
 
 
 def parser() -> argparse.ArgumentParser:
-    """The whole command line."""
+    """Build the parser of all commands and their flags."""
     main = _Parser(
         prog="clusterlab",
         description="Cluster the names and adjectives of a dated corpus under five embedding "

@@ -24,7 +24,7 @@ from clusterlab.text.tokens import Tokens
 from clusterlab.text.writer import TokenWriter
 
 
-class _Collector:
+class _BatchWriter:
     """Writes the tokens of a batch, and notes what each document came to."""
 
     def __init__(self, folder: Path, language: str) -> None:
@@ -54,7 +54,7 @@ class _Collector:
             }
         )
 
-    def _look_at_words(self, tokens: Tokens) -> None:
+    def _note_minhash_and_hyphens(self, tokens: Tokens) -> None:
         letters = ("".join(filter(str.isalpha, folded(form).lower())) for form in tokens.forms)
         hashes = np.array([zlib.crc32(text.encode()) for text in letters], np.uint32)
         marked = np.array(list(map(is_marked, tokens.forms)), bool)
@@ -69,7 +69,7 @@ class _Collector:
             document["mends"] = {tokens.forms[n]: "" for n in np.unique(ids[marked[ids]]).tolist()}
 
     def _distrust_unknown_tags(self, tokens: Tokens) -> None:
-        """Each file is judged by its own tags, whatever else is in its batch."""
+        """Mark as untagged the documents of each file whose tag scheme is not understood."""
         tagged = [n for n, one in enumerate(self._documents) if one["tagged"]]
         if not tagged:
             return
@@ -85,7 +85,7 @@ class _Collector:
     def close(self) -> None:
         self._writer.close()
         tokens = Tokens.load(self._folder)
-        self._look_at_words(tokens)
+        self._note_minhash_and_hyphens(tokens)
         self._distrust_unknown_tags(tokens)
         untagged = [not document["tagged"] for document in self._documents]
         for number, remark in unsuitable_documents(tokens, self._language, untagged):
@@ -107,7 +107,7 @@ def _lacks_names(tokens: Tokens, part: slice, follows_a_word: Array) -> bool:
 
 
 def word_counts_in(batches: Iterable[Path]) -> Counter[str]:
-    """How often each form occurs, in lower case."""
+    """How often each token, in lower case, occurs in these stored batches."""
     known: Counter[str] = Counter()
     for tokens in map(Tokens.load, batches):
         blocks = range(0, len(tokens.ids), 1 << 22)
@@ -124,7 +124,7 @@ def word_counts_in(batches: Iterable[Path]) -> Counter[str]:
 
 
 def with_mends(found: list[Found], batches: list[Path], problems: list[Problem]) -> list[Found]:
-    """The documents, with their broken words settled by the words of the whole corpus."""
+    """Decide, by the whole corpus's words, which hyphens at line ends each document loses."""
     if not (marked := {form for document in found for form in document.mends}):
         return found
     whole = settled(marked, word_counts_in(batches))
@@ -143,25 +143,25 @@ def read_files(
     alone: bool,
 ) -> None:
     """Job: tokenise a batch of files."""
-    collector = _Collector(folder, reading.language)
+    batch = _BatchWriter(folder, reading.language)
     total, done = sum(one.size for one in files) + 1, 0
 
     def take(source: Source, item: Text | Listing) -> None:
-        collector.take(source.name, item)
+        batch.take(source.name, item)
         progress((done + file.tell()) / total)
 
     for name, path, size, expected in files:
         with unchanged(path, expected), path.open("rb") as file:
-            read_source(Source(name, file, reading, alone, collector.problems), take, folder.parent)
+            read_source(Source(name, file, reading, alone, batch.problems), take, folder.parent)
         done += size
-    collector.close()
+    batch.close()
 
 
 def read_sample(folder: Path, progress: Progress) -> None:
     """Job: tokenise the sample corpus."""
-    collector = _Collector(folder, "en")
+    batch = _BatchWriter(folder, "en")
     texts = list(addresses())
     for number, (name, text) in enumerate(texts):
-        collector.take(f"{name}.txt", text)
+        batch.take(f"{name}.txt", text)
         progress(number / len(texts))
-    collector.close()
+    batch.close()

@@ -25,9 +25,10 @@ class CorpusSource:
     started: float = field(default_factory=time.time)
 
     def read(self, sliced: bool, scheduler: Scheduler, notify: Listener) -> tuple[Scan, Catalogue]:
-        """Read and arrange it, and warn of its problems. One with nothing to use is refused.
+        """Read, date and slice the corpus, and warn of its problems.
 
-        An analysis that has no use for slices needs no dates, unless some slices are chosen.
+        One with nothing to use is refused.
+        Without `sliced` it needs no dates, unless some slices are chosen.
         """
         settings = self.settings.resolved()
         if not (sliced or settings.slices):
@@ -56,7 +57,7 @@ def _listed(document: Document, slice: str) -> DocumentRecord:
 
 
 def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
-    """Keep the documents in use, and the problems."""
+    """Store the list of the documents in use and of the problems, and return its entry."""
     documents = [_listed(one, name) for name, group in catalogue.slices().items() for one in group]
     problems = [problem.stored() for problem in catalogue.problems]
     stored: StoredCatalogue = {"documents": documents, "problems": problems}

@@ -7,7 +7,7 @@ from functools import cache
 
 from clusterlab.embeddings.models import MODELS, Training, engine_of
 from clusterlab.pipeline.training import training_of
-from clusterlab.pipeline.trial import pace_of
+from clusterlab.pipeline.model_speed import measured_speed
 from clusterlab.project.settings import Settings
 from clusterlab.text.parsers import ParserChoice
 from clusterlab.text.taggers import TaggerChoice
@@ -19,32 +19,32 @@ _CALIBRATION = 0.015
 
 
 def training_seconds(training: Training, words: int) -> float:
-    """The time of one training run."""
+    """Estimated seconds to train one model on a slice of so many words."""
     epoch = engine_of(training).seconds
     return 0.3 + epoch * words / 1e6 * training.epochs * (0.5 + training.dim / 200)
 
 
 def training_memory(training: Training, words: int, vocabulary: int) -> int:
-    """The bytes of one training run."""
+    """Estimated peak memory, in bytes, to train one model on a slice of this size."""
     pairs = MODELS[training.model].pair_bytes * training.window * words
     return 4 * training.dim * (training.buckets + 6 * vocabulary) + 16 * words + pairs
 
 
 def tagging_seconds(words: int, tagger: TaggerChoice, sampled: bool) -> float:
-    """The time of tagging a slice. A sample's share falls as the slice grows."""
+    """Estimated seconds to tag a slice. A sample's share falls as the slice grows."""
     share = min(1, (200_000 / max(words, 1)) ** 0.3) if sampled else 1
     return _seconds(words * share, tagger, _TAGGING)
 
 
 def parsing_seconds(words: int, parser: ParserChoice) -> float:
-    """The time of parsing so many words."""
+    """Estimated seconds to parse so many words."""
     return _seconds(words, parser, _PARSING)
 
 
 def _seconds(words: float, tool: TaggerChoice | ParserChoice, rates: dict[str, float]) -> float:
-    """Stanza's models differ tenfold among themselves, so each is tried."""
+    """Estimated seconds for a tagger or parser. Stanza's models differ tenfold, so each is timed."""
     if tool.name == "stanza":
-        return 0.3 + pace_of(tool).per_word * words / slowness()
+        return 0.3 + measured_speed(tool).per_word * words / slowness()
     return 0.3 + rates[tool.name] * words / 1e6
 
 
@@ -72,5 +72,5 @@ def estimate(sizes: Sequence[int], settings: Settings, tagger: TaggerChoice, cor
         once = tagging_seconds(words, tagger, settings.tagging == "sample") + words / 2e5
         total += (once + sum(times)) * (1 + settings.control) + sum(times) * (settings.repeats - 1)
         longest = max([longest, *times])
-    loading = pace_of(tagger).loading if tagger.name == "stanza" else 0
+    loading = measured_speed(tagger).loading if tagger.name == "stanza" else 0
     return (12 + max(total / cores, longest)) * slowness() + loading

@@ -23,7 +23,7 @@ from clusterlab.project.settings import Attachment, Settings
 
 NEARBY = "the tables beside the corpus"
 """Among the hashes of files, that of all the metadata which was found without being named."""
-_SETTLED_NS = 3_000_000_000
+_TIMESTAMP_RESOLUTION_NS = 3_000_000_000
 _hashes: dict[tuple[Path, tuple[int, ...]], str] = {}
 
 
@@ -36,17 +36,17 @@ class CorpusFile(NamedTuple):
     hash: str
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
+def _file_status(path: Path) -> tuple[int, ...]:
     status = path.stat()
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def file_hash(path: Path) -> str:
     """A short hash of a file's bytes. It is remembered only once any new save would be noticed."""
-    stamp = _stamp(path)
+    stamp = _file_status(path)
     if known := _hashes.get((path, stamp)):
         return known
-    settled = time.time_ns() - max(stamp[:2]) > _SETTLED_NS
+    settled = time.time_ns() - max(stamp[:2]) > _TIMESTAMP_RESOLUTION_NS
     with path.open("rb") as file:
         found = hashlib.file_digest(file, "sha256").hexdigest()[:20]
     if settled:
@@ -55,7 +55,7 @@ def file_hash(path: Path) -> str:
 
 
 def _corpus_hash(path: Path) -> str:
-    """A large file that no reader will open is known by its size alone."""
+    """A corpus file's hash, or only its size if it is large and no reader will open it."""
     size, reader = path.stat().st_size, reader_name(path.name)
     unread = not reader and not is_archive(path.name)
     too_large = size > limits.PARSED_FILE and reader in PARSED_WHOLE
@@ -66,10 +66,10 @@ def _corpus_hash(path: Path) -> str:
 def unchanged(path: Path, expected: str) -> Iterator[None]:
     """Refuse what was read inside this block, unless the file had this hash all along."""
     try:
-        before = _stamp(path)
+        before = _file_status(path)
         yield
         now = _corpus_hash(path) if expected.isdigit() and len(expected) < 20 else file_hash(path)
-        same = now == expected and _stamp(path) == before
+        same = now == expected and _file_status(path) == before
     except OSError as error:
         if error.filename != str(path):
             raise
@@ -140,7 +140,7 @@ def named_paths(settings: BaseSettings) -> list[Path]:
 
 
 def _path_hash(path: Path) -> str:
-    """A model's folder may hold gigabytes, and is known by its files' sizes and times."""
+    """A file's hash. A model's folder may hold gigabytes, so only its sizes and times are hashed."""
     if not path.is_dir():
         return file_hash(path)
     files = sorted(one for one in path.rglob("*") if one.is_file() and one.suffix != ".pyc")
@@ -154,7 +154,7 @@ def _digest(value: object) -> str:
 def other_hashes(
     own: BaseSettings, corpus: str = "", reading: Settings | None = None
 ) -> dict[str, str]:
-    """The hashes of all else that an analysis reads. What is missing has none."""
+    """By path, the hash of each existing file that settings name, and of metadata by the corpus."""
     hashes = {}
     for path in named_paths(own) + (named_paths(reading.reading()) if reading else []):
         with suppress(OSError):

@@ -104,7 +104,7 @@ def problem_warnings(problems: Sequence[Problem], most: int = 6) -> list[str]:
 def scan(
     corpus: str, settings: Settings, scheduler: Scheduler, choices: Choices | None = None
 ) -> Scan:
-    """Read what the store does not hold yet.
+    """Read and tokenise a corpus's files, reusing the batches that the store holds.
 
     Given the corrections, it does not read plain texts that are dated outside the chosen slices.
     The scan then holds for those settings and corrections alone.
@@ -119,14 +119,16 @@ def scan(
         entry = Entry.of("read", (_READERS_VERSION, tokeniser.VERSION), hashes)
         jobs = [Job(entry, read_sample, {})]
         scheduler.finish("Reading", jobs)
-        return _collected(Scan(corpus, [], Tables(given), problems, hashes, {}), jobs, scheduler)
+        return _with_batches(Scan(corpus, [], Tables(given), problems, hashes, {}), jobs, scheduler)
 
     tables = Tables(given, (), listings_nearby(root, reading, problems) if not given else ())
     start = Scan(corpus, [], tables, problems, {}, {})
     plain: set[str] = set()
     if settings.slices and choices is not None and root.is_dir():
         plain = {
-            one.name for one in corpus_files(root, settings.metadata, []) if _is_plain(one, reading)
+            one.name
+            for one in corpus_files(root, settings.metadata, [])
+            if _is_plain_text(one, reading)
         }
     first = _read_folder(start, settings, scheduler, lambda name: name not in plain)
     if not plain or choices is None:
@@ -138,8 +140,8 @@ def scan(
     return _with_unread(whole, unread)
 
 
-def _is_plain(file: CorpusFile, reading: Reading) -> bool:
-    """Whether it is one document of plain text."""
+def _is_plain_text(file: CorpusFile, reading: Reading) -> bool:
+    """Whether a file is one document of plain text."""
     if not file.name.lower().endswith(".txt"):
         return False
     with suppress(OSError, ClusterLabError), file.path.open("rb") as opened:
@@ -148,13 +150,13 @@ def _is_plain(file: CorpusFile, reading: Reading) -> bool:
 
 
 def _with_unread(made: Scan, names: set[str]) -> Scan:
-    """Unread files stand in the list, since the others' names and dates can depend on them."""
+    """Add a placeholder for each unread file, since others' names and dates can depend on it."""
     unread = [Found(name, "", {}, None, "", 1, False, name, "", 0) for name in sorted(names)]
     return replace(made, found=[*made.found, *unread])
 
 
-def _collected(start: Scan, jobs: list[Job], scheduler: Scheduler) -> Scan:
-    """A scan with what these jobs found."""
+def _with_batches(start: Scan, jobs: list[Job], scheduler: Scheduler) -> Scan:
+    """The scan with the documents, tables and problems that these reading jobs stored."""
     found, inside, problems = [], [], list(start.problems)
     for job in jobs:
         stored = load_json(scheduler.store.path(job.entry), "found")
@@ -201,7 +203,7 @@ def _read_folder(
     gone = seen - {file.name for file in files} - {note.file for note in notes}
     notes += [Problem(name, "Skipped. It vanished during reading.") for name in sorted(gone)]
     hashes = {file.name: file.hash for file in files}
-    return _collected(
+    return _with_batches(
         replace(start, problems=start.problems + notes, hashes=hashes), jobs, scheduler
     )
 

@@ -39,16 +39,16 @@ def choose_words(
     ]
     # A slice that is too small anyway does not drag the others down with it.
     viable = [place for place, one in enumerate(chosen) if len(one.rows) > settings.k]
-    levelled = [chosen[place] for place in viable]
+    equalised = [chosen[place] for place in viable]
     if viable and settings.shared_vocabulary:
-        levelled = shared_only([texts[place].vocabulary for place in viable], levelled)
+        equalised = shared_only([texts[place].vocabulary for place in viable], equalised)
     if viable and settings.equal_words:
-        levelled = equal_numbers(levelled)
-    for place, one in zip(viable, levelled, strict=True):
+        equalised = equal_numbers(equalised)
+    for place, one in zip(viable, equalised, strict=True):
         chosen[place] = one
 
     for place, (plan, text, one) in enumerate(zip(plans, texts, chosen, strict=True)):
-        _store(plan, one, scheduler)
+        _store_selection(plan, one, scheduler)
         kinds = one.kinds[one.rows]
         sizes = _document_words(plan, settings, scheduler)
         plan.facts["tokens"] = sum(sizes)
@@ -57,7 +57,9 @@ def choose_words(
         plan.facts["proper_nouns"] = int(np.count_nonzero(kinds == PROPN))
         plan.facts["adjectives"] = int(np.count_nonzero(kinds == ADJ))
         if len(kinds) <= settings.k:
-            plan.status = Status(State.SKIPPED, _too_few(len(kinds), settings, place in viable))
+            plan.status = Status(
+                State.SKIPPED, _too_few_words_message(len(kinds), settings, place in viable)
+            )
 
 
 def _document_words(plan: SlicePlan, settings: Settings, scheduler: Scheduler) -> list[int]:
@@ -68,8 +70,8 @@ def _document_words(plan: SlicePlan, settings: Settings, scheduler: Scheduler) -
     return list(tokens.document_words().tolist())
 
 
-def _store(plan: SlicePlan, selection: Selection, scheduler: Scheduler) -> None:
-    """Two entries, so that a choice about a word that is not clustered redoes no tree."""
+def _store_selection(plan: SlicePlan, selection: Selection, scheduler: Scheduler) -> None:
+    """Store a slice's selection, and its clustered words apart, since trees depend only on those."""
     rows = selection.rows
     kinds = selection.kinds[rows]
     whole = Entry.of(
@@ -81,7 +83,7 @@ def _store(plan: SlicePlan, selection: Selection, scheduler: Scheduler) -> None:
     plan.entries.update({"selection": whole, "clustered": clustered})
 
 
-def _too_few(number: int, settings: Settings, shared: bool) -> str:
+def _too_few_words_message(number: int, settings: Settings, shared: bool) -> str:
     least = max(settings.min_count, settings.cluster_min_count)
     which = "shared by all slices" if shared else f"seen {counted(least, 'time')} or more"
     if settings.min_documents > 1 and not shared:

@@ -39,17 +39,17 @@ class SlicePlan(Slice, kw_only=True):
         return cls(name=name, parts=list(map(Part, documents)))
 
     def record(self) -> Slice:
-        """What `project.json` keeps of it."""
+        """The slice without its documents, as `project.json` keeps it."""
         return Slice(**{name: getattr(self, name) for name in Slice.__struct_fields__})
 
     @property
     def words(self) -> int:
-        """The size of its documents."""
+        """The number of words in the slice's documents."""
         return sum(part.words for part in self.parts)
 
     @property
     def title(self) -> str:
-        """Its name in messages."""
+        """The slice's name in messages, which marks a control."""
         return f"{self.name} (control)" if self.control else self.name
 
 

@@ -26,7 +26,7 @@ from clusterlab.text.writer import TokenWriter
 
 
 def tagged_lines(path: Path, settings: Settings, notify: Listener) -> Iterator[str]:
-    """The lines. A CoNLL-U file keeps its comments, tokens and other columns."""
+    """Tag a file, and yield it as lines of CoNLL-U. A CoNLL-U file keeps its comments, tokens and other columns."""
     if not path.is_file():
         raise ClusterLabError(f"“{path}” is not a file. Give the path of one file to tag.")
     problems: list[Problem] = []

@@ -11,7 +11,7 @@ from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tokens import slice_job
-from clusterlab.pipeline.trial import pace_of
+from clusterlab.pipeline.model_speed import measured_speed
 from clusterlab.progress import Progress
 from clusterlab.project.record import Record
 from clusterlab.project.settings import Settings
@@ -31,13 +31,13 @@ _WORDS_A_JOB_OF_STANZA = 20_000  # a minute or two, which is all that stopping a
 def choose_tagger(
     settings: Settings, earlier: Record | None, tagged: bool, getting: str = ""
 ) -> tuple[TaggerChoice, str]:
-    """The tagger, and a sentence about it. `getting` is as in `taggers.choose`."""
+    """Choose the tagger, and say why in a sentence. `tagged` is true if the corpus has tags."""
     same = earlier and earlier.results and earlier.settings.language == settings.language
     kept = settings.keeping_tool(earlier.settings if earlier and same else None, tagged)
     choice, note = taggers.choose(kept.tagger, kept.language, kept.tagger_model, tagged, getting)
     if choice.name == "stanza" and kept.tagger == "auto" and not kept.tagger_model:
         try:
-            pace_of(choice)
+            measured_speed(choice)
         except JobFailed:
             raise
         except ClusterLabError as error:
@@ -54,7 +54,7 @@ def choose_tagger(
 def tagging_jobs(
     plan: SlicePlan, settings: Settings, tagger: TaggerChoice, words: int, store: Store
 ) -> list[Job]:
-    """The jobs that count each word's tags, once `text_jobs` has been asked."""
+    """The jobs that tag a slice and count each word's tags. `plan` must have its text entries."""
     tokens, text, jobs = plan.entries["tokens"], plan.entries["text"], []
     parts: list[Entry] | None = None
     if tagger.name != "corpus":
@@ -63,7 +63,7 @@ def tagging_jobs(
             slice_job("sample", choose_sentences, _VERSION, words, tokens=tokens, cover=cover)
         )
         sample = jobs[0].entry
-        parts = _parts(sample, tagger, words, store)
+        parts = _tag_entries(sample, tagger, words, store)
         missing = [part for part in parts if not store.has(part)]
         cost = (
             costs.tagging_seconds(words, tagger, cover is not None) / len(parts) if missing else 0
@@ -89,7 +89,7 @@ def tagging_jobs(
     return jobs
 
 
-def _parts(sample: Entry, tagger: TaggerChoice, words: int, store: Store) -> list[Entry]:
+def _tag_entries(sample: Entry, tagger: TaggerChoice, words: int, store: Store) -> list[Entry]:
     """The entries of a slice's tags. Stanza's are small, unless the project has large ones."""
 
     def of_size(size: int) -> list[Entry]:
@@ -116,8 +116,8 @@ def choose_sentences(
 
 
 @lru_cache(maxsize=1)
-def _slice_in(tokens: Path, sample: Path) -> tuple[Tokens, taggers.Capitals]:
-    """A worker tags several parts of a slice, and the tagger remembers what it made of each form."""
+def _cached_slice(tokens: Path, sample: Path) -> tuple[Tokens, taggers.Capitals]:
+    """Load a slice's tokens and capitals once for all the parts of it that a worker tags."""
     return Tokens.load(tokens), load_json(sample, "capitals")
 
 
@@ -132,7 +132,7 @@ def make_tags(
 ) -> None:
     """Job: tag one part of the chosen sentences."""
     sentences = np.array_split(load_array(sample, "sentences"), parts)[part]
-    written, capitals = _slice_in(tokens, sample)
+    written, capitals = _cached_slice(tokens, sample)
     tags = tag_sentences(written, sentences, taggers.load(tagger), capitals, progress)
     save_arrays(folder, sentences=sentences, tags=tags)
 

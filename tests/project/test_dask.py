@@ -19,7 +19,7 @@ from clusterlab.jobs import dask_cluster
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
-from clusterlab.pipeline.trial import Pace
+from clusterlab.pipeline.model_speed import Pace
 from clusterlab.text.taggers import stanza
 
 distributed = pytest.importorskip("distributed")

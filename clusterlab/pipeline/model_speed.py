@@ -22,7 +22,7 @@ _SENTENCE = (
 )
 
 
-class Pace(NamedTuple):
+class ModelSpeed(NamedTuple):
     """What a model took, in seconds."""
 
     loading: float
@@ -30,33 +30,33 @@ class Pace(NamedTuple):
 
 
 @cache
-def pace_of(choice: taggers.TaggerChoice | parsers.ParserChoice) -> Pace:
+def measured_speed(choice: taggers.TaggerChoice | parsers.ParserChoice) -> ModelSpeed:
     """Try a model in a process of its own, once on each computer. One that fails is an error."""
     key = Entry.of("trials", type(choice).__name__, choice, platform.node())
     path = user_state_path("ClusterLab", appauthor=False) / f"{key.name}.json"
     with suppress(OSError, ValueError, TypeError):
-        return Pace(*json.loads(path.read_bytes()))
-    pace = _in_a_worker(choice)
+        return ModelSpeed(*json.loads(path.read_bytes()))
+    speed = _time_in_worker(choice)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(pace), encoding="ascii")
-    return pace
+        path.write_text(json.dumps(speed), encoding="ascii")
+    return speed
 
 
-def _in_a_worker(choice: taggers.TaggerChoice | parsers.ParserChoice) -> Pace:
+def _time_in_worker(choice: taggers.TaggerChoice | parsers.ParserChoice) -> ModelSpeed:
     replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
     worker = Worker(lambda _, message: replies.put(message), None)
     try:
-        worker.call(_timed, choice)
+        worker.call(_time_model, choice)
         kind, value = replies.get()
     finally:
         worker.stop()
     if kind != "done":
         raise (ClusterLabError if value.bad_input else JobFailed)(value.message)
-    return Pace(*value)
+    return ModelSpeed(*value)
 
 
-def _timed(choice: taggers.TaggerChoice | parsers.ParserChoice) -> Pace:
+def _time_model(choice: taggers.TaggerChoice | parsers.ParserChoice) -> ModelSpeed:
     words = _SENTENCE.split()
     sentences = [[*words[:length], "."] for length in range(8, len(words))] * 2
     started = time.perf_counter()
@@ -69,4 +69,4 @@ def _timed(choice: taggers.TaggerChoice | parsers.ParserChoice) -> Pace:
         loaded = time.perf_counter()
         parser("\n\n".join(map(" ".join, sentences)), lambda _: None)
     count = sum(word.isalpha() for sentence in sentences for word in sentence)
-    return Pace(loaded - started, (time.perf_counter() - loaded) / count)
+    return ModelSpeed(loaded - started, (time.perf_counter() - loaded) / count)
