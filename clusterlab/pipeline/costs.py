@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from clusterlab.embeddings.models import MODELS, Training, engine_of
-from clusterlab.pipeline.training import training_of
 from clusterlab.pipeline.model_speed import measured_speed
+from clusterlab.pipeline.training import training_of
 from clusterlab.project.settings import Settings
 from clusterlab.text.parsers import ParserChoice
 from clusterlab.text.taggers import TaggerChoice

@@ -9,9 +9,9 @@ from clusterlab.errors import ClusterLabError, JobFailed
 from clusterlab.jobs.job import Job, Tool
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline import costs
+from clusterlab.pipeline.model_speed import measured_speed
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tokens import slice_job
-from clusterlab.pipeline.model_speed import measured_speed
 from clusterlab.progress import Progress
 from clusterlab.project.record import Record
 from clusterlab.project.settings import Settings
