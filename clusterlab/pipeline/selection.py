@@ -62,7 +62,7 @@ def choose_words(
 
 def _document_words(plan: SlicePlan, settings: Settings, scheduler: Scheduler) -> list[int]:
     """The words that a slice has of each document. A joined name counts as all its words."""
-    if not (plan.control or settings.equal_tokens):
+    if plan.parts and not (plan.control or settings.equal_tokens):
         return [part.words for part in plan.parts]
     tokens = Tokens.load(scheduler.store.path(plan.entries["tokens"]))
     return list(tokens.document_words().tolist())

@@ -84,8 +84,8 @@ def test_stanza_is_downloaded_then_preferred_and_the_choice_is_remembered(
     cli("download", env=hub)
     assert tagger_of_a_run(plain_corpus, tmp_path / "before", hub)[1] == "builtin"
     assert tagger_of_a_run(plain_corpus, tmp_path / "after", hub)[1] == "stanza"
-    words = rows(tmp_path / "after" / "results" / "theme_words.csv")
-    found = {row["word"]: row["kind"] for row in words}
+    words = rows(tmp_path / "after" / "results" / "words.csv")
+    found = {row["word"]: row["kind"] for row in words if row["kind"] and "_" not in row["word"]}
     assert found == {word: tag for word, tag in GOLD.items() if tag in ("PROPN", "ADJ")}
 
 
