@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import gammaln
+from sklearn.metrics import adjusted_rand_score
 
 from clusterlab.text.arrays import Array
 
@@ -76,24 +77,8 @@ def agreement(first: Array, second: Array) -> Agreement:
         total / k**2,
         float(sum(scores[pair] for pair in matching(scores))) / k,
         _expected_sum(table.sum(axis=1), table.sum(axis=0)) / k,
-        _adjusted_rand(table),
+        float(adjusted_rand_score(first, second)),
     )
-
-
-def _adjusted_rand(table: Array) -> float:
-    """From the table that is at hand: importing scikit-learn's would take a second in each worker."""
-
-    def pairs(sizes: Array) -> int:
-        return sum(size * (size - 1) for size in np.ravel(sizes).tolist())
-
-    both = pairs(table)
-    only_first, only_second = pairs(table.sum(axis=1)) - both, pairs(table.sum(axis=0)) - both
-    if not (only_first or only_second):
-        return 1.0
-    neither = pairs(table.sum()) - both - only_first - only_second
-    scale = (both + only_first) * (only_first + neither)
-    scale += (both + only_second) * (only_second + neither)
-    return 2.0 * (both * neither - only_first * only_second) / scale
 
 
 def _expected_sum(first_sizes: Array, second_sizes: Array) -> float:

@@ -4,18 +4,18 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
-from clusterlab.embeddings.glove import cooccurrences
-from clusterlab.embeddings.models import Training
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.stream import Stream
 from clusterlab.embeddings.vectors import SMOOTHING, Vectors, unit
 from clusterlab.progress import Progress
+from clusterlab.statistics.cooccurrence import window_counts
 from clusterlab.text.arrays import Array
 
 
 def count_vectors(stream: Stream, window: int, dim: int, seed: int = 0) -> Array:
     """A row for each word: of unit length, centred, and of unit length again."""
-    words, contexts, counts = cooccurrences(stream, window)
     size = len(stream.words)
+    words, contexts, counts = window_counts(stream.ids, stream.sentences, size, window)
     totals = np.bincount(words, counts, size).astype(np.float32)
     shares = totals**SMOOTHING / max(np.sum(totals**SMOOTHING), 1)
     pmi = np.log(counts / (totals[words] * shares[contexts]))

@@ -1,28 +1,29 @@
 """word2vec and fastText with gensim's objectives, sampling and start values, in compiled code."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from clusterlab.embeddings.kernels import NEGATIVES, Network, Scratch, train_sentences, work_rows
-from clusterlab.embeddings.lanes import padded
-from clusterlab.embeddings.models import MODELS, Training
-from clusterlab.embeddings.ngrams import ngram_buckets
+from clusterlab.embeddings.parameters import Training
+from clusterlab.embeddings.simd import padded
 from clusterlab.embeddings.stream import LAST_RATE, LONGEST_SENTENCE, Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
 from clusterlab.progress import Progress
-from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.arrays import Array
 
 _SAMPLE, _NOISE_POWER = 1e-3, 0.75
+_SHORTEST_NGRAM, _LONGEST_NGRAM = 3, 6
 _CERTAIN = 1 << 32
 _BLOCK = 10_000
 
 
-def train_fast(stream: Stream, training: Training, progress: Progress) -> Vectors:
+def train_fast(
+    stream: Stream, training: Training, progress: Progress, *, skip_gram: bool, subwords: bool
+) -> Vectors:
     """Train word2vec or fastText with the compiled kernels."""
-    kind = MODELS[training.model]
     random = np.random.default_rng(training.seed)
     size, dim = len(stream.words), training.dim
-    subwords = kind.family == "fasttext"
-    rows, bounds = _input_rows(stream.words, training.buckets if subwords else 0)
+    rows, bounds = input_rows(stream.words, training.buckets if subwords else 0)
     inputs = padded(int(rows.max()) + 1, dim)
     for first in range(0, len(inputs), _BLOCK):
         block = inputs[first : first + _BLOCK, :dim]
@@ -34,8 +35,8 @@ def train_fast(stream: Stream, training: Training, progress: Progress) -> Vector
         bounds,
         keep_chances(stream.counts),
         alias_table(stream.counts**_NOISE_POWER),
-        kind.skip_gram,
-        subwords and not kind.skip_gram,
+        skip_gram,
+        subwords and not skip_gram,
         training.window,
     )
     scratch = Scratch(
@@ -78,21 +79,27 @@ def alias_table(weights: Array) -> Array:
     return np.array(table, np.int64)
 
 
-def _input_rows(words: list[str], buckets: int) -> tuple[Array, Array]:
-    """Each word's own row, then those of its n-grams. Only buckets in use get a row."""
+def input_rows(words: list[str], buckets: int) -> tuple[Array, Array]:
+    """List the input rows of all words, and return that list with each word's offset into it.
+
+    A word has its own row and then, if there are `buckets`, a row for each of its character
+    n-grams. Only the buckets that are in use get a row.
+    """
     if not buckets:
         return np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1, dtype=np.int64)
-    found, sizes = ngram_buckets(words, buckets)
-    _, first_seen, which = np.unique(found, return_index=True, return_inverse=True)
-    in_order_seen = len(words) + np.argsort(np.argsort(first_seen))
-    rows = np.insert(in_order_seen[which], offsets(sizes)[:-1], np.arange(len(words)))
-    return rows.astype(np.int32), offsets(1 + sizes)
+    from gensim.models.fasttext import ft_ngram_hashes  # word2vec does without this slow import
+
+    row_of: dict[int, int] = {}
+    rows, bounds = [], [0]
+    for row, word in enumerate(words):
+        hashes = ft_ngram_hashes(word, _SHORTEST_NGRAM, _LONGEST_NGRAM, buckets)
+        rows += [row, *(row_of.setdefault(one, len(words) + len(row_of)) for one in hashes)]
+        bounds.append(len(rows))
+    return np.array(rows, np.int32), np.array(bounds, np.int64)
 
 
 def _word_vectors(net: Network, dim: int) -> Array:
     """The mean of each word's rows."""
-    from scipy.sparse import csr_array
-
     sizes = np.diff(net.bounds)
     shares = np.repeat(1 / sizes, sizes).astype(np.float32)
     means = csr_array((shares, net.rows, net.bounds), shape=(len(sizes), len(net.inputs)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from gensim.models import FastText, Word2Vec
 
-from clusterlab.embeddings.models import MODELS, Training
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.stream import LAST_RATE, Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
 from clusterlab.progress import Progress
@@ -39,20 +39,20 @@ class _Sentences:
             self._progress(self._given / self._total)
 
 
-def train_gensim(stream: Stream, training: Training, progress: Progress) -> Vectors:
+def train_gensim(
+    stream: Stream, training: Training, progress: Progress, *, skip_gram: bool, subwords: bool
+) -> Vectors:
     """Train word2vec or fastText on one thread, the only way in which gensim repeats itself."""
-    kind = MODELS[training.model]
     options = {
         "vector_size": training.dim,
         "window": training.window,
         "min_count": 1,
-        "sg": int(kind.skip_gram),
+        "sg": int(skip_gram),
         "alpha": training.rate,
         "min_alpha": min(LAST_RATE, training.rate),
         "seed": training.seed,
         "workers": 1,
     }
-    subwords = kind.family == "fasttext"
     model = FastText(bucket=training.buckets, **options) if subwords else Word2Vec(**options)
     model.build_vocab_from_freq(dict(zip(stream.words, stream.counts.tolist(), strict=True)))
     if subwords:

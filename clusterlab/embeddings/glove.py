@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
-from clusterlab.embeddings.lanes import (
+from clusterlab.embeddings.parameters import Training
+from clusterlab.embeddings.simd import (
     WIDTH,
     add_product,
     clipped,
@@ -19,59 +19,14 @@ from clusterlab.embeddings.lanes import (
     store,
     total,
 )
-from clusterlab.embeddings.models import Training
 from clusterlab.embeddings.stream import Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
 from clusterlab.progress import Progress
-from clusterlab.text.arrays import Array, offsets
+from clusterlab.statistics.cooccurrence import window_counts
+from clusterlab.text.arrays import Array
 
 _X_MAX, _CLIP = 100.0, 100.0
 _BLOCK = 1 << 21
-
-
-def cooccurrences(stream: Stream, window: int) -> tuple[Array, Array, Array]:
-    """Word, context and count for every pair that meets. A meeting counts 1 / distance."""
-    sentence_of = np.repeat(
-        np.arange(len(stream.sentences) - 1, dtype=np.int32), np.diff(stream.sentences)
-    )
-    places = np.argsort(stream.ids, kind="stable").astype(np.int32)
-    text = (stream.ids, sentence_of, places, offsets(stream.counts), window)
-    size = _count(*text, np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))
-    pairs = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.float32)
-    _count(*text, *pairs)
-    return pairs
-
-
-@njit(cache=True, nogil=True)
-def _count(
-    ids: Array,
-    sentence_of: Array,
-    places: Array,
-    bounds: Array,
-    window: int,
-    words: Array,
-    contexts: Array,
-    counts: Array,
-) -> int:
-    """Sum one word's row at a time. With no room for output, only count the pairs."""
-    row = np.zeros(len(bounds) - 1)
-    met = np.empty(len(row), np.int32)
-    size = 0
-    for word in range(len(row)):
-        partners = 0
-        for place in places[bounds[word] : bounds[word + 1]]:
-            for other in range(max(0, place - window), min(len(ids), place + window + 1)):
-                if other != place and sentence_of[other] == sentence_of[place]:
-                    if row[ids[other]] == 0:
-                        met[partners] = ids[other]
-                        partners += 1
-                    row[ids[other]] += 1 / abs(other - place)
-        for context in met[:partners]:
-            if len(counts):
-                words[size], contexts[size], counts[size] = word, context, row[context]
-            row[context] = 0
-            size += 1
-    return size
 
 
 @compiled
@@ -125,7 +80,7 @@ def descend(
 
 def train_glove(stream: Stream, training: Training, progress: Progress) -> Vectors:
     """Train GloVe. Each word's vector is the sum of its word and context rows."""
-    pairs = cooccurrences(stream, training.window)
+    pairs = window_counts(stream.ids, stream.sentences, len(stream.words), training.window)
     for column in pairs:
         # Equal seeds put the three columns in one order, without a copy of any.
         np.random.default_rng([training.seed, 1]).shuffle(column)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.embeddings.lanes import (
+from clusterlab.embeddings.simd import (
     WIDTH,
     add_product,
     compiled,

@@ -1,10 +1,11 @@
-"""The models by name, and what one training run is given."""
+"""The embedding models by name, each with the engines that can train it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from clusterlab.calls import deferred
+from clusterlab.embeddings.parameters import Training
 from clusterlab.progress import Progress
 
 if TYPE_CHECKING:
@@ -19,31 +20,6 @@ else:
 FULL_BUCKETS = 2_000_000
 SIZES = (20_000, 60_000, 200_000, 600_000, 2_000_000, 20_000_000)
 """The sizes of slice, in words, for which each model gives its epochs."""
-
-_ALWAYS_IN_KEYS = 9  # the first fields of `Training`
-
-
-@dataclass(frozen=True)
-class Training:
-    """Everything besides the text that decides a model's vectors. New fields go at the end."""
-
-    model: str
-    epochs: int
-    rate: float
-    seed: int = 0
-    dim: int = 100
-    window: int = 5
-    min_count: int = 5
-    buckets: int = 0
-    engine: str = "gensim"
-
-    def key(self) -> dict[str, object]:
-        """What names its vectors in the store. A new field at its default renames none."""
-        return {
-            item.name: getattr(self, item.name)
-            for place, item in enumerate(fields(self))
-            if place < _ALWAYS_IN_KEYS or getattr(self, item.name) != item.default
-        }
 
 
 class Engine(NamedTuple):
@@ -69,15 +45,18 @@ class Model(NamedTuple):
     """The learning rate that its authors' program starts from."""
     epochs: tuple[int, ...]
     """At each of `SIZES`, under the recommended preset."""
-    skip_gram: bool = False
     pair_bytes: int = 0
     """The memory that it needs for each word of the text and place in the window."""
 
 
-def _both(gensim: float, fast: float) -> dict[str, Engine]:
+def _gensim_and_fast(
+    gensim: float, fast: float, skip_gram: bool = False, subwords: bool = False
+) -> dict[str, Engine]:
+    """Return both engines of a word2vec or fastText model, given the `Engine.seconds` of each."""
+    variant = {"skip_gram": skip_gram, "subwords": subwords}
     return {
-        "gensim": Engine(gensim_engine.train_gensim, gensim),
-        "fast": Engine(fast_engine.train_fast, fast),
+        "gensim": Engine(partial(gensim_engine.train_gensim, **variant), gensim),
+        "fast": Engine(partial(fast_engine.train_fast, **variant), fast),
     }
 
 
@@ -85,17 +64,22 @@ def _both(gensim: float, fast: float) -> dict[str, Engine]:
 # benchmarks/epochs.py, by the rule in docs/methods.md, except for the customary last one.
 MODELS = {
     "word2vec-cbow": Model(
-        "word2vec CBOW", "word2vec", "#56B4E9", "o", _both(1.4, 0.25), 0.05, (30, 20, 20, 20, 10, 5)
+        "word2vec CBOW",
+        "word2vec",
+        "#56B4E9",
+        "o",
+        _gensim_and_fast(1.4, 0.25),
+        0.05,
+        (30, 20, 20, 20, 10, 5),
     ),
     "word2vec-sg": Model(
         "word2vec skip-gram",
         "word2vec",
         "#0072B2",
         "s",
-        _both(3.4, 0.6),
+        _gensim_and_fast(3.4, 0.6, skip_gram=True),
         0.025,
         (30, 20, 20, 20, 20, 5),
-        skip_gram=True,
     ),
     "glove": Model(
         "GloVe",
@@ -108,17 +92,22 @@ MODELS = {
         pair_bytes=7,
     ),
     "fasttext-cbow": Model(
-        "fastText CBOW", "fasttext", "#E69F00", "^", _both(3.7, 0.55), 0.05, (40, 40, 30, 20, 20, 5)
+        "fastText CBOW",
+        "fasttext",
+        "#E69F00",
+        "^",
+        _gensim_and_fast(3.7, 0.55, subwords=True),
+        0.05,
+        (40, 40, 30, 20, 20, 5),
     ),
     "fasttext-sg": Model(
         "fastText skip-gram",
         "fasttext",
         "#D55E00",
         "v",
-        _both(5.8, 1.0),
+        _gensim_and_fast(5.8, 1.0, skip_gram=True, subwords=True),
         0.05,
         (30, 20, 20, 20, 10, 5),
-        skip_gram=True,
     ),
     "ppmi-svd": Model(
         "PPMI-SVD",

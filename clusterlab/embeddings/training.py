@@ -1,6 +1,7 @@
 """Trains any model on a slice."""
 
-from clusterlab.embeddings.models import Training, engine_of
+from clusterlab.embeddings.models import engine_of
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.progress import Progress

@@ -51,10 +51,6 @@ def working_cores(jobs: int | None) -> int:
     return min(jobs or usable_cores(), usable_cores())
 
 
-def _perform(job: Job, root: Path) -> None:
-    perform(job, root, report)
-
-
 class LocalPool:
     """Workers of one thread each, started as they are needed and kept within the free memory."""
 
@@ -83,7 +79,7 @@ class LocalPool:
             self._idle.append(Worker(lambda *news: self._inbox.put(news), self._log))
         worker = self._idle.pop()
         self._busy[worker] = job
-        worker.call(_perform, job, self._root)
+        worker.call(perform, job, self._root, report)
 
     def wait(self) -> Update | None:
         """The next news from any worker."""

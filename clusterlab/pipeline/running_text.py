@@ -165,7 +165,7 @@ def _tags(piece: Piece[Path], tokens: Tokens, english: bool) -> Array:
 
     unknown = (tags == 0) | (tags == TAG_CODES["X"])
     if english and (unknown.any() or piece["tags"] is not None):
-        from clusterlab.text.taggers.builtin import usual_tags
+        from clusterlab.text.taggers import usual_tags
 
         guessed = usual_tags([folded(form).lower() for form in tokens.forms])
         guess = np.array([TAG_CODES[tag] for tag in guessed], np.uint8)[tokens.ids]

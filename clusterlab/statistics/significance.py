@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterlab.statistics.permutation import permutation_p
 from clusterlab.text.arrays import Array
 
 ALPHA = 0.05
@@ -33,12 +34,11 @@ def sign_flip(differences: Array) -> SignFlip:
         flipped = np.random.default_rng(0).random((_DRAWS, n)) < 0.5
         flipped = flipped[flipped.any(axis=1)]
     sums, total = flipped @ differences, differences.sum()
-    extreme = np.abs(total - 2 * sums) >= abs(total) - 1e-12 * np.abs(differences).sum()
-    p = (1 + np.count_nonzero(extreme)) / (1 + len(sums))
+    p = permutation_p(abs(total), np.abs(total - 2 * sums), 1e-12 * np.abs(differences).sum())
     means = np.sort(sums / flipped.sum(axis=1))
     rank = int(ALPHA / 2 * (len(means) + 1))
     low, high = (float(means[rank - 1]), float(means[-rank])) if rank else (None, None)
-    return SignFlip(float(differences.mean()), low, high, float(p))
+    return SignFlip(float(differences.mean()), low, high, p)
 
 
 def slices_needed(comparisons: int) -> int:

@@ -55,12 +55,12 @@ class TokenWriter:
         self._tags = GrowingArray(folder, "tags", np.uint8)
         self._sentences = GrowingArray(folder, "sentences", np.int64)
         self._documents = GrowingArray(folder, "documents", np.int64)
+        self._token_arrays = self._ids, self._glued, self._spacing, self._tags, self._sentences
         self._previous = _BREAK
 
     def add(self, content: Content) -> Written:
         """Add a document. If reading it fails midway, none of it stays."""
-        arrays = (self._ids, self._glued, self._spacing, self._tags, self._sentences)
-        lengths = [stored.length for stored in arrays]
+        lengths = [stored.length for stored in self._token_arrays]
         digest = hashlib.blake2b(digest_size=16)
         words, tagged, self._previous = 0, False, _BREAK
         heads: set[bool] = set()
@@ -73,7 +73,7 @@ class TokenWriter:
                     heads.update(sentence.has_heads for sentence in piece)
                     tagged = tagged or any(s.tags and set(s.tags) != {"_"} for s in piece)
         except Exception:
-            for stored, length in zip(arrays, lengths, strict=True):
+            for stored, length in zip(self._token_arrays, lengths, strict=True):
                 stored.truncate(length)
             raise
         self._documents.extend([lengths[-1]])
@@ -85,14 +85,7 @@ class TokenWriter:
         """Finish the folder."""
         self._documents.extend([self._sentences.length])
         self._sentences.extend([self._ids.length])
-        for stored in (
-            self._ids,
-            self._glued,
-            self._spacing,
-            self._tags,
-            self._sentences,
-            self._documents,
-        ):
+        for stored in (*self._token_arrays, self._documents):
             stored.close()
         save_json(self._folder, "forms", list(self._form_ids))
 

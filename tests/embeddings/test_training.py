@@ -6,13 +6,13 @@ from made import Themes, tokens_of
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlab.embeddings.fast_engine import alias_table, keep_chances
-from clusterlab.embeddings.glove import cooccurrences, descend
+from clusterlab.embeddings.fast_engine import alias_table, input_rows, keep_chances
+from clusterlab.embeddings.glove import descend
 from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training
-from clusterlab.embeddings.ngrams import ngram_buckets
 from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import lengths, unit
+from clusterlab.statistics.cooccurrence import window_counts
 from clusterlab.text.training import training_text
 
 
@@ -26,7 +26,7 @@ def test_cooccurrences_skip_rare_words_and_stop_at_sentences():
     stream = frequent_words(training_text(tokens_of("a rare b c a. b c")), 2)
     found = {
         (stream.words[i], stream.words[j]): x
-        for i, j, x in zip(*cooccurrences(stream, 2), strict=True)
+        for i, j, x in zip(*window_counts(stream.ids, stream.sentences, 3, 2), strict=True)
     }
     one_way = {("a", "b"): 1 + 1 / 2, ("a", "c"): 1 / 2 + 1, ("b", "c"): 1 + 1}
     assert found == one_way | {(b, a): x for (a, b), x in one_way.items()}
@@ -89,11 +89,10 @@ def test_the_fast_engine_samples_as_gensim_does():
     np.testing.assert_allclose([chances[word] for word in range(5)], expected, atol=1e-6)
 
 
-def test_ngrams_fall_into_gensims_buckets():
-    from gensim.models.fasttext import ft_ngram_hashes
-
-    words = ["a", "of", "where", "naïveté", "ελλάς", "中国", "𝔊othic", "new_york_city"]
-    expected = [ft_ngram_hashes(word, 3, 6, 2_000_000) for word in words]
-    found, sizes = ngram_buckets(words, 2_000_000)
-    assert found.tolist() == [bucket for own in expected for bucket in own]
-    assert sizes.tolist() == list(map(len, expected))
+def test_words_share_an_input_row_for_each_ngram_that_they_share():
+    # <ab> has <ab, ab> and <ab>. <abc> has six n-grams, of which <ab is one.
+    rows, bounds = input_rows(["ab", "abc"], 2_000_000)
+    assert bounds.tolist() == [0, 4, 11]
+    assert (rows[0], rows[4]) == (0, 1)
+    assert len(set(rows[:4]) & set(rows[4:])) == 1
+    assert set(rows) == set(range(10))

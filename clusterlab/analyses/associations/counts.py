@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
+from clusterlab.statistics.cooccurrence import sentence_incidence, sum_by_document
 from clusterlab.statistics.leaning import Leaning, leaning
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
@@ -54,12 +55,7 @@ def near_counts(text: TrainingText, a: Sequence[str], b: Sequence[str], window: 
     for this, other in (near, near[::-1]):
         places = np.flatnonzero(this & ~other)
         places = places[is_other[text.ids[places]]]
-        sentences = np.searchsorted(text.sentences, places, "right") - 1
-        seen = np.sort(sentences * size + text.ids[places])
-        sentences, words = np.divmod(seen[np.diff(seen, prepend=-1) > 0], size)
-        documents = np.searchsorted(text.documents, sentences, "right") - 1
-        shape = size, len(text.documents) - 1
-        sides.append(coo_array((np.ones(len(words), int), (words, documents)), shape).tocsr())
+        sides.append(sum_by_document(text, sentence_incidence(text, places)))
     return Near(*sides)
 
 

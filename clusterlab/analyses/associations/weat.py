@@ -10,6 +10,7 @@ import numpy as np
 from clusterlab.analyses.associations.outcome import WordList
 from clusterlab.embeddings.vectors import Vectors, unit
 from clusterlab.errors import listed
+from clusterlab.statistics.permutation import permutation_p, shuffles
 
 _PARTITIONS = 20_000
 
@@ -42,13 +43,12 @@ def weat(vectors: Vectors, lists: Sequence[WordList]) -> Weat:
     if math.comb(number, size) <= _PARTITIONS:
         splits = np.array(list(combinations(range(number), size)))
     else:
-        splits = np.tile(np.arange(number), (_PARTITIONS, 1))
-        splits[1:] = np.random.default_rng(0).permuted(splits[1:], axis=1)
+        splits = np.vstack([np.arange(number), shuffles(np.arange(number), _PARTITIONS - 1)])
     sums = scores[splits[:, :size]].sum(axis=1)
     differences = sums / size - (scores.sum() - sums) / len(y)
     seen, spread = differences[0], scores.std(ddof=1)
     return Weat(
         float(seen / spread) if spread else 0.0,
-        float(np.mean(differences >= seen - 1e-12)),
-        float(np.mean(np.abs(differences) >= abs(seen) - 1e-12)),
+        permutation_p(seen, differences[1:], 1e-12),
+        permutation_p(abs(seen), np.abs(differences[1:]), 1e-12),
     )

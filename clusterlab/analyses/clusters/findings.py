@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
+from scipy.stats import rankdata
 
 from clusterlab.analyses.clusters.differences import Series, compare, sound_values
 from clusterlab.analyses.clusters.verdicts import (
@@ -20,8 +21,8 @@ from clusterlab.embeddings.models import PAPER_MODELS, label
 from clusterlab.errors import counted
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, is_sound
+from clusterlab.statistics.permutation import permutation_p, shuffles
 from clusterlab.statistics.significance import ALPHA, holm
-from clusterlab.text.arrays import Array
 
 Pair = tuple[str, str]
 
@@ -133,20 +134,13 @@ def _agrees_more(
     return judged([Test(row, 1, first, row["model_b"], "Jaccard") for row in rows])
 
 
-def _centred_ranks(values: Sequence[float]) -> Array:
-    """Ranks less their mean, with ties shared: half of how many more lie below than above."""
-    ranks: Array = np.sign(np.subtract.outer(values, values)).sum(axis=1) / 2
-    return ranks
-
-
 def rank_correlation(x: Sequence[float], y: Sequence[float]) -> tuple[float, float] | None:
     """Spearman's ρ with a two-sided permutation p-value. None where a side does not vary."""
     if len(set(x)) < 2 or len(set(y)) < 2 or len(x) < 3:
         return None
-    a, b = _centred_ranks(x), _centred_ranks(y)
-    shuffled = np.random.default_rng(0).permuted(np.tile(b, (20_000, 1)), axis=1) @ a
-    extreme = np.count_nonzero(np.abs(shuffled) >= abs(a @ b) - 1e-9)
-    return float(a @ b / np.sqrt((a @ a) * (b @ b))), float((1 + extreme) / (1 + len(shuffled)))
+    a, b = rankdata([x, y], axis=1) - (len(x) + 1) / 2
+    p = permutation_p(abs(a @ b), np.abs(shuffles(b, 20_000) @ a), 1e-9)
+    return float(a @ b / np.sqrt((a @ a) * (b @ b))), p
 
 
 def _rises_with_size(runs: Sequence[Row]) -> Verdict:

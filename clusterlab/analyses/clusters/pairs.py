@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.rows import Row
-from clusterlab.text.arrays import Array, offsets
+from clusterlab.statistics.cooccurrence import pair_counts
+from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
 
 NEAREST = 10
@@ -45,7 +46,7 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
         together += both & (run.labels[a] == run.labels[b])
         cosines += both * np.einsum("ij,ij->i", run.points[a], run.points[b])
     cosines /= np.maximum(present, 1)
-    sentences, meeting, documents = _meetings(text, names, adjectives)
+    sentences, meeting, documents = pair_counts(text, names, adjectives)
     backing = (sentences > 0).astype(int) + ((sentences >= 3) & (meeting >= 2))
     return [
         {
@@ -77,25 +78,3 @@ def _near(run: Clustered, is_name: Array, size: int) -> Array:
         best = np.argpartition(run.points[block] @ others, -number, axis=1)[:, -number:]
         found.append((run.rows[block, None] * size + run.rows[adjectives[best]]).ravel())
     return np.concatenate(found)
-
-
-def _meetings(text: TrainingText, names: Array, adjectives: Array) -> Array:
-    """Three counts for each pair, in rows: the sentences that hold both words, the documents with
-    such a sentence, and the documents that hold both words anywhere."""
-    wanted = np.zeros(len(text.vocabulary), bool)
-    wanted[names] = wanted[adjectives] = True
-    places = np.flatnonzero(wanted[text.ids])
-    places = places[np.argsort(text.ids[places], kind="stable")]
-    bounds = offsets(text.counts * wanted)
-    sentence_of = np.searchsorted(text.sentences, places, "right") - 1
-    document_of = np.repeat(np.arange(len(text.documents) - 1), np.diff(text.documents))
-    sentences, documents = (
-        {w: set(units[bounds[w] : bounds[w + 1]].tolist()) for w in np.flatnonzero(wanted)}
-        for units in (sentence_of, document_of[sentence_of])
-    )
-    counts = np.zeros((3, len(names)), int)
-    for place, (a, b) in enumerate(zip(names, adjectives, strict=True)):
-        shared = sentences[a] & sentences[b]
-        meeting = {document_of[sentence] for sentence in shared}
-        counts[:, place] = len(shared), len(meeting), len(documents[a] & documents[b])
-    return counts

@@ -1,15 +1,15 @@
-"""The dependency parsers, and the choice between them. Each is imported only where it runs."""
+"""The dependency parsers, and the choice between them."""
 
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from clusterlab.errors import ClusterLabError, Setting, listed
 from clusterlab.progress import Progress
+from clusterlab.text.parsers import spacy, stanza
 from clusterlab.text.parsers.parse import Parse
 from clusterlab.text.parsers.pieces import parsed_in_pieces
 
@@ -23,6 +23,7 @@ RULES = 1
 Parser = Callable[[str, Progress], Parse]
 """Takes a document's text, and a function that is told the share done."""
 
+_MODULES = {"stanza": stanza, "spacy": spacy}
 _LABELS = {"stanza": "Stanza", "spacy": "spaCy"}
 
 _kept = threading.local()
@@ -41,8 +42,6 @@ class ParserChoice:
 
 def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[ParserChoice, str]:
     """Settle `--parser`, and say what was taken. `parsed`: whether all input has its own parses."""
-    from clusterlab.text.parsers import spacy, stanza
-
     if name not in ("auto", *PARSERS):
         raise ClusterLabError(f"There is no parser “{name}”. Choose auto, {listed(PARSERS)}.")
     if language != "en":
@@ -75,7 +74,7 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
             Setting("parser_model"),
             " FOLDER at a folder that holds one.",
         )
-    folder, version = import_module(f"{__name__}.{name}").locate(model)
+    folder, version = _MODULES[name].locate(model)
     choice = ParserChoice(name, language, str(folder), f"{version}, rules {RULES}")
     return choice, f"Parsing with {_LABELS[name]} ({folder})."
 
@@ -85,7 +84,7 @@ def load(choice: ParserChoice) -> Parser:
     if choice.name not in _LABELS:
         raise ClusterLabError("The corpus's own parses cover only its CoNLL-U. Choose a parser.")
     if getattr(_kept, "choice", None) != choice:
-        _kept.labeller = import_module(f"{__name__}.{choice.name}").load(choice.model)
+        _kept.labeller = _MODULES[choice.name].load(choice.model)
         _kept.choice = choice
     return partial(parsed_in_pieces, _kept.labeller)
 
@@ -106,5 +105,5 @@ def download(
     """Fetch a parser's English model, and say where it is. `progress` is told bytes on disk."""
     if name not in _LABELS:
         raise ClusterLabError(f"There is no parser “{name}” to download. Choose {listed(_LABELS)}.")
-    place: Path = import_module(f"{__name__}.{name}").download(folder, progress)
+    place: Path = _MODULES[name].download(folder, progress)
     return place

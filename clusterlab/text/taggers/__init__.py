@@ -1,40 +1,20 @@
 """The taggers, and the choice between them. Each is imported only where it runs."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib import import_module
-from typing import Protocol
 
 from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.text.taggers.interface import Capitals, Tagger, TaggerChoice
+
+__all__ = ["Capitals", "Tagger", "TaggerChoice"]
 
 TAGGERS = ("stanza", "builtin", "spacy", "corpus")
 
 BUILT_IN_LANGUAGES = ("en", "de", "nl")
 
 _kept = threading.local()
-
-Capitals = Mapping[str, tuple[int, int]]
-"""For a word in lower case: how often it is capitalised in mid-sentence, and how often not."""
-
-
-class Tagger(Protocol):
-    """What a module of this package returns from `load(choice)`."""
-
-    def __call__(self, sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
-        """A universal part-of-speech tag for each token."""
-
-
-@dataclass(frozen=True)
-class TaggerChoice:
-    """A tagger that is known to be on this machine. A module gives it from `locate`."""
-
-    name: str
-    language: str
-    model: str = ""
-    version: str = ""
-    """Changes whenever the tags might."""
 
 
 def choose(
@@ -89,3 +69,13 @@ def found_here(choice: TaggerChoice) -> dict[str, TaggerChoice] | None:
             if own.version == choice.version:
                 return {"tagger": own}
     return None
+
+
+def usual_tags(words: Sequence[str]) -> list[str]:
+    """Return each English word's commonest tag in HanTa's training text, or `_` if it has none."""
+    from clusterlab.text.taggers import builtin
+
+    tagger = load(builtin.locate("en", None))
+    assert isinstance(tagger, builtin.EnglishTagger)
+    every = map(tagger.lexicon_shares, words)
+    return [max(shares, key=shares.__getitem__, default="_") for shares in every]

@@ -7,10 +7,10 @@ from itertools import chain, compress, count, pairwise
 
 from clusterlab.bundled import word_list
 from clusterlab.errors import ClusterLabError, Setting
-from clusterlab.text import stanza_models, taggers
+from clusterlab.text import stanza_models
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.memo import Memo
-from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
+from clusterlab.text.taggers.interface import Capitals, Tagger, TaggerChoice
 
 _RULES = 1
 _MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
@@ -48,15 +48,7 @@ def locate(language: str, model: str | None) -> TaggerChoice:
 
 def load(choice: TaggerChoice) -> Tagger:
     """Load HanTa's model from its own package."""
-    return _English() if choice.language == "en" else _HanTa(choice.language)
-
-
-def usual_tags(words: Sequence[str]) -> list[str]:
-    """The commonest tag of each English word in HanTa's training text, or `_` if it has none."""
-    tagger = taggers.load(locate("en", None))
-    assert isinstance(tagger, _English)
-    every = map(tagger.lexicon_shares, words)
-    return [max(shares, key=shares.__getitem__, default="_") for shares in every]
+    return EnglishTagger() if choice.language == "en" else _HanTa(choice.language)
 
 
 class _HanTa:
@@ -83,7 +75,7 @@ class _HanTa:
         return list(map(self._universal.__getitem__, numbers.tolist()))
 
 
-class _English(_HanTa):
+class EnglishTagger(_HanTa):
     """Brings HanTa's tags into line with Universal Dependencies and with the slice's capitals."""
 
     def __init__(self) -> None:

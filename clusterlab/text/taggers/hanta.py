@@ -14,7 +14,7 @@ from HanTa import HanoverTagger
 
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.memo import Memo
-from clusterlab.text.taggers.searches import (
+from clusterlab.text.taggers.beam_search import (
     LONGEST_ENDING,
     Morphology,
     States,

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from clusterlab.errors import ClusterLabError, Setting
-from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
+from clusterlab.text.taggers.interface import Capitals, Tagger, TaggerChoice
 
 
 def pipeline_folder(name: str) -> Path | None:

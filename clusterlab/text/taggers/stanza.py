@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text import stanza_models as models
-from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
+from clusterlab.text.taggers.interface import Capitals, Tagger, TaggerChoice
 
 
 def is_on_disk(language: str) -> bool:
