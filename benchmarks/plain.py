@@ -44,7 +44,7 @@ def study(texts, epochs, out):
     for name, kind in ((name, MODELS[name]) for name in PAPER_MODELS):
         if kind.family == "glove":
             continue
-        options = {"sg": int(kind.skip_gram), "alpha": kind.rate, "epochs": epochs}
+        options = {"sg": int(name.endswith("-sg")), "alpha": kind.rate, "epochs": epochs}
         options["workers"] = os.cpu_count()
         if kind.family == "fasttext":
             vectors = FastText(sentences, bucket=sized_buckets(len(frequent)), **options).wv

@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from clusterlab.text.arrays import Array
 
-ALIKE = 0.2
+LEAST_JACCARD = 0.2
 """The least Jaccard at which two clusters are shown as the same. Unrelated eighths have 0.07."""
 
 
@@ -29,8 +29,8 @@ class Agreement(NamedTuple):
     """The adjusted Rand index: 0 is chance."""
 
 
-def overlaps(first: Array, second: Array) -> Array:
-    """The number of words that each cluster of one side shares with each of the other."""
+def contingency_table(first: Array, second: Array) -> Array:
+    """Return the contingency table of two labellings: the words that each two clusters share."""
     table = np.zeros((first.max(initial=0) + 1, second.max(initial=0) + 1), np.int64)
     np.add.at(table, (first, second), 1)
     return table
@@ -52,37 +52,45 @@ def matching(scores: Array) -> list[tuple[int, int]]:
 def best_matches(
     words: Sequence[str], labels: Array, other_words: Sequence[str], other_labels: Array
 ) -> dict[int, tuple[int, float]]:
-    """For each cluster that has a like on the other side, that one and their Jaccard.
+    """Map each cluster to its match in another clustering, and their Jaccard index.
 
-    Clusters are matched one to one, on the words that both sides have. A match under `ALIKE`, or
-    on fewer than three words, is none.
+    Clusters are matched one to one, on the words that both clusterings have. A match under `LEAST_JACCARD`,
+    or on fewer than three words, is left out.
     """
     theirs = dict(zip(other_words, other_labels.tolist(), strict=True))
     pairs = [(a, theirs[w]) for w, a in zip(words, labels.tolist(), strict=True) if w in theirs]
     if not pairs:
         return {}
-    table = overlaps(*np.array(pairs).T)
+    table = contingency_table(*np.array(pairs).T)
     scores = jaccards(table) * (table >= 3)
-    scores[scores < ALIKE] = 0
+    scores[scores < LEAST_JACCARD] = 0
     return {a: (b, float(scores[a, b])) for a, b in matching(scores) if scores[a, b]}
 
 
 def agreement(first: Array, second: Array) -> Agreement:
-    """Compare two labellings. Where they use different numbers of clusters, k is the greater."""
-    table = overlaps(*(np.unique(labels, return_inverse=True)[1] for labels in (first, second)))
+    """Measure how alike two clusterings of the same words are, each given as a label for each word.
+
+    Where they have different numbers of clusters, k is the greater.
+    """
+    table = contingency_table(
+        *(np.unique(labels, return_inverse=True)[1] for labels in (first, second))
+    )
     scores, k = jaccards(table), max(table.shape)
     total = float(scores.sum())
     return Agreement(
         total / k,
         total / k**2,
         float(sum(scores[pair] for pair in matching(scores))) / k,
-        _expected_sum(table.sum(axis=1), table.sum(axis=0)) / k,
+        _expected_jaccard_sum(table.sum(axis=1), table.sum(axis=0)) / k,
         float(adjusted_rand_score(first, second)),
     )
 
 
-def _expected_sum(first_sizes: Array, second_sizes: Array) -> float:
-    """The expectation of S. Under shuffling each overlap is hypergeometric."""
+def _expected_jaccard_sum(first_sizes: Array, second_sizes: Array) -> float:
+    """Return the expected sum of Jaccard indices over all pairs of clusters of these sizes.
+
+    With the labels shuffled, each overlap is hypergeometric.
+    """
     n = int(first_sizes.sum())
     log_factorial = gammaln(np.arange(n + 1) + 1)
 

@@ -31,7 +31,10 @@ class Cuts:
     def of(
         cls, words: list[str], kinds: Array, counts: Array, points: Array, merges: Array, k: int
     ) -> Self:
-        """Cut at each k up to 20, and at `k`."""
+        """Cut the Ward tree `merges` at each k from 2 to 20 and at `k`, and measure each cut.
+
+        `kinds`, `counts` and `points` hold each word's tag code, frequency and unit vector.
+        """
         ks = [size for size in sorted({*range(2, SWEEP + 1), k}) if size < len(words)]
         fine = cut(merges, ks[-1])
         extremes = Extremes.of(points, fine)
@@ -59,7 +62,7 @@ class Cuts:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """Open stored cuts."""
+        """Read the cuts that `save` wrote to a folder."""
         stored = load_json(folder, "cuts")
         groups, measures = (
             {int(k): value for k, value in stored[name].items()} for name in ("groups", "measures")
@@ -68,19 +71,19 @@ class Cuts:
         return cls(stored["words"], *arrays, groups, measures)
 
     def save(self, folder: Path) -> None:
-        """Store the cuts."""
+        """Write the cuts and their measures to a folder."""
         stored = {"words": self.words, "groups": self.groups, "measures": self.measures}
         save_json(folder, "cuts", stored)
         save_arrays(folder, kinds=self.kinds, fine=self.fine)
 
     def labels(self, k: int) -> Array:
-        """Each word's cluster; 0 is the largest."""
+        """Return each word's cluster in the cut into `k` clusters; 0 is the largest."""
         labels: Array = np.array(self.groups[k])[self.fine]
         return labels
 
 
 def shared_rows(first: list[str], second: list[str]) -> tuple[Array, Array]:
-    """Where the words that two lists share stand in each."""
+    """Return the indices, in the first list and in the second, of the words that both have."""
     if first == second:
         return np.arange(len(first)), np.arange(len(first))
     places = {word: place for place, word in enumerate(second)}

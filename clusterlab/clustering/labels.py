@@ -12,7 +12,10 @@ _LENGTH = 4
 
 
 def characteristic_order(words: Sequence[str], counts: Array, typical: Array) -> Array:
-    """The typical words first, and the commonest of those. Titles and the like come last."""
+    """Return the indices that sort a cluster's words for its label.
+
+    The `typical` words come first, and the commonest of those. Titles and the like come last.
+    """
     order: Array = np.lexsort(
         (-counts, ~typical, np.array(list(map(is_uninformative, words)), bool))
     )
@@ -20,5 +23,5 @@ def characteristic_order(words: Sequence[str], counts: Array, typical: Array) ->
 
 
 def label_of(ordered: Sequence[str], written: AsWritten) -> str:
-    """The first few of words that are in telling order."""
+    """Return a cluster's label: the first four of its ordered words, as the corpus writes them."""
     return ", ".join(map(written, ordered[:_LENGTH]))

@@ -35,7 +35,7 @@ class Extremes:
 
     @classmethod
     def of(cls, points: Array, labels: Array) -> Self:
-        """Find the extremes by going through all pairs of points, in blocks."""
+        """Find the closest and the farthest pair of unit vectors for every two clusters."""
         k = int(labels.max()) + 1
         distances = np.stack([np.full((k, k), np.inf), np.full((k, k), -np.inf)])
         pairs = np.zeros((2, k, k, 2), np.int64)
@@ -56,9 +56,10 @@ class Extremes:
         return cls(distances, pairs)
 
     def dunn(self, groups: Array) -> Dunn:
-        """Smallest gap between clusters over the largest diameter (Dunn 1974).
+        """Return the Dunn index (1974): the smallest gap between clusters over the largest
+        diameter.
 
-        `groups` gives each fine cluster's cluster. Undefined where the diameter is 0.
+        `groups` gives each fine cluster's cluster. The value is None where the diameter is 0.
         """
         together = groups[:, None] == groups[None, :]
         gaps = np.where(together, np.inf, self.distances[0]).ravel()
@@ -70,9 +71,10 @@ class Extremes:
 
 
 def silhouette(points: Array, labels: Array) -> float:
-    """The mean of (b − a) / max(a, b) (Rousseeuw 1987); 0 for a point that is alone.
+    """Return the mean silhouette (Rousseeuw 1987) of clustered unit vectors, in cosine distance.
 
-    The mean cosine with a cluster is the product with its mean, so no pair is visited.
+    A point that is alone scores 0. The mean cosine with a cluster is the product with its mean, so
+    no pair is visited.
     """
     sizes, own = np.bincount(labels), (np.arange(len(labels)), labels)
     totals = sizes - points @ cluster_sums(points, labels).T

@@ -7,10 +7,11 @@ from clusterlab.text.arrays import Array
 
 
 def points_of(matrix: Array, kinds: Array, centre: bool) -> Array:
-    """Unit vectors, on which Ward's squared distance is twice the cosine distance.
+    """Turn word vectors, (words, dimensions), into the unit vectors that are clustered.
 
-    With `centre`, proper nouns and adjectives each lose their own mean first, so that the
-    difference between the two classes no longer decides the clusters.
+    On them Ward's squared distance is twice the cosine distance. With `centre`, proper nouns and
+    adjectives (`kinds`) each lose their own mean first, so that the difference between the two
+    classes no longer decides the clusters.
     """
     points = unit(matrix)
     if not centre:
@@ -22,7 +23,7 @@ def points_of(matrix: Array, kinds: Array, centre: bool) -> Array:
 
 
 def cut(merges: Array, k: int) -> Array:
-    """Exactly k clusters, even on ties, from the first n − k merges. 0 is the largest."""
+    """Cut a linkage matrix into exactly k clusters, and return each point's; 0 is the largest."""
     number = len(merges) + 1
     parents = np.arange(2 * number - 1)
     parents[merges[: number - k, :2].astype(np.int64)] = number + np.arange(number - k)[:, None]
@@ -36,7 +37,7 @@ def cut(merges: Array, k: int) -> Array:
 
 
 def cluster_sums(points: Array, labels: Array) -> Array:
-    """The sum of each cluster's points."""
+    """Return the sum of each cluster's points, as (clusters, dimensions)."""
     return np.array([points[labels == label].sum(axis=0) for label in range(labels.max() + 1)])
 
 

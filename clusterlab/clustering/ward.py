@@ -25,7 +25,7 @@ def ward(points: Array) -> Array:
     heights = np.zeros(2 * number - 1)
     made = 0
     while len(centres) > 1:
-        _look_again(centres, sizes, np.flatnonzero(stale), nearest, costs)
+        _update_nearest(centres, sizes, np.flatnonzero(stale), nearest, costs)
         own = np.arange(len(centres))
         first = np.flatnonzero((nearest[nearest] == own) & (own < nearest))
         if not len(first):
@@ -46,10 +46,13 @@ def ward(points: Array) -> Array:
         stale = merged[nearest][kept]
         nearest = (np.cumsum(kept) - 1)[nearest[kept]]
         centres, sizes, nodes, costs = centres[kept], sizes[kept], nodes[kept], costs[kept]
-    return _by_height(merges)
+    return _sorted_by_height(merges)
 
 
-def _look_again(centres: Array, sizes: Array, rows: Array, nearest: Array, costs: Array) -> None:
+def _update_nearest(
+    centres: Array, sizes: Array, rows: Array, nearest: Array, costs: Array
+) -> None:
+    """Update `nearest` and `costs` with the cheapest Ward merge of each cluster in `rows`."""
     rough = centres.astype(np.float32)
     # Shrunk by the most that float32 can be off, so that a rough distance is a lower bound.
     slack = 1 - (centres.shape[1] + 8) * float(np.finfo(np.float32).eps)
@@ -70,7 +73,10 @@ def _nearest(
     nearest: Array,
     costs: Array,
 ) -> None:
-    """Each row's cheapest merge. Whatever a rough product cannot rule out is redone in float64."""
+    """Write the cheapest Ward merge of each cluster in `rows` into `nearest` and `costs`.
+
+    `products` is (rows, clusters) in float32. Whatever it cannot rule out is redone in float64.
+    """
     for place, i in enumerate(rows):
         best, chosen = np.inf, -1
         for j in range(len(centres)):
@@ -87,7 +93,8 @@ def _nearest(
         nearest[i], costs[i] = chosen, best
 
 
-def _by_height(merges: Array) -> Array:
+def _sorted_by_height(merges: Array) -> Array:
+    """Sort a linkage matrix by the height of its merges, and renumber its nodes to match."""
     number = len(merges) + 1
     order = np.argsort(merges[:, 2], kind="stable")
     renamed = np.arange(2 * number - 1)

@@ -13,7 +13,7 @@ from clusterlab.text.arrays import Array
 
 
 def count_vectors(stream: Stream, window: int, dim: int, seed: int = 0) -> Array:
-    """A row for each word: of unit length, centred, and of unit length again."""
+    """Return PPMI-SVD word vectors, centred and of unit length, as (words, at most `dim`)."""
     size = len(stream.words)
     words, contexts, counts = window_counts(stream.ids, stream.sentences, size, window)
     totals = np.bincount(words, counts, size).astype(np.float32)
@@ -27,7 +27,7 @@ def count_vectors(stream: Stream, window: int, dim: int, seed: int = 0) -> Array
 
 
 def train(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """The model `ppmi-svd`. It has no random start, and the seed only steers the SVD."""
+    """Make PPMI-SVD vectors for a text. There is no random start: the seed only steers the SVD."""
     matrix = count_vectors(stream, training.window, training.dim, training.seed)
     matrix = np.pad(matrix, ((0, 0), (0, training.dim - matrix.shape[1])))
     return Vectors(stream.words, matrix, np.zeros(len(matrix)))

@@ -20,7 +20,7 @@ _BLOCK = 10_000
 def train_fast(
     stream: Stream, training: Training, progress: Progress, *, skip_gram: bool, subwords: bool
 ) -> Vectors:
-    """Train word2vec or fastText with the compiled kernels."""
+    """Train word2vec, or with `subwords` fastText, with the compiled kernels."""
     random = np.random.default_rng(training.seed)
     size, dim = len(stream.words), training.dim
     rows, bounds = input_rows(stream.words, training.buckets if subwords else 0)
@@ -58,7 +58,7 @@ def train_fast(
 
 
 def keep_chances(counts: Array) -> Array:
-    """How often each word survives the thinning of frequent words, out of 2³²."""
+    """Return each word's probability of surviving word2vec's subsampling, out of 2³²."""
     threshold = _SAMPLE * counts.sum()
     chance = (np.sqrt(counts / threshold) + 1) * threshold / counts
     chances: Array = (np.minimum(chance, 1) * _CERTAIN).astype(np.int64)
@@ -66,7 +66,10 @@ def keep_chances(counts: Array) -> Array:
 
 
 def alias_table(weights: Array) -> Array:
-    """Vose's table for drawing from `weights` in constant time."""
+    """Build Vose's alias table for drawing indices by `weights` in constant time.
+
+    Each row holds a threshold out of 2³², and the index to take instead when a draw is above it.
+    """
     shares = (weights * len(weights) / weights.sum()).tolist()
     table = [[_CERTAIN, word] for word in range(len(shares))]
     small = [word for word, share in enumerate(shares) if share < 1]
@@ -99,7 +102,7 @@ def input_rows(words: list[str], buckets: int) -> tuple[Array, Array]:
 
 
 def _word_vectors(net: Network, dim: int) -> Array:
-    """The mean of each word's rows."""
+    """Return the word vectors, (words, dim): the mean of each word's input rows."""
     sizes = np.diff(net.bounds)
     shares = np.repeat(1 / sizes, sizes).astype(np.float32)
     means = csr_array((shares, net.rows, net.bounds), shape=(len(sizes), len(net.inputs)))

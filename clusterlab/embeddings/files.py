@@ -29,7 +29,7 @@ Entries = Iterator[tuple[str, Callable[[], Array]]]
 
 
 def write_vectors(vectors: Vectors, file: IO[str]) -> None:
-    """word2vec's text format. Nine significant digits give back every `float32` exactly."""
+    """Write vectors in word2vec's text format, with enough digits to give back every `float32`."""
     size, dim = vectors.matrix.shape
     file.write(f"{size} {dim}\n")
     pattern = " %.9g" * dim + "\n"
@@ -71,16 +71,17 @@ def read_vectors(path: Path, wanted: Collection[str]) -> Vectors:
 
 
 def companions(path: Path) -> list[Path]:
-    """All the files that reading these vectors opens."""
+    """List the files that a vector file consists of: itself, and for HistWords its word list."""
     if path.suffix.lower() != ".npy":
         return [path]
     return [path, path.with_name(f"{path.stem.removesuffix('-w')}-vocab.pkl")]
 
 
 def _entries(path: Path, stack: ExitStack) -> Entries:
+    """Open a vector file of any known format, and yield each key with a reader of its vector."""
     suffix = path.suffix.lower()
     if suffix == ".npy":
-        return _histwords(*companions(path))
+        return _histwords_entries(*companions(path))
     if suffix == ".zip":
         archive = stack.enter_context(zipfile.ZipFile(path))
         ends = ("model.bin", "model.txt", ".vec", ".txt")
@@ -102,19 +103,20 @@ def _entries(path: Path, stack: ExitStack) -> Entries:
     head = file.read(1 << 16)
     file.seek(0)
     if head.startswith(_FASTTEXT_MAGIC):
-        return _fasttext(path)
+        return _fasttext_entries(path)
     header = re.match(rb"(?:\xef\xbb\xbf)?(\d+) (\d+)\s*\n", head)
     if not header:
-        return _text(file, None, None)
+        return _text_entries(file, None, None)
     file.readline()
     size, dim = int(header[1]), int(header[2])
     first_row = head[header.end() :].split(b"\n")[0].split()
     numbers = first_row[-min(dim, 20) :]
     is_text = len(first_row) > min(dim, 20) and all(re.fullmatch(rb"[\w.+-]+", n) for n in numbers)
-    return _text(file, size, dim) if is_text else _binary(file, size, dim)
+    return _text_entries(file, size, dim) if is_text else _binary_entries(file, size, dim)
 
 
-def _text(file: IO[bytes], size: int | None, dim: int | None) -> Entries:
+def _text_entries(file: IO[bytes], size: int | None, dim: int | None) -> Entries:
+    """Yield each key of a vector file in text format, with a function that parses its vector."""
     first = file.readline().removeprefix(b"\xef\xbb\xbf")
     dim = dim or len(first.split()) - 1
     if dim < 2:
@@ -139,7 +141,8 @@ def _text(file: IO[bytes], size: int | None, dim: int | None) -> Entries:
         raise ValueError(f"it ends after {count} of {size} vectors")
 
 
-def _binary(file: IO[bytes], size: int, dim: int) -> Entries:
+def _binary_entries(file: IO[bytes], size: int, dim: int) -> Entries:
+    """Yield each key of a file in word2vec's binary format, with a function that gives its vector."""
     buffer, at = b"", 0
     for count in range(size):
         while (space := buffer.find(b" ", at)) < 0 or len(buffer) < space + 1 + 4 * dim:
@@ -151,7 +154,8 @@ def _binary(file: IO[bytes], size: int, dim: int) -> Entries:
         at = space + 1 + 4 * dim
 
 
-def _fasttext(path: Path) -> Entries:
+def _fasttext_entries(path: Path) -> Entries:
+    """Yield each word of a fastText `.bin` model, with a function that gives its vector."""
     from gensim.models.fasttext import load_facebook_vectors
 
     keyed = load_facebook_vectors(str(path.resolve()))
@@ -160,10 +164,12 @@ def _fasttext(path: Path) -> Entries:
 
 class _StringsOnly(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> NoReturn:
+        """Refuse every class that a pickle asks for, so that loading it runs no code."""
         raise pickle.UnpicklingError(f"its word list asks for code ({module}.{name})")
 
 
-def _histwords(path: Path, vocabulary: Path) -> Entries:
+def _histwords_entries(path: Path, vocabulary: Path) -> Entries:
+    """Yield each word of a HistWords matrix and word list, with a function that gives its vector."""
     with vocabulary.open("rb") as file:
         words = _StringsOnly(file, encoding="utf-8", errors="replace").load()
     matrix = np.load(path, mmap_mode="r", allow_pickle=False)

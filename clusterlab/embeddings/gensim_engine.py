@@ -27,6 +27,7 @@ class _Sentences:
         self._given = 0
 
     def __iter__(self) -> Iterator[list[str]]:
+        """Yield one epoch's sentences as lists of words, in a new random order."""
         bounds = self._stream.sentences
         order = self._random.permutation(len(bounds) - 1)
         for start in range(0, len(order), _BLOCK):
@@ -42,7 +43,7 @@ class _Sentences:
 def train_gensim(
     stream: Stream, training: Training, progress: Progress, *, skip_gram: bool, subwords: bool
 ) -> Vectors:
-    """Train word2vec or fastText on one thread, the only way in which gensim repeats itself."""
+    """Train word2vec, or with `subwords` fastText, in gensim on one thread, so that runs repeat."""
     options = {
         "vector_size": training.dim,
         "window": training.window,

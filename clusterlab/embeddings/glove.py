@@ -10,9 +10,9 @@ from clusterlab.embeddings.simd import (
     add_product,
     clipped,
     compiled,
+    divide_by_sqrt,
     filled,
     load,
-    over_root,
     padded,
     prefetch,
     product,
@@ -30,12 +30,13 @@ _BLOCK = 1 << 21
 
 
 @compiled
-def _step(
+def _adagrad_step(
     weights: Array, squares: Array, row: int, column: int, gradient: Any, rate: float
 ) -> None:
+    """Apply one AdaGrad update to 16 weights of a row, and add to their accumulated `squares`."""
     step = product(clipped(gradient, filled(-_CLIP), filled(_CLIP)), filled(rate))
     so_far = load(squares, row, column)
-    moved = add_product(load(weights, row, column), filled(-1.0), over_root(step, so_far))
+    moved = add_product(load(weights, row, column), filled(-1.0), divide_by_sqrt(step, so_far))
     store(weights, row, column, moved)
     store(squares, row, column, add_product(so_far, step, step))
 
@@ -50,11 +51,11 @@ def descend(
     biases: Array,
     rate: float,
 ) -> None:
-    """One AdaGrad step for each pair, in place.
+    """Take one AdaGrad step on GloVe's loss for each pair of word and context, in place.
 
     `weights` holds the word rows and then the context rows, `squares` their accumulators, and
-    `biases` each row's bias with its accumulator. As in the authors' program, a bias steps
-    without rate or clipping.
+    `biases` each row's bias with its accumulator. As in the authors' program, a bias steps without
+    rate or clipping.
     """
     size, width = len(weights) // 2, weights.shape[1]
     for pair in range(len(counts)):
@@ -71,8 +72,8 @@ def descend(
                 prefetch(weights, row, c)
                 prefetch(squares, row, c)
             word, context = load(weights, i, c), load(weights, j, c)
-            _step(weights, squares, i, c, product(filled(error), context), rate)
-            _step(weights, squares, j, c, product(filled(error), word), rate)
+            _adagrad_step(weights, squares, i, c, product(filled(error), context), rate)
+            _adagrad_step(weights, squares, j, c, product(filled(error), word), rate)
         for row in (i, j):
             biases[row, 0] -= error / np.sqrt(biases[row, 1])
             biases[row, 1] += error * error

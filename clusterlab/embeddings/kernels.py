@@ -62,18 +62,18 @@ class Scratch(NamedTuple):
 
 
 def slots(window: int) -> int:
-    """The size of the ring of window slots: a power of two."""
+    """Return the size of the ring buffer for the words of a context window: a power of two."""
     return 1 << (2 * window + 1).bit_length()
 
 
 def work_rows(window: int) -> int:
-    """The rows that `Scratch.work` needs."""
+    """Return the number of rows of working memory that training with this window needs."""
     return _RING + 2 * slots(window)
 
 
 @compiled
 def _random(state: Array) -> tuple[int, int]:
-    """Two numbers below 2³², from SplitMix64."""
+    """Advance the SplitMix64 generator in `state`, and return two random numbers below 2³²."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     z = state[0]
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -84,6 +84,7 @@ def _random(state: Array) -> tuple[int, int]:
 
 @compiled
 def _add(to: Array, row: int, source: Array, source_row: int, factor: float) -> None:
+    """`to[row] += factor * source[source_row]`"""
     scale = filled(factor)
     for c in range(0, to.shape[1], WIDTH):
         store(to, row, c, add_product(load(to, row, c), scale, load(source, source_row, c)))
@@ -91,18 +92,21 @@ def _add(to: Array, row: int, source: Array, source_row: int, factor: float) -> 
 
 @compiled
 def _set(to: Array, row: int, source_row: int, factor: float) -> None:
+    """`to[row] = factor * to[source_row]`"""
     for c in range(0, to.shape[1], WIDTH):
         store(to, row, c, add_product(filled(0.0), filled(factor), load(to, source_row, c)))
 
 
 @compiled
 def _clear(to: Array, row: int) -> None:
+    """`to[row] = 0`"""
     for c in range(0, to.shape[1], WIDTH):
         store(to, row, c, filled(0.0))
 
 
 @compiled
 def _error(dot: float, label: float, saturates: bool) -> float:
+    """Return `label` less the sigmoid of `dot`. Beyond ±6 it is 0, unless the sigmoid `saturates`."""
     if abs(dot) < _MAX_DOT:
         step = int((np.float32(dot) + np.float32(_MAX_DOT)) * np.float32(_STEPS / _MAX_DOT / 2))
         return label - _SIGMOID[min(max(step, 0), _STEPS - 1)]  # type: ignore[no-any-return]
@@ -110,8 +114,11 @@ def _error(dot: float, label: float, saturates: bool) -> float:
 
 
 @compiled
-def _learn(net: Network, scratch: Scratch, target: int, rate: float) -> None:
-    """Push the hidden layer's product with `target` up and with five noise words down."""
+def _negative_sampling(net: Network, scratch: Scratch, target: int, rate: float) -> None:
+    """Take one negative-sampling step for `target` against five noise words.
+
+    The output rows are updated, and the hidden layer's gradient is left in `scratch.work`.
+    """
     out, work, drawn = net.outputs, scratch.work, scratch.negatives
     n1, n2, n3, n4, n5 = drawn[0], drawn[1], drawn[2], drawn[3], drawn[4]
     for i in range(NEGATIVES):
@@ -149,7 +156,10 @@ def _learn(net: Network, scratch: Scratch, target: int, rate: float) -> None:
 
 
 @compiled
-def _enter(net: Network, work: Array, word: int, slot: int) -> None:
+def _enter_window(net: Network, work: Array, word: int, slot: int) -> None:
+    """Sum a word's input rows into `work[slot]` as it enters the window, with a copy in the next
+    row.
+    """
     first, end = net.bounds[word], net.bounds[word + 1]
     for c in range(0, work.shape[1], WIDTH):
         prefetch(net.outputs, word, c)
@@ -161,7 +171,8 @@ def _enter(net: Network, work: Array, word: int, slot: int) -> None:
 
 
 @compiled
-def _leave(net: Network, work: Array, word: int, slot: int) -> None:
+def _leave_window(net: Network, work: Array, word: int, slot: int) -> None:
+    """Spread what a word's sum in `work[slot]` gained in the window over its input rows."""
     first, end = net.bounds[word], net.bounds[word + 1]
     _add(work, slot, work, slot + 1, -1.0)
     for i in range(first, end):
@@ -169,7 +180,8 @@ def _leave(net: Network, work: Array, word: int, slot: int) -> None:
 
 
 @compiled
-def _sentence(net: Network, scratch: Scratch, length: int, rate: float) -> None:
+def _train_sentence(net: Network, scratch: Scratch, length: int, rate: float) -> None:
+    """Train skip-gram or CBOW on one sentence: the first `length` words of `scratch.kept`."""
     kept, work, bounds = scratch.kept, scratch.work, net.bounds
     mask = (len(work) - _RING) // 2 - 1
     # Skip-gram has one input at a time, so nothing needs to enter early or leave late.
@@ -181,7 +193,7 @@ def _sentence(net: Network, scratch: Scratch, length: int, rate: float) -> None:
                 for c in range(0, work.shape[1], WIDTH):
                     prefetch(net.inputs, net.rows[i], c)
         if at + lead < length:
-            _enter(net, work, kept[at + lead], _RING + 2 * ((at + lead) & mask))
+            _enter_window(net, work, kept[at + lead], _RING + 2 * ((at + lead) & mask))
         if 0 <= at < length:
             reach = net.window - ((_random(scratch.state)[0] * net.window) >> 32)
             first, end = max(0, at - reach), min(length, at + reach + 1)
@@ -191,7 +203,7 @@ def _sentence(net: Network, scratch: Scratch, length: int, rate: float) -> None:
                     if other != at:
                         # gensim divides by the number of n-grams, not of rows.
                         _set(work, _HIDDEN, slot, 1 / max(1, size - 1))
-                        _learn(net, scratch, kept[other], rate)
+                        _negative_sampling(net, scratch, kept[other], rate)
                         _add(work, slot, work, _GRADIENT, float(size))
             elif end - first > 1:
                 _clear(work, _HIDDEN)
@@ -201,13 +213,13 @@ def _sentence(net: Network, scratch: Scratch, length: int, rate: float) -> None:
                         _add(work, _HIDDEN, work, _RING + 2 * (other & mask), 1.0)
                         size += bounds[kept[other] + 1] - bounds[kept[other]]
                 _set(work, _HIDDEN, _HIDDEN, 1 / size)
-                _learn(net, scratch, kept[at], rate)
+                _negative_sampling(net, scratch, kept[at], rate)
                 for other in range(first, end):
                     if other != at:
                         size = bounds[kept[other] + 1] - bounds[kept[other]]
                         _add(work, _RING + 2 * (other & mask), work, _GRADIENT, float(size))
         if at >= lead:
-            _leave(net, work, kept[at - lead], _RING + 2 * ((at - lead) & mask))
+            _leave_window(net, work, kept[at - lead], _RING + 2 * ((at - lead) & mask))
 
 
 @compiled
@@ -227,6 +239,6 @@ def train_sentences(
             scratch.kept[length] = ids[place]
             length += _random(scratch.state)[0] < net.keep[ids[place]]
         if length > 1:
-            _sentence(net, scratch, length, rate)
+            _train_sentence(net, scratch, length, rate)
         rate -= decay * (sentences[number + 1] - sentences[number])
     return rate

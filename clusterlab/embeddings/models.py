@@ -130,11 +130,11 @@ def label(model: str) -> str:
 
 
 def engine_of(training: Training) -> Engine:
-    """The engine that does a training run."""
+    """Return the engine that a training run asks for, or its model's first if it has no such one."""
     engines = MODELS[training.model].engines
     return engines.get(training.engine) or next(iter(engines.values()))
 
 
 def sized_buckets(vocabulary: int) -> int:
-    """A fastText table with several rows for each n-gram that so many words are likely to have."""
+    """Return the number of fastText n-gram buckets for a vocabulary of this many words."""
     return min(FULL_BUCKETS, max(20_000, 30 * vocabulary))

@@ -20,7 +20,11 @@ class Training:
     engine: str = "gensim"
 
     def key(self) -> dict[str, object]:
-        """What names its vectors in the store. A new field at its default renames none."""
+        """Return the parameters that go into the cache key of the vectors.
+
+        A field after the first nine is left out at its default, so that adding one keeps stored
+        vectors.
+        """
         return {
             item.name: getattr(self, item.name)
             for place, item in enumerate(fields(self))

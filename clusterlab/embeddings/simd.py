@@ -1,4 +1,4 @@
-"""Sixteen `float32` values as one numba value.
+"""SIMD vectors: sixteen `float32` values as one numba value.
 
 numba vectorises a loop over 100 values poorly: most of the time goes into the remainder and into
 checks for overlap. These operations state the vectors outright, and LLVM fits them to the
@@ -34,24 +34,24 @@ compiled = njit(
 
 
 def padded(rows: int, dim: int) -> Array:
-    """Zeros, with each row padded to whole lanes and starting on a cache line."""
+    """Return `float32` zeros, (rows, dim rounded up to 16), with each row on a cache line."""
     width = -(-dim // WIDTH) * WIDTH
     memory = np.zeros(rows * width + WIDTH, np.float32)
     skip = -memory.ctypes.data % 64 // 4
     return memory[skip : skip + rows * width].reshape(rows, width)
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _VectorType(types.Type):  # type: ignore[misc]
     def __init__(self) -> None:
-        super().__init__(name="lanes")
+        super().__init__(name="float32x16")
 
 
-_LANES = _Lanes()
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_VECTOR_TYPE = _VectorType()
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
 def _operation(result: types.Type) -> Callable[[Operation], Operation]:
-    """Make a numba function of code that builds its instructions."""
+    """Decorate a function that emits LLVM instructions, to make a numba intrinsic of type `result`."""
 
     def decorate(build: Operation) -> Operation:
         def generate(
@@ -78,81 +78,84 @@ def _operation(result: types.Type) -> Callable[[Operation], Operation]:
 
 
 def _unpacked(context: BaseContext, builder: IRBuilder, kind: types.Type, value: Value) -> Value:
+    """Convert a numba argument to what LLVM code needs: an array, a vector, an index or a float."""
     if isinstance(kind, types.Array):
         return context.make_array(kind)(context, builder, value)
-    if kind == _LANES:
+    if kind == _VECTOR_TYPE:
         return value
     wanted = types.intp if isinstance(kind, types.Integer) else types.float32
     return context.cast(builder, value, kind, wanted)
 
 
 def _address(builder: IRBuilder, array: Structure, row: Value, column: Value) -> Value:
+    """Emit a pointer to the 16 values that start at `array[row, column]`."""
     index = builder.add(builder.mul(row, builder.extract_value(array.shape, 1)), column)
     return builder.bitcast(builder.gep(array.data, [index]), _VECTOR.as_pointer())
 
 
-def _shuffled(builder: IRBuilder, lanes: Value, order: list[int]) -> Value:
-    return builder.shuffle_vector(lanes, lanes, ir.Constant(ir.VectorType(_INT, WIDTH), order))
+def _shuffled(builder: IRBuilder, vector: Value, order: list[int]) -> Value:
+    """Emit a vector whose item i is `vector[order[i]]`."""
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_INT, WIDTH), order))
 
 
-@_operation(_LANES)
+@_operation(_VECTOR_TYPE)
 def load(builder: IRBuilder, array: Structure, row: Value, column: Value) -> Value:
     """`array[row, column : column + 16]`"""
     return builder.load(_address(builder, array, row, column), align=4, typ=_VECTOR)
 
 
 @_operation(types.void)
-def store(builder: IRBuilder, array: Structure, row: Value, column: Value, lanes: Value) -> None:
-    """`array[row, column : column + 16] = lanes`"""
-    builder.store(lanes, _address(builder, array, row, column), align=4)
+def store(builder: IRBuilder, array: Structure, row: Value, column: Value, vector: Value) -> None:
+    """`array[row, column : column + 16] = vector`"""
+    builder.store(vector, _address(builder, array, row, column), align=4)
 
 
 @_operation(types.void)
 def prefetch(builder: IRBuilder, array: Structure, row: Value, column: Value) -> None:
-    """Ask for those values from memory, without waiting for them."""
+    """Ask the processor to cache `array[row, column : column + 16]`, without waiting for it."""
     pointer = builder.bitcast(_address(builder, array, row, column), cgutils.voidptr_t)
     signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
     function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
     builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])
 
 
-@_operation(_LANES)
+@_operation(_VECTOR_TYPE)
 def filled(builder: IRBuilder, value: Value) -> Value:
-    """A floating-point value in every lane."""
+    """Return a vector of 16 copies of a floating-point value."""
     first = builder.insert_element(ir.Constant(_VECTOR, None), value, _INT(0))
     return _shuffled(builder, first, [0] * WIDTH)
 
 
-@_operation(_LANES)
-def add_product(builder: IRBuilder, lanes: Value, left: Value, right: Value) -> Value:
-    """`lanes + left * right`"""
-    return builder.fadd(lanes, builder.fmul(left, right, flags=_FAST), flags=_FAST)
+@_operation(_VECTOR_TYPE)
+def add_product(builder: IRBuilder, vector: Value, left: Value, right: Value) -> Value:
+    """`vector + left * right`"""
+    return builder.fadd(vector, builder.fmul(left, right, flags=_FAST), flags=_FAST)
 
 
-@_operation(_LANES)
+@_operation(_VECTOR_TYPE)
 def product(builder: IRBuilder, left: Value, right: Value) -> Value:
     """`left * right`"""
     return builder.fmul(left, right, flags=_FAST)
 
 
-@_operation(_LANES)
-def over_root(builder: IRBuilder, lanes: Value, squares: Value) -> Value:
-    """`lanes / sqrt(squares)`"""
+@_operation(_VECTOR_TYPE)
+def divide_by_sqrt(builder: IRBuilder, vector: Value, squares: Value) -> Value:
+    """`vector / sqrt(squares)`"""
     signature = ir.FunctionType(_VECTOR, [_VECTOR])
     root = cgutils.get_or_insert_function(builder.module, signature, f"llvm.sqrt.v{WIDTH}f32")
-    return builder.fdiv(lanes, builder.call(root, [squares], fastmath=_FAST), flags=_FAST)
+    return builder.fdiv(vector, builder.call(root, [squares], fastmath=_FAST), flags=_FAST)
 
 
-@_operation(_LANES)
-def clipped(builder: IRBuilder, lanes: Value, low: Value, high: Value) -> Value:
-    """`min(high, max(low, lanes))`"""
-    lanes = builder.select(builder.fcmp_ordered(">", lanes, low), lanes, low)
-    return builder.select(builder.fcmp_ordered("<", lanes, high), lanes, high)
+@_operation(_VECTOR_TYPE)
+def clipped(builder: IRBuilder, vector: Value, low: Value, high: Value) -> Value:
+    """`min(high, max(low, vector))`"""
+    vector = builder.select(builder.fcmp_ordered(">", vector, low), vector, low)
+    return builder.select(builder.fcmp_ordered("<", vector, high), vector, high)
 
 
 @_operation(types.float32)
-def total(builder: IRBuilder, lanes: Value) -> Value:
-    """The sum of the lanes."""
+def total(builder: IRBuilder, vector: Value) -> Value:
+    """Return the sum of a vector's 16 values."""
     for half in (8, 4, 2, 1):
-        lanes = builder.fadd(lanes, _shuffled(builder, lanes, [i ^ half for i in range(WIDTH)]))
-    return builder.extract_element(lanes, _INT(0))
+        vector = builder.fadd(vector, _shuffled(builder, vector, [i ^ half for i in range(WIDTH)]))
+    return builder.extract_element(vector, _INT(0))

@@ -9,5 +9,5 @@ from clusterlab.text.training import TrainingText
 
 
 def train(text: TrainingText, training: Training, progress: Progress = lambda _: None) -> Vectors:
-    """Vectors for every word that is frequent enough. One seed gives one result."""
+    """Train the model that `training` names on a text, for every word that is frequent enough."""
     return engine_of(training).train(frequent_words(text, training.min_count), training, progress)

@@ -22,30 +22,30 @@ class Vectors(Stored):
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        """The row of each word."""
+        """A map from each word to its row of `matrix`."""
         return {word: row for row, word in enumerate(self.words)}
 
     def of(self, words: list[str]) -> Array:
-        """The rows of these words."""
+        """Return the vectors of these words, as (words, dimensions)."""
         return self.matrix[[self.rows[word] for word in words]]
 
     def growth(self, words: list[str]) -> float | None:
-        """These words' median length over their median length at the random start."""
+        """Return the median length of these words' vectors over that at the random start, if known."""
         start = np.median(self.start_lengths[[self.rows[word] for word in words]])
         return float(np.median(lengths(self.of(words))) / start) if start > 0 else None
 
     def trained_length(self, words: list[str]) -> float | None:
-        """These words' median length. None for vectors from a file, which may have any scale."""
+        """Return the median length of these words' vectors. None for vectors without a random start."""
         return float(np.median(lengths(self.of(words)))) if self.start_lengths.any() else None
 
 
 def is_finite(matrix: Array) -> bool:
-    """Whether training held: no value is undefined, or too large to square."""
+    """Whether no value of a matrix is undefined, or too large to square."""
     return bool(np.abs(matrix).max(initial=0) < 1e18)
 
 
 def lengths(matrix: Array) -> Array:
-    """The length of each row."""
+    """Return the Euclidean length of each row."""
     result: Array = np.linalg.norm(matrix, axis=1)
     return result
 

@@ -30,11 +30,14 @@ _ONE_JOB = threading.Lock()
 """Jobs in one process would share PyTorch's random state and the limit on threads."""
 
 
-def _packed(folder: Path) -> Files:
+def _read_files(folder: Path) -> Files:
+    """Read the files of a store entry into a map from name to bytes, to send to another machine."""
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != "entry.json"}
 
 
-def _unpacker(files: Files) -> Callable[[Path], None]:
+def _file_writer(files: Files) -> Callable[[Path], None]:
+    """Return a function that writes these files into the folder that it is given."""
+
     def write(folder: Path) -> None:
         for name, content in files.items():
             (folder / Path(name).name).write_bytes(content)
@@ -43,6 +46,7 @@ def _unpacker(files: Files) -> Callable[[Path], None]:
 
 
 def _perform_remotely(job: Job, inputs: list[Files], version: str) -> Files | Failure:
+    """Run a job on a Dask worker, in a temporary store, and return its files or its failure."""
     from threadpoolctl import threadpool_limits
 
     if version != __version__:
@@ -61,9 +65,9 @@ def _perform_remotely(job: Job, inputs: list[Files], version: str) -> Files | Fa
         ):
             store = Store(Path(root))
             for entry, files in zip(job.needs, inputs, strict=True):
-                store.make(entry, _unpacker(files))
+                store.make(entry, _file_writer(files))
             perform(job, store.root, lambda _: None)
-            return _packed(store.root / job.entry.name)
+            return _read_files(store.root / job.entry.name)
     except Exception as error:
         return Failure.of(error)
 
@@ -79,10 +83,10 @@ class DaskCluster:
         self._address, self._store, self._local, self._notify = address, store, local, notify
         self._running: dict[Entry, tuple[Job, Any]] = {}
         self._workers, self._checked = 1, 0.0
-        self._fetching = PATIENCE
+        self._fetch_timeout = PATIENCE
         """The seconds that fetching one result may take."""
-        self._silence = f"The Dask scheduler at {address} has stopped answering."
-        self._having: dict[str, list[str]] = {}
+        self._no_answer = f"The Dask scheduler at {address} has stopped answering."
+        self._workers_by_model: dict[str, list[str]] = {}
         try:
             self._connect(30)
         except (OSError, ValueError) as error:
@@ -92,6 +96,7 @@ class DaskCluster:
             ) from error
 
     def _connect(self, seconds: float) -> None:
+        """Connect to the Dask scheduler, and wait up to `seconds` for it to have a worker."""
         from distributed import Client
 
         # Its log would put tracebacks among our messages.
@@ -105,30 +110,34 @@ class DaskCluster:
             raise
         self._client = client
 
-    def _check(self) -> None:
+    def _check_connection(self) -> None:
         """Count the cluster's workers, once a second. If it has none, wait for it to come back."""
         connected = self._client.status == "running"
         if connected and time.monotonic() - self._checked < 1:
             return
-        trouble = self._silence
+        trouble = self._no_answer
         if connected:
             # Which error a lost scheduler gives depends on the moment at which it stopped.
             with suppress(Exception):
                 self._workers = len(self._client.nthreads())
                 trouble = "" if self._workers else "The Dask cluster has lost its last worker."
         if trouble:
-            self._recover(trouble)
+            self._reconnect(trouble)
         self._checked = time.monotonic()
 
-    def _leave(self) -> None:
+    def _disconnect(self) -> None:
+        """Close the connection to the Dask scheduler, ignoring errors."""
         # A client that has lost its scheduler may be closing itself at this very moment.
         with suppress(Exception, CancelledError):
             self._client.close()
 
-    def _recover(self, trouble: str) -> None:
+    def _reconnect(self, trouble: str) -> None:
+        """Warn of `trouble`, reconnect to the cluster and resend the running jobs, or fail in a
+        minute.
+        """
         self._notify(Event("warning", f"{trouble} Waiting up to {PATIENCE} seconds for it."))
         deadline = time.monotonic() + PATIENCE
-        self._leave()
+        self._disconnect()
         while (left := deadline - time.monotonic()) > 0:
             with suppress(OSError):
                 self._connect(left)
@@ -139,38 +148,43 @@ class DaskCluster:
                 "start it again, or do without it, and the same run goes on from there."
             )
         self._notify(Event("note", "The Dask cluster is back."))
-        self._having.clear()
+        self._workers_by_model.clear()
         for job, _ in list(self._running.values()):
             self.start(job)
 
     def _workers_with(self, tool: Tool) -> list[str]:
-        """The workers that have the very same model. They are asked once."""
-        if (key := repr(tool)) not in self._having:
+        """List the addresses of the Dask workers that have this very model. They are asked once."""
+        if (key := repr(tool)) not in self._workers_by_model:
             found = self._client.run(tool.find, *tool.given, on_error="ignore")
-            self._having[key] = [worker for worker, here in found.items() if here is not None]
-            if not self._having[key]:
+            self._workers_by_model[key] = [
+                worker for worker, here in found.items() if here is not None
+            ]
+            if not self._workers_by_model[key]:
                 self._notify(
                     Event("warning", f"No worker has {tool.name}, so it runs on this computer.")
                 )
-        return self._having[key]
+        return self._workers_by_model[key]
 
-    def _travels(self, job: Job) -> bool:
+    def _runs_remotely(self, job: Job) -> bool:
+        """Whether a job goes to the cluster: it is portable, and a worker has any model that it
+        needs.
+        """
         return job.portable and (not job.tool or bool(self._workers_with(job.tool)))
 
     def has_room(self, job: Job) -> bool:
-        """Whether the cluster has a free worker; one more job may queue behind them."""
+        """Whether the job could start now, on the cluster or, if it stays here, in the local pool."""
         if job.portable:
-            self._check()
-        if not self._travels(job):
+            self._check_connection()
+        if not self._runs_remotely(job):
             return self._local.has_room(job)
         return len(self._running) <= self._workers
 
     def start(self, job: Job) -> None:
-        """Send a job with its inputs. The scheduler keeps both, and reruns it if a worker dies."""
-        if not self._travels(job):
+        """Send a job and its inputs to the cluster, or start it here if it cannot be sent."""
+        if not self._runs_remotely(job):
             self._running.pop(job.entry, None)
             return self._local.start(job)
-        inputs = [_packed(self._store.path(entry)) for entry in job.needs]
+        inputs = [_read_files(self._store.path(entry)) for entry in job.needs]
         with warnings.catch_warnings(action="ignore"):  # of large inputs, which are intended
             future = self._client.submit(
                 partial(_perform_remotely, job, inputs, __version__),
@@ -182,38 +196,41 @@ class DaskCluster:
         return None
 
     def wait(self) -> Update | None:
-        """The next finished job from the cluster, or else news from this machine."""
+        """Return a job that the cluster has finished, or else the next local update, or None."""
         if self._running:
-            self._check()
+            self._check_connection()
         for job, future in self._running.values():
             if future.cancelled():
-                self._recover(self._silence)
+                self._reconnect(self._no_answer)
                 return None
             if future.done():
                 return self._collect(job, future)
         return self._local.wait()
 
     def _collect(self, job: Job, future: Any) -> Update | None:
-        """A result lies on its worker until it is fetched, and is lost if that dies meanwhile."""
+        """Fetch a finished job's files from the cluster into the store, and return its update.
+
+        None if the fetch timed out or the connection was lost, so that it has to be tried again.
+        """
         try:
-            result = future.result(timeout=self._fetching)
+            result = future.result(timeout=self._fetch_timeout)
         except TimeoutError:
             if future.done():  # It is still there, so the network is only slow.
-                self._fetching *= 2
+                self._fetch_timeout *= 2
             return None
         except (Exception, CancelledError) as error:
             if future.cancelled() or (future.status != "error" and isinstance(error, OSError)):
-                self._recover(self._silence)
+                self._reconnect(self._no_answer)
                 return None
             result = Failure(f"The cluster could not run it ({type(error).__name__}: {error}).")
         del self._running[job.entry]
         if isinstance(result, Failure):
             return Update(job, 1, True, result)
-        self._store.make(job.entry, _unpacker(result))
+        self._store.make(job.entry, _file_writer(result))
         return Update(job, 1, True)
 
     def close(self) -> None:
         """Leave the cluster, which drops our jobs, and stop the local workers."""
         self._running.clear()
         self._local.close()
-        self._leave()
+        self._disconnect()

@@ -15,7 +15,7 @@ _IDLE_WORKER = 400 << 20
 
 
 class Update(NamedTuple):
-    """News of a running job."""
+    """The progress or the end of a running job."""
 
     job: Job
     fraction: float
@@ -30,10 +30,10 @@ class Executor(Protocol):
         """Whether the job could start now. Always true when nothing is running."""
 
     def start(self, job: Job) -> None:
-        """Start a job."""
+        """Start a job, without waiting for it."""
 
     def wait(self) -> Update | None:
-        """The next news, or None after a moment without any."""
+        """Return the next update on a running job, or None after a moment without any."""
 
     def close(self) -> None:
         """Stop whatever is running."""
@@ -69,7 +69,7 @@ class LocalPool:
         self._inbox: queue.SimpleQueue[tuple[Worker, Message]] = queue.SimpleQueue()
 
     def has_room(self, job: Job) -> bool:
-        """Whether a core and enough memory are free."""
+        """Whether a core and enough memory are free for the job. True if nothing is running."""
         needed = sum(other.memory + _IDLE_WORKER for other in (job, *self._busy.values()))
         return not self._busy or (len(self._busy) < self._size and needed <= self._memory)
 
@@ -82,7 +82,7 @@ class LocalPool:
         worker.call(perform, job, self._root, report)
 
     def wait(self) -> Update | None:
-        """The next news from any worker."""
+        """Return the next update on a running job, or None after 0.2 seconds without any."""
         try:
             worker, (kind, value) = self._inbox.get(timeout=0.2)
         except queue.Empty:

@@ -41,7 +41,10 @@ class Job:
 
 
 def perform(job: Job, root: Path, report: Callable[[float], None]) -> None:
-    """Do a job, in the store at `root`. Its inputs are there."""
+    """Run a job whose inputs are in the store at `root`, and put its result there.
+
+    `report` is told the share done, at most five times a second.
+    """
     last = 0.0
 
     def progress(fraction: float) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 from clusterlab.errors import ClusterLabError
 from clusterlab.locked_files import retry_if_locked
 
-_SEAL = "entry.json"
+_CHECKSUMS = "entry.json"
 
 
 class Entry:
@@ -35,14 +35,14 @@ class Entry:
         return self.name
 
     @classmethod
-    def of(cls, kind: str, *deciding: object) -> "Entry":
-        """The entry for a kind of result and the values that decide it."""
-        text = json.dumps(deciding, sort_keys=True, default=_plain)
+    def of(cls, kind: str, *inputs: object) -> "Entry":
+        """Return the entry named by `kind` and a hash of the values that decide the result."""
+        text = json.dumps(inputs, sort_keys=True, default=_json_value)
         return cls(f"{kind}/{hashlib.sha256(text.encode()).hexdigest()[:20]}")
 
 
 def replace_entries(value: Any, change: Callable[[Entry], object]) -> Any:
-    """A copy of nested dicts, lists and tuples with each entry changed."""
+    """Copy nested dicts, lists and tuples, with each `Entry` replaced by `change(entry)`."""
     if isinstance(value, Entry):
         return change(value)
     if type(value) is dict:
@@ -59,17 +59,19 @@ def entries_in(value: object) -> list[Entry]:
     return list(dict.fromkeys(found))
 
 
-def _plain(value: Any) -> object:
+def _json_value(value: Any) -> object:
+    """Convert an entry, a dataclass or a NumPy value into something that JSON can hold."""
     if isinstance(value, Entry):
         return {"name": value.name}
     return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value.tolist()
 
 
 def _checksums(folder: Path) -> dict[str, list[int]]:
+    """Return the size and CRC-32 of each array and JSON file in an entry's folder, by file name."""
     found = {}
     for path in folder.iterdir():
         # The desktop leaves files of its own in folders that it has shown.
-        if path.name != _SEAL and path.suffix in (".npy", ".json") and path.name[0] != ".":
+        if path.name != _CHECKSUMS and path.suffix in (".npy", ".json") and path.name[0] != ".":
             size = checksum = 0
             with path.open("rb") as file:
                 while block := file.read(1 << 22):
@@ -84,6 +86,7 @@ def bytes_in(folder: Path) -> int:
 
 
 def _move(folder: Path, target: Path) -> None:
+    """Rename a folder, or raise an error if another program has one of its files open."""
     for path in folder.iterdir():
         path.replace(path)  # refused if it is held, which not every system checks for a folder
     folder.rename(target)
@@ -95,18 +98,18 @@ class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.scratch = root / "unfinished"
-        self._sound: set[Entry] = set()
+        self._verified: set[Entry] = set()
 
     def has(self, entry: Entry) -> bool:
         """Whether the entry is there, with every byte as it was written."""
-        if entry not in self._sound:
+        if entry not in self._verified:
             folder = self.root / entry.name
             try:
-                if json.loads((folder / _SEAL).read_bytes()) != _checksums(folder):
+                if json.loads((folder / _CHECKSUMS).read_bytes()) != _checksums(folder):
                     return False
             except (OSError, ValueError):
                 return False
-            self._sound.add(entry)
+            self._verified.add(entry)
         return True
 
     def is_damaged(self, entry: Entry) -> bool:
@@ -114,7 +117,7 @@ class Store:
         return (self.root / entry.name).exists() and not self.has(entry)
 
     def path(self, entry: Entry) -> Path:
-        """The folder of an entry that must be there."""
+        """Return an entry's folder. If it is missing or damaged, raise an error."""
         if not self.has(entry):
             raise ClusterLabError(
                 f"Part of the project ({self.root / entry.name}) is missing or damaged. "
@@ -123,14 +126,16 @@ class Store:
         return self.root / entry.name
 
     def make(self, entry: Entry, write: Callable[[Path], None]) -> None:
-        """Have `write` fill a folder, and then put that in the entry's place."""
+        """Create an entry atomically: `write` fills a temporary folder, which is then moved into
+        place.
+        """
         self.scratch.mkdir(parents=True, exist_ok=True)
         holder = Path(tempfile.mkdtemp(dir=self.scratch))
         try:
             # One level down, the folder gets the usual permissions, not mkdtemp's private ones.
             (folder := holder / "entry").mkdir()
             write(folder)
-            (folder / _SEAL).write_text(json.dumps(_checksums(folder)), encoding="ascii")
+            (folder / _CHECKSUMS).write_text(json.dumps(_checksums(folder)), encoding="ascii")
             target = self.root / entry.name
             target.parent.mkdir(exist_ok=True)
             if target.exists():
@@ -150,6 +155,6 @@ class Store:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def unused(self, used: Collection[Entry]) -> list[Path]:
-        """The folders of all entries but these."""
+        """List the folders of all stored entries that are not in `used`."""
         folders = (path for path in self.root.glob("*/*") if path.is_dir())
         return [path for path in folders if Entry(f"{path.parent.name}/{path.name}") not in used]

@@ -72,11 +72,12 @@ _channel_lock = threading.Lock()
 
 
 def report(value: object) -> None:
-    """From inside a worker, tell its owner of progress."""
+    """From inside a worker, send a progress value to the process that started it."""
     _reply("event", value)
 
 
 def _reply(kind: str, value: object) -> None:
+    """Send a message from this worker to its parent process. Outside a worker, do nothing."""
     if _channel:
         data = pickle.dumps((kind, value))
         with _channel_lock:
@@ -85,7 +86,7 @@ def _reply(kind: str, value: object) -> None:
 
 
 class Worker:
-    """The owner's end. `deliver` is called on a thread of its own, with each message."""
+    """A worker process, as its parent sees it. `deliver` is called on a thread of its own, with each message."""
 
     def __init__(self, deliver: Callable[["Worker", Message], None], log: Path | None) -> None:
         python, environment = child_python()
@@ -95,7 +96,7 @@ class Worker:
             f"import sys; sys.path[:] = {[os.path.abspath(entry) for entry in sys.path]!r}; "
             "from clusterlab.jobs.worker import serve; serve()"
         )
-        # Ctrl+C is for the owner alone, who then stops its workers.
+        # Ctrl+C is for the parent alone, which then stops its workers.
         flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
@@ -114,7 +115,7 @@ class Worker:
         self._listener.start()
 
     def call(self, function: Callable[..., object], /, *args: object) -> None:
-        """Start a function. Calls run one after another."""
+        """Have the worker run `function(*args)`, without waiting. Calls run one after another."""
         assert self._process.stdin
         # If the process is dead, the listener says so.
         with suppress(OSError):
@@ -122,6 +123,7 @@ class Worker:
             self._process.stdin.flush()
 
     def _listen(self, deliver: Callable[["Worker", Message], None]) -> None:
+        """Pass each message from the worker to `deliver`, and a last one if it dies unexpectedly."""
         assert self._process.stdout
         started = False
         with self._process.stdout as replies, suppress(EOFError, OSError, pickle.UnpicklingError):
@@ -151,9 +153,12 @@ class Worker:
 
 
 def serve() -> None:
-    """The worker's end. It exits as soon as its owner is gone, even in the middle of a call."""
+    """Run a worker's main loop: take calls from standard input, and send back their results.
+
+    It exits as soon as its parent process is gone, even in the middle of a call.
+    """
     global _channel
-    # Libraries may print or read; the pipes to the owner are moved out of their way.
+    # Libraries may print or read; the pipes to the parent are moved out of their way.
     requests, _channel = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -180,6 +185,7 @@ def serve() -> None:
 
 
 def _unless_gensim(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Print an exception that cannot be raised, unless it is gensim's harmless one."""
     # gensim 4.4 takes a dot product of exactly -1 for an error code. It is harmless.
     if "our_dot" not in str(unraisable.object):
         sys.__unraisablehook__(unraisable)

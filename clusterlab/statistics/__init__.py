@@ -1,1 +1,1 @@
-"""Tests, corrections for making many of them, and checks of a result's health."""
+"""Co-occurrence counts, significance tests and checks of a result's health."""

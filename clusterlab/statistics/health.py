@@ -18,10 +18,12 @@ class Check(NamedTuple):
 
 
 def _over(name: str, limit: float) -> Callable[[Row], bool]:
+    """Return a test of whether a row has the measure `name`, and it is over `limit`."""
     return lambda figures: figures.get(name) is not None and figures[name] > limit
 
 
 def _under(name: str, limit: float) -> Callable[[Row], bool]:
+    """Return a test of whether a row has the measure `name`, and it is under `limit`."""
     return lambda figures: figures.get(name) is not None and figures[name] < limit
 
 
@@ -108,22 +110,22 @@ def warnings_of(figures: Row) -> str:
 
 
 def codes(warnings: str) -> list[str]:
-    """The codes in a `warnings` cell."""
+    """Split a `warnings` cell, such as "collapsed;few_words", into its codes."""
     return [code for code in warnings.split(";") if code]
 
 
 def joined(*cells: str) -> str:
-    """One `warnings` cell with the codes of several."""
+    """Merge several `warnings` cells into one, with each code once."""
     return ";".join(dict.fromkeys(code for cell in cells for code in codes(cell)))
 
 
 def is_sound(warnings: str) -> bool:
-    """Whether the vectors learnt something, whatever else is flagged."""
+    """Whether a `warnings` cell is free of the warnings that make a result meaningless."""
     return not MEANINGLESS.intersection(codes(warnings))
 
 
 def sound_rows(rows: Iterable[Row]) -> list[Row]:
-    """The rows whose `warnings` leave them sound."""
+    """Keep the rows that have none of the warnings that make a result meaningless."""
     return [row for row in rows if is_sound(row["warnings"])]
 
 
@@ -137,6 +139,6 @@ def left_out_note(rows: Iterable[Row], unit: str = "run") -> str:
 
 
 def explained(code: str) -> str:
-    """A warning in full sentences."""
+    """Explain a warning code in sentences: its rule, its meaning and its remedy."""
     check = CHECKS[code]
     return f"{check.title} ({check.rule}). {check.meaning} {check.remedy}"

@@ -1,4 +1,4 @@
-"""Whether something leans to one of two groups, where each document may hold both groups."""
+"""A test of whether items have different rates in two groups, where a document may hold both."""
 
 from typing import NamedTuple
 
@@ -58,16 +58,19 @@ def leaning(a: csr_array, b: csr_array, all_a: Array, all_b: Array) -> Leaning:
         hypergeom.sf(own_b - 1, everything, own_b + rest_b, own),
     )
     found.p[tested] = np.minimum(1, 2 * np.maximum(tail, t.sf(np.abs(ratio) / error, freedom)))
-    reach = t.isf(ALPHA / 2, freedom) * error
+    margin = t.isf(ALPHA / 2, freedom) * error
     reduced_ratio = _log_ratio(table[0], table[1], total_a, total_b)
-    reduced_reach = norm.isf(ALPHA / 2) * np.sqrt((1 / (table[:2] + 0.5)).sum(axis=0))
-    found.low[tested] = np.minimum(ratio - reach, reduced_ratio - reduced_reach)
-    found.high[tested] = np.maximum(ratio + reach, reduced_ratio + reduced_reach)
+    reduced_margin = norm.isf(ALPHA / 2) * np.sqrt((1 / (table[:2] + 0.5)).sum(axis=0))
+    found.low[tested] = np.minimum(ratio - margin, reduced_ratio - reduced_margin)
+    found.high[tested] = np.maximum(ratio + margin, reduced_ratio + reduced_margin)
     return found
 
 
 def _log_ratio(a: Array, b: Array, total_a: Array, total_b: Array) -> Array:
-    """One made-up occurrence, split as chance would split it, draws a rare item towards 0."""
+    """Return the smoothed natural logarithm of (a / total_a) / (b / total_b).
+
+    One made-up occurrence, split as chance would split it, draws a rare item towards 0.
+    """
     total = total_a + total_b
     ratio: Array = np.log1p(a * total / total_a) - np.log1p(b * total / total_b)
     return ratio

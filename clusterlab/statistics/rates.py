@@ -24,29 +24,30 @@ def rate_difference_p(counts: csr_array, sizes: Array, in_first: Array) -> Array
     is too bold where a small set lacks the word, and the second where one document holds it.
     Long documents are weighted down; a difference whose direction depends on that has p = 1.
     """
-    sides = (in_first, ~in_first)
-    plain = np.subtract(*(counts @ side.astype(float) / sizes[side].sum() for side in sides))
+    groups = (in_first, ~in_first)
+    plain = np.subtract(*(counts @ group.astype(float) / sizes[group].sum() for group in groups))
     weights = np.empty(len(sizes))
-    for side in sides:
-        weights[side] = length_weights(sizes[side])
+    for group in groups:
+        weights[group] = length_weights(sizes[group])
     counts, sizes = csr_array(counts.multiply(weights)), sizes * weights
 
     rates, variances = [], []
-    for side in sides:
-        total = sizes[side].sum()
-        rates.append(counts @ side.astype(float) / total)
+    for group in groups:
+        total = sizes[group].sum()
+        rates.append(counts @ group.astype(float) / total)
         # A residual is too small by its document's share of the set (Bell and McCaffrey 2002).
-        correction = side / np.where(side, 1 - sizes / total, 1)
+        correction = group / np.where(group, 1 - sizes / total, 1)
         variances.append(_squared_residuals(counts, sizes, rates[-1], correction) / total**2)
     difference = rates[0] - rates[1]
 
     pooled_rate = counts.sum(axis=1) / sizes.sum()
     per_word = _squared_residuals(counts, sizes, pooled_rate, np.ones(len(sizes))) / sizes.sum()
-    pooled_variance = per_word * sum(1 / sizes[side].sum() for side in sides)
+    pooled_variance = per_word * sum(1 / sizes[group].sum() for group in groups)
     own_variance = variances[0] + variances[1]
     with np.errstate(divide="ignore", invalid="ignore"):
         freedom = own_variance**2 / sum(
-            variance**2 / (side.sum() - 1) for variance, side in zip(variances, sides, strict=True)
+            variance**2 / (group.sum() - 1)
+            for variance, group in zip(variances, groups, strict=True)
         )
         welch = 2 * stdtr(freedom, -np.abs(difference) / np.sqrt(own_variance))
         score = 2 * ndtr(-np.abs(difference) / np.sqrt(pooled_variance))

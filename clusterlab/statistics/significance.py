@@ -42,12 +42,12 @@ def sign_flip(differences: Array) -> SignFlip:
 
 
 def slices_needed(comparisons: int) -> int:
-    """The fewest pairs with which one of so many corrected tests can be significant at all."""
+    """Return the fewest slices with which one of so many Holm-corrected sign-flip tests can pass."""
     return int(np.ceil(np.log2(2 * comparisons / ALPHA)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's step-down correction, which bounds the chance of any false rejection."""
+    """Return p-values corrected by Holm's method, which bounds the chance of any false rejection."""
     order = np.argsort(p_values)
     corrected = np.empty(len(order))
     stepped = np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1)

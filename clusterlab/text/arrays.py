@@ -12,23 +12,23 @@ Array = NDArray[Any]
 
 
 def load_array(folder: Path, name: str) -> Array:
-    """A stored array, memory-mapped and read-only."""
+    """Open the array `name.npy` of a folder, memory-mapped and read-only."""
     return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
 
 
 def save_arrays(folder: Path, **arrays: Array) -> None:
-    """Store each array under its name."""
+    """Write each array to the folder as `NAME.npy`, where NAME is its keyword."""
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
 
 
 def load_json(folder: Path, name: str) -> Any:
-    """A stored JSON value."""
+    """Read the value in the file `name.json` of a folder."""
     return json.loads((folder / f"{name}.json").read_bytes())
 
 
 def save_json(folder: Path, name: str, value: object) -> None:
-    """Store a JSON value. Undefined numbers must be None."""
+    """Write a value to the file `name.json` of a folder. Undefined numbers must be None."""
     (folder / f"{name}.json").write_text(json.dumps(value, allow_nan=False), encoding="ascii")
 
 
@@ -38,12 +38,12 @@ class Stored:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """Open a stored record, with its arrays memory-mapped."""
+        """Read the record that `save` wrote to a folder, with its arrays memory-mapped."""
         loaders = {f.name: load_array if f.type == Array else load_json for f in fields(cls)}
         return cls(**{name: load(folder, name) for name, load in loaders.items()})
 
     def save(self, folder: Path) -> None:
-        """Store each field under its name."""
+        """Write each field to a file of its name in the folder."""
         for field in fields(self):
             if field.type == Array:
                 save_arrays(folder, **{field.name: getattr(self, field.name)})
@@ -52,7 +52,7 @@ class Stored:
 
 
 def ranges(starts: Array, ends: Array) -> Array:
-    """All indices of the half-open ranges, one range after another."""
+    """Concatenate `range(start, end)` for each start and end into one array of indices."""
     lengths = ends - starts
     before = np.cumsum(lengths) - lengths
     indices: Array = np.repeat(starts - before, lengths) + np.arange(lengths.sum())
@@ -60,7 +60,7 @@ def ranges(starts: Array, ends: Array) -> Array:
 
 
 def offsets(lengths: ArrayLike) -> Array:
-    """Where each of consecutive stretches starts, and where the last one ends."""
+    """Return 0 and the running sums of `lengths`: where each piece starts and the last ends."""
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
 
 
@@ -75,12 +75,13 @@ class GrowingArray:
         self._start = self._file.tell()
 
     def _write_header(self) -> None:
+        """Write the `.npy` header, with the present length, at the file's position."""
         # NumPy pads the header so that its size does not depend on the length.
         header = {"descr": self._dtype.str, "fortran_order": False, "shape": (self.length,)}
         np.lib.format.write_array_header_1_0(self._file, header)
 
     def extend(self, values: ArrayLike) -> None:
-        """Add values at the end."""
+        """Append values to the array on disk."""
         array = np.asarray(values).astype(self._dtype)
         self._file.write(array.tobytes())
         self.length += len(array)
@@ -92,7 +93,7 @@ class GrowingArray:
         self.length = length
 
     def close(self) -> None:
-        """Finish the file."""
+        """Put the final length into the header, and close the file."""
         self._file.seek(0)
         self._write_header()
         self._file.close()

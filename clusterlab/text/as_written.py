@@ -15,9 +15,9 @@ class AsWritten:
     """Only of the words that the corpus writes otherwise."""
 
     def __call__(self, word: str) -> str:
-        """One word."""
+        """Return a normalised word with the capitals and spaces that the corpus gives it."""
         return self.forms.get(word) or (word.replace("_", " ").title() if "_" in word else word)
 
     def within(self, text: str) -> str:
-        """A list of words, with whatever stands between them."""
+        """Return the text with each normalised word in it as the corpus writes it."""
         return _WORD.sub(lambda match: self(match[0]), text)

@@ -16,6 +16,7 @@ _SAME = {"nb": "no", "nn": "no", "zh-hans": "zh", "zh-hant": "zh"}
 
 @cache
 def _identifier() -> Any:
+    """Load py3langid's language identifier, once."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
@@ -24,7 +25,9 @@ def _identifier() -> Any:
 def unsuitable_documents(
     tokens: Tokens, language: str, untagged: list[bool]
 ) -> Iterator[tuple[int, str]]:
-    """Documents by number, each with a warning. Of very many, 500 are looked at, evenly spread."""
+    """Yield the number of each untagged document that seems to be in another language or has no
+    capitals, with a warning. Of very many documents, 500 are looked at, evenly spread.
+    """
     bounds = tokens.sentences[tokens.documents]
     long_enough = np.flatnonzero((np.diff(bounds) >= _LEAST_TOKENS) & np.array(untagged, bool))
     has_capital = np.array([form != form.lower() for form in tokens.forms], bool)
@@ -44,13 +47,15 @@ def unsuitable_documents(
 
 
 def _other_language(tokens: Tokens, first: int, end: int, language: str) -> str | None:
-    """The language that three excerpts all surely read as, if it is not the expected one."""
+    """Return the code of the language that three excerpts of tokens `first` to `end` all surely
+    read as, or None if there is none or it is the expected `language`.
+    """
     expected = _SAME.get(language, language)
     if expected not in _identifier().nb_classes:
         return None
     guesses = set()
     for start in {first + max(0, end - first - _EXCERPT) * step // 4 for step in (1, 2, 3)}:
         excerpt = tokens.text(start, min(end, start + _EXCERPT)).lower()[:2000]
-        guess, sureness = _identifier().classify(excerpt)
-        guesses.add(_SAME.get(guess, guess) if sureness > 0.98 and len(guess) == 2 else expected)
+        guess, confidence = _identifier().classify(excerpt)
+        guesses.add(_SAME.get(guess, guess) if confidence > 0.98 and len(guess) == 2 else expected)
     return guesses.pop() if len(guesses) == 1 and expected not in guesses else None

@@ -16,7 +16,7 @@ def lemmatiser(language: str) -> Callable[[str], str]:
 
 
 def check_language(language: str) -> None:
-    """Refuse a language that has no dictionary."""
+    """Raise an error if simplemma has no dictionary of lemmas for the language."""
     try:
         lemmatiser(language)("a")
     except ValueError:

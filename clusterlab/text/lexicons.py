@@ -20,7 +20,10 @@ _INQUIRER_NAMES = {"Positiv": "Positive", "Negativ": "Negative"}
 
 
 def built_in() -> Lexicon:
-    """Positive and negative are VADER's (Hutto and Gilbert 2014). The others are model-labelled."""
+    """Return the words of each built-in category.
+
+    Positive and negative are VADER's (Hutto and Gilbert 2014). The others are model-labelled.
+    """
     path = distribution("vaderSentiment").locate_file("vaderSentiment/vader_lexicon.txt")
     lines = Path(str(path)).read_text(encoding="utf-8").splitlines()
     ratings = {cells[0]: float(cells[1]) for line in lines if len(cells := line.split("\t")) > 1}
@@ -32,23 +35,27 @@ def built_in() -> Lexicon:
 
 
 def read_lexicon(path: Path, language: str) -> Lexicon:
-    """The words of each category. Those that were judged to be in none have the empty name."""
+    """Read a lexicon file into the words of each category.
+
+    Words that the file lists as being in no category come under the empty name.
+    """
     if path.suffix.lower() == ".xls":
-        lexicon = _inquirer(_old_workbook(path))
+        lexicon = _from_inquirer(_read_xls(path))
     else:
         head = [cells for _, cells in islice(list_rows(path, header=True), 5)]
         if head and _is_inquirer(head[0]):
-            lexicon = _inquirer(row for _, row in _table(path))
+            lexicon = _from_inquirer(row for _, row in _read_table(path))
         elif any({"word", "category"} <= set(map(str.lower, cells)) for cells in head):
-            lexicon = _pairs(_by_column_name(_table(path)), path, language)
+            lexicon = _from_pairs(_by_column_name(_read_table(path)), path, language)
         else:
-            lexicon = _pairs(list(list_rows(path)), path, language)
+            lexicon = _from_pairs(list(list_rows(path)), path, language)
     if not any(lexicon):
         raise ClusterLabError(f"The lexicon {path} is empty. Write lines such as `happy,joy`.")
     return {category: sorted(set(words)) for category, words in sorted(lexicon.items())}
 
 
-def _table(path: Path) -> list[tuple[int, dict[str, str]]]:
+def _read_table(path: Path) -> list[tuple[int, dict[str, str]]]:
+    """Read a table file as numbered rows of cells by column name. A lost row is an error."""
     with path.open("rb") as file:
         source = Source(path.name, file)
         rows = [row for sheet in sheets(source, of_words=True) for row in sheet.rows]
@@ -58,7 +65,10 @@ def _table(path: Path) -> list[tuple[int, dict[str, str]]]:
 
 
 def _by_column_name(table: list[tuple[int, dict[str, str]]]) -> list[tuple[int, list[str]]]:
-    """The word and the category, and the one other column if that holds only 0 and 1."""
+    """Reduce each numbered row to its word and category cells.
+
+    If there is one other column and it holds only 0 and 1, that becomes a third cell.
+    """
     rows = [(number, {name.lower(): cell for name, cell in row.items()}) for number, row in table]
     others = [name for _, row in rows[:1] for name in row if name not in ("word", "category")]
     is_flag = len(others) == 1 and all(row.get(others[0]) in ("0", "1") for _, row in rows)
@@ -66,8 +76,11 @@ def _by_column_name(table: list[tuple[int, dict[str, str]]]) -> list[tuple[int, 
     return [(number, [row[name] for name in names if row.get(name)]) for number, row in rows]
 
 
-def _pairs(rows: list[tuple[int, list[str]]], path: Path, language: str) -> Lexicon:
-    """Lines of `word,category`. As in the NRC Emotion Lexicon, a third cell of 0 denies it."""
+def _from_pairs(rows: list[tuple[int, list[str]]], path: Path, language: str) -> Lexicon:
+    """Build a lexicon from numbered rows of `word,category`.
+
+    As in the NRC Emotion Lexicon, a third cell of 0 says that the word is not in the category.
+    """
     lexicon: Lexicon = {}
     spelt: dict[str, str] = {}
     numeric = [
@@ -100,11 +113,15 @@ def _pairs(rows: list[tuple[int, list[str]]], path: Path, language: str) -> Lexi
 
 
 def _is_inquirer(header: list[str]) -> bool:
+    """Whether these column names are those of the General Inquirer's spreadsheet."""
     return header[:1] == ["Entry"] and ("Source" in header or "Positiv" in header)
 
 
-def _inquirer(rows: Iterable[Mapping[str, str]]) -> Lexicon:
-    """A column for each category. A word is in every category that any of its senses is in."""
+def _from_inquirer(rows: Iterable[Mapping[str, str]]) -> Lexicon:
+    """Build a lexicon from the General Inquirer's rows, which have a column for each category.
+
+    A word is in every category that any of its senses is in.
+    """
     lexicon: Lexicon = {"": []}
     for row in rows:
         # The augmented spreadsheet has a row of totals, with no entry.
@@ -116,7 +133,8 @@ def _inquirer(rows: Iterable[Mapping[str, str]]) -> Lexicon:
     return lexicon
 
 
-def _old_workbook(path: Path) -> list[dict[str, str]]:
+def _read_xls(path: Path) -> list[dict[str, str]]:
+    """Read the General Inquirer's `.xls` file as rows of cells by column name."""
     import xlrd
 
     try:

@@ -44,20 +44,23 @@ _SEEDS = {"word", "words", "term", "seed", "seeds"}
 _THEMES = {"theme", "themes", "topic", "category", "label"}
 
 
-def _at_every_separator(line: str) -> list[str]:
-    """No word has a separator in it, so one inside a spreadsheet's cell parts two words as well."""
+def _split_everywhere(line: str) -> list[str]:
+    """Split a line of a word list at every tab, comma, semicolon and arrow, even in quotes.
+
+    An arrow (`->`) is kept as a cell of its own.
+    """
     return [cell.strip(' "') for cell in re.split(r"[\t,;]|(->)", line) if cell is not None]
 
 
-def _by_column(line: str) -> list[str]:
-    """The first separator parts the columns, so that a name may hold another, or be quoted."""
+def _split_as_csv(line: str) -> list[str]:
+    """Split a line as CSV, with the first tab, comma or semicolon in it as the delimiter."""
     delimiter = next((sign for sign in line if sign in "\t,;"), ",")
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     return [" ".join(cell.split()) for cell in cells]
 
 
 def list_rows(
-    path: Path, header: bool = False, split: Callable[[str], list[str]] = _at_every_separator
+    path: Path, header: bool = False, split: Callable[[str], list[str]] = _split_everywhere
 ) -> Iterator[tuple[int, list[str]]]:
     """The numbered lines of a text file or table as cells, without comments or an unwanted header."""
     with opened(path, "list") as source:
@@ -75,10 +78,14 @@ def list_rows(
             first = False
 
 
-def _below_header(
+def _without_header(
     rows: list[tuple[int, list[str]]], left: set[str], right: set[str]
 ) -> tuple[list[tuple[int, list[str]]], int]:
-    """The rows of two columns without their header, and -1 if it has them swapped, or else 1."""
+    """Drop the header of a list of two columns, if it has one, and tell the columns' order.
+
+    `left` and `right` are the usual headings of each. The order is -1 if they are swapped, or else
+    1.
+    """
     first, second, *_ = (*(cell.lower() for _, cells in rows[:1] for cell in cells), "", "")
     if first in right and second in left - {first}:
         return rows[1:], -1
@@ -88,12 +95,12 @@ def _below_header(
 
 
 def distinct_words(typed: Iterable[str], language: str) -> list[str]:
-    """Words that the user typed, as training knows them, each once."""
+    """Normalise words that the user typed as training does, and drop the repeats."""
     return list(dict.fromkeys(as_word(word, language) for word in typed))
 
 
 def read_words(path: Path, language: str) -> list[str]:
-    """A word on each line. Of a table, the first column counts."""
+    """Read a file's distinct words, normalised: one a line, or a table's first column."""
     rows = [cells for _, cells in list_rows(path)]
     words = rows[0] if len(rows) == 1 else [cells[0] for cells in rows]
     if not words:
@@ -102,9 +109,12 @@ def read_words(path: Path, language: str) -> list[str]:
 
 
 def read_spellings(path: Path, language: str) -> dict[str, str]:
-    """Lines of `variant,form`, or of `lemma -> form, form` as in AntConc's lemma lists."""
+    """Read a file of spellings into a map from each variant to its replacement.
+
+    Lines are `variant,form`, or `lemma -> form, form` as in AntConc's lemma lists.
+    """
     spellings: dict[str, str] = {}
-    rows, step = _below_header(list(list_rows(path, header=True)), _VARIANTS, _FORMS)
+    rows, step = _without_header(list(list_rows(path, header=True)), _VARIANTS, _FORMS)
     for number, given in rows:
         cells = (given[0].split() if len(given) == 1 else given)[::step]
         words = [as_word(cell, language) for cell in cells]
@@ -121,10 +131,13 @@ def read_spellings(path: Path, language: str) -> dict[str, str]:
 
 
 def read_seeds(path: Path, language: str) -> dict[str, str]:
-    """Lines of `word,theme`, or of `theme,word` under a header that says so."""
+    """Read a file of seed words into a map from each word to its theme.
+
+    Lines are `word,theme`, or `theme,word` under a header that says so.
+    """
     seeds: dict[str, str] = {}
     spelt: dict[str, str] = {}
-    rows, step = _below_header(list(list_rows(path, True, _by_column)), _SEEDS, _THEMES)
+    rows, step = _without_header(list(list_rows(path, True, _split_as_csv)), _SEEDS, _THEMES)
     for number, given in rows:
         cells = given[::step]
         if len(cells) != 2 or not any(map(str.isalpha, cells[0])) or re.search("[,;]", cells[0]):

@@ -20,8 +20,11 @@ Run = tuple[int, ...]
 """Capitalised words that follow each other, as form ids."""
 
 
-def _runs(tokens: Tokens) -> list[tuple[int, Run]]:
-    """Each whole run of two capitalised words or more, without titles, and where it starts."""
+def _capitalised_runs(tokens: Tokens) -> list[tuple[int, Run]]:
+    """List each run of two or more capitalised words as its start and its form ids.
+
+    Titles such as *Mr* are no part of a run.
+    """
     capitalised = np.array([_is_name_part(form) for form in tokens.forms], bool)[tokens.ids]
     continues = np.zeros(len(capitalised) + 1, bool)
     continues[1:-1] = capitalised[1:] & capitalised[:-1]
@@ -32,6 +35,11 @@ def _runs(tokens: Tokens) -> list[tuple[int, Run]]:
 
 
 def _recurring(tokens: Tokens, runs: list[tuple[int, Run]], least: int) -> set[Run]:
+    """Return the runs of capitalised words that count as names.
+
+    They have at most four words, and stand in mid-sentence `least` times and in a fifth of their
+    occurrences.
+    """
     inside = tokens.follows_a_word()
     seen = Counter(run for start, run in runs if inside[start] and len(run) <= _LONGEST)
     anywhere = Counter(run for _, run in runs)
@@ -41,8 +49,11 @@ def _recurring(tokens: Tokens, runs: list[tuple[int, Run]], least: int) -> set[R
 
 
 def names_and_candidates(tokens: Tokens, least: int) -> tuple[list[str], list[str]]:
-    """A slice's own names, and its other stretches that may be names elsewhere, with spaces."""
-    runs = _runs(tokens)
+    """Return a slice's names of several words, and its other capitalised phrases.
+
+    The second list holds what may be a name in another slice. Words have spaces between them.
+    """
+    runs = _capitalised_runs(tokens)
     names = _recurring(tokens, runs, least)
     stretches = {
         run[at : at + size]
@@ -64,7 +75,10 @@ def find_names(tokens: Tokens, least: int, known: Collection[str] = ()) -> dict[
     times in mid-sentence, and in a fifth of its occurrences. So is each of those `known`, whose
     words have spaces between them. It is then recognised anywhere, the longest name first.
     """
-    runs, numbers = _runs(tokens), {form: number for number, form in enumerate(tokens.forms)}
+    runs, numbers = (
+        _capitalised_runs(tokens),
+        {form: number for number, form in enumerate(tokens.forms)},
+    )
     names = _recurring(tokens, runs, least)
     names |= {tuple(numbers.get(form, -1) for form in name.split(" ")) for name in known}
     places: dict[tuple[int, ...], list[int]] = {}
@@ -80,6 +94,7 @@ def find_names(tokens: Tokens, least: int, known: Collection[str] = ()) -> dict[
 
 
 def _is_name_part(form: str) -> bool:
+    """Whether a token is one capitalised word that is neither a title nor in block capitals."""
     if not form[:1].isupper() or form.isupper():
         return False
     words = words_of(form)

@@ -35,7 +35,10 @@ def near_copy_labels(ids: Array, starts: Array) -> Array:
 
 @njit(cache=True)
 def _signatures(ids: Array, starts: Array) -> Array:
-    """(documents, bins): the least hash in each bin (one-permutation MinHash, Li et al. 2012)."""
+    """Return each document's MinHash signature over its runs of five words, as (documents, bins).
+
+    Each bin holds the least hash that fell into it (one-permutation MinHash, Li et al. 2012).
+    """
     signatures = np.full((len(starts) - 1, _BINS), _EMPTY)
     for document, signature in enumerate(signatures):
         for at in range(starts[document], starts[document + 1] - _SHINGLE + 1):

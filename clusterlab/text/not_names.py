@@ -11,7 +11,10 @@ _ENDS_A_TITLE = {"minister", "ministers", "secretary", "excellency", "majesty", 
 
 
 def kind_of(word: str) -> str:
-    """Which of `KINDS` a word in lower case is, if any. The lists are English."""
+    """Say whether a word in lower case is one of the titles, institutions, dates or numerals.
+
+    Returns that kind's name, or an empty string. The lists are English.
+    """
     if "_" in word:
         return _kind_of_name(word.split("_"))
     bare = word.removesuffix(".")
@@ -25,7 +28,10 @@ def kind_of(word: str) -> str:
 
 
 def _kind_of_name(words: list[str]) -> str:
-    """*Security Council* and *Prime Minister* have a kind; *Soviet Union* and *Jo March* have none."""
+    """Return "titles" or "institutions" for a name of several words that is one, or else "".
+
+    *Security Council* and *Prime Minister* have a kind; *Soviet Union* and *Jo March* have none.
+    """
     if words[-1] in _ENDS_A_TITLE:
         return "titles"
     deciding = words if words[-1] in _ENDS_A_COUNTRY else words[-1:]
@@ -33,6 +39,6 @@ def _kind_of_name(words: list[str]) -> str:
 
 
 def is_uninformative(word: str) -> bool:
-    """Whether a label should pass over this word."""
+    """Whether a word says too little for a cluster's label, as a title or vague adjective does."""
     is_common_noun = "_" not in word and bool(kind_of(word))
     return len(word) < 2 or is_common_noun or word in word_list("vague_adjectives")

@@ -18,7 +18,7 @@ _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "�
 
 
 def search_key(form: str, language: str) -> str:
-    """A token as a search sees it: whatever its case, its apostrophe or an abbreviation's stop."""
+    """Normalise a token for searching: lower case, plain apostrophes and no closing stop."""
     key = folded(with_case_of(form, language)).lower().replace("ς", "σ")
     return key.removesuffix(".") if key[:1].isalnum() else key
 
@@ -60,7 +60,7 @@ class RunningText(Stored):
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        """Each word's place in `words`."""
+        """A map from each word to its index in `words`."""
         return {word: row for row, word in enumerate(self.words)}
 
     @cached_property
@@ -71,7 +71,7 @@ class RunningText(Stored):
 
     @cached_property
     def plain_keys(self) -> list[str]:
-        """Each of `keys` without its accents."""
+        """The forms' search keys without their accents, in the order of `keys`."""
         return list(map(without_accents, self.keys))
 
     @cached_property
@@ -83,29 +83,29 @@ class RunningText(Stored):
 
     @cached_property
     def negations(self) -> Array:
-        """The places of *n't*."""
+        """The positions of all *n't* tokens in the text."""
         return self.places_of(np.array([key == "n't" for key in self.keys], bool)[self.key_of])
 
     def places_of(self, forms: Array) -> Array:
-        """The places of all tokens whose form is true in `forms`."""
+        """Return the positions of all tokens whose form is true in the mask `forms`."""
         starts = range(0, len(self.ids), _BLOCK)
         found = [at + np.flatnonzero(forms.take(self.ids[at : at + _BLOCK])) for at in starts]
         return np.concatenate([np.zeros(0, np.int64), *found])
 
     def document_at(self, places: Array) -> Array:
-        """The document that each place is in."""
+        """Return the number of the document that each token position is in."""
         return np.searchsorted(self.starts, places, "right") - 1
 
     def sentence_at(self, places: Array) -> tuple[Array, Array]:
-        """The start and the end of the sentence that each place is in."""
+        """Return the starts and the ends of the sentences that these token positions are in."""
         following = np.searchsorted(self.sentences, places, "right")
         return self.sentences[following - 1], self.sentences[following]
 
     def pieces(self, start: int, end: int) -> list[str]:
-        """Each token of a stretch with the space or the line break before it."""
+        """Return tokens `start` to `end`, each with the space or line break before it."""
         pairs = zip(self.ids[start:end].tolist(), self.spacing[start:end].tolist(), strict=True)
         return [_SEPARATORS[spacing] + self.forms[i] for i, spacing in pairs]
 
     def line(self, start: int, end: int) -> str:
-        """A stretch on one line."""
+        """Return the text of tokens `start` to `end`, with line breaks turned into spaces."""
         return " ".join("".join(self.pieces(start, end)).split())

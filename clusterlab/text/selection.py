@@ -29,7 +29,10 @@ _TAGGED, _CHOSEN, _OTHER, _RARE, _LOCAL, _EXCLUDED, _UNSHARED, _SURPLUS, _NO_NAM
 
 
 def tally(text: TrainingText, tags: Array) -> Array:
-    """For each word: its tagged occurrences, those as a proper noun, and those as an adjective."""
+    """Count each word's tagged occurrences, and those as a proper noun and as an adjective.
+
+    `tags` has a tag code for each token, 0 if it is untagged. Returns (vocabulary, 3).
+    """
     of_word, size = tags[text.positions], len(text.vocabulary)
     masks = (of_word > 0, of_word == PROPN, of_word == ADJ)
     return np.stack([np.bincount(text.ids[mask], minlength=size) for mask in masks], axis=1)
@@ -63,7 +66,7 @@ class Selection(Stored):
 
     @property
     def rows(self) -> Array:
-        """The clustered words' places in the vocabulary, so the most frequent first."""
+        """The vocabulary indices of the words that are clustered, the most frequent first."""
         return np.flatnonzero(self.selected)
 
     def without(self, rows: Array, reason: int) -> Self:
@@ -74,7 +77,11 @@ class Selection(Stored):
 
 
 def select(text: TrainingText, tallies: Array, criteria: Criteria) -> Selection:
-    """A word is selected when one of the two tags has over half of its tagged occurrences."""
+    """Decide for each word of a slice whether it is clustered, and record the reason.
+
+    A word that meets the criteria is selected when it is a proper noun, or an adjective, in over
+    half of its tagged occurrences. `tallies` is (vocabulary, 3), from `tally`.
+    """
     tagged, proper, adjective = tallies.T
     kinds = np.select([2 * proper > tagged, 2 * adjective > tagged], [PROPN, ADJ]).astype(np.uint8)
     rare = text.counts < criteria.min_count
@@ -103,7 +110,7 @@ def select(text: TrainingText, tallies: Array, criteria: Criteria) -> Selection:
 
 
 def shared_only(vocabularies: Sequence[list[str]], chosen: Sequence[Selection]) -> list[Selection]:
-    """Keep the words that every slice selects."""
+    """Narrow each slice's selection to the words that every slice selects."""
     pairs = list(zip(vocabularies, chosen, strict=True))
     shared = set.intersection(*({words[row] for row in one.rows} for words, one in pairs))
     return [
@@ -113,6 +120,6 @@ def shared_only(vocabularies: Sequence[list[str]], chosen: Sequence[Selection]) 
 
 
 def equal_numbers(chosen: Sequence[Selection]) -> list[Selection]:
-    """Keep each slice's most frequent words, as many as the poorest slice has."""
+    """Cut each slice's selection to its most frequent words, as many as the smallest has."""
     number = min(len(one.rows) for one in chosen)
     return [one.without(one.rows[number:], _SURPLUS) for one in chosen]

@@ -31,18 +31,19 @@ _DEPENDENCIES = ("pretrain", "forward_charlm", "backward_charlm")
 
 
 def command(language: str) -> str:
-    """The command that fetches a language's model."""
+    """Return the shell command that downloads Stanza's tagger for a language."""
     return "clusterlab download" + (f" --language {language}" if language != "en" else "")
 
 
 def home() -> Path:
-    """Where `download` puts models."""
+    """Return the folder into which ClusterLab downloads Stanza's models."""
     chosen = os.environ.get("STANZA_RESOURCES_DIR")
     return Path(chosen) if chosen else user_data_path("ClusterLab", appauthor=False) / "stanza"
 
 
 def usual_folders() -> list[Path]:
-    """Ours, and those that Stanza's own downloads use. Importing Stanza to ask takes seconds."""
+    """List the folders to search for Stanza's models: ClusterLab's, and then Stanza's own."""
+    # Importing Stanza to ask for its folders takes seconds.
     ours = [home(), home() / QUICK]
     if os.environ.get("STANZA_RESOURCES_DIR") or not is_installed():
         return ours
@@ -52,12 +53,12 @@ def usual_folders() -> list[Path]:
 
 
 def is_installed() -> bool:
-    """Whether Stanza itself is here. On Intel Macs it cannot be."""
+    """Whether the Stanza package is installed. On Intel Macs it cannot be."""
     return find_spec("stanza") is not None
 
 
 def require_stanza() -> None:
-    """Refuse to go on without Stanza."""
+    """Raise an error if Stanza is not installed."""
     if not is_installed():
         raise ClusterLabError(NOT_INSTALLED)
 
@@ -73,7 +74,10 @@ def _listing(folder: Path, language: str) -> tuple[str, dict[str, Any]]:
 
 
 def model_files(folder: Path, language: str, processor: str = "pos") -> dict[str, Path] | None:
-    """A model's file and those it depends on, as Stanza's options name them. None if absent."""
+    """Find a Stanza processor's model file in a folder, with the files that it depends on.
+
+    They are keyed as Stanza's options name them. None if any is absent.
+    """
     if folder.is_file():
         return {"model": folder} if processor == "pos" else None
     if (folder / "pos").is_dir() and folder.name == _listing(folder.parent, language)[0]:
@@ -96,7 +100,7 @@ def model_files(folder: Path, language: str, processor: str = "pos") -> dict[str
 
 
 def fingerprint(model: Path) -> str:
-    """A model's name and a digest of its file."""
+    """Return a model file's name and a digest of its content, in one string."""
     with model.open("rb") as file:
         return f"{model.stem} {hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
 
@@ -109,7 +113,10 @@ def fetch(
     setting: Setting,
     quick: bool = False,
 ) -> None:
-    """Fetch the processors' models. Only this function goes to the network."""
+    """Download Stanza's models for these processors into a folder, reporting bytes so far.
+
+    An error names `setting` as the way to point at a model that was copied by hand.
+    """
     require_stanza()
     import stanza
     from stanza.resources.common import download_resources_json
@@ -118,7 +125,7 @@ def fetch(
         download_resources_json(str(folder))
         code, listed = _listing(folder, language)
         wanted = {name: _package(listed, name, quick, language) for name in processors}
-        with _watched(folder, code, progress):
+        with _reporting_bytes(folder, code, progress):
             stanza.download(code, str(folder), None, wanted, download_json=False)
     except ClusterLabError:
         raise
@@ -132,7 +139,7 @@ def fetch(
 
 
 def _package(listed: Mapping[str, Any], processor: str, quick: bool, language: str) -> str:
-    """The name of the model to fetch."""
+    """Return the name of a processor's default Stanza model, or of its `quick` variant."""
     if not listed:
         raise ClusterLabError(
             f"Stanza knows no language “{language}”. Give its code, such as fr or grc."
@@ -153,8 +160,8 @@ def _package(listed: Mapping[str, Any], processor: str, quick: bool, language: s
 
 
 @contextmanager
-def _watched(folder: Path, code: str, progress: Callable[[int], None]) -> Iterator[None]:
-    """Stanza tells nobody of its progress, so `progress` is told the bytes on the disk."""
+def _reporting_bytes(folder: Path, code: str, progress: Callable[[int], None]) -> Iterator[None]:
+    """While the block runs, report the bytes of a Stanza download to `progress` twice a second."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     places = (folder, Path(HF_HUB_CACHE, f"models--stanfordnlp--stanza-{code}", "blobs"))
@@ -176,7 +183,10 @@ def _watched(folder: Path, code: str, progress: Callable[[int], None]) -> Iterat
 def offline_pipeline(
     language: str, model: str, files: Mapping[str, Mapping[str, Path]], remedy: str
 ) -> Callable[[Sequence[Sequence[str]]], list[Any]]:
-    """A function from our tokens to Stanza's sentences, which never goes to the network."""
+    """Load Stanza's models from `files`, without going to the network.
+
+    Returns a function from tokenised sentences to Stanza's annotated sentences.
+    """
     import stanza
 
     paths = {
@@ -219,6 +229,7 @@ def offline_pipeline(
 
 
 def _cause(error: Exception) -> str:
+    """Explain in the user's words why Stanza failed to load a model."""
     if isinstance(error, pickle.UnpicklingError):
         return "it is damaged, or was saved by a Stanza older than 1.10"
     if isinstance(error, KeyError | FileNotFoundError | AssertionError | AttributeError):

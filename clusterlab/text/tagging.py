@@ -21,7 +21,7 @@ _BATCH = 500
 
 
 def capitals_of(tokens: Tokens) -> dict[str, tuple[int, int]]:
-    """How often each word is capitalised in mid-sentence, and how often it is not."""
+    """Count for each word how often it is capitalised in mid-sentence, and how often it is not."""
     counts = np.bincount(tokens.ids[tokens.follows_a_word()], minlength=len(tokens.forms))
     capitals: dict[str, tuple[int, int]] = {}
     for form, count in zip(tokens.forms, counts.tolist(), strict=True):
@@ -62,7 +62,7 @@ def tag_sentences(
     capitals: Capitals,
     progress: Progress = lambda _: None,
 ) -> Array:
-    """The tag codes of these sentences' tokens, one sentence after another."""
+    """Tag the sentences with these numbers, and return a tag code for each of their tokens."""
     forms: Memo[int, str] = Memo(lambda number: folded(tokens.forms[number]))
     code_of: Memo[str, int] = Memo(lambda tag: TAG_CODES.get(tag, TAG_CODES["X"]))
     firsts, ends = tokens.sentences[sentences].tolist(), tokens.sentences[sentences + 1].tolist()

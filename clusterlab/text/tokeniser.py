@@ -57,17 +57,17 @@ BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
 
 
 def version_for(language: str) -> int:
-    """The version of one language's rules."""
+    """Return the version number of the tokeniser's rules for a language."""
     return VERSION + (language in _ELISIONS)
 
 
 def with_case_of(form: str, language: str) -> str:
-    """A form that `str.lower` treats as its language does."""
+    """Prepare a form for `str.lower`: in Turkish and Azeri, I becomes ı and İ becomes i."""
     return form.replace("İ", "i").replace("I", "ı") if language in DOTLESS else form
 
 
 def cleaned(text: str) -> str:
-    """Composed accents, and no soft hyphens or other invisible characters."""
+    """Return the text with accents composed, and without invisible or control characters."""
     # Looking through the few unusual characters is much quicker than through all.
     unusual = text.encode(errors="replace").translate(None, _ORDINARY).decode()
     if _INVISIBLE.search(unusual) or _CONTROL.search(unusual):
@@ -76,7 +76,7 @@ def cleaned(text: str) -> str:
 
 
 def folded(form: str) -> str:
-    """Plain letters, apostrophes and hyphens, with the case kept."""
+    """Replace ligatures, the long s, and typographic apostrophes and hyphens with plain ones."""
     return form.translate(_FOLDED)
 
 
@@ -94,18 +94,20 @@ def split(run: str, language: str = "en") -> list[str]:
         elif token.isalpha() and "ʼ" not in token:
             tokens.append(token)
         else:
-            tokens += _without_clitics(token, language)
+            tokens += _split_clitics(token, language)
     return tokens
 
 
 def _is_abbreviation(token: str) -> bool:
+    """Whether a full stop after this token belongs to it, as after an initial or *Mr*."""
     initial = len(token) == 1 and token.isupper() and token != "I"
     return initial or token.lower() in word_list("abbreviations")
 
 
-def _without_clitics(token: str, language: str) -> list[str]:
+def _split_clitics(token: str, language: str) -> list[str]:
+    """Split a token into its word and its clitics, in order: *don't* gives *do* and *n't*."""
     if language in _ELISIONS and (elision := _ELISIONS[language].match(token)):
-        return [elision[0], *_without_clitics(token[elision.end() :], language)]
+        return [elision[0], *_split_clitics(token[elision.end() :], language)]
     clitics: list[str] = []
     while (last := _LAST_CLITIC.search(token)) and last.start() > 0:
         clitics.append(last[0])
@@ -115,7 +117,10 @@ def _without_clitics(token: str, language: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 17)
 def words_of(form: str) -> tuple[str, ...]:
-    """The training words of one token: none for punctuation, numbers, *'s* and *'d*."""
+    """Return the lower-case words that a token stands for in training.
+
+    There are none for punctuation, numbers, *'s* and *'d*.
+    """
     if form.isascii() and form.isalpha():
         return (form.lower(),)
     lower = unicodedata.normalize("NFC", folded(cleaned(form)).lower())
@@ -137,6 +142,6 @@ def words_of(form: str) -> tuple[str, ...]:
 
 
 def as_word(typed: str, language: str) -> str:
-    """A word that the user typed, as training knows it. *New York* becomes `new_york`."""
+    """Normalise a word that the user typed as training does. *New York* becomes `new_york`."""
     form = with_case_of(unicodedata.normalize("NFC", typed.strip()), language)
     return "_".join(words_of(form)) or form.lower()

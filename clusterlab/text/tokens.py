@@ -37,7 +37,7 @@ class Tokens(Stored):
         return np.array([len(words_of(form)) for form in self.forms], dtype=np.int32)
 
     def sentence_words(self, first: int, end: int) -> Array:
-        """The number of training words in each of these sentences."""
+        """Count the training words in each sentence from number `first` up to `end`."""
         bounds = self.sentences[first : end + 1]
         if len(bounds) < 2:
             return np.zeros(0, np.int64)
@@ -55,7 +55,7 @@ class Tokens(Stored):
         return [self.forms[i] for i in ids.tolist()]
 
     def text(self, start: int, end: int) -> str:
-        """A stretch of tokens, spaced as it was written."""
+        """Return the text of tokens `start` to `end`, spaced as it was written."""
         pairs = zip(self.ids[start:end].tolist(), self.glued[start:end].tolist(), strict=True)
         return "".join(("" if glued else " ") + self.forms[i] for i, glued in pairs).strip()
 
@@ -77,8 +77,12 @@ class Passage(NamedTuple):
     end_word: int | None = None
 
 
-def gather(passages: Sequence[Passage], mends: Mapping[str, str] | None = None) -> Tokens:
-    """Join passages into one slice. The result does not depend on how they were stored."""
+def gather(passages: Sequence[Passage], replacements: Mapping[str, str] | None = None) -> Tokens:
+    """Join stored passages into one text, with each passage as a document.
+
+    `replacements` maps forms to their corrections. The result does not depend on how the passages
+    were stored.
+    """
     numbers: dict[str, int] = {}
     pieces: dict[int, tuple[Array, Array, Array, Array]] = {}
     for source, places in _by_source(passages):
@@ -90,7 +94,9 @@ def gather(passages: Sequence[Passage], mends: Mapping[str, str] | None = None) 
             ids = source.ids[span]
             for i in np.unique(ids[renumbered[ids] < 0]).tolist():
                 form = source.forms[i]
-                renumbered[i] = numbers.setdefault((mends or {}).get(form, form), len(numbers))
+                renumbered[i] = numbers.setdefault(
+                    (replacements or {}).get(form, form), len(numbers)
+                )
             glued, tags = source.glued[span].copy(), source.tags[span].copy()
             pieces[place] = renumbered[ids], glued, tags, np.diff(bounds)
     forms = sorted(numbers)
@@ -103,6 +109,7 @@ def gather(passages: Sequence[Passage], mends: Mapping[str, str] | None = None) 
 
 
 def _by_source(passages: Sequence[Passage]) -> Iterator[tuple[Tokens, list[int]]]:
+    """Open each folder that the passages lie in, and yield it with those passages' indices."""
     places: dict[Path, list[int]] = {}
     for place, passage in enumerate(passages):
         places.setdefault(passage.folder, []).append(place)
@@ -111,6 +118,7 @@ def _by_source(passages: Sequence[Passage]) -> Iterator[tuple[Tokens, list[int]]
 
 
 def _sentence_range(source: Tokens, passage: Passage) -> tuple[int, int]:
+    """Return the numbers of a passage's first sentence and of the one after its last."""
     first, end = source.documents[passage.document : passage.document + 2].tolist()
     if passage.first_word == 0 and passage.end_word is None:
         return first, end

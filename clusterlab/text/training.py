@@ -34,7 +34,7 @@ class TrainingText(Stored):
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        """Each word's place in the vocabulary."""
+        """A map from each word to its index in the vocabulary."""
         return {word: row for row, word in enumerate(self.vocabulary)}
 
     def document_words(self) -> Array:
@@ -61,7 +61,7 @@ def training_text(
     language: str = "en",
     known_names: Collection[str] = (),
 ) -> TrainingText:
-    """Normalise a slice.
+    """Turn a slice's tokens into the normalised words that models are trained on.
 
     `spellings` maps words to the form that replaces them. Runs of capitalised words that occur
     `join_names_from` times become one word, and so do the `known_names`.
@@ -72,7 +72,7 @@ def training_text(
     meanings.append(())
     nothing = len(meanings) - 1
     for phrase in merged_phrases(spellings or {}):
-        places = _places_of(phrase.split("_"), tokens, stream, meanings)
+        places = _phrase_positions(phrase.split("_"), tokens, stream, meanings)
         stream[places[:, :-1]], stream[places[:, -1]] = nothing, len(meanings)
         meanings.append((phrase,))
     if join_names_from is not None:
@@ -101,15 +101,21 @@ def training_text(
 
 
 def merged_phrases(spellings: Mapping[str, str]) -> list[str]:
-    """The names of several words that spellings mention, the longest first. They are always joined."""
+    """List the phrases of several words that the spellings mention, the longest first.
+
+    These are always joined into one word.
+    """
     phrases = {word for pair in spellings.items() for word in pair if "_" in word}
     return sorted(phrases, key=lambda phrase: (-phrase.count("_"), phrase))
 
 
-def _places_of(
+def _phrase_positions(
     words: list[str], tokens: Tokens, stream: Array, meanings: list[tuple[str, ...]]
 ) -> Array:
-    """A row for each occurrence of a phrase, with its words' places. An *'s* may stand inside it."""
+    """Find a phrase's occurrences, and return its words' positions as (occurrences, words).
+
+    An *'s* may stand inside the phrase.
+    """
     is_clitic = np.array([folded(form).lower() == "'s" for form in tokens.forms], bool)
     fits = [np.array([meaning == (word,) for meaning in meanings]) for word in words]
     places = np.flatnonzero(fits[0][stream])[:, None]
@@ -122,7 +128,7 @@ def _places_of(
 
 
 def _restore_verbs(tokens: Tokens, stream: Array, meanings: list[tuple[str, ...]]) -> None:
-    """Read *ca* as *can* and *wo* as *will*, where *n't* follows."""
+    """Change `stream` and `meanings` so that *ca* before *n't* means *can*, *wo* *will*, and so on."""
     is_not = np.array([folded(form).lower() == "n't" for form in tokens.forms], bool)
     before = np.flatnonzero(is_not[stream[1:]])
     for form in np.unique(stream[before]).tolist():
@@ -134,6 +140,7 @@ def _restore_verbs(tokens: Tokens, stream: Array, meanings: list[tuple[str, ...]
 def _counted(
     words: list[str], ids: Array, positions: Array, sentences: Array, documents: Array
 ) -> TrainingText:
+    """Build a `TrainingText`: count the words, and renumber them by falling frequency."""
     counts = np.bincount(ids, minlength=len(words))
     totals = counts.tolist()
     order = sorted(np.flatnonzero(counts).tolist(), key=lambda i: (-totals[i], words[i]))

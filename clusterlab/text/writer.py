@@ -27,10 +27,10 @@ _CLOSERS = frozenset("\"'”’»«“)]}*")
 # shifted to make room for these flags.
 _GLUED, _ENDS, _MAY_END, _LOWER, _BREAK, _LINE = 1, 2, 4, 8, 16, 32
 _SHIFT = 6
-_MOST_REMEMBERED = 400_000
+_CACHE_SIZE = 400_000
 
 
-class Written(NamedTuple):
+class DocumentSummary(NamedTuple):
     """What one document came to."""
 
     number: int
@@ -58,8 +58,11 @@ class TokenWriter:
         self._token_arrays = self._ids, self._glued, self._spacing, self._tags, self._sentences
         self._previous = _BREAK
 
-    def add(self, content: Content) -> Written:
-        """Add a document. If reading it fails midway, none of it stays."""
+    def add(self, content: Content) -> DocumentSummary:
+        """Tokenise and append a document, and return its summary.
+
+        If reading it fails midway, none of it stays.
+        """
         lengths = [stored.length for stored in self._token_arrays]
         digest = hashlib.blake2b(digest_size=16)
         words, tagged, self._previous = 0, False, _BREAK
@@ -77,12 +80,12 @@ class TokenWriter:
                 stored.truncate(length)
             raise
         self._documents.extend([lengths[-1]])
-        return Written(
+        return DocumentSummary(
             self._documents.length - 1, words, tagged, heads == {True}, digest.hexdigest()
         )
 
     def close(self) -> None:
-        """Finish the folder."""
+        """Write the last offsets and the table of forms, and close the files."""
         self._documents.extend([self._sentences.length])
         self._sentences.extend([self._ids.length])
         for stored in (*self._token_arrays, self._documents):
@@ -90,13 +93,16 @@ class TokenWriter:
         save_json(self._folder, "forms", list(self._form_ids))
 
     def _new_form(self, form: str) -> int:
+        """Note how many words a new form stands for, and return the id that it gets."""
         self._words_in_form.append(len(words_of(form)))
         return len(self._form_ids)
 
     def _packed(self, run: str) -> bytes:
+        """Return the token codes of a run of characters as the bytes of 64-bit integers."""
         return array("q", self._codes(run)).tobytes()
 
     def _codes(self, run: str) -> tuple[int, ...]:
+        """Split a run of characters without spaces into token codes: a form's id with its flags."""
         if run == _PARAGRAPH:
             return (_BREAK,)
         if run == _NEW_LINE:
@@ -115,7 +121,8 @@ class TokenWriter:
         return tuple(codes)
 
     def _add_text(self, text: str, digest: Callable[[bytes], None]) -> int:
-        if len(self._runs) > _MOST_REMEMBERED:
+        """Tokenise and append plain text, feed it to `digest`, and return its number of words."""
+        if len(self._runs) > _CACHE_SIZE:
             self._runs.clear()
         marked = _BLANK_LINE.sub(f" {_PARAGRAPH} ", cleaned(text))
         runs = marked.replace("\n", f" {_NEW_LINE} ").split()
@@ -136,6 +143,7 @@ class TokenWriter:
         return self._append(ids, spacing[is_token], np.zeros(len(ids)), starts)
 
     def _add_sentences(self, sentences: list[Sentence], digest: Callable[[bytes], None]) -> int:
+        """Append tokenised sentences, feed them to `digest`, and return their number of words."""
         forms = list(chain.from_iterable(sentence.forms for sentence in sentences))
         tags = chain.from_iterable(s.tags or "_" * len(s.forms) for s in sentences)
         codes = np.fromiter(map(TAG_CODES.__getitem__, tags), np.uint8)
@@ -148,6 +156,7 @@ class TokenWriter:
         return self._append(ids, spacing, codes, starts)
 
     def _append(self, ids: Array, spacing: Array, tags: Array, starts: Array) -> int:
+        """Write tokens and their sentences' starts to disk, and return their number of words."""
         self._sentences.extend(starts + self._ids.length)
         self._ids.extend(ids)
         self._glued.extend(spacing == GLUED)

@@ -14,7 +14,7 @@ _SAMPLES = 20
 def written_forms(
     tokens: Tokens, text: TrainingText, language: str
 ) -> Iterator[tuple[str, str, float]]:
-    """Each word with a way in which it is written, and the weight of the evidence for that.
+    """Yield (normalised word, a way in which the corpus writes it, weight of the evidence).
 
     The start of a sentence says little about capitals, and so counts for little.
     """

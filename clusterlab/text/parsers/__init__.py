@@ -26,7 +26,7 @@ Parser = Callable[[str, Progress], Parse]
 _MODULES = {"stanza": stanza, "spacy": spacy}
 _LABELS = {"stanza": "Stanza", "spacy": "spaCy"}
 
-_kept = threading.local()
+_loaded = threading.local()
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,10 @@ class ParserChoice:
 
 
 def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[ParserChoice, str]:
-    """Settle `--parser`, and say what was taken. `parsed`: whether all input has its own parses."""
+    """Resolve the `--parser` setting to a parser on this machine, with a note for the user.
+
+    `parsed` says whether all input has its own parses.
+    """
     if name not in ("auto", *PARSERS):
         raise ClusterLabError(f"There is no parser “{name}”. Choose auto, {listed(PARSERS)}.")
     if language != "en":
@@ -80,17 +83,20 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
 
 
 def load(choice: ParserChoice) -> Parser:
-    """The parser itself. Each thread of a worker keeps its own between jobs."""
+    """Load the chosen parser. Each thread keeps the last one that it loaded."""
     if choice.name not in _LABELS:
         raise ClusterLabError("The corpus's own parses cover only its CoNLL-U. Choose a parser.")
-    if getattr(_kept, "choice", None) != choice:
-        _kept.labeller = _MODULES[choice.name].load(choice.model)
-        _kept.choice = choice
-    return partial(parsed_in_pieces, _kept.labeller)
+    if getattr(_loaded, "choice", None) != choice:
+        _loaded.labeller = _MODULES[choice.name].load(choice.model)
+        _loaded.choice = choice
+    return partial(parsed_in_pieces, _loaded.labeller)
 
 
 def found_here(choice: ParserChoice) -> dict[str, ParserChoice] | None:
-    """Another computer's parser, if this one has it in the same folder or in a usual one."""
+    """Look on this machine for the same parser as another machine chose.
+
+    Returns the job's `parser` argument for this machine, or None if it lacks that version.
+    """
     for model in (choice.model or None, None):
         with suppress(ClusterLabError):
             own, _ = choose(choice.name, choice.language, model, True)

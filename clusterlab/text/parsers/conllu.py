@@ -13,12 +13,12 @@ _REMEDY = ("Mend it, or use ", _PARSER, " stanza or ", _PARSER, " spacy to parse
 
 
 def parse_of(sentences: Iterable[Sequence[Row]]) -> Parse:
-    """One document from its sentences' ten-cell rows. The text is rebuilt from the forms."""
+    """Build one document's parse from its sentences' CoNLL-U rows, rebuilding the text from forms."""
     parts: list[str] = []
     labelled, length = [], 0
     for number, rows in enumerate(sentences, 1):
         if words := _words([row for row in rows if row[0].isdigit()], number):
-            text, spans = _written(rows, length)
+            text, spans = _text_and_spans(rows, length)
             labelled.append((spans, harmonised(words)))
             parts.append(text)
             length += len(text)
@@ -26,6 +26,7 @@ def parse_of(sentences: Iterable[Sequence[Row]]) -> Parse:
 
 
 def _words(rows: Sequence[Row], number: int) -> list[Word]:
+    """Turn the CoNLL-U rows of sentence `number` into words. A faulty parse is an error."""
     places = {"0": ROOT} | {row[0]: place for place, row in enumerate(rows)}
     where = f"Sentence {number} of the CoNLL-U (“{' '.join(row[1] for row in rows[:6])} …”)"
     words = []
@@ -46,6 +47,7 @@ def _words(rows: Sequence[Row], number: int) -> list[Word]:
 
 
 def _is_tree(heads: Sequence[int]) -> bool:
+    """Whether following the heads from every token leads to the root, with no cycle."""
     rooted = {ROOT}
     for start in range(len(heads)):
         path, token = set(), start
@@ -58,8 +60,8 @@ def _is_tree(heads: Sequence[int]) -> bool:
     return True
 
 
-def _written(rows: Sequence[Row], offset: int) -> tuple[str, list[Span]]:
-    """A sentence's text with the space after it, and its words' places."""
+def _text_and_spans(rows: Sequence[Row], offset: int) -> tuple[str, list[Span]]:
+    """Rebuild a CoNLL-U sentence's text, and return it with its words' spans from `offset` on."""
     text, spans, covered = "", [], 0
     for place, row in enumerate(rows):
         first, _, last = row[0].partition("-")
@@ -82,6 +84,7 @@ def _written(rows: Sequence[Row], offset: int) -> tuple[str, list[Span]]:
 
 
 def _space_after(miscellany: str) -> str:
+    """Return the white space after a token, as its CoNLL-U MISC column gives it."""
     notes = dict(note.partition("=")[::2] for note in miscellany.split("|"))
     if breaks := notes.get("SpacesAfter", "").count("\\n"):
         return "\n" * breaks

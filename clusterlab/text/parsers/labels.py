@@ -60,11 +60,11 @@ def penn_tag(form: str, universal: str, own: str, features: str) -> str:
 
 
 def harmonised(words: Sequence[Word]) -> list[Word]:
-    """A sentence in the scheme that `Parse` describes."""
+    """Convert a parsed sentence to Universal Dependencies, but with copulas as heads."""
     tree = _Tree(words)
     tree.lower_prepositions()
     tree.raise_copulas()
-    tree.settle_clauses()
+    tree.relabel_clauses()
     return [
         Word(word.lemma, word.tag, head, relation)
         for word, head, relation in zip(words, tree.heads, tree.relations, strict=True)
@@ -72,6 +72,7 @@ def harmonised(words: Sequence[Word]) -> list[Word]:
 
 
 def _renamed(relation: str) -> str:
+    """Translate a dependency label to Universal Dependencies, dropping subtypes that are not used."""
     relation = _RENAMED.get(relation.lower(), relation.lower())
     return relation if relation in _SUBTYPES else relation.partition(":")[0]
 
@@ -85,6 +86,7 @@ class _Tree:
         self.relations = [_renamed(word.relation) for word in words]
 
     def children(self, head: int, *relations: str) -> list[int]:
+        """List the dependents of `head`; only those with one of `relations`, if any are given."""
         return [
             token
             for token, parent in enumerate(self.heads)
@@ -92,10 +94,11 @@ class _Tree:
         ]
 
     def attach(self, token: int, head: int, relation: str) -> None:
+        """Make `token` a dependent of `head`, with this relation."""
         self.heads[token], self.relations[token] = head, relation
 
     def lower_prepositions(self) -> None:
-        """spaCy hangs a noun from its preposition; Universal Dependencies does the reverse."""
+        """Make each preposition a dependent of its noun, where spaCy made it the head."""
         for token, relation in enumerate(self.relations):
             marker = self.heads[token]
             if relation not in ("pobj", "pcomp") or marker == ROOT:
@@ -121,7 +124,7 @@ class _Tree:
         ]
 
     def raise_copulas(self) -> None:
-        """With the copula as head, “was poor and lived alone” joins two verbs of one subject."""
+        """Make each copula the head of its clause, so “was poor and lived alone” joins two verbs."""
         for copula, relation in enumerate(self.relations):
             predicate = self.heads[copula]
             if relation != "cop" or predicate == ROOT:
@@ -136,7 +139,8 @@ class _Tree:
             self.attach(copula, self.heads[predicate], self.relations[predicate])
             self.attach(predicate, copula, "pred")
 
-    def settle_clauses(self) -> None:
+    def relabel_clauses(self) -> None:
+        """Relabel infinitival *to*, predicates, passive agents and small clauses in one way."""
         for token, word in enumerate(self.words):
             head, relation = self.heads[token], self.relations[token]
             if head == ROOT:
@@ -155,12 +159,13 @@ class _Tree:
                 self._split_small_clause(head, token)
 
     def _mark_agent(self, noun: int) -> None:
+        """Relabel the noun of a *by* phrase as the agent, if its verb is passive."""
         verb = self.heads[noun]
         if self.children(verb, "aux:pass") or not self.children(verb, "aux", "nsubj"):
             self.relations[noun] = "obl:agent"
 
     def _split_small_clause(self, head: int, verb: int) -> None:
-        """In “made her cry”, *her* is the object of *made*."""
+        """Make a small clause's subject the object of the verb above, as *her* in “made her cry”."""
         helpers = [self.words[token].lemma for token in self.children(verb, "aux", "mark")]
         subjects = self.children(verb, "nsubj", "nsubj:pass")
         bare = not helpers and self.words[head].lemma in _SMALL_CLAUSE_VERBS

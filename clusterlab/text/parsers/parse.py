@@ -67,7 +67,7 @@ class Parse:
         )
 
     def save(self, folder: Path, name: str) -> None:
-        """Write three files whose names begin with `name`."""
+        """Write the parse to a folder, as three files whose names begin with `name`."""
         tokens = np.stack([self.starts, self.ends, self.heads])
         save_arrays(folder, **{f"{name}-tokens": tokens, f"{name}-sentences": self.sentences})
         labels = {"lemmas": self.lemmas, "tags": self.tags, "relations": self.relations}
@@ -75,7 +75,7 @@ class Parse:
 
     @classmethod
     def load(cls, folder: Path, name: str) -> "Parse":
-        """Read what `save` wrote. Nothing is memory-mapped, as a corpus has thousands of parses."""
+        """Read the parse saved under `name`. Nothing is memory-mapped, as a corpus has thousands."""
         (starts, ends, heads), sentences = (
             np.load(folder / f"{name}-{part}.npy", allow_pickle=False)
             for part in ("tokens", "sentences")

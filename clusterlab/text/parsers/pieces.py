@@ -29,10 +29,10 @@ _PLAIN |= dict.fromkeys(_DOUBLE, '"')
 
 
 def parsed_in_pieces(label: Labeller, text: str, progress: Progress) -> Parse:
-    """The parse of a text of any length."""
+    """Parse a text of any length, by giving `label` a few thousand tokens at a time."""
 
     def labelled() -> Iterator[tuple[list[Span], list[Word]]]:
-        for piece in _pieces(text):
+        for piece in _batches(text):
             yield from zip(piece, label([_forms(text, spans) for spans in piece]), strict=True)
             progress(piece[-1][-1][1] / len(text))
 
@@ -41,7 +41,8 @@ def parsed_in_pieces(label: Labeller, text: str, progress: Progress) -> Parse:
     return parse
 
 
-def _pieces(text: str) -> Iterator[list[list[Span]]]:
+def _batches(text: str) -> Iterator[list[list[Span]]]:
+    """Yield a text's sentences in batches of about 3,000 tokens, each token as its span."""
     piece, size = [], 0
     for sentence in sentences_of(text):
         piece.append(sentence)
@@ -54,8 +55,8 @@ def _pieces(text: str) -> Iterator[list[list[Span]]]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _places(run: str) -> tuple[Span, ...]:
-    """The tokens of a run without white space, as places in it."""
+def _token_spans(run: str) -> tuple[Span, ...]:
+    """Tokenise a run of characters without white space, and return each token's span in it."""
     if run.isalpha() and run.lower() != "cannot":
         return ((0, len(run)),)
     places, end = [], 0
@@ -70,11 +71,11 @@ def _places(run: str) -> tuple[Span, ...]:
 
 
 def sentences_of(text: str) -> Iterator[list[Span]]:
-    """Each sentence as the places of its tokens. Underscores, which mark italics, are not tokens."""
+    """Yield each sentence as its tokens' spans. Underscores, which mark italics, are no tokens."""
     sentence: list[Span] = []
     stopped = False
     for run in _RUN.finditer(text):
-        for first, last in _places(run[0]):
+        for first, last in _token_spans(run[0]):
             start, end = run.start() + first, run.start() + last
             if sentence and _begins_sentence(text, sentence[-1][1], start, end, stopped):
                 yield sentence
@@ -91,6 +92,10 @@ def sentences_of(text: str) -> Iterator[list[Span]]:
 
 
 def _begins_sentence(text: str, previous: int, start: int, end: int, stopped: bool) -> bool:
+    """Whether the token `text[start:end]` begins a sentence.
+
+    `previous` is where the token before it ends, and `stopped` whether a closing mark came last.
+    """
     form, gap = text[start:end], text[previous:start]
     if len(gap) > 1 and PARAGRAPH_BREAK.search(gap):
         return True
@@ -117,6 +122,7 @@ def plain(form: str) -> str:
 
 
 def _forms(text: str, spans: Sequence[Span]) -> list[str]:
+    """Return a sentence's tokens as a parser expects them: plain quotes and no block capitals."""
     forms = [plain(text[start:end]) for start, end in spans]
     for place, form in enumerate(forms):
         if form == "'" and not (place and forms[place - 1].endswith(("s", "in"))):

@@ -21,12 +21,12 @@ _REMEDY = ("Get one with `clusterlab download --parser spacy`, or ", *_POINT_AT_
 
 
 def folder_of(model: str | None) -> Path | None:
-    """The pipeline of this name or in this folder; by default the small English one, if it can run."""
+    """Find the folder of the spaCy pipeline `model`, by default the small English one, or None."""
     return pipeline_folder(model or _PIPELINE) if model or find_spec("spacy") else None
 
 
 def locate(model: str | None) -> tuple[Path, str]:
-    """The pipeline's folder and version."""
+    """Return the folder and version of spaCy's English parser. If it is absent, raise an error."""
     require_spacy()
     if not (folder := folder_of(model)):
         place = f"in {model}" if model else "on this computer"
@@ -59,7 +59,7 @@ def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
 
 
 def load(model: str) -> Labeller:
-    """Load only what parsing needs."""
+    """Load a spaCy pipeline as a function that parses tokenised sentences."""
     import spacy
     from spacy.tokens import Doc, Token
 

@@ -16,11 +16,14 @@ _COMMAND = "clusterlab download --parser stanza"
 
 
 def _files(folder: Path) -> dict[str, dict[str, Path]]:
+    """Find the model files of each Stanza processor that parsing needs. Empty for one that is
+    absent.
+    """
     return {name: models.model_files(folder, "en", name) or {} for name in _PROCESSORS}
 
 
 def folder_of(model: str | None) -> Path | None:
-    """The given folder, or else the first usual one, if it holds all that parsing needs."""
+    """Return the folder `model`, or else the first usual one, if it holds Stanza's parser."""
     if not models.is_installed():
         return None
     folders = [Path(model).expanduser()] if model else models.usual_folders()
@@ -28,7 +31,7 @@ def folder_of(model: str | None) -> Path | None:
 
 
 def locate(model: str | None) -> tuple[Path, str]:
-    """The models' folder and version."""
+    """Return the folder and version of Stanza's English parser. If it is absent, raise an error."""
     models.require_stanza()
     if not (folder := folder_of(model)):
         raise ClusterLabError(
@@ -42,14 +45,14 @@ def locate(model: str | None) -> tuple[Path, str]:
 
 
 def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
-    """Fetch the parser and what it depends on."""
+    """Download Stanza's English parser and what it depends on, and return their folder."""
     folder = folder or models.home()
     models.fetch("en", _PROCESSORS, folder, progress, Setting("parser_model"))
     return locate(str(folder))[0]
 
 
 def load(model: str) -> Labeller:
-    """The parser of the models in a folder."""
+    """Load Stanza's models in a folder as a function that parses tokenised sentences."""
     annotated = models.offline_pipeline("en", model, _files(Path(model)), _COMMAND)
 
     def label(sentences: Sequence[Sequence[str]]) -> list[list[Word]]:

@@ -14,15 +14,16 @@ TAGGERS = ("stanza", "builtin", "spacy", "corpus")
 
 BUILT_IN_LANGUAGES = ("en", "de", "nl")
 
-_kept = threading.local()
+_loaded = threading.local()
 
 
 def choose(
     name: str, language: str, model: str | None, tagged: bool, getting: str = ""
 ) -> tuple[TaggerChoice, str]:
-    """Settle `--tagger`, and say what was taken.
+    """Resolve the `--tagger` setting to a tagger on this machine, with a note for the user.
 
-    `tagged`: whether all input has its own tags. `getting`: how to get Stanza, if not by a command.
+    `tagged` says whether all input has its own tags, and `getting` how to get Stanza, if not by a
+    command.
     """
     if name == "corpus" and not tagged:
         raise ClusterLabError(
@@ -53,16 +54,19 @@ def choose(
 
 
 def load(choice: TaggerChoice) -> Tagger:
-    """The tagger itself. Each thread of a worker keeps its own between jobs."""
-    if getattr(_kept, "choice", None) != choice:
-        _kept.tagger = import_module(f"{__name__}.{choice.name}").load(choice)
-        _kept.choice = choice
-    tagger: Tagger = _kept.tagger
+    """Load the chosen tagger. Each thread keeps the last one that it loaded."""
+    if getattr(_loaded, "choice", None) != choice:
+        _loaded.tagger = import_module(f"{__name__}.{choice.name}").load(choice)
+        _loaded.choice = choice
+    tagger: Tagger = _loaded.tagger
     return tagger
 
 
 def found_here(choice: TaggerChoice) -> dict[str, TaggerChoice] | None:
-    """Another computer's tagger, if this one has it in the same folder or in a usual one."""
+    """Look on this machine for the same tagger as another machine chose.
+
+    Returns the job's `tagger` argument for this machine, or None if it lacks that version.
+    """
     for model in (choice.model or None, None):
         with suppress(ClusterLabError):
             own, _ = choose(choice.name, choice.language, model, False)

@@ -41,8 +41,8 @@ class Morphology(NamedTuple):
 
 
 @njit(cache=True)
-def _bar(scores: Array, beam: int) -> float:
-    """A state stays if it is within 1 of the best `beam`."""
+def _beam_threshold(scores: Array, beam: int) -> float:
+    """Return the least score that survives pruning: 1 below the last of the best `beam` scores."""
     best = np.full(beam, -np.inf)
     for score in scores:
         place = beam - 1
@@ -58,7 +58,11 @@ def _bar(scores: Array, beam: int) -> float:
 def _piece_scores(
     model: Morphology, into: Array, morpheme: int, endings: Array, length: int, size: int
 ) -> None:
-    """How well a piece of a word fits each tag: as a known morpheme, or else by its ending."""
+    """Fill `into` with the score of a piece of a word under each tag.
+
+    The piece, `length` of the word's `size` letters, is scored as a known morpheme or else by its
+    ending.
+    """
     into[:] = -np.inf
     for place in range(len(model.open_tags) if size < 4 or length > 2 else 0):
         by_ending = model.by_ending[0, place]
@@ -85,8 +89,8 @@ def word_scores(model: Morphology, pieces: Array, endings: Array, size: int) -> 
     best[0, rows[EMPTY, START]], last_tag[rows[EMPTY, START]] = 0, START
     fits, piece = np.empty(width), 0
     for start in range(size):
-        bar = _bar(best[start], _WORD_BEAM)
-        kept = [state for state in range(dead) if best[start, state] >= bar]
+        threshold = _beam_threshold(best[start], _WORD_BEAM)
+        kept = [state for state in range(dead) if best[start, state] >= threshold]
         for end in range(start + 1, size + 1):
             _piece_scores(
                 model, fits, pieces[piece], endings[(end - 1) * LONGEST_ENDING :], end - start, size
@@ -138,9 +142,9 @@ def best_tags(
         tag[0], tag[1], before[1], score[1] = EMPTY, START, 0, 0
         first, end = 1, 2
         for word in words[sentences[number] : sentences[number + 1]]:
-            bar, made = _bar(score[first:end], _SENTENCE_BEAM), end
+            threshold, made = _beam_threshold(score[first:end], _SENTENCE_BEAM), end
             for node in range(first, end):
-                if score[node] < bar:
+                if score[node] < threshold:
                     continue
                 state = rows[tag[before[node]], tag[node]]
                 for at in range(bounds[word], bounds[word + 1]):

@@ -33,7 +33,7 @@ _EVIDENCE = 2
 
 
 def locate(language: str, model: str | None) -> TaggerChoice:
-    """The built-in tagger, if it knows the language."""
+    """Describe the built-in tagger for a language. An unknown language or a model is an error."""
     if model:
         raise ClusterLabError(
             "The built-in tagger takes no model. Leave out ", Setting("tagger_model"), "."
@@ -47,7 +47,7 @@ def locate(language: str, model: str | None) -> TaggerChoice:
 
 
 def load(choice: TaggerChoice) -> Tagger:
-    """Load HanTa's model from its own package."""
+    """Load the built-in tagger for the chosen language, from HanTa's own package."""
     return EnglishTagger() if choice.language == "en" else _HanTa(choice.language)
 
 
@@ -66,11 +66,13 @@ class _HanTa:
         self._spelt: Memo[str, str] = Memo(lambda form: _shortened(_PUNCTUATION.get(form, form)))
 
     def __call__(self, sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
+        """Return a universal part-of-speech tag for each token of each sentence."""
         bounds = offsets([len(sentence) for sentence in sentences])
         tags = self._tags(list(chain.from_iterable(sentences)), bounds, capitals)
         return [tags[start:end] for start, end in pairwise(bounds.tolist())]
 
     def _tags(self, forms: list[str], sentences: Array, capitals: Capitals) -> list[str]:
+        """Return a universal tag for each form. `sentences` are offsets into `forms`."""
         numbers = self.hanta.tags(list(map(self._spelt.__getitem__, forms)), sentences)
         return list(map(self._universal.__getitem__, numbers.tolist()))
 
@@ -81,19 +83,20 @@ class EnglishTagger(_HanTa):
     def __init__(self) -> None:
         super().__init__("en")
         self._shares = Memo(self.lexicon_shares)
-        self._start({})
+        self._use_capitals({})
 
-    def _start(self, capitals: Capitals) -> None:
-        """What is remembered of a form holds for one slice's capitals."""
+    def _use_capitals(self, capitals: Capitals) -> None:
+        """Switch to another slice's counts of capitals, and empty the caches that depend on them."""
         self._capitals = capitals
         self._cased: Memo[str, str] = Memo(lambda form: _usual_case(form, capitals))
-        self._mended: Memo[tuple[str, str, str], str] = Memo(
+        self._corrections: Memo[tuple[str, str, str], str] = Memo(
             lambda seen: self._corrected(*seen, *capitals.get(seen[0].lower(), (0, 0)))
         )
 
     def _tags(self, forms: list[str], sentences: Array, capitals: Capitals) -> list[str]:
+        """Return a universal tag for each form: HanTa's, corrected by rules for English."""
         if capitals is not self._capitals:
-            self._start(capitals)
+            self._use_capitals(capitals)
         forms = list(map(self._cased.__getitem__, forms))
         tags = super()._tags(forms, sentences, capitals)
         # Only a word of degree looks at the tag after it.
@@ -101,10 +104,10 @@ class EnglishTagger(_HanTa):
         degrees = {form for form in set(forms) if form.lower() in _DEGREE}
         for place in compress(count(), map(degrees.__contains__, forms)):
             following[place] = "" if place + 1 in ends else tags[place + 1]
-        return list(map(self._mended.__getitem__, zip(forms, tags, following, strict=True)))
+        return list(map(self._corrections.__getitem__, zip(forms, tags, following, strict=True)))
 
     def lexicon_shares(self, word: str) -> dict[str, float]:
-        """How often each tag went with a word in HanTa's training text. Empty if it is unknown."""
+        """Return each tag's share of a word in HanTa's training text. Empty if it is unknown."""
         shares: dict[str, float] = {}
         for number, log_chance in self.hanta.model.cache.get(word, ()):
             tag = self._universal[number]
@@ -112,6 +115,11 @@ class EnglishTagger(_HanTa):
         return {tag: chance / sum(shares.values()) for tag, chance in shares.items()}
 
     def _corrected(self, form: str, tag: str, following: str, upper: int, lower: int) -> str:
+        """Return a form's tag after correcting HanTa's `tag` by word lists and capitals.
+
+        `following` is the next token's tag. `upper` and `lower` count how often the word is and is
+        not capitalised in mid-sentence.
+        """
         word = form.lower()
         if not any(map(str.isalpha, form)):
             return "NUM" if any(map(str.isdigit, form)) else "PART" if tag == "PART" else "PUNCT"
@@ -144,6 +152,7 @@ def _capitalised(word: str, tag: str, shares: dict[str, float], upper: int) -> s
 
 
 def _shortened(form: str) -> str:
+    """Cut the middle out of a form of over 30 characters."""
     return form if len(form) <= _LONGEST_WORD else form[:10] + form[10 - _LONGEST_WORD :]
 
 

@@ -28,6 +28,10 @@ _UNKNOWN = 3  # HanTa's tag for a word that it cannot split
 def _states(
     transitions: dict[tuple[int, int], dict[int, float]], size: int, sign: int = 1
 ) -> States:
+    """Turn HanTa's dictionary of transition scores into arrays, for `size` tags.
+
+    Only next tags of the given `sign` are kept: HanTa makes those that end a word negative.
+    """
     rows = np.full((size, size), len(transitions), np.int32)
     onward = np.full((len(transitions) + 1, size), -np.inf)
     for row, (state, followers) in enumerate(transitions.items()):
@@ -76,12 +80,12 @@ class Hanta:
             np.array([row[:25] for row in lengths]),
         )
         # At the start of a sentence a capital letter says nothing.
-        self._inside: Memo[str, int] = Memo(lambda form: self._number(form, True))
-        self._opening: Memo[str, int] = Memo(lambda form: self._number(form, False))
+        self._inside: Memo[str, int] = Memo(lambda form: self._add_form(form, True))
+        self._opening: Memo[str, int] = Memo(lambda form: self._add_form(form, False))
         self._bounds, self._tags, self._fits = array("q", [0]), array("q"), array("d")
 
     def _analysed(self, word: str) -> list[tuple[int, float]]:
-        """The tags that a word could have, by its morphemes."""
+        """List the tags that a word could have by its morphemes, each with its log probability."""
         size, morpheme, ending = len(word), self._morphemes.get, self._endings.get
         pieces = [
             morpheme(word[start:end], -1)
@@ -99,8 +103,8 @@ class Hanta:
         tags = np.flatnonzero(scores > -np.inf)
         return list(zip(tags.tolist(), scores[tags].tolist(), strict=True)) or [(_UNKNOWN, 0)]
 
-    def _number(self, form: str, cased: bool) -> int:
-        """Add a form's possible tags to the tables."""
+    def _add_form(self, form: str, cased: bool) -> int:
+        """Add a form's possible tags and their scores to the tables, and return its index there."""
         options = self.model._tag_word(form, casesensitive=cased, conditional=True)
         known = [(tag, fit) for tag, fit in options if tag in self.model.LP_wtag]
         for tag, fit in known or [(tag, 0.0) for tag in self.model.LP_wtag]:
@@ -110,7 +114,7 @@ class Hanta:
         return len(self._bounds) - 2
 
     def tags(self, forms: Sequence[str], sentences: Array) -> Array:
-        """The number of each token's tag. `sentences` are offsets into `forms`."""
+        """Tag tokens, and return HanTa's tag number for each. `sentences` are offsets into `forms`."""
         numbers = np.fromiter(map(self._inside.__getitem__, forms), np.int64)
         firsts = sentences[:-1][np.diff(sentences) > 0]
         numbers[firsts] = [self._opening[forms[first]] for first in firsts.tolist()]

@@ -11,7 +11,7 @@ from clusterlab.text.taggers.interface import Capitals, Tagger, TaggerChoice
 
 
 def pipeline_folder(name: str) -> Path | None:
-    """Where the pipeline of this package, or in or just below this folder, lies."""
+    """Find a spaCy pipeline's folder, given its package's name or a folder at or just above it."""
     folder = Path(name).expanduser()
     if not folder.is_dir() and name.isidentifier() and (spec := find_spec(name)) and spec.origin:
         folder = Path(spec.origin).parent
@@ -23,13 +23,13 @@ def pipeline_folder(name: str) -> Path | None:
 
 
 def require_spacy() -> None:
-    """Refuse to go on without spaCy."""
+    """Raise an error if spaCy is not installed."""
     if not find_spec("spacy"):
         raise ClusterLabError("spaCy is not installed. Install it with: pip install spacy")
 
 
 def locate(language: str, model: str | None) -> TaggerChoice:
-    """The pipeline of this name or in this folder; by default the language's small one."""
+    """Find the spaCy tagger of this name or in this folder; by default the language's small one."""
     require_spacy()
     name = model or f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm"
     if not (folder := pipeline_folder(name)):
@@ -51,7 +51,7 @@ def locate(language: str, model: str | None) -> TaggerChoice:
 
 
 def load(choice: TaggerChoice) -> Tagger:
-    """Load only what tagging needs."""
+    """Load a spaCy pipeline, without its parser and other parts, as a tagging function."""
     import spacy
     from spacy.tokens import Doc
 

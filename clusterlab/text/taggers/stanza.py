@@ -16,7 +16,7 @@ def is_on_disk(language: str) -> bool:
 
 
 def locate(language: str, model: str | None) -> TaggerChoice:
-    """The model in the given folder or file, or else in a usual folder."""
+    """Find Stanza's tagger in the folder or file `model`, or else in a usual folder."""
     models.require_stanza()
     quick = model == models.QUICK
     given = str(models.home() / models.QUICK) if quick else model
@@ -40,7 +40,10 @@ def download(
     progress: Callable[[int], None] = lambda _: None,
     quick: bool = False,
 ) -> Path:
-    """Fetch the tagger and what it depends on. The quick one has a folder of its own."""
+    """Download Stanza's tagger for a language, and return its folder.
+
+    The `quick` one, without character models, has a folder of its own.
+    """
     folder = folder or (models.home() / models.QUICK if quick else models.home())
     models.fetch(language, ["pos"], folder, progress, Setting("tagger_model"), quick)
     locate(language, str(folder))
@@ -48,7 +51,7 @@ def download(
 
 
 def load(choice: TaggerChoice) -> Tagger:
-    """The tagger of a model on disk."""
+    """Load the chosen Stanza model as a tagging function."""
     files = {"pos": models.model_files(Path(choice.model), choice.language) or {}}
     remedy = models.command(choice.language)
     annotated = models.offline_pipeline(choice.language, choice.model, files, remedy)
