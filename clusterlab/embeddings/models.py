@@ -53,10 +53,13 @@ def _gensim_and_fast(
     gensim: float, fast: float, skip_gram: bool = False, subwords: bool = False
 ) -> dict[str, Engine]:
     """Return both engines of a word2vec or fastText model, given the `Engine.seconds` of each."""
-    variant = {"skip_gram": skip_gram, "subwords": subwords}
     return {
-        "gensim": Engine(partial(gensim_engine.train_gensim, **variant), gensim),
-        "fast": Engine(partial(fast_engine.train_fast, **variant), fast),
+        "gensim": Engine(
+            partial(gensim_engine.train_gensim, skip_gram=skip_gram, subwords=subwords), gensim
+        ),
+        "fast": Engine(
+            partial(fast_engine.train_fast, skip_gram=skip_gram, subwords=subwords), fast
+        ),
     }
 
 
