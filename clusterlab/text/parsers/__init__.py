@@ -1,15 +1,15 @@
-"""The dependency parsers, and the choice between them. Each is imported only where it runs."""
+"""The dependency parsers, and the choice between them."""
 
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from clusterlab.errors import ClusterLabError, Setting, listed
 from clusterlab.progress import Progress
+from clusterlab.text.parsers import spacy, stanza
 from clusterlab.text.parsers.parse import Parse
 from clusterlab.text.parsers.pieces import parsed_in_pieces
 
@@ -23,9 +23,10 @@ RULES = 1
 Parser = Callable[[str, Progress], Parse]
 """Takes a document's text, and a function that is told the share done."""
 
+_MODULES = {"stanza": stanza, "spacy": spacy}
 _LABELS = {"stanza": "Stanza", "spacy": "spaCy"}
 
-_kept = threading.local()
+_loaded = threading.local()
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,10 @@ class ParserChoice:
 
 
 def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[ParserChoice, str]:
-    """Settle `--parser`, and say what was taken. `parsed`: whether all input has its own parses."""
-    from clusterlab.text.parsers import spacy, stanza
+    """Resolve the `--parser` setting to a parser on this machine, with a note for the user.
 
+    `parsed` says whether all input has its own parses.
+    """
     if name not in ("auto", *PARSERS):
         raise ClusterLabError(f"There is no parser “{name}”. Choose auto, {listed(PARSERS)}.")
     if language != "en":
@@ -75,23 +77,26 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
             Setting("parser_model"),
             " FOLDER at a folder that holds one.",
         )
-    folder, version = import_module(f"{__name__}.{name}").locate(model)
+    folder, version = _MODULES[name].locate(model)
     choice = ParserChoice(name, language, str(folder), f"{version}, rules {RULES}")
     return choice, f"Parsing with {_LABELS[name]} ({folder})."
 
 
 def load(choice: ParserChoice) -> Parser:
-    """The parser itself. Each thread of a worker keeps its own between jobs."""
+    """Load the chosen parser. Each thread keeps the last one that it loaded."""
     if choice.name not in _LABELS:
         raise ClusterLabError("The corpus's own parses cover only its CoNLL-U. Choose a parser.")
-    if getattr(_kept, "choice", None) != choice:
-        _kept.labeller = import_module(f"{__name__}.{choice.name}").load(choice.model)
-        _kept.choice = choice
-    return partial(parsed_in_pieces, _kept.labeller)
+    if getattr(_loaded, "choice", None) != choice:
+        _loaded.labeller = _MODULES[choice.name].load(choice.model)
+        _loaded.choice = choice
+    return partial(parsed_in_pieces, _loaded.labeller)
 
 
 def found_here(choice: ParserChoice) -> dict[str, ParserChoice] | None:
-    """Another computer's parser, if this one has it in the same folder or in a usual one."""
+    """Look on this machine for the same parser as another machine chose.
+
+    Returns the job's `parser` argument for this machine, or None if it lacks that version.
+    """
     for model in (choice.model or None, None):
         with suppress(ClusterLabError):
             own, _ = choose(choice.name, choice.language, model, True)
@@ -106,5 +111,5 @@ def download(
     """Fetch a parser's English model, and say where it is. `progress` is told bytes on disk."""
     if name not in _LABELS:
         raise ClusterLabError(f"There is no parser “{name}” to download. Choose {listed(_LABELS)}.")
-    place: Path = import_module(f"{__name__}.{name}").download(folder, progress)
+    place: Path = _MODULES[name].download(folder, progress)
     return place
