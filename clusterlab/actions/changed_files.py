@@ -10,49 +10,40 @@ from clusterlab.pipeline.inputs import (
     NEARBY,
     corpus_hashes,
     edited_since,
-    named_paths,
     other_hashes,
 )
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.record import Inputs
 from clusterlab.project.results import Results
-from clusterlab.project.settings import Settings
 
 
 def changed_files(results: Results, corpus: str = "") -> dict[str, list[str]]:
-    """For each analysis, what to call those files. `corpus` is where the corpus is now."""
+    """For each analysis by name, phrases for its input files that have changed since it was run.
+
+    `corpus` is the corpus's present path, if it has moved.
+    """
     changed = {}
     for analysis in ANALYSES:
         if outcome := analysis.outcome_in(results.record):
             inputs = outcome.made_from(results.record)
-            since = inputs.time or os.path.getmtime(results.folder.path / "project.json")
-            changed[analysis.name] = _named(inputs, since) + _corpus(
-                inputs, corpus or inputs.corpus
-            )
+            edited = edited_since(inputs.files)
+            changed[analysis.name] = [f"the file {printable(Path(path).name)}" for path in edited]
+            changed[analysis.name] += _corpus_changes(inputs, corpus or inputs.corpus)
     return changed
 
 
 def changed_files_of(project: str, corpus: str) -> dict[str, list[str]]:
-    """The same for the latest run of a project."""
+    """For each analysis of a project's latest run, phrases for its input files that have changed."""
     return changed_files(Results.latest(ProjectFolder(project)), corpus)
 
 
-def _named(inputs: Inputs, since: float) -> list[str]:
-    if inputs.files is None:
-        paths = named_paths(inputs.settings) + named_paths(inputs.reading or Settings())
-        edited = [str(p) for p in paths if p.is_file() and p.stat().st_mtime > since]
-    else:
-        edited = edited_since(inputs.files)
-    return [f"the file {printable(Path(path).name)}" for path in dict.fromkeys(edited)]
-
-
-def _corpus(inputs: Inputs, corpus: str) -> list[str]:
-    """Results need no corpus, so one that is not there has not changed."""
+def _corpus_changes(inputs: Inputs, corpus: str) -> list[str]:
+    """A phrase for what changed in a corpus or the tables beside it. A missing one has not."""
     if not (inputs.reading and (corpus == SAMPLE or os.path.exists(corpus))):
         return []
     if corpus_hashes(corpus, inputs.reading.metadata) != inputs.corpus_hashes:
         return ["the corpus's files"]
-    then = (inputs.files or {}).get(NEARBY)
+    then = inputs.files.get(NEARBY)
     now = other_hashes(BaseSettings(), corpus, inputs.reading).get(NEARBY) if then else None
     return [NEARBY] if now != then else []

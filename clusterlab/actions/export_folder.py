@@ -4,7 +4,7 @@ import json
 from itertools import count
 from pathlib import Path
 
-from clusterlab.corpus.exported import MANIFEST, listed_files, looks_exported, read_manifest
+from clusterlab.corpus.exported import MANIFEST, listed_files, read_manifest
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.pipeline.inputs import file_hash
 from clusterlab.project.files import replacing
@@ -22,16 +22,16 @@ def place(staged: Path, names: list[str], folder: Path, format: str, project: st
     """Move these files from `staged` into `folder`. Returns a sentence if any were set aside.
 
     `project` is the key of the project that exports. A file of its own earlier export is replaced,
-    or set aside if it was edited or has no successor. One of an export that names no project is set
-    aside. Any other file with one of the names stops the export before anything is changed.
+    or set aside if it was edited or has no successor. Another project's file, or one that the manifest
+    does not list, stops the export before anything is changed.
     """
     manifest, known = read_manifest(folder), listed_files(folder)
-    earlier, unowned = manifest.pop(own := format + _OF + project, {}), manifest.pop(format, {})
+    earlier = manifest.pop(own := format + _OF + project, {})
     others = [files for heading, files in manifest.items() if _OF in heading]
     hashes = {name: file_hash(staged / name) for name in names}
     aside = [
         name
-        for name in earlier | unowned
+        for name in earlier
         if name not in hashes
         and (folder / name).resolve().is_relative_to(folder.resolve())
         and (folder / name).is_file()
@@ -49,7 +49,7 @@ def place(staged: Path, names: list[str], folder: Path, format: str, project: st
                 "written. Choose another folder, or move that project's files away."
             )
         elif now not in (hashes[name], earlier.get(name)):
-            if not (now and (path in known or looks_exported(path))):
+            if not (now and path in known):
                 raise ClusterLabError(
                     f"{path} is not from an earlier export, and would be replaced. Nothing was "
                     "written. Choose another folder, or move that file."

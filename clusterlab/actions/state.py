@@ -6,6 +6,7 @@ from clusterlab.actions.changed_files import changed_files
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import ANALYSES
 from clusterlab.errors import counted, listed
+from clusterlab.project.migrations import search_caveat
 from clusterlab.project.record import Outcome, Study
 from clusterlab.project.results import Results
 
@@ -37,9 +38,7 @@ def state_note(results: Results) -> str:
         )
     if failed := failures(results):
         return f"{counted(len(failed), 'job')} failed; the problems table says why. Run again to retry."
-    if results.settings.equal_tokens and results.tagged and not results.study.running:
-        return "Until this project is run again, searches cover only its thinned text."
-    return ""
+    return search_caveat(results.record)
 
 
 def caveats(results: Results) -> list[str]:

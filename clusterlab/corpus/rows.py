@@ -1,7 +1,6 @@
 """The rows of a table file, as text: CSV, TSV, XLSX, JSON and JSON Lines."""
 
 import csv
-import io
 import json
 import re
 import warnings
@@ -9,15 +8,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from clusterlab.corpus import columns, limits
 from clusterlab.corpus.documents import Tally
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
 
 Row = dict[str, str]
 
@@ -279,7 +275,8 @@ def _json(source: Source) -> Iterator[tuple[int, Row]]:
     if source.size > _LARGE_JSON and head.startswith(b"["):
         import ijson
 
-        items = ijson.items(io.BufferedReader(_Utf8(source.text())), "item", use_float=True)
+        encoded = ijson.from_iter(piece.encode() for piece in source.text() if piece)
+        items = ijson.items(encoded, "item", use_float=True)
         return enumerate(map(_record, items), 1)
     limits.check_size(source.size, limits.PARSED_FILE)
     text = "".join(source.text())
@@ -318,21 +315,3 @@ def _records(value: object) -> list[object]:
             return [{name: part.get(key) for name, part in value.items()} for key in parts[0]]
         return [{"id": key, **part} for key, part in value.items()]
     return [value]
-
-
-class _Utf8(io.RawIOBase):
-    """Decoded text as UTF-8 bytes, for a parser that takes nothing else."""
-
-    def __init__(self, pieces: Iterator[str]) -> None:
-        self._pieces = pieces
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: "WriteableBuffer") -> int:
-        while not self._rest and (piece := next(self._pieces, None)) is not None:
-            self._rest = memoryview(piece.encode())
-        size = min(len(view := memoryview(buffer)), len(self._rest))
-        view[:size], self._rest = self._rest[:size], self._rest[size:]
-        return size

@@ -19,6 +19,7 @@ from clusterlab.corpus.sources import Reading, files_in, is_archive
 from clusterlab.embeddings.files import companions
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.options import BaseSettings
+from clusterlab.project.record import NOT_MODIFIED_AFTER
 from clusterlab.project.settings import Attachment, Settings
 
 NEARBY = "the tables beside the corpus"
@@ -169,6 +170,11 @@ def edited_since(hashes: Mapping[str, str]) -> list[str]:
     edited = []
     for path in filter(os.path.isabs, hashes):
         with suppress(OSError):
-            if _path_hash(Path(path)) != hashes[path]:
+            if hashes[path].startswith(NOT_MODIFIED_AFTER):
+                since = float(hashes[path].removeprefix(NOT_MODIFIED_AFTER))
+                changed = os.path.isfile(path) and os.path.getmtime(path) > since
+            else:
+                changed = _path_hash(Path(path)) != hashes[path]
+            if changed:
                 edited.append(path)
     return edited

@@ -13,11 +13,10 @@ from clusterlab.pipeline import costs
 from clusterlab.pipeline.catalogue import store_catalogue
 from clusterlab.pipeline.context import RunContext
 from clusterlab.pipeline.names import share_names
-from clusterlab.pipeline.running_text import running_text_jobs
 from clusterlab.pipeline.selection import choose_words
 from clusterlab.pipeline.slices import SlicePlan, shuffled_control
 from clusterlab.pipeline.tags import choose_tagger, tagging_jobs
-from clusterlab.pipeline.tokens import text_jobs
+from clusterlab.pipeline.tokens import running_text_jobs, text_jobs
 from clusterlab.pipeline.vectors import attachment_job, check_attachments, vector_jobs
 from clusterlab.progress import Event
 from clusterlab.project.record import ENDED, Record, State, Status, Study

@@ -16,10 +16,16 @@ from clusterlab.progress import Progress
 from clusterlab.project.record import Record
 from clusterlab.project.settings import Settings
 from clusterlab.text import taggers
-from clusterlab.text.arrays import Array, load_array, load_json, ranges, save_arrays, save_json
+from clusterlab.text.arrays import load_array, load_json, save_arrays, save_json
 from clusterlab.text.selection import tally
 from clusterlab.text.taggers import BUILT_IN_LANGUAGES, TaggerChoice
-from clusterlab.text.tagging import SIGHTINGS, capitals_of, covering_sample, tag_sentences
+from clusterlab.text.tagging import (
+    SIGHTINGS,
+    capitals_of,
+    covering_sample,
+    known_tags,
+    tag_sentences,
+)
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
@@ -135,16 +141,6 @@ def make_tags(
     written, capitals = _slice_in(tokens, sample)
     tags = tag_sentences(written, sentences, taggers.load(tagger), capitals, progress)
     save_arrays(folder, sentences=sentences, tags=tags)
-
-
-def known_tags(written: Tokens, parts: list[Path] | None) -> Array:
-    """Each token's tag, or 0 if its sentence was not tagged. Without parts, the corpus's own."""
-    tags = written.tags if parts is None else np.zeros(len(written.ids), np.uint8)
-    for part in parts or ():
-        sentences = load_array(part, "sentences")
-        places = ranges(written.sentences[sentences], written.sentences[sentences + 1])
-        tags[places] = load_array(part, "tags")
-    return tags
 
 
 def make_tally(

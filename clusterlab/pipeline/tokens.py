@@ -9,10 +9,11 @@ from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.progress import Progress
 from clusterlab.project.settings import Settings
 from clusterlab.text import tokeniser
+from clusterlab.text.concatenation import Piece, make_running_text
 from clusterlab.text.tokens import Passage, Tokens, gather, thinned
 from clusterlab.text.training import merged_phrases, training_text
 
-_VERSION, _JOINING_VERSION = 1, 3
+_VERSION, _JOINING_VERSION, _RUNNING_TEXT_VERSION = 1, 3, 1
 
 
 def slice_job(
@@ -88,3 +89,30 @@ def make_text(
 ) -> None:
     """Job: normalise a slice for training."""
     training_text(Tokens.load(tokens), spellings, join_from, language, names).save(folder)
+
+
+def running_text_jobs(
+    plans: Sequence[SlicePlan], settings: Settings, spellings: Mapping[str, str]
+) -> list[Job]:
+    """The jobs for these tagged slices. The last one's entry holds the text."""
+    jobs: list[Job] = []
+    pieces: list[Piece[Entry]] = []
+    for plan in plans:
+        whole = SlicePlan(name=plan.name, parts=plan.parts, names=plan.names)
+        jobs += text_jobs(whole, settings, spellings)
+        found = [part.document.found for part in plan.parts]
+        pieces.append(
+            {
+                "tokens": whole.entries["tokens"],
+                "text": whole.entries["text"],
+                "documents": [(Entry(one.batch), one.index) for one in found],
+                "tagged": plan.entries["tokens"],
+                "tags": plan.tags,
+            }
+        )
+    arguments = {"pieces": pieces, "language": settings.language}
+    entry, words = (
+        Entry.of("running", _RUNNING_TEXT_VERSION, arguments),
+        [plan.words for plan in plans],
+    )
+    return [*jobs, Job(entry, make_running_text, arguments, sum(words) / 3e6, 60 * max(words))]

@@ -44,13 +44,7 @@ class ProjectFolder:
 
     def read(self) -> Record:
         """The contents of `project.json`, with the settings that its results were made with."""
-        record = read_record(self._description)
-        # The first release kept no copy of them. Of all settings, only k reshapes stored tables.
-        if record.results and record.results.files is None:
-            for entry in filter(self.store.has, record.results.row_entries()[:1]):
-                for run in json.loads((self.store.path(entry) / "runs.json").read_bytes())[:1]:
-                    record.settings = record.settings.changed(k=run["k"])
-        return record
+        return read_record(self._description)
 
     def typed_settings(self) -> Settings:
         """The settings that stand in `project.json`, where a user may have changed them."""

@@ -19,6 +19,8 @@ from clusterlab.project.versions import library_versions
 from clusterlab.rows import Row
 
 FORMAT = 1
+NOT_MODIFIED_AFTER = "not modified after "
+"""Followed by a Unix time, this takes the place of a file's hash where that is not known."""
 _OF_DOCUMENTS, _OF_WORDS = ("dates", "excluded_documents"), ("words", "spellings")
 
 Decoded = TypeVar("Decoded")
@@ -118,8 +120,8 @@ class Inputs:
     """The fields of `Corrections` that shape the results, as they were."""
     corpus_hashes: Mapping[str, str] | None = None
     """The hash of each file of the corpus."""
-    files: Mapping[str, str] | None = None
-    """The hashes of all else that it read. None in results of the first release."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """The hash of each other file that it read, by its path."""
 
     def corrections_differ(self, now: Corrections) -> bool:
         """Whether any correction that shapes the results has changed since."""
@@ -138,7 +140,7 @@ class Outcome(Struct, kw_only=True):
     remarks: list[tuple[str, str]] = []
     """What it could not give, and why, though nothing failed."""
     versions: dict[str, str] = {}
-    files: dict[str, str] | None = None
+    files: dict[str, str] = {}
 
     @classmethod
     def within(cls, record: "Record") -> Self | None:
@@ -181,7 +183,7 @@ class Study(Outcome, kw_only=True):
     overall: list[Entry] = []
     tagger_version: str = ""
     running: Entry | None = None
-    """The whole text, for searching. The first release did not store it."""
+    """The whole text, for searching."""
 
     @classmethod
     def within(cls, record: "Record") -> "Study | None":

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from clusterlab.errors import ClusterLabError
 from clusterlab.locked_files import retry_if_locked
+from clusterlab.project.migrations import migrate
 from clusterlab.project.record import FORMAT, Record, decoded, encoded
 from clusterlab.project.settings import Settings
 from clusterlab.rows import Row
@@ -17,15 +18,22 @@ _AS_RUN = ("settings", "choices", "reading")
 
 
 def read_record(path: Path, as_typed: bool = False) -> Record:
-    """A `project.json` of a format that this version knows."""
+    """Read a record file, migrated to the present format.
+
+    With `as_typed` its settings are those that stand in the file, not those of its results.
+    """
     try:
         stored = json.loads(retry_if_locked(path.read_bytes))
         version = int(stored["clusterlab_format"])
         if version <= FORMAT:
             for holder in () if as_typed else (stored, *stored.get("analyses", {}).values()):
                 holder.update(holder.pop("as_run", {}))
+            settings = stored["settings"]
+            migrate(stored, path)
             # Settings check themselves, and take what their flags take.
-            stored["settings"] = Settings().changed(**stored["settings"])
+            stored["settings"] = Settings().changed(
+                **(settings if as_typed else stored["settings"])
+            )
     except (FileNotFoundError, NotADirectoryError):
         raise ClusterLabError(
             f"{path.parent} is not a ClusterLab project: it has no {path.name}. "
@@ -47,8 +55,8 @@ def read_record(path: Path, as_typed: bool = False) -> Record:
 def record_text(record: Record) -> str:
     """The contents of a record's file."""
 
-    def sealed(holder: Row) -> Row:
+    def with_as_run(holder: Row) -> Row:
         return holder | {"as_run": {name: holder[name] for name in _AS_RUN if name in holder}}
 
-    stored = encoded(record) | {"analyses": {n: sealed(o) for n, o in record.analyses.items()}}
-    return json.dumps(sealed(stored) if record.results else stored, indent=1)
+    stored = encoded(record) | {"analyses": {n: with_as_run(o) for n, o in record.analyses.items()}}
+    return json.dumps(with_as_run(stored) if record.results else stored, indent=1)

@@ -10,6 +10,7 @@ from clusterlab.embeddings.models import label
 from clusterlab.embeddings.vectors import Vectors
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.jobs.store import Entry
+from clusterlab.project import migrations
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import Outcome, Record, Run, State, Study
 from clusterlab.rows import Row
@@ -110,6 +111,10 @@ class Results:
         """How the corpus writes each word."""
         running = self.study.running
         return AsWritten(load_json(self.folder.store.path(running), "written") if running else {})
+
+    def running_text_folder(self) -> Path:
+        """The folder from which `RunningText.load` reads the whole text, for searching."""
+        return migrations.running_text_folder(self.folder.store, self.study, self.settings.language)
 
     @cached_property
     def slicing(self) -> Slicing:

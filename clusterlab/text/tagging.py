@@ -1,12 +1,13 @@
 """Runs a tagger over the sentences of a slice, or over a sample that covers every word."""
 
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
 from clusterlab.corpus.tagsets import TAG_CODES
 from clusterlab.progress import Progress
-from clusterlab.text.arrays import Array, offsets, ranges
+from clusterlab.text.arrays import Array, load_array, offsets, ranges
 from clusterlab.text.memo import Memo
 from clusterlab.text.taggers import Capitals, Tagger
 from clusterlab.text.tokeniser import folded
@@ -82,3 +83,13 @@ def tag_sentences(
         codes.extend(map(code_of.__getitem__, chain.from_iterable(tagged)))
         progress((at + len(batch)) / len(stretches))
     return np.array(codes, np.uint8)
+
+
+def known_tags(written: Tokens, parts: list[Path] | None) -> Array:
+    """Each token's tag, or 0 if its sentence was not tagged. Without parts, the corpus's own."""
+    tags = written.tags if parts is None else np.zeros(len(written.ids), np.uint8)
+    for part in parts or ():
+        sentences = load_array(part, "sentences")
+        places = ranges(written.sentences[sentences], written.sentences[sentences + 1])
+        tags[places] = load_array(part, "tags")
+    return tags

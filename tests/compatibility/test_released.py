@@ -4,6 +4,7 @@ These tests use only the public surface, as a user's program would.
 """
 
 import json
+import os
 import re
 import tarfile
 from pathlib import Path
@@ -16,7 +17,7 @@ import clusterlab
 HERE = Path(__file__).parent
 RELEASED = json.loads((HERE / "released.json").read_text())
 MEANS = ("dunn_summary", "balance_summary", "jaccard_summary", "jaccard_matrix")
-"""Earlier releases took unsound runs into these, and the archives' runs are all untrained."""
+"""Earlier releases took unsound runs into these, and the runs of `format-1` are all untrained."""
 
 
 def unpacked(archive, folder):
@@ -27,7 +28,7 @@ def unpacked(archive, folder):
 
 def test_names_and_settings():
     assert all(getattr(clusterlab, name) for name in RELEASED["names"].split())
-    assert set(RELEASED["settings"].split()) <= set(clusterlab.Settings().to_json())
+    assert set(RELEASED["settings"].split()) <= set(vars(clusterlab.Settings()))
 
 
 @pytest.mark.parametrize(
@@ -73,6 +74,7 @@ def test_the_means_of_an_old_project_leave_out_its_untrained_runs(tmp_path):
     page = project.export(tmp_path / "now", "html")[0].read_text("utf-8")
     assert "Left out as unsound: 4 of 4 runs (untrained)" in page
     assert "Run the associations again" in page
+    assert "made these intervals too narrow" in page
 
 
 def test_a_retired_table_is_listed_only_where_it_is_stored(tmp_path, corpus, in_process):
@@ -103,18 +105,58 @@ def test_flags(command):
     assert set(RELEASED["flags"][command].split()) <= set(offered)
 
 
-@pytest.mark.parametrize("archive", sorted(path.name for path in HERE.glob("format-*.tar.xz")))
-def test_a_project_of_each_format_opens_whole(archive, tmp_path):
-    project = unpacked(archive, tmp_path)
-    project.export(tmp_path / "now")
-    tables = list(project.path.glob("results/*.csv"))
-    assert len(tables) > 30
+def tables_as_released(project, folder, but=()):
+    """Check an export against the tables that the release itself wrote, and return their names."""
+    project.export(folder)
+    tables = [path for path in project.path.glob("results/*.csv") if path.stem not in but]
     for table in tables:
-        if table.stem in MEANS:
-            continue
-        for then, now in zip(rows(table), rows(tmp_path / "now" / table.name), strict=True):
+        for then, now in zip(rows(table), rows(folder / table.name), strict=True):
             for column, value in then.items():
                 assert now[column] == value or float(now[column]) == pytest.approx(float(value))
+    return {table.stem for table in tables}
+
+
+def test_a_project_with_themes_seed_words_and_a_control_opens_whole(tmp_path):
+    project = unpacked("format-1-themes.tar.xz", tmp_path)
+    names = tables_as_released(project, tmp_path / "now")
+    assert {"themes", "theme_words", "theme_trends", "control_metrics", "repeats"} <= names
+    words = project.table("theme_words")
+    assert set(words[words["seeded"]]["word"]) == {"john", "tom", "mary", "ann"}
+    assert {"men", "women"} <= set(project.table("themes")["label"])
+    page = project.export(tmp_path / "now", "html")[0].read_text("utf-8")
+    assert "women" in page and "earlier ClusterLab" not in page and "out of date" not in page
+    assert len(project.search("john")) > 0
+    assert project.vectors("1850s", "glove", repeat=1).vector_size == 4
+
+
+def test_opening_and_searching_an_old_project_write_nothing_to_it(tmp_path):
+    with tarfile.open(HERE / "format-1.tar.xz") as packed:
+        packed.extractall(tmp_path, filter="data")
+
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+
+    before = contents()
+    assert len(clusterlab.open_project(tmp_path / "project").search("his")) > 0
+    assert contents() == before
+
+
+def test_an_old_project_keeps_its_k_and_notices_an_edited_file(tmp_path):
+    record = unpacked("format-1.tar.xz", tmp_path).path / "project.json"
+    (lexicon := tmp_path / "lexicon.csv").write_text("brave,virtue")
+    stored = json.loads(record.read_text())
+    stored["settings"] |= {"k": 5, "lexicon": str(lexicon)}
+    record.write_text(json.dumps(stored))
+    assert clusterlab.open_project(record).settings.k == 3
+    for seconds_later, noticed in ((-60, False), (60, True)):
+        os.utime(lexicon, (0, record.stat().st_mtime + seconds_later))
+        said = cli("export", record.parent, "--to", tmp_path / "now").stderr
+        assert ("the file lexicon.csv" in said) == noticed
+
+
+def test_a_project_of_the_first_release_opens_whole(tmp_path):
+    project = unpacked("format-1.tar.xz", tmp_path)
+    assert len(tables_as_released(project, tmp_path / "now", but=MEANS)) > 26
     assert "first" in set(project.table("clusters")["cluster_name"])
     assert {"associations", "event_odds", "word_rankings"} <= set(project.table_names)
     assert project.table("characters")["corrected"].any()

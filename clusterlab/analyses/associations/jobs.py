@@ -103,7 +103,7 @@ def _renewed(request: Request, results: Results, scheduler: Scheduler, notify: L
 
 def _is_current(request: Request, scheduler: Scheduler) -> bool:
     whole = request.parts and all(scheduler.store.has(part["entry"]) for part in request.parts)
-    return bool(whole) and request.version == VERSION and not edited_since(request.files or {})
+    return bool(whole) and request.version == VERSION and not edited_since(request.files)
 
 
 def _is_namesake(first: Request, second: Request) -> bool:
@@ -269,7 +269,9 @@ def _answered(
     parts.sort(key=lambda part: order.get(part["slice"], len(order)))
     used = [*(entry for entry in scheduler.used if entry not in before), *entries_in(parts)]
     entries = list(dict.fromkeys([request.lexicon, *used]))
-    return structs.replace(request, parts=parts, error="", entries=entries, version=VERSION)
+    return structs.replace(
+        request, parts=parts, error="", entries=entries, version=VERSION, caveat=""
+    )
 
 
 def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None) -> str:

@@ -74,7 +74,7 @@ class Request(Struct, kw_only=True):
     documents: list[str]
     lexicon: Entry
     time: float
-    files: dict[str, str] | None = None
+    files: dict[str, str] = {}
     """The hash of each file that its settings name."""
     pretrained: dict[str, Entry] = {}
     texts: list[Entry] = []
@@ -84,6 +84,8 @@ class Request(Struct, kw_only=True):
     entries: list[Entry] = []
     version: int = 0
     """The `VERSION` that made its parts."""
+    caveat: str = ""
+    """Why its stored tests cannot be trusted, if they cannot."""
 
     @property
     def pair(self) -> Pair:
@@ -107,8 +109,8 @@ class Associations(Outcome, kw_only=True):
         latest = (self.answered or self.requests)[-1]
         files: dict[str, str] = {}
         for request in self.requests:
-            files = (request.files or {}) | files
-        return Inputs(latest.settings, latest.time, files=None if latest.files is None else files)
+            files = request.files | files
+        return Inputs(latest.settings, latest.time, files=files)
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
         """One for each request and place."""

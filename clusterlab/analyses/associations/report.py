@@ -4,7 +4,7 @@ from itertools import chain, zip_longest
 from typing import Literal
 
 from clusterlab.analyses.associations.analysis import charts
-from clusterlab.analyses.associations.outcome import VERSION, Associations, Pair, Request, WordList
+from clusterlab.analyses.associations.outcome import Associations, Pair, Request, WordList
 from clusterlab.analyses.associations.places import WHOLE_CORPUS
 from clusterlab.embeddings.models import label
 from clusterlab.errors import ClusterLabError, counted, listed
@@ -131,11 +131,8 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
         )
     if alone := dict.fromkeys(row["slice"] for row in coverage if row.get("documents") == 1):
         notes.append(f"Documents are the units of the tests, so there are none in {listed(alone)}.")
-    if request_of(results, pair).version != VERSION:
-        notes.append(
-            "An earlier ClusterLab made these results, and its tests were too bold. Run the "
-            "associations again before you quote one as significant."
-        )
+    if caveat := request_of(results, pair).caveat:
+        notes.append(caveat)
     for side, name in zip("ab", pair, strict=True):
         missing = dict.fromkeys(word for row in coverage for word in row[f"missing_{side}"].split())
         where = slice or "one slice or more"
@@ -298,7 +295,7 @@ def _section(results: Results, request: Request) -> Section:
         details,
         methods=f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
         f"group less that with the other's. The groups were {groups}."
-        f"{tests if request.version == VERSION else ''}",
+        f"{'' if request.caveat else tests}",
         settings=settings,
     )
 

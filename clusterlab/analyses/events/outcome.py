@@ -29,7 +29,9 @@ class Events(CorpusOutcome, kw_only=True):
     parser_version: str
     corrections: dict[str, CharacterCorrections]
     parts: list[Stories]
-    odds_version: int = 1
+    odds_version: int
+    caveat: str = ""
+    """Why its stored intervals cannot be trusted, if they cannot."""
 
     def made_from(self, record: Record) -> Inputs:
         """With the corrections to characters."""

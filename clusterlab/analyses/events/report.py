@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from clusterlab.analyses.events.analysis import charts
 from clusterlab.analyses.events.counting import is_counted
-from clusterlab.analyses.events.outcome import ODDS_VERSION, Events, Stories
+from clusterlab.analyses.events.outcome import Events, Stories
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.output.grids import grid_of
 from clusterlab.output.pictures import chart
@@ -126,8 +126,8 @@ def verdict(results: Results, summary: Row) -> str:
         text += f" Of the {both:,} that are counted, {summary['male_share']:.0%} are male."
     if summary["status"] != "ok":
         return f"{text} {summary['status']}"
-    if results.outcome(Events).odds_version != ODDS_VERSION:
-        text += " An earlier ClusterLab made these intervals too narrow. Run the events again."
+    if caveat := results.outcome(Events).caveat:
+        text += f" {caveat}"
     rows = odds(results, summary["slice"], "unigram")
     male, female = (sum(row["leans"] == gender for row in rows) for gender in ("male", "female"))
     return (
@@ -168,7 +168,7 @@ def sections(results: Results) -> list[Section]:
         "Only salient events were counted." if settings.salient_only else "",
         "Odds ratios have a half added to each cell, and 95% intervals from 1,000 resamples of whole stories.",
         "Each interval was widened by Student's t for the effective number of stories with its type."
-        if record.odds_version == ODDS_VERSION
+        if not record.caveat
         else "",
     ]
     return [

@@ -20,9 +20,7 @@ def highlights(
 ) -> tuple[dict[str, Grid], str]:
     """The words that are used differently (`usage`), the keywords of `a` and of `b`, and any warning."""
     texts = texts_of(results)
-    text = results.study.running or [
-        one.entries["text"] for one in results.slices.values() if one.entries
-    ]
+    text = results.study.running, [one.entries.get("text") for one in results.slices.values()]
     name = Entry.of("contrast", _VERSION, text, texts.selected(a), texts.selected(b))
     columns, note = cached(results.folder, name, lambda: _chosen(results, a, b))
     return {key: Grid(own) for key, own in columns.items()}, note

@@ -1,13 +1,10 @@
 """A project's text with its documents, and selections of them."""
 
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import takewhile
-from pathlib import Path
 
 import numpy as np
 
@@ -15,8 +12,6 @@ from clusterlab.analyses.usage.replies import BLANK
 from clusterlab.corpus import columns
 from clusterlab.corpus.slicing import Filter, Slicing, natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
-from clusterlab.jobs.store import Entry
-from clusterlab.pipeline.running_text import Piece, make_running_text
 from clusterlab.project.results import DocumentRecord, Results, years_of
 from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
@@ -156,45 +151,13 @@ def texts_of(results: Results) -> Texts:
             f"The project {results.folder.path} has no text to search yet. Run the main job first; "
             "it needs no model for this."
         )
-    tagged, path = dict.fromkeys(results.tagged), results.folder.store.path
+    tagged, language = set(results.tagged), results.settings.language
     documents = [one for one in results.documents if one["slice"] in tagged]
-    rest = documents, results.slicing, results.settings.language, results.choices.spellings
-    if entry := results.study.running:
-        return Texts(_stored(path(entry)), *rest)
-    pieces = tuple(
-        (path(one["tokens"]), path(one["text"]), tuple(map(path, _tags_of(results, one["tally"]))))
-        for one in (results.slices[name].entries for name in tagged)
-    )
-    return Texts(_gathered(pieces, results.settings.language)[0], *rest)
-
-
-def _tags_of(results: Results, tally: Entry) -> list[Entry]:
-    """A project lists the parts of a slice's tags just before their tally."""
-    before = results.study.entries[: results.study.entries.index(tally)]
-    return list(takewhile(lambda entry: entry.name.startswith("tags/"), reversed(before)))
+    running = _stored(results.running_text_folder())
+    return Texts(running, documents, results.slicing, language, results.choices.spellings)
 
 
 _stored = lru_cache(maxsize=1)(RunningText.load)
-
-
-@lru_cache(maxsize=1)
-def _gathered(
-    slices: tuple[tuple[Path, Path, tuple[Path, ...]], ...], language: str
-) -> tuple[RunningText, object]:
-    """The text of a project of the first release, with the temporary folder that holds it."""
-    folder = tempfile.TemporaryDirectory(prefix="clusterlab-", ignore_cleanup_errors=True)
-    pieces: list[Piece[Path]] = [
-        {
-            "tokens": tokens,
-            "text": text,
-            "documents": [],
-            "tagged": tokens,
-            "tags": list(tags) or None,
-        }
-        for tokens, text, tags in slices
-    ]
-    make_running_text(Path(folder.name), lambda _: None, pieces, language)
-    return RunningText.load(Path(folder.name)), folder
 
 
 def field_values(results: Results, most: int = 300) -> dict[str, list[str]]:

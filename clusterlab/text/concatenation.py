@@ -1,29 +1,23 @@
 """The job that puts all slices into one text, with the evidence of their tags and layout."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Generic, TypedDict
+from typing import Generic, TypedDict, TypeVar
 
 import numpy as np
 
 from clusterlab.corpus.tagsets import ADJ, PROPN, TAG_CODES, UPOS
-from clusterlab.jobs.job import Job
-from clusterlab.jobs.store import Entry
-from clusterlab.pipeline.slices import SlicePlan
-from clusterlab.pipeline.tags import known_tags
-from clusterlab.pipeline.tokens import text_jobs
 from clusterlab.progress import Progress
-from clusterlab.project.record import Location
-from clusterlab.project.settings import Settings
 from clusterlab.text.arrays import Array, GrowingArray, load_array, save_arrays, save_json
 from clusterlab.text.running_text import search_key
+from clusterlab.text.tagging import known_tags
 from clusterlab.text.tokeniser import folded
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 from clusterlab.text.written_forms import written_forms
 
-_VERSION = 1
+Location = TypeVar("Location")
+"""A stored result: its entry in the store, or inside the job its folder."""
 
 
 class Piece(TypedDict, Generic[Location]):
@@ -36,30 +30,6 @@ class Piece(TypedDict, Generic[Location]):
     tagged: Location
     """The tokens that were tagged: the same, unless the slice was thinned."""
     tags: list[Location] | None
-
-
-def running_text_jobs(
-    plans: Sequence[SlicePlan], settings: Settings, spellings: Mapping[str, str]
-) -> list[Job]:
-    """The jobs for these tagged slices. The last one's entry holds the text."""
-    jobs: list[Job] = []
-    pieces: list[Piece[Entry]] = []
-    for plan in plans:
-        whole = SlicePlan(name=plan.name, parts=plan.parts, names=plan.names)
-        jobs += text_jobs(whole, settings, spellings)
-        found = [part.document.found for part in plan.parts]
-        pieces.append(
-            {
-                "tokens": whole.entries["tokens"],
-                "text": whole.entries["text"],
-                "documents": [(Entry(one.batch), one.index) for one in found],
-                "tagged": plan.entries["tokens"],
-                "tags": plan.tags,
-            }
-        )
-    arguments = {"pieces": pieces, "language": settings.language}
-    entry, words = Entry.of("running", _VERSION, arguments), [plan.words for plan in plans]
-    return [*jobs, Job(entry, make_running_text, arguments, sum(words) / 3e6, 60 * max(words))]
 
 
 def make_running_text(

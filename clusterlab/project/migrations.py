@@ -1,0 +1,108 @@
+"""All that ClusterLab knows about projects that earlier releases stored.
+
+`migrate` runs whenever a record is read. It changes only the record in memory, so a project on a
+read-only disk opens too. What would be slow to supply is made when it is first asked for.
+"""
+
+import os
+import tempfile
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
+
+import msgspec
+
+from clusterlab.jobs.store import Entry, Store
+from clusterlab.project.record import NOT_MODIFIED_AFTER, Record, Study, decoded
+from clusterlab.project.settings import Attachment
+from clusterlab.rows import Row
+
+
+def migrate(stored: Row, path: Path) -> None:
+    """Bring the JSON of the record file at `path` up to the present format, in place."""
+    if (study := stored.get("results")) and study.get("files") is None:
+        study["files"] = _files_by_time(path.stat().st_mtime, stored["settings"])
+        _restore_k(stored, Store(path.parent / "store"))
+    analyses = stored.get("analyses", {})
+    requests = analyses.get("associations", {}).get("requests", [])
+    for part in (*analyses.values(), *requests):
+        if part.get("files") is None:
+            settings = part.get("settings", {}), part.get("reading", {})
+            part["files"] = _files_by_time(part["time"], *settings) if "time" in part else {}
+    for request in requests:
+        if request.get("version", 0) < 4:
+            request["caveat"] = (
+                "An earlier ClusterLab made these results, and its tests were too bold. Run the "
+                "associations again before you quote one as significant."
+            )
+    if (events := analyses.get("events")) and events.setdefault("odds_version", 1) < 2:
+        events["caveat"] = (
+            "An earlier ClusterLab made these intervals too narrow. Run the events again."
+        )
+
+
+def _files_by_time(time: float, *settings: Row) -> dict[str, str]:
+    """Each file that stored settings name, with the time of the run in place of a missing hash."""
+    paths: list[str] = []
+    for name, value in (item for one in settings for item in one.items()):
+        for text in value if isinstance(value, list) else [value]:
+            if name == "vectors":
+                from clusterlab.embeddings.files import companions
+
+                paths += map(str, companions(Path(Attachment.parse(text).path)))
+            elif isinstance(text, str):
+                paths.append(text)
+    return dict.fromkeys(filter(os.path.isabs, paths), f"{NOT_MODIFIED_AFTER}{time}")
+
+
+def _restore_k(stored: Row, store: Store) -> None:
+    """Set k to that of the stored tables, since the first release kept no copy of its settings.
+
+    Of all settings that a user may have typed into the file, only k changes how tables are read.
+    """
+    for entry in filter(store.has, decoded(stored["results"], Study).row_entries()[:1]):
+        for run in msgspec.json.decode((store.path(entry) / "runs.json").read_bytes())[:1]:
+            stored["settings"] = stored["settings"] | {"k": run["k"]}
+
+
+def running_text_folder(store: Store, study: Study, language: str) -> Path:
+    """The folder of a study's `RunningText`. If none was stored, a temporary one is built."""
+    if study.running:
+        return store.path(study.running)
+    tagged = [one.entries for one in study.slices if not one.control and "selection" in one.entries]
+    slices = tuple(
+        tuple(map(store.path, (one["tokens"], one["text"], *_tag_entries(study, one["tally"]))))
+        for one in tagged
+    )
+    return Path(_rebuilt_running_text(slices, language).name)
+
+
+def search_caveat(record: Record) -> str:
+    """A warning if searches use a rebuilt text that lacks what was thinned out, or else ""."""
+    study = record.results
+    tagged = study and not study.running and any("selection" in s.entries for s in study.slices)
+    if tagged and record.settings.equal_tokens:
+        return "Until this project is run again, searches cover only its thinned text."
+    return ""
+
+
+def _tag_entries(study: Study, tally: Entry) -> list[Entry]:
+    """The entries with a slice's tags, which a study lists just before that of their counts."""
+    before = study.entries[: study.entries.index(tally)]
+    return list(takewhile(lambda entry: entry.name.startswith("tags/"), reversed(before)))
+
+
+@lru_cache(maxsize=1)
+def _rebuilt_running_text(
+    slices: tuple[tuple[Path, ...], ...], language: str
+) -> tempfile.TemporaryDirectory[str]:
+    """Write a `RunningText` from each slice's folders of tokens, training text and tags."""
+    from clusterlab.text.concatenation import Piece, make_running_text
+
+    folder = tempfile.TemporaryDirectory(prefix="clusterlab-", ignore_cleanup_errors=True)
+    pieces: list[Piece[Path]] = [
+        {"tokens": tokens, "text": text, "documents": [], "tagged": tokens, "tags": tags or None}
+        for tokens, text, *tags in slices
+    ]
+    make_running_text(Path(folder.name), lambda _: None, pieces, language)
+    return folder
