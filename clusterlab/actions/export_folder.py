@@ -14,7 +14,7 @@ _OF = " of project "
 
 
 def unused_earlier(folder: Path) -> str:
-    """The name of a new subfolder for files that are set aside."""
+    """The first name *earlier N* that is free in `folder`, for a subfolder of files that are set aside."""
     return next(f"earlier {n}" for n in count(1) if not (folder / f"earlier {n}").exists())
 
 

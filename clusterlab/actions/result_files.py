@@ -17,7 +17,7 @@ from clusterlab.project.folder import ProjectFolder
 
 
 def _written(folder: ProjectFolder) -> dict[str, list[str]]:
-    """The hashes that each file has if it is as ClusterLab wrote it."""
+    """For each file in `results/`, the hashes that it may have if the user has not edited it."""
     try:
         return msgspec.json.decode(folder.table_hashes.read_bytes(), type=dict[str, list[str]])
     except (OSError, msgspec.DecodeError):

@@ -10,7 +10,7 @@ from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
 from clusterlab.corpus.documents import SKETCH, Found, Listing, Problem
-from clusterlab.corpus.metadata import Join
+from clusterlab.corpus.metadata import Join, disagreement
 from clusterlab.corpus.name_fields import name_fields
 from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
 from clusterlab.errors import ClusterLabError, Setting, listed
@@ -22,7 +22,7 @@ FILTERED = "filtered out"
 
 @dataclass(frozen=True)
 class Arrangement:
-    """The settings and corrections that decide where each document goes."""
+    """The settings and corrections that decide each document's date and slice, and whether it is used."""
 
     slicing: Slicing = field(default_factory=lambda: Slicing.parse("decade"))
     slices: Sequence[str] = ()
@@ -38,7 +38,7 @@ class Arrangement:
 
 @dataclass
 class Document:
-    """A document with its place in the study."""
+    """A document that was read, with its name, metadata, date and slice."""
 
     found: Found
     name: str = ""
@@ -53,12 +53,12 @@ class Document:
 
     @property
     def identity(self) -> str:
-        """Its path, with its row or id. Unlike its name, this stays when files are added."""
+        """The document's path, with its row or id. Unlike its name, this stays when files are added."""
         return f"{self.found.source} {self.found.part}".strip()
 
     @property
     def year(self) -> int | None:
-        """The year, or the first of the years that it may be from."""
+        """The document's year, or the first of the years that it may be from. None if undated."""
         return self.dating.year if self.dating else None
 
 
@@ -72,7 +72,7 @@ class Catalogue:
     """The columns of all tables, so that the user can pick the text or the date."""
 
     def fields(self) -> list[str]:
-        """The columns that reach documents."""
+        """The names of all metadata fields that any document has."""
         return list(dict.fromkeys(name for one in self.documents for name in one.fields))
 
     def slices(self) -> dict[str, list[Document]]:
@@ -84,7 +84,7 @@ class Catalogue:
         return {name: groups[name] for name in sorted(groups, key=natural_order)}
 
     def sizes(self) -> list[SliceSize]:
-        """Every slice that has usable documents, chosen or not."""
+        """The numbers of documents and tokens in each slice, including slices that are not chosen."""
         words: dict[str, list[int]] = {}
         for document in self.documents:
             if document.slice is not None and document.skipped in ("", OTHER_SLICE):
@@ -98,7 +98,7 @@ class Catalogue:
 
 @dataclass(frozen=True)
 class Tables:
-    """Candidates for metadata, by where they came from."""
+    """Possible metadata tables: named by the user, inside the corpus, or in the folders above it."""
 
     given: Sequence[Listing] = ()
     inside: Sequence[Listing] = ()
@@ -112,12 +112,12 @@ def catalogue(
     root_name: str,
     arrangement: Arrangement,
 ) -> Catalogue:
-    """Arrange what was read. Nothing here touches a file."""
+    """Give each document its name, metadata, date and slice, and mark those left out. Reads no file."""
     notes = list(problems)
     named = name_fields(arrangement.name_fields, [item.source for item in found], notes)
-    join = _joined(Join(found, named, arrangement.date_column, notes), found, tables, notes)
+    join = _join_tables(Join(found, named, arrangement.date_column, notes), found, tables, notes)
     documents = [Document(item) for item in found]
-    _name(documents)
+    _assign_names(documents)
     numbered = numbered_patterns(item.source for item in found)
     for number, document in enumerate(documents):
         described = join.described.get(number)
@@ -138,31 +138,28 @@ def catalogue(
                 used, others = date_of(
                     document.found, described, in_name, root_name, numbered, arrangement.date_from
                 )
-                document.dating, document.date_source, document.disputed = (
-                    used.dating,
-                    used.origin,
-                    bool(others),
-                )
+                document.dating, document.date_source = used.dating, used.origin
+                document.disputed = bool(others)
                 if used.remark:
                     remarks.append(used.remark)
-                remarks += [
-                    f"Its dates disagree: “{used.text}” in {used.origin}, which is used, and “{one.text}” in {one.origin}."
-                    for one in others[:1]
-                ]
+                if others:
+                    other = others[0]
+                    remarks.append(disagreement(used.text, used.origin, other.text, other.origin))
             except ClusterLabError as error:
                 undated = str(error)
-        _place(document, arrangement, undated, remarks)
+        _assign_slice(document, arrangement, undated, remarks)
         notes += [Problem(document.identity, remark) for remark in remarks]
     documents.sort(key=lambda document: (document.year or 0, natural_order(document.identity)))
-    _drop_repeats(documents, arrangement.keep_duplicates, notes)
+    _skip_duplicates(documents, arrangement.keep_duplicates, notes)
     if not arrangement.keep_duplicates:
-        _drop_twins(documents, notes)
+        _skip_near_duplicates(documents, notes)
     names = [name for table in (*tables.given, *tables.inside) for name in table.columns]
     names += [name for document in documents for name in document.fields]
     return Catalogue(documents, notes, list(dict.fromkeys(names)))
 
 
-def _joined(join: Join, found: Sequence[Found], tables: Tables, notes: list[Problem]) -> Join:
+def _join_tables(join: Join, found: Sequence[Found], tables: Tables, notes: list[Problem]) -> Join:
+    """Add the metadata tables to `join` in order of precedence, and note those that fit no file."""
     if tables.given and found and not any([join.add(table) for table in tables.given]):  # noqa: C419
         raise ClusterLabError(
             f"No column of {tables.given[0].source} names the corpus's files. It needs one with "
@@ -187,7 +184,8 @@ def _joined(join: Join, found: Sequence[Found], tables: Tables, notes: list[Prob
     return join
 
 
-def _name(documents: list[Document]) -> None:
+def _assign_names(documents: list[Document]) -> None:
+    """Name each document by its file's stem or, where that is not unique, by its path and row."""
     stems = [PurePosixPath(document.found.source).stem for document in documents]
     uses = Counter(stems)
     identities: Counter[str] = Counter()
@@ -198,7 +196,10 @@ def _name(documents: list[Document]) -> None:
         document.name += f" ({repeat})" if repeat > 1 else ""
 
 
-def _place(document: Document, arrangement: Arrangement, undated: str, remarks: list[str]) -> None:
+def _assign_slice(
+    document: Document, arrangement: Arrangement, undated: str, remarks: list[str]
+) -> None:
+    """Set a document's slice, or why it is skipped, and update `remarks` to say so."""
     slicing, dating = arrangement.slicing, document.dating
     unplaced = ""
     if undated and slicing.needs_dates:
@@ -229,8 +230,8 @@ def _place(document: Document, arrangement: Arrangement, undated: str, remarks: 
         )
 
 
-def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -> None:
-    """Leave out a second copy within a slice, and COHA's plain text where its tagged one is."""
+def _skip_duplicates(documents: list[Document], keep: bool, notes: list[Problem]) -> None:
+    """Mark as skipped each exact copy within a slice, and COHA's plain text beside its tagged one."""
     used = [document for document in documents if not document.skipped]
     tagged = {d.found.fields.get("textID"): d for d in used if d.found.tagged}
     first_anywhere: dict[str, Document] = {}
@@ -242,10 +243,10 @@ def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -
             document.skipped = f"the same COHA text as {tagged[number].identity}, which has tags"
             doubled[document.found.source.split("/")[0]] += 1
             continue
-        twin = first_in_slice.setdefault((digest, document.slice), document)
+        original = first_in_slice.setdefault((digest, document.slice), document)
         other = first_anywhere.setdefault(digest, document)
-        if twin is not document and not keep:
-            document.skipped = f"it is an exact duplicate of {twin.identity}"
+        if original is not document and not keep:
+            document.skipped = f"it is an exact duplicate of {original.identity}"
             remark = f"Skipped: {document.skipped}. --keep-duplicates keeps such copies."
             notes.append(Problem(document.identity, remark))
         elif other is not document:
@@ -258,8 +259,11 @@ def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -
         notes.append(Problem(source, remark))
 
 
-def _drop_twins(documents: list[Document], notes: list[Problem]) -> None:
-    """Of files with one name and much the same text in one slice, use one: with tags, if any has them."""
+def _skip_near_duplicates(documents: list[Document], notes: list[Problem]) -> None:
+    """Mark as skipped all but one of a slice's files with one name and much the same text.
+
+    The one that stays is a tagged one, if there is any.
+    """
     files: dict[tuple[str, str | None], dict[str, list[Document]]] = {}
     for document in documents:
         if not document.skipped:
@@ -268,27 +272,28 @@ def _drop_twins(documents: list[Document], notes: list[Problem]) -> None:
                 "",
                 PurePosixPath(document.found.source).name.lower(),
             )
-            files.setdefault((stem, document.slice), {}).setdefault(
-                document.found.source, []
-            ).append(document)
+            namesakes = files.setdefault((stem, document.slice), {})
+            namesakes.setdefault(document.found.source, []).append(document)
     for named in (own for own in files.values() if len(own) > 1):
-        holders: dict[int, str] = {}
+        source_of_hash: dict[int, str] = {}
         for source, own in sorted(named.items(), key=lambda item: not item[1][0].found.tagged):
             sketch = sorted({value for one in own for value in one.found.sketch})[:SKETCH]
-            for twin, shared in Counter(holders[v] for v in sketch if v in holders).most_common(1):
-                sizes = [sum(one.found.words for one in group) for group in (own, named[twin])]
+            for original, shared in Counter(
+                source_of_hash[v] for v in sketch if v in source_of_hash
+            ).most_common(1):
+                sizes = [sum(one.found.words for one in group) for group in (own, named[original])]
                 if shared > 0.7 * len(sketch) and min(sizes) > 0.85 * max(sizes):
                     for document in own:
-                        document.skipped = f"it is the same text as {twin}, in another form"
+                        document.skipped = f"it is the same text as {original}, in another form"
                     notes.append(
                         Problem(source, f"Skipped: {own[0].skipped}. --keep-duplicates keeps both.")
                     )
             if not own[0].skipped:
-                holders.update(dict.fromkeys(sketch, source))
+                source_of_hash.update(dict.fromkeys(sketch, source))
 
 
 def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> None:
-    """Explain, if the corpus as arranged leaves nothing to analyse or lacks what was asked for."""
+    """Raise if the catalogue leaves nothing to analyse, or lacks a column or slice that was asked for."""
     documents = [document for document in found.documents if document.found.words]
     if not documents:
         reasons = [f"{problem.file}: {problem.problem}" for problem in found.problems]

@@ -38,7 +38,7 @@ def plain(name: str) -> str:
 
 
 def named(columns: Iterable[str], *names: str) -> str | None:
-    """The first of these names that is a column: exactly, or else loosely."""
+    """The column that matches the first matching name: exactly, or ignoring case and punctuation."""
     columns = list(columns)
     for name in names:
         if name in columns:
@@ -67,11 +67,15 @@ def mean_words(rows: Sequence[dict[str, str]], column: str) -> float:
 
 
 def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list[str]:
-    """The columns that could date the rows, the likeliest first."""
+    """The columns that could hold the rows' dates, the likeliest first."""
 
     def share(column: str, number_ok: bool = True) -> float:
         cells = [row[column] for row in rows if not is_missing(row.get(column, ""))]
-        dated = [c for c in cells if len(c) < 40 and parse_date(c) and (number_ok or not _count(c))]
+        dated = [
+            c
+            for c in cells
+            if len(c) < 40 and parse_date(c) and (number_ok or not _looks_like_id(c))
+        ]
         return len(dated) / len(cells) if cells else 0
 
     by_name = [column for name in _DATE if (column := named(columns, name))]
@@ -85,20 +89,21 @@ def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list
     return [column for column in ranked if share(column) > 0] or by_name[:1]
 
 
-def _count(cell: str) -> bool:
+def _looks_like_id(cell: str) -> bool:
+    """Whether a cell looks like a count, an id or a file name, and so is probably no date."""
     return bool(
         re.fullmatch(r"[\d.,]{1,7}|\d{9,13}|\d{15,}|\D*[a-z_]\d+.*|.*_.*|.*\.\w{2,4}", cell, re.I)
     )
 
 
 def date_in(row: dict[str, str], column: str) -> str:
-    """A row's date. In a column of decades, 1850 stands for the 1850s."""
+    """The text of a row's date cell. In a column of decades, *1850* is returned as *1850s*."""
     cell = row.get(column, "")
     return f"{cell}s" if plain(column) == "decade" and re.fullmatch(r"\d{3}0", cell) else cell
 
 
-def date_doubt(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str | None:
-    """A note, if the date column is a guess, or another would put a row into another decade."""
+def date_column_warning(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str | None:
+    """A warning if the first candidate date column is a guess, or another gives other decades."""
     for other in candidates[1:]:
         for row in rows:
             first, second = (parse_date(row.get(name, "")) for name in (candidates[0], other))
@@ -113,7 +118,7 @@ def date_doubt(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str
 
 
 def date_field(fields: dict[str, str], wanted: str | None) -> str | None:
-    """The attribute or comment that dates a document."""
+    """The name of the field that holds a document's date: `wanted`, or else the likeliest one."""
     if wanted:
         return named(fields, wanted)
     hinted = [name for name in fields if _DATE_WORD.search(plain(name))]

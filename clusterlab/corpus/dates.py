@@ -63,6 +63,7 @@ class Dating(NamedTuple):
 
 
 def _dating(year: int, vague: bool = False) -> Dating:
+    """One year as a `Dating` or, if `vague`, the decade that starts with it."""
     return Dating(year, year + 9 if vague else year, vague)
 
 
@@ -82,7 +83,7 @@ def parse_date(text: str) -> Dating | None:
 
 
 def is_before_christ(text: str) -> bool:
-    """Whether a date says so, in any common language."""
+    """Whether a written date is marked as BC, in any common language."""
     return bool(_BEFORE_CHRIST.search(_CORRECTED.sub("", text)) and re.search(r"\d", text))
 
 
@@ -92,6 +93,7 @@ def is_missing(cell: str) -> bool:
 
 
 def _parse(text: str) -> Dating | None:
+    """Try each known way of writing a date on `text`. The year is not checked for plausibility."""
     if corrected := _CORRECTED.search(text):
         return _dating(int(corrected[1]))
     if number := _NUMBER.fullmatch(text):

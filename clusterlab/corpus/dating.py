@@ -15,7 +15,7 @@ from clusterlab.corpus.dates import (
     parse_date,
 )
 from clusterlab.corpus.documents import Found
-from clusterlab.corpus.metadata import BaseSettings
+from clusterlab.corpus.metadata import Metadata
 from clusterlab.errors import ClusterLabError
 
 
@@ -32,17 +32,18 @@ def numbered_patterns(sources: Iterable[str]) -> set[str]:
         numbers = re.findall(r"\d+", stem)
         # Where a later number is the only year, as in `12_moby_1851`, the first is beside the point.
         if numbers and (dates_in_name(numbers[0]) or not dates_in_name(stem)):
-            total[_lead(stem)] += 1
-            not_years[_lead(stem)] += not dates_in_name(numbers[0])
-    return {lead for lead, count in not_years.items() if count >= max(2, total[lead] / 5)}
+            total[_prefix(stem)] += 1
+            not_years[_prefix(stem)] += not dates_in_name(numbers[0])
+    return {prefix for prefix, count in not_years.items() if count >= max(2, total[prefix] / 5)}
 
 
-def _lead(stem: str) -> str:
+def _prefix(stem: str) -> str:
+    """The part of a file's stem before its first digit, in lower case."""
     return re.split(r"\d", stem, maxsplit=1)[0].lower()
 
 
 class DateSource(NamedTuple):
-    """One thing that may date a document."""
+    """A possible date of a document: where it stands, how it is written and what it was read as."""
 
     kind: str
     """One of `DATE_SOURCES`."""
@@ -54,7 +55,7 @@ class DateSource(NamedTuple):
 
 def date_of(
     document: Found,
-    described: BaseSettings | None,
+    described: Metadata | None,
     in_name: str | None,
     root_name: str,
     numbered: set[str],
@@ -76,7 +77,7 @@ def date_of(
         for k, o, text in written
         if text and not is_missing(text)
     ]
-    sources += _in_path(document.source, root_name, numbered, bool(in_name))
+    sources += _dates_in_path(document.source, root_name, numbered, bool(in_name))
     offered = [one for one in sources if only in ("auto", one.kind)]
     if not offered:
         raise ClusterLabError(_why_undated(document, only, numbered))
@@ -103,6 +104,7 @@ def date_of(
 
 
 def _why_undated(document: Found, only: str, numbered: set[str]) -> str:
+    """The reason, for the user, why a document got no date, with the remedy."""
     stem = PurePosixPath(document.source).stem
     if only != "auto":
         return (
@@ -110,7 +112,7 @@ def _why_undated(document: Found, only: str, numbered: set[str]) -> str:
             if only == "none"
             else f"only its {only} may date it, and that gives no year"
         )
-    if _lead(stem) in numbered and dates_in_name(stem):
+    if _prefix(stem) in numbered and dates_in_name(stem):
         return (
             "the number in its name looks like a catalogue number, as in the files beside it. "
             "Add a metadata table with the columns file and year"
@@ -118,10 +120,15 @@ def _why_undated(document: Found, only: str, numbered: set[str]) -> str:
     return "no year in a table, its name or its folder. Put one there, as in 1851_title.txt"
 
 
-def _in_path(source: str, root_name: str, numbered: set[str], settled: bool) -> list[DateSource]:
-    """What its name and its folders say. A full date beats a bare number."""
+def _dates_in_path(
+    source: str, root_name: str, numbered: set[str], name_is_dated: bool
+) -> list[DateSource]:
+    """The dates in a file's name and in its folders' names. A full date beats a bare number.
+
+    The name is passed over if the user's pattern for names has already found its date.
+    """
     path, made = PurePosixPath(source), []
-    stem = re.sub(r"\d+", " ", path.stem, count=1) if _lead(path.stem) in numbered else path.stem
+    stem = re.sub(r"\d+", " ", path.stem, count=1) if _prefix(path.stem) in numbered else path.stem
     folders = [name for name in reversed(path.parts[:-1]) if name != root_name]
     # The corpus's own name often holds the year in which it was collected.
     dated = [(name, found) for name in folders if (found := dates_in_name(name))]
@@ -141,7 +148,7 @@ def _in_path(source: str, root_name: str, numbered: set[str], settled: bool) -> 
     # Beside a folder of one day, a name that is only a number counts pages.
     if (
         in_name
-        and not settled
+        and not name_is_dated
         and not (full and not own and re.fullmatch(r"(seq|page|p|img|image)?[-_ ]?\d+", stem, re.I))
     ):
         decades = [one.dating.year // 10 for one in made if one.dating]

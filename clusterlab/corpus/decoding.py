@@ -1,4 +1,4 @@
-"""Decodes a file piece by piece. chardet names its encoding, and ftfy mends text that was encoded twice."""
+"""Decodes a file piece by piece. chardet names its encoding, and ftfy repairs text that was encoded twice."""
 
 import codecs
 import re
@@ -7,7 +7,7 @@ from typing import IO
 
 import chardet
 
-from clusterlab.corpus.documents import Tally
+from clusterlab.corpus.documents import RepairCount
 from clusterlab.errors import ClusterLabError, Setting
 
 _BLOCK, _SAMPLE = 1 << 20, 4_096
@@ -34,15 +34,16 @@ def _sample(file: IO[bytes]) -> bytes:
 
 def decoded(
     file: IO[bytes],
-    note: Callable[[str | Tally], None],
+    note: Callable[[str | RepairCount], None],
     *,
     chosen: str | None = None,
     declared: str | None = None,
     language: str = "en",
 ) -> Iterator[str]:
-    """The text of a seekable file, with `\\n` for every line end. A guess is told to `note`.
+    """Yield the text of a seekable file in pieces, with `\\n` for every line end.
 
-    The user's choice holds for any file without a byte-order mark.
+    The encoding is `chosen` by the user, unless the file has a byte-order mark, or else detected.
+    Guesses and repairs are reported to `note`.
     """
     sample = _sample(file)
     legacy = [declared] if declared else ["cp1252", "mac-roman"] if language in _WESTERN else []
@@ -64,12 +65,12 @@ def decoded(
             f"The encoding is not marked; read as {encoding}, a guess. Use --encoding if accents look wrong."
         )
     decoder = codecs.getincrementaldecoder(encoding)("strict" if chosen else "replace")
-    held, first, lost = "", True, 0
+    pending, first, lost = "", True, 0
     file.seek(0)
     while True:
         block = file.read(_BLOCK)
         try:
-            text = held + decoder.decode(block, final=not block)
+            text = pending + decoder.decode(block, final=not block)
         except UnicodeError:
             raise ClusterLabError(
                 f"It is not valid {encoding} text. Name another encoding (",
@@ -79,19 +80,19 @@ def decoded(
         # A word or a line end that the block cuts in two waits for its other half.
         cut = max(text.rfind(" ") + 1, len(text) - 200) if len(block) == _BLOCK else len(text)
         cut -= bool(block) and text[cut - 1 : cut] == "\r"
-        text, held = text[:cut].replace("\r\n", "\n").replace("\r", "\n"), text[cut:]
-        text = unscrambled(text, note)
+        text, pending = text[:cut].replace("\r\n", "\n").replace("\r", "\n"), text[cut:]
+        text = without_mojibake(text, note)
         lost += text.count("\ufffd")
         yield text.lstrip("\ufeff") if first else text
         first = False
         if not block:
             break
     if lost:
-        note(Tally("{} read as �.", lost, "unreadable character"))
+        note(RepairCount("{} read as �.", lost, "unreadable character"))
 
 
-def unscrambled(text: str, note: Callable[[str | Tally], None]) -> str:
-    """*cafÃ©* as *café*."""
+def without_mojibake(text: str, note: Callable[[str | RepairCount], None]) -> str:
+    """Repair text that was encoded twice (*cafÃ©* for *café*), and report that to `note`."""
     # Looking through the few characters beyond ASCII is much quicker than through all.
     beyond = text.encode(errors="replace").translate(None, bytes(range(128))).decode()
     if not (_DOUBTFUL.search(beyond) and _DOUBTFUL.search(text)):
@@ -99,7 +100,9 @@ def unscrambled(text: str, note: Callable[[str | Tally], None]) -> str:
     import ftfy
 
     lines = text.split("\n")
-    mended = [ftfy.fix_encoding(line) if _DOUBTFUL.search(line) else line for line in lines]
-    if number := sum(map(str.__ne__, lines, mended)):
-        note(Tally("Mended {} whose text was encoded twice, such as Ã© for é.", number, "line"))
-    return "\n".join(mended)
+    repaired = [ftfy.fix_encoding(line) if _DOUBTFUL.search(line) else line for line in lines]
+    if number := sum(map(str.__ne__, lines, repaired)):
+        note(
+            RepairCount("Mended {} whose text was encoded twice, such as Ã© for é.", number, "line")
+        )
+    return "\n".join(repaired)

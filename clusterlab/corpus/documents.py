@@ -11,7 +11,7 @@ SKETCH = 24
 
 
 class Sentence(NamedTuple):
-    """A stretch that came tokenised. No context window reaches beyond it."""
+    """A sentence that the corpus gives already tokenised. No context window reaches beyond it."""
 
     forms: Sequence[str]
     tags: Sequence[str] | None = None
@@ -21,7 +21,7 @@ class Sentence(NamedTuple):
 
     @property
     def has_heads(self) -> bool:
-        """Whether it came parsed."""
+        """Whether the sentence came with a dependency parse."""
         return any(row[6].isdigit() for row in self.rows or ())
 
 
@@ -46,7 +46,10 @@ class Text:
 
 @dataclass(frozen=True)
 class Listing:
-    """A table without running text, which may describe other files."""
+    """A table without running text, which may describe other files.
+
+    Projects store a hash of its `repr`, so its name and fields are part of the stored format.
+    """
 
     source: str
     columns: list[str]
@@ -74,10 +77,10 @@ class Found:
     sketch: Sequence[int] = ()
     """A few hashes of its runs of words. Two encodings of one text share most of them."""
     mends: Mapping[str, str] = field(default_factory=dict)
-    """Its broken words that only the whole corpus could settle, and how they are written."""
+    """Its broken words that needed the whole corpus's spellings to be joined, and how they are written."""
 
 
-class Tally(NamedTuple):
+class RepairCount(NamedTuple):
     """A number of like repairs. As a string it is the sentence that reports them."""
 
     sentence: str
@@ -94,21 +97,21 @@ class Problem(NamedTuple):
 
     file: str
     problem: str
-    tally: Tally | None = None
+    tally: RepairCount | None = None
     """What it counts, so that those of many files can be summed."""
     lost: bool = False
     """Whether a reader had to pass over rows or text."""
 
     @classmethod
-    def of(cls, file: str, report: str | Tally, lost: bool = False) -> "Problem":
-        """A problem from its sentence or its tally."""
-        return cls(file, str(report), report if isinstance(report, Tally) else None, lost)
+    def of(cls, file: str, report: str | RepairCount, lost: bool = False) -> "Problem":
+        """A problem with a file, from a sentence or from a count of repairs."""
+        return cls(file, str(report), report if isinstance(report, RepairCount) else None, lost)
 
     @classmethod
     def from_stored(cls, cells: Sequence[Any]) -> "Problem":
-        """The reverse of `stored`."""
-        return cls(cells[0], cells[1], Tally(*cells[2:]) if cells[2:] else None)
+        """A problem from the JSON list that `Problem.stored` made."""
+        return cls(cells[0], cells[1], RepairCount(*cells[2:]) if cells[2:] else None)
 
     def stored(self) -> list[str | int]:
-        """Its file and its sentence, and then the fields of any tally."""
+        """The problem as a JSON list: its file, its sentence and the fields of any count of repairs."""
         return [self.file, self.problem, *(self.tally or ())]

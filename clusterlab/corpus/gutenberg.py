@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from clusterlab.corpus.documents import Tally
+from clusterlab.corpus.documents import RepairCount
 from clusterlab.corpus.sources import Source
 
 _CREDIT = re.compile(
@@ -17,7 +17,7 @@ _ILLUSTRATION = re.compile(r"\[Illustration(?:\]|:)")
 
 
 def without_boilerplate(pieces: Iterable[str], source: Source) -> Iterator[str]:
-    """The book itself; any other text whole. An illustration's caption stays."""
+    """Yield a text's pieces without Project Gutenberg's header, licence, credits and picture marks."""
 
     def blank(match: re.Match[str]) -> str:
         return " " * len(match[0]) if source.reading.verbatim else " "
@@ -33,7 +33,7 @@ def without_boilerplate(pieces: Iterable[str], source: Source) -> Iterator[str]:
         marks += number
         yield text
     if marks:
-        source.note(Tally("{} of an illustration left out.", marks, "mark"))
+        source.note(RepairCount("{} of an illustration left out.", marks, "mark"))
 
 
 _START = re.compile(
@@ -56,26 +56,26 @@ def _between_marks(pieces: Iterable[str], source: Source) -> Iterator[tuple[str,
     A file may hold several volumes, each with both.
     """
     pieces = iter(pieces)
-    held = next(pieces, "")
-    if "***" not in held and "Gutenberg" not in held and "GUTENBERG" not in held:
-        yield from ((piece, False) for piece in chain([held], pieces))
+    pending = next(pieces, "")
+    if "***" not in pending and "Gutenberg" not in pending and "GUTENBERG" not in pending:
+        yield from ((piece, False) for piece in chain([pending], pieces))
         return
-    start, end = _START.search(held), _END.search(held)
+    start, end = _START.search(pending), _END.search(pending)
     inside, cut = not start or bool(end and end.start() < start.start()), False
     while True:
-        if mark := (_END if inside else _START).search(held):
+        if mark := (_END if inside else _START).search(pending):
             if inside:
-                yield held[: mark.start()] + "\n\n", cut
-            held, inside, cut = held[mark.end() :], not inside, True
+                yield pending[: mark.start()] + "\n\n", cut
+            pending, inside, cut = pending[mark.end() :], not inside, True
         elif (piece := next(pieces, None)) is None:
             break
         else:
             # The last line is held back, since a marker may lie across two pieces.
-            keep = max(held.rfind("\n"), len(held) - 500, 0)
+            keep = max(pending.rfind("\n"), len(pending) - 500, 0)
             if inside:
-                yield held[:keep], cut
-            held = held[keep:] + piece
+                yield pending[:keep], cut
+            pending = pending[keep:] + piece
     if inside:
-        yield held, cut
+        yield pending, cut
     if cut:
         source.note("Project Gutenberg's header and licence left out.")

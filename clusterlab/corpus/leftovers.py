@@ -2,8 +2,10 @@
 
 import html
 import re
+from collections.abc import Iterable, Iterator
 
 from clusterlab.corpus.documents import Problem
+from clusterlab.corpus.gutenberg import without_boilerplate
 from clusterlab.corpus.sources import Source
 
 _ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?>"""
@@ -15,7 +17,7 @@ _NOTE = "HTML tags or entities in its text were read as markup, not as words."
 
 
 def without_html(text: str, source: Source) -> str:
-    """Only well-formed, common tags go, so that *a < b* or *<illegible>* stay as they are."""
+    """Strip common, well-formed HTML tags and entities from text. *a < b* and *<illegible>* stay."""
     plain = text
     if source.reading.verbatim:
         for tag in (_BLOCK, _BREAK, _INLINE) if "<" in text else ():
@@ -28,3 +30,8 @@ def without_html(text: str, source: Source) -> str:
     if plain != text and Problem(source.name, _NOTE) not in source.problems[-3:]:
         source.note(_NOTE)
     return plain
+
+
+def cleaned(pieces: Iterable[str], source: Source) -> Iterator[str]:
+    """Yield a text's pieces without Project Gutenberg's boilerplate or leftover HTML."""
+    return (without_html(piece, source) for piece in without_boilerplate(pieces, source))

@@ -13,19 +13,21 @@ EXPANSION_RATIO = 200
 FREE_EXPANSION = 256 * MB
 """Up to this size an archive may expand by any ratio."""
 NESTING = 3
+SENTENCE_TOKENS = 10_000
+"""A sentence of a tagged file is cut after so many tokens."""
 CELL = 100_000_000
 """Characters in one cell of a table, or in one line of a table or a tagged file."""
 
 
 def size_text(size: float) -> str:
-    """A number of bytes for people."""
+    """A number of bytes as text in MB or GB."""
     return (
         f"{size / GB:,.3g} GB" if size >= GB else f"{size / MB:,.{1 if size < 10 * MB else 0}f} MB"
     )
 
 
 def check_size(size: int, limit: int) -> None:
-    """Refuse a file above the limit of its format."""
+    """Raise if a file's `size` is above `limit`, both in bytes."""
     if size > limit:
         raise ClusterLabError(
             f"It holds {size_text(size)}, above the file size limit of {size_text(limit)} "
@@ -34,7 +36,7 @@ def check_size(size: int, limit: int) -> None:
 
 
 def check_expansion(expanded: int, packed: int) -> None:
-    """Refuse an archive that expands too far."""
+    """Raise if an archive of `packed` bytes expands to implausibly many."""
     limit = min(EXPANDED_ARCHIVE, max(FREE_EXPANSION, EXPANSION_RATIO * packed))
     if expanded > limit:
         raise ClusterLabError(
@@ -44,7 +46,7 @@ def check_expansion(expanded: int, packed: int) -> None:
 
 
 def check_cell(length: int) -> None:
-    """Refuse a cell or line that is too long."""
+    """Raise if a table's cell or a line has more characters than the limit."""
     if length > CELL:
         raise ClusterLabError(
             f"A cell or line is above the cell length limit of {CELL:,} characters. "

@@ -1,6 +1,6 @@
-"""Mends words that are broken at the end of a line.
+"""Joins words that are broken at the end of a line.
 
-A break that its own document cannot settle stays in the word as a mark, until the whole corpus has
+A break that its own document cannot decide stays in the word as a mark, until the whole corpus has
 been read.
 """
 
@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from clusterlab.corpus.documents import Tally
+from clusterlab.corpus.documents import RepairCount
 from clusterlab.corpus.sources import Source
 
 TYPED, TYPESET = "\u2027", "\u2e40"
@@ -26,7 +26,9 @@ _MARKED = re.compile(f"({_LETTER}*)([{TYPED}{TYPESET}])(?=({_LETTER}*))")
 _CONJUNCTIONS = ("and", "or", "und", "oder", "en", "et", "och")
 
 
-def _joint(left: str, right: str, known: Mapping[str, int], typeset: bool | None) -> str | None:
+def _hyphen_between(
+    left: str, right: str, known: Mapping[str, int], typeset: bool | None
+) -> str | None:
     """What stands between two halves. The commoner spelling decides.
 
     Without either, typeset text loses the hyphen (*beauti-ful*), unless the second half is
@@ -41,20 +43,23 @@ def _joint(left: str, right: str, known: Mapping[str, int], typeset: bool | None
     return "" if typeset and not (right.istitle() or (first in known and second in known)) else "-"
 
 
-def mended(pieces: Iterable[str], source: Source, typeset: bool = False) -> Iterator[str]:
-    """The text with its broken words in one piece."""
+def dehyphenated(pieces: Iterable[str], source: Source, typeset: bool = False) -> Iterator[str]:
+    """Yield a text's pieces with the words that are broken at line ends joined.
+
+    Where the text does not show whether the hyphen belongs to the word, a mark takes its place.
+    """
     verbatim, removed = source.reading.verbatim, 0
     if verbatim and not typeset:
         yield from pieces
         return
 
-    def joint(match: re.Match[str]) -> str:
+    def hyphen(match: re.Match[str]) -> str:
         nonlocal removed
         half = _HALF.search(match.string, max(0, match.start() - 40), match.start())
         left, right = half[0] if half else "", match[1]
         if right in _CONJUNCTIONS and (left + right).lower() not in known and len(right) > 2:
             return "- "  # Ein- und Ausgang
-        found = _joint(left, right, known, True if verbatim else None)
+        found = _hyphen_between(left, right, known, True if verbatim else None)
         removed += found == ""
         return found if found is not None else TYPESET if typeset or match[0][0] in "¬⸗" else TYPED
 
@@ -69,19 +74,19 @@ def mended(pieces: Iterable[str], source: Source, typeset: bool = False) -> Iter
             for run, count in runs.items():
                 for word in () if "\0" in run else _WORD.findall(run):
                     known[word] += count
-            piece = _BREAK.sub(joint, piece)
+            piece = _BREAK.sub(hyphen, piece)
         yield piece
     if removed:
         source.note(joined_note(removed))
 
 
-def joined_note(number: int) -> Tally:
-    """The report of so many repairs."""
-    return Tally("Joined {} broken by a hyphen at the end of a line.", number, "word")
+def joined_note(number: int) -> RepairCount:
+    """The report that so many words broken at line ends were joined."""
+    return RepairCount("Joined {} broken by a hyphen at the end of a line.", number, "word")
 
 
 def is_marked(form: str) -> bool:
-    """Whether a token holds a break that is not settled yet."""
+    """Whether a token holds the mark of a line break whose hyphen is still undecided."""
     return TYPED in form or TYPESET in form
 
 
@@ -90,10 +95,12 @@ def settled(forms: Collection[str], known: Mapping[str, int]) -> dict[str, str]:
 
     Where most breaks that can be checked lose their hyphen, the corpus is taken to be typeset.
     """
-    votes = Counter(_joint(m[1], m[3], known, None) for f in forms for m in _MARKED.finditer(f))
+    votes = Counter(
+        _hyphen_between(m[1], m[3], known, None) for f in forms for m in _MARKED.finditer(f)
+    )
     typeset = votes[""] > max(2, 2 * votes["-"])
 
     def whole(match: re.Match[str]) -> str:
-        return f"{match[1]}{_joint(match[1], match[3], known, typeset or match[2] == TYPESET)}"
+        return f"{match[1]}{_hyphen_between(match[1], match[3], known, typeset or match[2] == TYPESET)}"
 
     return {form: _MARKED.sub(whole, form) for form in forms}

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from clusterlab.corpus.documents import Tally
+from clusterlab.corpus.documents import RepairCount
 from clusterlab.corpus.sources import Source
 
 _DECLARED = re.compile(rb"""(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.I)
 
 # Marks in collected text: a line's end, a break inside a word, lost letters, a gap of unknown size.
-_LINE, _JOINT, _LETTERS, _GAP = "\1", "\2", "\3", "\4"
+_LINE, _NO_BREAK, _LETTERS, _GAP = "\1", "\2", "\3", "\4"
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class ElementRoles:
     """What the elements of a format mean for its text. Every other element runs on in the line."""
 
     blocks: Collection[str]
@@ -37,19 +37,19 @@ def local_name(element: etree._Element) -> str:
 class TextCollector:
     """Collects text from a parser's events, so that no depth of nesting is too much."""
 
-    def __init__(self, vocabulary: Vocabulary, source: Source) -> None:
-        self._vocabulary, self._source = vocabulary, source
+    def __init__(self, roles: ElementRoles, source: Source) -> None:
+        self._roles, self._source = roles, source
         self._parts: list[str] = []
         self._edges: list[str] = []
         self._hidden = self._notes = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        """An element opens."""
-        name, words = tag.rpartition("}")[2], self._vocabulary
-        edge = "\0" if name in words.blocks else " " if name in words.spaces else ""
-        edge = _LINE if name in words.lines else edge
+        """Handle an opening tag: add the break that it stands for, and hide its text if it is no prose."""
+        name, roles = tag.rpartition("}")[2], self._roles
+        edge = "\0" if name in roles.blocks else " " if name in roles.spaces else ""
+        edge = _LINE if name in roles.lines else edge
         if attributes.get("break") == "no" or "EOL" in attributes.get("ref", ""):
-            edge = _JOINT
+            edge = _NO_BREAK
         elif name == "gap":
             size = attributes.get("extent", "") + attributes.get("unit", "")
             edge = (
@@ -60,34 +60,36 @@ class TextCollector:
                 else _GAP
             )
         self.data(edge)
-        self._notes += name in words.notes and not self._hidden
+        self._notes += name in roles.notes and not self._hidden
         self._hidden += (
-            bool(self._hidden) or name in words.hidden or name in words.notes or name == "gap"
+            bool(self._hidden) or name in roles.hidden or name in roles.notes or name == "gap"
         )
         self._edges.append(edge)
 
     def end(self, tag: str) -> None:
-        """It closes."""
+        """Handle a closing tag: add the break that it stands for, and leave any hidden element."""
         self._hidden -= bool(self._hidden)
         self.data(self._edges.pop())
 
     def data(self, text: str) -> None:
-        """Text between tags."""
+        """Collect text between tags, unless it is inside a hidden element."""
         if not self._hidden:
             self._parts.append(text)
 
     def close(self) -> str:
-        """All of it, with a blank line around each block."""
+        """Return the collected text, with a blank line between blocks, and report what was left out."""
         text, lost = "".join(self._parts), 0
-        if _JOINT in text:
-            text = re.sub(rf"[-¬⸗\s{_LINE}]*{_JOINT}[\s{_JOINT}{_LINE}]*", "", text)
+        if _NO_BREAK in text:
+            text = re.sub(rf"[-¬⸗\s{_LINE}]*{_NO_BREAK}[\s{_NO_BREAK}{_LINE}]*", "", text)
         if _LETTERS in text or _GAP in text:
             text = re.sub(rf"(?<=\w){_GAP}+(?=\w)", _LETTERS, text).replace(_GAP, " ")
             text, lost = re.subn(rf"(?<!\w)\w*{_LETTERS}[\w{_LETTERS}]*", " … ", text)
         if lost:
-            self._source.note(Tally("{} with illegible letters left out.", lost, "word"))
+            self._source.note(RepairCount("{} with illegible letters left out.", lost, "word"))
         if self._notes:
-            self._source.note(Tally("{} beside the running text left out.", self._notes, "note"))
+            self._source.note(
+                RepairCount("{} beside the running text left out.", self._notes, "note")
+            )
         text = re.sub(r"\xad[ \t]*\n\s*", "", re.sub(r"([-¬⸗])[ \t]*\n", rf"\1{_LINE}", text))
         blocks = (
             (" ".join(line.split()) for line in block.split(_LINE)) for block in text.split("\0")
@@ -95,9 +97,9 @@ class TextCollector:
         return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks)))
 
 
-def running_text(root: etree._Element, vocabulary: Vocabulary, source: Source) -> str:
-    """The text below `root`."""
-    collector = TextCollector(vocabulary, source)
+def running_text(root: etree._Element, roles: ElementRoles, source: Source) -> str:
+    """The running text below an XML element, with a blank line between its blocks."""
+    collector = TextCollector(roles, source)
     for event, element in etree.iterwalk(root, ("start", "end", "comment", "pi")):
         named = isinstance(element.tag, str)
         if event == "start" and named:
@@ -125,7 +127,7 @@ def decoded_markup(source: Source) -> str:
 
 
 def parse_xml(text: str | bytes) -> etree._Element:
-    """Parse without reading any other file or address."""
+    """Parse XML and return its root, without reading any other file or address."""
     parser = etree.XMLParser(
         resolve_entities="internal",
         no_network=True,

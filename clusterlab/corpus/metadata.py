@@ -19,24 +19,21 @@ from clusterlab.errors import ClusterLabError, counted, listed
 
 
 @dataclass
-class BaseSettings:
-    """What the tables say about one document."""
+class Metadata:
+    """What the metadata tables say about one document, and which table dates it."""
 
     fields: Row = field(default_factory=dict)
     date: str = ""
     table: str = ""
 
 
-def disagreement(used: tuple[str, str], other: tuple[str, str]) -> str:
-    """A sentence, if two dates, each with its source, have no year in common."""
-    first, second = parse_date(used[0]), parse_date(other[0])
-    if not second or (first and first.year <= second.last and second.year <= first.last):
-        return ""
-    return f"Its dates disagree: “{used[0]}” in {used[1]}, which is used, and “{other[0]}” in {other[1]}."
+def disagreement(used: str, used_origin: str, other: str, other_origin: str) -> str:
+    """The warning that two sources give a document different dates, and which is used."""
+    return f"Its dates disagree: “{used}” in {used_origin}, which is used, and “{other}” in {other_origin}."
 
 
 def read_listings(path: Path, reading: Reading, problems: list[Problem]) -> list[Listing]:
-    """The sheets of a file that is known to be a metadata table."""
+    """Read a metadata table's file into a `Listing` for each sheet that has rows."""
     try:
         with path.open("rb") as file:
             source = Source(path.name, file, reading, problems=problems)
@@ -107,7 +104,7 @@ class _Index:
         self._names = sorted(self._by_name)
 
     def exact(self, cell: str) -> list[int]:
-        """The documents that a cell names. Folders count only where two files share a name."""
+        """The numbers of the documents that a cell names. Folders count only where files share a name."""
         key = _key(cell)
         found = self._by_name.get(key.rpartition("/")[2]) or self._by_id.get(key, [])
         if "/" in key and len({self._paths[number] for number in found}) > 1:
@@ -116,7 +113,7 @@ class _Index:
         return found
 
     def prefixed(self, cell: str) -> list[int]:
-        """The documents of each file whose name goes on from the cell after a separator."""
+        """The numbers of the documents whose file name starts with a cell's text and a separator."""
         key = _key(cell).rpartition("/")[2]
         found: list[int] = []
         first, end = (bisect_left(self._names, key + last) for last in ("", "\U0010ffff"))
@@ -126,7 +123,7 @@ class _Index:
         return found
 
     def files(self, numbers: list[int]) -> int:
-        """How many different files these documents come from."""
+        """How many different files the documents with these numbers come from."""
         return len({self._paths[number] for number in numbers})
 
 
@@ -151,10 +148,10 @@ class Join:
         self._index = _Index(documents)
         self._date_column = date_column
         self._problems = problems
-        self.described: dict[int, BaseSettings] = {}
+        self.described: dict[int, Metadata] = {}
 
     def add(self, table: Listing) -> bool:
-        """Attach a table. False if it describes none of the documents."""
+        """Attach a metadata table's rows to the documents that they name. False if they name none."""
         rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
         dates = self._date_columns(table, rows[:1000])
         if not columns.file_column(table.columns) and self._add_by_fields(table, rows):
@@ -175,14 +172,14 @@ class Join:
         if unused := [row[column] for place, row in enumerate(rows) if place not in used]:
             names = listed((name or "(empty)" for name in unused), 5)
             note(f"{counted(len(unused), 'row')} matched no single document: {names}.")
-        if not self._date_column and (doubt := columns.date_doubt(dates, rows[:1000])):
+        if not self._date_column and (doubt := columns.date_column_warning(dates, rows[:1000])):
             note(doubt)
         for number, places in matched.items():
             self._attach(number, [rows[place] for place in places], table.source, dates)
         return True
 
     def _add_by_fields(self, table: Listing, rows: list[Row]) -> bool:
-        """Attach a table by all the fields of file names that it has as columns."""
+        """Join a table to documents on the fields of their file names. False if no row matches."""
         fields = next(filter(None, self._named), {})
         shared = {name: found for name in fields if (found := columns.named(table.columns, name))}
         by_key: dict[tuple[str, ...], list[Row]] = {}
@@ -214,8 +211,11 @@ class Join:
     def _best_key(
         self, table: Listing, rows: list[Row], date: list[str]
     ) -> tuple[str, dict[int, list[int]], list[tuple[str, str]]]:
-        """The column that names the documents. Row numbers can match `1.txt` by accident, so a
-        column that calls itself the file's or the id wins even with some misses."""
+        """The column that names the documents, with what `_match` finds for it.
+
+        Row numbers can match `1.txt` by accident, so a column called *file* or *id* wins even
+        with some misses.
+        """
         named = [c for c in table.columns if not re.fullmatch(r"column \d+|Unnamed: \d+", c)]
         keys = [column for column in named if column not in date] or table.columns
         matches = {column: self._match(table, rows, column) for column in keys}
@@ -235,7 +235,11 @@ class Join:
     def _match(
         self, table: Listing, rows: list[Row], column: str
     ) -> tuple[dict[int, list[int]], list[tuple[str, str]]]:
-        """The rows of each document, and the cells that matched only as a prefix."""
+        """Match a column's cells to documents.
+
+        Returns the row indices for each document's number, and each (cell, file) that matched
+        only as a prefix.
+        """
         matched: dict[int, list[int]] = {}
         rest = []
         folder = table.source.rpartition("/")[0]
@@ -274,7 +278,8 @@ class Join:
         return matched, by_prefix
 
     def _attach(self, number: int, rows: list[Row], table: str, dates: list[str]) -> None:
-        described = self.described.setdefault(number, BaseSettings())
+        """Give a document the fields and date of its rows, and note any dates that conflict."""
+        described = self.described.setdefault(number, Metadata())
         described.fields = rows[0] | described.fields
         if not dates:
             return
@@ -284,7 +289,9 @@ class Join:
             described.table = described.table or table
             return
         if described.date:
-            if remark := disagreement((described.date, described.table), (given[0], table)):
+            used, other = parse_date(described.date), parse_date(given[0])
+            if other and not (used and used.year <= other.last and other.year <= used.last):
+                remark = disagreement(described.date, described.table, given[0], table)
                 self._problems.append(Problem(self._documents[number].source, remark))
             return
         described.date, described.table = given[0], table

@@ -23,8 +23,8 @@ class NamePattern:
         """Read a pattern such as *{country}_{session}_{year}*."""
         parts = _FIELD.split(text.strip().replace("\\", "/"))
         literals, names = parts[::2], tuple(name.strip() for name in parts[1::2])
-        sound = names and all(names) and len(set(names)) == len(names)
-        if not sound or re.search("[{}]", "".join(literals)):
+        valid = names and all(names) and len(set(names)) == len(names)
+        if not valid or re.search("[{}]", "".join(literals)):
             raise ClusterLabError(
                 Setting("name_fields"),
                 f" takes a different name in each pair of braces, as in {{country}}_{{year}}, "
@@ -44,7 +44,7 @@ class NamePattern:
 def name_fields(
     pattern: str | None, sources: list[str], notes: list[Problem]
 ) -> list[dict[str, str]]:
-    """The fields of each of these files. Those that the pattern does not fit are noted."""
+    """The metadata that `pattern` finds in each file's path. Files that it does not fit are noted."""
     if not (pattern and sources):
         return [{} for _ in sources]
     found = list(map(NamePattern.parse(pattern).fields, sources))
@@ -55,6 +55,6 @@ def name_fields(
             Setting("name_fields"),
             ".",
         )
-    misfits = dict.fromkeys(source for source, own in zip(sources, found, strict=True) if not own)
-    notes += [Problem(source, f"Its name does not fit “{pattern}”.") for source in misfits]
+    unmatched = dict.fromkeys(source for source, own in zip(sources, found, strict=True) if not own)
+    notes += [Problem(source, f"Its name does not fit “{pattern}”.") for source in unmatched]
     return found

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import Literal, NamedTuple, TypedDict
 
 from clusterlab.corpus import columns, limits
-from clusterlab.corpus.documents import Tally
+from clusterlab.corpus.documents import RepairCount
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError
 
@@ -19,7 +19,7 @@ Row = dict[str, str]
 
 _SAMPLE = 200
 _DELIMITERS = ",;\t|"
-_STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+")|//[^\n]*|,(?=\s*[}\]])')
+_STRING_COMMENT_OR_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|//[^\n]*|,(?=\s*[}\]])')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LARGE_JSON = 32 * limits.MB
 
@@ -49,15 +49,15 @@ def sheets(source: Source, of_words: bool = False) -> Iterator[Sheet]:
     elif suffix == ".parquet":
         yield Sheet("", _parquet(source))
     elif suffix in (".jsonl", ".ndjson") and not source.head().lstrip().startswith(b"["):
-        yield Sheet("", _whole_characters(_json_lines(source.lines(), source), source))
+        yield Sheet("", _without_surrogates(_json_lines(source.lines(), source), source))
     elif suffix in (".json", ".jsonl", ".ndjson"):
-        yield Sheet("", _whole_characters(_json(source), source))
+        yield Sheet("", _without_surrogates(_json(source), source))
     else:
         yield Sheet("", _under_header(_delimited(source), source, find_header))
 
 
 def cell_text(value: object) -> str:
-    """A cell as it reads: 1851.0 is 1851, and a list of strings is paragraphs."""
+    """A table cell's value as text: 1851.0 becomes 1851, and a list of strings becomes paragraphs."""
     if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer():
@@ -72,6 +72,7 @@ def cell_text(value: object) -> str:
 
 
 def _delimited(source: Source) -> Iterator[tuple[int, list[str]]]:
+    """Yield the number and cells of each row of a CSV or TSV file, whose dialect is detected."""
     csv.field_size_limit(limits.CELL)
     lines = (line.replace("\0", "").replace("\x1a", "") + "\n" for line in source.lines())
     head = list(islice(lines, 10 * _SAMPLE))
@@ -120,7 +121,7 @@ def _is_strict(lines: list[str], dialect: _Dialect) -> bool:
 
 
 def _regularity(lines: list[str], dialect: _Dialect) -> tuple[float, int, bool]:
-    """How well a dialect splits the lines: under a header, into rows of the header's width."""
+    """A sort key for CSV dialects, led by the share of rows that are as wide as the header."""
     try:
         rows = [row for row in csv.reader(lines, **dialect) if any(cell.strip() for cell in row)]
     except csv.Error:
@@ -139,7 +140,7 @@ def _could_be_header(cells: list[str]) -> bool:
 
 
 def _header_index(rows: list[list[str]]) -> int:
-    """The row that names a column of texts or files, or else the first full one."""
+    """The index of a table's header: the row that names a text or file column, or the first full one."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     for index, row in enumerate(rows[:20]):
         known = columns.text_column(row) or columns.file_column(row)
@@ -149,7 +150,7 @@ def _header_index(rows: list[list[str]]) -> int:
 
 
 def _first_full_row(rows: list[list[str]]) -> int:
-    """The first row that is about as full as the rows usually are. Titles stand above it."""
+    """The index of the first row that is about as full as most rows. Titles stand above it."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     usual = max(Counter(filled).items(), key=lambda item: (item[1] * min(item[0], 2), item[0]))[0]
     for least in (usual, 2, 1):
@@ -167,6 +168,7 @@ def _under_header(
     find_header: Callable[[list[list[str]]], int],
     separated: bool = True,
 ) -> Iterator[tuple[int, Row]]:
+    """Find a table's header, and yield each numbered row below it as a dict by column name."""
     rows = ((number, cells) for number, cells in numbered if any(cells))
     head = list(islice(rows, _SAMPLE))
     if not head:
@@ -179,7 +181,7 @@ def _under_header(
             "Add a first row that names them, such as: year,text"
         )
     if at:
-        source.note(Tally("{} above the column names left out.", at, "row"))
+        source.note(RepairCount("{} above the column names left out.", at, "row"))
     names: list[str] = []
     for place, cell in enumerate(header, 1):
         name = " ".join(cell.split())
@@ -199,16 +201,18 @@ def _under_header(
 
 
 def _parquet(source: Source) -> Iterator[tuple[int, Row]]:
+    """The numbered rows of a Parquet file."""
     from pyarrow.parquet import ParquetFile
 
     file = ParquetFile(source.file)
     parts = map(file.metadata.row_group, range(file.num_row_groups))
     limits.check_expansion(sum(part.total_byte_size for part in parts), source.size)
     records = (record for batch in file.iter_batches(64) for record in batch.to_pylist())
-    return enumerate(map(_record, records), 1)
+    return enumerate(map(_flattened, records), 1)
 
 
 def _workbook(source: Source, find_header: Callable[[list[list[str]]], int]) -> Iterator[Sheet]:
+    """Yield each visible sheet of an Excel workbook."""
     import openpyxl
 
     source.as_zip()
@@ -227,6 +231,7 @@ def _workbook(source: Source, find_header: Callable[[list[list[str]]], int]) -> 
 def _excel_rows(
     rows: Iterable[tuple[int, Iterable[object]]], source: Source
 ) -> Iterator[tuple[int, list[str]]]:
+    """Yield numbered Excel rows as text, and note any cell that Excel may have cut."""
     for number, values in rows:
         cells = [cell_text(value).replace("_x000D_", "") for value in values]
         if any(len(cell) == 32_767 for cell in cells):
@@ -234,8 +239,10 @@ def _excel_rows(
         yield number, cells
 
 
-def _whole_characters(rows: Iterator[tuple[int, Row]], source: Source) -> Iterator[tuple[int, Row]]:
-    """JSON can hold half of an emoji, which no other file can."""
+def _without_surrogates(
+    rows: Iterator[tuple[int, Row]], source: Source
+) -> Iterator[tuple[int, Row]]:
+    """Yield JSON rows with each lone surrogate (half of an emoji) replaced by �, and note that."""
     for number, row in rows:
         if any(map(_SURROGATE.search, chain(row, row.values()))):
             source.note(f"Row {number} holds half of a character, which is read as �.")
@@ -244,49 +251,54 @@ def _whole_characters(rows: Iterator[tuple[int, Row]], source: Source) -> Iterat
             yield number, row
 
 
-def _record(value: object, prefix: str = "") -> Row:
+def _flattened(value: object, prefix: str = "") -> Row:
+    """Flatten a JSON value into a row of text. Nested keys are joined with dots."""
     if not isinstance(value, dict):
         return {prefix.rstrip(".") or "text": cell_text(value)}
-    pairs = (_record(inner, f"{prefix}{key}.").items() for key, inner in value.items())
+    pairs = (_flattened(inner, f"{prefix}{key}.").items() for key, inner in value.items())
     return dict(chain.from_iterable(pairs))
 
 
-def _loaded(text: str) -> object:
-    """JSON, also with the comments and closing commas of a file that was edited by hand."""
+def _parse_lenient_json(text: str) -> object:
+    """Parse JSON, allowing the comments and trailing commas of a file that was edited by hand."""
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             raise
-        return json.loads(_STRING_OR_SLIP.sub(lambda match: match[1] or "", text), strict=False)
+        return json.loads(
+            _STRING_COMMENT_OR_COMMA.sub(lambda match: match[1] or "", text), strict=False
+        )
 
 
 def _json_lines(lines: Iterable[str], source: Source) -> Iterator[tuple[int, Row]]:
+    """Yield the numbered rows of JSON Lines. A line that is not JSON is noted and skipped."""
     for number, line in enumerate(lines, 1):
         if line := line.strip("\ufeff\x1a\x1e \t,"):
             try:
-                yield number, _record(_loaded(line))
+                yield number, _flattened(_parse_lenient_json(line))
             except (ValueError, RecursionError) as error:
                 source.note(f"Line {number} skipped: it is not JSON ({error}).", lost=True)
 
 
 def _json(source: Source) -> Iterator[tuple[int, Row]]:
+    """The numbered rows of a JSON file. A large array is streamed."""
     head = source.head().lstrip()
     if source.size > _LARGE_JSON and head.startswith(b"["):
         import ijson
 
         encoded = ijson.from_iter(piece.encode() for piece in source.text() if piece)
         items = ijson.items(encoded, "item", use_float=True)
-        return enumerate(map(_record, items), 1)
+        return enumerate(map(_flattened, items), 1)
     limits.check_size(source.size, limits.PARSED_FILE)
     text = "".join(source.text())
     try:
-        value = _loaded(text)
+        value = _parse_lenient_json(text)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             return _json_lines(text.split("\n"), source)
         raise
-    return enumerate(map(_record, _records(value)), 1)
+    return enumerate(map(_flattened, _records(value)), 1)
 
 
 def _records(value: object) -> list[object]:
@@ -300,7 +312,7 @@ def _records(value: object) -> list[object]:
     if wrapped := {k: part for k, part in value.items() if part in lists and type(part[0]) is dict}:
         if not isinstance(value.get("text"), str):
             texts = {
-                k: part for k, part in wrapped.items() if columns.text_column(_record(part[0]))
+                k: part for k, part in wrapped.items() if columns.text_column(_flattened(part[0]))
             }
             groups = (texts or wrapped).items()
             return [

@@ -62,11 +62,11 @@ class Slicing:
         return f"{first}-{first + self.years - 1}"
 
     def value_in(self, fields: Mapping[str, str]) -> str:
-        """A document's value in the column that slices."""
+        """A document's value in the metadata column by which the corpus is sliced."""
         return " ".join(field_value(fields, self.column).split())
 
     def of(self, dating: Dating | None, fields: Mapping[str, str]) -> str:
-        """A document's slice. The error says why it has none."""
+        """The name of the slice for a document's date and metadata. Raises with the reason if it has none."""
         group = self.value_in(fields) if self.column else ""
         if self.column and not group:
             raise ClusterLabError(f"it has no value in the column “{self.column}”")
@@ -83,21 +83,21 @@ class Slicing:
         return f"{name} {group}".strip()
 
     def parts(self, name: str) -> tuple[str, str]:
-        """A slice's period and its group. Either may be empty."""
+        """Split a slice's name into its period and its metadata value. Either may be empty."""
         if not self.needs_dates:
             return "", name
         period, _, group = name.partition(" ")
         return period, group
 
     def timelines(self, names: Iterable[str]) -> dict[str, list[str]]:
-        """The slices that follow one another in time, for each group."""
+        """Group slices' names by their metadata value, so that each list differs only in time."""
         lines: dict[str, list[str]] = {}
         for name in names:
             lines.setdefault(self.parts(name)[1], []).append(name)
         return lines
 
     def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
-        """The slices that are compared unasked: neighbours in time, and the groups of one period."""
+        """The pairs of slices compared by default: neighbours in time, first and last, and a period's groups."""
         found: list[tuple[str, str]] = []
         for line in self.timelines(names).values():
             found += [*pairwise(line), *([(line[0], line[-1])] if len(line) > 2 else [])]
@@ -117,7 +117,7 @@ def field_value(fields: Mapping[str, str], column: str) -> str:
 
 
 def named_slices(asked: Sequence[str], present: Collection[str]) -> list[str]:
-    """The slices that were asked for, with *Dickens* and *Charles* put back as *Dickens, Charles*."""
+    """The slice names in `asked`, rejoining any that were split at a comma (*Dickens, Charles*)."""
     if all(name in present for name in asked):
         return list(asked)
     whole = {tuple(part.strip() for part in name.split(",")): name for name in present}
@@ -148,7 +148,7 @@ class Filter:
         return cls(match[1], values, bool(match[2]))
 
     def keeps(self, fields: Mapping[str, str]) -> bool:
-        """Whether a document passes."""
+        """Whether a document with these metadata fields passes the filter."""
         return (field_value(fields, self.column).casefold() in self.values) != self.negated
 
 

@@ -16,7 +16,7 @@ from typing import IO, cast
 
 from clusterlab.corpus import limits
 from clusterlab.corpus.decoding import decoded
-from clusterlab.corpus.documents import Problem, Tally
+from clusterlab.corpus.documents import Problem, RepairCount
 from clusterlab.errors import ClusterLabError
 
 _HOUSEKEEPING = {"__macosx", "thumbs.db", "desktop.ini"}
@@ -52,27 +52,27 @@ class Source:
 
     @property
     def path(self) -> PurePosixPath:
-        """The name as a path."""
+        """The file's name inside the corpus, as a path."""
         return PurePosixPath(self.name)
 
     @property
     def size(self) -> int:
-        """The length in bytes. Rewinds the file."""
+        """The file's length in bytes. Asking rewinds the file."""
         size = self.file.seek(0, os.SEEK_END)
         self.file.seek(0)
         return size
 
-    def note(self, problem: str | Tally, lost: bool = False) -> None:
+    def note(self, problem: str | RepairCount, lost: bool = False) -> None:
         """Report something that was guessed or repaired or, with `lost`, passed over."""
         self.problems.append(Problem.of(self.name, problem, lost))
 
     def text(self, declared: str | None = None) -> Iterator[str]:
-        """The decoded text, in pieces."""
+        """Yield the file's decoded text in pieces. `declared` is the encoding that its format names."""
         chosen, language = self.reading.encoding, self.reading.language
         return decoded(self.file, self.note, chosen=chosen, declared=declared, language=language)
 
     def lines(self, declared: str | None = None) -> Iterator[str]:
-        """The decoded lines, without their ends."""
+        """Yield the file's decoded lines, without their ends."""
         rest = ""
         for piece in self.text(declared):
             *whole, last = piece.split("\n")
@@ -123,7 +123,7 @@ def is_housekeeping(name: str) -> bool:
 
 
 def is_front_matter(name: str) -> bool:
-    """Whether this is a README, a licence or the like."""
+    """Whether a file's name is that of a README, a licence or the like."""
     return PurePosixPath(name).name.lower().split(".")[0] in _NOT_DOCUMENTS
 
 
@@ -191,7 +191,7 @@ def members(archive: Source, scratch: Path | None) -> Iterator[Source]:
 
 
 def _name_in_zip(info: zipfile.ZipInfo) -> str:
-    """macOS and Linux write UTF-8 names without the flag that says so."""
+    """A zip member's name, read as UTF-8 even without the flag, as macOS and Linux write it."""
     try:
         return info.filename if info.flag_bits & 0x800 else info.filename.encode("cp437").decode()
     except UnicodeError:
@@ -199,6 +199,8 @@ def _name_in_zip(info: zipfile.ZipInfo) -> str:
 
 
 def _entries(archive: Source) -> Iterator[tuple[str, Callable[[], IO[bytes]], bool]]:
+    """Yield each file of an archive: its name, a function that opens it, and its `Source.alone`."""
+
     def inside(name: str) -> str:
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
         return "/".join([archive.name, *map(printable, parts)])

@@ -13,7 +13,7 @@ Value = TypeVar("Value")
 
 
 def cached(folder: ProjectFolder, name: Entry, make: Callable[[], Value]) -> Value:
-    """A JSON value that is made once. In a folder that cannot be written to, it is made each time."""
+    """The JSON value cached under `name` in a project. If there is none, `make` it and try to save it."""
     path = folder.cache / f"{name.name.replace('/', '-')}.json"
     with suppress(OSError, ValueError):
         return cast(Value, json.loads(path.read_bytes()))

@@ -39,7 +39,7 @@ class Choices:
                 raise ClusterLabError(f"The date of {document} must be a year, not “{year}”.")
 
     def overlaid(self, later: "Choices") -> "Choices":
-        """These and later choices together. Where they differ, the later ones hold."""
+        """These choices merged with `later`, which wins where the two differ."""
         return Choices(
             dates={**self.dates, **later.dates},
             excluded_documents=(*self.excluded_documents, *later.excluded_documents),
@@ -49,7 +49,7 @@ class Choices:
         )
 
     def with_edits(self, before: "Choices", after: "Choices") -> "Choices":
-        """These choices, changed as `before` was to give `after`. All else in them stays."""
+        """A copy of these choices with the differences between `before` and `after` applied."""
 
         def edited(name: str) -> Row:
             old, new = getattr(before, name), getattr(after, name)
@@ -70,7 +70,7 @@ class Choices:
 
 
 class ClusterName(Struct, frozen=True):
-    """A name belongs to its words, not to a cluster's number."""
+    """The user's name for a cluster. It belongs to the cluster's words, not to its number."""
 
     slice: str
     model: str
@@ -79,7 +79,7 @@ class ClusterName(Struct, frozen=True):
 
 
 class CharacterCorrections(TypedDict, total=False):
-    """To the characters of one document, by their names."""
+    """The user's merges and genders for one document's characters, by their names."""
 
     merges: dict[str, str]
     genders: dict[str, str]
@@ -105,7 +105,7 @@ class Corrections(Choices):
 
     @property
     def choices(self) -> Choices:
-        """The corrections to the corpus and the words."""
+        """Only the corrections to the corpus and the words, without names and clippings."""
         return Choices(**{item.name: getattr(self, item.name) for item in fields(Choices)})
 
     def with_choices(self, choices: Choices) -> Self:
@@ -113,7 +113,7 @@ class Corrections(Choices):
         return replace(self, **{item.name: getattr(choices, item.name) for item in fields(Choices)})
 
     def with_step(self, before: "Corrections", after: "Corrections") -> Self:
-        """These annotations, changed as `before` was to give `after`: a way to undo and to redo."""
+        """A copy with the differences between `before` and `after` applied, for undo and redo."""
 
         def edited(name: str) -> list[Any]:
             old, new, own = (list(getattr(one, name)) for one in (before, after, self))

@@ -14,7 +14,10 @@ from clusterlab.locked_files import retry_if_locked
 def replacing(
     path: Path, mode: str = "w", encoding: str | None = "utf-8", patience: float = 20
 ) -> Iterator[IO[Any]]:
-    """Write a file so that a reader sees the old one or the new one, and never half of one."""
+    """Open a temporary file that atomically replaces `path` when the block ends without an error.
+
+    If another program has locked `path`, this waits up to `patience` seconds.
+    """
     partial = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
     try:
         binary = "b" in mode
@@ -33,7 +36,7 @@ def replacing(
 
 
 def cannot_write(error: OSError, where: Path) -> ClusterLabError:
-    """A failure of the disk, for the user."""
+    """An error for the user, with remedies, from a failure to write to `where`."""
     return ClusterLabError(
         f"Cannot write to {error.filename2 or error.filename or where} ({error.strerror or error}). "
         "Free some space, close programs that have the file open, or choose another folder."

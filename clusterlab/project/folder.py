@@ -39,7 +39,7 @@ class ProjectFolder:
         self._annotations = self.path / "annotations.json"
 
     def exists(self) -> bool:
-        """Whether a project has been started here."""
+        """Whether the folder has a `project.json`."""
         return self._description.is_file()
 
     def read(self) -> Record:
@@ -55,7 +55,7 @@ class ProjectFolder:
         return self._unfinished.exists()
 
     def unfinished(self) -> Record | None:
-        """A run that is going or was stopped, while `project.json` keeps the one before it."""
+        """The record of a run that is going or was stopped, or None if there is no such run."""
         try:
             return read_record(self._unfinished)
         except ClusterLabError:
@@ -68,12 +68,12 @@ class ProjectFolder:
         return self.unfinished() or self.read()
 
     def write_unfinished(self, record: Record) -> None:
-        """Store a run that must not replace the finished one yet."""
+        """Store a run's record in `unfinished.json`, so that it does not yet replace the finished one."""
         with replacing(self._unfinished) as file:
             file.write(record_text(record))
 
     def drop_unfinished(self) -> None:
-        """Forget such a run. Its work stays in the store."""
+        """Delete the record of an unfinished run. Its work stays in the store."""
         retry_if_locked(lambda: self._unfinished.unlink(missing_ok=True))
 
     def write(self, record: Record, outdating: Iterable[str] = ()) -> list[Path]:
@@ -82,7 +82,7 @@ class ProjectFolder:
         The tables are moved aside first, so they never stand beside a record that is not theirs, and
         they come back if it cannot be written. One stays if another program holds it open.
         """
-        held, moved = [], {}
+        locked, moved = [], {}
         try:
             for path in filter(Path.exists, (self.results / f"{name}.csv" for name in outdating)):
                 self.store.scratch.mkdir(parents=True, exist_ok=True)
@@ -91,21 +91,21 @@ class ProjectFolder:
                         partial(path.replace, self.store.scratch / path.name), 2
                     )
                 except PermissionError:
-                    held.append(path)
+                    locked.append(path)
             with replacing(self._description) as file:
                 file.write(record_text(record))
         except OSError:
             for path, aside in moved.items():
                 aside.replace(path)
             raise
-        return held
+        return locked
 
     def unused(self) -> list[Path]:
-        """The stored results that neither the finished run nor an unfinished one uses."""
+        """The folders in the store that neither the finished run nor an unfinished one uses."""
         return self.store.unused(self.read().entries() | self.latest().entries())
 
     def clear_unused(self) -> int:
-        """Remove the unused results, and return their bytes. Those that are held open stay whole."""
+        """Delete the cache and the unused stored results, except locked ones. Returns the bytes freed."""
         with self.writing():
             self.store.sweep()
             size = 0
@@ -117,7 +117,7 @@ class ProjectFolder:
         return size
 
     def check_free(self) -> None:
-        """Refuse a place that holds anything but a project."""
+        """Raise unless the path is a readable project, an empty folder or not there yet."""
         if self.exists():
             self.read()
         elif self.path.is_file():
@@ -130,7 +130,7 @@ class ProjectFolder:
 
     @contextmanager
     def writing(self, corpus: str = "", settings: Settings | None = None) -> Iterator[None]:
-        """Be the project's one writer. With a corpus and settings, start it if it is new."""
+        """Hold the project's lock for writing. With `settings`, create the project if it is new."""
         try:
             self.check_free()
             self.path.mkdir(parents=True, exist_ok=True)
@@ -148,10 +148,11 @@ class ProjectFolder:
             raise cannot_write(error, self.path) from error
 
     def corrections(self) -> Corrections:
-        """The contents of `annotations.json`."""
+        """The user's saved corrections, cluster names and clippings, from `annotations.json`."""
         return decoded(self._stored_annotations(), Corrections, self._annotations)
 
     def _stored_annotations(self) -> Row:
+        """The JSON of `annotations.json`, with any unknown keys. Empty if there is no such file."""
         try:
             return decoded(
                 json.loads(retry_if_locked(self._annotations.read_bytes)), Row, self._annotations
@@ -165,7 +166,7 @@ class ProjectFolder:
             ) from error
 
     def update_corrections(self, change: Callable[[Corrections], Corrections]) -> Corrections:
-        """Change `annotations.json`, and return it. This may happen while a run is going."""
+        """Apply `change` to the saved corrections under a lock, save the result and return it."""
         try:
             with FileLock(self.path / ".annotations.lock", timeout=10):
                 changed = change(self.corrections())

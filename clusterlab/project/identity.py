@@ -19,6 +19,7 @@ class _Identity(msgspec.Struct):
 
 
 def _stored(project: Path) -> _Identity | None:
+    """The key and path saved in a project's identity file, or None if that cannot be read."""
     try:
         return msgspec.convert(json.loads((project / _FILE).read_bytes()), _Identity)
     except (OSError, ValueError, msgspec.ValidationError):
@@ -26,7 +27,7 @@ def _stored(project: Path) -> _Identity | None:
 
 
 def project_key(project: Path) -> str:
-    """A project's random key. It is made when first needed, and noted with the project's place."""
+    """A project's random id, made and saved when first needed. A move keeps it, and a copy gets another."""
     stored, place = _stored(project), str(project.resolve())
     if stored and stored.place == place:
         return stored.key
@@ -41,5 +42,6 @@ def project_key(project: Path) -> str:
 
 
 def _is_copy(project: Path, stored: _Identity) -> bool:
+    """Whether a project with the same identity still stands at the path saved in `stored`."""
     original = Path(stored.place)
     return _stored(original) == stored and not original.samefile(project)

@@ -36,7 +36,7 @@ Value = TypeVar("Value")
 
 
 def setting(default: Value, *described: Any, **limits: Any) -> Value:
-    """A field with its `Option`."""
+    """A dataclass field with a default, and with an `Option` made from the other arguments."""
     return field(default=default, metadata={"option": Option(*described, **limits)})
 
 
@@ -49,7 +49,7 @@ class BaseSettings:
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        """The described fields."""
+        """The `Option` of each setting that has one, by the setting's name."""
         return {item.name: item.metadata["option"] for item in fields(cls) if item.metadata}
 
     @classmethod
@@ -69,7 +69,7 @@ class BaseSettings:
                 object.__setattr__(self, name, _checked(self.named(name), option, value))
 
     def changed(self, **changes: object) -> Self:
-        """A copy with some settings changed. One tool's model is of no use to another."""
+        """A checked copy with some settings changed. Changing the tagger or parser resets its model."""
         tool = getattr(self, self.TOOL, "auto")
         if changes.get(self.TOOL, tool) != tool != "auto":
             changes = {f"{self.TOOL}_model": None} | changes
@@ -80,12 +80,12 @@ class BaseSettings:
         return replace(self, **changes)
 
     def resolved(self, language: str = "en") -> Self:
-        """With what a preset decides filled in, and with absolute paths."""
+        """A copy of the settings with absolute paths, and with what a preset decides filled in."""
         paths = [name for name, option in self.options().items() if option.is_path]
         return self.changed(**{n: absolute(path) for n in paths if (path := getattr(self, n))})
 
     def keeping_tool(self, earlier: Self | None, has_own: bool = True) -> Self:
-        """Settle `auto` as the tagger or parser that the project used before, where there is one.
+        """The settings with a tagger or parser of `auto` replaced by the one in `earlier`, if any.
 
         `has_own` says whether the corpus still brings its own tags or parses.
         """
@@ -97,7 +97,7 @@ class BaseSettings:
         return self.changed(**{name: getattr(earlier, name) for name in names})
 
     def differences(self, then: Self, language: str = "en") -> list[str]:
-        """The labels of the settings that are not as they were in a run."""
+        """The labels of the settings whose values differ from those of an earlier run, `then`."""
         now = self.resolved(language)
         if self.TOOL and not getattr(now, f"{self.TOOL}_model"):
             same = getattr(now, self.TOOL) == getattr(then, self.TOOL)
@@ -111,12 +111,13 @@ class BaseSettings:
 
 
 def absolute(name: str) -> str:
-    """The absolute path of what exists. Anything else is a name, and stays."""
+    """The absolute path of `name` if such a file or folder exists, or else `name` unchanged."""
     path = os.path.expanduser(name)
     return os.path.abspath(path) if os.path.exists(path) else name
 
 
-def _several(flag: Setting, option: Option, value: object) -> tuple[str, ...]:
+def _as_tuple(flag: Setting, option: Option, value: object) -> tuple[str, ...]:
+    """A setting's several values as strings, from a list or from text with commas."""
     if isinstance(value, str | os.PathLike):
         cells = csv.reader([" ".join(str(value).splitlines())], skipinitialspace=True)
         value = [value] if option.flag or option.parts else next(cells, [])
@@ -131,15 +132,15 @@ def _several(flag: Setting, option: Option, value: object) -> tuple[str, ...]:
 
 
 def with_commas(values: Iterable[str]) -> str:
-    """Several values as one text that a setting takes. One that holds a comma is quoted."""
+    """Join values with commas as a setting takes them, quoting any that holds a comma."""
     csv.writer(text := io.StringIO(), lineterminator="").writerow(values)
     return text.getvalue()
 
 
 def _checked(flag: Setting, option: Option, value: Any) -> object:
-    """The value in its proper type, or an error that says what is allowed."""
+    """A setting's value in its proper type. Raises an error that says what is allowed."""
     if option.kind is tuple:
-        value = _several(flag, option, value)
+        value = _as_tuple(flag, option, value)
     elif isinstance(value, os.PathLike):
         value = os.fspath(value)
     elif hasattr(value, "item"):

@@ -59,7 +59,7 @@ PRESETS = {
 
 
 def epochs_for(schedule: Sequence[Sequence[int]], words: int) -> int:
-    """Interpolate between a schedule's points, on a logarithmic scale of size."""
+    """The epochs for a text of so many words, interpolated in log size between (words, epochs) points."""
     for (small, many), (large, few) in itertools.pairwise(schedule):
         if words <= large:
             share = math.log(max(words, small) / small) / math.log(large / small)
@@ -68,9 +68,10 @@ def epochs_for(schedule: Sequence[Sequence[int]], words: int) -> int:
 
 
 def narrowed(epochs: int, words: int, vocabulary: int, below: float | None) -> int:
-    """Fewer epochs for a text that repeats few words, each of which an epoch sees so often.
+    """Reduce `epochs` for a text whose vocabulary is under the share `below` of the usual one.
 
-    Real text has about words ** 0.66 words that occur five times.
+    An epoch sees each word of such a text more often. Real text of n words has a vocabulary of
+    about n ** 0.66 words that occur five times.
     """
     if not (below and vocabulary):
         return epochs

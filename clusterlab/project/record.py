@@ -51,7 +51,7 @@ class Status:
         return f"{self.state}: {self.reason}" if self.reason else str(self.state)
 
 
-class Facts(TypedDict, total=False):
+class SliceCounts(TypedDict, total=False):
     """A slice's row of `slices.csv`, as far as that is known."""
 
     documents: int
@@ -98,13 +98,13 @@ class Slice(Struct, kw_only=True):
     name: str
     control: bool = False
     status: Status = Status(State.PENDING)
-    facts: Facts = msgspec.field(default_factory=Facts)
+    facts: SliceCounts = msgspec.field(default_factory=SliceCounts)
     entries: SliceEntries = msgspec.field(default_factory=SliceEntries)
     runs: list[Run[Entry]] = []
 
     @property
     def state(self) -> State:
-        """Its status without the reason."""
+        """How far the slice has come, without the reason."""
         return self.status.state
 
 
@@ -144,7 +144,7 @@ class Outcome(Struct, kw_only=True):
 
     @classmethod
     def within(cls, record: "Record") -> Self | None:
-        """This analysis's outcome, if it has been run."""
+        """This analysis's outcome in a project's record, or None if it has not been run."""
         return decoded(record.analyses[cls.NAME], cls) if cls.NAME in record.analyses else None
 
     def put_into(self, record: "Record") -> "Record":
@@ -153,23 +153,23 @@ class Outcome(Struct, kw_only=True):
         return structs.replace(record, analyses=record.analyses | {self.NAME: own})
 
     def made_from(self, record: "Record") -> Inputs:
-        """What it was made from."""
+        """The settings, corrections and files from which the analysis's results were made."""
         raise NotImplementedError
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
-        """The entries that hold the rows of its tables: all, or at least those of one slice."""
+        """The store entries with the analysis's table rows: all, or at least those of the slice `only`."""
         raise NotImplementedError
 
     def has_results(self) -> bool:
-        """Whether there is anything to show."""
+        """Whether the analysis has any results to show."""
         return bool(self.row_entries())
 
     def failed(self) -> list[tuple[str, str]]:
-        """What failed, and why."""
+        """The name and the reason of each part of the analysis that failed."""
         return self.failures
 
     def outdated(self) -> Self:
-        """What is left of it when the stages that it needs are made again."""
+        """This outcome without the results that become invalid when the pipeline is run again."""
         raise NotImplementedError
 
 
@@ -187,15 +187,15 @@ class Study(Outcome, kw_only=True):
 
     @classmethod
     def within(cls, record: "Record") -> "Study | None":
-        """The main job's outcome, if it has been run."""
+        """The study in a project's record, or None if there has been no run."""
         return record.results
 
     def put_into(self, record: "Record") -> "Record":
-        """The record with this study."""
+        """A copy of `record` with this study and the present versions of the libraries."""
         return structs.replace(record, results=self, versions=library_versions())
 
     def made_from(self, record: "Record") -> Inputs:
-        """The record's own corpus, settings and corrections."""
+        """The corpus, settings, corrections and files from which the study was made."""
         corrections = {name: getattr(record.choices, name) for name in (*_OF_DOCUMENTS, *_OF_WORDS)}
         return Inputs(
             record.settings,
@@ -208,18 +208,21 @@ class Study(Outcome, kw_only=True):
         )
 
     def row_entries(self, only: str | None = None, control: bool = False) -> list[Entry]:
-        """The entries of the finished slices, and then those across slices."""
+        """The store entries with table rows: of each finished slice, and then those across slices.
+
+        `only` keeps just that slice's, and `control` gives those of the shuffled control instead.
+        """
         slices = [one for one in self.slices if one.state is State.OK and one.control == control]
         own = [one.entries["rows"] for one in slices if only in (None, one.name)]
         return own if only or control else own + self.overall
 
     def has_results(self) -> bool:
-        """Its words can be seen before any slice is finished."""
+        """Always True, since a study's words can be shown before any slice is finished."""
         return True
 
 
 class Record(Struct, kw_only=True):
-    """The whole file."""
+    """The contents of `project.json`."""
 
     clusterlab_format: int = FORMAT
     corpus: str = ""
@@ -232,12 +235,13 @@ class Record(Struct, kw_only=True):
     """The other outcomes by name. Each is decoded by its own type, with `Outcome.within`."""
 
     def entries(self) -> set[Entry]:
-        """All that its results use in the store."""
+        """All store entries that the results of any analysis use."""
         outcomes = [self.results, *(decoded(one, Outcome) for one in self.analyses.values())]
         return {entry for one in outcomes if one for entry in one.entries}
 
 
 def _from_text(kind: type, text: object) -> object:
+    """Decode an `Entry` or a `Status` from its text, as msgspec's hook."""
     if not isinstance(text, str):
         raise TypeError("Expected `str`")
     state, _, reason = text.partition(": ")
@@ -245,7 +249,7 @@ def _from_text(kind: type, text: object) -> object:
 
 
 def decoded(stored: object, kind: type[Decoded], file: Path | str = "project.json") -> Decoded:
-    """Values from a project's JSON file, checked against their type."""
+    """Convert JSON values from a project's `file` to the type `kind`. Raises if they do not fit."""
     try:
         return msgspec.convert(stored, kind, dec_hook=_from_text)
     except msgspec.ValidationError as error:
@@ -255,7 +259,7 @@ def decoded(stored: object, kind: type[Decoded], file: Path | str = "project.jso
 
 
 def encoded(value: object) -> dict[str, object]:
-    """A record as JSON can hold it."""
+    """Convert a record to the dicts, lists and strings that JSON can hold."""
     made: dict[str, object] = msgspec.to_builtins(value, enc_hook=str)
     return made
 
@@ -271,7 +275,7 @@ class CorpusOutcome(Outcome, kw_only=True):
     time: float
 
     def made_from(self, record: Record) -> Inputs:
-        """Its own corpus, settings and corrections."""
+        """The corpus, settings, corrections and files from which the analysis's results were made."""
         corrections = {name: getattr(self.choices, name) for name in _OF_DOCUMENTS}
         return Inputs(
             self.settings,

@@ -53,7 +53,7 @@ def read_record(path: Path, as_typed: bool = False) -> Record:
 
 
 def record_text(record: Record) -> str:
-    """The contents of a record's file."""
+    """A record as the JSON text of `project.json`, with copies of its settings under `as_run`."""
 
     def with_as_run(holder: Row) -> Row:
         return holder | {"as_run": {name: holder[name] for name in _AS_RUN if name in holder}}

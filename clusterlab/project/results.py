@@ -82,13 +82,13 @@ class Results:
         return cls(folder, folder.latest())
 
     def find(self, kind: type[AnOutcome]) -> AnOutcome | None:
-        """An analysis's outcome, if it has been run."""
+        """The outcome of the analysis of this type, or None if it has not been run."""
         if kind not in self._outcomes:
             self._outcomes[kind] = kind.within(self.record)
         return cast(AnOutcome | None, self._outcomes[kind])
 
     def outcome(self, kind: type[AnOutcome]) -> AnOutcome:
-        """The outcome of an analysis that must have been run."""
+        """The outcome of the analysis of this type. Raises if it has not been run."""
         if found := self.find(kind):
             return found
         raise ClusterLabError(f"The project has no {kind.NAME} yet. Run that analysis first.")
@@ -103,7 +103,7 @@ class Results:
 
     @cached_property
     def documents(self) -> list[DocumentRecord]:
-        """The documents of the main job, slice by slice."""
+        """The documents that the study used, slice by slice."""
         return self.catalogue(self.study)["documents"]
 
     @cached_property
@@ -118,11 +118,11 @@ class Results:
 
     @cached_property
     def slicing(self) -> Slicing:
-        """How the corpus was cut."""
+        """The rule by which the corpus was cut into slices."""
         return Slicing.parse(self.settings.slice_by)
 
     def stored_rows(self, entry: Entry, table: str) -> list[Row]:
-        """The rows of a table in an entry that has it."""
+        """Load the rows of a table from a store entry that has it. Small tables are kept in memory."""
         rows = self._rows.get((entry, table))
         if rows is None:
             rows = _rows(self.folder.store.path(entry), table)
@@ -141,16 +141,17 @@ class Results:
                 yield self.stored_rows(entry, table)
 
     def stored_text(self, entry: Entry) -> TrainingText:
-        """The training words in one entry."""
+        """Load the words that training saw from a store entry."""
         return _text(self.folder.store.path(entry))
 
     def stored_vectors(self, entry: Entry) -> Vectors:
-        """The vectors in one entry."""
+        """Load the word vectors in a store entry."""
         return _vectors(self.folder.store.path(entry))
 
     def _entry(
         self, name: str, kind: Literal["tokens", "text", "tally", "selection", "rows"]
     ) -> Path:
+        """The folder with one stage's result for a slice. Raises if the slice or the result is missing."""
         if name not in self.slices:
             raise ClusterLabError(
                 f"There is no slice “{name}”. There are: {listed(self.slices, 40)}."
@@ -161,24 +162,24 @@ class Results:
 
     @property
     def tagged(self) -> list[str]:
-        """The slices whose words have been chosen."""
+        """The names of the slices that have been tagged and have had their words selected."""
         return [name for name, one in self.slices.items() if "selection" in one.entries]
 
     def tokens(self, name: str) -> Tokens:
-        """A slice as written."""
+        """Load a slice's tokens, as the corpus writes them."""
         return Tokens.load(self._entry(name, "tokens"))
 
     def text(self, name: str) -> TrainingText:
-        """A slice as training saw it."""
+        """Load a slice's words, as training saw them."""
         return _text(self._entry(name, "text"))
 
     def selection(self, name: str) -> tuple[Selection, Array]:
-        """Why each word of a slice is clustered or not, and the counts of its tags."""
+        """Load why each word of a slice is clustered or not, and its tag counts, shape (words, tags)."""
         tallies = load_array(self._entry(name, "tally"), "tally")
         return Selection.load(self._entry(name, "selection")), tallies
 
     def run(self, name: str, model: str, repeat: int = 0) -> Run[Entry]:
-        """A model's run in a slice, which must have succeeded."""
+        """The record of one model's training in a slice. Raises if it is missing or failed."""
         self._entry(name, "rows")
         for run in self.slices[name].runs:
             if run["model"] == model and run["repeat"] == repeat:
@@ -191,5 +192,5 @@ class Results:
         raise ClusterLabError(f"{name} has no model “{model}”. It has: {listed(present)}.")
 
     def vectors(self, name: str, model: str, repeat: int = 0) -> Vectors:
-        """A model's vectors in a slice."""
+        """Load a model's word vectors for a slice."""
         return self.stored_vectors(self.run(name, model, repeat)["vectors"])

@@ -30,6 +30,7 @@ _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "u
 
 
 def _implied(preset: object) -> Mapping[str, object]:
+    """The settings that a preset changes unless they are given. Empty for an unknown preset."""
     return PRESETS[str(preset)].implies if str(preset) in PRESETS else {}
 
 
@@ -42,7 +43,7 @@ class Attachment(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Split the three parts. A path that exists is never split."""
+        """Split `[NAME=]FILE[@SLICE]` into its three parts. A path that exists is never split."""
         name, path, where = "", text, None
         if not os.path.exists(path) and (named := re.fullmatch(r"([^=/\\]+)=(.+)", path)):
             name, path = named.groups()
@@ -362,6 +363,7 @@ class Settings(BaseSettings):
         self._check_schedule()
 
     def _check_schedule(self) -> None:
+        """Raise if the epoch schedule or the learning rates are malformed."""
         try:
             msgspec.convert(self.epoch_schedule or {}, _Schedule)
             msgspec.convert(self.learning_rates or {}, dict[str, Annotated[float, Meta(gt=0)]])
@@ -372,6 +374,7 @@ class Settings(BaseSettings):
             ) from None
 
     def _check_encoding(self) -> None:
+        """Raise if the chosen encoding is not one that files can have."""
         try:
             if self.encoding:
                 if codecs.lookup(self.encoding).name in _NOT_FOR_FILES:
@@ -384,24 +387,25 @@ class Settings(BaseSettings):
             ) from None
 
     def _check_attachments(self) -> None:
+        """Raise if attached vectors have a model's name, or share a name within a slice."""
         attached = self.attachments()
         for place, one in enumerate(attached):
-            twin = any(
+            clashes = any(
                 other.name == one.name
                 and (other.slice == one.slice or not other.slice or not one.slice)
                 for other in attached[:place]
             )
-            if twin or one.name in (*MODELS, "model"):
+            if clashes or one.name in (*MODELS, "model"):
                 raise ClusterLabError(
                     f"The name “{one.name}” is taken. Name the vectors in {one.path}: NAME=FILE."
                 )
 
     def attachments(self) -> list[Attachment]:
-        """The attached vector files."""
+        """The name, path and slice of each attached file of vectors."""
         return [Attachment.parse(text) for text in self.vectors]
 
     def resolved(self, language: str = "en") -> Self:
-        """With everything that the preset decides filled in, and with absolute paths."""
+        """A copy of the settings with absolute paths, and with all that the preset decides filled in."""
         preset = PRESETS[self.preset]
         paths = {
             name: os.path.abspath(os.path.expanduser(value))
@@ -437,7 +441,7 @@ class Settings(BaseSettings):
         return super().changed(**changes)
 
     def reading(self) -> "Settings":
-        """Only the settings that decide which documents are read, and their slices."""
+        """A copy with only the settings that decide which documents are read, and their slices."""
         resolved = self.resolved()
         return Settings(**{name: getattr(resolved, name) for name in READING})
 

@@ -9,7 +9,7 @@ def _size(size: int) -> str:
 
 
 def store_note(project: str, remedy: str = "") -> str:
-    """How large the store is, and how much of it is unused, with what to do about that."""
+    """A sentence on the size of a project's store and how much is unused. If any is, `remedy` follows."""
     folder = ProjectFolder(project)
     unused = sum(map(bytes_in, folder.unused()))
     whole = _size(bytes_in(folder.store.root))
@@ -22,7 +22,7 @@ def store_note(project: str, remedy: str = "") -> str:
 
 
 def cleared(project: str) -> str:
-    """Remove what is unused, and say how much that was."""
+    """Delete a project's unused stored results, and return a sentence on how much was freed."""
     removed = _size(ProjectFolder(project).clear_unused())
     remedy = " Another program holds that open. Close it, and clear again."
     return f"Removed {removed}. {store_note(project, remedy)}"

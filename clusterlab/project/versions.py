@@ -13,7 +13,7 @@ _LIBRARIES = (
 
 @cache
 def library_versions() -> dict[str, str]:
-    """Those that are installed, and ClusterLab's own."""
+    """The installed version of ClusterLab and of each library that shapes results, by name."""
     from importlib.metadata import PackageNotFoundError, version
 
     versions = {"clusterlab": __version__}

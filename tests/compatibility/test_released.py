@@ -17,7 +17,7 @@ import clusterlab
 HERE = Path(__file__).parent
 RELEASED = json.loads((HERE / "released.json").read_text())
 MEANS = ("dunn_summary", "balance_summary", "jaccard_summary", "jaccard_matrix")
-"""Earlier releases took unsound runs into these, and the runs of `format-1` are all untrained."""
+"""Earlier releases took unsound runs into these, and the archives' runs are all unsound."""
 
 
 def unpacked(archive, folder):
@@ -105,10 +105,10 @@ def test_flags(command):
     assert set(RELEASED["flags"][command].split()) <= set(offered)
 
 
-def tables_as_released(project, folder, but=()):
+def tables_as_released(project, folder):
     """Check an export against the tables that the release itself wrote, and return their names."""
     project.export(folder)
-    tables = [path for path in project.path.glob("results/*.csv") if path.stem not in but]
+    tables = [path for path in project.path.glob("results/*.csv") if path.stem not in MEANS]
     for table in tables:
         for then, now in zip(rows(table), rows(folder / table.name), strict=True):
             for column, value in then.items():
@@ -156,7 +156,7 @@ def test_an_old_project_keeps_its_k_and_notices_an_edited_file(tmp_path):
 
 def test_a_project_of_the_first_release_opens_whole(tmp_path):
     project = unpacked("format-1.tar.xz", tmp_path)
-    assert len(tables_as_released(project, tmp_path / "now", but=MEANS)) > 26
+    assert len(tables_as_released(project, tmp_path / "now")) > 26
     assert "first" in set(project.table("clusters")["cluster_name"])
     assert {"associations", "event_odds", "word_rankings"} <= set(project.table_names)
     assert project.table("characters")["corrected"].any()

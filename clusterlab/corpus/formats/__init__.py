@@ -8,9 +8,9 @@ from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from clusterlab.corpus import limits
-from clusterlab.corpus.decoding import unscrambled
+from clusterlab.corpus.decoding import without_mojibake
 from clusterlab.corpus.documents import Content, Listing, Text
-from clusterlab.corpus.line_ends import mended
+from clusterlab.corpus.line_ends import dehyphenated
 from clusterlab.corpus.sources import Source, is_archive, is_front_matter, members
 from clusterlab.errors import ClusterLabError
 
@@ -39,7 +39,7 @@ _TABLE_NAME = re.compile(r"(coha[-_ ]?)?(samples?[-_ ])?(sources?|meta(data)?)([
 
 
 def reader_name(name: str) -> str | None:
-    """The format that a file's extension stands for. `times.001` is plain text."""
+    """The name of the reader module for a file name's extension, or None. `times.001` is plain text."""
     suffix = PurePosixPath(name).suffix.lower()
     return "plain" if re.fullmatch(r"\.\d+", suffix) else READERS.get(suffix)
 
@@ -67,7 +67,7 @@ def reader_of(source: Source) -> Reader:
             name = "coha"
         elif tagged.separator(source):
             name = "tagged"
-        elif nexis.is_batch(source.head().decode("latin-1")):
+        elif nexis.is_download(source.head().decode("latin-1")):
             limits.check_size(source.size, limits.PARSED_FILE)
             name = "nexis"
     reader: Reader = import_module(f"{__name__}.{name}").read
@@ -113,14 +113,18 @@ def read_source(
 
 
 def _repaired(content: Content, source: Source, typeset: bool) -> Content:
+    """Yield a document's content with doubly encoded text and words broken at line ends repaired."""
     for is_text, group in groupby(content, lambda piece: isinstance(piece, str)):
         pieces = iter(group)
         if is_text:
-            pieces = mended((unscrambled(str(one), source.note) for one in pieces), source, typeset)
+            pieces = dehyphenated(
+                (without_mojibake(str(one), source.note) for one in pieces), source, typeset
+            )
         yield from pieces
 
 
 def _damaged(source: Source, error: Exception) -> str:
+    """The message for a file on which its format's library raised `error`."""
     kind = source.path.suffix.lstrip(".").upper() or "text"
     detail = re.sub(r"<[^>]* at 0x\w+>", "it", str(error))[:200] or type(error).__name__
     return f"It cannot be read as {kind} ({detail}). Save or download it again."

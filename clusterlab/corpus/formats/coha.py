@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from clusterlab.corpus.documents import Sentence, Text
+from clusterlab.corpus.limits import SENTENCE_TOKENS
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import universal
 from clusterlab.errors import ClusterLabError
@@ -22,7 +23,6 @@ _REDACTED = re.compile(rb"(?:@\s+){10}")
 _MARKUP = re.compile(r"</?[A-Za-z]\w{0,8}/?>|q!")
 _ENTITY = re.compile(r"&#?\w+;")
 _CLOSERS = ('"', "'", ")", "”")
-_LONGEST = 10_000
 
 Token = tuple[str, str]
 """A word and its CLAWS tag, which is empty in a text file."""
@@ -38,7 +38,7 @@ def is_coha(source: Source) -> bool:
 
 
 def refuse_database(source: Source) -> None:
-    """COHA's database download has numbers in place of words, and a lexicon that lists them."""
+    """Raise if a file is from COHA's database download, which has numbers in place of words."""
     lines = [line for line in source.head().splitlines()[:-1] if line.strip()][:200]
     numbers = sum(bool(re.fullmatch(rb"\d+\t\d+\t\d+\s*", line)) for line in lines)
     lexicon = "lexicon" in source.path.stem.lower() and b"wordid" in b"".join(lines[:3]).lower()
@@ -50,14 +50,19 @@ def refuse_database(source: Source) -> None:
 
 
 def _is_tagged(head: bytes) -> bool:
+    """Whether most of a file's first lines have columns of word, lemma and tag."""
     lines = [line for line in head.splitlines()[:200] if line.strip()]
     return 2 * sum(line.count(b"\t") >= 2 for line in lines) >= len(lines) > 0
 
 
 def read(source: Source) -> Iterator[Text]:
-    """Each text of the file, without its redactions and markup."""
+    """Yield each text of a COHA file, without its redactions and markup."""
     tagged = _is_tagged(source.head())
-    tokens = _rows(source.lines("cp1252")) if tagged else _running(source.text("cp1252"))
+    tokens = (
+        _tagged_tokens(source.lines("cp1252"))
+        if tagged
+        else _untagged_tokens(source.text("cp1252"))
+    )
     single = _ONE_TEXT.fullmatch(source.path.stem)
     decade = _ONE_DECADE.fullmatch(source.path.stem)
     name = single or decade
@@ -79,11 +84,13 @@ def read(source: Source) -> Iterator[Text]:
 
 
 def _without_stray_line(tokens: Iterator[Token]) -> Iterator[Token]:
+    """The tokens without the stray *txt* with which some COHA files start."""
     first = next(tokens, None)
     return chain([first] if first and first[0] != "txt" else [], tokens)
 
 
-def _running(pieces: Iterable[str]) -> Iterator[Token]:
+def _untagged_tokens(pieces: Iterable[str]) -> Iterator[Token]:
+    """Yield the words of an untagged COHA text with empty tags, and `<p>` for each line end."""
     rest = ""
     for piece in chain(pieces, ["\n"]):
         text = rest + re.sub(r"(?m)^txt$", "", piece.replace("\0", ""))
@@ -93,8 +100,8 @@ def _running(pieces: Iterable[str]) -> Iterator[Token]:
             yield word, ""
 
 
-def _rows(lines: Iterable[str]) -> Iterator[Token]:
-    """Word and tag of each row. Up to two columns of ids may stand before the word."""
+def _tagged_tokens(lines: Iterable[str]) -> Iterator[Token]:
+    """Yield the word and tag of each line of a tagged COHA file, past up to two columns of ids."""
     ids = None
     text_number = ""
     for line in lines:
@@ -103,10 +110,10 @@ def _rows(lines: Iterable[str]) -> Iterator[Token]:
             if _HEADER.fullmatch(cells[0].strip()) or _MARKUP.fullmatch(cells[0].strip()):
                 yield cells[0].strip(), ""
             continue
-        if cells[:2] == [ID, "wordID"] or cells[:2] == [ID, "ID"]:
+        if cells[:2] in ([ID, "wordID"], [ID, "ID"]):
             continue
         width = len(line.rstrip("\t \0").split("\t"))
-        leading = sum(1 for _ in filter(str.isdigit, cells[:2])) if cells[0].isdigit() else 0
+        leading = sum(map(str.isdigit, cells[:2])) if cells[0].isdigit() else 0
         if ids is None and cells[leading][:1].isalpha() and width >= leading + 3:
             ids = leading
         at = min(leading, max(0, width - 3)) if ids is None else ids
@@ -121,7 +128,7 @@ def _rows(lines: Iterable[str]) -> Iterator[Token]:
 
 
 def _sentences(tokens: Iterable[Token], tagged: bool) -> Iterator[Sentence]:
-    """Cut at the end of a sentence, at a paragraph mark and at a redacted stretch."""
+    """Group tokens into sentences, which end at a stop, a paragraph mark or a redacted stretch."""
     forms: list[str] = []
     tags: list[str] = []
     ended = False
@@ -131,7 +138,7 @@ def _sentences(tokens: Iterable[Token], tagged: bool) -> Iterator[Sentence]:
         )
         if not word or word == "q!":
             continue
-        if forms and (gap or len(forms) == _LONGEST or (ended and word not in _CLOSERS)):
+        if forms and (gap or len(forms) == SENTENCE_TOKENS or (ended and word not in _CLOSERS)):
             yield Sentence(forms, tags if tagged else None)
             forms, tags, ended = [], [], False
         if not gap:

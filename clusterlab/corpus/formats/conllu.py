@@ -23,18 +23,18 @@ class Block(NamedTuple):
 
     @property
     def words(self) -> list[list[str]]:
-        """The rows without multiword ranges and empty nodes."""
+        """The sentence's rows without multiword ranges and empty nodes."""
         return [row for row in self.rows if row[0].isdigit()]
 
     @property
     def pairs(self) -> dict[str, str]:
-        """The comments as keys and values."""
+        """The sentence's `# key = value` comments as a dict."""
         matches = (_COMMENT.fullmatch(comment.strip()) for comment in self.comments)
         return {match[1]: match[2] or "" for match in matches if match}
 
 
 def blocks(lines: Iterable[str]) -> Iterator[Block]:
-    """The sentences of a file."""
+    """Yield the comments and rows of each sentence in the lines of a CoNLL-U file."""
     block = Block([], [])
     for number, line in enumerate(chain(lines, [""]), 1):
         if not line.strip():
@@ -54,7 +54,7 @@ def blocks(lines: Iterable[str]) -> Iterator[Block]:
 
 
 def read(source: Source) -> Iterator[Text]:
-    """A document for each `# newdoc`, or one for the file."""
+    """Yield a document for each `# newdoc` of a CoNLL-U file, or one for the whole file."""
     number = 0
 
     def document(block: Block) -> int:
@@ -74,6 +74,7 @@ def read(source: Source) -> Iterator[Text]:
 
 
 def _sentence(block: Block) -> Sentence:
+    """The forms and universal tags of one CoNLL-U sentence."""
     words = block.words
     tags = [universal(row[3] if row[3] != "_" else row[4]) for row in words]
     return Sentence([row[1] for row in words], tags, block.rows)

@@ -7,10 +7,10 @@ import docx
 from clusterlab.corpus import limits
 from clusterlab.corpus.documents import Text
 from clusterlab.corpus.formats.nexis import documents_in
-from clusterlab.corpus.markup import Vocabulary, parse_xml, running_text
+from clusterlab.corpus.markup import ElementRoles, parse_xml, running_text
 from clusterlab.corpus.sources import Source
 
-_WORD = Vocabulary(
+_WORD = ElementRoles(
     blocks={"p"},
     spaces={"tab", "ptab"},
     lines={"br", "cr"},
@@ -20,7 +20,7 @@ _WORD = Vocabulary(
 
 
 def read(source: Source) -> Iterator[Text]:
-    """A Word file's paragraphs, tables and text boxes, without headers and footers."""
+    """Yield the text of a Word file's paragraphs, tables and text boxes, without headers and footers."""
     source.as_zip(limits.PARSED_FILE)
     # python-docx's own elements give their children's text as theirs; plain ones do not.
     body = parse_xml(docx.Document(source.file).part.blob).find("{*}body")

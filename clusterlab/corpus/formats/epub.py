@@ -17,7 +17,7 @@ from clusterlab.errors import ClusterLabError
 
 
 def read(source: Source) -> Iterator[Text]:
-    """The book as one document. Its own date is that of the edition, so it is not used."""
+    """Yield an EPUB book as one document. Its own date is that of the edition, so it is not used."""
     book = source.as_zip(limits.PARSED_FILE)
     container = parse_xml(book.read("META-INF/container.xml"))
     package_name = container.find(".//{*}rootfile").get("full-path")

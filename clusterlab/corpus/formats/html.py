@@ -7,10 +7,10 @@ from lxml import etree
 
 from clusterlab.corpus.documents import Text
 from clusterlab.corpus.formats.nexis import documents_in
-from clusterlab.corpus.markup import TextCollector, Vocabulary, decoded_markup
+from clusterlab.corpus.markup import ElementRoles, TextCollector, decoded_markup
 from clusterlab.corpus.sources import Source
 
-_HTML = Vocabulary(
+_HTML = ElementRoles(
     blocks={
         *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "td", "th", "pre"),
         *("blockquote", "section", "article", "header", "footer", "aside", "main", "caption"),
@@ -23,7 +23,7 @@ _HTML = Vocabulary(
 
 
 def read(source: Source) -> Iterator[Text]:
-    """The page's visible text as one document."""
+    """Yield a web page's visible text as one document, or the articles of a Nexis download."""
     yield from documents_in(page_text(decoded_markup(source), source), source)
 
 

@@ -29,16 +29,16 @@ _FULL_DATE = re.compile(
 )
 
 
-def is_batch(text: str) -> bool:
-    """Whether this is the start of such a download."""
+def is_download(text: str) -> bool:
+    """Whether `text` is the start of a Nexis download with many articles."""
     if ("DOCUMENT" in text or re.search(r"Do[ck]ument \d", text)) and _NUMBERED.search(text):
         return True
     return bool("Length:" in text and _LENGTH.search(text) and _BODY.search(text))
 
 
 def documents_in(text: str, source: Source, typeset: bool = False) -> Iterator[Text]:
-    """The articles of a download, or else the text as one document."""
-    if not is_batch(text[:200_000]):
+    """Yield each article if `text` is a Nexis download, or else the whole text as one document."""
+    if not is_download(text[:200_000]):
         yield Text(without_boilerplate([text], source), typeset=typeset)
         return
     articles = _NUMBERED.split(text)[1:] or _ENDED.split(text)
@@ -50,11 +50,12 @@ def documents_in(text: str, source: Source, typeset: bool = False) -> Iterator[T
 
 
 def read(source: Source) -> Iterator[Text]:
-    """A download that was saved as plain text."""
+    """Yield the articles of a Nexis download that was saved as plain text."""
     return documents_in("".join(source.text()), source)
 
 
 def _article(text: str, part: str) -> Text:
+    """Split one Nexis article into its running text, its date and its labelled fields."""
     # In the newer layout the headline stands above the publication, after any cover page.
     newer = bool(_BODY.search(text))
     spaced = re.sub(

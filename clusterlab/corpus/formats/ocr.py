@@ -9,7 +9,7 @@ ROOTS = ("alto", "PcGts")
 
 
 def text_of(root: etree._Element) -> Text:
-    """A file's blocks in their order, with their lines."""
+    """The text of an ALTO or PAGE file as one document, without page numbers and running heads."""
     line = _alto_line if local_name(root) == "alto" else _page_line
     blocks = (
         "\n".join(filter(None, map(line, block.iterfind("{*}TextLine"))))
@@ -20,7 +20,7 @@ def text_of(root: etree._Element) -> Text:
 
 
 def _alto_line(line: etree._Element) -> str:
-    """A broken word is given whole, with each of its halves."""
+    """The text of an ALTO line. A word broken across lines is given whole, in the first of them."""
     text, whole = "", False
     for part in line:
         if local_name(part) == "String":
@@ -37,4 +37,5 @@ def _alto_line(line: etree._Element) -> str:
 
 
 def _page_line(line: etree._Element) -> str:
+    """The text of a line of PAGE XML."""
     return str(line.findtext("{*}TextEquiv/{*}Unicode") or "").strip()

@@ -14,7 +14,7 @@ _PAGE_NUMBER = re.compile(r"\A\W*\d+\W*\n|\n\W*\d+\W*\Z")
 
 
 def read(source: Source) -> Iterator[Text]:
-    """The text of all pages as one document, without page numbers."""
+    """Yield the text of a PDF's pages, without page numbers. Raises if it is a scan without text."""
     try:
         pdf = pypdfium2.PdfDocument(source.file.read())
     except pypdfium2.PdfiumError as error:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from clusterlab.corpus.documents import Text
-from clusterlab.corpus.gutenberg import without_boilerplate
-from clusterlab.corpus.leftovers import without_html
+from clusterlab.corpus.leftovers import cleaned
 from clusterlab.corpus.sources import Source
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
@@ -15,7 +14,7 @@ _ID = re.compile(r"^(?=\S*\d)[A-Za-z][\w.:-]{3,120}\t", re.M)
 
 
 def read(source: Source) -> Iterator[Text]:
-    """The file as one document, without boilerplate or leftover HTML."""
+    """Yield a text or Markdown file as one document, without boilerplate or leftover HTML."""
     pieces = source.text()
     fields: dict[str, str] = {}
     if source.path.suffix.lower() in (".md", ".markdown") and not source.reading.verbatim:
@@ -26,9 +25,8 @@ def read(source: Source) -> Iterator[Text]:
             for p in pieces
         )
         source.note("The id before each line left out.")
-    content = (without_html(piece, source) for piece in without_boilerplate(pieces, source))
     date = fields.get("date") or fields.get("year")
-    yield Text(content, fields=fields, date=date, date_source="front matter")
+    yield Text(cleaned(pieces, source), fields=fields, date=date, date_source="front matter")
 
 
 def _has_ids(source: Source) -> bool:
@@ -38,6 +36,7 @@ def _has_ids(source: Source) -> bool:
 
 
 def _markdown(pieces: Iterator[str], fields: dict[str, str]) -> Iterator[str]:
+    """Markdown text without link targets and front matter. The latter's values go into `fields`."""
     first = next(pieces, "")
     if front := _FRONT_MATTER.match(first):
         pairs = re.findall(r"^([\w-]+):(.*)", front[1], re.M)

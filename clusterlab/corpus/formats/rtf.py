@@ -10,7 +10,7 @@ from clusterlab.corpus.sources import Source
 
 
 def read(source: Source) -> Iterator[Text]:
-    """The file's paragraphs and tables."""
+    """Yield the text of an RTF file's paragraphs and tables."""
     text: str = rtf_to_text("".join(source.text()), errors="replace")  # type: ignore[no-untyped-call]
     # RTF writes an emoji as two halves.
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -6,8 +6,7 @@ from itertools import chain
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.documents import Listing, Text
-from clusterlab.corpus.gutenberg import without_boilerplate
-from clusterlab.corpus.leftovers import without_html
+from clusterlab.corpus.leftovers import cleaned
 from clusterlab.corpus.rows import Row, sheets
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError, listed
@@ -18,7 +17,7 @@ _LONGEST_FIELD = 2_000
 
 
 def read(source: Source) -> Iterator[Text | Listing]:
-    """The documents of each sheet that has text; a listing for each other sheet."""
+    """Yield the documents of each sheet that has a text column, and any other sheet as a `Listing`."""
     texts = 0
     for sheet in sheets(source):
         head = _sample(sheet.rows)
@@ -42,18 +41,19 @@ def read(source: Source) -> Iterator[Text | Listing]:
                 row[text] = row.pop(other)
             when = columns.date_in(row, date) if date else None
             part = f"{prefix}row {number}"
-            content = _cleaned([row.get(text, "")], source)
+            content = cleaned([row.get(text, "")], source)
             yield Text(content, part, _fields(row, text), when, f"column {date}")
 
 
 def listing(name: str, rows: Iterable[Row]) -> Listing:
-    """Rows as a table that may describe other files."""
+    """Collect rows into a `Listing`: a metadata table that may describe other files."""
     records = list(rows)
     names = list(dict.fromkeys(chain.from_iterable(records)))
     return Listing(name, names, [[row.get(column, "") for column in names] for row in records])
 
 
 def _sample(rows: Iterator[tuple[int, Row]]) -> list[tuple[int, Row]]:
+    """Take a table's first rows from the iterator, for guessing what its columns hold."""
     head, size = [], 0
     for number, row in rows:
         head.append((number, row))
@@ -64,6 +64,7 @@ def _sample(rows: Iterator[tuple[int, Row]]) -> list[tuple[int, Row]]:
 
 
 def _text_column(source: Source, names: list[str], sample: list[Row]) -> str | None:
+    """The column with the documents' text, as chosen or guessed. None for a metadata table."""
     if wanted := source.reading.text_column:
         return columns.named(names, wanted)
     lengths = {name: columns.mean_words(sample, name) for name in names}
@@ -89,28 +90,27 @@ def _text_column(source: Source, names: list[str], sample: list[Row]) -> str | N
 
 
 def _date_column(source: Source, names: list[str], sample: list[Row]) -> str | None:
+    """The column with the documents' dates, as chosen or guessed, if there is one."""
     if wanted := source.reading.date_column:
         found = columns.named(names, wanted)
         if not found and source.alone:
             raise ClusterLabError(f"It has no column “{wanted}”. It has: {listed(names, 30)}.")
         return found
     candidates = columns.date_columns(names, sample)
-    if doubt := columns.date_doubt(candidates, sample):
+    if doubt := columns.date_column_warning(candidates, sample):
         source.note(doubt)
     return candidates[0] if candidates else None
 
 
-def _cleaned(cells: Iterable[str], source: Source) -> Iterator[str]:
-    return (without_html(piece, source) for piece in without_boilerplate(cells, source))
-
-
 def _fields(row: Row, text: str) -> Row:
+    """A row's metadata: all cells but that of the column `text`, cut to a limited length."""
     return {name: cell[:_LONGEST_FIELD] for name, cell in row.items() if name != text}
 
 
 def _whole_file(
     source: Source, rows: Iterator[tuple[int, Row]], text: str, date: str | None, part: str
 ) -> Text:
+    """Join the text of all rows into one document, with the metadata on which the rows agree."""
     first = next(rows)[1]
     fields = _fields(first, text)
 
@@ -125,4 +125,4 @@ def _whole_file(
             yield "\n\n" + row.get(text, "")
 
     when = columns.date_in(first, date) if date else None
-    return Text(_cleaned(content(), source), part, fields, when, f"column {date}")
+    return Text(cleaned(content(), source), part, fields, when, f"column {date}")

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from clusterlab.corpus.documents import Sentence, Text
+from clusterlab.corpus.limits import SENTENCE_TOKENS
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import looks_like_tag, universal
 
-_LONGEST = 10_000
-
 
 def separator(source: Source) -> str:
-    """What stands between words and tags; empty if this is no such file."""
+    """The sign between words and tags in a file (`_` or `/`), or "" if its words are not tagged."""
     start = source.head()[:4000].decode("latin-1")
     for sign in (sign for sign in "_/" if start.count(sign) > 2):
         tokens = [one for one in start.split() if one[0].isalpha()]
@@ -23,12 +22,12 @@ def separator(source: Source) -> str:
 
 
 def read(source: Source) -> Iterator[Text]:
-    """The file as one document."""
+    """Yield a file of `word_TAG` or `word/tag` tokens as one document."""
     yield Text(sentences_of(source.lines(), separator(source)))
 
 
 def sentences_of(lines: Iterable[str], sign: str) -> Iterator[Sentence]:
-    """A sentence ends at a stop or a blank line."""
+    """Yield the sentences in lines of words joined to tags by `sign`. A stop or blank line ends one."""
     forms: list[str] = []
     tags: list[str] = []
     for line in chain(lines, [""]):
@@ -37,6 +36,6 @@ def sentences_of(lines: Iterable[str], sign: str) -> Iterator[Sentence]:
             if form:
                 forms.append(form)
                 tags.append(universal(tag))
-            if forms and (form in ("", ".", "!", "?") or len(forms) == _LONGEST):
+            if forms and (form in ("", ".", "!", "?") or len(forms) == SENTENCE_TOKENS):
                 yield Sentence(forms, tags)
                 forms, tags = [], []

@@ -5,13 +5,13 @@ import re
 from lxml import etree
 
 from clusterlab.corpus.dates import is_before_christ, parse_date
-from clusterlab.corpus.documents import Content, Tally, Text
+from clusterlab.corpus.documents import Content, RepairCount, Text
 from clusterlab.corpus.formats.tagged import sentences_of
-from clusterlab.corpus.markup import Vocabulary, local_name, running_text
+from clusterlab.corpus.markup import ElementRoles, local_name, running_text
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import looks_like_tag
 
-_TEI = Vocabulary(
+_TEI = ElementRoles(
     blocks={
         *("p", "div", "head", "lg", "sp", "stage", "item", "cell", "ab", "trailer"),
         *("opener", "closer", "salute", "signed", "dateline", "epigraph", "label", "u", "s"),
@@ -35,14 +35,14 @@ _TAGGED = "\ue000"
 
 
 def text_of(work: etree._Element, part: str, source: Source) -> Text:
-    """One `TEI` element."""
+    """The document in one `TEI` element: its body, any tags, its title, author and date."""
     for choice in list(work.iter("{*}choice")):
         _keep_one_reading(choice)
     bodies = [b for b in work.iter("{*}body") if next(b.iterancestors("{*}body"), None) is None]
-    tagged = [_spell_out_tags(body) for body in bodies]
+    tagged = [_inline_tags(body) for body in bodies]
     text = "\n\n".join(running_text(body, _TEI, source) for body in bodies)
     if labels := sum(len(body.findall(".//{*}speaker")) for body in bodies):
-        source.note(Tally("{} left out.", labels, "speaker label"))
+        source.note(RepairCount("{} left out.", labels, "speaker label"))
     fields = {
         name: " ".join("".join(found.itertext()).split())
         for name in ("title", "author")
@@ -53,6 +53,7 @@ def text_of(work: etree._Element, part: str, source: Source) -> Text:
 
 
 def _tag_of(word: etree._Element) -> str:
+    """The part-of-speech tag in a TEI word's attributes, or ""."""
     for one in word.iter("{*}w", "{*}pc"):
         if upos := re.search(r"UPosTag=(\w+)", one.get("msd", "")):
             return upos[1]
@@ -62,8 +63,8 @@ def _tag_of(word: etree._Element) -> str:
     return ""
 
 
-def _spell_out_tags(body: etree._Element) -> bool:
-    """If most words have tags, write each after its word."""
+def _inline_tags(body: etree._Element) -> bool:
+    """If most words of a TEI body have tags, append each tag to its word's text and return True."""
     words = [w for w in body.iter("{*}w", "{*}pc") if next(w.iterancestors("{*}w"), None) is None]
     tags = list(map(_tag_of, words))
     if 2 * sum(map(bool, tags)) <= len(words) or 2 * len(words) < len(
@@ -77,7 +78,7 @@ def _spell_out_tags(body: etree._Element) -> bool:
 
 
 def _keep_one_reading(choice: etree._Element) -> None:
-    """Of the source's form and the editor's, keep the editor's."""
+    """Reduce a TEI `choice` to one child: the editor's reading, if there is one."""
     readings = [child for child in choice if local_name(child)]
     edited = [child for child in readings if local_name(child) in ("corr", "reg", "expan")]
     for kept in (edited or readings)[:1]:
@@ -86,7 +87,7 @@ def _keep_one_reading(choice: etree._Element) -> None:
 
 
 def _is_of_something_else(date: etree._Element) -> bool:
-    """Whether a date is a person's or a digital edition's."""
+    """Whether a TEI date is that of a person or of a digital edition, and not of the work."""
     for outer in date.iterancestors():
         name = local_name(outer)
         if name in ("author", "editor", "persName", "respStmt"):
@@ -101,6 +102,7 @@ def _is_of_something_else(date: etree._Element) -> bool:
 
 
 def _written(date: etree._Element) -> str:
+    """The date or range that a TEI element gives in its attributes, or else in its text."""
     keys = ("when", "from", "notBefore", "value")
     first = next((date.get(key) for key in keys if date.get(key)), None) or "".join(date.itertext())
     last = date.get("to") or date.get("notAfter")
@@ -108,13 +110,13 @@ def _written(date: etree._Element) -> str:
 
 
 def _year(written: str) -> int | None:
-    """0 for a year before Christ, which is the earliest and must not give way to an edition's."""
+    """The year of a written date, or None. It is 0 before Christ, so that it sorts as the earliest."""
     dating = parse_date(written)
     return dating.year if dating else 0 if is_before_christ(written) else None
 
 
 def _date_of_play(work: etree._Element) -> str | None:
-    """As DraCor has it: print or premiere, unless it was written over ten years before."""
+    """A play's date by DraCor's rule: print or premiere, unless it was written over ten years before."""
     dates: dict[bool, list[tuple[int, str]]] = {True: [], False: []}
     for path in ("{*}standOff//{*}event", "{*}teiHeader//{*}sourceDesc//{*}date"):
         for event in work.iterfind(path):
@@ -128,6 +130,7 @@ def _date_of_play(work: etree._Element) -> str | None:
 
 
 def _date(work: etree._Element) -> tuple[str | None, str]:
+    """The date of a TEI work as written, or None, and a phrase for where it was found."""
     if written := _date_of_play(work):
         return written, "TEI print, premiere or writing"
     header = work.find("{*}teiHeader")

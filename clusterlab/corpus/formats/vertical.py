@@ -7,13 +7,13 @@ from itertools import chain, groupby, islice
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.documents import Sentence, Text
+from clusterlab.corpus.limits import SENTENCE_TOKENS
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import looks_like_tag, universal
 
 _ELEMENT = re.compile(r"<(/?)([\w.:-]+)((?:\s[^\t]*?)?)/?>\s*|<[!?].*>\s*")
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _SENTENCE_ENDS = ("s", "sentence", "p", "paragraph", "head")
-_LONGEST = 10_000
 
 
 def read(source: Source) -> Iterator[Text]:
@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Text]:
 
 
 def _document_element(head: list[str], source: Source) -> str:
-    """The first element that has a date, or else that has a usual name."""
+    """The name of the element that marks a vertical file's documents: a dated one, or a usual one."""
     opened = [m for line in head if (m := _ELEMENT.fullmatch(line)) and m[2] and not m[1]]
     for match in opened:
         fields = {key: a or b for key, a, b in _ATTRIBUTE.findall(match[3])}
@@ -72,6 +72,7 @@ def _tag_column(rows: list[list[str]]) -> int | None:
 
 
 def _sentences(lines: Iterable[str], tag_column: int | None, marked: bool) -> Iterator[Sentence]:
+    """Group a vertical file's lines into sentences. `marked` says that it has `<s>` elements."""
     forms: list[str] = []
     tags: list[str] = []
     for line in chain(lines, [""]):
@@ -82,7 +83,7 @@ def _sentences(lines: Iterable[str], tag_column: int | None, marked: bool) -> It
             forms.append(html.unescape(cells[0].strip()))
             tagged = tag_column is not None and tag_column < len(cells)
             tags.append(universal(cells[tag_column or 0]) if tagged else "_")
-            ends = len(forms) == _LONGEST or (not marked and forms[-1] in (".", "!", "?"))
+            ends = len(forms) == SENTENCE_TOKENS or (not marked and forms[-1] in (".", "!", "?"))
         else:
             ends = True
         if ends and forms:

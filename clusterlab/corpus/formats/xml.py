@@ -12,7 +12,7 @@ from clusterlab.errors import ClusterLabError, listed
 
 
 def read(source: Source) -> Iterator[Text]:
-    """A document for each `TEI` element, or one for a file of recognised pages."""
+    """Yield a document for each `TEI` element of an XML file, or one for an ALTO or PAGE file."""
     root = parse_xml(_with_entities(decoded_markup(source), source))
     works = list(root.iter("{*}TEI", "{*}TEI.2"))
     if local_name(root) in ocr.ROOTS:
@@ -26,7 +26,7 @@ def read(source: Source) -> Iterator[Text]:
 
 
 def _with_entities(markup: str, source: Source) -> str:
-    """Older files take &eacute; and the like from a DTD, which is never fetched."""
+    """Replace named entities such as &eacute; by their numbers, since a DTD is never fetched."""
     own = {"amp", "lt", "gt", "quot", "apos", *re.findall(r"<!ENTITY\s+([\w.-]+)\s+[\"']", markup)}
     unknown: dict[str, None] = {}
 
