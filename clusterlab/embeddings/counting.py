@@ -4,18 +4,18 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
-from clusterlab.embeddings.glove import cooccurrences
-from clusterlab.embeddings.models import Training
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.stream import Stream
 from clusterlab.embeddings.vectors import SMOOTHING, Vectors, unit
 from clusterlab.progress import Progress
+from clusterlab.statistics.cooccurrence import window_counts
 from clusterlab.text.arrays import Array
 
 
 def count_vectors(stream: Stream, window: int, dim: int, seed: int = 0) -> Array:
-    """A row for each word: of unit length, centred, and of unit length again."""
-    words, contexts, counts = cooccurrences(stream, window)
+    """Return PPMI-SVD word vectors, centred and of unit length, as (words, at most `dim`)."""
     size = len(stream.words)
+    words, contexts, counts = window_counts(stream.ids, stream.sentences, size, window)
     totals = np.bincount(words, counts, size).astype(np.float32)
     shares = totals**SMOOTHING / max(np.sum(totals**SMOOTHING), 1)
     pmi = np.log(counts / (totals[words] * shares[contexts]))
@@ -27,7 +27,7 @@ def count_vectors(stream: Stream, window: int, dim: int, seed: int = 0) -> Array
 
 
 def train(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """The model `ppmi-svd`. It has no random start, and the seed only steers the SVD."""
+    """Make PPMI-SVD vectors for a text. There is no random start: the seed only steers the SVD."""
     matrix = count_vectors(stream, training.window, training.dim, training.seed)
     matrix = np.pad(matrix, ((0, 0), (0, training.dim - matrix.shape[1])))
     return Vectors(stream.words, matrix, np.zeros(len(matrix)))

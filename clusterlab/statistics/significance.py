@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterlab.statistics.permutation import permutation_p
 from clusterlab.text.arrays import Array
 
 ALPHA = 0.05
@@ -33,21 +34,20 @@ def sign_flip(differences: Array) -> SignFlip:
         flipped = np.random.default_rng(0).random((_DRAWS, n)) < 0.5
         flipped = flipped[flipped.any(axis=1)]
     sums, total = flipped @ differences, differences.sum()
-    extreme = np.abs(total - 2 * sums) >= abs(total) - 1e-12 * np.abs(differences).sum()
-    p = (1 + np.count_nonzero(extreme)) / (1 + len(sums))
+    p = permutation_p(abs(total), np.abs(total - 2 * sums), 1e-12 * np.abs(differences).sum())
     means = np.sort(sums / flipped.sum(axis=1))
     rank = int(ALPHA / 2 * (len(means) + 1))
     low, high = (float(means[rank - 1]), float(means[-rank])) if rank else (None, None)
-    return SignFlip(float(differences.mean()), low, high, float(p))
+    return SignFlip(float(differences.mean()), low, high, p)
 
 
 def slices_needed(comparisons: int) -> int:
-    """The fewest pairs with which one of so many corrected tests can be significant at all."""
+    """Return the fewest slices with which one of so many Holm-corrected sign-flip tests can pass."""
     return int(np.ceil(np.log2(2 * comparisons / ALPHA)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's step-down correction, which bounds the chance of any false rejection."""
+    """Return p-values corrected by Holm's method, which bounds the chance of any false rejection."""
     order = np.argsort(p_values)
     corrected = np.empty(len(order))
     stepped = np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1)

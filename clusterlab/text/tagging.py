@@ -1,12 +1,13 @@
 """Runs a tagger over the sentences of a slice, or over a sample that covers every word."""
 
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
 from clusterlab.corpus.tagsets import TAG_CODES
 from clusterlab.progress import Progress
-from clusterlab.text.arrays import Array, offsets, ranges
+from clusterlab.text.arrays import Array, load_array, offsets, ranges
 from clusterlab.text.memo import Memo
 from clusterlab.text.taggers import Capitals, Tagger
 from clusterlab.text.tokeniser import folded
@@ -21,7 +22,7 @@ _BATCH = 500
 
 
 def capitals_of(tokens: Tokens) -> dict[str, tuple[int, int]]:
-    """How often each word is capitalised in mid-sentence, and how often it is not."""
+    """Count for each word how often it is capitalised in mid-sentence, and how often it is not."""
     counts = np.bincount(tokens.ids[tokens.follows_a_word()], minlength=len(tokens.forms))
     capitals: dict[str, tuple[int, int]] = {}
     for form, count in zip(tokens.forms, counts.tolist(), strict=True):
@@ -62,7 +63,7 @@ def tag_sentences(
     capitals: Capitals,
     progress: Progress = lambda _: None,
 ) -> Array:
-    """The tag codes of these sentences' tokens, one sentence after another."""
+    """Tag the sentences with these numbers, and return a tag code for each of their tokens."""
     forms: Memo[int, str] = Memo(lambda number: folded(tokens.forms[number]))
     code_of: Memo[str, int] = Memo(lambda tag: TAG_CODES.get(tag, TAG_CODES["X"]))
     firsts, ends = tokens.sentences[sentences].tolist(), tokens.sentences[sentences + 1].tolist()
@@ -82,3 +83,13 @@ def tag_sentences(
         codes.extend(map(code_of.__getitem__, chain.from_iterable(tagged)))
         progress((at + len(batch)) / len(stretches))
     return np.array(codes, np.uint8)
+
+
+def known_tags(written: Tokens, parts: list[Path] | None) -> Array:
+    """Each token's tag, or 0 if its sentence was not tagged. Without parts, the corpus's own."""
+    tags = written.tags if parts is None else np.zeros(len(written.ids), np.uint8)
+    for part in parts or ():
+        sentences = load_array(part, "sentences")
+        places = ranges(written.sentences[sentences], written.sentences[sentences + 1])
+        tags[places] = load_array(part, "tags")
+    return tags

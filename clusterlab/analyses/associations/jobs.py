@@ -110,7 +110,7 @@ def _refreshed(
 def _is_current(request: Request, scheduler: Scheduler) -> bool:
     """Whether a request's results are all stored, and its files are unchanged."""
     whole = request.parts and all(scheduler.store.has(part["entry"]) for part in request.parts)
-    return bool(whole) and request.version == VERSION and not edited_since(request.files or {})
+    return bool(whole) and request.version == VERSION and not edited_since(request.files)
 
 
 def _has_name_clash(first: Request, second: Request) -> bool:
@@ -280,7 +280,9 @@ def _answered(
     parts.sort(key=lambda part: order.get(part["slice"], len(order)))
     used = [*(entry for entry in scheduler.used if entry not in before), *entries_in(parts)]
     entries = list(dict.fromkeys([request.lexicon, *used]))
-    return structs.replace(request, parts=parts, error="", entries=entries, version=VERSION)
+    return structs.replace(
+        request, parts=parts, error="", entries=entries, version=VERSION, caveat=""
+    )
 
 
 def _warnings(vectors: Vectors, words: Sequence[str], text: TrainingText | None) -> str:

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal
 
-from clusterlab.analyses.associations.outcome import VERSION, Associations, Pair, Request
+from clusterlab.analyses.associations.outcome import Associations, Pair, Request
 from clusterlab.analyses.associations.scopes import WHOLE_CORPUS
 from clusterlab.analyses.associations.stored import request_of, rows
 from clusterlab.analyses.associations.tables import (
@@ -115,11 +115,8 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
         )
     if alone := dict.fromkeys(row["slice"] for row in coverage if row.get("documents") == 1):
         notes.append(f"Documents are the units of the tests, so there are none in {listed(alone)}.")
-    if request_of(results, pair).version != VERSION:
-        notes.append(
-            "An earlier ClusterLab made these results, and its tests were too bold. Run the "
-            "associations again before you quote one as significant."
-        )
+    if caveat := request_of(results, pair).caveat:
+        notes.append(caveat)
     for column, name in zip(("missing_a", "missing_b"), pair, strict=True):
         missing = dict.fromkeys(word for row in coverage for word in str(row.get(column)).split())
         where = slice or "one slice or more"
@@ -238,7 +235,7 @@ def _section(results: Results, request: Request) -> Section:
         details,
         methods=f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
         f"group less that with the other's. The groups were {groups}."
-        f"{tests if request.version == VERSION else ''}",
+        f"{'' if request.caveat else tests}",
         settings=settings,
     )
 
