@@ -9,9 +9,10 @@ from clusterlab.actions import tables
 from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.actions.export_folder import place
 from clusterlab.actions.state import caveats, with_results
-from clusterlab.analyses.clusters.stored import first_runs
 from clusterlab.embeddings.files import write_vectors
+from clusterlab.embeddings.vectors import is_finite
 from clusterlab.errors import ClusterLabError, listed
+from clusterlab.output.columns import PROBLEMS
 from clusterlab.output.grids import Grid
 from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv, write_workbook
@@ -66,10 +67,12 @@ def _html(results: Results, folder: Path) -> Iterator[Path]:
         for one in analysis.sections(results):
             arguments = arguments_for(analysis, one.settings, *where) if one.settings else []
             arguments = [short.cell("", argument) for argument in arguments]
-            sections.append((one, quoted(arguments) if arguments else ""))
+            command = quoted(arguments) if arguments else ""
+            sections.append((one.described(*analysis.tables), command))
     sections.sort(key=lambda pair: -pair[0].prominence)
     notes = caveats(results)
-    page = report(results, notes, sections, Grid.of(tables.whole_table(results, "problems")))
+    problems = Grid.of(tables.whole_table(results, "problems")).described(PROBLEMS)
+    page = report(results, notes, sections, problems)
     with replacing(path := folder / "report.html") as file:
         file.write(page)
     yield path
@@ -79,13 +82,16 @@ def _vectors(results: Results, folder: Path) -> Iterator[Path]:
     if not results.trained:
         raise ClusterLabError("The project has no vectors. Run the main job first.")
     slices, models = path_names(results.finished), path_names(results.models)
-    for row in first_runs(results):
-        if row["finite"]:
-            path = folder / slices[row["slice"]] / f"{models[row['model']]}.txt"
-            path.parent.mkdir(exist_ok=True)
-            with replacing(path) as file:
-                write_vectors(results.vectors(row["slice"], row["model"]), file)
-            yield path
+    for name in results.finished:
+        for run in results.slices[name].runs:
+            if run["repeat"] or "error" in run:
+                continue
+            if is_finite((vectors := results.stored_vectors(run["vectors"])).matrix):
+                path = folder / slices[name] / f"{models[run['model']]}.txt"
+                path.parent.mkdir(exist_ok=True)
+                with replacing(path) as file:
+                    write_vectors(vectors, file)
+                yield path
 
 
 def _figures(suffix: str) -> Callable[[Results, Path], Iterator[Path]]:

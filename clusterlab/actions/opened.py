@@ -10,8 +10,8 @@ import pandas as pd
 from clusterlab.actions import tables
 from clusterlab.actions.replies import Outline, Preview
 from clusterlab.actions.state import can_export, outcomes, state_note
-from clusterlab.analyses.clusters.stored import first_runs
 from clusterlab.analyses.description import Query
+from clusterlab.analyses.registry import ANALYSES
 from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.analyses.usage.texts import field_values
 from clusterlab.calls import Reply
@@ -51,8 +51,9 @@ def outline(project: str) -> Outline | None:
         if state := ENDED.get(one.state):
             cells |= {(name, model): (state, str(one.status)) for model in results.models}
         cells |= {(name, r["model"]): ("failed", r["error"]) for r in one.runs if "error" in r}
-    for row in first_runs(results):
-        cells.setdefault((row["slice"], row["model"]), ("done", row["warnings"]))
+    for analysis in ANALYSES:
+        for cell, warnings in analysis.model_warnings(results).items():
+            cells.setdefault(cell, ("done", warnings))
     present = [tables.TABLES[name] for name in tables.available(results)]
     themes = results.find(Themes)
     return Outline(
@@ -121,7 +122,8 @@ def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
             break
     made = pd.concat(parts)
     cut = f"Only the first {MOST_ROWS:,} rows are shown. An export has them all."
-    return Grid.of(made.head(MOST_ROWS), cut if len(made) > MOST_ROWS else "")
+    grid = Grid.of(made.head(MOST_ROWS), cut if len(made) > MOST_ROWS else "")
+    return grid.described(tables.TABLES[name])
 
 
 def picture(

@@ -10,17 +10,19 @@ from clusterlab.analyses.registry import ANALYSES
 from clusterlab.corpus.documents import Problem
 from clusterlab.corpus.sources import printable
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.output.tables import Rows, Table
+from clusterlab.output.columns import DOCUMENTS, PROBLEMS, ProblemRow
+from clusterlab.output.tables import Rows
 from clusterlab.project.record import State
 from clusterlab.project.results import Results, StoredCatalogue
-from clusterlab.rows import Row
 
 
 def _catalogues(results: Results) -> list[StoredCatalogue]:
+    """The documents and reading problems that each of the project's analyses has stored."""
     return [results.catalogue(outcome) for outcome in outcomes(results).values()]
 
 
-def _documents(results: Results, only: str | None) -> "Iterator[pd.DataFrame]":
+def _documents(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
+    """The table `documents`, in one piece: every document that any analysis read."""
     rows = {row["source"]: row for row in results.documents}
     for catalogue in _catalogues(results):
         for row in catalogue["documents"]:
@@ -29,8 +31,11 @@ def _documents(results: Results, only: str | None) -> "Iterator[pd.DataFrame]":
     yield with_metadata(DOCUMENTS.frame([*rows.values()]), [row["fields"] for row in rows.values()])
 
 
-def with_metadata(made: "pd.DataFrame", fields: Sequence[Mapping[str, str]]) -> "pd.DataFrame":
-    """Add each document's metadata. A column whose name is taken gets `metadata_` in front."""
+def with_metadata(made: pd.DataFrame, fields: Sequence[Mapping[str, str]]) -> pd.DataFrame:
+    """Add to a table of documents a column for each metadata field, and return the table.
+
+    `fields` has one mapping for each row. A column whose name is taken gets `metadata_` in front.
+    """
     for column in dict.fromkeys(chain(*fields)):
         name = column
         while name in made.columns:
@@ -45,7 +50,8 @@ def reading_problems(results: Results) -> list[Problem]:
     return list(dict.fromkeys(map(Problem.from_stored, stored)))
 
 
-def _problems(results: Results, only: str | None) -> Iterator[list[Row]]:
+def _problems(results: Results, only: str | None) -> Iterator[list[ProblemRow]]:
+    """The rows of the table `problems`: reading problems, skipped slices, remarks and failures."""
     read = dict.fromkeys((one.file, one.problem) for one in reading_problems(results))
     skipped = [
         (name, f"Slice {one.status}")
@@ -59,14 +65,7 @@ def _problems(results: Results, only: str | None) -> Iterator[list[Row]]:
     ]
 
 
-DOCUMENTS = Table(
-    "documents",
-    "Documents",
-    "document:text source:text year:whole date_source:text slice:text tokens:whole",
-)
-PROBLEMS = Table("problems", "What was skipped or repaired", "file:text problem:text")
 SHARED_TABLES = {table.name: table for table in (DOCUMENTS, PROBLEMS)}
-"""Those that every project has."""
 _SHARED_SOURCES: dict[str, Callable[[Results, str | None], Iterator[Rows]]] = {
     "documents": _documents,
     "problems": _problems,
@@ -82,8 +81,8 @@ def available(results: Results) -> list[str]:
     return [*own, *SHARED_TABLES]
 
 
-def table_parts(results: Results, name: str, only: str | None = None) -> "Iterator[pd.DataFrame]":
-    """One table in pieces. With `only`, a large table may be made for that slice alone."""
+def table_parts(results: Results, name: str, only: str | None = None) -> Iterator[pd.DataFrame]:
+    """The project's table of this name, in pieces. With `only`, other slices may be left out."""
     if name not in TABLES:
         made = listed([table.name for table in TABLES.values() if not table.retired], 60)
         raise ClusterLabError(f"There is no table “{name}”. There are: {made}.")
@@ -94,15 +93,14 @@ def table_parts(results: Results, name: str, only: str | None = None) -> "Iterat
                 f"ClusterLab no longer makes the table {name}, and this project has not stored it. "
                 f"It has: {listed(available(results), 60)}."
             )
-        needs = table.needs[0] if table.needs else f"`clusterlab {MAKERS[name].command or 'run'}`"
-        needs = "a model" if table.needs_model and not results.models else needs
+        needs = table.unmet_need(results.settings)
+        needs = needs or f"`clusterlab {MAKERS[name].command or 'run'}`"
         raise ClusterLabError(f"The table {name} needs a run with {needs}.")
     if name in SHARED_TABLES:
         return table.frames(_SHARED_SOURCES[name](results, only))
     return MAKERS[name].parts(results, table, only)
 
 
-def whole_table(results: Results, name: str) -> "pd.DataFrame":
-    """One table in one piece."""
-
+def whole_table(results: Results, name: str) -> pd.DataFrame:
+    """The project's table of this name, as one DataFrame."""
     return pd.concat(table_parts(results, name), ignore_index=True)

@@ -90,6 +90,8 @@ class Analysis(Generic[OwnSettings]):
     )
     """For each table that is made as it is read: its pieces, for all slices or at least for one.
     The rows of the others are those that its jobs stored under the table's name."""
+    model_warnings: "Callable[[Results], dict[tuple[str, str], str]]" = lambda results: {}
+    """The codes of its warnings for each slice and model that it has finished."""
     questions: Sequence[Question] = ()
     sections: "Callable[[Results], list[Section]]" = lambda results: []
     printed: "Callable[[Results], tuple[str, list[str]]] | None" = None
@@ -116,7 +118,7 @@ class Analysis(Generic[OwnSettings]):
         """Whether a project that has run this analysis has one of its tables."""
         if table.retired:
             return any(results.has_rows(entry, table.name) for entry in self._entries(results))
-        return table.is_given_by(results.settings)
+        return not table.unmet_need(results.settings)
 
     def parts(
         self, results: "Results", table: Table, only: str | None = None

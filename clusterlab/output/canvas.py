@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
+from clusterlab.output.hotspots import Hotspots
 from clusterlab.output.palette import Palette
-from clusterlab.output.pictures import Hotspots
 
 
 @dataclass

@@ -14,8 +14,9 @@ from matplotlib.figure import Figure
 
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.canvas import Canvas
+from clusterlab.output.hotspots import Hotspots
 from clusterlab.output.palette import LIGHT, Palette
-from clusterlab.output.pictures import Chart, FigureOptions, Hotspots, Picture
+from clusterlab.output.pictures import Chart, FigureOptions, Picture
 from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.results import Results
 

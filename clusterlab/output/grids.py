@@ -3,11 +3,12 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from clusterlab.embeddings.models import MODELS, label
+from clusterlab.output.tables import Table
 from clusterlab.rows import Row
 from clusterlab.text.as_written import AsWritten
 
@@ -36,6 +37,8 @@ class Grid:
 
     columns: dict[str, list[Any]] = field(default_factory=dict)
     note: str = ""
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    """What the columns mean, by name, as far as a table declares that."""
 
     @classmethod
     def of(cls, frame: "pd.DataFrame", note: str = "") -> "Grid":
@@ -48,7 +51,20 @@ class Grid:
 
     def where(self, kept: list[bool], note: str = "") -> "Grid":
         """The rows for which `kept` is true."""
-        return Grid({name: list(compress(v, kept)) for name, v in self.columns.items()}, note)
+        columns = {name: list(compress(values, kept)) for name, values in self.columns.items()}
+        return Grid(columns, note, self.meanings)
+
+    def described(self, *tables: Table) -> "Grid":
+        """A copy in which each column without a meaning has the one that these tables declare.
+
+        A column that they declare with different meanings gets none.
+        """
+        found = {}
+        for name in self.columns:
+            declared = {one.columns[name].meaning for one in tables if name in one.columns}
+            if len(declared) == 1:
+                found[name] = declared.pop()
+        return replace(self, meanings={**found, **self.meanings})
 
     def row(self, number: int) -> Row:
         """One row, by column."""
@@ -100,8 +116,6 @@ def as_text(grid: Grid) -> str:
 def grid_of(rows: Sequence[Mapping[str, object]], columns: str, note: str = "") -> Grid:
     """Some columns of stored rows, as many rows as a window can show."""
     if len(rows) > MOST_ROWS:
-        rows, note = (
-            rows[:MOST_ROWS],
-            f"{note} Only the first {MOST_ROWS:,} rows are shown.".strip(),
-        )
+        rows = rows[:MOST_ROWS]
+        note = f"{note} Only the first {MOST_ROWS:,} rows are shown.".strip()
     return Grid({name: [row.get(name) for row in rows] for name in columns.split()}, note)

@@ -1,10 +1,11 @@
 """A rendered figure, with the places in it that mean something. Light enough for the window."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Concatenate
 
 from clusterlab.calls import Call, P
+from clusterlab.output.hotspots import Hotspots
 
 if TYPE_CHECKING:
     from clusterlab.output.canvas import Canvas
@@ -30,25 +31,6 @@ class FigureOptions:
     title: str = ""
     marked: object = None
     """The target of the spot that is ringed."""
-
-
-@dataclass
-class Hotspots:
-    """Points or boxes, each with a description and what a click on it stands for."""
-
-    x: list[float] = field(default_factory=list)
-    y: list[float] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    targets: list[object] = field(default_factory=list)
-    sizes: list[tuple[float, float]] = field(default_factory=list)
-    """The width and height of each box. Empty for points."""
-
-    def add(self, x: float, y: float, text: str, target: object = None) -> None:
-        """Add a point, or the centre of a box."""
-        self.x.append(x)
-        self.y.append(y)
-        self.texts.append(text)
-        self.targets.append(target)
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,17 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from clusterlab.output.grids import Grid, as_text
 from clusterlab.output.pictures import Chart
+from clusterlab.output.tables import Table
 from clusterlab.project.options import BaseSettings
 
 
 @dataclass(frozen=True)
 class Section:
-    """Its parts stand in the order in which they are shown."""
+    """A section of the report. Its fields stand in the order in which they are shown."""
 
     title: str
     verdicts: Sequence[str] = ()
@@ -23,9 +24,17 @@ class Section:
     terms: Sequence[tuple[str, str]] = ()
     methods: str = ""
     settings: BaseSettings | None = None
-    """Those of the command that repeats it."""
+    """The settings for the command that repeats the analysis."""
     prominence: int = 0
     """The report opens with the most prominent, which are findings. Diagnostics have 0."""
+
+    def described(self, *tables: Table) -> "Section":
+        """A copy whose grids have the meanings that these tables declare for their columns."""
+        headlines, details = (
+            {title: grid.described(*tables) for title, grid in grids.items()}
+            for grids in (self.headlines, self.details)
+        )
+        return replace(self, headlines=headlines, details=details)
 
     def text(self) -> str:
         """The verdicts and the headline tables, for a terminal."""

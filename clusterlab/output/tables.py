@@ -17,8 +17,13 @@ _WITH_GAPS = {"int64": "Int64", "bool": "boolean"}
 
 Rows: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame"
 """A piece of a table."""
-Need = tuple[str, Callable[[Settings], object]]
-"""What a run needs in order to have a table: in words, and as a test of its settings."""
+
+
+class Need(NamedTuple):
+    """Something that a run needs in order to have a table: in words, and as a test of its settings."""
+
+    wording: str
+    is_met: Callable[[Settings], object]
 
 
 class Column(NamedTuple):
@@ -37,10 +42,7 @@ class Table:
     row: type[Any] | str
     """A `TypedDict` with a field for each column, in order, such as
     `count: Annotated[int, "How often the word occurs."]`."""
-    needs: Need | None = None
-    needs_model: bool = False
-    in_report: bool = False
-    """Whether the report shows it, if it is one of the main job's."""
+    needs: Sequence[Need] = ()
     retired: bool = False
     """Whether the program no longer makes it. A project then has it only as rows that were stored
     under its name."""
@@ -55,11 +57,13 @@ class Table:
         declared = {name: get_args(hint) for name, hint in hints.items()}
         return {name: Column(_DTYPES[own[0]], own[-1]) for name, own in declared.items()}
 
-    def is_given_by(self, settings: Settings) -> bool:
-        """Whether a run with these settings has this table."""
-        if self.needs_model and not (settings.models or settings.vectors):
-            return False
-        return not self.needs or bool(self.needs[1](settings))
+    def glossary(self, **titles: str) -> dict[str, tuple[str, str]]:
+        """For each column that is named, the title given for it and the column's meaning."""
+        return {name: (title, self.columns[name].meaning) for name, title in titles.items()}
+
+    def unmet_need(self, settings: Settings) -> str:
+        """What a run with these settings lacks for this table, in words. Empty if nothing."""
+        return next((need.wording for need in self.needs if not need.is_met(settings)), "")
 
     def frames(self, pieces: Iterable[Rows]) -> "Iterator[pd.DataFrame]":
         """At least one frame. A large table comes in several, so that it is never all in memory."""

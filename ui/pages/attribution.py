@@ -9,7 +9,6 @@ from clusterlab.actions.replies import Outline
 from clusterlab.analyses.attribution.analysis import ATTRIBUTION, charts, queries
 from clusterlab.analyses.attribution.rankings import RANKINGS
 from clusterlab.analyses.description import query
-from clusterlab.output.glossary import RANKING_NOTES
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import SIDES
 from clusterlab.output.pictures import chart
@@ -33,6 +32,17 @@ _KINDS: list[tuple[str, str | None]] = [
 def _shade(text: str, side: int, strength: float) -> str:
     red, green, blue = (getattr(QColor(SIDES[side]), part)() for part in ("red", "green", "blue"))
     return f"<span style='background: rgba({red}, {green}, {blue}, {strength:.2f})'>{escape(text)}</span>"
+
+
+_RANKING_NOTES = {
+    "count": "Occurrences in the label's documents. The model plays no part.",
+    "tfidf": "Frequent in the label's documents and rare elsewhere. The model plays no part.",
+    "mean": "The mean attribution of an occurrence. It favours rare words.",
+    "mean_sum": "The word's total attribution in a document, averaged over its documents.",
+    "sum": "The total attribution of all occurrences. It favours frequent words.",
+    "sum_mean": "The word's mean attribution in each document, summed over documents.",
+    "tfidf_attribution": "As tfidf, with the size of attributions for counts, whichever way they point.",
+}
 
 
 class AttributionPage(FurtherPage):
@@ -132,7 +142,7 @@ class AttributionPage(FurtherPage):
         self._ask_words()
 
     def _ask_words(self) -> None:
-        self.meaning.setText(RANKING_NOTES[self.ranking.value])
+        self.meaning.setText(_RANKING_NOTES[self.ranking.value])
         for table in self.sides:
             table.show_error("Loading…")
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QSlider, QTabWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
+from clusterlab.analyses.clusters.columns import MEASURES
 from clusterlab.analyses.description import query
 from clusterlab.calls import call
 from clusterlab.errors import listed
-from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart

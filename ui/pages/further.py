@@ -14,6 +14,7 @@ from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Banner, Item, Note, button, column, label, panel, row, scrolling
 from ..widgets.form import SettingsForm
+from ..widgets.table import Table
 from .page import ResultsPage, Step
 
 
@@ -71,6 +72,8 @@ class FurtherPage(ResultsPage):
         top = row(self.settings_button, *controls, None, self.note.toggle)
         self.body = column(top, self.note, verdict, self.tabs, grow=self.tabs)
         self.set_body(self.body)
+        for table in self.findChildren(Table):
+            table.declared = self.analysis.tables
 
     def is_ready(self, outline: Outline) -> bool:
         """Whether this analysis has been run."""

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QTextBrowser
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
+from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES
 from clusterlab.analyses.description import query
-from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row

@@ -60,7 +60,7 @@ class PairsPage(ResultsPage):
         def arrived(grid: Grid) -> None:
             columns = {key: values for key, values in grid.columns.items() if key != "slice"}
             empty = "No pair is near in two sound runs or more."
-            self.pairs.show_grid(Grid(columns, grid.note), empty)
+            self.pairs.show_grid(Grid(columns, grid.note, grid.meanings), empty)
 
         self.session.ask(
             self,

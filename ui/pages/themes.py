@@ -138,7 +138,11 @@ class ThemesPage(ResultsPage):
             self.themes.model.colours = {n: cluster_colour(n - 1) for n in numbers if whole}
             self.themes.caption = self.words.caption = f"Themes: {self.scope.currentText()}"
             self.themes.show_grid(
-                Grid(themes.columns, f"Double-click a label to name it. {themes.note}")
+                Grid(
+                    themes.columns,
+                    f"Double-click a label to name it. {themes.note}",
+                    themes.meanings,
+                )
             )
             self._show_theme(theme if theme in numbers else 0)
 

@@ -99,7 +99,7 @@ class WordsPage(ResultsPage):
             own = [_CHOICES.get(choices.words.get(word, ""), "") for word in words]
             if grid is not None or own != self.table.model.grid.columns.get("your_choice"):
                 columns = {"word": words, "your_choice": own} | self._grid.columns
-                self.table.show_grid(Grid(columns, self._grid.note))
+                self.table.show_grid(Grid(columns, self._grid.note, self._grid.meanings))
         elif grid is not None:
             self.table.show_grid(grid, "No word is selected here.")
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.output.glossary import MEASURES
+from clusterlab.analyses.clusters.columns import MEASURES
 from clusterlab.output.grids import shown
 from clusterlab.rows import Row
 from clusterlab.statistics.health import CHECKS, codes, explained, is_sound

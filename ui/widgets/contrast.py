@@ -99,6 +99,7 @@ class Contrast(QWidget):
             grid = Grid(
                 grid.columns,
                 "Names, adjectives, nouns and verbs; with a q-value, only those under 0.05.",
+                grid.meanings,
             )
         sides = (
             f"{name} is {'; '.join(side)}" for name, side in zip("AB", self._sides, strict=False)

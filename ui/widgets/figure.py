@@ -18,7 +18,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLayout, QSizePolicy, QToolTip, QWidget
 
 from clusterlab.calls import call
-from clusterlab.output.pictures import Chart, FigureOptions, Hotspots, Picture
+from clusterlab.output.hotspots import Hotspots
+from clusterlab.output.pictures import Chart, FigureOptions, Picture
 from clusterlab.project.choices import Clipping
 
 from .. import dialogs, theme

@@ -3,7 +3,7 @@
 import csv
 import heapq
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from clusterlab.calls import call
 from clusterlab.errors import counted
-from clusterlab.output.glossary import COLUMNS
+from clusterlab.output import tables
 from clusterlab.output.grids import Grid, guarded, heading, shown
 from clusterlab.project.choices import Clipping
 from clusterlab.rows import Row
@@ -167,7 +167,7 @@ class GridModel(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignCenter
         if role == _ALIGN:
             return _RIGHT if name == "left" or self.is_numeric(name) else _LEFT
-        return heading(name) if role == _DISPLAY else tip(COLUMNS.get(name, ""))
+        return heading(name) if role == _DISPLAY else tip(self.grid.meanings.get(name, ""))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         """For Qt."""
@@ -230,6 +230,8 @@ class Table(QWidget):
         self._session, self._name, self._empty = session, name, ""
         self.caption = ""
         """What the report calls its rows."""
+        self.declared: Sequence[tables.Table] = ()
+        """The tables that give the columns their meanings, where a grid brings none."""
         self.model, self.view = GridModel(self), CopyingView(self._copy, name)
         view = self.view
         view.setModel(self.model)
@@ -263,7 +265,7 @@ class Table(QWidget):
             self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         same_size = len(grid) == len(self.model.grid)
         self.model.written = self._session.written
-        self.model.show(grid)
+        self.model.show(grid.described(*self.declared))
         ends_in_text = bool(grid.columns) and not self.model.is_numeric(self.model.names[-1])
         self.view.horizontalHeader().setStretchLastSection(ends_in_text)
         width = self.view.fontMetrics().horizontalAdvance

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from clusterlab.analyses.clusters.columns import DifferenceRow
 from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound
 from clusterlab.statistics.significance import ALPHA, holm, sign_flip, slices_needed
@@ -14,6 +15,12 @@ Series = dict[str, float]
 """A value for each slice."""
 
 TESTED = ("dunn", "silhouette", "max_share")
+
+
+class Comparison(DifferenceRow, total=False):
+    """A row of `model_differences`, with the number of slices that significance needs."""
+
+    needed: int
 
 
 def sound_values(runs: Sequence[Row], measure: str) -> dict[str, Series]:
@@ -29,14 +36,16 @@ def sound_values(runs: Sequence[Row], measure: str) -> dict[str, Series]:
     }
 
 
-def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> list[Row]:
+def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> list[Comparison]:
     """Test each pair on the slices that both have, with Holm's correction over all the pairs."""
-    rows: list[Row] = []
+    rows: list[Comparison] = []
     for a, b in pairs:
         shared = [name for name in values[a] if name in values[b]]
         differences = np.array([values[a][name] - values[b][name] for name in shared])
-        tested = sign_flip(differences)._asdict() if shared else {}
-        rows.append({"model_a": a, "model_b": b, "slices": len(shared), **tested})
+        row: Comparison = {"model_a": a, "model_b": b, "slices": len(shared)}
+        if shared:
+            row["difference"], row["low"], row["high"], row["p"] = sign_flip(differences)
+        rows.append(row)
     for row, p in zip(rows, holm([row.get("p", 1.0) for row in rows]), strict=True):
         needed = row["needed"] = slices_needed(len(pairs))
         if row["slices"]:
@@ -50,9 +59,10 @@ def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> l
     return rows
 
 
-def model_differences(runs: Sequence[Row]) -> list[Row]:
+def model_differences(runs: Sequence[Row]) -> list[Comparison]:
     """The rows of `model_differences.csv`. Each measure is one family of comparisons."""
-    rows, unsound = [], Counter(run["model"] for run in runs if not is_sound(run["warnings"]))
+    rows: list[Comparison] = []
+    unsound = Counter(run["model"] for run in runs if not is_sound(run["warnings"]))
     for measure in TESTED:
         values = sound_values(runs, measure)
         for row in compare(values, list(combinations(values, 2))):

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.stats import false_discovery_control, hypergeom
 
-from clusterlab.rows import Row
+from clusterlab.analyses.clusters.columns import EnrichmentRow
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 
 
 def enrichment(
     words: Sequence[str], labels: Array, lexicon: Mapping[str, Sequence[str]]
-) -> list[Row]:
+) -> list[EnrichmentRow]:
     """A one-sided Fisher test for each cluster and category, with false discovery held to 5%.
 
     Only words that the lexicon lists are counted. Otherwise any cluster of adjectives would look
@@ -22,7 +22,7 @@ def enrichment(
     known = np.any(list(members.values()), axis=0)
     total, k = int(known.sum()), int(labels.max()) + 1
     sizes = np.bincount(labels[known], minlength=k)
-    rows: list[Row] = []
+    rows: list[EnrichmentRow] = []
     for category, inside in members.items():
         if not category or not inside.any():
             continue

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
+from typing import cast
 
 import numpy as np
 
-from clusterlab.analyses.clusters.differences import Series, compare, sound_values
+from clusterlab.analyses.clusters.columns import FindingRow
+from clusterlab.analyses.clusters.differences import Comparison, Series, compare, sound_values
 from clusterlab.analyses.clusters.verdicts import (
     FAILS,
     HOLDS,
@@ -30,7 +32,9 @@ _SKIP_GRAM = [("word2vec-sg", "word2vec-cbow"), ("fasttext-sg", "fasttext-cbow")
 _LARGEST = "share in its largest cluster"
 
 
-def findings(runs: Sequence[Row], jaccard: Sequence[Row], differences: Sequence[Row]) -> list[Row]:
+def findings(
+    runs: Sequence[Row], jaccard: Sequence[Row], differences: Sequence[Comparison]
+) -> list[FindingRow]:
     """A verdict and its evidence for each claim. Collapsed and untrained runs are left out."""
     four = [model for model in PAPER_MODELS if model != "glove"]
     highest = [("word2vec-sg", other) for other in PAPER_MODELS if other != "word2vec-sg"]
@@ -78,7 +82,7 @@ def findings(runs: Sequence[Row], jaccard: Sequence[Row], differences: Sequence[
     }
     present = {run["model"] for run in runs}
     caveats = ";".join(dict.fromkeys(code for run in runs for code in codes(run["warnings"])))
-    rows = []
+    rows: list[FindingRow] = []
     for claim, (models, judge) in claims.items():
         if missing := ", ".join(label(model) for model in models if model not in present):
             lacking = f"It needs models that were not trained: {missing}."
@@ -86,12 +90,13 @@ def findings(runs: Sequence[Row], jaccard: Sequence[Row], differences: Sequence[
         else:
             found = judge()
         left_out = sum(run["model"] in models and not is_sound(run["warnings"]) for run in runs)
-        rows.append({"claim": claim, **found._asdict(), "warnings": caveats, "left_out": left_out})
+        row = {"claim": claim, **found._asdict(), "warnings": caveats, "left_out": left_out}
+        rows.append(cast(FindingRow, row))
     return rows
 
 
 def _all_higher(
-    differences: Sequence[Row], measure: str, pairs: Sequence[Pair], what: str
+    differences: Sequence[Comparison], measure: str, pairs: Sequence[Pair], what: str
 ) -> Verdict:
     return judged(
         [

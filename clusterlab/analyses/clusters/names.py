@@ -1,14 +1,14 @@
 """The user's names for clusters."""
 
-from dataclasses import replace
+from dataclasses import reindex
 
+from clusterlab.analyses.clusters.columns import ClusterNameRow
 from clusterlab.analyses.clusters.stored import Clustering, clustering_of, first_runs, has_clusters
 from clusterlab.project.choices import ClusterName, Corrections
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
 
 
-def _given(saved: Corrections, clustering: Clustering, k: int) -> dict[int, ClusterName]:
+def _matched_names(saved: Corrections, clustering: Clustering, k: int) -> dict[int, ClusterName]:
     """A name goes to the cluster that shares at least half of their joint words.
 
     So it survives a change of k or seed that leaves the cluster much as it was, and it comes back
@@ -18,20 +18,20 @@ def _given(saved: Corrections, clustering: Clustering, k: int) -> dict[int, Clus
     named = [one for one in saved.cluster_names if (one.slice, one.model) == where]
     clusters = clustering.members(k) if named else []
     fits = sorted(
-        (len(words & cluster) / len(words | cluster), place, number)
-        for place, words in enumerate(set(one.words) for one in named)
+        (len(words & cluster) / len(words | cluster), index, number)
+        for index, words in enumerate(set(one.words) for one in named)
         for number, cluster in enumerate(clusters)
     )
     given: dict[int, ClusterName] = {}
-    for fit, place, number in reversed(fits):
-        if fit >= 0.5 and number not in given and named[place] not in given.values():
-            given[number] = named[place]
+    for fit, index, number in reversed(fits):
+        if fit >= 0.5 and number not in given and named[index] not in given.values():
+            given[number] = named[index]
     return given
 
 
 def names_of(results: Results, clustering: Clustering, k: int) -> dict[int, str]:
     """The name of each cluster that has one."""
-    given = _given(results.folder.corrections(), clustering, k)
+    given = _matched_names(results.folder.corrections(), clustering, k)
     return {number: one.name for number, one in given.items()}
 
 
@@ -40,30 +40,30 @@ def name_cluster(results: Results, clustering: Clustering, k: int, number: int, 
     words = sorted(clustering.members(k)[number])
 
     def change(saved: Corrections) -> Corrections:
-        old = _given(saved, clustering, k).get(number)
+        old = _matched_names(saved, clustering, k).get(number)
         # A name that only fits loosely here may fit exactly at another k, and is kept for that.
         goes = old if old and (sorted(old.words) == words or not name) else None
         names = [one for one in saved.cluster_names if one is not goes]
         if name:
             names.append(ClusterName(clustering.slice, clustering.model, name, words))
-        return replace(saved, cluster_names=names)
+        return reindex(saved, cluster_names=names)
 
     results.folder.update_corrections(change)
 
 
-def name_rows(results: Results) -> list[Row]:
+def name_rows(results: Results) -> list[ClusterNameRow]:
     """Each name with its cluster or, if it has lost that, with the cluster that is most like it."""
     saved, k = results.folder.corrections(), results.settings.k
     present = {(row["slice"], row["model"]) for row in first_runs(results) if has_clusters(row)}
-    rows: list[Row] = []
+    rows: list[ClusterNameRow] = []
     for where in dict.fromkeys((one.slice, one.model) for one in saved.cluster_names):
         clustering = clustering_of(results, *where) if where in present else None
-        given = _given(saved, clustering, k) if clustering else {}
+        given = _matched_names(saved, clustering, k) if clustering else {}
         named = {one.name: one for one in saved.cluster_names if (one.slice, one.model) == where}
         shown = {one.name for one in given.values()}
         lost = [one for name, one in named.items() if name not in shown]
         for number, one in (*sorted(given.items()), *((None, one) for one in lost)):
-            row: Row = {"slice": one.slice, "model": one.model, "name": one.name}
+            row: ClusterNameRow = {"slice": one.slice, "model": one.model, "name": one.name}
             row |= {"cluster": None if number is None else number + 1, "words": " ".join(one.words)}
             if clustering:
                 own = set(one.words)
@@ -73,6 +73,6 @@ def name_rows(results: Results) -> list[Row]:
     return rows
 
 
-def lost_names(results: Results) -> list[Row]:
+def lost_names(results: Results) -> list[ClusterNameRow]:
     """The rows of the names that no cluster matches."""
     return [row for row in name_rows(results) if row["cluster"] is None]

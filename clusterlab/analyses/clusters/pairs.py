@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.rows import Row
+from clusterlab.analyses.clusters.columns import PairRow
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.training import TrainingText
 
@@ -22,7 +22,7 @@ class Clustered:
     labels: Array
 
 
-def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) -> list[Row]:
+def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) -> list[PairRow]:
     """The pairs that are near in two runs or more, the most constant first.
 
     A pair is near in a run if the adjective is among the name's ten nearest adjectives. Pairs

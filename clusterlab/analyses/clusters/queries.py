@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from clusterlab.analyses.clusters import tables
+from clusterlab.analyses.clusters.columns import TABLES, ClusterNameRow, FindingRow
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, name_cluster, names_of
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.report import findings_note, summary_tables, warning_notes
-from clusterlab.analyses.clusters.stored import clustering_of, first_runs, rows_of
+from clusterlab.analyses.clusters.stored import clustering_of, findings_of, first_runs
 from clusterlab.analyses.clusters.verdicts import folded
 from clusterlab.corpus.tagsets import PROPN
 from clusterlab.output.grids import Grid
@@ -21,11 +22,8 @@ from clusterlab.statistics.health import left_out_note
 def detail(results: Results, pane: Pane, k: int) -> tuple[Row, Grid, Grid]:
     """One clustering cut at any k up to 20: its measures, its clusters and its words."""
     clustering = clustering_of(results, *pane)
-    measures, names, telling = (
-        clustering.measures(k),
-        names_of(results, clustering, k),
-        clustering.telling(k),
-    )
+    measures = clustering.measures(k)
+    names, telling = names_of(results, clustering, k), clustering.telling(k)
     proper = [int(np.count_nonzero(clustering.cuts.kinds[own] == PROPN)) for own in telling]
     clusters: dict[str, list[Any]] = {
         "cluster": list(range(1, k + 1)),
@@ -37,7 +35,12 @@ def detail(results: Results, pane: Pane, k: int) -> tuple[Row, Grid, Grid]:
     made = tables.clusters_of(results, clustering, k).set_index("word", drop=False)
     made = made.loc[[clustering.cuts.words[n] for n in np.concatenate(telling)]]
     columns = ["word", "kind", "cluster", "centrality", "count", "documents"]
-    return measures, Grid(clusters), Grid.of(made[columns])
+    return measures, Grid(clusters), Grid.of(made[columns]).described(TABLES["clusters"])
+
+
+def model_warnings(results: Results) -> dict[tuple[str, str], str]:
+    """The codes of the warnings of each slice and model, under the first random seed."""
+    return {(row["slice"], row["model"]): row["warnings"] for row in first_runs(results)}
 
 
 def rename(results: Results, pane: Pane, k: int, number: int, name: str) -> None:
@@ -45,14 +48,14 @@ def rename(results: Results, pane: Pane, k: int, number: int, name: str) -> None
     name_cluster(results, clustering_of(results, *pane), k, number - 1, name.strip())
 
 
-def names_to_give(results: Results, pane: Pane) -> list[Row]:
+def names_to_give(results: Results, pane: Pane) -> list[ClusterNameRow]:
     """A pane's names that have lost their clusters."""
     return [row for row in lost_names(results) if (row["slice"], row["model"]) == pane]
 
 
-def summaries(results: Results) -> tuple[dict[str, Grid], list[Row], str, list[str], str]:
+def summaries(results: Results) -> tuple[dict[str, Grid], list[FindingRow], str, list[str], str]:
     """The three tables, the findings and their note, the warnings and the methods paragraph."""
-    findings, notes = folded(rows_of(results, "findings")), warning_notes(results)
+    findings, notes = folded(findings_of(results)), warning_notes(results)
     basis, methods = findings_note(results), methods_paragraph(results)
     return summary_tables(results), findings, basis, notes, methods
 

@@ -1,39 +1,59 @@
-"""The main job, arranged for reading: in the terminal, the window and the report."""
+"""The clusters, arranged for reading in the terminal, the window and the report."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from clusterlab.analyses.clusters import tables
-from clusterlab.analyses.clusters.analysis import TABLES, charts
+from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, TABLES
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, names_of
-from clusterlab.analyses.clusters.stored import clusterings, first_runs, rows_of
+from clusterlab.analyses.clusters.stored import clusterings, findings_of, first_runs, rows_of
 from clusterlab.analyses.clusters.verdicts import folded
+from clusterlab.calls import deferred
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted, listed
-from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import Chart, chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
 from clusterlab.statistics.health import explained, is_sound, joined, left_out_note, sound_rows
 
+if TYPE_CHECKING:
+    from clusterlab.analyses.clusters import charts
+else:
+    (charts,) = deferred(__package__, "charts")
+
+_IN_REPORT = ("model_differences", "metrics", "robust_pairs", "stability", "enrichment", "slices")
+_COMPUTED = {
+    "dunn_summary": tables.dunn_summary,
+    "balance_summary": tables.balance_summary,
+    "metrics": tables.metrics,
+    "enrichment": tables.enrichment,
+    "slices": tables.slices,
+}
+
+
+def _frame(results: Results, name: str) -> pd.DataFrame:
+    """The whole of one of the tables that the report shows."""
+    pieces = _COMPUTED[name](results, None) if name in _COMPUTED else [rows_of(results, name)]
+    return pd.concat(TABLES[name].frames(pieces), ignore_index=True)
+
 
 def summary_tables(results: Results) -> dict[str, Grid]:
     """The paper's Tables II to IV by title, with each model's warnings and the runs left out."""
-    metrics, left_out = tables.table(results, "metrics"), left_out_note(first_runs(results))
+    metrics, left_out = _frame(results, "metrics"), left_out_note(first_runs(results))
 
     def flags(model: str) -> str:
         own = metrics.loc[metrics["model"] == model, "warnings"]
         return ";".join(f"{code} {n}/{len(own)}" for code, n in tables.warning_counts(own).items())
 
     def flagged(name: str) -> Grid:
-        made = tables.table(results, name).drop(columns="warnings")
+        made = _frame(results, name).drop(columns="warnings")
         made = made.assign(warnings=[flags(model) for model in made["model"]])
         unused = ["seed_sd"] * (results.settings.repeats < 2) + ["left_out"] * (not left_out)
-        return Grid.of(made.drop(columns=unused, errors="ignore"), left_out)
+        return Grid.of(made.drop(columns=unused, errors="ignore"), left_out).described(TABLES[name])
 
     real, chance = (tables.matrix(results, n).to_dict() for n in ("jaccard", "jaccard_chance"))
 
@@ -89,7 +109,7 @@ def printed(results: Results) -> tuple[str, list[str]]:
     if not results.models:
         return Section("", headlines=dict(_details(results))).text(), []
     parts = [Section("", headlines=summary_tables(results)).text()]
-    if findings := rows_of(results, "findings"):
+    if findings := findings_of(results):
         lines = [f"{row['verdict']:<12} {row['claim']}" for row in folded(findings)]
         lines += filter(None, [left_out_note(rows_of(results, "runs"))])
         parts.append("\n".join(["The paper's claims here (evidence in findings.csv)", *lines]))
@@ -101,8 +121,8 @@ def sections(results: Results) -> list[Section]:
     methods = Section("Methods", methods=methods_paragraph(results), settings=results.settings)
     if not results.models:
         return [methods, Section("Tables", details=dict(_details(results)))]
-    verdicts = Grid.of(tables.table(results, "findings"), findings_note(results))
-    findings = {TABLES["findings"].title: verdicts}
+    verdicts = Grid.of(_frame(results, "findings"), findings_note(results))
+    findings = {TABLES["findings"].title: verdicts.described(TABLES["findings"])}
     warnings = warning_notes(results)
     return [
         Section("Summary", headlines=summary_tables(results) | findings),
@@ -118,6 +138,7 @@ def sections(results: Results) -> list[Section]:
 def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
     """One sound model's clusters in each slice, and any others that the user has named."""
     k, runs = results.settings.k, first_runs(results)
+    meanings = {"name": "Your name for the cluster, or else a few of its words."}
     usual: dict[str, str] = {}
     for run in sorted(
         runs, key=lambda r: (not is_sound(r["warnings"]), r["model"] != "word2vec-sg")
@@ -134,22 +155,24 @@ def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
                 "size": list(map(len, telling)),
                 "words": [", ".join(one.cuts.words[n] for n in own[:12]) for own in telling],
             }
-            yield f"{one.slice}, {label(one.model)}", Grid(columns, f"From one seed. {flags}")
+            yield (
+                f"{one.slice}, {label(one.model)}",
+                Grid(columns, f"From one seed. {flags}", meanings),
+            )
 
 
 def _details(results: Results) -> Iterator[tuple[str, Grid]]:
-    for name, table in TABLES.items():
-        if table.in_report and table.is_given_by(results.settings):
-            made, note = tables.table(results, name), ""
-            if name == "robust_pairs":
-                made, note = made.groupby("slice", sort=False).head(10), "Each slice's first ten."
-            elif "significant" in made:
-                made = made[made["significant"]]
-                note = "Only rows that are significant at a false discovery rate of 5%."
-            yield (
-                table.title,
-                Grid.of(made.dropna(axis=1, how="all") if len(made) else made, note),
-            )
+    for name in _IN_REPORT:
+        if TABLES[name].unmet_need(results.settings):
+            continue
+        made, note = _frame(results, name), ""
+        if name == "robust_pairs":
+            made, note = made.groupby("slice", sort=False).head(10), "Each slice's first ten."
+        elif "significant" in made:
+            made = made[made["significant"]]
+            note = "Only rows that are significant at a false discovery rate of 5%."
+        grid = Grid.of(made.dropna(axis=1, how="all") if len(made) else made, note)
+        yield TABLES[name].title, grid.described(TABLES[name])
 
 
 def _figures(results: Results) -> dict[str, tuple[str, Chart]]:

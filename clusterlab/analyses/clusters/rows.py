@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from clusterlab.analyses.clusters.columns import AGREEMENTS, PairRow
+from clusterlab.analyses.clusters.pairs import Clustered, robust_pairs
 from clusterlab.analyses.clusters.stored import has_clusters
 from clusterlab.clustering.cuts import Cuts, shared_rows
 from clusterlab.clustering.tree import points_of
@@ -53,7 +55,7 @@ def overall_jobs(plans: Sequence[Slice], settings: Settings) -> list[Job]:
     every = {"slices": [plan.entries["rows"] for plan in real]}
     jobs = [Job(Entry.of("rows", _VERSION, _FINDINGS_VERSION, every), make_tests, every, 1)]
     for model in dict.fromkeys(run["model"] for plan in real for run in plan.runs):
-        sides = [side for plan in real if (side := _side(plan, model))]
+        sides = [side for plan in real if (side := _first_run_entries(plan, model))]
         seconds = 0.1 + len(sides) ** 2 / 400
         jobs.append(
             _job("rows", make_slice_agreement, seconds, model=model, sides=sides, k=settings.k)
@@ -61,7 +63,7 @@ def overall_jobs(plans: Sequence[Slice], settings: Settings) -> list[Job]:
     return jobs
 
 
-def _side(plan: Slice, model: str) -> Row | None:
+def _first_run_entries(plan: Slice, model: str) -> Row | None:
     """A model's first run in a slice, if that succeeded."""
     for run in plan.runs:
         if run["model"] == model and not run["repeat"] and "error" not in run:
@@ -126,7 +128,7 @@ def make_slice_rows(
             tables["k_sweep"] += _sweep(repeats)
             if len(repeats) > 1:
                 tables["stability"].append(_stability(repeats, k))
-        tables["robust_pairs"] = _pairs(text, clustered, k, centre)
+        tables["robust_pairs"] = list(map(dict, _robust_pair_rows(text, clustered, k, centre)))
     if lexicon and not control:
         from clusterlab.analyses.clusters.enrichment import enrichment
 
@@ -170,16 +172,14 @@ def _stability(repeats: Sequence[tuple[Row, Cuts]], k: int) -> Row:
         values = [run[measure] for run, _ in sound if run[measure] is not None]
         row[f"{measure}_mean"] = _mean(values)
         row[f"{measure}_sd"] = float(np.std(values, ddof=1)) if len(values) > 1 else None
-    for measure in ("jaccard", "jaccard_all_pairs", "jaccard_matched", "jaccard_chance", "ari"):
+    for measure in AGREEMENTS:
         row[f"self_{measure}"] = _mean([pair.get(measure) for pair in pairs])
     return row | {"warnings": joined(*(run["warnings"] for run, _ in sound or repeats))}
 
 
-def _pairs(
+def _robust_pair_rows(
     text: Path, clustered: Sequence[tuple[Run[Path], Row, Cuts]], k: int, centre: bool
-) -> list[Row]:
-    from clusterlab.analyses.clusters.pairs import Clustered, robust_pairs
-
+) -> list[PairRow]:
     own = [item for item in clustered if item[0]["engine"] != "attached"] or clustered
     sound = [item for item in own if is_sound(item[1]["warnings"])]
     if not sound:
@@ -196,8 +196,8 @@ def _pairs(
     return [row | {"unsound_runs": unsound} for row in robust_pairs(training, is_name, runs)]
 
 
-def _first_row(side: Row, model: str) -> Row:
-    rows: list[Row] = load_json(side["rows"], "runs")
+def _first_row(run: Row, model: str) -> Row:
+    rows: list[Row] = load_json(run["rows"], "runs")
     return next(row for row in rows if row["model"] == model)
 
 

@@ -1,14 +1,15 @@
-"""The main job's rows and clusters, read from the store."""
+"""The clusters and their rows, read from the store."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import cast
 
 import numpy as np
 
+from clusterlab.analyses.clusters.columns import FindingRow
 from clusterlab.clustering.cuts import Cuts
 from clusterlab.clustering.labels import characteristic_order, label_of
 from clusterlab.clustering.tree import centrality, points_of
@@ -21,13 +22,11 @@ from clusterlab.statistics.health import warnings_of
 from clusterlab.text.arrays import Array, load_array
 from clusterlab.text.as_written import AsWritten
 
-Rows = Literal["runs", "jaccard", "k_sweep", "stability", "enrichment", "findings", "slice_jaccard"]
-
 _cuts = lru_cache(maxsize=16)(Cuts.load)
 
 
 def rows_of(
-    results: Results, table: Rows, control: bool = False, only: str | None = None
+    results: Results, table: str, control: bool = False, only: str | None = None
 ) -> list[Row]:
     """The stored rows of a table, of all finished slices or of one."""
     return list(chain(*results.rows_in(results.study.row_entries(only, control), table)))
@@ -36,6 +35,11 @@ def rows_of(
 def first_runs(results: Results, only: str | None = None) -> list[Row]:
     """The row of each slice and model under its first seed."""
     return [row for row in rows_of(results, "runs", only=only) if not row["repeat"]]
+
+
+def findings_of(results: Results) -> list[FindingRow]:
+    """The stored verdict on each of the paper's claims."""
+    return cast(list[FindingRow], rows_of(results, "findings"))
 
 
 def has_clusters(row: Row) -> bool:

@@ -1,4 +1,7 @@
-"""The tables of the main job that are more than the rows which its jobs stored."""
+"""The tables of the clusters that are computed as they are read.
+
+Each yields its rows in pieces, for all slices or at least for the slice `only`.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,7 +9,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from clusterlab.analyses.clusters.analysis import AGREEMENT, CLUSTERS, TABLES
+from clusterlab.analyses.clusters.columns import (
+    AGREEMENTS,
+    TABLES,
+    ClusterNameRow,
+    SliceRow,
+)
 from clusterlab.analyses.clusters.names import name_rows, names_of
 from clusterlab.analyses.clusters.stored import Clustering, clusterings, first_runs, rows_of
 from clusterlab.clustering.tree import centrality
@@ -19,11 +27,6 @@ from clusterlab.text.selection import REASONS
 _KINDS = np.array(["", *UPOS[1:]], object)
 
 
-def table(results: Results, name: str) -> pd.DataFrame:
-    """One table of the main job, whole."""
-    return pd.concat(CLUSTERS.parts(results, TABLES[name]), ignore_index=True)
-
-
 def words(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
     """Every word of each slice that has been tagged."""
     return (words_of(results, name) for name in results.tagged if only in (None, name))
@@ -34,7 +37,7 @@ def clusters(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
     return (clusters_of(results, one, results.settings.k) for one in clusterings(results, only))
 
 
-def cluster_names(results: Results, only: str | None) -> Iterator[list[Row]]:
+def cluster_names(results: Results, only: str | None) -> Iterator[list[ClusterNameRow]]:
     """The user's names for clusters."""
     yield name_rows(results)
 
@@ -96,7 +99,7 @@ def clusters_of(results: Results, clustering: Clustering, k: int) -> pd.DataFram
     return made.iloc[np.lexsort((-central, labels))].reset_index(drop=True)
 
 
-def slices(results: Results, only: str | None) -> Iterator[list[Row]]:
+def slices(results: Results, only: str | None) -> Iterator[list[SliceRow]]:
     """The size and the state of each slice."""
     yield [
         {"slice": name, "tagger": results.settings.tagger, "status": str(one.status), **one.facts}
@@ -119,7 +122,7 @@ def warning_counts(cells: Iterable[str]) -> Counter[str]:
     return Counter({code: counts[code] for code in CHECKS if counts[code]})
 
 
-def _counted(rows: list[Row], defined: str) -> tuple[Row, list[Row]]:
+def _usable_rows(rows: list[Row], defined: str) -> tuple[Row, list[Row]]:
     """The columns that say what a mean over slices rests on, and the rows that enter it."""
     sound = sound_rows(rows)
     used = [row for row in sound if row.get(defined) is not None]
@@ -127,10 +130,10 @@ def _counted(rows: list[Row], defined: str) -> tuple[Row, list[Row]]:
     return {"slices": len(used), "left_out": len(rows) - len(sound), "warnings": warnings}, used
 
 
-def _by_model(results: Results, defined: str) -> Iterator[tuple[Row, pd.DataFrame]]:
+def _runs_by_model(results: Results, defined: str) -> Iterator[tuple[Row, pd.DataFrame]]:
     runs = first_runs(results)
     for model in results.models:
-        row, used = _counted([run for run in runs if run["model"] == model], defined)
+        row, used = _usable_rows([run for run in runs if run["model"] == model], defined)
         yield {"model": model, **row}, TABLES["metrics"].frame(used)
 
 
@@ -142,14 +145,17 @@ def dunn_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
         row
         | {"mean": own["dunn"].mean(), "sd": own["dunn"].std()}
         | {"seed_sd": np.sqrt(seed_variance.get(row["model"], np.nan))}
-        for row, own in _by_model(results, "dunn")
+        for row, own in _runs_by_model(results, "dunn")
     ]
 
 
 def balance_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
     """The paper's Table III."""
     shares = ("min_share", "mean_share", "max_share")
-    yield [row | {s: own[s].mean() for s in shares} for row, own in _by_model(results, "max_share")]
+    yield [
+        row | {s: own[s].mean() for s in shares}
+        for row, own in _runs_by_model(results, "max_share")
+    ]
 
 
 def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
@@ -157,10 +163,9 @@ def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
 
     A pair that has no slice with sound runs has its counts and warnings, and no measures.
     """
-    columns = AGREEMENT.split()
     own = [
         {"model_a": row["model"], "model_b": row["model"], "warnings": row["warnings"]}
-        | {column: row[f"self_{column}"] for column in columns}
+        | {column: row[f"self_{column}"] for column in AGREEMENTS}
         for row in rows_of(results, "stability", only=only)
     ]
     # Attached vectors may come in another order in each slice.
@@ -169,9 +174,9 @@ def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
         pairs.setdefault(frozenset((row["model_a"], row["model_b"])), []).append(row)
     means = []
     for rows in pairs.values():
-        mean, used = _counted(rows, "jaccard")
+        mean, used = _usable_rows(rows, "jaccard")
         if used:
-            mean |= {column: float(np.mean([row[column] for row in used])) for column in columns}
+            mean |= {column: float(np.mean([row[column] for row in used])) for column in AGREEMENTS}
         if used or mean["left_out"]:
             means.append({side: rows[0][side] for side in ("model_a", "model_b")} | mean)
     return means
@@ -194,5 +199,5 @@ def matrix(results: Results, column: str) -> pd.DataFrame:
 def jaccard_matrix(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
     """The paper's Table IV, with a column for each model."""
     square = matrix(results, "jaccard").mask(np.eye(len(results.models), dtype=bool), 1.0)
-    warnings = [row["warnings"] for row, _ in _by_model(results, "dunn")]
+    warnings = [row["warnings"] for row, _ in _runs_by_model(results, "dunn")]
     yield square.rename_axis("model").reset_index().assign(warnings=warnings)

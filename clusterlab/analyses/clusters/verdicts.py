@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
+from clusterlab.analyses.clusters.columns import FindingRow
+from clusterlab.analyses.clusters.differences import Comparison
 from clusterlab.errors import counted
-from clusterlab.rows import Row
 
 HOLDS, FAILS, UNKNOWN = "holds", "fails", "cannot tell"
 FOR, AGAINST, MIXED = "for", "against", "mixed"
@@ -28,7 +29,7 @@ class Verdict(NamedTuple):
 class Test(NamedTuple):
     """A row of `differences.compare`, in which the claim expects `first` to be the higher."""
 
-    row: Row
+    row: Comparison
     sign: int
     """-1 if the row has them the other way round."""
     first: str
@@ -106,7 +107,7 @@ def judged(tests: Sequence[Test]) -> Verdict:
     return Verdict(UNKNOWN, evidence, seen, settling(deciding.slices_wanted(), too_few))
 
 
-def folded(findings: Sequence[Row]) -> list[Row]:
+def folded(findings: Sequence[FindingRow]) -> list[FindingRow]:
     """The findings for reading: several that cannot be told become one line."""
     open_ones = [row for row in findings if row["verdict"] == UNKNOWN]
     if len(open_ones) < 2:
@@ -120,5 +121,5 @@ def folded(findings: Sequence[Row]) -> list[Row]:
     remedies = Counter(filter(None, (row.get("would_settle") for row in open_ones)))
     usual = f"Most often they need this: {remedies.most_common(1)[0][0]} " if remedies else ""
     evidence = f"{usual}The findings table has each one."
-    line = open_ones[0] | {"claim": claim, "evidence": evidence, "would_settle": ""}
+    line: FindingRow = open_ones[0] | {"claim": claim, "evidence": evidence, "would_settle": ""}
     return [*(row for row in findings if row["verdict"] != UNKNOWN), line]

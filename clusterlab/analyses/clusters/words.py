@@ -3,6 +3,7 @@
 import pandas as pd
 
 from clusterlab.analyses.clusters import tables
+from clusterlab.analyses.clusters.columns import TABLES
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.project.results import Results
 
@@ -16,18 +17,9 @@ def word_list(results: Results, slice: str | None, selected_only: bool) -> Grid:
         least = results.settings.min_count
         shown |= {word for part in parts for word in part["word"][part["count"] >= least]}
     made = pd.concat([part[part["word"].isin(shown)] for part in parts])
-    columns = [
-        "word",
-        "kind",
-        "count",
-        "documents",
-        "propn_share",
-        "adj_share",
-        "selected",
-        "reason",
-    ]
+    shares = ["propn_share", "adj_share"]
+    columns = ["word", "kind", "count", "documents", *shares, "selected", "reason"]
     if not slice:
-        shares = ["propn_share", "adj_share"]
         made[shares] = made[shares].fillna(0).mul(made["tagged"], axis=0)
         by_word = made.sort_values(["selected", "count"], ascending=False).groupby("word")
         made = by_word[["count", "documents", "tagged", "selected", *shares]].sum()
@@ -37,4 +29,4 @@ def word_list(results: Results, slice: str | None, selected_only: bool) -> Grid:
         made = made.sort_values(["count", "word"], ascending=[False, True])
         columns[-2:] = ["slices_selected"]
     cut = f"Only the {MOST_ROWS:,} most frequent words are shown." if len(made) > MOST_ROWS else ""
-    return Grid.of(made[columns].head(MOST_ROWS), cut)
+    return Grid.of(made[columns].head(MOST_ROWS), cut).described(TABLES["words"])

@@ -1,6 +1,7 @@
 """Themes, for the window and the report."""
 
 from clusterlab.analyses.themes import tables
+from clusterlab.analyses.themes.columns import THEME_LIST, THEME_WORDS
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.replies import Movement, Overview
 from clusterlab.analyses.themes.stored import themes_of
@@ -19,14 +20,16 @@ def listing(results: Results, scope: str) -> Grid:
     rows = tables.theme_rows(results, scope)
     models = " models_agreeing" if rows[0]["models"] else ""
     note = f"“Models agreeing” is out of {rows[0]['models']}." if models else ""
-    return grid_of(rows, f"theme label words core_words stability{models}", note)
+    return grid_of(rows, f"theme label words core_words stability{models}", note).described(
+        THEME_LIST
+    )
 
 
 def detail(results: Results, scope: str) -> tuple[Grid, Grid]:
     """The themes of one slice, and their words."""
     (words,) = tables.theme_words(results, scope)
     columns = "word theme core seeded confidence count documents"
-    return listing(results, scope), grid_of(words, columns)
+    return listing(results, scope), grid_of(words, columns).described(THEME_WORDS)
 
 
 def movements(results: Results) -> list[Movement]:

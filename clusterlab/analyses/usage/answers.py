@@ -1,13 +1,14 @@
 """Searches, profiles and contrasts as whole tables, for the command line, the API and saving."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from clusterlab.analyses.description import Answer
 from clusterlab.analyses.usage import search
+from clusterlab.analyses.usage.columns import FORMS
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.results import Results
@@ -18,10 +19,20 @@ def hits(results: Results, wanted: Search, per: str | None = None, forms: bool =
     """Every hit of a search; or their counts by the field `per`, or by the form found."""
     if per and forms:
         raise ClusterLabError("Give either per or forms.")
+    parts: Iterable[pd.DataFrame]
     if per:
-        return Answer([pd.DataFrame(search.rates(results, wanted, per))], _if_none(results, wanted))
-    parts = [search.form_table(results, wanted)] if forms else search.hit_tables(results, wanted)
-    return Answer(parts, _if_none(results, wanted))
+        parts = [_by_field(pd.DataFrame(search.rates(results, wanted, per)), per)]
+    elif forms:
+        parts = [pd.DataFrame(search.forms(results, wanted), columns=list(FORMS.columns))]
+    else:
+        parts = search.hit_tables(results, wanted)
+    return Answer(parts, _no_hits_note(results, wanted))
+
+
+def _by_field(rates: pd.DataFrame, field: str) -> pd.DataFrame:
+    """The table of rates with its column `group` named after the field, and no name twice."""
+    named = {field if name == "group" else str(name): column for name, column in rates.items()}
+    return pd.DataFrame(named)
 
 
 def description(results: Results, wanted: Search, by: str) -> Answer:
@@ -29,7 +40,7 @@ def description(results: Results, wanted: Search, by: str) -> Answer:
     from clusterlab.analyses.usage.profile import description_table
 
     table = description_table(results, wanted, by)
-    return Answer([table], _if_none(results, wanted), "No word is near it.")
+    return Answer([table], _no_hits_note(results, wanted), "No word is near it.")
 
 
 def descriptions(results: Results, searches: Sequence[Search], by: str) -> Answer:
@@ -48,7 +59,7 @@ def differences(
     return Answer([table], [note] if note else [], "No word is frequent enough.")
 
 
-def _if_none(results: Results, wanted: Search) -> list[str]:
+def _no_hits_note(results: Results, wanted: Search) -> list[str]:
     if len(search.found(results, wanted).starts):
         return []
     return [f"“{wanted.query}” has no hits here. {search.note_on(results, wanted)}"]
@@ -64,8 +75,8 @@ def _with_forms(answer: Answer, results: Results, wanted: Search) -> Answer:
 
 def search_command(results: Results, options: Namespace) -> Answer:
     """What `clusterlab search` prints."""
-    place = tuple(options.within), options.near, options.reach
-    wanted = Search(options.query, *place, order=options.sort, exact=options.exact)
+    conditions = tuple(options.within), options.near, options.reach
+    wanted = Search(options.query, *conditions, order=options.sort, exact=options.exact)
     return _with_forms(hits(results, wanted, options.per, options.forms), results, wanted)
 
 

@@ -21,7 +21,7 @@ def frequency(canvas: Canvas, results: Results, searches: Sequence[Search], per:
     if not any(row["hits"] for rows in series for row in rows):
         return canvas.nothing("There are no hits.")
     axes, note = canvas.figure.subplots(), ""
-    names = [row[per] for row in series[0]]
+    names = [row["group"] for row in series[0]]
     in_time = per == "year" or (per == "slice" and results.slicing.needs_dates)
     if per == "year" and (ranges := [name for name in names if not name.isdigit()]):
         names = [name for name in names if name.isdigit()]
@@ -40,8 +40,8 @@ def frequency(canvas: Canvas, results: Results, searches: Sequence[Search], per:
         names, Slicing(1) if per == "year" else results.slicing if in_time else Slicing()
     )
     for number, rows in enumerate(series):
-        shown = {row[per]: row for row in rows if row[per] in names and row["words"]}
-        values = {name: row["per_million"] for name, row in shown.items()}
+        shown = {row["group"]: row for row in rows if row["group"] in names and row["words"]}
+        values = {name: row["per_million"] or 0.0 for name, row in shown.items()}
         places = line.draw(axes, values, short(searches[number].query, 30), number, len(series))
         for name, row in shown.items():
             text = f"{row['query']}, {name}: {row['hits']:,} hits in {row['documents']:,} documents"

@@ -7,25 +7,18 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
 
+from clusterlab.analyses.usage.columns import CONTRAST
 from clusterlab.analyses.usage.matching import matches
 from clusterlab.analyses.usage.shifts import Sides, Target, shifts
 from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError, counted
-from clusterlab.output.tables import Table
 from clusterlab.project.results import Results
 from clusterlab.statistics.rates import rate_difference_p
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.near_copies import near_copy_labels
 from clusterlab.text.running_text import RunningText
 
-_TABLE = Table(
-    "contrast",
-    "Contrast",
-    "word:text kind:text count_a:whole count_b:whole log_ratio frequency_p frequency_q "
-    "usage_distance usage_excess usage_p usage_q documents_a:whole documents_b:whole "
-    "context_a:text context_b:text usage_change",
-)
 _FEWEST_DOCUMENTS, _PASSAGE, _REFERENCE = 4, 500, 600
 _Conditions = tuple[str, ...]
 
@@ -168,7 +161,7 @@ def contrast(
         f"A side has fewer than {_FEWEST_DOCUMENTS} different documents, so there are no "
         "p-values, and the figures describe only these documents."
     )
-    dtypes = {name: column.dtype for name, column in _TABLE.columns.items()}
+    dtypes = {name: column.dtype for name, column in CONTRAST.columns.items()}
     table = made.reindex(columns=list(dtypes)).astype(dtypes)
     table = table.sort_values(["usage_change", "word"], ascending=[False, True], ignore_index=True)
     return table, "" if testable else note

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from clusterlab.analyses.usage.columns import CONTRAST
 from clusterlab.analyses.usage.contrast import contrast
 from clusterlab.analyses.usage.relations import content_words
 from clusterlab.analyses.usage.texts import texts_of
@@ -25,7 +26,7 @@ def highlights(
     ]
     name = Entry.of("contrast", _VERSION, text, texts.selected(a), texts.selected(b))
     columns, note = cached(results.folder, name, lambda: _chosen(results, a, b))
-    return {key: Grid(own) for key, own in columns.items()}, note
+    return {key: Grid(own).described(CONTRAST) for key, own in columns.items()}, note
 
 
 def _chosen(

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import cast
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.usage import relations
+from clusterlab.analyses.usage.columns import COLLOCATES, CollocateRow
 from clusterlab.analyses.usage.counts import word_counts_by
 from clusterlab.analyses.usage.matching import Spans
 from clusterlab.analyses.usage.near_misses import advice
@@ -20,13 +22,8 @@ from clusterlab.analyses.usage.search import descriptions, found
 from clusterlab.analyses.usage.texts import Texts, texts_of
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, ranges
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-COLUMNS = ["word", "kind", "relation", "count", "documents", "log_dice", "written"]
 _SHOWN, _MOST_GROUPS, _THREADS = 10, 40, 4
 
 
@@ -77,11 +74,11 @@ def log_dice(together: Array, first: int, second: Array) -> Array:
     return score
 
 
-def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]:
+def _collocates(results: Results, group: _Group, most: int | None = None) -> list[CollocateRow]:
     """What describes the hits, the commonest first; then what is near them, the closest first."""
     running, total = texts_of(results).running, len(group.spans.starts)
     lines, plain = descriptions(results, group.spans), texts_of(results).unjoined.rows
-    rows: list[Row] = []
+    rows: list[CollocateRow] = []
     for word, kind in sorted(lines, key=lambda pair: (-len(lines[pair]), pair))[:most]:
         count = len(lines[word, kind])
         spread = len(np.unique(running.document_at(group.spans.starts[lines[word, kind]])))
@@ -105,20 +102,18 @@ def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]
     return rows
 
 
-def _row(results: Results, word: str, *figures: object) -> Row:
-    return dict(zip(COLUMNS, (word, *figures, results.written(word)), strict=True))
+def _row(results: Results, word: str, *figures: object) -> CollocateRow:
+    """A row from a word and the values of the columns from `kind` to `log_dice`."""
+    values = word, *figures, results.written(word)
+    return cast(CollocateRow, dict(zip(COLLOCATES.columns, values, strict=True)))
 
 
-def description_table(results: Results, search: Search, by: str = "slice") -> "pd.DataFrame":
+def description_table(results: Results, search: Search, by: str = "slice") -> pd.DataFrame:
     """The whole profile, as `clusterlab describe` prints it."""
-    import pandas as pd
-
-    rows = [
-        {by: one.name} | row for one in _groups(results, search, by) for row in _rows(results, one)
-    ]
-    return pd.DataFrame(rows, columns=list(dict.fromkeys([by, *COLUMNS]))).astype(
-        {"log_dice": float}
-    )
+    groups = _groups(results, search, by)
+    rows = [{by: one.name, **row} for one in groups for row in _collocates(results, one)]
+    columns = list(dict.fromkeys([by, *COLLOCATES.columns]))
+    return pd.DataFrame(rows, columns=columns).astype({"log_dice": float})
 
 
 def profile(
@@ -131,7 +126,7 @@ def profile(
         for group in _groups(results, search, by):
             here = replace(search, within=(*search.within, f"{by}={group.name}"))
             cells: dict[str, list[Cell]] = {DESCRIBES: [], NEAR: []}
-            for row in _rows(results, group, _SHOWN):
+            for row in _collocates(results, group, _SHOWN):
                 lines = replace(here, related=(row["relation"], row["word"]))
                 cells[row["relation"]].append(
                     Cell(row["written"], row["count"], row["documents"], lines)

@@ -12,9 +12,7 @@ from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
 
 FARTHEST = 100
-
-
-"""In a longer sentence, the most tokens between two words that are said to meet."""
+"""In a longer sentence, the most tokens between two words that are said to co-occur."""
 
 _LONGEST_NAME = 6
 _NOUN, _AUX, _ADV, _ADP, _DET = (TAG_CODES[tag] for tag in ("NOUN", "AUX", "ADV", "ADP", "DET"))

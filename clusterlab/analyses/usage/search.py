@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from clusterlab.analyses.usage import relations
+from clusterlab.analyses.usage.columns import HITS, RateRow
 from clusterlab.analyses.usage.matching import Spans, matches, occurrences
 from clusterlab.analyses.usage.near_misses import advice
 from clusterlab.analyses.usage.neighbours import word_meant
@@ -16,15 +17,10 @@ from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.slicing import natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, ranges
 from clusterlab.text.running_text import RunningText
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _CONTEXT, _FORMS_OFFERED, _FORMS_NAMED = 25, 100, 8
-COLUMNS = list(Hit._fields[:-1])
 
 
 @lru_cache(maxsize=4)
@@ -168,23 +164,14 @@ def _lines(results: Results, search: Search, first: int, most: int) -> list[Hit]
     return lines
 
 
-def hit_tables(results: Results, search: Search) -> "Iterator[pd.DataFrame]":
+def hit_tables(results: Results, search: Search) -> Iterator[pd.DataFrame]:
     """All lines, in pieces."""
-    import pandas as pd
-
     for first in range(0, max(1, len(_ordered(results, search)[0].starts)), 5_000):
         lines = _lines(results, search, first, 5_000)
-        yield pd.DataFrame(lines, columns=Hit._fields)[COLUMNS].astype({"year": "Int64"})
+        yield pd.DataFrame(lines, columns=Hit._fields)[list(HITS.columns)].astype({"year": "Int64"})
 
 
-def form_table(results: Results, search: Search) -> "pd.DataFrame":
-    """The forms that a search finds, as a table."""
-    import pandas as pd
-
-    return pd.DataFrame(forms(results, search), columns=Form._fields)
-
-
-def rates(results: Results, search: Search, per: str) -> list[Row]:
+def rates(results: Results, search: Search, per: str) -> list[RateRow]:
     """The hits and the words of each slice, year or value of a field."""
     texts = texts_of(results)
     names, groups = texts.groups(per, texts.selected(search.within))
@@ -195,7 +182,13 @@ def rates(results: Results, search: Search, per: str) -> list[Row]:
         for weights in (counts, counts > 0, texts.sizes)
     )
     return [
-        {"query": search.query, per: name, "hits": count, "documents": documents, "words": words}
-        | {"per_million": 1e6 * count / words if words else None}
+        RateRow(
+            query=search.query,
+            group=name,
+            hits=count,
+            documents=documents,
+            words=words,
+            per_million=1e6 * count / words if words else None,
+        )
         for name, count, documents, words in zip(names, *sums, strict=True)
     ]

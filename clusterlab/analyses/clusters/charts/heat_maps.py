@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
+from clusterlab.analyses.clusters.columns import AGREEMENTS
 from clusterlab.analyses.clusters.stored import rows_of
 from clusterlab.analyses.clusters.tables import mean_agreements
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas, short
-from clusterlab.output.glossary import AGREEMENTS
 from clusterlab.output.grids import shown
 from clusterlab.project.results import Results
 from clusterlab.rows import Row

@@ -13,10 +13,10 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
+from clusterlab.analyses.clusters.columns import MEASURES
 from clusterlab.analyses.clusters.stored import first_runs, rows_of
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import COMPACT, Canvas, short
-from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import model_style
 from clusterlab.project.results import Results

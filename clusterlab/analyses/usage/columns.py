@@ -1,0 +1,86 @@
+"""The tables that `search`, `describe` and `contrast` print, with each column's meaning."""
+
+from typing import Annotated, TypedDict
+
+from clusterlab.output import columns
+from clusterlab.output.tables import Table
+
+Hits = Annotated[int, "The number of hits."]
+HitDocuments = Annotated[int, "The number of documents with such a hit."]
+
+
+class HitRow(TypedDict):
+    """A line of the concordance."""
+
+    slice: columns.SliceName
+    document: columns.DocumentName
+    year: columns.Year
+    left: Annotated[str, "The text before the hit."]
+    match: Annotated[str, "The hit, as it is written."]
+    right: Annotated[str, "The text after the hit."]
+
+
+class FormRow(TypedDict):
+    """One way in which a query's hits are written."""
+
+    form: Annotated[str, "The form that was found, with its commonest capitals."]
+    hits: Hits
+    documents: HitDocuments
+
+
+class RateRow(TypedDict):
+    """The hits in one group of documents. The column `group` is named after the field."""
+
+    query: Annotated[str, "What was searched for."]
+    group: Annotated[str, "The slice, year or other value by which the hits are counted."]
+    hits: Hits
+    documents: HitDocuments
+    words: Annotated[int, "The length of the group's documents, in words."]
+    per_million: Annotated[float | None, "The hits in a million words."]
+
+
+class CollocateRow(TypedDict):
+    """A word that describes the hits or stands near them. A first column names the group."""
+
+    word: columns.Word
+    kind: columns.Kind
+    relation: Annotated[str, "Whether it describes the hit or is near it, in the same sentence."]
+    count: Annotated[int, "The number of hits that have it in this relation."]
+    documents: HitDocuments
+    log_dice: Annotated[float | None, "How closely the two go together: 14 if they always do."]
+    written: Annotated[str, "The word as the corpus usually writes it."]
+
+
+class ContrastRow(TypedDict):
+    """A word in two selections of documents, A and B."""
+
+    word: columns.Word
+    kind: columns.Kind
+    count_a: Annotated[int, "How often the word occurs in A."]
+    count_b: Annotated[int, "How often the word occurs in B."]
+    log_ratio: Annotated[float, "How much commoner the word is in A. Each step of 1 is a doubling."]
+    frequency_p: Annotated[float, "The p-value of the difference in frequency."]
+    frequency_q: Annotated[
+        float, "The false discovery rate at which the difference in frequency is significant."
+    ]
+    usage_distance: Annotated[float, "The cosine distance of its contexts, high for any rare word."]
+    usage_excess: Annotated[float, "The distance of its contexts, less what chance gives."]
+    usage_p: Annotated[float, "The p-value of the change of usage."]
+    usage_q: Annotated[
+        float, "The false discovery rate at which the change of usage is significant."
+    ]
+    documents_a: Annotated[int, "The number of A's documents in which the word occurs."]
+    documents_b: Annotated[int, "The number of B's documents in which the word occurs."]
+    context_a: Annotated[str, "Words that stand near it more in A."]
+    context_b: Annotated[str, "Words that stand near it more in B."]
+    usage_change: Annotated[
+        float, "How far its contexts differ in A and B: about 0 by chance, near 1 if unrelated."
+    ]
+
+
+HITS = Table("search", "The hits of a search", HitRow)
+FORMS = Table("search --forms", "The hits by the form found", FormRow)
+RATES = Table("search --per", "The hits by slice, year or field", RateRow)
+COLLOCATES = Table("describe", "The words that describe a name or stand near it", CollocateRow)
+CONTRAST = Table("contrast", "How two sets of documents differ", ContrastRow)
+TABLES = (HITS, FORMS, RATES, COLLOCATES, CONTRAST)

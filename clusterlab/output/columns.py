@@ -1,0 +1,41 @@
+"""The columns that several analyses have, and the two tables that every project has."""
+
+from typing import Annotated, TypedDict
+
+from clusterlab.output.tables import Table
+
+SliceName = Annotated[str, "The period or group of documents."]
+ModelName = Annotated[str, "The model that made the word vectors."]
+Word = Annotated[str, "The word in lower case. A name of several words is joined by underscores."]
+Kind = Annotated[str, "The word class: PROPN for a proper noun, ADJ for an adjective, and so on."]
+Count = Annotated[int, "How often the word occurs."]
+DocumentCount = Annotated[int, "The number of documents in which the word occurs."]
+DocumentName = Annotated[str, "The document's name."]
+Year = Annotated[int | None, "The document's year, if it has one."]
+Low = Annotated[float | None, "The lower end of the 95% interval."]
+High = Annotated[float | None, "The upper end of the 95% interval."]
+P = Annotated[float, "The p-value: how often chance alone would give a result as extreme."]
+Q = Annotated[float, "The false discovery rate at which this row would be called significant."]
+Significant = Annotated[bool, "Whether it is significant at a false discovery rate of 5%."]
+
+
+class DocumentRow(TypedDict):
+    """A document in use. Its metadata follows in further columns."""
+
+    document: DocumentName
+    source: Annotated[str, "The file, or the part of a file, that it was read from."]
+    year: Year
+    date_source: Annotated[str, "Where its date was found."]
+    slice: SliceName
+    tokens: Annotated[int, "Its length in words."]
+
+
+class ProblemRow(TypedDict):
+    """Something that was skipped, guessed or repaired, or that failed."""
+
+    file: Annotated[str, "The file, slice or step concerned."]
+    problem: Annotated[str, "What was wrong, and what was done about it."]
+
+
+DOCUMENTS = Table("documents", "Documents", DocumentRow)
+PROBLEMS = Table("problems", "What was skipped or repaired", ProblemRow)
