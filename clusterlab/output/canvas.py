@@ -23,16 +23,16 @@ class Canvas:
 
     @property
     def inches(self) -> tuple[float, float]:
-        """Width and height."""
+        """The figure's width and height in inches."""
         width, height = self.figure.get_size_inches()
         return float(width), float(height)
 
     def spots_in(self, axes: Axes) -> Hotspots:
-        """The spots of some axes."""
+        """The hotspots of one of the figure's axes, to which more can be added."""
         return self.spots.setdefault(axes, Hotspots())
 
     def key(self, handles: Sequence[Artist] = ()) -> None:
-        """A key above the figure, in as many columns as fit. By default, of all that has a label."""
+        """Add a legend above the figure, by default of all that has a label."""
         handles = handles or [
             one for axes in self.figure.axes for one in axes.get_legend_handles_labels()[0]
         ]
@@ -41,13 +41,13 @@ class Canvas:
         self.figure.legend(handles=handles, loc="outside upper center", ncols=columns)
 
     def footnote(self, *sentences: str) -> None:
-        """Small print under the figure."""
+        """Write the sentences that are not empty in small print under the figure."""
         if text := " ".join(filter(None, sentences)):
             wrapped = textwrap.fill(text, int(self.inches[0] * 17))
             self.figure.supxlabel(wrapped, fontsize=7.5, color=self.theme.faint)
 
     def nothing(self, reason: str) -> None:
-        """Say why there is nothing to draw."""
+        """Write in the middle of the figure why there is nothing to draw."""
         wrapped = textwrap.fill(reason, int(self.inches[0] * 11))
         self.figure.text(0.5, 0.5, wrapped, ha="center", va="center", color=self.theme.faint)
 
@@ -81,7 +81,7 @@ class Canvas:
 
 
 def short(name: str, most: int = 20) -> str:
-    """A label that fits."""
+    """A name cut to at most `most` characters, with an ellipsis if it was longer."""
     return name if len(name) <= most else name[: most - 1] + "…"
 
 

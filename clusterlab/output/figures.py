@@ -24,6 +24,7 @@ _SCREEN_DPI = 96
 
 
 def _style(theme: Palette) -> dict[Any, Any]:
+    """Matplotlib's settings for figures in a light or a dark palette."""
     return {
         **dict.fromkeys(("figure.facecolor", "axes.facecolor", "savefig.facecolor"), theme.paper),
         **dict.fromkeys(("text.color", "axes.labelcolor"), theme.ink),
@@ -49,6 +50,7 @@ def _style(theme: Palette) -> dict[Any, Any]:
 def _drawn(
     results: Results | None, which: Chart, inches: tuple[float, float], dpi: float, theme: Palette
 ) -> Iterator[Canvas]:
+    """Draw a chart on a new canvas, and give the canvas while our style is in force."""
     with matplotlib.rc_context(_style(theme)), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
         canvas = Canvas(Figure(inches, dpi, layout="constrained"), theme)
@@ -59,7 +61,7 @@ def _drawn(
 def render(
     results: Results | None, which: Chart, size: tuple[int, int], ratio: float, theme: Palette
 ) -> Picture:
-    """A figure for a screen that has `ratio` pixels to a point."""
+    """Draw a chart as pixels with hotspots. `size` is in points, each of `ratio` pixels."""
     inches = size[0] / _SCREEN_DPI, size[1] / _SCREEN_DPI
     with _drawn(results, which, inches, _SCREEN_DPI * ratio, theme) as canvas:
         surface: Any = FigureCanvasAgg(canvas.figure)  # its methods have no types
@@ -87,7 +89,7 @@ def figure_bytes(
     dpi: int = 300,
     look: FigureOptions | None = None,
 ) -> bytes:
-    """A figure on white, at a size for a page."""
+    """A chart as the bytes of a PNG, SVG or PDF file, on white and at a size for a page."""
     buffer, look = io.BytesIO(), look or FigureOptions()
     inches = look.centimetres[0] / 2.54, look.centimetres[1] / 2.54
     with _drawn(results, which, inches, dpi, LIGHT) as canvas:

@@ -42,7 +42,7 @@ class Grid:
 
     @classmethod
     def of(cls, frame: "pd.DataFrame", note: str = "") -> "Grid":
-        """The values of a DataFrame."""
+        """A grid of a DataFrame's values, with None for those that are missing."""
         plain = frame.astype(object).where(frame.notna(), None)
         return cls({str(name): plain[name].tolist() for name in frame.columns}, note)
 
@@ -50,7 +50,7 @@ class Grid:
         return len(next(iter(self.columns.values()), ()))
 
     def where(self, kept: list[bool], note: str = "") -> "Grid":
-        """The rows for which `kept` is true."""
+        """A grid of the rows for which `kept` is true, with a new note."""
         columns = {name: list(compress(values, kept)) for name, values in self.columns.items()}
         return Grid(columns, note, self.meanings)
 
@@ -67,18 +67,18 @@ class Grid:
         return replace(self, meanings={**found, **self.meanings})
 
     def row(self, number: int) -> Row:
-        """One row, by column."""
+        """The values of the row with this index, by column name."""
         return {name: values[number] for name, values in self.columns.items()}
 
 
 def guarded(value: object) -> object:
-    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    """The value, with an apostrophe in front if a spreadsheet would take it for a formula."""
     dangerous = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if dangerous else value
 
 
 def shown(column: str, value: object, written: AsWritten | None = None) -> str:
-    """A cell for people: shares as percentages, and models and words as they are written."""
+    """A cell's value as text to read: rounded, shares as percentages, words as written."""
     if written and isinstance(value, str) and (column in _WORDS or column in _MODEL_COLUMNS):
         return written.within(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
@@ -102,7 +102,7 @@ def heading(column: str) -> str:
 
 
 def as_text(grid: Grid) -> str:
-    """A table in aligned columns."""
+    """A grid as plain text in aligned columns, with its note below."""
     columns = []
     for name, values in grid.columns.items():
         cells = [heading(name), *(shown(name, value).replace("⚠", "!") for value in values)]
@@ -114,7 +114,7 @@ def as_text(grid: Grid) -> str:
 
 
 def grid_of(rows: Sequence[Mapping[str, object]], columns: str, note: str = "") -> Grid:
-    """Some columns of stored rows, as many rows as a window can show."""
+    """A grid of some columns, named with spaces between, of at most `MOST_ROWS` rows."""
     if len(rows) > MOST_ROWS:
         rows = rows[:MOST_ROWS]
         note = f"{note} Only the first {MOST_ROWS:,} rows are shown.".strip()

@@ -33,8 +33,8 @@ def model_style(model: str, models: list[str]) -> tuple[str, str]:
     """A model's colour and marker, the same whichever other models are there."""
     if model in MODELS:
         return MODELS[model].colour, MODELS[model].marker
-    place = [name for name in models if name not in MODELS].index(model)
-    return _ATTACHED_STYLES[place % len(_ATTACHED_STYLES)]
+    index = [name for name in models if name not in MODELS].index(model)
+    return _ATTACHED_STYLES[index % len(_ATTACHED_STYLES)]
 
 
 def cluster_colour(number: int) -> str:

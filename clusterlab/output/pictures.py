@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 
 
 class Chart(Call[None]):
-    """A figure to be drawn."""
+    """A call of a function that draws a figure, which can be sent to another process."""
 
 
 def chart(
     draw: "Callable[Concatenate[Canvas, Results, P], None]", /, *args: P.args, **kwargs: P.kwargs
 ) -> Chart:
-    """A function that draws, with its arguments after the canvas and the results."""
+    """A chart that calls `draw` later, with these arguments after the canvas and the results."""
     return Chart(draw, args, kwargs)
 
 

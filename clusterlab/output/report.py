@@ -18,11 +18,11 @@ from clusterlab.project.results import Results
 def report(
     results: Results, notes: Sequence[str], sections: Sequence[tuple[Section, str]], problems: Grid
 ) -> str:
-    """The page, with each section and the command that repeats it."""
+    """The report's HTML. Each section comes with the command that repeats it."""
     short = ShortPaths(results)
 
     def without_paths(value: object) -> object:
-        """What the template has escaped itself is of another type, and stays as it is."""
+        """Text with its file paths shortened. What the template has escaped stays as it is."""
         return short.message(value) if type(value) is str else value
 
     def cell(column: str, value: object) -> str:

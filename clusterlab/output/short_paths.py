@@ -48,7 +48,7 @@ def _paths_in(stored: object, in_setting: bool = False) -> Iterator[str]:
 
 
 class ShortPaths:
-    """The paths of one project, or without one only those that are known by their form."""
+    """Shortens file paths in text: a project's own, and any that are known by their form."""
 
     def __init__(self, results: Results | None = None) -> None:
         paths, self._home = [], ""
@@ -71,11 +71,11 @@ class ShortPaths:
         return "home" if name and is_login else name
 
     def message(self, text: str) -> str:
-        """A sentence of ClusterLab's or of a library's, in which any path may stand."""
+        """A message of ClusterLab's or of a library's, with each path cut to its last name."""
         return _IN_MESSAGE.sub("", self._without_known(text))
 
     def cell(self, column: str, text: str) -> str:
-        """A table's cell, or with no column an argument of a command.
+        """A table's cell, or with no column a command's argument, with its paths shortened.
 
         Quotations stay as they are, and the names of documents and slices stay distinct.
         """
@@ -90,7 +90,7 @@ class ShortPaths:
         return self._without_known(text)
 
     def table(self, parts: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-        """The pieces of a table, with every cell shortened."""
+        """The pieces of a table, with the paths in every cell shortened."""
         for part in parts:
             changed = {}
             for name, column in part.items():
@@ -102,4 +102,5 @@ class ShortPaths:
             yield part.assign(**changed) if changed else part
 
     def _without_known(self, text: str) -> str:
+        """The text with the project's own paths and the home folder cut to their last names."""
         return self._known.sub(lambda found: self.name(found[0]), text)

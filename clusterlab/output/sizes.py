@@ -9,7 +9,7 @@ from clusterlab.output.canvas import COMPACT, Canvas
 
 
 def corpus_sizes(canvas: Canvas, _: object, sizes: Sequence[SliceSize]) -> None:
-    """The words and documents of each slice, and whether it is in use."""
+    """Draw bars of each slice's words and documents, grey where the slice is not in use."""
     if not sizes:
         return canvas.nothing("No document has a slice.")
     top, bottom = canvas.figure.subplots(2, sharex=True, height_ratios=(2, 1))
@@ -22,9 +22,9 @@ def corpus_sizes(canvas: Canvas, _: object, sizes: Sequence[SliceSize]) -> None:
         axes.yaxis.set_major_formatter(COMPACT)
         axes.grid(axis="y")
         spots = canvas.spots_in(axes)
-        for place, size in enumerate(sizes):
+        for index, size in enumerate(sizes):
             text = f"{size.slice}: {size.tokens:,} words in {size.documents:,} documents"
-            spots.add(place, max(heights) / 2, text, size.slice)
+            spots.add(index, max(heights) / 2, text, size.slice)
             spots.sizes.append((0.8, max(heights)))
     canvas.slice_axis(bottom, [size.slice for size in sizes])
     canvas.figure.align_ylabels()

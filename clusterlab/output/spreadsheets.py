@@ -25,7 +25,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def _values(column: pd.Series) -> list[object]:
-    """Plain Python values, with None for what is undefined."""
+    """A column as plain Python values, with None for what is undefined."""
     cleared = column.astype(object).where(column.notna(), None) if column.hasnans else column
     return list(cleared.tolist())
 
@@ -35,7 +35,7 @@ def _rows(part: pd.DataFrame) -> Iterator[tuple[object, ...]]:
 
 
 def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
-    """UTF-8 with a byte-order mark, which Excel needs, and numbers at full precision."""
+    """Write a table's pieces to a CSV file, in UTF-8 with the byte-order mark that Excel needs."""
     with replacing(path, encoding="utf-8-sig", patience=3) as file:
         write_rows(parts, file)
 
@@ -56,7 +56,7 @@ def write_rows(parts: Iterable[pd.DataFrame], file: IO[str], line_end: str = "\r
 
 
 def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: Path) -> None:
-    """A sheet for each table, with typed cells. One too long for Excel goes on in another."""
+    """Write an XLSX file with a sheet for each named table, and more for one too long for Excel."""
     import openpyxl
     from openpyxl.writer.excel import ExcelWriter
 
@@ -77,6 +77,7 @@ def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: P
 
 
 def _fill(book: "Workbook", tables: Iterable[tuple[str, Iterable[pd.DataFrame]]]) -> None:
+    """Add each table to a workbook as sheets with typed cells, in which no text is a formula."""
     from openpyxl.cell import WriteOnlyCell
 
     def cell(value: object) -> object:

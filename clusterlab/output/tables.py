@@ -35,7 +35,10 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """Programs rely on tables and columns: add to them, but never rename or remove one."""
+    """A table of results: its name, title and row type.
+
+    Programs rely on tables and columns: add to them, but never rename or remove one.
+    """
 
     name: str
     title: str
@@ -49,7 +52,7 @@ class Table:
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        """Each column by its name."""
+        """Each column's type and meaning, by its name and in order."""
         if isinstance(self.row, str):
             parts = (column.partition(":") for column in self.row.split())
             return {name: Column(_TYPES[kind], "") for name, _, kind in parts}
@@ -66,7 +69,7 @@ class Table:
         return next((need.wording for need in self.needs if not need.is_met(settings)), "")
 
     def frames(self, pieces: Iterable[Rows]) -> "Iterator[pd.DataFrame]":
-        """At least one frame. A large table comes in several, so that it is never all in memory."""
+        """A DataFrame for each piece that has rows, or a single empty one with the columns."""
         empty = True
         for piece in filter(len, pieces):
             empty = False
@@ -75,7 +78,7 @@ class Table:
             yield self.frame([])
 
     def frame(self, rows: Sequence[Mapping[str, object]]) -> "pd.DataFrame":
-        """Rows under the table's columns. Whole numbers stay whole, and missing text is empty."""
+        """The rows as a DataFrame with the declared columns and types. Missing text is empty."""
         import numpy as np
         import pandas as pd
 

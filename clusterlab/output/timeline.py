@@ -15,7 +15,7 @@ _MOST_IN_KEY = 12
 
 
 class Timeline:
-    """The x axis of some slices."""
+    """Draws series over slices: as lines if the slices are periods, and otherwise as bars."""
 
     def __init__(self, names: Sequence[str], slicing: Slicing) -> None:
         self._in_time, self._groups = slicing.needs_dates, slicing.timelines(names)
@@ -36,19 +36,19 @@ class Timeline:
         of: int,
         colour: str | None = None,
     ) -> dict[str, float]:
-        """Draw one of several series, and return each slice's place on the axis."""
-        places = {name: float(self._axis.index(self._ticks[name])) for name in values}
+        """Draw series `number` of `of` from its values by slice, and return each slice's x."""
+        positions = {name: float(self._axis.index(self._ticks[name])) for name in values}
         if not self._in_time:
-            places = {name: x + (number + 0.5) * 0.8 / of - 0.4 for name, x in places.items()}
-            bars = list(places.values()), list(values.values())
+            positions = {name: x + (number + 0.5) * 0.8 / of - 0.4 for name, x in positions.items()}
+            bars = list(positions.values()), list(values.values())
             axes.bar(*bars, 0.8 / of, color=colour or cluster_colour(number), label=f" {label}")
-            return places
+            return positions
         for nth, (group, names) in enumerate(self._groups.items()):
             own = [name for name in names if name in values]
             by_group = of == 1 and len(self._groups) > 1
             ink = cluster_colour(nth) if by_group else colour or cluster_colour(number)
             line = np.full(len(self._axis), np.nan)
-            line[[int(places[name]) for name in own]] = [values[name] for name in own]
+            line[[int(positions[name]) for name in own]] = [values[name] for name in own]
             known = np.flatnonzero(np.isfinite(line))
             # A dashed line bridges the periods that have no value.
             axes.plot(known, line[known], color=ink, linewidth=1, linestyle=(0, (2, 1.5)))
@@ -60,10 +60,10 @@ class Timeline:
                 markersize=3.5,
                 label=f" {label}, {group}" if group else f" {label}",  # a leading _ would hide it
             )
-        return places
+        return positions
 
     def finish(self, canvas: Canvas, axes: Axes, quantity: str) -> None:
-        """Label the axes, and add the key."""
+        """Label the axes, with `quantity` on the y axis, and add the legend."""
         canvas.slice_axis(axes, self._axis)
         axes.set_ylim(bottom=0)
         axes.set_ylabel(quantity)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from clusterlab.analyses.clusters.differences import model_differences
 from clusterlab.analyses.clusters.enrichment import enrichment
 from clusterlab.analyses.clusters.findings import _varies_more, findings
-from clusterlab.analyses.clusters.verdicts import folded
+from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.statistics.health import CHECKS, warnings_of
 from clusterlab.statistics.leaning import leaning
@@ -39,7 +39,7 @@ def runs(random, slices, effect=1.0, warnings=""):
     ]
 
 
-def judged(made):
+def verdict_of(made):
     jaccard = [
         {
             "slice": name,
@@ -55,7 +55,7 @@ def judged(made):
 
 
 def verdicts(made):
-    return [row["verdict"] for row in judged(made)]
+    return [row["verdict"] for row in verdict_of(made)]
 
 
 def test_the_sign_flip_test_is_scipys_and_its_interval_inverts_it():
@@ -110,10 +110,10 @@ def test_a_wider_spread_is_found_and_an_equal_one_rarely_is():
 
 
 def test_open_verdicts_give_their_direction_and_fold_into_one_line():
-    few, against = (judged(runs(np.random.default_rng(0), 4, effect)) for effect in (1, -1))
+    few, against = (verdict_of(runs(np.random.default_rng(0), 4, effect)) for effect in (1, -1))
     assert (few[0]["direction"], against[0]["direction"]) == ("for", "against")
     assert few[0]["would_settle"] == "At least 9 slices with sound vectors."
-    (line,) = folded(few)
+    (line,) = condensed(few)
     assert line["claim"].startswith("8 claims. Their figures point: 7 for the paper")
 
 

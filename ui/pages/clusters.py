@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSlider, QTabWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
-from clusterlab.analyses.clusters.columns import MEASURES
+from clusterlab.analyses.clusters.columns import MEASURES, ClusterNameRow
 from clusterlab.analyses.description import query
 from clusterlab.calls import call
 from clusterlab.errors import listed
@@ -128,7 +128,7 @@ class ClustersPage(ResultsPage):
                 ),
             )
 
-    def _offer_names(self, lost: list[Row]) -> None:
+    def _offer_names(self, lost: list[ClusterNameRow]) -> None:
         if lost and self._k == self._project_k and "nearest_cluster" in lost[0]:
             name, nearest = lost[0]["name"], lost[0]["nearest_cluster"]
             names = listed(f"“{row['name']}”" for row in lost)

@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QTextBrowser
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
-from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES
+from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, FindingRow
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
-from clusterlab.rows import Row
 
 from .. import theme
 from ..runner import Runner
@@ -158,7 +157,7 @@ class OverviewPage(ResultsPage):
         for note in self._notes:
             note.refresh()
 
-    def _show(self, answer: tuple[dict[str, Grid], list[Row], str, list[str], str]) -> None:
+    def _show(self, answer: tuple[dict[str, Grid], list[FindingRow], str, list[str], str]) -> None:
         grids, findings, basis, warnings, methods = answer
         for (title, grid), caption, table in zip(
             grids.items(), self._titles, self.tables, strict=True

@@ -24,7 +24,7 @@ class Comparison(DifferenceRow, total=False):
 
 
 def sound_values(runs: Sequence[Row], measure: str) -> dict[str, Series]:
-    """Each model's mean over seeds in each slice, without collapsed or untrained runs."""
+    """A measure's mean over seeds, by model and then by slice. Unsound runs are left out."""
     values: dict[str, dict[str, list[float]]] = {}
     for run in runs:
         slices = values.setdefault(run["model"], {})
@@ -37,7 +37,10 @@ def sound_values(runs: Sequence[Row], measure: str) -> dict[str, Series]:
 
 
 def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> list[Comparison]:
-    """Test each pair on the slices that both have, with Holm's correction over all the pairs."""
+    """A sign-flip test for each pair of models, paired over the slices that both have.
+
+    `values` is by model and then by slice. Holm's correction is made over all the pairs.
+    """
     rows: list[Comparison] = []
     for a, b in pairs:
         shared = [name for name in values[a] if name in values[b]]
@@ -60,7 +63,7 @@ def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> l
 
 
 def model_differences(runs: Sequence[Row]) -> list[Comparison]:
-    """The rows of `model_differences.csv`. Each measure is one family of comparisons."""
+    """Test every pair of models on each measure, with Holm's correction within a measure."""
     rows: list[Comparison] = []
     unsound = Counter(run["model"] for run in runs if not is_sound(run["warnings"]))
     for measure in TESTED:

@@ -13,10 +13,11 @@ from clusterlab.text.arrays import Array
 def enrichment(
     words: Sequence[str], labels: Array, lexicon: Mapping[str, Sequence[str]]
 ) -> list[EnrichmentRow]:
-    """A one-sided Fisher test for each cluster and category, with false discovery held to 5%.
+    """A one-sided Fisher test of each cluster for each lexicon category, the lowest p first.
 
-    Only words that the lexicon lists are counted. Otherwise any cluster of adjectives would look
-    emotional merely because lexicons leave out names.
+    `labels` (words,) has each word's cluster. False discovery is held to 5%. Only words that the
+    lexicon lists are counted, since lexicons leave out names and any cluster of adjectives would
+    otherwise look emotional.
     """
     members = {name: np.isin(words, list(listed)) for name, listed in lexicon.items()}
     known = np.any(list(members.values()), axis=0)

@@ -15,8 +15,8 @@ from clusterlab.analyses.clusters.verdicts import (
     Test,
     Verdict,
     direction_of,
-    judged,
-    settling,
+    slices_needed_note,
+    verdict_of,
 )
 from clusterlab.embeddings.models import PAPER_MODELS, label
 from clusterlab.errors import counted
@@ -35,7 +35,7 @@ _LARGEST = "share in its largest cluster"
 def findings(
     runs: Sequence[Row], jaccard: Sequence[Row], differences: Sequence[Comparison]
 ) -> list[FindingRow]:
-    """A verdict and its evidence for each claim. Collapsed and untrained runs are left out."""
+    """A verdict with its evidence for each of the paper's claims. Unsound runs are left out."""
     four = [model for model in PAPER_MODELS if model != "glove"]
     highest = [("word2vec-sg", other) for other in PAPER_MODELS if other != "word2vec-sg"]
     balanced = [
@@ -98,7 +98,11 @@ def findings(
 def _all_higher(
     differences: Sequence[Comparison], measure: str, pairs: Sequence[Pair], what: str
 ) -> Verdict:
-    return judged(
+    """The verdict on the claim that in every pair the first model is higher in `measure`.
+
+    `what` is the measure's name in the evidence.
+    """
+    return verdict_of(
         [
             Test(row, 1 if row["model_a"] == a else -1, label(a), label(b), what)
             for a, b in pairs
@@ -109,7 +113,10 @@ def _all_higher(
 
 
 def _varies_more(runs: Sequence[Row]) -> Verdict:
-    """Levene's idea, paired: each slice's distance from its model's mean."""
+    """The verdict on whether skip-gram's Dunn index varies more between slices than CBOW's.
+
+    As in Levene's test, but paired, it compares each slice's distance from its model's mean.
+    """
     dunn = sound_values(runs, "dunn")
     distances: dict[str, Series] = {}
     for pair in _SKIP_GRAM:
@@ -119,12 +126,13 @@ def _varies_more(runs: Sequence[Row]) -> Verdict:
             distances[model] = {name: abs(dunn[model][name] - mean) for name in shared}
     what = "distance from its mean Dunn index"
     rows = compare(distances, _SKIP_GRAM)
-    return judged([Test(r, 1, label(r["model_a"]), label(r["model_b"]), what) for r in rows])
+    return verdict_of([Test(r, 1, label(r["model_a"]), label(r["model_b"]), what) for r in rows])
 
 
 def _agrees_more(
     runs: Sequence[Row], jaccard: Sequence[Row], own: Pair, others: Sequence[Pair]
 ) -> Verdict:
+    """The verdict on whether the pair of models `own` has a higher Jaccard than each other pair."""
     first_seed = {(run["slice"], run["model"]): is_sound(run["warnings"]) for run in runs[::-1]}
     names = {frozenset(pair): f"{label(pair[0])} with {label(pair[1])}" for pair in (own, *others)}
     values: dict[str, Series] = {name: {} for name in names.values()}
@@ -135,7 +143,7 @@ def _agrees_more(
             values[names[pair]][row["slice"]] = row["jaccard"]
     first, *rest = values
     rows = compare(values, [(first, other) for other in rest])
-    return judged([Test(row, 1, first, row["model_b"], "Jaccard") for row in rows])
+    return verdict_of([Test(row, 1, first, row["model_b"], "Jaccard") for row in rows])
 
 
 def _centred_ranks(values: Sequence[float]) -> Array:
@@ -155,6 +163,7 @@ def rank_correlation(x: Sequence[float], y: Sequence[float]) -> tuple[float, flo
 
 
 def _rises_with_size(runs: Sequence[Row]) -> Verdict:
+    """The verdict on whether the Dunn index rises with a slice's size for all models but GloVe."""
     dunn, sizes = sound_values(runs, "dunn"), {run["slice"]: run["tokens"] for run in runs}
     tests = {
         m: rank_correlation([sizes[s] for s in dunn[m]], [*dunn[m].values()]) for m in PAPER_MODELS
@@ -177,4 +186,4 @@ def _rises_with_size(runs: Sequence[Row]) -> Verdict:
     # Of all orders of six slices, few enough are as extreme as the best.
     fewest = min(map(len, dunn.values()))
     more = "More slices with sound vectors, of more different sizes."
-    return Verdict(UNKNOWN, evidence, seen, settling(6) if fewest < 6 else more)
+    return Verdict(UNKNOWN, evidence, seen, slices_needed_note(6) if fewest < 6 else more)

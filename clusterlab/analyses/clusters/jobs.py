@@ -41,7 +41,7 @@ def per_slice(pipeline: Pipeline) -> SliceTask:
 
 
 def refresh(context: RunContext, results: Results) -> Study:
-    """The study with its rows across the finished slices."""
+    """Run the jobs that compare the finished slices, and return the study with their entries."""
     study, failed = results.study, context.scheduler.failures
     finished = [one for one in study.slices if one.state is State.OK]
     jobs = overall_jobs(finished, results.settings) if finished else []

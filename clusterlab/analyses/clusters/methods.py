@@ -17,7 +17,7 @@ _TAGGERS = {
 
 
 def methods_paragraph(results: Results) -> str:
-    """Sentences for a paper's methods section."""
+    """A paragraph for a paper's methods section, which says what this project's run did."""
     parts = [_corpus(results), _words(results)]
     if results.models:
         parts += [_training(results), _clustering(results)]
@@ -25,6 +25,7 @@ def methods_paragraph(results: Results) -> str:
 
 
 def _corpus(results: Results) -> list[str]:
+    """The methods paragraph's sentences on the corpus. One that does not apply is empty."""
     settings, finished = results.settings, set(results.finished)
     left_out = [name for name in results.slices if name not in finished]
     sizes = [one["tokens"] for one in results.documents]
@@ -49,6 +50,7 @@ def _corpus(results: Results) -> list[str]:
 
 
 def _words(results: Results) -> list[str]:
+    """The methods paragraph's sentences on tagging and selecting words, some of them empty."""
     settings, choices = results.settings, results.choices
     if settings.tagger == "corpus":
         tagging = "The corpus's own part-of-speech tags were used."
@@ -86,6 +88,7 @@ def _words(results: Results) -> list[str]:
 
 
 def _training(results: Results) -> list[str]:
+    """The methods paragraph's sentences on training the models, some of them empty."""
     settings = results.settings
     runs = [run for name in results.finished for run in results.slices[name].runs]
     described = []
@@ -124,6 +127,7 @@ def _training(results: Results) -> list[str]:
 
 
 def _clustering(results: Results) -> list[str]:
+    """The methods paragraph's sentences on clustering and its measures, some of them empty."""
     settings = results.settings
     centred = ", centred separately for proper nouns and adjectives," if settings.centre else ""
     return [

@@ -1,6 +1,6 @@
 """The user's names for clusters."""
 
-from dataclasses import reindex
+from dataclasses import replace
 
 from clusterlab.analyses.clusters.columns import ClusterNameRow
 from clusterlab.analyses.clusters.stored import Clustering, clustering_of, first_runs, has_clusters
@@ -9,10 +9,10 @@ from clusterlab.project.results import Results
 
 
 def _matched_names(saved: Corrections, clustering: Clustering, k: int) -> dict[int, ClusterName]:
-    """A name goes to the cluster that shares at least half of their joint words.
+    """The user's saved name for each cluster, counted from 0, that matches one at this k.
 
-    So it survives a change of k or seed that leaves the cluster much as it was, and it comes back
-    when the cluster does.
+    A name goes to the cluster that shares at least half of their joint words. So it survives a
+    change of k or seed that leaves the cluster much as it was.
     """
     where = clustering.slice, clustering.model
     named = [one for one in saved.cluster_names if (one.slice, one.model) == where]
@@ -30,13 +30,13 @@ def _matched_names(saved: Corrections, clustering: Clustering, k: int) -> dict[i
 
 
 def names_of(results: Results, clustering: Clustering, k: int) -> dict[int, str]:
-    """The name of each cluster that has one."""
+    """The user's name for each cluster, counted from 0, that has one at this k."""
     given = _matched_names(results.folder.corrections(), clustering, k)
     return {number: one.name for number, one in given.items()}
 
 
 def name_cluster(results: Results, clustering: Clustering, k: int, number: int, name: str) -> None:
-    """Name a cluster, or with an empty name take its name away."""
+    """Save a name for a cluster, counted from 0, or with an empty name take its name away."""
     words = sorted(clustering.members(k)[number])
 
     def change(saved: Corrections) -> Corrections:
@@ -46,13 +46,13 @@ def name_cluster(results: Results, clustering: Clustering, k: int, number: int, 
         names = [one for one in saved.cluster_names if one is not goes]
         if name:
             names.append(ClusterName(clustering.slice, clustering.model, name, words))
-        return reindex(saved, cluster_names=names)
+        return replace(saved, cluster_names=names)
 
     results.folder.update_corrections(change)
 
 
 def name_rows(results: Results) -> list[ClusterNameRow]:
-    """Each name with its cluster or, if it has lost that, with the cluster that is most like it."""
+    """A row for each of the user's cluster names, with its cluster or else the one most like it."""
     saved, k = results.folder.corrections(), results.settings.k
     present = {(row["slice"], row["model"]) for row in first_runs(results) if has_clusters(row)}
     rows: list[ClusterNameRow] = []
@@ -74,5 +74,5 @@ def name_rows(results: Results) -> list[ClusterNameRow]:
 
 
 def lost_names(results: Results) -> list[ClusterNameRow]:
-    """The rows of the names that no cluster matches."""
+    """The rows of those of the user's cluster names that no cluster matches any more."""
     return [row for row in name_rows(results) if row["cluster"] is None]

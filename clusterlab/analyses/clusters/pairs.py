@@ -15,7 +15,7 @@ _BLOCK = 1024
 
 @dataclass(frozen=True)
 class Clustered:
-    """One model and seed. Its words are given by their places in the slice's vocabulary."""
+    """One run's clustered words: their vocabulary indices, unit vectors and cluster labels."""
 
     rows: Array
     points: Array
@@ -68,6 +68,10 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
 
 
 def _near(run: Clustered, is_name: Array, size: int) -> Array:
+    """Each name paired with its ten nearest adjectives in one run, as `name * size + adjective`.
+
+    Both are indices into a vocabulary of `size` words, and `is_name` is a mask over it.
+    """
     named = is_name[run.rows]
     names, adjectives = np.flatnonzero(named), np.flatnonzero(~named)
     number, others = min(NEAREST, len(adjectives)), run.points[adjectives].T

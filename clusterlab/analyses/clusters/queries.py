@@ -11,7 +11,7 @@ from clusterlab.analyses.clusters.names import lost_names, name_cluster, names_o
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.report import findings_note, summary_tables, warning_notes
 from clusterlab.analyses.clusters.stored import clustering_of, findings_of, first_runs
-from clusterlab.analyses.clusters.verdicts import folded
+from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.corpus.tagsets import PROPN
 from clusterlab.output.grids import Grid
 from clusterlab.project.results import Results
@@ -20,20 +20,20 @@ from clusterlab.statistics.health import left_out_note
 
 
 def detail(results: Results, pane: Pane, k: int) -> tuple[Row, Grid, Grid]:
-    """One clustering cut at any k up to 20: its measures, its clusters and its words."""
+    """One slice and model's tree cut into k clusters: its measures, its clusters and its words."""
     clustering = clustering_of(results, *pane)
     measures = clustering.measures(k)
-    names, telling = names_of(results, clustering, k), clustering.telling(k)
-    proper = [int(np.count_nonzero(clustering.cuts.kinds[own] == PROPN)) for own in telling]
+    names, ranked = names_of(results, clustering, k), clustering.ranked_members(k)
+    proper = [int(np.count_nonzero(clustering.cuts.kinds[own] == PROPN)) for own in ranked]
     clusters: dict[str, list[Any]] = {
         "cluster": list(range(1, k + 1)),
         "name": [names.get(number, "") for number in range(k)],
         "proper_nouns": proper,
-        "adjectives": [len(own) - number for own, number in zip(telling, proper, strict=True)],
+        "adjectives": [len(own) - number for own, number in zip(ranked, proper, strict=True)],
         "label": clustering.labels(k, results.written),
     }
     made = tables.clusters_of(results, clustering, k).set_index("word", drop=False)
-    made = made.loc[[clustering.cuts.words[n] for n in np.concatenate(telling)]]
+    made = made.loc[[clustering.cuts.words[n] for n in np.concatenate(ranked)]]
     columns = ["word", "kind", "cluster", "centrality", "count", "documents"]
     return measures, Grid(clusters), Grid.of(made[columns]).described(TABLES["clusters"])
 
@@ -44,18 +44,19 @@ def model_warnings(results: Results) -> dict[tuple[str, str], str]:
 
 
 def rename(results: Results, pane: Pane, k: int, number: int, name: str) -> None:
-    """Name a cluster, counted from 1."""
+    """Save the user's name for a cluster, counted from 1, of one slice and model."""
     name_cluster(results, clustering_of(results, *pane), k, number - 1, name.strip())
 
 
 def names_to_give(results: Results, pane: Pane) -> list[ClusterNameRow]:
-    """A pane's names that have lost their clusters."""
+    """The user's cluster names for one slice and model that no cluster matches any more."""
     return [row for row in lost_names(results) if (row["slice"], row["model"]) == pane]
 
 
 def summaries(results: Results) -> tuple[dict[str, Grid], list[FindingRow], str, list[str], str]:
-    """The three tables, the findings and their note, the warnings and the methods paragraph."""
-    findings, notes = folded(findings_of(results)), warning_notes(results)
+    """What the Overview page shows: the three summary tables by title, the findings, the note on
+    the findings, the warnings and the methods paragraph."""
+    findings, notes = condensed(findings_of(results)), warning_notes(results)
     basis, methods = findings_note(results), methods_paragraph(results)
     return summary_tables(results), findings, basis, notes, methods
 

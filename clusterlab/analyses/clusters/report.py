@@ -1,6 +1,6 @@
 """The clusters, arranged for reading in the terminal, the window and the report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -10,13 +10,14 @@ from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, TABLES
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, names_of
 from clusterlab.analyses.clusters.stored import clusterings, findings_of, first_runs, rows_of
-from clusterlab.analyses.clusters.verdicts import folded
+from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.calls import deferred
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted, listed
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import Chart, chart
 from clusterlab.output.section import Section
+from clusterlab.output.tables import Rows
 from clusterlab.project.results import Results
 from clusterlab.statistics.health import explained, is_sound, joined, left_out_note, sound_rows
 
@@ -26,7 +27,7 @@ else:
     (charts,) = deferred(__package__, "charts")
 
 _IN_REPORT = ("model_differences", "metrics", "robust_pairs", "stability", "enrichment", "slices")
-_COMPUTED = {
+_COMPUTED: dict[str, Callable[[Results, str | None], Iterator[Rows]]] = {
     "dunn_summary": tables.dunn_summary,
     "balance_summary": tables.balance_summary,
     "metrics": tables.metrics,
@@ -46,6 +47,7 @@ def summary_tables(results: Results) -> dict[str, Grid]:
     metrics, left_out = _frame(results, "metrics"), left_out_note(first_runs(results))
 
     def flags(model: str) -> str:
+        """Each warning code of a model, with the number of its slices that have it."""
         own = metrics.loc[metrics["model"] == model, "warnings"]
         return ";".join(f"{code} {n}/{len(own)}" for code, n in tables.warning_counts(own).items())
 
@@ -77,7 +79,8 @@ def summary_tables(results: Results) -> dict[str, Grid]:
 
 
 def findings_note(results: Results) -> str:
-    """How many runs the verdicts leave out, and the warnings of the others."""
+    """A note on how many runs the verdicts leave out, and on the warnings of those that they
+    use."""
     runs = rows_of(results, "runs")
     flags = shown("warnings", joined(*(run["warnings"] for run in sound_rows(runs))))
     caveat = f"These verdicts rest on results with warnings: {flags}." if flags else ""
@@ -85,7 +88,7 @@ def findings_note(results: Results) -> str:
 
 
 def warning_notes(results: Results) -> list[str]:
-    """What each warning that occurs means, and where it occurs."""
+    """A sentence for each warning that the clusters have, with where it occurs and its meaning."""
     rows = first_runs(results)
     notes = []
     for code, count in tables.warning_counts(row["warnings"] for row in rows).items():
@@ -105,19 +108,19 @@ def warning_notes(results: Results) -> list[str]:
 
 
 def printed(results: Results) -> tuple[str, list[str]]:
-    """What `clusterlab run` prints, and its warnings."""
+    """The text that `clusterlab run` prints about the clusters, and the warnings."""
     if not results.models:
         return Section("", headlines=dict(_details(results))).text(), []
     parts = [Section("", headlines=summary_tables(results)).text()]
     if findings := findings_of(results):
-        lines = [f"{row['verdict']:<12} {row['claim']}" for row in folded(findings)]
+        lines = [f"{row['verdict']:<12} {row['claim']}" for row in condensed(findings)]
         lines += filter(None, [left_out_note(rows_of(results, "runs"))])
         parts.append("\n".join(["The paper's claims here (evidence in findings.csv)", *lines]))
     return "\n\n".join(parts), warning_notes(results)
 
 
 def sections(results: Results) -> list[Section]:
-    """The report's sections on the main job."""
+    """The report's sections on the clusters."""
     methods = Section("Methods", methods=methods_paragraph(results), settings=results.settings)
     if not results.models:
         return [methods, Section("Tables", details=dict(_details(results)))]
@@ -136,7 +139,7 @@ def sections(results: Results) -> list[Section]:
 
 
 def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
-    """One sound model's clusters in each slice, and any others that the user has named."""
+    """Titled tables of clusters: one sound model's in each slice, and any that the user named."""
     k, runs = results.settings.k, first_runs(results)
     meanings = {"name": "Your name for the cluster, or else a few of its words."}
     usual: dict[str, str] = {}
@@ -146,14 +149,14 @@ def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
         usual.setdefault(run["slice"], run["model"])
     for one in clusterings(results):
         if (names := names_of(results, one, k)) or one.model == usual[one.slice]:
-            telling, flags = one.telling(k), shown("warnings", one.row["warnings"])
+            ranked, flags = one.ranked_members(k), shown("warnings", one.row["warnings"])
             columns: dict[str, list[Any]] = {
                 "cluster": list(range(1, k + 1)),
                 "name": [
                     names.get(n, text) for n, text in enumerate(one.labels(k, results.written))
                 ],
-                "size": list(map(len, telling)),
-                "words": [", ".join(one.cuts.words[n] for n in own[:12]) for own in telling],
+                "size": list(map(len, ranked)),
+                "words": [", ".join(one.cuts.words[n] for n in own[:12]) for own in ranked],
             }
             yield (
                 f"{one.slice}, {label(one.model)}",
@@ -162,6 +165,7 @@ def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
 
 
 def _details(results: Results) -> Iterator[tuple[str, Grid]]:
+    """The detailed tables of the clusters for the report, each with its title."""
     for name in _IN_REPORT:
         if TABLES[name].unmet_need(results.settings):
             continue
@@ -176,6 +180,7 @@ def _details(results: Results) -> Iterator[tuple[str, Grid]]:
 
 
 def _figures(results: Results) -> dict[str, tuple[str, Chart]]:
+    """The report's figures on the clusters, by file name, each with its caption."""
     figures = {
         "dunn": ("Dunn index in each slice", chart(charts.by_slice)),
         "dunn_by_size": ("Dunn index against the size of the slice", chart(charts.by_size)),

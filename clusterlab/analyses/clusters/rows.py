@@ -30,6 +30,7 @@ _FARTHEST_SLICES = 30
 
 
 def _job(kind: str, function: Callable[..., None], seconds: float, **arguments: object) -> Job:
+    """A job that calls `function` with these arguments, and is expected to take `seconds`."""
     return Job(Entry.of(kind, _VERSION, arguments), function, arguments, seconds)
 
 
@@ -50,21 +51,21 @@ def rows_job(plan: SlicePlan, settings: Settings, lexicon: Lexicon | None) -> Jo
 
 
 def overall_jobs(plans: Sequence[Slice], settings: Settings) -> list[Job]:
-    """The jobs across finished slices."""
+    """The jobs that test models' differences and compare clusters across the finished slices."""
     real = [plan for plan in plans if not plan.control]
     every = {"slices": [plan.entries["rows"] for plan in real]}
     jobs = [Job(Entry.of("rows", _VERSION, _FINDINGS_VERSION, every), make_tests, every, 1)]
     for model in dict.fromkeys(run["model"] for plan in real for run in plan.runs):
-        sides = [side for plan in real if (side := _first_run_entries(plan, model))]
-        seconds = 0.1 + len(sides) ** 2 / 400
+        runs = [run for plan in real if (run := _first_run_entries(plan, model))]
+        seconds = 0.1 + len(runs) ** 2 / 400
         jobs.append(
-            _job("rows", make_slice_agreement, seconds, model=model, sides=sides, k=settings.k)
+            _job("rows", make_slice_agreement, seconds, model=model, sides=runs, k=settings.k)
         )
     return jobs
 
 
 def _first_run_entries(plan: Slice, model: str) -> Row | None:
-    """A model's first run in a slice, if that succeeded."""
+    """The store entries of a model's first run in a slice, or None if that run failed."""
     for run in plan.runs:
         if run["model"] == model and not run["repeat"] and "error" not in run:
             return {"cuts": run["cuts"], "rows": plan.entries["rows"]}
@@ -72,7 +73,10 @@ def _first_run_entries(plan: Slice, model: str) -> Row | None:
 
 
 def _agreement(first: Cuts, second: Cuts, k: int) -> Row:
-    """Over the words that both have. With no more of them than clusters there is no measure."""
+    """The agreement of two clusterings at k on the words that they share, and their number.
+
+    With no more shared words than clusters, only the number is given.
+    """
     from clusterlab.clustering.agreement import agreement
 
     left, right = shared_rows(first.words, second.words)
@@ -95,7 +99,7 @@ def make_slice_rows(
     control: bool,
     lexicon: Lexicon | None,
 ) -> None:
-    """Job: every table's rows for one slice."""
+    """Job: write one slice's rows of every table of the clusters into `folder`, as JSON."""
     tables: dict[str, list[Row]] = {name: [] for name in ("runs", "k_sweep", "stability")}
     clustered: list[tuple[Run[Path], Row, Cuts]] = []
     for run in runs:
@@ -142,12 +146,13 @@ def make_slice_rows(
 
 
 def _mean(values: Sequence[float | None]) -> float | None:
+    """The mean of the values that are not None, or None if there are none."""
     defined = [value for value in values if value is not None]
     return float(np.mean(defined)) if defined else None
 
 
 def _sweep(repeats: Sequence[tuple[Row, Cuts]]) -> list[Row]:
-    """The first seed's measures at each k, with the range over the sound seeds."""
+    """A row for each k: the first seed's measures, with their range over the sound seeds."""
     first, cuts = repeats[0]
     sound = [other for run, other in repeats if is_sound(run["warnings"])]
     rows = []
@@ -163,7 +168,10 @@ def _sweep(repeats: Sequence[tuple[Row, Cuts]]) -> list[Row]:
 
 
 def _stability(repeats: Sequence[tuple[Row, Cuts]], k: int) -> Row:
-    """Means over the sound seeds. It has their warnings, or those of all if none is sound."""
+    """One model's row of `stability`: the spread of its measures and its agreement over seeds.
+
+    Only sound seeds count. The row has their warnings, or those of all if none is sound.
+    """
     sound = [(run, cuts) for run, cuts in repeats if is_sound(run["warnings"])]
     pairs = [_agreement(a, b, k) for (_, a), (_, b) in combinations(sound, 2)]
     row: Row = {"model": repeats[0][0]["model"], "repeats": len(sound)}
@@ -180,6 +188,10 @@ def _stability(repeats: Sequence[tuple[Row, Cuts]], k: int) -> Row:
 def _robust_pair_rows(
     text: Path, clustered: Sequence[tuple[Run[Path], Row, Cuts]], k: int, centre: bool
 ) -> list[PairRow]:
+    """A slice's rows of `robust_pairs`, from its sound runs.
+
+    Attached vectors count only if no model was trained.
+    """
     own = [item for item in clustered if item[0]["engine"] != "attached"] or clustered
     sound = [item for item in own if is_sound(item[1]["warnings"])]
     if not sound:
@@ -197,6 +209,7 @@ def _robust_pair_rows(
 
 
 def _first_row(run: Row, model: str) -> Row:
+    """The stored measures of a model's first seed, from a run's folder `rows`."""
     rows: list[Row] = load_json(run["rows"], "runs")
     return next(row for row in rows if row["model"] == model)
 
@@ -204,14 +217,17 @@ def _first_row(run: Row, model: str) -> Row:
 def make_slice_agreement(
     folder: Path, progress: Progress, model: str, sides: list[Row], k: int
 ) -> None:
-    """Job: how far one model's clusters agree between slices, on the words that they share."""
-    described = [(side, _first_row(side, model)) for side in sides]
-    loaded = [(row, Cuts.load(side["cuts"])) for side, row in described if has_clusters(row)]
+    """Job: write how far one model's clusters agree between slices, on the words they share.
+
+    `sides` has, for each slice, the folders `cuts` and `rows` of the model's first run.
+    """
+    described = [(run, _first_row(run, model)) for run in sides]
+    loaded = [(row, Cuts.load(run["cuts"])) for run, row in described if has_clusters(row)]
     rows = [
         {"model": model, "slice_a": a["slice"], "slice_b": b["slice"], **_agreement(left, right, k)}
         | {"warnings": joined(a["warnings"], b["warnings"])}
-        for place, (a, left) in enumerate(loaded)
-        for b, right in loaded[place + 1 : place + 1 + _FARTHEST_SLICES]
+        for index, (a, left) in enumerate(loaded)
+        for b, right in loaded[index + 1 : index + 1 + _FARTHEST_SLICES]
     ]
     save_json(folder, "slice_jaccard", rows)
 

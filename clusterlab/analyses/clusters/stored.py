@@ -28,12 +28,12 @@ _cuts = lru_cache(maxsize=16)(Cuts.load)
 def rows_of(
     results: Results, table: str, control: bool = False, only: str | None = None
 ) -> list[Row]:
-    """The stored rows of a table, of all finished slices or of one."""
+    """A table's stored rows for all finished slices or the slice `only`, or for their controls."""
     return list(chain(*results.rows_in(results.study.row_entries(only, control), table)))
 
 
 def first_runs(results: Results, only: str | None = None) -> list[Row]:
-    """The row of each slice and model under its first seed."""
+    """The measures of each model under its first seed, in all slices or in the slice `only`."""
     return [row for row in rows_of(results, "runs", only=only) if not row["repeat"]]
 
 
@@ -64,11 +64,11 @@ class Clustering:
 
     @cached_property
     def points(self) -> Array:
-        """The unit vectors that were clustered."""
+        """The unit vectors that were clustered, of shape (words, dimensions)."""
         return points_of(self.vectors.of(self.cuts.words), self.cuts.kinds, self.centre)
 
     def measures(self, k: int) -> Row:
-        """Its row as it would be at another k, from the stored cuts."""
+        """The clustering's row of `metrics.csv` as it would be with k clusters."""
         if k not in self.cuts.measures:
             raise ClusterLabError(
                 f"{self.slice} has {len(self.cuts.words)} words here, too few for {k} clusters."
@@ -77,12 +77,12 @@ class Clustering:
         return row | {"warnings": warnings_of(row)}
 
     def members(self, k: int) -> list[set[str]]:
-        """The words of each cluster."""
+        """The words of each of k clusters, the largest cluster first."""
         words, labels = np.array(self.cuts.words, object), self.cuts.labels(k)
         return [set(words[labels == number]) for number in range(k)]
 
-    def telling(self, k: int) -> list[Array]:
-        """Each cluster's places among the words: the commonest of its more central half first."""
+    def ranked_members(self, k: int) -> list[Array]:
+        """For each of k clusters, its words' indices, the commonest of its central half first."""
         labels, words = self.cuts.labels(k), np.array(self.cuts.words, object)
         central, made = centrality(self.points, labels), []
         for number in range(k):
@@ -92,12 +92,15 @@ class Clustering:
         return made
 
     def labels(self, k: int, written: AsWritten) -> list[str]:
-        """What each cluster is called, unless the user has named it."""
-        return [label_of([self.cuts.words[n] for n in own[:9]], written) for own in self.telling(k)]
+        """An automatic label for each of k clusters, made of its most characteristic words."""
+        return [
+            label_of([self.cuts.words[n] for n in own[:9]], written)
+            for own in self.ranked_members(k)
+        ]
 
 
 def clustering_of(results: Results, slice: str, model: str) -> Clustering:
-    """A model's clusters in a slice."""
+    """A model's clustering in a slice. It is an error if the model has no clusters there."""
     run, path = results.run(slice, model), results.folder.store.path
     row = next(row for row in first_runs(results, slice) if row["model"] == model)
     if not has_clusters(row):
@@ -113,6 +116,6 @@ def clustering_of(results: Results, slice: str, model: str) -> Clustering:
 
 
 def clusterings(results: Results, only: str | None = None) -> Iterator[Clustering]:
-    """Every slice and model that has clusters."""
+    """The clustering of every model that has one, in all slices or in the slice `only`."""
     for row in filter(has_clusters, first_runs(results, only)):
         yield clustering_of(results, row["slice"], row["model"])

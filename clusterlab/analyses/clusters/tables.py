@@ -28,32 +28,32 @@ _KINDS = np.array(["", *UPOS[1:]], object)
 
 
 def words(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
-    """Every word of each slice that has been tagged."""
+    """The table `words`, slice by slice: every word, with why it is clustered or not."""
     return (words_of(results, name) for name in results.tagged if only in (None, name))
 
 
 def clusters(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
-    """The words of each clustering, at the project's k."""
+    """The table `clusters`, by slice and model: each word's cluster at the project's k."""
     return (clusters_of(results, one, results.settings.k) for one in clusterings(results, only))
 
 
 def cluster_names(results: Results, only: str | None) -> Iterator[list[ClusterNameRow]]:
-    """The user's names for clusters."""
+    """The table `cluster_names`: the user's names for clusters."""
     yield name_rows(results)
 
 
 def repeats(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The measures of every seed."""
+    """The table `repeats`: the measures of every slice, model and seed."""
     yield rows_of(results, "runs")
 
 
 def control_metrics(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The measures of the shuffled slices."""
+    """The table `control_metrics`: the measures of the slices with shuffled documents."""
     yield rows_of(results, "runs", control=True)
 
 
 def enrichment(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The tests of a lexicon's categories. Nothing in an unsound run is significant."""
+    """The table `enrichment`: tests of a lexicon's categories, never significant if unsound."""
     rows = rows_of(results, "enrichment", only=only)
     yield [row | {"significant": row["significant"] and is_sound(row["warnings"])} for row in rows]
 
@@ -100,7 +100,7 @@ def clusters_of(results: Results, clustering: Clustering, k: int) -> pd.DataFram
 
 
 def slices(results: Results, only: str | None) -> Iterator[list[SliceRow]]:
-    """The size and the state of each slice."""
+    """The table `slices`: the size and the state of each slice."""
     yield [
         {"slice": name, "tagger": results.settings.tagger, "status": str(one.status), **one.facts}
         for name, one in results.slices.items()
@@ -108,7 +108,7 @@ def slices(results: Results, only: str | None) -> Iterator[list[SliceRow]]:
 
 
 def metrics(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The measures of the first seed, with the spread of the Dunn index over all seeds."""
+    """The table `metrics`: the first seed's measures, and the Dunn index over all seeds."""
     spread = {
         (row["slice"], row["model"]): {name: row[name] for name in ("dunn_mean", "dunn_sd")}
         for row in rows_of(results, "stability")
@@ -123,7 +123,10 @@ def warning_counts(cells: Iterable[str]) -> Counter[str]:
 
 
 def _usable_rows(rows: list[Row], defined: str) -> tuple[Row, list[Row]]:
-    """The columns that say what a mean over slices rests on, and the rows that enter it."""
+    """The columns `slices`, `left_out` and `warnings` of a mean over rows, and the rows it uses.
+
+    Those are the sound rows that have a value in the column `defined`.
+    """
     sound = sound_rows(rows)
     used = [row for row in sound if row.get(defined) is not None]
     warnings = ";".join(warning_counts(row["warnings"] for row in rows))
@@ -131,6 +134,7 @@ def _usable_rows(rows: list[Row], defined: str) -> tuple[Row, list[Row]]:
 
 
 def _runs_by_model(results: Results, defined: str) -> Iterator[tuple[Row, pd.DataFrame]]:
+    """For each model, the counts of a summary row and its sound first runs that have `defined`."""
     runs = first_runs(results)
     for model in results.models:
         row, used = _usable_rows([run for run in runs if run["model"] == model], defined)
@@ -138,7 +142,7 @@ def _runs_by_model(results: Results, defined: str) -> Iterator[tuple[Row, pd.Dat
 
 
 def dunn_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The paper's Table II."""
+    """The mean and the spread of each model's Dunn index over slices: the paper's Table II."""
     seeds = TABLES["repeats"].frame(sound_rows(rows_of(results, "runs")))
     seed_variance = seeds.groupby(["model", "slice"])["dunn"].var().groupby("model").mean()
     yield [
@@ -150,7 +154,7 @@ def dunn_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
 
 
 def balance_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The paper's Table III."""
+    """The mean shares of each model's smallest and largest clusters: the paper's Table III."""
     shares = ("min_share", "mean_share", "max_share")
     yield [
         row | {s: own[s].mean() for s in shares}
@@ -183,12 +187,12 @@ def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
 
 
 def jaccard_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The mean agreements over all slices."""
+    """The table `jaccard_summary`: each pair of models' mean agreement over all slices."""
     yield mean_agreements(results)
 
 
 def matrix(results: Results, column: str) -> pd.DataFrame:
-    """One column of `jaccard_summary` by model and model. The diagonal needs repeats."""
+    """One measure of mean agreement as a models × models table. The diagonal needs repeats."""
     square = pd.DataFrame(np.nan, index=results.models, columns=results.models)
     for row in mean_agreements(results):
         square.loc[row["model_a"], row["model_b"]] = row.get(column, np.nan)
@@ -197,7 +201,7 @@ def matrix(results: Results, column: str) -> pd.DataFrame:
 
 
 def jaccard_matrix(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
-    """The paper's Table IV, with a column for each model."""
+    """The mean Jaccard of each model with each other, as a square: the paper's Table IV."""
     square = matrix(results, "jaccard").mask(np.eye(len(results.models), dtype=bool), 1.0)
     warnings = [row["warnings"] for row, _ in _runs_by_model(results, "dunn")]
     yield square.rename_axis("model").reset_index().assign(warnings=warnings)

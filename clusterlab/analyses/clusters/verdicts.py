@@ -17,7 +17,7 @@ _POWER, _OUT_OF_REACH = 0.8, 200
 
 
 class Verdict(NamedTuple):
-    """Columns of `findings.csv`."""
+    """Whether a claim holds, with the evidence: some columns of `findings.csv`."""
 
     verdict: str
     evidence: str
@@ -38,12 +38,12 @@ class Test(NamedTuple):
 
     @property
     def difference(self) -> float:
-        """Positive if it supports the claim."""
+        """The mean difference, signed so that it is positive if it supports the claim."""
         return float(self.sign * self.row["difference"])
 
     @property
-    def is_clear(self) -> bool:
-        """Whether it is significant."""
+    def is_significant(self) -> bool:
+        """Whether the difference is significant after correction."""
         return self.row["result"] in ("higher", "lower")
 
     def __str__(self) -> str:
@@ -57,8 +57,8 @@ class Test(NamedTuple):
             f"{self.second} by {abs(self.difference):.3f} on average ({slices}, {test})."
         )
 
-    def slices_wanted(self) -> float:
-        """The slices at which a difference like this one is found four times in five."""
+    def slices_for_power(self) -> float:
+        """The number of slices that would give 80% power to find a difference of this size."""
         row, normal = self.row, NormalDist()
         if row["slices"] < row["needed"]:
             return float(row["needed"])
@@ -72,25 +72,26 @@ class Test(NamedTuple):
 
 
 def direction_of(differences: Sequence[float]) -> str:
-    """Whether differences that are positive for a claim point one way."""
+    """Whether differences are all positive (`FOR`), all negative (`AGAINST`) or `MIXED`."""
     if not differences:
         return ""
     return FOR if min(differences) > 0 else AGAINST if max(differences) < 0 else MIXED
 
 
-def settling(slices: float, at_least: bool = True) -> str:
-    """What it would take, in words."""
+def slices_needed_note(slices: float, at_least: bool = True) -> str:
+    """A sentence that says how many slices it would take to reach a verdict."""
     if slices > _OUT_OF_REACH:
         return "No likely number of slices: the difference is too small."
     return f"{'At least' if at_least else 'Roughly'} {math.ceil(slices)} slices with sound vectors."
 
 
-def judged(tests: Sequence[Test]) -> Verdict:
-    """A claim holds if every test is significant in its favour, and fails if one is against it."""
+def verdict_of(tests: Sequence[Test]) -> Verdict:
+    """A claim's verdict: it holds if all tests significantly favour it, and fails if one is
+    significantly against it. Otherwise it cannot be told."""
     seen = direction_of([test.difference for test in tests if test.row["slices"]])
-    if against := [test for test in tests if test.is_clear and test.difference < 0]:
+    if against := [test for test in tests if test.is_significant and test.difference < 0]:
         return Verdict(FAILS, " ".join(map(str, against[:2])), seen)
-    unclear = [test for test in tests if not test.is_clear]
+    unclear = [test for test in tests if not test.is_significant]
     if not unclear:
         weakest = min(tests, key=lambda test: test.difference)
         every = f"All {len(tests)} comparisons support it. The closest: " if len(tests) > 1 else ""
@@ -98,17 +99,22 @@ def judged(tests: Sequence[Test]) -> Verdict:
     # One clear difference refutes a claim; all are needed to confirm it.
     refuting = [test for test in unclear if test.row["slices"] and test.difference < 0]
     deciding = (
-        min(refuting, key=Test.slices_wanted) if refuting else max(unclear, key=Test.slices_wanted)
+        min(refuting, key=Test.slices_for_power)
+        if refuting
+        else max(unclear, key=Test.slices_for_power)
     )
     evidence = (
         f"{len(tests) - len(unclear)} of {len(tests)} comparisons are significant. {deciding}"
     )
     too_few = deciding.row["slices"] < deciding.row["needed"]
-    return Verdict(UNKNOWN, evidence, seen, settling(deciding.slices_wanted(), too_few))
+    return Verdict(
+        UNKNOWN, evidence, seen, slices_needed_note(deciding.slices_for_power(), too_few)
+    )
 
 
-def folded(findings: Sequence[FindingRow]) -> list[FindingRow]:
-    """The findings for reading: several that cannot be told become one line."""
+def condensed(findings: Sequence[FindingRow]) -> list[FindingRow]:
+    """The findings, with those that cannot be told merged into one last row if there are
+    several."""
     open_ones = [row for row in findings if row["verdict"] == UNKNOWN]
     if len(open_ones) < 2:
         return list(findings)

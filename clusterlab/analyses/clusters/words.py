@@ -9,7 +9,7 @@ from clusterlab.project.results import Results
 
 
 def word_list(results: Results, slice: str | None, selected_only: bool) -> Grid:
-    """The words that have vectors, in one slice or summed over all."""
+    """The Words page's table: words with their counts and tags, in one slice or summed over all."""
     parts = [tables.words_of(results, name) for name in ([slice] if slice else results.tagged)]
     shown = {word for part in parts for word in part["word"][part["selected"]]}
     shown |= set(results.choices.words)

@@ -62,7 +62,7 @@ def grouping_of(results: Results, pane: Pane) -> Grouping:
         one.points,
         np.ones(len(one.counts), bool),
     )
-    members, colours = dict(enumerate(one.telling(k))), {n: n for n in range(k)}
+    members, colours = dict(enumerate(one.ranked_members(k))), {n: n for n in range(k)}
     return Grouping(one.cuts.words, *arrays, members, titles, {}, one.measures(k), colours, {})
 
 

@@ -36,7 +36,7 @@ def _by_field(rates: pd.DataFrame, field: str) -> pd.DataFrame:
 
 
 def description(results: Results, wanted: Search, by: str) -> Answer:
-    """The words that describe a query and those near it, for each value of the field `by`."""
+    """The table of the words that describe a query or are near it, by the field `by`."""
     from clusterlab.analyses.usage.profile import description_table
 
     table = description_table(results, wanted, by)
@@ -52,7 +52,7 @@ def descriptions(results: Results, searches: Sequence[Search], by: str) -> Answe
 def differences(
     results: Results, a: Sequence[str], b: Sequence[str], words: tuple[str, ...] | None = None
 ) -> Answer:
-    """The contrast of two selections, for all frequent words or for those given."""
+    """The table that contrasts two selections of documents, for frequent words or those given."""
     from clusterlab.analyses.usage.contrast import contrast
 
     table, note = contrast(results, tuple(a), tuple(b), words)
@@ -60,6 +60,7 @@ def differences(
 
 
 def _no_hits_note(results: Results, wanted: Search) -> list[str]:
+    """A note with advice if a search has no hits, and otherwise no note."""
     if len(search.found(results, wanted).starts):
         return []
     return [f"“{wanted.query}” has no hits here. {search.note_on(results, wanted)}"]
@@ -74,20 +75,20 @@ def _with_forms(answer: Answer, results: Results, wanted: Search) -> Answer:
 
 
 def search_command(results: Results, options: Namespace) -> Answer:
-    """What `clusterlab search` prints."""
+    """The table and the notes that `clusterlab search` prints."""
     conditions = tuple(options.within), options.near, options.reach
     wanted = Search(options.query, *conditions, order=options.sort, exact=options.exact)
     return _with_forms(hits(results, wanted, options.per, options.forms), results, wanted)
 
 
 def describe_command(results: Results, options: Namespace) -> Answer:
-    """What `clusterlab describe` prints."""
+    """The table and the notes that `clusterlab describe` prints."""
     wanted = Search(options.query, tuple(options.within), exact=options.exact)
     return _with_forms(description(results, wanted, options.by), results, wanted)
 
 
 def contrast_command(results: Results, options: Namespace) -> Answer:
-    """What `clusterlab contrast` prints."""
+    """The table and the warnings that `clusterlab contrast` prints."""
     language = results.settings.language
     words = tuple(read_words(Path(options.words), language)) if options.words else None
     answer = differences(results, options.a, options.b, words)

@@ -16,7 +16,7 @@ _MOST_BARS = 30
 
 
 def frequency(canvas: Canvas, results: Results, searches: Sequence[Search], per: str) -> None:
-    """Hits per million words: through time a line for each query and group, and otherwise bars."""
+    """Draw the searches' hits per million words by the field `per`: lines in time, or else bars."""
     series = [rates(results, search, per) for search in searches]
     if not any(row["hits"] for rows in series for row in rows):
         return canvas.nothing("There are no hits.")
@@ -42,10 +42,12 @@ def frequency(canvas: Canvas, results: Results, searches: Sequence[Search], per:
     for number, rows in enumerate(series):
         shown = {row["group"]: row for row in rows if row["group"] in names and row["words"]}
         values = {name: row["per_million"] or 0.0 for name, row in shown.items()}
-        places = line.draw(axes, values, short(searches[number].query, 30), number, len(series))
+        positions = line.draw(axes, values, short(searches[number].query, 30), number, len(series))
         for name, row in shown.items():
             text = f"{row['query']}, {name}: {row['hits']:,} hits in {row['documents']:,} documents"
-            canvas.spots_in(axes).add(places[name], values[name], text, (number, f"{per}={name}"))
+            canvas.spots_in(axes).add(
+                positions[name], values[name], text, (number, f"{per}={name}")
+            )
     line.finish(canvas, axes, "Per million words")
     within = "; ".join(searches[0].within)
     return canvas.footnote(f"In {within}." if within else "", note)

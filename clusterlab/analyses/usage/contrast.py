@@ -23,8 +23,8 @@ _FEWEST_DOCUMENTS, _PASSAGE, _REFERENCE = 4, 500, 600
 _Conditions = tuple[str, ...]
 
 
-def _gathered(running: RunningText, documents: Array) -> tuple[Array, Array, Array]:
-    """The words of some documents, and where their sentences and the documents start."""
+def _concatenated(running: RunningText, documents: Array) -> tuple[Array, Array, Array]:
+    """The word ids of some documents, end to end, and the offsets of sentences and documents."""
     parts, sentences, done = [], [], 0
     for number in documents.tolist():
         start, end = running.starts[number : number + 2]
@@ -37,8 +37,11 @@ def _gathered(running: RunningText, documents: Array) -> tuple[Array, Array, Arr
     return np.concatenate(parts), np.concatenate([*sentences, [done]]), starts
 
 
-def _places_by_word(ids: Array, size: int) -> Array:
-    """A stable argsort, by way of a sparse matrix's counting sort, which is several times quicker."""
+def _positions_by_word(ids: Array, size: int) -> Array:
+    """The positions in `ids`, sorted by word id, of which there are `size`.
+
+    It is a stable argsort by a sparse matrix's counting sort, which is several times quicker.
+    """
     rows = np.arange(len(ids) + 1, dtype=np.int32)
     places: Array = (
         csr_array((np.ones(len(ids), bool), ids, rows), (len(ids), size)).tocsc().indices
@@ -46,8 +49,11 @@ def _places_by_word(ids: Array, size: int) -> Array:
     return places
 
 
-def _phrase_places(results: Results, phrase: str, documents: Array, starts: Array) -> Array:
-    """Where a name that was not joined ends among the gathered words."""
+def _phrase_positions(results: Results, phrase: str, documents: Array, starts: Array) -> Array:
+    """The positions of a phrase's last word among the words of `documents`, put end to end.
+
+    `starts` has the offset of each document in those words.
+    """
     running = texts_of(results).running
     ends = matches(running, phrase.replace("_", " "), results.settings.language, exact=True).ends
     found = []
@@ -60,7 +66,7 @@ def _phrase_places(results: Results, phrase: str, documents: Array, starts: Arra
 
 
 def _documents(results: Results, a: _Conditions, b: _Conditions) -> tuple[Array, int]:
-    """Those of the first selection and then of the second, and how many the first has."""
+    """The numbers of the documents of selection `a` and then of `b`, and how many `a` has."""
     texts = texts_of(results)
     first, second = (texts.selected(side) & (texts.running.sizes > 0) for side in (a, b))
     if shared := int(np.count_nonzero(first & second)):
@@ -76,8 +82,11 @@ def _documents(results: Results, a: _Conditions, b: _Conditions) -> tuple[Array,
 def _with_near_copies_together(
     running: RunningText, documents: Array, first: int
 ) -> tuple[Array, Array]:
-    """The documents with each side's near copies next to one another, and where each set starts."""
-    ids, _, starts = _gathered(running, documents)
+    """The documents reordered so that near copies are adjacent, and each such set's offset.
+
+    The `first` documents are of one selection, and stay apart from the others.
+    """
+    ids, _, starts = _concatenated(running, documents)
     labels = near_copy_labels(ids, starts)
     labels[first:] += len(documents)
     order = np.argsort(labels, kind="stable")
@@ -85,14 +94,18 @@ def _with_near_copies_together(
 
 
 def _frequency_p(counts: csr_array, starts: Array, sets: Array, first: int) -> Array:
-    """The test of rates, in which each set of near copies is one average document."""
+    """Each word's p-value for a difference in rate between the `first` documents and the rest.
+
+    `counts` is (words, documents). `starts` has the documents' offsets in words, and `sets` the
+    offsets of the sets of near copies, each of which counts as one average document.
+    """
     copies, number = np.diff(sets), len(starts) - 1
     averaging = csr_array((np.repeat(1 / copies, copies), np.arange(number), sets)).T
     return rate_difference_p(counts @ averaging, np.diff(starts) @ averaging, sets[:-1] < first)
 
 
 def _counts_by_document(targets: list[Target], starts: Array) -> csr_array:
-    """(targets, documents)"""
+    """How often each target occurs in each document, as (targets, documents)."""
     document_of = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
     places = np.concatenate([starts[:0], *(target.places for target in targets)])
     pointers = offsets([len(target.places) for target in targets])
@@ -106,12 +119,15 @@ def _counts_by_document(targets: list[Target], starts: Array) -> csr_array:
 def contrast(
     results: Results, a: _Conditions, b: _Conditions, wanted: tuple[str, ...] | None = None
 ) -> tuple[pd.DataFrame, str]:
-    """A row for each frequent or wanted word, the most changed in usage first; and any warning."""
+    """Compare two selections of documents in the frequency and the usage of words.
+
+    Returns a row for each frequent or wanted word, the most changed first, and any warning.
+    """
     running, (documents, first) = texts_of(results).running, _documents(results, a, b)
     documents, sets = _with_near_copies_together(running, documents, first)
-    ids, sentences, starts = _gathered(running, documents)
+    ids, sentences, starts = _concatenated(running, documents)
     boundary, totals = int(starts[first]), np.bincount(ids, minlength=len(running.words))
-    by_word, bounds = _places_by_word(ids, len(totals)), offsets(totals)
+    by_word, bounds = _positions_by_word(ids, len(totals)), offsets(totals)
     least = 20 if len(ids) > 200_000 else 10
     frequent = np.flatnonzero(totals >= least)
     words = [running.words[n] for n in frequent] if wanted is None else wanted
@@ -120,7 +136,7 @@ def contrast(
         Target(by_word[bounds[row] : bounds[row + 1]], 1)
         if row >= 0
         else Target(
-            _phrase_places(results, word, documents, starts) if "_" in word else ids[:0],
+            _phrase_positions(results, word, documents, starts) if "_" in word else ids[:0],
             word.count("_") + 1,
         )
         for word, row in zip(words, rows, strict=True)

@@ -12,7 +12,10 @@ _BLOCK = 1 << 22
 
 
 def word_counts_by(running: RunningText, groups: Array, number: int) -> csr_array:
-    """How often each word occurs in each group of documents. A document in group -1 is in none."""
+    """How often each word occurs in each of `number` groups of documents, as (groups, words).
+
+    `groups` has each document's group, or -1 for none.
+    """
     edges = np.flatnonzero(np.diff(groups, prepend=-2, append=-2))
     rows, words, counts = [], [], []
     for first, end in pairwise(edges.tolist()):
@@ -29,7 +32,7 @@ def word_counts_by(running: RunningText, groups: Array, number: int) -> csr_arra
             words.append(own[own >= 0])
             counts.append(seen[own >= 0])
             rows.append(np.full(len(words[-1]), groups[first], np.int32))
-    values, *places = (
+    values, *positions = (
         np.concatenate([np.zeros(0, np.int32), *parts]) for parts in (counts, rows, words)
     )
-    return coo_array((values, tuple(places)), (number, len(running.words))).tocsr()
+    return coo_array((values, tuple(positions)), (number, len(running.words))).tocsr()

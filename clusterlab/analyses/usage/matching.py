@@ -13,18 +13,18 @@ from clusterlab.text.tokeniser import cleaned, split
 
 
 class Spans(NamedTuple):
-    """Stretches of the running text, in order."""
+    """Stretches of the running text, in order, by token position. An end is exclusive."""
 
     starts: Array
     ends: Array
 
     def at(self, which: Array) -> "Spans":
-        """Some of them."""
+        """The spans that an array of indices or a mask selects."""
         return Spans(self.starts[which], self.ends[which])
 
 
 def alternatives(query: str, language: str) -> list[list[str]]:
-    """Each alternative as the keys of its tokens."""
+    """The phrases that a query stands for, each as the search keys of its tokens."""
     return [
         [
             search_key(token, language)
@@ -59,6 +59,8 @@ def fitting_forms(
 
 
 def _starts(running: RunningText, forms: list[Array]) -> Array:
+    """The token positions at which a phrase starts, given a mask of forms for each of its
+    tokens."""
     rarest = int(np.argmin([running.form_counts[one].sum() for one in forms]))
     starts = running.places_of(forms[rarest])
     if len(forms) > 1:
@@ -78,7 +80,7 @@ def _starts(running: RunningText, forms: list[Array]) -> Array:
 def matches(
     running: RunningText, query: str, language: str = "en", *, exact: bool = False
 ) -> Spans:
-    """Every hit. Where two overlap, the earlier counts, and of two at one place the longer.
+    """Every hit of a query. Of two that overlap, the earlier counts, or else the longer.
 
     `china` finds *Indo-China* and `regime` finds *régime*, unless the search is `exact`.
     """
@@ -110,7 +112,7 @@ def matches(
 
 
 def occurrences(running: RunningText, word: str) -> Spans:
-    """The places that the tables count for one of their words, each with all its tokens."""
+    """The spans of a vocabulary word as the tables count it. A name's has all its tokens."""
     ends = running.places_of(running.word_of == running.rows[word]) + 1
     starts, moving = ends - 1, np.arange(len(ends))
     while len(moving):

@@ -16,7 +16,7 @@ _OFFERED, _CANDIDATES, _MOST_MISSING = 5, 30, 3
 
 
 def advice(results: Results, search: Search) -> str:
-    """Where the query does have hits, or else the corpus's nearest words to those that it lacks."""
+    """Advice for a search without hits: where it has some, or the nearest spellings."""
     running, language = texts_of(results).running, results.settings.language
     if number := len(matches(running, search.query, language, exact=search.exact).starts):
         return f"In the whole corpus, without conditions, it has {counted(number, 'hit')}."

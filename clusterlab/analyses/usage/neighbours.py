@@ -22,14 +22,14 @@ _NEAREST, _FEW = 10, 20
 
 
 def word_meant(results: Results, query: str) -> str | None:
-    """The one word that all of a query's alternatives are."""
+    """The one vocabulary word that a query stands for, or None if it stands for several."""
     typed = (as_word(one, results.settings.language) for one in phrases(query))
     words = {results.choices.spellings.get(word, word) for word in typed}
     return words.pop() if len(words) == 1 and "*" not in query else None
 
 
 def _nearest(results: Results, slice: str, model: str, word: str) -> list[str]:
-    """The nearest adjectives, and then the nearest names."""
+    """The ten adjectives and then the ten names whose vectors are nearest to a word's."""
     clustering = clustering_of(results, slice, model)
     cuts, vectors = clustering.cuts, clustering.vectors
     if word not in vectors.rows:
@@ -45,7 +45,11 @@ def _nearest(results: Results, slice: str, model: str, word: str) -> list[str]:
 def neighbours(
     results: Results, search: Search, slice: str | None, model: str | None, meetings: Array
 ) -> tuple[dict[str, list[Cell]], str]:
-    """The neighbours under one model, each (None) or two and more (`SHARED`); or why there are none."""
+    """The words nearest to a search's word in a slice, by model, and why if there are none.
+
+    `model` is one model, None for each, or `SHARED` for the words that several agree on. `meetings`
+    (words, 2) has the hits and the documents in which each word co-occurs with it.
+    """
     if slice is None or slice not in results.trained:
         return {}, "Models are trained by slice." if slice is None else "No model is trained."
     word, text = word_meant(results, search.query), results.text(slice)
@@ -66,13 +70,13 @@ def neighbours(
         lines, documents = meetings[rows[other]].tolist()
         rare = min(text.counts[text.rows[one]] for one in (word, other)) < _FEW
         doubts = {NEVER: not lines, RARE: rare, FLAGGED: flagged}
-        held = tuple(doubt for doubt, holds in doubts.items() if holds)
+        raised = tuple(doubt for doubt, holds in doubts.items() if holds)
         return Cell(
             results.written(other),
             lines,
             documents,
             replace(search, related=(NEAR, other)),
-            held,
+            raised,
             votes,
         )
 

@@ -51,6 +51,7 @@ def _frequencies(texts: Texts, by: str, within: tuple[str, ...]) -> tuple[csr_ar
 
 
 def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
+    """A search's hits and the word counts around them, for each value of the field `by`."""
     texts, spans = texts_of(results), found(results, search)
     running = texts.running
     names, groups = texts.groups(by, texts.selected(search.within))
@@ -69,13 +70,16 @@ def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
 
 
 def log_dice(together: Array, first: int, second: Array) -> Array:
-    """14 + log₂ of Dice's coefficient (Rychlý 2008). No word meets another more often than it occurs."""
+    """14 + log₂ of Dice's coefficient (Rychlý 2008), from co-occurrences and two frequencies.
+
+    `together` is capped at `second`.
+    """
     score: Array = 14 + np.log2(2 * np.minimum(together, second) / (first + second))
     return score
 
 
 def _collocates(results: Results, group: _Group, most: int | None = None) -> list[CollocateRow]:
-    """What describes the hits, the commonest first; then what is near them, the closest first."""
+    """The words that describe a group's hits, commonest first; then those near, by log Dice."""
     running, total = texts_of(results).running, len(group.spans.starts)
     lines, plain = descriptions(results, group.spans), texts_of(results).unjoined.rows
     rows: list[CollocateRow] = []
@@ -109,7 +113,7 @@ def _row(results: Results, word: str, *figures: object) -> CollocateRow:
 
 
 def description_table(results: Results, search: Search, by: str = "slice") -> pd.DataFrame:
-    """The whole profile, as `clusterlab describe` prints it."""
+    """The words that describe a search's hits or are near them, for each value of `by`."""
     groups = _groups(results, search, by)
     rows = [{by: one.name, **row} for one in groups for row in _collocates(results, one)]
     columns = list(dict.fromkeys([by, *COLLOCATES.columns]))
@@ -119,7 +123,10 @@ def description_table(results: Results, search: Search, by: str = "slice") -> pd
 def profile(
     results: Results, searches: list[Search], by: str, model: str | None
 ) -> tuple[list[ProfileRow], str]:
-    """A row for each group and search with the first words of each kind, and a note."""
+    """The Word page's rows, one for each value of the field `by` and each search, and a note.
+
+    A row has the top describing words, nearby words and neighbours in the vectors.
+    """
     running, made = texts_of(results).running, []
     for search in searches:
         own = []

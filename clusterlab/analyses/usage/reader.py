@@ -20,7 +20,10 @@ _LONG_LINE = 25
 
 
 def _paragraphs(running: RunningText, start: int, end: int) -> Array:
-    """Where paragraphs start: after a blank line, or with a sentence on a line too long to be wrapped."""
+    """The token positions between `start` and `end` at which paragraphs begin.
+
+    One begins after a blank line, or with a sentence on a line too long to have been wrapped.
+    """
     lines = start + np.flatnonzero(running.spacing[start:end] >= LINE)
     lengths = np.diff([start, *lines.tolist(), end])
     long = np.maximum(lengths[:-1], lengths[1:]) > _LONG_LINE
@@ -37,7 +40,7 @@ def _citation(document: DocumentRecord) -> str:
 
 
 def excerpt(results: Results, place: int, search: Search | None = None) -> Excerpt:
-    """Whole paragraphs around a place, with the hits of a search's query."""
+    """The whole paragraphs around a token position, with the hits of a search marked."""
     texts = texts_of(results)
     running = texts.running
     number = int(running.document_at(np.array(place)))
@@ -46,7 +49,7 @@ def excerpt(results: Results, place: int, search: Search | None = None) -> Excer
     sentences = running.sentences[slice(*np.searchsorted(running.sentences, [low, high]))]
 
     def cut(at: int, side: int) -> int:
-        """The nearest end of a paragraph on that side or, if that is far off, of a sentence."""
+        """The paragraph or else sentence boundary next to `at`, before it (-1) or after (1)."""
         for starts in (paragraphs, sentences):
             bounds = np.concatenate([[low], starts, [high]])
             found = int(
@@ -65,10 +68,12 @@ def excerpt(results: Results, place: int, search: Search | None = None) -> Excer
     ends = offsets([len(piece.encode("utf-16-le", "replace")) // 2 for piece in pieces]).tolist()
 
     def span(first: int, last: int) -> tuple[int, int]:
+        """The character offsets, in the excerpt, of the tokens from `first` up to `last`."""
         piece = pieces[first - start]
         return ends[first - start] + len(piece) - len(piece.lstrip()), ends[min(last, end) - start]
 
     def spans(starts: Array) -> list[tuple[int, int]]:
+        """The character offsets of the stretches that begin at these token positions."""
         inner = starts[(start < starts) & (starts < end)].tolist()
         return [span(*pair) for pair in pairwise([start, *inner, end])]
 

@@ -18,7 +18,7 @@ _LONGEST_NAME = 6
 _NOUN, _AUX, _ADV, _ADP, _DET = (TAG_CODES[tag] for tag in ("NOUN", "AUX", "ADV", "ADP", "DET"))
 _CONTENT = (PROPN, ADJ, _NOUN, TAG_CODES["VERB"])
 _CAPITAL, _LINK, _HYPHEN, _NEGATION = 1, 2, 4, 8
-_SIGNS = {
+_FLAGS = {
     **dict.fromkeys((",", "and", "but", "und", "en", "et", "y", "e"), _LINK),
     **dict.fromkeys(
         ("not", "n't", "never", "hardly", "nicht", "niet", "pas", "no", "non"), _NEGATION
@@ -29,24 +29,30 @@ _ADJECTIVES_FOLLOW = ("fr", "es", "it", "pt", "ca", "ro")
 
 
 @lru_cache(maxsize=1)
-def _signs(texts: Texts) -> Array:
+def _form_flags(texts: Texts) -> Array:
+    """For each written form, bit flags for a capital, a conjunction, a hyphen and a negation."""
     running = texts.running
     capitals = np.array([form[:1].isupper() for form in running.forms], np.uint8)
-    signs: Array = np.array([_SIGNS.get(key, 0) for key in running.keys], np.uint8)[running.key_of]
-    return signs | capitals
+    flags: Array = np.array([_FLAGS.get(key, 0) for key in running.keys], np.uint8)[running.key_of]
+    return flags | capitals
 
 
 @njit(cache=True)
 def _describing(
     ids: Array,
     tags: Array,
-    signs: Array,
+    flags: Array,
     starts: Array,
     ends: Array,
     firsts: Array,
     lasts: Array,
     follow: bool,
 ) -> tuple[Array, Array]:
+    """The adjectives that describe hits, as arrays of the hit's index and the token position.
+
+    A hit runs from `starts` to `ends` in a sentence from `firsts` to `lasts`. `follow` says that
+    the language puts adjectives after the noun.
+    """
     hits, places = [], []
     for hit in range(len(starts)):
         start, end, first, last = starts[hit], ends[hit], firsts[hit], lasts[hit]
@@ -55,16 +61,16 @@ def _describing(
             continue
 
         # Before it. In *the old China policy* only a capitalised adjective is the name's.
-        modifies = after == _NOUN or (end < last and signs[ids[end]] & _HYPHEN > 0)
+        modifies = after == _NOUN or (end < last and flags[ids[end]] & _HYPHEN > 0)
         at = start - 1
         if at >= first and tags[at] == PROPN == tags[start] and not modifies:
             at -= 1
-        while at >= first and tags[at] == ADJ and (signs[ids[at]] & _CAPITAL or not modifies):
-            if at == first or not signs[ids[at - 1]] & _NEGATION:
+        while at >= first and tags[at] == ADJ and (flags[ids[at]] & _CAPITAL or not modifies):
+            if at == first or not flags[ids[at - 1]] & _NEGATION:
                 hits.append(hit)
                 places.append(at)
             at -= 1
-            if at > first and signs[ids[at]] & _LINK and tags[at - 1] == ADJ:
+            if at > first and flags[ids[at]] & _LINK and tags[at - 1] == ADJ:
                 at -= 1
 
         # After it, as in *China is very strong*, but not in *the case of China is clear*.
@@ -72,34 +78,37 @@ def _describing(
         is_subject = at < first or tags[at] not in (_ADP, PROPN)
         at = end
         if after == _AUX and is_subject:
-            while at < last and tags[at] in (_AUX, _ADV) and not signs[ids[at]] & _NEGATION:
+            while at < last and tags[at] in (_AUX, _ADV) and not flags[ids[at]] & _NEGATION:
                 at += 1
         elif not follow:
             continue
         while at < last and tags[at] == ADJ:
             if at + 1 < last and (
-                tags[at + 1] in (_NOUN, PROPN, ADJ) or signs[ids[at + 1]] & _HYPHEN
+                tags[at + 1] in (_NOUN, PROPN, ADJ) or flags[ids[at + 1]] & _HYPHEN
             ):
                 break
             hits.append(hit)
             places.append(at)
-            at += 2 if at + 1 < last and signs[ids[at + 1]] & _LINK else last
+            at += 2 if at + 1 < last and flags[ids[at + 1]] & _LINK else last
     return np.array(hits, np.int64), np.array(places, np.int64)
 
 
 def describing(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array]:
-    """Pairs of a span's number and the place of an adjective that describes it."""
+    """The adjectives that describe spans, as arrays of the span's index and the token position."""
     running = texts.running
     nouns = np.flatnonzero(np.isin(running.tags[spans.ends - 1], (PROPN, _NOUN, 0)))
     spans, follow = spans.at(nouns), language in _ADJECTIVES_FOLLOW
     bounds = running.sentence_at(spans.starts)
-    hits, places = _describing(running.ids, running.tags, _signs(texts), *spans, *bounds, follow)
+    hits, places = _describing(
+        running.ids, running.tags, _form_flags(texts), *spans, *bounds, follow
+    )
     return nouns[hits], places
 
 
 def described(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array, list[str]]:
-    """For each name that an adjective describes: the span's number, and the name's place in a list."""
-    running, signs = texts.unjoined, _signs(texts)
+    """The names that adjective spans describe: each pair's span index and name index, and the
+    list of names."""
+    running, flags = texts.unjoined, _form_flags(texts)
     tags = running.tags
     numbers = np.flatnonzero((spans.ends == spans.starts + 1) & (tags[spans.starts] == ADJ))
     adjectives = spans.starts[numbers]
@@ -111,7 +120,7 @@ def described(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array, 
     limits = np.where(places < heads, places + 1, running.sentence_at(heads)[0])
     before = heads[:, None] - np.arange(_LONGEST_NAME)
     ids = running.ids.take(before, mode="clip")
-    fits = np.isin(tags.take(before, mode="clip"), (PROPN, ADJ)) & (signs[ids] & _CAPITAL > 0)
+    fits = np.isin(tags.take(before, mode="clip"), (PROPN, ADJ)) & (flags[ids] & _CAPITAL > 0)
     fits[:, 0] = True
     inside = np.logical_and.accumulate(fits & (before >= limits[:, None]), axis=1)
     runs, which = np.unique(np.where(inside, running.word_of[ids], -1), axis=0, return_inverse=True)
@@ -120,7 +129,7 @@ def described(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array, 
 
 
 def surroundings(running: RunningText, spans: Spans) -> Spans:
-    """The sentence of each span."""
+    """The sentence around each span, cut to at most `FARTHEST` tokens on either side."""
     firsts, lasts = running.sentence_at(spans.starts)
     return Spans(
         np.maximum(firsts, spans.starts - FARTHEST), np.minimum(lasts, spans.ends + FARTHEST)
@@ -182,7 +191,8 @@ def meetings(running: RunningText, spans: Spans) -> Array:
 
 
 def meets(running: RunningText, spans: Spans, others: Spans, reach: int = 0) -> Array:
-    """True for each span with another in its sentence, and within `reach` words if that is not 0."""
+    """True for each span that has one of `others` in its sentence, within `reach` words if not
+    0."""
     firsts, lasts = surroundings(running, spans)
     if reach:
         firsts = np.maximum(firsts, word_beside(running, spans.starts, -reach))
@@ -194,7 +204,10 @@ def meets(running: RunningText, spans: Spans, others: Spans, reach: int = 0) -> 
 
 
 def word_beside(running: RunningText, places: Array, number: int) -> Array:
-    """The place of the word so many to the right or, if negative, to the left. Signs do not count."""
+    """The position of the word `number` words after each position, or before it if negative.
+
+    Punctuation does not count.
+    """
     step, places = (1 if number > 0 else -1), places.copy()
     for _ in range(abs(number)):
         places += step

@@ -25,7 +25,7 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Search:
-    """Which hits are wanted."""
+    """A query, with the conditions that its hits must meet and their order."""
 
     query: str
     within: tuple[str, ...] = ()
@@ -33,7 +33,7 @@ class Search:
     near: str = ""
     """A second query, which must be in the same sentence."""
     reach: int = 0
-    """If not 0, the most words from the hit to that."""
+    """If not 0, the most words between the hit and a hit of `near`."""
     related: tuple[str, str] | None = None
     """A relation and a word of the query's profile."""
     order: str = "date"
@@ -115,6 +115,6 @@ class ProfileRow:
     describes: list[Cell]
     near: list[Cell]
     alike: dict[str, list[Cell]] = field(default_factory=dict)
-    """Its neighbours, under each model's name."""
+    """The query's nearest words in the vectors, under each model's name."""
     lacking: str = ""
-    """Why it has no neighbours."""
+    """Why `alike` is empty, if it is."""

@@ -25,6 +25,7 @@ _CONTEXT, _FORMS_OFFERED, _FORMS_NAMED = 25, 100, 8
 
 @lru_cache(maxsize=4)
 def _matches(results: Results, query: str, exact: bool, word: str = "") -> Spans:
+    """The hits of a query in the whole corpus or, if `word` is in the vocabulary, of that word."""
     running = texts_of(results).running
     if word in running.rows:
         return occurrences(running, word)
@@ -32,14 +33,14 @@ def _matches(results: Results, query: str, exact: bool, word: str = "") -> Spans
 
 
 def descriptions(results: Results, spans: Spans) -> dict[tuple[str, str], Array]:
-    """Each word, with its kind, that describes some spans or that they describe, and their numbers."""
+    """The indices of the spans that each word describes or is described by, by (word, kind)."""
     texts, language = texts_of(results), results.settings.language
     running, spellings = texts.unjoined, results.choices.spellings
-    numbers, places = relations.describing(texts, spans, language)
+    numbers, positions = relations.describing(texts, spans, language)
     others, which, names = relations.described(texts, spans, language)
     parts: dict[tuple[str, str], list[Array]] = {}
     for kind, words, own, rows in (
-        ("ADJ", running.words, numbers, running.word_of[running.ids[places]]),
+        ("ADJ", running.words, numbers, running.word_of[running.ids[positions]]),
         ("PROPN", [spellings.get(name, name) for name in names], others, which),
     ):
         order = np.argsort(rows, kind="stable")
@@ -51,7 +52,7 @@ def descriptions(results: Results, spans: Spans) -> dict[tuple[str, str], Array]
 
 
 def found(results: Results, search: Search) -> Spans:
-    """The hits in the order of the text."""
+    """The spans of a search's hits that meet all its conditions, in the order of the text."""
     texts, spans = texts_of(results), _matches(results, search.query, search.exact, search.word)
     running = texts.running
     if search.within:
@@ -60,8 +61,8 @@ def found(results: Results, search: Search) -> Spans:
         others = _matches(results, search.near, search.exact)
         spans = spans.at(relations.meets(running, spans, others, search.reach))
     if search.related and search.related[0] == NEAR:
-        places = running.places_of(running.word_of == running.rows.get(search.related[1], -2))
-        spans = spans.at(relations.meets(running, spans, Spans(places, places + 1)))
+        positions = running.places_of(running.word_of == running.rows.get(search.related[1], -2))
+        spans = spans.at(relations.meets(running, spans, Spans(positions, positions + 1)))
     elif search.related:
         every = descriptions(results, spans).items()
         own = [numbers for (word, _), numbers in every if word == search.related[1]]
@@ -98,7 +99,7 @@ def forms(results: Results, search: Search) -> list[Form]:
 
 
 def note_on(results: Results, search: Search) -> str:
-    """The forms found and their counts, if there is more to say than the total; or the near misses."""
+    """A note on the forms that a search finds and their counts, or advice if it has no hits."""
     every = forms(results, search)
     if not every:
         return advice(results, search)
@@ -117,7 +118,7 @@ def note_on(results: Results, search: Search) -> str:
 
 @lru_cache(maxsize=2)
 def _ordered(results: Results, search: Search) -> tuple[Spans, int]:
-    """The hits in the wanted order, and the number of their documents."""
+    """A search's hits in the order that it asks for, and the number of their documents."""
     if search.order not in ORDERS:
         raise ClusterLabError(f"There is no order “{search.order}”. Choose from: {listed(ORDERS)}.")
     texts, spans = texts_of(results), found(results, search)
@@ -133,17 +134,19 @@ def _ordered(results: Results, search: Search) -> tuple[Spans, int]:
 
     if order not in ("date", "document"):
         step = 0 if order == "match" else int(order[1]) * (1 if order[0] == "r" else -1)
-        places = relations.word_beside(running, spans.ends - 1 if step > 0 else spans.starts, step)
-        keys = running.key_of[running.ids.take(places, mode="clip")].astype(np.int64)
+        positions = relations.word_beside(
+            running, spans.ends - 1 if step > 0 else spans.starts, step
+        )
+        keys = running.key_of[running.ids.take(positions, mode="clip")].astype(np.int64)
         of_hit = np.repeat(own, np.diff(bounds)[own])
-        keys[(places < running.starts[of_hit]) | (places >= running.starts[of_hit + 1])] = -1
+        keys[(positions < running.starts[of_hit]) | (positions >= running.starts[of_hit + 1])] = -1
         # With its number in its low bits a key is unique, and the quicker unstable sort will do.
         spans = spans.at(np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF)
     return spans, len(documents)
 
 
 def hits(results: Results, search: Search, first: int = 0, most: int = PAGE) -> Hits:
-    """Some lines, and the counts of all."""
+    """Up to `most` concordance lines of a search, from line `first`, with the totals of all."""
     spans, documents = _ordered(results, search)
     every = replace(search, form="", order="date")
     offered, note = forms(results, every)[:_FORMS_OFFERED], "" if first else note_on(results, every)
@@ -151,9 +154,10 @@ def hits(results: Results, search: Search, first: int = 0, most: int = PAGE) -> 
 
 
 def _lines(results: Results, search: Search, first: int, most: int) -> list[Hit]:
+    """Up to `most` concordance lines of a search, from line `first`."""
     texts, spans = texts_of(results), _ordered(results, search)[0]
     running, lines = texts.running, []
-    starts, ends = (places[first : first + most] for places in spans)
+    starts, ends = (positions[first : first + most] for positions in spans)
     numbers = running.document_at(starts).tolist()
     for start, end, number in zip(starts.tolist(), ends.tolist(), numbers, strict=True):
         document, (low, high) = texts.documents[number], running.starts[number : number + 2]
@@ -165,14 +169,14 @@ def _lines(results: Results, search: Search, first: int, most: int) -> list[Hit]
 
 
 def hit_tables(results: Results, search: Search) -> Iterator[pd.DataFrame]:
-    """All lines, in pieces."""
+    """All concordance lines of a search, as DataFrames of at most 5,000 rows."""
     for first in range(0, max(1, len(_ordered(results, search)[0].starts)), 5_000):
         lines = _lines(results, search, first, 5_000)
         yield pd.DataFrame(lines, columns=Hit._fields)[list(HITS.columns)].astype({"year": "Int64"})
 
 
 def rates(results: Results, search: Search, per: str) -> list[RateRow]:
-    """The hits and the words of each slice, year or value of a field."""
+    """A search's hits, and hits per million words, for each slice, year or value of a field."""
     texts = texts_of(results)
     names, groups = texts.groups(per, texts.selected(search.within))
     counts = np.diff(np.searchsorted(found(results, search).starts, texts.running.starts))

@@ -47,6 +47,7 @@ def phrases(query: str) -> list[str]:
 
 
 def _refuse_unsupported(unquoted: str) -> None:
+    """Raise an error, with a remedy, if a query uses another search engine's syntax."""
     for pattern, name, remedy in _UNSUPPORTED:
         if odd := re.search(pattern, unquoted):
             raise ClusterLabError(

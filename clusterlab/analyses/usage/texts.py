@@ -28,7 +28,7 @@ _OWN_FIELDS = ("slice", "year", "document")
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """The documents stand in the order of the running text."""
+    """A project's running text with its documents, in the same order."""
 
     running: RunningText
     documents: list[DocumentRecord]
@@ -38,7 +38,7 @@ class Texts:
 
     @cached_property
     def sizes(self) -> Array:
-        """The words of each document, as the Corpus page counts them. Rates are per these."""
+        """Each document's length in words, as the Corpus page counts it and rates use it."""
         return np.array([one["tokens"] for one in self.documents], np.int64)
 
     @cached_property
@@ -71,7 +71,7 @@ class Texts:
         return [document["fields"].get(column, "") for document in self.documents]
 
     def selected(self, conditions: Sequence[str]) -> Array:
-        """True for each document of which all conditions hold. There must be one."""
+        """A mask of the documents of which all conditions hold. It is an error if there is none."""
         chosen, possible = np.ones((2, len(self.documents)), bool)
         for condition in conditions:
             surely, perhaps = self._holds(condition.strip())
@@ -106,10 +106,14 @@ class Texts:
         return names, np.array([places.get(v, places.get(v.casefold(), -1)) for v in values])
 
     def _labels(self, name: str) -> list[str]:
+        """Each document's value of a field, with `BLANK` where it has none."""
         return [value.strip() or BLANK for value in self.values(name)]
 
     def _holds(self, condition: str) -> Array:
-        """Two rows: where a condition surely holds, and where it may, for a date that is a range."""
+        """Masks of shape (2, documents): where a condition surely holds, and where it may.
+
+        They differ only for a document whose date is a range.
+        """
         slices = self.values("slice")
         if condition in slices:
             return np.array([[name == condition for name in slices]] * 2)
@@ -131,6 +135,7 @@ class Texts:
         return found
 
     def _period(self, text: str, slices: list[str]) -> Array:
+        """Masks of shape (2, documents): wholly in a named slice or range of years, and partly."""
         named = [bool(text) and text in (name, *self.slicing.parts(name)) for name in slices]
         found = np.array([named] * 2)
         if not found.any() and (span := _YEARS.fullmatch(text)):

@@ -15,7 +15,7 @@ from clusterlab.statistics.health import left_out_note, sound_rows
 
 
 def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) -> None:
-    """A stacked bar for each model, the largest cluster first: in one slice, or on average."""
+    """Draw each model's cluster sizes as a stacked bar, in one slice or averaged over slices."""
     every = rows_of(results, "runs", only=slice)
     runs, left_out = list(filter(has_clusters, sound_rows(every))), left_out_note(every)
     models = [model for model in results.models if any(row["model"] == model for row in runs)]
@@ -23,27 +23,27 @@ def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) ->
         return canvas.nothing(left_out or "No clusters yet.")
     axes, labels = canvas.figure.subplots(), []
     spots, paper = canvas.spots_in(axes), np.array(to_rgb(canvas.theme.paper))
-    for place, model in enumerate(models):
+    for index, model in enumerate(models):
         own = [row for row in runs if row["model"] == model]
         firsts = [row for row in own if not row["repeat"]] or own
         shares = np.mean([row["shares"] for row in firsts], axis=0)
         starts, colour = np.cumsum(shares) - shares, to_rgb(model_style(model, results.models)[0])
         fades = np.linspace(0.15, 0.75, len(shares))[:, None]
         colours = (1 - fades) * np.array(colour) + fades * paper
-        axes.barh(place, shares, 0.72, starts, color=colours, edgecolor=canvas.theme.paper)
+        axes.barh(index, shares, 0.72, starts, color=colours, edgecolor=canvas.theme.paper)
         flags = ";".join(warning_counts(row["warnings"] for row in firsts))
         labels.append(("⚠ " if flags else "") + short(label(model)))
         for number, (start, share) in enumerate(zip(starts, shares, strict=True), 1):
             if share * canvas.inches[0] > 0.4:
                 axes.text(
-                    start + share / 2, place, f"{share:.0%}", ha="center", va="center", size=7.5
+                    start + share / 2, index, f"{share:.0%}", ha="center", va="center", size=7.5
                 )
             text = f"{label(model)}, cluster {number}: {share:.1%}\n{shown('warnings', flags)}"
-            spots.add(start + share / 2, place, text.strip(), (slice, model))
+            spots.add(start + share / 2, index, text.strip(), (slice, model))
             spots.sizes.append((share, 0.72))
         if len(seeds := {row["repeat"] for row in own}) > 1:
             largest = [np.mean([r["max_share"] for r in own if r["repeat"] == s]) for s in seeds]
-            axes.hlines(place + 0.28, min(largest), max(largest), color=canvas.theme.ink, lw=2)
+            axes.hlines(index + 0.28, min(largest), max(largest), color=canvas.theme.ink, lw=2)
     axes.set_yticks(range(len(models)), labels)
     axes.set(xlim=(0, 1), ylim=(len(models) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -22,7 +22,7 @@ Cells = dict[tuple[str, str], Row]
 def between_models(
     canvas: Canvas, results: Results, column: str = "jaccard", slice: str | None = None
 ) -> None:
-    """Each pair of models, in one slice or on average. With repeats, each model and itself too."""
+    """Draw a heat map of the agreement of each pair of models, in one slice or on average."""
     rows = [row for row in mean_agreements(results, slice) if row["slices"]]
     runs = rows_of(results, "runs", only=slice)
     left_out = left_out_note(runs)
@@ -48,7 +48,7 @@ def between_models(
 
 
 def between_slices(canvas: Canvas, results: Results, model: str, column: str = "ari") -> None:
-    """One model's clusters in each pair of slices, on the words that the two share."""
+    """Draw a heat map of the agreement of one model's clusters in each pair of slices."""
     runs = [row for row in rows_of(results, "runs") if row["model"] == model]
     pairs, left_out = sound_rows(rows_of(results, "slice_jaccard")), left_out_note(runs)
     rows = [row for row in pairs if row["model"] == model and column in row]
@@ -83,6 +83,10 @@ def _heat_map(
     column: str,
     target: Callable[[str, str], object],
 ) -> Axes:
+    """Draw the cells' values in `column` as a symmetric heat map, and return its axes.
+
+    `names` gives the label of each row, and `target` what a click on a cell stands for.
+    """
     axes, order = canvas.figure.subplots(), list(names)
     top = 1 / results.settings.k if column == "jaccard_all_pairs" else 1
     values = np.full((len(order), len(order)), np.nan)
@@ -100,7 +104,7 @@ def _heat_map(
                     size = 8 if width > 0.45 and height > 0.3 else 7
                     axes.text(j, i, text + fitted, ha="center", va="center", color=ink, size=size)
                 spots.add(
-                    j, i, _described(label(a), label(b), column, text + chance, row), target(a, b)
+                    j, i, _tooltip(label(a), label(b), column, text + chance, row), target(a, b)
                 )
                 spots.sizes.append((1, 1))
     colours = colormaps["Blues"].with_extremes(bad=canvas.theme.line)
@@ -114,6 +118,7 @@ def _heat_map(
     return axes
 
 
-def _described(a: str, b: str, column: str, value: str, row: Row) -> str:
+def _tooltip(a: str, b: str, column: str, value: str, row: Row) -> str:
+    """The tooltip of a heat map's cell: the pair, its agreement and its warnings."""
     lines = [f"{a} and {b}", f"{AGREEMENTS[column][0]} {value}", shown("warnings", row["warnings"])]
     return "\n".join(filter(None, lines))

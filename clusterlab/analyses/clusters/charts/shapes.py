@@ -14,7 +14,7 @@ from clusterlab.text.arrays import load_array
 
 
 def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int) -> None:
-    """The top of Ward's tree. Each leaf is a branch, named by its common and typical words."""
+    """Draw the top of Ward's tree, cut at k. A leaf is a branch, named by its typical words."""
     clustering = clustering_of(results, slice, model)
     warnings = clustering.measures(k)["warnings"]
     merges, words = load_array(clustering.tree, "merges"), clustering.cuts.words
@@ -26,7 +26,7 @@ def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int)
     ticks: list[tuple[str, str]] = []
 
     def draw(node: int) -> tuple[float, float, int]:
-        """The height and the place of a node, and the cluster of one of its words."""
+        """Draw a node's subtree, and return its x, its y and its cluster (-1 above the cut)."""
         if node < 2 * number - leaves:
             while node >= number:
                 node = int(merges[node - number, 0])

@@ -25,7 +25,7 @@ from clusterlab.statistics.health import left_out_note, sound_rows
 from clusterlab.text.arrays import Array
 
 
-def _marks(
+def _draw_markers(
     canvas: Canvas,
     axes: Axes,
     results: Results,
@@ -33,7 +33,7 @@ def _marks(
     xs: Sequence[float],
     measure: str,
 ) -> None:
-    """A marker for each result, hollow if it has a warning."""
+    """Draw a marker with a tooltip for each row's measure at `xs`, hollow if it has a warning."""
     for row, x in zip(rows, xs, strict=True):
         colour, marker = model_style(row["model"], results.models)
         axes.plot(
@@ -55,7 +55,8 @@ def _marks(
         canvas.spots_in(axes).add(x, row[measure], "\n".join(filter(None, lines)), target)
 
 
-def _finish(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) -> None:
+def _add_legend(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) -> None:
+    """Add the legend of the rows' models, and a footnote on the markers that ends with `notes`."""
     styles = {row["model"]: model_style(row["model"], results.models) for row in rows}
     handles = [
         Line2D([], [], color=colour, marker=marker, markersize=5, label=short(label(model)))
@@ -72,6 +73,7 @@ def _finish(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: str) 
 
 
 def _value_axis(axes: Axes, measure: str, values: Sequence[float]) -> None:
+    """Label and scale the y axis to suit a measure's values."""
     name = MEASURES[measure][0]
     if measure == "dunn" and 0 < 200 * min(values) < max(values):
         axes.set_yscale("log")
@@ -85,18 +87,20 @@ def _value_axis(axes: Axes, measure: str, values: Sequence[float]) -> None:
     axes.grid(axis="y")
 
 
-def _defined(results: Results, measure: str, control: bool = False) -> list[Row]:
+def _runs_with(results: Results, measure: str, control: bool = False) -> list[Row]:
+    """The sound runs that have a value for a measure."""
     runs = sound_rows(rows_of(results, "runs", control))
     return [row for row in runs if row.get(measure) is not None]
 
 
-def _undefined(canvas: Canvas, results: Results, measure: str) -> None:
+def _say_undefined(canvas: Canvas, results: Results, measure: str) -> None:
+    """Write in place of the figure that no sound run has a value for the measure."""
     reason = f"{MEASURES[measure][0]} is not defined for any sound run."
     canvas.nothing(f"{reason} {left_out_note(rows_of(results, 'runs'))}".strip())
 
 
 def _series(rows: Sequence[Row], model: str, names: Sequence[str], measure: str) -> Array:
-    """The first seed's value, the lowest and the highest, for each slice. A gap stays a gap."""
+    """A model's measure as (3, slices): the first seed's, the lowest and the highest, or NaN."""
     series = np.full((3, len(names)), np.nan)
     for row in rows:
         if row["model"] == model and row["slice"] in names:
@@ -107,10 +111,10 @@ def _series(rows: Sequence[Row], model: str, names: Sequence[str], measure: str)
 
 
 def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
-    """A measure in each slice, a line for each model."""
-    runs, control = _defined(results, measure), _defined(results, measure, control=True)
+    """Draw a measure against the slices, with a line for each model."""
+    runs, control = _runs_with(results, measure), _runs_with(results, measure, control=True)
     if not runs:
-        return _undefined(canvas, results, measure)
+        return _say_undefined(canvas, results, measure)
     axes, names = canvas.figure.subplots(), list(results.slices)
     lines = [[names.index(n) for n in line] for line in results.slicing.timelines(names).values()]
     for model in results.models:
@@ -124,10 +128,12 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
         if results.settings.repeats > 1:
             axes.vlines(range(len(names)), low, high, color=colour, alpha=0.35, linewidth=3)
     firsts = [row for row in runs if not row["repeat"]]
-    _marks(canvas, axes, results, firsts, [names.index(row["slice"]) for row in firsts], measure)
+    _draw_markers(
+        canvas, axes, results, firsts, [names.index(row["slice"]) for row in firsts], measure
+    )
     canvas.slice_axis(axes, names)
     _value_axis(axes, measure, [row[measure] for row in runs + control])
-    _finish(
+    _add_legend(
         canvas,
         results,
         firsts,
@@ -138,10 +144,10 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
 
 
 def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
-    """A measure against the size of the slice."""
-    runs = _defined(results, measure)
+    """Draw a scatter plot of a measure against the number of words in the slice."""
+    runs = _runs_with(results, measure)
     if not runs:
-        return _undefined(canvas, results, measure)
+        return _say_undefined(canvas, results, measure)
     axes = canvas.figure.subplots()
     sizes = {row["slice"]: row["tokens"] for row in runs}
     for model in results.models if results.settings.repeats > 1 else ():
@@ -149,7 +155,7 @@ def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
         colour, _ = model_style(model, results.models)
         axes.vlines(list(sizes.values()), low, high, color=colour, alpha=0.35, linewidth=3)
     firsts = [row for row in runs if not row["repeat"]]
-    _marks(canvas, axes, results, firsts, [row["tokens"] for row in firsts], measure)
+    _draw_markers(canvas, axes, results, firsts, [row["tokens"] for row in firsts], measure)
     if max(sizes.values()) > 8 * min(sizes.values()):
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
@@ -159,12 +165,12 @@ def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
     axes.xaxis.set_major_formatter(COMPACT)
     axes.set_xlabel("Words in the slice")
     _value_axis(axes, measure, [row[measure] for row in runs])
-    _finish(canvas, results, firsts, left_out_note(rows_of(results, "runs")))
+    _add_legend(canvas, results, firsts, left_out_note(rows_of(results, "runs")))
     return None
 
 
 def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> None:
-    """The Dunn index and the silhouette of one slice at each k."""
+    """Draw the Dunn index and the silhouette of one slice against the number of clusters."""
     runs = first_runs(results, slice)
     models, left_out = {run["model"] for run in sound_rows(runs)}, left_out_note(runs)
     rows = sound_rows(r for r in rows_of(results, "k_sweep", only=slice) if r["model"] in models)
@@ -179,10 +185,10 @@ def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> 
             axes.plot(ks, [row[measure] for row in own], color=colour)
             low, high = ([row[f"{measure}_{end}"] for row in own] for end in ("low", "high"))
             axes.fill_between(ks, low, high, color=colour, alpha=0.18, lw=0)
-        _marks(canvas, axes, results, defined, [row["k"] for row in defined], measure)
+        _draw_markers(canvas, axes, results, defined, [row["k"] for row in defined], measure)
         axes.axvline(k or results.settings.k, color=canvas.theme.faint, linewidth=0.8, ls="--")
         _value_axis(axes, measure, [row[measure] for row in defined])
     both[1].xaxis.set_major_locator(MaxNLocator(10, integer=True))
     both[1].set_xlabel(f"Number of clusters, k ({short(slice)})")
-    _finish(canvas, results, rows, left_out)
+    _add_legend(canvas, results, rows, left_out)
     return None
