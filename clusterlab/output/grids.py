@@ -3,11 +3,12 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from clusterlab.embeddings.models import MODELS, label
+from clusterlab.output.tables import Table
 from clusterlab.rows import Row
 from clusterlab.text.as_written import AsWritten
 
@@ -36,10 +37,12 @@ class Grid:
 
     columns: dict[str, list[Any]] = field(default_factory=dict)
     note: str = ""
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    """What the columns mean, by name, as far as a table declares that."""
 
     @classmethod
     def of(cls, frame: "pd.DataFrame", note: str = "") -> "Grid":
-        """The values of a DataFrame."""
+        """A grid of a DataFrame's values, with None for those that are missing."""
         plain = frame.astype(object).where(frame.notna(), None)
         return cls({str(name): plain[name].tolist() for name in frame.columns}, note)
 
@@ -47,22 +50,35 @@ class Grid:
         return len(next(iter(self.columns.values()), ()))
 
     def where(self, kept: list[bool], note: str = "") -> "Grid":
-        """The rows for which `kept` is true."""
-        return Grid({name: list(compress(v, kept)) for name, v in self.columns.items()}, note)
+        """A grid of the rows for which `kept` is true, with a new note."""
+        columns = {name: list(compress(values, kept)) for name, values in self.columns.items()}
+        return Grid(columns, note, self.meanings)
+
+    def described(self, *tables: Table) -> "Grid":
+        """A copy in which each column without a meaning has the one that these tables declare.
+
+        A column that they declare with different meanings gets none.
+        """
+        found = {}
+        for name in self.columns:
+            declared = {one.columns[name].meaning for one in tables if name in one.columns}
+            if len(declared) == 1:
+                found[name] = declared.pop()
+        return replace(self, meanings={**found, **self.meanings})
 
     def row(self, number: int) -> Row:
-        """One row, by column."""
+        """The values of the row with this index, by column name."""
         return {name: values[number] for name, values in self.columns.items()}
 
 
 def guarded(value: object) -> object:
-    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    """The value, with an apostrophe in front if a spreadsheet would take it for a formula."""
     dangerous = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if dangerous else value
 
 
 def shown(column: str, value: object, written: AsWritten | None = None) -> str:
-    """A cell for people: shares as percentages, and models and words as they are written."""
+    """A cell's value as text to read: rounded, shares as percentages, words as written."""
     if written and isinstance(value, str) and (column in _WORDS or column in _MODEL_COLUMNS):
         return written.within(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
@@ -86,7 +102,7 @@ def heading(column: str) -> str:
 
 
 def as_text(grid: Grid) -> str:
-    """A table in aligned columns."""
+    """A grid as plain text in aligned columns, with its note below."""
     columns = []
     for name, values in grid.columns.items():
         cells = [heading(name), *(shown(name, value).replace("⚠", "!") for value in values)]
@@ -98,10 +114,8 @@ def as_text(grid: Grid) -> str:
 
 
 def grid_of(rows: Sequence[Mapping[str, object]], columns: str, note: str = "") -> Grid:
-    """Some columns of stored rows, as many rows as a window can show."""
+    """A grid of some columns, named with spaces between, of at most `MOST_ROWS` rows."""
     if len(rows) > MOST_ROWS:
-        rows, note = (
-            rows[:MOST_ROWS],
-            f"{note} Only the first {MOST_ROWS:,} rows are shown.".strip(),
-        )
+        rows = rows[:MOST_ROWS]
+        note = f"{note} Only the first {MOST_ROWS:,} rows are shown.".strip()
     return Grid({name: [row.get(name) for row in rows] for name in columns.split()}, note)

@@ -2,45 +2,45 @@
 
 from dataclasses import replace
 
+from clusterlab.analyses.clusters.columns import ClusterNameRow
 from clusterlab.analyses.clusters.stored import Clustering, clustering_of, first_runs, has_clusters
 from clusterlab.project.choices import ClusterName, Corrections
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
 
 
-def _given(saved: Corrections, clustering: Clustering, k: int) -> dict[int, ClusterName]:
-    """A name goes to the cluster that shares at least half of their joint words.
+def _matched_names(saved: Corrections, clustering: Clustering, k: int) -> dict[int, ClusterName]:
+    """The user's saved name for each cluster, counted from 0, that matches one at this k.
 
-    So it survives a change of k or seed that leaves the cluster much as it was, and it comes back
-    when the cluster does.
+    A name goes to the cluster that shares at least half of their joint words. So it survives a
+    change of k or seed that leaves the cluster much as it was.
     """
     where = clustering.slice, clustering.model
     named = [one for one in saved.cluster_names if (one.slice, one.model) == where]
     clusters = clustering.members(k) if named else []
     fits = sorted(
-        (len(words & cluster) / len(words | cluster), place, number)
-        for place, words in enumerate(set(one.words) for one in named)
+        (len(words & cluster) / len(words | cluster), index, number)
+        for index, words in enumerate(set(one.words) for one in named)
         for number, cluster in enumerate(clusters)
     )
     given: dict[int, ClusterName] = {}
-    for fit, place, number in reversed(fits):
-        if fit >= 0.5 and number not in given and named[place] not in given.values():
-            given[number] = named[place]
+    for fit, index, number in reversed(fits):
+        if fit >= 0.5 and number not in given and named[index] not in given.values():
+            given[number] = named[index]
     return given
 
 
 def names_of(results: Results, clustering: Clustering, k: int) -> dict[int, str]:
-    """The name of each cluster that has one."""
-    given = _given(results.folder.corrections(), clustering, k)
+    """The user's name for each cluster, counted from 0, that has one at this k."""
+    given = _matched_names(results.folder.corrections(), clustering, k)
     return {number: one.name for number, one in given.items()}
 
 
 def name_cluster(results: Results, clustering: Clustering, k: int, number: int, name: str) -> None:
-    """Name a cluster, or with an empty name take its name away."""
+    """Save a name for a cluster, counted from 0, or with an empty name take its name away."""
     words = sorted(clustering.members(k)[number])
 
     def change(saved: Corrections) -> Corrections:
-        old = _given(saved, clustering, k).get(number)
+        old = _matched_names(saved, clustering, k).get(number)
         # A name that only fits loosely here may fit exactly at another k, and is kept for that.
         goes = old if old and (sorted(old.words) == words or not name) else None
         names = [one for one in saved.cluster_names if one is not goes]
@@ -51,19 +51,19 @@ def name_cluster(results: Results, clustering: Clustering, k: int, number: int, 
     results.folder.update_corrections(change)
 
 
-def name_rows(results: Results) -> list[Row]:
-    """Each name with its cluster or, if it has lost that, with the cluster that is most like it."""
+def name_rows(results: Results) -> list[ClusterNameRow]:
+    """A row for each of the user's cluster names, with its cluster or else the one most like it."""
     saved, k = results.folder.corrections(), results.settings.k
     present = {(row["slice"], row["model"]) for row in first_runs(results) if has_clusters(row)}
-    rows: list[Row] = []
+    rows: list[ClusterNameRow] = []
     for where in dict.fromkeys((one.slice, one.model) for one in saved.cluster_names):
         clustering = clustering_of(results, *where) if where in present else None
-        given = _given(saved, clustering, k) if clustering else {}
+        given = _matched_names(saved, clustering, k) if clustering else {}
         named = {one.name: one for one in saved.cluster_names if (one.slice, one.model) == where}
         shown = {one.name for one in given.values()}
         lost = [one for name, one in named.items() if name not in shown]
         for number, one in (*sorted(given.items()), *((None, one) for one in lost)):
-            row: Row = {"slice": one.slice, "model": one.model, "name": one.name}
+            row: ClusterNameRow = {"slice": one.slice, "model": one.model, "name": one.name}
             row |= {"cluster": None if number is None else number + 1, "words": " ".join(one.words)}
             if clustering:
                 own = set(one.words)
@@ -73,6 +73,6 @@ def name_rows(results: Results) -> list[Row]:
     return rows
 
 
-def lost_names(results: Results) -> list[Row]:
-    """The rows of the names that no cluster matches."""
+def lost_names(results: Results) -> list[ClusterNameRow]:
+    """The rows of those of the user's cluster names that no cluster matches any more."""
     return [row for row in name_rows(results) if row["cluster"] is None]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.rows import Row
+from clusterlab.analyses.clusters.columns import PairRow
 from clusterlab.statistics.cooccurrence import pair_counts
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
@@ -16,14 +16,14 @@ _BLOCK = 1024
 
 @dataclass(frozen=True)
 class Clustered:
-    """One model and seed. Its words are given by their places in the slice's vocabulary."""
+    """One run's clustered words: their vocabulary indices, unit vectors and cluster labels."""
 
     rows: Array
     points: Array
     labels: Array
 
 
-def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) -> list[Row]:
+def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) -> list[PairRow]:
     """The pairs that are near in two runs or more, the most constant first.
 
     A pair is near in a run if the adjective is among the name's ten nearest adjectives. Pairs
@@ -69,6 +69,10 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
 
 
 def _near(run: Clustered, is_name: Array, size: int) -> Array:
+    """Each name paired with its ten nearest adjectives in one run, as `name * size + adjective`.
+
+    Both are indices into a vocabulary of `size` words, and `is_name` is a mask over it.
+    """
     named = is_name[run.rows]
     names, adjectives = np.flatnonzero(named), np.flatnonzero(~named)
     number, others = min(NEAREST, len(adjectives)), run.points[adjectives].T

@@ -1,39 +1,61 @@
-"""The main job, arranged for reading: in the terminal, the window and the report."""
+"""The clusters, arranged for reading in the terminal, the window and the report."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from clusterlab.analyses.clusters import tables
-from clusterlab.analyses.clusters.analysis import TABLES, charts
+from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, TABLES
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, names_of
-from clusterlab.analyses.clusters.stored import clusterings, first_runs, rows_of
-from clusterlab.analyses.clusters.verdicts import folded
+from clusterlab.analyses.clusters.stored import clusterings, findings_of, first_runs, rows_of
+from clusterlab.analyses.clusters.verdicts import condensed
+from clusterlab.calls import deferred
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted, listed
-from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import Chart, chart
 from clusterlab.output.section import Section
+from clusterlab.output.tables import Rows
 from clusterlab.project.results import Results
 from clusterlab.statistics.health import explained, is_sound, joined, left_out_note, sound_rows
+
+if TYPE_CHECKING:
+    from clusterlab.analyses.clusters import charts
+else:
+    (charts,) = deferred(__package__, "charts")
+
+_IN_REPORT = ("model_differences", "metrics", "robust_pairs", "stability", "enrichment", "slices")
+_COMPUTED: dict[str, Callable[[Results, str | None], Iterator[Rows]]] = {
+    "dunn_summary": tables.dunn_summary,
+    "balance_summary": tables.balance_summary,
+    "metrics": tables.metrics,
+    "enrichment": tables.enrichment,
+    "slices": tables.slices,
+}
+
+
+def _frame(results: Results, name: str) -> pd.DataFrame:
+    """The whole of one of the tables that the report shows."""
+    pieces = _COMPUTED[name](results, None) if name in _COMPUTED else [rows_of(results, name)]
+    return pd.concat(TABLES[name].frames(pieces), ignore_index=True)
 
 
 def summary_tables(results: Results) -> dict[str, Grid]:
     """The paper's Tables II to IV by title, with each model's warnings and the runs left out."""
-    metrics, left_out = tables.table(results, "metrics"), left_out_note(first_runs(results))
+    metrics, left_out = _frame(results, "metrics"), left_out_note(first_runs(results))
 
     def flags(model: str) -> str:
+        """Each warning code of a model, with the number of its slices that have it."""
         own = metrics.loc[metrics["model"] == model, "warnings"]
         return ";".join(f"{code} {n}/{len(own)}" for code, n in tables.warning_counts(own).items())
 
     def flagged(name: str) -> Grid:
-        made = tables.table(results, name).drop(columns="warnings")
+        made = _frame(results, name).drop(columns="warnings")
         made = made.assign(warnings=[flags(model) for model in made["model"]])
         unused = ["seed_sd"] * (results.settings.repeats < 2) + ["left_out"] * (not left_out)
-        return Grid.of(made.drop(columns=unused, errors="ignore"), left_out)
+        return Grid.of(made.drop(columns=unused, errors="ignore"), left_out).described(TABLES[name])
 
     real, chance = (tables.matrix(results, n).to_dict() for n in ("jaccard", "jaccard_chance"))
 
@@ -57,7 +79,8 @@ def summary_tables(results: Results) -> dict[str, Grid]:
 
 
 def findings_note(results: Results) -> str:
-    """How many runs the verdicts leave out, and the warnings of the others."""
+    """A note on how many runs the verdicts leave out, and on the warnings of those that they
+    use."""
     runs = rows_of(results, "runs")
     flags = shown("warnings", joined(*(run["warnings"] for run in sound_rows(runs))))
     caveat = f"These verdicts rest on results with warnings: {flags}." if flags else ""
@@ -65,7 +88,7 @@ def findings_note(results: Results) -> str:
 
 
 def warning_notes(results: Results) -> list[str]:
-    """What each warning that occurs means, and where it occurs."""
+    """A sentence for each warning that the clusters have, with where it occurs and its meaning."""
     rows = first_runs(results)
     notes = []
     for code, count in tables.warning_counts(row["warnings"] for row in rows).items():
@@ -85,24 +108,24 @@ def warning_notes(results: Results) -> list[str]:
 
 
 def printed(results: Results) -> tuple[str, list[str]]:
-    """What `clusterlab run` prints, and its warnings."""
+    """The text that `clusterlab run` prints about the clusters, and the warnings."""
     if not results.models:
         return Section("", headlines=dict(_details(results))).text(), []
     parts = [Section("", headlines=summary_tables(results)).text()]
-    if findings := rows_of(results, "findings"):
-        lines = [f"{row['verdict']:<12} {row['claim']}" for row in folded(findings)]
+    if findings := findings_of(results):
+        lines = [f"{row['verdict']:<12} {row['claim']}" for row in condensed(findings)]
         lines += filter(None, [left_out_note(rows_of(results, "runs"))])
         parts.append("\n".join(["The paper's claims here (evidence in findings.csv)", *lines]))
     return "\n\n".join(parts), warning_notes(results)
 
 
 def sections(results: Results) -> list[Section]:
-    """The report's sections on the main job."""
+    """The report's sections on the clusters."""
     methods = Section("Methods", methods=methods_paragraph(results), settings=results.settings)
     if not results.models:
         return [methods, Section("Tables", details=dict(_details(results)))]
-    verdicts = Grid.of(tables.table(results, "findings"), findings_note(results))
-    findings = {TABLES["findings"].title: verdicts}
+    verdicts = Grid.of(_frame(results, "findings"), findings_note(results))
+    findings = {TABLES["findings"].title: verdicts.described(TABLES["findings"])}
     warnings = warning_notes(results)
     return [
         Section("Summary", headlines=summary_tables(results) | findings),
@@ -116,8 +139,9 @@ def sections(results: Results) -> list[Section]:
 
 
 def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
-    """One sound model's clusters in each slice, and any others that the user has named."""
+    """Titled tables of clusters: one sound model's in each slice, and any that the user named."""
     k, runs = results.settings.k, first_runs(results)
+    meanings = {"name": "Your name for the cluster, or else a few of its words."}
     usual: dict[str, str] = {}
     for run in sorted(
         runs, key=lambda r: (not is_sound(r["warnings"]), r["model"] != "word2vec-sg")
@@ -125,34 +149,38 @@ def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
         usual.setdefault(run["slice"], run["model"])
     for one in clusterings(results):
         if (names := names_of(results, one, k)) or one.model == usual[one.slice]:
-            telling, flags = one.telling(k), shown("warnings", one.row["warnings"])
+            ranked, flags = one.ranked_members(k), shown("warnings", one.row["warnings"])
             columns: dict[str, list[Any]] = {
                 "cluster": list(range(1, k + 1)),
                 "name": [
                     names.get(n, text) for n, text in enumerate(one.labels(k, results.written))
                 ],
-                "size": list(map(len, telling)),
-                "words": [", ".join(one.cuts.words[n] for n in own[:12]) for own in telling],
+                "size": list(map(len, ranked)),
+                "words": [", ".join(one.cuts.words[n] for n in own[:12]) for own in ranked],
             }
-            yield f"{one.slice}, {label(one.model)}", Grid(columns, f"From one seed. {flags}")
-
-
-def _details(results: Results) -> Iterator[tuple[str, Grid]]:
-    for name, table in TABLES.items():
-        if table.in_report and table.is_given_by(results.settings):
-            made, note = tables.table(results, name), ""
-            if name == "robust_pairs":
-                made, note = made.groupby("slice", sort=False).head(10), "Each slice's first ten."
-            elif "significant" in made:
-                made = made[made["significant"]]
-                note = "Only rows that are significant at a false discovery rate of 5%."
             yield (
-                table.title,
-                Grid.of(made.dropna(axis=1, how="all") if len(made) else made, note),
+                f"{one.slice}, {label(one.model)}",
+                Grid(columns, f"From one seed. {flags}", meanings),
             )
 
 
+def _details(results: Results) -> Iterator[tuple[str, Grid]]:
+    """The detailed tables of the clusters for the report, each with its title."""
+    for name in _IN_REPORT:
+        if TABLES[name].unmet_need(results.settings):
+            continue
+        made, note = _frame(results, name), ""
+        if name == "robust_pairs":
+            made, note = made.groupby("slice", sort=False).head(10), "Each slice's first ten."
+        elif "significant" in made:
+            made = made[made["significant"]]
+            note = "Only rows that are significant at a false discovery rate of 5%."
+        grid = Grid.of(made.dropna(axis=1, how="all") if len(made) else made, note)
+        yield TABLES[name].title, grid.described(TABLES[name])
+
+
 def _figures(results: Results) -> dict[str, tuple[str, Chart]]:
+    """The report's figures on the clusters, by file name, each with its caption."""
     figures = {
         "dunn": ("Dunn index in each slice", chart(charts.by_slice)),
         "dunn_by_size": ("Dunn index against the size of the slice", chart(charts.by_size)),

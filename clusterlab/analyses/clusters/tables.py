@@ -1,4 +1,7 @@
-"""The tables of the main job that are more than the rows which its jobs stored."""
+"""The tables of the clusters that are computed as they are read.
+
+Each yields its rows in pieces, for all slices or at least for the slice `only`.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,7 +9,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from clusterlab.analyses.clusters.analysis import AGREEMENT, CLUSTERS, TABLES
+from clusterlab.analyses.clusters.columns import (
+    AGREEMENTS,
+    TABLES,
+    ClusterNameRow,
+    SliceRow,
+)
 from clusterlab.analyses.clusters.names import name_rows, names_of
 from clusterlab.analyses.clusters.stored import Clustering, clusterings, first_runs, rows_of
 from clusterlab.clustering.tree import centrality
@@ -19,38 +27,33 @@ from clusterlab.text.selection import REASONS
 _KINDS = np.array(["", *UPOS[1:]], object)
 
 
-def table(results: Results, name: str) -> pd.DataFrame:
-    """One table of the main job, whole."""
-    return pd.concat(CLUSTERS.parts(results, TABLES[name]), ignore_index=True)
-
-
 def words(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
-    """Every word of each slice that has been tagged."""
+    """The table `words`, slice by slice: every word, with why it is clustered or not."""
     return (words_of(results, name) for name in results.tagged if only in (None, name))
 
 
 def clusters(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
-    """The words of each clustering, at the project's k."""
+    """The table `clusters`, by slice and model: each word's cluster at the project's k."""
     return (clusters_of(results, one, results.settings.k) for one in clusterings(results, only))
 
 
-def cluster_names(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The user's names for clusters."""
+def cluster_names(results: Results, only: str | None) -> Iterator[list[ClusterNameRow]]:
+    """The table `cluster_names`: the user's names for clusters."""
     yield name_rows(results)
 
 
 def repeats(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The measures of every seed."""
+    """The table `repeats`: the measures of every slice, model and seed."""
     yield rows_of(results, "runs")
 
 
 def control_metrics(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The measures of the shuffled slices."""
+    """The table `control_metrics`: the measures of the slices with shuffled documents."""
     yield rows_of(results, "runs", control=True)
 
 
 def enrichment(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The tests of a lexicon's categories. Nothing in an unsound run is significant."""
+    """The table `enrichment`: tests of a lexicon's categories, never significant if unsound."""
     rows = rows_of(results, "enrichment", only=only)
     yield [row | {"significant": row["significant"] and is_sound(row["warnings"])} for row in rows]
 
@@ -96,8 +99,8 @@ def clusters_of(results: Results, clustering: Clustering, k: int) -> pd.DataFram
     return made.iloc[np.lexsort((-central, labels))].reset_index(drop=True)
 
 
-def slices(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The size and the state of each slice."""
+def slices(results: Results, only: str | None) -> Iterator[list[SliceRow]]:
+    """The table `slices`: the size and the state of each slice."""
     yield [
         {"slice": name, "tagger": results.settings.tagger, "status": str(one.status), **one.facts}
         for name, one in results.slices.items()
@@ -105,7 +108,7 @@ def slices(results: Results, only: str | None) -> Iterator[list[Row]]:
 
 
 def metrics(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The measures of the first seed, with the spread of the Dunn index over all seeds."""
+    """The table `metrics`: the first seed's measures, and the Dunn index over all seeds."""
     spread = {
         (row["slice"], row["model"]): {name: row[name] for name in ("dunn_mean", "dunn_sd")}
         for row in rows_of(results, "stability")
@@ -119,37 +122,44 @@ def warning_counts(cells: Iterable[str]) -> Counter[str]:
     return Counter({code: counts[code] for code in CHECKS if counts[code]})
 
 
-def _counted(rows: list[Row], defined: str) -> tuple[Row, list[Row]]:
-    """The columns that say what a mean over slices rests on, and the rows that enter it."""
+def _usable_rows(rows: list[Row], defined: str) -> tuple[Row, list[Row]]:
+    """The columns `slices`, `left_out` and `warnings` of a mean over rows, and the rows it uses.
+
+    Those are the sound rows that have a value in the column `defined`.
+    """
     sound = sound_rows(rows)
     used = [row for row in sound if row.get(defined) is not None]
     warnings = ";".join(warning_counts(row["warnings"] for row in rows))
     return {"slices": len(used), "left_out": len(rows) - len(sound), "warnings": warnings}, used
 
 
-def _by_model(results: Results, defined: str) -> Iterator[tuple[Row, pd.DataFrame]]:
+def _runs_by_model(results: Results, defined: str) -> Iterator[tuple[Row, pd.DataFrame]]:
+    """For each model, the counts of a summary row and its sound first runs that have `defined`."""
     runs = first_runs(results)
     for model in results.models:
-        row, used = _counted([run for run in runs if run["model"] == model], defined)
+        row, used = _usable_rows([run for run in runs if run["model"] == model], defined)
         yield {"model": model, **row}, TABLES["metrics"].frame(used)
 
 
 def dunn_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The paper's Table II."""
+    """The mean and the spread of each model's Dunn index over slices: the paper's Table II."""
     seeds = TABLES["repeats"].frame(sound_rows(rows_of(results, "runs")))
     seed_variance = seeds.groupby(["model", "slice"])["dunn"].var().groupby("model").mean()
     yield [
         row
         | {"mean": own["dunn"].mean(), "sd": own["dunn"].std()}
         | {"seed_sd": np.sqrt(seed_variance.get(row["model"], np.nan))}
-        for row, own in _by_model(results, "dunn")
+        for row, own in _runs_by_model(results, "dunn")
     ]
 
 
 def balance_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The paper's Table III."""
+    """The mean shares of each model's smallest and largest clusters: the paper's Table III."""
     shares = ("min_share", "mean_share", "max_share")
-    yield [row | {s: own[s].mean() for s in shares} for row, own in _by_model(results, "max_share")]
+    yield [
+        row | {s: own[s].mean() for s in shares}
+        for row, own in _runs_by_model(results, "max_share")
+    ]
 
 
 def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
@@ -157,10 +167,9 @@ def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
 
     A pair that has no slice with sound runs has its counts and warnings, and no measures.
     """
-    columns = AGREEMENT.split()
     own = [
         {"model_a": row["model"], "model_b": row["model"], "warnings": row["warnings"]}
-        | {column: row[f"self_{column}"] for column in columns}
+        | {column: row[f"self_{column}"] for column in AGREEMENTS}
         for row in rows_of(results, "stability", only=only)
     ]
     # Attached vectors may come in another order in each slice.
@@ -169,21 +178,21 @@ def mean_agreements(results: Results, only: str | None = None) -> list[Row]:
         pairs.setdefault(frozenset((row["model_a"], row["model_b"])), []).append(row)
     means = []
     for rows in pairs.values():
-        mean, used = _counted(rows, "jaccard")
+        mean, used = _usable_rows(rows, "jaccard")
         if used:
-            mean |= {column: float(np.mean([row[column] for row in used])) for column in columns}
+            mean |= {column: float(np.mean([row[column] for row in used])) for column in AGREEMENTS}
         if used or mean["left_out"]:
             means.append({side: rows[0][side] for side in ("model_a", "model_b")} | mean)
     return means
 
 
 def jaccard_summary(results: Results, only: str | None) -> Iterator[list[Row]]:
-    """The mean agreements over all slices."""
+    """The table `jaccard_summary`: each pair of models' mean agreement over all slices."""
     yield mean_agreements(results)
 
 
 def matrix(results: Results, column: str) -> pd.DataFrame:
-    """One column of `jaccard_summary` by model and model. The diagonal needs repeats."""
+    """One measure of mean agreement as a models × models table. The diagonal needs repeats."""
     square = pd.DataFrame(np.nan, index=results.models, columns=results.models)
     for row in mean_agreements(results):
         square.loc[row["model_a"], row["model_b"]] = row.get(column, np.nan)
@@ -192,7 +201,7 @@ def matrix(results: Results, column: str) -> pd.DataFrame:
 
 
 def jaccard_matrix(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
-    """The paper's Table IV, with a column for each model."""
+    """The mean Jaccard of each model with each other, as a square: the paper's Table IV."""
     square = matrix(results, "jaccard").mask(np.eye(len(results.models), dtype=bool), 1.0)
-    warnings = [row["warnings"] for row, _ in _by_model(results, "dunn")]
+    warnings = [row["warnings"] for row, _ in _runs_by_model(results, "dunn")]
     yield square.rename_axis("model").reset_index().assign(warnings=warnings)
