@@ -10,7 +10,7 @@ from clusterlab.analyses.description import ForecastInputs
 from clusterlab.analyses.registry import BY_NAME
 from clusterlab.corpus.catalogue import Document, check_usable
 from clusterlab.embeddings.models import PAPER_MODELS
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, worded
 from clusterlab.jobs.executors import working_cores
 from clusterlab.jobs.scratch import scratch_scheduler
 from clusterlab.jobs.store import Entry
@@ -39,7 +39,7 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
     try:
         check_usable(catalogue, arrangement(settings, choices), located)
     except ClusterLabError as error:
-        obstacle = str(error)
+        obstacle = worded(error.parts, Settings.labels())
     chosen, listed = catalogue.slices(), tables.documents(catalogue)
     whole = (
         catalogue if settings.slices else found.arranged(settings.changed(slice_by="all"), choices)

@@ -57,7 +57,7 @@ def outdated_notes(results: Results) -> list[str]:
     if typed and results.record.results:
         notes.append(
             f"project.json was edited ({listed(typed)}). The results keep the settings that they "
-            "were made with; a run with --settings PROJECT uses the new ones."
+            "were made with; the new ones apply to a run in the window, or in a terminal with --settings PROJECT."
         )
     for name, inputs in used.items():
         if inputs.corpus_hashes not in (None, present.corpus_hashes):

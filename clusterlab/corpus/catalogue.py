@@ -179,7 +179,7 @@ def _joined(join: Join, found: Sequence[Found], tables: Tables, notes: list[Prob
             continue
         remark = (
             "Skipped. It has no column of running text, and none that names the other files. "
-            f"Choose its text with --text-column; it has: {listed(table.columns, 30)}."
+            f"Set the text column to choose its text; it has: {listed(table.columns, 30)}."
         )
         notes.append(Problem(table.source, remark))
     for table in tables.nearby if not tables.given else ():
@@ -246,7 +246,9 @@ def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -
         other = first_anywhere.setdefault(digest, document)
         if twin is not document and not keep:
             document.skipped = f"it is an exact duplicate of {twin.identity}"
-            remark = f"Skipped: {document.skipped}. --keep-duplicates keeps such copies."
+            remark = (
+                f"Skipped: {document.skipped}. The setting “keep duplicates” keeps such copies."
+            )
             notes.append(Problem(document.identity, remark))
         elif other is not document:
             remark = f"Kept, but it is an exact duplicate of {other.identity} ({other.slice})."
@@ -281,7 +283,10 @@ def _drop_twins(documents: list[Document], notes: list[Problem]) -> None:
                     for document in own:
                         document.skipped = f"it is the same text as {twin}, in another form"
                     notes.append(
-                        Problem(source, f"Skipped: {own[0].skipped}. --keep-duplicates keeps both.")
+                        Problem(
+                            source,
+                            f"Skipped: {own[0].skipped}. The setting “keep duplicates” keeps both.",
+                        )
                     )
             if not own[0].skipped:
                 holders.update(dict.fromkeys(sketch, source))

@@ -105,10 +105,10 @@ def date_doubt(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str
             if first and second and first.year // 10 != second.year // 10:
                 return (
                     f"Dated by the column “{candidates[0]}”; “{other}” gives other dates. "
-                    "Use --date-column to choose."
+                    "Set the date column to choose."
                 )
     if candidates and not named(candidates[:1], *_DATE):
-        return f"Dated by the column “{candidates[0]}”, a guess. Use --date-column to choose."
+        return f"Dated by the column “{candidates[0]}”, a guess. Set the date column to choose."
     return None
 
 

@@ -61,7 +61,7 @@ def decoded(
         raise ClusterLabError("It holds binary data, not text. Save it as plain text.")
     elif not (marked or declared or sample.isascii() or encoding == "utf-8"):
         note(
-            f"The encoding is not marked; read as {encoding}, a guess. Use --encoding if accents look wrong."
+            f"The encoding is not marked; read as {encoding}, a guess. Set the encoding if accents look wrong."
         )
     decoder = codecs.getincrementaldecoder(encoding)("strict" if chosen else "replace")
     held, first, lost = "", True, 0

@@ -70,7 +70,8 @@ def listings_nearby(root: Path, reading: Reading, problems: list[Problem]) -> li
                 tables = read_listings(path, reading, []) if small else []
             except (ClusterLabError, OSError) as error:
                 if named and path.stem.lower().startswith("meta"):
-                    problems.append(Problem(path.name, str(error)))
+                    cause = error.note if isinstance(error, ClusterLabError) else str(error)
+                    problems.append(Problem(path.name, cause))
                 continue
             found += [
                 table

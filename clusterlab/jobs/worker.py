@@ -43,10 +43,10 @@ class Failure(NamedTuple):
     def of(cls, error: BaseException) -> "Failure":
         """Describe an exception for the user."""
         if isinstance(error, ClusterLabError):
-            return cls(str(error), "", not isinstance(error, JobFailed), error.parts)
+            return cls(error.note, "", not isinstance(error, JobFailed), error.parts)
         if isinstance(error, MemoryError):
             return cls(
-                "It ran out of memory. Use fewer jobs at once (--jobs 1), or smaller slices."
+                "It ran out of memory. Run fewer jobs (processes) at once, or use smaller slices."
             )
         trace = "".join(traceback.format_exception(error))
         if isinstance(error, OSError) and error.strerror:

@@ -129,9 +129,8 @@ class Pipeline:
             and (wait := seconds * costs.slowness() / self.context.cores) > 600
         ):
             note = f"Tagging will take {duration(wait)}. It can be stopped and resumed. "
-            self._notify(
-                Event("note", f"{note}`clusterlab download --quick` gets a quicker model.")
-            )
+            note += "Get a quicker model on the Run page, or in a terminal with `clusterlab download --quick`."
+            self._notify(Event("note", note))
         self._scheduler.run("Tagging", tasks)
         for plan in self._plans:
             plan.facts = {"documents": len(plan.parts), "tokens": plan.words}

@@ -44,10 +44,12 @@ def choose_tagger(
             if kept.language not in BUILT_IN_LANGUAGES:
                 raise
             choice, _ = taggers.choose("builtin", kept.language, None, tagged)
-            note = f"Tagging with the built-in tagger. {error}"
+            note = f"Tagging with the built-in tagger. {error.note}"
     return (
         choice,
-        note if kept is settings else f"{note} The project used it before; --tagger changes that.",
+        note
+        if kept is settings
+        else f"{note} The project used it before; set the tagger to change that.",
     )
 
 

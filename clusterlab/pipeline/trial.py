@@ -52,7 +52,7 @@ def _in_a_worker(choice: taggers.TaggerChoice | parsers.ParserChoice) -> Pace:
     finally:
         worker.stop()
     if kind != "done":
-        raise (ClusterLabError if value.bad_input else JobFailed)(value.message)
+        raise (ClusterLabError if value.bad_input else JobFailed)(*(value.parts or [value.message]))
     return Pace(*value)
 
 

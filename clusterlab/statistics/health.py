@@ -86,7 +86,7 @@ CHECKS = {
         "Clusters follow word class",
         "mixing under 0.25",
         "The clusters mostly separate names from adjectives, which shows no association.",
-        "Turn on mixed clusters (--centre), or read the robust pairs.",
+        "Turn on mixed clusters (centre), or read the robust pairs.",
         _under("mixing", 0.25),
     ),
     "one_document": Check(

@@ -38,7 +38,7 @@ def unsuitable_documents(
         plain = language == "en" and is_english[ids].mean() > _ENGLISH_SHARE
         if not plain and (other := _other_language(tokens, first, end, language)):
             doubt = f"It looks like the language “{other}”, not “{language}”."
-            yield number, f"{doubt} Set --language {other}, or leave it out."
+            yield number, f"{doubt} Set the language to {other}, or leave it out."
         elif len(ids) > 4 * _EXCERPT and has_case[ids].mean() > 0.5 and not has_capital[ids].any():
             yield number, "It has no capital letters, so a tagger will miss most of its names."
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from platformdirs import user_cache_path, user_data_path
 
-from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.errors import ClusterLabError, Download, Setting
 
 QUICK = "nocharlm"
 """Stands for the tagger without character models, wherever a model's folder is named."""
@@ -30,9 +30,11 @@ _BATCH_TOKENS = 2_000  # Stanza's own 5,000 takes over twice the memory, and is 
 _DEPENDENCIES = ("pretrain", "forward_charlm", "backward_charlm")
 
 
-def command(language: str) -> str:
-    """The command that fetches a language's model."""
-    return "clusterlab download" + (f" --language {language}" if language != "en" else "")
+def download_of(language: str, quick: bool = False) -> Download:
+    """The download of a language's tagger, or of its quicker one, as a part of a message."""
+    button = "Get its quicker model" if quick else "Get Stanza's model"
+    flags = f" --language {language}" * (language != "en") + " --quick" * quick
+    return Download(f"“{button}”, on the Run page", f"clusterlab download{flags}")
 
 
 def home() -> Path:
@@ -146,8 +148,9 @@ def _package(listed: Mapping[str, Any], processor: str, quick: bool, language: s
     without = usual.removesuffix("_charlm").removesuffix(f"_{QUICK}") + f"_{QUICK}"
     if quick and without not in listed[processor]:
         raise ClusterLabError(
-            f"Stanza has no quicker tagger for “{language}”. Get the usual one with "
-            f"`{command(language)}`."
+            f"Stanza has no quicker tagger for “{language}”. Get the usual one with ",
+            download_of(language),
+            ".",
         )
     return without if quick else usual
 
@@ -174,7 +177,7 @@ def _watched(folder: Path, code: str, progress: Callable[[int], None]) -> Iterat
 
 
 def offline_pipeline(
-    language: str, model: str, files: Mapping[str, Mapping[str, Path]], remedy: str
+    language: str, model: str, files: Mapping[str, Mapping[str, Path]], remedy: Download
 ) -> Callable[[Sequence[Sequence[str]]], list[Any]]:
     """A function from our tokens to Stanza's sentences, which never goes to the network."""
     import stanza
@@ -205,8 +208,9 @@ def offline_pipeline(
             raise
         except Exception as error:
             raise ClusterLabError(
-                f"Stanza cannot load the model in {model}: {_cause(error)}. "
-                f"Get a fresh one with `{remedy}`."
+                f"Stanza cannot load the model in {model}: {_cause(error)}. Get a fresh one with ",
+                remedy,
+                ".",
             ) from error
 
     def annotated(sentences: Sequence[Sequence[str]]) -> list[Any]:

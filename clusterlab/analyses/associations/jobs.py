@@ -21,7 +21,7 @@ from clusterlab.bundled import built_in_lists, list_path
 from clusterlab.clustering.measures import mean_cosine
 from clusterlab.corpus.tagsets import ADJ, UPOS
 from clusterlab.embeddings.vectors import Vectors, is_finite, unit
-from clusterlab.errors import ClusterLabError, listed
+from clusterlab.errors import ClusterLabError, Setting, listed
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry, entries_in
@@ -88,17 +88,19 @@ def _renewed(request: Request, results: Results, scheduler: Scheduler, notify: L
             fresh.groups[0] = fresh.groups[0]._replace(name=request.pair[0])
             request = fresh
         except ClusterLabError as error:
-            notify(Event("warning", f"Associations keep their earlier lists. {error}"))
+            notify(Event("warning", f"Associations keep their earlier lists. {error.note}"))
     if request.pretrained and request.texts != _texts(results):
         try:
             request = _with_pretrained(request, results, scheduler)
         except ClusterLabError as error:
-            notify(Event("warning", f"Pretrained vectors cover only the earlier words. {error}"))
+            notify(
+                Event("warning", f"Pretrained vectors cover only the earlier words. {error.note}")
+            )
     try:
         return _answered(request, results, scheduler, notify)
     except ClusterLabError as error:
-        notify(Event("warning", f"No associations for {' and '.join(request.pair)}. {error}"))
-        return structs.replace(request, parts=[], error=str(error))
+        notify(Event("warning", f"No associations for {' and '.join(request.pair)}. {error.note}"))
+        return structs.replace(request, parts=[], error=error.note)
 
 
 def _is_current(request: Request, scheduler: Scheduler) -> bool:
@@ -148,7 +150,9 @@ def _request(settings: AssociationSettings, results: Results, scheduler: Schedul
     if built_in and not english:
         raise ClusterLabError(
             f"The list “{built_in[0]}” is English, and this project's language is "
-            f"“{results.settings.language}”. Give words of that language: --groups WORD,WORD WORD,WORD"
+            f"“{results.settings.language}”. Give words of that language: ",
+            Setting("groups"),
+            " WORD,WORD WORD,WORD",
         )
     example = WEAT_EXAMPLE if english and set(settings.groups) == {"men", "women"} else ()
     groups, followed, tested = (

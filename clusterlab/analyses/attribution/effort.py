@@ -64,11 +64,11 @@ class Effort:
         """What is sampled, if anything is."""
         sampled = [
             f"Each epoch trains on {self._trained:,} of about {self._trainable:,} windows "
-            "(--train-windows 0 takes all)."
+            "(set the training windows to 0 for all)."
             if self._trained < self._trainable
             else "",
             f"All {self.windows:,} windows are scored, and {self._explained:,} are explained "
-            "(--explain-windows 0 takes all)."
+            "(set the windows to explain to 0 for all)."
             if self._explained < self.windows
             else "",
         ]

@@ -75,7 +75,9 @@ def run(context: RunContext, settings: AttributionSettings) -> Attribution:
         tally: Entry | None = plan.entries["tally"]
         scheduler.result(plan.entries["tally"])
     except ClusterLabError as error:
-        notify(Event("warning", f"Words are not marked as adjectives or proper nouns. {error}"))
+        notify(
+            Event("warning", f"Words are not marked as adjectives or proper nouns. {error.note}")
+        )
         tally = None
 
     count = int(labelling.folds.max()) + 1

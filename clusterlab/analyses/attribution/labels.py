@@ -43,7 +43,7 @@ def _column(catalogue: Catalogue, documents: list[Document], name: str, setting:
     if name == SLICE and not columns.named(catalogue.columns, name):
         return [one.slice or "" for one in documents]
     if not (name and columns.named(present, name)):
-        known = f"It has: {listed(present, 30)}" if present else "Give it a table with --metadata"
+        known = f"It has: {listed(present, 30)}" if present else "Give it a metadata table"
         trouble = f"The corpus has no metadata column “{name}”" if name else "No column is chosen"
         raise ClusterLabError(f"{trouble} for ", Setting(setting), f". {known}.")
     return [" ".join(field_value(one.fields, name).split()) for one in documents]
@@ -114,7 +114,7 @@ def _fold_count(
                 if column and settings.group
                 else counted(documents if column else number, "document")
             )
-            remedy = f"Use --folds {number}, or add" if number > 1 else "Add"
+            remedy = f"Use {number} folds, or add" if number > 1 else "Add"
             raise ClusterLabError(
                 f"“{value}” has {what}, too few for {settings.folds} folds. {remedy} documents."
             )
@@ -142,7 +142,7 @@ def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labe
         )
     if any(empty) and not settings.unlabelled:
         notes.append(
-            f"Left out {counted(sum(empty), 'document')} with no label; --unlabelled explains them too."
+            f"Left out {counted(sum(empty), 'document')} with no label; the setting “unlabelled” explains them too."
         )
     documents = [everything[n] for n in kept]
     labels = np.array([codes.get(cells[n], UNLABELLED) for n in kept])

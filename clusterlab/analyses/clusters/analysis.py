@@ -25,9 +25,9 @@ _METRICS = (
     "frequency_share growth coverage engine:text gap gap_words:text diameter "
     "diameter_words:text "
 )
-_REPEATS: Need = "two or more repeats (--repeats)", lambda settings: settings.repeats > 1
+_REPEATS: Need = "two or more repeats", lambda settings: settings.repeats > 1
 _UNTRAINED = ("words", "slices")
-_CONTROL: Need = "the shuffled control (--control)", lambda settings: settings.control
+_CONTROL: Need = "the shuffled control", lambda settings: settings.control
 
 _TABLES = (
     Table(
@@ -131,7 +131,7 @@ _TABLES = (
         "Lexicon categories in clusters",
         "slice:text model:text cluster:whole category:text listed_words:whole in_category:whole "
         "expected ratio p q significant:flag warnings:text",
-        needs=("a lexicon (--lexicon)", lambda settings: settings.lexicon),
+        needs=("a lexicon", lambda settings: settings.lexicon),
         in_report=True,
     ),
     Table(

@@ -120,7 +120,9 @@ def _choose_parser(
     choice, note = parsers.choose(kept.parser, language, kept.parser_model, parsed)
     return (
         choice,
-        note if kept is settings else f"{note} The project used it before; --parser changes that.",
+        note
+        if kept is settings
+        else f"{note} The project used it before; set the parser to change that.",
     )
 
 

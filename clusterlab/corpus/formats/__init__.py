@@ -108,7 +108,7 @@ def read_source(
         ):
             raise
         # Each format's library has errors of its own for a damaged file.
-        cause = str(error) if isinstance(error, ClusterLabError) else _damaged(source, error)
+        cause = error.note if isinstance(error, ClusterLabError) else _damaged(source, error)
         source.note(f"{'Read only in part' if taken else 'Skipped'}. {cause}", lost=True)
 
 

@@ -77,14 +77,14 @@ def _text_column(source: Source, names: list[str], sample: list[Row]) -> str | N
         if lengths[longest] > max(20, 3 * lengths[found]):
             source.note(
                 f"Read the column “{found}” as the text, although “{longest}” is longer. "
-                "Use --text-column to choose."
+                "Set the text column to choose."
             )
         return found
     if not source.alone and re.search("tit|name|author", columns.plain(longest)):
         return None
     if lengths[longest] < (3 if source.alone else 100 if describes else 12):
         return None
-    source.note(f"Read the column “{longest}” as the text. Use --text-column to choose another.")
+    source.note(f"Read the column “{longest}” as the text. Set the text column to choose another.")
     return longest
 
 

@@ -70,8 +70,11 @@ def choose(name: str, language: str, model: str | None, parsed: bool) -> tuple[P
     if not name:
         lack = f"There is no parser in {model}" if model else "No parser is on this computer"
         raise ClusterLabError(
-            f"{lack}, and event chains need one. Get one with `clusterlab download --parser "
-            "stanza` (more accurate) or `clusterlab download --parser spacy` (faster), or point ",
+            f"{lack}, and event chains need one. Get one with ",
+            stanza.DOWNLOAD,
+            " (more accurate) or ",
+            spacy.DOWNLOAD,
+            " (faster), or point ",
             Setting("parser_model"),
             " FOLDER at a folder that holds one.",
         )

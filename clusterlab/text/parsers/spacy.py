@@ -8,7 +8,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.errors import ClusterLabError, Download, Setting
 from clusterlab.interpreter import python_command
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import ROOT, Word
@@ -17,7 +17,8 @@ from clusterlab.text.taggers.spacy import pipeline_folder, require_spacy
 
 _PIPELINE = "en_core_web_sm"
 _POINT_AT_IT = ("point ", Setting("parser_model"), " at its folder.")
-_REMEDY = ("Get one with `clusterlab download --parser spacy`, or ", *_POINT_AT_IT)
+DOWNLOAD = Download("“Get spaCy's parser”", "clusterlab download --parser spacy")
+_REMEDY = ("Get one with ", DOWNLOAD, ", or ", *_POINT_AT_IT)
 
 
 def folder_of(model: str | None) -> Path | None:

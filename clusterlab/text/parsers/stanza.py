@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.errors import ClusterLabError, Download, Setting
 from clusterlab.text import stanza_models as models
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import Word
@@ -12,7 +12,7 @@ from clusterlab.text.parsers.pieces import Labeller
 
 # Stanza is given our tokens, so it needs neither its tokeniser nor its multiword expander.
 _PROCESSORS = ("pos", "lemma", "depparse")
-_COMMAND = "clusterlab download --parser stanza"
+DOWNLOAD = Download("“Get Stanza's parser”", "clusterlab download --parser stanza")
 
 
 def _files(folder: Path) -> dict[str, dict[str, Path]]:
@@ -33,7 +33,9 @@ def locate(model: str | None) -> tuple[Path, str]:
     if not (folder := folder_of(model)):
         raise ClusterLabError(
             f"Stanza's English parser is not {f'in {model}' if model else 'on this computer'}. "
-            f"Get it with `{_COMMAND}`, or point ",
+            "Get it with ",
+            DOWNLOAD,
+            ", or point ",
             Setting("parser_model"),
             " at a folder that holds its pos, lemma and depparse models.",
         )
@@ -50,7 +52,7 @@ def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
 
 def load(model: str) -> Labeller:
     """The parser of the models in a folder."""
-    annotated = models.offline_pipeline("en", model, _files(Path(model)), _COMMAND)
+    annotated = models.offline_pipeline("en", model, _files(Path(model)), DOWNLOAD)
 
     def label(sentences: Sequence[Sequence[str]]) -> list[list[Word]]:
         labelled = []

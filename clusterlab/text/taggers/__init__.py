@@ -61,7 +61,7 @@ def choose(
             return builtin.locate(language, None), note
 
         if not (model or stanza.is_on_disk(language)):
-            by_command = f"get it with: {stanza_models.command(language)}"
+            by_command = f"get it on the Run page, or in a terminal with {stanza_models.download_of(language)}."
             return builtin.locate(language, None), (
                 "Tagging with the built-in tagger, because Stanza's model is not on this "
                 f"computer. Stanza is more accurate; {getting or by_command}"

@@ -41,7 +41,9 @@ def locate(language: str, model: str | None) -> TaggerChoice:
     if language not in _MODELS:
         raise ClusterLabError(
             f"The built-in tagger knows English (en), German (de) and Dutch (nl), not "
-            f"“{language}”. Get Stanza's model for it with: {stanza_models.command(language)}"
+            f"“{language}”. Get Stanza's model for it with ",
+            stanza_models.download_of(language),
+            ".",
         )
     return TaggerChoice("builtin", language, version=f"HanTa {version('HanTa')}, rules {_RULES}")
 

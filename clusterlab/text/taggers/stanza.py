@@ -26,7 +26,9 @@ def locate(language: str, model: str | None) -> TaggerChoice:
             return TaggerChoice("stanza", language, str(folder.resolve()), described)
     raise ClusterLabError(
         f"Stanza's model for “{language}” is not {f'in {given}' if given else 'on this computer'}. "
-        f"Get it with `{models.command(language)}{' --quick' if quick else ''}`, point ",
+        "Get it with ",
+        models.download_of(language, quick),
+        ", point ",
         Setting("tagger_model"),
         " at a folder that holds it, or use ",
         Setting("tagger"),
@@ -50,7 +52,7 @@ def download(
 def load(choice: TaggerChoice) -> Tagger:
     """The tagger of a model on disk."""
     files = {"pos": models.model_files(Path(choice.model), choice.language) or {}}
-    remedy = models.command(choice.language)
+    remedy = models.download_of(choice.language)
     annotated = models.offline_pipeline(choice.language, choice.model, files, remedy)
 
     def tag(sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
