@@ -4,7 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.choices import CharacterCorrections, Choices, Clipping, Corrections
@@ -12,16 +12,14 @@ from clusterlab.project.files import cannot_write, replacing
 from clusterlab.project.folder import ProjectFolder
 
 from .recent import remember
+from .state import ProjectState
 from .undo import Steps
-
-if TYPE_CHECKING:
-    from .session import Session
 
 
 class CorrectionsEditor:
     """One project's corrections, seeds and clippings. Changes are told through the session."""
 
-    def __init__(self, session: "Session", saved: Corrections) -> None:
+    def __init__(self, session: ProjectState, saved: Corrections) -> None:
         self._session = session
         self.choices = self._saved_choices = saved.choices
         self.characters: Mapping[str, CharacterCorrections] = saved.characters
@@ -89,7 +87,7 @@ class CorrectionsEditor:
                 with replacing(folder.clippings / name, "wb") as file:
                     file.write(picture)
             except OSError as error:
-                self._session.failed.emit(str(cannot_write(error, folder.path)))
+                self._session.failed.emit(cannot_write(error, folder.path).note)
                 return
             clipping = Clipping(clipping.caption, name)
         if self._annotate(lambda saved: replace(saved, clippings=[*saved.clippings, clipping])):
@@ -123,14 +121,14 @@ class CorrectionsEditor:
             try:
                 shutil.copytree(earlier.clippings, self._folder.clippings, dirs_exist_ok=True)
             except OSError as error:
-                self._session.failed.emit(str(cannot_write(error, self._folder.path)))
+                self._session.failed.emit(cannot_write(error, self._folder.path).note)
 
     def catch_up(self) -> None:
         """Take in what other programs have saved."""
         try:
             saved = self._folder.corrections()
         except ClusterLabError as error:
-            self._session.failed.emit(str(error))
+            self._session.failed.emit(error.note)
             return
         if (saved.choices, saved.characters) != (self._saved_choices, self.characters):
             self.choices = saved.with_edits(self._saved_choices, self.choices)
@@ -140,7 +138,7 @@ class CorrectionsEditor:
     def _announce(self, before: Choices) -> None:
         now, session = self.choices, self._session
         if (before.dates, before.excluded_documents) != (now.dates, now.excluded_documents):
-            session.read()
+            session.documents_corrected.emit()
         session.settings_changed.emit()
         if before.theme_seeds != now.theme_seeds:
             session.seeds_changed.emit()
@@ -164,7 +162,7 @@ class CorrectionsEditor:
                     pass
             saved = folder.update_corrections(edit)
         except ClusterLabError as error:
-            session.failed.emit(str(error))
+            session.failed.emit(error.note)
             return False
         self.choices = self._saved_choices = saved.choices
         self.characters = saved.characters

@@ -47,10 +47,8 @@ def new_file(parent: QWidget, title: str, name: str, *suffixes: str) -> str:
     if path and Path(path).suffix.lower().lstrip(".") not in suffixes:
         path += f".{suffixes[kinds.index(kind) if kind in kinds else 0]}"
         # The dialog asked only about the name without the extension.
-        question, answers = (
-            f"{Path(path).name} already exists. Replace it?",
-            QMessageBox.StandardButton,
-        )
+        question = f"{Path(path).name} already exists. Replace it?"
+        answers = QMessageBox.StandardButton
         if Path(path).exists() and QMessageBox.question(parent, title, question) != answers.Yes:
             return ""
     return _kept(path)

@@ -32,11 +32,9 @@ class Navigation(QWidget):
         self._before: list[_View] = []
         self._after: list[_View] = []
         self._entries: dict[str, list[str]] = {}
-        self.sidebar, self.tabs, self._stack = (
-            QListWidget(),
-            QTabBar(expanding=False),
-            QStackedWidget(),
-        )
+        self.sidebar = QListWidget()
+        self.tabs = QTabBar(expanding=False)
+        self._stack = QStackedWidget()
         self.sidebar.setAccessibleName("Pages")
         self.tabs.setAccessibleName("Parts of this page")
         self.tabs.setDrawBase(False)

@@ -84,11 +84,8 @@ class Runner(QObject):
             self._ended(f"Stanza's model is in {folder}.")
 
         if not self.running:
-            self._begin(
-                None,
-                call(background.download, self._session.settings.language, None, quick),
-                arrived,
-            )
+            language = self._session.settings.language
+            self._begin(None, call(background.download, language, None, quick), arrived)
 
     def download_parser(self, analysis: AnyAnalysis, parser: str) -> None:
         """Fetch a parser, and then use it."""

@@ -15,8 +15,6 @@ from clusterlab.jobs.worker import Message, Worker
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.settings import Settings
 
-from .wording import in_window
-
 Failed = Callable[[str], object]
 
 
@@ -38,7 +36,7 @@ def controls_of(analysis: AnyAnalysis | None) -> dict[str, str]:
     kinds: list[type[BaseSettings]] = [*(one.settings for one in BY_COMMAND.values()), Settings]
     kinds += [analysis.settings] if analysis else []
     labels = {name: text for kind in kinds for name, text in kind.labels().items()}
-    return labels | {"jobs": "Processes"}
+    return labels | {"jobs": "Processes", "scheduler": "Dask scheduler"}
 
 
 class Service(QObject):
@@ -121,7 +119,6 @@ class Service(QObject):
                 request.done(value)
             elif request and request.wanted:
                 details = f" Details are in {log_path()}." if value.trace else ""
-                message_text = worded(value.parts or [value.message], self.controls)
-                request.failed(in_window(message_text) + details)
+                request.failed(worded(value.parts or [value.message], self.controls) + details)
         finally:
             self._next()

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QStandardPaths, Signal
+from PySide6.QtCore import QObject, QStandardPaths
 
 from clusterlab.actions.freshness import CurrentInputs, outcome_names
 from clusterlab.actions.replies import Outline, Preview
@@ -15,52 +15,33 @@ from clusterlab.analyses.description import Answer, AnyAnalysis, Query, query
 from clusterlab.analyses.registry import BY_COMMAND
 from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, worded
 from clusterlab.project.choices import Choices, Corrections
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
 from clusterlab.text import tokeniser
-from clusterlab.text.as_written import AsWritten
 
 from .corrections import CorrectionsEditor
 from .helper import background, changed_files, opened, running, saving
 from .recent import remember
 from .service import Failed, Service
+from .state import ProjectState
 
 
-class Session(QObject):
+class Session(ProjectState):
     """Pages read this and call it. They hear of changes through its signals."""
-
-    closing = Signal()
-    """Comes while the project that is about to be left is still open."""
-    opened = Signal()
-    reopened = Signal(str)
-    """Follows `opened` for a project that exists, with the page to show if it remembers none."""
-    settings_changed = Signal()
-    preview_changed = Signal()
-    results_changed = Signal()
-    results_replaced = Signal()
-    """Comes before `results_changed` when what is on screen belongs to other settings."""
-    names_changed = Signal()
-    seeds_changed = Signal()
-    word_changed = Signal()
-    failed = Signal(str)
-    said = Signal(str)
-    navigate = Signal(str, object)
-    moving = Signal()
-    """The user is about to leave a place on a page, which Back should return to."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.corpus = self.project = self.word = self.reading_error = ""
-        self.settings, self.corrections = Settings(), CorrectionsEditor(self, Corrections())
+        self.word = self.reading_error = ""
+        self.corrections = CorrectionsEditor(self, Corrections())
         self._has_run = False
         self._changed_files: dict[str, list[str]] = {}
         self.further = _further_settings(None)
         self.preview: Preview | None = None
-        self.outline: Outline | None = None
+        self.documents_corrected.connect(self.read)
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
         self.checker, self.mapper, self.contraster = Service(self), Service(self), Service(self)
         self._scratch = tempfile.TemporaryDirectory(
@@ -112,7 +93,7 @@ class Session(QObject):
             else:
                 raise ClusterLabError(f"{path} does not exist. It may have been moved.")
         except ClusterLabError as error:
-            self.failed.emit(str(error))
+            self.failed.emit(worded(error.parts, self.viewer.controls))
 
     def open_corpus(self, corpus: str) -> None:
         """Start a new project. Nothing is written until there is something to keep."""
@@ -121,8 +102,7 @@ class Session(QObject):
             QStandardPaths.StandardLocation.DocumentsLocation
         )
         name = "Sample" if corpus == SAMPLE else Path(corpus).stem or "Project"
-        places = (Path(documents, "ClusterLab", f"{name} {n}" if n > 1 else name) for n in count(1))
-        self._open(corpus, ProjectFolder(next(p for p in places if not p.exists())), settings, None)
+        self._open(corpus, _unused_folder(Path(documents, "ClusterLab"), name), settings, None)
         self.navigate.emit("Corpus", None)
 
     def _open(
@@ -130,10 +110,8 @@ class Session(QObject):
     ) -> None:
         saved = folder.corrections()
         self.closing.emit()
-        self.corrections, self._has_run = (
-            CorrectionsEditor(self, saved),
-            bool(record and record.results),
-        )
+        self.corrections = CorrectionsEditor(self, saved)
+        self._has_run = bool(record and record.results)
         self._changed_files = {}
         self.further = _further_settings(record)
         self.corpus, self.project, self.settings = corpus, str(folder.path), settings
@@ -141,13 +119,10 @@ class Session(QObject):
         self.word = self.reading_error = ""
         for service in (self.reader, self.mapper, self.contraster):
             service.stop()
-        for signal in (
-            self.opened,
-            self.settings_changed,
-            self.preview_changed,
-            self.results_changed,
-        ):
-            signal.emit()
+        self.opened.emit()
+        self.settings_changed.emit()
+        self.preview_changed.emit()
+        self.results_changed.emit()
         self.reload()
 
     def read_if_unread(self, as_it_is: bool) -> None:
@@ -178,13 +153,10 @@ class Session(QObject):
         if folder.path == Path(self.project):
             return
         if folder.path.is_dir() and any(folder.path.iterdir()):
-            name = Path(self.project).name
-            places = (folder.path / (f"{name} {n}" if n > 1 else name) for n in count(1))
-            parent_is_project = folder.exists()
-            folder = ProjectFolder(next(place for place in places if not place.exists()))
-            if parent_is_project:
+            if folder.exists():
                 self.failed.emit(f"{path} is another project. Open it, or choose a new folder.")
                 return
+            folder = _unused_folder(folder.path, Path(self.project).name)
         earlier = ProjectFolder(self.project)
         self.project, self.outline = str(folder.path), None
         if earlier.exists():
@@ -331,11 +303,6 @@ class Session(QObject):
         """Whether closing now would lose something that the user has asked to keep."""
         return self.writer.busy or self.viewer.saving
 
-    @property
-    def written(self) -> AsWritten:
-        """How the corpus writes each word."""
-        return self.outline.written if self.outline else AsWritten()
-
     def as_word(self, typed: str) -> str:
         """What the user typed, as the tables have it."""
         return tokeniser.as_word(typed, self.settings.language)
@@ -356,6 +323,12 @@ class Session(QObject):
         corrections = Corrections(characters=self.corrections.characters).with_choices(self.choices)
         present = CurrentInputs(self.settings, self.further, corrections, self._changed_files)
         return present.changes(analysis, self.outline.analyses if self.outline else {})
+
+
+def _unused_folder(parent: Path, name: str) -> ProjectFolder:
+    """The first of “name”, “name 2”, “name 3”… that does not exist in `parent`."""
+    paths = (parent / (f"{name} {n}" if n > 1 else name) for n in count(1))
+    return ProjectFolder(next(path for path in paths if not path.exists()))
 
 
 def _further_settings(record: Record | None) -> dict[str, BaseSettings]:

@@ -21,7 +21,7 @@ from clusterlab.bundled import resource
 from clusterlab.progress import Event
 from clusterlab.version import __version__
 
-from . import theme
+from . import appearance
 from .exporting import EXPORTS, export
 from .manual import Manual
 from .navigation import Navigation
@@ -79,7 +79,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        theme.apply(str(QSettings().value("theme", "System")))
+        appearance.apply(str(QSettings().value("theme", "System")))
         self.session = session = Session(self)
         self.runner = Runner(session)
         self.pages = {page.title: page(session, self.runner) for page in PAGES}
@@ -109,10 +109,6 @@ class MainWindow(QMainWindow):
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self._show_state()
-
-    @property
-    def _page(self) -> Page:
-        return self.navigation.page
 
     def _add_menus(self) -> None:
         start, bar = cast(StartPage, self.pages["Start"]), self.menuBar()
@@ -152,12 +148,12 @@ class MainWindow(QMainWindow):
                     page.title, QKeySequence(page.shortcut), partial(self.go, page.title)
                 )
             view.addSeparator()
-        themes = QActionGroup(self)
-        for name in theme.THEMES:
+        schemes = QActionGroup(self)
+        for name in appearance.SCHEMES:
             action = view.addAction(f"{name} colours", partial(self.set_theme, name))
             action.setCheckable(True)
             action.setChecked(name == QSettings().value("theme", "System"))
-            themes.addAction(action)
+            schemes.addAction(action)
         about = partial(self.error.say, _ABOUT, "info", ("Close", self.error.hide))
         help_menu = bar.addMenu("&Help")
         self.manual_action = help_menu.addAction("&Manual", QKeySequence("F1"), self._open_manual)
@@ -167,23 +163,23 @@ class MainWindow(QMainWindow):
         self.session.corrections.undo(redo)
 
     def _open_manual(self) -> None:
-        self.manual.open_at(self._page.manual or "window.md", self._page.title)
+        self.manual.open_at(self.navigation.page.manual or "window.md", self.navigation.page.title)
 
     def set_theme(self, name: str) -> None:
         """Change the colours, and remember them."""
         QSettings().setValue("theme", name)
-        theme.apply(name)
+        appearance.apply(name)
 
     def _run(self) -> None:
-        if isinstance(self._page, FurtherPage):
-            self._page.update_results()
+        if isinstance(self.navigation.page, FurtherPage):
+            self.navigation.page.update_results()
         else:
             self.go("Run")
             self.runner.start()
 
     def _find(self) -> None:
         self.go("Word")
-        entry = cast(WordPage, self._page).entry
+        entry = cast(WordPage, self.navigation.page).entry
         entry.setFocus()
         entry.selectAll()
 
@@ -194,7 +190,7 @@ class MainWindow(QMainWindow):
     def _copy_command(self) -> None:
         session = self.session
         if not session.choices or session.corrections.save():
-            analysis = self._page.analysis
+            analysis = self.navigation.page.analysis
             where = session.corpus, session.project, session.settings
             command = quoted(arguments_for(analysis, session.settings_of(analysis), *where))
             QApplication.clipboard().setText(command)

@@ -14,7 +14,7 @@ from clusterlab.output.pictures import chart
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split, tick_box
+from ..widgets.basics import Banner, Choice, button, column, label, row, split, tick_box
 from ..widgets.figure import FigureView
 from ..widgets.lines import Lines
 from ..widgets.table import Table
@@ -61,25 +61,25 @@ class AssociationsPage(FurtherPage):
         )
         self.followed.setAccessibleName("Words to follow")
         self.followed.returnPressed.connect(self._follow_list)
-        self.trend, self.trend_table = (
-            FigureView(session, "Bias by slice"),
-            Table(session, "bias by slice"),
-        )
+        self.trend = FigureView(session, "Bias by slice")
+        self.trend_table = Table(session, "bias by slice")
         self.trend_table.hide()
         self.all_models = tick_box("All models")
         self.all_models.clicked.connect(self._follow_list)
         numbers = button(
             "Numbers", lambda: self.trend_table.setVisible(self.trend_table.isHidden())
         )
+        show = button("Show", self._follow_list)
         controls = row(
-            *(
-                self.followed,
-                button("Show", self._follow_list),
-                self.all_models,
-                numbers,
-                self.trend.save_button(),
-            ),
+            self.followed,
+            show,
+            self.all_models,
+            numbers,
+            self.trend.save_button(),
             grow=self.followed,
+        )
+        categories = split(
+            (self.profile.with_save_button(), 2), (self.within.with_save_button(), 3)
         )
         over_time = split((self.trend, 3), (self.trend_table, 2))
         self.set_tabs(
@@ -89,22 +89,12 @@ class AssociationsPage(FurtherPage):
                 "Top adjectives": self.tables["top"],
                 "Slices and scopes": self.tables["scopes"],
                 "All adjectives": split(
-                    (panel(self.scatter.with_save_button()), 1), (self.tables["words"], 1)
+                    (self.scatter.with_save_button(), 1), (self.tables["words"], 1)
                 ),
                 "Over time": column(controls, over_time, grow=over_time),
-                "Categories": split(
-                    (
-                        split(
-                            (panel(self.profile.with_save_button()), 2),
-                            (panel(self.within.with_save_button()), 3),
-                        ),
-                        2,
-                    ),
-                    (self.tables["categories"], 1),
-                    vertical=True,
-                ),
+                "Categories": split((categories, 2), (self.tables["categories"], 1), vertical=True),
                 "Size of text": split(
-                    (panel(self.spread.with_save_button()), 1), (self.tables["spread"], 1)
+                    (self.spread.with_save_button(), 1), (self.tables["spread"], 1)
                 ),
                 "Agreement": column(
                     label(
@@ -139,7 +129,7 @@ class AssociationsPage(FurtherPage):
                 self.followed.setText(followed[0] if followed else "appearance")
             self._ask()
 
-        self.session.ask(self, query(queries.places, self.pair.value), done=arrived)
+        self.session.ask(self, query(queries.places, self.pair.value), arrived)
 
     def _ask(self) -> None:
         where = self.pair.value, self.slice.value, self.model.value
@@ -170,12 +160,7 @@ class AssociationsPage(FurtherPage):
         )
         table.show_error("")
         if followed:
-            self.session.ask(
-                table,
-                query(queries.trend, pair, followed),
-                done=table.show_grid,
-                failed=table.show_error,
-            )
+            table.ask(query(queries.trend, pair, followed))
 
     def _cell_picked(self, table: Table, index: QModelIndex) -> None:
         if index.isValid() and index.column() > 1 and (cell := str(table.model.value(index))):

@@ -2,7 +2,6 @@
 
 from html import escape
 
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
 from clusterlab.actions.replies import Outline
@@ -17,7 +16,7 @@ from clusterlab.rows import Row
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split
+from ..widgets.basics import Banner, Choice, button, column, label, row, split
 from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
@@ -31,7 +30,7 @@ _KINDS: list[tuple[str, str | None]] = [
 
 
 def _shade(text: str, side: int, strength: float) -> str:
-    red, green, blue = (getattr(QColor(SIDES[side]), part)() for part in ("red", "green", "blue"))
+    red, green, blue = bytes.fromhex(SIDES[side].removeprefix("#"))
     return f"<span style='background: rgba({red}, {green}, {blue}, {strength:.2f})'>{escape(text)}</span>"
 
 
@@ -86,7 +85,7 @@ class AttributionPage(FurtherPage):
             self.verdict,
             {
                 "Scores": column(
-                    both := split((panel(self.scores.with_save_button()), 1), (self.folds, 1)),
+                    both := split((self.scores.with_save_button(), 1), (self.folds, 1)),
                     self.exactness,
                     grow=both,
                 ),
@@ -122,13 +121,7 @@ class AttributionPage(FurtherPage):
             for title, name in zip(self._titles, self._labels, strict=True):
                 title.setText(name[:24])
 
-        self.session.ask(
-            self,
-            query(
-                queries.scores,
-            ),
-            done=arrived,
-        )
+        self.session.ask(self, query(queries.scores), arrived)
         self._ask_words()
 
     def _ask_words(self) -> None:
@@ -141,7 +134,7 @@ class AttributionPage(FurtherPage):
                 table.show_grid(grid, "No such word points to this label.")
 
         self.session.ask(
-            self.ranking, query(queries.words, self.ranking.value, self.kind.value), done=arrived
+            self.ranking, query(queries.words, self.ranking.value, self.kind.value), arrived
         )
 
     def _show_word(self, picked: Row) -> None:
@@ -174,4 +167,4 @@ class AttributionPage(FurtherPage):
             )
 
         self.text.clear()
-        self.session.ask(self.text, query(queries.shaded, picked["document"]), done=arrived)
+        self.session.ask(self.text, query(queries.shaded, picked["document"]), arrived)

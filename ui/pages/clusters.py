@@ -21,9 +21,9 @@ from clusterlab.rows import Row
 from ..helper import opened, saving
 from ..runner import Runner
 from ..session import Session
-from ..widgets.badge import Measures
-from ..widgets.basics import Banner, Choice, Note, button, column, label, panel, row, split
+from ..widgets.basics import Banner, Choice, Note, button, column, label, named, panel, row, split
 from ..widgets.figure import FigureView
+from ..widgets.measures import Measures
 from ..widgets.table import Table, opens_word
 from .page import ResultsPage, offer_models, offer_slices
 
@@ -42,10 +42,9 @@ class ClustersPage(ResultsPage):
         self._names: Sequence[ClusterName] | None = None
         session.names_changed.connect(self._names_changed)
         self.slice, self.model = Choice[str]("Slice", self._ask), Choice[str]("Model", self._ask)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Number of clusters")
         self.slider.setRange(2, _SWEEP)
         self.slider.setPageStep(2)
-        self.slider.setAccessibleName("Number of clusters")
         self.slider.setFixedWidth(190)
         self.slider.valueChanged.connect(lambda _: self._ask())
         self._k_label = label(wrap=False)
@@ -58,16 +57,12 @@ class ClustersPage(ResultsPage):
         self.which = Choice[int | None]("Cluster", self._list_words)
         self.words = Table(session, "cluster words", self.which)
         opens_word(session, self.words)
-        self.tree, self.sweep = (
-            FigureView(session, "Dendrogram"),
-            FigureView(session, "Measures by k"),
-        )
+        self.tree = FigureView(session, "Dendrogram")
+        self.sweep = FigureView(session, "Measures by k")
         self.enrichment = Table(session, "lexicon categories")
         self.tabs = QTabWidget()
         for figure, title in ((self.tree, "Tree"), (self.sweep, "Is this k right?")):
-            self.tabs.addTab(
-                panel(column(figure, row(None, figure.save_button()), grow=figure), 4), title
-            )
+            self.tabs.addTab(panel(figure.with_save_button(), 4), title)
         self.tabs.addTab(panel(column(self.enrichment), 6), "Lexicon")
         note = Note(lambda: "\n".join(f"{title}: {text}" for title, text in MEASURES.values()))
         top = row(
@@ -107,7 +102,7 @@ class ClustersPage(ResultsPage):
         self.measures.show_row({})
         self.clusters.setEnabled(False)
         self.which.select(None)
-        self.session.ask(self, query(queries.detail, cell, k), done=self._show, failed=self._fail)
+        self.session.ask(self, query(queries.detail, cell, k), self._show, self._fail)
         self.lost.say("")
         self.session.ask(self.lost, query(queries.names_to_give, cell), self._offer_names)
         self.tree.draw(chart(charts.dendrogram, slice=cell[0], model=cell[1], k=k))
@@ -120,13 +115,8 @@ class ClustersPage(ResultsPage):
         elif k != self._project_k:
             self.enrichment.show_error(f"The lexicon was tested at k = {self._project_k}.")
         else:
-            self.session.ask(
-                self.enrichment,
-                query(opened.table, "enrichment", slice=cell[0], model=cell[1]),
-                done=lambda grid: self.enrichment.show_grid(
-                    grid, "The lexicon has none of these words."
-                ),
-            )
+            asked = query(opened.table, "enrichment", slice=cell[0], model=cell[1])
+            self.enrichment.ask(asked, "The lexicon has none of these words.")
 
     def _offer_names(self, lost: list[Row]) -> None:
         if lost and self._k == self._project_k and "nearest_cluster" in lost[0]:
@@ -186,7 +176,7 @@ class ClustersPage(ResultsPage):
 
         cell = self.slice.value, self.model.value
         session.ask(
-            object(), query(queries.rename, cell, self._k, cluster["cluster"], name), done=renamed
+            object(), query(queries.rename, cell, self._k, cluster["cluster"], name), renamed
         )
 
     def _names_changed(self) -> None:

@@ -34,7 +34,7 @@ from ..widgets.basics import (
     text_field,
 )
 from ..widgets.flow import Flow
-from ..widgets.map_page import maps_as_file
+from ..widgets.map_export import maps_as_file
 from ..widgets.pane import Pane
 from ..widgets.table import Table, opens_word
 from ..widgets.word_map import Viewpoint
@@ -74,9 +74,9 @@ class ComparePage(ResultsPage):
         )
         close = small_button("✕", "Drop the selection", lambda: self.viewpoint.select(frozenset()))
         self._side = panel(
-            column(row(self.theme_name, self.theme_button, close), self.lassoed, grow=self.lassoed)
+            column(row(self.theme_name, self.theme_button, close), self.lassoed, grow=self.lassoed),
+            width=290,
         )
-        self._side.setFixedWidth(290)
         self._side.hide()
         self.viewpoint.selected.connect(self._list_lassoed)
         side_by_side = row()
@@ -183,10 +183,8 @@ class ComparePage(ResultsPage):
         self._level()
 
     def _show_flow(self) -> None:
-        outline, cells = (
-            self.session.outline,
-            [pane.cell for pane in self._shown if pane.model.count()],
-        )
+        outline = self.session.outline
+        cells = [pane.cell for pane in self._shown if pane.model.count()]
         if self.tabs.currentIndex() == 1 and outline and cells:
             self.flow.show_panes(
                 cells, outline.themed if cells[0][1] == AS_THEMES else outline.finished
@@ -197,10 +195,8 @@ class ComparePage(ResultsPage):
             pane.map.lassoing = self.lasso_button.isChecked()
 
     def _list_lassoed(self) -> None:
-        chosen, contents = (
-            self.viewpoint.words,
-            [pane.contents for pane in self._shown if pane.contents],
-        )
+        chosen = self.viewpoint.words
+        contents = [pane.contents for pane in self._shown if pane.contents]
         words = list(dict.fromkeys(w for one in contents for w in one.by_count if w in chosen))
         columns: dict[str, list[Any]] = {"word": words}
         for letter, one in zip("ABCD", contents if words else (), strict=False):

@@ -18,11 +18,10 @@ from .. import dialogs
 from ..helper import sizes
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, button, column, label, panel, row, split
+from ..widgets.basics import Banner, button, column, label, named, panel, row, split
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table
-from ..wording import in_window
 from .page import Page
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -37,14 +36,12 @@ class CorpusPage(Page):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self.heading, self.totals, self.obstacle = label(size=1.3, wrap=False), label(), Banner()
-        self.progress = QProgressBar(maximum=1000, textVisible=False)
-        self.progress.setAccessibleName("Reading")
+        self.progress = named(QProgressBar(maximum=1000, textVisible=False), "Reading")
         self.progress.setFixedWidth(160)
         self.next_button = button("&Next: run", self.way_to("Run"))
         self.figure = FigureView(session, "Words and documents by slice", of_results=False)
         self.figure.chosen.connect(self._toggle)
-        self.slices = QListWidget()
-        self.slices.setAccessibleName("Slices to analyse")
+        self.slices = named(QListWidget(), "Slices to analyse")
         self.slices.itemChanged.connect(lambda _: self._slices_ticked())
         self.leave_out = button("Leave out", lambda: self._exclude(True), "The selected documents.")
         self.put_back = button("Put back", lambda: self._exclude(False), "The selected documents.")
@@ -67,16 +64,10 @@ class CorpusPage(Page):
         self.form.fields["name_fields"].setPlaceholderText("{country}_{year}")
         self.form.fields["name_fields"].textChanged.connect(self._try_pattern)
         everything = button("All", lambda: session.change(slices=()), "Analyse every slice.")
+        choosing = row("Slices to analyse", None, everything)
         side = panel(
-            column(
-                self.form,
-                self.pattern_note,
-                row("Slices to analyse", None, everything),
-                self.slices,
-                grow=self.slices,
-            )
+            column(self.form, self.pattern_note, choosing, self.slices, grow=self.slices), width=320
         )
-        side.setFixedWidth(320)
         main = split((self.figure, 2), (self.tabs, 3), vertical=True)
         head = row(
             self.heading,
@@ -138,7 +129,7 @@ class CorpusPage(Page):
         )
         self.documents.show_grid(documents, "")
         self.text.hide()
-        self.repairs.setText(in_window("\n".join(preview.repairs)) if preview else "")
+        self.repairs.setText("\n".join(preview.repairs) if preview else "")
         self.disputes.say(
             f"The sources disagree on the dates of {counted(preview.disputed, 'document')}. To trust "
             "one source for all documents, choose it under “Dates from”."

@@ -68,10 +68,8 @@ class EventsPage(FurtherPage):
         self._odds: list[Row] = []
         self._events = Grid()
         self.verdict, self.slice = Banner(), Choice[str]("Slice", self._ask_odds)
-        self.kind, self.stereotyped = (
-            Choice("Analysis", self._ask_odds, _ANALYSES),
-            tick_box("Stereotyped types only"),
-        )
+        self.kind = Choice("Analysis", self._ask_odds, _ANALYSES)
+        self.stereotyped = tick_box("Stereotyped types only")
         self.stereotyped.clicked.connect(self._ask_odds)
         self.forest, self.odds = FigureView(session, "Odds ratios"), Table(session, "event odds")
         self.examples = Concordance(session, name="events")
@@ -82,18 +80,14 @@ class EventsPage(FurtherPage):
                 next(r for r in self._odds if r["event"] == picked["event"])
             )
         )
-        self.leaning, self.shares = (
-            FigureView(session, "Share that leans"),
-            Table(session, "event leaning"),
-        )
+        self.leaning = FigureView(session, "Share that leans")
+        self.shares = Table(session, "event leaning")
         controls = row(self.kind, self.stereotyped, None, self.forest.save_button())
         left = panel(column(controls, self.forest, grow=self.forest))
 
         self.document = Choice[str]("Story", self._ask_story)
-        self.characters, self.chains = (
-            Table(session, "characters", bare=True),
-            Table(session, "chains"),
-        )
+        self.characters = Table(session, "characters", bare=True)
+        self.chains = Table(session, "chains")
         self.timeline, self.sentence = FigureView(session, "Timeline"), QTextBrowser()
         self.sentence.setAccessibleName("Sentence")
         self.sentence.setPlaceholderText("Pick an event to read its sentence.")
@@ -130,9 +124,7 @@ class EventsPage(FurtherPage):
                     (left, 5), (split((self.odds, 1), (self.examples, 1), vertical=True), 6)
                 ),
                 "Stories": story,
-                "Share that leans": split(
-                    (panel(self.leaning.with_save_button()), 1), (self.shares, 1)
-                ),
+                "Share that leans": split((self.leaning.with_save_button(), 1), (self.shares, 1)),
             },
         )
         self.body.addWidget(self.sentence)
@@ -149,22 +141,14 @@ class EventsPage(FurtherPage):
             self._ask_odds()
             self._ask_story()
 
-        self.session.ask(
-            self,
-            query(
-                queries.contents,
-            ),
-            done=arrived,
-        )
+        self.session.ask(self, query(queries.contents), arrived)
 
     def _ask_odds(self) -> None:
         where = self.slice.value, self.kind.value, self.stereotyped.isChecked()
         self.verdict.say(self._verdicts[self.slice.value])
         self.forest.draw(chart(charts.forest, *where))
         self.leaning.draw(chart(charts.leaning, self.slice.value))
-        self.session.ask(
-            self.shares, query(queries.leaning, self.slice.value), self.shares.show_grid
-        )
+        self.shares.ask(query(queries.leaning, self.slice.value))
         self.odds.show_error("Loading…")
         self.session.viewer.drop(self.examples)
         self.examples.show_error("Pick a type of event to read its sentences.")
@@ -200,8 +184,8 @@ class EventsPage(FurtherPage):
         self.session.ask(
             self.chains,
             query(queries.story, self.document.value),
-            done=arrived,
-            failed=self.chains.show_error,
+            arrived,
+            self.chains.show_error,
         )
 
     def _show_event(self, **wanted: object) -> None:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from PySide6.QtWidgets import QLayout, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import AnyAnalysis
@@ -12,7 +12,18 @@ from clusterlab.progress import Event
 from ..helper import background
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Item, Note, button, column, label, panel, row, scrolling
+from ..widgets.basics import (
+    Banner,
+    Item,
+    Note,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    scrolling,
+    toggle_button,
+)
 from ..widgets.form import SettingsForm
 from .page import ResultsPage, Step
 
@@ -35,21 +46,15 @@ class FurtherPage(ResultsPage):
         self.side_column = column(
             row(self.run_button, self.cancel_button), self.forecast, fields, grow=fields
         )
-        self.side = panel(self.side_column)
-        self.side.setFixedWidth(400)
+        self.side = panel(self.side_column, width=400)
         self.frame.insertWidget(0, self.side)
         self.page_column.insertWidget(1, self.messages)
-        self.settings_button = QToolButton()
-        self.settings_button.setText("Settings")
-        self.settings_button.setCheckable(True)
+        self.settings_button = toggle_button("Settings")
         self.settings_button.setChecked(True)
         self.settings_button.toggled.connect(self.side.setVisible)
         self.settings_button.toggled.connect(self.ask_forecast)
-        self.tabs, self.note, self._had_results = (
-            QTabWidget(),
-            Note(lambda: self.explanation),
-            False,
-        )
+        self.tabs, self.note = QTabWidget(), Note(lambda: self.explanation)
+        self._had_results = False
         self._heard: list[Event] = []
         runner.reported.connect(self._hear)
         session.opened.connect(lambda: self.messages.say(""))

@@ -13,13 +13,12 @@ from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 from clusterlab.rows import Row
 
-from .. import theme
+from .. import appearance
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, Item, Note, column, label, panel, report_button, row
+from ..widgets.basics import Choice, Item, Note, column, label, named, panel, report_button, row
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
-from ..wording import in_window
 from .page import ResultsPage, offer_models, offer_slices_or_all
 
 _SIZE_NOTE = (
@@ -41,38 +40,32 @@ class OverviewPage(ResultsPage):
         self.balance_slice, self.jaccard_slice = (
             Choice[str | None](f"Slice for {name}", self._draw) for name in ("balance", "agreement")
         )
-        self.trend, self.by_size, self.balance, self.jaccard = (
-            FigureView(session, name)
-            for name in (
-                "Measure by slice",
-                "Measure by size",
-                "Cluster balance",
-                "Agreement of models",
-            )
-        )
+        self.trend = FigureView(session, "Measure by slice")
+        self.by_size = FigureView(session, "Measure by size")
+        self.balance = FigureView(session, "Cluster balance")
+        self.jaccard = FigureView(session, "Agreement of models")
         for figure in (self.trend, self.by_size, self.balance):
             figure.chosen.connect(lambda cell: session.navigate.emit("Clusters", cell))
         self.jaccard.chosen.connect(lambda cells: session.navigate.emit("Compare", cells))
         self._notes: list[Note] = []
         figures = QGridLayout()
-        for place, card in enumerate(
-            (
-                self._card(
-                    self.trend, "By slice", lambda: MEASURES[self.measure.value][1], self.measure
-                ),
-                self._card(self.by_size, "Against size", lambda: _SIZE_NOTE),
-                self._card(
-                    self.balance, "Balance", lambda: MEASURES["max_share"][1], self.balance_slice
-                ),
-                self._card(
-                    self.jaccard,
-                    "Agreement",
-                    lambda: AGREEMENTS[self.scale.value][1],
-                    self.scale,
-                    self.jaccard_slice,
-                ),
-            )
-        ):
+        cards = (
+            self._card(
+                self.trend, "By slice", lambda: MEASURES[self.measure.value][1], self.measure
+            ),
+            self._card(self.by_size, "Against size", lambda: _SIZE_NOTE),
+            self._card(
+                self.balance, "Balance", lambda: MEASURES["max_share"][1], self.balance_slice
+            ),
+            self._card(
+                self.jaccard,
+                "Agreement",
+                lambda: AGREEMENTS[self.scale.value][1],
+                self.scale,
+                self.jaccard_slice,
+            ),
+        )
+        for place, card in enumerate(cards):
             figures.addLayout(card, *divmod(place, 2))
             figures.setColumnStretch(place % 2, 1)
             figures.setRowStretch(place // 2, 1)
@@ -82,8 +75,7 @@ class OverviewPage(ResultsPage):
         summaries: list[Item] = []
         for title, table in zip(self._titles, self.tables, strict=True):
             summaries += [row(title, report_button(table.clip), grow=title), table]
-        self.findings = QTextBrowser()
-        self.findings.setAccessibleName("Findings, warnings and methods")
+        self.findings = named(QTextBrowser(), "Findings, warnings and methods")
         self.findings.document().setDocumentMargin(14)
         self.tabs = QTabWidget()
         self.tabs.addTab(panel(figures, 6), "Figures")
@@ -126,33 +118,23 @@ class OverviewPage(ResultsPage):
         for choice in (self.balance_slice, self.jaccard_slice):
             offer_slices_or_all(choice, outline.finished, "Mean")
         offer_models(self.model, outline)
-        self.session.ask(
-            self,
-            query(
-                queries.summaries,
-            ),
-            done=self._show,
-        )
+        self.session.ask(self, query(queries.summaries), self._show)
         self._draw(again=True)
 
     def _draw(self, again: bool = False) -> None:
-        for figure, wanted in (
-            (self.trend, chart(charts.by_slice, measure=self.measure.value)),
-            (self.by_size, chart(charts.by_size, measure=self.measure.value)),
-            (self.balance, chart(charts.cluster_sizes, slice=self.balance_slice.value)),
-            (
-                self.jaccard,
-                chart(
-                    charts.between_models, column=self.scale.value, slice=self.jaccard_slice.value
-                ),
+        measure = self.measure.value
+        figures = {
+            self.trend: chart(charts.by_slice, measure=measure),
+            self.by_size: chart(charts.by_size, measure=measure),
+            self.balance: chart(charts.cluster_sizes, slice=self.balance_slice.value),
+            self.jaccard: chart(
+                charts.between_models, column=self.scale.value, slice=self.jaccard_slice.value
             ),
-            (
-                self.slices,
-                chart(
-                    charts.between_slices, model=self.model.value, column=self.slices_scale.value
-                ),
+            self.slices: chart(
+                charts.between_slices, model=self.model.value, column=self.slices_scale.value
             ),
-        ):
+        }
+        for figure, wanted in figures.items():
             if again or wanted != figure.chart:
                 figure.draw(wanted)
         for note in self._notes:
@@ -169,7 +151,7 @@ class OverviewPage(ResultsPage):
             self._table_note.setText(grid.note)
         tints = {"holds": "good", "fails": "error", "cannot tell": "info"}
         rows = [
-            f"<tr><td bgcolor='{theme.tint(tints[one['verdict']])}' width='90'><b>{one['verdict']}</b></td>"
+            f"<tr><td bgcolor='{appearance.tint(tints[one['verdict']])}' width='90'><b>{one['verdict']}</b></td>"
             f"<td><b>{escape(one['claim'])}</b><br>{escape(one['evidence'])}"
             f"{' To settle it: ' + escape(one['would_settle']) if one.get('would_settle') else ''}</td></tr>"
             for one in findings
@@ -183,9 +165,6 @@ class OverviewPage(ResultsPage):
             )
             + (f"<p>{escape(basis)}</p>" if rows else "")
             + "<h3>Warnings</h3>"
-            + (
-                "".join(f"<p>⚠ {escape(in_window(note))}</p>" for note in warnings)
-                or "<p>None.</p>"
-            )
+            + ("".join(f"<p>⚠ {escape(note)}</p>" for note in warnings) or "<p>None.</p>")
             + f"<h3>Methods</h3><p>{escape(methods)}</p>"
         )

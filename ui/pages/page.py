@@ -213,6 +213,21 @@ class ResultsPage(Page):
         return super().event(event)
 
 
+class TextPage(ResultsPage):
+    """A page of results that needs the tagged text, and no model."""
+
+    tagging_hint: ClassVar[str]
+    """Why the corpus must be tagged, said while it is not."""
+
+    def is_ready(self, outline: Outline) -> bool:
+        """Whether any slice is tagged."""
+        return bool(outline.tagged)
+
+    def first_step(self) -> Step:
+        """What the empty page offers: to tag the corpus without training."""
+        return self.tagging_step(self.tagging_hint)
+
+
 def offer_slices(choice: Choice[str], names: list[str], default: str | None = None) -> None:
     """Fill a list of slices."""
     choice.offer([(name, name) for name in names], default)

@@ -30,11 +30,9 @@ class PairsPage(ResultsPage):
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self.slice, self.badge, note = (
-            Choice[str]("Slice", self.invalidate),
-            Banner(),
-            Note(lambda: _NOTE),
-        )
+        self.slice = Choice[str]("Slice", self.invalidate)
+        self.badge = Banner()
+        note = Note(lambda: _NOTE)
         self.pairs = Table(session, "robust pairs", self.slice, note.toggle)
         self.pairs.picked.connect(self._picked)
         self.pairs.activated.connect(
@@ -65,8 +63,8 @@ class PairsPage(ResultsPage):
         self.session.ask(
             self,
             query(opened.table, "robust_pairs", slice=name),
-            done=arrived,
-            failed=self.pairs.show_error,
+            arrived,
+            self.pairs.show_error,
         )
 
     def _picked(self, pair: Row) -> None:

@@ -15,7 +15,7 @@ from clusterlab.project.folder import ProjectFolder
 from ..exporting import export
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import button, column, label, row
+from ..widgets.basics import button, column, label, named, row
 from .page import ResultsPage
 
 
@@ -27,11 +27,10 @@ class ReportPage(ResultsPage):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._clippings: Sequence[Clipping] = ()
-        self.items = QListWidget()
+        self.items = named(QListWidget(), "Added to the report")
         self.items.setWordWrap(True)
         self.items.setIconSize(QSize(200, 130))
         self.items.setSpacing(4)
-        self.items.setAccessibleName("Added to the report")
         self.remove_button = button("Remove", self._remove)
         self.write_button = button("Write the report…", partial(export, self, session, "html"))
         about = label(

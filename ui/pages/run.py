@@ -30,12 +30,12 @@ from ..widgets.basics import (
     column,
     is_theme_change,
     label,
+    named,
     row,
     scrolling,
 )
 from ..widgets.form import SettingsForm
 from ..widgets.run_grid import RunGrid
-from ..wording import in_window
 from .page import Page
 
 _MAIN = ("join_names", "tagger")
@@ -70,10 +70,8 @@ class RunPage(Page):
             if o.group != CORPUS and n not in elsewhere and "skip" not in n
         ]
         self.main_form = SettingsForm(session, (*_MAIN, *_METHOD), rare=_METHOD)
-        self.checks_form, self.advanced_form = (
-            SettingsForm(session, checks),
-            SettingsForm(session, rest),
-        )
+        self.checks_form = SettingsForm(session, checks)
+        self.advanced_form = SettingsForm(session, rest)
         self.plans = {key: QRadioButton(name) for key, (name, _) in _PLANS.items()}
         plans = column()
         plans.setSpacing(1)
@@ -99,13 +97,10 @@ class RunPage(Page):
         self.tabs.addTab(scrolling(self.advanced_form, self._machine_form()), "Advanced")
         self.tabs.setFixedWidth(450)
 
-        self.folder = QLineEdit(readOnly=True)
-        self.folder.setAccessibleName("Project folder")
+        self.folder = named(QLineEdit(readOnly=True), "Project folder")
         self.move_button = button("Change…", self._choose_folder)
-        self.run_button, self.cancel_button = (
-            button("&Run", runner.start),
-            button("Cancel", runner.cancel),
-        )
+        self.run_button = button("&Run", runner.start)
+        self.cancel_button = button("Cancel", runner.cancel)
         self.run_button.setMinimumSize(110, 34)
         self.cancel_button.setMinimumHeight(34)
         self.progress, self.outcome = QProgressBar(maximum=1000), Banner()
@@ -139,13 +134,8 @@ class RunPage(Page):
             self.session.change(models=models, preset=key)
 
     def _machine_form(self) -> QFormLayout:
-        jobs, address, form = (
-            QSpinBox(),
-            QLineEdit(),
-            QFormLayout(),
-        )
+        jobs, address, form = QSpinBox(), QLineEdit(placeholderText="none"), QFormLayout()
         jobs.setSpecialValueText("one for each core")
-        address.setPlaceholderText("none")
         jobs.valueChanged.connect(lambda number: setattr(self.runner, "jobs", number or None))
         jobs.valueChanged.connect(self._forecast)
         address.textChanged.connect(
@@ -155,8 +145,7 @@ class RunPage(Page):
             ("Processes", jobs, "How many jobs run at once. The results are the same."),
             ("Dask scheduler", address, "The address of a cluster to run the jobs on."),
         ):
-            field.setAccessibleName(name)
-            form.addRow(name, field)
+            form.addRow(name, named(field, name))
             form.addRow(label(text, faint=True))
         return form
 
@@ -187,11 +176,9 @@ class RunPage(Page):
         self._forecast()
 
     def _reset_grid(self) -> None:
-        settings, preview, outline = (
-            self.session.settings,
-            self.session.preview,
-            self.session.outline,
-        )
+        settings = self.session.settings
+        preview = self.session.preview
+        outline = self.session.outline
         slices = [size.slice for size in preview.sizes if size.chosen] if preview else []
         slices = slices or (list(outline.slices) if outline else [])
         attached = dict.fromkeys(one.name for one in settings.attachments())
@@ -247,8 +234,8 @@ class RunPage(Page):
         session.checker.ask(
             self,
             forecast,
-            done=arrived,
-            failed=lambda message: self.tagger_note.say(message, "error"),
+            arrived,
+            lambda message: self.tagger_note.say(message, "error"),
         )
 
     def _heard(self, event: Event) -> None:
@@ -264,9 +251,7 @@ class RunPage(Page):
             self.progress.setValue(int(1000 * share))
             self.progress.setFormat(event.message + (f": %p%{left}" if share else ""))
         elif event.kind in ("note", "warning"):
-            self.log.appendPlainText(
-                ("⚠ " if event.kind == "warning" else "") + in_window(event.message)
-            )
+            self.log.appendPlainText(("⚠ " if event.kind == "warning" else "") + event.message)
         elif event.model:
             self.grid.show_cell(event.slice, event.model, event.kind, event.message, event.fraction)
 

@@ -12,7 +12,7 @@ from .. import dialogs
 from ..recent import recent_projects
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import button, column, label, panel, row
+from ..widgets.basics import button, column, label, named, panel, row
 from .page import Page
 
 
@@ -41,8 +41,7 @@ class StartPage(Page):
             note = label(text, faint=True)
             note.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
             buttons.addLayout(column(way, note, grow=note), 1)
-        self.recent = QListWidget()
-        self.recent.setAccessibleName("Recent projects")
+        self.recent = named(QListWidget(), "Recent projects")
         self.recent.setMaximumHeight(170)
         for signal in (self.recent.activated, self.recent.clicked):
             signal.connect(lambda index: session.open_path(self._paths[index.row()]))
@@ -61,8 +60,7 @@ class StartPage(Page):
             None,
         )
         body.setSpacing(14)
-        (middle := panel(body)).setFixedWidth(700)
-        self.setLayout(row(None, middle, None))
+        self.setLayout(row(None, panel(body, width=700), None))
 
     def open_folder(self) -> None:
         """Ask for a corpus or a project."""

@@ -3,8 +3,6 @@
 from functools import partial
 from html import escape
 
-from PySide6.QtWidgets import QTextBrowser
-
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import queries as clusters
 from clusterlab.analyses.description import query
@@ -16,13 +14,13 @@ from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart
 
-from .. import theme
+from .. import appearance
 from ..exporting import export
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import button, column, row, split
-from ..widgets.contrast import usual_sides
+from ..widgets.basics import LinkedText, button, column, row, split
 from ..widgets.figure import FigureView
+from .change import usual_sides
 from .page import ResultsPage
 
 _HEADINGS = {
@@ -41,17 +39,12 @@ class SummaryPage(ResultsPage):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._parts: dict[str, str] = {}
-        self._links: list[tuple[str, object]] = []
-        self.left, self.right = QTextBrowser(openLinks=False), QTextBrowser(openLinks=False)
-        for text, name in (
-            (self.left, "Themes and their rise and fall"),
-            (self.right, "Change and agreement"),
-        ):
-            text.setAccessibleName(name)
+        self.left = LinkedText("Themes and their rise and fall")
+        self.right = LinkedText("Change and agreement")
+        self.right.targets = self.left.targets  # one list numbers the links of both
+        for text in (self.left, self.right):
             text.document().setDocumentMargin(10)
-            text.anchorClicked.connect(
-                lambda url: session.navigate.emit(*self._links[int(url.fragment())])
-            )
+            text.followed.connect(lambda target: session.navigate.emit(*target))
         self.figure = FigureView(session, "The rise and fall of themes")
         self.figure.chosen.connect(
             lambda target: session.navigate.emit("Themes", (WHOLE, target[0]))
@@ -78,7 +71,8 @@ class SummaryPage(ResultsPage):
     def refresh(self, outline: Outline) -> None:
         """Ask for each part. The slowest comes when it is ready."""
         session, sides = self.session, usual_sides(outline)
-        self._parts, self._links = dict.fromkeys(_HEADINGS, "Working…"), []
+        self._parts = dict.fromkeys(_HEADINGS, "Working…")
+        self.left.targets.clear()
         self.tables_button.setEnabled(bool(outline.finished))
         self.export_button.setEnabled(outline.exportable)
         self.figure.draw(chart(charts.trends) if THEMES.name in outline.analyses else None)
@@ -89,17 +83,9 @@ class SummaryPage(ResultsPage):
         else:
             said("No model was trained. Choose another plan under Run to have the paper's five.")
         if sides:
-            asked, failed = (
-                query(usage.highlights.highlights, *sides),
-                partial(self._say, "changed"),
-            )
-            session.ask(
-                self,
-                asked,
-                partial(self._show_words, sides[0][0], sides[1][0]),
-                failed,
-                session.contraster,
-            )
+            asked = query(usage.highlights.highlights, *sides)
+            show = partial(self._show_words, sides[0][0], sides[1][0])
+            session.ask(self, asked, show, partial(self._say, "changed"), session.contraster)
         else:
             self._say(
                 "changed",
@@ -119,9 +105,8 @@ class SummaryPage(ResultsPage):
             text.verticalScrollBar().setValue(scrolled)
 
     def _link(self, text: str, page: str, target: object, bold: bool = False) -> str:
-        self._links.append((page, target))
-        style = "font-weight:600" if bold else f"color:{theme.current().ink}"
-        return f"<a href='#{len(self._links) - 1}' style='text-decoration:none;{style}'>{escape(text)}</a>"
+        style = "font-weight:600" if bold else f"color:{appearance.current().ink}"
+        return self.left.link((page, target), text, style)
 
     def _words(self, words: list[str]) -> str:
         return ", ".join(self._link(self.session.written(word), "Word", word) for word in words)
@@ -138,7 +123,7 @@ class SummaryPage(ResultsPage):
             rows.append(
                 f"<tr><td width='4' bgcolor='{cluster_colour(one['theme'] - 1)}'></td><td>"
                 f"{self._link(one['label'], 'Themes', (WHOLE, one['theme']), True)} &nbsp;<span style="
-                f"'color:{theme.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:8])}</td></tr>"
+                f"'color:{appearance.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:8])}</td></tr>"
             )
         finding = "" if themes else self._link("Go to Themes.", "Themes", None, True)
         note = f"<p>{escape(remark)} {finding}</p>" if remark else ""
@@ -163,7 +148,7 @@ class SummaryPage(ResultsPage):
             for one in map(grids["usage"].row, range(min(6, len(grids["usage"]))))
         ]
         head = "".join(
-            f"<td style='color:{theme.current().faint}'>near it, {escape(name)}</td>"
+            f"<td style='color:{appearance.current().faint}'>near it, {escape(name)}</td>"
             for name in (first, last)
         )
         table = f"<table cellpadding='2' cellspacing='2'><tr><td></td>{head}</tr>{''.join(rows)}</table>"

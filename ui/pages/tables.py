@@ -23,10 +23,8 @@ class TablesPage(ResultsPage):
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self.name, self.slice = (
-            Choice[str]("Table", self.invalidate),
-            Choice[str | None]("Slice", self.invalidate),
-        )
+        self.name = Choice[str]("Table", self.invalidate)
+        self.slice = Choice[str | None]("Slice", self.invalidate)
         self.name.setMaximumWidth(460)
         whole = button("Save whole table…", self._save, "All slices and all rows.")
         self.table = Table(session, "table", self.name, self.slice, whole)
@@ -56,11 +54,8 @@ class TablesPage(ResultsPage):
         _, sliced = outline.tables[self.name.value]
         self.slice.setEnabled(sliced)
         self.table.show_error("Loading…")
-        self.session.ask(
-            self,
-            query(opened.table, self.name.value, slice=self.slice.value if sliced else None),
-            done=self.table.show_grid,
-            failed=self.table.show_error,
+        self.table.ask(
+            query(opened.table, self.name.value, slice=self.slice.value if sliced else None)
         )
         size = call(storage.store_note, self.session.project)
         self.session.viewer.ask(self.store, size, self.store.setText, self.session.failed.emit)

@@ -14,8 +14,8 @@ from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.pictures import chart
 from clusterlab.project.choices import Clipping
-from ui import dialogs
 
+from .. import dialogs
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
@@ -35,7 +35,7 @@ from ..widgets.figure import FigureView
 from ..widgets.lines import Lines
 from ..widgets.profile import Profile
 from ..widgets.selection import SelectionField
-from .page import Place, ResultsPage, Step
+from .page import Place, TextPage
 
 _HINT = (
     "Type a word or a phrase, or pick one on any other page. * stands for any letters, | or OR separates "
@@ -51,10 +51,11 @@ def _plain_phrases(typed: str) -> list[str]:
         return []
 
 
-class WordPage(ResultsPage):
+class WordPage(TextPage):
     """None of this needs a model."""
 
     title, group, shortcut, manual = "Word", "Explore", "Ctrl+7", "evidence.md"
+    tagging_hint = "Searching needs the corpus to be read and tagged, and no model."
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
@@ -97,14 +98,6 @@ class WordPage(ResultsPage):
         self.set_body(column(top, self.message, body, grow=body))
         session.word_changed.connect(self._follow_word)
         session.opened.connect(self._forget)
-
-    def is_ready(self, outline: Outline) -> bool:
-        """The text is there before any model is trained."""
-        return bool(outline.tagged)
-
-    def first_step(self) -> Step:
-        """Offer to tag without training."""
-        return self.tagging_step("Searching needs the corpus to be read and tagged, and no model.")
 
     def go_to(self, target: str) -> None:
         """Show a word."""

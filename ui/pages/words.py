@@ -20,15 +20,16 @@ from ..session import Session
 from ..widgets.basics import Choice, button, column, label, panel, row, tick_box
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table, opens_word
-from .page import ResultsPage, Step, offer_slices_or_all
+from .page import TextPage, offer_slices_or_all
 
 _CHOICES = {"exclude": "Exclude", "include": "Include", "PROPN": "Proper noun", "ADJ": "Adjective"}
 
 
-class WordsPage(ResultsPage):
+class WordsPage(TextPage):
     """Nothing here retrains, except joined names and spellings."""
 
     title, group, entry_title = "Choose words", "Set up", "Corpus"
+    tagging_hint = "To check the words before any training, tag the corpus now."
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
@@ -67,26 +68,15 @@ class WordsPage(ResultsPage):
             self.spellings,
             None,
         )
-        (fixed := panel(side)).setFixedWidth(290)
         main = column(self.table, marks, grow=self.table)
-        self.set_body(row(main, fixed, grow=main))
+        self.set_body(row(main, panel(side, width=290), grow=main))
         session.settings_changed.connect(self._show)
-
-    def is_ready(self, outline: Outline) -> bool:
-        """Words are known before any model is trained."""
-        return bool(outline.tagged)
-
-    def first_step(self) -> Step:
-        """Offer to tag without training."""
-        return self.tagging_step("To check the words before any training, tag the corpus now.")
 
     def refresh(self, outline: Outline) -> None:
         """Ask for the words."""
         offer_slices_or_all(self.slice, outline.tagged, "All slices")
         wanted = self.slice.value, not self.everything.isChecked()
-        self.session.ask(
-            self, query(words.word_list, *wanted), done=self._show, failed=self.table.show_error
-        )
+        self.session.ask(self, query(words.word_list, *wanted), self._show, self.table.show_error)
 
     def _show(self, grid: Grid | None = None) -> None:
         self._grid = self._grid if grid is None else grid

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -18,18 +18,19 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSplitter,
+    QTextBrowser,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from .. import theme
-from ..wording import in_window
+from .. import appearance
 
 Item = QWidget | QLayout | str | None
 
 _Box = TypeVar("_Box", bound=QBoxLayout)
 Value = TypeVar("Value")
+Widget = TypeVar("Widget", bound=QWidget)
 Action = tuple[str, Callable[[], object]]
 """A button's caption, and what it does."""
 
@@ -37,6 +38,12 @@ Action = tuple[str, Callable[[], object]]
 def tip(text: str) -> str:
     """Plain text as a tooltip, which Qt would otherwise search for markup."""
     return f"<p>{escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """Give a widget the name by which screen readers call it, and return the widget."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def text_field(name: str, hint: str, width: int = 0) -> QLineEdit:
@@ -74,11 +81,18 @@ def button(text: str, action: Callable[[], object], help: str = "") -> QPushButt
 
 def small_button(text: str, name: str, action: Callable[[], object]) -> QToolButton:
     """A button that is only as wide as its sign."""
-    made = QToolButton()
+    made = named(QToolButton(), name)
     made.setText(text)
-    made.setAccessibleName(name)
     made.setToolTip(tip(name))
     made.clicked.connect(lambda: action())  # noqa: PLW0108
+    return made
+
+
+def toggle_button(text: str) -> QToolButton:
+    """Make a button that stays down until it is clicked again."""
+    made = QToolButton()
+    made.setText(text)
+    made.setCheckable(True)
     return made
 
 
@@ -119,11 +133,13 @@ def column(*items: Item, grow: QWidget | QLayout | None = None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, grow)
 
 
-def panel(layout: QLayout, margin: int = 0) -> QWidget:
+def panel(layout: QLayout, margin: int = 0, width: int = 0) -> QWidget:
     """A layout as a widget."""
     made = QWidget()
     layout.setContentsMargins(margin, margin, margin, margin)
     made.setLayout(layout)
+    if width:
+        made.setFixedWidth(width)
     return made
 
 
@@ -135,12 +151,12 @@ def scrolling(*items: Item) -> QScrollArea:
     return area
 
 
-def split(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
+def split(*parts: tuple[QWidget | QLayout, int], vertical: bool = False) -> QSplitter:
     """Widgets with a divider to drag, each with its share of the room."""
     made = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
     made.setChildrenCollapsible(False)
-    for place, (widget, share) in enumerate(parts):
-        made.addWidget(widget)
+    for place, (part, share) in enumerate(parts):
+        made.addWidget(panel(part) if isinstance(part, QLayout) else part)
         made.setStretchFactor(place, share)
     made.setSizes([1000 * share for _, share in parts])
     return made
@@ -225,7 +241,7 @@ class Banner(QWidget):
         other: Action | None = None,
     ) -> None:
         """Show a message, or with an empty one hide."""
-        self.label.setText(in_window(text))
+        self.label.setText(text)
         self._kind = kind
         self.other_button.setVisible(bool(other))
         if other:
@@ -243,7 +259,7 @@ class Banner(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.tint(self._kind)))
+            painter.setBrush(QColor(appearance.tint(self._kind)))
             painter.drawRoundedRect(self.rect(), 4, 4)
 
 
@@ -253,15 +269,36 @@ class Note(Banner):
     def __init__(self, text: Callable[[], str]) -> None:
         super().__init__()
         self._text = text
-        self.toggle = QToolButton()
-        self.toggle.setText("What is this?")
-        self.toggle.setCheckable(True)
+        self.toggle = toggle_button("What is this?")
         self.toggle.setAutoRaise(True)
         self.toggle.toggled.connect(lambda _: self.refresh())
 
     def refresh(self) -> None:
         """Follow a change of what is explained."""
         self.say(self._text() if self.toggle.isChecked() else "")
+
+
+class LinkedText(QTextBrowser):
+    """HTML whose links stand for Python objects. `followed` carries that of a clicked link."""
+
+    followed = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.targets: list[object] = []
+        self.anchorClicked.connect(self._link_clicked)
+
+    def link(self, target: object, text: str, style: str, tooltip: str = "") -> str:
+        """Return the HTML of a link that shows plain `text` in a CSS style and leads to `target`."""
+        self.targets.append(target)
+        return (
+            f"<a href='#{len(self.targets) - 1}' title='{escape(tooltip)}' "
+            f"style='text-decoration:none;{style}'>{escape(text)}</a>"
+        )
+
+    def _link_clicked(self, link: QUrl) -> None:
+        self.followed.emit(self.targets[int(link.fragment())])
 
 
 def is_theme_change(event: QEvent) -> bool:
@@ -271,9 +308,9 @@ def is_theme_change(event: QEvent) -> bool:
 
 def folded(title: str, contents: QWidget) -> QLayout:
     """Contents that stay hidden until they are asked for."""
-    toggle = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
-    toggle.setCheckable(True)
-    toggle.setText(title)
+    toggle = toggle_button(title)
+    toggle.setAutoRaise(True)
+    toggle.setArrowType(Qt.ArrowType.RightArrow)
     toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toggle.toggled.connect(contents.setVisible)
     toggle.toggled.connect(

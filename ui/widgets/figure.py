@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
-    QAction,
     QColor,
     QImage,
     QKeyEvent,
@@ -21,7 +20,7 @@ from clusterlab.calls import call
 from clusterlab.output.pictures import Chart, FigureOptions, Hotspots, Picture
 from clusterlab.project.choices import Clipping
 
-from .. import dialogs, theme
+from .. import appearance, dialogs
 from ..helper import opened
 from ..service import Saving
 from ..session import Session
@@ -51,10 +50,8 @@ class FigureView(QWidget):
         self.setMinimumSize(160, 110)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.addAction(save := QAction("Save figure…", self))
-        save.triggered.connect(self.save)
-        self.addAction(clip := QAction("Add to the report", self))
-        clip.triggered.connect(self.clip)
+        self.addAction("Save figure…", self.save)
+        self.addAction("Add to the report", self.clip)
 
     def save_button(self) -> QWidget:
         """The buttons that save this figure and add it to the report."""
@@ -120,7 +117,7 @@ class FigureView(QWidget):
 
     def _request(self) -> None:
         if self.chart and self.isVisible():
-            look = (self.width(), self.height()), self.devicePixelRatioF(), theme.current()
+            look = (self.width(), self.height()), self.devicePixelRatioF(), appearance.current()
             self._session.viewer.ask(
                 self,
                 call(opened.picture, self._project, self.chart, *look),
@@ -156,7 +153,7 @@ class FigureView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """The picture and the ring, or a message."""
-        colours = theme.current()
+        colours = appearance.current()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.paper))
             painter.setPen(QColor(colours.faint))
@@ -175,7 +172,7 @@ class FigureView(QWidget):
                 )
                 left = min(at.x() + 10, self.width() - box.width())
                 box.moveTo(left, max(0, at.y() - 8 - box.height()))
-                painter.fillRect(box, QColor(theme.tint("warning")))
+                painter.fillRect(box, QColor(appearance.tint("warning")))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -28,10 +28,8 @@ class Flow(QWidget):
         self._panes: list[tuple[str, str]] = []
         self._slices: list[str] = []
         options = [("Across the panes", False), ("Across the slices", True)]
-        self.across, self.step = (
-            Choice("Across", self._draw, options),
-            Choice[int]("Step", self._ask),
-        )
+        self.across = Choice("Across", self._draw, options)
+        self.step = Choice[int]("Step", self._ask)
         self.figure = FigureView(session, "Flow of words")
         self.figure.chosen.connect(self._band_chosen)
         self.fate = Choice[str | None]("Which words", self._list)

@@ -12,7 +12,6 @@ from clusterlab.bundled import built_in_lists
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError, worded
 from clusterlab.project.options import MORE_GROUP, BaseSettings, Option
-from ui.wording import in_window
 
 from .. import dialogs
 from ..session import Session
@@ -52,13 +51,13 @@ class SettingsForm(QWidget):
             form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
             widget = self._widget(name, option)
             self.fields[name].setAccessibleName(option.label)
-            widget.setToolTip(tip(in_window(option.help)))
+            widget.setToolTip(tip(option.help))
             if option.kind is bool:
                 form.addRow(widget)
             else:
                 form.addRow(option.label, widget)
             if explain:
-                form.addRow(label(in_window(option.help), faint=True))
+                form.addRow(label(option.help, faint=True))
         more = [folded("More settings", panel(expert))] if expert.rowCount() else []
         self.setLayout(column(self.error, usual, *more))
         session.settings_changed.connect(self._show)

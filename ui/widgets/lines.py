@@ -1,25 +1,23 @@
 """Every hit of a search, with the reader beside it. Lines are fetched as they scroll into view."""
 
-import csv
-import io
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import ORDERS, PAGE, Hit, Hits, Search
 from clusterlab.errors import counted
 from clusterlab.output.grids import guarded
-from ui import dialogs
 
+from .. import dialogs
 from ..session import Session
 from .basics import Choice, button, column, label, row, split, text_field
 from .reader import Reader
-from .table import CopyingView, CutAtTheLeft, Index
+from .table import CopyingView, CutAtTheLeft, Index, copy_rows
 
 _COLUMNS = ("year", "left", "match", "right", "document")
 _TOP, _ROLE, _ALIGN = QModelIndex(), Qt.ItemDataRole, Qt.AlignmentFlag
@@ -215,9 +213,7 @@ class Lines(QWidget):
         wanted = sorted({n - first for part in parts for n in range(part.top(), part.bottom() + 1)})
 
         def arrived(hits: Hits) -> None:
-            writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
-            writer.writerows([guarded(getattr(hits.lines[n], c)) for c in _COLUMNS] for n in wanted)
-            QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
+            copy_rows([guarded(getattr(hits.lines[n], c)) for c in _COLUMNS] for n in wanted)
 
         asked = query(usage.search.hits, self._shown, first, last - first + 1)
         self._session.ask(self.view, asked, arrived)

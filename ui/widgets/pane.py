@@ -2,18 +2,18 @@
 
 from html import escape
 
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from clusterlab.analyses.comparison.analysis import layouts
 from clusterlab.analyses.comparison.replies import AS_THEMES, Card, Layout, PaneContents
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import shown
 
-from .. import theme
+from .. import appearance
 from ..session import Session
-from .badge import Measures
-from .basics import Choice, column, label, panel, row, split
+from .basics import Choice, LinkedText, column, label, panel, row, split
+from .measures import Measures
 from .word_map import Viewpoint, WordMap
 
 _SHOWN = 14
@@ -27,16 +27,14 @@ class Pane(QWidget):
     def __init__(self, session: Session, letter: str, viewpoint: Viewpoint) -> None:
         super().__init__()
         self._session = session
-        self._links: list[str | int] = []
         self.contents: PaneContents | None = None
         self.slice = Choice[str](f"Slice of pane {letter}", self.changed.emit)
         self.model = Choice[str](f"Model of pane {letter}", self.changed.emit)
         self.measures, self.agreement = Measures(), label(faint=True)
         self.map = WordMap(viewpoint, f"Map of pane {letter}")
         self.map.chosen.connect(session.select_word)
-        self.clusters = QTextBrowser(openLinks=False)
-        self.clusters.setAccessibleName(f"Groups of pane {letter}")
-        self.clusters.anchorClicked.connect(self._follow)
+        self.clusters = LinkedText(f"Groups of pane {letter}")
+        self.clusters.followed.connect(self._follow)
         head = row(label(letter, size=1.2, wrap=False), self.slice, self.model, None)
         self.body = split((self.map, 2), (self.clusters, 1), vertical=True)
         self.top = panel(column(head, self.measures, self.agreement, None))
@@ -81,12 +79,8 @@ class Pane(QWidget):
                 self, query(layouts.layout, self.cell), arrived, self.map.say, session.mapper
             )
 
-    def _link(self, target: str | int, text: str, style: str) -> str:
-        self._links.append(target)
-        return f"<a href='#{len(self._links) - 1}' style='text-decoration:none;{style}'>{escape(text)}</a>"
-
     def _card(self, card: Card) -> str:
-        chosen, colours = self._session.word, theme.current()
+        chosen, colours = self._session.word, appearance.current()
         labelled = card.title.split(", ")
         words = [w for w in card.words[: _SHOWN + 4] if self._session.written(w) not in labelled][
             :_SHOWN
@@ -96,7 +90,7 @@ class Pane(QWidget):
             words = [chosen, *words[:-1]]
         unsure = self.contents.unsure if self.contents else set()
         listed = ", ".join(
-            self._link(
+            self.clusters.link(
                 word,
                 self._session.written(word),
                 "color:#000000;background-color:#FFD84D"
@@ -105,7 +99,7 @@ class Pane(QWidget):
             )
             for word in words
         )
-        head = self._link(
+        head = self.clusters.link(
             card.number, f"{card.number} {card.title}", f"color:{colours.ink};font-weight:600"
         )
         about = f"<span style='color:{colours.faint};font-size:small'>{escape(card.about)}</span>"
@@ -117,18 +111,17 @@ class Pane(QWidget):
         self.map.mark(word)
         if not self.contents:
             return
-        self._links, scrolled = [], self.clusters.verticalScrollBar().value()
+        self.clusters.targets, scrolled = [], self.clusters.verticalScrollBar().value()
         rows = "".join(map(self._card, self.contents.cards))
         absent = ""
-        if word and word not in self._links:
+        if word and word not in self.clusters.targets:
             absent = f"<p>“{escape(self._session.written(word))}” is not among these words.</p>"
         self.clusters.setHtml(f"{absent}<table cellspacing='3' cellpadding='1'>{rows}</table>")
         self.clusters.verticalScrollBar().setValue(0 if absent else scrolled)
         if not self.clusters.underMouse():
             self.clusters.scrollToAnchor("chosen")
 
-    def _follow(self, link: QUrl) -> None:
-        target = self._links[int(link.fragment())]
+    def _follow(self, target: str | int) -> None:
         if isinstance(target, str):
             self._session.select_word(target)
         elif self.model.value == AS_THEMES:

@@ -2,8 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtCore import Signal
 
 from clusterlab.analyses.usage.replies import (
     DESCRIBES,
@@ -15,7 +14,9 @@ from clusterlab.analyses.usage.replies import (
     ProfileRow,
 )
 from clusterlab.errors import counted
-from ui import theme
+
+from .. import appearance
+from .basics import LinkedText
 
 _HEADINGS = (
     (
@@ -28,10 +29,15 @@ _HEADINGS = (
 _SIGNS = {NEVER: "∅", RARE: "?", FLAGGED: "⚠"}
 
 
+def _counts(cell: Cell) -> str:
+    """A cell's counts in words: “12 lines in 3 documents”."""
+    return f"{counted(cell.lines, 'line')} in {counted(cell.documents, 'document')}"
+
+
 def _band(cells: list[str]) -> str:
     """A row as a table of its own, since Qt is slow to lay out one long table."""
     widths = (16, 42, 42) if len(cells) == 3 else (14, 21, 21, 44)
-    rule = f"border-bottom:1px solid {theme.current().line}"
+    rule = f"border-bottom:1px solid {appearance.current().line}"
     made = "".join(
         f"<td width='{width}%' style='{rule}'>{cell}</td>"
         for width, cell in zip(widths, cells, strict=True)
@@ -42,18 +48,16 @@ def _band(cells: list[str]) -> str:
     )
 
 
-class Profile(QTextBrowser):
+class Profile(LinkedText):
     """The small figure after a word is its number of lines."""
 
     picked = Signal(object, str)
     """A search, and what to call its lines."""
 
     def __init__(self) -> None:
-        super().__init__(openLinks=False)
-        self.setAccessibleName("Profile")
+        super().__init__("Profile")
         self.rows: list[ProfileRow] = []
-        self._links: list[tuple[Cell, str]] = []
-        self.anchorClicked.connect(self._follow)
+        self.followed.connect(lambda target: self.picked.emit(*target))
 
     def say(self, message: str) -> None:
         """Show no profile, and why."""
@@ -62,7 +66,7 @@ class Profile(QTextBrowser):
 
     def show_rows(self, rows: list[ProfileRow], note: str) -> None:
         """Show the profiles of one query or several."""
-        self.rows, self._links, colours = rows, [], theme.current()
+        self.rows, self.targets, colours = rows, [], appearance.current()
         small = f"color:{colours.faint};font-size:small"
         models = any(one.alike for one in rows)
         head = [
@@ -81,9 +85,8 @@ class Profile(QTextBrowser):
 
     def _row(self, one: ProfileRow, several: bool, models: bool, small: str) -> str:
         whole = one.whole
-        counts = f"{counted(whole.lines, 'line')} in {counted(whole.documents, 'document')}"
         title = f"<b>{escape(one.title)}</b> {escape(whole.text) if several else ''}"
-        cells = [f"{title}<br>{self._link(whole, one, counts, small)}"]
+        cells = [f"{title}<br>{self._link(whole, one, _counts(whole), small)}"]
         cells += [self._words(words, one, small) for words in (one.describes, one.near)]
         if models:
             lists = (
@@ -96,7 +99,7 @@ class Profile(QTextBrowser):
         return _band(cells)
 
     def _words(self, cells: list[Cell], within: ProfileRow, small: str) -> str:
-        colours, made = theme.current(), []
+        colours, made = appearance.current(), []
         for cell in cells:
             signs = "".join(_SIGNS[doubt] for doubt in cell.doubts)
             votes = f" ({cell.models})" if cell.models else ""
@@ -114,14 +117,7 @@ class Profile(QTextBrowser):
             DESCRIBES: f" described by or describing “{cell.text}”",
             NEAR: f" near “{cell.text}”",
         }
-        self._links.append((cell, f"“{within.whole.text}”{tie.get(relation, '')}, {within.title}"))
-        counts = f"{counted(cell.lines, 'line')} in {counted(cell.documents, 'document')}"
-        title = escape("; ".join([counts, *cell.doubts]))
-        return (
-            f"<a href='#{len(self._links) - 1}' title='{title}' "
-            f"style='text-decoration:none;{style}'>{escape(text)}</a>"
+        about = f"“{within.whole.text}”{tie.get(relation, '')}, {within.title}"
+        return self.link(
+            (cell.search, about), text, style, "; ".join([_counts(cell), *cell.doubts])
         )
-
-    def _follow(self, link: QUrl) -> None:
-        cell, about = self._links[int(link.fragment())]
-        self.picked.emit(cell.search, about)

@@ -10,10 +10,10 @@ from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import Excerpt, Search, Span
 from clusterlab.project.choices import Clipping
-from ui import theme
 
+from .. import appearance
 from ..session import Session
-from .basics import button, column, label, report_button, row, small_button, tip
+from .basics import button, column, label, named, report_button, row, small_button, tip
 
 
 class Reader(QWidget):
@@ -27,8 +27,7 @@ class Reader(QWidget):
         self._search: Search | None = None
         self.excerpt: Excerpt | None = None
         self.about = label(faint=True)
-        self.text = QPlainTextEdit(readOnly=True)
-        self.text.setAccessibleName("Document")
+        self.text = named(QPlainTextEdit(readOnly=True), "Document")
         self.text.cursorPositionChanged.connect(self._mark)
         self.sentence_button = button(
             "Copy sentence", lambda: self._copy(False), "With its citation."
@@ -92,7 +91,13 @@ class Reader(QWidget):
     def _mark(self) -> None:
         if not self.excerpt:
             return
-        marks = [(self._around(self.excerpt.sentences), theme.tint("info"), theme.current().ink)]
+        marks = [
+            (
+                self._around(self.excerpt.sentences),
+                appearance.tint("info"),
+                appearance.current().ink,
+            )
+        ]
         marks += [(span, "#FFD84D", "#000000") for span in self.excerpt.hits]
         selections = []
         for span, paper, ink in marks:

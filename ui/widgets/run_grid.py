@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from clusterlab.embeddings.models import label
 from clusterlab.statistics.health import codes, explained, is_sound
-from ui.wording import in_window
 
-from .. import theme
+from .. import appearance
 from .basics import tip
 
 
@@ -53,8 +52,8 @@ class RunGrid(QTableWidget):
             detail = "\n\n".join(map(explained, codes(detail)))
         item = QTableWidgetItem(text)
         item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-        item.setToolTip(tip(in_window(detail)))
-        item.setBackground(QBrush(QColor(theme.tint(kind))) if kind else QBrush())
+        item.setToolTip(tip(detail))
+        item.setBackground(QBrush(QColor(appearance.tint(kind))) if kind else QBrush())
         self.setItem(self._slices.index(slice), self._models.index(model), item)
 
     def _open(self, row: int, column: int) -> None:

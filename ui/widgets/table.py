@@ -3,7 +3,7 @@
 import csv
 import heapq
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -17,13 +17,13 @@ from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
-    QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
 
+from clusterlab.analyses.description import Query
 from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output.glossary import COLUMNS
@@ -36,8 +36,7 @@ from clusterlab.text.as_written import AsWritten
 from .. import dialogs
 from ..helper import saving
 from ..session import Session
-from ..wording import in_window
-from .basics import Item, button, column, label, report_button, row, tip
+from .basics import Item, button, column, label, report_button, row, text_field, tip
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -116,6 +115,10 @@ class GridModel(QAbstractTableModel):
         """Whether a column holds numbers."""
         return any(type(value) in (int, float) for value in self.grid.columns[name][:50])
 
+    def row_at(self, line: int) -> Row:
+        """The table's row that is shown on a line, after sorting and searching."""
+        return self.grid.row(self.rows[line])
+
     def value(self, index: Index) -> object:
         """A cell at full precision."""
         return self.grid.columns[self.names[index.column()]][self.rows[index.row()]]
@@ -134,12 +137,11 @@ class GridModel(QAbstractTableModel):
             return None
         name, value = self.names[index.column()], self.value(index)
         if role in (_DISPLAY, _EDIT):
-            text = shown(name, value, self.written)
-            return in_window(text) if name in ("problem", "skipped", "status") else text
+            return shown(name, value, self.written)
         if role == _TIP:
             if name == "warnings" and isinstance(value, str):
                 meanings = (explained(code.split()[0]) for code in codes(value))
-                return tip(in_window("\n\n".join(meanings)))
+                return tip("\n\n".join(meanings))
             long = isinstance(value, str) and len(value) > 20
             return tip(str(self.data(index))) if long else None
         if role == _ALIGN and name in _CENTRED:
@@ -178,9 +180,7 @@ class GridModel(QAbstractTableModel):
     def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
         """An edit is only a request. The table changes when its answer comes."""
         if value != self.data(index):
-            self.edited.emit(
-                self.grid.row(self.rows[index.row()]), self.names[index.column()], value
-            )
+            self.edited.emit(self.row_at(index.row()), self.names[index.column()], value)
         return True
 
 
@@ -240,10 +240,7 @@ class Table(QWidget):
         view.setSortingEnabled(True)
         view.selectionModel().currentRowChanged.connect(lambda i, _: self._notify(self.picked, i))
         view.activated.connect(lambda index: self._notify(self.activated, index))
-        self.search, self.note = QLineEdit(), label(faint=True)
-        self.search.setPlaceholderText("Search")
-        self.search.setAccessibleName(f"Search in {name}")
-        self.search.setClearButtonEnabled(True)
+        self.search, self.note = text_field(f"Search in {name}", "Search"), label(faint=True)
         self.search.setMinimumWidth(80)
         self.search.textChanged.connect(self._searched)
         self.save_button = button("Save CSV…", self._save, "Save these rows as a CSV file.")
@@ -281,6 +278,10 @@ class Table(QWidget):
         self.view.verticalScrollBar().setValue(scrolled if same_size else 0)
         self._count()
 
+    def ask(self, rows: Query[Grid], empty: str = "No rows.") -> None:
+        """Run a query in the background, and show its rows, its error, or else `empty`."""
+        self._session.ask(self, rows, lambda grid: self.show_grid(grid, empty), self.show_error)
+
     def show_error(self, message: str) -> None:
         """Show no rows, and why."""
         self.show_grid(Grid(), message)
@@ -289,7 +290,7 @@ class Table(QWidget):
         """The rows that have a selected cell."""
         parts = self.view.selectionModel().selection().toList()
         lines = sorted({line for part in parts for line in range(part.top(), part.bottom() + 1)})
-        return [self.model.grid.row(self.model.rows[line]) for line in lines]
+        return [self.model.row_at(line) for line in lines]
 
     def reveal(self, name: str, value: object) -> None:
         """Select the first row with this value."""
@@ -321,7 +322,7 @@ class Table(QWidget):
 
     def _notify(self, signal: SignalInstance, index: QModelIndex) -> None:
         if index.isValid():
-            signal.emit(self.model.grid.row(self.model.rows[index.row()]))
+            signal.emit(self.model.row_at(index.row()))
 
     def _searched(self, text: str) -> None:
         self.model.show(search=text)
@@ -342,10 +343,8 @@ class Table(QWidget):
                 values = model.grid.columns[model.names[place]]
                 for line in range(part.top(), part.bottom() + 1):
                     lines.setdefault(line, {})[place] = guarded(values[model.rows[line]])
-        places, text = sorted({place for cells in lines.values() for place in cells}), io.StringIO()
-        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-        writer.writerows([lines[line].get(place) for place in places] for line in sorted(lines))
-        QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
+        places = sorted({place for cells in lines.values() for place in cells})
+        copy_rows([lines[line].get(place) for place in places] for line in sorted(lines))
 
     def _save(self) -> None:
         if path := dialogs.new_file(self, "Save table", self._name, "csv"):
@@ -354,6 +353,12 @@ class Table(QWidget):
                 {name: [values[n] for n in rows] for name, values in grid.columns.items()}
             )
             self._session.write(call(saving.save_table, None, chosen, path))
+
+
+def copy_rows(rows: Iterable[Iterable[object]]) -> None:
+    """Put rows on the clipboard with tabs between their cells, as spreadsheets expect."""
+    csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(rows)
+    QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
 
 
 def opens_word(session: Session, table: Table, name: str = "word") -> None:

@@ -24,7 +24,7 @@ from clusterlab.analyses.comparison.replies import Layout, PaneContents
 from clusterlab.output.palette import Palette
 from clusterlab.text.as_written import AsWritten
 
-from .. import theme
+from .. import appearance
 from .basics import tip
 
 _REACH, _MOST_TRIED, _AREA_A_TRY, _CELL = 10, 320, 500, 4
@@ -121,7 +121,7 @@ class WordMap(QGraphicsView):
         self.setMinimumSize(160, 120)
         self.setRenderHint(_SMOOTH)
         self._settling = QTimer(self, singleShot=True, interval=150)
-        self._settling.timeout.connect(self._settle)
+        self._settling.timeout.connect(lambda: self.setRenderHint(_SMOOTH))
         viewpoint.moved.connect(self._move)
         viewpoint.selected.connect(self._ring_selection)
 
@@ -184,9 +184,6 @@ class WordMap(QGraphicsView):
         self._settling.start()
         self._follow()
 
-    def _settle(self) -> None:
-        self.setRenderHint(_SMOOTH)
-
     def _follow(self) -> None:
         area = QRectF(self.viewport().rect())
         seen = self._seen()
@@ -214,11 +211,9 @@ class WordMap(QGraphicsView):
         painter.save()
         painter.resetTransform()
         painter.setRenderHint(_SMOOTH, False)
-        area, colours = QRectF(self.viewport().rect()), theme.current()
+        area, colours = QRectF(self.viewport().rect()), appearance.current()
         painter.setPen(QColor(colours.faint))
-        painter.drawText(
-            area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message
-        )
+        painter.drawText(area, _WRAPPED, self.message)
         self.labels = self._write(painter, self.viewportTransform(), area, colours)
         if self._lasso is not None:
             painter.setPen(QPen(QColor(colours.ink), 1, Qt.PenStyle.DashLine))
@@ -242,10 +237,8 @@ class WordMap(QGraphicsView):
             """Take the cells under a box, if they are all free. A row of cells is the bits of a number."""
             if left < low or top < upper or left + width > high or top + height > lower:
                 return False
-            first, rows = (
-                int(left) // _CELL,
-                range(int(top) // _CELL, int(top + height) // _CELL + 1),
-            )
+            first = int(left) // _CELL
+            rows = range(int(top) // _CELL, int(top + height) // _CELL + 1)
             cells = (1 << int(left + width) // _CELL + 1) - (1 << first)
             for n in rows:
                 if taken[n] & cells:
@@ -289,10 +282,8 @@ class WordMap(QGraphicsView):
 
         font.setBold(False)
         painter.setFont(font)
-        measure, pens = (
-            QFontMetricsF(font).horizontalAdvance,
-            (QColor(colours.ink), QColor(colours.faint)),
-        )
+        measure = QFontMetricsF(font).horizontalAdvance
+        pens = (QColor(colours.ink), QColor(colours.faint))
         (veil := QColor(colours.paper)).setAlpha(170)
         across, down, right, below = onto.m11(), onto.m22(), onto.dx(), onto.dy()
         tried = min(_MOST_TRIED, int(area.width() * area.height() / _AREA_A_TRY))

@@ -6,7 +6,6 @@ from clusterlab.output.glossary import MEASURES
 from clusterlab.output.grids import shown
 from clusterlab.rows import Row
 from clusterlab.statistics.health import CHECKS, codes, explained, is_sound
-from ui.wording import in_window
 
 from .basics import Banner, column, label, tip
 
@@ -36,7 +35,7 @@ class Measures(QWidget):
         found = codes(row.get("warnings", ""))
         full = "\n".join(map(explained, found))
         text = full if opened else "; ".join(CHECKS[code].title for code in found)
-        self.badge.setToolTip(tip(in_window(full)))
+        self.badge.setToolTip(tip(full))
         self.badge.say(
             f"⚠ {text}" if found else "",
             "warning" if is_sound(row.get("warnings", "")) else "error",

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from clusterlab.output.palette import DARK, LIGHT, Palette
 
-THEMES = ("System", "Light", "Dark")
+SCHEMES = ("System", "Light", "Dark")
 _TINTS = {
     LIGHT: {"info": "#E3EFFA", "warning": "#FFF1CC", "error": "#FCE0DC", "good": "#DCF2E6"},
     DARK: {"info": "#22384D", "warning": "#4A3D16", "error": "#552723", "good": "#1D4030"},
@@ -29,15 +29,15 @@ def apply(name: str) -> None:
     """Colour the whole application."""
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = name == "Dark" or (name == "System" and system_is_dark)
-    theme, role = DARK if dark else LIGHT, QPalette.ColorRole
+    colours, role = DARK if dark else LIGHT, QPalette.ColorRole
     palette = QPalette(
         QColor("#262A31" if dark else "#F3F4F6"), QColor("#2B3038" if dark else "#F3F4F6")
     )
     for roles, colour in (
-        ((role.Base, role.ToolTipBase), theme.paper),
+        ((role.Base, role.ToolTipBase), colours.paper),
         ((role.AlternateBase,), "#25292F" if dark else "#F6F8FA"),
-        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), theme.ink),
-        ((role.PlaceholderText,), theme.faint),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), colours.ink),
+        ((role.PlaceholderText,), colours.faint),
         ((role.Highlight, role.Accent), "#0072B2"),
         ((role.HighlightedText,), "#FFFFFF"),
         ((role.Link,), "#56B4E9" if dark else "#0072B2"),

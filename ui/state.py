@@ -1,0 +1,42 @@
+"""What is open in the window, and the signals that announce its changes."""
+
+from PySide6.QtCore import QObject, Signal
+
+from clusterlab.actions.replies import Outline
+from clusterlab.project.settings import Settings
+from clusterlab.text.as_written import AsWritten
+
+
+class ProjectState(QObject):
+    """The open corpus and project folder, their settings, and the outline of their results."""
+
+    closing = Signal()
+    """Comes while the project that is about to be left is still open."""
+    opened = Signal()
+    reopened = Signal(str)
+    """Follows `opened` for a project that exists, with the page to show if it remembers none."""
+    settings_changed = Signal()
+    preview_changed = Signal()
+    results_changed = Signal()
+    results_replaced = Signal()
+    """Comes before `results_changed` when what is on screen belongs to other settings."""
+    documents_corrected = Signal()
+    names_changed = Signal()
+    seeds_changed = Signal()
+    word_changed = Signal()
+    failed = Signal(str)
+    said = Signal(str)
+    navigate = Signal(str, object)
+    moving = Signal()
+    """The user is about to leave a place on a page, which Back should return to."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.corpus = self.project = ""
+        self.settings = Settings()
+        self.outline: Outline | None = None
+
+    @property
+    def written(self) -> AsWritten:
+        """How the corpus writes each word."""
+        return self.outline.written if self.outline else AsWritten()
