@@ -1,4 +1,4 @@
-"""Light and dark."""
+"""The light and dark colour schemes."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
@@ -14,19 +14,19 @@ _TINTS = {
 
 
 def current() -> Palette:
-    """The theme in use."""
+    """The colours in use: the light palette or the dark one."""
     return (
         DARK if QApplication.palette().color(QPalette.ColorRole.Base).lightness() < 128 else LIGHT
     )
 
 
 def tint(kind: str) -> str:
-    """The background for `info`, `warning`, `error` or `good`."""
+    """The background colour, as #RRGGBB, of an `info`, `warning`, `error` or `good` message."""
     return _TINTS[current()][kind]
 
 
 def apply(name: str) -> None:
-    """Colour the whole application."""
+    """Colour the whole application by the scheme "System", "Light" or "Dark"."""
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = name == "Dark" or (name == "System" and system_is_dark)
     colours, role = DARK if dark else LIGHT, QPalette.ColorRole

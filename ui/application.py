@@ -10,7 +10,7 @@ from clusterlab.system import window_obstacle
 
 
 def start(project: str | None = None) -> int:
-    """Show the window until it is closed."""
+    """Show the main window, with `project` open, until it is closed. Return the exit status."""
     if obstacle := window_obstacle():
         raise ClusterLabError(obstacle)
     from PySide6.QtWidgets import QApplication

@@ -13,40 +13,40 @@ from clusterlab.project.folder import ProjectFolder
 
 from .recent import remember
 from .state import ProjectState
-from .undo import Steps
+from .undo import UndoHistory
 
 
 class CorrectionsEditor:
-    """One project's corrections, seeds and clippings. Changes are told through the session."""
+    """Edits and saves one project's corrections, seed words and report clippings, with undo."""
 
     def __init__(self, session: ProjectState, saved: Corrections) -> None:
         self._session = session
         self.choices = self._saved_choices = saved.choices
         self.characters: Mapping[str, CharacterCorrections] = saved.characters
-        self.steps = Steps()
+        self.history = UndoHistory()
 
     @property
     def _folder(self) -> ProjectFolder:
         return ProjectFolder(self._session.project)
 
     def save(self) -> bool:
-        """Start the project if it is new, and store the corrections in it."""
-        return self._annotate(lambda saved: saved)
+        """Create the project if it is new and store the corrections in it. Return whether that worked."""
+        return self._update_saved(lambda saved: saved)
 
     def correct(self, **changes: Any) -> None:
-        """Change fields of the choices."""
+        """Replace fields of the user's `Choices`, save them, and signal the change."""
         before, self.choices = self.choices, replace(self.choices, **changes)
         self.save()
-        self._announce(before)
+        self._signal_changes(before)
 
     def restore(self, **fields: Any) -> None:
-        """Put fields of the annotations back as they were in a run."""
+        """Replace fields of the saved corrections with the values that a run used."""
         before = self.choices
-        self._annotate(lambda saved: replace(saved, **fields))
-        self._announce(before)
+        self._update_saved(lambda saved: replace(saved, **fields))
+        self._signal_changes(before)
 
     def seed(self, words: Iterable[str], theme: str) -> None:
-        """Pin words to a named theme or, with no name, set them free. The rest then regroup."""
+        """Make words the seed words of a theme or, with an empty `theme`, stop them being seeds."""
         seeds = {**self.choices.theme_seeds, **dict.fromkeys(words, theme)}
         self.correct(theme_seeds={word: name for word, name in seeds.items() if name})
 
@@ -57,12 +57,12 @@ class CorrectionsEditor:
         moved = {word: first if form in rest else form for word, form in spellings.items()}
         self.correct(spellings=moved | {word: first for word in rest if word != first})
         names = listed(map(written, words[1:]))
-        self._session.said.emit(
+        self._session.status_message.emit(
             f"{names} will count as {written(first)} once you update the results."
         )
 
     def correct_characters(self, document: str, changes: CharacterCorrections | None) -> None:
-        """Add merges or genders to a document's, or forget them all."""
+        """Add merges or genders to the corrections of a document's characters; None clears them."""
 
         def change(saved: Corrections) -> Corrections:
             corrections = dict(saved.characters)
@@ -74,11 +74,11 @@ class CorrectionsEditor:
                         corrections[document][kind] = own.get(kind, {}) | changes[kind]
             return replace(saved, characters=corrections)
 
-        self._annotate(change)
+        self._update_saved(change)
         self._session.settings_changed.emit()
 
     def clip(self, clipping: Clipping, picture: bytes = b"") -> None:
-        """Add something to the report."""
+        """Add a quotation, table or figure to the report. `picture` is a figure's PNG data."""
         folder = self._folder
         if picture and self.save():
             name = f"{hashlib.sha256(picture).hexdigest()[:16]}.png"
@@ -90,41 +90,41 @@ class CorrectionsEditor:
                 self._session.failed.emit(cannot_write(error, folder.path).note)
                 return
             clipping = Clipping(clipping.caption, name)
-        if self._annotate(lambda saved: replace(saved, clippings=[*saved.clippings, clipping])):
-            self._session.said.emit("Added to the report. It is listed under Export.")
+        if self._update_saved(lambda saved: replace(saved, clippings=[*saved.clippings, clipping])):
+            self._session.status_message.emit("Added to the report. It is listed under Export.")
             self._session.names_changed.emit()
 
     def unclip(self, clipping: Clipping) -> None:
-        """Take something out of the report."""
-        self._annotate(
+        """Remove a clipping from the report."""
+        self._update_saved(
             lambda saved: replace(saved, clippings=[c for c in saved.clippings if c != clipping])
         )
         self._session.names_changed.emit()
 
     def undo(self, redo: bool = False) -> None:
-        """Take the last correction back, or make it again."""
-        if not (step := self.steps.take(redo)):
-            self._session.said.emit(f"There is nothing to {'redo' if redo else 'undo'}.")
+        """Undo the last correction or, with `redo`, redo the last one that was undone."""
+        if not (step := self.history.pop(redo)):
+            self._session.status_message.emit(f"There is nothing to {'redo' if redo else 'undo'}.")
             return
         before = self.choices
-        if not self._annotate(lambda saved: saved.with_step(*step), undoable=False):
-            self.steps.take(not redo)
+        if not self._update_saved(lambda saved: saved.with_step(*step), undoable=False):
+            self.history.pop(not redo)
             return
-        self._announce(before)
+        self._signal_changes(before)
         self._session.names_changed.emit()
-        self._session.said.emit("Redone." if redo else "Undone.")
+        self._session.status_message.emit("Redone." if redo else "Undone.")
 
-    def bring_from(self, earlier: ProjectFolder) -> None:
+    def copy_from(self, earlier: ProjectFolder) -> None:
         """Copy all that was saved in the project's earlier folder, with the report's pictures."""
-        saved = self._annotate(lambda _: earlier.corrections(), undoable=False)
+        saved = self._update_saved(lambda _: earlier.corrections(), undoable=False)
         if saved and earlier.clippings.is_dir():
             try:
                 shutil.copytree(earlier.clippings, self._folder.clippings, dirs_exist_ok=True)
             except OSError as error:
                 self._session.failed.emit(cannot_write(error, self._folder.path).note)
 
-    def catch_up(self) -> None:
-        """Take in what other programs have saved."""
+    def load_outside_changes(self) -> None:
+        """Load corrections that other processes have saved, keeping unsaved edits made here."""
         try:
             saved = self._folder.corrections()
         except ClusterLabError as error:
@@ -135,7 +135,8 @@ class CorrectionsEditor:
             self._saved_choices, self.characters = saved.choices, saved.characters
             self._session.settings_changed.emit()
 
-    def _announce(self, before: Choices) -> None:
+    def _signal_changes(self, before: Choices) -> None:
+        """Emit the signals for whatever differs between `before` and the present choices."""
         now, session = self.choices, self._session
         if (before.dates, before.excluded_documents) != (now.dates, now.excluded_documents):
             session.documents_corrected.emit()
@@ -143,17 +144,20 @@ class CorrectionsEditor:
         if before.theme_seeds != now.theme_seeds:
             session.seeds_changed.emit()
 
-    def _annotate(
+    def _update_saved(
         self, change: Callable[[Corrections], Corrections], undoable: bool = True
     ) -> bool:
-        """Store only what was changed here, since another process may have saved corrections too."""
+        """Apply `change` and unsaved edits to the corrections on disk. Return whether that worked.
+
+        They are read afresh, since another process may have saved corrections too.
+        """
         folder, session = self._folder, self._session
 
         def edit(stored: Corrections) -> Corrections:
             changed = change(stored)
             changed = changed.with_choices(changed.with_edits(self._saved_choices, self.choices))
             if undoable:
-                self.steps.add(stored, changed)
+                self.history.add(stored, changed)
             return changed
 
         try:

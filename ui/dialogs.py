@@ -18,31 +18,32 @@ from PySide6.QtWidgets import (
 from clusterlab.output.pictures import FigureOptions
 
 
-def _start() -> str:
+def _last_folder() -> str:
     return str(QSettings().value("folder", str(Path.home())))
 
 
-def _kept(path: str) -> str:
+def _remember_folder(path: str) -> str:
+    """Remember a chosen path's folder for the next dialog, and return the path."""
     if path:
         QSettings().setValue("folder", str(Path(path).parent))
     return path
 
 
 def folder(parent: QWidget, title: str) -> str:
-    """A folder; empty if the user cancels."""
-    return _kept(QFileDialog.getExistingDirectory(parent, title, _start()))
+    """Ask the user for a folder, and return its path; empty if they cancel."""
+    return _remember_folder(QFileDialog.getExistingDirectory(parent, title, _last_folder()))
 
 
 def existing_file(parent: QWidget, title: str) -> str:
-    """A file to read; empty if the user cancels."""
-    return _kept(QFileDialog.getOpenFileName(parent, title, _start())[0])
+    """Ask the user for a file to read, and return its path; empty if they cancel."""
+    return _remember_folder(QFileDialog.getOpenFileName(parent, title, _last_folder())[0])
 
 
 def new_file(parent: QWidget, title: str, name: str, *suffixes: str) -> str:
-    """A file to write, with one of the extensions; empty if the user cancels."""
+    """Ask for a file to write, and return its path with one of `suffixes`; empty if cancelled."""
     kinds = [f"{suffix.upper()} (*.{suffix})" for suffix in suffixes]
     path, kind = QFileDialog.getSaveFileName(
-        parent, title, str(Path(_start(), name)), ";;".join(kinds)
+        parent, title, str(Path(_last_folder(), name)), ";;".join(kinds)
     )
     if path and Path(path).suffix.lower().lstrip(".") not in suffixes:
         path += f".{suffixes[kinds.index(kind) if kind in kinds else 0]}"
@@ -51,7 +52,7 @@ def new_file(parent: QWidget, title: str, name: str, *suffixes: str) -> str:
         answers = QMessageBox.StandardButton
         if Path(path).exists() and QMessageBox.question(parent, title, question) != answers.Yes:
             return ""
-    return _kept(path)
+    return _remember_folder(path)
 
 
 class FigureDialog(QDialog):
@@ -67,11 +68,13 @@ class FigureDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Save figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.title, self.sides = QLineEdit(title), [QDoubleSpinBox(), QDoubleSpinBox()]
+        self.title, self.size_boxes = QLineEdit(title), [QDoubleSpinBox(), QDoubleSpinBox()]
         self.title.setMinimumWidth(320)
         form = QFormLayout(self)
         form.addRow("Title", self.title)
-        for box, name, size in zip(self.sides, ("Width", "Height"), (19, 19 * shape), strict=True):
+        for box, name, size in zip(
+            self.size_boxes, ("Width", "Height"), (19, 19 * shape), strict=True
+        ):
             box.setRange(5, 80)
             box.setDecimals(1)
             box.setSuffix(" cm")
@@ -83,10 +86,10 @@ class FigureDialog(QDialog):
         buttons.rejected.connect(self.reject)
 
         def chosen() -> None:
-            look = FigureOptions(
-                (self.sides[0].value(), self.sides[1].value()), self.title.text().strip()
+            options = FigureOptions(
+                (self.size_boxes[0].value(), self.size_boxes[1].value()), self.title.text().strip()
             )
             if path := new_file(parent, "Save figure", "figure", "png", "svg", "pdf"):
-                save(path, look)
+                save(path, options)
 
         self.accepted.connect(chosen)

@@ -16,7 +16,8 @@ from clusterlab.interpreter import python_command
 from clusterlab.project.files import cannot_write
 
 
-def _place(system: str) -> Path:
+def _entry_path(system: str) -> Path:
+    """The path of ClusterLab's entry in the menu of programs on a `sys.platform`."""
     if system == "win32":
         return Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/ClusterLab.lnk")
     if system == "darwin":
@@ -25,30 +26,32 @@ def _place(system: str) -> Path:
 
 
 def add(system: str = sys.platform) -> str:
-    """Make the entry, and say where it is."""
-    place = _place(system)
+    """Add ClusterLab to the user's menu of programs, and return a sentence that says where."""
+    path = _entry_path(system)
     try:
-        place.parent.mkdir(parents=True, exist_ok=True)
-        {"win32": _shortcut, "darwin": _bundle}.get(system, _desktop_entry)(place)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        {"win32": _write_shortcut, "darwin": _write_app_bundle}.get(system, _write_desktop_entry)(
+            path
+        )
     except OSError as error:
-        raise cannot_write(error, place) from error
-    return f"ClusterLab is now among your programs ({place})."
+        raise cannot_write(error, path) from error
+    return f"ClusterLab is now among your programs ({path})."
 
 
 def remove(system: str = sys.platform) -> str:
-    """Take the entry out, and say so."""
-    place = _place(system)
-    if not place.exists():
-        return f"There is no launcher at {place}."
-    if place.is_dir():
-        shutil.rmtree(place)
+    """Remove ClusterLab from the user's menu of programs, and return a sentence that says so."""
+    path = _entry_path(system)
+    if not path.exists():
+        return f"There is no launcher at {path}."
+    if path.is_dir():
+        shutil.rmtree(path)
     else:
-        place.unlink()
-    return f"Removed {place}."
+        path.unlink()
+    return f"Removed {path}."
 
 
 def write_icon(path: Path) -> None:
-    """The icon, in the format that the name's ending stands for."""
+    """Write the program's icon to a file, in the format of the path's extension."""
     from PySide6.QtCore import QSize
     from PySide6.QtGui import QImageReader
 
@@ -62,7 +65,7 @@ def _command() -> list[str]:
     return [*python_command(), "-m", "clusterlab"]
 
 
-def _desktop_entry(place: Path) -> None:
+def _write_desktop_entry(path: Path) -> None:
     # The standard escapes these once for the command, and their backslashes again for the file.
     escapes = {"\\": "\\" * 4, "%": "%%"} | {sign: f"\\\\{sign}" for sign in '"`$'}
     python, *arguments = _command()
@@ -72,11 +75,11 @@ def _desktop_entry(place: Path) -> None:
         f"Icon={resource('icon.svg')}",
         *("Terminal=false", "Categories=Education;Science;", ""),
     ]
-    place.write_text("\n".join(lines), encoding="utf-8")
+    path.write_text("\n".join(lines), encoding="utf-8")
 
 
-def _bundle(place: Path) -> None:
-    programs, resources = place / "Contents" / "MacOS", place / "Contents" / "Resources"
+def _write_app_bundle(path: Path) -> None:
+    programs, resources = path / "Contents" / "MacOS", path / "Contents" / "Resources"
     for folder in (programs, resources):
         folder.mkdir(parents=True, exist_ok=True)
     script = programs / "ClusterLab"
@@ -89,21 +92,21 @@ def _bundle(place: Path) -> None:
         "CFBundleIconFile": "icon.icns",
         "CFBundlePackageType": "APPL",
     }
-    (place / "Contents" / "Info.plist").write_bytes(plistlib.dumps(about))
+    (path / "Contents" / "Info.plist").write_bytes(plistlib.dumps(about))
 
 
-def _shortcut(place: Path) -> None:
+def _write_shortcut(path: Path) -> None:
     from PySide6.QtCore import QFile
 
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
     programs = (
         Path(sysconfig.get_path("scripts", one), "clusterlab-window.exe") for one in schemes
     )
-    program = next((path for path in programs if path.exists()), None)
+    program = next((one for one in programs if one.exists()), None)
     if not program:
         raise ClusterLabError(
             "clusterlab-window.exe is missing. Install ClusterLab with pip first."
         )
-    place.unlink(missing_ok=True)
-    if not QFile.link(str(program), str(place)):
-        raise ClusterLabError(f"Cannot write {place}. Check the folder's permissions.")
+    path.unlink(missing_ok=True)
+    if not QFile.link(str(program), str(path)):
+        raise ClusterLabError(f"Cannot write {path}. Check the folder's permissions.")

@@ -9,7 +9,7 @@ from clusterlab.bundled import manual
 
 
 class Manual(QTextBrowser):
-    """A window of its own. Links between the manual's pages work in it."""
+    """A separate window that shows the manual and follows the links between its pages."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, openLinks=False)
@@ -23,7 +23,7 @@ class Manual(QTextBrowser):
         )
 
     def open_at(self, page: str, heading: str = "") -> None:
-        """Show a page, at a heading if it has that."""
+        """Show the manual's Markdown file `page`, scrolled to `heading` if it has one."""
         if not manual(page).is_file():
             return
         self.page, self.heading = page, ""

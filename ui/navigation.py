@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTab
 from clusterlab.project.files import replacing
 from clusterlab.project.folder import ProjectFolder
 
-from .pages.page import Page, Place
+from .pages.page import Page, ViewState
 from .session import Session
 from .widgets.basics import column, panel, row, small_button
 
@@ -20,11 +20,11 @@ class _View(msgspec.Struct):
 
     page: str
     word: str
-    places: dict[str, Place]
+    places: dict[str, ViewState]
 
 
 class Navigation(QWidget):
-    """Pages that answer one question share an entry of the list, and have tabs above them."""
+    """The sidebar, the tabs of pages that share an entry in it, and the Back and Forward history."""
 
     def __init__(self, session: Session, pages: dict[str, Page], above: list[QWidget]) -> None:
         super().__init__()
@@ -60,11 +60,11 @@ class Navigation(QWidget):
         main = column(*above, self.tabs, self._stack, grow=self._stack)
         self.setLayout(row(side, main, grow=main))
         session.navigate.connect(self.go)
-        session.moving.connect(self._note_place)
-        session.closing.connect(self.remember)
-        session.opened.connect(self._forget)
+        session.navigating.connect(self._push_history)
+        session.closing.connect(self.save_view)
+        session.opened.connect(self._clear_history)
         session.reopened.connect(self._reopen)
-        self._forget()
+        self._clear_history()
 
     def _add_item(self, text: str, heading: bool = False) -> None:
         self.sidebar.addItem(item := QListWidgetItem(text if heading else f"  {text}"))
@@ -87,73 +87,77 @@ class Navigation(QWidget):
             p for p in self._pages.values() if p.analysis and p.analysis.name == name
         )
         if page is not self.page or target:
-            self._note_place()
-        self._show(page)
+            self._push_history()
+        self._show_page(page)
         if target:
             page.go_to(target)
 
     def back(self) -> None:
-        """Return to the last place."""
-        self._step(self._before, self._after)
+        """Return to the previous view in the history, as a browser's Back does."""
+        self._travel(self._before, self._after)
 
     def forward(self) -> None:
-        """Undo a step back."""
-        self._step(self._after, self._before)
+        """Go to the next view in the history, as a browser's Forward does."""
+        self._travel(self._after, self._before)
 
-    def remember(self) -> None:
-        """Keep the place with the project. To lose it is no loss of work, so a failure is passed over."""
+    def save_view(self) -> None:
+        """Save what each page shows in the project's `view.json`. A failure loses no work, and is ignored."""
         folder = ProjectFolder(self._session.project)
         if self._session.project and folder.exists():
-            view = self._view()
-            view.places = self._kept | {
-                t: place for t, p in self._pages.items() if (place := p.place()) and t in self._seen
+            view = self._current_view()
+            view.places = self._saved_states | {
+                t: state
+                for t, p in self._pages.items()
+                if (state := p.view_state()) and t in self._seen
             }
             with suppress(OSError), replacing(folder.view, "wb") as file:
                 file.write(msgspec.json.encode(view))
 
-    def _view(self) -> _View:
-        return _View(self.page.title, self._session.word, {self.page.title: self.page.place()})
+    def _current_view(self) -> _View:
+        return _View(self.page.title, self._session.word, {self.page.title: self.page.view_state()})
 
-    def _note_place(self) -> None:
-        self._before.append(self._view())
+    def _push_history(self) -> None:
+        self._before.append(self._current_view())
         self._after.clear()
-        self._enable()
+        self._enable_buttons()
 
-    def _step(self, source: list[_View], target: list[_View]) -> None:
+    def _travel(self, source: list[_View], target: list[_View]) -> None:
+        """Show the last view of `source`, and push the present view onto `target`."""
         if source:
-            target.append(self._view())
-            self._return_to(source.pop())
+            target.append(self._current_view())
+            self._restore_view(source.pop())
 
-    def _return_to(self, view: _View) -> None:
+    def _restore_view(self, view: _View) -> None:
         self._session.select_word(view.word)
-        for title, place in view.places.items():
+        for title, state in view.places.items():
             if title in self._pages:
-                self._pages[title].return_to(place)
-        self._show(self._pages.get(view.page, self.page))
+                self._pages[title].restore_view_state(state)
+        self._show_page(self._pages.get(view.page, self.page))
 
-    def _forget(self) -> None:
+    def _clear_history(self) -> None:
         self._before, self._after = [], []
         self._seen: set[str] = set()
-        self._kept: dict[str, Place] = {}
-        self._enable()
+        self._saved_states: dict[str, ViewState] = {}
+        self._enable_buttons()
 
     def _reopen(self, usual: str) -> None:
+        """Restore the view saved with the project, or else show the page titled `usual`."""
         try:
             view = msgspec.json.decode(
                 ProjectFolder(self._session.project).view.read_bytes(), type=_View
             )
         except (OSError, msgspec.DecodeError):
             view = _View("", "", {})
-        self._kept = view.places
-        self._return_to(view)
+        self._saved_states = view.places
+        self._restore_view(view)
         if view.page not in self._pages or view.page == "Start":
             self.go(usual)
 
-    def _enable(self) -> None:
+    def _enable_buttons(self) -> None:
         self.back_button.setEnabled(bool(self._before))
         self.forward_button.setEnabled(bool(self._after))
 
-    def _show(self, page: Page) -> None:
+    def _show_page(self, page: Page) -> None:
         entry = page.entry_title or page.title
         with QSignalBlocker(self.sidebar), QSignalBlocker(self.tabs):
             (item,) = self.sidebar.findItems(f"  {entry}", Qt.MatchFlag.MatchExactly)
@@ -167,6 +171,6 @@ class Navigation(QWidget):
         self.tabs.setVisible(self.tabs.count() > 1)
         self._stack.setCurrentWidget(page)
         self._seen.add(page.title)
-        self._enable()
+        self._enable_buttons()
         if page.reads_corpus:
             self._session.read_if_unread(page.reads_afresh)

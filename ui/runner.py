@@ -11,12 +11,12 @@ from clusterlab.calls import Call, Reply, call
 from clusterlab.progress import Event
 
 from .helper import background
-from .service import Service, controls_of
+from .service import Service, setting_labels
 from .session import Session
 
 
 class Runner(QObject):
-    """The run happens in a process of its own. Stopping kills it, which the store is made for."""
+    """Starts and stops runs and downloads in a process of their own. Killing it loses no finished work."""
 
     changed = Signal()
     reported = Signal(object)
@@ -32,8 +32,8 @@ class Runner(QObject):
         """The analysis that was started last, or None for the main job."""
         self._session, self._seeds = session, session.choices.theme_seeds
         self._service = Service(self)
-        self._service.reported.connect(self._heard)
-        session.opened.connect(self._forget)
+        self._service.reported.connect(self._on_event)
+        session.opened.connect(self._reset)
         session.seeds_changed.connect(self.regroup)
 
     @property
@@ -71,13 +71,13 @@ class Runner(QObject):
         self._begin(analysis, work, finished)
 
     def regroup(self) -> None:
-        """Find the themes for the present seeds. Nothing is read or trained for that."""
+        """Find the themes again for the present seed words, without reading or training."""
         outline = self._session.outline
         if outline and outline.tagged:
             self.start(None if outline.revertible else THEMES)
 
     def download(self, quick: bool) -> None:
-        """Fetch Stanza's usual model or its quicker one, and then use it."""
+        """Download Stanza's usual tagger model or its quicker one, and choose it in the settings."""
 
         def arrived(folder: str) -> None:
             self._session.change(tagger="stanza", tagger_model=folder if quick else None)
@@ -88,7 +88,7 @@ class Runner(QObject):
             self._begin(None, call(background.download, language, None, quick), arrived)
 
     def download_parser(self, analysis: AnyAnalysis, parser: str) -> None:
-        """Fetch a parser, and then use it."""
+        """Download the parser "stanza" or "spacy", and choose it in an analysis's settings."""
 
         def arrived(folder: str) -> None:
             self._session.change_further(analysis, parser=parser, parser_model=None)
@@ -100,33 +100,35 @@ class Runner(QObject):
     def _begin(
         self, analysis: AnyAnalysis | None, work: Call[Reply], done: Callable[[Reply], None]
     ) -> None:
-        self.analysis, self._service.controls = analysis, controls_of(analysis)
+        """Start `work` in the run's process, and pass its result to `done`."""
+        self.analysis, self._service.controls = analysis, setting_labels(analysis)
         self._service.ask(self, work, done, partial(self._ended, went_wrong=True))
-        self._started()
+        self._clear_outcome()
 
     def cancel(self) -> None:
-        """Stop now. What is finished stays."""
+        """Stop the run or download at once. Finished work is kept."""
         if self.running:
             self._ended("Stopped. What was finished is kept, and Run goes on from there.")
 
     def close(self) -> None:
-        """Stop for good."""
+        """End the run's process, and start no other."""
         self._service.close()
 
-    def _forget(self) -> None:
+    def _reset(self) -> None:
         self._service.stop()
-        self._started()
+        self._clear_outcome()
 
-    def _started(self) -> None:
+    def _clear_outcome(self) -> None:
         self.outcome, self.went_wrong = "", False
         self.changed.emit()
 
-    def _heard(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if event.kind == "results":
             self._session.reload()
         self.reported.emit(event)
 
     def _ended(self, outcome: str, went_wrong: bool = False) -> None:
+        """End the run's process, record the sentence `outcome`, and reload the results."""
         self._service.stop()
         self.outcome, self.went_wrong = outcome, went_wrong
         self._session.reload()

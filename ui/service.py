@@ -31,8 +31,8 @@ class _Request(Generic[Reply]):
     wanted: bool = True
 
 
-def controls_of(analysis: AnyAnalysis | None) -> dict[str, str]:
-    """The labels of all settings. Where names are shared, this analysis's or the main job's hold."""
+def setting_labels(analysis: AnyAnalysis | None) -> dict[str, str]:
+    """The label of each setting's control, by name. `analysis` wins a shared name, then the main job."""
     kinds: list[type[BaseSettings]] = [*(one.settings for one in BY_COMMAND.values()), Settings]
     kinds += [analysis.settings] if analysis else []
     labels = {name: text for kind in kinds for name, text in kind.labels().items()}
@@ -40,7 +40,7 @@ def controls_of(analysis: AnyAnalysis | None) -> dict[str, str]:
 
 
 class Service(QObject):
-    """One request at a time. A new request on a topic replaces the old, whose answer is dropped."""
+    """A queue of calls to one helper process. A new request on a topic replaces the old one."""
 
     reported = Signal(object)
     _arrived = Signal(object, object)
@@ -51,9 +51,9 @@ class Service(QObject):
         self._waiting: list[_Request[Any]] = []
         self._current: _Request[Any] | None = None
         self._closed = False
-        self.controls = controls_of(None)
+        self.controls = setting_labels(None)
         """What errors call the settings that they name."""
-        self._arrived.connect(self._take, Qt.ConnectionType.QueuedConnection)
+        self._arrived.connect(self._on_message, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -71,10 +71,10 @@ class Service(QObject):
         """Have the helper make a call, and hand its reply to `done` or its error to `failed`."""
         self.drop(topic)
         self._waiting.append(_Request(topic, call, done, failed))
-        self._next()
+        self._send_next()
 
     def drop(self, topic: object) -> None:
-        """Forget any request on a topic."""
+        """Cancel the waiting requests on a topic, and discard the answer to one in progress."""
         self._waiting = [request for request in self._waiting if request.topic != topic]
         if self._current and self._current.topic == topic:
             self._current.wanted = False
@@ -86,24 +86,25 @@ class Service(QObject):
         self._worker, self._current, self._waiting = None, None, []
 
     def restart(self) -> None:
-        """Let go of every file that the process has mapped. Its requests go to a new one."""
+        """Replace the helper process, to release its mapped files, and send unanswered requests again."""
         unanswered = [one for one in (self._current, *self._waiting) if one and one.wanted]
         self.stop()
         self._waiting = unanswered
-        self._next()
+        self._send_next()
 
     def close(self) -> None:
-        """Stop for good: a timer that fires later starts no new process."""
+        """End the helper process for good: a timer that fires later starts no new one."""
         self._closed = True
         self.stop()
 
-    def _next(self) -> None:
+    def _send_next(self) -> None:
         if self._waiting and not (self._current or self._closed):
             self._worker = self._worker or Worker(self._arrived.emit, log_path())
             self._current = request = self._waiting.pop(0)
             self._worker.call(request.call)
 
-    def _take(self, worker: Worker, message: Message) -> None:
+    def _on_message(self, worker: Worker, message: Message) -> None:
+        """Handle a helper's message: pass an event on, or give a reply or an error to its request."""
         if worker is not self._worker:
             return
         kind, value = message
@@ -121,4 +122,4 @@ class Service(QObject):
                 details = f" Details are in {log_path()}." if value.trace else ""
                 request.failed(worded(value.parts or [value.message], self.controls) + details)
         finally:
-            self._next()
+            self._send_next()

@@ -31,7 +31,7 @@ from .state import ProjectState
 
 
 class Session(ProjectState):
-    """Pages read this and call it. They hear of changes through its signals."""
+    """The state that all pages read and change, with the helper processes that work on it."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -55,12 +55,12 @@ class Session(ProjectState):
 
     @property
     def changed_files(self) -> set[str]:
-        """Those of all `differences` that are files, which no revert can take back."""
+        """The names of input files that have changed since the results were made."""
         return {name for names in self._changed_files.values() for name in names}
 
     @property
     def services(self) -> list[Service]:
-        """One helper for each kind of work, so that none waits for another."""
+        """All the helper processes' queues: one for each kind of work, so that none waits for another."""
         return [self.viewer, self.reader, self.writer, self.checker, self.mapper, self.contraster]
 
     def release_files(self) -> None:
@@ -96,7 +96,7 @@ class Session(ProjectState):
             self.failed.emit(worded(error.parts, self.viewer.controls))
 
     def open_corpus(self, corpus: str) -> None:
-        """Start a new project. Nothing is written until there is something to keep."""
+        """Start a new project for a corpus. Nothing is written until there is something to keep."""
         settings = Settings(slices=DEMO_SLICES) if corpus == SAMPLE else Settings()
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
@@ -125,9 +125,9 @@ class Session(ProjectState):
         self.results_changed.emit()
         self.reload()
 
-    def read_if_unread(self, as_it_is: bool) -> None:
-        """Show the corpus as the last run read it, unless it is wanted as it is or has changed."""
-        unread = not self.preview or (as_it_is and self.preview.stored)
+    def read_if_unread(self, afresh: bool) -> None:
+        """Load the corpus's preview if there is none: from the last run, or from the files if `afresh` or changed."""
+        unread = not self.preview or (afresh and self.preview.stored)
         if not (self.corpus and unread) or self.reading_error or self.reader.busy:
             return
 
@@ -136,13 +136,13 @@ class Session(ProjectState):
                 self.preview = preview
                 self.preview_changed.emit()
 
-        if as_it_is or not self._has_run or self.differences():
+        if afresh or not self._has_run or self.differences():
             self.read()
         else:
             self.ask(self.read, query(opened.corpus_as_read), arrived)
 
     def move_corpus(self, corpus: str) -> None:
-        """Tell the project where its corpus is now."""
+        """Point the project at its corpus's new path, and read that."""
         self.corpus = corpus
         self.read()
         self.check_files()
@@ -160,7 +160,7 @@ class Session(ProjectState):
         earlier = ProjectFolder(self.project)
         self.project, self.outline = str(folder.path), None
         if earlier.exists():
-            self.corrections.bring_from(earlier)
+            self.corrections.copy_from(earlier)
         self.settings_changed.emit()
         self.results_changed.emit()
 
@@ -185,7 +185,7 @@ class Session(ProjectState):
         """The present settings of an analysis, or else of the main job."""
         return self.further.get(analysis.name, self.settings) if analysis else self.settings
 
-    def take_back_changes(self, analysis: AnyAnalysis | None) -> None:
+    def revert_changes(self, analysis: AnyAnalysis | None) -> None:
         """Return to the settings and corrections that the results were made with."""
         assert self.outline
         settings, used = self.settings, self.outline.analyses
@@ -202,10 +202,10 @@ class Session(ProjectState):
         if self.preview and settings.reading() != self.settings.reading():
             self.read()
 
-    def catch_up(self) -> None:
-        """Take in what other programs have saved: corrections, and changes to the files."""
+    def load_outside_changes(self) -> None:
+        """Load corrections that other processes have saved, and check the input files for changes."""
         if self.project:
-            self.corrections.catch_up()
+            self.corrections.load_outside_changes()
             self.check_files()
 
     def check_files(self) -> None:
@@ -228,12 +228,12 @@ class Session(ProjectState):
         def reverted(sentence: str) -> None:
             if project == self.project:
                 self.open_path(project)
-            self.said.emit(sentence)
+            self.status_message.emit(sentence)
 
         self.writer.ask(object(), call(running.revert, project), reverted, self.failed.emit)
 
     def read(self) -> None:
-        """Look at the corpus again. Files that have been read are not read twice."""
+        """Read the corpus in the background for a new preview. Unchanged files are not read twice."""
         if self.reader.busy:
             self.reader.stop()
 
@@ -249,14 +249,14 @@ class Session(ProjectState):
         self.preview_changed.emit()
 
     def show_text(self, identity: str, show: Callable[[str], object]) -> None:
-        """Fetch a document as it will be analysed, or why that cannot be done."""
+        """Pass `show` a document's text as it will be analysed, or the error, once it is read."""
         reading = call(
             background.text_as_read, self.corpus, self.settings, self._scratch.name, identity
         )
         self.checker.ask(self.show_text, reading, show, show)
 
     def reload(self) -> None:
-        """Read the project's results afresh."""
+        """Fetch the outline of the project's results in the background, and signal any change."""
         project = self.project
 
         def arrived(outline: Outline | None) -> None:
@@ -279,7 +279,10 @@ class Session(ProjectState):
         failed: Failed | None = None,
         by: Service | None = None,
     ) -> None:
-        """Ask about the open project. An answer about a project that has since closed is dropped."""
+        """Run a query on the open project in the helper `by`, and pass the reply to `done`.
+
+        It replaces any request on the same `topic`. A reply about a closed project is dropped.
+        """
         project = self.project
 
         def arrived(reply: Reply) -> None:
@@ -290,9 +293,9 @@ class Session(ProjectState):
         (by or self.viewer).ask(topic, answer, arrived, failed or self.failed.emit)
 
     def write(self, saving: Call[str]) -> None:
-        """Write files in the background, and say when they are there."""
-        self.said.emit("Saving…")
-        self.writer.ask(object(), saving, self.said.emit, self.failed.emit)
+        """Make a call that writes files in the background, and show its sentence in the status bar."""
+        self.status_message.emit("Saving…")
+        self.writer.ask(object(), saving, self.status_message.emit, self.failed.emit)
 
     def save_answer(self, asked: Query[Answer], path: str) -> None:
         """Write the whole table that answers a query to a CSV file, in the background."""
@@ -304,7 +307,7 @@ class Session(ProjectState):
         return self.writer.busy or self.viewer.saving
 
     def as_word(self, typed: str) -> str:
-        """What the user typed, as the tables have it."""
+        """Normalise typed text to the form in which the tables hold a word."""
         return tokeniser.as_word(typed, self.settings.language)
 
     def query_for(self, word: str) -> str:
@@ -313,7 +316,7 @@ class Session(ProjectState):
         return "|".join(map(self.written, [word, *variants]))
 
     def select_word(self, word: str) -> None:
-        """Light a word up in every view."""
+        """Make a word the selected one, which every view highlights."""
         if word != self.word:
             self.word = word
             self.word_changed.emit()

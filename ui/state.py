@@ -25,9 +25,9 @@ class ProjectState(QObject):
     seeds_changed = Signal()
     word_changed = Signal()
     failed = Signal(str)
-    said = Signal(str)
+    status_message = Signal(str)
     navigate = Signal(str, object)
-    moving = Signal()
+    navigating = Signal()
     """The user is about to leave a place on a page, which Back should return to."""
 
     def __init__(self, parent: QObject) -> None:
@@ -38,5 +38,5 @@ class ProjectState(QObject):
 
     @property
     def written(self) -> AsWritten:
-        """How the corpus writes each word."""
+        """Maps a word of the tables to the spelling that the corpus gives it."""
         return self.outline.written if self.outline else AsWritten()

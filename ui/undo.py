@@ -1,29 +1,29 @@
-"""The way back through the user's corrections."""
+"""The undo history of the user's corrections."""
 
 import msgspec
 
 from clusterlab.project.choices import Corrections
 from clusterlab.project.record import encoded
 
-Step = tuple[Corrections, Corrections]
-"""How the annotations were before a change, and after it."""
+Change = tuple[Corrections, Corrections]
+"""How the corrections were before a change, and after it."""
 
 
-class Steps:
-    """What can be undone, and what redone."""
+class UndoHistory:
+    """The stacks of changes to the corrections that can be undone and redone."""
 
     def __init__(self) -> None:
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+        self.done: list[Change] = []
+        self.undone: list[Change] = []
 
     def add(self, before: Corrections, after: Corrections) -> None:
-        """Note a change, if it was one."""
+        """Record a change for undoing, unless `before` and `after` are the same."""
         if msgspec.json.encode(encoded(before)) != msgspec.json.encode(encoded(after)):
             self.done.append((before, after))
             self.undone.clear()
 
-    def take(self, redo: bool) -> Step | None:
-        """The next change to make, as its start and its end."""
+    def pop(self, redo: bool) -> Change | None:
+        """Pop the next change to undo or redo, as the corrections before and after; None if there is none."""
         source, target = (self.undone, self.done) if redo else (self.done, self.undone)
         if not source:
             return None

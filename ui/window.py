@@ -75,7 +75,7 @@ _ABOUT = (
 
 
 class MainWindow(QMainWindow):
-    """Closing it ends every process that it started."""
+    """The window with all pages and menus. Closing it ends every process that it started."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,13 +96,13 @@ class MainWindow(QMainWindow):
         self._add_menus()
 
         self.runner.finished.connect(lambda: self.pages["Run"].isVisible() and self.go("Summary"))
-        session.failed.connect(self._fail)
-        session.said.connect(self.status.setText)
+        session.failed.connect(self._show_error)
+        session.status_message.connect(self.status.setText)
         session.opened.connect(lambda: self.error.say(""))
         for signal in (session.settings_changed, session.results_changed, self.runner.changed):
             signal.connect(self._show_state)
         self.runner.changed.connect(self._run_changed)
-        self.runner.reported.connect(self._progressed)
+        self.runner.reported.connect(self._show_progress)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.resize(1280, 720)
@@ -130,11 +130,11 @@ class MainWindow(QMainWindow):
         self.undo_action = edit.addAction("&Undo", QKeySequence(_KEYS.Undo), undo)
         self.redo_action = edit.addAction("&Redo", QKeySequence(_KEYS.Redo), redo)
         edit.addSeparator()
-        edit.addAction("&Copy", QKeySequence(_KEYS.Copy), self._copy)
+        edit.addAction("&Copy", QKeySequence(_KEYS.Copy), self._copy_from_focus)
         self.command_action = edit.addAction(
             "Copy as co&mmand", QKeySequence("Ctrl+Shift+C"), self._copy_command
         )
-        edit.addAction("&Find a word", QKeySequence(_KEYS.Find), self._find)
+        edit.addAction("&Find a word", QKeySequence(_KEYS.Find), self._focus_word_search)
         run = bar.addMenu("&Analysis")
         self._run_action = run.addAction("&Run", QKeySequence("Ctrl+R"), self._run)
         self._cancel_action = run.addAction("&Cancel", QKeySequence("Ctrl+."), self.runner.cancel)
@@ -150,7 +150,7 @@ class MainWindow(QMainWindow):
             view.addSeparator()
         schemes = QActionGroup(self)
         for name in appearance.SCHEMES:
-            action = view.addAction(f"{name} colours", partial(self.set_theme, name))
+            action = view.addAction(f"{name} colours", partial(self.set_colour_scheme, name))
             action.setCheckable(True)
             action.setChecked(name == QSettings().value("theme", "System"))
             schemes.addAction(action)
@@ -165,8 +165,8 @@ class MainWindow(QMainWindow):
     def _open_manual(self) -> None:
         self.manual.open_at(self.navigation.page.manual or "window.md", self.navigation.page.title)
 
-    def set_theme(self, name: str) -> None:
-        """Change the colours, and remember them."""
+    def set_colour_scheme(self, name: str) -> None:
+        """Switch to the colour scheme "System", "Light" or "Dark", and remember it."""
         QSettings().setValue("theme", name)
         appearance.apply(name)
 
@@ -177,13 +177,13 @@ class MainWindow(QMainWindow):
             self.go("Run")
             self.runner.start()
 
-    def _find(self) -> None:
+    def _focus_word_search(self) -> None:
         self.go("Word")
         entry = cast(WordPage, self.navigation.page).entry
         entry.setFocus()
         entry.selectAll()
 
-    def _copy(self) -> None:
+    def _copy_from_focus(self) -> None:
         if copy := getattr(self.focusWidget(), "copy", None):
             copy()
 
@@ -196,7 +196,7 @@ class MainWindow(QMainWindow):
             QApplication.clipboard().setText(command)
             self.status.setText(f"Copied: {command}")
 
-    def _fail(self, message: str) -> None:
+    def _show_error(self, message: str) -> None:
         self.status.clear()
         self.error.say(message, "error", ("Close", self.error.hide))
 
@@ -226,43 +226,43 @@ class MainWindow(QMainWindow):
         self.progress.setFormat("Starting…")
         self.status.setText("" if self.runner.went_wrong else self.runner.outcome)
         if self.runner.went_wrong and not self.pages["Run"].isVisible():
-            self._fail(self.runner.outcome)
+            self._show_error(self.runner.outcome)
 
-    def _progressed(self, event: Event) -> None:
+    def _show_progress(self, event: Event) -> None:
         if event.kind == "progress":
             self.progress.setFormat(f"{event.message[:20]} %p%")
             self.progress.setValue(int(1000 * event.fraction))
 
     def changeEvent(self, event: QEvent) -> None:
-        """A user who comes back from another program may have saved something there."""
+        """When the window is activated, load what other programs may have saved meanwhile."""
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.session.catch_up()
+            self.session.load_outside_changes()
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        """Take a dropped file or folder."""
+        """Accept the drag of a local file or folder."""
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """Open what was dropped."""
+        """Open a dropped file or folder as a corpus or a project."""
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if len(paths) == 1:
             self.session.open_path(paths[0])
         else:
-            self._fail(
+            self._show_error(
                 "Drop one folder or one file. For several texts, drop the folder that holds them."
             )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """Stop everything. A run that was going resumes when the project is next run."""
+        """End all helper processes, once files are saved. A stopped run resumes when it is next run."""
         if self.session.saving:
-            self.session.said.emit("ClusterLab closes as soon as your files are saved.")
+            self.session.status_message.emit("ClusterLab closes as soon as your files are saved.")
             QTimer.singleShot(200, self, self.close)
             event.ignore()
             return
         QSettings().setValue("geometry", self.saveGeometry())
-        self.navigation.remember()
+        self.navigation.save_view()
         self.runner.close()
         self.session.close()
         super().closeEvent(event)

@@ -23,7 +23,7 @@ from .page import offer_models, offer_slices
 
 
 class AssociationsPage(FurtherPage):
-    """A click on a word, in any table or figure, shows its sentences."""
+    """The page of adjectives that lean to each of two groups. A click on a word shows its sentences."""
 
     manual = "associations.md"
     title, shortcut, analysis = "Associations", "Ctrl+Shift+A", ASSOCIATIONS
@@ -39,7 +39,10 @@ class AssociationsPage(FurtherPage):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self.pair = Choice[Pair]("Groups", self.invalidate)
-        self.slice, self.model = Choice[str]("Slice", self._ask), Choice[str]("Model", self._ask)
+        self.slice, self.model = (
+            Choice[str]("Slice", self._request_results),
+            Choice[str]("Model", self._request_results),
+        )
         self.caveats = Banner()
         self._latest: Pair | None = None
         names = ("top", "scopes", "agreement", "words", "categories", "spread", "weat")
@@ -60,16 +63,16 @@ class AssociationsPage(FurtherPage):
             placeholderText="A word, words with commas, appearance or competence"
         )
         self.followed.setAccessibleName("Words to follow")
-        self.followed.returnPressed.connect(self._follow_list)
+        self.followed.returnPressed.connect(self._show_trend)
         self.trend = FigureView(session, "Bias by slice")
         self.trend_table = Table(session, "bias by slice")
         self.trend_table.hide()
         self.all_models = tick_box("All models")
-        self.all_models.clicked.connect(self._follow_list)
+        self.all_models.clicked.connect(self._show_trend)
         numbers = button(
             "Numbers", lambda: self.trend_table.setVisible(self.trend_table.isHidden())
         )
-        show = button("Show", self._follow_list)
+        show = button("Show", self._show_trend)
         controls = row(
             self.followed,
             show,
@@ -114,9 +117,9 @@ class AssociationsPage(FurtherPage):
     def refresh(self, outline: Outline) -> None:
         """Offer the pairs of groups, and ask what the chosen one was measured in."""
         offer_models(self.model, outline)
-        self.session.ask(self, query(queries.pairs), self._offer)
+        self.session.ask(self, query(queries.pairs), self._offer_group_pairs)
 
-    def _offer(self, pairs: list[Pair]) -> None:
+    def _offer_group_pairs(self, pairs: list[Pair]) -> None:
         self.pair.offer([(" / ".join(pair), pair) for pair in pairs], pairs[-1])
         if self._latest != pairs[-1]:
             self._latest = pairs[-1]
@@ -127,11 +130,11 @@ class AssociationsPage(FurtherPage):
             offer_slices(self.slice, names, default=first)
             if not self.followed.text():
                 self.followed.setText(followed[0] if followed else "appearance")
-            self._ask()
+            self._request_results()
 
         self.session.ask(self, query(queries.places, self.pair.value), arrived)
 
-    def _ask(self) -> None:
+    def _request_results(self) -> None:
         where = self.pair.value, self.slice.value, self.model.value
         self.scatter.draw(chart(charts.closeness, *where))
         self.profile.draw(chart(charts.categories, *where))
@@ -150,9 +153,10 @@ class AssociationsPage(FurtherPage):
             self.caveats.say(" ".join(caveats), "warning")
 
         self.session.ask(self, query(queries.tables, *where), arrived)
-        self._follow_list()
+        self._show_trend()
 
-    def _follow_list(self) -> None:
+    def _show_trend(self) -> None:
+        """Draw and list the bias over time of the words typed under “Over time”."""
         followed, pair, table = self.followed.text().strip(), self.pair.value, self.trend_table
         only = None if self.all_models.isChecked() else self.model.value
         self.trend.draw(
@@ -167,17 +171,18 @@ class AssociationsPage(FurtherPage):
             heading = table.model.names[index.column()].removesuffix(" ⚠")
             self._show_word(cell.split()[0], heading if table is self.tables["scopes"] else None)
 
-    def _show_word(self, word: str, place: str | None = None) -> None:
-        place, outline = place or self.slice.value, self.session.outline
+    def _show_word(self, word: str, scope: str | None = None) -> None:
+        """Select a word, and show its sentences with the group that it is nearer, in a slice or document."""
+        scope, outline = scope or self.slice.value, self.session.outline
         self.session.select_word(word)
         self.scatter.mark(word)
         self.lines.show()
-        within = [place] if outline and place in outline.tagged else []
-        if place.startswith("document: "):
-            within = [f"document={place.removeprefix('document: ')}"]
+        within = [scope] if outline and scope in outline.tagged else []
+        if scope.startswith("document: "):
+            within = [f"document={scope.removeprefix('document: ')}"]
 
         def arrived(group: Sequence[str]) -> None:
             self.lines.look_up(word, within, "|".join(map(self.session.query_for, group)))
 
-        where = self.pair.value, place, self.model.value
+        where = self.pair.value, scope, self.model.value
         self.session.ask(self.scatter.mark, query(queries.nearer_group, *where, word), arrived)

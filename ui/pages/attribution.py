@@ -30,12 +30,13 @@ _KINDS: list[tuple[str, str | None]] = [
 
 
 def _shade(text: str, side: int, strength: float) -> str:
+    """Text as HTML, shaded in the colour of label 0 or 1 with an opacity from 0 to 1."""
     red, green, blue = bytes.fromhex(SIDES[side].removeprefix("#"))
     return f"<span style='background: rgba({red}, {green}, {blue}, {strength:.2f})'>{escape(text)}</span>"
 
 
 class AttributionPage(FurtherPage):
-    """The verdict on the classifier stands above every tab."""
+    """The page of a classifier's scores and of the words that it relied on."""
 
     manual = "attribution.md"
     title, shortcut, analysis = "Attribution", "Ctrl+Shift+B", ATTRIBUTION
@@ -64,10 +65,10 @@ class AttributionPage(FurtherPage):
         self.links = [
             button(
                 "Its clusters",
-                self.way_to("Compare"),
+                self.link_to("Compare"),
                 "The word among the main job's clusters.",
             ),
-            button("Its neighbours", self.way_to("Word"), "The word's page."),
+            button("Its neighbours", self.link_to("Word"), "The word's page."),
         ]
         self.lines = Concordance(session, *self.links)
         for table in self.sides:
@@ -99,7 +100,7 @@ class AttributionPage(FurtherPage):
         )
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the scores and the words."""
+        """Request the classifier's scores, its figures and its top words."""
         self.scores.draw(chart(charts.fold_scores))
         self.curves.draw(chart(charts.learning_curves))
         self.overlap.draw(chart(charts.ranking_overlap))

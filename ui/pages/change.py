@@ -17,21 +17,21 @@ from ..widgets.basics import Banner, Choice, button, column, panel, row, split
 from ..widgets.lines import Lines
 from ..widgets.selection import SelectionField
 from ..widgets.table import Table
-from .page import Place, TextPage
+from .page import TextPage, ViewState
 
 Conditions = tuple[str, ...]
 _VIEWS = [("Used differently", "usage"), ("Commoner in A", "a"), ("Commoner in B", "b")]
 
 
-def usual_sides(outline: Outline) -> tuple[Conditions, Conditions] | None:
-    """The first and the last slice, of one group if there are groups."""
+def default_selections(outline: Outline) -> tuple[Conditions, Conditions] | None:
+    """The two selections to compare by default: the first and last slice of one group; None with one slice."""
     lines = Slicing.parse(outline.settings.slice_by).timelines(outline.tagged).values()
     names = next((line for line in lines if len(line) > 1), outline.tagged)
     return ((names[0],), (names[-1],)) if len(names) > 1 else None
 
 
 class ChangePage(TextPage):
-    """The contrast needs no model."""
+    """The page that contrasts two selections of documents. A click on a word shows its lines."""
 
     title, group, shortcut = "Change", "Explore", "Ctrl+8"
     manual = "change.md"
@@ -40,14 +40,14 @@ class ChangePage(TextPage):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._grids: dict[str, Grid] = {}
-        self._sides: list[Conditions] = []
+        self._selections: list[Conditions] = []
         self.a, self.b = (
             SelectionField(f"Selection {side}", "A slice, years or a field") for side in "AB"
         )
-        self.view, self.message = Choice("Which words", self._list, _VIEWS), Banner()
-        whole = button("Save all…", self._save, "Every word and column of this contrast.")
+        self.view, self.message = Choice("Which words", self._list_words, _VIEWS), Banner()
+        whole = button("Save all…", self._save_contrast, "Every word and column of this contrast.")
         self.words, self.lines = Table(session, "contrast", self.view, whole), Lines(session)
-        self.words.view.selectionModel().currentChanged.connect(self._picked)
+        self.words.view.selectionModel().currentChanged.connect(self._cell_picked)
         self.side = Choice("Lines of", self._show_lines, [("Lines of A", 0), ("Lines of B", 1)])
         self.beside = Choice[str]("Context", self._show_lines)
         self.compare_button = button("Compare", self.compare)
@@ -62,33 +62,33 @@ class ChangePage(TextPage):
             )
         )
 
-    def place(self) -> Place:
-        """With the two selections."""
-        return super().place() | {"a": self.a.field.text(), "b": self.b.field.text()}
+    def view_state(self) -> ViewState:
+        """What the page's lists show, with the text of the selections A and B."""
+        return super().view_state() | {"a": self.a.field.text(), "b": self.b.field.text()}
 
-    def return_to(self, place: Place) -> None:
-        """Compare them again."""
-        self.a.show_conditions([place.get("a", "")])
-        self.b.show_conditions([place.get("b", "")])
-        super().return_to(place)
+    def restore_view_state(self, state: ViewState) -> None:
+        """Restore the selections A and B and the page's lists, and compare again."""
+        self.a.show_conditions([state.get("a", "")])
+        self.b.show_conditions([state.get("b", "")])
+        super().restore_view_state(state)
 
     def refresh(self, outline: Outline) -> None:
         """Offer the project's selections, and compare what is typed or else the usual two."""
-        usual = usual_sides(outline) or ((), ())
+        usual = default_selections(outline) or ((), ())
         for field, conditions in zip((self.a, self.b), usual, strict=True):
             field.offer(outline)
             field.show_conditions(field.conditions or conditions)
         self.compare()
 
     def compare(self) -> None:
-        """Compare the two selections."""
-        session, sides = self.session, [self.a.conditions, self.b.conditions]
-        self._grids, self._sides = {}, sides
+        """Request the contrast of the selections typed in the fields A and B, and show it."""
+        session, selections = self.session, [self.a.conditions, self.b.conditions]
+        self._grids, self._selections = {}, selections
         self.words.show_error("")
         self.lines.clear("Pick a word to read its lines.")
         self.beside.offer([("with any word", "")])
         session.contraster.drop(self)
-        if not all(sides):
+        if not all(selections):
             self.message.say(
                 "Choose two sets of documents: slices, years such as 1946-1991, or country=USA."
             )
@@ -97,29 +97,30 @@ class ChangePage(TextPage):
         def arrived(answer: tuple[dict[str, Grid], str]) -> None:
             self._grids = answer[0]
             self.message.say(answer[1], "warning")
-            self._list()
+            self._list_words()
 
         self.message.say(
             "Comparing. The first time, this takes some seconds for each million words."
         )
-        asked = query(usage.highlights.highlights, sides[0], sides[1])
+        asked = query(usage.highlights.highlights, selections[0], selections[1])
         session.ask(
             self, asked, arrived, lambda text: self.message.say(text, "error"), session.contraster
         )
 
-    def _list(self) -> None:
+    def _list_words(self) -> None:
         if grid := self._grids.get(self.view.value, Grid()):
             grid = Grid(
                 grid.columns,
                 "Names, adjectives, nouns and verbs; with a q-value, only those under 0.05.",
             )
-        sides = (
-            f"{name} is {'; '.join(side)}" for name, side in zip("AB", self._sides, strict=False)
+        selections = (
+            f"{name} is {'; '.join(side)}"
+            for name, side in zip("AB", self._selections, strict=False)
         )
-        self.words.caption = f"{self.view.currentText()}: {', '.join(sides)}"
+        self.words.caption = f"{self.view.currentText()}: {', '.join(selections)}"
         self.words.show_grid(grid, "No word differs by more than chance." if self._grids else "")
 
-    def _picked(self, index: QModelIndex) -> None:
+    def _cell_picked(self, index: QModelIndex) -> None:
         if index.isValid():
             name = self.words.model.names[index.column()]
             self.side.select(
@@ -128,6 +129,7 @@ class ChangePage(TextPage):
             self._show_lines(first=name.startswith("context"))
 
     def _show_lines(self, first: bool = False) -> None:
+        """Show the picked word's lines in selection A or B; with `first`, beside its first context word."""
         if not (index := self.words.view.currentIndex()).isValid():
             return
         session, model, side = self.session, self.words.model, self.side.value
@@ -141,11 +143,11 @@ class ChangePage(TextPage):
         session.select_word(picked["word"])
         self.lines.look_up(
             picked["word"],
-            self._sides[side],
+            self._selections[side],
             self.beside.value and session.query_for(self.beside.value),
         )
 
-    def _save(self) -> None:
+    def _save_contrast(self) -> None:
         if self._grids and (path := dialogs.new_file(self, "Save the contrast", "contrast", "csv")):
-            asked = query(usage.answers.differences, self._sides[0], self._sides[1])
+            asked = query(usage.answers.differences, self._selections[0], self._selections[1])
             self.session.save_answer(asked, path)

@@ -24,14 +24,14 @@ from ..session import Session
 from ..widgets.basics import Banner, Choice, Note, button, column, label, named, panel, row, split
 from ..widgets.figure import FigureView
 from ..widgets.measures import Measures
-from ..widgets.table import Table, opens_word
+from ..widgets.table import Table, link_to_selected_word
 from .page import ResultsPage, offer_models, offer_slices
 
 _SWEEP = 20
 
 
 class ClustersPage(ResultsPage):
-    """The slider only recuts the stored tree. The project's k changes with the button beside it."""
+    """The page of one slice and model's clusters. Its slider recuts the stored tree, and leaves the project's k."""
 
     title, group, entry_title = "Clusters", "Results", "Models"
 
@@ -41,22 +41,27 @@ class ClustersPage(ResultsPage):
         self._wanted_cluster: int | None = None
         self._names: Sequence[ClusterName] | None = None
         session.names_changed.connect(self._names_changed)
-        self.slice, self.model = Choice[str]("Slice", self._ask), Choice[str]("Model", self._ask)
+        self.slice, self.model = (
+            Choice[str]("Slice", self._request_clusters),
+            Choice[str]("Model", self._request_clusters),
+        )
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Number of clusters")
         self.slider.setRange(2, _SWEEP)
         self.slider.setPageStep(2)
         self.slider.setFixedWidth(190)
-        self.slider.valueChanged.connect(lambda _: self._ask())
+        self.slider.valueChanged.connect(lambda _: self._request_clusters())
         self._k_label = label(wrap=False)
-        self.adopt_button = button("Use for all results", self._adopt, "Nothing is trained again.")
+        self.adopt_button = button(
+            "Use for all results", self._use_k_for_project, "Nothing is trained again."
+        )
         self.measures, self.deciding, self.lost = Measures(), label(faint=True), Banner()
         self.clusters = Table(session, "cluster names", bare=True)
         self.clusters.model.editable = ("name",)
-        self.clusters.model.edited.connect(self._rename)
+        self.clusters.model.edited.connect(self._rename_cluster)
         self.clusters.picked.connect(lambda picked: self._list_words(picked["cluster"]))
         self.which = Choice[int | None]("Cluster", self._list_words)
         self.words = Table(session, "cluster words", self.which)
-        opens_word(session, self.words)
+        link_to_selected_word(session, self.words)
         self.tree = FigureView(session, "Dendrogram")
         self.sweep = FigureView(session, "Measures by k")
         self.enrichment = Table(session, "lexicon categories")
@@ -73,7 +78,7 @@ class ClustersPage(ResultsPage):
 
     @property
     def _k(self) -> int:
-        """Beyond the stored sweep, the slider's last stop is the project's own k."""
+        """The number of clusters that the slider shows. Its stop past the stored sweep is the project's k."""
         return self.slider.value() if self.slider.value() <= _SWEEP else self._project_k
 
     def go_to(self, target: tuple[str, str] | tuple[str, str, int]) -> None:
@@ -85,7 +90,7 @@ class ClustersPage(ResultsPage):
         self.invalidate()
 
     def refresh(self, outline: Outline) -> None:
-        """Follow the project's slices, models and k."""
+        """Offer the project's slices, models and k, and request the chosen clusters."""
         offer_slices(self.slice, outline.finished)
         offer_models(self.model, outline)
         if self._project_k != outline.settings.k:
@@ -93,16 +98,18 @@ class ClustersPage(ResultsPage):
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(_SWEEP + (self._project_k > _SWEEP))
                 self.slider.setValue(self._project_k)
-        self._ask()
+        self._request_clusters()
 
-    def _ask(self) -> None:
+    def _request_clusters(self) -> None:
         cell, k, outline = (self.slice.value, self.model.value), self._k, self.session.outline
         self._k_label.setText(f"k = {k}")
         self.adopt_button.setEnabled(k != self._project_k)
         self.measures.show_row({})
         self.clusters.setEnabled(False)
         self.which.select(None)
-        self.session.ask(self, query(queries.detail, cell, k), self._show, self._fail)
+        self.session.ask(
+            self, query(queries.detail, cell, k), self._show_clusters, self._show_error
+        )
         self.lost.say("")
         self.session.ask(self.lost, query(queries.names_to_give, cell), self._offer_names)
         self.tree.draw(chart(charts.dendrogram, slice=cell[0], model=cell[1], k=k))
@@ -119,6 +126,7 @@ class ClustersPage(ResultsPage):
             self.enrichment.ask(asked, "The lexicon has none of these words.")
 
     def _offer_names(self, lost: list[Row]) -> None:
+        """Warn of cluster names that match no cluster now, and offer to give one to the nearest."""
         if lost and self._k == self._project_k and "nearest_cluster" in lost[0]:
             name, nearest = lost[0]["name"], lost[0]["nearest_cluster"]
             names = listed(f"“{row['name']}”" for row in lost)
@@ -128,17 +136,17 @@ class ClustersPage(ResultsPage):
                 "warning",
                 (
                     f"Give it to cluster {nearest}",
-                    lambda: self._rename({"cluster": nearest}, "", name),
+                    lambda: self._rename_cluster({"cluster": nearest}, "", name),
                 ),
             )
 
-    def _fail(self, message: str) -> None:
+    def _show_error(self, message: str) -> None:
         self._words = Grid()
         self.deciding.setText(message)
         self.clusters.show_error("")
         self.words.show_error("")
 
-    def _show(self, answer: tuple[Row, Grid, Grid]) -> None:
+    def _show_clusters(self, answer: tuple[Row, Grid, Grid]) -> None:
         figures, clusters, self._words = answer
         numbers = clusters.columns["cluster"]
         self.measures.show_row(figures)
@@ -166,12 +174,12 @@ class ClustersPage(ResultsPage):
         kept = [wanted in (None, number) for number in self._words.columns.get("cluster", ())]
         self.words.show_grid(self._words.where(kept, "Double-click a word to see its sentences."))
 
-    def _rename(self, cluster: Row, _: str, name: str) -> None:
+    def _rename_cluster(self, cluster: Row, _: str, name: str) -> None:
         session, folder = self.session, ProjectFolder(self.session.project)
         before = folder.corrections()
 
         def renamed(_: None) -> None:
-            session.corrections.steps.add(before, folder.corrections())
+            session.corrections.history.add(before, folder.corrections())
             session.names_changed.emit()
 
         cell = self.slice.value, self.model.value
@@ -183,19 +191,19 @@ class ClustersPage(ResultsPage):
         session, outline = self.session, self.session.outline
         names = ProjectFolder(session.project).corrections().cluster_names
         if self.isVisible() and outline and self.is_ready(outline):
-            self._ask()
+            self._request_clusters()
         else:
             self.invalidate()
         # A run writes the tables when it ends.
         if outline and outline.finished and names != self._names and not self.runner.running:
             rewrite = call(saving.rewrite_clusters, session.project)
-            session.writer.ask(self, rewrite, self._say_kept, session.failed.emit)
+            session.writer.ask(self, rewrite, self._show_note, session.failed.emit)
         self._names = names
 
-    def _say_kept(self, note: str) -> None:
+    def _show_note(self, note: str) -> None:
         if note:
-            self.session.said.emit(note)
+            self.session.status_message.emit(note)
 
-    def _adopt(self) -> None:
+    def _use_k_for_project(self) -> None:
         self.session.change(k=self._k)
         self.runner.start()

@@ -36,9 +36,9 @@ from ..widgets.basics import (
 from ..widgets.flow import Flow
 from ..widgets.map_export import maps_as_file
 from ..widgets.pane import Pane
-from ..widgets.table import Table, opens_word
+from ..widgets.table import Table, link_to_selected_word
 from ..widgets.word_map import Viewpoint
-from .page import Place, ResultsPage, offer_slices
+from .page import ResultsPage, ViewState, offer_slices
 
 _NOTE = (
     "The wheel zooms and a drag pans, in all panes at once. Shift and a drag draws a lasso. A group "
@@ -49,7 +49,7 @@ _NOTE = (
 
 
 class ComparePage(ResultsPage):
-    """A word that is picked anywhere lights up in every pane."""
+    """The page of word maps side by side. A word that is picked anywhere is highlighted in every pane."""
 
     title, group, shortcut = "Compare", "Results", "Ctrl+5"
 
@@ -67,7 +67,7 @@ class ComparePage(ResultsPage):
         session.word_changed.connect(lambda: self.finder.setText(session.written(session.word)))
         sentences = button("Its sentences", lambda: session.navigate.emit("Word", session.word))
         self.lassoed = Table(session, "lassoed words")
-        opens_word(session, self.lassoed)
+        link_to_selected_word(session, self.lassoed)
         self.theme_name = text_field("Name of the theme", "A name")
         self.theme_button = button(
             "Make a theme", self._make_theme, "The other words regroup around these."
@@ -86,10 +86,10 @@ class ComparePage(ResultsPage):
             side_by_side.addWidget(pane, 1)
         side_by_side.addWidget(self._side)
         self.lasso_button = small_button(
-            "Lasso", "Draw around words to select them", self._arm_lasso
+            "Lasso", "Draw around words to select them", self._toggle_lasso
         )
         self.lasso_button.setCheckable(True)
-        self.report_button = report_button(self._clip)
+        self.report_button = report_button(self._add_to_report)
         fit = small_button("Fit", "Show the whole maps", self.viewpoint.look)
         hint = label(MAP_NOTE, faint=True)
         tools = row(
@@ -103,21 +103,21 @@ class ComparePage(ResultsPage):
         self.tabs.setCornerWidget(panel(row(self.count, self.finder, sentences, note.toggle)))
         self.set_body(column(note, self.tabs, grow=self.tabs))
         session.names_changed.connect(self.invalidate)
-        session.opened.connect(self._forget)
+        session.opened.connect(self._reset_view)
 
     @property
-    def _shown(self) -> list[Pane]:
+    def _visible_panes(self) -> list[Pane]:
         return self.panes[: self.count.value]
 
     def is_ready(self, outline: Outline) -> bool:
-        """Themes need no model."""
+        """Whether the project has themes or a finished model to show in panes."""
         return bool(outline.finished or THEMES.name in outline.analyses)
 
     def differences(self) -> list[str]:
-        """Its panes may be of either analysis."""
+        """The names of what has changed since the themes were made, or else since the clusters were."""
         return self.session.differences(THEMES) or super().differences()
 
-    def _forget(self) -> None:
+    def _reset_view(self) -> None:
         self._by_hand = False
         self.viewpoint.look()
         self.viewpoint.select(frozenset())
@@ -134,10 +134,10 @@ class ComparePage(ResultsPage):
             pane.model.select(model)
         self.invalidate()
 
-    def return_to(self, place: Place) -> None:
-        """The panes stay as they were left."""
-        self._by_hand = self._by_hand or "Slice of pane A" in place
-        super().return_to(place)
+    def restore_view_state(self, state: ViewState) -> None:
+        """Restore the page's lists and tab, keeping the panes' slices and models as they were left."""
+        self._by_hand = self._by_hand or "Slice of pane A" in state
+        super().restore_view_state(state)
 
     def refresh(self, outline: Outline) -> None:
         """Ask for every pane's contents."""
@@ -147,56 +147,56 @@ class ComparePage(ResultsPage):
         ]
         names, count = outline.tagged if themes else outline.finished, self.count.value
         usable = [n for n in names if n in (outline.themed if themes else names)] or names
-        for place, pane in enumerate(self.panes):
+        for number, pane in enumerate(self.panes):
             offer_slices(pane.slice, names)
             pane.model.offer(models)
             if not self._by_hand:
                 # Spread over the slices; with only one, show different models.
-                pane.slice.select(usable[round(min(1, place / (count - 1)) * (len(usable) - 1))])
+                pane.slice.select(usable[round(min(1, number / (count - 1)) * (len(usable) - 1))])
                 usual = AS_THEMES if outline.themed else "word2vec-sg"
-                pane.model.select(usual if len(names) > 1 else models[place % len(models)][1])
-            pane.setVisible(place < count)
+                pane.model.select(usual if len(names) > 1 else models[number % len(models)][1])
+            pane.setVisible(number < count)
             pane.show_contents(None, "Loading…")
-        cells = [pane.cell for pane in self._shown]
-        self.session.ask(self, query(queries.comparison, cells), self._show, self._fail)
+        cells = [pane.cell for pane in self._visible_panes]
+        self.session.ask(self, query(queries.comparison, cells), self._show_panes, self._show_error)
         self._show_flow()
 
-    def _show(self, contents: list[PaneContents]) -> None:
+    def _show_panes(self, contents: list[PaneContents]) -> None:
         for pane, one in zip(self.panes, contents, strict=False):
             pane.show_contents(one)
         self._list_lassoed()
 
-    def _fail(self, message: str) -> None:
+    def _show_error(self, message: str) -> None:
         for pane in self.panes:
             pane.show_contents(None, message)
 
-    def _level(self) -> None:
+    def _align_headers(self) -> None:
         """Give the panes' heads one height, so that their maps have one scale."""
         room = self.tabs.width() - 20 - (self._side.width() if self._side.isVisible() else 0)
-        width = max(100, room // len(self._shown) - 12)
-        height = max(pane.top.heightForWidth(width) for pane in self._shown)
-        for pane in self._shown:
+        width = max(100, room // len(self._visible_panes) - 12)
+        height = max(pane.top.heightForWidth(width) for pane in self._visible_panes)
+        for pane in self._visible_panes:
             pane.top.setMinimumHeight(max(0, height))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Keep the panes level."""
-        self._level()
+        """Keep the panes' headers at one height when the page is resized."""
+        self._align_headers()
 
     def _show_flow(self) -> None:
         outline = self.session.outline
-        cells = [pane.cell for pane in self._shown if pane.model.count()]
+        cells = [pane.cell for pane in self._visible_panes if pane.model.count()]
         if self.tabs.currentIndex() == 1 and outline and cells:
             self.flow.show_panes(
                 cells, outline.themed if cells[0][1] == AS_THEMES else outline.finished
             )
 
-    def _arm_lasso(self) -> None:
+    def _toggle_lasso(self) -> None:
         for pane in self.panes:
             pane.map.lassoing = self.lasso_button.isChecked()
 
     def _list_lassoed(self) -> None:
         chosen = self.viewpoint.words
-        contents = [pane.contents for pane in self._shown if pane.contents]
+        contents = [pane.contents for pane in self._visible_panes if pane.contents]
         words = list(dict.fromkeys(w for one in contents for w in one.by_count if w in chosen))
         columns: dict[str, list[Any]] = {"word": words}
         for letter, one in zip("ABCD", contents if words else (), strict=False):
@@ -204,27 +204,30 @@ class ComparePage(ResultsPage):
             columns[f"in_{letter}"] = list(map(groups.get, words))
         self.lassoed.show_grid(Grid(columns))
         self._side.setVisible(bool(words))
-        self._level()
+        self._align_headers()
 
     def _make_theme(self) -> None:
         if name := self.theme_name.text().strip():
             self.session.corrections.seed(self.viewpoint.words, name)
             self.viewpoint.select(frozenset())
         else:
-            self.session.said.emit("Type a name for the theme first.")
+            self.session.status_message.emit("Type a name for the theme first.")
 
-    def _clip(self) -> None:
-        if all(pane.map.places for pane in self._shown):
-            caption = " and ".join(pane.title for pane in self._shown)
+    def _add_to_report(self) -> None:
+        if all(pane.map.positions for pane in self._visible_panes):
+            caption = " and ".join(pane.title for pane in self._visible_panes)
             self.session.corrections.clip(
-                Clipping(caption), maps_as_file(self._shown, FigureOptions((24, 15)), "maps.png")
+                Clipping(caption),
+                maps_as_file(self._visible_panes, FigureOptions((24, 15)), "maps.png"),
             )
 
     def save(self) -> None:
         """Ask for a title, a size and a file, and save the maps as they are on screen."""
 
-        def write(path: str, look: FigureOptions) -> None:
-            self.session.write(call(saving.save_bytes, maps_as_file(self._shown, look, path), path))
+        def write(path: str, options: FigureOptions) -> None:
+            self.session.write(
+                call(saving.save_bytes, maps_as_file(self._visible_panes, options, path), path)
+            )
 
-        if all(pane.map.places for pane in self._shown):
+        if all(pane.map.positions for pane in self._visible_panes):
             dialogs.FigureDialog(self, "", 0.7, write).open()

@@ -28,7 +28,7 @@ _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class CorpusPage(Page):
-    """What would be read, before any long work."""
+    """The page that previews the documents and slices that a run would read."""
 
     title, group, shortcut = "Corpus", "Set up", "Ctrl+1"
     reads_corpus = True
@@ -38,13 +38,17 @@ class CorpusPage(Page):
         self.heading, self.totals, self.obstacle = label(size=1.3, wrap=False), label(), Banner()
         self.progress = named(QProgressBar(maximum=1000, textVisible=False), "Reading")
         self.progress.setFixedWidth(160)
-        self.next_button = button("&Next: run", self.way_to("Run"))
+        self.next_button = button("&Next: run", self.link_to("Run"))
         self.figure = FigureView(session, "Words and documents by slice", of_results=False)
-        self.figure.chosen.connect(self._toggle)
+        self.figure.chosen.connect(self._toggle_slice)
         self.slices = named(QListWidget(), "Slices to analyse")
         self.slices.itemChanged.connect(lambda _: self._slices_ticked())
-        self.leave_out = button("Leave out", lambda: self._exclude(True), "The selected documents.")
-        self.put_back = button("Put back", lambda: self._exclude(False), "The selected documents.")
+        self.leave_out = button(
+            "Leave out", lambda: self._exclude_selected_documents(True), "The selected documents."
+        )
+        self.put_back = button(
+            "Put back", lambda: self._exclude_selected_documents(False), "The selected documents."
+        )
         self.documents = Table(session, "documents", self.leave_out, self.put_back)
         self.documents.model.editable = ("year",)
         self.documents.model.edited.connect(self._date_edited)
@@ -79,15 +83,15 @@ class CorpusPage(Page):
         )
         body = row(main, side, grow=main)
         self.setLayout(column(head, self.obstacle, self.disputes, body, grow=body))
-        session.preview_changed.connect(self._show)
-        session.reader.reported.connect(self._progressed)
-        self._show()
+        session.preview_changed.connect(self._show_preview)
+        session.reader.reported.connect(self._show_progress)
+        self._show_preview()
 
-    def _progressed(self, event: Event) -> None:
+    def _show_progress(self, event: Event) -> None:
         if event.kind == "progress":
             self.progress.setValue(int(1000 * event.fraction))
 
-    def _show(self) -> None:
+    def _show_preview(self) -> None:
         session, preview, reading = self.session, self.session.preview, self.session.reader.busy
         name = (
             "State of the Union addresses"
@@ -99,7 +103,7 @@ class CorpusPage(Page):
         self.progress.setValue(0)
         self.next_button.setEnabled(bool(preview and not preview.obstacle))
         if not session.corpus:
-            start = ("Go to Start", self.way_to("Start"))
+            start = ("Go to Start", self.link_to("Start"))
             self.obstacle.say("Open a folder of texts, a table or the sample.", "info", start)
         elif reading:
             self.totals.setText("Reading…")
@@ -109,7 +113,7 @@ class CorpusPage(Page):
         else:
             lost = session.corpus != SAMPLE and not Path(session.corpus).exists()
             text = preview.obstacle if preview else session.reading_error
-            self.obstacle.say(text, "error", ("Find it…", self._find) if lost else None)
+            self.obstacle.say(text, "error", ("Find it…", self._locate_corpus) if lost else None)
             if preview and preview.stored:
                 text = "These are the documents that the last run used."
                 self.obstacle.say(text, "info", ("Read the corpus again", session.read))
@@ -186,21 +190,21 @@ class CorpusPage(Page):
         self.pattern_note.setText(text)
         self.pattern_note.setVisible(bool(text))
 
-    def _find(self) -> None:
+    def _locate_corpus(self) -> None:
         ask = dialogs.existing_file if Path(self.session.corpus).suffix else dialogs.folder
         if path := ask(self, "Where is the corpus now?"):
             self.session.move_corpus(path)
 
-    def _names(self) -> list[str]:
+    def _slice_names(self) -> list[str]:
         return [size.slice for size in self.session.preview.sizes] if self.session.preview else []
 
-    def _toggle(self, name: str) -> None:
-        if name in self._names():
-            item = self.slices.item(self._names().index(name))
+    def _toggle_slice(self, name: str) -> None:
+        if name in self._slice_names():
+            item = self.slices.item(self._slice_names().index(name))
             item.setCheckState(_UNCHECKED if item.checkState() == _CHECKED else _CHECKED)
 
     def _slices_ticked(self) -> None:
-        names = self._names()
+        names = self._slice_names()
         ticked = [n for i, n in enumerate(names) if self.slices.item(i).checkState() == _CHECKED]
         if ticked:
             # What the last run read may be only some of the corpus's slices.
@@ -208,10 +212,10 @@ class CorpusPage(Page):
             partial = bool(preview and preview.stored and self.session.settings.slices)
             self.session.change(slices=() if ticked == names and not partial else ticked)
         else:
-            self._show()
+            self._show_preview()
             self.obstacle.say("At least one slice must stay chosen.", "warning")
 
-    def _exclude(self, exclude: bool) -> None:
+    def _exclude_selected_documents(self, exclude: bool) -> None:
         chosen = {document["source"] for document in self.documents.selected()}
         before = set(self.session.choices.excluded_documents)
         if chosen:

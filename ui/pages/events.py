@@ -36,7 +36,7 @@ _SENTENCE = ("character", "left", "keyword", "right")
 
 
 class EventsPage(FurtherPage):
-    """Any odds ratio opens its events, and any event its sentence."""
+    """The page of characters' events. An odds ratio opens its events, and an event its sentence."""
 
     manual = "events.md"
     title, shortcut, analysis = "Events", "Ctrl+Shift+E", EVENTS
@@ -114,8 +114,8 @@ class EventsPage(FurtherPage):
             row(*self.buttons.values()),
             grow=self.characters,
         )
-        told = split((self.timeline, 1), (self.chains, 1), vertical=True)
-        story = split((panel(people), 2), (told, 3))
+        chain_views = split((self.timeline, 1), (self.chains, 1), vertical=True)
+        story = split((panel(people), 2), (chain_views, 3))
         self.set_tabs(
             [self.slice],
             self.verdict,
@@ -131,7 +131,7 @@ class EventsPage(FurtherPage):
         self.tabs.currentChanged.connect(self.sentence.clear)
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the slices and the stories."""
+        """Request the slices and stories that have events, and show the chosen ones."""
 
         def arrived(answer: tuple[dict[str, str], dict[str, str]]) -> None:
             self._verdicts, self._sources = answer
@@ -189,6 +189,7 @@ class EventsPage(FurtherPage):
         )
 
     def _show_event(self, **wanted: object) -> None:
+        """Show the sentence of the story's event whose columns have the `wanted` values."""
         columns = [self._events.columns[name] for name in wanted]
         values = list(zip(*columns, strict=True))
         if (key := tuple(wanted.values())) in values:
@@ -201,9 +202,10 @@ class EventsPage(FurtherPage):
         self.sentence.setHtml(f"{left}<b><u>{verb}</u></b>{right}")
 
     def _selected(self, fewest: int) -> list[str]:
+        """The names of the selected characters, most mentioned first; none, with a hint, if under `fewest`."""
         chosen = sorted(self.characters.selected(), key=lambda one: -one["mentions"])
         if len(chosen) < fewest:
-            self.session.said.emit(
+            self.session.status_message.emit(
                 "Select a character first."
                 if fewest == 1
                 else "Select two or more characters with Ctrl or Shift."
@@ -220,6 +222,7 @@ class EventsPage(FurtherPage):
             self._correct({"merges": dict.fromkeys(names[1:], names[0])})
 
     def _correct(self, changes: CharacterCorrections | None) -> None:
+        """Save corrections to this story's characters, and run again if nothing else was out of date."""
         current = not self.differences()
         self.session.corrections.correct_characters(self._sources[self.document.value], changes)
         if current and self.differences():

@@ -25,11 +25,11 @@ from ..widgets.basics import (
     toggle_button,
 )
 from ..widgets.form import SettingsForm
-from .page import ResultsPage, Step
+from .page import NextStep, ResultsPage
 
 
 class FurtherPage(ResultsPage):
-    """The settings stand beside the results. They fold away once there is something to read."""
+    """The page of a further analysis: its settings, which collapse once there are results, and tabs."""
 
     group = "Further analyses"
     analysis: ClassVar[AnyAnalysis]
@@ -55,8 +55,8 @@ class FurtherPage(ResultsPage):
         self.settings_button.toggled.connect(self.ask_forecast)
         self.tabs, self.note = QTabWidget(), Note(lambda: self.explanation)
         self._had_results = False
-        self._heard: list[Event] = []
-        runner.reported.connect(self._hear)
+        self._events: list[Event] = []
+        runner.reported.connect(self._on_event)
         session.opened.connect(lambda: self.messages.say(""))
         for signal in (
             runner.changed,
@@ -64,8 +64,8 @@ class FurtherPage(ResultsPage):
             session.preview_changed,
             session.settings_changed,
         ):
-            signal.connect(self._follow)
-        self._follow()
+            signal.connect(self._update_controls)
+        self._update_controls()
 
     def set_tabs(
         self, controls: list[Item], verdict: Banner, tabs: dict[str, QWidget | QLayout]
@@ -81,30 +81,30 @@ class FurtherPage(ResultsPage):
         """Whether this analysis has been run."""
         return self.analysis.name in outline.analyses
 
-    def first_step(self) -> Step:
-        """Say what the analysis is for, and offer to run it or the main job."""
+    def first_step(self) -> NextStep:
+        """The hint and the button of the empty page: the analysis's purpose, and a way to run it."""
         outline = self.session.outline
         if self.runner.running:
-            return Step(
+            return NextStep(
                 "Results appear here when the run is finished.", "Cancel", self.runner.cancel
             )
         if not self.analysis.reads_corpus and not (outline and outline.finished):
-            return Step(
+            return NextStep(
                 f"{self.purpose} It needs the vectors of the main job.",
                 "Go to Run",
-                self.way_to("Run"),
+                self.link_to("Run"),
             )
-        return Step(self.purpose, "Run", self.update_results)
+        return NextStep(self.purpose, "Run", self.update_results)
 
     def state_note(self, outline: Outline) -> str:
-        """The state of the main job is not this page's."""
+        """Return no note: whether the main job is complete does not concern a further analysis."""
         return ""
 
     def update_results(self) -> None:
         """Run with the present settings. The main job goes first, if that is out of date."""
         if not self.runner.running:
             self.run_button.setFocus()  # which commits a field that is being typed in
-            self._heard = []
+            self._events = []
             self.messages.say("")
             unfinished = self.session.outline and self.session.outline.revertible
             if not self.analysis.reads_corpus and (unfinished or self.session.differences()):
@@ -112,10 +112,10 @@ class FurtherPage(ResultsPage):
             else:
                 self.runner.start(self.analysis)
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if event.kind in ("note", "warning") and self.runner.analysis is self.analysis:
-            self._heard.append(event)
-            self._show_messages(self._heard)
+            self._events.append(event)
+            self._show_messages(self._events)
 
     def _show_messages(self, events: list[Event]) -> None:
         kind = "warning" if any(event.kind == "warning" for event in events) else "info"
@@ -123,7 +123,7 @@ class FurtherPage(ResultsPage):
         text = "\n".join([*more, *(event.message for event in events[-4:])])
         self.messages.say(text, kind, ("Close", self.messages.hide))
 
-    def _follow(self) -> None:
+    def _update_controls(self) -> None:
         session, running = self.session, self.runner.running
         self.run_button.setEnabled(bool(session.corpus) and not running)
         self.cancel_button.setEnabled(running)
@@ -131,9 +131,9 @@ class FurtherPage(ResultsPage):
         if ready != self._had_results:
             self._had_results = ready
             self.settings_button.setChecked(not ready)
-        if self._heard and not running:
-            self._show_messages([event for event in self._heard if event.kind == "warning"])
-            self._heard = []
+        if self._events and not running:
+            self._show_messages([event for event in self._events if event.kind == "warning"])
+            self._events = []
         self.ask_forecast()
 
     def ask_forecast(self) -> None:
@@ -144,7 +144,7 @@ class FurtherPage(ResultsPage):
             return
         if preview.stored and preview.tagged:
             # Only the files can tell whether they hold parses too. The reading asks again.
-            session.read_if_unread(as_it_is=True)
+            session.read_if_unread(afresh=True)
             return
 
         def arrived(text: str) -> None:
@@ -163,7 +163,7 @@ class FurtherPage(ResultsPage):
         session.checker.ask(self.forecast, forecast, arrived, arrived)
 
     def invalidate(self) -> None:
-        """The forecast too is asked for only on screen."""
+        """Refresh the results and the forecast, if the page is on screen."""
         super().invalidate()
         if hasattr(self, "side"):
             self.ask_forecast()

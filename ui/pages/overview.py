@@ -28,7 +28,7 @@ _SIZE_NOTE = (
 
 
 class OverviewPage(ResultsPage):
-    """A click on any part of a figure opens that slice and model."""
+    """The page of the study's figures, summary tables and findings. A click in a figure opens its clusters."""
 
     title, group, shortcut, entry_title = "Overview", "Results", "Ctrl+6", "Models"
 
@@ -65,10 +65,10 @@ class OverviewPage(ResultsPage):
                 self.jaccard_slice,
             ),
         )
-        for place, card in enumerate(cards):
-            figures.addLayout(card, *divmod(place, 2))
-            figures.setColumnStretch(place % 2, 1)
-            figures.setRowStretch(place // 2, 1)
+        for number, card in enumerate(cards):
+            figures.addLayout(card, *divmod(number, 2))
+            figures.setColumnStretch(number % 2, 1)
+            figures.setRowStretch(number // 2, 1)
         self.tables = [Table(session, name, bare=True) for name in ("Dunn", "Balance", "Jaccard")]
         self._titles = [label(size=1.05) for _ in self.tables]
         self._table_note = label(faint=True)
@@ -81,10 +81,10 @@ class OverviewPage(ResultsPage):
         self.tabs.addTab(panel(figures, 6), "Figures")
         self.tabs.addTab(panel(column(*summaries, self._table_note), 8), "Summary tables")
         self.tabs.addTab(self.findings, "Findings and warnings")
-        self.tabs.addTab(panel(self._between_slices(), 6), "Between slices")
+        self.tabs.addTab(panel(self._between_slices_card(), 6), "Between slices")
         self.set_body(column(self.tabs))
 
-    def _between_slices(self) -> QLayout:
+    def _between_slices_card(self) -> QLayout:
         self.model = Choice[str]("Model", self._draw)
         scales = [(title, key) for key, (title, _) in AGREEMENTS.items()]
         self.slices_scale = Choice("Scale between slices", self._draw, scales)
@@ -101,6 +101,7 @@ class OverviewPage(ResultsPage):
     def _card(
         self, figure: FigureView, title: str, explain: Callable[[], str], *controls: Item
     ) -> QLayout:
+        """Lay out a figure under its title, its controls, a “?” that shows `explain()`, and Save."""
         self._notes.append(note := Note(explain))
         note.toggle.setText("?")
         note.toggle.setAccessibleName("What is this?")
@@ -110,7 +111,7 @@ class OverviewPage(ResultsPage):
         return column(head, note, figure, grow=figure)
 
     def go_to(self, target: str) -> None:
-        """Show the summary tables."""
+        """Open the tab of summary tables, whatever the target."""
         self.tabs.setCurrentIndex(1)
 
     def refresh(self, outline: Outline) -> None:
@@ -118,10 +119,11 @@ class OverviewPage(ResultsPage):
         for choice in (self.balance_slice, self.jaccard_slice):
             offer_slices_or_all(choice, outline.finished, "Mean")
         offer_models(self.model, outline)
-        self.session.ask(self, query(queries.summaries), self._show)
+        self.session.ask(self, query(queries.summaries), self._show_summaries)
         self._draw(again=True)
 
     def _draw(self, again: bool = False) -> None:
+        """Draw each figure whose choices have changed; with `again`, all of them."""
         measure = self.measure.value
         figures = {
             self.trend: chart(charts.by_slice, measure=measure),
@@ -140,7 +142,9 @@ class OverviewPage(ResultsPage):
         for note in self._notes:
             note.refresh()
 
-    def _show(self, answer: tuple[dict[str, Grid], list[Row], str, list[str], str]) -> None:
+    def _show_summaries(
+        self, answer: tuple[dict[str, Grid], list[Row], str, list[str], str]
+    ) -> None:
         grids, findings, basis, warnings, methods = answer
         for (title, grid), caption, table in zip(
             grids.items(), self._titles, self.tables, strict=True

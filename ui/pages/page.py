@@ -14,18 +14,18 @@ from clusterlab.errors import listed
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, is_theme_change, label, panel, row
+from ..widgets.basics import Banner, Choice, button, column, is_palette_change, label, panel, row
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table
 from ..widgets.word_map import WordMap
 
 Group = Literal["Set up", "Results", "Explore", "Further analyses", "Share"]
-Place = dict[str, str]
+ViewState = dict[str, str]
 """What a page's controls show, by their names."""
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     """What an empty page says, with the caption and the action of its button."""
 
     hint: str
@@ -34,7 +34,7 @@ class Step(NamedTuple):
 
 
 class Page(QWidget):
-    """A page of the window. It says itself where it stands and how it is reached."""
+    """A page of the window. Its class attributes say where it is listed and how it is reached."""
 
     title: ClassVar[str]
     group: ClassVar[Group]
@@ -55,29 +55,29 @@ class Page(QWidget):
         self.session, self.runner = session, runner
 
     def go_to(self, target: Any) -> None:
-        """Show something that another page points at."""
+        """Show `target`, such as a word or a cluster, to which a link on another page leads."""
 
-    def place(self) -> Place:
-        """Where the user is on this page."""
+    def view_state(self) -> ViewState:
+        """What this page's controls show, by their names, for Back and for reopening."""
         return {}
 
-    def return_to(self, place: Place) -> None:
-        """Go back to such a place."""
+    def restore_view_state(self, state: ViewState) -> None:
+        """Set this page's controls to a state that `view_state` returned."""
 
-    def way_to(self, title: str) -> Callable[[], None]:
-        """An action that shows another page."""
+    def link_to(self, title: str) -> Callable[[], None]:
+        """Return a function that switches to the page with this title."""
         return lambda: self.session.navigate.emit(title, None)
 
 
 class ResultsPage(Page):
-    """A subclass calls `set_body` once, and fills it in `refresh`."""
+    """A page that shows results, or says why it has none. Subclasses call `set_body` once and fill it in `refresh`."""
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self.state = Banner()
         self.hint = label(faint=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.next_step = button("", lambda: self._step().action())
+        self.next_step = button("", lambda: self._next_step().action())
         self._stack = QStackedLayout()
         self._outdated = True
         self.page_column = column(self.state, self._stack, grow=self._stack)
@@ -85,30 +85,30 @@ class ResultsPage(Page):
         self.setLayout(self.frame)
         # Added only now: without a parent it would flash up as a window of its own.
         self._stack.addWidget(panel(column(None, self.hint, row(None, self.next_step, None), None)))
-        session.results_replaced.connect(self._blank)
+        session.results_replaced.connect(self._clear_views)
         session.results_changed.connect(self.invalidate)
         for signal in (session.settings_changed, session.preview_changed, runner.changed):
             signal.connect(self._show_state)
 
     def set_body(self, layout: QLayout) -> None:
-        """What the page shows once there are results."""
+        """Set the layout that the page shows once there are results."""
         self._stack.addWidget(panel(layout))
 
-    def place(self) -> Place:
-        """The page's lists and its tab."""
-        place = {name: one.currentText() for name, one in self._choices().items() if one.count()}
+    def view_state(self) -> ViewState:
+        """The chosen text of each of the page's drop-down lists, and its open tab."""
+        state = {name: one.currentText() for name, one in self._choices().items() if one.count()}
         if tabs := self.findChild(QTabWidget):
-            place["tab"] = tabs.tabText(tabs.currentIndex())
-        return place
+            state["tab"] = tabs.tabText(tabs.currentIndex())
+        return state
 
-    def return_to(self, place: Place) -> None:
-        """A list that is not filled yet shows its value once it is."""
+    def restore_view_state(self, state: ViewState) -> None:
+        """Restore the page's lists and tab. A list that is not filled yet shows its value once it is."""
         for name, choice in self._choices().items():
-            choice.wish(place.get(name, ""))
+            choice.select_text(state.get(name, ""))
         self.invalidate()
         if tabs := self.findChild(QTabWidget):
             titles = list(map(tabs.tabText, range(tabs.count())))
-            tabs.setCurrentIndex(titles.index(place["tab"]) if place.get("tab") in titles else 0)
+            tabs.setCurrentIndex(titles.index(state["tab"]) if state.get("tab") in titles else 0)
 
     def _choices(self) -> dict[str, Choice[object]]:
         settings = [
@@ -117,48 +117,50 @@ class ResultsPage(Page):
         return {c.accessibleName(): c for c in self.findChildren(Choice) if c not in settings}
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for all that the page shows."""
+        """Request everything that the page shows, for the results that `outline` describes."""
         raise NotImplementedError
 
     def is_ready(self, outline: Outline) -> bool:
-        """Whether there is anything to show."""
+        """Whether the project has results that this page can show."""
         return bool(outline.finished)
 
     def differences(self) -> list[str]:
-        """What has changed since the page's results were made."""
+        """The names of the settings, corrections and files changed since the page's results were made."""
         return self.session.differences(self.analysis)
 
     def state_note(self, outline: Outline) -> str:
-        """A sentence, if they are not those of a whole run."""
+        """A sentence for the page's banner if its results are from an incomplete run; else empty."""
         return outline.note
 
-    def first_step(self) -> Step:
-        """What to do when there is a corpus but nothing to show."""
+    def first_step(self) -> NextStep:
+        """The hint and the button that the page shows when there is a corpus but no results."""
         if self.runner.running:
-            return Step(
+            return NextStep(
                 "Results appear here as each slice finishes.",
                 "See the progress",
-                self.way_to("Run"),
+                self.link_to("Run"),
             )
         if self.session.outline and not self.session.outline.models:
-            return Step(
-                "This page needs a model, and none was trained.", "Go to Run", self.way_to("Run")
+            return NextStep(
+                "This page needs a model, and none was trained.", "Go to Run", self.link_to("Run")
             )
-        return Step("There are no results yet.", "Go to Run", self.way_to("Run"))
+        return NextStep("There are no results yet.", "Go to Run", self.link_to("Run"))
 
-    def tagging_step(self, purpose: str) -> Step:
-        """The first step of a page that needs the words and no model."""
+    def tagging_step(self, purpose: str) -> NextStep:
+        """The hint and the button of an empty page that needs tagging only. `purpose` is the hint."""
         if self.runner.running:
-            return Step(
-                "The words appear here when tagging ends.", "See the progress", self.way_to("Run")
+            return NextStep(
+                "The words appear here when tagging ends.", "See the progress", self.link_to("Run")
             )
         error = f"{self.runner.outcome}\n\n" if self.runner.went_wrong else ""
-        return Step(error + purpose, "Find the words", partial(self.runner.start, words_only=True))
+        return NextStep(
+            error + purpose, "Find the words", partial(self.runner.start, words_only=True)
+        )
 
-    def _step(self) -> Step:
+    def _next_step(self) -> NextStep:
         if self.session.corpus:
             return self.first_step()
-        return Step("Open a corpus first.", "Go to Start", self.way_to("Start"))
+        return NextStep("Open a corpus first.", "Go to Start", self.link_to("Start"))
 
     def invalidate(self) -> None:
         """Refresh now if the page is on screen, and otherwise when it next is."""
@@ -169,8 +171,8 @@ class ResultsPage(Page):
             self._outdated = False
             self.refresh(outline)
 
-    def _blank(self) -> None:
-        """Old numbers must not stay on screen while the new ones are fetched."""
+    def _clear_views(self) -> None:
+        """Clear every figure, table, text and map, so that old numbers do not stay while new ones load."""
         for figure in self.findChildren(FigureView):
             figure.draw(None)
         for table in self.findChildren(Table):
@@ -184,7 +186,7 @@ class ResultsPage(Page):
         outline, running = self.session.outline, self.runner.running
         ready = bool(outline and self.is_ready(outline))
         self._stack.setCurrentIndex(int(ready))
-        step = self._step()
+        step = self._next_step()
         self.hint.setText(step.hint)
         self.next_step.setText(step.caption)
         if not (outline and ready):
@@ -192,7 +194,7 @@ class ResultsPage(Page):
         elif changed := self.differences():
             text = f"Out of date: these results are from before you changed {listed(changed, 4)}."
             of_files = set(changed) <= self.session.changed_files
-            revert = "Revert", partial(self.session.take_back_changes, self.analysis)
+            revert = "Revert", partial(self.session.revert_changes, self.analysis)
             actions = (
                 () if running else (("Update", self.update_results), None if of_files else revert)
             )
@@ -202,13 +204,13 @@ class ResultsPage(Page):
             self.state.say(self.state_note(outline), "info" if running else "warning", resume)
 
     def update_results(self) -> None:
-        """Run with the present settings."""
+        """Start the run that brings this page's results up to date."""
         self.runner.start()
 
     def event(self, event: QEvent) -> bool:
-        """Catch up when shown, and redraw when the colours change."""
+        """Refresh the page when it is shown out of date, or when the colours change."""
         shown = event.type() == QEvent.Type.Show
-        if hasattr(self, "_outdated") and ((shown and self._outdated) or is_theme_change(event)):
+        if hasattr(self, "_outdated") and ((shown and self._outdated) or is_palette_change(event)):
             self.invalidate()
         return super().event(event)
 
@@ -223,21 +225,21 @@ class TextPage(ResultsPage):
         """Whether any slice is tagged."""
         return bool(outline.tagged)
 
-    def first_step(self) -> Step:
+    def first_step(self) -> NextStep:
         """What the empty page offers: to tag the corpus without training."""
         return self.tagging_step(self.tagging_hint)
 
 
 def offer_slices(choice: Choice[str], names: list[str], default: str | None = None) -> None:
-    """Fill a list of slices."""
+    """Fill a drop-down list with slice names."""
     choice.offer([(name, name) for name in names], default)
 
 
 def offer_slices_or_all(choice: Choice[str | None], names: list[str], everything: str) -> None:
-    """Fill a list of slices, after an entry for all of them."""
+    """Fill a drop-down list with slice names, after an entry `everything` whose value is None."""
     choice.offer([(everything, None), *((name, name) for name in names)])
 
 
 def offer_models(choice: Choice[str], outline: Outline) -> None:
-    """Fill a list of models. Skip-gram is the usual first look."""
+    """Fill a drop-down list with the project's models, with skip-gram as the default."""
     choice.offer([(model_label(model), model) for model in outline.models], "word2vec-sg")

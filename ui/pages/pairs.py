@@ -24,7 +24,7 @@ _NOTE = (
 
 
 class PairsPage(ResultsPage):
-    """Picking a pair shows the sentences that hold both words."""
+    """The page of robust pairs of names and adjectives. Picking one shows the sentences with both."""
 
     title, group, entry_title = "Pairs", "Results", "Models"
 
@@ -43,7 +43,7 @@ class PairsPage(ResultsPage):
         self.set_body(column(note, self.badge, body, grow=body))
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the slice's pairs."""
+        """Request the chosen slice's robust pairs, and show its runs' warnings."""
         offer_slices(self.slice, outline.finished)
         name = self.slice.value
         cells = [

@@ -31,7 +31,7 @@ class ReportPage(ResultsPage):
         self.items.setWordWrap(True)
         self.items.setIconSize(QSize(200, 130))
         self.items.setSpacing(4)
-        self.remove_button = button("Remove", self._remove)
+        self.remove_button = button("Remove", self._remove_selected_clipping)
         self.write_button = button("Write the report…", partial(export, self, session, "html"))
         about = label(
             "The report is one HTML file. It opens with what you have added by “+ Report”, as it was "
@@ -43,11 +43,11 @@ class ReportPage(ResultsPage):
         session.names_changed.connect(self.invalidate)
 
     def is_ready(self, outline: Outline) -> bool:
-        """Any analysis has a report."""
+        """Whether any analysis has results to put in a report."""
         return outline.exportable
 
     def refresh(self, outline: Outline) -> None:
-        """List the clippings."""
+        """List the figures, tables and quotations that were added to the report."""
         folder = ProjectFolder(self.session.project)
         self._clippings = folder.corrections().clippings
         self.items.clear()
@@ -56,6 +56,6 @@ class ReportPage(ResultsPage):
             icon = QIcon(str(folder.clippings / Path(one.picture).name)) if one.picture else QIcon()
             self.items.addItem(QListWidgetItem(icon, f"Table: {text}" if one.table else text))
 
-    def _remove(self) -> None:
+    def _remove_selected_clipping(self) -> None:
         if self.items.currentRow() >= 0:
             self.session.corrections.unclip(self._clippings[self.items.currentRow()])

@@ -28,7 +28,7 @@ from ..widgets.basics import (
     Banner,
     button,
     column,
-    is_theme_change,
+    is_palette_change,
     label,
     named,
     row,
@@ -54,7 +54,7 @@ _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
 
 
 class RunPage(Page):
-    """Settings may change while a run is going. They then apply to the next one."""
+    """The page of settings and a run's progress. Settings changed during a run apply to the next."""
 
     title, group, shortcut = "Run", "Set up", "Ctrl+2"
     reads_corpus = True
@@ -120,13 +120,14 @@ class RunPage(Page):
         )
         self.setLayout(row(self.tabs, right, grow=right))
         for signal in (session.settings_changed, session.preview_changed, runner.changed):
-            signal.connect(self._show)
+            signal.connect(self._update_controls)
         session.results_changed.connect(self._fill_grid)
         session.opened.connect(self.log.clear)
-        runner.reported.connect(self._heard)
-        self._show()
+        runner.reported.connect(self._on_event)
+        self._update_controls()
 
     def _choose_plan(self, key: str) -> None:
+        """Switch to the preset `key` or, with "none", to training no model."""
         models = self.session.settings.models or PAPER_MODELS
         if key == "none":
             self.session.change(models="none", preset="recommended")
@@ -134,6 +135,7 @@ class RunPage(Page):
             self.session.change(models=models, preset=key)
 
     def _machine_form(self) -> QFormLayout:
+        """Make the form for the number of processes and the address of a Dask scheduler."""
         jobs, address, form = QSpinBox(), QLineEdit(placeholderText="none"), QFormLayout()
         jobs.setSpecialValueText("one for each core")
         jobs.valueChanged.connect(lambda number: setattr(self.runner, "jobs", number or None))
@@ -149,7 +151,7 @@ class RunPage(Page):
             form.addRow(label(text, faint=True))
         return form
 
-    def _show(self) -> None:
+    def _update_controls(self) -> None:
         session, runner, running = self.session, self.runner, self.runner.running
         preview = session.preview
         obstacle = preview.obstacle if preview else session.reading_error
@@ -168,7 +170,7 @@ class RunPage(Page):
             self._reset_grid()
         self._was_running = running
         if not session.corpus:
-            start = ("Go to Start", self.way_to("Start"))
+            start = ("Go to Start", self.link_to("Start"))
             self.outcome.say("Open a corpus first.", "info", start)
         elif runner.went_wrong or (obstacle and not running):
             self.outcome.say(runner.outcome if runner.went_wrong else obstacle, "error")
@@ -194,7 +196,7 @@ class RunPage(Page):
         blocked = session.preview.obstacle if session.preview else session.reading_error
         if session.corpus and not runner.went_wrong and (runner.running or not blocked):
             trouble = outline.note if outline and outline.complete else ""
-            explore = ("See the results", self.way_to("Summary"))
+            explore = ("See the results", self.link_to("Summary"))
             text = f"{runner.outcome} {trouble}".strip() if current or not outline else ""
             action = explore if outline and outline.tagged else None
             self.outcome.say(
@@ -202,6 +204,7 @@ class RunPage(Page):
             )
 
     def _forecast(self) -> None:
+        """Request and show the tagger that a run would use, and its time under each preset."""
         session, preview = self.session, self.session.preview
         if not preview or preview.obstacle:
             session.checker.drop(self)
@@ -238,7 +241,7 @@ class RunPage(Page):
             lambda message: self.tagger_note.say(message, "error"),
         )
 
-    def _heard(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if event.kind == "progress":
             if event.message != self._stage:
                 self._stage, self._stage_started = event.message, time.monotonic()
@@ -264,6 +267,6 @@ class RunPage(Page):
             self.session.change(tagger="stanza", tagger_model=path)
 
     def changeEvent(self, event: QEvent) -> None:
-        """Tint the grid anew."""
-        if is_theme_change(event) and hasattr(self, "log"):
+        """Recolour the grid of slices and models when the colour scheme changes."""
+        if is_palette_change(event) and hasattr(self, "log"):
             self._fill_grid()

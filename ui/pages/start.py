@@ -17,7 +17,7 @@ from .page import Page
 
 
 class StartPage(Page):
-    """Three ways in, and the recent projects."""
+    """The page that opens a folder, a file, the sample or a recent project."""
 
     title, group, shortcut = "Start", "Set up", "Ctrl+0"
 
@@ -63,17 +63,17 @@ class StartPage(Page):
         self.setLayout(row(None, panel(body, width=700), None))
 
     def open_folder(self) -> None:
-        """Ask for a corpus or a project."""
+        """Ask for a folder, and open it as a corpus or a project."""
         if path := dialogs.folder(self, "Open a folder of texts, or a project"):
             self.session.open_path(path)
 
     def open_file(self) -> None:
-        """Ask for a table, an archive or one text."""
+        """Ask for a table, an archive or one text, and open it as a corpus."""
         if path := dialogs.existing_file(self, "Open a table, an archive or a text"):
             self.session.open_path(path)
 
     def open_sample(self) -> None:
-        """Take the sample corpus."""
+        """Start a project on the sample corpus."""
         self.session.open_corpus(SAMPLE)
 
     def showEvent(self, event: QShowEvent) -> None:

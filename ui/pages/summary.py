@@ -20,7 +20,7 @@ from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import LinkedText, button, column, row, split
 from ..widgets.figure import FigureView
-from .change import usual_sides
+from .change import default_selections
 from .page import ResultsPage
 
 _HEADINGS = {
@@ -32,7 +32,7 @@ _HEADINGS = {
 
 
 class SummaryPage(ResultsPage):
-    """Every theme and word is a link."""
+    """The page that sums up themes, change and agreement. Every theme and word is a link."""
 
     title, group, shortcut = "Summary", "Results", "Ctrl+3"
 
@@ -52,7 +52,7 @@ class SummaryPage(ResultsPage):
         self.tables_button = button(
             "The paper's three tables", lambda: session.navigate.emit("Overview", "tables")
         )
-        self.compare_button = button("Compare side by side", self.way_to("Compare"))
+        self.compare_button = button("Compare side by side", self.link_to("Compare"))
         self.export_button = button("Export CSV files…", partial(export, self, session, "csv"))
         ways = row(
             self.tables_button,
@@ -65,23 +65,25 @@ class SummaryPage(ResultsPage):
         self.set_body(column(ways, body, grow=body))
 
     def is_ready(self, outline: Outline) -> bool:
-        """Most of it needs no model."""
+        """Whether any slice is tagged, which is all that most of the summary needs."""
         return bool(outline.tagged)
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for each part. The slowest comes when it is ready."""
-        session, sides = self.session, usual_sides(outline)
+        """Request each section of the summary. Each is shown as it arrives."""
+        session, sides = self.session, default_selections(outline)
         self._parts = dict.fromkeys(_HEADINGS, "Working…")
         self.left.targets.clear()
         self.tables_button.setEnabled(bool(outline.finished))
         self.export_button.setEnabled(outline.exportable)
         self.figure.draw(chart(charts.trends) if THEMES.name in outline.analyses else None)
         session.ask(self, query(queries.overview), self._show_themes)
-        said = partial(self._say, "models")
+        show_agreement = partial(self._say, "models")
         if outline.models:
-            session.ask(self.right, query(clusters.agreement_note), said)
+            session.ask(self.right, query(clusters.agreement_note), show_agreement)
         else:
-            said("No model was trained. Choose another plan under Run to have the paper's five.")
+            show_agreement(
+                "No model was trained. Choose another plan under Run to have the paper's five."
+            )
         if sides:
             asked = query(usage.highlights.highlights, *sides)
             show = partial(self._show_words, sides[0][0], sides[1][0])
@@ -93,9 +95,11 @@ class SummaryPage(ResultsPage):
             )
 
     def _say(self, part: str, text: str) -> None:
+        """Show plain text as one section of the summary."""
         self._fill(part, f"<p>{escape(text)}</p>")
 
     def _fill(self, part: str, html: str) -> None:
+        """Show HTML as one section of the summary, keeping the scroll position."""
         self._parts[part] = html
         for text, parts in ((self.left, ("themes", "moved")), (self.right, ("changed", "models"))):
             scrolled = text.verticalScrollBar().value()
@@ -105,10 +109,12 @@ class SummaryPage(ResultsPage):
             text.verticalScrollBar().setValue(scrolled)
 
     def _link(self, text: str, page: str, target: object, bold: bool = False) -> str:
+        """The HTML of a link that opens `target` on the page titled `page`."""
         style = "font-weight:600" if bold else f"color:{appearance.current().ink}"
         return self.left.link((page, target), text, style)
 
     def _words(self, words: list[str]) -> str:
+        """The HTML of words, with commas, each as a link to the Word page."""
         return ", ".join(self._link(self.session.written(word), "Word", word) for word in words)
 
     def _show_themes(self, overview: Overview) -> None:

@@ -17,7 +17,7 @@ from .page import ResultsPage, offer_slices_or_all
 
 
 class TablesPage(ResultsPage):
-    """The same tables as in `results/`."""
+    """The page that shows any table of `results/`, exports the project and clears its store."""
 
     title, group, shortcut, entry_title = "Tables", "Share", "Ctrl+T", "Export"
 
@@ -26,7 +26,7 @@ class TablesPage(ResultsPage):
         self.name = Choice[str]("Table", self.invalidate)
         self.slice = Choice[str | None]("Slice", self.invalidate)
         self.name.setMaximumWidth(460)
-        whole = button("Save whole table…", self._save, "All slices and all rows.")
+        whole = button("Save whole table…", self._save_whole_table, "All slices and all rows.")
         self.table = Table(session, "table", self.name, self.slice, whole)
         self.buttons = {
             key: button(f"{text}…", partial(export, self, session, key))
@@ -34,7 +34,7 @@ class TablesPage(ResultsPage):
         }
         self.store = label(faint=True)
         self.clear_button = button(
-            "Clear what is unused", self._clear, "The present results stay whole."
+            "Clear what is unused", self._clear_unused_store, "The present results stay whole."
         )
         exporting = row("Export everything:", *self.buttons.values(), None)
         storing = row(self.store, self.clear_button, grow=self.store)
@@ -42,11 +42,11 @@ class TablesPage(ResultsPage):
         session.names_changed.connect(self.invalidate)
 
     def is_ready(self, outline: Outline) -> bool:
-        """Any analysis has tables."""
+        """Whether any analysis has tables to show."""
         return outline.exportable
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the chosen table."""
+        """Request the chosen table, and the size of the project's store."""
         self.name.offer(
             [(f"{title} ({name})", name) for name, (title, _) in outline.tables.items()], "metrics"
         )
@@ -60,13 +60,13 @@ class TablesPage(ResultsPage):
         size = call(storage.store_note, self.session.project)
         self.session.viewer.ask(self.store, size, self.store.setText, self.session.failed.emit)
 
-    def _clear(self) -> None:
+    def _clear_unused_store(self) -> None:
         project, failed = self.session.project, self.session.failed.emit
         self.session.release_files()
         self.session.writer.ask(
             self.store, call(storage.cleared, project), self.store.setText, failed
         )
 
-    def _save(self) -> None:
+    def _save_whole_table(self) -> None:
         if path := dialogs.new_file(self, "Save table", self.name.value, "csv"):
             self.session.write(call(saving.save_table, self.session.project, self.name.value, path))

@@ -34,7 +34,7 @@ from ..widgets.basics import (
 from ..widgets.figure import FigureView
 from ..widgets.lines import Lines
 from ..widgets.table import Table
-from .page import ResultsPage, Step
+from .page import NextStep, ResultsPage
 
 _PINNED = 5
 
@@ -96,10 +96,12 @@ class ThemesPage(ResultsPage):
         """Themes come before any model is trained."""
         return THEMES.name in outline.analyses
 
-    def first_step(self) -> Step:
+    def first_step(self) -> NextStep:
         """A project from before there were themes gets them without its corpus."""
         if self.session.outline and self.session.outline.tagged and not self.runner.running:
-            return Step("This project has no themes yet.", "Find the themes", self.runner.regroup)
+            return NextStep(
+                "This project has no themes yet.", "Find the themes", self.runner.regroup
+            )
         return self.tagging_step("Themes need the corpus to be read and tagged, and no model.")
 
     def update_results(self) -> None:
@@ -111,7 +113,7 @@ class ThemesPage(ResultsPage):
 
     def go_to(self, target: tuple[str, int]) -> None:
         """Show one theme."""
-        self.scope.wish("The whole corpus" if target[0] == WHOLE else target[0])
+        self.scope.select_text("The whole corpus" if target[0] == WHOLE else target[0])
         self._theme = target[1]
         self.invalidate()
 
@@ -182,7 +184,7 @@ class ThemesPage(ResultsPage):
             self.seeds.clear()
             self.session.corrections.seed(words, name)
         else:
-            self.session.said.emit("Type a theme's name, and type or select its words.")
+            self.session.status_message.emit("Type a theme's name, and type or select its words.")
 
     def _rename(self, theme: Row, _: str, name: str) -> None:
         seeds, columns = self.session.choices.theme_seeds, self._words.columns

@@ -35,7 +35,7 @@ from ..widgets.figure import FigureView
 from ..widgets.lines import Lines
 from ..widgets.profile import Profile
 from ..widgets.selection import SelectionField
-from .page import Place, TextPage
+from .page import TextPage, ViewState
 
 _HINT = (
     "Type a word or a phrase, or pick one on any other page. * stands for any letters, | or OR separates "
@@ -52,7 +52,7 @@ def _plain_phrases(typed: str) -> list[str]:
 
 
 class WordPage(TextPage):
-    """None of this needs a model."""
+    """The page that searches for words and phrases, and shows their profile, frequency and lines."""
 
     title, group, shortcut, manual = "Word", "Explore", "Ctrl+7", "evidence.md"
     tagging_hint = "Searching needs the corpus to be read and tagged, and no model."
@@ -63,19 +63,19 @@ class WordPage(TextPage):
         self._typed_last = ""
         self.entry = text_field("Word or phrase", "A word or a phrase")
         self.entry.setToolTip(tip(_HINT))
-        self.entry.returnPressed.connect(self._typed)
+        self.entry.returnPressed.connect(self._look_up_typed)
         self.within = SelectionField("Documents to search")
         self.within.setFixedWidth(260)
-        self.within.changed.connect(self._typed)
+        self.within.changed.connect(self._look_up_typed)
         self.exact = tick_box("Exact form")
         self.exact.setToolTip(
             tip("Only whole words, with the accents as typed: no Indo-China for china.")
         )
-        self.exact.clicked.connect(self._typed)
-        self.by = Choice[str]("Side by side", self._ask_tab, [("By slice", "slice")])
-        self.model = Choice[str | None]("Model", self._ask_tab)
+        self.exact.clicked.connect(self._look_up_typed)
+        self.by = Choice[str]("Side by side", self._request_open_tab, [("By slice", "slice")])
+        self.model = Choice[str | None]("Model", self._request_open_tab)
         self.merge_button = button(
-            "Merge", self._merge, "Count these alternatives as the first of them."
+            "Merge", self._merge_alternatives, "Count these alternatives as the first of them."
         )
         self.message = Banner()
 
@@ -86,41 +86,48 @@ class WordPage(TextPage):
         self.tabs = QTabWidget()
         self.tabs.addTab(self.profile, "Profile")
         self.tabs.addTab(self.frequency, "Frequency")
-        self.tabs.currentChanged.connect(lambda _: self._ask_tab())
+        self.tabs.currentChanged.connect(lambda _: self._request_open_tab())
         self.tabs.setCornerWidget(
-            panel(row(self.by, self.model, button("Save…", self._save), report_button(self._clip)))
+            panel(
+                row(
+                    self.by,
+                    self.model,
+                    button("Save…", self._save_open_tab),
+                    report_button(self._add_to_report),
+                )
+            )
         )
-        look_up = button("Look up", self._typed)
+        look_up = button("Look up", self._look_up_typed)
         top = row(
             self.entry, "in", self.within, self.exact, look_up, self.merge_button, grow=self.entry
         )
         body = split((self.tabs, 1), (self.lines, 1), vertical=True)
         self.set_body(column(top, self.message, body, grow=body))
-        session.word_changed.connect(self._follow_word)
-        session.opened.connect(self._forget)
+        session.word_changed.connect(self._look_up_selected_word)
+        session.opened.connect(self._clear_search)
 
     def go_to(self, target: str) -> None:
-        """Show a word."""
+        """Select the word `target` and look it up."""
         self.session.select_word(target)
-        self._follow_word()
+        self._look_up_selected_word()
 
-    def place(self) -> Place:
-        """With what was looked up."""
-        return super().place() | {
+    def view_state(self) -> ViewState:
+        """What the page's lists show, with the query, its selection of documents and “Exact form”."""
+        return super().view_state() | {
             "query": self._typed_last or self.entry.text(),
             "within": self.within.field.text(),
             "exact": "yes" if self.exact.isChecked() else "",
         }
 
-    def return_to(self, place: Place) -> None:
-        """Look it up again."""
-        self.entry.setText(place.get("query", ""))
-        self.within.show_conditions([place.get("within", "")])
-        self.exact.setChecked(bool(place.get("exact")))
-        super().return_to(place)
+    def restore_view_state(self, state: ViewState) -> None:
+        """Restore a saved query with the page's lists, and look it up again."""
+        self.entry.setText(state.get("query", ""))
+        self.within.show_conditions([state.get("within", "")])
+        self.exact.setChecked(bool(state.get("exact")))
+        super().restore_view_state(state)
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for everything about what is typed."""
+        """Request the lines, and the profile or frequency, of the queries that are typed."""
         models = [(model_label(model), model) for model in outline.models]
         self.model.offer([("What models share", SHARED), ("Each model", None), *models])
         self.by.offer(
@@ -138,28 +145,28 @@ class WordPage(TextPage):
         else:
             self.lines.clear("")
             self.session.ask(self.entry, query(usage.profile.warm_up), bool)
-        self._ask_tab()
+        self._request_open_tab()
 
-    def _forget(self) -> None:
+    def _clear_search(self) -> None:
         self._typed_last = ""
         self.entry.clear()
         self.exact.setChecked(False)
         self.within.show_conditions(())
 
-    def _follow_word(self) -> None:
+    def _look_up_selected_word(self) -> None:
         self.entry.setText(self.session.query_for(self.session.word))
         self.invalidate()
 
-    def _typed(self) -> None:
+    def _look_up_typed(self) -> None:
         typed = self.entry.text()
         if self._typed_last not in ("", typed):
-            self.session.moving.emit()
+            self.session.navigating.emit()
         if ";" not in typed and len(plain := _plain_phrases(typed)) == 1:
             self.session.select_word(self.session.as_word(plain[0]))
             self.entry.setText(typed)
         self.invalidate()
 
-    def _ask_tab(self) -> None:
+    def _request_open_tab(self) -> None:
         searches, by, on_profile = self._searches, self.by.value, not self.tabs.currentIndex()
         self.model.setVisible(on_profile and self.model.count() > 2)
         self.session.viewer.drop(self)
@@ -167,25 +174,26 @@ class WordPage(TextPage):
         self.frequency.draw(chart(usage.charts.frequency, searches, by) if searches else None)
         if searches and on_profile:
             asked = query(usage.profile.profile, searches, by, self.model.value)
-            self.session.ask(self, asked, self._show, self.profile.say)
+            self.session.ask(self, asked, self._show_profile, self.profile.say)
 
-    def _show(self, answer: tuple[list[ProfileRow], str]) -> None:
+    def _show_profile(self, answer: tuple[list[ProfileRow], str]) -> None:
         if any(one.whole.lines for one in answer[0]):
             self.profile.show_rows(*answer)
         else:
             self.profile.say(f"There are no hits. {answer[1]}")
 
     def _lines_of(self, target: tuple[int, str]) -> None:
+        """Show the lines behind a point of the frequency figure: a query's number and a condition."""
         search, condition = self._searches[target[0]], target[1]
         narrowed = replace(search, within=(*search.within, condition))
         self.lines.show_search(narrowed, f"“{search.query}”, {condition.partition('=')[2]}")
 
-    def _merge(self) -> None:
+    def _merge_alternatives(self) -> None:
         self.session.corrections.merge(
             [self.session.as_word(one) for one in _plain_phrases(self._searches[0].query)]
         )
 
-    def _clip(self) -> None:
+    def _add_to_report(self) -> None:
         def listed(cells: list[Cell]) -> str:
             return ", ".join(f"{cell.text} ({cell.lines:,})" for cell in cells)
 
@@ -202,7 +210,7 @@ class WordPage(TextPage):
                 Clipping(f"{self.entry.text()}, with the number of lines", table=table)
             )
 
-    def _save(self) -> None:
+    def _save_open_tab(self) -> None:
         if self.tabs.currentIndex():
             self.frequency.save()
         elif self._searches and (

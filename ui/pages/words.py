@@ -19,14 +19,14 @@ from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import Choice, button, column, label, panel, row, tick_box
 from ..widgets.form import SettingsForm
-from ..widgets.table import Table, opens_word
+from ..widgets.table import Table, link_to_selected_word
 from .page import TextPage, offer_slices_or_all
 
 _CHOICES = {"exclude": "Exclude", "include": "Include", "PROPN": "Proper noun", "ADJ": "Adjective"}
 
 
 class WordsPage(TextPage):
-    """Nothing here retrains, except joined names and spellings."""
+    """The page that lists the words to be clustered, where the user excludes, includes and merges them."""
 
     title, group, entry_title = "Choose words", "Set up", "Corpus"
     tagging_hint = "To check the words before any training, tag the corpus now."
@@ -38,7 +38,7 @@ class WordsPage(TextPage):
         self.everything = tick_box("Also words that are not selected")
         self.everything.clicked.connect(self.invalidate)
         self.table = Table(session, "words", self.slice, self.everything)
-        opens_word(session, self.table)
+        link_to_selected_word(session, self.table)
         self.buttons = {
             key: button(text, partial(self._mark, key)) for key, text in _CHOICES.items()
         }
@@ -49,7 +49,11 @@ class WordsPage(TextPage):
         marks = row(
             "Selected rows:",
             *self.buttons.values(),
-            button("Merge", self._merge, "Count the selected words as the commonest of them."),
+            button(
+                "Merge",
+                self._merge_selected_words,
+                "Count the selected words as the commonest of them.",
+            ),
             button("Reset", partial(self._mark, ""), "Take back your choices and merges of these."),
             None,
             self.load_button,
@@ -70,15 +74,17 @@ class WordsPage(TextPage):
         )
         main = column(self.table, marks, grow=self.table)
         self.set_body(row(main, panel(side, width=290), grow=main))
-        session.settings_changed.connect(self._show)
+        session.settings_changed.connect(self._show_words)
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the words."""
+        """Request the list of words for the chosen slice."""
         offer_slices_or_all(self.slice, outline.tagged, "All slices")
         wanted = self.slice.value, not self.everything.isChecked()
-        self.session.ask(self, query(words.word_list, *wanted), self._show, self.table.show_error)
+        self.session.ask(
+            self, query(words.word_list, *wanted), self._show_words, self.table.show_error
+        )
 
-    def _show(self, grid: Grid | None = None) -> None:
+    def _show_words(self, grid: Grid | None = None) -> None:
         self._grid = self._grid if grid is None else grid
         choices = self.session.choices
         self.spellings.setText(
@@ -94,9 +100,10 @@ class WordsPage(TextPage):
             self.table.show_grid(grid, "No word is selected here.")
 
     def _mark(self, choice: str, words: list[str] | None = None) -> None:
+        """Give `words`, or else the selected ones, a choice such as "exclude"; an empty one resets them."""
         words = [picked["word"] for picked in self.table.selected()] if words is None else words
         if not words:
-            self.session.said.emit("Select words in the table first.")
+            self.session.status_message.emit("Select words in the table first.")
             return
         marked = {**self.session.choices.words, **dict.fromkeys(words, choice)}
         spellings = self.session.choices.spellings.items()
@@ -105,21 +112,23 @@ class WordsPage(TextPage):
             spellings={a: b for a, b in spellings if choice or not {a, b} & set(words)},
         )
 
-    def _merge(self) -> None:
+    def _merge_selected_words(self) -> None:
         picked = sorted(self.table.selected(), key=lambda one: -one["count"])
         if len(picked) > 1:
             self.session.corrections.merge([one["word"] for one in picked])
         else:
-            self.session.said.emit("Select two words or more, with Ctrl or Shift.")
+            self.session.status_message.emit("Select two words or more, with Ctrl or Shift.")
 
     def _load(self, choice: str) -> None:
+        """Ask for a file of words to give `choice` to or, with an empty choice, a file of spellings."""
+
         def marked(found: list[str]) -> None:
             self._mark(choice, found)
-            session.said.emit(f"Loaded {counted(len(found), 'word')}.")
+            session.status_message.emit(f"Loaded {counted(len(found), 'word')}.")
 
         def mapped(found: dict[str, str]) -> None:
             session.corrections.correct(spellings={**session.choices.spellings, **found})
-            session.said.emit(f"Loaded {counted(len(found), 'word')}.")
+            session.status_message.emit(f"Loaded {counted(len(found), 'word')}.")
 
         session, path = self.session, dialogs.existing_file(self, "Load a list")
         where = Path(path), session.settings.language

@@ -36,7 +36,7 @@ Action = tuple[str, Callable[[], object]]
 
 
 def tip(text: str) -> str:
-    """Plain text as a tooltip, which Qt would otherwise search for markup."""
+    """Escape plain text for a tooltip, which Qt would otherwise read as markup."""
     return f"<p>{escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
@@ -47,7 +47,7 @@ def named(widget: Widget, name: str) -> Widget:
 
 
 def text_field(name: str, hint: str, width: int = 0) -> QLineEdit:
-    """A line to type in."""
+    """Make a one-line field with an accessible name, a placeholder, and perhaps a width in pixels."""
     made = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
     made.setAccessibleName(name)
     if width:
@@ -56,7 +56,7 @@ def text_field(name: str, hint: str, width: int = 0) -> QLineEdit:
 
 
 def label(text: str = "", *, faint: bool = False, size: float = 0, wrap: bool = True) -> QLabel:
-    """Plain text; with a size, a heading that many times the usual size."""
+    """Make a label of plain text; with `size`, a bold heading that many times the usual size."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -72,7 +72,7 @@ def label(text: str = "", *, faint: bool = False, size: float = 0, wrap: bool = 
 
 
 def button(text: str, action: Callable[[], object], help: str = "") -> QPushButton:
-    """A button."""
+    """Make a push button that calls `action`, with `help` as its tooltip."""
     made = QPushButton(text)
     made.setToolTip(tip(help))
     made.clicked.connect(lambda: action())  # noqa: PLW0108
@@ -80,7 +80,7 @@ def button(text: str, action: Callable[[], object], help: str = "") -> QPushButt
 
 
 def small_button(text: str, name: str, action: Callable[[], object]) -> QToolButton:
-    """A button that is only as wide as its sign."""
+    """Make a button only as wide as its text, with `name` as its tooltip and accessible name."""
     made = named(QToolButton(), name)
     made.setText(text)
     made.setToolTip(tip(name))
@@ -110,7 +110,7 @@ def tick_box(text: str) -> QCheckBox:
     return made
 
 
-def _filled(layout: _Box, items: Iterable[Item], grow: QWidget | QLayout | None) -> _Box:
+def _fill_layout(layout: _Box, items: Iterable[Item], grow: QWidget | QLayout | None) -> _Box:
     layout.setContentsMargins(0, 0, 0, 0)
     for item in items:
         if item is None:
@@ -124,17 +124,17 @@ def _filled(layout: _Box, items: Iterable[Item], grow: QWidget | QLayout | None)
 
 
 def row(*items: Item, grow: QWidget | QLayout | None = None) -> QHBoxLayout:
-    """Items side by side. None is a space that stretches."""
-    return _filled(QHBoxLayout(), items, grow)
+    """Lay items out side by side. A string is a label, None is a stretch, and `grow` gets spare room."""
+    return _fill_layout(QHBoxLayout(), items, grow)
 
 
 def column(*items: Item, grow: QWidget | QLayout | None = None) -> QVBoxLayout:
-    """Items one below another."""
-    return _filled(QVBoxLayout(), items, grow)
+    """Lay items out top to bottom. A string is a label, None is a stretch, and `grow` gets spare room."""
+    return _fill_layout(QVBoxLayout(), items, grow)
 
 
 def panel(layout: QLayout, margin: int = 0, width: int = 0) -> QWidget:
-    """A layout as a widget."""
+    """Wrap a layout in a widget, with a margin and perhaps a fixed width, in pixels."""
     made = QWidget()
     layout.setContentsMargins(margin, margin, margin, margin)
     made.setLayout(layout)
@@ -144,7 +144,7 @@ def panel(layout: QLayout, margin: int = 0, width: int = 0) -> QWidget:
 
 
 def scrolling(*items: Item) -> QScrollArea:
-    """A column that scrolls when it is too long."""
+    """Lay items out top to bottom in an area that scrolls when they are too long."""
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(panel(column(*items, None), 10))
@@ -152,12 +152,12 @@ def scrolling(*items: Item) -> QScrollArea:
 
 
 def split(*parts: tuple[QWidget | QLayout, int], vertical: bool = False) -> QSplitter:
-    """Widgets with a divider to drag, each with its share of the room."""
+    """Put widgets or layouts between dividers that can be dragged, each with its share of the room."""
     made = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
     made.setChildrenCollapsible(False)
-    for place, (part, share) in enumerate(parts):
+    for index, (part, share) in enumerate(parts):
         made.addWidget(panel(part) if isinstance(part, QLayout) else part)
-        made.setStretchFactor(place, share)
+        made.setStretchFactor(index, share)
     made.setSizes([1000 * share for _, share in parts])
     return made
 
@@ -176,18 +176,18 @@ class Choice(QComboBox, Generic[Value]):
         self.setMaximumWidth(260)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options: list[tuple[str, Value]] = []
-        self._wished = ""
-        self.activated.connect(lambda _: self.wish(""))
+        self._pending_text = ""
+        self.activated.connect(lambda _: self.select_text(""))
         self.offer(options)
         self.currentIndexChanged.connect(lambda _: changed())
 
     @property
     def value(self) -> Value:
-        """The chosen value. There must be options."""
+        """The value of the chosen option. The list must not be empty."""
         return self._options[self.currentIndex()][1]
 
     def offer(self, options: Iterable[tuple[str, Value]], default: Value | None = None) -> None:
-        """Replace the options, and keep the choice if it is still there."""
+        """Replace the (text, value) options. The chosen value stays if it can; else `default` is chosen."""
         kept, options = self.value if self._options else default, list(options)
         if options != self._options:
             self._options = options
@@ -196,24 +196,24 @@ class Choice(QComboBox, Generic[Value]):
                 self.addItems([text for text, _ in options])
             self.select(default)
             self.select(kept)
-            self.wish(self._wished)
+            self.select_text(self._pending_text)
 
-    def wish(self, text: str) -> None:
-        """Show the option with this text, now or as soon as it is on offer."""
+    def select_text(self, text: str) -> None:
+        """Choose the option with this text, now or as soon as the list has it."""
         found = [value for name, value in self._options if name == text]
-        self._wished = "" if found else text
+        self._pending_text = "" if found else text
         for value in found[:1]:
             self.select(value)
 
     def select(self, value: Value | None) -> None:
-        """Show a value, if it is on offer."""
+        """Choose the option with this value, if there is one, without calling `changed`."""
         values = [option for _, option in self._options]
         if value in values:
             with QSignalBlocker(self):
                 self.setCurrentIndex(values.index(value))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling past a list must not change it."""
+        """Ignore the mouse wheel, so that scrolling past the list does not change it."""
         event.ignore()
 
 
@@ -240,7 +240,7 @@ class Banner(QWidget):
         action: Action | None = None,
         other: Action | None = None,
     ) -> None:
-        """Show a message, or with an empty one hide."""
+        """Show text in the colour of `kind`, with up to two (caption, action) buttons. Empty text hides it."""
         self.label.setText(text)
         self._kind = kind
         self.other_button.setVisible(bool(other))
@@ -255,7 +255,7 @@ class Banner(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Fill with the colour of the message's kind."""
+        """Paint the banner's background in the colour of its message's kind."""
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -274,7 +274,7 @@ class Note(Banner):
         self.toggle.toggled.connect(lambda _: self.refresh())
 
     def refresh(self) -> None:
-        """Follow a change of what is explained."""
+        """Fetch the explanation's text again, and show it if its button is down."""
         self.say(self._text() if self.toggle.isChecked() else "")
 
 
@@ -301,13 +301,13 @@ class LinkedText(QTextBrowser):
         self.followed.emit(self.targets[int(link.fragment())])
 
 
-def is_theme_change(event: QEvent) -> bool:
-    """Whether colours that were drawn by hand are now out of date."""
+def is_palette_change(event: QEvent) -> bool:
+    """Whether an event says that the palette has changed, so hand-drawn colours are out of date."""
     return event.type() == QEvent.Type.PaletteChange
 
 
-def folded(title: str, contents: QWidget) -> QLayout:
-    """Contents that stay hidden until they are asked for."""
+def collapsible(title: str, contents: QWidget) -> QLayout:
+    """Put a widget under a titled arrow button that shows and hides it. It starts hidden."""
     toggle = toggle_button(title)
     toggle.setAutoRaise(True)
     toggle.setArrowType(Qt.ArrowType.RightArrow)

@@ -7,18 +7,18 @@ from clusterlab.output.grids import Grid
 
 from ..session import Session
 from .basics import Item
-from .table import CutAtTheLeft, Table
+from .table import ElideLeft, Table
 
 
 class Concordance(Table):
-    """The two contexts share whatever room the other columns leave."""
+    """A table of keywords in context. The two contexts share the width that other columns leave."""
 
     def __init__(self, session: Session, *controls: Item, name: str = "concordance") -> None:
         super().__init__(session, name, *controls)
-        self._cut_at_the_left = CutAtTheLeft(self)
+        self._cut_at_the_left = ElideLeft(self)
 
-    def ask(self, lines: Query[Grid], empty: str = "No rows.") -> None:
-        """Ask for rows with the columns `left`, `keyword` and `right`."""
+    def ask(self, rows: Query[Grid], empty: str = "No rows.") -> None:
+        """Run a query for rows with the columns `left`, `keyword` and `right`, and show them."""
         self.show_error("Looking…")
 
         def arrived(grid: Grid) -> None:
@@ -26,19 +26,19 @@ class Concordance(Table):
             self.view.setItemDelegateForColumn(
                 self.model.names.index("left"), self._cut_at_the_left
             )
-            self._fit()
+            self._fit_context_columns()
 
-        self._session.ask(self, lines, arrived, self.show_error)
+        self._session.ask(self, rows, arrived, self.show_error)
 
-    def _fit(self) -> None:
+    def _fit_context_columns(self) -> None:
         if "left" in self.model.names:
             left = self.model.names.index("left")
             taken = sum(map(self.view.columnWidth, [*range(left), left + 1])) + min(
                 190, self.width() // 6
             )
-            for place in (left, left + 2):
-                self.view.setColumnWidth(place, max(120, (self.width() - taken) // 2))
+            for position in (left, left + 2):
+                self.view.setColumnWidth(position, max(120, (self.width() - taken) // 2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Share out the room again."""
-        self._fit()
+        """Fit the two context columns to the table's new width."""
+        self._fit_context_columns()

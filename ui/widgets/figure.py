@@ -24,13 +24,13 @@ from .. import appearance, dialogs
 from ..helper import opened
 from ..service import Saving
 from ..session import Session
-from .basics import button, column, is_theme_change, panel, report_button, row, tip
+from .basics import button, column, is_palette_change, panel, report_button, row, tip
 
 _REACH = 9
 
 
 class FigureView(QWidget):
-    """A click, or the arrow keys and Enter, choose a spot. The context menu saves the figure."""
+    """Shows a chart that a helper draws. A click, or the arrow keys and Enter, chooses a hotspot."""
 
     chosen = Signal(object)
 
@@ -43,7 +43,7 @@ class FigureView(QWidget):
         self._marked: int | None = None
         self._wanted: object = None
         self._timer = QTimer(self, singleShot=True, interval=80)
-        self._timer.timeout.connect(self._request)
+        self._timer.timeout.connect(self._request_picture)
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -59,11 +59,11 @@ class FigureView(QWidget):
         return panel(row(saving, report_button(self.clip)))
 
     def with_save_button(self) -> QLayout:
-        """The figure, with that button under it."""
+        """Lay out the figure with its Save and Report buttons under it."""
         return column(self, row(None, self.save_button()), grow=self)
 
     def draw(self, chart: Chart | None) -> None:
-        """Show a figure. The old one goes at once, so that it is never taken for the new."""
+        """Have a chart drawn, or with None show nothing. A different old chart is cleared at once."""
         if chart != self.chart:
             self.image, self.spots, self._marked = None, Hotspots(), None
         self.chart, self.message = chart, "Drawing…" if chart else ""
@@ -72,7 +72,7 @@ class FigureView(QWidget):
         self.update()
 
     def mark(self, target: object) -> None:
-        """Ring the spot of a target, now or once it is drawn."""
+        """Draw a ring around the hotspot of `target`, now or once the chart is drawn."""
         self._wanted = target
         known = target and target in self.spots.targets
         self._marked = self.spots.targets.index(target) if known else None
@@ -82,10 +82,10 @@ class FigureView(QWidget):
         """Ask for a title, a size and a file, and save the figure."""
         session, chart = self._session, self.chart
 
-        def write(path: str, look: FigureOptions) -> None:
+        def write(path: str, options: FigureOptions) -> None:
             assert chart
-            saving = call(opened.save_figure, self._project, chart, path, self._marked_in(look))
-            session.viewer.ask(Saving(), saving, session.said.emit, session.failed.emit)
+            saving = call(opened.save_figure, self._project, chart, path, self._marked_in(options))
+            session.viewer.ask(Saving(), saving, session.status_message.emit, session.failed.emit)
 
         if chart:
             shape = min(1, max(0.5, self.height() / self.width()))
@@ -100,13 +100,14 @@ class FigureView(QWidget):
                 Saving(), drawing, partial(session.corrections.clip, clipping), session.failed.emit
             )
 
-    def _marked_in(self, look: FigureOptions) -> FigureOptions:
+    def _marked_in(self, options: FigureOptions) -> FigureOptions:
+        """A copy of the figure's options that marks the hotspot which is ringed on screen."""
         return replace(
-            look, marked=None if self._marked is None else self.spots.targets[self._marked]
+            options, marked=None if self._marked is None else self.spots.targets[self._marked]
         )
 
     def position(self, spot: int) -> QPointF:
-        """Where a spot is in this widget."""
+        """The pixel position in this widget of the hotspot with this index."""
         assert self.image
         x, y = self.spots.x[spot] / self.image.width(), self.spots.y[spot] / self.image.height()
         return QPointF(x * self.width(), y * self.height())
@@ -115,27 +116,28 @@ class FigureView(QWidget):
     def _project(self) -> str | None:
         return self._session.project if self._of_results else None
 
-    def _request(self) -> None:
+    def _request_picture(self) -> None:
         if self.chart and self.isVisible():
-            look = (self.width(), self.height()), self.devicePixelRatioF(), appearance.current()
+            options = (self.width(), self.height()), self.devicePixelRatioF(), appearance.current()
             self._session.viewer.ask(
                 self,
-                call(opened.picture, self._project, self.chart, *look),
-                self._show,
-                self._fail,
+                call(opened.picture, self._project, self.chart, *options),
+                self._show_picture,
+                self._show_error,
             )
 
-    def _show(self, picture: Picture) -> None:
+    def _show_picture(self, picture: Picture) -> None:
         size = picture.width, picture.height
         self.image = QImage(picture.pixels, *size, QImage.Format.Format_RGBA8888).copy()
         self.spots = picture.spots
         self.mark(self._wanted)
 
-    def _fail(self, message: str) -> None:
+    def _show_error(self, message: str) -> None:
         self.image, self.spots, self._marked, self.message = None, Hotspots(), None, message
         self.update()
 
     def _spot_at(self, point: QPointF) -> int | None:
+        """The index of the hotspot at or near a point of the widget, if there is one."""
         if not self.image:
             return None
         scale, spots = self.image.width() / self.width(), self.spots
@@ -152,7 +154,7 @@ class FigureView(QWidget):
         return min(near, key=lambda i: (spots.x[i] - x) ** 2 + (spots.y[i] - y) ** 2, default=None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """The picture and the ring, or a message."""
+        """Paint the chart and the ring around its marked hotspot, or else the message."""
         colours = appearance.current()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.paper))
@@ -176,7 +178,7 @@ class FigureView(QWidget):
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """Describe what is under the pointer."""
+        """Show the tooltip of the hotspot under the pointer."""
         spot = self._spot_at(event.position())
         hand = spot is not None
         self.setCursor(Qt.CursorShape.PointingHandCursor if hand else Qt.CursorShape.ArrowCursor)
@@ -184,13 +186,13 @@ class FigureView(QWidget):
         QToolTip.showText(event.globalPosition().toPoint(), text, self)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """Choose what is under the pointer."""
+        """Emit `chosen` for the hotspot under the pointer, on a left click."""
         spot = self._spot_at(event.position())
         if spot is not None and event.button() == Qt.MouseButton.LeftButton:
             self.chosen.emit(self.spots.targets[spot])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Step through the spots, and choose one."""
+        """Step through the hotspots with the arrow keys, and choose one with Enter."""
         keys = Qt.Key
         steps: dict[int, int] = {
             keys.Key_Right: 1,
@@ -213,11 +215,13 @@ class FigureView(QWidget):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Draw again at the new size."""
+        """Have the chart drawn again at the widget's new size."""
         self._timer.start()
 
     def event(self, event: QEvent) -> bool:
-        """Draw again when shown, or when the colours change."""
-        if hasattr(self, "_timer") and (is_theme_change(event) or event.type() == QEvent.Type.Show):
+        """Have the chart drawn again when the widget is shown, or when the colours change."""
+        if hasattr(self, "_timer") and (
+            is_palette_change(event) or event.type() == QEvent.Type.Show
+        ):
             self._timer.start()
         return super().event(event)

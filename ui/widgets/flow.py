@@ -13,14 +13,14 @@ from clusterlab.output.pictures import chart
 from ..session import Session
 from .basics import Choice, column, panel, row, split
 from .figure import FigureView
-from .table import Table, opens_word
+from .table import Table, link_to_selected_word
 
 _FATES = ("stayed", "moved", "arrived", "left")
 _MOST_SLICES = 8
 
 
 class Flow(QWidget):
-    """A click on a band or a stub lists its words."""
+    """An alluvial figure of words that move between groups. A click on a band lists its words."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -28,13 +28,13 @@ class Flow(QWidget):
         self._panes: list[tuple[str, str]] = []
         self._slices: list[str] = []
         options = [("Across the panes", False), ("Across the slices", True)]
-        self.across = Choice("Across", self._draw, options)
-        self.step = Choice[int]("Step", self._ask)
+        self.across = Choice("Across", self._draw_flow, options)
+        self.step = Choice[int]("Step", self._request_fates)
         self.figure = FigureView(session, "Flow of words")
         self.figure.chosen.connect(self._band_chosen)
         self.fate = Choice[str | None]("Which words", self._list)
         self.words = Table(session, "word fates")
-        opens_word(session, self.words)
+        link_to_selected_word(session, self.words)
         left = panel(
             column(row(self.across, None, self.figure.save_button()), self.figure, grow=self.figure)
         )
@@ -42,31 +42,32 @@ class Flow(QWidget):
         self.setLayout(column(split((left, 5), (right, 2))))
 
     def show_panes(self, panes: list[tuple[str, str]], slices: list[str]) -> None:
-        """Follow the panes, or the first one's model through these slices."""
+        """Draw the flow across (slice, model) panes or, if chosen, across `slices` for the first model."""
         self._panes, last = panes, min(len(slices), _MOST_SLICES) - 1
         self._slices = (
             [slices[round(n * (len(slices) - 1) / last)] for n in range(last + 1)]
             if last > 0
             else []
         )
-        self._draw()
+        self._draw_flow()
 
     @property
     def _cells(self) -> list[tuple[str, str]]:
+        """The (slice, model) pairs that the figure's columns show."""
         every = [(name, self._panes[0][1]) for name in self._slices]
         return every if self.across.value and every else self._panes
 
-    def _draw(self) -> None:
+    def _draw_flow(self) -> None:
         names = [name for name, _ in self._cells]
         self.figure.draw(chart(charts.flow, self._cells))
         self.step.offer([(f"{a} to {b}", n) for n, (a, b) in enumerate(pairwise(names))])
-        self._ask()
+        self._request_fates()
 
     def _band_chosen(self, target: tuple[int, int | None, int | None]) -> None:
         self.step.select(target[0])
-        self._ask(target[1:])
+        self._request_fates(target[1:])
 
-    def _ask(self, band: tuple[int | None, int | None] | None = None) -> None:
+    def _request_fates(self, band: tuple[int | None, int | None] | None = None) -> None:
         def arrived(fates: Grid) -> None:
             self._fates, counts = fates, Counter(fates.columns["fate"])
             options = [(f"{fate} ({counts[fate]:,})", fate) for fate in _FATES]
@@ -77,6 +78,7 @@ class Flow(QWidget):
         self._session.ask(self, asked, arrived, self.words.show_error)
 
     def _list(self, band: tuple[int | None, int | None] | None = None) -> None:
+        """List the words of a band, given as its two groups' numbers, or else those of the chosen fate."""
         if columns := self._fates.columns:
             kept = [self.fate.value in (None, fate) for fate in columns["fate"]]
             if band:

@@ -15,7 +15,7 @@ from clusterlab.project.options import MORE_GROUP, BaseSettings, Option
 
 from .. import dialogs
 from ..session import Session
-from .basics import Banner, Choice, button, column, folded, label, panel, row, tick_box, tip
+from .basics import Banner, Choice, button, collapsible, column, label, panel, row, tick_box, tip
 
 _SUGGESTIONS = {
     "slice_by": ["decade", "year", "20y", "50y", "all"],
@@ -28,7 +28,7 @@ _SUGGESTIONS = {
 
 
 class SettingsForm(QWidget):
-    """Each field changes the session at once. A bad value is explained in place, and undone."""
+    """Fields for the named settings, which change the session at once. A bad value is explained and undone."""
 
     def __init__(
         self,
@@ -58,17 +58,18 @@ class SettingsForm(QWidget):
                 form.addRow(option.label, widget)
             if explain:
                 form.addRow(label(option.help, faint=True))
-        more = [folded("More settings", panel(expert))] if expert.rowCount() else []
+        more = [collapsible("More settings", panel(expert))] if expert.rowCount() else []
         self.setLayout(column(self.error, usual, *more))
-        session.settings_changed.connect(self._show)
-        session.preview_changed.connect(self._show)
-        self._show()
+        session.settings_changed.connect(self._show_settings)
+        session.preview_changed.connect(self._show_settings)
+        self._show_settings()
 
     @property
     def _settings(self) -> BaseSettings:
         return self._session.settings_of(self._analysis)
 
     def _commit(self, name: str, value: object) -> None:
+        """Store a field's value in the session's settings, or show why not and reset the field."""
         option = self._options[name]
         try:
             change = {name: _parsed(option, value, getattr(type(self._settings), name))}
@@ -81,7 +82,7 @@ class SettingsForm(QWidget):
             self.error.say(worded(error.parts, self._settings.labels()), "error")
             self._setters[name](getattr(self._settings, name))
 
-    def _show(self) -> None:
+    def _show_settings(self) -> None:
         preview = self._session.preview
         columns = preview.columns if preview else []
         fields = preview.fields if preview else []
@@ -103,13 +104,14 @@ class SettingsForm(QWidget):
             field = self.fields[name]
             for box in (field.findChildren(QComboBox) or [field]) if name in offered else ():
                 items = _SUGGESTIONS[name] + offered[name]
-                if items != [box.itemText(place) for place in range(box.count())]:
+                if items != [box.itemText(index) for index in range(box.count())]:
                     box.clear()
                     box.addItems(items)
             if not (isinstance(field, QLineEdit) and field.hasFocus() and field.isModified()):
                 setter(getattr(self._settings, name))
 
     def _widget(self, name: str, option: Option) -> QWidget:
+        """Make the control that suits a setting's type, and register how it is read and set."""
         field: Any
         if option.kind is bool:
             field = tick_box(option.label)
@@ -149,11 +151,12 @@ class SettingsForm(QWidget):
         return widget
 
     def _ticks(self, name: str, option: Option) -> QWidget:
+        """Make a grid of check boxes for a setting that takes several of its choices."""
         boxes = {choice: tick_box(model_label(choice)) for choice in option.choices}
         grid = QGridLayout()
         grid.setSpacing(2)
-        for place, box in enumerate(boxes.values()):
-            grid.addWidget(box, place % 3, place // 3)
+        for index, box in enumerate(boxes.values()):
+            grid.addWidget(box, index % 3, index // 3)
             box.clicked.connect(
                 lambda: self._commit(name, [key for key, one in boxes.items() if one.isChecked()])
             )

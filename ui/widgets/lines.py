@@ -17,7 +17,7 @@ from .. import dialogs
 from ..session import Session
 from .basics import Choice, button, column, label, row, split, text_field
 from .reader import Reader
-from .table import CopyingView, CutAtTheLeft, Index, copy_rows
+from .table import CopyingView, ElideLeft, Index, copy_rows
 
 _COLUMNS = ("year", "left", "match", "right", "document")
 _TOP, _ROLE, _ALIGN = QModelIndex(), Qt.ItemDataRole, Qt.AlignmentFlag
@@ -29,7 +29,7 @@ _REACHES = [("in the sentence", 0), ("within 5 words", 5), ("next to it", 1)]
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QWidget, fetch: Callable[[int], None]) -> None:
         super().__init__(parent)
-        self.total, self._fetch = 0, fetch
+        self.total, self._fetch_page = 0, fetch
         self._pages: dict[int, list[Hit]] = {}
         self._asked: int | None = None
 
@@ -44,10 +44,11 @@ class _Model(QAbstractTableModel):
         self.dataChanged.emit(self.index(0, 0), self.index(self.total - 1, len(_COLUMNS) - 1))
 
     def hit(self, row: int) -> Hit | None:
+        """The hit on a row, or None while its page of hits is being fetched."""
         page, place = divmod(row, PAGE)
         if page not in self._pages and self._asked is None:
             self._asked = page
-            self._fetch(page)
+            self._fetch_page(page)
         return self._pages[page][place] if page in self._pages else None
 
     def rowCount(self, parent: Index = _TOP) -> int:
@@ -75,30 +76,37 @@ class _Model(QAbstractTableModel):
 
 
 class Lines(QWidget):
-    """The count, the filter, the order and the saved file all cover every hit."""
+    """A concordance of a search, with a reader beside it. Its count, filter, order and saving cover every hit."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._empty, self._about = session, "", ""
         self._given: Search | None = None
-        self.model, self.view = _Model(self, self._fetch), CopyingView(self._copy, "Sentences")
+        self.model, self.view = (
+            _Model(self, self._fetch_page),
+            CopyingView(self._copy_selected_lines, "Sentences"),
+        )
         self.view.setModel(self.model)
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.view.setItemDelegateForColumn(1, CutAtTheLeft(self))
+        self.view.setItemDelegateForColumn(1, ElideLeft(self))
         for place in (1, 3):
             self.view.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
-        self.view.selectionModel().currentRowChanged.connect(self._read)
-        self.view.clicked.connect(self._read)
+        self.view.selectionModel().currentRowChanged.connect(self._open_in_reader)
+        self.view.clicked.connect(self._open_in_reader)
 
         self.note = label()
         self.near = text_field("A word nearby", "Only with the word…", 160)
-        self.near.editingFinished.connect(self._ask)
-        self.reach = Choice("How near", self._ask, _REACHES)
-        self.order = Choice("Order", self._ask, [(text, key) for key, text in ORDERS.items()])
-        self.form, self.forms = Choice("Form", self._ask, _ALL_FORMS), label(faint=True)
+        self.near.editingFinished.connect(self._request_hits)
+        self.reach = Choice("How near", self._request_hits, _REACHES)
+        self.order = Choice(
+            "Order", self._request_hits, [(text, key) for key, text in ORDERS.items()]
+        )
+        self.form, self.forms = Choice("Form", self._request_hits, _ALL_FORMS), label(faint=True)
         self.form.hide()
         self.forms.hide()
-        self.save_button = button("Save CSV…", self._save, "Save every one of these lines.")
+        self.save_button = button(
+            "Save CSV…", self._save_all_lines, "Save every one of these lines."
+        )
         self.reader = Reader(session)
         self.reader.toggled.connect(self._make_room)
         top = row(self.note, self.near, self.reach, self.order, self.save_button, grow=self.note)
@@ -108,7 +116,7 @@ class Lines(QWidget):
         session.results_replaced.connect(lambda: self.clear(""))
 
     def show_search(self, search: Search, about: str = "", empty: str = "") -> None:
-        """Show the hits. `about` says what they are, and `empty` why there may be none."""
+        """Show a search's hits. `about` says what they are, and `empty` why there may be none."""
         self._given = None
         self.form.offer(_ALL_FORMS)
         self._given, self._shown = search, None
@@ -116,10 +124,10 @@ class Lines(QWidget):
         self._empty = empty or f"{self._about} has no hits here."
         self.near.setText(search.near)
         self.reach.select(0)
-        self._ask()
+        self._request_hits()
 
     def look_up(self, word: str, within: Sequence[str] = (), beside: str = "") -> None:
-        """Show the places that the tables count for a word; with `beside`, only where it meets that query."""
+        """Show the hits that the tables count for a word, `within` a selection and near the query `beside`."""
         own = self._session.query_for(word)
         never = f"“{own}” and “{beside}” share no sentence: they are only used in similar contexts."
         self.show_search(
@@ -127,11 +135,11 @@ class Lines(QWidget):
         )
 
     def clear(self, message: str) -> None:
-        """Show no lines, and why."""
+        """Forget the search, and show a message in place of its lines."""
         self._given = None
-        self._blank(message)
+        self._show_message(message)
 
-    def _blank(self, message: str) -> None:
+    def _show_message(self, message: str) -> None:
         self._shown = None
         self._session.viewer.drop(self)
         self.model.restart(Hits([], 0, 0))
@@ -141,7 +149,7 @@ class Lines(QWidget):
         self.save_button.setEnabled(False)
         self.reader.close_document()
 
-    def _ask(self) -> None:
+    def _request_hits(self) -> None:
         if not self._given:
             return
         near = self.near.text().strip()
@@ -154,7 +162,7 @@ class Lines(QWidget):
         )
         if search == self._shown:
             return
-        self._blank("Looking…")
+        self._show_message("Looking…")
         self._shown, added = search, near != self._given.near
 
         def arrived(hits: Hits) -> None:
@@ -178,7 +186,7 @@ class Lines(QWidget):
                 ]
                 self.view.setColumnWidth(place, min(most, int(1.2 * max(map(width, texts))) + 12))
 
-        self._session.ask(self, query(usage.search.hits, search), arrived, self._blank)
+        self._session.ask(self, query(usage.search.hits, search), arrived, self._show_message)
 
     def _show_forms(self, hits: Hits, chosen: str) -> None:
         offered = {one.form: one.hits for one in hits.forms}
@@ -189,26 +197,30 @@ class Lines(QWidget):
         self.forms.setText(hits.note)
         self.forms.setVisible(bool(hits.note))
 
-    def _fetch(self, page: int) -> None:
+    def _fetch_page(self, page: int) -> None:
         if self._shown:
             asked = query(usage.search.hits, self._shown, page * PAGE)
-            self._session.ask(self, asked, lambda hits: self.model.add(page, hits), self._blank)
+            self._session.ask(
+                self, asked, lambda hits: self.model.add(page, hits), self._show_message
+            )
 
     def _make_room(self, reading: bool) -> None:
-        """The reader names the document, and in a narrow place the lines need the width."""
+        """Hide the document column while the reader is open, since that names the document."""
         self.view.setColumnHidden(_COLUMNS.index("document"), reading)
 
-    def _read(self, index: QModelIndex) -> None:
+    def _open_in_reader(self, index: QModelIndex) -> None:
         if self._shown and index.isValid() and (hit := self.model.hit(index.row())):
             self.reader.open_at(hit.place, self._shown)
 
-    def _copy(self) -> None:
+    def _copy_selected_lines(self) -> None:
         parts = self.view.selectionModel().selection().toList()
         if not (self._shown and parts):
             return
         first, last = min(part.top() for part in parts), max(part.bottom() for part in parts)
         if last - first >= _MOST_COPIED:
-            self._session.said.emit(f"For more than {_MOST_COPIED:,} lines, use Save CSV.")
+            self._session.status_message.emit(
+                f"For more than {_MOST_COPIED:,} lines, use Save CSV."
+            )
             return
         wanted = sorted({n - first for part in parts for n in range(part.top(), part.bottom() + 1)})
 
@@ -218,6 +230,6 @@ class Lines(QWidget):
         asked = query(usage.search.hits, self._shown, first, last - first + 1)
         self._session.ask(self.view, asked, arrived)
 
-    def _save(self) -> None:
+    def _save_all_lines(self) -> None:
         if self._shown and (path := dialogs.new_file(self, "Save the lines", "lines", "csv")):
             self._session.save_answer(query(usage.answers.hits, self._shown), path)

@@ -26,9 +26,9 @@ _UNITS_A_CM, _LINE = 48, 15
 """A page is laid out in units like the screen's pixels, in which the maps' words are 11 high."""
 
 
-def maps_as_file(panes: Sequence[Pane], look: FigureOptions, name: str) -> bytes:
-    """The contents of a PNG, SVG or PDF file, by the name's extension."""
-    (width, height), suffix = look.centimetres, Path(name).suffix.lower()
+def maps_as_file(panes: Sequence[Pane], options: FigureOptions, name: str) -> bytes:
+    """Draw the panes' maps on one page, and return it as PNG, SVG or PDF data by `name`'s extension."""
+    (width, height), suffix = options.centimetres, Path(name).suffix.lower()
     (buffer := QBuffer()).open(QIODevice.OpenModeFlag.WriteOnly)
     pixels = QSize(round(width / 2.54 * 300), round(height / 2.54 * 300))
     device: QPaintDevice
@@ -57,13 +57,17 @@ def maps_as_file(panes: Sequence[Pane], look: FigureOptions, name: str) -> bytes
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(*[300 / 2.54 / _UNITS_A_CM] * 2)
-        _draw(painter, panes, QRectF(0, 0, _UNITS_A_CM * width, _UNITS_A_CM * height), look.title)
+        _draw(
+            painter, panes, QRectF(0, 0, _UNITS_A_CM * width, _UNITS_A_CM * height), options.title
+        )
     if isinstance(device, QImage):
         QImageWriter(buffer, b"png").write(device)
     return bytes(buffer.data().data())
 
 
 def _draw(painter: QPainter, panes: Sequence[Pane], page: QRectF, title: str) -> None:
+    """Paint a title, and each pane's heading, key, warnings and map, side by side on `page`."""
+
     def write(text: str, area: QRectF, size: int, bold: bool = False) -> float:
         """Write wrapped text, and return where it ends."""
         font = QFont(panes[0].font())

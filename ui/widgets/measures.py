@@ -11,7 +11,7 @@ from .basics import Banner, column, label, tip
 
 
 class Measures(QWidget):
-    """The figures, and under them a badge that opens into what each warning means."""
+    """A line of a clustering's measures, over a badge that opens into what each warning means."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -20,7 +20,7 @@ class Measures(QWidget):
         self.setLayout(column(self.figures, self.badge))
 
     def show_row(self, row: Row, opened: bool = False) -> None:
-        """Show a row of `metrics.csv`; an empty one clears."""
+        """Show the measures and warnings of a row of `metrics.csv`; with `opened`, explained in full."""
         names = {
             "dunn": "Dunn",
             "silhouette": "silhouette",

@@ -20,7 +20,7 @@ _SHOWN = 14
 
 
 class Pane(QWidget):
-    """Each group lists its commonest typical words."""
+    """One slice's map, as themes or under a model, over a list of each group's commonest words."""
 
     changed = Signal()
 
@@ -34,7 +34,7 @@ class Pane(QWidget):
         self.map = WordMap(viewpoint, f"Map of pane {letter}")
         self.map.chosen.connect(session.select_word)
         self.clusters = LinkedText(f"Groups of pane {letter}")
-        self.clusters.followed.connect(self._follow)
+        self.clusters.followed.connect(self._open_link)
         head = row(label(letter, size=1.2, wrap=False), self.slice, self.model, None)
         self.body = split((self.map, 2), (self.clusters, 1), vertical=True)
         self.top = panel(column(head, self.measures, self.agreement, None))
@@ -44,17 +44,17 @@ class Pane(QWidget):
 
     @property
     def cell(self) -> tuple[str, str]:
-        """The slice and the model."""
+        """The pane's chosen slice and model, as their names."""
         return self.slice.value, self.model.value
 
     @property
     def title(self) -> str:
-        """The same for people."""
+        """The pane's slice and model as a heading: “1850s, GloVe”."""
         return f"{self.slice.currentText()}, {self.model.currentText()}"
 
     @property
     def warnings(self) -> str:
-        """Those of a model's clusters."""
+        """The warnings about the pane's clusters, as text; empty if there are none."""
         return (
             shown("warnings", self.contents.measures.get("warnings", "")) if self.contents else ""
         )
@@ -80,6 +80,7 @@ class Pane(QWidget):
             )
 
     def _card(self, card: Card) -> str:
+        """The HTML table row of a group: its colour, its title and its first words as links."""
         chosen, colours = self._session.word, appearance.current()
         labelled = card.title.split(", ")
         words = [w for w in card.words[: _SHOWN + 4] if self._session.written(w) not in labelled][
@@ -121,7 +122,7 @@ class Pane(QWidget):
         if not self.clusters.underMouse():
             self.clusters.scrollToAnchor("chosen")
 
-    def _follow(self, target: str | int) -> None:
+    def _open_link(self, target: str | int) -> None:
         if isinstance(target, str):
             self._session.select_word(target)
         elif self.model.value == AS_THEMES:

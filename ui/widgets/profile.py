@@ -34,7 +34,7 @@ def _counts(cell: Cell) -> str:
     return f"{counted(cell.lines, 'line')} in {counted(cell.documents, 'document')}"
 
 
-def _band(cells: list[str]) -> str:
+def _table_row(cells: list[str]) -> str:
     """A row as a table of its own, since Qt is slow to lay out one long table."""
     widths = (16, 42, 42) if len(cells) == 3 else (14, 21, 21, 44)
     rule = f"border-bottom:1px solid {appearance.current().line}"
@@ -49,7 +49,7 @@ def _band(cells: list[str]) -> str:
 
 
 class Profile(LinkedText):
-    """The small figure after a word is its number of lines."""
+    """A table of the words tied to a query in each slice, each a link with its number of lines."""
 
     picked = Signal(object, str)
     """A search, and what to call its lines."""
@@ -60,7 +60,7 @@ class Profile(LinkedText):
         self.followed.connect(lambda target: self.picked.emit(*target))
 
     def say(self, message: str) -> None:
-        """Show no profile, and why."""
+        """Show a message in place of the profile."""
         self.rows = []
         self.setPlainText(message)
 
@@ -78,12 +78,13 @@ class Profile(LinkedText):
         key = " ".join(f"{sign} {meaning}." for meaning, sign in _SIGNS.items()) if models else ""
         lacking = "" if models else next((one.lacking for one in rows if one.whole.lines), "")
         self.setHtml(
-            f"{_band(['', *head])}{body}"
+            f"{_table_row(['', *head])}{body}"
             f"<p style='{small}'>After each word: its lines. Click to read them. {key} "
             f"{escape(lacking)} {escape(note)}</p>"
         )
 
     def _row(self, one: ProfileRow, several: bool, models: bool, small: str) -> str:
+        """The HTML of one profile row. `several` adds its query, `models` its neighbours; `small` is CSS."""
         whole = one.whole
         title = f"<b>{escape(one.title)}</b> {escape(whole.text) if several else ''}"
         cells = [f"{title}<br>{self._link(whole, one, _counts(whole), small)}"]
@@ -96,9 +97,10 @@ class Profile(LinkedText):
             cells.append(
                 "<br>".join(lists) or f"<span style='{small}'>{escape(one.lacking)}</span>"
             )
-        return _band(cells)
+        return _table_row(cells)
 
     def _words(self, cells: list[Cell], within: ProfileRow, small: str) -> str:
+        """The HTML of a list of words, each a link followed by its number of lines and warning signs."""
         colours, made = appearance.current(), []
         for cell in cells:
             signs = "".join(_SIGNS[doubt] for doubt in cell.doubts)
@@ -112,6 +114,7 @@ class Profile(LinkedText):
         return ", ".join(made)
 
     def _link(self, cell: Cell, within: ProfileRow, text: str, style: str) -> str:
+        """The HTML of a link to a cell's lines, with their counts as its tooltip."""
         relation = cell.search.related[0] if cell.search.related else ""
         tie = {
             DESCRIBES: f" described by or describing “{cell.text}”",

@@ -17,7 +17,7 @@ from .basics import button, column, label, named, report_button, row, small_butt
 
 
 class Reader(QWidget):
-    """The buttons copy what the cursor stands in, which is at first the hit."""
+    """Shows a document at a hit, with buttons that copy the sentence or paragraph at the cursor."""
 
     toggled = Signal(bool)
 
@@ -28,29 +28,29 @@ class Reader(QWidget):
         self.excerpt: Excerpt | None = None
         self.about = label(faint=True)
         self.text = named(QPlainTextEdit(readOnly=True), "Document")
-        self.text.cursorPositionChanged.connect(self._mark)
+        self.text.cursorPositionChanged.connect(self._highlight_sentence_and_hits)
         self.sentence_button = button(
-            "Copy sentence", lambda: self._copy(False), "With its citation."
+            "Copy sentence", lambda: self._copy_quotation(False), "With its citation."
         )
         self.paragraph_button = button(
-            "Copy paragraph", lambda: self._copy(True), "With its citation."
+            "Copy paragraph", lambda: self._copy_quotation(True), "With its citation."
         )
         self.earlier = small_button("▲", "Earlier in the document", lambda: self._turn(False))
         self.later = small_button("▼", "Later in the document", lambda: self._turn(True))
         close = small_button("✕", "Close the document", self.close_document)
-        self.report_button = report_button(self._clip)
+        self.report_button = report_button(self._add_sentence_to_report)
         copying = self.sentence_button, self.paragraph_button, self.report_button
         self.tools = row(*copying, None, self.earlier, self.later, close)
         self.setLayout(column(self.tools, self.about, self.text, grow=self.text))
         self.hide()
 
     def open_at(self, place: int, search: Search | None) -> None:
-        """Show the document that holds a place, with a query's hits marked."""
+        """Show the document at a token position of the corpus, with a search's hits marked."""
         self._search = search
-        self._session.ask(self, query(usage.reader.excerpt, place, search), self._show)
+        self._session.ask(self, query(usage.reader.excerpt, place, search), self._show_excerpt)
 
     def close_document(self) -> None:
-        """Make room for the lines."""
+        """Hide the reader, and cancel any document that it is fetching."""
         self._session.viewer.drop(self)
         self.excerpt = None
         self.hide()
@@ -61,10 +61,10 @@ class Reader(QWidget):
         assert self.excerpt
         spans = self.excerpt.paragraphs if paragraph else self.excerpt.sentences
         return " ".join(
-            self._cursor(self._around(spans)).selectedText().split()
+            self._cursor_selecting(self._around(spans)).selectedText().split()
         ), self.excerpt.citation
 
-    def _show(self, excerpt: Excerpt) -> None:
+    def _show_excerpt(self, excerpt: Excerpt) -> None:
         self.excerpt = excerpt
         fields = [f"{name}: {value}" for name, value in excerpt.fields.items()]
         self.about.setText(" · ".join([excerpt.title, *(text[:60] for text in fields[:8])]))
@@ -74,21 +74,22 @@ class Reader(QWidget):
         self.text.setPlainText(excerpt.text)
         self.show()
         self.toggled.emit(True)
-        self.text.setTextCursor(self._cursor((excerpt.current[0], excerpt.current[0])))
-        self._mark()
+        self.text.setTextCursor(self._cursor_selecting((excerpt.current[0], excerpt.current[0])))
+        self._highlight_sentence_and_hits()
         QTimer.singleShot(0, self.text, self.text.centerCursor)
 
-    def _cursor(self, span: Span) -> QTextCursor:
+    def _cursor_selecting(self, span: Span) -> QTextCursor:
         cursor = QTextCursor(self.text.document())
         cursor.setPosition(span[0])
         cursor.setPosition(span[1], QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
     def _around(self, spans: list[Span]) -> Span:
+        """The last of `spans` that starts at or before the text cursor, or else the first."""
         at = self.text.textCursor().position()
         return next((span for span in reversed(spans) if span[0] <= at), spans[0])
 
-    def _mark(self) -> None:
+    def _highlight_sentence_and_hits(self) -> None:
         if not self.excerpt:
             return
         marks = [
@@ -102,24 +103,25 @@ class Reader(QWidget):
         selections = []
         for span, paper, ink in marks:
             selection: Any = QTextEdit.ExtraSelection()
-            selection.cursor = self._cursor(span)
+            selection.cursor = self._cursor_selecting(span)
             selection.format.setBackground(QColor(paper))
             selection.format.setForeground(QColor(ink))
             selections.append(selection)
         self.text.setExtraSelections(selections)
 
     def _turn(self, later: bool) -> None:
+        """Show the next excerpt of the document if `later`, and otherwise the previous one."""
         if (
             self.excerpt
             and (place := self.excerpt.later if later else self.excerpt.earlier) is not None
         ):
             self.open_at(place, self._search)
 
-    def _clip(self) -> None:
+    def _add_sentence_to_report(self) -> None:
         text, citation = self.quotation(False)
         self._session.corrections.clip(Clipping(citation, quotation=text))
 
-    def _copy(self, paragraph: bool) -> None:
+    def _copy_quotation(self, paragraph: bool) -> None:
         text, citation = self.quotation(paragraph)
         QApplication.clipboard().setText(f"“{text}” ({citation})")
-        self._session.said.emit(f"Copied, with its citation: {citation}.")
+        self._session.status_message.emit(f"Copied, with its citation: {citation}.")

@@ -12,7 +12,7 @@ from .basics import tip
 
 
 class RunGrid(QTableWidget):
-    """Opening a finished cell asks for that slice and model."""
+    """A grid of each slice and model's progress. Activating a finished cell emits `opened`."""
 
     opened = Signal(object)
 
@@ -29,7 +29,7 @@ class RunGrid(QTableWidget):
         self.cellActivated.connect(self._open)
 
     def reset_to(self, slices: list[str], models: list[str]) -> None:
-        """Start with every cell empty."""
+        """Empty the grid, and give it a row for each slice and a column for each model."""
         self._slices, self._models, self.states = slices, models, {}
         self.clear()
         self.setRowCount(len(slices))
@@ -40,7 +40,7 @@ class RunGrid(QTableWidget):
     def show_cell(
         self, slice: str, model: str, state: str, detail: str, fraction: float = 0
     ) -> None:
-        """`detail` is a finished cell's warnings, or why it failed or was skipped."""
+        """Show a slice and model's state. `detail` is its warnings, or why it failed or was skipped."""
         if slice not in self._slices or model not in self._models:
             return
         self.states[slice, model] = state

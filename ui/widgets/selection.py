@@ -15,7 +15,7 @@ _MOST_IN_A_MENU = 30
 
 
 class SelectionField(QWidget):
-    """Conditions stand between semicolons. Picking a second value of one field adds it with `|`."""
+    """A field for conditions on documents, between semicolons, with a menu of slices and metadata values."""
 
     changed = Signal()
 
@@ -27,8 +27,8 @@ class SelectionField(QWidget):
                 "A slice, years such as 1946-1991, or country=USA|CAN. With ; between them, all must hold."
             )
         )
-        self.field.editingFinished.connect(self._typed)
-        self._told = self.conditions
+        self.field.editingFinished.connect(self._emit_if_changed)
+        self._emitted = self.conditions
         self._offered: object = None
         pick = small_button("…", f"Pick for {name}", lambda: self._menu.popup(QCursor.pos()))
         self.setLayout(layout := row(self.field, pick, grow=self.field))
@@ -36,16 +36,16 @@ class SelectionField(QWidget):
 
     @property
     def conditions(self) -> tuple[str, ...]:
-        """What is typed."""
+        """The conditions typed in the field, split at semicolons."""
         return tuple(part.strip() for part in self.field.text().split(";") if part.strip())
 
     def show_conditions(self, conditions: Sequence[str]) -> None:
-        """Fill the field, and tell nobody."""
+        """Put conditions in the field, without emitting `changed`."""
         self.field.setText("; ".join(conditions))
-        self._told = self.conditions
+        self._emitted = self.conditions
 
     def offer(self, outline: Outline) -> None:
-        """List the slices, and the values of each field."""
+        """Fill the menu with the project's slices and the values of each metadata field."""
         if self._offered == (offered := {"": outline.tagged} | outline.fields):
             return
         self._offered = offered
@@ -60,6 +60,7 @@ class SelectionField(QWidget):
                     own.addAction(value.replace("&", "&&"), partial(self._pick, name, value))
 
     def _pick(self, name: str, value: str) -> None:
+        """Add `name=value` to the conditions, or `|value` to a condition on the same field."""
         conditions = list(self.conditions)
         same = [n for n, one in enumerate(conditions) if one.rpartition("=")[0] == name]
         if same:
@@ -67,9 +68,9 @@ class SelectionField(QWidget):
         else:
             conditions.append(f"{name}={value}" if name else value)
         self.field.setText("; ".join(conditions))
-        self._typed()
+        self._emit_if_changed()
 
-    def _typed(self) -> None:
-        if self.conditions != self._told:
-            self._told = self.conditions
+    def _emit_if_changed(self) -> None:
+        if self.conditions != self._emitted:
+            self._emitted = self.conditions
             self.changed.emit()

@@ -66,7 +66,7 @@ _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 
 
 class GridModel(QAbstractTableModel):
-    """Sorts and filters a list of row numbers itself: Qt's proxy would ask for every cell."""
+    """Qt's model of a `Grid`. It sorts and filters itself, since Qt's proxy would ask for every cell."""
 
     edited = Signal(object, str, str)
 
@@ -82,7 +82,7 @@ class GridModel(QAbstractTableModel):
         self._search, self._sorted_by, self._descending = "", "", False
 
     def show(self, grid: Grid | None = None, search: str | None = None) -> None:
-        """Change the rows or the search."""
+        """Replace the grid or the search text, and filter and sort the rows again."""
         self.beginResetModel()
         self.grid = self.grid if grid is None else grid
         self._search = self._search if search is None else search.strip().lower()
@@ -106,7 +106,7 @@ class GridModel(QAbstractTableModel):
         self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        """Undefined values go last either way."""
+        """Sort the rows by a column, with undefined values last in either order."""
         self._sorted_by = self.names[column] if 0 <= column < len(self.names) else ""
         self._descending = order == Qt.SortOrder.DescendingOrder
         self.show()
@@ -120,19 +120,19 @@ class GridModel(QAbstractTableModel):
         return self.grid.row(self.rows[line])
 
     def value(self, index: Index) -> object:
-        """A cell at full precision."""
+        """The value of a cell, unformatted and at full precision."""
         return self.grid.columns[self.names[index.column()]][self.rows[index.row()]]
 
     def rowCount(self, parent: Index = _TOP) -> int:
-        """For Qt."""
+        """The number of rows that match the search."""
         return len(self.rows)
 
     def columnCount(self, parent: Index = _TOP) -> int:
-        """For Qt."""
+        """The number of the grid's columns."""
         return len(self.names)
 
     def data(self, index: Index, role: int = _DISPLAY) -> object:
-        """For Qt."""
+        """A cell's text, tooltip, alignment, font or colour swatch, as Qt's `role` asks."""
         if role not in (_DISPLAY, _EDIT, _TIP, _ALIGN, _FONT, _SWATCH):
             return None
         name, value = self.names[index.column()], self.value(index)
@@ -172,23 +172,23 @@ class GridModel(QAbstractTableModel):
         return heading(name) if role == _DISPLAY else tip(COLUMNS.get(name, ""))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        """For Qt."""
+        """Whether a cell can be edited as well as selected, as Qt's item flags."""
         return (
             _EDITABLE if self.editable and self.names[index.column()] in self.editable else _PLAIN
         )
 
     def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
-        """An edit is only a request. The table changes when its answer comes."""
+        """Emit `edited` for a changed cell. The table itself changes only when it is given new rows."""
         if value != self.data(index):
             self.edited.emit(self.row_at(index.row()), self.names[index.column()], value)
         return True
 
 
-class CutAtTheLeft(QStyledItemDelegate):
-    """For the context before a word, whose end matters most."""
+class ElideLeft(QStyledItemDelegate):
+    """Elides a cell's text on the left, for the context before a word, whose end matters most."""
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        """For Qt."""
+        """Put the ellipsis of a cell that is too narrow at its left."""
         super().initStyleOption(option, index)
         option.textElideMode = Qt.TextElideMode.ElideLeft
 
@@ -212,7 +212,7 @@ class CopyingView(QTableView):
         self.horizontalHeader().setHighlightSections(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Copy on the usual keys."""
+        """Call `copy` on the system's keys for copying, and leave other keys to Qt."""
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         else:
@@ -238,8 +238,8 @@ class Table(QWidget):
         header.setSortIndicatorClearable(True)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         view.setSortingEnabled(True)
-        view.selectionModel().currentRowChanged.connect(lambda i, _: self._notify(self.picked, i))
-        view.activated.connect(lambda index: self._notify(self.activated, index))
+        view.selectionModel().currentRowChanged.connect(lambda i, _: self._emit_row(self.picked, i))
+        view.activated.connect(lambda index: self._emit_row(self.activated, index))
         self.search, self.note = text_field(f"Search in {name}", "Search"), label(faint=True)
         self.search.setMinimumWidth(80)
         self.search.textChanged.connect(self._searched)
@@ -253,7 +253,7 @@ class Table(QWidget):
         self.setLayout(column(view) if bare else column(top, view, self.note, grow=view))
 
     def show_grid(self, grid: Grid, empty: str = "No rows.") -> None:
-        """Show rows, or say why there are none."""
+        """Show a grid's rows with fitted column widths, or the text `empty` if it has none."""
         fresh = list(grid.columns) != self.model.names or not len(self.model.grid)
         self._empty, scrolled = empty, self.view.verticalScrollBar().value()
         if fresh:
@@ -264,7 +264,7 @@ class Table(QWidget):
         ends_in_text = bool(grid.columns) and not self.model.is_numeric(self.model.names[-1])
         self.view.horizontalHeader().setStretchLastSection(ends_in_text)
         width = self.view.fontMetrics().horizontalAdvance
-        for place, (name, values) in enumerate(grid.columns.items()):
+        for position, (name, values) in enumerate(grid.columns.items()):
             sample = values[:: max(1, len(values) // 40)]
             if values and isinstance(values[0], str):
                 sample += heapq.nlargest(5, filter(None, values[:2_000]), key=lambda v: len(str(v)))
@@ -273,17 +273,17 @@ class Table(QWidget):
             widest = max([width(heading(name)) + 10, *(int(bold * width(text)) for text in texts)])
             if self.model.colours and name in ("cluster", "theme"):
                 widest += 22  # for the swatch
-            if fresh or widest + 16 > self.view.columnWidth(place):
-                self.view.setColumnWidth(place, min(widest + 16, _WIDEST.get(name, 430)))
+            if fresh or widest + 16 > self.view.columnWidth(position):
+                self.view.setColumnWidth(position, min(widest + 16, _WIDEST.get(name, 430)))
         self.view.verticalScrollBar().setValue(scrolled if same_size else 0)
-        self._count()
+        self._show_count()
 
     def ask(self, rows: Query[Grid], empty: str = "No rows.") -> None:
         """Run a query in the background, and show its rows, its error, or else `empty`."""
         self._session.ask(self, rows, lambda grid: self.show_grid(grid, empty), self.show_error)
 
     def show_error(self, message: str) -> None:
-        """Show no rows, and why."""
+        """Empty the table, and show a message under it."""
         self.show_grid(Grid(), message)
 
     def selected(self) -> list[Row]:
@@ -293,7 +293,7 @@ class Table(QWidget):
         return [self.model.row_at(line) for line in lines]
 
     def reveal(self, name: str, value: object) -> None:
-        """Select the first row with this value."""
+        """Select the first row that has `value` in the column `name`."""
         values, current = self.model.grid.columns.get(name, []), self.view.currentIndex()
         if not values or (current.isValid() and values[self.model.rows[current.row()]] == value):
             return
@@ -320,31 +320,31 @@ class Table(QWidget):
                 Clipping(f"{self.caption or self._name.capitalize()}{cut}", table=cells)
             )
 
-    def _notify(self, signal: SignalInstance, index: QModelIndex) -> None:
+    def _emit_row(self, signal: SignalInstance, index: QModelIndex) -> None:
         if index.isValid():
             signal.emit(self.model.row_at(index.row()))
 
     def _searched(self, text: str) -> None:
         self.model.show(search=text)
-        self._count()
+        self._show_count()
 
-    def _count(self) -> None:
+    def _show_count(self) -> None:
         grid, visible = self.model.grid, len(self.model.rows)
         count = (f"{visible:,} of " if visible < len(grid) else "") + counted(len(grid), "row")
         self.note.setText(f"{count}. {grid.note}" if len(grid) else self._empty)
         self.save_button.setEnabled(bool(visible))
 
     def _copy(self) -> None:
-        """The selected cells, at full precision, for a spreadsheet."""
+        """Copy the selected cells to the clipboard at full precision, for a spreadsheet."""
         model = self.model
         lines: dict[int, dict[int, object]] = {}
         for part in self.view.selectionModel().selection().toList():
-            for place in range(part.left(), part.right() + 1):
-                values = model.grid.columns[model.names[place]]
+            for position in range(part.left(), part.right() + 1):
+                values = model.grid.columns[model.names[position]]
                 for line in range(part.top(), part.bottom() + 1):
-                    lines.setdefault(line, {})[place] = guarded(values[model.rows[line]])
-        places = sorted({place for cells in lines.values() for place in cells})
-        copy_rows([lines[line].get(place) for place in places] for line in sorted(lines))
+                    lines.setdefault(line, {})[position] = guarded(values[model.rows[line]])
+        positions = sorted({position for cells in lines.values() for position in cells})
+        copy_rows([lines[line].get(position) for position in positions] for line in sorted(lines))
 
     def _save(self) -> None:
         if path := dialogs.new_file(self, "Save table", self._name, "csv"):
@@ -361,8 +361,8 @@ def copy_rows(rows: Iterable[Iterable[object]]) -> None:
     QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
 
 
-def opens_word(session: Session, table: Table, name: str = "word") -> None:
-    """Picking a row lights its word up everywhere, and opening it goes to the word's page."""
+def link_to_selected_word(session: Session, table: Table, name: str = "word") -> None:
+    """Link a table to the selected word: picking a row selects its word, and opening it shows the Word page."""
     table.picked.connect(lambda picked: session.select_word(picked[name]))
     table.activated.connect(lambda picked: session.navigate.emit("Word", picked[name]))
 

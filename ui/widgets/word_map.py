@@ -45,12 +45,12 @@ class Viewpoint(QObject):
         self.centre, self.zoom, self.words = QPointF(), 1.0, frozenset[str]()
 
     def look(self, centre: QPointF | None = None, zoom: float = 1) -> None:
-        """Move, by default to where the whole map is seen."""
+        """Centre all linked maps on a scene point at a zoom; by default they show everything."""
         self.centre, self.zoom = centre or QPointF(), min(200, max(0.7, zoom))
         self.moved.emit()
 
     def select(self, words: frozenset[str]) -> None:
-        """Mark words in every map."""
+        """Make these the lassoed words, which every linked map rings."""
         self.words = words
         self.selected.emit()
 
@@ -84,7 +84,7 @@ class _Dots(QGraphicsItem):
             painter.drawPoints(self._points)
 
     def draw_mapped(self, painter: QPainter, onto: QTransform) -> None:
-        """As shapes of a size on the page, which a pen of so many pixels would not have."""
+        """Paint the dots as circles at their positions under `onto`, so that they scale with a page."""
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self._pen.color())
         for point in onto.map(self._points).toList():
@@ -92,14 +92,14 @@ class _Dots(QGraphicsItem):
 
 
 class WordMap(QGraphicsView):
-    """The wheel zooms, a drag pans, and a drag with Shift or the right button draws a lasso."""
+    """A map of words. The wheel zooms, a drag pans, and Shift or the right button draws a lasso."""
 
     chosen = Signal(str)
 
     def __init__(self, viewpoint: Viewpoint, name: str) -> None:
         super().__init__()
         self.viewpoint, self.lassoing, self.message = viewpoint, False, ""
-        self.places: dict[str, QPointF] = {}
+        self.positions: dict[str, QPointF] = {}
         self.labels: dict[str, QRectF] = {}
         """Where each word was last written."""
         self._rows: list[tuple[float, float, str]] = []
@@ -120,16 +120,16 @@ class WordMap(QGraphicsView):
         self.setMouseTracking(True)
         self.setMinimumSize(160, 120)
         self.setRenderHint(_SMOOTH)
-        self._settling = QTimer(self, singleShot=True, interval=150)
-        self._settling.timeout.connect(lambda: self.setRenderHint(_SMOOTH))
-        viewpoint.moved.connect(self._move)
+        self._idle_timer = QTimer(self, singleShot=True, interval=150)
+        self._idle_timer.timeout.connect(lambda: self.setRenderHint(_SMOOTH))
+        viewpoint.moved.connect(self._viewpoint_moved)
         viewpoint.selected.connect(self._ring_selection)
 
     def say(self, message: str) -> None:
-        """Show no map, and why."""
+        """Clear the map, and show a message in its place."""
         self.scene().clear()
         self.message, self._ring = message, None
-        self.places, self.labels, self._rows, self._titles = {}, {}, [], []
+        self.positions, self.labels, self._rows, self._titles = {}, {}, [], []
         self.viewport().update()
 
     def show_words(self, contents: PaneContents, layout: Layout, written: AsWritten) -> None:
@@ -139,62 +139,65 @@ class WordMap(QGraphicsView):
         self._rows = [
             (_SIZE * at[0], _SIZE * at[1], w) for w in contents.by_count if (at := layout.get(w))
         ]
-        self.places = {word: QPointF(x, y) for x, y, word in self._rows}
+        self.positions = {word: QPointF(x, y) for x, y, word in self._rows}
         self._groups = {word: card.title for card in contents.cards for word in card.words}
         size = min(7, max(2, 190 / math.sqrt(len(self._rows) + 1)))
         for card in contents.cards:
             for words, strength in ((card.words[card.sure :], 70), (card.words[: card.sure], 190)):
                 colour = QColor(card.colour)
                 colour.setAlpha(strength)
-                dots = _Dots([self.places[w] for w in words if w in self.places], colour, size)
+                dots = _Dots(
+                    [self.positions[w] for w in words if w in self.positions], colour, size
+                )
                 dots.smooth = len(self._rows) < 4_000
                 self.scene().addItem(dots)
-            if own := [self.places[w] for w in card.words[:60] if w in self.places]:
+            if own := [self.positions[w] for w in card.words[:60] if w in self.positions]:
                 middle = min(own, key=lambda a: sum((a - b).manhattanLength() for b in own))
                 self._titles.append((middle, f"{card.number} {card.title}", card.colour))
         self._ring_selection()
-        self._follow()
+        self._apply_viewpoint()
 
     def mark(self, word: str) -> None:
-        """Light one word up."""
+        """Highlight one word on the map."""
         self._word = word
         self.viewport().update()
 
     def position(self, word: str) -> QPointF:
-        """Where a word is in this widget."""
-        return self.viewportTransform().map(self.places[word])
+        """The pixel position of a word in the map's viewport."""
+        return self.viewportTransform().map(self.positions[word])
 
     def _ring_selection(self) -> None:
         if self._ring:
             self.scene().removeItem(self._ring)
-        points = [self.places[word] for word in self.viewpoint.words if word in self.places]
+        points = [self.positions[word] for word in self.viewpoint.words if word in self.positions]
         self._ring = _Dots(points, QColor("#FFC400"), 12 if len(points) < 1_500 else 5)
         self._ring.smooth = len(points) < 1_500
         self._ring.setZValue(-1)
         self.scene().addItem(self._ring)
 
-    def _seen(self) -> QRectF:
+    def _visible_rect(self) -> QRectF:
         """The part of the scene that is in view. The axes of a layout have no scale to keep."""
         half = 1.12 * _SIZE / self.viewpoint.zoom
         return QRectF(self.viewpoint.centre - QPointF(half, half), QSizeF(2 * half, 2 * half))
 
-    def _move(self) -> None:
+    def _viewpoint_moved(self) -> None:
         """Round dots are slow to draw, so they are square until the map is at rest."""
         self.setRenderHint(_SMOOTH, False)
-        self._settling.start()
-        self._follow()
+        self._idle_timer.start()
+        self._apply_viewpoint()
 
-    def _follow(self) -> None:
+    def _apply_viewpoint(self) -> None:
+        """Set the view's transform so that it shows the shared viewpoint."""
         area = QRectF(self.viewport().rect())
-        seen = self._seen()
+        seen = self._visible_rect()
         self.setSceneRect(seen)
         self.setTransform(
             QTransform.fromScale(area.width() / seen.width(), area.height() / seen.height())
         )
 
     def draw_into(self, painter: QPainter, area: QRectF, colours: Palette) -> None:
-        """The map as it is on screen, for a file."""
-        seen = self._seen()
+        """Paint the map, as it is on screen, into an area of a page that is being exported."""
+        seen = self._visible_rect()
         onto = QTransform.fromTranslate(-seen.x(), -seen.y())
         onto *= QTransform.fromScale(area.width() / seen.width(), area.height() / seen.height())
         onto *= QTransform.fromTranslate(area.x(), area.y())
@@ -203,32 +206,33 @@ class WordMap(QGraphicsView):
         for dots in self.scene().items(Qt.SortOrder.AscendingOrder):
             assert isinstance(dots, _Dots)
             dots.draw_mapped(painter, onto)
-        self._write(painter, onto, area, colours)
+        self._paint_labels(painter, onto, area, colours)
         painter.restore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        """The words, which keep their size at any zoom, and the lasso."""
+        """Paint the words' labels, which keep their size at any zoom, and the lasso."""
         painter.save()
         painter.resetTransform()
         painter.setRenderHint(_SMOOTH, False)
         area, colours = QRectF(self.viewport().rect()), appearance.current()
         painter.setPen(QColor(colours.faint))
         painter.drawText(area, _WRAPPED, self.message)
-        self.labels = self._write(painter, self.viewportTransform(), area, colours)
+        self.labels = self._paint_labels(painter, self.viewportTransform(), area, colours)
         if self._lasso is not None:
             painter.setPen(QPen(QColor(colours.ink), 1, Qt.PenStyle.DashLine))
             painter.setBrush(QColor(255, 196, 0, 40))
             painter.drawPolygon(self._lasso)
         painter.restore()
 
-    def _within(self, seen: QRectF) -> Iterator[tuple[float, float, str]]:
+    def _words_within(self, seen: QRectF) -> Iterator[tuple[float, float, str]]:
+        """The (x, y, word) of each word inside a rectangle of the scene, commonest first."""
         left, top, right, bottom = seen.left(), seen.top(), seen.right(), seen.bottom()
         return (row for row in self._rows if left < row[0] < right and top < row[1] < bottom)
 
-    def _write(
+    def _paint_labels(
         self, painter: QPainter, onto: QTransform, area: QRectF, colours: Palette
     ) -> dict[str, QRectF]:
-        """The lit word, the groups' labels and then the commonest words, as far as they do not overlap."""
+        """Paint the highlighted word, group titles and commonest words that fit. Return each word's box."""
         font, taken, written = QFont(self.font()), [0] * (int(area.bottom()) // _CELL + 2), {}
         font.setPixelSize(11)
         low, high, upper, lower = area.left(), area.right(), area.top(), area.bottom()
@@ -249,13 +253,13 @@ class WordMap(QGraphicsView):
 
         font.setBold(True)
         painter.setFont(font)
-        lit = (
-            [(self.places[self._word], self._written(self._word), "")]
-            if self._word in self.places
+        highlighted = (
+            [(self.positions[self._word], self._written(self._word), "")]
+            if self._word in self.positions
             else []
         )
-        for place, text, colour in lit + self._titles:
-            at = onto.map(place)
+        for point, text, colour in highlighted + self._titles:
+            at = onto.map(point)
             box = (
                 QFontMetricsF(font)
                 .boundingRect(QRectF(0, 0, min(170, area.width() / 2.6), 99), _WRAPPED, text)
@@ -284,27 +288,29 @@ class WordMap(QGraphicsView):
         painter.setFont(font)
         measure = QFontMetricsF(font).horizontalAdvance
         pens = (QColor(colours.ink), QColor(colours.faint))
-        (veil := QColor(colours.paper)).setAlpha(170)
+        (backdrop := QColor(colours.paper)).setAlpha(170)
         across, down, right, below = onto.m11(), onto.m22(), onto.dx(), onto.dy()
         tried = min(_MOST_TRIED, int(area.width() * area.height() / _AREA_A_TRY))
-        for x, y, word in islice(self._within(onto.inverted()[0].mapRect(area)), tried):
+        for x, y, word in islice(self._words_within(onto.inverted()[0].mapRect(area)), tried):
             width = self._widths.get(word) or self._widths.setdefault(
                 word, measure(self._written(word))
             )
             left, top = across * x + right - width / 2, down * y + below - 13
             if claim(left, top, width, 12):
-                painter.fillRect(QRectF(left, top + 1, width, 11), veil)
+                painter.fillRect(QRectF(left, top + 1, width, 11), backdrop)
                 painter.setPen(pens[word in self._unsure])
                 painter.drawText(QPointF(left, top + 10), self._written(word))
                 written[word] = QRectF(left, top, width, 12)
         return written
 
     def _word_at(self, point: QPointF) -> str:
+        """The word whose label or dot is at a point of the viewport; empty if there is none."""
         if written := [word for word, box in self.labels.items() if box.contains(point)]:
             return written[0]
         back, reach = self.viewportTransform().inverted()[0], QPointF(_REACH, _REACH)
         near = [
-            word for *_, word in self._within(back.mapRect(QRectF(point - reach, point + reach)))
+            word
+            for *_, word in self._words_within(back.mapRect(QRectF(point - reach, point + reach)))
         ]
         return min(
             near, key=lambda word: (self.position(word) - point).manhattanLength(), default=""
@@ -342,14 +348,14 @@ class WordMap(QGraphicsView):
             event.ignore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """Start a drag or a lasso."""
+        """Start panning or, with Shift, the right button or the lasso tool, a lasso."""
         self._pressed, self._dragged = event.position(), False
         shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if self.lassoing or shift or event.button() == Qt.MouseButton.RightButton:
             self._lasso = QPolygonF([event.position()])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """Go on with either, or say what is under the pointer."""
+        """Extend the lasso or pan the map; with no button down, name the word under the pointer."""
         at = event.position()
         if self._pressed is None:
             word = self._word_at(at)
@@ -366,10 +372,10 @@ class WordMap(QGraphicsView):
         """Select what the lasso holds, or choose the word that was clicked."""
         if self._lasso is not None:
             loop = self.viewportTransform().inverted()[0].map(self._lasso)
-            words = (word for *_, word in self._within(loop.boundingRect()))
+            words = (word for *_, word in self._words_within(loop.boundingRect()))
             rule = Qt.FillRule.WindingFill
             self.viewpoint.select(
-                frozenset(w for w in words if loop.containsPoint(self.places[w], rule))
+                frozenset(w for w in words if loop.containsPoint(self.positions[w], rule))
             )
         elif not self._dragged and (word := self._word_at(event.position())):
             self.chosen.emit(word)
@@ -377,5 +383,5 @@ class WordMap(QGraphicsView):
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Keep the same part in view."""
-        self._follow()
+        """Keep the same part of the map in view at the new size."""
+        self._apply_viewpoint()
