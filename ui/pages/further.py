@@ -55,7 +55,7 @@ class FurtherPage(ResultsPage):
         self.settings_button.toggled.connect(self.ask_forecast)
         self.tabs, self.note = QTabWidget(), Note(lambda: self.explanation)
         self._had_results = False
-        self._events: list[Event] = []
+        self._run_messages: list[Event] = []
         runner.reported.connect(self._on_event)
         session.opened.connect(lambda: self.messages.say(""))
         for signal in (
@@ -104,7 +104,7 @@ class FurtherPage(ResultsPage):
         """Run with the present settings. The main job goes first, if that is out of date."""
         if not self.runner.running:
             self.run_button.setFocus()  # which commits a field that is being typed in
-            self._events = []
+            self._run_messages = []
             self.messages.say("")
             unfinished = self.session.outline and self.session.outline.revertible
             if not self.analysis.reads_corpus and (unfinished or self.session.differences()):
@@ -114,8 +114,8 @@ class FurtherPage(ResultsPage):
 
     def _on_event(self, event: Event) -> None:
         if event.kind in ("note", "warning") and self.runner.analysis is self.analysis:
-            self._events.append(event)
-            self._show_messages(self._events)
+            self._run_messages.append(event)
+            self._show_messages(self._run_messages)
 
     def _show_messages(self, events: list[Event]) -> None:
         kind = "warning" if any(event.kind == "warning" for event in events) else "info"
@@ -131,9 +131,9 @@ class FurtherPage(ResultsPage):
         if ready != self._had_results:
             self._had_results = ready
             self.settings_button.setChecked(not ready)
-        if self._events and not running:
-            self._show_messages([event for event in self._events if event.kind == "warning"])
-            self._events = []
+        if self._run_messages and not running:
+            self._show_messages([event for event in self._run_messages if event.kind == "warning"])
+            self._run_messages = []
         self.ask_forecast()
 
     def ask_forecast(self) -> None:
