@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 _DTYPES: dict[object, str] = {str: "str", int: "int64", bool: "bool", float: "float64"}
 _DTYPES |= {str | None: "str", int | None: "int64", bool | None: "boolean", float | None: "float64"}
-_TYPES = {"text": "str", "whole": "int64", "flag": "bool", "verdict": "boolean", "": "float64"}
 _WITH_GAPS = {"int64": "Int64", "bool": "boolean"}
 
 Rows: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame"
@@ -42,7 +41,7 @@ class Table:
 
     name: str
     title: str
-    row: type[Any] | str
+    row: type[Any]
     """A `TypedDict` with a field for each column, in order, such as
     `count: Annotated[int, "How often the word occurs."]`."""
     needs: Sequence[Need] = ()
@@ -53,9 +52,6 @@ class Table:
     @cached_property
     def columns(self) -> dict[str, Column]:
         """Each column's type and meaning, by its name and in order."""
-        if isinstance(self.row, str):
-            parts = (column.partition(":") for column in self.row.split())
-            return {name: Column(_TYPES[kind], "") for name, _, kind in parts}
         hints = get_type_hints(self.row, include_extras=True)
         declared = {name: get_args(hint) for name, hint in hints.items()}
         return {name: Column(_DTYPES[own[0]], own[-1]) for name, own in declared.items()}

@@ -86,7 +86,6 @@ def test_a_model_a_table_and_an_analysis_appear_everywhere(extended, corpus, pro
     report = (extended / "out" / "report.html").read_text("utf-8")
     for text in (
         "<td>Random</td>",
-        "The commonest word of each slice",
         "<h2>Lengths</h2>",
         "--top 2",
     ):

@@ -2,7 +2,6 @@
 
 from html import escape
 
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
 from clusterlab.actions.replies import Outline
@@ -17,7 +16,7 @@ from clusterlab.rows import Row
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split
+from ..widgets.basics import Banner, Choice, button, column, label, row, split
 from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
@@ -31,7 +30,8 @@ _KINDS: list[tuple[str, str | None]] = [
 
 
 def _shade(text: str, side: int, strength: float) -> str:
-    red, green, blue = (getattr(QColor(SIDES[side]), part)() for part in ("red", "green", "blue"))
+    """Text as HTML, shaded in the colour of label 0 or 1 with an opacity from 0 to 1."""
+    red, green, blue = bytes.fromhex(SIDES[side].removeprefix("#"))
     return f"<span style='background: rgba({red}, {green}, {blue}, {strength:.2f})'>{escape(text)}</span>"
 
 
@@ -47,7 +47,7 @@ _RANKING_NOTES = {
 
 
 class AttributionPage(FurtherPage):
-    """The verdict on the classifier stands above every tab."""
+    """The page of a classifier's scores and of the words that it relied on."""
 
     manual = "attribution.md"
     title, shortcut, analysis = "Attribution", "Ctrl+Shift+B", ATTRIBUTION
@@ -76,10 +76,10 @@ class AttributionPage(FurtherPage):
         self.links = [
             button(
                 "Its clusters",
-                self.way_to("Compare"),
+                self.link_to("Compare"),
                 "The word among the main job's clusters.",
             ),
-            button("Its neighbours", self.way_to("Word"), "The word's page."),
+            button("Its neighbours", self.link_to("Word"), "The word's page."),
         ]
         self.lines = Concordance(session, *self.links)
         for table in self.sides:
@@ -97,7 +97,7 @@ class AttributionPage(FurtherPage):
             self.verdict,
             {
                 "Scores": column(
-                    both := split((panel(self.scores.with_save_button()), 1), (self.folds, 1)),
+                    both := split((self.scores.with_save_button(), 1), (self.folds, 1)),
                     self.exactness,
                     grow=both,
                 ),
@@ -111,7 +111,7 @@ class AttributionPage(FurtherPage):
         )
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the scores and the words."""
+        """Request the classifier's scores, its figures and its top words."""
         self.scores.draw(chart(charts.fold_scores))
         self.curves.draw(chart(charts.learning_curves))
         self.overlap.draw(chart(charts.ranking_overlap))
@@ -133,13 +133,7 @@ class AttributionPage(FurtherPage):
             for title, name in zip(self._titles, self._labels, strict=True):
                 title.setText(name[:24])
 
-        self.session.ask(
-            self,
-            query(
-                queries.scores,
-            ),
-            done=arrived,
-        )
+        self.session.ask(self, query(queries.scores), arrived)
         self._ask_words()
 
     def _ask_words(self) -> None:
@@ -152,7 +146,7 @@ class AttributionPage(FurtherPage):
                 table.show_grid(grid, "No such word points to this label.")
 
         self.session.ask(
-            self.ranking, query(queries.words, self.ranking.value, self.kind.value), done=arrived
+            self.ranking, query(queries.words, self.ranking.value, self.kind.value), arrived
         )
 
     def _show_word(self, picked: Row) -> None:
@@ -185,4 +179,4 @@ class AttributionPage(FurtherPage):
             )
 
         self.text.clear()
-        self.session.ask(self.text, query(queries.shaded, picked["document"]), done=arrived)
+        self.session.ask(self.text, query(queries.shaded, picked["document"]), arrived)

@@ -18,18 +18,17 @@ from .. import dialogs
 from ..helper import sizes
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, button, column, label, panel, row, split
+from ..widgets.basics import Banner, button, column, label, named, panel, row, split
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table
-from ..wording import in_window
 from .page import Page
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class CorpusPage(Page):
-    """What would be read, before any long work."""
+    """The page that previews the documents and slices that a run would read."""
 
     title, group, shortcut = "Corpus", "Set up", "Ctrl+1"
     reads_corpus = True
@@ -37,17 +36,19 @@ class CorpusPage(Page):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self.heading, self.totals, self.obstacle = label(size=1.3, wrap=False), label(), Banner()
-        self.progress = QProgressBar(maximum=1000, textVisible=False)
-        self.progress.setAccessibleName("Reading")
+        self.progress = named(QProgressBar(maximum=1000, textVisible=False), "Reading")
         self.progress.setFixedWidth(160)
-        self.next_button = button("&Next: run", self.way_to("Run"))
+        self.next_button = button("&Next: run", self.link_to("Run"))
         self.figure = FigureView(session, "Words and documents by slice", of_results=False)
-        self.figure.chosen.connect(self._toggle)
-        self.slices = QListWidget()
-        self.slices.setAccessibleName("Slices to analyse")
+        self.figure.chosen.connect(self._toggle_slice)
+        self.slices = named(QListWidget(), "Slices to analyse")
         self.slices.itemChanged.connect(lambda _: self._slices_ticked())
-        self.leave_out = button("Leave out", lambda: self._exclude(True), "The selected documents.")
-        self.put_back = button("Put back", lambda: self._exclude(False), "The selected documents.")
+        self.leave_out = button(
+            "Leave out", lambda: self._exclude_selected_documents(True), "The selected documents."
+        )
+        self.put_back = button(
+            "Put back", lambda: self._exclude_selected_documents(False), "The selected documents."
+        )
         self.documents = Table(session, "documents", self.leave_out, self.put_back)
         self.documents.model.editable = ("year",)
         self.documents.model.edited.connect(self._date_edited)
@@ -67,16 +68,10 @@ class CorpusPage(Page):
         self.form.fields["name_fields"].setPlaceholderText("{country}_{year}")
         self.form.fields["name_fields"].textChanged.connect(self._try_pattern)
         everything = button("All", lambda: session.change(slices=()), "Analyse every slice.")
+        choosing = row("Slices to analyse", None, everything)
         side = panel(
-            column(
-                self.form,
-                self.pattern_note,
-                row("Slices to analyse", None, everything),
-                self.slices,
-                grow=self.slices,
-            )
+            column(self.form, self.pattern_note, choosing, self.slices, grow=self.slices), width=320
         )
-        side.setFixedWidth(320)
         main = split((self.figure, 2), (self.tabs, 3), vertical=True)
         head = row(
             self.heading,
@@ -88,15 +83,15 @@ class CorpusPage(Page):
         )
         body = row(main, side, grow=main)
         self.setLayout(column(head, self.obstacle, self.disputes, body, grow=body))
-        session.preview_changed.connect(self._show)
-        session.reader.reported.connect(self._progressed)
-        self._show()
+        session.preview_changed.connect(self._show_preview)
+        session.reader.reported.connect(self._show_progress)
+        self._show_preview()
 
-    def _progressed(self, event: Event) -> None:
+    def _show_progress(self, event: Event) -> None:
         if event.kind == "progress":
             self.progress.setValue(int(1000 * event.fraction))
 
-    def _show(self) -> None:
+    def _show_preview(self) -> None:
         session, preview, reading = self.session, self.session.preview, self.session.reader.busy
         name = (
             "State of the Union addresses"
@@ -108,7 +103,7 @@ class CorpusPage(Page):
         self.progress.setValue(0)
         self.next_button.setEnabled(bool(preview and not preview.obstacle))
         if not session.corpus:
-            start = ("Go to Start", self.way_to("Start"))
+            start = ("Go to Start", self.link_to("Start"))
             self.obstacle.say("Open a folder of texts, a table or the sample.", "info", start)
         elif reading:
             self.totals.setText("Reading…")
@@ -118,7 +113,7 @@ class CorpusPage(Page):
         else:
             lost = session.corpus != SAMPLE and not Path(session.corpus).exists()
             text = preview.obstacle if preview else session.reading_error
-            self.obstacle.say(text, "error", ("Find it…", self._find) if lost else None)
+            self.obstacle.say(text, "error", ("Find it…", self._locate_corpus) if lost else None)
             if preview and preview.stored:
                 text = "These are the documents that the last run used."
                 self.obstacle.say(text, "info", ("Read the corpus again", session.read))
@@ -138,7 +133,7 @@ class CorpusPage(Page):
         )
         self.documents.show_grid(documents, "")
         self.text.hide()
-        self.repairs.setText(in_window("\n".join(preview.repairs)) if preview else "")
+        self.repairs.setText("\n".join(preview.repairs) if preview else "")
         self.disputes.say(
             f"The sources disagree on the dates of {counted(preview.disputed, 'document')}. To trust "
             "one source for all documents, choose it under “Dates from”."
@@ -195,21 +190,21 @@ class CorpusPage(Page):
         self.pattern_note.setText(text)
         self.pattern_note.setVisible(bool(text))
 
-    def _find(self) -> None:
+    def _locate_corpus(self) -> None:
         ask = dialogs.existing_file if Path(self.session.corpus).suffix else dialogs.folder
         if path := ask(self, "Where is the corpus now?"):
             self.session.move_corpus(path)
 
-    def _names(self) -> list[str]:
+    def _slice_names(self) -> list[str]:
         return [size.slice for size in self.session.preview.sizes] if self.session.preview else []
 
-    def _toggle(self, name: str) -> None:
-        if name in self._names():
-            item = self.slices.item(self._names().index(name))
+    def _toggle_slice(self, name: str) -> None:
+        if name in self._slice_names():
+            item = self.slices.item(self._slice_names().index(name))
             item.setCheckState(_UNCHECKED if item.checkState() == _CHECKED else _CHECKED)
 
     def _slices_ticked(self) -> None:
-        names = self._names()
+        names = self._slice_names()
         ticked = [n for i, n in enumerate(names) if self.slices.item(i).checkState() == _CHECKED]
         if ticked:
             # What the last run read may be only some of the corpus's slices.
@@ -217,10 +212,10 @@ class CorpusPage(Page):
             partial = bool(preview and preview.stored and self.session.settings.slices)
             self.session.change(slices=() if ticked == names and not partial else ticked)
         else:
-            self._show()
+            self._show_preview()
             self.obstacle.say("At least one slice must stay chosen.", "warning")
 
-    def _exclude(self, exclude: bool) -> None:
+    def _exclude_selected_documents(self, exclude: bool) -> None:
         chosen = {document["source"] for document in self.documents.selected()}
         before = set(self.session.choices.excluded_documents)
         if chosen:

@@ -37,7 +37,7 @@ _SENTENCE = ("character", "left", "keyword", "right")
 
 
 class EventsPage(FurtherPage):
-    """Any odds ratio opens its events, and any event its sentence."""
+    """The page of characters' events. An odds ratio opens its events, and an event its sentence."""
 
     manual = "events.md"
     title, shortcut, analysis = "Events", "Ctrl+Shift+E", EVENTS
@@ -69,10 +69,8 @@ class EventsPage(FurtherPage):
         self._odds: list[NamedOdds] = []
         self._events = Grid()
         self.verdict, self.slice = Banner(), Choice[str]("Slice", self._ask_odds)
-        self.kind, self.stereotyped = (
-            Choice("Analysis", self._ask_odds, _ANALYSES),
-            tick_box("Stereotyped types only"),
-        )
+        self.kind = Choice("Analysis", self._ask_odds, _ANALYSES)
+        self.stereotyped = tick_box("Stereotyped types only")
         self.stereotyped.clicked.connect(self._ask_odds)
         self.forest, self.odds = FigureView(session, "Odds ratios"), Table(session, "event odds")
         self.examples = Concordance(session, name="events")
@@ -83,18 +81,14 @@ class EventsPage(FurtherPage):
                 next(r for r in self._odds if r["event"] == picked["event"])
             )
         )
-        self.leaning, self.shares = (
-            FigureView(session, "Share that leans"),
-            Table(session, "event leaning"),
-        )
+        self.leaning = FigureView(session, "Share that leans")
+        self.shares = Table(session, "event leaning")
         controls = row(self.kind, self.stereotyped, None, self.forest.save_button())
         left = panel(column(controls, self.forest, grow=self.forest))
 
         self.document = Choice[str]("Story", self._ask_story)
-        self.characters, self.chains = (
-            Table(session, "characters", bare=True),
-            Table(session, "chains"),
-        )
+        self.characters = Table(session, "characters", bare=True)
+        self.chains = Table(session, "chains")
         self.timeline, self.sentence = FigureView(session, "Timeline"), QTextBrowser()
         self.sentence.setAccessibleName("Sentence")
         self.sentence.setPlaceholderText("Pick an event to read its sentence.")
@@ -121,8 +115,8 @@ class EventsPage(FurtherPage):
             row(*self.buttons.values()),
             grow=self.characters,
         )
-        told = split((self.timeline, 1), (self.chains, 1), vertical=True)
-        story = split((panel(people), 2), (told, 3))
+        chain_views = split((self.timeline, 1), (self.chains, 1), vertical=True)
+        story = split((panel(people), 2), (chain_views, 3))
         self.set_tabs(
             [self.slice],
             self.verdict,
@@ -131,16 +125,14 @@ class EventsPage(FurtherPage):
                     (left, 5), (split((self.odds, 1), (self.examples, 1), vertical=True), 6)
                 ),
                 "Stories": story,
-                "Share that leans": split(
-                    (panel(self.leaning.with_save_button()), 1), (self.shares, 1)
-                ),
+                "Share that leans": split((self.leaning.with_save_button(), 1), (self.shares, 1)),
             },
         )
         self.body.addWidget(self.sentence)
         self.tabs.currentChanged.connect(self.sentence.clear)
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the slices and the stories."""
+        """Request the slices and stories that have events, and show the chosen ones."""
 
         def arrived(answer: tuple[dict[str, str], dict[str, str]]) -> None:
             self._verdicts, self._sources = answer
@@ -150,22 +142,14 @@ class EventsPage(FurtherPage):
             self._ask_odds()
             self._ask_story()
 
-        self.session.ask(
-            self,
-            query(
-                queries.contents,
-            ),
-            done=arrived,
-        )
+        self.session.ask(self, query(queries.contents), arrived)
 
     def _ask_odds(self) -> None:
         where = self.slice.value, self.kind.value, self.stereotyped.isChecked()
         self.verdict.say(self._verdicts[self.slice.value])
         self.forest.draw(chart(charts.forest, *where))
         self.leaning.draw(chart(charts.leaning, self.slice.value))
-        self.session.ask(
-            self.shares, query(queries.leaning, self.slice.value), self.shares.show_grid
-        )
+        self.shares.ask(query(queries.leaning, self.slice.value))
         self.odds.show_error("Loading…")
         self.session.viewer.drop(self.examples)
         self.examples.show_error("Pick a type of event to read its sentences.")
@@ -201,11 +185,12 @@ class EventsPage(FurtherPage):
         self.session.ask(
             self.chains,
             query(queries.story, self.document.value),
-            done=arrived,
-            failed=self.chains.show_error,
+            arrived,
+            self.chains.show_error,
         )
 
     def _show_event(self, **wanted: object) -> None:
+        """Show the sentence of the story's event whose columns have the `wanted` values."""
         columns = [self._events.columns[name] for name in wanted]
         values = list(zip(*columns, strict=True))
         if (key := tuple(wanted.values())) in values:
@@ -218,9 +203,10 @@ class EventsPage(FurtherPage):
         self.sentence.setHtml(f"{left}<b><u>{verb}</u></b>{right}")
 
     def _selected(self, fewest: int) -> list[str]:
+        """The names of the selected characters, most mentioned first; none, with a hint, if under `fewest`."""
         chosen = sorted(self.characters.selected(), key=lambda one: -one["mentions"])
         if len(chosen) < fewest:
-            self.session.said.emit(
+            self.session.status_message.emit(
                 "Select a character first."
                 if fewest == 1
                 else "Select two or more characters with Ctrl or Shift."
@@ -237,6 +223,7 @@ class EventsPage(FurtherPage):
             self._correct({"merges": dict.fromkeys(names[1:], names[0])})
 
     def _correct(self, changes: CharacterCorrections | None) -> None:
+        """Save corrections to this story's characters, and run again if nothing else was out of date."""
         current = not self.differences()
         self.session.corrections.correct_characters(self._sources[self.document.value], changes)
         if current and self.differences():

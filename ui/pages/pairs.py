@@ -24,17 +24,15 @@ _NOTE = (
 
 
 class PairsPage(ResultsPage):
-    """Picking a pair shows the sentences that hold both words."""
+    """The page of robust pairs of names and adjectives. Picking one shows the sentences with both."""
 
     title, group, entry_title = "Pairs", "Results", "Models"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self.slice, self.badge, note = (
-            Choice[str]("Slice", self.invalidate),
-            Banner(),
-            Note(lambda: _NOTE),
-        )
+        self.slice = Choice[str]("Slice", self.invalidate)
+        self.badge = Banner()
+        note = Note(lambda: _NOTE)
         self.pairs = Table(session, "robust pairs", self.slice, note.toggle)
         self.pairs.picked.connect(self._picked)
         self.pairs.activated.connect(
@@ -45,7 +43,7 @@ class PairsPage(ResultsPage):
         self.set_body(column(note, self.badge, body, grow=body))
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the slice's pairs."""
+        """Request the chosen slice's robust pairs, and show its runs' warnings."""
         offer_slices(self.slice, outline.finished)
         name = self.slice.value
         cells = [
@@ -65,8 +63,8 @@ class PairsPage(ResultsPage):
         self.session.ask(
             self,
             query(opened.table, "robust_pairs", slice=name),
-            done=arrived,
-            failed=self.pairs.show_error,
+            arrived,
+            self.pairs.show_error,
         )
 
     def _picked(self, pair: Row) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -18,29 +18,36 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSplitter,
+    QTextBrowser,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from .. import theme
-from ..wording import in_window
+from .. import appearance
 
 Item = QWidget | QLayout | str | None
 
 _Box = TypeVar("_Box", bound=QBoxLayout)
 Value = TypeVar("Value")
+Widget = TypeVar("Widget", bound=QWidget)
 Action = tuple[str, Callable[[], object]]
 """A button's caption, and what it does."""
 
 
 def tip(text: str) -> str:
-    """Plain text as a tooltip, which Qt would otherwise search for markup."""
+    """Escape plain text for a tooltip, which Qt would otherwise read as markup."""
     return f"<p>{escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
+def named(widget: Widget, name: str) -> Widget:
+    """Give a widget the name by which screen readers call it, and return the widget."""
+    widget.setAccessibleName(name)
+    return widget
+
+
 def text_field(name: str, hint: str, width: int = 0) -> QLineEdit:
-    """A line to type in."""
+    """Make a one-line field with an accessible name, a placeholder, and perhaps a width in pixels."""
     made = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
     made.setAccessibleName(name)
     if width:
@@ -49,7 +56,7 @@ def text_field(name: str, hint: str, width: int = 0) -> QLineEdit:
 
 
 def label(text: str = "", *, faint: bool = False, size: float = 0, wrap: bool = True) -> QLabel:
-    """Plain text; with a size, a heading that many times the usual size."""
+    """Make a label of plain text; with `size`, a bold heading that many times the usual size."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -65,7 +72,7 @@ def label(text: str = "", *, faint: bool = False, size: float = 0, wrap: bool = 
 
 
 def button(text: str, action: Callable[[], object], help: str = "") -> QPushButton:
-    """A button."""
+    """Make a push button that calls `action`, with `help` as its tooltip."""
     made = QPushButton(text)
     made.setToolTip(tip(help))
     made.clicked.connect(lambda: action())  # noqa: PLW0108
@@ -73,12 +80,19 @@ def button(text: str, action: Callable[[], object], help: str = "") -> QPushButt
 
 
 def small_button(text: str, name: str, action: Callable[[], object]) -> QToolButton:
-    """A button that is only as wide as its sign."""
-    made = QToolButton()
+    """Make a button only as wide as its text, with `name` as its tooltip and accessible name."""
+    made = named(QToolButton(), name)
     made.setText(text)
-    made.setAccessibleName(name)
     made.setToolTip(tip(name))
     made.clicked.connect(lambda: action())  # noqa: PLW0108
+    return made
+
+
+def toggle_button(text: str) -> QToolButton:
+    """Make a button that stays down until it is clicked again."""
+    made = QToolButton()
+    made.setText(text)
+    made.setCheckable(True)
     return made
 
 
@@ -96,7 +110,7 @@ def tick_box(text: str) -> QCheckBox:
     return made
 
 
-def _filled(layout: _Box, items: Iterable[Item], grow: QWidget | QLayout | None) -> _Box:
+def _fill_layout(layout: _Box, items: Iterable[Item], grow: QWidget | QLayout | None) -> _Box:
     layout.setContentsMargins(0, 0, 0, 0)
     for item in items:
         if item is None:
@@ -110,38 +124,40 @@ def _filled(layout: _Box, items: Iterable[Item], grow: QWidget | QLayout | None)
 
 
 def row(*items: Item, grow: QWidget | QLayout | None = None) -> QHBoxLayout:
-    """Items side by side. None is a space that stretches."""
-    return _filled(QHBoxLayout(), items, grow)
+    """Lay items out side by side. A string is a label, None is a stretch, and `grow` gets spare room."""
+    return _fill_layout(QHBoxLayout(), items, grow)
 
 
 def column(*items: Item, grow: QWidget | QLayout | None = None) -> QVBoxLayout:
-    """Items one below another."""
-    return _filled(QVBoxLayout(), items, grow)
+    """Lay items out top to bottom. A string is a label, None is a stretch, and `grow` gets spare room."""
+    return _fill_layout(QVBoxLayout(), items, grow)
 
 
-def panel(layout: QLayout, margin: int = 0) -> QWidget:
-    """A layout as a widget."""
+def panel(layout: QLayout, margin: int = 0, width: int = 0) -> QWidget:
+    """Wrap a layout in a widget, with a margin and perhaps a fixed width, in pixels."""
     made = QWidget()
     layout.setContentsMargins(margin, margin, margin, margin)
     made.setLayout(layout)
+    if width:
+        made.setFixedWidth(width)
     return made
 
 
 def scrolling(*items: Item) -> QScrollArea:
-    """A column that scrolls when it is too long."""
+    """Lay items out top to bottom in an area that scrolls when they are too long."""
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(panel(column(*items, None), 10))
     return area
 
 
-def split(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
-    """Widgets with a divider to drag, each with its share of the room."""
+def split(*parts: tuple[QWidget | QLayout, int], vertical: bool = False) -> QSplitter:
+    """Put widgets or layouts between dividers that can be dragged, each with its share of the room."""
     made = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
     made.setChildrenCollapsible(False)
-    for place, (widget, share) in enumerate(parts):
-        made.addWidget(widget)
-        made.setStretchFactor(place, share)
+    for index, (part, share) in enumerate(parts):
+        made.addWidget(panel(part) if isinstance(part, QLayout) else part)
+        made.setStretchFactor(index, share)
     made.setSizes([1000 * share for _, share in parts])
     return made
 
@@ -160,18 +176,18 @@ class Choice(QComboBox, Generic[Value]):
         self.setMaximumWidth(260)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options: list[tuple[str, Value]] = []
-        self._wished = ""
-        self.activated.connect(lambda _: self.wish(""))
+        self._pending_text = ""
+        self.activated.connect(lambda _: self.select_text(""))
         self.offer(options)
         self.currentIndexChanged.connect(lambda _: changed())
 
     @property
     def value(self) -> Value:
-        """The chosen value. There must be options."""
+        """The value of the chosen option. The list must not be empty."""
         return self._options[self.currentIndex()][1]
 
     def offer(self, options: Iterable[tuple[str, Value]], default: Value | None = None) -> None:
-        """Replace the options, and keep the choice if it is still there."""
+        """Replace the (text, value) options. The chosen value stays if it can; else `default` is chosen."""
         kept, options = self.value if self._options else default, list(options)
         if options != self._options:
             self._options = options
@@ -180,24 +196,24 @@ class Choice(QComboBox, Generic[Value]):
                 self.addItems([text for text, _ in options])
             self.select(default)
             self.select(kept)
-            self.wish(self._wished)
+            self.select_text(self._pending_text)
 
-    def wish(self, text: str) -> None:
-        """Show the option with this text, now or as soon as it is on offer."""
+    def select_text(self, text: str) -> None:
+        """Choose the option with this text, now or as soon as the list has it."""
         found = [value for name, value in self._options if name == text]
-        self._wished = "" if found else text
+        self._pending_text = "" if found else text
         for value in found[:1]:
             self.select(value)
 
     def select(self, value: Value | None) -> None:
-        """Show a value, if it is on offer."""
+        """Choose the option with this value, if there is one, without calling `changed`."""
         values = [option for _, option in self._options]
         if value in values:
             with QSignalBlocker(self):
                 self.setCurrentIndex(values.index(value))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling past a list must not change it."""
+        """Ignore the mouse wheel, so that scrolling past the list does not change it."""
         event.ignore()
 
 
@@ -224,8 +240,8 @@ class Banner(QWidget):
         action: Action | None = None,
         other: Action | None = None,
     ) -> None:
-        """Show a message, or with an empty one hide."""
-        self.label.setText(in_window(text))
+        """Show text in the colour of `kind`, with up to two (caption, action) buttons. Empty text hides it."""
+        self.label.setText(text)
         self._kind = kind
         self.other_button.setVisible(bool(other))
         if other:
@@ -239,11 +255,11 @@ class Banner(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Fill with the colour of the message's kind."""
+        """Paint the banner's background in the colour of its message's kind."""
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.tint(self._kind)))
+            painter.setBrush(QColor(appearance.tint(self._kind)))
             painter.drawRoundedRect(self.rect(), 4, 4)
 
 
@@ -253,27 +269,48 @@ class Note(Banner):
     def __init__(self, text: Callable[[], str]) -> None:
         super().__init__()
         self._text = text
-        self.toggle = QToolButton()
-        self.toggle.setText("What is this?")
-        self.toggle.setCheckable(True)
+        self.toggle = toggle_button("What is this?")
         self.toggle.setAutoRaise(True)
         self.toggle.toggled.connect(lambda _: self.refresh())
 
     def refresh(self) -> None:
-        """Follow a change of what is explained."""
+        """Fetch the explanation's text again, and show it if its button is down."""
         self.say(self._text() if self.toggle.isChecked() else "")
 
 
-def is_theme_change(event: QEvent) -> bool:
-    """Whether colours that were drawn by hand are now out of date."""
+class LinkedText(QTextBrowser):
+    """HTML whose links stand for Python objects. `followed` carries that of a clicked link."""
+
+    followed = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.targets: list[object] = []
+        self.anchorClicked.connect(self._link_clicked)
+
+    def link(self, target: object, text: str, style: str, tooltip: str = "") -> str:
+        """Return the HTML of a link that shows plain `text` in a CSS style and leads to `target`."""
+        self.targets.append(target)
+        return (
+            f"<a href='#{len(self.targets) - 1}' title='{escape(tooltip)}' "
+            f"style='text-decoration:none;{style}'>{escape(text)}</a>"
+        )
+
+    def _link_clicked(self, link: QUrl) -> None:
+        self.followed.emit(self.targets[int(link.fragment())])
+
+
+def is_palette_change(event: QEvent) -> bool:
+    """Whether an event says that the palette has changed, so hand-drawn colours are out of date."""
     return event.type() == QEvent.Type.PaletteChange
 
 
-def folded(title: str, contents: QWidget) -> QLayout:
-    """Contents that stay hidden until they are asked for."""
-    toggle = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
-    toggle.setCheckable(True)
-    toggle.setText(title)
+def collapsible(title: str, contents: QWidget) -> QLayout:
+    """Put a widget under a titled arrow button that shows and hides it. It starts hidden."""
+    toggle = toggle_button(title)
+    toggle.setAutoRaise(True)
+    toggle.setArrowType(Qt.ArrowType.RightArrow)
     toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toggle.toggled.connect(contents.setVisible)
     toggle.toggled.connect(

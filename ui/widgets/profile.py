@@ -2,8 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtCore import Signal
 
 from clusterlab.analyses.usage.replies import (
     DESCRIBES,
@@ -15,7 +14,9 @@ from clusterlab.analyses.usage.replies import (
     ProfileRow,
 )
 from clusterlab.errors import counted
-from ui import theme
+
+from .. import appearance
+from .basics import LinkedText
 
 _HEADINGS = (
     (
@@ -28,10 +29,15 @@ _HEADINGS = (
 _SIGNS = {NEVER: "∅", RARE: "?", FLAGGED: "⚠"}
 
 
-def _band(cells: list[str]) -> str:
+def _counts(cell: Cell) -> str:
+    """A cell's counts in words: “12 lines in 3 documents”."""
+    return f"{counted(cell.lines, 'line')} in {counted(cell.documents, 'document')}"
+
+
+def _table_row(cells: list[str]) -> str:
     """A row as a table of its own, since Qt is slow to lay out one long table."""
     widths = (16, 42, 42) if len(cells) == 3 else (14, 21, 21, 44)
-    rule = f"border-bottom:1px solid {theme.current().line}"
+    rule = f"border-bottom:1px solid {appearance.current().line}"
     made = "".join(
         f"<td width='{width}%' style='{rule}'>{cell}</td>"
         for width, cell in zip(widths, cells, strict=True)
@@ -42,27 +48,25 @@ def _band(cells: list[str]) -> str:
     )
 
 
-class Profile(QTextBrowser):
-    """The small figure after a word is its number of lines."""
+class Profile(LinkedText):
+    """A table of the words tied to a query in each slice, each a link with its number of lines."""
 
     picked = Signal(object, str)
     """A search, and what to call its lines."""
 
     def __init__(self) -> None:
-        super().__init__(openLinks=False)
-        self.setAccessibleName("Profile")
+        super().__init__("Profile")
         self.rows: list[ProfileRow] = []
-        self._links: list[tuple[Cell, str]] = []
-        self.anchorClicked.connect(self._follow)
+        self.followed.connect(lambda target: self.picked.emit(*target))
 
     def say(self, message: str) -> None:
-        """Show no profile, and why."""
+        """Show a message in place of the profile."""
         self.rows = []
         self.setPlainText(message)
 
     def show_rows(self, rows: list[ProfileRow], note: str) -> None:
         """Show the profiles of one query or several."""
-        self.rows, self._links, colours = rows, [], theme.current()
+        self.rows, self.targets, colours = rows, [], appearance.current()
         small = f"color:{colours.faint};font-size:small"
         models = any(one.alike for one in rows)
         head = [
@@ -74,16 +78,16 @@ class Profile(QTextBrowser):
         key = " ".join(f"{sign} {meaning}." for meaning, sign in _SIGNS.items()) if models else ""
         lacking = "" if models else next((one.lacking for one in rows if one.whole.lines), "")
         self.setHtml(
-            f"{_band(['', *head])}{body}"
+            f"{_table_row(['', *head])}{body}"
             f"<p style='{small}'>After each word: its lines. Click to read them. {key} "
             f"{escape(lacking)} {escape(note)}</p>"
         )
 
     def _row(self, one: ProfileRow, several: bool, models: bool, small: str) -> str:
+        """The HTML of one profile row. `several` adds its query, `models` its neighbours; `small` is CSS."""
         whole = one.whole
-        counts = f"{counted(whole.lines, 'line')} in {counted(whole.documents, 'document')}"
         title = f"<b>{escape(one.title)}</b> {escape(whole.text) if several else ''}"
-        cells = [f"{title}<br>{self._link(whole, one, counts, small)}"]
+        cells = [f"{title}<br>{self._link(whole, one, _counts(whole), small)}"]
         cells += [self._words(words, one, small) for words in (one.describes, one.near)]
         if models:
             lists = (
@@ -93,10 +97,11 @@ class Profile(QTextBrowser):
             cells.append(
                 "<br>".join(lists) or f"<span style='{small}'>{escape(one.lacking)}</span>"
             )
-        return _band(cells)
+        return _table_row(cells)
 
     def _words(self, cells: list[Cell], within: ProfileRow, small: str) -> str:
-        colours, made = theme.current(), []
+        """The HTML of a list of words, each a link followed by its number of lines and warning signs."""
+        colours, made = appearance.current(), []
         for cell in cells:
             signs = "".join(_SIGNS[doubt] for doubt in cell.doubts)
             votes = f" ({cell.models})" if cell.models else ""
@@ -109,19 +114,13 @@ class Profile(QTextBrowser):
         return ", ".join(made)
 
     def _link(self, cell: Cell, within: ProfileRow, text: str, style: str) -> str:
+        """The HTML of a link to a cell's lines, with their counts as its tooltip."""
         relation = cell.search.related[0] if cell.search.related else ""
         tie = {
             DESCRIBES: f" described by or describing “{cell.text}”",
             NEAR: f" near “{cell.text}”",
         }
-        self._links.append((cell, f"“{within.whole.text}”{tie.get(relation, '')}, {within.title}"))
-        counts = f"{counted(cell.lines, 'line')} in {counted(cell.documents, 'document')}"
-        title = escape("; ".join([counts, *cell.doubts]))
-        return (
-            f"<a href='#{len(self._links) - 1}' title='{title}' "
-            f"style='text-decoration:none;{style}'>{escape(text)}</a>"
+        about = f"“{within.whole.text}”{tie.get(relation, '')}, {within.title}"
+        return self.link(
+            (cell.search, about), text, style, "; ".join([_counts(cell), *cell.doubts])
         )
-
-    def _follow(self, link: QUrl) -> None:
-        cell, about = self._links[int(link.fragment())]
-        self.picked.emit(cell.search, about)

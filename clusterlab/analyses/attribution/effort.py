@@ -66,11 +66,11 @@ class Effort:
         """A note that says how many windows are sampled, or nothing if all are used."""
         sampled = [
             f"Each epoch trains on {self._trained:,} of about {self._trainable:,} windows "
-            "(--train-windows 0 takes all)."
+            "(set the training windows to 0 for all)."
             if self._trained < self._trainable
             else "",
             f"All {self.windows:,} windows are scored, and {self._explained:,} are explained "
-            "(--explain-windows 0 takes all)."
+            "(set the windows to explain to 0 for all)."
             if self._explained < self.windows
             else "",
         ]

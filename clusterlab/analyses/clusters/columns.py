@@ -352,9 +352,9 @@ class SliceRow(_Slice, total=False):
 
 
 _MODEL = Need("a model", lambda settings: settings.models or settings.vectors)
-_REPEATS = Need("two or more repeats (--repeats)", lambda settings: settings.repeats > 1)
-_CONTROL = Need("the shuffled control (--control)", lambda settings: settings.control)
-_LEXICON = Need("a lexicon (--lexicon)", lambda settings: settings.lexicon)
+_REPEATS = Need("two or more repeats", lambda settings: settings.repeats > 1)
+_CONTROL = Need("the shuffled control", lambda settings: settings.control)
+_LEXICON = Need("a lexicon", lambda settings: settings.lexicon)
 
 _TABLES = (
     Table("dunn_summary", "Dunn index by model", DunnSummaryRow, [_MODEL]),

@@ -6,13 +6,12 @@ from clusterlab.analyses.clusters.columns import MEASURES
 from clusterlab.output.grids import shown
 from clusterlab.rows import Row
 from clusterlab.statistics.health import CHECKS, codes, explained, is_sound
-from ui.wording import in_window
 
 from .basics import Banner, column, label, tip
 
 
 class Measures(QWidget):
-    """The figures, and under them a badge that opens into what each warning means."""
+    """A line of a clustering's measures, over a badge that opens into what each warning means."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -21,7 +20,7 @@ class Measures(QWidget):
         self.setLayout(column(self.figures, self.badge))
 
     def show_row(self, row: Row, opened: bool = False) -> None:
-        """Show a row of `metrics.csv`; an empty one clears."""
+        """Show the measures and warnings of a row of `metrics.csv`; with `opened`, explained in full."""
         names = {
             "dunn": "Dunn",
             "silhouette": "silhouette",
@@ -36,7 +35,7 @@ class Measures(QWidget):
         found = codes(row.get("warnings", ""))
         full = "\n".join(map(explained, found))
         text = full if opened else "; ".join(CHECKS[code].title for code in found)
-        self.badge.setToolTip(tip(in_window(full)))
+        self.badge.setToolTip(tip(full))
         self.badge.say(
             f"⚠ {text}" if found else "",
             "warning" if is_sound(row.get("warnings", "")) else "error",
