@@ -9,7 +9,8 @@ import time
 import numpy as np
 from reference import as_slice, men, novels
 
-from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training, sized_buckets
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS, sized_buckets
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import unit
 

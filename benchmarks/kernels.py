@@ -16,7 +16,8 @@ from threadpoolctl import threadpool_limits
 
 from clusterlab.clustering.tree import cut
 from clusterlab.clustering.ward import ward
-from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training, sized_buckets
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS, sized_buckets
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import unit
 from clusterlab.text import taggers

@@ -17,7 +17,8 @@ from clusterlab.clustering.ward import ward
 from clusterlab.embeddings.fast_engine import train_fast
 from clusterlab.embeddings.gensim_engine import train_gensim
 from clusterlab.embeddings.glove import train_glove
-from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training, sized_buckets
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS, sized_buckets
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.vectors import unit
 from clusterlab.text.training import TrainingText

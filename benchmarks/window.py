@@ -99,7 +99,7 @@ def pan_and_zoom(watch: Watch, compare) -> None:
         for pane in compare.panes:
             pane.model.select(model)
         watch.do(f"maps of {model}", compare.panes[0].changed.emit)
-        words = min(len(pane.map.places) for pane in compare.panes)
+        words = min(len(pane.map.positions) for pane in compare.panes)
         print(f"Four maps of {words:,} words: {frames_a_second(compare):.0f} frames a second")
 
 

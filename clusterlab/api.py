@@ -19,7 +19,7 @@ from clusterlab.analyses.usage.analysis import answers
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.corpus.catalogue import check_usable
 from clusterlab.jobs.scratch import scratch_scheduler
-from clusterlab.pipeline.names import keeping_names
+from clusterlab.pipeline.names import with_earlier_name_joining
 from clusterlab.pipeline.reading import arrangement, locate, scan
 from clusterlab.progress import Event, Listener, ignore
 from clusterlab.project.choices import Choices
@@ -305,7 +305,7 @@ def run(
         settings, corpus = _with_reading(settings, corpus.settings), corpus.path
     settings, folder = (settings or Settings()).changed(**changes), ProjectFolder(out)
     if as_before:
-        settings = keeping_names(settings, folder)
+        settings = with_earlier_name_joining(settings, folder)
     source = source_of(corpus, folder, settings)
     correct = None if choices is None else lambda _: choices
     run_study(folder, source, progress or ignore, jobs, scheduler, correct)

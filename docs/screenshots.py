@@ -52,7 +52,7 @@ def main() -> None:
         window.session.open_path(options.project)
         settle(window)
         window.session.select_word(options.word)
-        window.set_theme(options.theme)
+        window.set_colour_scheme(options.theme)
         for wanted in window.pages if options.pages == "all" else options.pages.split(","):
             name, _, tab = wanted.partition(":")
             cells = [(one, AS_THEMES) for one in options.slices] * (name == "Compare")

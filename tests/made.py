@@ -14,7 +14,7 @@ from unittest.mock import patch
 from clusterlab.actions import running
 from clusterlab.corpus.documents import Sentence
 from clusterlab.jobs.executors import Update
-from clusterlab.jobs.job import perform
+from clusterlab.jobs.job import run_job
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Store
 from clusterlab.pipeline.reading import scan
@@ -128,7 +128,7 @@ class InThisProcess:
         return True
 
     def start(self, job):
-        perform(job, self.root, lambda _: None)
+        run_job(job, self.root, lambda _: None)
         self.finished.append(Update(job, 1, True))
 
     def wait(self):

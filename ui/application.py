@@ -15,7 +15,7 @@ def start(project: str | None = None) -> int:
         raise ClusterLabError(obstacle)
     from PySide6.QtWidgets import QApplication
 
-    from clusterlab.jobs.log import logged
+    from clusterlab.jobs.log import log_error
 
     from .window import MainWindow
 
@@ -28,7 +28,7 @@ def start(project: str | None = None) -> int:
     window = MainWindow()
 
     def show_error(_: type[BaseException], error: BaseException, __: TracebackType | None) -> None:
-        window.session.failed.emit(logged(error))
+        window.session.failed.emit(log_error(error))
 
     sys.excepthook = show_error
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -8,7 +8,7 @@ from typing import Any
 
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.choices import CharacterCorrections, Choices, Clipping, Corrections
-from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.folder import ProjectFolder
 
 from .recent import remember
@@ -84,7 +84,7 @@ class CorrectionsEditor:
             name = f"{hashlib.sha256(picture).hexdigest()[:16]}.png"
             try:
                 folder.clippings.mkdir(exist_ok=True)
-                with replacing(folder.clippings / name, "wb") as file:
+                with atomic_write(folder.clippings / name, "wb") as file:
                     file.write(picture)
             except OSError as error:
                 self._session.failed.emit(cannot_write(error, folder.path).note)
@@ -107,7 +107,7 @@ class CorrectionsEditor:
             self._session.status_message.emit(f"There is nothing to {'redo' if redo else 'undo'}.")
             return
         before = self.choices
-        if not self._update_saved(lambda saved: saved.with_step(*step), undoable=False):
+        if not self._update_saved(lambda saved: saved.with_all_edits(*step), undoable=False):
             self.history.pop(not redo)
             return
         self._signal_changes(before)

@@ -7,7 +7,7 @@ import msgspec
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabBar, QWidget
 
-from clusterlab.project.files import replacing
+from clusterlab.project.files import atomic_write
 from clusterlab.project.folder import ProjectFolder
 
 from .pages.page import Page, ViewState
@@ -110,7 +110,7 @@ class Navigation(QWidget):
                 for t, p in self._pages.items()
                 if (state := p.view_state()) and t in self._seen
             }
-            with suppress(OSError), replacing(folder.view, "wb") as file:
+            with suppress(OSError), atomic_write(folder.view, "wb") as file:
                 file.write(msgspec.json.encode(view))
 
     def _current_view(self) -> _View:

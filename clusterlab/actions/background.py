@@ -25,7 +25,7 @@ from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.presets import PRESETS
 from clusterlab.project.settings import Settings
-from clusterlab.text.tokens import Passage, gather
+from clusterlab.text.tokens import Passage, join_passages
 
 _PREVIEWED = 3_000
 
@@ -67,7 +67,7 @@ def text_as_read(corpus: str, settings: Settings, scratch: str, identity: str) -
     for one in found:
         if Document(one).identity == identity:
             batch = scheduler.store.path(Entry(one.batch))
-            tokens = gather([Passage(batch, one.index, 0, _PREVIEWED)], one.mends)
+            tokens = join_passages([Passage(batch, one.index, 0, _PREVIEWED)], one.mends)
             lines = [tokens.text(*span) for span in pairwise(tokens.sentences.tolist())]
             if one.words > _PREVIEWED:
                 lines.append(f"\n[The first {_PREVIEWED:,} of {one.words:,} words.]")

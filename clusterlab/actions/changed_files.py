@@ -10,7 +10,7 @@ from clusterlab.pipeline.inputs import (
     NEARBY,
     corpus_hashes,
     edited_since,
-    other_hashes,
+    settings_file_hashes,
 )
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
@@ -45,5 +45,5 @@ def _corpus_changes(inputs: Inputs, corpus: str) -> list[str]:
     if corpus_hashes(corpus, inputs.reading.metadata) != inputs.corpus_hashes:
         return ["the corpus's files"]
     then = inputs.files.get(NEARBY)
-    now = other_hashes(BaseSettings(), corpus, inputs.reading).get(NEARBY) if then else None
+    now = settings_file_hashes(BaseSettings(), corpus, inputs.reading).get(NEARBY) if then else None
     return [NEARBY] if now != then else []

@@ -7,18 +7,18 @@ from pathlib import Path
 from clusterlab.corpus.exported import MANIFEST, listed_files, read_manifest
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.pipeline.inputs import file_hash
-from clusterlab.project.files import replacing
+from clusterlab.project.files import atomic_write
 
 _KEPT = "kept"
 _OF = " of project "
 
 
-def unused_earlier(folder: Path) -> str:
+def new_backup_name(folder: Path) -> str:
     """The first name *earlier N* that is free in `folder`, for a subfolder of files that are set aside."""
     return next(f"earlier {n}" for n in count(1) if not (folder / f"earlier {n}").exists())
 
 
-def place(staged: Path, names: list[str], folder: Path, format: str, project: str) -> str:
+def move_export(staged: Path, names: list[str], folder: Path, format: str, project: str) -> str:
     """Move these files from `staged` into `folder`. Returns a sentence if any were set aside.
 
     `project` is the key of the project that exports. A file of its own earlier export is replaced,
@@ -55,10 +55,10 @@ def place(staged: Path, names: list[str], folder: Path, format: str, project: st
                     "written. Choose another folder, or move that file."
                 )
             aside.append(name)
-    keep = unused_earlier(folder)
+    keep = new_backup_name(folder)
     manifest[_KEPT] = manifest.get(_KEPT, {}) | {f"{keep}/{name}": "" for name in aside}
     # First, so that a stopped export leaves no file that the next would take for the user's.
-    with replacing(folder / MANIFEST) as file:
+    with atomic_write(folder / MANIFEST) as file:
         json.dump(manifest | {own: hashes}, file, indent=1)
     moves = [(folder / name, folder / keep / name) for name in aside]
     for source, target in moves + [(staged / name, folder / name) for name in names]:

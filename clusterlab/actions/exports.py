@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clusterlab.actions import tables
 from clusterlab.actions.command_line import arguments_for, quoted
-from clusterlab.actions.export_folder import place
+from clusterlab.actions.export_folder import move_export
 from clusterlab.actions.state import caveats, with_results
 from clusterlab.embeddings.files import write_vectors
 from clusterlab.embeddings.vectors import is_finite
@@ -16,7 +16,7 @@ from clusterlab.output.columns import PROBLEMS
 from clusterlab.output.grids import Grid
 from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv, write_workbook
-from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.identity import project_key
 from clusterlab.project.results import Results
 from clusterlab.project.settings import Settings
@@ -73,7 +73,7 @@ def _html(results: Results, folder: Path) -> Iterator[Path]:
     notes = caveats(results)
     problems = Grid.of(tables.whole_table(results, "problems")).described(PROBLEMS)
     page = report(results, notes, sections, problems)
-    with replacing(path := folder / "report.html") as file:
+    with atomic_write(path := folder / "report.html") as file:
         file.write(page)
     yield path
 
@@ -89,7 +89,7 @@ def _vectors(results: Results, folder: Path) -> Iterator[Path]:
             if is_finite((vectors := results.stored_vectors(run["vectors"])).matrix):
                 path = folder / slices[name] / f"{models[run['model']]}.txt"
                 path.parent.mkdir(exist_ok=True)
-                with replacing(path) as file:
+                with atomic_write(path) as file:
                     write_vectors(vectors, file)
                 yield path
 
@@ -121,7 +121,9 @@ def export(results: Results, folder: Path, format: str) -> tuple[list[Path], str
         with tempfile.TemporaryDirectory(prefix=".clusterlab-", dir=folder) as staged:
             written = _WRITERS[format](results, Path(staged))
             names = [path.relative_to(staged).as_posix() for path in written]
-            note = place(Path(staged), names, folder, format, project_key(results.folder.path))
+            note = move_export(
+                Path(staged), names, folder, format, project_key(results.folder.path)
+            )
     except OSError as error:
         raise cannot_write(error, folder) from error
     return [folder / name for name in names], note

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from clusterlab.actions.export_folder import unused_earlier
+from clusterlab.actions.export_folder import new_backup_name
 from clusterlab.errors import listed
 from clusterlab.locked_files import retry_if_locked
 from clusterlab.pipeline.inputs import file_hash
-from clusterlab.project.files import replacing
+from clusterlab.project.files import atomic_write
 from clusterlab.project.folder import ProjectFolder
 
 
@@ -24,7 +24,7 @@ def _written(folder: ProjectFolder) -> dict[str, list[str]]:
         return {}
 
 
-def keep_edited(folder: ProjectFolder, tables: Iterable[str], staged: Sequence[Path]) -> str:
+def back_up_edited(folder: ProjectFolder, tables: Iterable[str], staged: Sequence[Path]) -> str:
     """Before these tables are replaced or removed, copy those that may have been edited.
 
     `staged` are the files that are about to move into `results/`. Returns a sentence if any table
@@ -36,7 +36,7 @@ def keep_edited(folder: ProjectFolder, tables: Iterable[str], staged: Sequence[P
     edited = [
         name for name, now in present.items() if now not in (new.get(name), *written.get(name, ()))
     ]
-    keep = folder.results / unused_earlier(folder.results)
+    keep = folder.results / new_backup_name(folder.results)
     for name in edited:
         keep.mkdir(exist_ok=True)
         shutil.copy2(folder.results / name, keep / name)
@@ -46,7 +46,7 @@ def keep_edited(folder: ProjectFolder, tables: Iterable[str], staged: Sequence[P
             coming,
             *(one for one in written.get(name, ()) if one == present.get(name)),
         ]
-    with replacing(folder.table_hashes) as file:
+    with atomic_write(folder.table_hashes) as file:
         json.dump(written, file, indent=1)
     if not edited:
         return ""

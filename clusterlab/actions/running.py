@@ -16,7 +16,7 @@ from clusterlab.jobs.executors import Executor, LocalPool, working_cores
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.pipeline.catalogue import CorpusSource
 from clusterlab.pipeline.context import RunContext
-from clusterlab.pipeline.inputs import other_hashes
+from clusterlab.pipeline.inputs import settings_file_hashes
 from clusterlab.pipeline.reading import locate
 from clusterlab.pipeline.stages import Pipeline
 from clusterlab.progress import Listener
@@ -55,7 +55,7 @@ def run_study(
         if correct:
             saved = folder.update_corrections(lambda old: old.with_choices(correct(old.choices)))
             context = replace(context, source=replace(source, choices=saved.choices))
-        files = other_hashes(source.settings.resolved(), source.corpus, source.settings)
+        files = settings_file_hashes(source.settings.resolved(), source.corpus, source.settings)
         pipeline, transaction = Pipeline(context), Transaction(AFTER_PIPELINE, folder, notify)
         tasks = [one.per_slice(pipeline) for one in AFTER_PIPELINE if one.per_slice]
         pipeline.find_words()
@@ -90,7 +90,9 @@ def run_analysis(
         source = CorpusSource(record.corpus, record.settings, record.choices)
     with _writing(folder, source, notify, jobs, address) as context:
         reading = source.settings if analysis.reads_corpus else None
-        files = other_hashes(settings.resolved(source.settings.language), source.corpus, reading)
+        files = settings_file_hashes(
+            settings.resolved(source.settings.language), source.corpus, reading
+        )
         if analysis.run:
             outcome = analysis.run(context, settings)
         else:

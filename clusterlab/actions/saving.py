@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from clusterlab.actions import exports, tables
-from clusterlab.actions.result_files import keep_edited
+from clusterlab.actions.result_files import back_up_edited
 from clusterlab.actions.state import can_export, caveats
 from clusterlab.analyses.description import Answer, Query
 from clusterlab.errors import ClusterLabError
@@ -15,7 +15,7 @@ from clusterlab.locked_files import retry_if_locked
 from clusterlab.output.grids import Grid
 from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv
-from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
@@ -62,7 +62,7 @@ def rewrite_clusters(project: str) -> str:
         names = [n for n in ("clusters", "cluster_names") if (folder.results / f"{n}.csv").exists()]
         folder.store.scratch.mkdir(parents=True, exist_ok=True)
         staged = exports.write_tables(Results(folder), names, folder.store.scratch)
-        note = keep_edited(folder, names, staged)
+        note = back_up_edited(folder, names, staged)
         for path in staged:
             retry_if_locked(partial(path.replace, folder.results / path.name), 3)
     return note
@@ -71,7 +71,7 @@ def rewrite_clusters(project: str) -> str:
 def save_bytes(contents: bytes, path: str) -> str:
     """Write a file that the window has made or bundles, and say so."""
     try:
-        with replacing(Path(path), "wb") as file:
+        with atomic_write(Path(path), "wb") as file:
             file.write(contents)
     except OSError as error:
         raise cannot_write(error, Path(path)) from error

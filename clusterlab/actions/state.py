@@ -43,10 +43,10 @@ def state_note(results: Results) -> str:
 
 def caveats(results: Results) -> list[str]:
     """All that must be said beside results that leave the program."""
-    return [*filter(None, [state_note(results)]), *outdated_notes(results)]
+    return [*filter(None, [state_note(results)]), *staleness_notes(results)]
 
 
-def outdated_notes(results: Results) -> list[str]:
+def staleness_notes(results: Results) -> list[str]:
     """A sentence for each analysis that is not of the project's present files or corrections."""
     used = {name: outcome.made_from(results.record) for name, outcome in outcomes(results).items()}
     reading = [inputs for inputs in used.values() if inputs.corpus_hashes is not None]

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from clusterlab.actions import tables
 from clusterlab.actions.exports import write_tables
-from clusterlab.actions.result_files import keep_edited
+from clusterlab.actions.result_files import back_up_edited
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import AFTER_PIPELINE
 from clusterlab.locked_files import retry_if_locked
@@ -89,7 +89,7 @@ class Transaction:
         self._notify(Event("progress", "Writing tables", 1.0))
 
     def _keep_edited(self, staged: Sequence[Path] = ()) -> None:
-        if note := keep_edited(self._folder, self._tables, staged):
+        if note := back_up_edited(self._folder, self._tables, staged):
             self._notify(Event("warning", note))
 
     def _own(self, results: Results) -> list[str]:

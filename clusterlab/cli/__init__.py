@@ -37,8 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        from clusterlab.jobs.log import logged
+        from clusterlab.jobs.log import log_error
 
-        print(f"clusterlab: {logged(error)}", file=sys.stderr)
+        print(f"clusterlab: {log_error(error)}", file=sys.stderr)
         return 1
     return status

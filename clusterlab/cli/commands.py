@@ -72,7 +72,7 @@ def run(options: Namespace) -> int:
     from clusterlab.actions.running import run_study, source_of
     from clusterlab.actions.state import failures, state_note
     from clusterlab.cli.progress import Terminal
-    from clusterlab.pipeline.names import keeping_names
+    from clusterlab.pipeline.names import with_earlier_name_joining
     from clusterlab.project.results import Results
 
     folder, settings, copied = ProjectFolder(options.out), Settings(), Choices()
@@ -82,11 +82,11 @@ def run(options: Namespace) -> int:
         settings, copied = other.settings, other.choices
     settings = settings.changed(**_changes(options))
     if not options.settings and options.join_names is None:
-        usual, settings = settings.join_names, keeping_names(settings, folder)
+        usual, settings = settings.join_names, with_earlier_name_joining(settings, folder)
         if settings.join_names != usual:
             how, flag = ("not ", "--join-names") if usual else ("", "--no-join-names")
             _say(f"Names are {how}joined, as in this project's last run. {flag} changes that.")
-    added = copied.overlaid(_listed_choices(options, settings.language))
+    added = copied.merged_with(_listed_choices(options, settings.language))
     source = source_of(options.corpus, folder, settings)
     if source.choices and not options.reset_words:
         number = counted(len(source.choices), "correction")
@@ -96,7 +96,7 @@ def run(options: Namespace) -> int:
         kept = (
             replace(saved, words={}, spellings={}, theme_seeds={}) if options.reset_words else saved
         )
-        return kept.overlaid(added)
+        return kept.merged_with(added)
 
     with Terminal() as terminal:
         run_study(folder, source, terminal, options.jobs, options.scheduler, correct)
@@ -143,11 +143,11 @@ def _warn_of_unfinished(folder: ProjectFolder) -> None:
 def _print_results(printed: list[tuple[str, list[str]]], results: "Results") -> None:
     """Print each analysis's text, then all warnings, and then where the results are."""
     from clusterlab.actions.command_line import quoted
-    from clusterlab.actions.state import outdated_notes
+    from clusterlab.actions.state import staleness_notes
 
     print(*(text for text, _ in printed), sep="\n\n", flush=True)
     warnings = [warning for _, own in printed for warning in own]
-    for warning in (*warnings, *outdated_notes(results)):
+    for warning in (*warnings, *staleness_notes(results)):
         _say("\n" + textwrap.fill(f"Warning: {warning}", 100))
 
     _warn_of_unfinished(results.folder)
@@ -279,11 +279,11 @@ def launcher(options: Namespace) -> int:
 
 def store(options: Namespace) -> int:
     """Print the store's size, after clearing it if that is asked for."""
-    from clusterlab.project.storage import cleared, store_note
+    from clusterlab.project.storage import clear_store, store_note
 
     ProjectFolder(options.project).read()
     print(
-        cleared(options.project)
+        clear_store(options.project)
         if options.clear
         else store_note(options.project, " --clear removes that.")
     )

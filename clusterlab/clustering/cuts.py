@@ -12,7 +12,7 @@ from clusterlab.corpus.tagsets import PROPN
 from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
 
-SWEEP = 20
+MAX_K = 20
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Cuts:
 
         `kinds`, `counts` and `points` hold each word's tag code, frequency and unit vector.
         """
-        ks = [size for size in sorted({*range(2, SWEEP + 1), k}) if size < len(words)]
+        ks = [size for size in sorted({*range(2, MAX_K + 1), k}) if size < len(words)]
         fine = cut(merges, ks[-1])
         extremes = Extremes.of(points, fine)
         one_of_each = np.unique(fine, return_index=True)[1]

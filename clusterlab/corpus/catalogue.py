@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
-from clusterlab.corpus.documents import SKETCH, Found, Listing, Problem
+from clusterlab.corpus.documents import SKETCH, DocumentInfo, Listing, Problem
 from clusterlab.corpus.metadata import Join, disagreement
 from clusterlab.corpus.name_fields import name_fields
 from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
@@ -21,7 +21,7 @@ FILTERED = "filtered out"
 
 
 @dataclass(frozen=True)
-class Arrangement:
+class CatalogueOptions:
     """The settings and corrections that decide each document's date and slice, and whether it is used."""
 
     slicing: Slicing = field(default_factory=lambda: Slicing.parse("decade"))
@@ -40,7 +40,7 @@ class Arrangement:
 class Document:
     """A document that was read, with its name, metadata, date and slice."""
 
-    found: Found
+    found: DocumentInfo
     name: str = ""
     fields: dict[str, str] = field(default_factory=dict)
     dating: Dating | None = None
@@ -106,16 +106,16 @@ class Tables:
 
 
 def catalogue(
-    found: Sequence[Found],
+    found: Sequence[DocumentInfo],
     tables: Tables,
     problems: Sequence[Problem],
     root_name: str,
-    arrangement: Arrangement,
+    options: CatalogueOptions,
 ) -> Catalogue:
     """Give each document its name, metadata, date and slice, and mark those left out. Reads no file."""
     notes = list(problems)
-    named = name_fields(arrangement.name_fields, [item.source for item in found], notes)
-    join = _join_tables(Join(found, named, arrangement.date_column, notes), found, tables, notes)
+    named = name_fields(options.name_fields, [item.source for item in found], notes)
+    join = _join_tables(Join(found, named, options.date_column, notes), found, tables, notes)
     documents = [Document(item) for item in found]
     _assign_names(documents)
     numbered = numbered_patterns(item.source for item in found)
@@ -123,20 +123,20 @@ def catalogue(
         described = join.described.get(number)
         own = named[number] | document.found.fields
         document.fields = own | (described.fields if described else {})
-    if arrangement.slices and arrangement.slicing.column and not arrangement.slicing.needs_dates:
-        present = {arrangement.slicing.value_in(document.fields) for document in documents}
-        arrangement = replace(arrangement, slices=named_slices(arrangement.slices, present))
+    if options.slices and options.slicing.column and not options.slicing.needs_dates:
+        present = {options.slicing.value_in(document.fields) for document in documents}
+        options = replace(options, slices=named_slices(options.slices, present))
     for number, document in enumerate(documents):
         described = join.described.get(number)
         remarks: list[str] = []
         undated = ""
-        if (year := arrangement.dates.get(document.identity)) is not None:
+        if (year := options.dates.get(document.identity)) is not None:
             document.dating, document.date_source = Dating(year, year), "corrected by you"
         else:
             try:
-                in_name = named[number].get(columns.named(named[number], "year", "date") or "")
+                in_name = named[number].get(columns.find(named[number], "year", "date") or "")
                 used, others = date_of(
-                    document.found, described, in_name, root_name, numbered, arrangement.date_from
+                    document.found, described, in_name, root_name, numbered, options.date_from
                 )
                 document.dating, document.date_source = used.dating, used.origin
                 document.disputed = bool(others)
@@ -147,18 +147,20 @@ def catalogue(
                     remarks.append(disagreement(used.text, used.origin, other.text, other.origin))
             except ClusterLabError as error:
                 undated = str(error)
-        _assign_slice(document, arrangement, undated, remarks)
+        _assign_slice(document, options, undated, remarks)
         notes += [Problem(document.identity, remark) for remark in remarks]
     documents.sort(key=lambda document: (document.year or 0, natural_order(document.identity)))
-    _skip_duplicates(documents, arrangement.keep_duplicates, notes)
-    if not arrangement.keep_duplicates:
+    _skip_duplicates(documents, options.keep_duplicates, notes)
+    if not options.keep_duplicates:
         _skip_near_duplicates(documents, notes)
     names = [name for table in (*tables.given, *tables.inside) for name in table.columns]
     names += [name for document in documents for name in document.fields]
     return Catalogue(documents, notes, list(dict.fromkeys(names)))
 
 
-def _join_tables(join: Join, found: Sequence[Found], tables: Tables, notes: list[Problem]) -> Join:
+def _join_tables(
+    join: Join, found: Sequence[DocumentInfo], tables: Tables, notes: list[Problem]
+) -> Join:
     """Add the metadata tables to `join` in order of precedence, and note those that fit no file."""
     if tables.given and found and not any([join.add(table) for table in tables.given]):  # noqa: C419
         raise ClusterLabError(
@@ -197,10 +199,10 @@ def _assign_names(documents: list[Document]) -> None:
 
 
 def _assign_slice(
-    document: Document, arrangement: Arrangement, undated: str, remarks: list[str]
+    document: Document, options: CatalogueOptions, undated: str, remarks: list[str]
 ) -> None:
     """Set a document's slice, or why it is skipped, and update `remarks` to say so."""
-    slicing, dating = arrangement.slicing, document.dating
+    slicing, dating = options.slicing, document.dating
     unplaced = ""
     if undated and slicing.needs_dates:
         unplaced = f"it has no date: {undated}"
@@ -209,16 +211,16 @@ def _assign_slice(
             document.slice = slicing.of(dating, document.fields)
         except ClusterLabError as error:
             unplaced = str(error)
-    if document.identity in arrangement.excluded:
+    if document.identity in options.excluded:
         document.skipped = LEFT_OUT
         remarks[:] = ["Left out by you."]
-    elif not all(test.keeps(document.fields) for test in arrangement.filters):
+    elif not all(test.keeps(document.fields) for test in options.filters):
         document.skipped = FILTERED
         remarks.clear()
     elif unplaced or not document.found.words:
         document.skipped = unplaced if document.found.words else "it has no words"
         remarks[:] = [f"Skipped: {document.skipped}."]
-    elif arrangement.slices and document.slice not in arrangement.slices:
+    elif options.slices and document.slice not in options.slices:
         document.skipped = OTHER_SLICE
     elif (
         dating
@@ -297,20 +299,20 @@ def _skip_near_duplicates(documents: list[Document], notes: list[Problem]) -> No
                 source_of_hash.update(dict.fromkeys(sketch, source))
 
 
-def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> None:
+def check_usable(found: Catalogue, options: CatalogueOptions, corpus: str) -> None:
     """Raise if the catalogue leaves nothing to analyse, or lacks a column or slice that was asked for."""
     documents = [document for document in found.documents if document.found.words]
     if not documents:
         reasons = [f"{problem.file}: {problem.problem}" for problem in found.problems]
         hint = reasons[0] if reasons else "Point at a folder of texts, a table or an archive."
         raise ClusterLabError(f"No text was found in {corpus}. {hint}")
-    wanted = [test.column for test in arrangement.filters]
-    for name in filter(None, [*wanted, arrangement.slicing.column, arrangement.date_column]):
-        present = found.columns if name == arrangement.date_column else found.fields()
-        if not columns.named(present, name):
+    wanted = [test.column for test in options.filters]
+    for name in filter(None, [*wanted, options.slicing.column, options.date_column]):
+        present = found.columns if name == options.date_column else found.fields()
+        if not columns.find(present, name):
             known = f"It has: {listed(present, 30)}" if present else "It has none"
             raise ClusterLabError(f"The corpus has no metadata column “{name}”. {known}.")
-    if arrangement.slicing.needs_dates and not any(document.dating for document in documents):
+    if options.slicing.needs_dates and not any(document.dating for document in documents):
         first = documents[0]
         raise ClusterLabError(
             f"No dates were found in {corpus} ({first.identity}: "
@@ -323,9 +325,7 @@ def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> Non
             " column:NAME.",
         )
     present = sorted({d.slice for d in documents if d.slice is not None}, key=natural_order)
-    if unknown := [
-        name for name in named_slices(arrangement.slices, present) if name not in present
-    ]:
+    if unknown := [name for name in named_slices(options.slices, present) if name not in present]:
         raise ClusterLabError(
             f"The corpus has no slice “{unknown[0]}”. It has: {listed(present, 40)}."
         )

@@ -32,12 +32,12 @@ _OTHER_DATES = re.compile(
 _FILE = ("file", "filename", "filepath", "path", "fileid", "textid", "document", "datei")
 
 
-def plain(name: str) -> str:
+def normalised(name: str) -> str:
     """A name without case, accents, spaces or punctuation."""
     return "".join(c for c in unicodedata.normalize("NFKD", name).casefold() if c.isalnum())
 
 
-def named(columns: Iterable[str], *names: str) -> str | None:
+def find(columns: Iterable[str], *names: str) -> str | None:
     """The column that matches the first matching name: exactly, or ignoring case and punctuation."""
     columns = list(columns)
     for name in names:
@@ -45,19 +45,19 @@ def named(columns: Iterable[str], *names: str) -> str | None:
             return name
         for nested in (False, True):
             for column in columns:
-                if plain(column.rsplit(".", 1)[-1] if nested else column) == plain(name):
+                if normalised(column.rsplit(".", 1)[-1] if nested else column) == normalised(name):
                     return column
     return None
 
 
 def text_column(columns: Iterable[str]) -> str | None:
     """The column whose name says that it is the text."""
-    return named(columns, *_TEXT)
+    return find(columns, *_TEXT)
 
 
 def file_column(columns: Iterable[str]) -> str | None:
     """The column whose name says that it names files."""
-    return named(columns, *_FILE)
+    return find(columns, *_FILE)
 
 
 def mean_words(rows: Sequence[dict[str, str]], column: str) -> float:
@@ -78,11 +78,11 @@ def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list
         ]
         return len(dated) / len(cells) if cells else 0
 
-    by_name = [column for name in _DATE if (column := named(columns, name))]
+    by_name = [column for name in _DATE if (column := find(columns, name))]
     files = file_column(columns)
-    others = [c for c in columns if c != files and not _OTHER_DATES.search(plain(c))]
-    hinted = [column for column in others if _DATE_WORD.search(plain(column))]
-    hinted.sort(key=lambda column: not re.search("creat|writ|orig|first", plain(column)))
+    others = [c for c in columns if c != files and not _OTHER_DATES.search(normalised(c))]
+    hinted = [column for column in others if _DATE_WORD.search(normalised(column))]
+    hinted.sort(key=lambda column: not re.search("creat|writ|orig|first", normalised(column)))
     # A bare number in a column of another name is as likely an id or a word count.
     by_cells = [column for column in others if share(column, number_ok=False) > 0.9]
     ranked = list(dict.fromkeys([*by_name, *hinted, *by_cells]))
@@ -99,7 +99,7 @@ def _looks_like_id(cell: str) -> bool:
 def date_in(row: dict[str, str], column: str) -> str:
     """The text of a row's date cell. In a column of decades, *1850* is returned as *1850s*."""
     cell = row.get(column, "")
-    return f"{cell}s" if plain(column) == "decade" and re.fullmatch(r"\d{3}0", cell) else cell
+    return f"{cell}s" if normalised(column) == "decade" and re.fullmatch(r"\d{3}0", cell) else cell
 
 
 def date_column_warning(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str | None:
@@ -112,7 +112,7 @@ def date_column_warning(candidates: Sequence[str], rows: Sequence[dict[str, str]
                     f"Dated by the column “{candidates[0]}”; “{other}” gives other dates. "
                     "Set the date column to choose."
                 )
-    if candidates and not named(candidates[:1], *_DATE):
+    if candidates and not find(candidates[:1], *_DATE):
         return f"Dated by the column “{candidates[0]}”, a guess. Set the date column to choose."
     return None
 
@@ -120,7 +120,7 @@ def date_column_warning(candidates: Sequence[str], rows: Sequence[dict[str, str]
 def date_field(fields: dict[str, str], wanted: str | None) -> str | None:
     """The name of the field that holds a document's date: `wanted`, or else the likeliest one."""
     if wanted:
-        return named(fields, wanted)
-    hinted = [name for name in fields if _DATE_WORD.search(plain(name))]
-    names = [name for name in (named(fields, *_DATE), *hinted) if name]
+        return find(fields, wanted)
+    hinted = [name for name in fields if _DATE_WORD.search(normalised(name))]
+    names = [name for name in (find(fields, *_DATE), *hinted) if name]
     return next(iter(date_columns(names, [fields])), None)

@@ -14,7 +14,7 @@ from clusterlab.corpus.dates import (
     is_missing,
     parse_date,
 )
-from clusterlab.corpus.documents import Found
+from clusterlab.corpus.documents import DocumentInfo
 from clusterlab.corpus.metadata import Metadata
 from clusterlab.errors import ClusterLabError
 
@@ -54,7 +54,7 @@ class DateSource(NamedTuple):
 
 
 def date_of(
-    document: Found,
+    document: DocumentInfo,
     described: Metadata | None,
     in_name: str | None,
     root_name: str,
@@ -103,7 +103,7 @@ def date_of(
     return used, apart if only == "auto" else []
 
 
-def _why_undated(document: Found, only: str, numbered: set[str]) -> str:
+def _why_undated(document: DocumentInfo, only: str, numbered: set[str]) -> str:
     """The reason, for the user, why a document got no date, with the remedy."""
     stem = PurePosixPath(document.source).stem
     if only != "auto":

@@ -57,7 +57,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Found:
+class DocumentInfo:
     """A document that has been read and tokenised, but not yet dated or named."""
 
     source: str

@@ -85,12 +85,12 @@ def joined_note(number: int) -> RepairCount:
     return RepairCount("Joined {} broken by a hyphen at the end of a line.", number, "word")
 
 
-def is_marked(form: str) -> bool:
+def has_undecided_break(form: str) -> bool:
     """Whether a token holds the mark of a line break whose hyphen is still undecided."""
     return TYPED in form or TYPESET in form
 
 
-def settled(forms: Collection[str], known: Mapping[str, int]) -> dict[str, str]:
+def resolve_breaks(forms: Collection[str], known: Mapping[str, int]) -> dict[str, str]:
     """How to write each marked token, given the counts of the corpus's words in lower case.
 
     Where most breaks that can be checked lose their hyphen, the corpus is taken to be typeset.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import is_missing, parse_date
-from clusterlab.corpus.documents import Found, Listing, Problem
+from clusterlab.corpus.documents import DocumentInfo, Listing, Problem
 from clusterlab.corpus.formats import READERS, TABLES
 from clusterlab.corpus.formats.table import METADATA_NAME, listing
 from clusterlab.corpus.limits import MB
@@ -92,7 +92,7 @@ def _key(name: str) -> str:
 class _Index:
     """Finds documents by the ways in which a table may name them."""
 
-    def __init__(self, documents: Sequence[Found]) -> None:
+    def __init__(self, documents: Sequence[DocumentInfo]) -> None:
         self._by_name: dict[str, list[int]] = {}
         self._by_id: dict[str, list[int]] = {}
         self._paths = [_key(document.source) for document in documents]
@@ -139,7 +139,7 @@ class Join:
 
     def __init__(
         self,
-        documents: Sequence[Found],
+        documents: Sequence[DocumentInfo],
         named: Sequence[Row],
         date_column: str | None,
         problems: list[Problem],
@@ -182,7 +182,7 @@ class Join:
     def _add_by_fields(self, table: Listing, rows: list[Row]) -> bool:
         """Join a table to documents on the fields of their file names. False if no row matches."""
         fields = next(filter(None, self._named), {})
-        shared = {name: found for name in fields if (found := columns.named(table.columns, name))}
+        shared = {name: found for name in fields if (found := columns.find(table.columns, name))}
         by_key: dict[tuple[str, ...], list[Row]] = {}
         for row in rows if shared else ():
             by_key.setdefault(tuple(_key(row[column]) for column in shared.values()), []).append(
@@ -193,7 +193,7 @@ class Join:
             return False
 
         # A table of countries may hold any years, so only a column that says so dates documents.
-        date = columns.named(table.columns, *filter(None, [self._date_column]), "year", "date")
+        date = columns.find(table.columns, *filter(None, [self._date_column]), "year", "date")
         for number, key in enumerate(keys):
             if key in by_key:
                 own = [
@@ -221,7 +221,7 @@ class Join:
         keys = [column for column in named if column not in date] or table.columns
         matches = {column: self._match(table, rows, column) for column in keys}
         column = max(keys, key=lambda name: (len(matches[name][0]), not rows[0][name].isdigit()))
-        hinted = columns.file_column(keys) or columns.named(keys, "id")
+        hinted = columns.file_column(keys) or columns.find(keys, "id")
         if hinted and 2 * len(matches[hinted][0]) >= len(matches[column][0]):
             # An `id` that counts the rows is the accident, if another column spells out names.
             spelled = not rows[0][column].isdigit() and rows[0][hinted].isdigit()
@@ -231,7 +231,7 @@ class Join:
     def _date_columns(self, table: Listing, rows: list[Row]) -> list[str]:
         if not self._date_column:
             return columns.date_columns(table.columns, rows)
-        return [found] if (found := columns.named(table.columns, self._date_column)) else []
+        return [found] if (found := columns.find(table.columns, self._date_column)) else []
 
     def _match(
         self, table: Listing, rows: list[Row], column: str

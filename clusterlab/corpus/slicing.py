@@ -112,7 +112,7 @@ class Slicing:
 
 def field_value(fields: Mapping[str, str], column: str) -> str:
     """A document's value in a column that the user named."""
-    name = columns.named(fields, column)
+    name = columns.find(fields, column)
     return fields[name] if name else ""
 
 

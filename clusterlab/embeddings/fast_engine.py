@@ -33,7 +33,7 @@ def train_fast(
         padded(size, dim),
         rows,
         bounds,
-        keep_chances(stream.counts),
+        keep_probabilities(stream.counts),
         alias_table(stream.counts**_NOISE_POWER),
         skip_gram,
         subwords and not skip_gram,
@@ -57,7 +57,7 @@ def train_fast(
     return Vectors(stream.words, _word_vectors(net, dim), start)
 
 
-def keep_chances(counts: Array) -> Array:
+def keep_probabilities(counts: Array) -> Array:
     """Return each word's probability of surviving word2vec's subsampling, out of 2³²."""
     threshold = _SAMPLE * counts.sum()
     chance = (np.sqrt(counts / threshold) + 1) * threshold / counts

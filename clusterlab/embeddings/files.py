@@ -70,7 +70,7 @@ def read_vectors(path: Path, wanted: Collection[str]) -> Vectors:
     return Vectors(list(found), matrix, np.zeros(len(found), np.float32))
 
 
-def companions(path: Path) -> list[Path]:
+def constituent_files(path: Path) -> list[Path]:
     """List the files that a vector file consists of: itself, and for HistWords its word list."""
     if path.suffix.lower() != ".npy":
         return [path]
@@ -81,7 +81,7 @@ def _entries(path: Path, stack: ExitStack) -> Entries:
     """Open a vector file of any known format, and yield each key with a reader of its vector."""
     suffix = path.suffix.lower()
     if suffix == ".npy":
-        return _histwords_entries(*companions(path))
+        return _histwords_entries(*constituent_files(path))
     if suffix == ".zip":
         archive = stack.enter_context(zipfile.ZipFile(path))
         ends = ("model.bin", "model.txt", ".vec", ".txt")

@@ -9,12 +9,12 @@ from clusterlab.embeddings.parameters import Training
 from clusterlab.progress import Progress
 
 if TYPE_CHECKING:
-    from clusterlab.embeddings import counting, fast_engine, gensim_engine, glove
+    from clusterlab.embeddings import fast_engine, gensim_engine, glove, ppmi_svd
     from clusterlab.embeddings.stream import Stream
     from clusterlab.embeddings.vectors import Vectors
 else:
-    counting, fast_engine, gensim_engine, glove = deferred(
-        __package__, "counting", "fast_engine", "gensim_engine", "glove"
+    ppmi_svd, fast_engine, gensim_engine, glove = deferred(
+        __package__, "ppmi_svd", "fast_engine", "gensim_engine", "glove"
     )
 
 FULL_BUCKETS = 2_000_000
@@ -117,7 +117,7 @@ MODELS = {
         "counts",
         "#882255",
         "d",
-        {"counts": Engine(counting.train, 2)},
+        {"counts": Engine(ppmi_svd.train, 2)},
         1,
         (1,) * 6,
         pair_bytes=9,

@@ -17,14 +17,14 @@ from uuid import uuid4
 
 from clusterlab.errors import ClusterLabError, JobFailed
 from clusterlab.jobs.executors import LocalPool, Update
-from clusterlab.jobs.job import Job, Tool, perform
+from clusterlab.jobs.job import Job, RequiredModel, run_job
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.jobs.worker import Failure
 from clusterlab.progress import Event, Listener
 from clusterlab.version import __version__
 
 Files = dict[str, bytes]
-PATIENCE = 60
+RECONNECT_SECONDS = 60
 """The seconds that a run waits for a cluster which has lost its scheduler or its last worker."""
 _ONE_JOB = threading.Lock()
 """Jobs in one process would share PyTorch's random state and the limit on threads."""
@@ -54,9 +54,11 @@ def _perform_remotely(job: Job, inputs: list[Files], version: str) -> Files | Fa
             f"A worker has ClusterLab {__version__}, not {version}. Install one version."
         )
     try:
-        if job.tool:
-            if (here := job.tool.find(*job.tool.given)) is None:
-                return Failure(f"The workers that have {job.tool.name} are gone. Run it again.")
+        if job.required_model:
+            if (here := job.required_model.find(*job.required_model.given)) is None:
+                return Failure(
+                    f"The workers that have {job.required_model.name} are gone. Run it again."
+                )
             job = replace(job, arguments={**job.arguments, **here})
         with (
             _ONE_JOB,
@@ -66,7 +68,7 @@ def _perform_remotely(job: Job, inputs: list[Files], version: str) -> Files | Fa
             store = Store(Path(root))
             for entry, files in zip(job.needs, inputs, strict=True):
                 store.make(entry, _file_writer(files))
-            perform(job, store.root, lambda _: None)
+            run_job(job, store.root, lambda _: None)
             return _read_files(store.root / job.entry.name)
     except Exception as error:
         return Failure.of(error)
@@ -83,7 +85,7 @@ class DaskCluster:
         self._address, self._store, self._local, self._notify = address, store, local, notify
         self._running: dict[Entry, tuple[Job, Any]] = {}
         self._workers, self._checked = 1, 0.0
-        self._fetch_timeout = PATIENCE
+        self._fetch_timeout = RECONNECT_SECONDS
         """The seconds that fetching one result may take."""
         self._no_answer = f"The Dask scheduler at {address} has stopped answering."
         self._workers_by_model: dict[str, list[str]] = {}
@@ -135,8 +137,10 @@ class DaskCluster:
         """Warn of `trouble`, reconnect to the cluster and resend the running jobs, or fail in a
         minute.
         """
-        self._notify(Event("warning", f"{trouble} Waiting up to {PATIENCE} seconds for it."))
-        deadline = time.monotonic() + PATIENCE
+        self._notify(
+            Event("warning", f"{trouble} Waiting up to {RECONNECT_SECONDS} seconds for it.")
+        )
+        deadline = time.monotonic() + RECONNECT_SECONDS
         self._disconnect()
         while (left := deadline - time.monotonic()) > 0:
             with suppress(OSError):
@@ -144,7 +148,7 @@ class DaskCluster:
                 break
         else:
             raise JobFailed(
-                f"{trouble} It was not back within {PATIENCE} seconds. All finished work is kept: "
+                f"{trouble} It was not back within {RECONNECT_SECONDS} seconds. All finished work is kept: "
                 "start it again, or do without it, and the same run goes on from there."
             )
         self._notify(Event("note", "The Dask cluster is back."))
@@ -152,16 +156,19 @@ class DaskCluster:
         for job, _ in list(self._running.values()):
             self.start(job)
 
-    def _workers_with(self, tool: Tool) -> list[str]:
+    def _workers_with(self, required_model: RequiredModel) -> list[str]:
         """List the addresses of the Dask workers that have this very model. They are asked once."""
-        if (key := repr(tool)) not in self._workers_by_model:
-            found = self._client.run(tool.find, *tool.given, on_error="ignore")
+        if (key := repr(required_model)) not in self._workers_by_model:
+            found = self._client.run(required_model.find, *required_model.given, on_error="ignore")
             self._workers_by_model[key] = [
                 worker for worker, here in found.items() if here is not None
             ]
             if not self._workers_by_model[key]:
                 self._notify(
-                    Event("warning", f"No worker has {tool.name}, so it runs on this computer.")
+                    Event(
+                        "warning",
+                        f"No worker has {required_model.name}, so it runs on this computer.",
+                    )
                 )
         return self._workers_by_model[key]
 
@@ -169,7 +176,9 @@ class DaskCluster:
         """Whether a job goes to the cluster: it is portable, and a worker has any model that it
         needs.
         """
-        return job.portable and (not job.tool or bool(self._workers_with(job.tool)))
+        return job.portable and (
+            not job.required_model or bool(self._workers_with(job.required_model))
+        )
 
     def has_room(self, job: Job) -> bool:
         """Whether the job could start now, on the cluster or, if it stays here, in the local pool."""
@@ -189,8 +198,8 @@ class DaskCluster:
             future = self._client.submit(
                 partial(_perform_remotely, job, inputs, __version__),
                 key=f"clusterlab-{uuid4()}",
-                workers=self._workers_with(job.tool) if job.tool else None,
-                allow_other_workers=bool(job.tool),
+                workers=self._workers_with(job.required_model) if job.required_model else None,
+                allow_other_workers=bool(job.required_model),
             )
         self._running[job.entry] = job, future
         return None

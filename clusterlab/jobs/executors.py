@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import psutil
 
 from clusterlab.errors import ClusterLabError, Setting
-from clusterlab.jobs.job import Job, perform
+from clusterlab.jobs.job import Job, run_job
 from clusterlab.jobs.worker import Failure, Message, Worker, report
 
 _IDLE_WORKER = 400 << 20
@@ -79,7 +79,7 @@ class LocalPool:
             self._idle.append(Worker(lambda *news: self._inbox.put(news), self._log))
         worker = self._idle.pop()
         self._busy[worker] = job
-        worker.call(perform, job, self._root, report)
+        worker.call(run_job, job, self._root, report)
 
     def wait(self) -> Update | None:
         """Return the next update on a running job, or None after 0.2 seconds without any."""

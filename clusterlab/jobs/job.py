@@ -9,7 +9,7 @@ from typing import NamedTuple
 from clusterlab.jobs.store import Entry, Store, entries_in, replace_entries
 
 
-class Tool(NamedTuple):
+class RequiredModel(NamedTuple):
     """A model on disk that a job needs besides its inputs."""
 
     name: str
@@ -33,14 +33,14 @@ class Job:
     """The slice and model that it belongs to."""
     portable: bool = False
     """Whether it is worth sending to another machine."""
-    tool: Tool | None = None
+    required_model: RequiredModel | None = None
     needs: list[Entry] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
         self.needs.extend(entries_in(self.arguments))
 
 
-def perform(job: Job, root: Path, report: Callable[[float], None]) -> None:
+def run_job(job: Job, root: Path, report: Callable[[float], None]) -> None:
     """Run a job whose inputs are in the store at `root`, and put its result there.
 
     `report` is told the share done, at most five times a second.

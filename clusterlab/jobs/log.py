@@ -19,7 +19,7 @@ def log_path() -> Path:
     return path
 
 
-def logged(error: BaseException) -> str:
+def log_error(error: BaseException) -> str:
     """Write an unexpected error to the log, and return a short message with the log's path."""
     failure, path = Failure.of(error), log_path()
     if not failure.trace:

@@ -17,7 +17,7 @@ from clusterlab.output.canvas import Canvas
 from clusterlab.output.hotspots import Hotspots
 from clusterlab.output.palette import LIGHT, Palette
 from clusterlab.output.pictures import Chart, FigureOptions, Picture
-from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.results import Results
 
 _SCREEN_DPI = 96
@@ -127,7 +127,7 @@ def save_figure(
     if format not in ("png", "svg", "pdf"):
         raise ClusterLabError(f"A figure's file name must end in .png, .svg or .pdf: {path.name}")
     try:
-        with replacing(path, "wb") as file:
+        with atomic_write(path, "wb") as file:
             file.write(figure_bytes(results, which, format, look=look))
     except OSError as error:
         raise cannot_write(error, path) from error

@@ -15,7 +15,7 @@ from lxml.etree import SerialisationError
 from pandas.api.types import is_numeric_dtype
 
 from clusterlab.output.grids import guarded
-from clusterlab.project.files import replacing
+from clusterlab.project.files import atomic_write
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
@@ -36,7 +36,7 @@ def _rows(part: pd.DataFrame) -> Iterator[tuple[object, ...]]:
 
 def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
     """Write a table's pieces to a CSV file, in UTF-8 with the byte-order mark that Excel needs."""
-    with replacing(path, encoding="utf-8-sig", patience=3) as file:
+    with atomic_write(path, encoding="utf-8-sig", timeout=3) as file:
         write_rows(parts, file)
 
 
@@ -63,7 +63,10 @@ def write_workbook(tables: Iterable[tuple[str, Iterable[pd.DataFrame]]], path: P
     book = openpyxl.Workbook(write_only=True)
     try:
         _fill(book, tables)
-        with replacing(path, "wb", patience=3) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        with (
+            atomic_write(path, "wb", timeout=3) as file,
+            ZipFile(file, "w", ZIP_DEFLATED) as archive,
+        ):
             ExcelWriter(book, archive).write_data()
     except BaseException as error:
         # A sheet that is left open fails again, with a traceback, when it is collected.

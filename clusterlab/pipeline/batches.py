@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from clusterlab.corpus.documents import SKETCH, Found, Listing, Problem, Text
+from clusterlab.corpus.documents import SKETCH, DocumentInfo, Listing, Problem, Text
 from clusterlab.corpus.formats import read_source
-from clusterlab.corpus.line_ends import is_marked, joined_note, settled
+from clusterlab.corpus.line_ends import has_undecided_break, joined_note, resolve_breaks
 from clusterlab.corpus.sample import addresses
 from clusterlab.corpus.sources import Reading, Source
 from clusterlab.corpus.tagsets import PROPN, TAG_CODES, UPOS
@@ -57,7 +57,7 @@ class _BatchWriter:
     def _note_minhash_and_hyphens(self, tokens: Tokens) -> None:
         letters = ("".join(filter(str.isalpha, folded(form).lower())) for form in tokens.forms)
         hashes = np.array([zlib.crc32(text.encode()) for text in letters], np.uint32)
-        marked = np.array(list(map(is_marked, tokens.forms)), bool)
+        marked = np.array(list(map(has_undecided_break, tokens.forms)), bool)
         bounds = tokens.sentences[tokens.documents].tolist()
         for document, start, end in zip(self._documents, bounds, bounds[1:], strict=False):
             ids = tokens.ids[start:end]
@@ -123,11 +123,13 @@ def word_counts_in(batches: Iterable[Path]) -> Counter[str]:
     return known
 
 
-def with_mends(found: list[Found], batches: list[Path], problems: list[Problem]) -> list[Found]:
+def with_mends(
+    found: list[DocumentInfo], batches: list[Path], problems: list[Problem]
+) -> list[DocumentInfo]:
     """Decide, by the whole corpus's words, which hyphens at line ends each document loses."""
     if not (marked := {form for document in found for form in document.mends}):
         return found
-    whole = settled(marked, word_counts_in(batches))
+    whole = resolve_breaks(marked, word_counts_in(batches))
     made = [replace(one, mends={form: whole[form] for form in one.mends}) for one in found]
     for one in made:
         if number := sum(len(after) < len(before) for before, after in one.mends.items()):

@@ -5,14 +5,15 @@ import time
 from collections.abc import Sequence
 from functools import cache
 
-from clusterlab.embeddings.models import MODELS, Training, engine_of
+from clusterlab.embeddings.models import MODELS, engine_of
+from clusterlab.embeddings.parameters import Training
 from clusterlab.pipeline.model_speed import measured_speed
 from clusterlab.pipeline.training import training_of
 from clusterlab.project.settings import Settings
 from clusterlab.text.parsers import ParserChoice
 from clusterlab.text.taggers import TaggerChoice
 
-# Seconds for a million words, on a core that takes `_CALIBRATION` for the loop of `slowness`.
+# Seconds for a million words, on a core that takes `_CALIBRATION` for the loop of `relative_machine_time`.
 _TAGGING = {"builtin": 6.0, "spacy": 60.0, "corpus": 0.0}
 _PARSING = {"spacy": 130.0, "corpus": 8.0}
 _CALIBRATION = 0.015
@@ -44,12 +45,12 @@ def parsing_seconds(words: int, parser: ParserChoice) -> float:
 def _seconds(words: float, tool: TaggerChoice | ParserChoice, rates: dict[str, float]) -> float:
     """Estimated seconds for a tagger or parser. Stanza's models differ tenfold, so each is timed."""
     if tool.name == "stanza":
-        return 0.3 + measured_speed(tool).per_word * words / slowness()
+        return 0.3 + measured_speed(tool).per_word * words / relative_machine_time()
     return 0.3 + rates[tool.name] * words / 1e6
 
 
 @cache
-def slowness() -> float:
+def relative_machine_time() -> float:
     """This machine's time for a fixed loop, against the machine where costs were measured.
 
     Compiled code differs less between machines than Python does, hence the square root.
@@ -73,4 +74,4 @@ def estimate(sizes: Sequence[int], settings: Settings, tagger: TaggerChoice, cor
         total += (once + sum(times)) * (1 + settings.control) + sum(times) * (settings.repeats - 1)
         longest = max([longest, *times])
     loading = measured_speed(tagger).loading if tagger.name == "stanza" else 0
-    return (12 + max(total / cores, longest)) * slowness() + loading
+    return (12 + max(total / cores, longest)) * relative_machine_time() + loading

@@ -16,7 +16,7 @@ from clusterlab.corpus.formats import PARSED_WHOLE, reader_name
 from clusterlab.corpus.metadata import listings_nearby
 from clusterlab.corpus.sample import SAMPLE
 from clusterlab.corpus.sources import Reading, files_in, is_archive
-from clusterlab.embeddings.files import companions
+from clusterlab.embeddings.files import constituent_files
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.record import NOT_MODIFIED_AFTER
@@ -134,7 +134,7 @@ def named_paths(settings: BaseSettings) -> list[Path]:
         value = getattr(settings, name)
         for text in value if option.kind is tuple else [value]:
             if name == "vectors":
-                paths += companions(Path(Attachment.parse(text).path))
+                paths += constituent_files(Path(Attachment.parse(text).path))
             elif isinstance(text, str):
                 paths.append(Path(text))
     return [path for path in paths if path.is_absolute()]
@@ -152,7 +152,7 @@ def _digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:20]
 
 
-def other_hashes(
+def settings_file_hashes(
     own: BaseSettings, corpus: str = "", reading: Settings | None = None
 ) -> dict[str, str]:
     """By path, the hash of each existing file that settings name, and of metadata by the corpus."""

@@ -16,7 +16,7 @@ from clusterlab.text.tokens import Tokens
 _VERSION = 2
 
 
-def keeping_names(settings: Settings, folder: ProjectFolder) -> Settings:
+def with_earlier_name_joining(settings: Settings, folder: ProjectFolder) -> Settings:
     """Join names or not as the project's last run did, unless that had another preset."""
     earlier = folder.latest() if folder.exists() else None
     if earlier and earlier.results and earlier.settings.preset == settings.preset:

@@ -11,8 +11,8 @@ from itertools import count
 from pathlib import Path
 
 from clusterlab.corpus import limits
-from clusterlab.corpus.catalogue import OTHER_SLICE, Arrangement, Catalogue, Tables, catalogue
-from clusterlab.corpus.documents import Found, Listing, Problem
+from clusterlab.corpus.catalogue import OTHER_SLICE, Catalogue, CatalogueOptions, Tables, catalogue
+from clusterlab.corpus.documents import DocumentInfo, Listing, Problem
 from clusterlab.corpus.formats import reader_of
 from clusterlab.corpus.metadata import listings_nearby, read_listings
 from clusterlab.corpus.sample import SAMPLE
@@ -45,7 +45,7 @@ class Scan:
     """What reading found. Arranging it anew, after a correction, reads nothing again."""
 
     corpus: str
-    found: list[Found]
+    found: list[DocumentInfo]
     tables: Tables
     problems: list[Problem]
     hashes: dict[str, str]
@@ -60,9 +60,9 @@ class Scan:
         )
 
 
-def arrangement(settings: Settings, choices: Choices) -> Arrangement:
+def arrangement(settings: Settings, choices: Choices) -> CatalogueOptions:
     """The part of the settings and corrections that places documents."""
-    return Arrangement(
+    return CatalogueOptions(
         Slicing.parse(settings.slice_by),
         settings.slices,
         [Filter.parse(text) for text in settings.filters],
@@ -151,7 +151,7 @@ def _is_plain_text(file: CorpusFile, reading: Reading) -> bool:
 
 def _with_unread(made: Scan, names: set[str]) -> Scan:
     """Add a placeholder for each unread file, since others' names and dates can depend on it."""
-    unread = [Found(name, "", {}, None, "", 1, False, name, "", 0) for name in sorted(names)]
+    unread = [DocumentInfo(name, "", {}, None, "", 1, False, name, "", 0) for name in sorted(names)]
     return replace(made, found=[*made.found, *unread])
 
 
@@ -160,7 +160,7 @@ def _with_batches(start: Scan, jobs: list[Job], scheduler: Scheduler) -> Scan:
     found, inside, problems = [], [], list(start.problems)
     for job in jobs:
         stored = load_json(scheduler.store.path(job.entry), "found")
-        found += [Found(**item, batch=job.entry.name) for item in stored["documents"]]
+        found += [DocumentInfo(**item, batch=job.entry.name) for item in stored["documents"]]
         inside += [Listing(**item) for item in stored["listings"]]
         problems += map(Problem.from_stored, stored["problems"])
     found = with_mends(found, [scheduler.store.path(job.entry) for job in jobs], problems)

@@ -125,7 +125,7 @@ class Pipeline:
             seconds += sum(job.seconds for job in jobs if not self._scheduler.store.has(job.entry))
         if (
             tagger.name == "stanza"
-            and (wait := seconds * costs.slowness() / self.context.cores) > 600
+            and (wait := seconds * costs.relative_machine_time() / self.context.cores) > 600
         ):
             note = f"Tagging will take {duration(wait)}. It can be stopped and resumed. "
             note += "Get a quicker model on the Run page, or in a terminal with `clusterlab download --quick`."

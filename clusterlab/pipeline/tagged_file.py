@@ -9,7 +9,7 @@ import numpy as np
 
 from clusterlab.corpus.documents import Listing, Problem, Text
 from clusterlab.corpus.formats import READERS, conllu, read_source
-from clusterlab.corpus.line_ends import is_marked, settled
+from clusterlab.corpus.line_ends import has_undecided_break, resolve_breaks
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError
@@ -42,7 +42,9 @@ def tagged_lines(path: Path, settings: Settings, notify: Listener) -> Iterator[s
         read_source(source, take)
         writer.close()
         tokens = Tokens.load(Path(folder))
-        whole = settled(list(filter(is_marked, tokens.forms)), word_counts_in([Path(folder)]))
+        whole = resolve_breaks(
+            list(filter(has_undecided_break, tokens.forms)), word_counts_in([Path(folder)])
+        )
         tokens = replace(tokens, forms=[whole.get(form, form) for form in tokens.forms])
         broken = [problem.problem for problem in problems if problem.lost]
         if broken or not len(tokens.ids):

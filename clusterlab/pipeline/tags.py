@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from clusterlab.errors import ClusterLabError, JobFailed
-from clusterlab.jobs.job import Job, Tool
+from clusterlab.jobs.job import Job, RequiredModel
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.model_speed import measured_speed
@@ -20,7 +20,7 @@ from clusterlab.text.arrays import load_array, load_json, save_arrays, save_json
 from clusterlab.text.selection import tally
 from clusterlab.text.taggers import BUILT_IN_LANGUAGES, TaggerChoice
 from clusterlab.text.tagging import (
-    SIGHTINGS,
+    SAMPLED_OCCURRENCES,
     capitals_of,
     covering_sample,
     known_tags,
@@ -39,7 +39,7 @@ def choose_tagger(
 ) -> tuple[TaggerChoice, str]:
     """Choose the tagger, and say why in a sentence. `tagged` is true if the corpus has tags."""
     same = earlier and earlier.results and earlier.settings.language == settings.language
-    kept = settings.keeping_tool(earlier.settings if earlier and same else None, tagged)
+    kept = settings.with_earlier_tool(earlier.settings if earlier and same else None, tagged)
     choice, note = taggers.choose(kept.tagger, kept.language, kept.tagger_model, tagged, getting)
     if choice.name == "stanza" and kept.tagger == "auto" and not kept.tagger_model:
         try:
@@ -66,7 +66,11 @@ def tagging_jobs(
     tokens, text, jobs = plan.entries["tokens"], plan.entries["text"], []
     parts: list[Entry] | None = None
     if tagger.name != "corpus":
-        cover = (text, settings.min_count, SIGHTINGS) if settings.tagging == "sample" else None
+        cover = (
+            (text, settings.min_count, SAMPLED_OCCURRENCES)
+            if settings.tagging == "sample"
+            else None
+        )
         jobs.append(
             slice_job("sample", choose_sentences, _VERSION, words, tokens=tokens, cover=cover)
         )
@@ -87,7 +91,11 @@ def tagging_jobs(
                     cost,
                     needs,
                     portable=True,
-                    tool=Tool(f"the same tagger ({tagger.version})", taggers.found_here, (tagger,)),
+                    required_model=RequiredModel(
+                        f"the same tagger ({tagger.version})",
+                        taggers.find_on_this_machine,
+                        (tagger,),
+                    ),
                 )
             )
     jobs.append(

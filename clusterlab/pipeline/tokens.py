@@ -10,7 +10,7 @@ from clusterlab.progress import Progress
 from clusterlab.project.settings import Settings
 from clusterlab.text import tokeniser
 from clusterlab.text.concatenation import Piece, make_running_text
-from clusterlab.text.tokens import Passage, Tokens, gather, thinned
+from clusterlab.text.tokens import Passage, Tokens, join_passages, sample_sentences
 from clusterlab.text.training import merged_phrases, training_text
 
 _VERSION, _JOINING_VERSION, _RUNNING_TEXT_VERSION = 1, 3, 1
@@ -72,9 +72,9 @@ def make_tokens(
     mends: Mapping[str, str],
 ) -> None:
     """Job: gather a slice's documents."""
-    tokens = gather([Passage(*passage) for passage in passages], mends)
+    tokens = join_passages([Passage(*passage) for passage in passages], mends)
     if thinning:
-        tokens = thinned(tokens, *thinning)
+        tokens = sample_sentences(tokens, *thinning)
     tokens.save(folder)
 
 

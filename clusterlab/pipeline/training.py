@@ -1,7 +1,8 @@
 """How each model is trained, from a project's settings."""
 
-from clusterlab.embeddings.models import MODELS, Training, sized_buckets
-from clusterlab.project.presets import PRESETS, epochs_for, narrowed
+from clusterlab.embeddings.models import MODELS, sized_buckets
+from clusterlab.embeddings.parameters import Training
+from clusterlab.project.presets import PRESETS, epochs_for, reduced_epochs
 from clusterlab.project.settings import Settings
 
 
@@ -11,14 +12,14 @@ def training_of(settings: Settings, model: str, words: int, vocabulary: int, see
     family, engines = MODELS[model].family, MODELS[model].engines
     epochs = epochs_for(settings.epoch_schedule[model], words)
     if model.endswith("-cbow") and settings.min_count <= 5:
-        epochs = narrowed(epochs, words, vocabulary, settings.narrow_below)
+        epochs = reduced_epochs(epochs, words, vocabulary, settings.narrow_below)
     return Training(
         model,
         settings.epochs or epochs,
         settings.learning_rate or settings.learning_rates[model],
         seed,
         settings.dim,
-        settings.window * PRESETS[settings.preset].wider.get(model, 1),
+        settings.window * PRESETS[settings.preset].window_factors.get(model, 1),
         settings.min_count,
         (settings.buckets or sized_buckets(vocabulary)) if family == "fasttext" else 0,
         settings.engine if settings.engine in engines else next(iter(engines)),

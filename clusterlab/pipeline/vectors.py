@@ -8,8 +8,9 @@ from typing import cast
 
 import numpy as np
 
-from clusterlab.embeddings.files import companions, read_vectors
-from clusterlab.embeddings.models import Training, engine_of
+from clusterlab.embeddings.files import constituent_files, read_vectors
+from clusterlab.embeddings.models import engine_of
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.training import train
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.job import Job
@@ -101,7 +102,7 @@ def check_attachments(settings: Settings, slices: Sequence[str]) -> None:
 
 def vector_files(path: str) -> list[Path]:
     """A vector file and those that belong with it, which must all be there."""
-    paths = companions(Path(path))
+    paths = constituent_files(Path(path))
     if missing := [one for one in paths if not one.is_file()]:
         raise ClusterLabError(f"The vector file {missing[0]} does not exist. Check the path.")
     return paths

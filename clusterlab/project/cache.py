@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TypeVar, cast
 
 from clusterlab.jobs.store import Entry
-from clusterlab.project.files import replacing
+from clusterlab.project.files import atomic_write
 from clusterlab.project.folder import ProjectFolder
 
 Value = TypeVar("Value")
@@ -20,6 +20,6 @@ def cached(folder: ProjectFolder, name: Entry, make: Callable[[], Value]) -> Val
     value = make()
     with suppress(OSError):
         folder.cache.mkdir(exist_ok=True)
-        with replacing(path) as file:
+        with atomic_write(path) as file:
             json.dump(value, file)
     return value

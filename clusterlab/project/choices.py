@@ -38,7 +38,7 @@ class Choices:
             if type(year) is not int:
                 raise ClusterLabError(f"The date of {document} must be a year, not “{year}”.")
 
-    def overlaid(self, later: "Choices") -> "Choices":
+    def merged_with(self, later: "Choices") -> "Choices":
         """These choices merged with `later`, which wins where the two differ."""
         return Choices(
             dates={**self.dates, **later.dates},
@@ -112,7 +112,7 @@ class Corrections(Choices):
         """A copy with other corrections to the corpus and the words."""
         return replace(self, **{item.name: getattr(choices, item.name) for item in fields(Choices)})
 
-    def with_step(self, before: "Corrections", after: "Corrections") -> Self:
+    def with_all_edits(self, before: "Corrections", after: "Corrections") -> Self:
         """A copy with the differences between `before` and `after` applied, for undo and redo."""
 
         def edited(name: str) -> list[Any]:

@@ -11,12 +11,12 @@ from clusterlab.locked_files import retry_if_locked
 
 
 @contextmanager
-def replacing(
-    path: Path, mode: str = "w", encoding: str | None = "utf-8", patience: float = 20
+def atomic_write(
+    path: Path, mode: str = "w", encoding: str | None = "utf-8", timeout: float = 20
 ) -> Iterator[IO[Any]]:
     """Open a temporary file that atomically replaces `path` when the block ends without an error.
 
-    If another program has locked `path`, this waits up to `patience` seconds.
+    If another program has locked `path`, this waits up to `timeout` seconds.
     """
     partial = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
     try:
@@ -30,7 +30,7 @@ def replacing(
             yield file
             file.flush()
             os.fsync(file.fileno())
-        retry_if_locked(lambda: partial.replace(path), patience)
+        retry_if_locked(lambda: partial.replace(path), timeout)
     finally:
         partial.unlink(missing_ok=True)
 

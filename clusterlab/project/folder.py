@@ -14,7 +14,7 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.store import Store, bytes_in
 from clusterlab.locked_files import retry_if_locked
 from clusterlab.project.choices import Corrections
-from clusterlab.project.files import cannot_write, replacing
+from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.identity import project_key
 from clusterlab.project.record import Record, decoded, encoded
 from clusterlab.project.record_file import read_record, record_text
@@ -69,7 +69,7 @@ class ProjectFolder:
 
     def write_unfinished(self, record: Record) -> None:
         """Store a run's record in `unfinished.json`, so that it does not yet replace the finished one."""
-        with replacing(self._unfinished) as file:
+        with atomic_write(self._unfinished) as file:
             file.write(record_text(record))
 
     def drop_unfinished(self) -> None:
@@ -92,7 +92,7 @@ class ProjectFolder:
                     )
                 except PermissionError:
                     locked.append(path)
-            with replacing(self._description) as file:
+            with atomic_write(self._description) as file:
                 file.write(record_text(record))
         except OSError:
             for path, aside in moved.items():
@@ -170,7 +170,7 @@ class ProjectFolder:
         try:
             with FileLock(self.path / ".annotations.lock", timeout=10):
                 changed = change(self.corrections())
-                with replacing(self._annotations) as file:
+                with atomic_write(self._annotations) as file:
                     json.dump(self._stored_annotations() | encoded(changed), file, indent=1)
         except OSError as error:
             raise cannot_write(error, self.path) from error

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from clusterlab.project.files import replacing
+from clusterlab.project.files import atomic_write
 
 _FILE = ".identity.json"
 
@@ -34,7 +34,7 @@ def project_key(project: Path) -> str:
     moved = stored if stored and not _is_copy(project, stored) else None
     key = moved.key if moved else secrets.token_hex(8)
     try:
-        with replacing(project / _FILE) as file:
+        with atomic_write(project / _FILE) as file:
             json.dump({"key": key, "place": place}, file)
     except OSError:  # a project that can only be read is known by its place
         return moved.key if moved else hashlib.sha256(ascii(place).encode()).hexdigest()[:16]

@@ -47,9 +47,9 @@ def _files_by_time(time: float, *settings: Row) -> dict[str, str]:
     for name, value in (item for one in settings for item in one.items()):
         for text in value if isinstance(value, list) else [value]:
             if name == "vectors":
-                from clusterlab.embeddings.files import companions
+                from clusterlab.embeddings.files import constituent_files
 
-                paths += map(str, companions(Path(Attachment.parse(text).path)))
+                paths += map(str, constituent_files(Path(Attachment.parse(text).path)))
             elif isinstance(text, str):
                 paths.append(text)
     return dict.fromkeys(filter(os.path.isabs, paths), f"{NOT_MODIFIED_AFTER}{time}")

@@ -84,7 +84,7 @@ class BaseSettings:
         paths = [name for name, option in self.options().items() if option.is_path]
         return self.changed(**{n: absolute(path) for n in paths if (path := getattr(self, n))})
 
-    def keeping_tool(self, earlier: Self | None, has_own: bool = True) -> Self:
+    def with_earlier_tool(self, earlier: Self | None, has_own: bool = True) -> Self:
         """The settings with a tagger or parser of `auto` replaced by the one in `earlier`, if any.
 
         `has_own` says whether the corpus still brings its own tags or parses.
@@ -101,7 +101,7 @@ class BaseSettings:
         now = self.resolved(language)
         if self.TOOL and not getattr(now, f"{self.TOOL}_model"):
             same = getattr(now, self.TOOL) == getattr(then, self.TOOL)
-            now = (now.changed(**{self.TOOL: "auto"}) if same else now).keeping_tool(then)
+            now = (now.changed(**{self.TOOL: "auto"}) if same else now).with_earlier_tool(then)
         options = self.options().items()
         return [one.label for name, one in options if getattr(now, name) != getattr(then, name)]
 

@@ -19,7 +19,7 @@ class Preset(NamedTuple):
     """Epochs are cut where the vocabulary is under this share of what real text of that size has."""
     implies: Mapping[str, object] = {}
     """Settings that it changes, unless they are given too."""
-    wider: Mapping[str, int] = {}
+    window_factors: Mapping[str, int] = {}
     """The models whose window is so many times the others'."""
 
 
@@ -53,7 +53,7 @@ PRESETS = {
         "all",
         FULL_BUCKETS,
         implies={"min_count": 1, "join_names": False},
-        wider={"word2vec-sg": 2},
+        window_factors={"word2vec-sg": 2},
     ),
 }
 
@@ -67,7 +67,7 @@ def epochs_for(schedule: Sequence[Sequence[int]], words: int) -> int:
     return schedule[-1][1]
 
 
-def narrowed(epochs: int, words: int, vocabulary: int, below: float | None) -> int:
+def reduced_epochs(epochs: int, words: int, vocabulary: int, below: float | None) -> int:
     """Reduce `epochs` for a text whose vocabulary is under the share `below` of the usual one.
 
     An epoch sees each word of such a text more often. Real text of n words has a vocabulary of

@@ -21,7 +21,7 @@ def store_note(project: str, remedy: str = "") -> str:
     )
 
 
-def cleared(project: str) -> str:
+def clear_store(project: str) -> str:
     """Delete a project's unused stored results, and return a sentence on how much was freed."""
     removed = _size(ProjectFolder(project).clear_unused())
     remedy = " Another program holds that open. Close it, and clear again."

@@ -84,9 +84,9 @@ class RunningText(Stored):
     @cached_property
     def negations(self) -> Array:
         """The positions of all *n't* tokens in the text."""
-        return self.places_of(np.array([key == "n't" for key in self.keys], bool)[self.key_of])
+        return self.positions_of(np.array([key == "n't" for key in self.keys], bool)[self.key_of])
 
-    def places_of(self, forms: Array) -> Array:
+    def positions_of(self, forms: Array) -> Array:
         """Return the positions of all tokens whose form is true in the mask `forms`."""
         starts = range(0, len(self.ids), _BLOCK)
         found = [at + np.flatnonzero(forms.take(self.ids[at : at + _BLOCK])) for at in starts]

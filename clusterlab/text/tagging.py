@@ -14,7 +14,7 @@ from clusterlab.text.tokeniser import folded
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
-SIGHTINGS = 11
+SAMPLED_OCCURRENCES = 11
 """How often a sample shows each word. Odd, so that a vote between two tags has a winner."""
 
 _LONGEST_SENTENCE = 150  # a neural tagger's memory grows with the sentence
@@ -34,13 +34,13 @@ def capitals_of(tokens: Tokens) -> dict[str, tuple[int, int]]:
 
 
 def covering_sample(text: TrainingText, min_count: int) -> Array:
-    """Sentences in which each frequent word is seen `SIGHTINGS` times, or every time it occurs.
+    """Sentences in which each frequent word is seen `SAMPLED_OCCURRENCES` times, or every time it occurs.
 
     They are each word's first occurrences in one random order of the sentences, so they are a
     fair sample of that word's uses. The order is fixed: no seed changes which words are chosen.
     """
     order = np.random.default_rng(0).permutation(len(text.sentences) - 1)
-    missing = np.where(text.counts >= min_count, SIGHTINGS, 0)
+    missing = np.where(text.counts >= min_count, SAMPLED_OCCURRENCES, 0)
     chosen = [order[:0]]
     for start in range(0, len(order), 20_000):
         block = order[start : start + 20_000]

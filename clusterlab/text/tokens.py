@@ -77,7 +77,9 @@ class Passage(NamedTuple):
     end_word: int | None = None
 
 
-def gather(passages: Sequence[Passage], replacements: Mapping[str, str] | None = None) -> Tokens:
+def join_passages(
+    passages: Sequence[Passage], replacements: Mapping[str, str] | None = None
+) -> Tokens:
     """Join stored passages into one text, with each passage as a document.
 
     `replacements` maps forms to their corrections. The result does not depend on how the passages
@@ -128,7 +130,7 @@ def _sentence_range(source: Tokens, passage: Passage) -> tuple[int, int]:
     return first + int(np.searchsorted(starts, passage.first_word)), end
 
 
-def thinned(tokens: Tokens, words: int, seed: int) -> Tokens:
+def sample_sentences(tokens: Tokens, words: int, seed: int) -> Tokens:
     """A random choice of whole sentences that holds about `words` words, in text order."""
     sizes = tokens.sentence_words(0, len(tokens.sentences) - 1)
     order = np.random.default_rng(seed).permutation(len(sizes))

@@ -11,7 +11,7 @@ from clusterlab.analyses.clusters.findings import _varies_more, findings
 from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.statistics.health import CHECKS, warnings_of
-from clusterlab.statistics.leaning import leaning
+from clusterlab.statistics.rate_ratio import rate_ratio_test
 from clusterlab.statistics.significance import holm, sign_flip
 
 PAPER_DUNN = dict(zip(PAPER_MODELS, (0.021, 0.063, 0.012, 0.004, 0.023), strict=True))
@@ -147,7 +147,7 @@ def clustered_counts(documents, share, evenness, odds=1):
 @pytest.mark.parametrize("documents", [5, 12, 50, 200])
 @pytest.mark.parametrize(("share", "evenness"), [(0.5, 2), (0.8, 1), (0.8, 0.2), (0.7, 1000)])
 def test_documents_that_repeat_themselves_give_no_false_leaning(documents, share, evenness):
-    found = leaning(*clustered_counts(documents, share, evenness))
+    found = rate_ratio_test(*clustered_counts(documents, share, evenness))
     assert np.mean(found.p < 0.05) <= 0.055
     assert np.mean(found.p < 0.001) <= 0.003
     assert np.mean((found.low > 0) | (found.high < 0)) <= 0.06
@@ -155,7 +155,7 @@ def test_documents_that_repeat_themselves_give_no_false_leaning(documents, share
 
 @pytest.mark.parametrize("odds", [3, 1 / 3])
 def test_a_leaning_of_many_documents_is_found_towards_either_group(odds):
-    found = leaning(*clustered_counts(200, 0.7, 1000, odds))
+    found = rate_ratio_test(*clustered_counts(200, 0.7, 1000, odds))
     assert np.mean(found.p[:100] < 0.001) > 0.9
     assert np.median(found.log_ratio[:100]) == pytest.approx(np.log(odds), abs=0.15)
 
@@ -163,7 +163,7 @@ def test_a_leaning_of_many_documents_is_found_towards_either_group(odds):
 def test_a_refrain_counts_once_in_each_document():
     totals = np.full(10, 8000), np.full(10, 2000)
     a = csr_array([[1] * 10, [30] * 10, [300] + [0] * 9, [0] * 10])
-    found = leaning(a, a * 0, *totals)
+    found = rate_ratio_test(a, a * 0, *totals)
     # Ten documents all fall to a group that has four fifths of the text.
     assert found.p[:2] == pytest.approx([2 * 0.8**10] * 2, rel=0.01)
     assert np.isnan(found.p[2:]).all()

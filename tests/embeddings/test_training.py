@@ -6,9 +6,10 @@ from made import Themes, tokens_of
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlab.embeddings.fast_engine import alias_table, input_rows, keep_chances
+from clusterlab.embeddings.fast_engine import alias_table, input_rows, keep_probabilities
 from clusterlab.embeddings.glove import descend
-from clusterlab.embeddings.models import MODELS, PAPER_MODELS, Training
+from clusterlab.embeddings.models import MODELS, PAPER_MODELS
+from clusterlab.embeddings.parameters import Training
 from clusterlab.embeddings.stream import frequent_words
 from clusterlab.embeddings.training import train
 from clusterlab.embeddings.vectors import lengths, unit
@@ -80,7 +81,9 @@ def test_the_fast_engine_samples_as_gensim_does():
     counts = np.array([90_000, 9_000, 900, 90, 10])
     model = Word2Vec(min_count=1)
     model.build_vocab_from_freq(dict(zip("abcde", counts.tolist(), strict=True)))
-    np.testing.assert_allclose(keep_chances(counts), model.wv.expandos["sample_int"], rtol=1e-6)
+    np.testing.assert_allclose(
+        keep_probabilities(counts), model.wv.expandos["sample_int"], rtol=1e-6
+    )
     chances = Counter()
     for word, (threshold, other) in enumerate(alias_table(counts**0.75).tolist()):
         chances[word] += threshold / 2**32 / 5

@@ -231,7 +231,7 @@ def test_a_followed_list_outlives_its_file(copy, tmp_path, in_process):
     clusterlab.associate(copy, words=[path])
     path.unlink()
     results, pair = Results(ProjectFolder(copy)), ("men", "women")
-    (followed,) = queries.places(results, pair)[2]
+    (followed,) = queries.scopes(results, pair)[2]
     assert max(queries.trend(results, pair, followed).columns["words"]) == len(MADE.hers)
 
 

@@ -19,7 +19,7 @@ from clusterlab.jobs import dask_cluster
 from clusterlab.jobs.job import Job
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
-from clusterlab.pipeline.model_speed import Pace
+from clusterlab.pipeline.model_speed import ModelSpeed
 from clusterlab.text.taggers import stanza
 
 distributed = pytest.importorskip("distributed")
@@ -74,7 +74,7 @@ def test_the_tables_are_the_same_though_a_worker_is_killed(cluster, corpus, fini
 def test_a_cluster_that_dies_is_named_and_waited_for(
     victim, said, cluster, corpus, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(dask_cluster, "PATIENCE", 2)
+    monkeypatch.setattr(dask_cluster, "RECONNECT_SECONDS", 2)
     address, processes = cluster(1)
     out, heard = tmp_path / "p", []
     listen = killing(processes[victim], out, heard)
@@ -88,7 +88,7 @@ def test_a_cluster_that_dies_is_named_and_waited_for(
 def test_a_cluster_that_dies_with_a_result_unfetched(
     victim, said, cluster, corpus, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(dask_cluster, "PATIENCE", 2)
+    monkeypatch.setattr(dask_cluster, "RECONNECT_SECONDS", 2)
     address, processes = cluster(1)
     fetch = distributed.Future.result
 
@@ -161,7 +161,7 @@ def test_stanza_tags_on_workers_that_have_its_model(
     (tmp_path / "1851.txt").write_text("We met Tom in a grey town. " * 20)
     heard, choice = [], stanza.locate("en", str(tmp_path / "own"))
     monkeypatch.setattr(stanza, "locate", lambda *_: choice)
-    monkeypatch.setattr(costs, "pace_of", lambda _: Pace(1, 0.001))
+    monkeypatch.setattr(costs, "pace_of", lambda _: ModelSpeed(1, 0.001))
     own.rename(own.with_name("hidden"))
 
     def listen(event):

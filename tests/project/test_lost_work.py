@@ -80,7 +80,7 @@ def test_a_random_history_loses_nothing_and_mixes_nothing(seed, themes, tmp_path
     def correct():
         excluded.add(word := spare.pop())
         ProjectFolder(out).update_corrections(
-            lambda a: a.with_choices(a.overlaid(Choices(words={word: "exclude"})))
+            lambda a: a.with_choices(a.merged_with(Choices(words={word: "exclude"})))
         )
 
     steps = ["run", "kill", "kill", "edit", "clear"] * 3

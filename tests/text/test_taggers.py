@@ -19,7 +19,7 @@ import clusterlab
 from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.text import stanza_models, taggers
 from clusterlab.text.selection import REASONS, Criteria, select, tally
-from clusterlab.text.tagging import SIGHTINGS, covering_sample
+from clusterlab.text.tagging import SAMPLED_OCCURRENCES, covering_sample
 from clusterlab.text.training import training_text
 
 GOLD = {word: tag for sentence in SENTENCES for word, tag in sentence}
@@ -238,5 +238,5 @@ def test_the_sample_shows_every_word_often_enough(themes):
     seen = np.bincount(
         np.concatenate([text.ids[text.sentences[n] : text.sentences[n + 1]] for n in sample])
     )
-    assert np.all(seen >= np.minimum(text.counts, SIGHTINGS))
+    assert np.all(seen >= np.minimum(text.counts, SAMPLED_OCCURRENCES))
     assert len(sample) < 1000

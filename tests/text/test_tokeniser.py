@@ -6,7 +6,7 @@ from made import read, tokens_of, words_in
 
 from clusterlab import ClusterLabError
 from clusterlab.text import lexicons, lists
-from clusterlab.text.tokens import thinned
+from clusterlab.text.tokens import sample_sentences
 from clusterlab.text.training import training_text
 
 
@@ -74,7 +74,7 @@ def test_counts_of_words_and_of_their_documents():
 
 def test_thinning_and_resampling_keep_whole_sentences_and_documents():
     tokens = tokens_of(*(f"{letter} {letter} {letter}. " * 10 for letter in "abcdefgh"))
-    assert len(training_text(thinned(tokens, 60, 0)).ids) == 60
+    assert len(training_text(sample_sentences(tokens, 60, 0)).ids) == 60
     counts = training_text(tokens).resampled(1).counts
     assert counts.sum() == 240
     assert len(counts) < 8

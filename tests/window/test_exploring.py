@@ -78,7 +78,7 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
     compare.save()
     dialog = compare.findChild(FigureDialog)
     dialog.title.setText("Sea & land")
-    dialog.sides[0].setValue(25.4)
+    dialog.size_boxes[0].setValue(25.4)
     dialog.accept()
     user.click(compare.report_button)
     user.settle()
@@ -235,7 +235,7 @@ def test_a_project_of_the_released_format_shows_every_result(user, tmp_path):
         "Events",
         "Attribution",
     }
-    assert user.page("Compare").panes[0].map.places and user.page("Word").profile.rows[0].alike
+    assert user.page("Compare").panes[0].map.positions and user.page("Word").profile.rows[0].alike
     assert not [
         label.text()
         for label in user.window.findChildren(QLabel)

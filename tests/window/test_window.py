@@ -38,7 +38,7 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     for left, right in zip(a.contents.cards, b.contents.cards, strict=True):
         assert (left.colour, set(left.words)) == (right.colour, set(right.words))
     user.bot.mouseClick(
-        a.map.viewport(), LEFT, pos=a.map.position(next(iter(a.map.places))).toPoint()
+        a.map.viewport(), LEFT, pos=a.map.position(next(iter(a.map.positions))).toPoint()
     )
     assert user.session.word in themes.theme_of
     assert "#ffd84d" in b.clusters.toHtml()
@@ -240,7 +240,7 @@ def test_naming_a_cluster_keeps_an_edited_table_and_says_where(user, project):
     (project / "results" / "clusters.csv").write_text("my notes")
     user.open(project)
     said = []
-    user.session.said.connect(said.append)
+    user.session.status_message.connect(said.append)
     names = user.page("Clusters").clusters.model
     names.setData(names.index(0, 1), "sea")
     user.settle()

@@ -132,7 +132,7 @@ class AssociationsPage(FurtherPage):
                 self.followed.setText(followed[0] if followed else "appearance")
             self._request_results()
 
-        self.session.ask(self, query(queries.places, self.pair.value), arrived)
+        self.session.ask(self, query(queries.scopes, self.pair.value), arrived)
 
     def _request_results(self) -> None:
         where = self.pair.value, self.slice.value, self.model.value

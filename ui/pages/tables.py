@@ -64,7 +64,7 @@ class TablesPage(ResultsPage):
         project, failed = self.session.project, self.session.failed.emit
         self.session.release_files()
         self.session.writer.ask(
-            self.store, call(storage.cleared, project), self.store.setText, failed
+            self.store, call(storage.clear_store, project), self.store.setText, failed
         )
 
     def _save_whole_table(self) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from clusterlab.statistics.cooccurrence import sentence_incidence, sum_by_document
-from clusterlab.statistics.leaning import Leaning, leaning
+from clusterlab.statistics.rate_ratio import RateRatio, rate_ratio_test
 from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
 
@@ -36,10 +36,10 @@ class Near:
         """For each word, its counts near A and near B in all documents."""
         return np.column_stack([self.a.sum(axis=1), self.b.sum(axis=1)])
 
-    def leaning_among(self, every: "Near") -> Leaning:
+    def leaning_among(self, every: "Near") -> RateRatio:
         """How each word leans, against all the words of `every`. Its log ratio is the word's
         pointwise mutual information with A less that with B."""
-        return leaning(self.a, self.b, every.a.sum(axis=0), every.b.sum(axis=0))
+        return rate_ratio_test(self.a, self.b, every.a.sum(axis=0), every.b.sum(axis=0))
 
 
 def near_counts(text: TrainingText, a: Sequence[str], b: Sequence[str], window: int) -> Near:

@@ -27,7 +27,7 @@ from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry, entries_in
 from clusterlab.pipeline.context import RunContext
-from clusterlab.pipeline.inputs import edited_since, named_paths, other_hashes
+from clusterlab.pipeline.inputs import edited_since, named_paths, settings_file_hashes
 from clusterlab.pipeline.vectors import import_job
 from clusterlab.progress import Event, Listener, Progress
 from clusterlab.project.results import Results
@@ -151,7 +151,7 @@ def _check_disjoint(first: WordList, second: WordList) -> None:
 def _request(settings: AssociationSettings, results: Results, scheduler: Scheduler) -> Request:
     """An unanswered request, with the lists, lexicon and vector files that the settings name.
     What cannot work is refused here, before any training."""
-    english, files = results.settings.language == "en", other_hashes(settings)
+    english, files = results.settings.language == "en", settings_file_hashes(settings)
     built_in = [
         name
         for name in (*settings.groups, *settings.words, *settings.weat)
@@ -307,7 +307,7 @@ def make_rows(
     folder: Path, progress: Progress, place: Scope[Path], asked: Row, lexicon: Path, window: int
 ) -> None:
     """Job: save every table's rows for one slice, document or vector file in `folder`."""
-    from clusterlab.analyses.associations.scope import GroupComparison, ModelVectors, WordFacts
+    from clusterlab.analyses.associations.rows import GroupComparison, ModelVectors, WordFacts
 
     (a, b), followed, tested = asked["groups"], asked["followed"], asked["weat"]
     listed_words = {word for one in followed for word in one.words}

@@ -16,7 +16,7 @@ def pairs(results: Results) -> list[Pair]:
     return [request.pair for request in results.outcome(Associations).answered]
 
 
-def places(results: Results, pair: Pair) -> tuple[list[str], str, list[str]]:
+def scopes(results: Results, pair: Pair) -> tuple[list[str], str, list[str]]:
     """The names of the slices and other scopes in which two groups were measured, the one to
     show first, and the lists that were followed."""
     request = stored.request_of(results, pair)

@@ -53,7 +53,7 @@ def _word_list(results: Results, request: Request, given: str) -> WordList:
 
 def trend(results: Results, pair: Pair, followed: str | WordList) -> list[TrendRow]:
     """The rows of `association_trends` for any list, from the stored vectors and counts."""
-    from clusterlab.analyses.associations.scope import GroupComparison, ModelVectors
+    from clusterlab.analyses.associations.rows import GroupComparison, ModelVectors
 
     request = request_of(results, pair)
     words = _word_list(results, request, followed) if isinstance(followed, str) else followed

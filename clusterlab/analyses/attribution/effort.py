@@ -58,7 +58,9 @@ class Effort:
             self.windows / self._folds,
             2.2 * (self.settings.steps or 0) * self._explained / self._folds,
         )
-        training, scoring, explaining = (number * window * costs.slowness() for number in passes)
+        training, scoring, explaining = (
+            number * window * costs.relative_machine_time() for number in passes
+        )
         return training, scoring, explaining
 
     @property

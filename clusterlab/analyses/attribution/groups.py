@@ -9,7 +9,7 @@ import numpy as np
 
 from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.corpus import columns
-from clusterlab.corpus.documents import SKETCH, Found
+from clusterlab.corpus.documents import SKETCH, DocumentInfo
 from clusterlab.errors import counted
 from clusterlab.text.arrays import Array
 
@@ -57,7 +57,9 @@ def _of_kind(names: Sequence[str], kind: str) -> list[str]:
     return [
         name
         for name in names
-        if any(pattern.fullmatch(columns.plain(part)) for part in (name, name.rsplit(".", 1)[-1]))
+        if any(
+            pattern.fullmatch(columns.normalised(part)) for part in (name, name.rsplit(".", 1)[-1])
+        )
     ]
 
 
@@ -69,7 +71,7 @@ def by_default(
     `cells` has each column's value for each document, and `labels` each document's 0, 1 or −1.
     """
     assert settings.folds
-    label = columns.named(cells, settings.label)
+    label = columns.find(cells, settings.label)
     if label and any(_of_kind([label], kind) for kind in _AUTHORS):
         statement = f"The label is the {label}, so folds are not grouped by it."
         return Grouping("", [""] * len(labels), statement)
@@ -88,7 +90,7 @@ def by_default(
     return ungrouped(len(labels), "No column was found that names them")
 
 
-def numbered(names: Sequence[str], texts: Sequence[Found]) -> Array:
+def numbered(names: Sequence[str], texts: Sequence[DocumentInfo]) -> Array:
     """A group number for each document. Those with one name share it, as do copies and near
     copies."""
     from scipy.cluster.hierarchy import DisjointSet

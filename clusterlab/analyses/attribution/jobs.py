@@ -15,7 +15,7 @@ from clusterlab.analyses.attribution.rows import make_tables
 from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.analyses.attribution.windows import Windows
 from clusterlab.errors import ClusterLabError, counted, duration
-from clusterlab.jobs.job import Job, Tool
+from clusterlab.jobs.job import Job, RequiredModel
 from clusterlab.jobs.scheduler import one_step
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline.catalogue import provenance
@@ -100,7 +100,7 @@ def run(context: RunContext, settings: AttributionSettings) -> Attribution:
     device = _device(context) if left else "cpu"
     # One fold at a time on a GPU, whose memory we cannot share out.
     memory = 1 << 60 if device != "cpu" else (1 << 30) + 32 * facts["parameters"]
-    tool = Tool(
+    required_model = RequiredModel(
         f"the same {settings.model}", _found_here, (settings.model, _identity(settings.model))
     )
     folds = [
@@ -111,7 +111,7 @@ def run(context: RunContext, settings: AttributionSettings) -> Attribution:
             sum(stages),
             memory,
             portable=True,
-            tool=tool,
+            required_model=required_model,
         )
         for fold, entry in enumerate(entries)
     ]

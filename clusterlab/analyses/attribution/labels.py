@@ -41,9 +41,9 @@ class Labelling:
 def _column(catalogue: Catalogue, documents: list[Document], name: str, setting: str) -> list[str]:
     """Each document's value in the metadata column that a setting names."""
     present = list(dict.fromkeys(column for one in documents for column in one.fields))
-    if name == SLICE and not columns.named(catalogue.columns, name):
+    if name == SLICE and not columns.find(catalogue.columns, name):
         return [one.slice or "" for one in documents]
-    if not (name and columns.named(present, name)):
+    if not (name and columns.find(present, name)):
         known = f"It has: {listed(present, 30)}" if present else "Give it a metadata table"
         trouble = f"The corpus has no metadata column “{name}”" if name else "No column is chosen"
         raise ClusterLabError(f"{trouble} for ", Setting(setting), f". {known}.")
@@ -84,7 +84,7 @@ def _grouping(
     if not settings.group:
         cells = {name: _column(catalogue, documents, name, "group") for name in present}
         return by_default(cells, labels, settings)
-    if settings.group.lower() == NO_GROUP and not columns.named(present, NO_GROUP):
+    if settings.group.lower() == NO_GROUP and not columns.find(present, NO_GROUP):
         return ungrouped(len(documents), "That was asked for")
     return by_column(settings.group, _column(catalogue, documents, settings.group, "group"))
 

@@ -7,7 +7,7 @@ from clusterlab.errors import counted, listed
 from clusterlab.project.presets import PRESETS
 from clusterlab.project.results import Results
 from clusterlab.text.not_names import KINDS
-from clusterlab.text.tagging import SIGHTINGS
+from clusterlab.text.tagging import SAMPLED_OCCURRENCES
 
 _TAGGERS = {
     "stanza": "Stanza (Qi et al. 2020; {})",
@@ -55,7 +55,9 @@ def _words(results: Results) -> list[str]:
     if settings.tagger == "corpus":
         tagging = "The corpus's own part-of-speech tags were used."
     else:
-        what = f"A random sample of sentences that shows each word up to {SIGHTINGS} times"
+        what = (
+            f"A random sample of sentences that shows each word up to {SAMPLED_OCCURRENCES} times"
+        )
         tagger = _TAGGERS[settings.tagger].format(results.study.tagger_version)
         tagging = (
             f"{what if settings.tagging == 'sample' else 'The text'} was tagged with {tagger}."
@@ -107,7 +109,7 @@ def _training(results: Results) -> list[str]:
     attached = [model for model in results.models if model not in MODELS]
     wider = "".join(
         f" ({times * settings.window} for {label(model)})"
-        for model, times in PRESETS[settings.preset].wider.items()
+        for model, times in PRESETS[settings.preset].window_factors.items()
         if model in results.models
     )
     return [

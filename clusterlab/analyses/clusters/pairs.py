@@ -46,8 +46,8 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
         together += both & (run.labels[a] == run.labels[b])
         cosines += both * np.einsum("ij,ij->i", run.points[a], run.points[b])
     cosines /= np.maximum(present, 1)
-    sentences, meeting, documents = pair_counts(text, names, adjectives)
-    backing = (sentences > 0).astype(int) + ((sentences >= 3) & (meeting >= 2))
+    sentences, sentence_documents, documents = pair_counts(text, names, adjectives)
+    support = (sentences > 0).astype(int) + ((sentences >= 3) & (sentence_documents >= 2))
     return [
         {
             "proper_noun": text.vocabulary[names[i]],
@@ -62,9 +62,9 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
             "adjective_documents": int(text.document_counts[adjectives[i]]),
             "shared_sentences": int(sentences[i]),
             "shared_documents": int(documents[i]),
-            "meeting_documents": int(meeting[i]),
+            "meeting_documents": int(sentence_documents[i]),
         }
-        for i in np.lexsort((-cosines, -(near + together), -backing)).tolist()
+        for i in np.lexsort((-cosines, -(near + together), -support)).tolist()
     ]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clusterlab.clustering.cuts import SWEEP, Cuts
+from clusterlab.clustering.cuts import MAX_K, Cuts
 from clusterlab.clustering.measures import mean_cosine
 from clusterlab.clustering.tree import points_of
 from clusterlab.embeddings.vectors import Vectors, is_finite, unit
@@ -28,7 +28,7 @@ def tree_jobs(plan: SlicePlan, run: Run[Entry], settings: Settings) -> list[Job]
     inputs = {"text": plan.entries["text"], "vectors": run["vectors"], "centre": settings.centre}
     growing = inputs | {"clustered": plan.entries["clustered"]}
     run["tree"] = Entry.of("tree", _TREE_VERSION, growing)
-    cutting = inputs | {"tree": run["tree"], "k": max(settings.k, SWEEP)}
+    cutting = inputs | {"tree": run["tree"], "k": max(settings.k, MAX_K)}
     run["cuts"] = Entry.of("cuts", _CUTS_VERSION, cutting)
     seconds, memory = 0.05 + (size / 1e4) ** 2, 50 * size * settings.dim
     return [

@@ -13,7 +13,7 @@ from clusterlab.analyses.events.story import RULES, story_of, without_minor_char
 from clusterlab.analyses.events.tables import CharacterRow, MentionRow
 from clusterlab.corpus.catalogue import Document
 from clusterlab.errors import duration, listed
-from clusterlab.jobs.job import Job, Tool
+from clusterlab.jobs.job import Job, RequiredModel
 from clusterlab.jobs.scheduler import one_step
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline import costs
@@ -47,7 +47,9 @@ def run(context: RunContext, settings: EventSettings) -> Events:
 
     parts: list[Stories] = []
     parsing, story_jobs = [], []
-    tool = Tool(f"the same parser ({parser.version})", parsers.found_here, (parser,))
+    required_model = RequiredModel(
+        f"the same parser ({parser.version})", parsers.find_on_this_machine, (parser,)
+    )
     for group in _batches(list(zip(documents, texts, strict=True))):
         words = sum(document.found.words for document, _ in group)
         parses = Entry.of("parses", parser.name, parser.version, [text.digest for _, text in group])
@@ -55,7 +57,15 @@ def run(context: RunContext, settings: EventSettings) -> Events:
         seconds = 0.0 if scheduler.store.has(parses) else costs.parsing_seconds(words, parser)
         memory = (1 << 30) + 500 * words
         parsing.append(
-            Job(parses, make_parses, arguments, seconds, memory, portable=True, tool=tool)
+            Job(
+                parses,
+                make_parses,
+                arguments,
+                seconds,
+                memory,
+                portable=True,
+                required_model=required_model,
+            )
         )
         named = [(one.name, corrections.get(one.identity, {})) for one, _ in group]
         arguments = {
@@ -119,7 +129,7 @@ def _choose_parser(
     """The parser for a run, and a note about it. `auto` stays with the one that the project used
     before, since corrections name that parser's characters."""
     before = Events.within(earlier) if earlier else None
-    kept = settings.keeping_tool(before.settings if before else None, parsed)
+    kept = settings.with_earlier_tool(before.settings if before else None, parsed)
     choice, note = parsers.choose(kept.parser, language, kept.parser_model, parsed)
     return (
         choice,
@@ -132,7 +142,7 @@ def _choose_parser(
 def forecast(inputs: ForecastInputs, settings: EventSettings) -> str:
     """A sentence on the parser that a run would use, and its time."""
     parser, _ = _choose_parser(settings, inputs.earlier, inputs.language, inputs.parsed)
-    seconds = costs.parsing_seconds(inputs.words, parser) * costs.slowness()
+    seconds = costs.parsing_seconds(inputs.words, parser) * costs.relative_machine_time()
     seconds /= max(1, min(inputs.cores, inputs.documents))
     return f"With the parser “{parser.name}” this takes {duration(seconds)}. Parses are kept."
 

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array, csc_array
 from scipy.stats import false_discovery_control, norm, t
 
 from clusterlab.analyses.events.tables import OddsRow
-from clusterlab.statistics.leaning import leaning
+from clusterlab.statistics.rate_ratio import rate_ratio_test
 from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 
@@ -159,7 +159,7 @@ def _p_values(counts: csc_array, own: Array, among: Array) -> Array:
     for context in np.unique(among):
         inside = among == context
         totals = (gender[[context]].toarray()[0] for gender in (male, female))
-        p_values[inside] = leaning(male[own[inside]], female[own[inside]], *totals).p
+        p_values[inside] = rate_ratio_test(male[own[inside]], female[own[inside]], *totals).p
     return np.nan_to_num(p_values, nan=1.0)
 
 

@@ -62,7 +62,7 @@ def _starts(running: RunningText, forms: list[Array]) -> Array:
     """The token positions at which a phrase starts, given a mask of forms for each of its
     tokens."""
     rarest = int(np.argmin([running.form_counts[one].sum() for one in forms]))
-    starts = running.places_of(forms[rarest])
+    starts = running.positions_of(forms[rarest])
     if len(forms) > 1:
         starts = (
             starts[(starts >= rarest) & (starts - rarest + len(forms) <= len(running.ids))] - rarest
@@ -113,7 +113,7 @@ def matches(
 
 def occurrences(running: RunningText, word: str) -> Spans:
     """The spans of a vocabulary word as the tables count it. A name's has all its tokens."""
-    ends = running.places_of(running.word_of == running.rows[word]) + 1
+    ends = running.positions_of(running.word_of == running.rows[word]) + 1
     starts, moving = ends - 1, np.arange(len(ends))
     while len(moving):
         before = starts[moving] - 1

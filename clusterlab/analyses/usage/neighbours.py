@@ -43,11 +43,11 @@ def _nearest(results: Results, slice: str, model: str, word: str) -> list[str]:
 
 
 def neighbours(
-    results: Results, search: Search, slice: str | None, model: str | None, meetings: Array
+    results: Results, search: Search, slice: str | None, model: str | None, cooccurrences: Array
 ) -> tuple[dict[str, list[Cell]], str]:
     """The words nearest to a search's word in a slice, by model, and why if there are none.
 
-    `model` is one model, None for each, or `SHARED` for the words that several agree on. `meetings`
+    `model` is one model, None for each, or `SHARED` for the words that several agree on. `cooccurrences`
     (words, 2) has the hits and the documents in which each word co-occurs with it.
     """
     if slice is None or slice not in results.trained:
@@ -67,7 +67,7 @@ def neighbours(
     rows = texts_of(results).running.rows
 
     def cell(other: str, flagged: bool, votes: int = 0) -> Cell:
-        lines, documents = meetings[rows[other]].tolist()
+        lines, documents = cooccurrences[rows[other]].tolist()
         rare = min(text.counts[text.rows[one]] for one in (word, other)) < _FEW
         doubts = {NEVER: not lines, RARE: rare, FLAGGED: flagged}
         raised = tuple(doubt for doubt, holds in doubts.items() if holds)

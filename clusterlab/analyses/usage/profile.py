@@ -37,7 +37,7 @@ class _Group:
     """Of each word, in the group."""
     unjoined: Array
     """Of each of `Texts.unjoined`'s words, in the group."""
-    meetings: Array
+    cooccurrences: Array
 
 
 @lru_cache(maxsize=2)
@@ -62,7 +62,7 @@ def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
         documents = np.flatnonzero(groups == number)
         own = spans.at(ranges(bounds[documents], bounds[documents + 1]))
         counts, unjoined = (one[[number]].toarray()[0] for one in frequencies)
-        return _Group(names[number], own, counts, unjoined, relations.meetings(running, own))
+        return _Group(names[number], own, counts, unjoined, relations.cooccurrences(running, own))
 
     with ThreadPoolExecutor(_THREADS) as pool:
         for first in range(0, len(names), _THREADS):
@@ -93,7 +93,7 @@ def _collocates(results: Results, group: _Group, most: int | None = None) -> lis
         score = float(log_dice(np.array(count), total, np.array(seen))) if seen else None
         rows.append(_row(results, word, kind, DESCRIBES, count, spread, score))
 
-    counts, spreads = group.meetings.T
+    counts, spreads = group.cooccurrences.T
     starts, ends = group.spans
     is_hit = np.zeros(len(running.words) + 1, bool)
     is_hit[running.word_of[running.ids[starts[ends == starts + 1]]]] = True
@@ -143,7 +143,7 @@ def profile(
             )
             whole = Cell(search.query, len(group.spans.starts), documents, here)
             alike, lacking = neighbours(
-                results, here, group.name if by == "slice" else None, model, group.meetings
+                results, here, group.name if by == "slice" else None, model, group.cooccurrences
             )
             own.append(ProfileRow(group.name, whole, cells[DESCRIBES], cells[NEAR], alike, lacking))
         made.append(own)

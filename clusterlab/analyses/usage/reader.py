@@ -34,7 +34,7 @@ def _paragraphs(running: RunningText, start: int, end: int) -> Array:
 
 def _citation(document: DocumentRecord) -> str:
     fields = document["fields"]
-    author, title = (fields.get(columns.named(fields, name) or "") for name in ("author", "title"))
+    author, title = (fields.get(columns.find(fields, name) or "") for name in ("author", "title"))
     parts = author, title or document["document"], years_of(document)
     return ", ".join(str(part) for part in parts if part)
 

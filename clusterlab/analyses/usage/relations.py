@@ -142,7 +142,7 @@ def content_words(running: RunningText) -> Array:
 
 
 @njit(cache=True, nogil=True)
-def _meetings(
+def _count_cooccurrences(
     ids: Array,
     word_of: Array,
     size: int,
@@ -181,16 +181,16 @@ def _meetings(
     return seen[:size, :2]
 
 
-def meetings(running: RunningText, spans: Spans) -> Array:
+def cooccurrences(running: RunningText, spans: Spans) -> Array:
     """For each word, the spans whose sentence holds it, and their documents."""
     words = running.ids, running.word_of, len(running.words)
-    found: Array = _meetings(
+    found: Array = _count_cooccurrences(
         *words, *spans, *surroundings(running, spans), running.document_at(spans.starts)
     )
     return found
 
 
-def meets(running: RunningText, spans: Spans, others: Spans, reach: int = 0) -> Array:
+def cooccurs(running: RunningText, spans: Spans, others: Spans, reach: int = 0) -> Array:
     """True for each span that has one of `others` in its sentence, within `reach` words if not
     0."""
     firsts, lasts = surroundings(running, spans)

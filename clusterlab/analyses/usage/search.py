@@ -59,10 +59,10 @@ def found(results: Results, search: Search) -> Spans:
         spans = spans.at(texts.selected(search.within)[running.document_at(spans.starts)])
     if search.near.strip():
         others = _matches(results, search.near, search.exact)
-        spans = spans.at(relations.meets(running, spans, others, search.reach))
+        spans = spans.at(relations.cooccurs(running, spans, others, search.reach))
     if search.related and search.related[0] == NEAR:
-        positions = running.places_of(running.word_of == running.rows.get(search.related[1], -2))
-        spans = spans.at(relations.meets(running, spans, Spans(positions, positions + 1)))
+        positions = running.positions_of(running.word_of == running.rows.get(search.related[1], -2))
+        spans = spans.at(relations.cooccurs(running, spans, Spans(positions, positions + 1)))
     elif search.related:
         every = descriptions(results, spans).items()
         own = [numbers for (word, _), numbers in every if word == search.related[1]]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from clusterlab.embeddings.counting import count_vectors
+from clusterlab.embeddings.ppmi_svd import count_vectors
 from clusterlab.embeddings.stream import Stream
 from clusterlab.statistics.means import compare_means
 from clusterlab.statistics.rates import length_weights

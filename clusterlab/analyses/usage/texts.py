@@ -58,7 +58,7 @@ class Texts:
         if name in _OWN_FIELDS:
             return [str(dict(document)[name]) for document in self.documents]
         present = dict.fromkeys(key for one in self.documents for key in one["fields"])
-        if not (column := columns.named(present, name)):
+        if not (column := columns.find(present, name)):
             raise ClusterLabError(
                 f"The documents have no field “{name}”. They have: "
                 f"{listed(dict.fromkeys([*_OWN_FIELDS, *present]), 30)}."

@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Text | Listing]:
             yield _whole_file(source, rows, text, date, prefix.strip())
             continue
         for number, row in rows:
-            if text not in row and (other := columns.named(row, text)):
+            if text not in row and (other := columns.find(row, text)):
                 row[text] = row.pop(other)
             when = columns.date_in(row, date) if date else None
             part = f"{prefix}row {number}"
@@ -66,7 +66,7 @@ def _sample(rows: Iterator[tuple[int, Row]]) -> list[tuple[int, Row]]:
 def _text_column(source: Source, names: list[str], sample: list[Row]) -> str | None:
     """The column with the documents' text, as chosen or guessed. None for a metadata table."""
     if wanted := source.reading.text_column:
-        return columns.named(names, wanted)
+        return columns.find(names, wanted)
     lengths = {name: columns.mean_words(sample, name) for name in names}
     longest = max(names, key=lengths.__getitem__)
     describes = columns.file_column(names) or METADATA_NAME.search(source.path.stem)
@@ -81,7 +81,7 @@ def _text_column(source: Source, names: list[str], sample: list[Row]) -> str | N
                 "Set the text column to choose."
             )
         return found
-    if not source.alone and re.search("tit|name|author", columns.plain(longest)):
+    if not source.alone and re.search("tit|name|author", columns.normalised(longest)):
         return None
     if lengths[longest] < (3 if source.alone else 100 if describes else 12):
         return None
@@ -92,7 +92,7 @@ def _text_column(source: Source, names: list[str], sample: list[Row]) -> str | N
 def _date_column(source: Source, names: list[str], sample: list[Row]) -> str | None:
     """The column with the documents' dates, as chosen or guessed, if there is one."""
     if wanted := source.reading.date_column:
-        found = columns.named(names, wanted)
+        found = columns.find(names, wanted)
         if not found and source.alone:
             raise ClusterLabError(f"It has no column “{wanted}”. It has: {listed(names, 30)}.")
         return found

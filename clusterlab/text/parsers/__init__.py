@@ -95,7 +95,7 @@ def load(choice: ParserChoice) -> Parser:
     return partial(parsed_in_pieces, _loaded.labeller)
 
 
-def found_here(choice: ParserChoice) -> dict[str, ParserChoice] | None:
+def find_on_this_machine(choice: ParserChoice) -> dict[str, ParserChoice] | None:
     """Look on this machine for the same parser as another machine chose.
 
     Returns the job's `parser` argument for this machine, or None if it lacks that version.

@@ -62,7 +62,7 @@ def load(choice: TaggerChoice) -> Tagger:
     return tagger
 
 
-def found_here(choice: TaggerChoice) -> dict[str, TaggerChoice] | None:
+def find_on_this_machine(choice: TaggerChoice) -> dict[str, TaggerChoice] | None:
     """Look on this machine for the same tagger as another machine chose.
 
     Returns the job's `tagger` argument for this machine, or None if it lacks that version.

@@ -12,7 +12,7 @@ from clusterlab.text.arrays import Array
 _PRIOR_DOCUMENTS = 2
 
 
-class Leaning(NamedTuple):
+class RateRatio(NamedTuple):
     """A value for each item. All are NaN for an item that never occurs. The interval and the
     p-value are also NaN if a single document holds the item, or all of one group."""
 
@@ -25,7 +25,7 @@ class Leaning(NamedTuple):
     """Two-sided."""
 
 
-def leaning(a: csr_array, b: csr_array, all_a: Array, all_b: Array) -> Leaning:
+def rate_ratio_test(a: csr_array, b: csr_array, all_a: Array, all_b: Array) -> RateRatio:
     """Compare each item's rates in two groups, with documents as the units.
 
     `a` and `b` are counts, items by documents, among each document's `all_a` and `all_b`. The
@@ -36,7 +36,7 @@ def leaning(a: csr_array, b: csr_array, all_a: Array, all_b: Array) -> Leaning:
     - Fisher's test, on counts that are divided by how far documents repeat themselves. The
       jackknife alone is too bold where a few documents all happen to fall to the larger group.
     """
-    found = Leaning(*np.full((4, a.shape[0]), np.nan))
+    found = RateRatio(*np.full((4, a.shape[0]), np.nan))
     total_a, total_b = all_a.sum(), all_b.sum()
     if not (total_a and total_b):
         return found
