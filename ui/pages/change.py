@@ -109,9 +109,12 @@ class ChangePage(TextPage):
 
     def _list_words(self) -> None:
         if grid := self._grids.get(self.view.value, Grid()):
+            clickable = grid.meanings.keys() & {"context_a", "context_b"}
+            hints = {name: f"{grid.meanings[name]} Click for their lines." for name in clickable}
             grid = Grid(
                 grid.columns,
                 "Names, adjectives, nouns and verbs; with a q-value, only those under 0.05.",
+                {**grid.meanings, **hints},
             )
         selections = (
             f"{name} is {'; '.join(side)}"
