@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QStandardPaths, Signal
+from PySide6.QtCore import QObject, QStandardPaths
 
 from clusterlab.actions.freshness import CurrentInputs, outcome_names
 from clusterlab.actions.replies import Outline, Preview
@@ -15,52 +15,33 @@ from clusterlab.analyses.description import Answer, AnyAnalysis, Query, query
 from clusterlab.analyses.registry import BY_COMMAND
 from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, worded
 from clusterlab.project.choices import Choices, Corrections
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.record import Record
 from clusterlab.project.settings import READING, Settings
 from clusterlab.text import tokeniser
-from clusterlab.text.as_written import AsWritten
 
 from .corrections import CorrectionsEditor
 from .helper import background, changed_files, opened, running, saving
 from .recent import remember
 from .service import Failed, Service
+from .state import ProjectState
 
 
-class Session(QObject):
-    """Pages read this and call it. They hear of changes through its signals."""
-
-    closing = Signal()
-    """Comes while the project that is about to be left is still open."""
-    opened = Signal()
-    reopened = Signal(str)
-    """Follows `opened` for a project that exists, with the page to show if it remembers none."""
-    settings_changed = Signal()
-    preview_changed = Signal()
-    results_changed = Signal()
-    results_replaced = Signal()
-    """Comes before `results_changed` when what is on screen belongs to other settings."""
-    names_changed = Signal()
-    seeds_changed = Signal()
-    word_changed = Signal()
-    failed = Signal(str)
-    said = Signal(str)
-    navigate = Signal(str, object)
-    moving = Signal()
-    """The user is about to leave a place on a page, which Back should return to."""
+class Session(ProjectState):
+    """The state that all pages read and change, with the helper processes that work on it."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.corpus = self.project = self.word = self.reading_error = ""
-        self.settings, self.corrections = Settings(), CorrectionsEditor(self, Corrections())
+        self.word = self.reading_error = ""
+        self.corrections = CorrectionsEditor(self, Corrections())
         self._has_run = False
         self._changed_files: dict[str, list[str]] = {}
         self.further = _further_settings(None)
         self.preview: Preview | None = None
-        self.outline: Outline | None = None
+        self.documents_corrected.connect(self.read)
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
         self.checker, self.mapper, self.contraster = Service(self), Service(self), Service(self)
         self._scratch = tempfile.TemporaryDirectory(
@@ -74,12 +55,12 @@ class Session(QObject):
 
     @property
     def changed_files(self) -> set[str]:
-        """Those of all `differences` that are files, which no revert can take back."""
+        """The names of input files that have changed since the results were made."""
         return {name for names in self._changed_files.values() for name in names}
 
     @property
     def services(self) -> list[Service]:
-        """One helper for each kind of work, so that none waits for another."""
+        """All the helper processes' queues: one for each kind of work, so that none waits for another."""
         return [self.viewer, self.reader, self.writer, self.checker, self.mapper, self.contraster]
 
     def release_files(self) -> None:
@@ -112,17 +93,16 @@ class Session(QObject):
             else:
                 raise ClusterLabError(f"{path} does not exist. It may have been moved.")
         except ClusterLabError as error:
-            self.failed.emit(str(error))
+            self.failed.emit(worded(error.parts, self.viewer.controls))
 
     def open_corpus(self, corpus: str) -> None:
-        """Start a new project. Nothing is written until there is something to keep."""
+        """Start a new project for a corpus. Nothing is written until there is something to keep."""
         settings = Settings(slices=DEMO_SLICES) if corpus == SAMPLE else Settings()
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
         name = "Sample" if corpus == SAMPLE else Path(corpus).stem or "Project"
-        places = (Path(documents, "ClusterLab", f"{name} {n}" if n > 1 else name) for n in count(1))
-        self._open(corpus, ProjectFolder(next(p for p in places if not p.exists())), settings, None)
+        self._open(corpus, _unused_folder(Path(documents, "ClusterLab"), name), settings, None)
         self.navigate.emit("Corpus", None)
 
     def _open(
@@ -130,10 +110,8 @@ class Session(QObject):
     ) -> None:
         saved = folder.corrections()
         self.closing.emit()
-        self.corrections, self._has_run = (
-            CorrectionsEditor(self, saved),
-            bool(record and record.results),
-        )
+        self.corrections = CorrectionsEditor(self, saved)
+        self._has_run = bool(record and record.results)
         self._changed_files = {}
         self.further = _further_settings(record)
         self.corpus, self.project, self.settings = corpus, str(folder.path), settings
@@ -141,18 +119,15 @@ class Session(QObject):
         self.word = self.reading_error = ""
         for service in (self.reader, self.mapper, self.contraster):
             service.stop()
-        for signal in (
-            self.opened,
-            self.settings_changed,
-            self.preview_changed,
-            self.results_changed,
-        ):
-            signal.emit()
+        self.opened.emit()
+        self.settings_changed.emit()
+        self.preview_changed.emit()
+        self.results_changed.emit()
         self.reload()
 
-    def read_if_unread(self, as_it_is: bool) -> None:
-        """Show the corpus as the last run read it, unless it is wanted as it is or has changed."""
-        unread = not self.preview or (as_it_is and self.preview.stored)
+    def read_if_unread(self, afresh: bool) -> None:
+        """Load the corpus's preview if there is none: from the last run, or from the files if `afresh` or changed."""
+        unread = not self.preview or (afresh and self.preview.stored)
         if not (self.corpus and unread) or self.reading_error or self.reader.busy:
             return
 
@@ -161,13 +136,13 @@ class Session(QObject):
                 self.preview = preview
                 self.preview_changed.emit()
 
-        if as_it_is or not self._has_run or self.differences():
+        if afresh or not self._has_run or self.differences():
             self.read()
         else:
             self.ask(self.read, query(opened.corpus_as_read), arrived)
 
     def move_corpus(self, corpus: str) -> None:
-        """Tell the project where its corpus is now."""
+        """Point the project at its corpus's new path, and read that."""
         self.corpus = corpus
         self.read()
         self.check_files()
@@ -178,17 +153,14 @@ class Session(QObject):
         if folder.path == Path(self.project):
             return
         if folder.path.is_dir() and any(folder.path.iterdir()):
-            name = Path(self.project).name
-            places = (folder.path / (f"{name} {n}" if n > 1 else name) for n in count(1))
-            parent_is_project = folder.exists()
-            folder = ProjectFolder(next(place for place in places if not place.exists()))
-            if parent_is_project:
+            if folder.exists():
                 self.failed.emit(f"{path} is another project. Open it, or choose a new folder.")
                 return
+            folder = _unused_folder(folder.path, Path(self.project).name)
         earlier = ProjectFolder(self.project)
         self.project, self.outline = str(folder.path), None
         if earlier.exists():
-            self.corrections.bring_from(earlier)
+            self.corrections.copy_from(earlier)
         self.settings_changed.emit()
         self.results_changed.emit()
 
@@ -213,7 +185,7 @@ class Session(QObject):
         """The present settings of an analysis, or else of the main job."""
         return self.further.get(analysis.name, self.settings) if analysis else self.settings
 
-    def take_back_changes(self, analysis: AnyAnalysis | None) -> None:
+    def revert_changes(self, analysis: AnyAnalysis | None) -> None:
         """Return to the settings and corrections that the results were made with."""
         assert self.outline
         settings, used = self.settings, self.outline.analyses
@@ -230,10 +202,10 @@ class Session(QObject):
         if self.preview and settings.reading() != self.settings.reading():
             self.read()
 
-    def catch_up(self) -> None:
-        """Take in what other programs have saved: corrections, and changes to the files."""
+    def load_outside_changes(self) -> None:
+        """Load corrections that other processes have saved, and check the input files for changes."""
         if self.project:
-            self.corrections.catch_up()
+            self.corrections.load_outside_changes()
             self.check_files()
 
     def check_files(self) -> None:
@@ -256,12 +228,12 @@ class Session(QObject):
         def reverted(sentence: str) -> None:
             if project == self.project:
                 self.open_path(project)
-            self.said.emit(sentence)
+            self.status_message.emit(sentence)
 
         self.writer.ask(object(), call(running.revert, project), reverted, self.failed.emit)
 
     def read(self) -> None:
-        """Look at the corpus again. Files that have been read are not read twice."""
+        """Read the corpus in the background for a new preview. Unchanged files are not read twice."""
         if self.reader.busy:
             self.reader.stop()
 
@@ -277,14 +249,14 @@ class Session(QObject):
         self.preview_changed.emit()
 
     def show_text(self, identity: str, show: Callable[[str], object]) -> None:
-        """Fetch a document as it will be analysed, or why that cannot be done."""
+        """Pass `show` a document's text as it will be analysed, or the error, once it is read."""
         reading = call(
             background.text_as_read, self.corpus, self.settings, self._scratch.name, identity
         )
         self.checker.ask(self.show_text, reading, show, show)
 
     def reload(self) -> None:
-        """Read the project's results afresh."""
+        """Fetch the outline of the project's results in the background, and signal any change."""
         project = self.project
 
         def arrived(outline: Outline | None) -> None:
@@ -307,7 +279,10 @@ class Session(QObject):
         failed: Failed | None = None,
         by: Service | None = None,
     ) -> None:
-        """Ask about the open project. An answer about a project that has since closed is dropped."""
+        """Run a query on the open project in the helper `by`, and pass the reply to `done`.
+
+        It replaces any request on the same `topic`. A reply about a closed project is dropped.
+        """
         project = self.project
 
         def arrived(reply: Reply) -> None:
@@ -318,9 +293,9 @@ class Session(QObject):
         (by or self.viewer).ask(topic, answer, arrived, failed or self.failed.emit)
 
     def write(self, saving: Call[str]) -> None:
-        """Write files in the background, and say when they are there."""
-        self.said.emit("Saving…")
-        self.writer.ask(object(), saving, self.said.emit, self.failed.emit)
+        """Make a call that writes files in the background, and show its sentence in the status bar."""
+        self.status_message.emit("Saving…")
+        self.writer.ask(object(), saving, self.status_message.emit, self.failed.emit)
 
     def save_answer(self, asked: Query[Answer], path: str) -> None:
         """Write the whole table that answers a query to a CSV file, in the background."""
@@ -331,13 +306,8 @@ class Session(QObject):
         """Whether closing now would lose something that the user has asked to keep."""
         return self.writer.busy or self.viewer.saving
 
-    @property
-    def written(self) -> AsWritten:
-        """How the corpus writes each word."""
-        return self.outline.written if self.outline else AsWritten()
-
     def as_word(self, typed: str) -> str:
-        """What the user typed, as the tables have it."""
+        """Normalise typed text to the form in which the tables hold a word."""
         return tokeniser.as_word(typed, self.settings.language)
 
     def query_for(self, word: str) -> str:
@@ -346,7 +316,7 @@ class Session(QObject):
         return "|".join(map(self.written, [word, *variants]))
 
     def select_word(self, word: str) -> None:
-        """Light a word up in every view."""
+        """Make a word the selected one, which every view highlights."""
         if word != self.word:
             self.word = word
             self.word_changed.emit()
@@ -356,6 +326,12 @@ class Session(QObject):
         corrections = Corrections(characters=self.corrections.characters).with_choices(self.choices)
         present = CurrentInputs(self.settings, self.further, corrections, self._changed_files)
         return present.changes(analysis, self.outline.analyses if self.outline else {})
+
+
+def _unused_folder(parent: Path, name: str) -> ProjectFolder:
+    """The first of “name”, “name 2”, “name 3”… that does not exist in `parent`."""
+    paths = (parent / (f"{name} {n}" if n > 1 else name) for n in count(1))
+    return ProjectFolder(next(path for path in paths if not path.exists()))
 
 
 def _further_settings(record: Record | None) -> dict[str, BaseSettings]:

@@ -10,7 +10,7 @@ from clusterlab.analyses.description import ForecastInputs
 from clusterlab.analyses.registry import BY_NAME
 from clusterlab.corpus.catalogue import Document, check_usable
 from clusterlab.embeddings.models import PAPER_MODELS
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, worded
 from clusterlab.jobs.executors import working_cores
 from clusterlab.jobs.scratch import scratch_scheduler
 from clusterlab.jobs.store import Entry
@@ -25,7 +25,7 @@ from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.presets import PRESETS
 from clusterlab.project.settings import Settings
-from clusterlab.text.tokens import Passage, gather
+from clusterlab.text.tokens import Passage, join_passages
 
 _PREVIEWED = 3_000
 
@@ -39,7 +39,7 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
     try:
         check_usable(catalogue, arrangement(settings, choices), located)
     except ClusterLabError as error:
-        obstacle = str(error)
+        obstacle = worded(error.parts, Settings.labels())
     chosen, listed = catalogue.slices(), tables.documents(catalogue)
     whole = (
         catalogue if settings.slices else found.arranged(settings.changed(slice_by="all"), choices)
@@ -67,7 +67,7 @@ def text_as_read(corpus: str, settings: Settings, scratch: str, identity: str) -
     for one in found:
         if Document(one).identity == identity:
             batch = scheduler.store.path(Entry(one.batch))
-            tokens = gather([Passage(batch, one.index, 0, _PREVIEWED)], one.mends)
+            tokens = join_passages([Passage(batch, one.index, 0, _PREVIEWED)], one.mends)
             lines = [tokens.text(*span) for span in pairwise(tokens.sentences.tolist())]
             if one.words > _PREVIEWED:
                 lines.append(f"\n[The first {_PREVIEWED:,} of {one.words:,} words.]")

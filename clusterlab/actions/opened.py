@@ -10,8 +10,8 @@ import pandas as pd
 from clusterlab.actions import tables
 from clusterlab.actions.replies import Outline, Preview
 from clusterlab.actions.state import can_export, outcomes, state_note
-from clusterlab.analyses.clusters.stored import first_runs
 from clusterlab.analyses.description import Query
+from clusterlab.analyses.registry import ANALYSES
 from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.analyses.usage.texts import field_values
 from clusterlab.calls import Reply
@@ -40,7 +40,7 @@ def results_of(project: str) -> Results:
 
 
 def outline(project: str) -> Outline | None:
-    """Read the project afresh. None if it has no results yet."""
+    """Read a project afresh, and summarise its results for the window. None if it has none."""
     _shown.clear()
     record = _folder(project).read() if _folder(project).exists() else None
     if not (record and (record.results or record.analyses)):
@@ -51,8 +51,9 @@ def outline(project: str) -> Outline | None:
         if state := ENDED.get(one.state):
             cells |= {(name, model): (state, str(one.status)) for model in results.models}
         cells |= {(name, r["model"]): ("failed", r["error"]) for r in one.runs if "error" in r}
-    for row in first_runs(results):
-        cells.setdefault((row["slice"], row["model"]), ("done", row["warnings"]))
+    for analysis in ANALYSES:
+        for cell, warnings in analysis.model_warnings(results).items():
+            cells.setdefault(cell, ("done", warnings))
     present = [tables.TABLES[name] for name in tables.available(results)]
     themes = results.find(Themes)
     return Outline(
@@ -84,7 +85,7 @@ def answer(project: str, asked: Query[Reply]) -> Reply:
 
 
 def answer_afresh(project: str, asked: Query[Reply]) -> Reply:
-    """The same from a helper that is not told when the results move on."""
+    """Answer a query from the project's latest results on disk, and not from those on show."""
     return asked(Results.latest(_folder(project)))
 
 
@@ -121,13 +122,14 @@ def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
             break
     made = pd.concat(parts)
     cut = f"Only the first {MOST_ROWS:,} rows are shown. An export has them all."
-    return Grid.of(made.head(MOST_ROWS), cut if len(made) > MOST_ROWS else "")
+    grid = Grid.of(made.head(MOST_ROWS), cut if len(made) > MOST_ROWS else "")
+    return grid.described(tables.TABLES[name])
 
 
 def picture(
     project: str | None, chart: Chart, size: tuple[int, int], ratio: float, theme: Palette
 ) -> Picture:
-    """A figure for the screen."""
+    """Draw a chart for the screen, at a size in pixels and a device pixel ratio."""
     from clusterlab.output.figures import render
 
     return render(results_of(project) if project else None, chart, size, ratio, theme)
@@ -142,7 +144,7 @@ def save_figure(project: str | None, chart: Chart, path: str, look: FigureOption
 
 
 def png(project: str | None, chart: Chart, look: FigureOptions) -> bytes:
-    """A figure for the report."""
+    """Draw a chart as PNG bytes, for the report."""
     from clusterlab.output.figures import figure_bytes
 
     return figure_bytes(results_of(project) if project else None, chart, "png", 200, look)

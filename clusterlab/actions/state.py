@@ -6,6 +6,7 @@ from clusterlab.actions.changed_files import changed_files
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import ANALYSES
 from clusterlab.errors import counted, listed
+from clusterlab.project.migrations import search_caveat
 from clusterlab.project.record import Outcome, Study
 from clusterlab.project.results import Results
 
@@ -29,7 +30,7 @@ def failures(results: Results, among: Iterable[AnyAnalysis] = ANALYSES) -> list[
 
 
 def state_note(results: Results) -> str:
-    """A sentence, if the results are not those of a whole run."""
+    """A sentence that warns of an unfinished run or failed jobs; empty if there is neither."""
     if not results.study.complete:
         return (
             f"The run is not finished: these results cover {len(results.finished)} of "
@@ -37,17 +38,15 @@ def state_note(results: Results) -> str:
         )
     if failed := failures(results):
         return f"{counted(len(failed), 'job')} failed; the problems table says why. Run again to retry."
-    if results.settings.equal_tokens and results.tagged and not results.study.running:
-        return "Until this project is run again, searches cover only its thinned text."
-    return ""
+    return search_caveat(results.record)
 
 
 def caveats(results: Results) -> list[str]:
     """All that must be said beside results that leave the program."""
-    return [*filter(None, [state_note(results)]), *outdated_notes(results)]
+    return [*filter(None, [state_note(results)]), *staleness_notes(results)]
 
 
-def outdated_notes(results: Results) -> list[str]:
+def staleness_notes(results: Results) -> list[str]:
     """A sentence for each analysis that is not of the project's present files or corrections."""
     used = {name: outcome.made_from(results.record) for name, outcome in outcomes(results).items()}
     reading = [inputs for inputs in used.values() if inputs.corpus_hashes is not None]
@@ -57,7 +56,7 @@ def outdated_notes(results: Results) -> list[str]:
     if typed and results.record.results:
         notes.append(
             f"project.json was edited ({listed(typed)}). The results keep the settings that they "
-            "were made with; a run with --settings PROJECT uses the new ones."
+            "were made with; the new ones apply to a run in the window, or in a terminal with --settings PROJECT."
         )
     for name, inputs in used.items():
         if inputs.corpus_hashes not in (None, present.corpus_hashes):

@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
-from clusterlab.corpus.documents import SKETCH, Found, Listing, Problem
-from clusterlab.corpus.metadata import Join
+from clusterlab.corpus.documents import SKETCH, DocumentInfo, Listing, Problem
+from clusterlab.corpus.metadata import Join, disagreement
 from clusterlab.corpus.name_fields import name_fields
 from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
 from clusterlab.errors import ClusterLabError, Setting, listed
@@ -21,8 +21,8 @@ FILTERED = "filtered out"
 
 
 @dataclass(frozen=True)
-class Arrangement:
-    """The settings and corrections that decide where each document goes."""
+class CatalogueOptions:
+    """The settings and corrections that decide each document's date and slice, and whether it is used."""
 
     slicing: Slicing = field(default_factory=lambda: Slicing.parse("decade"))
     slices: Sequence[str] = ()
@@ -38,9 +38,9 @@ class Arrangement:
 
 @dataclass
 class Document:
-    """A document with its place in the study."""
+    """A document that was read, with its name, metadata, date and slice."""
 
-    found: Found
+    found: DocumentInfo
     name: str = ""
     fields: dict[str, str] = field(default_factory=dict)
     dating: Dating | None = None
@@ -53,12 +53,12 @@ class Document:
 
     @property
     def identity(self) -> str:
-        """Its path, with its row or id. Unlike its name, this stays when files are added."""
+        """The document's path, with its row or id. Unlike its name, this stays when files are added."""
         return f"{self.found.source} {self.found.part}".strip()
 
     @property
     def year(self) -> int | None:
-        """The year, or the first of the years that it may be from."""
+        """The document's year, or the first of the years that it may be from. None if undated."""
         return self.dating.year if self.dating else None
 
 
@@ -72,7 +72,7 @@ class Catalogue:
     """The columns of all tables, so that the user can pick the text or the date."""
 
     def fields(self) -> list[str]:
-        """The columns that reach documents."""
+        """The names of all metadata fields that any document has."""
         return list(dict.fromkeys(name for one in self.documents for name in one.fields))
 
     def slices(self) -> dict[str, list[Document]]:
@@ -84,7 +84,7 @@ class Catalogue:
         return {name: groups[name] for name in sorted(groups, key=natural_order)}
 
     def sizes(self) -> list[SliceSize]:
-        """Every slice that has usable documents, chosen or not."""
+        """The numbers of documents and tokens in each slice, including slices that are not chosen."""
         words: dict[str, list[int]] = {}
         for document in self.documents:
             if document.slice is not None and document.skipped in ("", OTHER_SLICE):
@@ -98,7 +98,7 @@ class Catalogue:
 
 @dataclass(frozen=True)
 class Tables:
-    """Candidates for metadata, by where they came from."""
+    """Possible metadata tables: named by the user, inside the corpus, or in the folders above it."""
 
     given: Sequence[Listing] = ()
     inside: Sequence[Listing] = ()
@@ -106,63 +106,62 @@ class Tables:
 
 
 def catalogue(
-    found: Sequence[Found],
+    found: Sequence[DocumentInfo],
     tables: Tables,
     problems: Sequence[Problem],
     root_name: str,
-    arrangement: Arrangement,
+    options: CatalogueOptions,
 ) -> Catalogue:
-    """Arrange what was read. Nothing here touches a file."""
+    """Give each document its name, metadata, date and slice, and mark those left out. Reads no file."""
     notes = list(problems)
-    named = name_fields(arrangement.name_fields, [item.source for item in found], notes)
-    join = _joined(Join(found, named, arrangement.date_column, notes), found, tables, notes)
+    named = name_fields(options.name_fields, [item.source for item in found], notes)
+    join = _join_tables(Join(found, named, options.date_column, notes), found, tables, notes)
     documents = [Document(item) for item in found]
-    _name(documents)
+    _assign_names(documents)
     numbered = numbered_patterns(item.source for item in found)
     for number, document in enumerate(documents):
         described = join.described.get(number)
         own = named[number] | document.found.fields
         document.fields = own | (described.fields if described else {})
-    if arrangement.slices and arrangement.slicing.column and not arrangement.slicing.needs_dates:
-        present = {arrangement.slicing.value_in(document.fields) for document in documents}
-        arrangement = replace(arrangement, slices=named_slices(arrangement.slices, present))
+    if options.slices and options.slicing.column and not options.slicing.needs_dates:
+        present = {options.slicing.value_in(document.fields) for document in documents}
+        options = replace(options, slices=named_slices(options.slices, present))
     for number, document in enumerate(documents):
         described = join.described.get(number)
         remarks: list[str] = []
         undated = ""
-        if (year := arrangement.dates.get(document.identity)) is not None:
+        if (year := options.dates.get(document.identity)) is not None:
             document.dating, document.date_source = Dating(year, year), "corrected by you"
         else:
             try:
-                in_name = named[number].get(columns.named(named[number], "year", "date") or "")
+                in_name = named[number].get(columns.find(named[number], "year", "date") or "")
                 used, others = date_of(
-                    document.found, described, in_name, root_name, numbered, arrangement.date_from
+                    document.found, described, in_name, root_name, numbered, options.date_from
                 )
-                document.dating, document.date_source, document.disputed = (
-                    used.dating,
-                    used.origin,
-                    bool(others),
-                )
+                document.dating, document.date_source = used.dating, used.origin
+                document.disputed = bool(others)
                 if used.remark:
                     remarks.append(used.remark)
-                remarks += [
-                    f"Its dates disagree: “{used.text}” in {used.origin}, which is used, and “{one.text}” in {one.origin}."
-                    for one in others[:1]
-                ]
+                if others:
+                    other = others[0]
+                    remarks.append(disagreement(used.text, used.origin, other.text, other.origin))
             except ClusterLabError as error:
                 undated = str(error)
-        _place(document, arrangement, undated, remarks)
+        _assign_slice(document, options, undated, remarks)
         notes += [Problem(document.identity, remark) for remark in remarks]
     documents.sort(key=lambda document: (document.year or 0, natural_order(document.identity)))
-    _drop_repeats(documents, arrangement.keep_duplicates, notes)
-    if not arrangement.keep_duplicates:
-        _drop_twins(documents, notes)
+    _skip_duplicates(documents, options.keep_duplicates, notes)
+    if not options.keep_duplicates:
+        _skip_near_duplicates(documents, notes)
     names = [name for table in (*tables.given, *tables.inside) for name in table.columns]
     names += [name for document in documents for name in document.fields]
     return Catalogue(documents, notes, list(dict.fromkeys(names)))
 
 
-def _joined(join: Join, found: Sequence[Found], tables: Tables, notes: list[Problem]) -> Join:
+def _join_tables(
+    join: Join, found: Sequence[DocumentInfo], tables: Tables, notes: list[Problem]
+) -> Join:
+    """Add the metadata tables to `join` in order of precedence, and note those that fit no file."""
     if tables.given and found and not any([join.add(table) for table in tables.given]):  # noqa: C419
         raise ClusterLabError(
             f"No column of {tables.given[0].source} names the corpus's files. It needs one with "
@@ -179,7 +178,7 @@ def _joined(join: Join, found: Sequence[Found], tables: Tables, notes: list[Prob
             continue
         remark = (
             "Skipped. It has no column of running text, and none that names the other files. "
-            f"Choose its text with --text-column; it has: {listed(table.columns, 30)}."
+            f"Set the text column to choose its text; it has: {listed(table.columns, 30)}."
         )
         notes.append(Problem(table.source, remark))
     for table in tables.nearby if not tables.given else ():
@@ -187,7 +186,8 @@ def _joined(join: Join, found: Sequence[Found], tables: Tables, notes: list[Prob
     return join
 
 
-def _name(documents: list[Document]) -> None:
+def _assign_names(documents: list[Document]) -> None:
+    """Name each document by its file's stem or, where that is not unique, by its path and row."""
     stems = [PurePosixPath(document.found.source).stem for document in documents]
     uses = Counter(stems)
     identities: Counter[str] = Counter()
@@ -198,8 +198,11 @@ def _name(documents: list[Document]) -> None:
         document.name += f" ({repeat})" if repeat > 1 else ""
 
 
-def _place(document: Document, arrangement: Arrangement, undated: str, remarks: list[str]) -> None:
-    slicing, dating = arrangement.slicing, document.dating
+def _assign_slice(
+    document: Document, options: CatalogueOptions, undated: str, remarks: list[str]
+) -> None:
+    """Set a document's slice, or why it is skipped, and update `remarks` to say so."""
+    slicing, dating = options.slicing, document.dating
     unplaced = ""
     if undated and slicing.needs_dates:
         unplaced = f"it has no date: {undated}"
@@ -208,16 +211,16 @@ def _place(document: Document, arrangement: Arrangement, undated: str, remarks: 
             document.slice = slicing.of(dating, document.fields)
         except ClusterLabError as error:
             unplaced = str(error)
-    if document.identity in arrangement.excluded:
+    if document.identity in options.excluded:
         document.skipped = LEFT_OUT
         remarks[:] = ["Left out by you."]
-    elif not all(test.keeps(document.fields) for test in arrangement.filters):
+    elif not all(test.keeps(document.fields) for test in options.filters):
         document.skipped = FILTERED
         remarks.clear()
     elif unplaced or not document.found.words:
         document.skipped = unplaced if document.found.words else "it has no words"
         remarks[:] = [f"Skipped: {document.skipped}."]
-    elif arrangement.slices and document.slice not in arrangement.slices:
+    elif options.slices and document.slice not in options.slices:
         document.skipped = OTHER_SLICE
     elif (
         dating
@@ -229,8 +232,8 @@ def _place(document: Document, arrangement: Arrangement, undated: str, remarks: 
         )
 
 
-def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -> None:
-    """Leave out a second copy within a slice, and COHA's plain text where its tagged one is."""
+def _skip_duplicates(documents: list[Document], keep: bool, notes: list[Problem]) -> None:
+    """Mark as skipped each exact copy within a slice, and COHA's plain text beside its tagged one."""
     used = [document for document in documents if not document.skipped]
     tagged = {d.found.fields.get("textID"): d for d in used if d.found.tagged}
     first_anywhere: dict[str, Document] = {}
@@ -242,11 +245,13 @@ def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -
             document.skipped = f"the same COHA text as {tagged[number].identity}, which has tags"
             doubled[document.found.source.split("/")[0]] += 1
             continue
-        twin = first_in_slice.setdefault((digest, document.slice), document)
+        original = first_in_slice.setdefault((digest, document.slice), document)
         other = first_anywhere.setdefault(digest, document)
-        if twin is not document and not keep:
-            document.skipped = f"it is an exact duplicate of {twin.identity}"
-            remark = f"Skipped: {document.skipped}. --keep-duplicates keeps such copies."
+        if original is not document and not keep:
+            document.skipped = f"it is an exact duplicate of {original.identity}"
+            remark = (
+                f"Skipped: {document.skipped}. The setting “keep duplicates” keeps such copies."
+            )
             notes.append(Problem(document.identity, remark))
         elif other is not document:
             remark = f"Kept, but it is an exact duplicate of {other.identity} ({other.slice})."
@@ -258,8 +263,11 @@ def _drop_repeats(documents: list[Document], keep: bool, notes: list[Problem]) -
         notes.append(Problem(source, remark))
 
 
-def _drop_twins(documents: list[Document], notes: list[Problem]) -> None:
-    """Of files with one name and much the same text in one slice, use one: with tags, if any has them."""
+def _skip_near_duplicates(documents: list[Document], notes: list[Problem]) -> None:
+    """Mark as skipped all but one of a slice's files with one name and much the same text.
+
+    The one that stays is a tagged one, if there is any.
+    """
     files: dict[tuple[str, str | None], dict[str, list[Document]]] = {}
     for document in documents:
         if not document.skipped:
@@ -268,39 +276,43 @@ def _drop_twins(documents: list[Document], notes: list[Problem]) -> None:
                 "",
                 PurePosixPath(document.found.source).name.lower(),
             )
-            files.setdefault((stem, document.slice), {}).setdefault(
-                document.found.source, []
-            ).append(document)
+            namesakes = files.setdefault((stem, document.slice), {})
+            namesakes.setdefault(document.found.source, []).append(document)
     for named in (own for own in files.values() if len(own) > 1):
-        holders: dict[int, str] = {}
+        source_of_hash: dict[int, str] = {}
         for source, own in sorted(named.items(), key=lambda item: not item[1][0].found.tagged):
             sketch = sorted({value for one in own for value in one.found.sketch})[:SKETCH]
-            for twin, shared in Counter(holders[v] for v in sketch if v in holders).most_common(1):
-                sizes = [sum(one.found.words for one in group) for group in (own, named[twin])]
+            for original, shared in Counter(
+                source_of_hash[v] for v in sketch if v in source_of_hash
+            ).most_common(1):
+                sizes = [sum(one.found.words for one in group) for group in (own, named[original])]
                 if shared > 0.7 * len(sketch) and min(sizes) > 0.85 * max(sizes):
                     for document in own:
-                        document.skipped = f"it is the same text as {twin}, in another form"
+                        document.skipped = f"it is the same text as {original}, in another form"
                     notes.append(
-                        Problem(source, f"Skipped: {own[0].skipped}. --keep-duplicates keeps both.")
+                        Problem(
+                            source,
+                            f"Skipped: {own[0].skipped}. The setting “keep duplicates” keeps both.",
+                        )
                     )
             if not own[0].skipped:
-                holders.update(dict.fromkeys(sketch, source))
+                source_of_hash.update(dict.fromkeys(sketch, source))
 
 
-def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> None:
-    """Explain, if the corpus as arranged leaves nothing to analyse or lacks what was asked for."""
+def check_usable(found: Catalogue, options: CatalogueOptions, corpus: str) -> None:
+    """Raise if the catalogue leaves nothing to analyse, or lacks a column or slice that was asked for."""
     documents = [document for document in found.documents if document.found.words]
     if not documents:
         reasons = [f"{problem.file}: {problem.problem}" for problem in found.problems]
         hint = reasons[0] if reasons else "Point at a folder of texts, a table or an archive."
         raise ClusterLabError(f"No text was found in {corpus}. {hint}")
-    wanted = [test.column for test in arrangement.filters]
-    for name in filter(None, [*wanted, arrangement.slicing.column, arrangement.date_column]):
-        present = found.columns if name == arrangement.date_column else found.fields()
-        if not columns.named(present, name):
+    wanted = [test.column for test in options.filters]
+    for name in filter(None, [*wanted, options.slicing.column, options.date_column]):
+        present = found.columns if name == options.date_column else found.fields()
+        if not columns.find(present, name):
             known = f"It has: {listed(present, 30)}" if present else "It has none"
             raise ClusterLabError(f"The corpus has no metadata column “{name}”. {known}.")
-    if arrangement.slicing.needs_dates and not any(document.dating for document in documents):
+    if options.slicing.needs_dates and not any(document.dating for document in documents):
         first = documents[0]
         raise ClusterLabError(
             f"No dates were found in {corpus} ({first.identity}: "
@@ -313,9 +325,7 @@ def check_usable(found: Catalogue, arrangement: Arrangement, corpus: str) -> Non
             " column:NAME.",
         )
     present = sorted({d.slice for d in documents if d.slice is not None}, key=natural_order)
-    if unknown := [
-        name for name in named_slices(arrangement.slices, present) if name not in present
-    ]:
+    if unknown := [name for name in named_slices(options.slices, present) if name not in present]:
         raise ClusterLabError(
             f"The corpus has no slice “{unknown[0]}”. It has: {listed(present, 40)}."
         )

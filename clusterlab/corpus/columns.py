@@ -32,32 +32,32 @@ _OTHER_DATES = re.compile(
 _FILE = ("file", "filename", "filepath", "path", "fileid", "textid", "document", "datei")
 
 
-def plain(name: str) -> str:
+def normalised(name: str) -> str:
     """A name without case, accents, spaces or punctuation."""
     return "".join(c for c in unicodedata.normalize("NFKD", name).casefold() if c.isalnum())
 
 
-def named(columns: Iterable[str], *names: str) -> str | None:
-    """The first of these names that is a column: exactly, or else loosely."""
+def find(columns: Iterable[str], *names: str) -> str | None:
+    """The column that matches the first matching name: exactly, or ignoring case and punctuation."""
     columns = list(columns)
     for name in names:
         if name in columns:
             return name
         for nested in (False, True):
             for column in columns:
-                if plain(column.rsplit(".", 1)[-1] if nested else column) == plain(name):
+                if normalised(column.rsplit(".", 1)[-1] if nested else column) == normalised(name):
                     return column
     return None
 
 
 def text_column(columns: Iterable[str]) -> str | None:
     """The column whose name says that it is the text."""
-    return named(columns, *_TEXT)
+    return find(columns, *_TEXT)
 
 
 def file_column(columns: Iterable[str]) -> str | None:
     """The column whose name says that it names files."""
-    return named(columns, *_FILE)
+    return find(columns, *_FILE)
 
 
 def mean_words(rows: Sequence[dict[str, str]], column: str) -> float:
@@ -67,55 +67,60 @@ def mean_words(rows: Sequence[dict[str, str]], column: str) -> float:
 
 
 def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list[str]:
-    """The columns that could date the rows, the likeliest first."""
+    """The columns that could hold the rows' dates, the likeliest first."""
 
     def share(column: str, number_ok: bool = True) -> float:
         cells = [row[column] for row in rows if not is_missing(row.get(column, ""))]
-        dated = [c for c in cells if len(c) < 40 and parse_date(c) and (number_ok or not _count(c))]
+        dated = [
+            c
+            for c in cells
+            if len(c) < 40 and parse_date(c) and (number_ok or not _looks_like_id(c))
+        ]
         return len(dated) / len(cells) if cells else 0
 
-    by_name = [column for name in _DATE if (column := named(columns, name))]
+    by_name = [column for name in _DATE if (column := find(columns, name))]
     files = file_column(columns)
-    others = [c for c in columns if c != files and not _OTHER_DATES.search(plain(c))]
-    hinted = [column for column in others if _DATE_WORD.search(plain(column))]
-    hinted.sort(key=lambda column: not re.search("creat|writ|orig|first", plain(column)))
+    others = [c for c in columns if c != files and not _OTHER_DATES.search(normalised(c))]
+    hinted = [column for column in others if _DATE_WORD.search(normalised(column))]
+    hinted.sort(key=lambda column: not re.search("creat|writ|orig|first", normalised(column)))
     # A bare number in a column of another name is as likely an id or a word count.
     by_cells = [column for column in others if share(column, number_ok=False) > 0.9]
     ranked = list(dict.fromkeys([*by_name, *hinted, *by_cells]))
     return [column for column in ranked if share(column) > 0] or by_name[:1]
 
 
-def _count(cell: str) -> bool:
+def _looks_like_id(cell: str) -> bool:
+    """Whether a cell looks like a count, an id or a file name, and so is probably no date."""
     return bool(
         re.fullmatch(r"[\d.,]{1,7}|\d{9,13}|\d{15,}|\D*[a-z_]\d+.*|.*_.*|.*\.\w{2,4}", cell, re.I)
     )
 
 
 def date_in(row: dict[str, str], column: str) -> str:
-    """A row's date. In a column of decades, 1850 stands for the 1850s."""
+    """The text of a row's date cell. In a column of decades, *1850* is returned as *1850s*."""
     cell = row.get(column, "")
-    return f"{cell}s" if plain(column) == "decade" and re.fullmatch(r"\d{3}0", cell) else cell
+    return f"{cell}s" if normalised(column) == "decade" and re.fullmatch(r"\d{3}0", cell) else cell
 
 
-def date_doubt(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str | None:
-    """A note, if the date column is a guess, or another would put a row into another decade."""
+def date_column_warning(candidates: Sequence[str], rows: Sequence[dict[str, str]]) -> str | None:
+    """A warning if the first candidate date column is a guess, or another gives other decades."""
     for other in candidates[1:]:
         for row in rows:
             first, second = (parse_date(row.get(name, "")) for name in (candidates[0], other))
             if first and second and first.year // 10 != second.year // 10:
                 return (
                     f"Dated by the column “{candidates[0]}”; “{other}” gives other dates. "
-                    "Use --date-column to choose."
+                    "Set the date column to choose."
                 )
-    if candidates and not named(candidates[:1], *_DATE):
-        return f"Dated by the column “{candidates[0]}”, a guess. Use --date-column to choose."
+    if candidates and not find(candidates[:1], *_DATE):
+        return f"Dated by the column “{candidates[0]}”, a guess. Set the date column to choose."
     return None
 
 
 def date_field(fields: dict[str, str], wanted: str | None) -> str | None:
-    """The attribute or comment that dates a document."""
+    """The name of the field that holds a document's date: `wanted`, or else the likeliest one."""
     if wanted:
-        return named(fields, wanted)
-    hinted = [name for name in fields if _DATE_WORD.search(plain(name))]
-    names = [name for name in (named(fields, *_DATE), *hinted) if name]
+        return find(fields, wanted)
+    hinted = [name for name in fields if _DATE_WORD.search(normalised(name))]
+    names = [name for name in (find(fields, *_DATE), *hinted) if name]
     return next(iter(date_columns(names, [fields])), None)

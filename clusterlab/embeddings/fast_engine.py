@@ -1,28 +1,29 @@
 """word2vec and fastText with gensim's objectives, sampling and start values, in compiled code."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from clusterlab.embeddings.kernels import NEGATIVES, Network, Scratch, train_sentences, work_rows
-from clusterlab.embeddings.lanes import padded
-from clusterlab.embeddings.models import MODELS, Training
-from clusterlab.embeddings.ngrams import ngram_buckets
+from clusterlab.embeddings.parameters import Training
+from clusterlab.embeddings.simd import padded
 from clusterlab.embeddings.stream import LAST_RATE, LONGEST_SENTENCE, Stream
 from clusterlab.embeddings.vectors import Vectors, lengths
 from clusterlab.progress import Progress
-from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.arrays import Array
 
 _SAMPLE, _NOISE_POWER = 1e-3, 0.75
+_SHORTEST_NGRAM, _LONGEST_NGRAM = 3, 6
 _CERTAIN = 1 << 32
 _BLOCK = 10_000
 
 
-def train_fast(stream: Stream, training: Training, progress: Progress) -> Vectors:
-    """Train word2vec or fastText with the compiled kernels."""
-    kind = MODELS[training.model]
+def train_fast(
+    stream: Stream, training: Training, progress: Progress, *, skip_gram: bool, subwords: bool
+) -> Vectors:
+    """Train word2vec, or with `subwords` fastText, with the compiled kernels."""
     random = np.random.default_rng(training.seed)
     size, dim = len(stream.words), training.dim
-    subwords = kind.family == "fasttext"
-    rows, bounds = _input_rows(stream.words, training.buckets if subwords else 0)
+    rows, bounds = input_rows(stream.words, training.buckets if subwords else 0)
     inputs = padded(int(rows.max()) + 1, dim)
     for first in range(0, len(inputs), _BLOCK):
         block = inputs[first : first + _BLOCK, :dim]
@@ -32,10 +33,10 @@ def train_fast(stream: Stream, training: Training, progress: Progress) -> Vector
         padded(size, dim),
         rows,
         bounds,
-        keep_chances(stream.counts),
+        keep_probabilities(stream.counts),
         alias_table(stream.counts**_NOISE_POWER),
-        kind.skip_gram,
-        subwords and not kind.skip_gram,
+        skip_gram,
+        subwords and not skip_gram,
         training.window,
     )
     scratch = Scratch(
@@ -56,8 +57,8 @@ def train_fast(stream: Stream, training: Training, progress: Progress) -> Vector
     return Vectors(stream.words, _word_vectors(net, dim), start)
 
 
-def keep_chances(counts: Array) -> Array:
-    """How often each word survives the thinning of frequent words, out of 2³²."""
+def keep_probabilities(counts: Array) -> Array:
+    """Return each word's probability of surviving word2vec's subsampling, out of 2³²."""
     threshold = _SAMPLE * counts.sum()
     chance = (np.sqrt(counts / threshold) + 1) * threshold / counts
     chances: Array = (np.minimum(chance, 1) * _CERTAIN).astype(np.int64)
@@ -65,7 +66,10 @@ def keep_chances(counts: Array) -> Array:
 
 
 def alias_table(weights: Array) -> Array:
-    """Vose's table for drawing from `weights` in constant time."""
+    """Build Vose's alias table for drawing indices by `weights` in constant time.
+
+    Each row holds a threshold out of 2³², and the index to take instead when a draw is above it.
+    """
     shares = (weights * len(weights) / weights.sum()).tolist()
     table = [[_CERTAIN, word] for word in range(len(shares))]
     small = [word for word, share in enumerate(shares) if share < 1]
@@ -78,21 +82,27 @@ def alias_table(weights: Array) -> Array:
     return np.array(table, np.int64)
 
 
-def _input_rows(words: list[str], buckets: int) -> tuple[Array, Array]:
-    """Each word's own row, then those of its n-grams. Only buckets in use get a row."""
+def input_rows(words: list[str], buckets: int) -> tuple[Array, Array]:
+    """List the input rows of all words, and return that list with each word's offset into it.
+
+    A word has its own row and then, if there are `buckets`, a row for each of its character
+    n-grams. Only the buckets that are in use get a row.
+    """
     if not buckets:
         return np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1, dtype=np.int64)
-    found, sizes = ngram_buckets(words, buckets)
-    _, first_seen, which = np.unique(found, return_index=True, return_inverse=True)
-    in_order_seen = len(words) + np.argsort(np.argsort(first_seen))
-    rows = np.insert(in_order_seen[which], offsets(sizes)[:-1], np.arange(len(words)))
-    return rows.astype(np.int32), offsets(1 + sizes)
+    from gensim.models.fasttext import ft_ngram_hashes  # word2vec does without this slow import
+
+    row_of: dict[int, int] = {}
+    rows, bounds = [], [0]
+    for row, word in enumerate(words):
+        hashes = ft_ngram_hashes(word, _SHORTEST_NGRAM, _LONGEST_NGRAM, buckets)
+        rows += [row, *(row_of.setdefault(one, len(words) + len(row_of)) for one in hashes)]
+        bounds.append(len(rows))
+    return np.array(rows, np.int32), np.array(bounds, np.int64)
 
 
 def _word_vectors(net: Network, dim: int) -> Array:
-    """The mean of each word's rows."""
-    from scipy.sparse import csr_array
-
+    """Return the word vectors, (words, dim): the mean of each word's input rows."""
     sizes = np.diff(net.bounds)
     shares = np.repeat(1 / sizes, sizes).astype(np.float32)
     means = csr_array((shares, net.rows, net.bounds), shape=(len(sizes), len(net.inputs)))

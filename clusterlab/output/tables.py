@@ -12,13 +12,17 @@ if TYPE_CHECKING:
 
 _DTYPES: dict[object, str] = {str: "str", int: "int64", bool: "bool", float: "float64"}
 _DTYPES |= {str | None: "str", int | None: "int64", bool | None: "boolean", float | None: "float64"}
-_TYPES = {"text": "str", "whole": "int64", "flag": "bool", "verdict": "boolean", "": "float64"}
 _WITH_GAPS = {"int64": "Int64", "bool": "boolean"}
 
 Rows: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame"
 """A piece of a table."""
-Need = tuple[str, Callable[[Settings], object]]
-"""What a run needs in order to have a table: in words, and as a test of its settings."""
+
+
+class Need(NamedTuple):
+    """Something that a run needs in order to have a table: in words, and as a test of its settings."""
+
+    wording: str
+    is_met: Callable[[Settings], object]
 
 
 class Column(NamedTuple):
@@ -30,39 +34,38 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """Programs rely on tables and columns: add to them, but never rename or remove one."""
+    """A table of results: its name, title and row type.
+
+    Programs rely on tables and columns: add to them, but never rename or remove one.
+    """
 
     name: str
     title: str
-    row: type[Any] | str
+    row: type[Any]
     """A `TypedDict` with a field for each column, in order, such as
     `count: Annotated[int, "How often the word occurs."]`."""
-    needs: Need | None = None
-    needs_model: bool = False
-    in_report: bool = False
-    """Whether the report shows it, if it is one of the main job's."""
+    needs: Sequence[Need] = ()
     retired: bool = False
     """Whether the program no longer makes it. A project then has it only as rows that were stored
     under its name."""
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        """Each column by its name."""
-        if isinstance(self.row, str):
-            parts = (column.partition(":") for column in self.row.split())
-            return {name: Column(_TYPES[kind], "") for name, _, kind in parts}
+        """Each column's type and meaning, by its name and in order."""
         hints = get_type_hints(self.row, include_extras=True)
         declared = {name: get_args(hint) for name, hint in hints.items()}
         return {name: Column(_DTYPES[own[0]], own[-1]) for name, own in declared.items()}
 
-    def is_given_by(self, settings: Settings) -> bool:
-        """Whether a run with these settings has this table."""
-        if self.needs_model and not (settings.models or settings.vectors):
-            return False
-        return not self.needs or bool(self.needs[1](settings))
+    def glossary(self, **titles: str) -> dict[str, tuple[str, str]]:
+        """For each column that is named, the title given for it and the column's meaning."""
+        return {name: (title, self.columns[name].meaning) for name, title in titles.items()}
+
+    def unmet_need(self, settings: Settings) -> str:
+        """What a run with these settings lacks for this table, in words. Empty if nothing."""
+        return next((need.wording for need in self.needs if not need.is_met(settings)), "")
 
     def frames(self, pieces: Iterable[Rows]) -> "Iterator[pd.DataFrame]":
-        """At least one frame. A large table comes in several, so that it is never all in memory."""
+        """A DataFrame for each piece that has rows, or a single empty one with the columns."""
         empty = True
         for piece in filter(len, pieces):
             empty = False
@@ -71,7 +74,7 @@ class Table:
             yield self.frame([])
 
     def frame(self, rows: Sequence[Mapping[str, object]]) -> "pd.DataFrame":
-        """Rows under the table's columns. Whole numbers stay whole, and missing text is empty."""
+        """The rows as a DataFrame with the declared columns and types. Missing text is empty."""
         import numpy as np
         import pandas as pd
 

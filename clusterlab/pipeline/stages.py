@@ -13,11 +13,10 @@ from clusterlab.pipeline import costs
 from clusterlab.pipeline.catalogue import store_catalogue
 from clusterlab.pipeline.context import RunContext
 from clusterlab.pipeline.names import share_names
-from clusterlab.pipeline.running_text import running_text_jobs
 from clusterlab.pipeline.selection import choose_words
 from clusterlab.pipeline.slices import SlicePlan, shuffled_control
 from clusterlab.pipeline.tags import choose_tagger, tagging_jobs
-from clusterlab.pipeline.tokens import text_jobs
+from clusterlab.pipeline.tokens import running_text_jobs, text_jobs
 from clusterlab.pipeline.vectors import attachment_job, check_attachments, vector_jobs
 from clusterlab.progress import Event
 from clusterlab.project.record import ENDED, Record, State, Status, Study
@@ -126,12 +125,11 @@ class Pipeline:
             seconds += sum(job.seconds for job in jobs if not self._scheduler.store.has(job.entry))
         if (
             tagger.name == "stanza"
-            and (wait := seconds * costs.slowness() / self.context.cores) > 600
+            and (wait := seconds * costs.relative_machine_time() / self.context.cores) > 600
         ):
             note = f"Tagging will take {duration(wait)}. It can be stopped and resumed. "
-            self._notify(
-                Event("note", f"{note}`clusterlab download --quick` gets a quicker model.")
-            )
+            note += "Get a quicker model on the Run page, or in a terminal with `clusterlab download --quick`."
+            self._notify(Event("note", note))
         self._scheduler.run("Tagging", tasks)
         for plan in self._plans:
             plan.facts = {"documents": len(plan.parts), "tokens": plan.words}

@@ -6,20 +6,26 @@ from pathlib import Path
 import numpy as np
 
 from clusterlab.errors import ClusterLabError, JobFailed
-from clusterlab.jobs.job import Job, Tool
+from clusterlab.jobs.job import Job, RequiredModel
 from clusterlab.jobs.store import Entry, Store
 from clusterlab.pipeline import costs
+from clusterlab.pipeline.model_speed import measured_speed
 from clusterlab.pipeline.slices import SlicePlan
 from clusterlab.pipeline.tokens import slice_job
-from clusterlab.pipeline.trial import pace_of
 from clusterlab.progress import Progress
 from clusterlab.project.record import Record
 from clusterlab.project.settings import Settings
 from clusterlab.text import taggers
-from clusterlab.text.arrays import Array, load_array, load_json, ranges, save_arrays, save_json
+from clusterlab.text.arrays import load_array, load_json, save_arrays, save_json
 from clusterlab.text.selection import tally
 from clusterlab.text.taggers import BUILT_IN_LANGUAGES, TaggerChoice
-from clusterlab.text.tagging import SIGHTINGS, capitals_of, covering_sample, tag_sentences
+from clusterlab.text.tagging import (
+    SAMPLED_OCCURRENCES,
+    capitals_of,
+    covering_sample,
+    known_tags,
+    tag_sentences,
+)
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.training import TrainingText
 
@@ -31,39 +37,45 @@ _WORDS_A_JOB_OF_STANZA = 20_000  # a minute or two, which is all that stopping a
 def choose_tagger(
     settings: Settings, earlier: Record | None, tagged: bool, getting: str = ""
 ) -> tuple[TaggerChoice, str]:
-    """The tagger, and a sentence about it. `getting` is as in `taggers.choose`."""
+    """Choose the tagger, and say why in a sentence. `tagged` is true if the corpus has tags."""
     same = earlier and earlier.results and earlier.settings.language == settings.language
-    kept = settings.keeping_tool(earlier.settings if earlier and same else None, tagged)
+    kept = settings.with_earlier_tool(earlier.settings if earlier and same else None, tagged)
     choice, note = taggers.choose(kept.tagger, kept.language, kept.tagger_model, tagged, getting)
     if choice.name == "stanza" and kept.tagger == "auto" and not kept.tagger_model:
         try:
-            pace_of(choice)
+            measured_speed(choice)
         except JobFailed:
             raise
         except ClusterLabError as error:
             if kept.language not in BUILT_IN_LANGUAGES:
                 raise
             choice, _ = taggers.choose("builtin", kept.language, None, tagged)
-            note = f"Tagging with the built-in tagger. {error}"
+            note = f"Tagging with the built-in tagger. {error.note}"
     return (
         choice,
-        note if kept is settings else f"{note} The project used it before; --tagger changes that.",
+        note
+        if kept is settings
+        else f"{note} The project used it before; set the tagger to change that.",
     )
 
 
 def tagging_jobs(
     plan: SlicePlan, settings: Settings, tagger: TaggerChoice, words: int, store: Store
 ) -> list[Job]:
-    """The jobs that count each word's tags, once `text_jobs` has been asked."""
+    """The jobs that tag a slice and count each word's tags. `plan` must have its text entries."""
     tokens, text, jobs = plan.entries["tokens"], plan.entries["text"], []
     parts: list[Entry] | None = None
     if tagger.name != "corpus":
-        cover = (text, settings.min_count, SIGHTINGS) if settings.tagging == "sample" else None
+        cover = (
+            (text, settings.min_count, SAMPLED_OCCURRENCES)
+            if settings.tagging == "sample"
+            else None
+        )
         jobs.append(
             slice_job("sample", choose_sentences, _VERSION, words, tokens=tokens, cover=cover)
         )
         sample = jobs[0].entry
-        parts = _parts(sample, tagger, words, store)
+        parts = _tag_entries(sample, tagger, words, store)
         missing = [part for part in parts if not store.has(part)]
         cost = (
             costs.tagging_seconds(words, tagger, cover is not None) / len(parts) if missing else 0
@@ -79,7 +91,11 @@ def tagging_jobs(
                     cost,
                     needs,
                     portable=True,
-                    tool=Tool(f"the same tagger ({tagger.version})", taggers.found_here, (tagger,)),
+                    required_model=RequiredModel(
+                        f"the same tagger ({tagger.version})",
+                        taggers.find_on_this_machine,
+                        (tagger,),
+                    ),
                 )
             )
     jobs.append(
@@ -89,7 +105,7 @@ def tagging_jobs(
     return jobs
 
 
-def _parts(sample: Entry, tagger: TaggerChoice, words: int, store: Store) -> list[Entry]:
+def _tag_entries(sample: Entry, tagger: TaggerChoice, words: int, store: Store) -> list[Entry]:
     """The entries of a slice's tags. Stanza's are small, unless the project has large ones."""
 
     def of_size(size: int) -> list[Entry]:
@@ -116,8 +132,8 @@ def choose_sentences(
 
 
 @lru_cache(maxsize=1)
-def _slice_in(tokens: Path, sample: Path) -> tuple[Tokens, taggers.Capitals]:
-    """A worker tags several parts of a slice, and the tagger remembers what it made of each form."""
+def _cached_slice(tokens: Path, sample: Path) -> tuple[Tokens, taggers.Capitals]:
+    """Load a slice's tokens and capitals once for all the parts of it that a worker tags."""
     return Tokens.load(tokens), load_json(sample, "capitals")
 
 
@@ -132,19 +148,9 @@ def make_tags(
 ) -> None:
     """Job: tag one part of the chosen sentences."""
     sentences = np.array_split(load_array(sample, "sentences"), parts)[part]
-    written, capitals = _slice_in(tokens, sample)
+    written, capitals = _cached_slice(tokens, sample)
     tags = tag_sentences(written, sentences, taggers.load(tagger), capitals, progress)
     save_arrays(folder, sentences=sentences, tags=tags)
-
-
-def known_tags(written: Tokens, parts: list[Path] | None) -> Array:
-    """Each token's tag, or 0 if its sentence was not tagged. Without parts, the corpus's own."""
-    tags = written.tags if parts is None else np.zeros(len(written.ids), np.uint8)
-    for part in parts or ():
-        sentences = load_array(part, "sentences")
-        places = ranges(written.sentences[sentences], written.sentences[sentences + 1])
-        tags[places] = load_array(part, "tags")
-    return tags
 
 
 def make_tally(

@@ -11,10 +11,13 @@ from clusterlab.locked_files import retry_if_locked
 
 
 @contextmanager
-def replacing(
-    path: Path, mode: str = "w", encoding: str | None = "utf-8", patience: float = 20
+def atomic_write(
+    path: Path, mode: str = "w", encoding: str | None = "utf-8", timeout: float = 20
 ) -> Iterator[IO[Any]]:
-    """Write a file so that a reader sees the old one or the new one, and never half of one."""
+    """Open a temporary file that atomically replaces `path` when the block ends without an error.
+
+    If another program has locked `path`, this waits up to `timeout` seconds.
+    """
     partial = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
     try:
         binary = "b" in mode
@@ -27,13 +30,13 @@ def replacing(
             yield file
             file.flush()
             os.fsync(file.fileno())
-        retry_if_locked(lambda: partial.replace(path), patience)
+        retry_if_locked(lambda: partial.replace(path), timeout)
     finally:
         partial.unlink(missing_ok=True)
 
 
 def cannot_write(error: OSError, where: Path) -> ClusterLabError:
-    """A failure of the disk, for the user."""
+    """An error for the user, with remedies, from a failure to write to `where`."""
     return ClusterLabError(
         f"Cannot write to {error.filename2 or error.filename or where} ({error.strerror or error}). "
         "Free some space, close programs that have the file open, or choose another folder."

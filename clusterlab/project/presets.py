@@ -19,7 +19,7 @@ class Preset(NamedTuple):
     """Epochs are cut where the vocabulary is under this share of what real text of that size has."""
     implies: Mapping[str, object] = {}
     """Settings that it changes, unless they are given too."""
-    wider: Mapping[str, int] = {}
+    window_factors: Mapping[str, int] = {}
     """The models whose window is so many times the others'."""
 
 
@@ -53,13 +53,13 @@ PRESETS = {
         "all",
         FULL_BUCKETS,
         implies={"min_count": 1, "join_names": False},
-        wider={"word2vec-sg": 2},
+        window_factors={"word2vec-sg": 2},
     ),
 }
 
 
 def epochs_for(schedule: Sequence[Sequence[int]], words: int) -> int:
-    """Interpolate between a schedule's points, on a logarithmic scale of size."""
+    """The epochs for a text of so many words, interpolated in log size between (words, epochs) points."""
     for (small, many), (large, few) in itertools.pairwise(schedule):
         if words <= large:
             share = math.log(max(words, small) / small) / math.log(large / small)
@@ -67,10 +67,11 @@ def epochs_for(schedule: Sequence[Sequence[int]], words: int) -> int:
     return schedule[-1][1]
 
 
-def narrowed(epochs: int, words: int, vocabulary: int, below: float | None) -> int:
-    """Fewer epochs for a text that repeats few words, each of which an epoch sees so often.
+def reduced_epochs(epochs: int, words: int, vocabulary: int, below: float | None) -> int:
+    """Reduce `epochs` for a text whose vocabulary is under the share `below` of the usual one.
 
-    Real text has about words ** 0.66 words that occur five times.
+    An epoch sees each word of such a text more often. Real text of n words has a vocabulary of
+    about n ** 0.66 words that occur five times.
     """
     if not (below and vocabulary):
         return epochs

@@ -1,7 +1,7 @@
 """Checks that say when a result does not mean what it seems to."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from clusterlab.errors import counted
 from clusterlab.rows import Row
@@ -18,10 +18,12 @@ class Check(NamedTuple):
 
 
 def _over(name: str, limit: float) -> Callable[[Row], bool]:
+    """Return a test of whether a row has the measure `name`, and it is over `limit`."""
     return lambda figures: figures.get(name) is not None and figures[name] > limit
 
 
 def _under(name: str, limit: float) -> Callable[[Row], bool]:
+    """Return a test of whether a row has the measure `name`, and it is under `limit`."""
     return lambda figures: figures.get(name) is not None and figures[name] < limit
 
 
@@ -86,7 +88,7 @@ CHECKS = {
         "Clusters follow word class",
         "mixing under 0.25",
         "The clusters mostly separate names from adjectives, which shows no association.",
-        "Turn on mixed clusters (--centre), or read the robust pairs.",
+        "Turn on mixed clusters (centre), or read the robust pairs.",
         _under("mixing", 0.25),
     ),
     "one_document": Check(
@@ -108,26 +110,29 @@ def warnings_of(figures: Row) -> str:
 
 
 def codes(warnings: str) -> list[str]:
-    """The codes in a `warnings` cell."""
+    """Split a `warnings` cell, such as "collapsed;few_words", into its codes."""
     return [code for code in warnings.split(";") if code]
 
 
 def joined(*cells: str) -> str:
-    """One `warnings` cell with the codes of several."""
+    """Merge several `warnings` cells into one, with each code once."""
     return ";".join(dict.fromkeys(code for cell in cells for code in codes(cell)))
 
 
 def is_sound(warnings: str) -> bool:
-    """Whether the vectors learnt something, whatever else is flagged."""
+    """Whether a `warnings` cell is free of the warnings that make a result meaningless."""
     return not MEANINGLESS.intersection(codes(warnings))
 
 
-def sound_rows(rows: Iterable[Row]) -> list[Row]:
-    """The rows whose `warnings` leave them sound."""
+AnyRow = TypeVar("AnyRow", bound=Mapping[str, Any])
+
+
+def sound_rows(rows: Iterable[AnyRow]) -> list[AnyRow]:
+    """Keep the rows that have none of the warnings that make a result meaningless."""
     return [row for row in rows if is_sound(row["warnings"])]
 
 
-def left_out_note(rows: Iterable[Row], unit: str = "run") -> str:
+def left_out_note(rows: Iterable[Mapping[str, Any]], unit: str = "run") -> str:
     """A sentence on how many of these rows are unsound, and why. Empty if all are sound."""
     cells = [row["warnings"] for row in rows]
     unsound = [cell for cell in cells if not is_sound(cell)]
@@ -137,6 +142,6 @@ def left_out_note(rows: Iterable[Row], unit: str = "run") -> str:
 
 
 def explained(code: str) -> str:
-    """A warning in full sentences."""
+    """Explain a warning code in sentences: its rule, its meaning and its remedy."""
     check = CHECKS[code]
     return f"{check.title} ({check.rule}). {check.meaning} {check.remedy}"

@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 from clusterlab.analyses.clusters.differences import model_differences
 from clusterlab.analyses.clusters.enrichment import enrichment
 from clusterlab.analyses.clusters.findings import _varies_more, findings, rank_correlation
-from clusterlab.analyses.clusters.verdicts import folded
+from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.statistics.health import CHECKS, warnings_of
-from clusterlab.statistics.leaning import leaning
 from clusterlab.statistics.means import compare_means
+from clusterlab.statistics.rate_ratio import rate_ratio_test
 from clusterlab.statistics.rates import rate_difference_p
 from clusterlab.statistics.significance import holm, sign_flip
 
@@ -41,7 +41,7 @@ def runs(random, slices, effect=1.0, warnings=""):
     ]
 
 
-def judged(made):
+def verdict_of(made):
     jaccard = [
         {
             "slice": name,
@@ -57,7 +57,7 @@ def judged(made):
 
 
 def verdicts(made):
-    return [row["verdict"] for row in judged(made)]
+    return [row["verdict"] for row in verdict_of(made)]
 
 
 def test_the_sign_flip_test_is_scipys_and_its_interval_inverts_it():
@@ -141,10 +141,10 @@ def test_a_wider_spread_is_found_and_an_equal_one_rarely_is():
 
 
 def test_open_verdicts_give_their_direction_and_fold_into_one_line():
-    few, against = (judged(runs(np.random.default_rng(0), 4, effect)) for effect in (1, -1))
+    few, against = (verdict_of(runs(np.random.default_rng(0), 4, effect)) for effect in (1, -1))
     assert (few[0]["direction"], against[0]["direction"]) == ("for", "against")
     assert few[0]["would_settle"] == "At least 9 slices with sound vectors."
-    (line,) = folded(few)
+    (line,) = condensed(few)
     assert line["claim"].startswith("8 claims. Their figures point: 7 for the paper")
 
 
@@ -181,7 +181,7 @@ def clustered_counts(documents, share, evenness, odds=1):
 @pytest.mark.parametrize("documents", [5, 12, 50, 200])
 @pytest.mark.parametrize(("share", "evenness"), [(0.5, 2), (0.8, 1), (0.8, 0.2), (0.7, 1000)])
 def test_documents_that_repeat_themselves_give_no_false_leaning(documents, share, evenness):
-    found = leaning(*clustered_counts(documents, share, evenness))
+    found = rate_ratio_test(*clustered_counts(documents, share, evenness))
     assert np.mean(found.p < 0.05) <= 0.055
     assert np.mean(found.p < 0.001) <= 0.003
     assert np.mean((found.low > 0) | (found.high < 0)) <= 0.06
@@ -189,7 +189,7 @@ def test_documents_that_repeat_themselves_give_no_false_leaning(documents, share
 
 @pytest.mark.parametrize("odds", [3, 1 / 3])
 def test_a_leaning_of_many_documents_is_found_towards_either_group(odds):
-    found = leaning(*clustered_counts(200, 0.7, 1000, odds))
+    found = rate_ratio_test(*clustered_counts(200, 0.7, 1000, odds))
     assert np.mean(found.p[:100] < 0.001) > 0.9
     assert np.median(found.log_ratio[:100]) == pytest.approx(np.log(odds), abs=0.15)
 
@@ -197,7 +197,7 @@ def test_a_leaning_of_many_documents_is_found_towards_either_group(odds):
 def test_a_refrain_counts_once_in_each_document():
     totals = np.full(10, 8000), np.full(10, 2000)
     a = csr_array([[1] * 10, [30] * 10, [300] + [0] * 9, [0] * 10])
-    found = leaning(a, a * 0, *totals)
+    found = rate_ratio_test(a, a * 0, *totals)
     # Ten documents all fall to a group that has four fifths of the text.
     assert found.p[:2] == pytest.approx([2 * 0.8**10] * 2, rel=0.01)
     assert np.isnan(found.p[2:]).all()
@@ -215,7 +215,7 @@ def test_a_leaning_that_rests_on_documents_without_the_word_gets_the_jackknifes_
 
     seen = log_ratio(table)
     error = np.linalg.norm([log_ratio(np.delete(table, n, axis=1)) - seen for n in range(6)])
-    found = leaning(csr_array([a]), csr_array([b]), *sizes)
+    found = rate_ratio_test(csr_array([a]), csr_array([b]), *sizes)
     assert found.p[0] == pytest.approx(2 * stats.t.sf(seen / error, 3), rel=0.01)
     expected = stats.t.interval(0.95, 3, seen, error)
     assert (found.low[0], found.high[0]) == pytest.approx(expected, rel=0.01)

@@ -19,7 +19,7 @@ import clusterlab
 from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.text import stanza_models, taggers
 from clusterlab.text.selection import REASONS, Criteria, select, tally
-from clusterlab.text.tagging import SIGHTINGS, covering_sample
+from clusterlab.text.tagging import SAMPLED_OCCURRENCES, covering_sample
 from clusterlab.text.training import training_text
 
 GOLD = {word: tag for sentence in SENTENCES for word, tag in sentence}
@@ -85,8 +85,8 @@ def test_stanza_is_downloaded_then_preferred_and_the_choice_is_remembered(
     cli("download", env=hub)
     assert tagger_of_a_run(plain_corpus, tmp_path / "before", hub)[1] == "builtin"
     assert tagger_of_a_run(plain_corpus, tmp_path / "after", hub)[1] == "stanza"
-    words = rows(tmp_path / "after" / "results" / "theme_words.csv")
-    found = {row["word"]: row["kind"] for row in words}
+    words = rows(tmp_path / "after" / "results" / "words.csv")
+    found = {row["word"]: row["kind"] for row in words if row["kind"] and "_" not in row["word"]}
     assert found == {word: tag for word, tag in GOLD.items() if tag in ("PROPN", "ADJ")}
 
 
@@ -242,5 +242,5 @@ def test_the_sample_shows_every_word_often_enough(themes):
     seen = np.bincount(
         np.concatenate([text.ids[text.sentences[n] : text.sentences[n + 1]] for n in sample])
     )
-    assert np.all(seen >= np.minimum(text.counts, SIGHTINGS))
+    assert np.all(seen >= np.minimum(text.counts, SAMPLED_OCCURRENCES))
     assert len(sample) < 1000

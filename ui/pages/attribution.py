@@ -2,14 +2,13 @@
 
 from html import escape
 
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.attribution.analysis import ATTRIBUTION, charts, queries
 from clusterlab.analyses.attribution.rankings import RANKINGS
+from clusterlab.analyses.attribution.tables import SummaryRow
 from clusterlab.analyses.description import query
-from clusterlab.output.glossary import RANKING_NOTES
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import SIDES
 from clusterlab.output.pictures import chart
@@ -17,7 +16,7 @@ from clusterlab.rows import Row
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, label, panel, row, split
+from ..widgets.basics import Banner, Choice, button, column, label, row, split
 from ..widgets.concordance import Concordance
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
@@ -31,12 +30,24 @@ _KINDS: list[tuple[str, str | None]] = [
 
 
 def _shade(text: str, side: int, strength: float) -> str:
-    red, green, blue = (getattr(QColor(SIDES[side]), part)() for part in ("red", "green", "blue"))
+    """Text as HTML, shaded in the colour of label 0 or 1 with an opacity from 0 to 1."""
+    red, green, blue = bytes.fromhex(SIDES[side].removeprefix("#"))
     return f"<span style='background: rgba({red}, {green}, {blue}, {strength:.2f})'>{escape(text)}</span>"
 
 
+_RANKING_NOTES = {
+    "count": "Occurrences in the label's documents. The model plays no part.",
+    "tfidf": "Frequent in the label's documents and rare elsewhere. The model plays no part.",
+    "mean": "The mean attribution of an occurrence. It favours rare words.",
+    "mean_sum": "The word's total attribution in a document, averaged over its documents.",
+    "sum": "The total attribution of all occurrences. It favours frequent words.",
+    "sum_mean": "The word's mean attribution in each document, summed over documents.",
+    "tfidf_attribution": "As tfidf, with the size of attributions for counts, whichever way they point.",
+}
+
+
 class AttributionPage(FurtherPage):
-    """The verdict on the classifier stands above every tab."""
+    """The page of a classifier's scores and of the words that it relied on."""
 
     manual = "attribution.md"
     title, shortcut, analysis = "Attribution", "Ctrl+Shift+B", ATTRIBUTION
@@ -65,10 +76,10 @@ class AttributionPage(FurtherPage):
         self.links = [
             button(
                 "Its clusters",
-                self.way_to("Compare"),
+                self.link_to("Compare"),
                 "The word among the main job's clusters.",
             ),
-            button("Its neighbours", self.way_to("Word"), "The word's page."),
+            button("Its neighbours", self.link_to("Word"), "The word's page."),
         ]
         self.lines = Concordance(session, *self.links)
         for table in self.sides:
@@ -86,7 +97,7 @@ class AttributionPage(FurtherPage):
             self.verdict,
             {
                 "Scores": column(
-                    both := split((panel(self.scores.with_save_button()), 1), (self.folds, 1)),
+                    both := split((self.scores.with_save_button(), 1), (self.folds, 1)),
                     self.exactness,
                     grow=both,
                 ),
@@ -100,7 +111,7 @@ class AttributionPage(FurtherPage):
         )
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for the scores and the words."""
+        """Request the classifier's scores, its figures and its top words."""
         self.scores.draw(chart(charts.fold_scores))
         self.curves.draw(chart(charts.learning_curves))
         self.overlap.draw(chart(charts.ranking_overlap))
@@ -110,7 +121,7 @@ class AttributionPage(FurtherPage):
         for link in self.links:
             link.setEnabled(False)
 
-        def arrived(answer: tuple[Row, str, Grid, Grid]) -> None:
+        def arrived(answer: tuple[SummaryRow, str, Grid, Grid]) -> None:
             summary, exactness, folds, documents = answer
             self._labels = summary["label_a"], summary["label_b"]
             self.verdict.say(
@@ -122,17 +133,11 @@ class AttributionPage(FurtherPage):
             for title, name in zip(self._titles, self._labels, strict=True):
                 title.setText(name[:24])
 
-        self.session.ask(
-            self,
-            query(
-                queries.scores,
-            ),
-            done=arrived,
-        )
+        self.session.ask(self, query(queries.scores), arrived)
         self._ask_words()
 
     def _ask_words(self) -> None:
-        self.meaning.setText(RANKING_NOTES[self.ranking.value])
+        self.meaning.setText(_RANKING_NOTES[self.ranking.value])
         for table in self.sides:
             table.show_error("Loading…")
 
@@ -141,7 +146,7 @@ class AttributionPage(FurtherPage):
                 table.show_grid(grid, "No such word points to this label.")
 
         self.session.ask(
-            self.ranking, query(queries.words, self.ranking.value, self.kind.value), done=arrived
+            self.ranking, query(queries.words, self.ranking.value, self.kind.value), arrived
         )
 
     def _show_word(self, picked: Row) -> None:
@@ -174,4 +179,4 @@ class AttributionPage(FurtherPage):
             )
 
         self.text.clear()
-        self.session.ask(self.text, query(queries.shaded, picked["document"]), done=arrived)
+        self.session.ask(self.text, query(queries.shaded, picked["document"]), arrived)

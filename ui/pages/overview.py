@@ -7,19 +7,17 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QTextBrowser
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
+from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, FindingRow
 from clusterlab.analyses.description import query
-from clusterlab.output.glossary import AGREEMENTS, MEASURES
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
-from clusterlab.rows import Row
 
-from .. import theme
+from .. import appearance
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, Item, Note, column, label, panel, report_button, row
+from ..widgets.basics import Choice, Item, Note, column, label, named, panel, report_button, row
 from ..widgets.figure import FigureView
 from ..widgets.table import Table
-from ..wording import in_window
 from .page import ResultsPage, offer_models, offer_slices_or_all
 
 _SIZE_NOTE = (
@@ -29,7 +27,7 @@ _SIZE_NOTE = (
 
 
 class OverviewPage(ResultsPage):
-    """A click on any part of a figure opens that slice and model."""
+    """The page of the study's figures, summary tables and findings. A click in a figure opens its clusters."""
 
     title, group, shortcut, entry_title = "Overview", "Results", "Ctrl+6", "Models"
 
@@ -41,58 +39,51 @@ class OverviewPage(ResultsPage):
         self.balance_slice, self.jaccard_slice = (
             Choice[str | None](f"Slice for {name}", self._draw) for name in ("balance", "agreement")
         )
-        self.trend, self.by_size, self.balance, self.jaccard = (
-            FigureView(session, name)
-            for name in (
-                "Measure by slice",
-                "Measure by size",
-                "Cluster balance",
-                "Agreement of models",
-            )
-        )
+        self.trend = FigureView(session, "Measure by slice")
+        self.by_size = FigureView(session, "Measure by size")
+        self.balance = FigureView(session, "Cluster balance")
+        self.jaccard = FigureView(session, "Agreement of models")
         for figure in (self.trend, self.by_size, self.balance):
             figure.chosen.connect(lambda cell: session.navigate.emit("Clusters", cell))
         self.jaccard.chosen.connect(lambda cells: session.navigate.emit("Compare", cells))
         self._notes: list[Note] = []
         figures = QGridLayout()
-        for place, card in enumerate(
-            (
-                self._card(
-                    self.trend, "By slice", lambda: MEASURES[self.measure.value][1], self.measure
-                ),
-                self._card(self.by_size, "Against size", lambda: _SIZE_NOTE),
-                self._card(
-                    self.balance, "Balance", lambda: MEASURES["max_share"][1], self.balance_slice
-                ),
-                self._card(
-                    self.jaccard,
-                    "Agreement",
-                    lambda: AGREEMENTS[self.scale.value][1],
-                    self.scale,
-                    self.jaccard_slice,
-                ),
-            )
-        ):
-            figures.addLayout(card, *divmod(place, 2))
-            figures.setColumnStretch(place % 2, 1)
-            figures.setRowStretch(place // 2, 1)
+        cards = (
+            self._card(
+                self.trend, "By slice", lambda: MEASURES[self.measure.value][1], self.measure
+            ),
+            self._card(self.by_size, "Against size", lambda: _SIZE_NOTE),
+            self._card(
+                self.balance, "Balance", lambda: MEASURES["max_share"][1], self.balance_slice
+            ),
+            self._card(
+                self.jaccard,
+                "Agreement",
+                lambda: AGREEMENTS[self.scale.value][1],
+                self.scale,
+                self.jaccard_slice,
+            ),
+        )
+        for number, card in enumerate(cards):
+            figures.addLayout(card, *divmod(number, 2))
+            figures.setColumnStretch(number % 2, 1)
+            figures.setRowStretch(number // 2, 1)
         self.tables = [Table(session, name, bare=True) for name in ("Dunn", "Balance", "Jaccard")]
         self._titles = [label(size=1.05) for _ in self.tables]
         self._table_note = label(faint=True)
         summaries: list[Item] = []
         for title, table in zip(self._titles, self.tables, strict=True):
             summaries += [row(title, report_button(table.clip), grow=title), table]
-        self.findings = QTextBrowser()
-        self.findings.setAccessibleName("Findings, warnings and methods")
+        self.findings = named(QTextBrowser(), "Findings, warnings and methods")
         self.findings.document().setDocumentMargin(14)
         self.tabs = QTabWidget()
         self.tabs.addTab(panel(figures, 6), "Figures")
         self.tabs.addTab(panel(column(*summaries, self._table_note), 8), "Summary tables")
         self.tabs.addTab(self.findings, "Findings and warnings")
-        self.tabs.addTab(panel(self._between_slices(), 6), "Between slices")
+        self.tabs.addTab(panel(self._between_slices_card(), 6), "Between slices")
         self.set_body(column(self.tabs))
 
-    def _between_slices(self) -> QLayout:
+    def _between_slices_card(self) -> QLayout:
         self.model = Choice[str]("Model", self._draw)
         scales = [(title, key) for key, (title, _) in AGREEMENTS.items()]
         self.slices_scale = Choice("Scale between slices", self._draw, scales)
@@ -109,6 +100,7 @@ class OverviewPage(ResultsPage):
     def _card(
         self, figure: FigureView, title: str, explain: Callable[[], str], *controls: Item
     ) -> QLayout:
+        """Lay out a figure under its title, its controls, a “?” that shows `explain()`, and Save."""
         self._notes.append(note := Note(explain))
         note.toggle.setText("?")
         note.toggle.setAccessibleName("What is this?")
@@ -118,7 +110,7 @@ class OverviewPage(ResultsPage):
         return column(head, note, figure, grow=figure)
 
     def go_to(self, target: str) -> None:
-        """Show the summary tables."""
+        """Open the tab of summary tables, whatever the target."""
         self.tabs.setCurrentIndex(1)
 
     def refresh(self, outline: Outline) -> None:
@@ -126,39 +118,32 @@ class OverviewPage(ResultsPage):
         for choice in (self.balance_slice, self.jaccard_slice):
             offer_slices_or_all(choice, outline.finished, "Mean")
         offer_models(self.model, outline)
-        self.session.ask(
-            self,
-            query(
-                queries.summaries,
-            ),
-            done=self._show,
-        )
+        self.session.ask(self, query(queries.summaries), self._show_summaries)
         self._draw(again=True)
 
     def _draw(self, again: bool = False) -> None:
-        for figure, wanted in (
-            (self.trend, chart(charts.by_slice, measure=self.measure.value)),
-            (self.by_size, chart(charts.by_size, measure=self.measure.value)),
-            (self.balance, chart(charts.cluster_sizes, slice=self.balance_slice.value)),
-            (
-                self.jaccard,
-                chart(
-                    charts.between_models, column=self.scale.value, slice=self.jaccard_slice.value
-                ),
+        """Draw each figure whose choices have changed; with `again`, all of them."""
+        measure = self.measure.value
+        figures = {
+            self.trend: chart(charts.by_slice, measure=measure),
+            self.by_size: chart(charts.by_size, measure=measure),
+            self.balance: chart(charts.cluster_sizes, slice=self.balance_slice.value),
+            self.jaccard: chart(
+                charts.between_models, column=self.scale.value, slice=self.jaccard_slice.value
             ),
-            (
-                self.slices,
-                chart(
-                    charts.between_slices, model=self.model.value, column=self.slices_scale.value
-                ),
+            self.slices: chart(
+                charts.between_slices, model=self.model.value, column=self.slices_scale.value
             ),
-        ):
+        }
+        for figure, wanted in figures.items():
             if again or wanted != figure.chart:
                 figure.draw(wanted)
         for note in self._notes:
             note.refresh()
 
-    def _show(self, answer: tuple[dict[str, Grid], list[Row], str, list[str], str]) -> None:
+    def _show_summaries(
+        self, answer: tuple[dict[str, Grid], list[FindingRow], str, list[str], str]
+    ) -> None:
         grids, findings, basis, warnings, methods = answer
         for (title, grid), caption, table in zip(
             grids.items(), self._titles, self.tables, strict=True
@@ -169,7 +154,7 @@ class OverviewPage(ResultsPage):
             self._table_note.setText(grid.note)
         tints = {"holds": "good", "fails": "error", "cannot tell": "info"}
         rows = [
-            f"<tr><td bgcolor='{theme.tint(tints[one['verdict']])}' width='90'><b>{one['verdict']}</b></td>"
+            f"<tr><td bgcolor='{appearance.tint(tints[one['verdict']])}' width='90'><b>{one['verdict']}</b></td>"
             f"<td><b>{escape(one['claim'])}</b><br>{escape(one['evidence'])}"
             f"{' To settle it: ' + escape(one['would_settle']) if one.get('would_settle') else ''}</td></tr>"
             for one in findings
@@ -183,9 +168,6 @@ class OverviewPage(ResultsPage):
             )
             + (f"<p>{escape(basis)}</p>" if rows else "")
             + "<h3>Warnings</h3>"
-            + (
-                "".join(f"<p>⚠ {escape(in_window(note))}</p>" for note in warnings)
-                or "<p>None.</p>"
-            )
+            + ("".join(f"<p>⚠ {escape(note)}</p>" for note in warnings) or "<p>None.</p>")
             + f"<h3>Methods</h3><p>{escape(methods)}</p>"
         )

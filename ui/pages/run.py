@@ -28,14 +28,14 @@ from ..widgets.basics import (
     Banner,
     button,
     column,
-    is_theme_change,
+    is_palette_change,
     label,
+    named,
     row,
     scrolling,
 )
 from ..widgets.form import SettingsForm
 from ..widgets.run_grid import RunGrid
-from ..wording import in_window
 from .page import Page
 
 _MAIN = ("join_names", "tagger")
@@ -54,7 +54,7 @@ _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
 
 
 class RunPage(Page):
-    """Settings may change while a run is going. They then apply to the next one."""
+    """The page of settings and a run's progress. Settings changed during a run apply to the next."""
 
     title, group, shortcut = "Run", "Set up", "Ctrl+2"
     reads_corpus = True
@@ -70,10 +70,8 @@ class RunPage(Page):
             if o.group != CORPUS and n not in elsewhere and "skip" not in n
         ]
         self.main_form = SettingsForm(session, (*_MAIN, *_METHOD), rare=_METHOD)
-        self.checks_form, self.advanced_form = (
-            SettingsForm(session, checks),
-            SettingsForm(session, rest),
-        )
+        self.checks_form = SettingsForm(session, checks)
+        self.advanced_form = SettingsForm(session, rest)
         self.plans = {key: QRadioButton(name) for key, (name, _) in _PLANS.items()}
         plans = column()
         plans.setSpacing(1)
@@ -99,13 +97,10 @@ class RunPage(Page):
         self.tabs.addTab(scrolling(self.advanced_form, self._machine_form()), "Advanced")
         self.tabs.setFixedWidth(450)
 
-        self.folder = QLineEdit(readOnly=True)
-        self.folder.setAccessibleName("Project folder")
+        self.folder = named(QLineEdit(readOnly=True), "Project folder")
         self.move_button = button("Change…", self._choose_folder)
-        self.run_button, self.cancel_button = (
-            button("&Run", runner.start),
-            button("Cancel", runner.cancel),
-        )
+        self.run_button = button("&Run", runner.start)
+        self.cancel_button = button("Cancel", runner.cancel)
         self.run_button.setMinimumSize(110, 34)
         self.cancel_button.setMinimumHeight(34)
         self.progress, self.outcome = QProgressBar(maximum=1000), Banner()
@@ -125,13 +120,14 @@ class RunPage(Page):
         )
         self.setLayout(row(self.tabs, right, grow=right))
         for signal in (session.settings_changed, session.preview_changed, runner.changed):
-            signal.connect(self._show)
+            signal.connect(self._update_controls)
         session.results_changed.connect(self._fill_grid)
         session.opened.connect(self.log.clear)
-        runner.reported.connect(self._heard)
-        self._show()
+        runner.reported.connect(self._on_event)
+        self._update_controls()
 
     def _choose_plan(self, key: str) -> None:
+        """Switch to the preset `key` or, with "none", to training no model."""
         models = self.session.settings.models or PAPER_MODELS
         if key == "none":
             self.session.change(models="none", preset="recommended")
@@ -139,13 +135,9 @@ class RunPage(Page):
             self.session.change(models=models, preset=key)
 
     def _machine_form(self) -> QFormLayout:
-        jobs, address, form = (
-            QSpinBox(),
-            QLineEdit(),
-            QFormLayout(),
-        )
+        """Make the form for the number of processes and the address of a Dask scheduler."""
+        jobs, address, form = QSpinBox(), QLineEdit(placeholderText="none"), QFormLayout()
         jobs.setSpecialValueText("one for each core")
-        address.setPlaceholderText("none")
         jobs.valueChanged.connect(lambda number: setattr(self.runner, "jobs", number or None))
         jobs.valueChanged.connect(self._forecast)
         address.textChanged.connect(
@@ -155,12 +147,11 @@ class RunPage(Page):
             ("Processes", jobs, "How many jobs run at once. The results are the same."),
             ("Dask scheduler", address, "The address of a cluster to run the jobs on."),
         ):
-            field.setAccessibleName(name)
-            form.addRow(name, field)
+            form.addRow(name, named(field, name))
             form.addRow(label(text, faint=True))
         return form
 
-    def _show(self) -> None:
+    def _update_controls(self) -> None:
         session, runner, running = self.session, self.runner, self.runner.running
         preview = session.preview
         obstacle = preview.obstacle if preview else session.reading_error
@@ -179,7 +170,7 @@ class RunPage(Page):
             self._reset_grid()
         self._was_running = running
         if not session.corpus:
-            start = ("Go to Start", self.way_to("Start"))
+            start = ("Go to Start", self.link_to("Start"))
             self.outcome.say("Open a corpus first.", "info", start)
         elif runner.went_wrong or (obstacle and not running):
             self.outcome.say(runner.outcome if runner.went_wrong else obstacle, "error")
@@ -187,11 +178,9 @@ class RunPage(Page):
         self._forecast()
 
     def _reset_grid(self) -> None:
-        settings, preview, outline = (
-            self.session.settings,
-            self.session.preview,
-            self.session.outline,
-        )
+        settings = self.session.settings
+        preview = self.session.preview
+        outline = self.session.outline
         slices = [size.slice for size in preview.sizes if size.chosen] if preview else []
         slices = slices or (list(outline.slices) if outline else [])
         attached = dict.fromkeys(one.name for one in settings.attachments())
@@ -207,7 +196,7 @@ class RunPage(Page):
         blocked = session.preview.obstacle if session.preview else session.reading_error
         if session.corpus and not runner.went_wrong and (runner.running or not blocked):
             trouble = outline.note if outline and outline.complete else ""
-            explore = ("See the results", self.way_to("Summary"))
+            explore = ("See the results", self.link_to("Summary"))
             text = f"{runner.outcome} {trouble}".strip() if current or not outline else ""
             action = explore if outline and outline.tagged else None
             self.outcome.say(
@@ -215,6 +204,7 @@ class RunPage(Page):
             )
 
     def _forecast(self) -> None:
+        """Request and show the tagger that a run would use, and its time under each preset."""
         session, preview = self.session, self.session.preview
         if not preview or preview.obstacle:
             session.checker.drop(self)
@@ -247,11 +237,11 @@ class RunPage(Page):
         session.checker.ask(
             self,
             forecast,
-            done=arrived,
-            failed=lambda message: self.tagger_note.say(message, "error"),
+            arrived,
+            lambda message: self.tagger_note.say(message, "error"),
         )
 
-    def _heard(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if event.kind == "progress":
             if event.message != self._stage:
                 self._stage, self._stage_started = event.message, time.monotonic()
@@ -264,9 +254,7 @@ class RunPage(Page):
             self.progress.setValue(int(1000 * share))
             self.progress.setFormat(event.message + (f": %p%{left}" if share else ""))
         elif event.kind in ("note", "warning"):
-            self.log.appendPlainText(
-                ("⚠ " if event.kind == "warning" else "") + in_window(event.message)
-            )
+            self.log.appendPlainText(("⚠ " if event.kind == "warning" else "") + event.message)
         elif event.model:
             self.grid.show_cell(event.slice, event.model, event.kind, event.message, event.fraction)
 
@@ -279,6 +267,6 @@ class RunPage(Page):
             self.session.change(tagger="stanza", tagger_model=path)
 
     def changeEvent(self, event: QEvent) -> None:
-        """Tint the grid anew."""
-        if is_theme_change(event) and hasattr(self, "log"):
+        """Recolour the grid of slices and models when the colour scheme changes."""
+        if is_palette_change(event) and hasattr(self, "log"):
             self._fill_grid()

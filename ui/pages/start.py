@@ -12,12 +12,12 @@ from .. import dialogs
 from ..recent import recent_projects
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import button, column, label, panel, row
+from ..widgets.basics import button, column, label, named, panel, row
 from .page import Page
 
 
 class StartPage(Page):
-    """Three ways in, and the recent projects."""
+    """The page that opens a folder, a file, the sample or a recent project."""
 
     title, group, shortcut = "Start", "Set up", "Ctrl+0"
 
@@ -41,8 +41,7 @@ class StartPage(Page):
             note = label(text, faint=True)
             note.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
             buttons.addLayout(column(way, note, grow=note), 1)
-        self.recent = QListWidget()
-        self.recent.setAccessibleName("Recent projects")
+        self.recent = named(QListWidget(), "Recent projects")
         self.recent.setMaximumHeight(170)
         for signal in (self.recent.activated, self.recent.clicked):
             signal.connect(lambda index: session.open_path(self._paths[index.row()]))
@@ -61,21 +60,20 @@ class StartPage(Page):
             None,
         )
         body.setSpacing(14)
-        (middle := panel(body)).setFixedWidth(700)
-        self.setLayout(row(None, middle, None))
+        self.setLayout(row(None, panel(body, width=700), None))
 
     def open_folder(self) -> None:
-        """Ask for a corpus or a project."""
+        """Ask for a folder, and open it as a corpus or a project."""
         if path := dialogs.folder(self, "Open a folder of texts, or a project"):
             self.session.open_path(path)
 
     def open_file(self) -> None:
-        """Ask for a table, an archive or one text."""
+        """Ask for a table, an archive or one text, and open it as a corpus."""
         if path := dialogs.existing_file(self, "Open a table, an archive or a text"):
             self.session.open_path(path)
 
     def open_sample(self) -> None:
-        """Take the sample corpus."""
+        """Start a project on the sample corpus."""
         self.session.open_corpus(SAMPLE)
 
     def showEvent(self, event: QShowEvent) -> None:

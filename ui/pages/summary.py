@@ -3,8 +3,6 @@
 from functools import partial
 from html import escape
 
-from PySide6.QtWidgets import QTextBrowser
-
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import queries as clusters
 from clusterlab.analyses.description import query
@@ -16,13 +14,13 @@ from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart
 
-from .. import theme
+from .. import appearance
 from ..exporting import export
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import button, column, row, split
-from ..widgets.contrast import usual_sides
+from ..widgets.basics import LinkedText, button, column, row, split
 from ..widgets.figure import FigureView
+from .change import default_selections
 from .page import ResultsPage
 
 _HEADINGS = {
@@ -34,24 +32,19 @@ _HEADINGS = {
 
 
 class SummaryPage(ResultsPage):
-    """Every theme and word is a link."""
+    """The page that sums up themes, change and agreement. Every theme and word is a link."""
 
     title, group, shortcut = "Summary", "Results", "Ctrl+3"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._parts: dict[str, str] = {}
-        self._links: list[tuple[str, object]] = []
-        self.left, self.right = QTextBrowser(openLinks=False), QTextBrowser(openLinks=False)
-        for text, name in (
-            (self.left, "Themes and their rise and fall"),
-            (self.right, "Change and agreement"),
-        ):
-            text.setAccessibleName(name)
+        self.left = LinkedText("Themes and their rise and fall")
+        self.right = LinkedText("Change and agreement")
+        self.right.targets = self.left.targets  # one list numbers the links of both
+        for text in (self.left, self.right):
             text.document().setDocumentMargin(10)
-            text.anchorClicked.connect(
-                lambda url: session.navigate.emit(*self._links[int(url.fragment())])
-            )
+            text.followed.connect(lambda target: session.navigate.emit(*target))
         self.figure = FigureView(session, "The rise and fall of themes")
         self.figure.chosen.connect(
             lambda target: session.navigate.emit("Themes", (WHOLE, target[0]))
@@ -59,7 +52,7 @@ class SummaryPage(ResultsPage):
         self.tables_button = button(
             "The paper's three tables", lambda: session.navigate.emit("Overview", "tables")
         )
-        self.compare_button = button("Compare side by side", self.way_to("Compare"))
+        self.compare_button = button("Compare side by side", self.link_to("Compare"))
         self.export_button = button("Export CSV files…", partial(export, self, session, "csv"))
         ways = row(
             self.tables_button,
@@ -72,34 +65,29 @@ class SummaryPage(ResultsPage):
         self.set_body(column(ways, body, grow=body))
 
     def is_ready(self, outline: Outline) -> bool:
-        """Most of it needs no model."""
+        """Whether any slice is tagged, which is all that most of the summary needs."""
         return bool(outline.tagged)
 
     def refresh(self, outline: Outline) -> None:
-        """Ask for each part. The slowest comes when it is ready."""
-        session, sides = self.session, usual_sides(outline)
-        self._parts, self._links = dict.fromkeys(_HEADINGS, "Working…"), []
+        """Request each section of the summary. Each is shown as it arrives."""
+        session, sides = self.session, default_selections(outline)
+        self._parts = dict.fromkeys(_HEADINGS, "Working…")
+        self.left.targets.clear()
         self.tables_button.setEnabled(bool(outline.finished))
         self.export_button.setEnabled(outline.exportable)
         self.figure.draw(chart(charts.trends) if THEMES.name in outline.analyses else None)
         session.ask(self, query(queries.overview), self._show_themes)
-        said = partial(self._say, "models")
+        show_agreement = partial(self._say, "models")
         if outline.models:
-            session.ask(self.right, query(clusters.agreement_note), said)
+            session.ask(self.right, query(clusters.agreement_note), show_agreement)
         else:
-            said("No model was trained. Choose another plan under Run to have the paper's five.")
+            show_agreement(
+                "No model was trained. Choose another plan under Run to have the paper's five."
+            )
         if sides:
-            asked, failed = (
-                query(usage.highlights.highlights, *sides),
-                partial(self._say, "changed"),
-            )
-            session.ask(
-                self,
-                asked,
-                partial(self._show_words, sides[0][0], sides[1][0]),
-                failed,
-                session.contraster,
-            )
+            asked = query(usage.highlights.highlights, *sides)
+            show = partial(self._show_words, sides[0][0], sides[1][0])
+            session.ask(self, asked, show, partial(self._say, "changed"), session.contraster)
         else:
             self._say(
                 "changed",
@@ -107,9 +95,11 @@ class SummaryPage(ResultsPage):
             )
 
     def _say(self, part: str, text: str) -> None:
+        """Show plain text as one section of the summary."""
         self._fill(part, f"<p>{escape(text)}</p>")
 
     def _fill(self, part: str, html: str) -> None:
+        """Show HTML as one section of the summary, keeping the scroll position."""
         self._parts[part] = html
         for text, parts in ((self.left, ("themes", "moved")), (self.right, ("changed", "models"))):
             scrolled = text.verticalScrollBar().value()
@@ -119,11 +109,12 @@ class SummaryPage(ResultsPage):
             text.verticalScrollBar().setValue(scrolled)
 
     def _link(self, text: str, page: str, target: object, bold: bool = False) -> str:
-        self._links.append((page, target))
-        style = "font-weight:600" if bold else f"color:{theme.current().ink}"
-        return f"<a href='#{len(self._links) - 1}' style='text-decoration:none;{style}'>{escape(text)}</a>"
+        """The HTML of a link that opens `target` on the page titled `page`."""
+        style = "font-weight:600" if bold else f"color:{appearance.current().ink}"
+        return self.left.link((page, target), text, style)
 
     def _words(self, words: list[str]) -> str:
+        """The HTML of words, with commas, each as a link to the Word page."""
         return ", ".join(self._link(self.session.written(word), "Word", word) for word in words)
 
     def _show_themes(self, overview: Overview) -> None:
@@ -138,7 +129,7 @@ class SummaryPage(ResultsPage):
             rows.append(
                 f"<tr><td width='4' bgcolor='{cluster_colour(one['theme'] - 1)}'></td><td>"
                 f"{self._link(one['label'], 'Themes', (WHOLE, one['theme']), True)} &nbsp;<span style="
-                f"'color:{theme.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:8])}</td></tr>"
+                f"'color:{appearance.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:8])}</td></tr>"
             )
         finding = "" if themes else self._link("Go to Themes.", "Themes", None, True)
         note = f"<p>{escape(remark)} {finding}</p>" if remark else ""
@@ -163,7 +154,7 @@ class SummaryPage(ResultsPage):
             for one in map(grids["usage"].row, range(min(6, len(grids["usage"]))))
         ]
         head = "".join(
-            f"<td style='color:{theme.current().faint}'>near it, {escape(name)}</td>"
+            f"<td style='color:{appearance.current().faint}'>near it, {escape(name)}</td>"
             for name in (first, last)
         )
         table = f"<table cellpadding='2' cellspacing='2'><tr><td></td>{head}</tr>{''.join(rows)}</table>"

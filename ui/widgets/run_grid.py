@@ -6,14 +6,13 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from clusterlab.embeddings.models import label
 from clusterlab.statistics.health import codes, explained, is_sound
-from ui.wording import in_window
 
-from .. import theme
+from .. import appearance
 from .basics import tip
 
 
 class RunGrid(QTableWidget):
-    """Opening a finished cell asks for that slice and model."""
+    """A grid of each slice and model's progress. Activating a finished cell emits `opened`."""
 
     opened = Signal(object)
 
@@ -30,7 +29,7 @@ class RunGrid(QTableWidget):
         self.cellActivated.connect(self._open)
 
     def reset_to(self, slices: list[str], models: list[str]) -> None:
-        """Start with every cell empty."""
+        """Empty the grid, and give it a row for each slice and a column for each model."""
         self._slices, self._models, self.states = slices, models, {}
         self.clear()
         self.setRowCount(len(slices))
@@ -41,7 +40,7 @@ class RunGrid(QTableWidget):
     def show_cell(
         self, slice: str, model: str, state: str, detail: str, fraction: float = 0
     ) -> None:
-        """`detail` is a finished cell's warnings, or why it failed or was skipped."""
+        """Show a slice and model's state. `detail` is its warnings, or why it failed or was skipped."""
         if slice not in self._slices or model not in self._models:
             return
         self.states[slice, model] = state
@@ -53,8 +52,8 @@ class RunGrid(QTableWidget):
             detail = "\n\n".join(map(explained, codes(detail)))
         item = QTableWidgetItem(text)
         item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-        item.setToolTip(tip(in_window(detail)))
-        item.setBackground(QBrush(QColor(theme.tint(kind))) if kind else QBrush())
+        item.setToolTip(tip(detail))
+        item.setBackground(QBrush(QColor(appearance.tint(kind))) if kind else QBrush())
         self.setItem(self._slices.index(slice), self._models.index(model), item)
 
     def _open(self, row: int, column: int) -> None:

@@ -39,17 +39,19 @@ class Labelling:
 
 
 def _column(catalogue: Catalogue, documents: list[Document], name: str, setting: str) -> list[str]:
+    """Each document's value in the metadata column that a setting names."""
     present = list(dict.fromkeys(column for one in documents for column in one.fields))
-    if name == SLICE and not columns.named(catalogue.columns, name):
+    if name == SLICE and not columns.find(catalogue.columns, name):
         return [one.slice or "" for one in documents]
-    if not (name and columns.named(present, name)):
-        known = f"It has: {listed(present, 30)}" if present else "Give it a table with --metadata"
+    if not (name and columns.find(present, name)):
+        known = f"It has: {listed(present, 30)}" if present else "Give it a metadata table"
         trouble = f"The corpus has no metadata column “{name}”" if name else "No column is chosen"
         raise ClusterLabError(f"{trouble} for ", Setting(setting), f". {known}.")
     return [" ".join(field_value(one.fields, name).split()) for one in documents]
 
 
 def _two_values(cells: list[str], settings: AttributionSettings) -> tuple[str, str]:
+    """The two labels to tell apart, out of the values in the label's column."""
     counts = Counter(cell for cell in cells if cell)
     offered = listed((f"{value} ({count:,})" for value, count in counts.most_common()), 15)
     if settings.values:
@@ -77,12 +79,12 @@ def _two_values(cells: list[str], settings: AttributionSettings) -> tuple[str, s
 def _grouping(
     catalogue: Catalogue, documents: list[Document], labels: Array, settings: AttributionSettings
 ) -> Grouping:
-    """By the column that is asked for, or else by the one that names the authors."""
+    """Which documents must share a fold: by the column that is set, or else by a default one."""
     present = list(dict.fromkeys(column for one in documents for column in one.fields))
     if not settings.group:
         cells = {name: _column(catalogue, documents, name, "group") for name in present}
         return by_default(cells, labels, settings)
-    if settings.group.lower() == NO_GROUP and not columns.named(present, NO_GROUP):
+    if settings.group.lower() == NO_GROUP and not columns.find(present, NO_GROUP):
         return ungrouped(len(documents), "That was asked for")
     return by_column(settings.group, _column(catalogue, documents, settings.group, "group"))
 
@@ -94,7 +96,7 @@ def _fold_count(
     column: str,
     settings: AttributionSettings,
 ) -> int:
-    """As set. Under a grouping that the user did not ask for, as many as the groups allow."""
+    """The number of folds to use. It is an error if a label has too few groups for them."""
     assert settings.folds
     count = settings.folds
     for code, value in enumerate(values):
@@ -114,7 +116,7 @@ def _fold_count(
                 if column and settings.group
                 else counted(documents if column else number, "document")
             )
-            remedy = f"Use --folds {number}, or add" if number > 1 else "Add"
+            remedy = f"Use {number} folds, or add" if number > 1 else "Add"
             raise ClusterLabError(
                 f"“{value}” has {what}, too few for {settings.folds} folds. {remedy} documents."
             )
@@ -122,7 +124,7 @@ def _fold_count(
 
 
 def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labelling:
-    """Label, group and fold the documents under resolved settings."""
+    """Give each document its label, group and fold. What cannot work is refused here."""
     from clusterlab.analyses.attribution.folds import UNLABELLED, assign_folds
 
     assert settings.folds
@@ -142,7 +144,7 @@ def label_documents(catalogue: Catalogue, settings: AttributionSettings) -> Labe
         )
     if any(empty) and not settings.unlabelled:
         notes.append(
-            f"Left out {counted(sum(empty), 'document')} with no label; --unlabelled explains them too."
+            f"Left out {counted(sum(empty), 'document')} with no label; the setting “unlabelled” explains them too."
         )
     documents = [everything[n] for n in kept]
     labels = np.array([codes.get(cells[n], UNLABELLED) for n in kept])

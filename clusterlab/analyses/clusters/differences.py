@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from clusterlab.analyses.clusters.columns import DifferenceRow
 from clusterlab.rows import Row
 from clusterlab.statistics.health import is_sound
 from clusterlab.statistics.significance import ALPHA, holm, sign_flip, slices_needed
@@ -16,8 +17,14 @@ Series = dict[str, float]
 TESTED = ("dunn", "silhouette", "max_share")
 
 
+class Comparison(DifferenceRow, total=False):
+    """A row of `model_differences`, with the number of slices that significance needs."""
+
+    needed: int
+
+
 def sound_values(runs: Sequence[Row], measure: str) -> dict[str, Series]:
-    """Each model's mean over seeds in each slice, without collapsed or untrained runs."""
+    """A measure's mean over seeds, by model and then by slice. Unsound runs are left out."""
     values: dict[str, dict[str, list[float]]] = {}
     for run in runs:
         slices = values.setdefault(run["model"], {})
@@ -29,14 +36,19 @@ def sound_values(runs: Sequence[Row], measure: str) -> dict[str, Series]:
     }
 
 
-def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> list[Row]:
-    """Test each pair on the slices that both have, with Holm's correction over all the pairs."""
-    rows: list[Row] = []
+def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> list[Comparison]:
+    """A sign-flip test for each pair of models, paired over the slices that both have.
+
+    `values` is by model and then by slice. Holm's correction is made over all the pairs.
+    """
+    rows: list[Comparison] = []
     for a, b in pairs:
         shared = [name for name in values[a] if name in values[b]]
         differences = np.array([values[a][name] - values[b][name] for name in shared])
-        tested = sign_flip(differences)._asdict() if shared else {}
-        rows.append({"model_a": a, "model_b": b, "slices": len(shared), **tested})
+        row: Comparison = {"model_a": a, "model_b": b, "slices": len(shared)}
+        if shared:
+            row["difference"], row["low"], row["high"], row["p"] = sign_flip(differences)
+        rows.append(row)
     for row, p in zip(rows, holm([row.get("p", 1.0) for row in rows]), strict=True):
         needed = row["needed"] = slices_needed(len(pairs))
         if row["slices"]:
@@ -50,9 +62,10 @@ def compare(values: Mapping[str, Series], pairs: Sequence[tuple[str, str]]) -> l
     return rows
 
 
-def model_differences(runs: Sequence[Row]) -> list[Row]:
-    """The rows of `model_differences.csv`. Each measure is one family of comparisons."""
-    rows, unsound = [], Counter(run["model"] for run in runs if not is_sound(run["warnings"]))
+def model_differences(runs: Sequence[Row]) -> list[Comparison]:
+    """Test every pair of models on each measure, with Holm's correction within a measure."""
+    rows: list[Comparison] = []
+    unsound = Counter(run["model"] for run in runs if not is_sound(run["warnings"]))
     for measure in TESTED:
         values = sound_values(runs, measure)
         for row in compare(values, list(combinations(values, 2))):

@@ -7,7 +7,7 @@ from clusterlab.errors import counted, listed
 from clusterlab.project.presets import PRESETS
 from clusterlab.project.results import Results
 from clusterlab.text.not_names import KINDS
-from clusterlab.text.tagging import SIGHTINGS
+from clusterlab.text.tagging import SAMPLED_OCCURRENCES
 
 _TAGGERS = {
     "stanza": "Stanza (Qi et al. 2020; {})",
@@ -17,7 +17,7 @@ _TAGGERS = {
 
 
 def methods_paragraph(results: Results) -> str:
-    """Sentences for a paper's methods section."""
+    """A paragraph for a paper's methods section, which says what this project's run did."""
     parts = [_corpus(results), _words(results)]
     if results.models:
         parts += [_training(results), _clustering(results)]
@@ -25,6 +25,7 @@ def methods_paragraph(results: Results) -> str:
 
 
 def _corpus(results: Results) -> list[str]:
+    """The methods paragraph's sentences on the corpus. One that does not apply is empty."""
     settings, finished = results.settings, set(results.finished)
     left_out = [name for name in results.slices if name not in finished]
     sizes = [one["tokens"] for one in results.documents]
@@ -49,11 +50,14 @@ def _corpus(results: Results) -> list[str]:
 
 
 def _words(results: Results) -> list[str]:
+    """The methods paragraph's sentences on tagging and selecting words, some of them empty."""
     settings, choices = results.settings, results.choices
     if settings.tagger == "corpus":
         tagging = "The corpus's own part-of-speech tags were used."
     else:
-        what = f"A random sample of sentences that shows each word up to {SIGHTINGS} times"
+        what = (
+            f"A random sample of sentences that shows each word up to {SAMPLED_OCCURRENCES} times"
+        )
         tagger = _TAGGERS[settings.tagger].format(results.study.tagger_version)
         tagging = (
             f"{what if settings.tagging == 'sample' else 'The text'} was tagged with {tagger}."
@@ -86,6 +90,7 @@ def _words(results: Results) -> list[str]:
 
 
 def _training(results: Results) -> list[str]:
+    """The methods paragraph's sentences on training the models, some of them empty."""
     settings = results.settings
     runs = [run for name in results.finished for run in results.slices[name].runs]
     described = []
@@ -104,7 +109,7 @@ def _training(results: Results) -> list[str]:
     attached = [model for model in results.models if model not in MODELS]
     wider = "".join(
         f" ({times * settings.window} for {label(model)})"
-        for model, times in PRESETS[settings.preset].wider.items()
+        for model, times in PRESETS[settings.preset].window_factors.items()
         if model in results.models
     )
     return [
@@ -124,6 +129,7 @@ def _training(results: Results) -> list[str]:
 
 
 def _clustering(results: Results) -> list[str]:
+    """The methods paragraph's sentences on clustering and its measures, some of them empty."""
     settings = results.settings
     centred = ", centred separately for proper nouns and adjectives," if settings.centre else ""
     return [

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.rows import Row
-from clusterlab.text.arrays import Array, offsets
+from clusterlab.analyses.clusters.columns import PairRow
+from clusterlab.statistics.cooccurrence import pair_counts
+from clusterlab.text.arrays import Array
 from clusterlab.text.training import TrainingText
 
 NEAREST = 10
@@ -15,14 +16,14 @@ _BLOCK = 1024
 
 @dataclass(frozen=True)
 class Clustered:
-    """One model and seed. Its words are given by their places in the slice's vocabulary."""
+    """One run's clustered words: their vocabulary indices, unit vectors and cluster labels."""
 
     rows: Array
     points: Array
     labels: Array
 
 
-def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) -> list[Row]:
+def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) -> list[PairRow]:
     """The pairs that are near in two runs or more, the most constant first.
 
     A pair is near in a run if the adjective is among the name's ten nearest adjectives. Pairs
@@ -45,8 +46,8 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
         together += both & (run.labels[a] == run.labels[b])
         cosines += both * np.einsum("ij,ij->i", run.points[a], run.points[b])
     cosines /= np.maximum(present, 1)
-    sentences, meeting, documents = _meetings(text, names, adjectives)
-    backing = (sentences > 0).astype(int) + ((sentences >= 3) & (meeting >= 2))
+    sentences, sentence_documents, documents = pair_counts(text, names, adjectives)
+    support = (sentences > 0).astype(int) + ((sentences >= 3) & (sentence_documents >= 2))
     return [
         {
             "proper_noun": text.vocabulary[names[i]],
@@ -61,13 +62,17 @@ def robust_pairs(text: TrainingText, is_name: Array, runs: Sequence[Clustered]) 
             "adjective_documents": int(text.document_counts[adjectives[i]]),
             "shared_sentences": int(sentences[i]),
             "shared_documents": int(documents[i]),
-            "meeting_documents": int(meeting[i]),
+            "meeting_documents": int(sentence_documents[i]),
         }
-        for i in np.lexsort((-cosines, -(near + together), -backing)).tolist()
+        for i in np.lexsort((-cosines, -(near + together), -support)).tolist()
     ]
 
 
 def _near(run: Clustered, is_name: Array, size: int) -> Array:
+    """Each name paired with its ten nearest adjectives in one run, as `name * size + adjective`.
+
+    Both are indices into a vocabulary of `size` words, and `is_name` is a mask over it.
+    """
     named = is_name[run.rows]
     names, adjectives = np.flatnonzero(named), np.flatnonzero(~named)
     number, others = min(NEAREST, len(adjectives)), run.points[adjectives].T
@@ -77,25 +82,3 @@ def _near(run: Clustered, is_name: Array, size: int) -> Array:
         best = np.argpartition(run.points[block] @ others, -number, axis=1)[:, -number:]
         found.append((run.rows[block, None] * size + run.rows[adjectives[best]]).ravel())
     return np.concatenate(found)
-
-
-def _meetings(text: TrainingText, names: Array, adjectives: Array) -> Array:
-    """Three counts for each pair, in rows: the sentences that hold both words, the documents with
-    such a sentence, and the documents that hold both words anywhere."""
-    wanted = np.zeros(len(text.vocabulary), bool)
-    wanted[names] = wanted[adjectives] = True
-    places = np.flatnonzero(wanted[text.ids])
-    places = places[np.argsort(text.ids[places], kind="stable")]
-    bounds = offsets(text.counts * wanted)
-    sentence_of = np.searchsorted(text.sentences, places, "right") - 1
-    document_of = np.repeat(np.arange(len(text.documents) - 1), np.diff(text.documents))
-    sentences, documents = (
-        {w: set(units[bounds[w] : bounds[w + 1]].tolist()) for w in np.flatnonzero(wanted)}
-        for units in (sentence_of, document_of[sentence_of])
-    )
-    counts = np.zeros((3, len(names)), int)
-    for place, (a, b) in enumerate(zip(names, adjectives, strict=True)):
-        shared = sentences[a] & sentences[b]
-        meeting = {document_of[sentence] for sentence in shared}
-        counts[:, place] = len(shared), len(meeting), len(documents[a] & documents[b])
-    return counts

@@ -17,4 +17,4 @@ def sections(results: Results) -> list[Section]:
         f"map_{name}": (f"The themes of {name}", chart(word_map, panes, index))
         for index, (name, _) in enumerate(panes)
     }
-    return [Section("Maps", figures=figures, prominence=2)] if figures else []
+    return [Section("Maps", figures=figures, prominence=0)] if figures else []

@@ -1,13 +1,14 @@
 """Searches, profiles and contrasts as whole tables, for the command line, the API and saving."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from clusterlab.analyses.description import Answer
 from clusterlab.analyses.usage import search
+from clusterlab.analyses.usage.columns import FORMS
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.results import Results
@@ -18,18 +19,28 @@ def hits(results: Results, wanted: Search, per: str | None = None, forms: bool =
     """Every hit of a search; or their counts by the field `per`, or by the form found."""
     if per and forms:
         raise ClusterLabError("Give either per or forms.")
+    parts: Iterable[pd.DataFrame]
     if per:
-        return Answer([pd.DataFrame(search.rates(results, wanted, per))], _if_none(results, wanted))
-    parts = [search.form_table(results, wanted)] if forms else search.hit_tables(results, wanted)
-    return Answer(parts, _if_none(results, wanted))
+        parts = [_by_field(pd.DataFrame(search.rates(results, wanted, per)), per)]
+    elif forms:
+        parts = [pd.DataFrame(search.forms(results, wanted), columns=list(FORMS.columns))]
+    else:
+        parts = search.hit_tables(results, wanted)
+    return Answer(parts, _no_hits_note(results, wanted))
+
+
+def _by_field(rates: pd.DataFrame, field: str) -> pd.DataFrame:
+    """The table of rates with its column `group` named after the field, and no name twice."""
+    named = {field if name == "group" else str(name): column for name, column in rates.items()}
+    return pd.DataFrame(named)
 
 
 def description(results: Results, wanted: Search, by: str) -> Answer:
-    """The words that describe a query and those near it, for each value of the field `by`."""
+    """The table of the words that describe a query or are near it, by the field `by`."""
     from clusterlab.analyses.usage.profile import description_table
 
     table = description_table(results, wanted, by)
-    return Answer([table], _if_none(results, wanted), "No word is near it.")
+    return Answer([table], _no_hits_note(results, wanted), "No word is near it.")
 
 
 def descriptions(results: Results, searches: Sequence[Search], by: str) -> Answer:
@@ -41,14 +52,15 @@ def descriptions(results: Results, searches: Sequence[Search], by: str) -> Answe
 def differences(
     results: Results, a: Sequence[str], b: Sequence[str], words: tuple[str, ...] | None = None
 ) -> Answer:
-    """The contrast of two selections, for all frequent words or for those given."""
+    """The table that contrasts two selections of documents, for frequent words or those given."""
     from clusterlab.analyses.usage.contrast import contrast
 
     table, note = contrast(results, tuple(a), tuple(b), words)
     return Answer([table], [note] if note else [], "No word is frequent enough.")
 
 
-def _if_none(results: Results, wanted: Search) -> list[str]:
+def _no_hits_note(results: Results, wanted: Search) -> list[str]:
+    """A note with advice if a search has no hits, and otherwise no note."""
     if len(search.found(results, wanted).starts):
         return []
     return [f"“{wanted.query}” has no hits here. {search.note_on(results, wanted)}"]
@@ -63,20 +75,20 @@ def _with_forms(answer: Answer, results: Results, wanted: Search) -> Answer:
 
 
 def search_command(results: Results, options: Namespace) -> Answer:
-    """What `clusterlab search` prints."""
-    place = tuple(options.within), options.near, options.reach
-    wanted = Search(options.query, *place, order=options.sort, exact=options.exact)
+    """The table and the notes that `clusterlab search` prints."""
+    conditions = tuple(options.within), options.near, options.reach
+    wanted = Search(options.query, *conditions, order=options.sort, exact=options.exact)
     return _with_forms(hits(results, wanted, options.per, options.forms), results, wanted)
 
 
 def describe_command(results: Results, options: Namespace) -> Answer:
-    """What `clusterlab describe` prints."""
+    """The table and the notes that `clusterlab describe` prints."""
     wanted = Search(options.query, tuple(options.within), exact=options.exact)
     return _with_forms(description(results, wanted, options.by), results, wanted)
 
 
 def contrast_command(results: Results, options: Namespace) -> Answer:
-    """What `clusterlab contrast` prints."""
+    """The table and the warnings that `clusterlab contrast` prints."""
     language = results.settings.language
     words = tuple(read_words(Path(options.words), language)) if options.words else None
     answer = differences(results, options.a, options.b, words)

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import cast
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.usage import relations
+from clusterlab.analyses.usage.columns import COLLOCATES, CollocateRow
 from clusterlab.analyses.usage.counts import word_counts_by
 from clusterlab.analyses.usage.matching import Spans
 from clusterlab.analyses.usage.near_misses import advice
@@ -20,13 +22,8 @@ from clusterlab.analyses.usage.search import descriptions, found
 from clusterlab.analyses.usage.texts import Texts, texts_of
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.project.results import Results
-from clusterlab.rows import Row
 from clusterlab.text.arrays import Array, ranges
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-COLUMNS = ["word", "kind", "relation", "count", "documents", "log_dice", "written"]
 _SHOWN, _MOST_GROUPS, _THREADS = 10, 40, 4
 
 
@@ -40,7 +37,7 @@ class _Group:
     """Of each word, in the group."""
     unjoined: Array
     """Of each of `Texts.unjoined`'s words, in the group."""
-    meetings: Array
+    cooccurrences: Array
 
 
 @lru_cache(maxsize=2)
@@ -54,6 +51,7 @@ def _frequencies(texts: Texts, by: str, within: tuple[str, ...]) -> tuple[csr_ar
 
 
 def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
+    """A search's hits and the word counts around them, for each value of the field `by`."""
     texts, spans = texts_of(results), found(results, search)
     running = texts.running
     names, groups = texts.groups(by, texts.selected(search.within))
@@ -64,7 +62,7 @@ def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
         documents = np.flatnonzero(groups == number)
         own = spans.at(ranges(bounds[documents], bounds[documents + 1]))
         counts, unjoined = (one[[number]].toarray()[0] for one in frequencies)
-        return _Group(names[number], own, counts, unjoined, relations.meetings(running, own))
+        return _Group(names[number], own, counts, unjoined, relations.cooccurrences(running, own))
 
     with ThreadPoolExecutor(_THREADS) as pool:
         for first in range(0, len(names), _THREADS):
@@ -72,16 +70,19 @@ def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
 
 
 def log_dice(together: Array, first: int, second: Array) -> Array:
-    """14 + log₂ of Dice's coefficient (Rychlý 2008). No word meets another more often than it occurs."""
+    """14 + log₂ of Dice's coefficient (Rychlý 2008), from co-occurrences and two frequencies.
+
+    `together` is capped at `second`.
+    """
     score: Array = 14 + np.log2(2 * np.minimum(together, second) / (first + second))
     return score
 
 
-def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]:
-    """What describes the hits, the commonest first; then what is near them, the closest first."""
+def _collocates(results: Results, group: _Group, most: int | None = None) -> list[CollocateRow]:
+    """The words that describe a group's hits, commonest first; then those near, by log Dice."""
     running, total = texts_of(results).running, len(group.spans.starts)
     lines, plain = descriptions(results, group.spans), texts_of(results).unjoined.rows
-    rows: list[Row] = []
+    rows: list[CollocateRow] = []
     for word, kind in sorted(lines, key=lambda pair: (-len(lines[pair]), pair))[:most]:
         count = len(lines[word, kind])
         spread = len(np.unique(running.document_at(group.spans.starts[lines[word, kind]])))
@@ -92,7 +93,7 @@ def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]
         score = float(log_dice(np.array(count), total, np.array(seen))) if seen else None
         rows.append(_row(results, word, kind, DESCRIBES, count, spread, score))
 
-    counts, spreads = group.meetings.T
+    counts, spreads = group.cooccurrences.T
     starts, ends = group.spans
     is_hit = np.zeros(len(running.words) + 1, bool)
     is_hit[running.word_of[running.ids[starts[ends == starts + 1]]]] = True
@@ -105,33 +106,34 @@ def _rows(results: Results, group: _Group, most: int | None = None) -> list[Row]
     return rows
 
 
-def _row(results: Results, word: str, *figures: object) -> Row:
-    return dict(zip(COLUMNS, (word, *figures, results.written(word)), strict=True))
+def _row(results: Results, word: str, *figures: object) -> CollocateRow:
+    """A row from a word and the values of the columns from `kind` to `log_dice`."""
+    values = word, *figures, results.written(word)
+    return cast(CollocateRow, dict(zip(COLLOCATES.columns, values, strict=True)))
 
 
-def description_table(results: Results, search: Search, by: str = "slice") -> "pd.DataFrame":
-    """The whole profile, as `clusterlab describe` prints it."""
-    import pandas as pd
-
-    rows = [
-        {by: one.name} | row for one in _groups(results, search, by) for row in _rows(results, one)
-    ]
-    return pd.DataFrame(rows, columns=list(dict.fromkeys([by, *COLUMNS]))).astype(
-        {"log_dice": float}
-    )
+def description_table(results: Results, search: Search, by: str = "slice") -> pd.DataFrame:
+    """The words that describe a search's hits or are near them, for each value of `by`."""
+    groups = _groups(results, search, by)
+    rows = [{by: one.name, **row} for one in groups for row in _collocates(results, one)]
+    columns = list(dict.fromkeys([by, *COLLOCATES.columns]))
+    return pd.DataFrame(rows, columns=columns).astype({"log_dice": float})
 
 
 def profile(
     results: Results, searches: list[Search], by: str, model: str | None
 ) -> tuple[list[ProfileRow], str]:
-    """A row for each group and search with the first words of each kind, and a note."""
+    """The Word page's rows, one for each value of the field `by` and each search, and a note.
+
+    A row has the top describing words, nearby words and neighbours in the vectors.
+    """
     running, made = texts_of(results).running, []
     for search in searches:
         own = []
         for group in _groups(results, search, by):
             here = replace(search, within=(*search.within, f"{by}={group.name}"))
             cells: dict[str, list[Cell]] = {DESCRIBES: [], NEAR: []}
-            for row in _rows(results, group, _SHOWN):
+            for row in _collocates(results, group, _SHOWN):
                 lines = replace(here, related=(row["relation"], row["word"]))
                 cells[row["relation"]].append(
                     Cell(row["written"], row["count"], row["documents"], lines)
@@ -141,7 +143,7 @@ def profile(
             )
             whole = Cell(search.query, len(group.spans.starts), documents, here)
             alike, lacking = neighbours(
-                results, here, group.name if by == "slice" else None, model, group.meetings
+                results, here, group.name if by == "slice" else None, model, group.cooccurrences
             )
             own.append(ProfileRow(group.name, whole, cells[DESCRIBES], cells[NEAR], alike, lacking))
         made.append(own)

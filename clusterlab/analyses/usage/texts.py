@@ -1,13 +1,10 @@
 """A project's text with its documents, and selections of them."""
 
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import takewhile
-from pathlib import Path
 
 import numpy as np
 
@@ -15,8 +12,6 @@ from clusterlab.analyses.usage.replies import BLANK
 from clusterlab.corpus import columns
 from clusterlab.corpus.slicing import Filter, Slicing, natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
-from clusterlab.jobs.store import Entry
-from clusterlab.pipeline.running_text import Piece, make_running_text
 from clusterlab.project.results import DocumentRecord, Results, years_of
 from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
@@ -28,7 +23,7 @@ _OWN_FIELDS = ("slice", "year", "document")
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """The documents stand in the order of the running text."""
+    """A project's running text with its documents, in the same order."""
 
     running: RunningText
     documents: list[DocumentRecord]
@@ -38,7 +33,7 @@ class Texts:
 
     @cached_property
     def sizes(self) -> Array:
-        """The words of each document, as the Corpus page counts them. Rates are per these."""
+        """Each document's length in words, as the Corpus page counts it and rates use it."""
         return np.array([one["tokens"] for one in self.documents], np.int64)
 
     @cached_property
@@ -63,7 +58,7 @@ class Texts:
         if name in _OWN_FIELDS:
             return [str(dict(document)[name]) for document in self.documents]
         present = dict.fromkeys(key for one in self.documents for key in one["fields"])
-        if not (column := columns.named(present, name)):
+        if not (column := columns.find(present, name)):
             raise ClusterLabError(
                 f"The documents have no field “{name}”. They have: "
                 f"{listed(dict.fromkeys([*_OWN_FIELDS, *present]), 30)}."
@@ -71,7 +66,7 @@ class Texts:
         return [document["fields"].get(column, "") for document in self.documents]
 
     def selected(self, conditions: Sequence[str]) -> Array:
-        """True for each document of which all conditions hold. There must be one."""
+        """A mask of the documents of which all conditions hold. It is an error if there is none."""
         chosen, possible = np.ones((2, len(self.documents)), bool)
         for condition in conditions:
             surely, perhaps = self._holds(condition.strip())
@@ -106,10 +101,14 @@ class Texts:
         return names, np.array([places.get(v, places.get(v.casefold(), -1)) for v in values])
 
     def _labels(self, name: str) -> list[str]:
+        """Each document's value of a field, with `BLANK` where it has none."""
         return [value.strip() or BLANK for value in self.values(name)]
 
     def _holds(self, condition: str) -> Array:
-        """Two rows: where a condition surely holds, and where it may, for a date that is a range."""
+        """Masks of shape (2, documents): where a condition surely holds, and where it may.
+
+        They differ only for a document whose date is a range.
+        """
         slices = self.values("slice")
         if condition in slices:
             return np.array([[name == condition for name in slices]] * 2)
@@ -131,6 +130,7 @@ class Texts:
         return found
 
     def _period(self, text: str, slices: list[str]) -> Array:
+        """Masks of shape (2, documents): wholly in a named slice or range of years, and partly."""
         named = [bool(text) and text in (name, *self.slicing.parts(name)) for name in slices]
         found = np.array([named] * 2)
         if not found.any() and (span := _YEARS.fullmatch(text)):
@@ -156,45 +156,13 @@ def texts_of(results: Results) -> Texts:
             f"The project {results.folder.path} has no text to search yet. Run the main job first; "
             "it needs no model for this."
         )
-    tagged, path = dict.fromkeys(results.tagged), results.folder.store.path
+    tagged, language = set(results.tagged), results.settings.language
     documents = [one for one in results.documents if one["slice"] in tagged]
-    rest = documents, results.slicing, results.settings.language, results.choices.spellings
-    if entry := results.study.running:
-        return Texts(_stored(path(entry)), *rest)
-    pieces = tuple(
-        (path(one["tokens"]), path(one["text"]), tuple(map(path, _tags_of(results, one["tally"]))))
-        for one in (results.slices[name].entries for name in tagged)
-    )
-    return Texts(_gathered(pieces, results.settings.language)[0], *rest)
-
-
-def _tags_of(results: Results, tally: Entry) -> list[Entry]:
-    """A project lists the parts of a slice's tags just before their tally."""
-    before = results.study.entries[: results.study.entries.index(tally)]
-    return list(takewhile(lambda entry: entry.name.startswith("tags/"), reversed(before)))
+    running = _stored(results.running_text_folder())
+    return Texts(running, documents, results.slicing, language, results.choices.spellings)
 
 
 _stored = lru_cache(maxsize=1)(RunningText.load)
-
-
-@lru_cache(maxsize=1)
-def _gathered(
-    slices: tuple[tuple[Path, Path, tuple[Path, ...]], ...], language: str
-) -> tuple[RunningText, object]:
-    """The text of a project of the first release, with the temporary folder that holds it."""
-    folder = tempfile.TemporaryDirectory(prefix="clusterlab-", ignore_cleanup_errors=True)
-    pieces: list[Piece[Path]] = [
-        {
-            "tokens": tokens,
-            "text": text,
-            "documents": [],
-            "tagged": tokens,
-            "tags": list(tags) or None,
-        }
-        for tokens, text, tags in slices
-    ]
-    make_running_text(Path(folder.name), lambda _: None, pieces, language)
-    return RunningText.load(Path(folder.name)), folder
 
 
 def field_values(results: Results, most: int = 300) -> dict[str, list[str]]:

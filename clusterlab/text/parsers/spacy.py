@@ -8,7 +8,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.errors import ClusterLabError, Download, Setting
 from clusterlab.interpreter import python_command
 from clusterlab.text.parsers.labels import harmonised, penn_tag
 from clusterlab.text.parsers.parse import ROOT, Word
@@ -17,16 +17,17 @@ from clusterlab.text.taggers.spacy import pipeline_folder, require_spacy
 
 _PIPELINE = "en_core_web_sm"
 _POINT_AT_IT = ("point ", Setting("parser_model"), " at its folder.")
-_REMEDY = ("Get one with `clusterlab download --parser spacy`, or ", *_POINT_AT_IT)
+DOWNLOAD = Download("“Get spaCy's parser”", "clusterlab download --parser spacy")
+_REMEDY = ("Get one with ", DOWNLOAD, ", or ", *_POINT_AT_IT)
 
 
 def folder_of(model: str | None) -> Path | None:
-    """The pipeline of this name or in this folder; by default the small English one, if it can run."""
+    """Find the folder of the spaCy pipeline `model`, by default the small English one, or None."""
     return pipeline_folder(model or _PIPELINE) if model or find_spec("spacy") else None
 
 
 def locate(model: str | None) -> tuple[Path, str]:
-    """The pipeline's folder and version."""
+    """Return the folder and version of spaCy's English parser. If it is absent, raise an error."""
     require_spacy()
     if not (folder := folder_of(model)):
         place = f"in {model}" if model else "on this computer"
@@ -59,7 +60,7 @@ def download(folder: Path | None, progress: Callable[[int], None]) -> Path:
 
 
 def load(model: str) -> Labeller:
-    """Load only what parsing needs."""
+    """Load a spaCy pipeline as a function that parses tokenised sentences."""
     import spacy
     from spacy.tokens import Doc, Token
 

@@ -1,48 +1,29 @@
 """The taggers, and the choice between them. Each is imported only where it runs."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib import import_module
-from typing import Protocol
 
 from clusterlab.errors import ClusterLabError, Setting
+from clusterlab.text.taggers.interface import Capitals, Tagger, TaggerChoice
+
+__all__ = ["Capitals", "Tagger", "TaggerChoice"]
 
 TAGGERS = ("stanza", "builtin", "spacy", "corpus")
 
 BUILT_IN_LANGUAGES = ("en", "de", "nl")
 
-_kept = threading.local()
-
-Capitals = Mapping[str, tuple[int, int]]
-"""For a word in lower case: how often it is capitalised in mid-sentence, and how often not."""
-
-
-class Tagger(Protocol):
-    """What a module of this package returns from `load(choice)`."""
-
-    def __call__(self, sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:
-        """A universal part-of-speech tag for each token."""
-
-
-@dataclass(frozen=True)
-class TaggerChoice:
-    """A tagger that is known to be on this machine. A module gives it from `locate`."""
-
-    name: str
-    language: str
-    model: str = ""
-    version: str = ""
-    """Changes whenever the tags might."""
+_loaded = threading.local()
 
 
 def choose(
     name: str, language: str, model: str | None, tagged: bool, getting: str = ""
 ) -> tuple[TaggerChoice, str]:
-    """Settle `--tagger`, and say what was taken.
+    """Resolve the `--tagger` setting to a tagger on this machine, with a note for the user.
 
-    `tagged`: whether all input has its own tags. `getting`: how to get Stanza, if not by a command.
+    `tagged` says whether all input has its own tags, and `getting` how to get Stanza, if not by a
+    command.
     """
     if name == "corpus" and not tagged:
         raise ClusterLabError(
@@ -61,7 +42,7 @@ def choose(
             return builtin.locate(language, None), note
 
         if not (model or stanza.is_on_disk(language)):
-            by_command = f"get it with: {stanza_models.command(language)}"
+            by_command = f"get it on the Run page, or in a terminal with {stanza_models.download_of(language)}."
             return builtin.locate(language, None), (
                 "Tagging with the built-in tagger, because Stanza's model is not on this "
                 f"computer. Stanza is more accurate; {getting or by_command}"
@@ -73,19 +54,32 @@ def choose(
 
 
 def load(choice: TaggerChoice) -> Tagger:
-    """The tagger itself. Each thread of a worker keeps its own between jobs."""
-    if getattr(_kept, "choice", None) != choice:
-        _kept.tagger = import_module(f"{__name__}.{choice.name}").load(choice)
-        _kept.choice = choice
-    tagger: Tagger = _kept.tagger
+    """Load the chosen tagger. Each thread keeps the last one that it loaded."""
+    if getattr(_loaded, "choice", None) != choice:
+        _loaded.tagger = import_module(f"{__name__}.{choice.name}").load(choice)
+        _loaded.choice = choice
+    tagger: Tagger = _loaded.tagger
     return tagger
 
 
-def found_here(choice: TaggerChoice) -> dict[str, TaggerChoice] | None:
-    """Another computer's tagger, if this one has it in the same folder or in a usual one."""
+def find_on_this_machine(choice: TaggerChoice) -> dict[str, TaggerChoice] | None:
+    """Look on this machine for the same tagger as another machine chose.
+
+    Returns the job's `tagger` argument for this machine, or None if it lacks that version.
+    """
     for model in (choice.model or None, None):
         with suppress(ClusterLabError):
             own, _ = choose(choice.name, choice.language, model, False)
             if own.version == choice.version:
                 return {"tagger": own}
     return None
+
+
+def usual_tags(words: Sequence[str]) -> list[str]:
+    """Return each English word's commonest tag in HanTa's training text, or `_` if it has none."""
+    from clusterlab.text.taggers import builtin
+
+    tagger = load(builtin.locate("en", None))
+    assert isinstance(tagger, builtin.EnglishTagger)
+    every = map(tagger.lexicon_shares, words)
+    return [max(shares, key=shares.__getitem__, default="_") for shares in every]

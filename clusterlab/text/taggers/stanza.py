@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.text import stanza_models as models
-from clusterlab.text.taggers import Capitals, Tagger, TaggerChoice
+from clusterlab.text.taggers.interface import Capitals, Tagger, TaggerChoice
 
 
 def is_on_disk(language: str) -> bool:
@@ -16,7 +16,7 @@ def is_on_disk(language: str) -> bool:
 
 
 def locate(language: str, model: str | None) -> TaggerChoice:
-    """The model in the given folder or file, or else in a usual folder."""
+    """Find Stanza's tagger in the folder or file `model`, or else in a usual folder."""
     models.require_stanza()
     quick = model == models.QUICK
     given = str(models.home() / models.QUICK) if quick else model
@@ -26,7 +26,9 @@ def locate(language: str, model: str | None) -> TaggerChoice:
             return TaggerChoice("stanza", language, str(folder.resolve()), described)
     raise ClusterLabError(
         f"Stanza's model for “{language}” is not {f'in {given}' if given else 'on this computer'}. "
-        f"Get it with `{models.command(language)}{' --quick' if quick else ''}`, point ",
+        "Get it with ",
+        models.download_of(language, quick),
+        ", point ",
         Setting("tagger_model"),
         " at a folder that holds it, or use ",
         Setting("tagger"),
@@ -40,7 +42,10 @@ def download(
     progress: Callable[[int], None] = lambda _: None,
     quick: bool = False,
 ) -> Path:
-    """Fetch the tagger and what it depends on. The quick one has a folder of its own."""
+    """Download Stanza's tagger for a language, and return its folder.
+
+    The `quick` one, without character models, has a folder of its own.
+    """
     folder = folder or (models.home() / models.QUICK if quick else models.home())
     models.fetch(language, ["pos"], folder, progress, Setting("tagger_model"), quick)
     locate(language, str(folder))
@@ -48,9 +53,9 @@ def download(
 
 
 def load(choice: TaggerChoice) -> Tagger:
-    """The tagger of a model on disk."""
+    """Load the chosen Stanza model as a tagging function."""
     files = {"pos": models.model_files(Path(choice.model), choice.language) or {}}
-    remedy = models.command(choice.language)
+    remedy = models.download_of(choice.language)
     annotated = models.offline_pipeline(choice.language, choice.model, files, remedy)
 
     def tag(sentences: Sequence[Sequence[str]], capitals: Capitals) -> list[list[str]]:

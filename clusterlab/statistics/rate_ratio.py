@@ -1,4 +1,4 @@
-"""Whether something leans to one of two groups, where each document may hold both groups."""
+"""A test of whether items have different rates in two groups, where a document may hold both."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from clusterlab.text.arrays import Array
 _PRIOR_DOCUMENTS = 2
 
 
-class Leaning(NamedTuple):
+class RateRatio(NamedTuple):
     """A value for each item. All are NaN for an item that never occurs. The interval and the
     p-value are also NaN if a single document holds the item, or all of one group."""
 
@@ -25,7 +25,7 @@ class Leaning(NamedTuple):
     """Two-sided."""
 
 
-def leaning(a: csr_array, b: csr_array, all_a: Array, all_b: Array) -> Leaning:
+def rate_ratio_test(a: csr_array, b: csr_array, all_a: Array, all_b: Array) -> RateRatio:
     """Compare each item's rates in two groups, with documents as the units.
 
     `a` and `b` are counts, items by documents, among each document's `all_a` and `all_b`. The
@@ -36,7 +36,7 @@ def leaning(a: csr_array, b: csr_array, all_a: Array, all_b: Array) -> Leaning:
     - Fisher's test, on counts that are divided by how far documents repeat themselves. The
       jackknife alone is too bold where a few documents all happen to fall to the larger group.
     """
-    found = Leaning(*np.full((4, a.shape[0]), np.nan))
+    found = RateRatio(*np.full((4, a.shape[0]), np.nan))
     total_a, total_b = all_a.sum(), all_b.sum()
     if not (total_a and total_b):
         return found
@@ -58,16 +58,19 @@ def leaning(a: csr_array, b: csr_array, all_a: Array, all_b: Array) -> Leaning:
         hypergeom.sf(own_b - 1, everything, own_b + rest_b, own),
     )
     found.p[tested] = np.minimum(1, 2 * np.maximum(tail, t.sf(np.abs(ratio) / error, freedom)))
-    reach = t.isf(ALPHA / 2, freedom) * error
+    margin = t.isf(ALPHA / 2, freedom) * error
     reduced_ratio = _log_ratio(table[0], table[1], total_a, total_b)
-    reduced_reach = norm.isf(ALPHA / 2) * np.sqrt((1 / (table[:2] + 0.5)).sum(axis=0))
-    found.low[tested] = np.minimum(ratio - reach, reduced_ratio - reduced_reach)
-    found.high[tested] = np.maximum(ratio + reach, reduced_ratio + reduced_reach)
+    reduced_margin = norm.isf(ALPHA / 2) * np.sqrt((1 / (table[:2] + 0.5)).sum(axis=0))
+    found.low[tested] = np.minimum(ratio - margin, reduced_ratio - reduced_margin)
+    found.high[tested] = np.maximum(ratio + margin, reduced_ratio + reduced_margin)
     return found
 
 
 def _log_ratio(a: Array, b: Array, total_a: Array, total_b: Array) -> Array:
-    """One made-up occurrence, split as chance would split it, draws a rare item towards 0."""
+    """Return the smoothed natural logarithm of (a / total_a) / (b / total_b).
+
+    One made-up occurrence, split as chance would split it, draws a rare item towards 0.
+    """
     total = total_a + total_b
     ratio: Array = np.log1p(a * total / total_a) - np.log1p(b * total / total_b)
     return ratio
