@@ -76,7 +76,7 @@ class SummaryPage(ResultsPage):
         self.tables_button.setEnabled(bool(outline.finished))
         self.export_button.setEnabled(outline.exportable)
         self.figure.draw(chart(charts.trends) if THEMES.name in outline.analyses else None)
-        session.ask(self, query(queries.overview), self._show_themes)
+        session.ask(self, query(queries.overview), self._show_themes_and_movements)
         show_agreement = partial(self._say, "models")
         if outline.models:
             session.ask(self.right, query(clusters.agreement_note), show_agreement)
@@ -117,7 +117,7 @@ class SummaryPage(ResultsPage):
         """The HTML of words, with commas, each as a link to the Word page."""
         return ", ".join(self._link(self.session.written(word), "Word", word) for word in words)
 
-    def _show_themes(self, overview: Overview) -> None:
+    def _show_themes_and_movements(self, overview: Overview) -> None:
         themes, remark, rows = overview.themes, overview.remark, []
         for one, core in themes:
             about = f"stability {one['stability']:.2f}" if core else "not stable"
