@@ -79,8 +79,8 @@ class ContrastRow(TypedDict):
 
 
 HITS = Table("search", "The hits of a search", HitRow)
-FORMS = Table("search --forms", "The hits by the form found", FormRow)
-RATES = Table("search --per", "The hits by slice, year or field", RateRow)
+FORMS = Table("search_forms", "The hits by the form found", FormRow)
+RATES = Table("search_rates", "The hits by slice, year or field", RateRow)
 COLLOCATES = Table("describe", "The words that describe a name or stand near it", CollocateRow)
 CONTRAST = Table("contrast", "How two sets of documents differ", ContrastRow)
 TABLES = (HITS, FORMS, RATES, COLLOCATES, CONTRAST)
