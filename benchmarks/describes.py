@@ -8,9 +8,9 @@ import numpy as np
 from reference import DATA
 
 import clusterlab
-from clusterlab.analyses.usage.matching import Spans
+from clusterlab.text.matching import Spans
 from clusterlab.analyses.usage.relations import describing
-from clusterlab.analyses.usage.texts import texts_of
+from clusterlab.project.texts import texts_of
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 

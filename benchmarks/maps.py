@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
-from clusterlab.analyses.comparison.groupings import grouping_of
-from clusterlab.analyses.comparison.layouts import layout
-from clusterlab.analyses.comparison.replies import AS_THEMES
+from clusterlab.analyses.clusters.comparison.groupings import grouping_of
+from clusterlab.analyses.clusters.comparison.layouts import layout
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from clusterlab.analyses.comparison.replies import AS_THEMES
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
 from ui.widgets.table import Table
 from ui.window import MainWindow
 

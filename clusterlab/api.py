@@ -15,6 +15,7 @@ from clusterlab.actions.running import run_analysis, run_study, source_of
 from clusterlab.actions.state import failures
 from clusterlab.analyses.description import Answer, AnyAnalysis
 from clusterlab.analyses.registry import BY_COMMAND
+from clusterlab.analyses.themes.analysis import answers as theme_answers
 from clusterlab.analyses.usage.analysis import answers
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.corpus.catalogue import check_usable
@@ -131,7 +132,8 @@ class Project:
         query : str
             `*` is any letters, and `|` or `OR` separates alternatives.
         within : str or list of str
-            Conditions that must all hold: a slice, years such as `1946-1991`, or `FIELD=VALUE`.
+            Conditions that must all hold: a slice, years such as `1946-1991`, `FIELD=VALUE`,
+            or `theme=NAME`.
         near, reach : str, int
             A query that must be in the same sentence, and at most `reach` words away unless that is 0.
         sort : str
@@ -191,6 +193,38 @@ class Project:
         elif words is not None:
             wanted = tuple(distinct_words(words, language))
         return _table(answers.differences(self._results, _conditions(a), _conditions(b), wanted))
+
+    def themes(self, by: str = "slice", within: Selection = ()) -> pd.DataFrame:
+        """Get each theme's share of the text, with a 95% interval that takes documents as units.
+
+        Parameters
+        ----------
+        by : str
+            `slice`, `year` or a field. Each of its values gets a row for each theme.
+        within : str or list of str
+            As for `search`.
+
+        Examples
+        --------
+        >>> project.themes(by="year").query("theme == 3")
+        """
+        return _table(theme_answers.theme_shares(self._results, by, _conditions(within)))
+
+    def passages(self, theme: str | int, within: Selection = ()) -> pd.DataFrame:
+        """Get the passages of a theme, the most typical first.
+
+        Parameters
+        ----------
+        theme : str or int
+            Its number, its label, or words that only its label has.
+        within : str or list of str
+            As for `search`.
+
+        Examples
+        --------
+        >>> project.passages("disarmament", within="1980s").head()
+        """
+        return _table(theme_answers.passages(self._results, theme, _conditions(within)))
 
     def export(self, to: PathLike, format: str = "csv") -> list[Path]:
         """Write the results into a folder, and return the files.

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
-from clusterlab.analyses.comparison.replies import AS_THEMES
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
 from ui.pages.further import FurtherPage
 from ui.widgets.table import Table
 from ui.window import MainWindow

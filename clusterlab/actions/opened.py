@@ -12,8 +12,6 @@ from clusterlab.actions.replies import Outline, Preview
 from clusterlab.actions.state import can_export, outcomes, state_note
 from clusterlab.analyses.description import Query
 from clusterlab.analyses.registry import ANALYSES
-from clusterlab.analyses.themes.outcome import Themes
-from clusterlab.analyses.usage.texts import field_values
 from clusterlab.calls import Reply
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.grids import MOST_ROWS, Grid
@@ -24,6 +22,7 @@ from clusterlab.progress import CellState
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import ENDED
 from clusterlab.project.results import Results
+from clusterlab.project.texts import field_values
 
 _folder = lru_cache(maxsize=1)(ProjectFolder)
 _shown: dict[str, Results] = {}
@@ -55,13 +54,11 @@ def outline(project: str) -> Outline | None:
         for cell, warnings in analysis.model_warnings(results).items():
             cells.setdefault(cell, ("done", warnings))
     present = [tables.TABLES[name] for name in tables.available(results)]
-    themes = results.find(Themes)
     return Outline(
         settings=results.settings,
         slices=list(results.slices),
         tagged=results.tagged,
         finished=results.trained,
-        themed=[name for name in results.tagged if themes and name in themes.parts],
         written=results.written,
         fields=field_values(results),
         models=results.models,
@@ -127,12 +124,12 @@ def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
 
 
 def picture(
-    project: str | None, chart: Chart, size: tuple[int, int], ratio: float, theme: Palette
+    project: str | None, chart: Chart, size: tuple[int, int], ratio: float, palette: Palette
 ) -> Picture:
     """Draw a chart for the screen, at a size in pixels and a device pixel ratio."""
     from clusterlab.output.figures import render
 
-    return render(results_of(project) if project else None, chart, size, ratio, theme)
+    return render(results_of(project) if project else None, chart, size, ratio, palette)
 
 
 def save_figure(project: str | None, chart: Chart, path: str, look: FigureOptions) -> str:

@@ -44,7 +44,6 @@ class Outline:
     slices: list[str]
     tagged: list[str]
     finished: list[str]
-    themed: list[str]
     written: AsWritten
     fields: dict[str, list[str]]
     """Each field of the documents, with its commonest values."""

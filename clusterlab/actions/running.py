@@ -93,12 +93,15 @@ def run_analysis(
         files = settings_file_hashes(
             settings.resolved(source.settings.language), source.corpus, reading
         )
+        record = folder.read()
         if analysis.run:
             outcome = analysis.run(context, settings)
         else:
             assert analysis.refresh
-            outcome = analysis.refresh(context, Results(folder))
-        record = structs.replace(outcome, files=files).put_into(folder.read())
+            changes = {name: getattr(settings, name) for name in analysis.own_settings}
+            record = structs.replace(record, settings=record.settings.changed(**changes))
+            outcome = analysis.refresh(context, Results(folder, record))
+        record = structs.replace(outcome, files=files).put_into(record)
         if not record.results:  # a project with no main job opens on its latest corpus
             latest = record.settings.with_reading(source.settings.reading())
             record = structs.replace(record, corpus=source.corpus, settings=latest)

@@ -55,6 +55,21 @@ class Answer(NamedTuple):
     if_empty: str = ""
 
 
+def add_selection(command: ArgumentParser, flag: str, dest: str, required: bool = False) -> None:
+    """Add a flag that selects text."""
+    command.add_argument(
+        flag,
+        dest=dest,
+        nargs="+",
+        action="extend",
+        default=[],
+        required=required,
+        metavar="SELECTION",
+        help="conditions that must all hold: a slice, years such as 1946-1991, FIELD=A|B, "
+        "or theme=NAME",
+    )
+
+
 class Question(NamedTuple):
     """A command that answers from a project's results, and stores nothing."""
 
@@ -73,6 +88,8 @@ class Analysis(Generic[OwnSettings]):
     """If it has an outcome, that outcome's `NAME`."""
     needs: Stage
     settings: type[OwnSettings]
+    own_settings: Sequence[str] = ()
+    """The fields of the main job's settings that shape it alone, and change when it is run alone."""
     outcome: type[Outcome] | None = None
     """What it leaves in `project.json`, unless it stores nothing."""
     command: str = ""

@@ -3,7 +3,6 @@
 from clusterlab.analyses.associations.analysis import ASSOCIATIONS
 from clusterlab.analyses.attribution.analysis import ATTRIBUTION
 from clusterlab.analyses.clusters.analysis import CLUSTERS
-from clusterlab.analyses.comparison.analysis import COMPARISON
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.events.analysis import EVENTS
 from clusterlab.analyses.themes.analysis import THEMES
@@ -12,7 +11,6 @@ from clusterlab.analyses.usage.analysis import USAGE
 ANALYSES: tuple[AnyAnalysis, ...] = (
     CLUSTERS,
     THEMES,
-    COMPARISON,
     USAGE,
     ASSOCIATIONS,
     EVENTS,

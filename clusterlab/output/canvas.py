@@ -18,7 +18,7 @@ class Canvas:
     """A figure that is being drawn. Spots are in the data coordinates of their axes."""
 
     figure: Figure
-    theme: Palette
+    palette: Palette
     spots: dict[Axes, Hotspots] = field(default_factory=dict)
 
     @property
@@ -44,12 +44,12 @@ class Canvas:
         """Write the sentences that are not empty in small print under the figure."""
         if text := " ".join(filter(None, sentences)):
             wrapped = textwrap.fill(text, int(self.inches[0] * 17))
-            self.figure.supxlabel(wrapped, fontsize=7.5, color=self.theme.faint)
+            self.figure.supxlabel(wrapped, fontsize=7.5, color=self.palette.faint)
 
     def nothing(self, reason: str) -> None:
         """Write in the middle of the figure why there is nothing to draw."""
         wrapped = textwrap.fill(reason, int(self.inches[0] * 11))
-        self.figure.text(0.5, 0.5, wrapped, ha="center", va="center", color=self.theme.faint)
+        self.figure.text(0.5, 0.5, wrapped, ha="center", va="center", color=self.palette.faint)
 
     def name_points(self, axes: Axes, points: Sequence[tuple[float, float, str]]) -> None:
         """Write names beside points, in order, leaving out any that would cover an earlier one."""

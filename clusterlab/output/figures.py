@@ -23,17 +23,17 @@ from clusterlab.project.results import Results
 _SCREEN_DPI = 96
 
 
-def _style(theme: Palette) -> dict[Any, Any]:
+def _style(palette: Palette) -> dict[Any, Any]:
     """Matplotlib's settings for figures in a light or a dark palette."""
     return {
-        **dict.fromkeys(("figure.facecolor", "axes.facecolor", "savefig.facecolor"), theme.paper),
-        **dict.fromkeys(("text.color", "axes.labelcolor"), theme.ink),
-        **dict.fromkeys(("xtick.labelcolor", "ytick.labelcolor"), theme.ink),
-        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), theme.faint),
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor", "savefig.facecolor"), palette.paper),
+        **dict.fromkeys(("text.color", "axes.labelcolor"), palette.ink),
+        **dict.fromkeys(("xtick.labelcolor", "ytick.labelcolor"), palette.ink),
+        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), palette.faint),
         **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
         **dict.fromkeys(("xtick.labelsize", "ytick.labelsize", "legend.fontsize"), 8),
         "font.size": 9,
-        "grid.color": theme.line,
+        "grid.color": palette.line,
         "axes.axisbelow": True,
         "lines.linewidth": 1.3,
         "legend.columnspacing": 1.0,
@@ -48,22 +48,22 @@ def _style(theme: Palette) -> dict[Any, Any]:
 
 @contextmanager
 def _drawn(
-    results: Results | None, which: Chart, inches: tuple[float, float], dpi: float, theme: Palette
+    results: Results | None, which: Chart, inches: tuple[float, float], dpi: float, palette: Palette
 ) -> Iterator[Canvas]:
     """Draw a chart on a new canvas, and give the canvas while our style is in force."""
-    with matplotlib.rc_context(_style(theme)), warnings.catch_warnings():
+    with matplotlib.rc_context(_style(palette)), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
-        canvas = Canvas(Figure(inches, dpi, layout="constrained"), theme)
+        canvas = Canvas(Figure(inches, dpi, layout="constrained"), palette)
         which(canvas, results)
         yield canvas
 
 
 def render(
-    results: Results | None, which: Chart, size: tuple[int, int], ratio: float, theme: Palette
+    results: Results | None, which: Chart, size: tuple[int, int], ratio: float, palette: Palette
 ) -> Picture:
     """Draw a chart as pixels with hotspots. `size` is in points, each of `ratio` pixels."""
     inches = size[0] / _SCREEN_DPI, size[1] / _SCREEN_DPI
-    with _drawn(results, which, inches, _SCREEN_DPI * ratio, theme) as canvas:
+    with _drawn(results, which, inches, _SCREEN_DPI * ratio, palette) as canvas:
         surface: Any = FigureCanvasAgg(canvas.figure)  # its methods have no types
         surface.draw()
         pixels = np.asarray(surface.buffer_rgba())

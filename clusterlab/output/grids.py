@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_ROWS = 50_000
-_PERCENTAGES = ("coverage", "frequency_share")
+_PERCENTAGES = ("coverage", "share")
 _WORDS = (
     "word",
     "words",

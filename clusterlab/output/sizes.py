@@ -13,7 +13,7 @@ def corpus_sizes(canvas: Canvas, _: object, sizes: Sequence[SliceSize]) -> None:
     if not sizes:
         return canvas.nothing("No document has a slice.")
     top, bottom = canvas.figure.subplots(2, sharex=True, height_ratios=(2, 1))
-    colours = ["#4477AA" if size.chosen else canvas.theme.line for size in sizes]
+    colours = ["#4477AA" if size.chosen else canvas.palette.line for size in sizes]
     words, documents = [size.tokens for size in sizes], [size.documents for size in sizes]
     for axes, heights, name in ((top, words, "Words"), (bottom, documents, "Documents")):
         axes.bar(range(len(sizes)), heights, color=colours)

@@ -261,7 +261,7 @@ class Settings(BaseSettings):
         None,
         CLUSTERING,
         "Themes",
-        "How many themes to look for; by default k.",
+        "How many themes in all, taught ones included. By default it follows the corpus's size.",
         int,
         low=2,
         high=100,

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import regex
 
+from clusterlab.corpus.tagsets import TAG_CODES
 from clusterlab.text.arrays import Array, Stored
 from clusterlab.text.tokeniser import folded, with_case_of, words_of
 
@@ -80,6 +81,11 @@ class RunningText(Stored):
         found = (self.word_of < 0) & self.is_word
         found[found] = [bool(words_of(self.forms[n])) for n in np.flatnonzero(found).tolist()]
         return np.asarray(found)
+
+    @cached_property
+    def is_content(self) -> Array:
+        """For each word, whether it is mostly a name, an adjective, a noun or a verb."""
+        return np.isin(self.kinds, [TAG_CODES[tag] for tag in ("PROPN", "ADJ", "NOUN", "VERB")])
 
     @cached_property
     def negations(self) -> Array:

@@ -6,7 +6,7 @@ from made import Themes, cli, jobs_in_process
 
 import clusterlab
 from clusterlab.analyses.clusters import charts, queries
-from clusterlab.analyses.comparison.queries import comparison
+from clusterlab.analyses.clusters.comparison.queries import comparison
 from clusterlab.output.figures import figure_bytes
 from clusterlab.output.pictures import FigureOptions, chart
 from clusterlab.project.folder import ProjectFolder

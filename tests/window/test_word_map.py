@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QObject, QPointF
 
-from clusterlab.analyses.comparison.replies import Card, PaneContents
+from clusterlab.analyses.clusters.comparison.replies import Card, PaneContents
 from clusterlab.text.as_written import AsWritten
 from ui.widgets.word_map import Viewpoint, WordMap
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget
 
 from clusterlab.actions.replies import Outline
-from clusterlab.analyses.comparison.analysis import queries
-from clusterlab.analyses.comparison.replies import AS_THEMES, MAP_NOTE, PaneContents
+from clusterlab.analyses.clusters.comparison.analysis import queries
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES, MAP_NOTE, PaneContents
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES
 from clusterlab.calls import call

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from clusterlab.actions.replies import Outline
-from clusterlab.analyses.comparison.replies import AS_THEMES
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, charts, queries
 from clusterlab.analyses.themes.outcome import WHOLE

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.analyses.comparison.analysis import charts, queries
+from clusterlab.analyses.clusters.comparison.analysis import charts, queries
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from clusterlab.analyses.comparison.replies import MAP_NOTE
+from clusterlab.analyses.clusters.comparison.replies import MAP_NOTE
 from clusterlab.output.palette import LIGHT
 from clusterlab.output.pictures import FigureOptions
 

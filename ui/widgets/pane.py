@@ -5,8 +5,8 @@ from html import escape
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from clusterlab.analyses.comparison.analysis import layouts
-from clusterlab.analyses.comparison.replies import AS_THEMES, Card, Layout, PaneContents
+from clusterlab.analyses.clusters.comparison.analysis import layouts
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES, Card, Layout, PaneContents
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import shown
 

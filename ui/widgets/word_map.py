@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QToolTip
 
-from clusterlab.analyses.comparison.replies import Layout, PaneContents
+from clusterlab.analyses.clusters.comparison.replies import Layout, PaneContents
 from clusterlab.output.palette import Palette
 from clusterlab.text.as_written import AsWritten
 

@@ -61,7 +61,7 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
             x[significant & own], y[significant & own], 12, colour, linewidths=0, label=name
         )
     axes.axline(
-        (x.mean(), x.mean()), slope=1, color=canvas.theme.faint, linewidth=0.8, linestyle="--"
+        (x.mean(), x.mean()), slope=1, color=canvas.palette.faint, linewidth=0.8, linestyle="--"
     )
     axes.set_xlabel(f"Cosine with {short(pair[0], 26)}")
     axes.set_ylabel(f"Cosine with {short(pair[1], 26)}")
@@ -107,7 +107,7 @@ def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: 
         axes.barh(positions + shift, shares[:, side], 0.36, color=SIDES[side], label=title)
     everywhere = [row["all_share"] for row in drawn]
     axes.vlines(
-        everywhere, positions - 0.42, positions + 0.42, canvas.theme.ink, label="all adjectives"
+        everywhere, positions - 0.42, positions + 0.42, canvas.palette.ink, label="all adjectives"
     )
     axes.set_yticks(positions, [short(row["category"]) for row in drawn])
     axes.invert_yaxis()
@@ -236,7 +236,7 @@ def bias_trend(
             bars += [(row["seeds_low"], row["seeds_high"], 3.5)] if "seeds_low" in row else []
             for low, high, width in bars:
                 upper.vlines(position + shift, low, high, colour, alpha=0.5, linewidth=width)
-            face = colour if row["significant"] else canvas.theme.paper
+            face = colour if row["significant"] else canvas.palette.paper
             upper.plot(
                 position + shift,
                 row["bias"],
@@ -257,14 +257,14 @@ def bias_trend(
     counted = {row["slice"]: row for row in measured if row.get("pmi_bias") is not None}
     for name, row in counted.items():
         assert row["pmi_bias"] is not None
-        position, ink = names.index(name), canvas.theme.ink
+        position, ink = names.index(name), canvas.palette.ink
         if row["pmi_low"] is not None and row["pmi_high"] is not None:
             lower.vlines(position, row["pmi_low"], row["pmi_high"], ink, linewidth=0.8)
         lower.plot(position, row["pmi_bias"], "o", color=ink, ms=4)
         text = f"{name}: near {pair[0]} {row['near_a']:,} times, near {pair[1]} {row['near_b']:,}"
         canvas.spots_in(lower).add(position, row["pmi_bias"], text, name)
     for axes, name in ((upper, "Cosine bias"), (lower, "PMI bias")):
-        axes.axhline(0, color=canvas.theme.faint, linewidth=0.8)
+        axes.axhline(0, color=canvas.palette.faint, linewidth=0.8)
         axes.set_ylabel(name)
     canvas.slice_axis(lower, names)
     canvas.figure.align_ylabels()

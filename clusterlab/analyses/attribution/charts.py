@@ -106,7 +106,7 @@ def ranking_overlap(canvas: Canvas, results: Results) -> None:
         values = np.array(
             [[cells.get((a, b), cells.get((b, a))) for b in RANKINGS] for a in RANKINGS], float
         )
-        colours = colormaps["Blues"].with_extremes(bad=canvas.theme.line)
+        colours = colormaps["Blues"].with_extremes(bad=canvas.palette.line)
         axes.imshow(values, cmap=colours, vmin=0, vmax=1, aspect="auto")
         for (i, j), value in np.ndenumerate(values):
             if not np.isnan(value):

@@ -34,7 +34,7 @@ def forest(
         if "low" in row:
             axes.hlines(position, row["low"], row["high"], colour, linewidth=1.2)
             text += f" ({row['low']:.2f} to {row['high']:.2f})"
-        face = colour if row.get("significant") else canvas.theme.paper
+        face = colour if row.get("significant") else canvas.palette.paper
         axes.plot(row["odds_ratio"], position, "o", color=colour, mfc=face, markersize=5)
         canvas.spots_in(axes).add(row["odds_ratio"], position, text, row)
     names = [
@@ -48,7 +48,7 @@ def forest(
     axes.set_yticks(range(len(rows)), names, size=7.5)
     axes.set_ylim(-0.7, len(rows) - 0.3)
     axes.set_xscale("log")
-    axes.axvline(1, color=canvas.theme.faint, linewidth=0.8)
+    axes.axvline(1, color=canvas.palette.faint, linewidth=0.8)
     low, high = axes.get_xlim()
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
@@ -78,7 +78,7 @@ def leaning(canvas: Canvas, results: Results, slice: str) -> None:
         for x, count, row in zip((positions + shift).tolist(), counts, rows, strict=True):
             text = f"{count:,} of {row['units']:,} lean {gender}"
             canvas.spots_in(axes).add(x, count / row["units"], text)
-    axes.axhline(0.025, color=canvas.theme.ink, linewidth=0.8, linestyle="--", label="by chance")
+    axes.axhline(0.025, color=canvas.palette.ink, linewidth=0.8, linestyle="--", label="by chance")
     names = (stored.UNITS[row["section"] or row["analysis"]] for row in rows)
     axes.set_xticks(positions, [name.replace(" ", "\n", 1) for name in names])
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -123,7 +123,7 @@ def timeline(canvas: Canvas, results: Results, document: str) -> None:
     axes.set_xlim(-0.01, 1.01)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set_xlabel("Place in the text")
-    ink = canvas.theme.ink
+    ink = canvas.palette.ink
     handles = [
         Line2D([], [], marker="^", color=ink, ls="", label="agent"),
         Line2D([], [], marker="v", color=ink, mfc="none", ls="", label="patient"),

@@ -1,1 +1,1 @@
-"""Themes: groups of names and adjectives that another sample of documents would give again."""
+"""Themes: sets of passages that are about the same thing."""

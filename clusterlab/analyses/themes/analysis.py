@@ -1,34 +1,63 @@
-"""The description of themes, and their tables."""
+"""The description of themes, with the arguments of their commands."""
 
+from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from clusterlab.analyses.description import Analysis, Stage
-from clusterlab.analyses.themes.columns import THEME_LIST, THEME_TRENDS, THEME_WORDS
+from clusterlab.analyses.description import Analysis, Question, Stage, add_selection
+from clusterlab.analyses.themes.columns import TABLES
 from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.calls import deferred
 from clusterlab.project.settings import Settings
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.themes import charts, jobs, queries, report, tables
+    from clusterlab.analyses.themes import answers, charts, jobs, maps, queries, report, tables
 else:
-    charts, jobs, queries, report, tables = deferred(
-        __package__, "charts", "jobs", "queries", "report", "tables"
+    answers, charts, jobs, maps, queries, report, tables = deferred(
+        __package__, "answers", "charts", "jobs", "maps", "queries", "report", "tables"
     )
 
-__all__ = ["THEMES", "charts", "queries"]
+__all__ = ["THEMES", "answers", "charts", "maps", "queries"]
+
+
+def _themes_arguments(command: ArgumentParser) -> None:
+    command.add_argument("--by", default="slice", metavar="FIELD", help="slice, year or any field")
+    add_selection(command, "--in", "within")
+
+
+def _passages_arguments(command: ArgumentParser) -> None:
+    command.add_argument("theme", metavar="THEME", help="its number, its label or a word of that")
+    add_selection(command, "--in", "within")
+
 
 THEMES = Analysis(
     name="themes",
     needs=Stage.WORDS,
     settings=Settings,
+    own_settings=("themes",),
     outcome=Themes,
-    tables=(THEME_LIST, THEME_WORDS, THEME_TRENDS),
+    refresh=jobs.refresh,
+    tables=TABLES,
     sources={
         "themes": tables.themes,
         "theme_words": tables.theme_words,
         "theme_trends": tables.theme_trends,
+        "theme_documents": tables.theme_documents,
+        "theme_passages": tables.theme_passages,
     },
+    questions=(
+        Question(
+            "themes",
+            "print each theme's share by slice, year or any field",
+            _themes_arguments,
+            answers.themes_command,
+        ),
+        Question(
+            "passages",
+            "print the passages of a theme, the most typical first",
+            _passages_arguments,
+            answers.passages_command,
+        ),
+    ),
     sections=report.sections,
     printed=report.printed,
-    refresh=jobs.refresh,
 )

@@ -1,66 +1,82 @@
-"""Many clusterings, and what they agree on (Monti et al. 2003).
-
-scikit-learn's k-means cannot hold seeds in place, so the few lines of it are here.
-"""
+"""Consensus clustering of passages (Monti et al. 2003), by spherical k-means on samples."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from clusterlab.analyses.themes.spaces import unit_rows
+from clusterlab.analyses.themes.passages import indicator
+from clusterlab.analyses.themes.space import unit
+from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
 
-_STEPS, _CANDIDATES, _RUNS_A_SPACE, _FINAL_TRIES = 15, 3, 4, 24
+RUNS, SAMPLED_SHARE = 48, 0.6
+_MOST_FITTED, _STEPS, _STARTS = 6_000, 15, 8
 
 
-def _sums(points: Array, labels: Array, k: int) -> Array:
-    sums: Array = (labels == np.arange(k)[:, None]).astype(np.float32) @ points
-    return sums
+def dimensions_for(k: int) -> int:
+    """The most dimensions of the space that a run looks at, to find `k` themes."""
+    return 3 * k + 10
 
 
-def partition(points: Array, k: int, pinned: Array, random: np.random.Generator) -> Array:
-    """Spherical k-means from a k-means++ start. A point stays in the cluster that `pinned` gives it,
-    unless that is -1, and such seeds weigh as much as all the rest of their cluster.
-    """
-    anchors = unit_rows(_sums(points, pinned, k))
-    centres, seeded = anchors.copy(), anchors.any(axis=1)
-    gaps = 1 - (points @ centres[seeded].T).max(axis=1, initial=-1)
-    for number in np.flatnonzero(~seeded):
-        odds = np.maximum(gaps, 1e-6).astype(np.float64)
-        drawn = random.choice(len(points), _CANDIDATES, p=odds / odds.sum())
-        closer = np.minimum(gaps, 1 - points[drawn] @ points.T)
-        best = closer.sum(axis=1).argmin()
-        centres[number], gaps = points[drawn[best]], closer[best]
-    labels = pinned
+def spherical_kmeans(points: Array, k: int, random: np.random.Generator) -> Array:
+    """(k, dimensions): centroids of unit length for points of unit length."""
+    from sklearn.cluster import kmeans_plusplus
+
+    centroids: Array = kmeans_plusplus(points, k, random_state=int(random.integers(2**31)))[0]
+    labels = np.zeros(len(points), int)
     for _ in range(_STEPS):
-        before, labels = labels, np.where(pinned < 0, (points @ centres.T).argmax(axis=1), pinned)
+        before, labels = labels, np.argmax(points @ centroids.T, axis=1)
         if np.array_equal(before, labels):
             break
-        centres = unit_rows(unit_rows(_sums(points, labels, k)) + anchors)
-    return labels
+        centroids = unit(indicator(labels, k) @ points)
+    return centroids
 
 
-def runs_of(spaces: Array, k: int, pinned: Array, random: np.random.Generator) -> Array:
-    """Several clusterings of each space."""
-    repeated = (space for space in spaces for _ in range(_RUNS_A_SPACE))
-    return np.array([partition(space, k, pinned, random) for space in repeated])
+def sampled_runs(
+    points: Array, units: Array, k: int, random: np.random.Generator, progress: Progress
+) -> Array:
+    """(passages, RUNS): each passage's cluster in each run.
+
+    A run is fitted to the passages of a random share of the `units`, in a random number of the
+    leading dimensions, and is then applied to all passages.
+    """
+    runs = np.empty((len(points), RUNS), np.int32)
+    for run in range(RUNS):
+        sample = np.flatnonzero((random.random(units.max() + 1) < SAMPLED_SHARE)[units])
+        sample = sample if len(sample) >= 2 * k else np.arange(len(points))
+        sample = random.permutation(sample)[:_MOST_FITTED]
+        leading = points[:, : random.integers(k + 5, dimensions_for(k) + 1)]
+        centroids = spherical_kmeans(unit(leading[sample]), k, random)
+        runs[:, run] = np.argmax(leading @ centroids.T, axis=1)
+        progress((run + 1) / RUNS)
+    return runs
 
 
-def _memberships(runs: Array) -> Array:
-    """A unit row for each word. The product of two is the share of runs that have them together."""
-    marks = np.eye(runs.max() + 1, dtype=np.float32)[runs.T]
-    return unit_rows(marks.reshape(runs.shape[1], -1))
+def _memberships(runs: Array, k: int) -> csr_array:
+    """(passages, RUNS × k): 1 for each cluster that a passage is in."""
+    columns = (runs + np.arange(RUNS, dtype=np.int32) * k).ravel()
+    pointers = np.arange(0, runs.size + 1, RUNS, dtype=np.int32)
+    return csr_array((np.ones(runs.size, np.float32), columns, pointers), (len(runs), RUNS * k))
 
 
-def consensus(runs: Array, k: int, pinned: Array, random: np.random.Generator) -> Array:
-    """The clustering that fits all runs best."""
-    rows = _memberships(runs)
-    tries = (partition(rows, k, pinned, random) for _ in range(_FINAL_TRIES))
-    return max(tries, key=lambda labels: np.linalg.norm(_sums(rows, labels, k), axis=1).sum())
+def consensus(runs: Array, k: int) -> tuple[Array, Array]:
+    """Cluster passages by their clusters in the runs. Returns each one's theme and confidence.
 
-
-def confidences(runs: Array, labels: Array, counted: Array) -> Array:
-    """The mean share of runs in which a word is with each other counted word of its theme."""
-    rows, k = _memberships(runs), int(labels.max()) + 1
-    together = np.einsum("ij,ij->i", rows, _sums(rows, np.where(counted, labels, -1), k)[labels])
-    others = np.bincount(labels[counted], minlength=k)[labels] - counted
-    shares: Array = ((together - counted) / np.maximum(others, 1)).clip(0, 1).round(4)
-    return shares
+    The confidence is the share of runs in which it is with another passage of its theme, on
+    average over those passages.
+    """
+    memberships, step = _memberships(runs, k), 1 + len(runs) // (2 * _MOST_FITTED)
+    fitted, best, centroids = memberships[::step], -np.inf, np.empty(0)
+    for start in range(_STARTS):
+        labels = runs[::step, start]
+        for _ in range(_STEPS):
+            tried = unit((indicator(labels, k) @ fitted).toarray())
+            scores = fitted @ tried.T
+            before, labels = labels, scores.argmax(axis=1)
+            if np.array_equal(before, labels):
+                break
+        if (fit := scores.max(axis=1).sum()) > best:
+            best, centroids = fit, tried
+    labels = np.argmax(memberships @ centroids.T, axis=1)
+    members = (indicator(labels, k) @ memberships).toarray()
+    together = members[labels[:, None], runs + np.arange(RUNS) * k].mean(axis=1)
+    return labels, (together - 1) / np.maximum(np.bincount(labels, minlength=k)[labels] - 1, 1)

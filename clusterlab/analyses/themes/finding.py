@@ -1,155 +1,118 @@
-"""From a text to its themes, in three jobs. A new k repeats the last two, and new seeds the last."""
+"""The jobs that find themes: passages, their space, and the consensus."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from clusterlab.analyses.themes.consensus import confidences, consensus, runs_of
-from clusterlab.analyses.themes.pool import Pool
-from clusterlab.analyses.themes.spaces import (
-    apart_from_frequency,
-    profiles,
-    sampled_spaces,
-    unit_rows,
-)
-from clusterlab.analyses.themes.stored import ThemeSet
-from clusterlab.clustering.labels import characteristic_order
-from clusterlab.corpus.tagsets import ADJ, PROPN
+from clusterlab.analyses.themes import space, words
+from clusterlab.analyses.themes.consensus import consensus, dimensions_for, sampled_runs
+from clusterlab.analyses.themes.passages import PASSAGE_WORDS, Passages, split
+from clusterlab.errors import counted
 from clusterlab.progress import Progress
-from clusterlab.text.arrays import Array, load_array, load_json, save_arrays, save_json
-from clusterlab.text.selection import Selection
-from clusterlab.text.training import TrainingText
+from clusterlab.text.arrays import Array, Stored, load_array, load_json, save_arrays, save_json
+from clusterlab.text.as_written import AsWritten
+from clusterlab.text.running_text import RunningText
 
-_SAMPLES, _SHUFFLED_SAMPLES = 24, 10
-_WORDS_A_THEME, _SMALLEST_CORE, _SEED_COUNT = 3, 3, 3
-_NEVER_CORE, _ALWAYS_CORE = 0.4, 0.7
+_FEWEST_PASSAGES, _FEWEST_TERMS, _PASSAGES_A_THEME, _MOST_BY_DEFAULT = 20, 10, 5, 50
+_ABOVE_CHANCE = 0.05
+"""A passage whose confidence is not this far above 1 / k fits no theme."""
 
 
-def make_spaces(
-    folder: Path,
-    progress: Progress,
-    texts: list[Path],
-    selections: list[Path],
-    dim: int,
-    shuffled_words: int,
-    seed: int,
+@dataclass(frozen=True)
+class FoundThemes(Stored):
+    """The themes that the consensus found, counted from 0 with the largest first."""
+
+    labels: list[str]
+    themes: Array
+    """Each passage's theme, or -1 if it fits none."""
+    confidence: Array
+
+
+def default_number(passages: int) -> int:
+    """How many themes to look for: 4 in 100 passages, 11 in 2,000, and 33 in 60,000."""
+    return min(_MOST_BY_DEFAULT, max(2, round(0.85 * float(passages ** (1 / 3)))))
+
+
+def make_passages(folder: Path, progress: Progress, running: Path) -> None:
+    """Job: cut the running text into passages."""
+    split(RunningText.load(running)).save(folder)
+
+
+def make_space(
+    folder: Path, progress: Progress, running: Path, passages: Path, dimensions: int, seed: int
 ) -> None:
-    """Job: the words' vectors in samples of the text, and those of some words in shuffled text."""
-    from clusterlab.analyses.themes.meetings import chance_meetings, meetings_of
-
-    pool, chosen = Pool.of(list(map(TrainingText.load, texts))), map(Selection.load, selections)
-    counts, pairs = pool.counts, list(zip(pool.texts, chosen, strict=True))
-    names, adjectives = (
-        pool.summed([text.counts * (one.selected & (one.kinds == kind)) for text, one in pairs])
-        for kind in (PROPN, ADJ)
+    """Job: the passages' coordinates. They have no dimensions if too few words recur."""
+    own = Passages.load(passages)
+    weights = space.term_weights(own, load_json(running, "words"))
+    usable = weights.shape[1] >= _FEWEST_TERMS
+    found = (
+        space.coordinates(weights, dimensions, seed) if usable else np.zeros((len(own.sizes), 0))
     )
-    targets = pool.attested(np.flatnonzero(2 * (names + adjectives) > counts))
-    save_arrays(folder, targets=targets, kinds=np.where(names > adjectives, PROPN, ADJ)[targets])
-    if len(targets) < _WORDS_A_THEME:
-        return
-    random, dim = np.random.default_rng(seed), min(dim, len(targets) - 1)
-    some = targets[:: 1 + len(targets) // shuffled_words]
-    meetings = chance_meetings(pool, some, random)
-    *_, shuffled = sampled_spaces(meetings, counts, some, dim, _SHUFFLED_SAMPLES, random)
-    progress(0.2)
-    meetings = meetings_of(pool, targets, random)
-    axes, vectors, spaces = sampled_spaces(meetings, counts, targets, dim, _SAMPLES, random)
-    save_arrays(folder, axes=axes, vectors=vectors, spaces=spaces, shuffled=shuffled)
-
-
-def make_runs(folder: Path, progress: Progress, samples: Path, k: int, seed: int) -> None:
-    """Job: cluster the samples without seeds, and see how sure shuffled text would seem."""
-    free = np.full(len(load_array(samples, "targets")), -1)
-    if len(free) < _WORDS_A_THEME * k:
-        return
-    random, shuffled = np.random.default_rng(seed), load_array(samples, "shuffled")
-    save_arrays(folder, runs=runs_of(load_array(samples, "spaces"), k, free, random))
-
-    unseeded = free[: shuffled.shape[1]]
-    runs = runs_of(shuffled, k, unseeded, random)
-    by_chance = confidences(runs, consensus(runs, k, unseeded, random), unseeded < 0)
-    # Few words make the greatest of them unsteady, hence the margin.
-    bar = np.quantile(by_chance, 0.99) + 0.5 / np.sqrt(len(unseeded))
-    save_json(folder, "by_chance", min(0.95, float(bar)))
+    save_arrays(folder, coordinates=found.astype(np.float32))
 
 
 def make_themes(
     folder: Path,
     progress: Progress,
-    texts: list[Path],
-    samples: Path,
-    unseeded: Path,
-    seeds: list[tuple[str, str]],
-    k: int,
+    running: Path,
+    passages: Path,
+    coordinates: Path,
+    k: int | None,
+    seed: int,
 ) -> None:
-    """Job: the consensus, anchored by any seeds. Confidence comes from the runs without them."""
-    pool, targets = Pool.of(list(map(TrainingText.load, texts))), load_array(samples, "targets")
-    if len(targets) < _WORDS_A_THEME * k:
-        save_json(folder, "words", [])
-        reason = (
-            f"There are none. {k} themes need {_WORDS_A_THEME * k} names and adjectives with enough "
-            f"occurrences, and it has {len(targets)}. Use larger slices, or fewer themes."
+    """Job: find `k` themes, or the default number, and store any remarks on them."""
+    text, own = RunningText.load(running), Passages.load(passages)
+    vectors = load_array(coordinates, "coordinates")
+    usable = int(np.count_nonzero(vectors.any(axis=1)))
+    if reason := _obstacle(len(own.sizes), usable):
+        return save_json(folder, "remarks", [reason])
+    number = min(k or default_number(usable), usable // _PASSAGES_A_THEME)
+    points = space.in_context(vectors[:, : dimensions_for(number)], own.documents)
+    placed, random = points.any(axis=1), np.random.default_rng(seed)
+    runs = sampled_runs(points[placed], space.sampling_units(own)[placed], number, random, progress)
+    themes, confidence = np.full(len(points), -1), np.zeros(len(points))
+    themes[placed], confidence[placed] = consensus(runs, number)
+    themes[confidence < 1 / number + _ABOVE_CHANCE] = -1
+    themes = _largest_first(themes, own.sizes)
+    if not (found := int(themes.max()) + 1):
+        reason = "Samples of the passages agree on no themes: they do not differ in their subjects."
+        return save_json(folder, "remarks", [reason])
+
+    scores = words.keyness(own.counts, themes, found, words.word_scales(own))
+    written = AsWritten(load_json(running, "written"))
+    labels: list[str] = []
+    for theme, row in enumerate(scores):
+        label = words.label(text, own, np.flatnonzero(themes == theme), row, written)
+        labels.append(label if label and label not in labels else f"{label} ({theme + 1})".strip())
+    FoundThemes(labels, themes.astype(np.int16), confidence.astype(np.float32)).save(folder)
+    remarks = []
+    if k and found < k:
+        remarks.append(f"The corpus supports only {counted(found, 'theme')}, not {k}.")
+    if not space.has_many_documents(own):
+        remarks.append("A few documents hold most of the text, so the themes are theirs alone.")
+    return save_json(folder, "remarks", remarks)
+
+
+def _obstacle(passages: int, usable: int) -> str:
+    """Why no themes can be found, if `usable` of so many passages have words that recur."""
+    if passages < _FEWEST_PASSAGES:
+        return (
+            f"The corpus is too small for themes. It has {counted(passages, 'passage')} of up to "
+            f"about {PASSAGE_WORDS} words, and needs {_FEWEST_PASSAGES}."
         )
-        return save_json(folder, "note", reason)
-    random, counts, size = np.random.default_rng(0), pool.counts, len(targets)
-    spaces, vectors = load_array(samples, "spaces"), load_array(samples, "vectors")
-    free = load_array(unseeded, "runs")
-    places = {word: place for place, word in enumerate(pool.words)}
-    usable = {
-        places[w]: name for w, name in seeds if w in places and counts[places[w]] >= _SEED_COUNT
-    }
-    names, extra = sorted(set(usable.values())), np.setdiff1d(list(usable), targets).astype(int)
-    rows = np.concatenate([targets, extra])
-    if len(extra):
-        from clusterlab.analyses.themes.meetings import meetings_of
-
-        found = profiles(meetings_of(pool, extra, random).sum(axis=0), counts)
-        vectors = np.concatenate([vectors, found @ load_array(samples, "axes").T])
-    points = unit_rows(apart_from_frequency(vectors, counts[rows], size))
-    pinned = np.array([names.index(usable[row]) if row in usable else -1 for row in rows.tolist()])
-    runs = free
-    if usable:
-        spaces = np.array([np.concatenate([space, points[size:]]) for space in spaces])
-        runs = runs_of(spaces, k, pinned, random)
-    labels, seeded = consensus(runs, k, pinned, random), pinned >= 0
-
-    confidence = np.full(len(rows), np.nan)
-    confidence[:size] = confidences(free, labels[:size], ~seeded[:size])
-    core = _core(confidence, labels, seeded, load_json(unseeded, "by_chance"))
-    weights = np.bincount(labels[core], minlength=k) + np.bincount(labels, minlength=k) / (
-        len(rows) + 1
-    )
-    weights[: len(names)] = np.inf
-    labels = np.argsort(np.argsort(-weights, kind="stable"))[labels]
-    words = [pool.words[row] for row in rows]
-    typical = core | (confidence >= np.nanmedian(confidence)) & ~np.isin(labels, labels[core])
-    order = characteristic_order(words, counts[rows], typical)
-    order = order[np.argsort(labels[order], kind="stable")]
-    kinds = np.pad(load_array(samples, "kinds"), (0, len(extra)))
-    documents = pool.summed([text.document_counts for text in pool.texts])
-    columns = kinds, counts[rows], documents[rows], labels, confidence, core, seeded, points
-    in_order = (column[order] for column in columns)
-    return ThemeSet([words[n] for n in order], names, _note(pool, core), *in_order).save(folder)
-
-
-def _core(confidence: Array, labels: Array, seeded: Array, by_chance: float) -> Array:
-    """The surer half of all words, all that is very sure, and the surest quarter of a weaker theme.
-
-    None of it may be as unsure as shuffled text seems.
-    """
-    usual, bars = min(np.nanmedian(confidence), _ALWAYS_CORE), np.ones(labels.max() + 1)
-    for number in np.unique(labels[~seeded]):
-        own = np.quantile(confidence[(labels == number) & ~seeded], 0.75)
-        bars[number] = max(by_chance, _NEVER_CORE, np.clip(own, usual - 0.12, usual))
-    core = confidence >= bars[labels]
-    sizes = np.bincount(labels[core & ~seeded], minlength=len(bars))
-    kept: Array = core & (sizes[labels] >= _SMALLEST_CORE)
-    return kept
-
-
-def _note(pool: Pool, core: Array) -> str:
-    if not core.any():
-        return "Nothing is stable: no theme holds together better than in shuffled text, so none has a core."
-    if 2 * pool.sizes.max() > pool.sizes.sum():
-        return "One document has most of the words. The themes describe it, and were tested only on its passages."
+    if usable < _FEWEST_PASSAGES:
+        return (
+            "There are no themes, because too few words set some passages apart from the others. "
+            "Such a word must be in several documents, and in at most half of the passages."
+        )
     return ""
+
+
+def _largest_first(themes: Array, sizes: Array) -> Array:
+    """The themes numbered anew by their words, without the empty ones. -1 stays as it is."""
+    order = words.best(np.bincount(themes + 1, sizes)[1:], len(themes))
+    renumbered = np.full(themes.max() + 2, -1)
+    renumbered[order] = np.arange(len(order))
+    found: Array = renumbered[themes]
+    return found

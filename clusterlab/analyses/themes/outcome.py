@@ -2,8 +2,6 @@
 
 from typing import Self
 
-from msgspec import field
-
 from clusterlab.jobs.store import Entry
 from clusterlab.project.record import Inputs, Outcome, Record
 
@@ -11,37 +9,31 @@ WHOLE = "all"
 """In place of a slice: the whole corpus."""
 
 
-def title_of(scope: str) -> str:
-    """What remarks and failures are filed under."""
-    return f"Themes of {'the whole corpus' if scope == WHOLE else scope}"
-
-
 class Themes(Outcome, kw_only=True):
-    """The themes of the whole corpus and of each slice that has any."""
+    """The entries of the passages, of their coordinates and, if there are any, of the themes."""
 
     NAME = "themes"
 
-    parts: dict[str, Entry] = field(default_factory=dict)
-    trends: Entry | None = None
-    seeds: dict[str, str] = field(default_factory=dict)
+    passages: Entry | None = None
+    coordinates: Entry | None = None
+    found: Entry | None = None
 
-    def why_none(self, scope: str) -> str:
-        """Why a slice, or the whole corpus, has no themes."""
-        said = (*self.failures, *self.remarks)
-        return next((text for title, text in said if title == title_of(scope)), "")
+    def notes(self) -> list[str]:
+        """What must be said beside the themes, or why there are none."""
+        return [text for _, text in (*self.failures, *self.remarks)]
 
     def made_from(self, record: Record) -> Inputs:
-        """The main job's settings, and the seeds."""
-        return Inputs(record.settings, corrections={"theme_seeds": self.seeds}, files={})
+        """The main job's settings. What the user teaches is applied whenever themes are read."""
+        return Inputs(record.settings, files={})
 
     def row_entries(self, only: str | None = None) -> list[Entry]:
-        """None, since its tables are made as they are read."""
+        """No entries, since the tables are made as they are read."""
         return []
 
     def has_results(self) -> bool:
-        """A reason for having no themes is a result too."""
-        return bool(self.parts or self.remarks)
+        """Whether there are themes, or a reason for having none."""
+        return bool(self.found or self.remarks)
 
     def outdated(self) -> Self:
-        """Nothing is left."""
+        """An outcome with no themes."""
         return type(self)()

@@ -1,80 +1,115 @@
 """Themes, for the window and the report."""
 
-from clusterlab.analyses.themes import tables
-from clusterlab.analyses.themes.columns import THEME_LIST, THEME_WORDS
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusterlab.analyses.themes import tables, words
+from clusterlab.analyses.themes.columns import SHARES, THEME_DOCUMENTS, THEME_WORDS
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
-from clusterlab.analyses.themes.replies import Movement, Overview
-from clusterlab.analyses.themes.stored import themes_of
+from clusterlab.analyses.themes.replies import Overview, Passage, SliceWords, ThemeDetail
+from clusterlab.analyses.themes.selection import selected_passages
+from clusterlab.analyses.themes.shares import shares
+from clusterlab.analyses.themes.stored import NO_THEME, has_themes, themes_of
+from clusterlab.analyses.themes.trends import movements
+from clusterlab.output.columns import DOCUMENTS
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.results import Results
+from clusterlab.project.texts import citation_of, texts_of
+from clusterlab.text.arrays import Array
 
-
-def scopes(results: Results) -> tuple[list[str], list[str]]:
-    """The slices that have themes, and what must be said about any."""
-    outcome = results.outcome(Themes)
-    return list(outcome.parts), [f"{a}: {b}" for a, b in (*outcome.remarks, *outcome.failures)]
-
-
-def listing(results: Results, scope: str) -> Grid:
-    """The themes of one slice."""
-    rows = tables.theme_rows(results, scope)
-    models = " models_agreeing" if rows[0]["models"] else ""
-    note = f"“Models agreeing” is out of {rows[0]['models']}." if models else ""
-    return grid_of(rows, f"theme label words core_words stability{models}", note).described(
-        THEME_LIST
-    )
-
-
-def detail(results: Results, scope: str) -> tuple[Grid, Grid]:
-    """The themes of one slice, and their words."""
-    (words,) = tables.theme_words(results, scope)
-    columns = "word theme core seeded confidence count documents"
-    return listing(results, scope), grid_of(words, columns).described(THEME_WORDS)
-
-
-def movements(results: Results) -> list[Movement]:
-    """The themes whose intervals in the first and the last slice do not overlap, the most changed first."""
-    rows = {(row["theme"], row["slice"]): row for row in tables.trend_rows(results)}
-    if not (rows and results.slicing.needs_dates):
-        return []
-    found, words, made = themes_of(results, WHOLE), tables.word_rates(results), []
-    for line in results.slicing.timelines(results.tagged).values():
-        for theme in dict.fromkeys(theme for theme, _ in rows):
-            sure = [name for name in line if "low" in rows[theme, name]]
-            if len(sure) > 1:
-                a, b = rows[theme, sure[0]], rows[theme, sure[-1]]
-                if a["high"] < b["low"] or b["high"] < a["low"]:
-                    sign = 1 if a["high"] < b["low"] else -1
-                    drivers = tables.drivers(
-                        found, theme - 1, sign * (words[sure[-1]] - words[sure[0]])
-                    )
-                    rates = a["per_million"], b["per_million"]
-                    made.append(Movement(theme, a["label"], (sure[0], sure[-1]), rates, drivers))
-    return sorted(made, key=lambda one: -max(one.rates) / min(one.rates))
-
-
-def _why_still(results: Results) -> str:
-    """Finding no movement is a result only where one could have been found."""
-    rows = tables.trend_rows(results)
-    if not rows:
-        return "Only a theme with a core is followed through time."
-    if not results.slicing.needs_dates:
-        return "These slices are not periods. The figure sets them side by side."
-    lines = results.slicing.timelines(results.tagged).values()
-    if all(len(line) < 2 for line in lines):
-        return "One period shows no rise or fall. Slice the corpus more finely."
-    sure = {row["slice"] for row in rows if "low" in row}
-    if all(len(sure.intersection(line)) < 2 for line in lines):
-        return "This cannot be told: it needs two periods with several documents each."
-    return "No theme is clearly commoner or rarer in the last slice than in the first."
+_WORDS, _PASSAGES, _DOCUMENTS = 12, 40, 100
 
 
 def overview(results: Results) -> Overview:
-    """The themes of the whole corpus and their movements."""
-    outcome = results.find(Themes)
-    if not (outcome and WHOLE in outcome.parts):
-        remark = (outcome and outcome.why_none(WHOLE)) or "None have been looked for yet."
-        return Overview([], remark, [], "There are no themes to follow.")
-    found, rows = themes_of(results, WHOLE), tables.theme_rows(results, WHOLE)
-    cores = [(row, found.members(row["theme"] - 1, found.core)[:14]) for row in rows]
-    return Overview(cores, found.note, movements(results), _why_still(results))
+    """The themes of the whole corpus, with their first words and their rises, falls and peaks."""
+    notes = outcome.notes() if (outcome := results.find(Themes)) else []
+    if not has_themes(results):
+        notes = notes or ["No themes have been looked for yet. Run the project to find them."]
+        return Overview([], notes, [], "There are no themes to follow.")
+    found, vocabulary = themes_of(results), texts_of(results).running.words
+    themes = [
+        (
+            row,
+            [
+                vocabulary[n]
+                for n in words.best(found.keyness[row["theme"]], _WORDS * bool(row["theme"]))
+            ],
+        )
+        for row in tables.theme_rows(results, *next(tables.scopes(results, WHOLE)))
+    ]
+    return Overview(themes, notes, *movements(results))
+
+
+def passages_to_read(results: Results, numbers: Array) -> list[Passage]:
+    """The passages with these places among all, each with its text and its source."""
+    found, texts = themes_of(results), texts_of(results)
+    made = []
+    for number in numbers.tolist():
+        start, end = found.passages.bounds[number : number + 2].tolist()
+        document = texts.documents[found.passages.documents[number]]
+        about = document["document"], document["year"], round(float(found.confidence[number]), 2)
+        made.append(
+            Passage(
+                number, start, end, *about, texts.running.line(start, end), citation_of(document)
+            )
+        )
+    return made
+
+
+def detail(
+    results: Results, theme: int, within: Sequence[str] = (), most: int = _PASSAGES
+) -> ThemeDetail:
+    """A theme's words, documents and `most` typical passages in a selection.
+
+    Every document's best passage comes before any document's second.
+    """
+    found, texts = themes_of(results), texts_of(results)
+    chosen, typical = selected_passages(results, within), found.typical(theme)
+    typical = typical[chosen[typical]]
+    documents, firsts = np.unique(found.passages.documents[typical], return_index=True)
+    varied = np.concatenate([typical[np.sort(firsts)], np.delete(typical, firsts)])
+
+    sizes = found.document_words[documents]
+    order = np.argsort(-sizes[:, theme], kind="stable")[:_DOCUMENTS]
+    listed = {
+        "document": [texts.documents[n]["document"] for n in documents[order]],
+        "year": [texts.documents[n]["year"] for n in documents[order]],
+        "words_of_theme": sizes[order, theme].astype(int).tolist(),
+        "share": (sizes[order, theme] / sizes[order].sum(axis=1)).tolist(),
+        "place": found.passages.bounds[typical[firsts[order]]].tolist(),
+    }
+    own = grid_of(tables.word_rows(results, "", chosen, theme), "word kind count documents rank")
+    return ThemeDetail(
+        own.described(THEME_WORDS),
+        Grid(
+            listed, meanings={"words_of_theme": "The words of its passages of this theme."}
+        ).described(THEME_DOCUMENTS, DOCUMENTS),
+        passages_to_read(results, varied[:most]),
+        len(typical),
+    )
+
+
+def slice_words(
+    results: Results, theme: int | None = None, only: str | None = None
+) -> list[SliceWords]:
+    """Names and adjectives: of one theme in each slice, or of each theme in the slice `only`."""
+    made = []
+    for scope, chosen in tables.scopes(results, only):
+        if scope == WHOLE != only and results.tagged != [WHOLE]:
+            continue
+        rows = tables.word_rows(results, scope, chosen, theme)
+        for row in tables.theme_rows(results, scope, chosen):
+            if theme in (None, row["theme"]) and (row["theme"] != NO_THEME or row["passages"]):
+                own = [one for one in rows if one["theme"] == row["theme"]]
+                kinds = ([w["word"] for w in own if w["kind"] == kind] for kind in ("PROPN", "ADJ"))
+                made.append(SliceWords(row, *kinds))
+    return made
+
+
+def share_grid(
+    results: Results, themes: Sequence[int], by: str = "slice", within: Sequence[str] = ()
+) -> Grid:
+    """The shares of these themes, or of all if none is given, by the values of a field."""
+    rows = [row for row in shares(results, by, within) if not themes or row["theme"] in themes]
+    return grid_of(rows, " ".join(SHARES.columns)).described(SHARES)

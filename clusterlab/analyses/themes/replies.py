@@ -2,32 +2,64 @@
 
 from typing import NamedTuple
 
-from clusterlab.rows import Row
+from clusterlab.analyses.themes.columns import ThemeRow
+from clusterlab.output.grids import Grid
 
 
 class Movement(NamedTuple):
-    """A theme's change between two slices."""
+    """A theme's rise, fall or peak."""
 
     theme: int
     label: str
-    slices: tuple[str, str]
-    rates: tuple[float, float]
-    drivers: list[str]
-
-    @property
-    def change(self) -> str:
-        """The change in words."""
-        (first, last), (before, after) = self.slices, self.rates
-        verb = "rose" if after > before else "fell"
-        return f"{verb} from {before:,.0f} per million words ({first}) to {after:,.0f} ({last})"
+    kind: str
+    """`rose`, `fell` or `peaked`."""
+    change: str
+    """The curve in words, to follow the theme's label."""
+    size: float
+    """The change in its share of the text."""
+    p: float
 
 
 class Overview(NamedTuple):
     """The themes of the whole corpus, in brief."""
 
-    themes: list[tuple[Row, list[str]]]
-    """Each one's row, and its commonest core words."""
-    remark: str
+    themes: list[tuple[ThemeRow, list[str]]]
+    """Each one's row, and its most characteristic words."""
+    notes: list[str]
     movements: list[Movement]
     why_still: str
     """What to say if there are no movements."""
+
+
+class Passage(NamedTuple):
+    """A passage to read."""
+
+    number: int
+    """Its place among all passages of the corpus."""
+    place: int
+    """The token position at which it starts, for the reader."""
+    end: int
+    document: str
+    year: int | None
+    confidence: float
+    text: str
+    citation: str
+
+
+class ThemeDetail(NamedTuple):
+    """One theme in a selection."""
+
+    words: Grid
+    documents: Grid
+    """Those that have most of it. The column `place` is for the reader."""
+    passages: list[Passage]
+    total: int
+    """The number of its passages in the selection."""
+
+
+class SliceWords(NamedTuple):
+    """One theme in one slice, with its names and its adjectives, the most characteristic first."""
+
+    row: ThemeRow
+    names: list[str]
+    adjectives: list[str]

@@ -1,66 +1,94 @@
-"""Themes, arranged for reading."""
+"""Themes, arranged for the terminal and the report."""
 
-from clusterlab.analyses.themes import charts, queries
-from clusterlab.analyses.themes.outcome import WHOLE, Themes
-from clusterlab.analyses.themes.stored import themes_of
-from clusterlab.output.grids import Grid
+from clusterlab.analyses.themes import charts, maps, queries, trends
+from clusterlab.analyses.themes.columns import THEME_LIST
+from clusterlab.analyses.themes.consensus import RUNS, SAMPLED_SHARE
+from clusterlab.analyses.themes.passages import PASSAGE_WORDS
+from clusterlab.analyses.themes.replies import Overview
+from clusterlab.analyses.themes.stored import NO_THEME
+from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
 
-_SHOWN = 25
+_PRINTED_MOVEMENTS, _OF_A_KIND = 8, 6
 _METHODS = (
-    "Themes are a consensus (Monti et al. 2003) of 96 k-means clusterings of count vectors (Levy, "
-    "Goldberg and Dagan 2015), each from a sample of three fifths of the documents (of the "
-    "passages, where there are under six documents or one has most of the words). A word's "
-    "confidence is the mean share of those runs in which it is with the other words of its theme, "
-    "and a theme's stability is the mean confidence. The core holds the surer words, none of them "
-    "under 0.4 or as unsure as words seem in shuffled text."
+    f"The documents were cut into passages of whole sentences and about {PASSAGE_WORDS} words. "
+    "Each passage's names, nouns, verbs and adjectives were weighted by tf-idf and by their spread "
+    "over documents, and reduced by a truncated SVD. Themes are the consensus (Monti et al. 2003) "
+    f"of {RUNS} spherical k-means clusterings, each fitted to {SAMPLED_SHARE:.0%} of the "
+    "documents. A theme's share is that of the words in its passages, and its 95% interval takes "
+    "documents as units (Korn and Graubard 1998). A rise, fall or peak is named only if it has "
+    f"p ≤ {trends.LEVEL} in one permutation test over all themes (Westfall and Young 1993)."
 )
 
 
-def _movements(results: Results) -> list[str]:
-    return [
-        f"“{one.label}” {one.change}, most of all through {', '.join(map(results.written, one.drivers))}."
-        for one in queries.movements(results)
-    ]
+def _listing(overview: Overview, columns: str) -> Grid:
+    return grid_of([row for row, _ in overview.themes], columns).described(THEME_LIST)
+
+
+def _movements(overview: Overview) -> list[str]:
+    sentences = [f"“{one.label}” {one.change}." for one in overview.movements]
+    return sentences or [overview.why_still]
+
+
+def _notes(overview: Overview) -> list[str]:
+    """The notes on all themes, and then those on single ones."""
+    own = [f"“{row['label']}”: {row['note']}" for row, _ in overview.themes if row["note"]]
+    return [*overview.notes, *own]
 
 
 def printed(results: Results) -> tuple[str, list[str]]:
-    """The themes of the whole corpus and their movements, and the remarks on all themes."""
-    names, remarks = queries.scopes(results)
-    if WHOLE not in names:
-        return "There are no themes.", remarks
-    title = "Themes of the whole corpus (those of each slice are in themes.csv)"
-    parts = [Section("", headlines={title: queries.listing(results, WHOLE)}).text()]
-    if moved := _movements(results)[:4]:
-        parts.append(Section("", paragraphs=moved).text())
-    return "\n\n".join(parts), remarks
+    """The themes and their largest movements as text, and the notes on them."""
+    overview = queries.overview(results)
+    if not overview.themes:
+        return "There are no themes.", overview.notes
+    listing = Section("", headlines={"Themes": _listing(overview, "theme label share verdict")})
+    moved = Section("", paragraphs=_movements(overview)[:_PRINTED_MOVEMENTS])
+    return f"{listing.text()}\n\n{moved.text()}", _notes(overview)
 
 
-def _with_words(results: Results, scope: str) -> Grid:
-    found, grid = themes_of(results, scope), queries.listing(results, scope)
-    cores = [found.members(number, found.core)[:_SHOWN] for number in found.numbers]
-    texts = [", ".join(map(results.written, words)) or "None: it is not stable." for words in cores]
-    return Grid(grid.columns | {"commonest_core_words": texts}, grid.note)
+def _by_slice(results: Results) -> dict[str, Grid]:
+    """For each theme, its share and its first names and adjectives in each slice that has it."""
+    rows: dict[str, list[dict[str, object]]] = {}
+    for row, *kinds in queries.slice_words(results):
+        if row["passages"] and row["theme"] != NO_THEME:
+            names, adjectives = (", ".join(map(results.written, own[:_OF_A_KIND])) for own in kinds)
+            title = f"Theme {row['theme']} by slice: {row['label']}"
+            rows.setdefault(title, []).append({**row, "names": names, "adjectives": adjectives})
+    columns = "slice share documents names adjectives"
+    ordered = sorted(rows.items(), key=lambda item: int(str(item[1][0]["theme"])))
+    return {title: grid_of(own, columns).described(THEME_LIST) for title, own in ordered}
 
 
 def sections(results: Results) -> list[Section]:
     """The report's section on themes."""
-    names, remarks = queries.scopes(results)
-    grids = {"The whole corpus" if n == WHOLE else n: _with_words(results, n) for n in names}
-    in_time = results.outcome(Themes).trends and len(results.tagged) > 1
-    figures = {"themes": ("The rise and fall of themes", chart(charts.trends))} if in_time else {}
-    seeded = " Themes with names were anchored by seed words, which are no evidence of stability."
+    overview = queries.overview(results)
+    if not overview.themes:
+        return [Section("Themes", overview.notes, prominence=2)]
+    listing = _listing(overview, "theme label share documents verdict")
+    words = [", ".join(map(results.written, own)) for _, own in overview.themes]
+    listing.columns["characteristic_words"] = words
+    numbers = [row["theme"] for row, _ in overview.themes if row["theme"] != NO_THEME]
+    typical = [queries.detail(results, number, most=1).passages for number in numbers]
+    quotations = [
+        {"theme": number, "text": own[0].text, "citation": own[0].citation}
+        for number, own in zip(numbers, typical, strict=True)
+        if own
+    ]
+    figures = {"theme_map": ("Passages by theme", chart(maps.passage_map))}
+    if len(results.tagged) > 1:
+        figures = {"themes": ("Each theme's share of each slice", chart(charts.shares))} | figures
+    details = {"Each theme's most typical passage": grid_of(quotations, "theme text citation")}
     return [
         Section(
             "Themes",
-            remarks,
-            dict(list(grids.items())[:1]),
+            _notes(overview),
+            {"The themes of the whole corpus": listing},
             figures,
-            dict(list(grids.items())[1:]) if len(results.tagged) > 1 else {},
-            methods=_METHODS + (seeded if results.outcome(Themes).seeds else ""),
-            paragraphs=_movements(results),
+            details | _by_slice(results),
+            methods=_METHODS,
+            paragraphs=_movements(overview),
             prominence=2,
         )
     ]

@@ -1,54 +1,106 @@
-"""The job that follows the whole corpus's themes through the slices."""
+"""Which themes rose, fell or peaked."""
 
-from pathlib import Path
+from functools import lru_cache
 
 import numpy as np
-from scipy.special import stdtrit
 
-from clusterlab.analyses.themes.stored import ThemeSet
-from clusterlab.progress import Progress
-from clusterlab.text.arrays import Array, load_json, save_arrays, save_json
-from clusterlab.text.tokens import Tokens
-from clusterlab.text.training import TrainingText
+from clusterlab.analyses.themes.passages import indicator
+from clusterlab.analyses.themes.replies import Movement
+from clusterlab.analyses.themes.stored import NO_THEME, themes_of
+from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
+from clusterlab.statistics.trends import Shape, shapes
+from clusterlab.text.arrays import Array
+
+LEVEL = 0.02
+"""The chance of announcing anything at all in a corpus whose dates mean nothing."""
+_FEWEST_DOCUMENTS, _MOST_PERIODS, _PEAK_RATIO = 8, 120, 1.5
 
 
-def make_trends(
-    folder: Path, progress: Progress, themes: Path, texts: list[Path], tokens: list[Path]
-) -> None:
-    """Job: each word's count in each slice, and each core's rate with its 95% interval.
+@lru_cache(maxsize=1)
+def movements(results: Results) -> tuple[list[Movement], str]:
+    """The themes that rose, fell or peaked, the largest change first; and what to say of none."""
+    found, documents = themes_of(results), texts_of(results).documents
+    words = found.document_words
+    firsts = np.array([one["year"] or 0 for one in documents[: len(words)]])
+    lasts = np.maximum(firsts, [one.get("last_year", 0) for one in documents[: len(words)]])
+    dated = (firsts > 0) & words.any(axis=1)
+    words, firsts, lasts = words[dated], firsts[dated], lasts[dated]
+    periods = _periods(firsts, lasts)
+    if not periods.any():
+        return [], "No rise or fall can be seen, because the documents are not of several dates."
+    if len(periods) < _FEWEST_DOCUMENTS:
+        return (
+            [],
+            f"A rise or fall cannot be tested with under {_FEWEST_DOCUMENTS} dated documents.",
+        )
+    numbers = [number for number in found.labels if number != NO_THEME]
+    # The root keeps a few documents that are full of one theme from deciding the test.
+    tested = shapes(np.sqrt(words[:, numbers] / words.sum(axis=1, keepdims=True)), periods)
+    curves = _Curves(indicator(periods) @ words, periods, firsts, lasts)
+    made = [
+        curves.movement(n, found.labels[n], one) for n, one in zip(numbers, tested, strict=True)
+    ]
+    still = "No theme rose, fell or peaked by more than chance would give among so many themes."
+    return sorted(filter(None, made), key=lambda one: -one.size), still
 
-    Documents are the units: the interval is Student's, on the log of the rate.
+
+def _periods(firsts: Array, lasts: Array) -> Array:
+    """Each document's period, counted from 0: its year, or a run of years if there are many.
+
+    A document that is dated only to a range of years stands at the middle of that.
     """
-    if not load_json(themes, "words"):
-        return
-    found, counts, rates = ThemeSet.load(themes), [], []
-    k = int(found.labels.max()) + 1
-    for text, written in zip(map(TrainingText.load, texts), map(Tokens.load, tokens), strict=True):
-        rows = np.array([text.rows.get(word, -1) for word in found.words])
-        counts.append(np.where(rows >= 0, text.counts[rows], 0))
-        theme_of, own = np.full(len(text.vocabulary), -1, np.int16), found.core & (rows >= 0)
-        theme_of[rows[own]] = found.labels[own]
-        places, sizes = np.flatnonzero(theme_of[text.ids] >= 0), written.document_words()
-        documents = np.searchsorted(text.sentences[text.documents], places, "right") - 1
-        hits = np.bincount(documents * k + theme_of[text.ids[places]], minlength=len(sizes) * k)
-        rates.append([_rate(column, sizes) for column in hits.reshape(-1, k).T])
-    save_arrays(folder, counts=np.array(counts))
-    save_json(folder, "rates", rates)
+    years, periods = np.unique((firsts + lasts) // 2, return_inverse=True)
+    found: Array = periods // (1 + len(years) // (_MOST_PERIODS + 1))
+    return found
 
 
-def _rate(hits: Array, sizes: Array) -> dict[str, object]:
-    number, rate = len(sizes), hits.sum() / max(sizes.sum(), 1)
-    row: dict[str, object] = {"count": int(hits.sum()), "documents": int(np.count_nonzero(hits))}
-    row["per_million"] = 1e6 * float(rate)
-    if number < 2:
-        return row | {"note": "No interval: the slice is one document."}
-    if not rate:
-        return row | {"note": "No interval: none of the words occurs."}
-    # Each document is left out in turn, which stays honest where one of them is very long.
-    without = (hits.sum() - hits) / np.maximum(sizes.sum() - sizes, 1)
-    variance = (number - 1) * without.var() / rate**2
-    reach = stdtrit(number - 1, 0.975) * np.sqrt(max(variance, 1 / hits.sum()))
-    return row | {
-        "low": 1e6 * float(rate * np.exp(-reach)),
-        "high": 1e6 * min(1.0, float(rate * np.exp(min(reach, 50)))),
-    }
+class _Curves:
+    """The words of each theme in each period, to be put into words."""
+
+    def __init__(self, words: Array, periods: Array, firsts: Array, lasts: Array) -> None:
+        self._words, self._periods, self._firsts, self._lasts = words, periods, firsts, lasts
+
+    def _share(self, theme: int, start: int, end: int) -> float:
+        return float(self._words[start:end, theme].sum() / self._words[start:end].sum())
+
+    def _years(self, start: int, end: int) -> str:
+        inside = (start <= self._periods) & (self._periods < end)
+        first, last = self._firsts[inside].min(), self._lasts[inside].max()
+        return f"{first}–{last}" if last > first else str(first)
+
+    def _level(self, theme: int, start: int, end: int) -> str:
+        return f"{self._share(theme, start, end):.1%} in {self._years(start, end)}"
+
+    def _highest(self, theme: int, start: int, end: int) -> int:
+        """The period with the highest share. One with little text is drawn towards the mean."""
+        own, totals = self._words[start:end, theme], self._words[start:end].sum(axis=1)
+        prior = np.median(totals) / 4
+        return start + int(np.argmax((own + prior * own.sum() / totals.sum()) / (totals + prior)))
+
+    def movement(self, theme: int, label: str, shape: Shape) -> Movement | None:
+        """A theme's peak, rise or fall, if the test bears it out and its share of words agrees."""
+        number, (start, end) = len(self._words), shape.peak
+        if shape.peak_p <= LEVEL:
+            top = self._highest(theme, start, end)
+            flanks = self._share(theme, 0, start), self._share(theme, end, number)
+            height = self._share(theme, start, end)
+            if height >= _PEAK_RATIO * max(flanks):
+                run = f" It had {self._level(theme, start, end)}," if end > start + 1 else ""
+                change = (
+                    f"peaked at {self._level(theme, top, top + 1)}{'.' if run else ','}{run} "
+                    f"against {self._level(theme, 0, start)} and {self._level(theme, end, number)}"
+                )
+                return Movement(theme, label, "peaked", change, height - min(flanks), shape.peak_p)
+        if shape.step_p > LEVEL:
+            return None
+        step = shape.step
+        gain = self._share(theme, step, number) - self._share(theme, 0, step)
+        if (gain > 0) != shape.rises:
+            return None
+        verb, higher = ("rose", (step, number)) if gain > 0 else ("fell", (0, step))
+        change = f"{verb} from {self._level(theme, 0, step)} to {self._level(theme, step, number)}"
+        if higher[1] - higher[0] > 2:
+            top = self._highest(theme, *higher)
+            change += f", and was highest at {self._level(theme, top, top + 1)}"
+        return Movement(theme, label, verb, change, abs(gain), shape.step_p)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from clusterlab.analyses.description import Analysis, Question, Stage
+from clusterlab.analyses.description import Analysis, Question, Stage, add_selection
 from clusterlab.analyses.usage.replies import ORDERS
 from clusterlab.calls import deferred
 from clusterlab.project.settings import Settings
@@ -16,20 +16,6 @@ else:
     )
 
 __all__ = ["USAGE", "answers", "charts", "highlights", "profile", "reader", "search"]
-
-
-def add_selection(command: ArgumentParser, flag: str, dest: str, required: bool = False) -> None:
-    """Add a flag that selects documents."""
-    command.add_argument(
-        flag,
-        dest=dest,
-        nargs="+",
-        action="extend",
-        default=[],
-        required=required,
-        metavar="SELECTION",
-        help="conditions that must all hold: a slice, years such as 1946-1991, or FIELD=A|B",
-    )
 
 
 def _query_arguments(command: ArgumentParser) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterlab.analyses.usage.replies import BLANK, Search
+from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import rates
 from clusterlab.corpus.slicing import Slicing
 from clusterlab.errors import listed
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.timeline import Timeline
 from clusterlab.project.results import Results
+from clusterlab.project.texts import BLANK
 
 _MOST_BARS = 30
 

@@ -8,14 +8,14 @@ from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
 
 from clusterlab.analyses.usage.columns import CONTRAST
-from clusterlab.analyses.usage.matching import matches
 from clusterlab.analyses.usage.shifts import Sides, Target, shifts
-from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
 from clusterlab.statistics.rates import rate_difference_p
 from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.matching import matches
 from clusterlab.text.near_copies import near_copy_labels
 from clusterlab.text.running_text import RunningText
 

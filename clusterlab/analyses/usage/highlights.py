@@ -4,12 +4,11 @@ from typing import Any
 
 from clusterlab.analyses.usage.columns import CONTRAST
 from clusterlab.analyses.usage.contrast import contrast
-from clusterlab.analyses.usage.relations import content_words
-from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.jobs.store import Entry
 from clusterlab.output.grids import Grid
 from clusterlab.project.cache import cached
 from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
 from clusterlab.statistics.significance import ALPHA
 
 _VERSION = 2
@@ -31,7 +30,7 @@ def _chosen(
     results: Results, a: tuple[str, ...], b: tuple[str, ...]
 ) -> tuple[dict[str, dict[str, list[Any]]], str]:
     (table, note), running = contrast(results, a, b), texts_of(results).running
-    table = table[content_words(running)[[running.rows[word] for word in table["word"]]]]
+    table = table[running.is_content[[running.rows[word] for word in table["word"]]]]
     common = table[["count_a", "count_b"]].min(axis=1) >= (25 if len(table) > 1_000 else 5)
     parts = {
         "usage": table[common & table["usage_change"].notna() & ~(table["usage_q"] > ALPHA)][_USAGE]

@@ -4,12 +4,12 @@ from difflib import SequenceMatcher, get_close_matches
 
 import numpy as np
 
-from clusterlab.analyses.usage.matching import alternatives, fitting_forms, matches
 from clusterlab.analyses.usage.replies import Search
-from clusterlab.analyses.usage.syntax import ANY
-from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.errors import counted, listed
 from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
+from clusterlab.text.matching import alternatives, fitting_forms, matches
+from clusterlab.text.query_syntax import ANY
 from clusterlab.text.running_text import RunningText, without_accents
 
 _OFFERED, _CANDIDATES, _MOST_MISSING = 5, 30, 3

@@ -8,14 +8,14 @@ import numpy as np
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.clusters.stored import clustering_of, first_runs, has_clusters
 from clusterlab.analyses.usage.replies import FLAGGED, NEAR, NEVER, RARE, Cell, Search
-from clusterlab.analyses.usage.syntax import phrases
-from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.embeddings.models import label
 from clusterlab.embeddings.vectors import unit
 from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
 from clusterlab.statistics.health import is_sound
 from clusterlab.text.arrays import Array
+from clusterlab.text.query_syntax import phrases
 from clusterlab.text.tokeniser import as_word
 
 _NEAREST, _FEW = 10, 20

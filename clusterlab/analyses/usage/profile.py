@@ -14,15 +14,15 @@ from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.columns import COLLOCATES, CollocateRow
 from clusterlab.analyses.usage.counts import word_counts_by
-from clusterlab.analyses.usage.matching import Spans
 from clusterlab.analyses.usage.near_misses import advice
 from clusterlab.analyses.usage.neighbours import neighbours
 from clusterlab.analyses.usage.replies import DESCRIBES, NEAR, Cell, ProfileRow, Search
 from clusterlab.analyses.usage.search import descriptions, found
-from clusterlab.analyses.usage.texts import Texts, texts_of
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.project.results import Results
+from clusterlab.project.texts import Texts, texts_of
 from clusterlab.text.arrays import Array, ranges
+from clusterlab.text.matching import Spans
 
 _SHOWN, _MOST_GROUPS, _THREADS = 10, 40, 4
 
@@ -97,7 +97,7 @@ def _collocates(results: Results, group: _Group, most: int | None = None) -> lis
     starts, ends = group.spans
     is_hit = np.zeros(len(running.words) + 1, bool)
     is_hit[running.word_of[running.ids[starts[ends == starts + 1]]]] = True
-    near = np.flatnonzero((counts > 0) & relations.content_words(running) & ~is_hit[:-1])
+    near = np.flatnonzero((counts > 0) & running.is_content & ~is_hit[:-1])
     scores = log_dice(counts[near], total, group.frequencies[near])
     for place in np.lexsort((near, -scores))[:most].tolist():
         row = near[place]

@@ -4,13 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from clusterlab.analyses.usage.matching import Spans
 from clusterlab.analyses.usage.replies import Excerpt, Search
 from clusterlab.analyses.usage.search import found
-from clusterlab.analyses.usage.texts import texts_of
-from clusterlab.corpus import columns
-from clusterlab.project.results import DocumentRecord, Results, years_of
+from clusterlab.project.results import Results, years_of
+from clusterlab.project.texts import citation_of, texts_of
 from clusterlab.text.arrays import Array, offsets
+from clusterlab.text.matching import Spans
 from clusterlab.text.running_text import RunningText
 from clusterlab.text.tokens import LINE, PARAGRAPH
 
@@ -30,13 +29,6 @@ def _paragraphs(running: RunningText, start: int, end: int) -> Array:
     opens_sentence = running.sentence_at(lines)[0] == lines
     found: Array = lines[(running.spacing[lines] == PARAGRAPH) | (long & opens_sentence)]
     return found
-
-
-def _citation(document: DocumentRecord) -> str:
-    fields = document["fields"]
-    author, title = (fields.get(columns.find(fields, name) or "") for name in ("author", "title"))
-    parts = author, title or document["document"], years_of(document)
-    return ", ".join(str(part) for part in parts if part)
 
 
 def excerpt(results: Results, place: int, search: Search | None = None) -> Excerpt:
@@ -86,7 +78,7 @@ def excerpt(results: Results, place: int, search: Search | None = None) -> Excer
     return Excerpt(
         document["document"],
         {name: value for name, value in fields.items() if value},
-        _citation(document),
+        citation_of(document),
         "".join(pieces),
         [span(*pair) for pair in marked.items()],
         span(place, marked.get(place, place + 1)),

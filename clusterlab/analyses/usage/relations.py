@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 from numba import njit
 
-from clusterlab.analyses.usage.matching import Spans
-from clusterlab.analyses.usage.texts import Texts
 from clusterlab.corpus.tagsets import ADJ, PROPN, TAG_CODES
+from clusterlab.project.texts import Texts
 from clusterlab.text.arrays import Array
+from clusterlab.text.matching import Spans
 from clusterlab.text.running_text import RunningText
 
 FARTHEST = 100
@@ -16,7 +16,6 @@ FARTHEST = 100
 
 _LONGEST_NAME = 6
 _NOUN, _AUX, _ADV, _ADP, _DET = (TAG_CODES[tag] for tag in ("NOUN", "AUX", "ADV", "ADP", "DET"))
-_CONTENT = (PROPN, ADJ, _NOUN, TAG_CODES["VERB"])
 _CAPITAL, _LINK, _HYPHEN, _NEGATION = 1, 2, 4, 8
 _FLAGS = {
     **dict.fromkeys((",", "and", "but", "und", "en", "et", "y", "e"), _LINK),
@@ -134,11 +133,6 @@ def surroundings(running: RunningText, spans: Spans) -> Spans:
     return Spans(
         np.maximum(firsts, spans.starts - FARTHEST), np.minimum(lasts, spans.ends + FARTHEST)
     )
-
-
-def content_words(running: RunningText) -> Array:
-    """True for each word that is mostly a name, an adjective, a noun or a verb."""
-    return np.isin(running.kinds, _CONTENT)
 
 
 @njit(cache=True, nogil=True)

@@ -16,8 +16,7 @@ ORDERS = {
 DESCRIBES, NEAR = "describes", "near"
 NEVER, RARE, FLAGGED = "never in a sentence with it", "rests on few occurrences", "flagged vectors"
 """The doubts about a model's neighbour."""
-BLANK = "(blank)"
-"""The name of the group of documents that have no value in a field."""
+
 PAGE = 200
 """The lines that the window fetches at a time."""
 Span = tuple[int, int]

@@ -9,15 +9,15 @@ import pandas as pd
 
 from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.columns import HITS, RateRow
-from clusterlab.analyses.usage.matching import Spans, matches, occurrences
 from clusterlab.analyses.usage.near_misses import advice
 from clusterlab.analyses.usage.neighbours import word_meant
 from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Form, Hit, Hits, Search
-from clusterlab.analyses.usage.texts import texts_of
 from clusterlab.corpus.slicing import natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, ranges
+from clusterlab.text.matching import Spans, matches, occurrences
 from clusterlab.text.running_text import RunningText
 
 _CONTEXT, _FORMS_OFFERED, _FORMS_NAMED = 25, 100, 8

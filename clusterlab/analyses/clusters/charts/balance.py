@@ -22,7 +22,7 @@ def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) ->
     if not models:
         return canvas.nothing(left_out or "No clusters yet.")
     axes, labels = canvas.figure.subplots(), []
-    spots, paper = canvas.spots_in(axes), np.array(to_rgb(canvas.theme.paper))
+    spots, paper = canvas.spots_in(axes), np.array(to_rgb(canvas.palette.paper))
     for index, model in enumerate(models):
         own = [row for row in runs if row["model"] == model]
         firsts = [row for row in own if not row["repeat"]] or own
@@ -30,7 +30,7 @@ def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) ->
         starts, colour = np.cumsum(shares) - shares, to_rgb(model_style(model, results.models)[0])
         fades = np.linspace(0.15, 0.75, len(shares))[:, None]
         colours = (1 - fades) * np.array(colour) + fades * paper
-        axes.barh(index, shares, 0.72, starts, color=colours, edgecolor=canvas.theme.paper)
+        axes.barh(index, shares, 0.72, starts, color=colours, edgecolor=canvas.palette.paper)
         flags = ";".join(warning_counts(row["warnings"] for row in firsts))
         labels.append(("⚠ " if flags else "") + short(label(model)))
         for number, (start, share) in enumerate(zip(starts, shares, strict=True), 1):
@@ -43,7 +43,7 @@ def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) ->
             spots.sizes.append((share, 0.72))
         if len(seeds := {row["repeat"] for row in own}) > 1:
             largest = [np.mean([r["max_share"] for r in own if r["repeat"] == s]) for s in seeds]
-            axes.hlines(index + 0.28, min(largest), max(largest), color=canvas.theme.ink, lw=2)
+            axes.hlines(index + 0.28, min(largest), max(largest), color=canvas.palette.ink, lw=2)
     axes.set_yticks(range(len(models)), labels)
     axes.set(xlim=(0, 1), ylim=(len(models) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

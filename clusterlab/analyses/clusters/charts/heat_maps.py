@@ -107,7 +107,7 @@ def _heat_map(
                     j, i, _tooltip(label(a), label(b), column, text + chance, row), target(a, b)
                 )
                 spots.sizes.append((1, 1))
-    colours = colormaps["Blues"].with_extremes(bad=canvas.theme.line)
+    colours = colormaps["Blues"].with_extremes(bad=canvas.palette.line)
     image = axes.imshow(values, cmap=colours, vmin=0, vmax=top, aspect="auto")
     bar = canvas.figure.colorbar(image, ax=axes, fraction=0.04, pad=0.02)
     bar.set_label(AGREEMENTS[column][0], size=8)

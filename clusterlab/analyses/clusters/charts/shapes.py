@@ -49,7 +49,10 @@ def dendrogram(canvas: Canvas, results: Results, slice: str, model: str, k: int)
 
     draw(2 * number - 2)
     axes.axvline(
-        merges[number - k - 1 : number - k + 1, 2].mean(), color=canvas.theme.faint, ls="--", lw=0.8
+        merges[number - k - 1 : number - k + 1, 2].mean(),
+        color=canvas.palette.faint,
+        ls="--",
+        lw=0.8,
     )
     axes.set_yticks(range(len(ticks)), [text for text, _ in ticks], size=7.5)
     axes.scatter(

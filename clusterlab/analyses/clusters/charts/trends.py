@@ -41,7 +41,7 @@ def _draw_markers(
             row[measure],
             marker=marker,
             color=colour,
-            markerfacecolor=canvas.theme.paper if row["warnings"] else colour,
+            markerfacecolor=canvas.palette.paper if row["warnings"] else colour,
             markersize=5,
             zorder=4,
         )
@@ -186,7 +186,7 @@ def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> 
             low, high = ([row[f"{measure}_{end}"] for row in own] for end in ("low", "high"))
             axes.fill_between(ks, low, high, color=colour, alpha=0.18, lw=0)
         _draw_markers(canvas, axes, results, defined, [row["k"] for row in defined], measure)
-        axes.axvline(k or results.settings.k, color=canvas.theme.faint, linewidth=0.8, ls="--")
+        axes.axvline(k or results.settings.k, color=canvas.palette.faint, linewidth=0.8, ls="--")
         _value_axis(axes, measure, [row[measure] for row in defined])
     both[1].xaxis.set_major_locator(MaxNLocator(10, integer=True))
     both[1].set_xlabel(f"Number of clusters, k ({short(slice)})")

@@ -5,8 +5,8 @@ from scipy.linalg import orthogonal_procrustes
 
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.stored import first_runs, has_clusters
-from clusterlab.analyses.comparison.groupings import Grouping, grouping_of
-from clusterlab.analyses.comparison.replies import AS_THEMES, Layout
+from clusterlab.analyses.clusters.comparison.groupings import Grouping, grouping_of
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES, Layout
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.jobs.store import Entry
 from clusterlab.project.cache import cached

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterlab.analyses.clusters.replies import Pane
-from clusterlab.analyses.comparison.groupings import Grouping, side_by_side
-from clusterlab.analyses.comparison.replies import Card, PaneContents
+from clusterlab.analyses.clusters.comparison.groupings import Grouping, side_by_side
+from clusterlab.analyses.clusters.comparison.replies import Card, PaneContents
 from clusterlab.clustering.agreement import agreement
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid

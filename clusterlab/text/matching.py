@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.analyses.usage.syntax import ANY, phrases
 from clusterlab.text.arrays import Array
+from clusterlab.text.query_syntax import ANY, phrases
 from clusterlab.text.running_text import RunningText, search_key, without_accents
 from clusterlab.text.tokeniser import cleaned, split
 

@@ -11,9 +11,9 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
 from clusterlab.analyses.clusters.replies import Pane
-from clusterlab.analyses.comparison.groupings import Grouping, side_by_side
-from clusterlab.analyses.comparison.layouts import layout
-from clusterlab.analyses.comparison.replies import AS_THEMES, MAP_NOTE
+from clusterlab.analyses.clusters.comparison.groupings import Grouping, side_by_side
+from clusterlab.analyses.clusters.comparison.layouts import layout
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES, MAP_NOTE
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.grids import shown

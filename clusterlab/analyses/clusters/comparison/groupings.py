@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab.analyses.clusters.names import names_of
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.stored import clustering_of
-from clusterlab.analyses.comparison.replies import AS_THEMES
+from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.clustering.agreement import best_matches

@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from clusterlab.analyses.usage.replies import BLANK
 from clusterlab.corpus import columns
 from clusterlab.corpus.slicing import Filter, Slicing, natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
@@ -17,6 +16,8 @@ from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
 from clusterlab.text.tokeniser import as_word
 
+BLANK = "(blank)"
+"""Stands for the value of a document that has none."""
 _YEARS = re.compile(r"(\d{3,4})(?:(s)|\s*[-–]\s*(\d{3,4}))?")
 _OWN_FIELDS = ("slice", "year", "document")
 
@@ -163,6 +164,14 @@ def texts_of(results: Results) -> Texts:
 
 
 _stored = lru_cache(maxsize=1)(RunningText.load)
+
+
+def citation_of(document: DocumentRecord) -> str:
+    """A document's author, title and year, as far as its fields give them."""
+    fields = document["fields"]
+    author, title = (fields.get(columns.find(fields, name) or "") for name in ("author", "title"))
+    parts = author, title or document["document"], years_of(document)
+    return ", ".join(str(part) for part in parts if part)
 
 
 def field_values(results: Results, most: int = 300) -> dict[str, list[str]]:

@@ -1,0 +1,57 @@
+"""Each theme's share of the text, by slice, by year or by any field."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from clusterlab.analyses.themes.columns import ShareRow
+from clusterlab.analyses.themes.passages import indicator
+from clusterlab.analyses.themes.selection import is_theme_field, selected_passages
+from clusterlab.analyses.themes.stored import themes_of
+from clusterlab.errors import ClusterLabError
+from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
+from clusterlab.statistics.shares import share_intervals
+
+
+def shares(results: Results, by: str = "slice", within: Sequence[str] = ()) -> list[ShareRow]:
+    """A row for each theme and each value of the field `by`, in the selection `within`."""
+    return _shares(results, by, tuple(within))
+
+
+@lru_cache(maxsize=4)
+def _shares(results: Results, by: str, within: tuple[str, ...]) -> list[ShareRow]:
+    if is_theme_field(results, by):
+        raise ClusterLabError("Shares are always by theme. Choose slice, year or a field.")
+    found, texts = themes_of(results), texts_of(results)
+    passages = found.passages
+    chosen = selected_passages(results, within) & (passages.sizes > 0)
+    documents = np.where(chosen, passages.documents, -1)
+    by_document = indicator(documents, len(texts.sizes), passages.sizes.astype(float))
+    words = (by_document @ indicator(found.themes, found.size).T).toarray()
+    names, groups = texts.groups(by, words.any(axis=1))
+    counts = np.bincount(groups[documents[chosen]], minlength=len(names))
+    order = np.argsort(groups, kind="stable")
+    edges = np.searchsorted(groups[order], np.arange(len(names) + 1))
+    rows = []
+    for name, count, start, end in zip(names, counts, edges, edges[1:], strict=False):
+        own = words[order[start:end]]
+        share, low, high = (values.tolist() for values in share_intervals(own, count))
+        having, total = np.count_nonzero(own, axis=0).tolist(), int(own.sum())
+        rows += [
+            ShareRow(
+                theme=theme,
+                label=label,
+                value=name,
+                share=share[theme],
+                low=low[theme] if len(own) > 1 else None,
+                high=high[theme] if len(own) > 1 else None,
+                documents=having[theme],
+                all_documents=len(own),
+                all_words=total,
+            )
+            for theme, label in found.labels.items()
+        ]
+    places = {theme: place for place, theme in enumerate(found.labels)}
+    return sorted(rows, key=lambda row: places[row["theme"]])
