@@ -166,7 +166,7 @@ def test_stanza_tags_on_workers_that_have_its_model(
     (tmp_path / "1851.txt").write_text("We met Tom in a grey town. " * 20)
     heard, choice = [], stanza.locate("en", str(tmp_path / "own"))
     monkeypatch.setattr(stanza, "locate", lambda *_: choice)
-    monkeypatch.setattr(costs, "pace_of", lambda _: ModelSpeed(1, 0.001))
+    monkeypatch.setattr(costs, "measured_speed", lambda _: ModelSpeed(1, 0.001))
     own.rename(own.with_name("hidden"))
 
     def listen(event):
