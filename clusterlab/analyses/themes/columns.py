@@ -26,7 +26,9 @@ class ThemeRow(TypedDict):
     passages: Annotated[int, "The number of the theme's passages."]
     documents: Documents
     stability: Annotated[float | None, "The mean confidence of the theme's passages, from 0 to 1."]
-    verdict: Annotated[str, "The stability in words: stable from 0.7, and unstable under 0.5."]
+    verdict: Annotated[
+        str, "The stability in words. Another sample may divide or merge an unstable theme."
+    ]
     taught: Annotated[bool, "Whether you taught the theme."]
     note: Annotated[str, "What to bear in mind in reading this row."]
 

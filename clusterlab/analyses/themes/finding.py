@@ -68,7 +68,7 @@ def make_themes(
     if reason := _obstacle(len(own.sizes), usable):
         return save_json(folder, "remarks", [reason])
     number = min(k or default_number(usable), usable // _PASSAGES_A_THEME)
-    points = space.in_context(vectors[:, : dimensions_for(number)], own.documents)
+    points = space.in_context(vectors, own.documents, dimensions_for(number))
     placed, random = points.any(axis=1), np.random.default_rng(seed)
     runs = sampled_runs(points[placed], space.sampling_units(own)[placed], number, random, progress)
     themes, confidence = np.full(len(points), -1), np.zeros(len(points))

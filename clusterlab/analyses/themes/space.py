@@ -8,8 +8,10 @@ from clusterlab.text.arrays import Array
 
 FEWEST_DOCUMENTS = 5
 _STEM_LETTERS, _FEWEST_PASSAGES, _MOST_FITTED, _STRETCHES = 6, 3, 30_000, 40
-_SHORT, _LONG = (5, 10), (64, 128)
-"""In passages: where a document stops counting as short, and starts to count as long."""
+_IDF_POWER = 0.75
+_SHORT, _MIDDLING, _LONG = (5, 10), (32, 64), (64, 128)
+"""In passages: the lengths of document over which each rule of `in_context` fades out or in."""
+_COHERENT, _COHERENCE_DIMENSIONS = (0.22, 0.32), 60
 
 
 def effective_number(sizes: Array) -> float:
@@ -46,11 +48,12 @@ def stem(word: str) -> str:
 
 
 def term_weights(passages: Passages, words: list[str]) -> csr_array:
-    """(passages, stems): log(1 + count) × idf × spread, in rows of unit length."""
+    """(passages, stems): log(1 + count) × idf^0.75 × spread, in rows of unit length."""
     stems = np.unique([stem(word) for word in words], return_inverse=True)[1]
     counts, number = csr_array(passages.counts @ indicator(stems).T), len(passages.sizes)
     holding = np.bincount(counts.indices, minlength=counts.shape[1])
-    scales = np.log(number / np.maximum(holding, 1)) * spread(counts, sampling_units(passages))
+    idf = np.log(number / np.maximum(holding, 1))
+    scales = idf**_IDF_POWER * spread(counts, sampling_units(passages))
     scales[(holding < _FEWEST_PASSAGES) | (holding > number / 2)] = 0
     counts.data = np.log1p(counts.data) * scales.astype(np.float32)[counts.indices]
     weights = counts[:, scales > 0]
@@ -81,17 +84,30 @@ def unit(vectors: Array) -> Array:
     return scaled
 
 
-def in_context(vectors: Array, documents: Array) -> Array:
-    """Passages' vectors at unit length, each adjusted for its document.
+def _coherence(vectors: Array, documents: Array) -> float:
+    """The mean cosine of two passages of one document, in the median document of middling length."""
+    points, lengths = unit(vectors[:, :_COHERENCE_DIMENSIONS]), np.bincount(documents)
+    middling = (lengths > _SHORT[0]) & (lengths < _MIDDLING[1])
+    sums, lengths = (indicator(documents) @ points)[middling], lengths[middling]
+    cosines = (np.sum(sums**2, axis=1) - lengths) / (lengths * (lengths - 1))
+    return float(np.median(cosines)) if len(cosines) else 0.0
 
-    A short document has one subject, so its mean is added. A long one, such as a novel, has a
-    manner and a cast that would make it a theme by itself, so half of its mean is taken away.
+
+def in_context(vectors: Array, documents: Array, dimensions: int | None = None) -> Array:
+    """Passages' vectors in the leading dimensions, at unit length, each adjusted for its document.
+
+    A document with one subject has its mean added: a short one, or a middling one in a corpus whose
+    documents keep to their subjects, as articles do and speeches do not. A long one, such as a
+    novel, has a manner that would make it a theme by itself, so half of its mean is taken away.
     """
-    vectors, lengths = unit(vectors), np.bincount(documents)
-    means = indicator(documents) @ vectors / np.maximum(lengths, 1)[:, None].astype(np.float32)
-    shift = np.interp(lengths, _SHORT, (1, 0))[:, None] * unit(means)
-    shift -= np.interp(lengths, _LONG, (0, 0.5))[:, None] * means
-    empty = ~vectors.any(axis=1) & (lengths[documents] > _SHORT[1])
-    vectors += shift.astype(np.float32)[documents]
-    vectors[empty] = 0
-    return unit(vectors)
+    coherent = np.interp(_coherence(vectors, documents), _COHERENT, (0, 1))
+    points, lengths = unit(vectors[:, :dimensions]), np.bincount(documents)
+    means = indicator(documents) @ points / np.maximum(lengths, 1)[:, None].astype(np.float32)
+    added = np.maximum(
+        np.interp(lengths, _SHORT, (1, 0)), np.interp(lengths, _MIDDLING, (coherent, 0))
+    )
+    shift = added[:, None] * unit(means) - np.interp(lengths, _LONG, (0, 0.5))[:, None] * means
+    empty = ~points.any(axis=1) & (added[documents] == 0)
+    points += shift.astype(np.float32)[documents]
+    points[empty] = 0
+    return unit(points)

@@ -38,7 +38,7 @@ def verdict(stability: float | None) -> str:
     """A theme's stability in words."""
     if stability is None:
         return ""
-    return "stable" if stability >= 0.7 else "fairly stable" if stability >= 0.5 else "unstable"
+    return "stable" if stability >= 0.6 else "fairly stable" if stability >= 0.5 else "unstable"
 
 
 def theme_rows(results: Results, scope: str, chosen: Array) -> list[ThemeRow]:

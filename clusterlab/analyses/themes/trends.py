@@ -14,7 +14,7 @@ from clusterlab.text.arrays import Array
 
 LEVEL = 0.02
 """The chance of announcing anything at all in a corpus whose dates mean nothing."""
-_FEWEST_DOCUMENTS, _MOST_PERIODS, _PEAK_RATIO = 8, 120, 1.5
+_FEWEST_DOCUMENTS, _MOST_PERIODS, _PEAK_RATIO = 8, 120, 2
 
 
 @lru_cache(maxsize=1)
@@ -85,7 +85,8 @@ class _Curves:
             top = self._highest(theme, start, end)
             flanks = self._share(theme, 0, start), self._share(theme, end, number)
             height = self._share(theme, start, end)
-            if height >= _PEAK_RATIO * max(flanks):
+            # A theme that rose and then sank only a little is better described by its rise.
+            if height > max(flanks) * (_PEAK_RATIO if shape.step_p <= LEVEL else 1):
                 run = f" It had {self._level(theme, start, end)}," if end > start + 1 else ""
                 change = (
                     f"peaked at {self._level(theme, top, top + 1)}{'.' if run else ','}{run} "

@@ -62,7 +62,8 @@ def label(
     """
     members = members[:: 1 + len(members) // _MOST_READ]
     positions = ranges(passages.bounds[members], passages.bounds[members + 1])
-    text = running.word_of[running.ids[positions]]
+    forms = running.ids[positions]
+    text = running.word_of[forms]
     rows = best(scores, _CANDIDATES).tolist()
     vague = {
         row
@@ -72,10 +73,17 @@ def label(
     parts: list[str] = []
     stems: set[str] = set()
     for row in sorted(rows, key=vague.__contains__):
-        words = [running.words[one] for one in _phrase(text, row, scores)]
+        phrase = _phrase(text, row, scores)
+        words = [running.words[one] for one in phrase]
         own = {stem(part).removesuffix("s") for word in words for part in word.split("_")}
         if not own & stems and len(parts) < _LABEL_PARTS:
-            parts.append(" ".join(map(written, words)))
+            shown = list(map(written, words))
+            if len(phrase) > 1:  # *Security Council* has capitals that *security* lacks
+                at = np.flatnonzero((text[:-1] == phrase[0]) & (text[1:] == phrase[1]))
+                for place, word in enumerate(words):
+                    usual = running.forms[np.bincount(forms[at + place]).argmax()]
+                    shown[place] = usual if usual.lower() == word else shown[place]
+            parts.append(" ".join(shown))
             stems |= own
     return ", ".join(parts)
 
