@@ -8,12 +8,14 @@ from pathlib import Path
 from clusterlab.actions import tables
 from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.actions.export_folder import move_export
+from clusterlab.actions.kept_tables import kept_tables
 from clusterlab.actions.state import caveats, with_results
 from clusterlab.embeddings.files import write_vectors
 from clusterlab.embeddings.vectors import is_finite
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.columns import PROBLEMS
 from clusterlab.output.grids import Grid
+from clusterlab.output.section import Section
 from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv, write_workbook
 from clusterlab.project.files import atomic_write, cannot_write
@@ -69,6 +71,8 @@ def _html(results: Results, folder: Path) -> Iterator[Path]:
             arguments = [short.cell("", argument) for argument in arguments]
             command = quoted(arguments) if arguments else ""
             sections.append((one.described(*analysis.tables), command))
+    if kept := {tables.TABLES[n].title: Grid.of(t) for n, t in kept_tables(results)[0].items()}:
+        sections.append((Section("Tables of an earlier release", details=kept), ""))
     sections.sort(key=lambda pair: -pair[0].prominence)
     notes = caveats(results)
     problems = Grid.of(tables.whole_table(results, "problems")).described(PROBLEMS)

@@ -120,7 +120,7 @@ def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
     made = pd.concat(parts)
     cut = f"Only the first {MOST_ROWS:,} rows are shown. An export has them all."
     grid = Grid.of(made.head(MOST_ROWS), cut if len(made) > MOST_ROWS else "")
-    return grid.described(tables.TABLES[name])
+    return grid if name in results.record.kept_tables() else grid.described(tables.TABLES[name])
 
 
 def picture(

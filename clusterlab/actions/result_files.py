@@ -1,4 +1,4 @@
-"""Keeps the tables in a project's `results/` that the user has edited."""
+"""Keeps the tables in a project's `results/` that the user has edited, or that have no other copy."""
 
 import json
 import shutil
@@ -28,16 +28,21 @@ def back_up_edited(folder: ProjectFolder, tables: Iterable[str], staged: Sequenc
     """Before these tables are replaced or removed, copy those that may have been edited.
 
     `staged` are the files that are about to move into `results/`. Returns a sentence if any table
-    was copied. One whose hash was never noted counts as edited.
+    was copied. One whose hash was never noted counts as edited. The tables of an earlier
+    release that cannot be made again are always copied.
     """
     written, new = _written(folder), {path.name: file_hash(path) for path in staged}
     paths = filter(Path.is_file, (folder.results / f"{name}.csv" for name in tables))
     present = {path.name: retry_if_locked(partial(file_hash, path)) for path in paths}
+    only_copies = folder.read().kept_tables()
+    earlier = [name for name in present if Path(name).stem in only_copies]
     edited = [
-        name for name, now in present.items() if now not in (new.get(name), *written.get(name, ()))
+        name
+        for name, now in present.items()
+        if name not in earlier and now not in (new.get(name), *written.get(name, ()))
     ]
     keep = folder.results / new_backup_name(folder.results)
-    for name in edited:
+    for name in (*earlier, *edited):
         keep.mkdir(exist_ok=True)
         shutil.copy2(folder.results / name, keep / name)
     # A run may stop before the new files are in place, so the present ones stay known too.
@@ -48,6 +53,7 @@ def back_up_edited(folder: ProjectFolder, tables: Iterable[str], staged: Sequenc
         ]
     with atomic_write(folder.table_hashes) as file:
         json.dump(written, file, indent=1)
-    if not edited:
-        return ""
-    return f"Tables that you may have edited are kept in {keep}: {listed(edited, 4)}."
+    kinds = {"The tables of an earlier release": earlier, "Tables that you may have edited": edited}
+    return " ".join(
+        f"{kind} are kept in {keep}: {listed(names, 4)}." for kind, names in kinds.items() if names
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from clusterlab.actions.changed_files import changed_files
+from clusterlab.actions.kept_tables import kept_tables
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.registry import ANALYSES
 from clusterlab.errors import counted, listed
@@ -43,7 +44,8 @@ def state_note(results: Results) -> str:
 
 def caveats(results: Results) -> list[str]:
     """All that must be said beside results that leave the program."""
-    return [*filter(None, [state_note(results)]), *staleness_notes(results)]
+    left_out = [problem for _, problem in kept_tables(results)[1]]
+    return [*filter(None, [state_note(results)]), *left_out, *staleness_notes(results)]
 
 
 def staleness_notes(results: Results) -> list[str]:

@@ -5,6 +5,7 @@ from itertools import chain
 
 import pandas as pd
 
+from clusterlab.actions.kept_tables import kept_tables
 from clusterlab.actions.state import failures, outcomes, with_results
 from clusterlab.analyses.registry import ANALYSES
 from clusterlab.corpus.documents import Problem
@@ -61,7 +62,7 @@ def _problems(results: Results, only: str | None) -> Iterator[list[ProblemRow]]:
     remarks = (remark for outcome in outcomes(results).values() for remark in outcome.remarks)
     yield [
         {"file": printable(file), "problem": printable(text)}
-        for file, text in (*read, *skipped, *remarks, *failures(results))
+        for file, text in (*read, *skipped, *remarks, *kept_tables(results)[1], *failures(results))
     ]
 
 
@@ -76,8 +77,13 @@ TABLES = {table.name: table for analysis in ANALYSES for table in analysis.table
 
 def available(results: Results) -> list[str]:
     """The names of the tables that this project has."""
-    makers = with_results(results)
-    own = [table.name for one in makers for table in one.tables if one.has_table(results, table)]
+    own: list[str] = []
+    for one in with_results(results):
+        outcome = results.find(one.outcome) if one.outcome else None
+        if outcome and outcome.kept_tables is not None:
+            own += [name for name in outcome.kept_tables if name in kept_tables(results)[0]]
+        else:
+            own += [table.name for table in one.tables if one.has_table(results, table)]
     return [*own, *SHARED_TABLES]
 
 
@@ -86,7 +92,11 @@ def table_parts(results: Results, name: str, only: str | None = None) -> Iterato
     if name not in TABLES:
         made = listed([table.name for table in TABLES.values() if not table.retired], 60)
         raise ClusterLabError(f"There is no table “{name}”. There are: {made}.")
-    table = TABLES[name]
+    table, (kept, unreadable) = TABLES[name], kept_tables(results)
+    if name in kept:
+        return iter([kept[name].copy()])
+    if problem := dict(unreadable).get(f"{name}.csv"):
+        raise ClusterLabError(problem)
     if name not in available(results):
         if table.retired:
             raise ClusterLabError(

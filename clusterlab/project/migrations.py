@@ -13,9 +13,28 @@ from pathlib import Path
 import msgspec
 
 from clusterlab.jobs.store import Entry, Store
-from clusterlab.project.record import NOT_MODIFIED_AFTER, Record, Study, decoded
+from clusterlab.project.record import FORMAT, NOT_MODIFIED_AFTER, Record, Study, decoded
 from clusterlab.project.settings import Attachment
 from clusterlab.rows import Row
+
+_WORD_THEME_COLUMNS = {
+    "themes": {
+        "str": "slice label next_slice note",
+        "int64": "theme words core_words models_agreeing models seeded_words next_theme",
+        "float64": "stability next_overlap",
+    },
+    "theme_words": {
+        "str": "slice word kind",
+        "int64": "theme count documents",
+        "float64": "confidence",
+        "bool": "core seeded",
+    },
+    "theme_trends": {
+        "str": "slice label rising_words falling_words note",
+        "int64": "theme count documents",
+        "float64": "per_million low high",
+    },
+}
 
 
 def migrate(stored: Row, path: Path) -> None:
@@ -39,6 +58,31 @@ def migrate(stored: Row, path: Path) -> None:
         events["caveat"] = (
             "An earlier ClusterLab made these intervals too narrow. Run the events again."
         )
+    if (themes := analyses.get("themes")) and "parts" in themes:
+        _keep_word_themes(themes, study, path)
+    stored["clusterlab_format"] = FORMAT
+
+
+def _keep_word_themes(themes: Row, study: Row, path: Path) -> None:
+    """Turn format 1's themes, which were groups of words, into tables that are kept as files."""
+    parts, remarks = themes.pop("parts"), themes.get("remarks", [])
+    if not (parts or remarks):
+        return
+    # They stay in the table of problems, but say nothing about themes of passages.
+    study["remarks"] = [*study.get("remarks", []), *remarks]
+    # Only a finished run wrote its tables.
+    written = path.name == "project.json" and study["complete"]
+    themes["kept_tables"] = {
+        table: {name: dtype for dtype, names in columns.items() for name in names.split()}
+        for table, columns in _WORD_THEME_COLUMNS.items()
+        if written
+    }
+    where = "They are on the Tables page and in exports." if written else "That run was stopped."
+    remark = (
+        f"This project has word themes, which an earlier release of ClusterLab made. {where} Run "
+        "the project again to find the new themes, which are sets of passages on one subject."
+    )
+    themes["remarks"] = [["Themes", remark]]
 
 
 def _files_by_time(time: float, *settings: Row) -> dict[str, str]:

@@ -18,7 +18,7 @@ from clusterlab.project.settings import Settings
 from clusterlab.project.versions import library_versions
 from clusterlab.rows import Row
 
-FORMAT = 1
+FORMAT = 2
 NOT_MODIFIED_AFTER = "not modified after "
 """Followed by a Unix time, this takes the place of a file's hash where that is not known."""
 _OF_DOCUMENTS, _OF_WORDS = ("dates", "excluded_documents"), ("words", "spellings")
@@ -141,6 +141,9 @@ class Outcome(Struct, kw_only=True):
     """What it could not give, and why, though nothing failed."""
     versions: dict[str, str] = {}
     files: dict[str, str] = {}
+    kept_tables: dict[str, dict[str, str]] | None = None
+    """Only if an earlier release made the results, with code that is gone. Its tables are then
+    these files in `results/` and no others, each with the pandas types of its columns."""
 
     @classmethod
     def within(cls, record: "Record") -> Self | None:
@@ -238,6 +241,11 @@ class Record(Struct, kw_only=True):
         """All store entries that the results of any analysis use."""
         outcomes = [self.results, *(decoded(one, Outcome) for one in self.analyses.values())]
         return {entry for one in outcomes if one for entry in one.entries}
+
+    def kept_tables(self) -> dict[str, dict[str, str]]:
+        """The `kept_tables` of all analyses: those whose only copy is in `results/`."""
+        outcomes = (decoded(one, Outcome) for one in self.analyses.values())
+        return {name: own for one in outcomes for name, own in (one.kept_tables or {}).items()}
 
 
 def _from_text(kind: type, text: object) -> object:

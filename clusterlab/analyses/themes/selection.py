@@ -1,17 +1,19 @@
 """Selections of text by the fields of documents and by theme, as in `1980s; theme=Disarmament`."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.corpus import columns
 from clusterlab.corpus.slicing import Filter
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array
+
+if TYPE_CHECKING:
+    from clusterlab.analyses.themes.stored import ThemeSet
 
 THEME_FIELDS = ("theme", "about")
 """The second name serves a corpus whose documents have a field of the first."""
@@ -31,10 +33,24 @@ class Stretches(NamedTuple):
         """The stretches that an array of indices or a mask selects."""
         return Stretches(*(own[which] for own in self))
 
-    def holding(self, positions: Array) -> Array:
-        """The stretch that each token position is in, or -1."""
-        places = np.searchsorted(self.starts, positions, "right") - 1
-        return np.where((places >= 0) & (positions < self.ends[places]), places, -1)
+    def bounds_in(self, positions: Array) -> tuple[Array, Array]:
+        """Where each stretch's share of some sorted token positions starts and ends among them."""
+        return np.searchsorted(positions, self.starts), np.searchsorted(positions, self.ends)
+
+    def joined(self) -> "Stretches":
+        """The same text, with the stretches of a document that touch each other made one."""
+        opens = np.diff(self.documents, prepend=-1) != 0
+        opens[1:] |= self.starts[1:] != self.ends[:-1]
+        sizes = np.add.reduceat(self.sizes, np.flatnonzero(opens))
+        ends = self.ends[np.roll(opens, -1)]
+        return Stretches(self.starts[opens], ends, self.documents[opens], sizes)
+
+
+def _themes(results: Results) -> "ThemeSet":
+    """A project's themes. Their code is loaded only now, since most selections name no theme."""
+    from clusterlab.analyses.themes.stored import themes_of
+
+    return themes_of(results)
 
 
 def is_theme_field(results: Results, name: str) -> bool:
@@ -49,15 +65,27 @@ def _is_on_theme(results: Results, condition: str) -> bool:
     return "=" in condition and is_theme_field(results, condition.partition("=")[0].rstrip("! "))
 
 
+def named_themes(results: Results, conditions: Sequence[str]) -> set[int] | None:
+    """The numbers of the themes that the conditions allow, or None if they name no theme."""
+    if not (own := [one for one in conditions if _is_on_theme(results, one)]):
+        return None
+    found = _themes(results)
+    allowed, labels = set(found.labels), {label.casefold() for label in found.labels.values()}
+    for condition in own:
+        whole, test = condition.partition("=")[2].strip(), Filter.parse(condition)
+        names = [whole] if whole.casefold() in labels else test.values
+        numbers = {found.number_of(name) for name in names}
+        allowed = allowed - numbers if test.negated else allowed & numbers
+    return allowed
+
+
 def selected_passages(results: Results, conditions: Sequence[str]) -> Array:
     """A mask of the passages of which all conditions hold."""
-    found = themes_of(results)
+    found = _themes(results)
     others = [one for one in conditions if not _is_on_theme(results, one)]
     chosen: Array = texts_of(results).selected(others)[found.passages.documents]
-    for condition in (one for one in conditions if one not in others):
-        whole, test = condition.partition("=")[2].strip(), Filter.parse(condition)
-        names = [whole] if whole in found.labels.values() else test.values
-        chosen &= np.isin(found.themes, [found.number_of(name) for name in names]) != test.negated
+    if (allowed := named_themes(results, conditions)) is not None:
+        chosen &= np.isin(found.themes, list(allowed))
     if not chosen.any():
         raise ClusterLabError(f"No passage is in {' and '.join(conditions)} at once.")
     return chosen
@@ -66,7 +94,7 @@ def selected_passages(results: Results, conditions: Sequence[str]) -> Array:
 def selected(results: Results, conditions: Sequence[str], by_passage: bool = False) -> Stretches:
     """The text of which all conditions hold: its documents, or passages if a theme is named."""
     if by_passage or any(_is_on_theme(results, one) for one in conditions):
-        passages = themes_of(results).passages
+        passages = _themes(results).passages
         every = Stretches(
             passages.bounds[:-1], passages.bounds[1:], passages.documents, passages.sizes
         )
@@ -83,10 +111,10 @@ def grouped(
     """A selection, the values that the field `by` has in it, and each stretch's place in those."""
     stretches = selected(results, conditions, by_passage=is_theme_field(results, by))
     if is_theme_field(results, by):
-        found = themes_of(results)
-        themes = found.themes[found.passages.at(stretches.starts)]
+        found = _themes(results)
+        themes = found.themes[selected_passages(results, conditions)]
         numbers = [number for number in found.labels if number in themes]
-        places = np.zeros(found.size, int)
+        places = np.zeros(found.size, np.int64)
         places[numbers] = np.arange(len(numbers))
         return stretches, [found.labels[number] for number in numbers], places[themes]
     texts = texts_of(results)

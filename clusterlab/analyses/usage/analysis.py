@@ -37,12 +37,19 @@ def _search_arguments(command: ArgumentParser) -> None:
     add("--sort", default="date", choices=ORDERS, help="l1 is the word to the left")
     counts = command.add_mutually_exclusive_group()
     counts.add_argument("--forms", action="store_true", help="count the hits by the form found")
-    counts.add_argument("--per", metavar="FIELD", help="count the hits by slice, year or any field")
+    counts.add_argument(
+        "--per", metavar="FIELD", help="count the hits by slice, year, theme or any field"
+    )
 
 
 def _describe_arguments(command: ArgumentParser) -> None:
     _query_arguments(command)
-    command.add_argument("--by", default="slice", metavar="FIELD", help="in place of the slices")
+    command.add_argument(
+        "--by",
+        default="slice",
+        metavar="FIELD",
+        help="year, theme or any field, in place of the slices",
+    )
 
 
 def _contrast_arguments(command: ArgumentParser) -> None:
@@ -70,7 +77,7 @@ USAGE = Analysis(
         ),
         Question(
             "contrast",
-            "print how two sets of documents differ in their words",
+            "print how two selections differ in their words",
             _contrast_arguments,
             answers.contrast_command,
         ),

@@ -52,10 +52,10 @@ def descriptions(results: Results, searches: Sequence[Search], by: str) -> Answe
 def differences(
     results: Results, a: Sequence[str], b: Sequence[str], words: tuple[str, ...] | None = None
 ) -> Answer:
-    """The table that contrasts two selections of documents, for frequent words or those given."""
-    from clusterlab.analyses.usage.contrast import contrast
+    """The table that contrasts two selections, for frequent words or those given."""
+    from clusterlab.analyses.usage.contrast import compared, contrast
 
-    table, note = contrast(results, tuple(a), tuple(b), words)
+    table, note = contrast(results, compared(results, tuple(a), tuple(b)), words)
     return Answer([table], [note] if note else [], "No word is frequent enough.")
 
 

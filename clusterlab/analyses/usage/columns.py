@@ -32,10 +32,10 @@ class RateRow(TypedDict):
     """The hits in one group of documents. The column `group` is named after the field."""
 
     query: Annotated[str, "What was searched for."]
-    group: Annotated[str, "The slice, year or other value by which the hits are counted."]
+    group: Annotated[str, "The slice, year, theme or other value by which the hits are counted."]
     hits: Hits
     documents: HitDocuments
-    words: Annotated[int, "The length of the group's documents, in words."]
+    words: Annotated[int, "The number of words in the group's documents or passages."]
     per_million: Annotated[float | None, "The hits in a million words."]
 
 

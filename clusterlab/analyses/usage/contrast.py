@@ -1,5 +1,7 @@
 """Two selections compared: which words each has more of, and which it uses differently."""
 
+import hashlib
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -7,6 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
 
+from clusterlab.analyses.themes.selection import Stretches, named_themes, selected
 from clusterlab.analyses.usage.columns import CONTRAST
 from clusterlab.analyses.usage.shifts import Sides, Target, shifts
 from clusterlab.corpus.tagsets import UPOS
@@ -20,14 +23,60 @@ from clusterlab.text.near_copies import near_copy_labels
 from clusterlab.text.running_text import RunningText
 
 _FEWEST_DOCUMENTS, _PASSAGE, _REFERENCE = 4, 500, 600
+_OTHER_THEMES = (
+    "The two sides are of different themes. Passages were sorted into themes by their words, so "
+    "differences are to be expected, and the p-values are no evidence that the themes are distinct."
+)
 _Conditions = tuple[str, ...]
 
 
-def _concatenated(running: RunningText, documents: Array) -> tuple[Array, Array, Array]:
-    """The word ids of some documents, end to end, and the offsets of sentences and documents."""
+@dataclass(frozen=True)
+class Compared:
+    """The text of two selections. Two are equal if they hold the same text, however it was named.
+
+    A document that has passages on both sides is a document of each.
+    """
+
+    stretches: Stretches = field(compare=False)
+    """Those of the first selection, and then those of the second."""
+    documents: Array = field(compare=False)
+    """Each stretch's document, counted through both selections."""
+    first: int
+    """The number of documents of the first selection."""
+    digest: str
+    warning: str
+
+
+def compared(results: Results, a: _Conditions, b: _Conditions) -> Compared:
+    """The text of selections `a` and `b`. It is an error if they overlap, or if one has no words."""
+    has_words = texts_of(results).running.sizes > 0
+    first, second = (
+        own.at(has_words[own.documents] & (own.sizes > 0))
+        for own in (selected(results, a).joined(), selected(results, b).joined())
+    )
+    if not (len(first.starts) and len(second.starts)):
+        raise ClusterLabError("One of the two selections has no words. Widen it.")
+    begun = np.searchsorted(second.starts, first.ends)
+    overlaps = begun > np.searchsorted(second.ends, first.starts, "right")
+    themes = [named_themes(results, side) for side in (a, b)]
+    if shared := len(np.unique(first.documents[overlaps])):
+        what = "passages of " if any(themes) else ""
+        raise ClusterLabError(
+            f"The two selections share {what}{counted(shared, 'document')}. Narrow one of them; "
+            "FIELD!=VALUE leaves a group out."
+        )
+    both = Stretches(*map(np.concatenate, zip(first, second, strict=True)))
+    opens = np.concatenate([np.diff(own.documents, prepend=-1) != 0 for own in (first, second)])
+    documents = np.cumsum(opens) - 1
+    digest = hashlib.sha256(np.array([both.starts, both.ends], np.int64).tobytes()).hexdigest()
+    warning = "" if themes[0] == themes[1] else _OTHER_THEMES
+    return Compared(both, documents, int(documents[len(first.starts)]), digest, warning)
+
+
+def _concatenated(running: RunningText, stretches: Stretches) -> tuple[Array, Array, Array]:
+    """The word ids of some stretches, end to end, and the offsets of sentences and stretches."""
     parts, sentences, done = [], [], 0
-    for number in documents.tolist():
-        start, end = running.starts[number : number + 2]
+    for start, end in zip(stretches.starts.tolist(), stretches.ends.tolist(), strict=True):
         words = running.word_of[running.ids[start:end]]
         own = running.sentences[slice(*np.searchsorted(running.sentences, [start, end]))]
         sentences.append(done + np.searchsorted(np.flatnonzero(words >= 0), own - start))
@@ -35,6 +84,11 @@ def _concatenated(running: RunningText, documents: Array) -> tuple[Array, Array,
         done += len(parts[-1])
     starts = offsets([len(part) for part in parts])
     return np.concatenate(parts), np.concatenate([*sentences, [done]]), starts
+
+
+def _changes(labels: Array) -> Array:
+    """The offset of each run of equal labels, and the end of the last. No label is negative."""
+    return np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
 
 
 def _positions_by_word(ids: Array, size: int) -> Array:
@@ -49,48 +103,34 @@ def _positions_by_word(ids: Array, size: int) -> Array:
     return places
 
 
-def _phrase_positions(results: Results, phrase: str, documents: Array, starts: Array) -> Array:
-    """The positions of a phrase's last word among the words of `documents`, put end to end.
+def _phrase_positions(results: Results, phrase: str, stretches: Stretches, starts: Array) -> Array:
+    """The positions of a phrase's last word among the words of `stretches`, put end to end.
 
-    `starts` has the offset of each document in those words.
+    `starts` has the offset of each stretch in those words.
     """
     running = texts_of(results).running
     ends = matches(running, phrase.replace("_", " "), results.settings.language, exact=True).ends
     found = []
-    for first, number in zip(starts.tolist(), documents.tolist(), strict=False):
-        low, high = running.starts[number : number + 2]
+    for first, low, high in zip(starts.tolist(), stretches.starts, stretches.ends, strict=False):
         if len(own := ends[slice(*np.searchsorted(ends, [low, high], "right"))]):
             before = np.cumsum(running.word_of[running.ids[low:high]] >= 0)
             found += (first + before[own - 1 - low] - 1).clip(first).tolist()
     return np.array(found, np.int64)
 
 
-def _documents(results: Results, a: _Conditions, b: _Conditions) -> tuple[Array, int]:
-    """The numbers of the documents of selection `a` and then of `b`, and how many `a` has."""
-    texts = texts_of(results)
-    first, second = (texts.selected(side) & (texts.running.sizes > 0) for side in (a, b))
-    if shared := int(np.count_nonzero(first & second)):
-        raise ClusterLabError(
-            f"The two selections share {counted(shared, 'document')}. Narrow one of them; "
-            "FIELD!=VALUE leaves a group out."
-        )
-    if not (first.any() and second.any()):
-        raise ClusterLabError("One of the two selections has no words. Widen it.")
-    return np.concatenate([np.flatnonzero(first), np.flatnonzero(second)]), int(first.sum())
-
-
 def _with_near_copies_together(
-    running: RunningText, documents: Array, first: int
-) -> tuple[Array, Array]:
-    """The documents reordered so that near copies are adjacent, and each such set's offset.
+    running: RunningText, text: Compared
+) -> tuple[Stretches, Array, Array]:
+    """The stretches reordered so that documents that are near copies are adjacent.
 
-    The `first` documents are of one selection, and stay apart from the others.
+    Also returns each document's offset in those stretches, and each set of copies' offset in the
+    documents. The two selections stay apart.
     """
-    ids, _, starts = _concatenated(running, documents)
-    labels = near_copy_labels(ids, starts)
-    labels[first:] += len(documents)
-    order = np.argsort(labels, kind="stable")
-    return documents[order], np.flatnonzero(np.diff(labels[order], prepend=-1, append=-1))
+    ids, _, starts = _concatenated(running, text.stretches)
+    labels = near_copy_labels(ids, starts[_changes(text.documents)])
+    labels[text.first :] += len(labels)
+    order = np.argsort(labels[text.documents], kind="stable")
+    return text.stretches.at(order), _changes(text.documents[order]), _changes(np.sort(labels))
 
 
 def _frequency_p(counts: csr_array, starts: Array, sets: Array, first: int) -> Array:
@@ -117,15 +157,16 @@ def _counts_by_document(targets: list[Target], starts: Array) -> csr_array:
 
 @lru_cache(maxsize=3)
 def contrast(
-    results: Results, a: _Conditions, b: _Conditions, wanted: tuple[str, ...] | None = None
+    results: Results, text: Compared, wanted: tuple[str, ...] | None = None
 ) -> tuple[pd.DataFrame, str]:
-    """Compare two selections of documents in the frequency and the usage of words.
+    """Compare two selections in the frequency and the usage of words.
 
     Returns a row for each frequent or wanted word, the most changed first, and any warning.
     """
-    running, (documents, first) = texts_of(results).running, _documents(results, a, b)
-    documents, sets = _with_near_copies_together(running, documents, first)
-    ids, sentences, starts = _concatenated(running, documents)
+    running, first = texts_of(results).running, text.first
+    stretches, documents, sets = _with_near_copies_together(running, text)
+    ids, sentences, stretch_starts = _concatenated(running, stretches)
+    starts = stretch_starts[documents]
     boundary, totals = int(starts[first]), np.bincount(ids, minlength=len(running.words))
     by_word, bounds = _positions_by_word(ids, len(totals)), offsets(totals)
     least = 20 if len(ids) > 200_000 else 10
@@ -136,7 +177,7 @@ def contrast(
         Target(by_word[bounds[row] : bounds[row + 1]], 1)
         if row >= 0
         else Target(
-            _phrase_positions(results, word, documents, starts) if "_" in word else ids[:0],
+            _phrase_positions(results, word, stretches, stretch_starts) if "_" in word else ids[:0],
             word.count("_") + 1,
         )
         for word, row in zip(words, rows, strict=True)
@@ -180,4 +221,4 @@ def contrast(
     dtypes = {name: column.dtype for name, column in CONTRAST.columns.items()}
     table = made.reindex(columns=list(dtypes)).astype(dtypes)
     table = table.sort_values(["usage_change", "word"], ascending=[False, True], ignore_index=True)
-    return table, "" if testable else note
+    return table, text.warning if testable else note

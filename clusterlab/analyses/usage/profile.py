@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from clusterlab.analyses.clusters.replies import SHARED
+from clusterlab.analyses.themes.selection import grouped
 from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.columns import COLLOCATES, CollocateRow
 from clusterlab.analyses.usage.counts import word_counts_by
@@ -20,7 +21,7 @@ from clusterlab.analyses.usage.replies import DESCRIBES, NEAR, Cell, ProfileRow,
 from clusterlab.analyses.usage.search import descriptions, found
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.project.results import Results
-from clusterlab.project.texts import Texts, texts_of
+from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, ranges
 from clusterlab.text.matching import Spans
 
@@ -41,26 +42,25 @@ class _Group:
 
 
 @lru_cache(maxsize=2)
-def _frequencies(texts: Texts, by: str, within: tuple[str, ...]) -> tuple[csr_array, csr_array]:
+def _frequencies(results: Results, by: str, within: tuple[str, ...]) -> tuple[csr_array, csr_array]:
     """Each group's count of each word: as the tables have the words, and with no name joined."""
-    names, groups = texts.groups(by, texts.selected(within))
-    counts = word_counts_by(texts.running, groups, len(names))
+    texts, (stretches, names, groups) = texts_of(results), grouped(results, within, by)
+    counts = word_counts_by(texts.running, stretches, groups, len(names))
     if texts.unjoined is texts.running:
         return counts, counts
-    return counts, word_counts_by(texts.unjoined, groups, len(names))
+    return counts, word_counts_by(texts.unjoined, stretches, groups, len(names))
 
 
 def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
     """A search's hits and the word counts around them, for each value of the field `by`."""
-    texts, spans = texts_of(results), found(results, search)
-    running = texts.running
-    names, groups = texts.groups(by, texts.selected(search.within))
-    frequencies = _frequencies(texts, by, search.within)
-    bounds = np.searchsorted(spans.starts, running.starts)
+    running, spans = texts_of(results).running, found(results, search)
+    stretches, names, groups = grouped(results, search.within, by)
+    frequencies = _frequencies(results, by, search.within)
+    firsts, ends = stretches.bounds_in(spans.starts)
 
     def group(number: int) -> _Group:
-        documents = np.flatnonzero(groups == number)
-        own = spans.at(ranges(bounds[documents], bounds[documents + 1]))
+        members = groups == number
+        own = spans.at(ranges(firsts[members], ends[members]))
         counts, unjoined = (one[[number]].toarray()[0] for one in frequencies)
         return _Group(names[number], own, counts, unjoined, relations.cooccurrences(running, own))
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from clusterlab.analyses.themes.selection import grouped, selected
 from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.columns import HITS, RateRow
 from clusterlab.analyses.usage.near_misses import advice
@@ -56,7 +57,7 @@ def found(results: Results, search: Search) -> Spans:
     texts, spans = texts_of(results), _matches(results, search.query, search.exact, search.word)
     running = texts.running
     if search.within:
-        spans = spans.at(texts.selected(search.within)[running.document_at(spans.starts)])
+        spans = spans.at(ranges(*selected(results, search.within).bounds_in(spans.starts)))
     if search.near.strip():
         others = _matches(results, search.near, search.exact)
         spans = spans.at(relations.cooccurs(running, spans, others, search.reach))
@@ -176,14 +177,17 @@ def hit_tables(results: Results, search: Search) -> Iterator[pd.DataFrame]:
 
 
 def rates(results: Results, search: Search, per: str) -> list[RateRow]:
-    """A search's hits, and hits per million words, for each slice, year or value of a field."""
-    texts = texts_of(results)
-    names, groups = texts.groups(per, texts.selected(search.within))
-    counts = np.diff(np.searchsorted(found(results, search).starts, texts.running.starts))
-    inside = groups >= 0
+    """A search's hits, and hits per million words, by slice, year, theme or any field."""
+    stretches, names, groups = grouped(results, search.within, per)
+    first, end = stretches.bounds_in(found(results, search).starts)
+    with_hits = np.unique((groups << 32 | stretches.documents)[end > first]) >> 32
     sums = (
-        np.bincount(groups[inside], weights[inside], len(names)).astype(int).tolist()
-        for weights in (counts, counts > 0, texts.sizes)
+        np.bincount(numbers, weights, len(names)).astype(int).tolist()
+        for numbers, weights in (
+            (groups, end - first),
+            (with_hits, None),
+            (groups, stretches.sizes),
+        )
     )
     return [
         RateRow(
