@@ -179,7 +179,7 @@ class Project:
         Parameters
         ----------
         a, b : str or list of str
-            Two selections, as `within` is for `search`. They must share no document.
+            Two selections, as `within` is for `search`. They must share no text.
         words : list of str or path, optional
             The words to compare, or a file of them. By default, all frequent words.
 

@@ -112,7 +112,8 @@ def tables_as_released(project, folder):
     project.export(folder)
     tables = [path for path in project.path.glob("results/*.csv") if path.stem not in MEANS]
     for table in tables:
-        for then, now in zip(rows(table), rows(folder / table.name), strict=True):
+        exported = [row for row in rows(folder / table.name) if row.get("file") != "Themes"]
+        for then, now in zip(rows(table), exported, strict=True):
             for column, value in then.items():
                 assert now[column] == value or float(now[column]) == pytest.approx(float(value))
     return {table.stem for table in tables}
@@ -127,6 +128,7 @@ def test_a_project_with_themes_seed_words_and_a_control_opens_whole(tmp_path):
     assert {"men", "women"} <= set(project.table("themes")["label"])
     page = project.export(tmp_path / "now", "html")[0].read_text("utf-8")
     assert "women" in page and "earlier ClusterLab" not in page and "out of date" not in page
+    assert "has word themes" in page
     assert len(project.search("john")) > 0
     assert project.vectors("1850s", "glove", repeat=1).vector_size == 4
 
