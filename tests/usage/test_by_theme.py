@@ -5,18 +5,21 @@ import random
 import subprocess
 import sys
 from dataclasses import dataclass, replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from made import ROOT, Themes, conllu, jobs_in_process
 
 import clusterlab
+from clusterlab.analyses.themes import finding
 from clusterlab.analyses.usage.highlights import highlights
 from clusterlab.analyses.usage.profile import profile
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import hits
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
+from clusterlab.text.arrays import save_json
 
 pytestmark = pytest.mark.usefixtures("in_process")
 MADE = Themes(size=8, seed=2)
@@ -57,23 +60,17 @@ def write_corpus(folder, field="bloc"):
     return planted
 
 
-def seeds(*names):
-    """Seed words that give each subject, in order, one of these names."""
-    return {
-        word: name for name, own in zip(names, MADE.themes, strict=False) for word, _ in own[:4]
-    }
-
-
-def teach(path, *names):
-    ProjectFolder(path).update_corrections(lambda old: replace(old, theme_seeds=seeds(*names)))
-    return clusterlab.open_project(path)
-
-
 def study(folder, field="bloc"):
+    """A project whose stored themes are the planted ones, however well they would be found."""
     planted = write_corpus(folder / "texts", field)
-    with jobs_in_process():
-        clusterlab.run(folder / "texts", folder / "p", models="none", themes=SUBJECTS)
-    return teach(folder / "p", "Arms", "Trade", "Sea"), planted
+    subjects = np.array([one.subject for one in planted])
+
+    def make_themes(folder, *_, **__):
+        finding.FoundThemes(["Arms", "Trade", "Sea"], subjects, np.ones(len(subjects))).save(folder)
+        save_json(folder, "remarks", [])
+
+    with jobs_in_process(), patch.object(finding, "make_themes", make_themes):
+        return clusterlab.run(folder / "texts", folder / "p", models="none", themes=3), planted
 
 
 @pytest.fixture(scope="module")
@@ -194,7 +191,13 @@ def test_a_field_called_theme_comes_first_and_highlights_follow_the_seeds(tmp_pa
         return [side for side in "ab" if "veto" in grids[side].columns["word"]]
 
     assert side_with_veto() == ["a"]
-    teach(project.path, "Trade", "Arms", "Sea")
+    # The name now goes to the subject in which the west has the word.
+    seeds = {
+        word: name
+        for name, own in zip(("Trade", "Arms", "Sea"), MADE.themes, strict=False)
+        for word, _ in own
+    }
+    ProjectFolder(project.path).update_corrections(lambda old: replace(old, theme_seeds=seeds))
     assert side_with_veto() == ["b"]
 
 
