@@ -8,8 +8,13 @@ from clusterlab.analyses.themes.space import unit
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array
 
-RUNS, SAMPLED_SHARE = 48, 0.6
-_MOST_FITTED, _STEPS, _STARTS = 6_000, 15, 8
+SAMPLED_SHARE = 0.6
+_MOST_FITTED, _MOST_LINKED, _STEPS = 6_000, 3_000, 15
+
+
+def runs_for(passages: int) -> int:
+    """How many clusterings to make. A small corpus needs more, and they cost little."""
+    return 96 if passages <= 2 * _MOST_FITTED else 48
 
 
 def dimensions_for(k: int) -> int:
@@ -34,49 +39,48 @@ def spherical_kmeans(points: Array, k: int, random: np.random.Generator) -> Arra
 def sampled_runs(
     points: Array, units: Array, k: int, random: np.random.Generator, progress: Progress
 ) -> Array:
-    """(passages, RUNS): each passage's cluster in each run.
+    """(passages, runs): each passage's cluster in each run.
 
     A run is fitted to the passages of a random share of the `units`, in a random number of the
     leading dimensions, and is then applied to all passages.
     """
-    runs = np.empty((len(points), RUNS), np.int32)
-    for run in range(RUNS):
+    runs = np.empty((len(points), runs_for(len(points))), np.int32)
+    for run in range(runs.shape[1]):
         sample = np.flatnonzero((random.random(units.max() + 1) < SAMPLED_SHARE)[units])
         sample = sample if len(sample) >= 2 * k else np.arange(len(points))
         sample = random.permutation(sample)[:_MOST_FITTED]
         leading = points[:, : random.integers(k + 5, dimensions_for(k) + 1)]
         centroids = spherical_kmeans(unit(leading[sample]), k, random)
         runs[:, run] = np.argmax(leading @ centroids.T, axis=1)
-        progress((run + 1) / RUNS)
+        progress((run + 1) / runs.shape[1])
     return runs
-
-
-def _memberships(runs: Array, k: int) -> csr_array:
-    """(passages, RUNS × k): 1 for each cluster that a passage is in."""
-    columns = (runs + np.arange(RUNS, dtype=np.int32) * k).ravel()
-    pointers = np.arange(0, runs.size + 1, RUNS, dtype=np.int32)
-    return csr_array((np.ones(runs.size, np.float32), columns, pointers), (len(runs), RUNS * k))
 
 
 def consensus(runs: Array, k: int) -> tuple[Array, Array]:
     """Cluster passages by their clusters in the runs. Returns each one's theme and confidence.
 
-    The confidence is the share of runs in which it is with another passage of its theme, on
+    Average linkage of a sample gives the start, and k-means of the memberships refines it. The
+    confidence is the share of runs in which a passage is with another passage of its theme, on
     average over those passages.
     """
-    memberships, step = _memberships(runs, k), 1 + len(runs) // (2 * _MOST_FITTED)
-    fitted, best, centroids = memberships[::step], -np.inf, np.empty(0)
-    for start in range(_STARTS):
-        labels = runs[::step, start]
-        for _ in range(_STEPS):
-            tried = unit((indicator(labels, k) @ fitted).toarray())
-            scores = fitted @ tried.T
-            before, labels = labels, scores.argmax(axis=1)
-            if np.array_equal(before, labels):
-                break
-        if (fit := scores.max(axis=1).sum()) > best:
-            best, centroids = fit, tried
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
+
+    number = runs.shape[1]
+    columns = runs + np.arange(number, dtype=np.int32) * k
+    parts = np.ones(runs.size, np.float32), columns.ravel(), np.arange(0, runs.size + 1, number)
+    memberships = csr_array(parts, (len(runs), number * k))
+    fitted = memberships[:: 1 + len(runs) // _MOST_LINKED].toarray()
+    distances = squareform(1 - fitted @ fitted.T / number, checks=False)
+    tree = linkage(distances, "average")
+    tree[:, 2] += 1e-9 * np.arange(len(tree))  # tied merges would give fewer than k clusters
+    labels = fcluster(tree, k, "maxclust") - 1
+    for _ in range(_STEPS):
+        centroids = unit(indicator(labels, k) @ fitted)
+        before, labels = labels, np.argmax(fitted @ centroids.T, axis=1)
+        if np.array_equal(before, labels):
+            break
     labels = np.argmax(memberships @ centroids.T, axis=1)
     members = (indicator(labels, k) @ memberships).toarray()
-    together = members[labels[:, None], runs + np.arange(RUNS) * k].mean(axis=1)
+    together = members[labels[:, None], columns].mean(axis=1)
     return labels, (together - 1) / np.maximum(np.bincount(labels, minlength=k)[labels] - 1, 1)

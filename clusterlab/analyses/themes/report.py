@@ -2,7 +2,7 @@
 
 from clusterlab.analyses.themes import charts, maps, queries, trends
 from clusterlab.analyses.themes.columns import THEME_LIST
-from clusterlab.analyses.themes.consensus import RUNS, SAMPLED_SHARE
+from clusterlab.analyses.themes.consensus import SAMPLED_SHARE
 from clusterlab.analyses.themes.passages import PASSAGE_WORDS
 from clusterlab.analyses.themes.replies import Overview
 from clusterlab.analyses.themes.stored import NO_THEME
@@ -16,7 +16,7 @@ _METHODS = (
     f"The documents were cut into passages of whole sentences and about {PASSAGE_WORDS} words. "
     "Each passage's names, nouns, verbs and adjectives were weighted by tf-idf and by their spread "
     "over documents, and reduced by a truncated SVD. Themes are the consensus (Monti et al. 2003) "
-    f"of {RUNS} spherical k-means clusterings, each fitted to {SAMPLED_SHARE:.0%} of the "
+    f"of 48 or more spherical k-means clusterings, each fitted to {SAMPLED_SHARE:.0%} of the "
     "documents. A theme's share is that of the words in its passages, and its 95% interval takes "
     "documents as units (Korn and Graubard 1998). A rise, fall or peak is named only if it has "
     f"p ≤ {trends.LEVEL} in one permutation test over all themes (Westfall and Young 1993)."

@@ -8,7 +8,7 @@ from clusterlab.text.arrays import Array
 
 FEWEST_DOCUMENTS = 5
 _STEM_LETTERS, _FEWEST_PASSAGES, _MOST_FITTED, _STRETCHES = 6, 3, 30_000, 40
-_IDF_POWER = 0.75
+_IDF_POWER, _FEW_WEIGHTS = 0.75, 500_000
 _SHORT, _MIDDLING, _LONG = (5, 10), (32, 64), (64, 128)
 """In passages: the lengths of document over which each rule of `in_context` fades out or in."""
 _COHERENT, _COHERENCE_DIMENSIONS = (0.22, 0.32), 60
@@ -63,17 +63,21 @@ def term_weights(passages: Passages, words: list[str]) -> csr_array:
 
 
 def coordinates(weights: csr_array, dimensions: int, random_seed: int) -> Array:
-    """(passages, at most `dimensions`): a truncated SVD of the weights, without its first axis.
+    """(passages, at most `dimensions`): a truncated SVD of the weights, less the mean's direction.
 
-    That axis only says how ordinary a passage's words are. A passage with no weights is at 0.
+    That direction only says how ordinary a passage's words are. The axes are scaled by the roots of
+    their singular values. A passage with no weights is at 0.
     """
     from sklearn.utils.extmath import randomized_svd
 
     fitted = weights[:: 1 + weights.shape[0] // _MOST_FITTED]
-    size = min(dimensions + 1, *fitted.shape)
-    _, values, axes = randomized_svd(fitted, size, n_iter=4, random_state=random_seed)
-    kept = np.flatnonzero(values > 1e-3 * values[0])[1:]
-    found: Array = weights @ (axes[kept].T / np.sqrt(values[kept])).astype(np.float32)
+    size, steps = min(dimensions, *fitted.shape), 4 if fitted.nnz > _FEW_WEIGHTS else 10
+    _, values, axes = randomized_svd(fitted, size, n_iter=steps, random_state=random_seed)
+    kept = values > 1e-3 * values[0]
+    found: Array = weights @ axes[kept].T
+    mean = unit(found.mean(axis=0, keepdims=True))
+    found -= (found @ mean.T) * mean
+    found /= np.sqrt(values[kept])
     return found
 
 
