@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
-from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
+from clusterlab.analyses.themes.replies import Place
 from ui.pages.further import FurtherPage
+from ui.widgets.pane import AS_THEMES
 from ui.widgets.table import Table
 from ui.window import MainWindow
 
@@ -37,9 +38,12 @@ def main() -> None:
     parser.add_argument("project")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--word", default="england")
-    parser.add_argument("--pages", default="Summary,Compare", help="PAGE or PAGE:TAB, or all")
+    parser.add_argument(
+        "--pages", default="Summary,Themes,Compare", help="PAGE or PAGE:TAB, or all"
+    )
     parser.add_argument("--slices", nargs="*", default=[], help="those to compare")
-    parser.add_argument("--theme", default="Light")
+    parser.add_argument("--theme", type=int, default=1, help="the number of the theme to show")
+    parser.add_argument("--colours", default="Light")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     application = QApplication([])
@@ -52,11 +56,11 @@ def main() -> None:
         window.session.open_path(options.project)
         settle(window)
         window.session.select_word(options.word)
-        window.set_colour_scheme(options.theme)
+        window.set_colour_scheme(options.colours)
         for wanted in window.pages if options.pages == "all" else options.pages.split(","):
             name, _, tab = wanted.partition(":")
             cells = [(one, AS_THEMES) for one in options.slices] * (name == "Compare")
-            window.go(name, cells)
+            window.go(name, Place(options.theme) if name == "Themes" else cells)
             tabs = window.pages[name].findChild(QTabWidget)
             every = (
                 range(tabs.count()) if tabs and (options.pages == "all" or tab == "all") else None

@@ -45,10 +45,11 @@ class CorrectionsEditor:
         self._update_saved(lambda saved: replace(saved, **fields))
         self._signal_changes(before)
 
-    def seed(self, words: Iterable[str], theme: str) -> None:
-        """Make words the seed words of a theme or, with an empty `theme`, stop them being seeds."""
-        seeds = {**self.choices.theme_seeds, **dict.fromkeys(words, theme)}
-        self.correct(theme_seeds={word: name for word, name in seeds.items() if name})
+    def seed(self, words: Iterable[str], theme: str, replacing: str = "") -> None:
+        """Make words seed words of a theme, in place of all those of the theme `replacing`."""
+        kept = {word: name for word, name in self.choices.theme_seeds.items() if name != replacing}
+        theme = next((name for name in kept.values() if name.casefold() == theme.casefold()), theme)
+        self.correct(theme_seeds=kept | dict.fromkeys(words, theme))
 
     def merge(self, words: list[str]) -> None:
         """Count these words as the first of them, from the next run on."""
@@ -131,9 +132,12 @@ class CorrectionsEditor:
             self._session.failed.emit(error.note)
             return
         if (saved.choices, saved.characters) != (self._saved_choices, self.characters):
+            seeds = self.choices.theme_seeds
             self.choices = saved.with_edits(self._saved_choices, self.choices)
             self._saved_choices, self.characters = saved.choices, saved.characters
             self._session.settings_changed.emit()
+            if seeds != self.choices.theme_seeds:
+                self._session.seeds_changed.emit()
 
     def _signal_changes(self, before: Choices) -> None:
         """Emit the signals for whatever differs between `before` and the present choices."""

@@ -10,7 +10,7 @@ from clusterlab.analyses.themes.analysis import THEMES
 from clusterlab.calls import Call, Reply, call
 from clusterlab.progress import Event
 
-from .helper import background
+from .helper import background, saving
 from .service import Service, setting_labels
 from .session import Session
 
@@ -30,11 +30,11 @@ class Runner(QObject):
         self.outcome, self.went_wrong = "", False
         self.analysis: AnyAnalysis | None = None
         """The analysis that was started last, or None for the main job."""
-        self._session, self._seeds = session, session.choices.theme_seeds
+        self._session, self._tables_are_due = session, False
         self._service = Service(self)
         self._service.reported.connect(self._on_event)
         session.opened.connect(self._reset)
-        session.seeds_changed.connect(self.regroup)
+        session.seeds_changed.connect(self._rewrite_theme_tables)
 
     @property
     def running(self) -> bool:
@@ -56,12 +56,9 @@ class Runner(QObject):
             self._ended("The words are chosen." if words_only else "Finished.")
             if then:
                 self.start(then)
-            elif self._seeds != session.choices.theme_seeds:
-                self.regroup()
             elif not (analysis or words_only):
                 self.finished.emit()
 
-        self._seeds = session.choices.theme_seeds
         where = session.corpus, session.project, self.jobs, self.scheduler
         if analysis:
             own, reading = session.settings_of(analysis), session.settings.reading()
@@ -70,11 +67,31 @@ class Runner(QObject):
             work = call(background.run_study, session.settings, *where, words_only)
         self._begin(analysis, work, finished)
 
-    def regroup(self) -> None:
-        """Find the themes again for the present seed words, without reading or training."""
+    def find_themes(self) -> None:
+        """Find the present number of themes, without reading or training."""
         outline = self._session.outline
         if outline and outline.tagged:
             self.start(None if outline.revertible else THEMES)
+
+    def _rewrite_theme_tables(self) -> None:
+        """Bring the present seed words into `results/`, now or as soon as the run has ended."""
+        session = self._session
+
+        def failed(message: str) -> None:
+            if self.running:  # it has the project's lock
+                self._tables_are_due = True
+            else:
+                session.failed.emit(message)
+
+        def written(note: str) -> None:
+            if note:
+                session.status_message.emit(note)
+
+        self._tables_are_due = self.running
+        if not self.running and session.outline and session.outline.themes:
+            tables = [table.name for table in THEMES.tables]
+            rewrite = call(saving.rewrite_tables, session.project, tables)
+            session.writer.ask(self, rewrite, written, failed)
 
     def download(self, quick: bool) -> None:
         """Download Stanza's usual tagger model or its quicker one, and choose it in the settings."""
@@ -116,6 +133,7 @@ class Runner(QObject):
 
     def _reset(self) -> None:
         self._service.stop()
+        self._tables_are_due = False
         self._clear_outcome()
 
     def _clear_outcome(self) -> None:
@@ -132,4 +150,6 @@ class Runner(QObject):
         self._service.stop()
         self.outcome, self.went_wrong = outcome, went_wrong
         self._session.reload()
+        if self._tables_are_due:
+            self._rewrite_theme_tables()
         self.changed.emit()

@@ -42,6 +42,8 @@ class Session(ProjectState):
         self.further = _further_settings(None)
         self.preview: Preview | None = None
         self.documents_corrected.connect(self.read)
+        self.seeds_changed.connect(self.results_replaced)
+        self.seeds_changed.connect(self.reload)
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
         self.checker, self.mapper, self.contraster = Service(self), Service(self), Service(self)
         self._scratch = tempfile.TemporaryDirectory(

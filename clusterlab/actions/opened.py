@@ -12,8 +12,11 @@ from clusterlab.actions.replies import Outline, Preview
 from clusterlab.actions.state import can_export, outcomes, state_note
 from clusterlab.analyses.description import Query
 from clusterlab.analyses.registry import ANALYSES
+from clusterlab.analyses.themes.selection import THEME_FIELDS, is_theme_field
+from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.calls import Reply
 from clusterlab.corpus.slicing import SliceSize
+from clusterlab.errors import ClusterLabError
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.output.palette import Palette
 from clusterlab.output.pictures import Chart, FigureOptions, Picture
@@ -61,6 +64,8 @@ def outline(project: str) -> Outline | None:
         finished=results.trained,
         written=results.written,
         fields=field_values(results),
+        themes=_theme_labels(results),
+        theme_field=next((n for n in THEME_FIELDS if is_theme_field(results, n)), THEME_FIELDS[0]),
         models=results.models,
         cells=cells,
         tables={one.name: (one.title, "slice" in one.columns) for one in present},
@@ -74,6 +79,14 @@ def outline(project: str) -> Outline | None:
         exportable=can_export(results),
         revertible=results.folder.has_unfinished(),
     )
+
+
+def _theme_labels(results: Results) -> dict[int, str]:
+    """The themes' labels. If there are none, the Themes page gives the reason."""
+    try:
+        return themes_of(results).labels
+    except (ClusterLabError, OSError):
+        return {}
 
 
 def answer(project: str, asked: Query[Reply]) -> Reply:

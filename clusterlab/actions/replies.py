@@ -47,6 +47,10 @@ class Outline:
     written: AsWritten
     fields: dict[str, list[str]]
     """Each field of the documents, with its commonest values."""
+    themes: dict[int, str]
+    """Each theme's label, by its number. Empty if there are no themes of passages."""
+    theme_field: str
+    """The word by which a selection names a theme, as in `theme=3`."""
     models: list[str]
     cells: dict[tuple[str, str], tuple[CellState, str]]
     """For a slice and a model, its state and its warnings or error."""

@@ -1,8 +1,9 @@
 """What the window writes to disk. Each function says in a sentence what it did."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 
@@ -55,16 +56,27 @@ def export(project: str, folder: str, format: str) -> str:
     return " ".join([written, *caveats(results), kept]).strip()
 
 
-def rewrite_clusters(project: str) -> str:
-    """Bring new cluster names into `results/`. Returns a sentence if edited files were set aside."""
+def rewrite_tables(project: str, tables: Sequence[str]) -> str:
+    """Bring the user's names or seeds into those of these tables that `results/` has.
+
+    Returns a sentence if edited files were set aside. The project is locked only while the files
+    are moved, so that a run can start meanwhile.
+    """
     folder = ProjectFolder(project)
-    with folder.writing():
-        names = [n for n in ("clusters", "cluster_names") if (folder.results / f"{n}.csv").exists()]
-        folder.store.scratch.mkdir(parents=True, exist_ok=True)
-        staged = exports.write_tables(Results(folder), names, folder.store.scratch)
-        note = back_up_edited(folder, names, staged)
-        for path in staged:
-            retry_if_locked(partial(path.replace, folder.results / path.name), 3)
+    results = Results(folder)
+    names = [name for name in tables if (folder.results / f"{name}.csv").exists()]
+    try:
+        folder.cache.mkdir(exist_ok=True)
+        with TemporaryDirectory(dir=folder.cache, ignore_cleanup_errors=True) as scratch:
+            staged = exports.write_tables(results, names, Path(scratch))
+            with folder.writing():
+                if folder.read() != results.record:  # a run has written newer tables
+                    return ""
+                note = back_up_edited(folder, names, staged)
+                for path in staged:
+                    retry_if_locked(partial(path.replace, folder.results / path.name), 3)
+    except OSError as error:
+        raise cannot_write(error, folder.path) from error
     return note
 
 

@@ -43,3 +43,8 @@ def cluster_colour(number: int) -> str:
         return _CLUSTER_COLOURS[number]
     parts = colorsys.hsv_to_rgb(number * 0.381966 % 1, 0.45 + number % 3 / 6, 0.6 + number % 2 / 4)
     return "#" + "".join(f"{round(255 * part):02X}" for part in parts)
+
+
+def theme_colour(number: int) -> str:
+    """The colour of a theme, counted from 1. The passages of no theme, at 0, are grey."""
+    return cluster_colour(number - 1) if number else GREY

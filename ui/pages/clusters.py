@@ -196,7 +196,7 @@ class ClustersPage(ResultsPage):
             self.invalidate()
         # A run writes the tables when it ends.
         if outline and outline.finished and names != self._names and not self.runner.running:
-            rewrite = call(saving.rewrite_clusters, session.project)
+            rewrite = call(saving.rewrite_tables, session.project, ("clusters", "cluster_names"))
             session.writer.ask(self, rewrite, self._show_note, session.failed.emit)
         self._names = names
 

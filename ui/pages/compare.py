@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QTabWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.comparison.analysis import queries
-from clusterlab.analyses.clusters.comparison.replies import AS_THEMES, MAP_NOTE, PaneContents
+from clusterlab.analyses.clusters.comparison.replies import MAP_NOTE, PaneContents
 from clusterlab.analyses.description import query
-from clusterlab.analyses.themes.analysis import THEMES
+from clusterlab.analyses.themes.analysis import THEMES, maps
 from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.grids import Grid
-from clusterlab.output.pictures import FigureOptions
+from clusterlab.output.pictures import FigureOptions, chart
 from clusterlab.project.choices import Clipping
 
 from .. import dialogs
@@ -33,23 +33,24 @@ from ..widgets.basics import (
     small_button,
     text_field,
 )
+from ..widgets.figure import FigureView
 from ..widgets.flow import Flow
 from ..widgets.map_export import maps_as_file
-from ..widgets.pane import Pane
+from ..widgets.pane import AS_THEMES, Pane
 from ..widgets.table import Table, link_to_selected_word
 from ..widgets.word_map import Viewpoint
 from .page import ResultsPage, ViewState, offer_slices
 
 _NOTE = (
-    "The wheel zooms and a drag pans, in all panes at once. Shift and a drag draws a lasso. A group "
-    "has the colour of its like in an earlier pane, and otherwise a colour of its own. Pale words "
-    "are outside a theme's core, so another sample may place them elsewhere. A model's clusters are "
-    "from one seed, and another seed alone moves many words."
+    "A map of themes has a dot for each passage, and a click opens it. A map of a model's clusters "
+    "has a dot for each word: the wheel zooms, a drag pans, and Shift and a drag draws a lasso. A "
+    "cluster has the colour of its like in an earlier pane, and otherwise a colour of its own. The "
+    "clusters are from one seed, and another seed alone moves many words."
 )
 
 
 class ComparePage(ResultsPage):
-    """The page of word maps side by side. A word that is picked anywhere is highlighted in every pane."""
+    """The page of maps side by side. A word that is picked anywhere is highlighted in every pane."""
 
     title, group, shortcut = "Compare", "Results", "Ctrl+5"
 
@@ -70,7 +71,7 @@ class ComparePage(ResultsPage):
         link_to_selected_word(session, self.lassoed)
         self.theme_name = text_field("Name of the theme", "A name")
         self.theme_button = button(
-            "Make a theme", self._make_theme, "The other words regroup around these."
+            "Make a theme", self._make_theme, "Make these words the seeds of a theme."
         )
         close = small_button("✕", "Drop the selection", lambda: self.viewpoint.select(frozenset()))
         self._side = panel(
@@ -91,9 +92,13 @@ class ComparePage(ResultsPage):
         self.lasso_button.setCheckable(True)
         self.report_button = report_button(self._add_to_report)
         fit = small_button("Fit", "Show the whole maps", self.viewpoint.look)
-        hint = label(MAP_NOTE, faint=True)
+        hint = label(MAP_NOTE, faint=True, wrap=False)
+        self._word_tools = hint, self.lasso_button, fit
+        self._theme_maps = FigureView(session, "Passages by theme")
+        self._theme_maps.setParent(self)
+        self._theme_maps.hide()  # it only saves the panes' maps as one figure
         tools = row(
-            hint, self.lasso_button, fit, button("Save…", self.save), self.report_button, grow=hint
+            hint, None, self.lasso_button, fit, button("Save…", self.save), self.report_button
         )
         self.flow, self.tabs = Flow(session), QTabWidget()
         self.tabs.addTab(panel(column(side_by_side, tools, grow=side_by_side), 6), "Side by side")
@@ -109,9 +114,15 @@ class ComparePage(ResultsPage):
     def _visible_panes(self) -> list[Pane]:
         return self.panes[: self.count.value]
 
+    @property
+    def _cluster_panes(self) -> dict[str, Pane]:
+        """The panes on show that have a model's clusters, by their letters."""
+        lettered = zip("ABCD", self._visible_panes, strict=False)
+        return {letter: pane for letter, pane in lettered if not pane.shows_themes}
+
     def is_ready(self, outline: Outline) -> bool:
         """Whether the project has themes or a finished model to show in panes."""
-        return bool(outline.finished or THEMES.name in outline.analyses)
+        return bool(outline.finished or outline.themes)
 
     def differences(self) -> list[str]:
         """The names of what has changed since the themes were made, or else since the clusters were."""
@@ -141,33 +152,43 @@ class ComparePage(ResultsPage):
 
     def refresh(self, outline: Outline) -> None:
         """Ask for every pane's contents."""
-        themes = [("Themes", AS_THEMES)] if THEMES.name in outline.analyses else []
+        themes = [("Themes", AS_THEMES)] if outline.themes else []
         models = themes + [
             (model_label(model), model) for model in outline.models if outline.finished
         ]
         names, count = outline.tagged if themes else outline.finished, self.count.value
-        usable = [n for n in names if n in (outline.themed if themes else names)] or names
         for number, pane in enumerate(self.panes):
             offer_slices(pane.slice, names)
             pane.model.offer(models)
             if not self._by_hand:
                 # Spread over the slices; with only one, show different models.
-                pane.slice.select(usable[round(min(1, number / (count - 1)) * (len(usable) - 1))])
-                usual = AS_THEMES if outline.themed else "word2vec-sg"
+                pane.slice.select(names[round(min(1, number / (count - 1)) * (len(names) - 1))])
+                usual = AS_THEMES if themes else "word2vec-sg"
                 pane.model.select(usual if len(names) > 1 else models[number % len(models)][1])
             pane.setVisible(number < count)
             pane.show_contents(None, "Loading…")
-        cells = [pane.cell for pane in self._visible_panes]
-        self.session.ask(self, query(queries.comparison, cells), self._show_panes, self._show_error)
+            if number < count and pane.shows_themes:
+                pane.themes.show_slice(pane.slice.value)
+        clustered = self._cluster_panes
+        for tool in self._word_tools:
+            tool.setVisible(bool(clustered))
+        self.session.viewer.drop(self)
+        if clustered:
+            cells = [pane.cell for pane in clustered.values()]
+            asked = query(queries.comparison, cells, "".join(clustered))
+            self.session.ask(self, asked, self._show_panes, self._show_error)
+        else:
+            self._list_lassoed()
+        self.tabs.setTabVisible(1, bool(outline.finished))
         self._show_flow()
 
     def _show_panes(self, contents: list[PaneContents]) -> None:
-        for pane, one in zip(self.panes, contents, strict=False):
+        for pane, one in zip(self._cluster_panes.values(), contents, strict=False):
             pane.show_contents(one)
         self._list_lassoed()
 
     def _show_error(self, message: str) -> None:
-        for pane in self.panes:
+        for pane in self._cluster_panes.values():
             pane.show_contents(None, message)
 
     def _align_headers(self) -> None:
@@ -183,12 +204,20 @@ class ComparePage(ResultsPage):
         self._align_headers()
 
     def _show_flow(self) -> None:
-        outline = self.session.outline
-        cells = [pane.cell for pane in self._visible_panes if pane.model.count()]
-        if self.tabs.currentIndex() == 1 and outline and cells:
-            self.flow.show_panes(
-                cells, outline.themed if cells[0][1] == AS_THEMES else outline.finished
-            )
+        """Draw the flow of words. For a pane of themes, a model's clusters stand in."""
+        outline, panes = self.session.outline, self._visible_panes
+        if (
+            self.tabs.currentIndex() == 1
+            and outline
+            and outline.finished
+            and panes[0].model.count()
+        ):
+            models = [pane.model.value for pane in self._cluster_panes.values()]
+            usual = (models or outline.models)[0]
+            cells = [
+                (pane.slice.value, usual) if pane.shows_themes else pane.cell for pane in panes
+            ]
+            self.flow.show_panes(cells, outline.finished)
 
     def _toggle_lasso(self) -> None:
         for pane in self.panes:
@@ -196,10 +225,12 @@ class ComparePage(ResultsPage):
 
     def _list_lassoed(self) -> None:
         chosen = self.viewpoint.words
-        contents = [pane.contents for pane in self._visible_panes if pane.contents]
-        words = list(dict.fromkeys(w for one in contents for w in one.by_count if w in chosen))
+        contents = {k: pane.contents for k, pane in self._cluster_panes.items() if pane.contents}
+        words = list(
+            dict.fromkeys(w for one in contents.values() for w in one.by_count if w in chosen)
+        )
         columns: dict[str, list[Any]] = {"word": words}
-        for letter, one in zip("ABCD", contents if words else (), strict=False):
+        for letter, one in contents.items() if words else ():
             groups = {word: card.number for card in one.cards for word in card.words}
             columns[f"in_{letter}"] = list(map(groups.get, words))
         self.lassoed.show_grid(Grid(columns))
@@ -208,13 +239,29 @@ class ComparePage(ResultsPage):
 
     def _make_theme(self) -> None:
         if name := self.theme_name.text().strip():
-            self.session.corrections.seed(self.viewpoint.words, name)
+            self.session.corrections.seed(sorted(self.viewpoint.words), name)
+            self.session.status_message.emit(f"“{name}” is now among the themes.")
             self.viewpoint.select(frozenset())
         else:
             self.session.status_message.emit("Type a name for the theme first.")
 
+    def _as_one_figure(self) -> FigureView | None:
+        """The panes as one figure, if all have themes. Of mixed panes, say how they are saved."""
+        if not self._cluster_panes:
+            slices = [pane.slice.value for pane in self._visible_panes]
+            self._theme_maps.draw(chart(maps.side_by_side, slices))
+            return self._theme_maps
+        if len(self._cluster_panes) < len(self._visible_panes):
+            self.session.failed.emit(
+                "Maps of themes and of clusters do not go into one figure. Give all panes one "
+                "kind, or right-click a map of themes to save it alone."
+            )
+        return None
+
     def _add_to_report(self) -> None:
-        if all(pane.map.positions for pane in self._visible_panes):
+        if figure := self._as_one_figure():
+            figure.clip()
+        elif all(pane.map.positions for pane in self._visible_panes):
             caption = " and ".join(pane.title for pane in self._visible_panes)
             self.session.corrections.clip(
                 Clipping(caption),
@@ -229,5 +276,7 @@ class ComparePage(ResultsPage):
                 call(saving.save_bytes, maps_as_file(self._visible_panes, options, path), path)
             )
 
-        if all(pane.map.positions for pane in self._visible_panes):
+        if figure := self._as_one_figure():
+            figure.save()
+        elif all(pane.map.positions for pane in self._visible_panes):
             dialogs.FigureDialog(self, "", 0.7, write).open()

@@ -6,12 +6,11 @@ from html import escape
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import queries as clusters
 from clusterlab.analyses.description import query
-from clusterlab.analyses.themes.analysis import THEMES, charts, queries
-from clusterlab.analyses.themes.outcome import WHOLE
-from clusterlab.analyses.themes.replies import Overview
+from clusterlab.analyses.themes.analysis import charts, queries
+from clusterlab.analyses.themes.replies import Overview, Place
 from clusterlab.analyses.usage import analysis as usage
-from clusterlab.output.grids import Grid
-from clusterlab.output.palette import cluster_colour
+from clusterlab.output.grids import Grid, shown
+from clusterlab.output.palette import theme_colour
 from clusterlab.output.pictures import chart
 
 from .. import appearance
@@ -23,6 +22,7 @@ from ..widgets.figure import FigureView
 from .change import default_selections
 from .page import ResultsPage
 
+_MOST_MOVEMENTS = 4
 _HEADINGS = {
     "themes": "Themes",
     "moved": "What rose and fell",
@@ -46,9 +46,7 @@ class SummaryPage(ResultsPage):
             text.document().setDocumentMargin(10)
             text.followed.connect(lambda target: session.navigate.emit(*target))
         self.figure = FigureView(session, "The rise and fall of themes")
-        self.figure.chosen.connect(
-            lambda target: session.navigate.emit("Themes", (WHOLE, target[0]))
-        )
+        self.figure.chosen.connect(lambda target: session.navigate.emit("Themes", Place(target[0])))
         self.tables_button = button(
             "The paper's three tables", lambda: session.navigate.emit("Overview", "tables")
         )
@@ -75,8 +73,12 @@ class SummaryPage(ResultsPage):
         self.left.targets.clear()
         self.tables_button.setEnabled(bool(outline.finished))
         self.export_button.setEnabled(outline.exportable)
-        self.figure.draw(chart(charts.trends) if THEMES.name in outline.analyses else None)
-        session.ask(self, query(queries.overview), self._show_themes_and_movements)
+        session.ask(
+            self,
+            query(queries.overview),
+            self._show_themes_and_movements,
+            partial(self._say, "themes"),
+        )
         show_agreement = partial(self._say, "models")
         if outline.models:
             session.ask(self.right, query(clusters.agreement_note), show_agreement)
@@ -101,7 +103,7 @@ class SummaryPage(ResultsPage):
     def _fill(self, part: str, html: str) -> None:
         """Show HTML as one section of the summary, keeping the scroll position."""
         self._parts[part] = html
-        for text, parts in ((self.left, ("themes", "moved")), (self.right, ("changed", "models"))):
+        for text, parts in ((self.left, ("moved", "themes")), (self.right, ("changed", "models"))):
             scrolled = text.verticalScrollBar().value()
             text.setHtml(
                 "".join(f"<h3>{_HEADINGS[name]}</h3>{self._parts[name]}" for name in parts)
@@ -118,27 +120,28 @@ class SummaryPage(ResultsPage):
         return ", ".join(self._link(self.session.written(word), "Word", word) for word in words)
 
     def _show_themes_and_movements(self, overview: Overview) -> None:
-        themes, remark, rows = overview.themes, overview.remark, []
-        for one, core in themes:
-            about = f"stability {one['stability']:.2f}" if core else "not stable"
-            if one["models_agreeing"] is not None:
-                about += f" · {one['models_agreeing']} of {one['models']} models"
-            rest = [
-                word for word in core if self.session.written(word) not in one["label"].split(", ")
-            ]
+        themes, remark, rows = overview.themes, " ".join(overview.notes), []
+        moved = [one.theme for one in overview.movements]
+        charted = (moved or [one["theme"] for one, _ in themes])[:_MOST_MOVEMENTS]
+        self.figure.draw(chart(charts.shares, charted) if themes else None)
+        self.figure.setVisible(bool(themes))
+        for one, words in themes:
+            about = " · ".join(filter(None, [shown("share", one["share"]), one["verdict"]]))
+            labelled = f" {one['label'].replace(',', '')} "
+            rest = [word for word in words if f" {self.session.written(word)} " not in labelled]
             rows.append(
-                f"<tr><td width='4' bgcolor='{cluster_colour(one['theme'] - 1)}'></td><td>"
-                f"{self._link(one['label'], 'Themes', (WHOLE, one['theme']), True)} &nbsp;<span style="
+                f"<tr><td width='4' bgcolor='{theme_colour(one['theme'])}'></td><td>"
+                f"{self._link(one['label'], 'Themes', Place(one['theme']), True)} &nbsp;<span style="
                 f"'color:{appearance.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:8])}</td></tr>"
             )
         finding = "" if themes else self._link("Go to Themes.", "Themes", None, True)
-        note = f"<p>{escape(remark)} {finding}</p>" if remark else ""
+        note = f"<p>{escape(remark)} {finding}</p>" if remark or finding else ""
         self._fill(
             "themes", f"{note}<table cellspacing='3' cellpadding='1'>{''.join(rows)}</table>"
         )
         lines = [
-            f"<p>{self._link(one.label, 'Themes', (WHOLE, one.theme), True)} {escape(one.change)}, through {self._words(one.drivers)}.</p>"
-            for one in overview.movements[:4]
+            f"<p>{self._link(one.label, 'Themes', Place(one.theme), True)} {escape(one.change)}.</p>"
+            for one in overview.movements[:_MOST_MOVEMENTS]
         ]
         self._fill("moved", "".join(lines) or f"<p>{escape(overview.why_still)}</p>")
 

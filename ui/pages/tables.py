@@ -45,6 +45,11 @@ class TablesPage(ResultsPage):
         """Whether any analysis has tables to show."""
         return outline.exportable
 
+    def go_to(self, target: str) -> None:
+        """Show the table with this name."""
+        self.name.select(target)
+        self.invalidate()
+
     def refresh(self, outline: Outline) -> None:
         """Request the chosen table, and the size of the project's store."""
         self.name.offer(

@@ -1,208 +1,199 @@
-"""The themes of a slice or of the whole corpus: their words, their rise and fall, and seeds."""
+"""The themes of the corpus: their list, their number, and all about those that are picked."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtCore import QItemSelectionModel
+from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView
 
 from clusterlab.actions.replies import Outline
-from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
 from clusterlab.analyses.description import query
-from clusterlab.analyses.themes.analysis import THEMES, charts, queries
-from clusterlab.analyses.themes.outcome import WHOLE
-from clusterlab.bundled import PLUTCHIK, list_path
-from clusterlab.calls import call
-from clusterlab.output.grids import Grid
-from clusterlab.output.palette import cluster_colour
-from clusterlab.output.pictures import chart
-from clusterlab.rows import Row
-from clusterlab.text.lists import read_seeds
+from clusterlab.analyses.themes.analysis import THEMES, queries
+from clusterlab.analyses.themes.columns import THEME_LIST
+from clusterlab.analyses.themes.replies import Overview, Place
+from clusterlab.output.grids import grid_of
+from clusterlab.output.palette import theme_colour
 
-from .. import dialogs
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
     Banner,
-    Choice,
     button,
     column,
+    label,
+    named,
     panel,
     report_button,
     row,
     split,
-    text_field,
+    toggle_button,
 )
-from ..widgets.figure import FigureView
-from ..widgets.lines import Lines
+from ..widgets.seeds import SeedWords
+from ..widgets.selection import SelectionField
 from ..widgets.table import Table
-from .page import NextStep, ResultsPage
+from ..widgets.theme_tabs import ThemeTabs
+from .page import TextPage, ViewState
 
-_PINNED = 5
 
-
-class ThemesPage(ResultsPage):
-    """Naming a theme pins its commonest words, so the name survives any later run."""
+class ThemesPage(TextPage):
+    """The list of themes beside the picked one. Several picked themes are charted together."""
 
     title, group, shortcut, analysis, manual = "Themes", "Results", "Ctrl+4", THEMES, "themes.md"
+    tagging_hint = "Themes need the corpus to be read and tagged, and no model."
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self._words, self._theme = Grid(), 0
-        self.scope, self.remark = Choice[str]("Slice", self._ask), Banner()
-        self.name = text_field("Name of a theme", "A theme's name", 150)
-        self.seeds = text_field("Its words", "Its words with commas, or select some below")
-        self.seeds.returnPressed.connect(self._seed)
-        self.seed_button = button(
-            "Pin words", self._seed, "Make this theme, or move words into it."
-        )
-        more = QPushButton("Seeds")
-        more.setMenu(menu := QMenu(self))
-        menu.addAction(
-            "Set the selected words free", lambda: session.corrections.seed(self._selected(), "")
-        )
-        menu.addAction("Use Plutchik's eight emotions", partial(self._load, PLUTCHIK))
-        menu.addAction("Load a file…", lambda: self._load(dialogs.existing_file(self, "Seeds")))
-        menu.addAction("Remove all seeds", lambda: session.corrections.correct(theme_seeds={}))
+        self._overview: Overview | None = None
+        self._picked: list[int] = []
+        """The numbers of the picked themes. The first is the one to read."""
+        self._passage: int | None = None
+        self._filling = False
+        self.number = named(QSpinBox(minimum=2, maximum=100), "Number of themes")
+        self.number.lineEdit().returnPressed.connect(self._find)
+        self.find_button = button("Find", self._find, "Find so many themes. Nothing is trained.")
+        self.within = SelectionField("Documents to show", themes=False)
+        self.within.changed.connect(self.invalidate)
+        self.seeds, self.seeds_button = SeedWords(session), toggle_button("Seed words")
+        self.seeds.hide()
+        self.seeds_button.toggled.connect(self.seeds.setVisible)
+        self.remark = Banner()
+
         self.themes = Table(session, "themes", bare=True)
-        self.themes.model.editable = ("label",)
-        self.themes.model.edited.connect(self._rename)
-        self.themes.picked.connect(lambda picked: self._show_theme(picked["theme"]))
-        self.words, self.lines = Table(session, "theme words"), Lines(session)
-        self.words.picked.connect(self._show_word)
-        self.figure = FigureView(session, "The rise and fall of themes")
-        self.figure.chosen.connect(lambda target: self.go_to((WHOLE, target[0])))
-        everything = button("All themes", partial(self._show_theme, 0))
-        self.compare_button = button(
-            "Side by side", self._compare, "This theme in the first and the last slice."
+        self.themes.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.themes.view.selectionModel().selectionChanged.connect(self._pick)
+        self.all_button = button("Chart all", self.themes.view.selectAll)
+        hint = label("Ctrl and a click picks several.", faint=True)
+        under = row(hint, self.all_button, report_button(self.themes.clip), grow=hint)
+        self.heading, self.about, self.detail = label(size=1.15), label(), ThemeTabs(session)
+        self._body = split(
+            (column(self.themes, under, grow=self.themes), 2),
+            (column(self.heading, self.about, self.detail, grow=self.detail), 3),
         )
-        top = row(self.scope, self.name, self.seeds, self.seed_button, more, grow=self.seeds)
-        listed = row(
-            self.themes.note,
-            everything,
-            self.compare_button,
-            report_button(self.themes.clip),
-            grow=self.themes.note,
-        )
-        left = panel(column(self.themes, listed, grow=self.themes))
-        self.lines.hide()
-        lower = split((self.words, 2), (self.lines, 5))
-        body = split(
-            (split((left, 6), (panel(self.figure.with_save_button()), 5)), 5),
-            (lower, 4),
-            vertical=True,
-        )
-        self.set_body(column(top, self.remark, body, grow=body))
+        number = "Number of themes", self.number, self.find_button
+        self._top = panel(row(*number, "   In", self.within, self.seeds_button, grow=self.within))
+        room = column(self._body)
+        room.addStretch(0)
+        room.setStretch(0, 1)
+        self.set_body(column(self._top, self.seeds, self.remark, room, grow=room))
+        session.opened.connect(self._reset)
 
-    def is_ready(self, outline: Outline) -> bool:
-        """Themes come before any model is trained."""
-        return THEMES.name in outline.analyses
-
-    def first_step(self) -> NextStep:
-        """A project from before there were themes gets them without its corpus."""
-        if self.session.outline and self.session.outline.tagged and not self.runner.running:
-            return NextStep(
-                "This project has no themes yet.", "Find the themes", self.runner.regroup
-            )
-        return self.tagging_step("Themes need the corpus to be read and tagged, and no model.")
+    def _reset(self) -> None:
+        self._overview, self._picked = None, []
+        self.within.show_conditions(())
 
     def update_results(self) -> None:
-        """New seeds alone need no run of the main job."""
-        if self.session.differences():
-            self.runner.start()
+        """Another number of themes needs no run of the main job."""
+        if set(self.differences()) <= {self.session.settings.labels()["themes"]}:
+            self.runner.find_themes()
         else:
-            self.runner.regroup()
+            self.runner.start()
 
-    def go_to(self, target: tuple[str, int]) -> None:
-        """Show one theme."""
-        self.scope.select_text("The whole corpus" if target[0] == WHOLE else target[0])
-        self._theme = target[1]
+    def _find(self) -> None:
+        if self.runner.running:
+            self.session.status_message.emit("Wait for the run to end, or cancel it.")
+            return
+        self.number.interpretText()
+        self.session.change(themes=self.number.value())
+        self.runner.find_themes()
+
+    def go_to(self, target: Place) -> None:
+        """Show one theme in a selection, and perhaps open one of its passages."""
+        self._picked, self._passage = [target.theme], target.passage
+        self.within.show_conditions(target.within)
+        self.detail.tabs.setCurrentIndex(0)
         self.invalidate()
 
+    def view_state(self) -> ViewState:
+        """The page's lists and tab, its selection, and the picked themes."""
+        own = {"within": self.within.field.text(), "themes": " ".join(map(str, self._picked))}
+        return super().view_state() | own
+
+    def restore_view_state(self, state: ViewState) -> None:
+        """Restore the selection and the picked themes too."""
+        self._picked = [int(n) for n in state.get("themes", "").split() if n.isdecimal()]
+        self.within.show_conditions([state.get("within", "")])
+        super().restore_view_state(state)
+
     def refresh(self, outline: Outline) -> None:
-        """Ask which slices have themes."""
+        """Ask for the list of themes."""
+        self.within.offer(outline)
+        self.detail.offer(outline)
+        self.number.setValue(self.session.settings.themes or sum(map(bool, outline.themes)))
+        asked = query(queries.overview, self.within.conditions)
+        self.session.ask(self, asked, partial(self._show_overview, outline), self._show_error)
 
-        def arrived(answer: tuple[list[str], list[str]]) -> None:
-            names, remarks = answer
-            self.scope.offer(
-                [("The whole corpus" if name == WHOLE else name, name) for name in names]
-            )
-            if len(remarks) > 2:
-                remarks = [*remarks[:2], "The problems table has more."]
-            self.remark.say(" ".join(remarks), "warning")
-            if names:
-                self._ask(self._theme)
+    def _show_error(self, message: str) -> None:
+        self.remark.say(message, "error")
+        self._top.show()
+        self._body.hide()
 
-        self.session.ask(self, query(queries.scopes), arrived)
-
-    def _ask(self, theme: int = 0) -> None:
-        def arrived(answer: tuple[Grid, Grid]) -> None:
-            themes, self._words = answer
-            numbers, whole = themes.columns["theme"], self.scope.value == WHOLE
-            self.themes.model.colours = {n: cluster_colour(n - 1) for n in numbers if whole}
-            self.themes.caption = self.words.caption = f"Themes: {self.scope.currentText()}"
-            self.themes.show_grid(
-                Grid(
-                    themes.columns,
-                    f"Double-click a label to name it. {themes.note}",
-                    themes.meanings,
-                )
-            )
-            self._show_theme(theme if theme in numbers else 0)
-
-        self.lines.hide()
-        self.session.ask(self, query(queries.detail, self.scope.value), arrived)
-
-    def _show_theme(self, theme: int) -> None:
-        self._theme = theme
-        if theme:
-            self.themes.reveal("theme", theme)
-        else:
-            self.themes.view.selectionModel().clear()
-        self.words.show_grid(
-            self._words.where([theme in (0, n) for n in self._words.columns.get("theme", ())])
+    def _show_overview(self, outline: Outline, overview: Overview) -> None:
+        self._overview, notes = overview, " ".join(overview.notes)
+        self._top.setVisible(bool(overview.themes))
+        self._body.setVisible(bool(overview.themes))
+        if not overview.themes:
+            self._offer_a_run(outline, notes)
+            return
+        self.remark.say(notes, "warning")
+        rows = [one for one, _ in overview.themes]
+        numbers = [one["theme"] for one in rows]
+        self._picked = [n for n in self._picked if n in numbers] or numbers[:1]
+        grid = grid_of(rows, "theme label share verdict").described(THEME_LIST)
+        grid.columns["stability"] = grid.columns.pop("verdict")
+        table, within = self.themes, "; ".join(self.within.conditions)
+        table.model.colours = {number: theme_colour(number) for number in numbers}
+        table.caption = f"Themes in {within}" if within else "Themes"
+        self._filling = True
+        table.show_grid(
+            replace(grid, meanings={**grid.meanings, "stability": grid.meanings["verdict"]})
         )
-        self.figure.draw(
-            chart(charts.trends, theme if theme and self.scope.value == WHOLE else None)
-        )
+        header = table.view.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        flags = QItemSelectionModel.SelectionFlag
+        for number in reversed(self._picked):
+            index = table.model.index(table.model.rows.index(numbers.index(number)), 0)
+            table.view.selectionModel().setCurrentIndex(index, flags.Select | flags.Rows)
+        self._filling = False
+        self._show_picked()
+        if self._passage is not None:
+            self.detail.open_at(self._passage)
+            self._passage = None
 
-    def _show_word(self, picked: Row) -> None:
-        self.session.select_word(picked["word"])
-        self.lines.show()
-        self.lines.look_up(picked["word"], [] if self.scope.value == WHOLE else [self.scope.value])
+    def _offer_a_run(self, outline: Outline, notes: str) -> None:
+        """Say why there are no themes, and lead to any tables of themes from an earlier version."""
+        if self.runner.running:
+            self.remark.say("The themes appear here as soon as they are found.")
+            return
+        tables = "See the stored tables", partial(self.session.navigate.emit, "Tables", "themes")
+        run = "Find the themes", self.runner.find_themes
+        self.remark.say(notes, "info", run, tables if "themes" in outline.tables else None)
 
-    def _selected(self) -> list[str]:
-        return [picked["word"] for picked in self.words.selected()]
+    def _pick(self) -> None:
+        numbers = [one["theme"] for one in self.themes.selected()]
+        if numbers and not self._filling:
+            self._picked = sorted(numbers, key=lambda number: [number] != self._picked[:1])
+            self._show_picked()
+            if len(numbers) > 1:
+                self.detail.tabs.setCurrentWidget(self.detail.share_tab)
 
-    def _compare(self) -> None:
-        if (outline := self.session.outline) and outline.themed:
-            self.session.select_word(
-                next(iter(self._selected() or self.words.model.grid.columns.get("word", [])), "")
-            )
-            self.session.navigate.emit("Compare", [(outline.themed[n], AS_THEMES) for n in (0, -1)])
-
-    def _seed(self) -> None:
-        typed = [
-            self.session.as_word(word) for word in self.seeds.text().split(",") if word.strip()
-        ]
-        name, words = self.name.text().strip(), typed or self._selected()
-        if name and words:
-            self.seeds.clear()
-            self.session.corrections.seed(words, name)
+    def _show_picked(self) -> None:
+        assert self._overview
+        overview, number = self._overview, self._picked[0]
+        theme = next(one for one, _ in overview.themes if one["theme"] == number)
+        changes = [one.change for one in overview.movements if one.theme == number]
+        if not number:
+            about = "These passages fit none of the themes."
+        elif changes:
+            about = f"In the whole corpus, it {changes[0]}."
+        elif overview.movements:
+            about = "In the whole corpus, it has no rise, fall or peak that passes the test."
         else:
-            self.session.status_message.emit("Type a theme's name, and type or select its words.")
-
-    def _rename(self, theme: Row, _: str, name: str) -> None:
-        seeds, columns = self.session.choices.theme_seeds, self._words.columns
-        own = [
-            w for w, n in zip(columns["word"], columns["theme"], strict=True) if n == theme["theme"]
-        ]
-        pinned = [word for word, old in seeds.items() if old == theme["label"]]
-        self.session.corrections.seed(pinned or own[:_PINNED], name.strip())
-
-    def _load(self, given: str) -> None:
-        def arrived(seeds: dict[str, str]) -> None:
-            session.corrections.correct(theme_seeds={**session.choices.theme_seeds, **seeds})
-
-        session = self.session
-        if given:
-            reading = call(read_seeds, list_path(given), session.settings.language)
-            session.viewer.ask(given, reading, arrived, session.failed.emit)
+            about = overview.why_still
+        others = len(self._picked) - 1
+        self.heading.setText(theme["label"] + f" (charted with {others} more)" * bool(others))
+        self.about.setText(f"{about} {theme['note']}".strip())
+        if theme["taught"]:
+            self.seeds.show_theme(theme["label"])
+        self.detail.show_themes(number, sorted(self._picked), self.within.conditions)

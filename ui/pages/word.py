@@ -9,11 +9,11 @@ from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import Cell, ProfileRow, Search
-from clusterlab.text.query_syntax import phrases
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.pictures import chart
 from clusterlab.project.choices import Clipping
+from clusterlab.text.query_syntax import phrases
 
 from .. import dialogs
 from ..runner import Runner

@@ -134,7 +134,7 @@ class SettingsForm(QWidget):
         else:
             field = QLineEdit()
             field.setPlaceholderText(
-                "as k"
+                "automatic"
                 if name == "themes"
                 else "as in the preset"
                 if option.kind in (int, float) or name == "model"

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from clusterlab.analyses.clusters.comparison.analysis import layouts
-from clusterlab.analyses.clusters.comparison.replies import AS_THEMES, Card, Layout, PaneContents
+from clusterlab.analyses.clusters.comparison.replies import Card, Layout, PaneContents
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import shown
 
@@ -14,13 +14,16 @@ from .. import appearance
 from ..session import Session
 from .basics import Choice, LinkedText, column, label, panel, row, split
 from .measures import Measures
+from .slice_themes import SliceThemes
 from .word_map import Viewpoint, WordMap
 
 _SHOWN = 14
+AS_THEMES = "=themes"
+"""In place of a pane's model. No attached vectors can have this name."""
 
 
 class Pane(QWidget):
-    """One slice's map, as themes or under a model, over a list of each group's commonest words."""
+    """One slice's map, over a list of its groups: a model's clusters of words, or the themes."""
 
     changed = Signal()
 
@@ -38,7 +41,10 @@ class Pane(QWidget):
         head = row(label(letter, size=1.2, wrap=False), self.slice, self.model, None)
         self.body = split((self.map, 2), (self.clusters, 1), vertical=True)
         self.top = panel(column(head, self.measures, self.agreement, None))
-        self.setLayout(column(self.top, self.body, grow=self.body))
+        self.themes = SliceThemes(session, letter)
+        self.themes.hide()
+        either = column(self.body, self.themes)
+        self.setLayout(column(self.top, either, grow=either))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         session.word_changed.connect(self._list_groups)
 
@@ -46,6 +52,11 @@ class Pane(QWidget):
     def cell(self) -> tuple[str, str]:
         """The pane's chosen slice and model, as their names."""
         return self.slice.value, self.model.value
+
+    @property
+    def shows_themes(self) -> bool:
+        """Whether the pane has the slice's themes, and not a model's clusters."""
+        return bool(self.model.count()) and self.model.value == AS_THEMES
 
     @property
     def title(self) -> str:
@@ -62,9 +73,12 @@ class Pane(QWidget):
     def show_contents(self, contents: PaneContents | None, message: str = "") -> None:
         """Show the groups and ask for their map, or show only a message."""
         session, self.contents = self._session, contents
+        self.body.setVisible(not self.shows_themes)
+        self.themes.setVisible(self.shows_themes)
         self.measures.show_row(contents.measures if contents else {})
         self.measures.setVisible(bool(contents and contents.measures))
         self.agreement.setText(contents.summary if contents else "")
+        self.agreement.setVisible(bool(contents))
         self.clusters.clear()
         self._list_groups()
         session.mapper.drop(self)
@@ -89,14 +103,13 @@ class Pane(QWidget):
         here = chosen in card.words
         if here and chosen not in words:
             words = [chosen, *words[:-1]]
-        unsure = self.contents.unsure if self.contents else set()
         listed = ", ".join(
             self.clusters.link(
                 word,
                 self._session.written(word),
                 "color:#000000;background-color:#FFD84D"
                 if word == chosen
-                else f"color:{colours.faint if word in unsure else colours.ink}",
+                else f"color:{colours.ink}",
             )
             for word in words
         )
@@ -125,7 +138,5 @@ class Pane(QWidget):
     def _open_link(self, target: str | int) -> None:
         if isinstance(target, str):
             self._session.select_word(target)
-        elif self.model.value == AS_THEMES:
-            self._session.navigate.emit("Themes", (self.slice.value, target))
         else:
             self._session.navigate.emit("Clusters", (*self.cell, target))

@@ -11,7 +11,7 @@ from clusterlab.actions.replies import Outline
 
 from .basics import row, small_button, text_field, tip
 
-_MOST_IN_A_MENU = 30
+_MOST_IN_A_MENU = 36
 
 
 class SelectionField(QWidget):
@@ -19,17 +19,18 @@ class SelectionField(QWidget):
 
     changed = Signal()
 
-    def __init__(self, name: str, hint: str = "All documents") -> None:
+    def __init__(self, name: str, hint: str = "All documents", themes: bool = True) -> None:
         super().__init__()
         self.field, self._menu = text_field(name, hint), QMenu(self)
         self.field.setToolTip(
             tip(
-                "A slice, years such as 1946-1991, or country=USA|CAN. With ; between them, all must hold."
+                "A slice, years such as 1946-1991, country=USA|CAN, or theme=3. With ; between them, all must hold."
             )
         )
         self.field.editingFinished.connect(self._emit_if_changed)
         self._emitted = self.conditions
         self._offered: object = None
+        self._with_themes = themes
         pick = small_button("…", f"Pick for {name}", lambda: self._menu.popup(QCursor.pos()))
         self.setLayout(layout := row(self.field, pick, grow=self.field))
         layout.setSpacing(1)
@@ -45,8 +46,14 @@ class SelectionField(QWidget):
         self._emitted = self.conditions
 
     def offer(self, outline: Outline) -> None:
-        """Fill the menu with the project's slices and the values of each metadata field."""
-        if self._offered == (offered := {"": outline.tagged} | outline.fields):
+        """Fill the menu with the project's slices, each metadata field's values, and the themes."""
+        offered = {"": outline.tagged} | outline.fields
+        if self._with_themes and outline.themes:
+            offered[outline.theme_field] = [
+                str(number) if {*label} & {*";|"} else label
+                for number, label in outline.themes.items()
+            ]
+        if self._offered == offered:
             return
         self._offered = offered
         self._menu.clear()

@@ -105,7 +105,6 @@ class WordMap(QGraphicsView):
         self._rows: list[tuple[float, float, str]] = []
         self._titles: list[tuple[QPointF, str, str]] = []
         self._groups: dict[str, str] = {}
-        self._unsure: set[str] = set()
         self._widths: dict[str, float] = {}
         self._written, self._word = AsWritten(), ""
         self._ring: _Dots | None = None
@@ -133,9 +132,9 @@ class WordMap(QGraphicsView):
         self.viewport().update()
 
     def show_words(self, contents: PaneContents, layout: Layout, written: AsWritten) -> None:
-        """Draw a pane's words in their groups' colours. Those outside a core are paler."""
+        """Draw a pane's words in their groups' colours."""
         self.say("")
-        self._written, self._unsure, self._widths = written, contents.unsure, {}
+        self._written, self._widths = written, {}
         self._rows = [
             (_SIZE * at[0], _SIZE * at[1], w) for w in contents.by_count if (at := layout.get(w))
         ]
@@ -143,14 +142,11 @@ class WordMap(QGraphicsView):
         self._groups = {word: card.title for card in contents.cards for word in card.words}
         size = min(7, max(2, 190 / math.sqrt(len(self._rows) + 1)))
         for card in contents.cards:
-            for words, strength in ((card.words[card.sure :], 70), (card.words[: card.sure], 190)):
-                colour = QColor(card.colour)
-                colour.setAlpha(strength)
-                dots = _Dots(
-                    [self.positions[w] for w in words if w in self.positions], colour, size
-                )
-                dots.smooth = len(self._rows) < 4_000
-                self.scene().addItem(dots)
+            (colour := QColor(card.colour)).setAlpha(190)
+            points = [self.positions[w] for w in card.words if w in self.positions]
+            dots = _Dots(points, colour, size)
+            dots.smooth = len(self._rows) < 4_000
+            self.scene().addItem(dots)
             if own := [self.positions[w] for w in card.words[:60] if w in self.positions]:
                 middle = min(own, key=lambda a: sum((a - b).manhattanLength() for b in own))
                 self._titles.append((middle, f"{card.number} {card.title}", card.colour))
@@ -287,7 +283,7 @@ class WordMap(QGraphicsView):
         font.setBold(False)
         painter.setFont(font)
         measure = QFontMetricsF(font).horizontalAdvance
-        pens = (QColor(colours.ink), QColor(colours.faint))
+        painter.setPen(QColor(colours.ink))
         (backdrop := QColor(colours.paper)).setAlpha(170)
         across, down, right, below = onto.m11(), onto.m22(), onto.dx(), onto.dy()
         tried = min(_MOST_TRIED, int(area.width() * area.height() / _AREA_A_TRY))
@@ -298,7 +294,6 @@ class WordMap(QGraphicsView):
             left, top = across * x + right - width / 2, down * y + below - 13
             if claim(left, top, width, 12):
                 painter.fillRect(QRectF(left, top + 1, width, 11), backdrop)
-                painter.setPen(pens[word in self._unsure])
                 painter.drawText(QPointF(left, top + 10), self._written(word))
                 written[word] = QRectF(left, top, width, 12)
         return written

@@ -1,11 +1,122 @@
 """A map of passages, labelled by theme."""
 
+import textwrap
 from collections.abc import Sequence
 
-from clusterlab.output.canvas import Canvas
+import numpy as np
+from matplotlib.axes import Axes
+from scipy.spatial.distance import cdist
+
+from clusterlab.analyses.themes.outcome import Themes
+from clusterlab.analyses.themes.selection import selected_passages
+from clusterlab.analyses.themes.stored import NO_THEME, themes_of
+from clusterlab.jobs.store import Entry
+from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.palette import theme_colour
+from clusterlab.project.cache import cached
 from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
+from clusterlab.text.arrays import Array
+
+_VERSION, _SAMPLE, _PERPLEXITY, _STEPS = 1, 1_600, 20, 350
+_LABELLED_SHARE, _LABEL_LETTERS, _TIP_TOKENS = 0.01, 22, 30
+_NOTE = "Near passages have like words, and long distances mean nothing."
+
+
+def layout(results: Results) -> tuple[Array, Array]:
+    """The passages that can be placed, in a random order, and the places of the first of them.
+
+    Places are within -1 and 1. They are computed once, and do not depend on the themes.
+    """
+    points = themes_of(results).points
+    order = np.random.default_rng(0).permutation(np.flatnonzero(points.any(axis=1)))
+    name = Entry.of("passage-map", _VERSION, results.outcome(Themes).coordinates)
+    places = cached(results.folder, name, lambda: _fitted(points[order[:_SAMPLE]]).tolist())
+    return order, np.array(places)
+
+
+def _fitted(points: Array) -> Array:
+    from sklearn.manifold import TSNE
+
+    start = np.random.default_rng(0).normal(0, 1e-4, (len(points), 2))
+    flat = TSNE(
+        perplexity=min(_PERPLEXITY, (len(points) - 1) / 3),
+        early_exaggeration=4,
+        max_iter=_STEPS,
+        init=start,
+        angle=0.7,
+    ).fit_transform(np.pad(points, ((0, 0), (0, 1))))  # it needs two columns
+    low, high = flat.min(axis=0), flat.max(axis=0)
+    scaled: Array = ((2 * flat - low - high) / np.maximum(high - low, 1e-9)).astype(float).round(4)
+    return scaled
 
 
 def passage_map(canvas: Canvas, results: Results, within: Sequence[str] = ()) -> None:
-    """A sample of the passages of a selection, laid out so that like passages are near."""
-    raise NotImplementedError
+    """A sample of the passages of a selection, laid out so that like passages are near.
+
+    A hotspot's target is the passage's theme and its token position.
+    """
+    count = _draw(canvas, canvas.figure.subplots(), results, within, canvas.inches[0])
+    canvas.footnote(f"{count}{' in ' + '; '.join(within) if within else ''}.", _NOTE)
+
+
+def side_by_side(canvas: Canvas, results: Results, slices: Sequence[str]) -> None:
+    """The maps of several slices in a row."""
+    for place, name in enumerate(slices, 1):
+        axes = canvas.figure.add_subplot(1, len(slices), place)
+        count = _draw(canvas, axes, results, [name], canvas.inches[0] / len(slices))
+        axes.set_title(f"{name}\n{count}", size=9)
+    canvas.footnote(_NOTE)
+
+
+def _draw(canvas: Canvas, axes: Axes, results: Results, within: Sequence[str], width: float) -> str:
+    """Draw a selection on axes that are `width` inches wide, and say how many passages it shows."""
+    found, texts = themes_of(results), texts_of(results)
+    chosen, (order, known) = selected_passages(results, within), layout(results)
+    ranks = np.flatnonzero(chosen[order])[:_SAMPLE]
+    shown, further = order[ranks], ranks >= len(known)
+    # A passage outside the fitted sample stands beside the one most like it.
+    likeness = found.points[shown[further]] @ found.points[order[: len(known)]].T
+    ranks[further] = likeness.argmax(axis=1)
+    places = known[ranks]
+    places[further] += np.random.default_rng(0).normal(0, 0.014, places[further].shape)
+
+    themes, size = found.themes[shown], float(np.clip(1_600 * width / (len(shown) + 1), 5, 30))
+    axes.scatter(*known.T, size * 0.6, canvas.palette.line, lw=0, alpha=0.6)
+    axes.scatter(*places.T, size, list(map(theme_colour, themes.tolist())), lw=0, alpha=0.8)
+    axes.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
+    axes.axis("off")
+    for number, theme, (x, y) in zip(shown.tolist(), themes.tolist(), places, strict=True):
+        start, end = found.passages.bounds[number : number + 2].tolist()
+        opening = texts.running.line(start, min(end, start + _TIP_TOKENS))
+        document = texts.documents[found.passages.documents[number]]["document"]
+        text = f"{found.labels[theme]}\n{document}\n{textwrap.fill(opening, 60)}…"
+        canvas.spots_in(axes).add(x, y, text, (theme, start))
+    _label(canvas, axes, found.labels, themes, places, width)
+    return f"{len(shown):,} of {np.count_nonzero(chosen):,} passages"
+
+
+def _label(
+    canvas: Canvas, axes: Axes, labels: dict[int, str], themes: Array, places: Array, width: float
+) -> None:
+    """Write each theme's first words where its passages are densest, the largest theme first."""
+    scale = np.array([width, canvas.inches[1] - 0.5]) / 2.1
+    sizes = np.bincount(themes)
+    taken: list[tuple[Array, Array]] = []
+    for theme in np.argsort(-sizes, kind="stable").tolist():
+        if theme == NO_THEME or sizes[theme] < _LABELLED_SHARE * len(themes):
+            continue
+        own, parts = places[themes == theme], labels[theme].split(", ")
+        centre = own[np.exp(-((cdist(own, own) / 0.15) ** 2)).sum(axis=1).argmax()]
+        lines = [short(part, _LABEL_LETTERS) for part in parts[: 2 if width > 4.5 else 1]]
+        half = np.array([max(map(len, lines)) * 0.028 + 0.04, len(lines) * 0.06 + 0.02]) / scale
+        for step in ((0, 0), (0, 1), (0, -1), (0, 2), (0, -2), (1, 0), (-1, 0)):
+            at = np.clip(centre + half * step, half - 1.05, 1.05 - half)
+            if all((abs(at - other) > half + extent).any() for other, extent in taken):
+                taken.append((at, half))
+                box = {"fc": canvas.palette.paper, "ec": theme_colour(theme), "alpha": 0.85}
+                box["boxstyle"] = "round,pad=0.15"
+                axes.text(
+                    *at, "\n".join(lines), ha="center", va="center", size=7, bbox=box
+                ).set_in_layout(False)
+                break

@@ -21,8 +21,11 @@ from clusterlab.text.arrays import Array
 _WORDS, _PASSAGES, _DOCUMENTS = 12, 40, 100
 
 
-def overview(results: Results) -> Overview:
-    """The themes of the whole corpus, with their first words and their rises, falls and peaks."""
+def overview(results: Results, within: Sequence[str] = ()) -> Overview:
+    """The themes of the whole corpus, with their first words and their rises, falls and peaks.
+
+    Only the shares and the counts are those of the selection `within`.
+    """
     notes = outcome.notes() if (outcome := results.find(Themes)) else []
     if not has_themes(results):
         notes = notes or ["No themes have been looked for yet. Run the project to find them."]
@@ -36,7 +39,7 @@ def overview(results: Results) -> Overview:
                 for n in words.best(found.keyness[row["theme"]], _WORDS * bool(row["theme"]))
             ],
         )
-        for row in tables.theme_rows(results, *next(tables.scopes(results, WHOLE)))
+        for row in tables.theme_rows(results, WHOLE, selected_passages(results, within))
     ]
     return Overview(themes, notes, *movements(results))
 
@@ -91,12 +94,14 @@ def detail(
 
 
 def slice_words(
-    results: Results, theme: int | None = None, only: str | None = None
+    results: Results, theme: int | None = None, only: str | None = None, within: Sequence[str] = ()
 ) -> list[SliceWords]:
     """Names and adjectives: of one theme in each slice, or of each theme in the slice `only`."""
     made = []
-    for scope, chosen in tables.scopes(results, only):
-        if scope == WHOLE != only and results.tagged != [WHOLE]:
+    selection = selected_passages(results, within)
+    for scope, passages in tables.scopes(results, only):
+        chosen = passages & selection
+        if not chosen.any() or (scope == WHOLE != only and results.tagged != [WHOLE]):
             continue
         rows = tables.word_rows(results, scope, chosen, theme)
         for row in tables.theme_rows(results, scope, chosen):

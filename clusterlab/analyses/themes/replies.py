@@ -6,6 +6,15 @@ from clusterlab.analyses.themes.columns import ThemeRow
 from clusterlab.output.grids import Grid
 
 
+class Place(NamedTuple):
+    """Where a link to the Themes page leads."""
+
+    theme: int
+    within: tuple[str, ...] = ()
+    passage: int | None = None
+    """The token position of a passage to open."""
+
+
 class Movement(NamedTuple):
     """A theme's rise, fall or peak."""
 

@@ -1,1 +1,1 @@
-"""Themes and clusters side by side: their matching, their maps, and the flow between them."""
+"""Clusters side by side: their matching, their maps, and the flow between them."""

@@ -1,4 +1,4 @@
-"""The flow of words from pane to pane, and a map for the report."""
+"""The flow of words from pane to pane."""
 
 import textwrap
 from collections import Counter
@@ -7,45 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba_array
-from matplotlib.patches import Patch
 
-from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.comparison.groupings import Grouping, side_by_side
-from clusterlab.analyses.clusters.comparison.layouts import layout
-from clusterlab.analyses.clusters.comparison.replies import AS_THEMES, MAP_NOTE
+from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas
-from clusterlab.output.grids import shown
 from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
-from clusterlab.text.not_names import is_uninformative
 
 _BAR, _STUB = 0.015, 0.07
 
 
 def _title(pane: Pane) -> str:
-    return f"{pane[0]}, {'themes' if pane[1] == AS_THEMES else label(pane[1])}"
-
-
-def word_map(canvas: Canvas, results: Results, panes: Sequence[Pane], index: int) -> None:
-    """One pane's words, with the commonest written out."""
-    one, places = side_by_side(results, panes)[index], layout(results, panes[index])
-    axes, (x, y) = canvas.figure.subplots(), np.array([places[word] for word in one.words]).T
-    colours = [cluster_colour(one.colours[number]) for number in one.labels.tolist()]
-    axes.scatter(x, -y, 9, to_rgba_array(colours, np.where(one.sure, 0.6, 0.2)), lw=0)
-    axes.set(xlim=(-1.15, 1.15), ylim=(-1.1, 1.1))
-    axes.axis("off")
-    common = [n for n in np.argsort(-one.counts)[:200] if not is_uninformative(one.words[n])]
-    canvas.name_points(axes, [(x[n], -y[n], results.written(one.words[n])) for n in common])
-    key = [
-        Patch(color=cluster_colour(one.colours[n]), label=f"{n + 1} {one.titles[n]}")
-        for n in one.members
-    ]
-    canvas.key(key)
-    canvas.footnote(
-        f"{_title(panes[index])}.", MAP_NOTE, shown("warnings", one.measures.get("warnings", ""))
-    )
+    return f"{pane[0]}, {label(pane[1])}"
 
 
 def flow(canvas: Canvas, results: Results, panes: Sequence[Pane]) -> None:

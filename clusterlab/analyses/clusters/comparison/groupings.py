@@ -1,17 +1,12 @@
-"""Themes and a model's clusters in one shape, with one colour for those that match."""
+"""The clusters of several panes, with one colour for those that match."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-import numpy as np
-
 from clusterlab.analyses.clusters.names import names_of
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.stored import clustering_of
-from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
-from clusterlab.analyses.themes.outcome import WHOLE, Themes
-from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.clustering.agreement import best_matches
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
@@ -23,16 +18,12 @@ class Grouping:
     """The words of one pane. Its groups are counted from 0."""
 
     words: list[str]
-    kinds: Array
     counts: Array
     labels: Array
     points: Array
-    sure: Array
-    """False for the words of a theme that are not in its core."""
     members: dict[int, Array]
     """Each group's places among the words, in telling order."""
     titles: dict[int, str]
-    notes: dict[int, str]
     measures: Row
     colours: dict[int, int]
     matches: dict[int, tuple[int, int, float]]
@@ -40,54 +31,30 @@ class Grouping:
 
 
 def grouping_of(results: Results, pane: Pane) -> Grouping:
-    """A slice's themes, or its clusters under a model."""
-    if pane[1] == AS_THEMES:
-        found = themes_of(results, pane[0])
-        members = {n: np.flatnonzero(found.labels == n) for n in found.numbers}
-        titles = {n: found.label(n, results.written) for n in members}
-        notes = {
-            n: f"stability {found.stability(n):.2f}" if found.core[own].any() else "not stable"
-            for n, own in members.items()
-        }
-        arrays = found.kinds, found.counts, found.labels, found.points, found.core
-        return Grouping(
-            found.words, *arrays, members, titles, notes, {}, {n: n for n in members}, {}
-        )
+    """A slice's clusters under a model."""
     one, k = clustering_of(results, *pane), results.settings.k
     titles = dict(enumerate(one.labels(k, results.written))) | names_of(results, one, k)
-    arrays = (
-        one.cuts.kinds,
-        one.counts,
-        one.cuts.labels(k),
-        one.points,
-        np.ones(len(one.counts), bool),
-    )
+    arrays = one.counts, one.cuts.labels(k), one.points
     members, colours = dict(enumerate(one.ranked_members(k))), {n: n for n in range(k)}
-    return Grouping(one.cuts.words, *arrays, members, titles, {}, one.measures(k), colours, {})
+    return Grouping(one.cuts.words, *arrays, members, titles, one.measures(k), colours, {})
 
 
 def side_by_side(results: Results, panes: Sequence[Pane]) -> list[Grouping]:
-    """Each group has the colour of its like in an earlier pane, or else one that no other has.
-
-    The first pane's themes take the colours of those of the whole corpus, where they are alike.
-    """
-    made = [grouping_of(results, pane) for pane in panes]
-    whole = panes[0][1] == AS_THEMES and WHOLE in results.outcome(Themes).parts
-    every = [grouping_of(results, (WHOLE, AS_THEMES)), *made] if whole else made
+    """Each group has the colour of its like in an earlier pane, or else one that no other has."""
+    every = [grouping_of(results, pane) for pane in panes]
     for place, own in enumerate(every[1:], 1):
         colours: dict[int, int] = {}
         matches = {}
-        for earlier in range(whole and place > 1, place):
+        for earlier in range(place):
             other = every[earlier]
             for a, (b, score) in best_matches(
                 own.words, own.labels, other.words, other.labels
             ).items():
                 if a not in colours and other.colours[b] not in colours.values():
                     colours[a] = other.colours[b]
-                    if earlier >= whole:
-                        matches[a] = earlier - whole, b, score
+                    matches[a] = earlier, b, score
         used = {colour for other in every[:place] for colour in other.colours.values()}
         fresh = (colour for colour in count() if colour not in used)
         colours |= {number: next(fresh) for number in own.members if number not in colours}
         every[place] = replace(own, colours=colours, matches=matches)
-    return every[whole:]
+    return every

@@ -3,11 +3,10 @@
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
+from clusterlab.analyses.clusters.comparison.groupings import Grouping, grouping_of
+from clusterlab.analyses.clusters.comparison.replies import Layout
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.stored import first_runs, has_clusters
-from clusterlab.analyses.clusters.comparison.groupings import Grouping, grouping_of
-from clusterlab.analyses.clusters.comparison.replies import AS_THEMES, Layout
-from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.jobs.store import Entry
 from clusterlab.project.cache import cached
 from clusterlab.project.results import Results
@@ -20,14 +19,10 @@ _MOST_FITTED, _PERPLEXITY, _STEPS = 5_000, 15, 350
 def layout(results: Results, pane: Pane) -> Layout:
     """Each word's place, within about -1 and 1. It is computed once.
 
-    Every map starts from that of the whole corpus, so a word lies in about one place in all.
+    Every map starts from that of the first sound run, so a word lies in about one place in all.
     """
-    themes = results.find(Themes)
-    if themes and WHOLE in themes.parts:
-        first = WHOLE, AS_THEMES
-    else:
-        sound = (run for run in first_runs(results) if has_clusters(run))
-        first = next(((run["slice"], run["model"]) for run in sound), pane)
+    sound = (run for run in first_runs(results) if has_clusters(run))
+    first = next(((run["slice"], run["model"]) for run in sound), pane)
     reference = _stored(results, grouping_of(results, first), {})
     return reference if pane == first else _stored(results, grouping_of(results, pane), reference)
 

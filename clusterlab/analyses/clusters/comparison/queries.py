@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.analyses.clusters.comparison.groupings import Grouping, side_by_side
 from clusterlab.analyses.clusters.comparison.replies import Card, PaneContents
+from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.clustering.agreement import agreement
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
@@ -16,46 +16,50 @@ from clusterlab.statistics.health import is_sound
 from clusterlab.text.not_names import is_uninformative
 
 
-def comparison(results: Results, panes: Sequence[Pane]) -> list[PaneContents]:
-    """Each pane's groups. Those that match have one colour, and stand in one order."""
+def comparison(results: Results, panes: Sequence[Pane], letters: str) -> list[PaneContents]:
+    """Each pane's groups. Those that match have one colour, and stand in one order.
+
+    `letters` has the letter by which each pane is called.
+    """
     every, made = side_by_side(results, panes), []
     ranks = {colour: n for n, colour in enumerate(every[0].colours[g] for g in every[0].members)}
     for one in every:
         order = sorted(one.members, key=lambda n: ranks.get(one.colours[n], len(ranks)))
-        cards = [_card(one, number, one is not every[0]) for number in order]
+        cards = [_card(one, number, one is not every[0], letters) for number in order]
         by_count = [one.words[n] for n in np.argsort(-one.counts, kind="stable")]
         by_count.sort(key=is_uninformative)
-        unsure = {one.words[n] for n in np.flatnonzero(~one.sure)}
-        made.append(PaneContents(cards, by_count, unsure, one.measures, _summary(one, every[0])))
+        summary = _summary(one, every[0], letters[0])
+        made.append(PaneContents(cards, by_count, one.measures, summary))
     return made
 
 
-def _card(one: Grouping, number: int, matched: bool) -> Card:
+def _card(one: Grouping, number: int, matched: bool, letters: str) -> Card:
     own = one.members[number]
-    about = [counted(len(own), "word"), one.notes.get(number, ""), "no match" if matched else ""]
+    about = [counted(len(own), "word"), "no match" if matched else ""]
     if number in one.matches:
         pane, other, score = one.matches[number]
-        about[2] = f"{score:.0%} like {chr(ord('A') + pane)}{other + 1}"
-    own = own[np.argsort(~one.sure[own], kind="stable")]
+        about[1] = f"{score:.0%} like {letters[pane]}{other + 1}"
     words, colour = [one.words[n] for n in own], cluster_colour(one.colours[number])
     text = " · ".join(filter(None, about))
-    return Card(number + 1, one.titles[number], colour, text, words, int(one.sure[own].sum()))
+    return Card(number + 1, one.titles[number], colour, text, words)
 
 
-def _summary(one: Grouping, first: Grouping) -> str:
+def _summary(one: Grouping, first: Grouping, letter: str) -> str:
     if one is first:
-        return "The other panes take their colours from this one."
+        return "Other panes of clusters take their colours from this one."
     if not all(is_sound(pane.measures.get("warnings", "")) for pane in (one, first)):
-        return "Its agreement with A is not measured, because one of the two runs is unsound."
+        return (
+            f"Its agreement with {letter} is not measured, because one of the two runs is unsound."
+        )
     theirs = dict(zip(first.words, first.labels.tolist(), strict=True))
     pairs = [
         (a, theirs[w]) for w, a in zip(one.words, one.labels.tolist(), strict=True) if w in theirs
     ]
     if len(pairs) <= len(one.members):
-        return f"It shares only {counted(len(pairs), 'word')} with A."
+        return f"It shares only {counted(len(pairs), 'word')} with {letter}."
     agreed = agreement(*np.array(pairs).T)
     return (
-        f"With A: ARI {agreed.ari:.2f}, Jaccard {agreed.jaccard:.2f} (chance "
+        f"With {letter}: ARI {agreed.ari:.2f}, Jaccard {agreed.jaccard:.2f} (chance "
         f"{agreed.jaccard_chance:.2f}), on {len(pairs):,} shared words."
     )
 

@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 from clusterlab.rows import Row
 
-AS_THEMES = "=themes"
-"""In place of a pane's model. No attached vectors can have this name."""
 MAP_NOTE = "Near words are used alike. Long distances and the sizes of groups mean nothing."
 Layout = dict[str, list[float]]
 
 
 class Card(NamedTuple):
-    """One theme or cluster, counted from 1."""
+    """One cluster, counted from 1."""
 
     number: int
     title: str
@@ -19,8 +17,6 @@ class Card(NamedTuple):
     about: str
     words: list[str]
     """In telling order."""
-    sure: int
-    """How many of those are core words. All of a cluster's are."""
 
 
 class PaneContents(NamedTuple):
@@ -28,7 +24,5 @@ class PaneContents(NamedTuple):
 
     cards: list[Card]
     by_count: list[str]
-    unsure: set[str]
     measures: Row
-    """Empty for themes."""
     summary: str

@@ -1,0 +1,68 @@
+"""A list of passages to read and to quote."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QListWidget, QWidget
+
+from clusterlab.analyses.themes.replies import Passage
+from clusterlab.project.choices import Clipping
+
+from ..session import Session
+from .basics import button, column, label, named, report_button, row
+
+
+class PassageList(QWidget):
+    """Whole passages under their sources. A click or Enter emits `opened` with one's position."""
+
+    opened = Signal(object)
+    more_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.passages: list[Passage] = []
+        self.view = view = named(QListWidget(), "Passages")
+        view.setWordWrap(True)
+        view.setSpacing(4)
+        view.setAlternatingRowColors(True)
+        view.setTextElideMode(Qt.TextElideMode.ElideNone)
+        view.setResizeMode(QListWidget.ResizeMode.Adjust)
+        view.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for signal in (view.clicked, view.activated):
+            signal.connect(lambda index: self.opened.emit(self.passages[index.row()].place))
+        self.note = label(faint=True)
+        self.more_button = button("More", self.more_wanted.emit, "List more passages.")
+        self.copy_button = button("Copy passage", self._copy, "With its citation.")
+        self.report_button = report_button(self._add_to_report)
+        tools = self.more_button, self.copy_button, self.report_button
+        self.setLayout(column(view, row(self.note, *tools, grow=self.note), grow=view))
+        view.currentRowChanged.connect(self._enable_buttons)
+        self.show_passages([], "")
+
+    @property
+    def current(self) -> Passage | None:
+        """The passage that is picked, if any."""
+        return self.passages[self.view.currentRow()] if self.view.currentRow() >= 0 else None
+
+    def show_passages(self, passages: list[Passage], note: str, more: bool = False) -> None:
+        """List passages over a note. A list that only grows stays where it was scrolled to."""
+        if passages[: len(self.passages)] != self.passages:
+            self.view.clear()
+        self.passages = passages
+        self.view.addItems([f"{one.citation}\n{one.text}" for one in passages[self.view.count() :]])
+        self.note.setText(note)
+        self.more_button.setEnabled(more)
+        self._enable_buttons()
+
+    def _enable_buttons(self) -> None:
+        for one in (self.copy_button, self.report_button):
+            one.setEnabled(self.view.currentRow() >= 0)
+
+    def _copy(self) -> None:
+        if passage := self.current:
+            QApplication.clipboard().setText(f"“{passage.text}” ({passage.citation})")
+            self._session.status_message.emit(f"Copied, with its citation: {passage.citation}.")
+
+    def _add_to_report(self) -> None:
+        if passage := self.current:
+            self._session.corrections.clip(Clipping(passage.citation, quotation=passage.text))
