@@ -18,7 +18,6 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from clusterlab.analyses.clusters.comparison.replies import AS_THEMES
 from ui.widgets.table import Table
 from ui.window import MainWindow
 
@@ -94,13 +93,11 @@ def frames_a_second(compare) -> float:
 
 
 def pan_and_zoom(watch: Watch, compare) -> None:
-    """First the themes, which are fewer words, and then a model's clusters."""
-    for model in (AS_THEMES, "word2vec-sg"):
-        for pane in compare.panes:
-            pane.model.select(model)
-        watch.do(f"maps of {model}", compare.panes[0].changed.emit)
-        words = min(len(pane.map.positions) for pane in compare.panes)
-        print(f"Four maps of {words:,} words: {frames_a_second(compare):.0f} frames a second")
+    for pane in compare.panes:
+        pane.model.select("word2vec-sg")
+    watch.do("maps of words", compare.panes[0].changed.emit)
+    words = min(len(pane.map.positions) for pane in compare.panes)
+    print(f"Four maps of {words:,} words: {frames_a_second(compare):.0f} frames a second")
 
 
 def browse(watch: Watch) -> None:
@@ -120,6 +117,8 @@ def browse(watch: Watch) -> None:
         if name == "Compare":
             watch.do("linked selection", window.session.select_word, "bababi")
             pan_and_zoom(watch, page)
+        elif name == "Themes":
+            watch.do("all themes", page.themes.view.selectAll)
         elif name == "Clusters":
             watch.do("k slider", page.slider.setValue, 15)
         elif name == "Tables":

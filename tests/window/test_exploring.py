@@ -31,6 +31,9 @@ def drag(user, view, points, modifier):
 def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path):
     user.open(project)
     compare = user.page("Compare")
+    for pane in compare.panes[:2]:
+        pane.model.setCurrentText("word2vec skip-gram")
+    user.settle()
     a, b = (pane.map for pane in compare.panes[:2])
     planted = {word for word, tag in themes.themes[2] if tag != "NOUN"}
     word = min(planted)
@@ -58,7 +61,7 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
         at,
         at,
         QPoint(),
-        QPoint(0, 1800),  # until the words are clear of their theme's label
+        QPoint(0, 1800),  # until the words are clear of their cluster's label
         Qt.MouseButton.NoButton,
         PLAIN,
         Qt.ScrollPhase.NoScrollPhase,
@@ -87,7 +90,7 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
     svg = (tmp_path / "map.svg").read_text("utf-8")
     for text in (
         "Sea &amp; land",
-        "1860s, Themes",
+        "1860s, word2vec skip-gram",
         'width="254mm"',
         f">{user.session.written(word)}<",
     ):
@@ -96,7 +99,8 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
     user.type(compare.theme_name, "<b>Sea")
     user.click(compare.theme_button)
     user.finish()
-    assert "<b>Sea" in [card.title for card in compare.panes[1].contents.cards]
+    assert user.session.choices.theme_seeds == dict.fromkeys(planted, "<b>Sea")
+    assert "<b>Sea" in user.session.outline.themes.values()
     for action, named in ((user.window.undo_action, 0), (user.window.redo_action, 3)):
         action.trigger()
         user.finish()
@@ -193,7 +197,7 @@ def test_closing_waits_for_a_file_that_is_being_saved(user, tmp_path):
 @pytest.mark.slow
 def test_closing_waits_for_a_figure_that_is_being_saved(user, project, tmp_path):
     user.open(project)
-    figure = next(filter(FigureView.isVisible, user.page("Themes").findChildren(FigureView)))
+    figure = next(filter(FigureView.isVisible, user.page("Summary").findChildren(FigureView)))
     user.patch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.svg"), ""))
     figure.save()
     figure.findChild(FigureDialog).accept()
@@ -252,6 +256,6 @@ def test_a_project_of_the_released_format_shows_every_result(user, tmp_path):
     tables.invalidate()
     user.settle()
     assert "control_distance" in tables.table.model.grid.columns
-    user.click(user.page("Themes").next_step)
+    user.click(user.page("Themes").remark.button)
     user.finish()
     assert "themes" in user.session.outline.tables

@@ -29,13 +29,14 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     user.finish()
     assert list(run.grid.states.values()) == ["done"] * 10
     summary = user.window.pages["Summary"]
-    assert summary.isVisible() and summary.left.toPlainText().count(" of 5 models") == 8
+    assert summary.isVisible() and "Working…" not in summary.left.toPlainText()
     user.click(summary.compare_button)
     compare = user.page("Compare")
     a, b = compare.panes[:2]
-    assert (a.title, b.title) == ("1850s, Themes", "1860s, Themes")
+    a.model.setCurrentText("GloVe")
     b.model.setCurrentText("word2vec skip-gram")
     user.settle()
+    assert (a.title, b.title) == ("1850s, GloVe", "1860s, word2vec skip-gram")
     for left, right in zip(a.contents.cards, b.contents.cards, strict=True):
         assert (left.colour, set(left.words)) == (right.colour, set(right.words))
     user.bot.mouseClick(
@@ -133,8 +134,8 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
         "Corpus": 1,
         "Overview": 5,
         "Summary": 1,
-        "Themes": 1,
-        "Compare": 1,
+        "Themes": 2,
+        "Compare": 3,
         "Clusters": 2,
         "Word": 1,
     }

@@ -76,7 +76,7 @@ class SummaryPage(ResultsPage):
         session.ask(
             self,
             query(queries.overview),
-            self._show_themes_and_movements,
+            partial(self._show_themes_and_movements, outline),
             partial(self._say, "themes"),
         )
         show_agreement = partial(self._say, "models")
@@ -119,11 +119,13 @@ class SummaryPage(ResultsPage):
         """The HTML of words, with commas, each as a link to the Word page."""
         return ", ".join(self._link(self.session.written(word), "Word", word) for word in words)
 
-    def _show_themes_and_movements(self, overview: Overview) -> None:
+    def _show_themes_and_movements(self, outline: Outline, overview: Overview) -> None:
         themes, remark, rows = overview.themes, " ".join(overview.notes), []
         moved = [one.theme for one in overview.movements]
         charted = (moved or [one["theme"] for one, _ in themes])[:_MOST_MOVEMENTS]
-        self.figure.draw(chart(charts.shares, charted) if themes else None)
+        peaked = any(one.kind == "peaked" for one in overview.movements[:_MOST_MOVEMENTS])
+        by = "year" if peaked or (moved and len(outline.tagged) == 1) else "slice"
+        self.figure.draw(chart(charts.shares, charted, by) if themes else None)
         self.figure.setVisible(bool(themes))
         for one, words in themes:
             about = " · ".join(filter(None, [shown("share", one["share"]), one["verdict"]]))

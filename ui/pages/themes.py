@@ -47,7 +47,7 @@ class ThemesPage(TextPage):
         self._picked: list[int] = []
         """The numbers of the picked themes. The first is the one to read."""
         self._passage: int | None = None
-        self._filling = False
+        self._filling, self._just_taught = False, ""
         self.number = named(QSpinBox(minimum=2, maximum=100), "Number of themes")
         self.number.lineEdit().returnPressed.connect(self._find)
         self.find_button = button("Find", self._find, "Find so many themes. Nothing is trained.")
@@ -55,6 +55,7 @@ class ThemesPage(TextPage):
         self.within.changed.connect(self.invalidate)
         self.seeds, self.seeds_button = SeedWords(session), toggle_button("Seed words")
         self.seeds.hide()
+        self.seeds.taught.connect(self._pick_once_listed)
         self.seeds_button.toggled.connect(self.seeds.setVisible)
         self.remark = Banner()
 
@@ -80,6 +81,9 @@ class ThemesPage(TextPage):
     def _reset(self) -> None:
         self._overview, self._picked = None, []
         self.within.show_conditions(())
+
+    def _pick_once_listed(self, name: str) -> None:
+        self._just_taught = name.casefold()
 
     def update_results(self) -> None:
         """Another number of themes needs no run of the main job."""
@@ -129,7 +133,7 @@ class ThemesPage(TextPage):
 
     def _show_overview(self, outline: Outline, overview: Overview) -> None:
         self._overview, notes = overview, " ".join(overview.notes)
-        self._top.setVisible(bool(overview.themes))
+        self._top.setVisible(bool(overview.themes or outline.settings.themes))
         self._body.setVisible(bool(overview.themes))
         if not overview.themes:
             self._offer_a_run(outline, notes)
@@ -137,7 +141,9 @@ class ThemesPage(TextPage):
         self.remark.say(notes, "warning")
         rows = [one for one, _ in overview.themes]
         numbers = [one["theme"] for one in rows]
-        self._picked = [n for n in self._picked if n in numbers] or numbers[:1]
+        taught = [one["theme"] for one in rows if one["label"].casefold() == self._just_taught]
+        self._picked = taught or [n for n in self._picked if n in numbers] or numbers[:1]
+        self._just_taught = ""
         grid = grid_of(rows, "theme label share verdict").described(THEME_LIST)
         grid.columns["stability"] = grid.columns.pop("verdict")
         table, within = self.themes, "; ".join(self.within.conditions)

@@ -1,13 +1,53 @@
 """A list of passages to read and to quote."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QListWidget, QWidget
+from html import escape
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QTextDocument
+from PySide6.QtWidgets import (
+    QApplication,
+    QListWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from clusterlab.analyses.themes.replies import Passage
 from clusterlab.project.choices import Clipping
 
+from .. import appearance
 from ..session import Session
 from .basics import button, column, label, named, report_button, row
+from .table import Index
+
+
+class _WholeText(QStyledItemDelegate):
+    """Draws an item's first line in bold, and all the rest under it however long that is."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def _document(self, index: Index) -> QTextDocument:
+        source, _, text = map(escape, str(index.data()).partition("\n"))
+        document, ink = QTextDocument(), appearance.current().ink
+        document.setDefaultFont(self._view.font())
+        document.setDocumentMargin(8)
+        document.setHtml(f"<span style='color:{ink}'><b>{source}</b><br>{text}</span>")
+        document.setTextWidth(self._view.viewport().width())
+        return document
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._document(index).size().toSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(appearance.tint("info")))
+        painter.translate(option.rect.topLeft())
+        self._document(index).drawContents(painter)
+        painter.restore()
 
 
 class PassageList(QWidget):
@@ -22,14 +62,14 @@ class PassageList(QWidget):
         self.passages: list[Passage] = []
         self.view = view = named(QListWidget(), "Passages")
         view.setWordWrap(True)
-        view.setSpacing(4)
-        view.setAlternatingRowColors(True)
-        view.setTextElideMode(Qt.TextElideMode.ElideNone)
+        view.setItemDelegate(_WholeText(view))
+        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         view.setResizeMode(QListWidget.ResizeMode.Adjust)
         view.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (view.clicked, view.activated):
             signal.connect(lambda index: self.opened.emit(self.passages[index.row()].place))
+        view.verticalScrollBar().setSingleStep(20)
         self.note = label(faint=True)
         self.more_button = button("More", self.more_wanted.emit, "List more passages.")
         self.copy_button = button("Copy passage", self._copy, "With its citation.")

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from clusterlab.bundled import PLUTCHIK, list_path
@@ -15,6 +16,8 @@ from .basics import Choice, button, row, text_field
 
 class SeedWords(QWidget):
     """A row in which a taught theme's name and seed words are edited, or a new one is made."""
+
+    taught = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -61,6 +64,7 @@ class SeedWords(QWidget):
         if name and (words or self._edited):
             session.corrections.seed(words, name, replacing=self._edited)
             self.show_theme(name)
+            self.taught.emit(name)
         else:
             session.status_message.emit("Type a name for the theme, and its seed words.")
 

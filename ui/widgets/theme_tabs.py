@@ -41,7 +41,7 @@ class ThemeTabs(QWidget):
         self.by_slice = LinkedText("Names and adjectives")
         for text in (self.words, self.by_slice):
             text.followed.connect(lambda target: self._show_lines(*target))
-        self._words_tab = panel(column(split((self.words, 1), (self.lines, 3), vertical=True)), 6)
+        self._words_tab = panel(column(split((self.words, 1), (self.lines, 4), vertical=True)), 6)
 
         self.by = Choice[str]("Share by", self._show_shares)
         self.chart = FigureView(session, "Shares of themes")
@@ -99,7 +99,7 @@ class ThemeTabs(QWidget):
         asked = query(queries.slice_words, theme, within=within)
         self._session.ask(self.by_slice, asked, self._show_slices, self.by_slice.setPlainText)
         self._show_shares()
-        self.map.draw(chart(maps.passage_map, within))
+        self.map.draw(chart(maps.passage_map, within, charted))
 
     def open_at(self, place: int) -> None:
         """Open the reader at a token position."""

@@ -89,7 +89,7 @@ def _panels(
     columns = min(number, most_columns, max(1, even, -(-number // most_rows)))
     rows = -(-number // columns)
     size = 8.5 if width / columns > 2.4 else 7
-    letters, lines = int((width / columns - 0.3) * 128 / size), 1 + (height / rows > 0.95)
+    letters, lines = int((width / columns - 0.3) * 136 / size), 1 + (height / rows > 0.95)
     grid, panels = canvas.figure.add_gridspec(rows, columns), []
     for place, own in enumerate(series[:number]):
         panels.append(axes := canvas.figure.add_subplot(grid[place]))
@@ -141,12 +141,14 @@ def _through_time(
     for place, axes in enumerate(dict.fromkeys(panels)):
         axes.set(xlim=(first - margin, last + margin), ylim=(0, min(1.02, axes.get_ylim()[1])))
         if all(one.first == one.last for one in periods.values()):
-            axes.xaxis.set_major_locator(MaxNLocator(max(2, int(room / 0.5)), integer=True))
+            axes.xaxis.set_major_locator(
+                MaxNLocator(max(2, int(room / 0.4)), integer=True, steps=[1, 2, 5, 10])
+            )
             axes.ticklabel_format(axis="x", useOffset=False)
         else:
             axes.set_xticks(ticks, [names[year] for year in ticks])
         axes.tick_params(labelbottom=together or place >= len(panels) - columns)
-        bins = 2 if columns > 1 else 5
+        bins = 2 if columns > 2 else 4
         axes.yaxis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(_PERCENT)
         axes.grid(axis="y")
@@ -188,7 +190,7 @@ def _curve(
         else:
             with_bars += known
     axes.vlines(years(with_bars), *_bounds(with_bars), color=colour, lw=1)
-    size = (3 if len(rows) > _MOST_WITH_BARS else 10) if small else 14
+    size = (10 if len(rows) > _MOST_WITH_BARS else 30) // (3 if small else 1)
     _points(canvas, axes, years(rows), [row["share"] for row in rows], rows, colour, size)
 
 
@@ -211,6 +213,11 @@ def _points(
         canvas.spots_in(axes).add(across, up, text, (row["theme"], row["value"]))
 
 
+def _abridged(value: str) -> str:
+    """A long value without its middle, since names of documents often differ only at the end."""
+    return value if len(value) <= 24 else f"{value[:8]}…{value[-15:]}"
+
+
 def _by_value(canvas: Canvas, series: list[Series], by: str) -> list[str]:
     """Draw a line for each value of a field or, of many, for those with the highest shares."""
     values, height = len(series[0]), canvas.inches[1] - 0.5
@@ -228,7 +235,7 @@ def _by_value(canvas: Canvas, series: list[Series], by: str) -> list[str]:
         y, colour = [n + shift for n in range(len(rows))], theme_colour(own[0]["theme"])
         axes.hlines(y, *_bounds(rows), color=colour, lw=1)
         _points(canvas, axes, [row["share"] for row in rows], y, rows, colour, 16)
-        axes.set_yticks(range(len(rows)), [short(row["value"]) for row in rows])
+        axes.set_yticks(range(len(rows)), [_abridged(row["value"]) for row in rows])
         axes.set_ylim(len(rows) - 0.4, -0.6)
     for axes in panels:
         axes.set_xlim(0, min(1.02, axes.get_xlim()[1]))

@@ -1,13 +1,14 @@
 """A map of passages, labelled by theme."""
 
 import textwrap
+import zlib
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patheffects import withStroke
 from scipy.spatial.distance import cdist
 
-from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.analyses.themes.selection import selected_passages
 from clusterlab.analyses.themes.stored import NO_THEME, themes_of
 from clusterlab.jobs.store import Entry
@@ -19,7 +20,7 @@ from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array
 
 _VERSION, _SAMPLE, _PERPLEXITY, _STEPS = 1, 1_600, 20, 350
-_LABELLED_SHARE, _LABEL_LETTERS, _TIP_TOKENS = 0.01, 22, 30
+_LABELLED_SHARE, _LABEL_LETTERS, _TIP_TOKENS = 0.01, 26, 30
 _NOTE = "Near passages have like words, and long distances mean nothing."
 
 
@@ -30,8 +31,9 @@ def layout(results: Results) -> tuple[Array, Array]:
     """
     points = themes_of(results).points
     order = np.random.default_rng(0).permutation(np.flatnonzero(points.any(axis=1)))
-    name = Entry.of("passage-map", _VERSION, results.outcome(Themes).coordinates)
-    places = cached(results.folder, name, lambda: _fitted(points[order[:_SAMPLE]]).tolist())
+    sample = points[order[:_SAMPLE]]
+    name = Entry.of("passage-map", _VERSION, zlib.crc32(sample.tobytes()))
+    places = cached(results.folder, name, lambda: _fitted(sample).tolist())
     return order, np.array(places)
 
 
@@ -51,12 +53,15 @@ def _fitted(points: Array) -> Array:
     return scaled
 
 
-def passage_map(canvas: Canvas, results: Results, within: Sequence[str] = ()) -> None:
+def passage_map(
+    canvas: Canvas, results: Results, within: Sequence[str] = (), picked: Sequence[int] = ()
+) -> None:
     """A sample of the passages of a selection, laid out so that like passages are near.
 
-    A hotspot's target is the passage's theme and its token position.
+    The labels of the `picked` themes are framed. A hotspot's target is the passage's theme and
+    its token position.
     """
-    count = _draw(canvas, canvas.figure.subplots(), results, within, canvas.inches[0])
+    count = _draw(canvas, canvas.figure.subplots(), results, within, canvas.inches[0], picked)
     canvas.footnote(f"{count}{' in ' + '; '.join(within) if within else ''}.", _NOTE)
 
 
@@ -69,7 +74,14 @@ def side_by_side(canvas: Canvas, results: Results, slices: Sequence[str]) -> Non
     canvas.footnote(_NOTE)
 
 
-def _draw(canvas: Canvas, axes: Axes, results: Results, within: Sequence[str], width: float) -> str:
+def _draw(
+    canvas: Canvas,
+    axes: Axes,
+    results: Results,
+    within: Sequence[str],
+    width: float,
+    picked: Sequence[int] = (),
+) -> str:
     """Draw a selection on axes that are `width` inches wide, and say how many passages it shows."""
     found, texts = themes_of(results), texts_of(results)
     chosen, (order, known) = selected_passages(results, within), layout(results)
@@ -81,7 +93,7 @@ def _draw(canvas: Canvas, axes: Axes, results: Results, within: Sequence[str], w
     places = known[ranks]
     places[further] += np.random.default_rng(0).normal(0, 0.014, places[further].shape)
 
-    themes, size = found.themes[shown], float(np.clip(1_600 * width / (len(shown) + 1), 5, 30))
+    themes, size = found.themes[shown], float(np.clip(2_400 * width / (len(shown) + 1), 5, 30))
     axes.scatter(*known.T, size * 0.6, canvas.palette.line, lw=0, alpha=0.6)
     axes.scatter(*places.T, size, list(map(theme_colour, themes.tolist())), lw=0, alpha=0.8)
     axes.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
@@ -92,31 +104,39 @@ def _draw(canvas: Canvas, axes: Axes, results: Results, within: Sequence[str], w
         document = texts.documents[found.passages.documents[number]]["document"]
         text = f"{found.labels[theme]}\n{document}\n{textwrap.fill(opening, 60)}…"
         canvas.spots_in(axes).add(x, y, text, (theme, start))
-    _label(canvas, axes, found.labels, themes, places, width)
+    _label(canvas, axes, found.labels, themes, places, width, picked)
     return f"{len(shown):,} of {np.count_nonzero(chosen):,} passages"
 
 
 def _label(
-    canvas: Canvas, axes: Axes, labels: dict[int, str], themes: Array, places: Array, width: float
+    canvas: Canvas,
+    axes: Axes,
+    labels: dict[int, str],
+    themes: Array,
+    places: Array,
+    width: float,
+    picked: Sequence[int],
 ) -> None:
-    """Write each theme's first words where its passages are densest, the largest theme first."""
+    """Write each theme's first words over its densest part: the picked first, then the largest."""
     scale = np.array([width, canvas.inches[1] - 0.5]) / 2.1
     sizes = np.bincount(themes)
     taken: list[tuple[Array, Array]] = []
-    for theme in np.argsort(-sizes, kind="stable").tolist():
-        if theme == NO_THEME or sizes[theme] < _LABELLED_SHARE * len(themes):
+    for theme in sorted(np.unique(themes).tolist(), key=lambda n: (n not in picked, -sizes[n])):
+        if theme == NO_THEME or (
+            sizes[theme] < _LABELLED_SHARE * len(themes) and theme not in picked
+        ):
             continue
         own, parts = places[themes == theme], labels[theme].split(", ")
         centre = own[np.exp(-((cdist(own, own) / 0.15) ** 2)).sum(axis=1).argmax()]
-        lines = [short(part, _LABEL_LETTERS) for part in parts[: 2 if width > 4.5 else 1]]
-        half = np.array([max(map(len, lines)) * 0.028 + 0.04, len(lines) * 0.06 + 0.02]) / scale
-        for step in ((0, 0), (0, 1), (0, -1), (0, 2), (0, -2), (1, 0), (-1, 0)):
+        lines = [short(part, _LABEL_LETTERS) for part in parts[: 2 if width > 6 else 1]]
+        half = np.array([max(map(len, lines)) * 0.029 + 0.04, len(lines) * 0.063 + 0.015]) / scale
+        for step in ((0, 1.2), (0, -1.2), (0, 0), (1, 0), (-1, 0), (0, 2.2), (0, -2.2)):
             at = np.clip(centre + half * step, half - 1.05, 1.05 - half)
             if all((abs(at - other) > half + extent).any() for other, extent in taken):
                 taken.append((at, half))
-                box = {"fc": canvas.palette.paper, "ec": theme_colour(theme), "alpha": 0.85}
-                box["boxstyle"] = "round,pad=0.15"
-                axes.text(
-                    *at, "\n".join(lines), ha="center", va="center", size=7, bbox=box
-                ).set_in_layout(False)
+                text = axes.text(at[0], at[1], "\n".join(lines), ha="center", va="center", size=7.5)
+                text.set_path_effects([withStroke(linewidth=2.5, foreground=canvas.palette.paper)])
+                text.set_in_layout(False)
+                if theme in picked:
+                    text.set_bbox({"fc": "none", "ec": theme_colour(theme), "lw": 1.5, "pad": 2})
                 break

@@ -1,0 +1,201 @@
+"""Themes in the window and in figures, on a corpus whose passages were given their subjects."""
+
+import random
+import shutil
+import tarfile
+
+import pytest
+from driving import LEFT
+from made import ROOT, Themes, cli, conllu, jobs_in_process, rows, stored
+from matplotlib.figure import Figure
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from clusterlab.analyses.themes import charts, maps
+from clusterlab.output.canvas import Canvas
+from clusterlab.output.palette import LIGHT
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.results import Results
+
+MADE = Themes()
+EARLY, LATE = [0] * 6 + [1, 1, 2, 2, 3, 3], [0] * 3 + [1, 2, 3] * 3
+"""The subjects of a document's passages: the first has half of the 1950s, and then a quarter."""
+YEARS = (1950, 1951, 1952, 1980, 1981)
+
+
+def write(folder):
+    folder.mkdir(parents=True)
+    draw = random.Random(0)
+    for year in YEARS:
+        for letter in "abcdef":
+            subjects = draw.sample(EARLY if year < 1980 else LATE, 12)
+            sentences = [
+                [
+                    token
+                    for word in draw.sample(MADE.themes[n], 5)
+                    for token in (("the", "DET"), word)
+                ]
+                for n in subjects
+                for _ in range(15)
+            ]
+            (folder / f"{year}_{letter}.conllu").write_text(conllu(sentences))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def planted(once):
+    def run(folder):
+        with jobs_in_process():
+            options = "--models", "none", "--themes", "4"
+            cli("run", write(folder / "texts"), "--out", folder / "p", *options)
+
+    return once("subjects", run) / "p"
+
+
+@pytest.fixture
+def project(planted, tmp_path):
+    return shutil.copytree(planted, tmp_path / "project")
+
+
+def words(subject, *tags):
+    return {word for word, tag in MADE.themes[subject] if not tags or tag in tags}
+
+
+def drawn(project, draw, *arguments, inches=(7.5, 4.8)):
+    canvas = Canvas(Figure(inches), LIGHT)
+    draw(canvas, Results(ProjectFolder(project)), *arguments)
+    return canvas
+
+
+def test_years_lie_on_a_true_axis_and_no_line_crosses_a_gap(planted):
+    (axes,) = drawn(planted, charts.shares, [1], "year").figure.axes
+    assert [line.get_xydata().tolist() for line in axes.lines] == [
+        [[1950, 0.5], [1951, 0.5], [1952, 0.5]],
+        [[1980, 0.25], [1981, 0.25]],
+    ]
+
+
+def test_a_field_with_many_values_shows_the_highest_and_says_so(planted):
+    canvas = drawn(planted, charts.shares, [2], "document", inches=(7.5, 2.8))
+    (spots,) = canvas.spots.values()
+    assert spots.x == [0.25] * 10 and all(value > "1980" for _, value in spots.targets)
+    assert "Of the 30 values" in canvas.figure.get_supxlabel().replace("\n", " ")
+
+
+def test_the_map_keeps_subjects_apart_and_its_places_in_a_selection(project):
+    def places(*within):
+        (spots,) = drawn(project, maps.passage_map, within).spots.values()
+        return {t: complex(x, y) for t, x, y in zip(spots.targets, spots.x, spots.y, strict=True)}
+
+    whole, late = places(), places("1980s")
+    assert (len(whole), len(late)) == (360, 144) and late.items() <= whole.items()
+    for one, at in whole.items():
+        assert min(whole.keys() - {one}, key=lambda other: abs(whole[other] - at))[0] == one[0]
+
+
+@pytest.mark.slow
+def test_reading_and_charting_a_theme(user, planted, project, tmp_path):
+    user.open(project)
+    assert "fell from 50.0% in 1950–1952 to 25.0%" in user.page("Summary").left.toPlainText()
+    page = user.page("Themes")
+    tabs = page.detail
+    assert page.themes.model.grid.columns["share"] == pytest.approx([0.4, 0.2, 0.2, 0.2])
+    assert "fell from 50.0%" in page.about.text()
+    passage, view = tabs.passages.passages[0], tabs.passages.view
+    assert set(passage.text.lower().split()) <= words(0) | {"the"}
+    user.bot.mouseClick(view.viewport(), LEFT, pos=view.visualItemRect(view.item(0)).center())
+    user.settle()
+    assert tabs.reader.excerpt.title == passage.document
+    assert passage.text.startswith(tabs.reader.quotation(False)[0])
+    user.click(tabs.passages.copy_button)
+    assert QApplication.clipboard().text() == f"“{passage.text}” ({passage.citation})"
+    user.click(tabs.passages.more_button)
+    user.settle()
+    assert view.count() == 40
+
+    assert {word for word, _ in tabs.words.targets} == words(0)
+    assert set(tabs.by_slice.targets) == {
+        (word, (name,)) for word in words(0, "PROPN", "ADJ") for name in ("1950s", "1980s")
+    }
+    word = min(words(0, "ADJ"))
+    tabs.by_slice.followed.emit((word, ("1980s",)))
+    user.settle()
+    texts = [path.read_text() for path in (planted.parent / "texts").glob("198*")]
+    assert tabs.lines.isVisible() and tabs.lines.model.total == "".join(texts).count(word)
+
+    table = page.themes.view
+    second = table.visualRect(page.themes.model.index(1, 1)).center()
+    user.bot.mouseClick(table.viewport(), LEFT, Qt.KeyboardModifier.ControlModifier, second)
+    user.settle()
+    assert set(tabs.chart.spots.targets) == {(n, s) for n in (1, 2) for s in ("1950s", "1980s")}
+    user.click(tabs.table_button)
+    user.settle()
+    user.click(tabs.shares.save_button, tmp_path / "shares.csv")
+    user.settle()
+    saved = [float(row["share"]) for row in rows(tmp_path / "shares.csv")]
+    assert saved == pytest.approx([1 / 2, 1 / 4, 1 / 6, 1 / 4])
+
+    user.type(page.within.field, "atlantis")
+    user.settle()
+    assert "No document is in “atlantis”" in page.remark.label.text() and not tabs.isVisible()
+    user.type(page.within.field, "1980s")
+    user.settle()
+    assert page.themes.model.grid.columns["share"] == [0.25] * 4
+    assert user.figures_in_all_tabs(page) == {"Passages by theme"}
+
+    compare = user.page("Compare")
+    a, b = (pane.themes for pane in compare.panes[:2])
+    assert (a.rows[0].row["share"], set(a.rows[0].names)) == (0.5, words(0, "PROPN"))
+    user.click(compare.report_button)
+    user.bot.mouseClick(b.map, LEFT, pos=b.map.position(0).toPoint())
+    user.settle()
+    assert page.isVisible() and tabs.reader.excerpt.fields["slice"] == "1980s"
+    assert len(list((project / "report").iterdir())) == 1
+
+
+@pytest.mark.slow
+def test_seeds_need_no_run_and_another_number_reads_nothing(user, project):
+    def labels():
+        user.finish()
+        listed = page.themes.model.grid.columns["label"]
+        saved = rows(project / "results" / "themes.csv")
+        assert listed == [row["label"] for row in saved if row["slice"] == "all"]
+        return listed
+
+    user.open(project)
+    page = user.page("Themes")
+    found, seeds = labels(), sorted(words(2, "NOUN"))
+    user.click(page.seeds_button)
+    page.seeds.name.setText("<b>Sea")
+    user.type(page.seeds.words, ", ".join(seeds[:2]))
+    assert not user.runner.running
+    assert len(set(labels()) & set(found)) == 3 and page.heading.text() == "<b>Sea"
+    assert set(page.detail.passages.passages[0].text.lower().split()) <= words(2) | {"the"}
+    user.type(page.seeds.words, seeds[1])
+    assert user.session.choices.theme_seeds == {seeds[1]: "<b>Sea"}
+    user.click(page.seeds.remove_button)
+    assert labels() == found
+    user.window.undo_action.trigger()
+    assert "<b>Sea" in labels()
+
+    before = stored(project, "tokens")
+    user.window.redo_action.trigger()
+    page.number.setValue(2)
+    user.click(page.find_button)
+    assert len(set(labels()) - {"No theme"}) == 2 and not page.state.isVisible()
+    assert stored(project, "tokens") == before
+
+
+@pytest.mark.slow
+def test_an_old_project_leads_to_its_stored_tables_and_offers_the_run(user, tmp_path):
+    with tarfile.open(ROOT / "tests" / "compatibility" / "format-1-themes.tar.xz") as packed:
+        packed.extractall(tmp_path, filter="data")
+    user.open(tmp_path / "project")
+    page = user.page("Themes")
+    assert "earlier release" in page.remark.label.text() and not page.themes.isVisible()
+    user.click(page.remark.other_button)
+    user.settle()
+    assert {"men", "women"} <= set(user.window.pages["Tables"].table.model.grid.columns["label"])
+    user.click(user.page("Themes").remark.button)
+    user.finish()
+    assert "earlier release" not in page.remark.label.text()
