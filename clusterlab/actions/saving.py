@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 import pandas as pd
 
 from clusterlab.actions import exports, tables
@@ -18,6 +19,7 @@ from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv
 from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.record import Record, encoded
 from clusterlab.project.results import Results
 
 
@@ -56,6 +58,10 @@ def export(project: str, folder: str, format: str) -> str:
     return " ".join([written, *caveats(results), kept]).strip()
 
 
+def _as_json(record: Record) -> bytes:
+    return msgspec.json.encode(encoded(record))
+
+
 def rewrite_tables(project: str, tables: Sequence[str]) -> str:
     """Bring the user's names or seeds into those of these tables that `results/` has.
 
@@ -70,8 +76,8 @@ def rewrite_tables(project: str, tables: Sequence[str]) -> str:
         with TemporaryDirectory(dir=folder.cache, ignore_cleanup_errors=True) as scratch:
             staged = exports.write_tables(results, names, Path(scratch))
             with folder.writing():
-                if folder.read() != results.record:  # a run has written newer tables
-                    return ""
+                if _as_json(folder.read()) != _as_json(results.record):
+                    return ""  # a run has written newer tables
                 note = back_up_edited(folder, names, staged)
                 for path in staged:
                     retry_if_locked(partial(path.replace, folder.results / path.name), 3)

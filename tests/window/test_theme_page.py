@@ -18,6 +18,7 @@ from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 
 MADE = Themes()
+GENERAL = [(word, "VERB") for word in Themes(size=4, seed=1).theme_of]
 EARLY, LATE = [0] * 6 + [1, 1, 2, 2, 3, 3], [0] * 3 + [1, 2, 3] * 3
 """The subjects of a document's passages: the first has half of the 1950s, and then a quarter."""
 YEARS = (1950, 1951, 1952, 1980, 1981)
@@ -26,18 +27,16 @@ YEARS = (1950, 1951, 1952, 1980, 1981)
 def write(folder):
     folder.mkdir(parents=True)
     draw = random.Random(0)
+
+    def sentence(subject):
+        """Ten words: three of the subject and two of any, each after an article."""
+        drawn = draw.sample(MADE.themes[subject], 3) + draw.sample(GENERAL, 2)
+        return [token for word in drawn for token in (("the", "DET"), word)]
+
     for year in YEARS:
         for letter in "abcdef":
             subjects = draw.sample(EARLY if year < 1980 else LATE, 12)
-            sentences = [
-                [
-                    token
-                    for word in draw.sample(MADE.themes[n], 5)
-                    for token in (("the", "DET"), word)
-                ]
-                for n in subjects
-                for _ in range(15)
-            ]
+            sentences = [sentence(n) for n in subjects for _ in range(15)]
             (folder / f"{year}_{letter}.conllu").write_text(conllu(sentences))
     return folder
 
@@ -59,6 +58,10 @@ def project(planted, tmp_path):
 
 def words(subject, *tags):
     return {word for word, tag in MADE.themes[subject] if not tags or tag in tags}
+
+
+def subjects_of(passage):
+    return {MADE.theme_of[w] for w in passage.text.lower().split() if w in MADE.theme_of}
 
 
 def drawn(project, draw, *arguments, inches=(7.5, 4.8)):
@@ -102,7 +105,7 @@ def test_reading_and_charting_a_theme(user, planted, project, tmp_path):
     assert page.themes.model.grid.columns["share"] == pytest.approx([0.4, 0.2, 0.2, 0.2])
     assert "fell from 50.0%" in page.about.text()
     passage, view = tabs.passages.passages[0], tabs.passages.view
-    assert set(passage.text.lower().split()) <= words(0) | {"the"}
+    assert subjects_of(passage) == {0}
     user.bot.mouseClick(view.viewport(), LEFT, pos=view.visualItemRect(view.item(0)).center())
     user.settle()
     assert tabs.reader.excerpt.title == passage.document
@@ -113,7 +116,7 @@ def test_reading_and_charting_a_theme(user, planted, project, tmp_path):
     user.settle()
     assert view.count() == 40
 
-    assert {word for word, _ in tabs.words.targets} == words(0)
+    assert {word for word, _ in tabs.words.targets[:18]} == words(0)
     assert set(tabs.by_slice.targets) == {
         (word, (name,)) for word in words(0, "PROPN", "ADJ") for name in ("1950s", "1980s")
     }
@@ -170,7 +173,7 @@ def test_seeds_need_no_run_and_another_number_reads_nothing(user, project):
     user.type(page.seeds.words, ", ".join(seeds[:2]))
     assert not user.runner.running
     assert len(set(labels()) & set(found)) == 3 and page.heading.text() == "<b>Sea"
-    assert set(page.detail.passages.passages[0].text.lower().split()) <= words(2) | {"the"}
+    assert subjects_of(page.detail.passages.passages[0]) == {2}
     user.type(page.seeds.words, seeds[1])
     assert user.session.choices.theme_seeds == {seeds[1]: "<b>Sea"}
     user.click(page.seeds.remove_button)

@@ -94,8 +94,9 @@ def _draw(
     places[further] += np.random.default_rng(0).normal(0, 0.014, places[further].shape)
 
     themes, size = found.themes[shown], float(np.clip(2_400 * width / (len(shown) + 1), 5, 30))
-    axes.scatter(*known.T, size * 0.6, canvas.palette.line, lw=0, alpha=0.6)
-    axes.scatter(*places.T, size, list(map(theme_colour, themes.tolist())), lw=0, alpha=0.8)
+    colours = list(map(theme_colour, themes.tolist()))
+    axes.scatter(known[:, 0], known[:, 1], size * 0.6, canvas.palette.line, lw=0, alpha=0.6)
+    axes.scatter(places[:, 0], places[:, 1], size, colours, lw=0, alpha=0.8)
     axes.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
     axes.axis("off")
     for number, theme, (x, y) in zip(shown.tolist(), themes.tolist(), places, strict=True):
