@@ -126,12 +126,16 @@ class Lines(QWidget):
         self.reach.select(0)
         self._request_hits()
 
-    def look_up(self, word: str, within: Sequence[str] = (), beside: str = "") -> None:
+    def look_up(
+        self, word: str, within: Sequence[str] = (), beside: str = "", about: str = ""
+    ) -> None:
         """Show the hits that the tables count for a word, `within` a selection and near the query `beside`."""
         own = self._session.query_for(word)
         never = f"“{own}” and “{beside}” share no sentence: they are only used in similar contexts."
         self.show_search(
-            Search(own, tuple(within), beside, exact=True, word=word), empty=never if beside else ""
+            Search(own, tuple(within), beside, exact=True, word=word),
+            about,
+            empty=never if beside else "",
         )
 
     def clear(self, message: str) -> None:

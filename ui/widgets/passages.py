@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QTextDocument
 from PySide6.QtWidgets import (
     QApplication,
@@ -93,6 +93,10 @@ class PassageList(QWidget):
         self.note.setText(note)
         self.more_button.setEnabled(more)
         self._enable_buttons()
+
+    def keep_in_view(self) -> None:
+        """Scroll to the picked passage, once the list has its new size."""
+        QTimer.singleShot(0, self, lambda: self.view.scrollTo(self.view.currentIndex()))
 
     def _enable_buttons(self) -> None:
         for one in (self.copy_button, self.report_button):

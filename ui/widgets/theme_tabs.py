@@ -35,6 +35,7 @@ class ThemeTabs(QWidget):
         self._places: dict[str, int] = {}
         self.reader, self.passages = Reader(session), PassageList(session)
         self.passages.opened.connect(self.open_at)
+        self.reader.toggled.connect(lambda _: self.passages.keep_in_view())
         self.passages.more_wanted.connect(self._ask_for_more)
 
         self.words, self.lines = LinkedText("Characteristic words"), Lines(session)
@@ -153,7 +154,8 @@ class ThemeTabs(QWidget):
             self._session.select_word(word)
             self.tabs.setCurrentWidget(self._words_tab)
             theme = f"{outline.theme_field}={self._theme}"
-            self.lines.look_up(word, [*self._within, *slices, theme])
+            about = " in ".join([f"“{self._session.written(word)}”", "this theme", *slices])
+            self.lines.look_up(word, [*self._within, *slices, theme], about=about)
 
     def _show_shares(self) -> None:
         as_table = self.table_button.isChecked()

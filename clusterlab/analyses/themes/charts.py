@@ -16,7 +16,7 @@ from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.palette import cluster_colour, theme_colour
 from clusterlab.project.results import Results
 
-_MOST_TOGETHER, _MOST_GROUPS, _MOST_WITH_BARS = 4, 6, 12
+_MOST_TOGETHER, _MOST_BANDS, _MOST_GROUPS, _MOST_WITH_BARS = 4, 3, 6, 12
 _TIME_PANEL, _FIELD_PANEL, _LINE = (1.4, 0.6), (2.3, 1.2), 0.17
 """In inches: the least room for one of several plots, and for one value of a field."""
 _YEARS = re.compile(r"(\d{1,4})(?:(s)|-(\d{1,4}))?(?: (.*))?")
@@ -85,9 +85,10 @@ def _panels(
     width, height = canvas.inches[0], canvas.inches[1] - 0.5
     most_columns, most_rows = max(1, int(width / least[0])), max(1, int(height / least[1]))
     number = min(len(series), most_columns * most_rows)
-    even = round((number * width / height * least[1] / least[0]) ** 0.5 + 0.3)
+    even = round((number * width / height * least[1] / least[0]) ** 0.5)
     columns = min(number, most_columns, max(1, even, -(-number // most_rows)))
     rows = -(-number // columns)
+    columns = -(-number // rows)
     size = 8.5 if width / columns > 2.4 else 7
     letters, lines = int((width / columns - 0.3) * 136 / size), 1 + (height / rows > 0.95)
     grid, panels = canvas.figure.add_gridspec(rows, columns), []
@@ -114,7 +115,8 @@ def _through_time(
     canvas: Canvas, series: list[Series], periods: dict[str, _Period], groups: list[str]
 ) -> list[str]:
     """Draw the themes on an axis of years, and return the notes on that."""
-    together = 1 < len(series) <= _MOST_TOGETHER and len(groups) == 1
+    most = _MOST_TOGETHER if len(periods) <= _MOST_WITH_BARS else _MOST_BANDS
+    together = 1 < len(series) <= most and len(groups) == 1
     if together:
         panels, columns, left_out = [canvas.figure.subplots()] * len(series), 1, ""
         _theme_key(canvas, series)
