@@ -153,7 +153,7 @@ def _through_time(
         bins = 2 if columns > 2 else 4
         axes.yaxis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(_PERCENT)
-        axes.grid(axis="y")
+        axes.grid(True, axis="y")
     undated = sum(row["all_documents"] for row in series[0] if row["value"] not in periods)
     return [
         "Each plot has its own scale." * (len(set(panels)) > 1),
@@ -243,7 +243,7 @@ def _by_value(canvas: Canvas, series: list[Series], by: str) -> list[str]:
         axes.set_xlim(0, min(1.02, axes.get_xlim()[1]))
         axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(_PERCENT)
-        axes.grid(axis="x")
+        axes.grid(True, axis="x")
     highest = (
         f"Of the {values:,} values of “{by}”, only the {room} with the highest share are shown."
     )
