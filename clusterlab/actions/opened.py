@@ -66,6 +66,7 @@ def outline(project: str) -> Outline | None:
         fields=field_values(results),
         themes=_theme_labels(results),
         theme_field=next((n for n in THEME_FIELDS if is_theme_field(results, n)), THEME_FIELDS[0]),
+        has_running_text=bool(results.study.running),
         models=results.models,
         cells=cells,
         tables={one.name: (one.title, "slice" in one.columns) for one in present},

@@ -51,6 +51,8 @@ class Outline:
     """Each theme's label, by its number. Empty if there are no themes of passages."""
     theme_field: str
     """The word by which a selection names a theme, as in `theme=3`."""
+    has_running_text: bool
+    """Whether the whole text is stored, so that themes can be found without the corpus."""
     models: list[str]
     cells: dict[tuple[str, str], tuple[CellState, str]]
     """For a slice and a model, its state and its warnings or error."""

@@ -201,4 +201,5 @@ def test_an_old_project_leads_to_its_stored_tables_and_offers_the_run(user, tmp_
     assert {"men", "women"} <= set(user.window.pages["Tables"].table.model.grid.columns["label"])
     user.click(user.page("Themes").remark.button)
     user.finish()
+    assert user.runner.outcome == "Finished."
     assert "earlier release" not in page.remark.label.text()

@@ -17,6 +17,7 @@ from clusterlab.output.palette import theme_colour
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
+    Action,
     Banner,
     button,
     column,
@@ -173,7 +174,9 @@ class ThemesPage(TextPage):
             self.remark.say("The themes appear here as soon as they are found.")
             return
         tables = "See the stored tables", partial(self.session.navigate.emit, "Tables", "themes")
-        run = "Find the themes", self.runner.find_themes
+        run: Action = "Find the themes", self.runner.find_themes
+        if not outline.has_running_text:
+            run = "Go to Run", self.link_to("Run")
         self.remark.say(notes, "info", run, tables if "themes" in outline.tables else None)
 
     def _pick(self) -> None:
