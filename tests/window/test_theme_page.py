@@ -9,7 +9,7 @@ from driving import LEFT
 from made import ROOT, Themes, cli, conllu, jobs_in_process, rows, stored
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from clusterlab.analyses.themes import charts, maps
 from clusterlab.output.canvas import Canvas
@@ -154,6 +154,15 @@ def test_reading_and_charting_a_theme(user, planted, project, tmp_path):
     user.settle()
     assert page.isVisible() and tabs.reader.excerpt.fields["slice"] == "1980s"
     assert len(list((project / "report").iterdir())) == 1
+
+    search = user.page("Word")
+    (menu,) = (one for one in search.within.findChildren(QMenu) if one.title() == "theme")
+    for number, hits in ((0, "".join(texts).count(word)), (1, 0)):
+        search.within.show_conditions(["1980s"])
+        menu.actions()[number].trigger()
+        user.type(search.entry, word)
+        user.settle()
+        assert search.lines.model.total == hits
 
 
 @pytest.mark.slow
