@@ -7,26 +7,41 @@ from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
 
 
-def share_intervals(parts: Array, most_units: int) -> tuple[Array, Array, Array]:
-    """Each category's share of some documents' words, and the two ends of its 95% interval.
+def _effective_sizes(parts: Array) -> tuple[Array, float]:
+    """How many independent observations each category's share is worth, and the documents too.
 
-    `parts` is (documents, categories), in words, and no document is empty. The interval is
-    Clopper and Pearson's, for the number of independent observations that the variance between
-    documents implies (Korn and Graubard 1998), but for no more than `most_units`. With one
-    document it is NaN.
+    The first is NaN or infinite where the documents do not vary.
     """
     sizes = parts.sum(axis=1)
     total = sizes.sum()
     shares = parts.sum(axis=0) / total
-    if len(sizes) < 2:
-        return shares, shares * np.nan, shares * np.nan
-    # A residual is too small by its document's share of the text (Bell and McCaffrey 2002).
-    variance = (1 / (1 - sizes / total)) @ (parts - np.outer(sizes, shares)) ** 2 / total**2
-    documents = total**2 / np.sum(sizes**2)
     with np.errstate(divide="ignore", invalid="ignore"):
-        implied = np.where(variance > 0, shares * (1 - shares) / variance, most_units)
-    # What no document has may still fill whole documents that were not sampled.
-    implied = np.where((shares > 0) & (shares < 1), np.minimum(implied, most_units), documents)
+        # A residual is too small by its document's share of the text (Bell and McCaffrey 2002).
+        variance = (1 / (1 - sizes / total)) @ (parts - np.outer(sizes, shares)) ** 2 / total**2
+        return shares * (1 - shares) / variance, float(total**2 / np.sum(sizes**2))
+
+
+def observations_per_document(parts: Array) -> Array:
+    """For each category, what one document is worth: 1 if it fills whole documents, else more."""
+    observations, documents = _effective_sizes(parts)
+    found: Array = np.fmax(1, np.nan_to_num(observations / documents, posinf=1))
+    return found
+
+
+def share_intervals(parts: Array, most: int, per_document: Array) -> tuple[Array, Array, Array]:
+    """Each category's share of some documents' words, and the two ends of its 95% interval.
+
+    `parts` is (documents, categories), in words, and no document is empty. The interval is
+    Clopper and Pearson's, for the number of independent observations that the variance between
+    documents implies (Korn and Graubard 1998), but for no more than `most`. A share of 0 or 1 has
+    no variance, so it takes `observations_per_document` of a larger corpus, `per_document`. With
+    one document the interval is NaN.
+    """
+    shares = parts.sum(axis=0) / parts.sum()
+    if len(parts) < 2:
+        return shares, shares * np.nan, shares * np.nan
+    implied, documents = _effective_sizes(parts)
+    implied = np.fmin(most, np.where((shares > 0) & (shares < 1), implied, documents * per_document))
     implied *= (ndtri(1 - ALPHA / 2) / stdtrit(max(documents - 1, 1), 1 - ALPHA / 2)) ** 2
     inside, outside = implied * shares, implied * (1 - shares)
     low = np.where(shares > 0, betaincinv(inside, outside + 1, ALPHA / 2), 0)

@@ -56,10 +56,11 @@ def sampled_runs(
     return runs
 
 
-def consensus(runs: Array, k: int) -> tuple[Array, Array]:
+def consensus(runs: Array, k: int, even: bool) -> tuple[Array, Array]:
     """Cluster passages by their clusters in the runs. Returns each one's theme and confidence.
 
-    Average linkage of a sample gives the start, and k-means of the memberships refines it. The
+    A tree of a sample gives the start: Ward's if the themes are expected to be of `even` size, and
+    otherwise that of average linkage. K-means of the memberships refines it. The
     confidence is the share of runs in which a passage is with another passage of its theme, on
     average over those passages.
     """
@@ -72,7 +73,7 @@ def consensus(runs: Array, k: int) -> tuple[Array, Array]:
     memberships = csr_array(parts, (len(runs), number * k))
     fitted = memberships[:: 1 + len(runs) // _MOST_LINKED].toarray()
     distances = squareform(1 - fitted @ fitted.T / number, checks=False)
-    tree = linkage(distances, "average")
+    tree = linkage(np.sqrt(distances), "ward") if even else linkage(distances, "average")
     tree[:, 2] += 1e-9 * np.arange(len(tree))  # tied merges would give fewer than k clusters
     labels = fcluster(tree, k, "maxclust") - 1
     for _ in range(_STEPS):

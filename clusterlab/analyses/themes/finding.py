@@ -72,7 +72,10 @@ def make_themes(
     placed, random = points.any(axis=1), np.random.default_rng(seed)
     runs = sampled_runs(points[placed], space.sampling_units(own)[placed], number, random, progress)
     themes, confidence = np.full(len(points), -1), np.zeros(len(points))
-    themes[placed], confidence[placed] = consensus(runs, number)
+    # Short documents fall into kinds of any size, while the passages of long ones shade into
+    # one another, and are divided alike in two samples only if the parts are even.
+    even = not space.has_short_documents(own)
+    themes[placed], confidence[placed] = consensus(runs, number, even)
     themes[confidence < 1 / number + _ABOVE_CHANCE] = -1
     themes = _largest_first(themes, own.sizes)
     if not (found := int(themes.max()) + 1):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 else:
     (finding,) = deferred(__package__, "finding")
 
-_VERSION, _TITLE = 7, "Themes"
+_VERSION, _TITLE = 8, "Themes"
 _DIMENSIONS = 110
 """Enough for teaching, and for any number of themes, so that a new number needs no new SVD."""
 

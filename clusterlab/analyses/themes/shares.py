@@ -12,7 +12,7 @@ from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
-from clusterlab.statistics.shares import share_intervals
+from clusterlab.statistics.shares import observations_per_document, share_intervals
 
 
 def shares(results: Results, by: str = "slice", within: Sequence[str] = ()) -> list[ShareRow]:
@@ -34,10 +34,10 @@ def _shares(results: Results, by: str, within: tuple[str, ...]) -> list[ShareRow
     counts = np.bincount(groups[documents[chosen]], minlength=len(names))
     order = np.argsort(groups, kind="stable")
     edges = np.searchsorted(groups[order], np.arange(len(names) + 1))
-    rows = []
+    rows, worth = [], observations_per_document(words[words.any(axis=1)])
     for name, count, start, end in zip(names, counts, edges, edges[1:], strict=False):
         own = words[order[start:end]]
-        share, low, high = (values.tolist() for values in share_intervals(own, count))
+        share, low, high = (values.tolist() for values in share_intervals(own, count, worth))
         having, total = np.count_nonzero(own, axis=0).tolist(), int(own.sum())
         rows += [
             ShareRow(

@@ -24,6 +24,11 @@ def has_many_documents(passages: Passages) -> bool:
     return effective_number(np.bincount(passages.documents)) >= FEWEST_DOCUMENTS
 
 
+def has_short_documents(passages: Passages) -> bool:
+    """Whether most passages are in documents of up to ten passages."""
+    return bool(np.median(np.bincount(passages.documents)[passages.documents]) <= _SHORT[1])
+
+
 def sampling_units(passages: Passages) -> Array:
     """Each passage's document or, where there are few documents, its stretch of the text."""
     if has_many_documents(passages):

@@ -149,7 +149,7 @@ def _seed_note(counts: Mapping[str, Array]) -> str:
     """Which of a theme's seeds are not in the corpus, and whether the rest are too rare."""
     missing = [seed.replace("_", " ") for seed, own in counts.items() if not own.any()]
     sentences = [f"These seeds are not in the corpus: {listed(missing)}."] if missing else []
-    if (holding := int(np.count_nonzero(sum(counts.values())))) < FEWEST_SEEDED:
+    if (holding := int(np.count_nonzero(np.any(list(counts.values()), axis=0)))) < FEWEST_SEEDED:
         sentences.append(
             f"The corpus hardly supports this theme: its seeds are in {counted(holding, 'passage')}"
             ", and it has no others."
