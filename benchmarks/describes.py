@@ -8,11 +8,11 @@ import numpy as np
 from reference import DATA
 
 import clusterlab
-from clusterlab.text.matching import Spans
 from clusterlab.analyses.usage.relations import describing
-from clusterlab.project.texts import texts_of
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
+from clusterlab.text.matching import Spans
 
 
 def gold(path: Path) -> tuple[list[list[str]], dict[int, int], set[tuple[int, int]]]:

@@ -59,7 +59,7 @@ def migrate(stored: Row, path: Path) -> None:
             "An earlier ClusterLab made these intervals too narrow. Run the events again."
         )
     if (themes := analyses.get("themes")) and "parts" in themes:
-        _keep_word_themes(themes, stored["results"], path)
+        _keep_word_themes(themes, stored.get("results") or {}, path)
     stored["clusterlab_format"] = FORMAT
 
 

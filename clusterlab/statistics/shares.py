@@ -41,7 +41,9 @@ def share_intervals(parts: Array, most: int, per_document: Array) -> tuple[Array
     if len(parts) < 2:
         return shares, shares * np.nan, shares * np.nan
     implied, documents = _effective_sizes(parts)
-    implied = np.fmin(most, np.where((shares > 0) & (shares < 1), implied, documents * per_document))
+    implied = np.fmin(
+        most, np.where((shares > 0) & (shares < 1), implied, documents * per_document)
+    )
     implied *= (ndtri(1 - ALPHA / 2) / stdtrit(max(documents - 1, 1), 1 - ALPHA / 2)) ** 2
     inside, outside = implied * shares, implied * (1 - shares)
     low = np.where(shares > 0, betaincinv(inside, outside + 1, ALPHA / 2), 0)

@@ -1,198 +1,188 @@
-"""Themes, against corpora in which they were planted."""
+"""Themes of a made corpus, in which one subject peaks in 1860 and the others are level."""
 
-import random
+import csv
+import io
+import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
-from made import Themes, cli, conllu, rows, stored
+import subjects
+from made import cli, jobs_in_process
+from scipy.stats import binomtest
+from sklearn.metrics import adjusted_rand_score
+from subjects import MADE
 
 import clusterlab
-from clusterlab.analyses.themes.queries import listing, overview
-from clusterlab.analyses.themes.spaces import leading_axes
-from clusterlab.project.folder import ProjectFolder
-from clusterlab.project.results import Results
+from clusterlab.statistics.shares import observations_per_document, share_intervals
+from clusterlab.statistics.trends import shapes
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
 
-def groups(table, column="theme"):
-    return {frozenset(own["word"]) for _, own in table.groupby(column)}
-
-
-def planted(themes):
-    return {frozenset(word for word, tag in own if tag != "NOUN") for own in themes.themes}
-
-
-def test_planted_themes_are_found_whole_linked_and_backed_by_the_models(finished, themes):
-    project = clusterlab.open_project(finished)
-    for _, words in project.table("theme_words").groupby("slice"):
-        assert groups(words[words["core"]]) == planted(themes)
-    table, words = (
-        project.table("themes"),
-        project.table("theme_words").set_index(["slice", "theme"]),
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("subjects")
+    planted = subjects.write(
+        folder / "texts", weights=lambda y: [12 if y == 1860 else 0.4, 1, 1, 1]
     )
-    assert (table["models"] == 5).all() and table["models_agreeing"].min() >= 4
-    for row in table.query("slice == '1850s'").itertuples():
-        own = words.sort_index().loc["1850s", row.theme]
-        assert set(own["word"]) == set(words.sort_index().loc["1860s", row.next_theme]["word"])
-        assert row.label.lower().split(", ") == own.nlargest(4, "count")["word"].tolist()
+    with jobs_in_process():
+        project = clusterlab.run(folder / "texts", folder / "p", models="none", themes=4)
+    passages = subjects.with_subjects(project, planted)
+    theme_of = passages.groupby("subject")["theme"].agg(lambda own: own.mode()[0])
+    return project, passages, theme_of
 
 
-def test_shuffled_text_has_no_core_and_seeds_give_it_none(tmp_path):
-    made = Themes(size=20)
-    tokens = [token for _ in range(8_000) for token in made.sentence()]
-    random.Random(0).shuffle(tokens)
-    (tmp_path / "texts").mkdir()
-    for number in range(10):
-        own = tokens[number::10]
-        text = conllu(own[at : at + 10] for at in range(0, len(own), 10))
-        (tmp_path / "texts" / f"1851_{'abcdefghij'[number]}.conllu").write_text(text)
-    seeds = clusterlab.Choices(theme_seeds={word: "mine" for word, _ in made.themes[0][:9]})
-    for choices in (None, seeds):
-        project = clusterlab.run(tmp_path / "texts", tmp_path / "p", models="none", choices=choices)
-        assert not project.table("theme_words")["core"].any()
-    assert "Nothing is stable" in " ".join(project.table("problems")["problem"])
+def test_the_planted_subjects_are_found_and_named_by_their_own_words(study):
+    project, passages, theme_of = study
+    assert len(passages) == 48 * 12 and set(passages["words"]) == {150}
+    assert adjusted_rand_score(passages["subject"], passages["theme"]) > 0.98
+    words = project.table("theme_words").query("rank <= 10")
+    listed = project.table("themes").query("slice == 'all'").set_index("theme")
+    for subject, theme in theme_of.items():
+        own = words[words["theme"] == theme]
+        assert set(own["word"].map(MADE.theme_of)) == {subject}
+        assert set(own["slice"]) == {"all", "1850s", "1860s", "1870s"}
+        label = listed.loc[theme, "label"].lower().replace(",", "").split()
+        assert {MADE.theme_of[word] for word in label} == {subject}
+    assert set(listed["verdict"]) == {"stable"}
+    assert listed["share"].sum() == pytest.approx(1)
 
 
-def test_a_seeded_theme_gathers_its_fellows_and_a_bad_line_is_named(corpus, themes, tmp_path):
-    name, noun, other = themes.themes[3][0][0], themes.themes[3][-1][0], themes.themes[5][0][0]
-    seeds, out = tmp_path / "seeds.csv", tmp_path / "p"
-    clusterlab.run(corpus, out, models="none")
-    before, arguments = stored(out, "samples"), ("run", corpus, "--out", out, "--models", "none")
-    seeds.write_text(f"word,theme\n{name.title()},Sea\n{noun},sea\n{other},Land\n")
-    assert "Sea" in cli(*arguments, "--theme-seeds", seeds).stdout
-    project = clusterlab.open_project(out)
-    (sea,) = project.table("themes").query("slice == 'all' and label == 'Sea'")["theme"]
-    words = project.table("theme_words").query(f"slice == 'all' and theme == {sea}")
-    assert set(words["word"]) == {word for word, tag in themes.themes[3] if tag != "NOUN"} | {noun}
-    assert set(words[words["seeded"]]["word"]) == {name, noun}
-    assert stored(out, "samples") == before
-    for text in (f"{name},Sea\n{other}\n", f"{name},Sea\n{name},Land\n"):
-        seeds.write_text(text)
-        assert "Line 2 of" in cli(*arguments, "--theme-seeds", seeds, status=2).stderr
-
-
-def test_a_theme_that_doubles_rises_through_its_own_words(tmp_path):
-    made = Themes()
-
-    def change(year, sentence):
-        """In the later decade, one sentence in eight gives way to the first theme."""
-        gives_way = year == 1861 and made.random.random() < 1 / 8
-        while gives_way:
-            other = made.sentence()
-            if sum(token in made.themes[0] for token in other) > 4:
-                return other
-        return sentence
-
-    texts = made.write(tmp_path / "texts", documents=8, sentences=300, change=change)
-    project = clusterlab.run(texts, tmp_path / "p", models="none")
-    words, trends = (
-        project.table("theme_words").query("slice == 'all'"),
-        project.table("theme_trends"),
+def test_shares_by_a_field_are_those_of_the_passages(study):
+    project, passages, _ = study
+    passages = passages.merge(project.table("documents")[["document", "bloc", "slice"]])
+    printed = cli("themes", project.path, "--by", "bloc", "--in", "1850s").stdout
+    table = pd.read_csv(io.StringIO(printed)).set_index(["value", "theme"])
+    wanted = (
+        passages.query("slice == '1850s'").groupby("bloc")["theme"].value_counts(normalize=True)
     )
-    (theme,) = words[words["word"] == made.themes[0][0][0]]["theme"]
-    early, late = (row for _, row in trends[trends["theme"] == theme].iterrows())
-    own = set(words[(words["theme"] == theme) & words["core"]]["word"])
-    assert own and own <= {word for word, _ in made.themes[0]}
-    forms = [
-        line.split("\t")[1].lower()
-        for p in texts.glob("1861*")
-        for line in p.read_text().splitlines()
-        if line
+    assert np.allclose(table.loc[wanted.index, "share"], wanted)
+    assert ((table["low"] < table["share"]) & (table["share"] < table["high"])).all()
+    trends = project.table("theme_trends").set_index(["slice", "theme"])
+    wanted = passages.groupby("slice")["theme"].value_counts(normalize=True)
+    assert np.allclose(trends.loc[wanted.index, "per_million"], 1e6 * wanted)
+    by_document = project.table("theme_documents").groupby("document")["share"].sum()
+    assert len(by_document) == 48 and np.allclose(by_document, 1)
+
+
+def test_a_planted_peak_is_announced_at_its_year(study):
+    project, _, theme_of = study
+    notes = project.table("theme_trends").groupby("theme")["note"].first()
+    assert notes[theme_of[0]].startswith("It peaked at") and "in 1860," in notes[theme_of[0]]
+    assert not notes.drop(theme_of[0]).any()
+
+
+def test_passages_are_quoted_whole_and_a_theme_is_found_by_a_word_of_its_label(study):
+    project, passages, theme_of = study
+    label = project.table("themes").set_index("theme")["label"][theme_of[1]].iloc[0]
+    printed = cli("passages", project.path, label.split(",")[0], "--in", "1860s").stdout
+    listed = list(csv.DictReader(io.StringIO(printed)))
+    wanted = passages[(passages["theme"] == theme_of[1]) & passages["document"].str.match("186")]
+    assert len(listed) == len(wanted) and {len(row["text"].split()) for row in listed} == {150}
+    confidences = [float(row["confidence"]) for row in listed]
+    assert confidences == sorted(confidences, reverse=True)
+    assert label in cli("passages", project.path, "atlantis", status=2).stderr
+
+
+def test_another_number_of_themes_reuses_the_passages_and_their_space(study, tmp_path):
+    project = study[0]
+    shutil.copytree(project.path, copy := tmp_path / "p")
+    again = clusterlab.run(project.path.parent / "texts", copy, models="none", themes=6)
+    assert set(again.table("themes")["theme"]) - {0} == set(range(1, 7))
+    made = {kind: len(list(copy.glob(f"store/{kind}/*"))) for kind in ("passage-space", "themes")}
+    assert made == {"passage-space": 1, "themes": 2}
+
+
+def test_a_long_book_with_its_own_cast_is_no_theme(tmp_path):
+    planted = subjects.write(tmp_path / "texts", documents=8, passages=140)
+    for number, path in enumerate(sorted((tmp_path / "texts").glob("*.conllu"))):
+        for word, _ in MADE.themes[5]:
+            path.write_text(path.read_text().replace(word[1:], f"{'abcdefgh'[number]}{word[1:]}"))
+    project = clusterlab.run(tmp_path / "texts", tmp_path / "p", models="none", themes=4)
+    passages = subjects.with_subjects(project, planted)
+    assert adjusted_rand_score(passages["subject"], passages["theme"]) > 0.9
+
+
+def test_one_document_has_themes_with_a_remark_and_no_intervals(tmp_path):
+    planted = subjects.write(tmp_path / "texts", documents=1, passages=160)
+    project = clusterlab.run(tmp_path / "texts", tmp_path / "p", models="none", themes=4)
+    passages = subjects.with_subjects(project, planted)
+    assert adjusted_rand_score(passages["subject"], passages["theme"]) > 0.9
+    assert project.table("problems")["problem"].str.contains("theirs alone").any()
+    assert project.themes()["low"].isna().all()
+
+
+def test_documents_of_ten_words_have_themes_and_one_without_content_is_shown(tmp_path):
+    draw = np.random.default_rng(0)
+    nouns = [
+        ["ship", "sail", "mast", "harbour", "anchor", "sailor", "voyage", "cargo", "deck", "storm"],
+        [
+            "wheat",
+            "barley",
+            "farmer",
+            "harvest",
+            "field",
+            "cattle",
+            "barn",
+            "meadow",
+            "orchard",
+            "plough",
+        ],
+        [
+            "judge",
+            "jury",
+            "lawyer",
+            "verdict",
+            "court",
+            "prisoner",
+            "witness",
+            "sentence",
+            "trial",
+            "crime",
+        ],
     ]
-    assert late["per_million"] == pytest.approx(
-        1e6 * sum(form in own for form in forms) / len(forms)
-    )
-    assert early["low"] < early["per_million"] < early["high"] < late["low"]
-    assert set(late["rising_words"].lower().split(", ")) <= own
+    texts = ["The " + " ".join(draw.choice(nouns[n % 3], 9)) + "." for n in range(150)]
+    table = pd.DataFrame({"id": range(151), "year": 1900, "text": [*texts, "Of the and to."]})
+    table.to_csv(tmp_path / "t.csv", index=False)
+    project = clusterlab.run(tmp_path / "t.csv", tmp_path / "p", models="none", themes=3)
+    themes = project.table("theme_passages")["theme"].tolist()
+    assert adjusted_rand_score(np.arange(150) % 3, themes[:150]) > 0.95 and themes[150] == 0
+    assert project.table("themes").query("theme == 0")["label"].iloc[0] == "No theme"
 
 
-def test_one_document_one_slice_and_too_few_words_give_reasons(themes, tmp_path):
-    texts = themes.write(tmp_path / "texts", years=[1851], documents=1, sentences=1500)
-    trends = clusterlab.run(texts, tmp_path / "p", models="none").table("theme_trends")
-    assert len(trends) == 8 and trends["low"].isna().all()
-    assert all("one document" in note and "One slice" in note for note in trends["note"])
-    (tmp_path / "1851 few.txt").write_text("Old Ahab saw a white whale.")
-    assert (
-        "8 themes need 24"
-        in cli("run", tmp_path / "1851 few.txt", "--out", tmp_path / "q", "--models", "none").stderr
-    )
-    assert rows(tmp_path / "q" / "results" / "themes.csv") == []
-    with pytest.raises(clusterlab.ClusterLabError, match=r"whole corpus has no themes.*need 24"):
-        listing(Results(ProjectFolder(tmp_path / "q")), "all")
+def test_a_corpus_too_small_for_themes_gets_a_reason_and_its_clusters(tmp_path):
+    subjects.write(tmp_path / "texts", documents=2, passages=6)
+    project = clusterlab.run(tmp_path / "texts", tmp_path / "p", models="glove", epochs=2)
+    assert project.complete and len(project.table("clusters")) and project.table("themes").empty
+    assert "too small for themes" in cli("themes", project.path, status=2).stderr
 
 
-@pytest.mark.parametrize(
-    ("documents", "slice_by", "said"),
-    [
-        (3, "decade", "No theme is clearly"),
-        (1, "decade", "cannot be told"),
-        (3, "100y", "One period"),
-        (3, "column:letter", "not periods"),
-    ],
-)
-def test_no_change_is_claimed_only_where_one_could_be_found(
-    themes, tmp_path, documents, slice_by, said
-):
-    texts = themes.write(tmp_path / "texts", documents=documents)
-    clusterlab.run(
-        texts, tmp_path / "p", models="none", slice_by=slice_by, name_fields="{year}_{letter}"
-    )
-    found = overview(Results(ProjectFolder(tmp_path / "p")))
-    assert not found.movements and said in found.why_still
+def test_documents_that_are_each_of_one_theme_give_the_binomial_interval():
+    parts = np.array([[100.0, 0]] * 300 + [[0, 100.0]] * 700)
+    _, low, high = share_intervals(parts, 10**6, observations_per_document(parts))
+    wanted = binomtest(300, 1000).proportion_ci()
+    assert (low[0], high[0]) == pytest.approx((wanted.low, wanted.high), abs=2e-4)
 
 
-def test_words_that_are_not_names_are_left_out_only_when_asked(tmp_path):
-    names = ["mr", "council", "tuesday", "xiv", "ahab"]
-    (tmp_path / "1851.conllu").write_text(conllu([[(name, "PROPN") for name in names]] * 6))
-
-    def chosen(**switches):
-        words = clusterlab.run(
-            tmp_path / "1851.conllu", tmp_path / "p", models="none", **switches
-        ).table("words")
-        return set(words[words["selected"]]["word"])
-
-    assert chosen() == set(names)
-    for kind, name in zip(("titles", "institutions", "dates", "numerals"), names, strict=False):
-        assert chosen(**{f"skip_{kind}": True}) == set(names) - {name}
+def test_intervals_hold_the_share_of_documents_that_differ_in_length_and_in_subject():
+    random, held = np.random.default_rng(0), 0
+    for _ in range(400):
+        sizes = 1 + random.lognormal(2.5, 0.8, 25).astype(int)
+        own = random.binomial(sizes, random.beta(0.5, 4.5, 25))
+        parts = np.column_stack([own, sizes - own]).astype(float)
+        _, low, high = share_intervals(parts, sizes.sum(), observations_per_document(parts))
+        held += low[0] <= 0.1 <= high[0]
+    assert 0.9 <= held / 400 < 1
 
 
-def test_count_vectors_as_a_model_and_the_ready_emotions(corpus, themes, tmp_path):
-    project = clusterlab.run(corpus, tmp_path / "p", models="ppmi-svd", dim=20, lexicon="plutchik")
-    assert groups(project.table("clusters").query("slice == '1850s'"), "cluster") == planted(themes)
-    assert "enrichment" in project.table_names
-
-
-def test_thorough_fills_in_only_what_is_not_given():
-    for made in (
-        clusterlab.Settings(preset="thorough", repeats=2),
-        clusterlab.Settings().changed(preset="thorough", repeats=2),
-    ):
-        assert (made.engine, made.repeats, made.control, made.join_names) == ("fast", 2, True, True)
-        assert made.changed(preset="recommended") == clusterlab.Settings()
-
-
-def test_a_small_vocabulary_is_trained_less_and_a_project_keeps_its_schedule(corpus, tmp_path):
-    def epochs(out, **settings):
-        project = clusterlab.run(
-            corpus, tmp_path / out, models="word2vec-cbow", dim=8, engine="fast", **settings
-        )
-        return set(project.table("metrics")["epochs"])
-
-    assert max(epochs("new")) <= 15
-    assert epochs("old", epoch_schedule={"word2vec-cbow": [[1, 30]]}) == epochs("old") == {30}
-
-
-def test_the_leading_axes_are_those_of_a_full_svd():
-    draw = np.random.default_rng(1)
-    matrix = draw.normal(size=(200, 6)) * [9, 8, 7, 6, 5, 4] @ draw.normal(size=(6, 90))
-    matrix = (matrix + draw.normal(size=matrix.shape)).astype(np.float32)
-    exact = np.linalg.svd(matrix)[2][:6]
-    np.testing.assert_allclose(np.abs(leading_axes(matrix, 6) @ exact.T), np.eye(6), atol=1e-3)
-
-
-def test_a_new_k_draws_no_new_samples(project, corpus):
-    before = set(project.glob("store/samples/*"))
-    again = clusterlab.run(corpus, project, models="none", k=5)
-    assert set(project.glob("store/samples/*")) == before
-    assert again.table("themes")["theme"].max() == 5
+def test_years_at_random_seldom_have_a_shape_and_a_step_is_found_where_it_is():
+    random, periods = np.random.default_rng(0), np.arange(60) % 6
+    alarms = 0
+    for _ in range(40):
+        found = shapes(np.sqrt(random.dirichlet(np.full(12, 0.2), 60)), periods)
+        alarms += min(min(one.step_p, one.peak_p) for one in found) <= 0.02
+    assert alarms <= 2
+    (falling,) = shapes(random.normal(-3.0 * (periods >= 4))[:, None], periods)
+    assert (falling.step, falling.rises) == (4, False)
+    assert falling.step_p <= 0.02 < falling.peak_p
