@@ -12,6 +12,7 @@ import pandas as pd
 from clusterlab.actions import preview, tables
 from clusterlab.actions.exports import export
 from clusterlab.actions.running import run_analysis, run_study, source_of
+from clusterlab.actions.saving import rewrite_tables
 from clusterlab.actions.state import failures
 from clusterlab.analyses.description import Answer, AnyAnalysis
 from clusterlab.analyses.registry import BY_COMMAND
@@ -225,6 +226,54 @@ class Project:
         >>> project.passages("disarmament", within="1980s").head()
         """
         return _table(theme_answers.passages(self._results, theme, _conditions(within)))
+
+    def check(self, theme: str | int, size: int = 50) -> pd.DataFrame:
+        """Get the random passages that a theme's check lacks, with `belongs` left empty.
+
+        Fill that column with yes and no, and give the file to `marks`. The table `theme_checks`
+        then has the theme's precision, recall and corrected share.
+
+        Parameters
+        ----------
+        theme : str or int
+            As for `passages`.
+        size : int
+            The number of judgments that the check is to have in all.
+
+        Examples
+        --------
+        >>> project.check("Disarmament").to_csv("to judge.csv", index=False)
+        """
+        return _table(theme_answers.passages_to_judge(self._results, theme, size))
+
+    def marks(self, imported: PathLike | None = None) -> pd.DataFrame:
+        """Get all judgments of passages, after saving those of a file in the project.
+
+        Parameters
+        ----------
+        imported : path, optional
+            A table with the columns `theme`, `document`, `passage` and `belongs`.
+
+        Examples
+        --------
+        >>> project.marks("judged.csv")
+        """
+        answer = theme_answers.saved_marks(self._results, os.fspath(imported or ""))
+        if answer.outdates:
+            self._results = Results(self._results.folder, self._results.record)
+            if kept := rewrite_tables(str(self.path), answer.outdates):
+                warnings.warn(kept, stacklevel=2)
+        return _table(answer._replace(notes=()))
+
+    def agreement(self, first: PathLike, second: PathLike) -> pd.DataFrame:
+        """Compare two coders' files of marks: for each theme, their agreement and Cohen's kappa.
+
+        Examples
+        --------
+        >>> project.agreement("mine.csv", "theirs.csv")
+        """
+        paths = os.fspath(first), os.fspath(second)
+        return _table(theme_answers.coder_agreement(self._results, *paths))
 
     def export(self, to: PathLike, format: str = "csv") -> list[Path]:
         """Write the results into a folder, and return the files.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from clusterlab.actions.tables import TABLES
+from clusterlab.analyses.themes import columns as themes
 from clusterlab.analyses.usage import columns as usage
 
 PAGE = Path(__file__).with_name("columns.md")
@@ -14,7 +15,8 @@ This page says what each column means. The window and the report show the same s
 
 def _lines() -> Iterator[str]:
     yield _OPENING
-    for table in (*TABLES.values(), *usage.TABLES):
+    asked = themes.SHARES, themes.PASSAGES, themes.MARKS, themes.AGREEMENT
+    for table in (*TABLES.values(), *asked, *usage.TABLES):
         yield f"\n## `{table.name}`\n\n{table.title}.\n\n| Column | Meaning |\n|---|---|"
         for name, column in table.columns.items():
             meaning = column.meaning.replace("|", r"\|")

@@ -53,6 +53,8 @@ class Answer(NamedTuple):
     parts: "Iterable[pd.DataFrame]"
     notes: Sequence[str] = ()
     if_empty: str = ""
+    outdates: Sequence[str] = ()
+    """The tables of `results/` to write again, if the command saved corrections."""
 
 
 def add_selection(command: ArgumentParser, flag: str, dest: str, required: bool = False) -> None:
@@ -71,7 +73,7 @@ def add_selection(command: ArgumentParser, flag: str, dest: str, required: bool 
 
 
 class Question(NamedTuple):
-    """A command that answers from a project's results, and stores nothing."""
+    """A command that answers from a project's results, and runs no job."""
 
     command: str
     help: str

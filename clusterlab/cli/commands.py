@@ -231,7 +231,11 @@ def answer(options: Namespace) -> int:
     from clusterlab.project.results import Results
 
     results = Results(ProjectFolder(options.project))
-    parts, notes, if_empty = options.question.answer(results, options)
+    parts, notes, if_empty, outdated = options.question.answer(results, options)
+    if outdated:
+        from clusterlab.actions.saving import rewrite_tables
+
+        notes = [*notes, *filter(None, [rewrite_tables(options.project, outdated)])]
     if not write_rows(parts, sys.stdout, "\n") and if_empty:
         _say(if_empty)
     for note in (*notes, *(f"Warning: {caveat}" for caveat in caveats(results))):

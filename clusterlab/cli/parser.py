@@ -69,7 +69,7 @@ def _add_run_flags(command: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{name.replace('_', '-')}", metavar="FILE", help=text)
     group.add_argument("--spellings", metavar="FILE", help="map spellings or lemmas to one form")
     group.add_argument(
-        "--theme-seeds", metavar="FILE", help="lines of word,theme that anchor themes; or plutchik"
+        "--theme-seeds", metavar="FILE", help="lines of query,theme that teach themes; or plutchik"
     )
     group.add_argument(
         "--reset-words",

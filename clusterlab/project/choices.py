@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self, TypedDict
+from typing import Any, NamedTuple, Self, TypedDict
 
 from msgspec import Struct
 
@@ -23,7 +23,7 @@ class Choices:
     spellings: Mapping[str, str] = field(default_factory=dict)
     """For a word in lower case, the form that replaces it before training."""
     theme_seeds: Mapping[str, str] = field(default_factory=dict)
-    """For a word in lower case, the name of the theme that it anchors."""
+    """For a word in lower case or any query, the name of the theme that it teaches."""
 
     def __post_init__(self) -> None:
         names = self.excluded_documents
@@ -95,6 +95,29 @@ class Clipping(Struct, frozen=True):
     quotation: str = ""
 
 
+class ThemeMark(Struct, frozen=True):
+    """The user's judgment of whether a passage belongs to a theme."""
+
+    theme: str
+    document: str
+    passage: int
+    """Its number in the document when it was marked, from 1."""
+    text: str
+    """By this the passage is found again if its document changes."""
+    belongs: bool
+    check: bool = False
+    """Whether it was drawn to check the theme, and so must not teach it."""
+
+
+class ThemeEdit(Struct, frozen=True):
+    """The user's name for found themes, and whether a theme is hidden."""
+
+    name: str
+    found: list[list[str]] = []
+    """The characteristic words of each found theme that it takes in."""
+    hidden: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Corrections(Choices):
     """The contents of `annotations.json`."""
@@ -102,6 +125,8 @@ class Corrections(Choices):
     cluster_names: Sequence[ClusterName] = ()
     characters: Mapping[str, CharacterCorrections] = field(default_factory=dict)
     clippings: Sequence[Clipping] = ()
+    theme_marks: Sequence[ThemeMark] = ()
+    theme_edits: Sequence[ThemeEdit] = ()
 
     @property
     def choices(self) -> Choices:
@@ -131,4 +156,14 @@ class Corrections(Choices):
             cluster_names=edited("cluster_names"),
             characters=characters | {n: own for n, own in after.characters.items() if n in touched},
             clippings=edited("clippings"),
+            theme_marks=edited("theme_marks"),
+            theme_edits=edited("theme_edits"),
         )
+
+
+class Edit(NamedTuple):
+    """The corrections before and after a change, for `with_all_edits`, and a sentence about it."""
+
+    before: Corrections
+    after: Corrections
+    said: str

@@ -266,6 +266,14 @@ class Settings(BaseSettings):
         low=2,
         high=100,
     )
+    theme_examples: str | None = setting(
+        None,
+        CLUSTERING,
+        "Examples of themes",
+        "A field of the documents. Each that has a value there is an example of the theme of that "
+        "name.",
+        str,
+    )
     centre: bool = setting(
         False,
         CLUSTERING,

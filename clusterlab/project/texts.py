@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
 
@@ -31,6 +32,8 @@ class Texts:
     slicing: Slicing
     language: str = "en"
     spellings: Mapping[str, str] = field(default_factory=dict)
+    folder: Path = Path()
+    """Where the running text is stored."""
 
     @cached_property
     def sizes(self) -> Array:
@@ -159,11 +162,13 @@ def texts_of(results: Results) -> Texts:
         )
     tagged, language = set(results.tagged), results.settings.language
     documents = [one for one in results.documents if one["slice"] in tagged]
-    running = _stored(results.running_text_folder())
-    return Texts(running, documents, results.slicing, language, results.choices.spellings)
+    folder, spellings = results.running_text_folder(), results.choices.spellings
+    return Texts(
+        stored_running_text(folder), documents, results.slicing, language, spellings, folder
+    )
 
 
-_stored = lru_cache(maxsize=1)(RunningText.load)
+stored_running_text = lru_cache(maxsize=1)(RunningText.load)
 
 
 def citation_of(document: DocumentRecord) -> str:

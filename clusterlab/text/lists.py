@@ -11,6 +11,7 @@ from clusterlab.bundled import built_in_lists, resource
 from clusterlab.corpus.rows import sheets
 from clusterlab.corpus.sources import opened, printable
 from clusterlab.errors import ClusterLabError
+from clusterlab.text.query_syntax import phrases
 from clusterlab.text.tokeniser import as_word, cleaned
 
 _HEADERS = {"word", "words", "term", "variant", "spelling", "from"}
@@ -40,7 +41,7 @@ _FORMS = {
     "target",
     "canonical",
 }
-_SEEDS = {"word", "words", "term", "seed", "seeds"}
+_SEEDS = {"word", "words", "term", "seed", "seeds", "seed word", "keyword", "phrase", "query"}
 _THEMES = {"theme", "themes", "topic", "category", "label"}
 
 
@@ -60,7 +61,10 @@ def _split_as_csv(line: str) -> list[str]:
 
 
 def list_rows(
-    path: Path, header: bool = False, split: Callable[[str], list[str]] = _split_everywhere
+    path: Path,
+    header: bool = False,
+    split: Callable[[str], list[str]] = _split_everywhere,
+    keep_empty: bool = False,
 ) -> Iterator[tuple[int, list[str]]]:
     """The numbered lines of a text file or table as cells, without comments or an unwanted header."""
     with opened(path, "list") as source:
@@ -74,7 +78,7 @@ def list_rows(
         cells = split(line)
         if any(cells) and not line.lstrip().startswith(("#", ";", "sep=")):
             if not (first and cells[0].lower() in _HEADERS):
-                yield number, [cell for cell in cells if cell]
+                yield number, [cell for cell in cells if cell or keep_empty]
             first = False
 
 
@@ -130,29 +134,62 @@ def read_spellings(path: Path, language: str) -> dict[str, str]:
     return {variant: form for variant, form in spellings.items() if variant != form}
 
 
-def read_seeds(path: Path, language: str) -> dict[str, str]:
-    """Read a file of seed words into a map from each word to its theme.
+def as_seed(typed: str, language: str) -> str:
+    """A seed as it is saved: plain words as the tables have them, and any other query as typed.
 
-    Lines are `word,theme`, or `theme,word` under a header that says so.
+    A query that cannot be searched for is an error.
     """
+    query = " ".join(typed.split())
+    phrases(query)
+    is_plain = query.replace(" ", "").replace("_", "").isalpha() and " OR " not in query
+    return as_word(query, language) if is_plain else query if " OR " in query else query.lower()
+
+
+def read_seeds(path: Path, language: str) -> dict[str, str]:
+    """Read a file of seeds into a map from each word or query to its theme.
+
+    Lines are `seed,theme`. Under a header that names these two, they may be in any columns. A title
+    above them, and further columns, are passed over.
+    """
+    rows = list(list_rows(path, True, _split_as_csv, keep_empty=True))
+    first, at = 0, (0, 1)
+    for place, (_, cells) in enumerate(rows[:5]):
+        names = [cell.lower() for cell in cells]
+        seed = next((n for n, name in enumerate(names) if name in _SEEDS), None)
+        theme = next((n for n, name in enumerate(names) if name in _THEMES), None)
+        if theme is not None and seed is not None:
+            first, at = place + 1, (seed, theme)
+            break
+        if not place and (names[0] in _HEADERS or (len(rows) > 1 and _is_title(cells))):
+            first = 1
+    widths = {len(list(filter(None, cells))) for _, cells in rows[first:]}
     seeds: dict[str, str] = {}
     spelt: dict[str, str] = {}
-    rows, step = _without_header(list(list_rows(path, True, _split_as_csv)), _SEEDS, _THEMES)
-    for number, given in rows:
-        cells = given[::step]
-        if len(cells) != 2 or not any(map(str.isalpha, cells[0])) or re.search("[,;]", cells[0]):
+    for number, cells in rows[first:]:
+        typed, name = ((*cells, *[""] * max(at))[n] for n in at)
+        # Without a header, a longer line may be several seeds with their theme at its end.
+        ragged = not first and len(widths) > 1 and len(list(filter(None, cells))) > 2
+        if ragged or not (name and any(map(str.isalpha, typed))) or re.search("[,;]", typed):
             raise ClusterLabError(
                 f"Line {number} of {path} is not a word and its theme. Write `nuclear,Arms race`."
             )
-        word, theme = as_word(cells[0], language), spelt.setdefault(cells[1].casefold(), cells[1])
-        if seeds.setdefault(word, theme) != theme:
+        try:
+            word, name = as_seed(typed, language), spelt.setdefault(name.casefold(), name)
+        except ClusterLabError as error:
+            raise ClusterLabError(f"Line {number} of {path}: ", *error.parts) from error
+        if seeds.setdefault(word, name) != name:
             raise ClusterLabError(
-                f"Line {number} of {path} gives “{cells[0]}” a second theme. It is already in "
+                f"Line {number} of {path} gives “{typed}” a second theme. It is already in "
                 f"“{seeds[word]}”; keep one of the two lines."
             )
     if not seeds:
         raise ClusterLabError(f"{path} has no seeds. Write lines such as `nuclear,Arms race`.")
     return seeds
+
+
+def _is_title(cells: list[str]) -> bool:
+    """Whether a first line is a single cell of several words, or one that speaks of seeds."""
+    return not any(cells[1:]) and (" " in cells[0] or cells[0].lower() in _SEEDS | _THEMES)
 
 
 def named_list(given: str, language: str) -> tuple[str, list[str]]:

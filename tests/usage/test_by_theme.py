@@ -66,7 +66,9 @@ def study(folder, field="bloc"):
     subjects = np.array([one.subject for one in planted])
 
     def make_themes(folder, *_, **__):
-        finding.FoundThemes(["Arms", "Trade", "Sea"], subjects, np.ones(len(subjects))).save(folder)
+        finding.FoundThemes(
+            ["Arms", "Trade", "Sea"], [["a"], ["b"], ["c"]], subjects, np.ones(len(subjects))
+        ).save(folder)
         save_json(folder, "remarks", [])
 
     with jobs_in_process(), patch.object(finding, "make_themes", make_themes):

@@ -10,13 +10,32 @@ from clusterlab.calls import deferred
 from clusterlab.project.settings import Settings
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.themes import answers, charts, jobs, maps, queries, report, tables
+    from clusterlab.analyses.themes import (
+        answers,
+        charts,
+        editing,
+        jobs,
+        maps,
+        marks,
+        queries,
+        report,
+        tables,
+    )
 else:
-    answers, charts, jobs, maps, queries, report, tables = deferred(
-        __package__, "answers", "charts", "jobs", "maps", "queries", "report", "tables"
+    answers, charts, editing, jobs, marks, maps, queries, report, tables = deferred(
+        __package__,
+        "answers",
+        "charts",
+        "editing",
+        "jobs",
+        "marks",
+        "maps",
+        "queries",
+        "report",
+        "tables",
     )
 
-__all__ = ["THEMES", "answers", "charts", "maps", "queries"]
+__all__ = ["THEMES", "answers", "charts", "editing", "maps", "marks", "queries"]
 
 
 def _themes_arguments(command: ArgumentParser) -> None:
@@ -29,11 +48,22 @@ def _passages_arguments(command: ArgumentParser) -> None:
     add_selection(command, "--in", "within")
 
 
+def _check_arguments(command: ArgumentParser) -> None:
+    command.add_argument("theme", metavar="THEME", help="its number, its label or a word of that")
+    command.add_argument("--size", type=int, default=50, metavar="N", help="50 judgments or more")
+
+
+def _marks_arguments(command: ArgumentParser) -> None:
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--import", dest="file", metavar="FILE", help="first add the marks of this table")
+    add("--compare", nargs=2, metavar="FILE", help="print how far two coders' tables agree")
+
+
 THEMES = Analysis(
     name="themes",
     needs=Stage.WORDS,
     settings=Settings,
-    own_settings=("themes",),
+    own_settings=("themes", "theme_examples"),
     outcome=Themes,
     refresh=jobs.refresh,
     tables=TABLES,
@@ -43,6 +73,7 @@ THEMES = Analysis(
         "theme_trends": tables.theme_trends,
         "theme_documents": tables.theme_documents,
         "theme_passages": tables.theme_passages,
+        "theme_checks": tables.theme_checks,
     },
     questions=(
         Question(
@@ -56,6 +87,18 @@ THEMES = Analysis(
             "print the passages of a theme, the most typical first",
             _passages_arguments,
             answers.passages_command,
+        ),
+        Question(
+            "check",
+            "print random passages to judge, for a theme's precision and recall",
+            _check_arguments,
+            answers.check_command,
+        ),
+        Question(
+            "marks",
+            "print, import or compare judgments of passages",
+            _marks_arguments,
+            answers.marks_command,
         ),
     ),
     sections=report.sections,

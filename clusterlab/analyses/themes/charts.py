@@ -63,7 +63,7 @@ def shares(
         notes = _by_value(canvas, series, by)
     single = any(row["low"] is None for row in series[0])
     return canvas.footnote(
-        f"Share of the words{' in ' + '; '.join(within) if within else ''}, with 95% intervals.",
+        f"Estimated share of the words{' in ' + '; '.join(within) if within else ''}, with 95% intervals.",
         "A hollow point rests on one document, and has no interval." * single,
         *notes,
     )

@@ -5,13 +5,23 @@ from typing import Annotated, TypedDict
 from clusterlab.output import columns
 from clusterlab.output.tables import Table
 
+ESTIMATE, CHECKED = "estimate", "checked"
+
+Status = Annotated[
+    str,
+    "estimate, until you have checked the theme. Then checked, and its error rates are in "
+    "theme_checks.",
+]
+_Figure = float | None
 Theme = Annotated[int, "The theme's number. 0 stands for the passages that fit no theme."]
 Label = Annotated[str, "Your name for the theme, or else its most characteristic words."]
 SliceOrAll = Annotated[str, "The period or group of documents, or all for the whole corpus."]
-Share = Annotated[float, "The share of the words that stand in the theme's passages."]
+Share = Annotated[float, "The estimated share of the words that stand in the theme's passages."]
 Documents = Annotated[int, "The number of documents that have a passage of the theme."]
 Confidence = Annotated[
-    float, "How often the passage was with the rest of its theme in samples of the corpus, 0 to 1."
+    float | None,
+    "From 0 to 1: how often the passage was with the rest of its theme in samples of the corpus "
+    "or, in a taught theme, how clearly it is nearer to that than to any other.",
 ]
 PassageNumber = Annotated[int, "The passage's number in its document, from 1."]
 
@@ -25,11 +35,12 @@ class ThemeRow(TypedDict):
     share: Share
     passages: Annotated[int, "The number of the theme's passages."]
     documents: Documents
-    stability: Annotated[float | None, "The mean confidence of the theme's passages, from 0 to 1."]
+    stability: Annotated[float | None, "The mean confidence of a found theme's passages, 0 to 1."]
     verdict: Annotated[
         str, "The stability in words. Another sample may divide or merge an unstable theme."
     ]
     taught: Annotated[bool, "Whether you taught the theme."]
+    status: Status
     note: Annotated[str, "What to bear in mind in reading this row."]
 
 
@@ -58,6 +69,7 @@ class ThemeTrendRow(TypedDict):
     label: Label
     count: Annotated[int, "The words of the theme's passages."]
     documents: Documents
+    status: Status
     note: Annotated[str, "The theme's rise, fall or peak, if a test over all themes bears it out."]
 
 
@@ -91,6 +103,7 @@ class ShareRow(TypedDict):
     documents: Documents
     all_documents: Annotated[int, "The number of documents with this value."]
     all_words: Annotated[int, "The number of words in those documents."]
+    status: Status
 
 
 class PassageRow(TypedDict):
@@ -104,11 +117,60 @@ class PassageRow(TypedDict):
     passage: PassageNumber
 
 
+class CheckRow(TypedDict, total=False):
+    """How a theme was taught, and what its check found."""
+
+    theme: Theme
+    label: Label
+    status: Status
+    share: Share
+    seeds: Annotated[str, "The words and queries that teach it."]
+    examples: Annotated[int, "The passages that you gave as belonging to it."]
+    counterexamples: Annotated[int, "The passages that you marked as not belonging to it."]
+    judged: Annotated[int, "The passages of its present random sample that you have judged."]
+    to_judge: Annotated[int, "How many more you must judge for a complete and current check."]
+    precision: Annotated[_Figure, "The share of the theme's passages that truly belong to it."]
+    precision_low: columns.Low
+    precision_high: columns.High
+    recall: Annotated[_Figure, "The share of all passages on the subject that the theme has."]
+    recall_low: columns.Low
+    recall_high: columns.High
+    corrected_share: Annotated[_Figure, "The subject's share of the corpus, by your judgments."]
+    corrected_share_low: columns.Low
+    corrected_share_high: columns.High
+
+
+class MarkRow(TypedDict):
+    """A judgment of one passage for one theme."""
+
+    theme: Annotated[str, "The theme's name."]
+    document: columns.DocumentName
+    passage: PassageNumber
+    belongs: Annotated[str, "yes or no. It is empty where the passage is still to be judged."]
+    use: Annotated[str, "teach if the judgment shapes the theme, or check if it measures it."]
+    text: Annotated[str, "The passage as it is written."]
+    note: Annotated[str, "Whether the passage has been lost."]
+
+
+class AgreementRow(TypedDict):
+    """How far two coders agree on one theme."""
+
+    label: Label
+    passages: Annotated[int, "The number of passages that both have judged."]
+    agreement: Annotated[float, "The share of those that they judged alike."]
+    kappa: Annotated[_Figure, "Cohen's kappa: 1 is full agreement, and 0 is that of chance."]
+    only_first: Annotated[int, "The passages that only the first coder says belong."]
+    only_second: Annotated[int, "The passages that only the second coder says belong."]
+
+
 THEME_LIST = Table("themes", "Themes", ThemeRow)
 THEME_WORDS = Table("theme_words", "The words of each theme", ThemeWordRow)
 THEME_TRENDS = Table("theme_trends", "The rise and fall of themes", ThemeTrendRow)
 THEME_DOCUMENTS = Table("theme_documents", "The themes of each document", ThemeDocumentRow)
 THEME_PASSAGES = Table("theme_passages", "The theme of each passage", ThemePassageRow)
-TABLES = (THEME_LIST, THEME_WORDS, THEME_TRENDS, THEME_DOCUMENTS, THEME_PASSAGES)
+THEME_CHECKS = Table("theme_checks", "How themes were taught and checked", CheckRow)
+TABLES = (THEME_LIST, THEME_WORDS, THEME_TRENDS, THEME_DOCUMENTS, THEME_PASSAGES, THEME_CHECKS)
+MARKS = Table("marks", "Your judgments of passages", MarkRow)
+AGREEMENT = Table("agreement", "The agreement of two coders", AgreementRow)
 SHARES = Table("theme_shares", "Each theme's share, by slice, year or field", ShareRow)
 PASSAGES = Table("passages", "The passages of a theme", PassageRow)

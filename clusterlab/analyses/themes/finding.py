@@ -15,6 +15,7 @@ from clusterlab.text.as_written import AsWritten
 from clusterlab.text.running_text import RunningText
 
 _FEWEST_PASSAGES, _FEWEST_TERMS, _PASSAGES_A_THEME, _MOST_BY_DEFAULT = 20, 10, 5, 50
+_KEPT_WORDS = 15
 _ABOVE_CHANCE = 0.05
 """A passage whose confidence is not this far above 1 / k fits no theme."""
 
@@ -24,6 +25,8 @@ class FoundThemes(Stored):
     """The themes that the consensus found, counted from 0 with the largest first."""
 
     labels: list[str]
+    words: list[list[str]]
+    """Each theme's most characteristic words, by which it is recognised after another run."""
     themes: Array
     """Each passage's theme, or -1 if it fits none."""
     confidence: Array
@@ -88,7 +91,8 @@ def make_themes(
     for theme, row in enumerate(scores):
         label = words.label(text, own, np.flatnonzero(themes == theme), row, written)
         labels.append(label if label and label not in labels else f"{label} ({theme + 1})".strip())
-    FoundThemes(labels, themes.astype(np.int16), confidence.astype(np.float32)).save(folder)
+    first = [[text.words[n] for n in words.best(row, _KEPT_WORDS)] for row in scores]
+    FoundThemes(labels, first, themes.astype(np.int16), confidence.astype(np.float32)).save(folder)
     remarks = []
     if k and found < k:
         remarks.append(f"The corpus supports only {counted(found, 'theme')}, not {k}.")

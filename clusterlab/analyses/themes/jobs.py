@@ -12,14 +12,15 @@ from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.context import RunContext
 from clusterlab.pipeline.stages import report_failure
 from clusterlab.project.results import Results
+from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import load_json
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.themes import finding
+    from clusterlab.analyses.themes import finding, lessons
 else:
-    (finding,) = deferred(__package__, "finding")
+    finding, lessons = deferred(__package__, "finding", "lessons")
 
-_VERSION, _TITLE = 8, "Themes"
+_VERSION, _TITLE = 9, "Themes"
 _DIMENSIONS = 110
 """Enough for teaching, and for any number of themes, so that a new number needs no new SVD."""
 
@@ -43,6 +44,9 @@ def refresh(context: RunContext, results: Results) -> Themes:
     )
     jobs = [passages, space, themes]
     context.scheduler.run("Finding themes", [one_step(jobs)])
+
+    if settings.theme_examples:
+        lessons.example_values(texts_of(results), settings.theme_examples)
 
     made = Themes(entries=[one.entry for one in jobs])
     if failure := context.scheduler.failures.get(themes.entry):

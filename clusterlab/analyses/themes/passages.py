@@ -35,6 +35,12 @@ class Passages(Stored):
         parts = self.count_data, self.count_indices, self.count_indptr
         return csr_array(parts, (len(self.sizes), self.vocabulary))
 
+    @cached_property
+    def numbers(self) -> Array:
+        """Each passage's number in its document, from 1."""
+        firsts = np.searchsorted(self.documents, self.documents)
+        return np.arange(len(firsts)) - firsts + 1
+
     def at(self, positions: Array) -> Array:
         """The passage that each token position is in."""
         return np.searchsorted(self.bounds, positions, "right") - 1

@@ -1,16 +1,19 @@
 """Themes, for the window and the report."""
 
+import fnmatch
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from clusterlab.analyses.themes import tables, words
+from clusterlab.analyses.themes import checks, tables, words
 from clusterlab.analyses.themes.columns import SHARES, THEME_DOCUMENTS, THEME_WORDS
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
-from clusterlab.analyses.themes.replies import Overview, Passage, SliceWords, ThemeDetail
+from clusterlab.analyses.themes.replies import Overview, Passage, SliceWords, Teaching, ThemeDetail
 from clusterlab.analyses.themes.selection import selected_passages
 from clusterlab.analyses.themes.shares import shares
 from clusterlab.analyses.themes.stored import NO_THEME, has_themes, themes_of
+from clusterlab.analyses.themes.teaching import Lesson
 from clusterlab.analyses.themes.trends import movements
 from clusterlab.output.columns import DOCUMENTS
 from clusterlab.output.grids import Grid, grid_of
@@ -51,7 +54,8 @@ def passages_to_read(results: Results, numbers: Array) -> list[Passage]:
     for number in numbers.tolist():
         start, end = found.passages.bounds[number : number + 2].tolist()
         document = texts.documents[found.passages.documents[number]]
-        about = document["document"], document["year"], round(float(found.confidence[number]), 2)
+        sure = round(float(found.confidence[number]), 2)
+        about = document["document"], document["year"], None if np.isnan(sure) else sure
         made.append(
             Passage(
                 number, start, end, *about, texts.running.line(start, end), citation_of(document)
@@ -118,3 +122,35 @@ def share_grid(
     """The shares of these themes, or of all if none is given, by the values of a field."""
     rows = [row for row in shares(results, by, within) if not themes or row["theme"] in themes]
     return grid_of(rows, " ".join(SHARES.columns)).described(SHARES)
+
+
+def teaching(results: Results, theme: int, most: int = _PASSAGES) -> Teaching:
+    """A theme's seeds, marks and check, further seeds, and the passages that would teach most."""
+    found, vocabulary = themes_of(results), texts_of(results).running.words
+    lesson = found.lessons.get(theme, Lesson(""))
+    typed = [fnmatch.translate(seed) for seed in lesson.seeds]
+    seeded = re.compile("|".join(typed) or "(?!)").match
+    further = [vocabulary[n] for n in words.best(found.keyness[theme], _WORDS + 3 * len(typed))]
+    doubt = np.abs(found.log_odds(theme))
+    # A passage that is judged for the check is not offered, so that it can stay in the check.
+    doubt[[*lesson.marks, *lesson.checks, *lesson.examples]] = np.inf
+    doubtful = np.argsort(doubt, kind="stable")[:most]
+    return Teaching(
+        [results.written(seed).replace("_", " ") for seed in lesson.seeds],
+        [results.written(word) for word in further if not seeded(word)][:_WORDS],
+        lesson.marks,
+        passages_to_read(results, doubtful[np.isfinite(doubt[doubtful])]),
+        checks.check_row(results, theme),
+        checks.paragraph(results, theme),
+    )
+
+
+def to_judge(results: Results, theme: int, total: int = checks.JUDGMENTS) -> list[Passage]:
+    """The passages that a check of `total` judgments lacks, with no sign of their theme."""
+    listed = passages_to_read(results, checks.to_judge(results, theme, total))
+    return [one._replace(confidence=None) for one in listed]
+
+
+def hidden_themes(results: Results) -> list[str]:
+    """The names of the themes that the user has hidden."""
+    return list(themes_of(results).hidden)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from clusterlab.analyses.themes.columns import ThemeRow
+from clusterlab.analyses.themes.columns import CheckRow, ThemeRow
 from clusterlab.output.grids import Grid
 
 
@@ -50,7 +50,7 @@ class Passage(NamedTuple):
     end: int
     document: str
     year: int | None
-    confidence: float
+    confidence: float | None
     text: str
     citation: str
 
@@ -72,3 +72,17 @@ class SliceWords(NamedTuple):
     row: ThemeRow
     names: list[str]
     adjectives: list[str]
+
+
+class Teaching(NamedTuple):
+    """What the user has taught about one theme, and what would teach it most."""
+
+    seeds: list[str]
+    suggested: list[str]
+    """Further seeds, as the corpus writes them."""
+    marks: dict[int, bool]
+    """Whether each marked passage belongs, by `Passage.number`."""
+    doubtful: list[Passage]
+    """Unmarked passages at the theme's border, those that would teach most first."""
+    check: CheckRow
+    paragraph: str

@@ -1,11 +1,11 @@
 """Themes, arranged for the terminal and the report."""
 
-from clusterlab.analyses.themes import charts, maps, queries, trends
+from clusterlab.analyses.themes import charts, checks, maps, queries, trends
 from clusterlab.analyses.themes.columns import THEME_LIST
 from clusterlab.analyses.themes.consensus import SAMPLED_SHARE
 from clusterlab.analyses.themes.passages import PASSAGE_WORDS
 from clusterlab.analyses.themes.replies import Overview
-from clusterlab.analyses.themes.stored import NO_THEME
+from clusterlab.analyses.themes.stored import NO_THEME, themes_of
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
@@ -20,6 +20,12 @@ _METHODS = (
     "documents. A theme's share is that of the words in its passages, and its 95% interval takes "
     "documents as units (Korn and Graubard 1998). A rise, fall or peak is named only if it has "
     f"p ≤ {trends.LEVEL} in one permutation test over all themes (Westfall and Young 1993)."
+)
+
+_TEACHING = (
+    " Taught themes were fitted among the found ones by seeded k-means (Basu, Banerjee and Mooney "
+    "2002), and corrected by a logistic regression on the marked passages. A check corrects a "
+    "theme's share by its measured errors (after Hopkins and King 2010)."
 )
 
 
@@ -43,7 +49,14 @@ def printed(results: Results) -> tuple[str, list[str]]:
     overview = queries.overview(results)
     if not overview.themes:
         return "There are no themes.", overview.notes
-    listing = Section("", headlines={"Themes": _listing(overview, "theme label share verdict")})
+    listing = Section(
+        "",
+        headlines={
+            "Themes, with their estimated shares": _listing(
+                overview, "theme label share verdict status"
+            )
+        },
+    )
     moved = Section("", paragraphs=_movements(overview)[:_PRINTED_MOVEMENTS])
     return f"{listing.text()}\n\n{moved.text()}", _notes(overview)
 
@@ -66,7 +79,7 @@ def sections(results: Results) -> list[Section]:
     overview = queries.overview(results)
     if not overview.themes:
         return [Section("Themes", overview.notes, prominence=2)]
-    listing = _listing(overview, "theme label share documents verdict")
+    listing = _listing(overview, "theme label share documents verdict status")
     words = [", ".join(map(results.written, own)) for _, own in overview.themes]
     listing.columns["characteristic_words"] = words
     numbers = [row["theme"] for row, _ in overview.themes if row["theme"] != NO_THEME]
@@ -78,7 +91,11 @@ def sections(results: Results) -> list[Section]:
     ]
     figures = {"theme_map": ("Passages by theme", chart(maps.passage_map))}
     if len(results.tagged) > 1:
-        figures = {"themes": ("Each theme's share of each slice", chart(charts.shares))} | figures
+        figures = {
+            "themes": ("Each theme's estimated share of each slice", chart(charts.shares))
+        } | figures
+    lessons = themes_of(results).lessons.items()
+    taught = [checks.paragraph(results, n) for n, one in lessons if one.is_taught or one.checks]
     details = {"Each theme's most typical passage": grid_of(quotations, "theme text citation")}
     return [
         Section(
@@ -87,8 +104,8 @@ def sections(results: Results) -> list[Section]:
             {"The themes of the whole corpus": listing},
             figures,
             details | _by_slice(results),
-            methods=_METHODS,
-            paragraphs=_movements(overview),
+            methods=_METHODS + _TEACHING * bool(taught),
+            paragraphs=[*taught, *_movements(overview)],
             prominence=2,
         )
     ]

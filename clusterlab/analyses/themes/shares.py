@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from clusterlab.analyses.themes import checks
 from clusterlab.analyses.themes.columns import ShareRow
 from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.selection import is_theme_field, selected_passages
@@ -34,6 +35,7 @@ def _shares(results: Results, by: str, within: tuple[str, ...]) -> list[ShareRow
     counts = np.bincount(groups[documents[chosen]], minlength=len(names))
     order = np.argsort(groups, kind="stable")
     edges = np.searchsorted(groups[order], np.arange(len(names) + 1))
+    statuses = {theme: checks.status(results, theme) for theme in found.labels}
     rows, worth = [], observations_per_document(words[words.any(axis=1)])
     for name, count, start, end in zip(names, counts, edges, edges[1:], strict=False):
         own = words[order[start:end]]
@@ -50,6 +52,7 @@ def _shares(results: Results, by: str, within: tuple[str, ...]) -> list[ShareRow
                 documents=having[theme],
                 all_documents=len(own),
                 all_words=total,
+                status=statuses[theme],
             )
             for theme, label in found.labels.items()
         ]

@@ -1,6 +1,6 @@
 """A project's themes as they are read: those that were found, with what the user has taught."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -9,14 +9,14 @@ import numpy as np
 
 from clusterlab.analyses.themes import space, words
 from clusterlab.analyses.themes.finding import FoundThemes
+from clusterlab.analyses.themes.lessons import gather
 from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.analyses.themes.passages import Passages, indicator
-from clusterlab.analyses.themes.teaching import FEWEST_SEEDED, teach
-from clusterlab.errors import ClusterLabError, counted, listed
+from clusterlab.analyses.themes.teaching import Lesson, teach
+from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.results import Results
-from clusterlab.project.texts import Texts, texts_of
+from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, load_array
-from clusterlab.text.matching import matches, occurrences
 
 NO_THEME, NO_THEME_LABEL = 0, "No theme"
 
@@ -32,18 +32,19 @@ class ThemeSet:
     """By number. `NO_THEME` is last, and is there only if it has passages."""
     themes: Array
     confidence: Array
-    taught: frozenset[int] = frozenset()
-    notes: Mapping[int, str] = field(default_factory=dict)
+    scales: Array
+    """Each word's weight in the choice of characteristic words."""
+    found_words: Sequence[list[str]]
+    """The first words of each theme as it was found, from theme 1 on."""
+    lessons: Mapping[int, Lesson] = field(default_factory=dict)
+    """What the user has said about themes, by their numbers."""
+    taught_odds: Mapping[int, Array] = field(default_factory=dict)
+    hidden: Sequence[str] = ()
 
     @property
     def size(self) -> int:
         """The length of an array with a place for each theme's number."""
         return max(self.labels) + 1
-
-    @cached_property
-    def scales(self) -> Array:
-        """Each word's weight in the choice of characteristic words."""
-        return words.word_scales(self.passages)
 
     @cached_property
     def keyness(self) -> Array:
@@ -62,13 +63,30 @@ class ThemeSet:
         """A theme's passages by confidence, and then by nearness to its centre."""
         members = np.flatnonzero(self.themes == theme)
         nearness = self.points[members] @ self.points[members].sum(axis=0)
-        found: Array = members[np.lexsort((-nearness, -self.confidence[members].round(2)))]
+        found: Array = members[
+            np.lexsort((-nearness, -np.nan_to_num(self.confidence[members]).round(2)))
+        ]
         return found
 
     def stability(self, theme: int) -> float | None:
-        """The mean confidence of a theme's passages."""
-        own = self.confidence[self.themes == theme]
-        return float(own.mean(dtype=float)) if len(own) and theme != NO_THEME else None
+        """The mean confidence of a found theme's passages. A taught theme has none."""
+        own = self.confidence[(self.themes == theme) & np.isfinite(self.confidence)]
+        taught = theme in self.lessons and self.lessons[theme].is_taught
+        return float(own.mean(dtype=float)) if len(own) and theme and not taught else None
+
+    def note(self, theme: int) -> str:
+        """What must be said about a theme, such as that seeds are missing."""
+        if theme == NO_THEME and self.hidden:
+            return f"It includes the passages of the hidden themes: {'; '.join(self.hidden)}."
+        return " ".join(dict.fromkeys(self.lessons[theme].notes)) if theme in self.lessons else ""
+
+    def log_odds(self, theme: int) -> Array:
+        """For each passage, a score that is above 0 inside a theme, and near 0 at its border."""
+        if theme in self.taught_odds:
+            return self.taught_odds[theme]
+        scores = self.points @ space.unit(indicator(self.themes, self.size) @ self.points).T
+        margins = scores[:, theme] - np.delete(scores, theme, axis=1).max(axis=1)
+        return np.asarray(np.where(self.themes == theme, margins.clip(0), margins.clip(max=0)))
 
     def number_of(self, name: str | int) -> int:
         """The theme with this number or label, or the only one whose label has these words."""
@@ -99,59 +117,39 @@ def themes_of(results: Results) -> ThemeSet:
             reason or "This project has no themes yet. Run it again to find them."
         )
     path = results.folder.store.path
-    passages, points = _space(path(outcome.passages), path(outcome.coordinates))
-    found = FoundThemes.load(path(outcome.found))
-    labels, themes, confidence = dict(enumerate(found.labels, 1)), found.themes, found.confidence
-    seeds: dict[str, list[str]] = {}
-    for seed, name in results.folder.corrections().theme_seeds.items():
-        seeds.setdefault(name, []).append(seed)
-    notes = {}
-    if seeds:
-        hits = [
-            {s: _holding(texts_of(results), passages, s) for s in own} for own in seeds.values()
-        ]
-        evidence = np.array([_evidence(list(own.values())) for own in hits])
-        fixed = results.settings.themes is not None
-        themes, confidence, taught = teach(points, themes, confidence, evidence, fixed)
-        labels |= {number + 1: name for number, name in zip(taught, seeds, strict=True)}
-        notes = {number + 1: _seed_note(own) for number, own in zip(taught, hits, strict=True)}
-    labels = dict(sorted(labels.items())) | ({NO_THEME: NO_THEME_LABEL} if -1 in themes else {})
-    numbers = themes.astype(np.int32) + 1
-    return ThemeSet(passages, points, labels, numbers, confidence, frozenset(notes), notes)
+    passages, points, scales = _space(path(outcome.passages), path(outcome.coordinates))
+    found, settings = FoundThemes.load(path(outcome.found)), results.settings
+    labels, themes, confidence = (
+        dict(enumerate(found.labels, 1)),
+        found.themes + 1,
+        found.confidence,
+    )
+    saved = results.folder.corrections()
+    lessons = gather(texts_of(results), passages, found.words, saved, settings.theme_examples)
+    shown, odds = {}, {}
+    if lessons:
+        # Examples of at least as many themes as were found stand for the whole corpus.
+        covering = sum(bool(one.examples) for one in lessons) >= len(labels)
+        fixed = covering or settings.themes is not None
+        fitted = teach(points, found.themes, found.confidence, lessons, fixed)
+        themes, confidence = fitted.themes.astype(np.int32) + 1, fitted.confidence
+        labels = {number: label for number, label in labels.items() if number - 1 in fitted.kept}
+        for place, (number, lesson) in enumerate(zip(fitted.numbers, lessons, strict=True)):
+            if lesson.hidden:
+                themes[themes == number + 1] = NO_THEME
+            else:
+                labels[number + 1], shown[number + 1] = lesson.name, lesson
+                odds[number + 1] = fitted.log_odds[:, place]
+    hidden = [lesson.name for lesson in lessons if lesson.hidden]
+    labels = dict(sorted(labels.items()))
+    labels |= {NO_THEME: NO_THEME_LABEL} if hidden or not themes.all() else {}
+    fields = themes.astype(np.int32), confidence, scales, found.words, dict(sorted(shown.items()))
+    return ThemeSet(passages, points, labels, *fields, odds, hidden)
 
 
 @lru_cache(maxsize=1)
-def _space(passages: Path, coordinates: Path) -> tuple[Passages, Array]:
-    """Load the passages, and their points of unit length."""
+def _space(passages: Path, coordinates: Path) -> tuple[Passages, Array, Array]:
+    """Load the passages, their points of unit length, and the words' scales."""
     own = Passages.load(passages)
-    return own, space.in_context(load_array(coordinates, "coordinates"), own.documents)
-
-
-def _holding(texts: Texts, passages: Passages, seed: str) -> Array:
-    """How often each passage holds a seed, which is a word of the tables or any query."""
-    running, word = texts.running, texts.spellings.get(seed, seed)
-    if word in running.rows and (word != seed or word in texts.spellings.values()):
-        spans = occurrences(running, word)
-    else:
-        spans = matches(running, seed.replace("_", " "), texts.language)
-    return np.bincount(passages.at(spans.starts), minlength=len(passages.sizes))
-
-
-def _evidence(counts: list[Array]) -> Array:
-    """Each passage's weight as an instance of a theme, from its counts of the theme's seeds."""
-    total = sum(
-        np.log1p(own) * np.log(1 + len(own) / max(1, np.count_nonzero(own))) for own in counts
-    )
-    return np.asarray(total, np.float32) ** 2
-
-
-def _seed_note(counts: Mapping[str, Array]) -> str:
-    """Which of a theme's seeds are not in the corpus, and whether the rest are too rare."""
-    missing = [seed.replace("_", " ") for seed, own in counts.items() if not own.any()]
-    sentences = [f"These seeds are not in the corpus: {listed(missing)}."] if missing else []
-    if (holding := int(np.count_nonzero(np.any(list(counts.values()), axis=0)))) < FEWEST_SEEDED:
-        sentences.append(
-            f"The corpus hardly supports this theme: its seeds are in {counted(holding, 'passage')}"
-            ", and it has no others."
-        )
-    return " ".join(sentences)
+    points = space.in_context(load_array(coordinates, "coordinates"), own.documents)
+    return own, points, words.word_scales(own)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from clusterlab.analyses.themes import words
-from clusterlab.analyses.themes.columns import ThemeRow, ThemeTrendRow, ThemeWordRow
+from clusterlab.analyses.themes import checks, words
+from clusterlab.analyses.themes.columns import CheckRow, ThemeRow, ThemeTrendRow, ThemeWordRow
 from clusterlab.analyses.themes.outcome import WHOLE
-from clusterlab.analyses.themes.passages import Passages, indicator
+from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.shares import shares
 from clusterlab.analyses.themes.stored import NO_THEME, has_themes, themes_of
 from clusterlab.analyses.themes.trends import movements
@@ -59,8 +59,9 @@ def theme_rows(results: Results, scope: str, chosen: Array) -> list[ThemeRow]:
             documents=int(documents[theme]),
             stability=found.stability(theme),
             verdict=verdict(found.stability(theme)),
-            taught=theme in found.taught,
-            note=found.notes.get(theme, ""),
+            taught=theme in found.lessons and found.lessons[theme].is_taught,
+            status=checks.status(results, theme),
+            note=found.note(theme),
         )
         for theme, label in found.labels.items()
     ]
@@ -125,6 +126,7 @@ def theme_trends(results: Results, only: str | None) -> Iterator[list[ThemeTrend
             label=row["label"],
             count=round(row["share"] * row["all_words"]),
             documents=row["documents"],
+            status=row["status"],
             note=changes.get(row["theme"], ""),
         )
         for row in shares(results)
@@ -141,13 +143,6 @@ def theme_documents(results: Results, only: str | None) -> Iterator[pd.DataFrame
         yield pd.DataFrame(made).iloc[np.lexsort((-share, document))].reset_index(drop=True)
 
 
-def numbers_in_documents(passages: Passages) -> Array:
-    """Each passage's number in its document, from 1."""
-    firsts = np.searchsorted(passages.documents, passages.documents)
-    numbers: Array = np.arange(len(firsts)) - firsts + 1
-    return numbers
-
-
 def theme_passages(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
     """Each passage with its theme."""
     if has_themes(results):
@@ -155,9 +150,20 @@ def theme_passages(results: Results, only: str | None) -> Iterator[pd.DataFrame]
         yield pd.DataFrame(
             {
                 "document": np.array(names, object)[found.passages.documents],
-                "passage": numbers_in_documents(found.passages),
+                "passage": found.passages.numbers,
                 "theme": found.themes.astype(np.int64),
                 "confidence": found.confidence.astype(float).round(2),
                 "words": found.passages.sizes.astype(np.int64),
             }
         )
+
+
+def theme_checks(results: Results, only: str | None) -> Iterator[list[CheckRow]]:
+    """Each theme that the user has taught or has begun to check."""
+    if has_themes(results):
+        lessons = themes_of(results).lessons
+        yield [
+            checks.check_row(results, n)
+            for n, one in lessons.items()
+            if one.is_taught or one.checks
+        ]

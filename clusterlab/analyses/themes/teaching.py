@@ -1,72 +1,195 @@
-"""Fits taught themes among the found ones, by seeded k-means (Basu, Banerjee and Mooney 2002)."""
+"""Fits taught themes among the found ones.
 
+Seeded k-means (Basu, Banerjee and Mooney 2002) places a theme, and a logistic regression on the
+user's marks then moves its border.
+"""
+
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.space import unit
 from clusterlab.text.arrays import Array
 
 FEWEST_SEEDED = 5
-"""A theme whose seeds are in fewer passages takes only those."""
-_STEPS, _RESAMPLES, _SAME_SUBJECT = 4, 16, 0.7
+"""A theme whose seeds are in fewer passages, and that has no examples, takes only those."""
+_STEPS, _PRIOR_WEIGHT, _SAME_SUBJECT = 4, 1.0, 0.7
+_SLOPE, _PENALTY, _NEWTON_STEPS = 10, 0.1, 8
+"""Log odds are `_SLOPE` times the margin between two cosines, until marks correct them."""
+
+
+@dataclass
+class Lesson:
+    """All that the user has said about one theme. Passages are given by their indices."""
+
+    name: str
+    found: list[int] = field(default_factory=list)
+    """The found themes that it takes in, counted from 0."""
+    seeds: list[str] = field(default_factory=list)
+    evidence: Array | None = None
+    """For each passage, how far it holds the seeds."""
+    examples: list[int] = field(default_factory=list)
+    """Those of the documents that have the theme's name in the user's table."""
+    marks: dict[int, bool] = field(default_factory=dict)
+    checks: dict[int, bool] = field(default_factory=dict)
+    hidden: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def members(self) -> list[int]:
+        """The passages that the user has put into the theme."""
+        marked = [passage for passage, belongs in self.marks.items() if belongs]
+        return [one for one in self.examples if one not in self.marks] + marked
+
+    @property
+    def is_taught(self) -> bool:
+        """Whether it is more than a found theme under another name."""
+        return bool(self.seeds or self.examples or self.marks or len(self.found) != 1)
 
 
 class Assignment(NamedTuple):
-    """Each passage's theme, counted from 0 or -1 for none, and its confidence."""
+    """Each passage's theme, counted from 0 or -1 for none, and its confidence or NaN."""
 
     themes: Array
     confidence: Array
-    taught: list[int]
-    """The number that each taught theme has."""
+    numbers: list[int]
+    """The number of each lesson's theme."""
+    kept: list[int]
+    """The found themes that no lesson takes in or replaces."""
+    log_odds: Array
+    """(passages, lessons): above 0 where a passage is more likely in the theme than not."""
 
 
 def teach(
-    points: Array, found: Array, confidence: Array, evidence: Array, fixed: bool
+    points: Array, found: Array, confidence: Array, lessons: list[Lesson], fixed: bool
 ) -> Assignment:
     """Let taught themes take the passages that are nearer to them than to any found theme.
 
-    `evidence` is (taught themes, passages): how far each passage holds a theme's seeds. A taught
-    theme takes the place and number of a found one on the same subject. If the number of themes is
-    `fixed`, it otherwise takes that of the smallest. The other found themes keep their numbers.
+    A taught theme takes the place and number of a found one on the same subject. If the number of
+    themes is `fixed`, it otherwise takes that of the smallest. The other found themes keep their
+    numbers, and all passages that no taught theme takes.
     """
-    number = int(found.max()) + 1
-    free, priors = unit(indicator(found, number) @ points), unit(evidence @ points)
-    taught = _numbers(priors @ free.T, fixed)
-    kept = np.setdiff1d(np.arange(number), taught)
-    rivals, themes = np.zeros(len(points), np.float32), found.copy()
+    free = unit(indicator(found) @ points)
+    priors = np.array([_prior(lesson, points, found) for lesson in lessons])
+    numbers, absorbed = _numbers(lessons, priors @ free.T, fixed)
+    kept = np.setdiff1d(np.arange(len(free)), [*numbers, *absorbed])
+    rivalling = np.setdiff1d(np.arange(len(free)), absorbed) if len(kept) else kept
+    free_scores = points @ free.T
+    rivals = free_scores[:, rivalling].max(axis=1, initial=0 if len(kept) else -1)
+    margins = _margins(lessons, points, priors, rivals, found)
+    log_odds = np.column_stack(
+        [_corrected(one, points, _SLOPE * own) for one, own in zip(lessons, margins.T, strict=True)]
+    )
+    allowed = log_odds.copy()
+    for place, lesson in enumerate(lessons):
+        allowed[[one for one, belongs in lesson.marks.items() if not belongs], place] = -np.inf
+        allowed[lesson.members, place] = np.inf
+    winners, best = allowed.argmax(axis=1), allowed.max(axis=1)
+
+    themes, sure = np.where(np.isin(found, kept), found, -1), confidence.astype(np.float32)
+    homeless = (themes < 0) & (found >= 0)
+    sure[homeless] = np.nan
     if len(kept):
-        scores = points @ free[kept].T
-        rivals = scores.max(axis=1)
-        themes = np.where(np.isin(found, taught), kept[scores.argmax(axis=1)], found)
-    else:
-        themes[:] = -1
-    growing = np.count_nonzero(evidence, axis=1) >= FEWEST_SEEDED
-    means = priors
-    for _ in range(_STEPS):
-        scores = points @ (unit(priors + means) * growing[:, None]).T
-        won = np.where(scores.max(axis=1) > np.maximum(rivals, 0), scores.argmax(axis=1), -1)
-        means = unit(indicator(won, len(priors)) @ points)
-
-    confidence, random = confidence.copy(), np.random.default_rng(0)
-    for place, own in enumerate(evidence):
-        members = np.flatnonzero(won == place if growing[place] else own)
-        holding = np.flatnonzero(own)
-        resampled = random.poisson(1, (_RESAMPLES, len(holding))) * own[holding]
-        centroids = unit(unit(resampled @ points[holding]) + means[place])
-        wins = points[members] @ centroids.T > rivals[members, None]
-        themes[members], confidence[members] = taught[place], wins.mean(axis=1)
-    return Assignment(themes, confidence, taught)
+        themes[homeless] = kept[free_scores[homeless][:, kept].argmax(axis=1)]
+    taken = best > 0
+    themes[taken] = np.array(numbers)[winners[taken]]
+    only_renamed = np.array([not lesson.is_taught for lesson in lessons])[winners]
+    sure[taken] = np.where(only_renamed, confidence, expit(best))[taken]
+    return Assignment(themes, sure, numbers, kept.tolist(), log_odds)
 
 
-def _numbers(likeness: Array, fixed: bool) -> list[int]:
-    """The number of each taught theme, from its cosine with each found theme."""
-    from scipy.optimize import linear_sum_assignment
+def _prior(lesson: Lesson, points: Array, found: Array) -> Array:
+    """Where a theme starts: between its found themes, its seeds and its examples. 0 if nowhere."""
+    parts = [np.isin(found, lesson.found).astype(np.float32) @ points] if lesson.found else []
+    if lesson.evidence is not None and np.count_nonzero(lesson.evidence) >= FEWEST_SEEDED:
+        parts.append(lesson.evidence @ points)
+    # Marks mostly lie at a theme's border, so they place only one that has nothing else.
+    examples = lesson.examples if parts else lesson.members
+    parts.append(points[examples].sum(axis=0))
+    prior: Array = unit(unit(np.array(parts)).sum(axis=0, keepdims=True))[0]
+    return prior
 
-    pairs = zip(*linear_sum_assignment(likeness, maximize=True), strict=True)
-    same = {int(a): int(b) for a, b in pairs if likeness[a, b] >= _SAME_SUBJECT}
-    taught, found = likeness.shape
-    spare = [n for n in reversed(range(found)) if fixed and n not in same.values()]
-    spare += range(found, found + taught)
-    return [same[n] if n in same else spare.pop(0) for n in range(taught)]
+
+def _numbers(lessons: list[Lesson], likeness: Array, fixed: bool) -> tuple[list[int], list[int]]:
+    """Each lesson's theme number, and the found themes that lessons take in.
+
+    `likeness` is (lessons, found themes), in cosines. Earlier lessons choose first, so that a new
+    one changes no other's number.
+    """
+    absorbed = [theme for lesson in lessons for theme in lesson.found]
+    numbers: dict[int, int] = {}
+    for place, lesson in enumerate(lessons):
+        own = [theme for theme in lesson.found if theme not in numbers.values()]
+        if not lesson.found:
+            alike = np.flatnonzero(likeness[place] >= _SAME_SUBJECT)
+            own = [int(n) for n in alike[np.argsort(-likeness[place, alike])] if n not in absorbed]
+            absorbed += own
+        if own:
+            numbers[place] = own[0]
+    found = likeness.shape[1]
+    spare = [theme for theme in reversed(range(found)) if fixed and theme not in absorbed]
+    unused, new = sorted(set(absorbed) - set(numbers.values())), iter(range(found, 10**6))
+    for place, lesson in enumerate(lessons):
+        if place not in numbers:
+            offered = [] if lesson.found or not fixed else unused or spare
+            numbers[place] = offered.pop(0) if offered else next(new)
+    return [numbers[place] for place in range(len(lessons))], absorbed
+
+
+def _margins(
+    lessons: list[Lesson], points: Array, priors: Array, rivals: Array, found: Array
+) -> Array:
+    """(passages, lessons): a passage's cosine with the theme, less that with the nearest other."""
+    placed, means = priors.any(axis=1), priors
+    inherited = np.column_stack([np.isin(found, lesson.found) for lesson in lessons])
+    closed = [place for place, one in enumerate(lessons) if one.found and not one.seeds]
+    for _ in range(_STEPS + 1):
+        scores = points @ unit(_PRIOR_WEIGHT * priors + means).T
+        scores[:, ~placed] = -1
+        margins = _over_the_rest(scores, rivals)
+        # A found theme that is corrected starts from just the passages that it had.
+        was_open = margins.argmax(axis=1), margins.max(axis=1) > 0
+        free_of_others = ~(was_open[1] & ~np.isin(was_open[0], closed))[:, None]
+        keeps = inherited[:, closed] & free_of_others
+        own = margins[:, closed]
+        margins[:, closed] = np.where(keeps, np.maximum(own, 0.01), np.minimum(own, -0.01))
+        margins[~points.any(axis=1)] = -1
+        won = np.where(margins.max(axis=1) > 0, margins.argmax(axis=1), -1)
+        for place, lesson in enumerate(lessons):
+            won[lesson.examples] = place
+        means = unit(indicator(won, len(lessons)) @ points)
+    for place in np.flatnonzero(~placed).tolist():
+        if (evidence := lessons[place].evidence) is not None:
+            margins[:, place] = np.where(evidence > 0, 1, -1)
+    return margins
+
+
+def _over_the_rest(scores: Array, rivals: Array) -> Array:
+    """Each score less the highest other in its row, or less that row's rival if that is higher."""
+    every = np.column_stack([scores, rivals])
+    second, first = np.partition(every, -2, axis=1)[:, -2:].T
+    margins: Array = scores - np.where(scores == first[:, None], second[:, None], first[:, None])
+    return margins
+
+
+def _corrected(lesson: Lesson, points: Array, log_odds: Array) -> Array:
+    """The log odds plus a linear function of the points, fitted to the marks with a penalty."""
+    marked = list(lesson.marks)
+    if not marked:
+        return log_odds
+    features = np.column_stack([points[marked], np.full(len(marked), 0.5)]).astype(float)
+    wanted, weights = np.array(list(lesson.marks.values())), np.zeros(features.shape[1])
+    # Without a mark against, a theme would grow with every example, however well it was placed.
+    pull = np.where(wanted & (log_odds[marked] > 0) & wanted.all(), 0, 1)
+    for _ in range(_NEWTON_STEPS):
+        chances = expit(log_odds[marked] + features @ weights)
+        gradient = features.T @ (pull * (chances - wanted)) + _PENALTY * weights
+        curvature = features.T * (pull * np.maximum(chances * (1 - chances), 0.1)) @ features
+        weights -= np.linalg.solve(curvature + _PENALTY * np.eye(len(weights)), gradient)
+    corrected: Array = (
+        log_odds + points @ weights[:-1].astype(np.float32) + 0.5 * float(weights[-1])
+    )
+    return corrected
