@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.project.choices import CharacterCorrections, Choices, Clipping, Corrections
+from clusterlab.project.choices import CharacterCorrections, Choices, Clipping, Corrections, Edit
 from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.folder import ProjectFolder
 
@@ -23,6 +23,7 @@ class CorrectionsEditor:
         self._session = session
         self.choices = self._saved_choices = saved.choices
         self.characters: Mapping[str, CharacterCorrections] = saved.characters
+        self._saved = saved
         self.history = UndoHistory()
 
     @property
@@ -45,11 +46,15 @@ class CorrectionsEditor:
         self._update_saved(lambda saved: replace(saved, **fields))
         self._signal_changes(before)
 
-    def seed(self, words: Iterable[str], theme: str, replacing: str = "") -> None:
-        """Make words seed words of a theme, in place of all those of the theme `replacing`."""
-        kept = {word: name for word, name in self.choices.theme_seeds.items() if name != replacing}
+    def seed(self, words: Iterable[str], theme: str) -> None:
+        """Add words to the seeds of a theme, which may be a new one."""
+        kept = dict(self.choices.theme_seeds)
         theme = next((name for name in kept.values() if name.casefold() == theme.casefold()), theme)
         self.correct(theme_seeds=kept | dict.fromkeys(words, theme))
+
+    def apply(self, edit: Edit) -> bool:
+        """Save an edit of themes, and return whether that worked. The caller signals the change."""
+        return self._update_saved(lambda saved: saved.with_all_edits(edit.before, edit.after))
 
     def merge(self, words: list[str]) -> None:
         """Count these words as the first of them, from the next run on."""
@@ -107,11 +112,12 @@ class CorrectionsEditor:
         if not (step := self.history.pop(redo)):
             self._session.status_message.emit(f"There is nothing to {'redo' if redo else 'undo'}.")
             return
-        before = self.choices
+        before, taught = self.choices, self._saved
         if not self._update_saved(lambda saved: saved.with_all_edits(*step), undoable=False):
             self.history.pop(not redo)
             return
         self._signal_changes(before)
+        self._signal_teaching(taught)
         self._session.names_changed.emit()
         self._session.status_message.emit("Redone." if redo else "Undone.")
 
@@ -137,7 +143,18 @@ class CorrectionsEditor:
             self._saved_choices, self.characters = saved.choices, saved.characters
             self._session.settings_changed.emit()
             if seeds != self.choices.theme_seeds:
-                self._session.seeds_changed.emit()
+                self._session.themes_changed.emit()
+        before, self._saved = self._saved, saved
+        self._signal_teaching(before)
+
+    def _signal_teaching(self, before: Corrections) -> None:
+        """Signal new marks and edits of themes, unless new seeds have been signalled with them."""
+        if before.theme_seeds != self._saved.theme_seeds:
+            return
+        if list(before.theme_edits) != list(self._saved.theme_edits):
+            self._session.themes_changed.emit()
+        elif list(before.theme_marks) != list(self._saved.theme_marks):
+            self._session.marks_changed.emit()
 
     def _signal_changes(self, before: Choices) -> None:
         """Emit the signals for whatever differs between `before` and the present choices."""
@@ -146,7 +163,7 @@ class CorrectionsEditor:
             session.documents_corrected.emit()
         session.settings_changed.emit()
         if before.theme_seeds != now.theme_seeds:
-            session.seeds_changed.emit()
+            session.themes_changed.emit()
 
     def _update_saved(
         self, change: Callable[[Corrections], Corrections], undoable: bool = True
@@ -173,6 +190,6 @@ class CorrectionsEditor:
             session.failed.emit(error.note)
             return False
         self.choices = self._saved_choices = saved.choices
-        self.characters = saved.characters
+        self.characters, self._saved = saved.characters, saved
         remember(session.project)
         return True

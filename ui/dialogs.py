@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFileDialog,
     QFormLayout,
+    QInputDialog,
     QLineEdit,
     QMessageBox,
     QWidget,
@@ -37,6 +38,12 @@ def folder(parent: QWidget, title: str) -> str:
 def existing_file(parent: QWidget, title: str) -> str:
     """Ask the user for a file to read, and return its path; empty if they cancel."""
     return _remember_folder(QFileDialog.getOpenFileName(parent, title, _last_folder())[0])
+
+
+def text(parent: QWidget, title: str, prompt: str, given: str = "") -> str:
+    """Ask the user for a line of text, and return it with single spaces; empty if they cancel."""
+    typed, accepted = QInputDialog.getText(parent, title, prompt.ljust(80), text=given)
+    return " ".join(typed.split()) if accepted else ""
 
 
 def new_file(parent: QWidget, title: str, name: str, *suffixes: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from clusterlab.analyses.description import AnyAnalysis
 from clusterlab.analyses.themes.analysis import THEMES
@@ -13,6 +13,9 @@ from clusterlab.progress import Event
 from .helper import background, saving
 from .service import Service, setting_labels
 from .session import Session
+
+_TABLES_DELAY = 3_000
+"""The milliseconds without teaching after which the tables of themes are written again."""
 
 
 class Runner(QObject):
@@ -34,7 +37,11 @@ class Runner(QObject):
         self._service = Service(self)
         self._service.reported.connect(self._on_event)
         session.opened.connect(self._reset)
-        session.seeds_changed.connect(self._rewrite_theme_tables)
+        self._tables_timer = QTimer(self, singleShot=True, interval=_TABLES_DELAY)
+        self._tables_timer.timeout.connect(self._rewrite_theme_tables)
+        session.themes_changed.connect(self._tables_timer.start)
+        session.marks_changed.connect(self._tables_timer.start)
+        session.closing.connect(self.write_due_tables)
 
     @property
     def running(self) -> bool:
@@ -73,8 +80,14 @@ class Runner(QObject):
         if outline and outline.tagged:
             self.start(None if outline.revertible else THEMES)
 
+    def write_due_tables(self) -> None:
+        """Write the tables of themes now, if they are waiting for a pause in the teaching."""
+        if self._tables_timer.isActive():
+            self._tables_timer.stop()
+            self._rewrite_theme_tables()
+
     def _rewrite_theme_tables(self) -> None:
-        """Bring the present seed words into `results/`, now or as soon as the run has ended."""
+        """Bring all that was taught into `results/`, now or as soon as the run has ended."""
         session = self._session
 
         def failed(message: str) -> None:
@@ -91,7 +104,7 @@ class Runner(QObject):
         if not self.running and session.outline and session.outline.themes:
             tables = [table.name for table in THEMES.tables]
             rewrite = call(saving.rewrite_tables, session.project, tables)
-            session.writer.ask(self, rewrite, written, failed)
+            session.writer.ask((self, session.project), rewrite, written, failed)
 
     def download(self, quick: bool) -> None:
         """Download Stanza's usual tagger model or its quicker one, and choose it in the settings."""

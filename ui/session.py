@@ -16,7 +16,7 @@ from clusterlab.analyses.registry import BY_COMMAND
 from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
 from clusterlab.errors import ClusterLabError, worded
-from clusterlab.project.choices import Choices, Corrections
+from clusterlab.project.choices import Choices, Corrections, Edit
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.record import Record
@@ -28,6 +28,7 @@ from .helper import background, changed_files, opened, running, saving
 from .recent import remember
 from .service import Failed, Service
 from .state import ProjectState
+from .teaching import ThemeEdits
 
 
 class Session(ProjectState):
@@ -42,10 +43,13 @@ class Session(ProjectState):
         self.further = _further_settings(None)
         self.preview: Preview | None = None
         self.documents_corrected.connect(self.read)
-        self.seeds_changed.connect(self.results_replaced)
-        self.seeds_changed.connect(self.reload)
+        self.themes_changed.connect(self.results_replaced)
+        self.themes_changed.connect(self.reload)
+        self.marks_changed.connect(lambda: self.reload(after_marks=True))
+        self._reloads = 0
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
         self.checker, self.mapper, self.contraster = Service(self), Service(self), Service(self)
+        self.theme_edits = ThemeEdits(self, self.viewer, self._apply)
         self._scratch = tempfile.TemporaryDirectory(
             prefix="clusterlab-", ignore_cleanup_errors=True
         )
@@ -54,6 +58,14 @@ class Session(ProjectState):
     def choices(self) -> Choices:
         """The corrections to the corpus and the words, as they are now."""
         return self.corrections.choices
+
+    @property
+    def settled(self) -> bool:
+        """Whether the results on show have all edits of themes, so that an answer is current."""
+        return not (self.theme_edits.busy or self._reloads)
+
+    def _apply(self, edit: Edit) -> bool:
+        return self.corrections.apply(edit)
 
     @property
     def changed_files(self) -> set[str]:
@@ -257,21 +269,30 @@ class Session(ProjectState):
         )
         self.checker.ask(self.show_text, reading, show, show)
 
-    def reload(self) -> None:
+    def reload(self, after_marks: bool = False) -> None:
         """Fetch the outline of the project's results in the background, and signal any change."""
         project = self.project
 
         def arrived(outline: Outline | None) -> None:
+            self._reloads -= 1
             if project == self.project:
                 before, self.outline = self.outline, outline
                 if not (before and outline and before.analyses == outline.analyses):
                     self._changed_files = {}
                     self.check_files()
                     self.results_replaced.emit()
+                elif after_marks:
+                    self.refitted.emit()
+                    return
                 self.results_changed.emit()
 
+        def failed(message: str) -> None:
+            self._reloads -= 1
+            self.failed.emit(message)
+
         # Never dropped: each answer tells us what the helper now shows.
-        self.viewer.ask(object(), call(opened.outline, project), arrived, self.failed.emit)
+        self._reloads += 1
+        self.viewer.ask(object(), call(opened.outline, project), arrived, failed)
 
     def ask(
         self,

@@ -22,7 +22,12 @@ class ProjectState(QObject):
     """Comes before `results_changed` when what is on screen belongs to other settings."""
     documents_corrected = Signal()
     names_changed = Signal()
-    seeds_changed = Signal()
+    themes_changed = Signal()
+    """Seeds or edits have changed, so that all that is shown of themes must be replaced."""
+    marks_changed = Signal()
+    """Only marks have changed. What the user is reading stays in its place."""
+    refitted = Signal()
+    """Follows `marks_changed` in place of `results_changed`, once the themes are fitted again."""
     word_changed = Signal()
     failed = Signal(str)
     status_message = Signal(str)

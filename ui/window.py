@@ -160,7 +160,7 @@ class MainWindow(QMainWindow):
         help_menu.addAction("&About ClusterLab", about)
 
     def _undo(self, redo: bool) -> None:
-        self.session.corrections.undo(redo)
+        self.session.theme_edits.then(lambda: self.session.corrections.undo(redo))
 
     def _open_manual(self) -> None:
         self.manual.open_at(self.navigation.page.manual or "window.md", self.navigation.page.title)
@@ -256,6 +256,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """End all helper processes, once files are saved. A stopped run resumes when it is next run."""
+        self.runner.write_due_tables()
         if self.session.saving:
             self.session.status_message.emit("ClusterLab closes as soon as your files are saved.")
             QTimer.singleShot(200, self, self.close)

@@ -142,8 +142,10 @@ class Corrections(Choices):
 
         def edited(name: str) -> list[Any]:
             old, new, own = (list(getattr(one, name)) for one in (before, after, self))
+            if own == old:
+                return new
             kept = [item for item in own if item in new or item not in old]
-            return new if own == old else kept + [item for item in new if item not in old + own]
+            return kept + [item for item in new if item not in old + own]
 
         touched = {
             name

@@ -17,6 +17,7 @@ from ..session import Session
 from ..widgets.basics import Banner, Choice, button, column, is_palette_change, label, panel, row
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
+from ..widgets.reader import Reader
 from ..widgets.table import Table
 from ..widgets.word_map import WordMap
 
@@ -87,6 +88,7 @@ class ResultsPage(Page):
         self._stack.addWidget(panel(column(None, self.hint, row(None, self.next_step, None), None)))
         session.results_replaced.connect(self._clear_views)
         session.results_changed.connect(self.invalidate)
+        session.refitted.connect(self.follow_marks)
         for signal in (session.settings_changed, session.preview_changed, runner.changed):
             signal.connect(self._show_state)
 
@@ -170,6 +172,14 @@ class ResultsPage(Page):
         if self.isVisible() and outline and self.is_ready(outline):
             self._outdated = False
             self.refresh(outline)
+
+    def follow_marks(self) -> None:
+        """Refresh the page after a mark, but not under a document that the user is reading."""
+        if any(reader.isVisible() for reader in self.findChildren(Reader)):
+            self._outdated = True
+        else:
+            self._clear_views()
+            self.invalidate()
 
     def _clear_views(self) -> None:
         """Clear every figure, table, text and map, so that old numbers do not stay while new ones load."""

@@ -7,9 +7,9 @@ from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import queries as clusters
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import charts, queries
-from clusterlab.analyses.themes.replies import Overview, Place
+from clusterlab.analyses.themes.replies import Overview, Place, share_with_status
 from clusterlab.analyses.usage import analysis as usage
-from clusterlab.output.grids import Grid, shown
+from clusterlab.output.grids import Grid
 from clusterlab.output.palette import theme_colour
 from clusterlab.output.pictures import chart
 
@@ -25,7 +25,7 @@ from .page import ResultsPage
 _MOST_MOVEMENTS = 4
 _HEADINGS = {
     "themes": "Themes",
-    "moved": "What rose and fell",
+    "moved": "What rose and fell, by estimated share",
     "changed": "Words that changed most",
     "models": "How far the models agree",
 }
@@ -128,7 +128,7 @@ class SummaryPage(ResultsPage):
         self.figure.draw(chart(charts.shares, charted, by) if themes else None)
         self.figure.setVisible(bool(themes))
         for one, words in themes:
-            about = " · ".join(filter(None, [shown("share", one["share"]), one["verdict"]]))
+            about = " · ".join(filter(None, [share_with_status(one), one["verdict"]]))
             labelled = f" {one['label'].replace(',', '')} "
             rest = [word for word in words if f" {self.session.written(word)} " not in labelled]
             rows.append(

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, queries
 from clusterlab.analyses.themes.columns import THEME_LIST
-from clusterlab.analyses.themes.replies import Overview, Place
+from clusterlab.analyses.themes.replies import Movement, Overview, Place, Teaching
 from clusterlab.output.grids import grid_of
 from clusterlab.output.palette import theme_colour
 
@@ -22,6 +22,7 @@ from ..widgets.basics import (
     button,
     column,
     label,
+    menu_button,
     named,
     panel,
     report_button,
@@ -32,6 +33,7 @@ from ..widgets.basics import (
 from ..widgets.seeds import SeedWords
 from ..widgets.selection import SelectionField
 from ..widgets.table import Table
+from ..widgets.theme_menus import EditMenu, FilesMenu
 from ..widgets.theme_tabs import ThemeTabs
 from .page import TextPage, ViewState
 
@@ -45,6 +47,8 @@ class ThemesPage(TextPage):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._overview: Overview | None = None
+        self._movements: tuple[list[Movement], str] | None = None
+        """The rises and falls, and what to say of none. They arrive last."""
         self._picked: list[int] = []
         """The numbers of the picked themes. The first is the one to read."""
         self._passage: int | None = None
@@ -54,25 +58,45 @@ class ThemesPage(TextPage):
         self.find_button = button("Find", self._find, "Find so many themes. Nothing is trained.")
         self.within = SelectionField("Documents to show", themes=False)
         self.within.changed.connect(self.invalidate)
-        self.seeds, self.seeds_button = SeedWords(session), toggle_button("Seed words")
+        self.seeds, self.seeds_button = SeedWords(session), toggle_button("Teach")
         self.seeds.hide()
         self.seeds.taught.connect(self._pick_once_listed)
-        self.seeds_button.toggled.connect(self.seeds.setVisible)
-        self.remark = Banner()
+        self.seeds_button.toggled.connect(self._show_teaching_tools)
+        self.seeds_button.setToolTip("Give the picked theme seeds, and mark its doubtful passages.")
+        self.new_button = button("New theme", self._begin_theme, "Name a theme, and give it seeds.")
+        self._naming = False
+        self.edit_menu = EditMenu(self, session)
+        self.edit_menu.kept.connect(self._pick_once_listed)
+        self.files_menu = FilesMenu(
+            self, session, lambda: (self._picked[0], self.detail.check.total)
+        )
+        self.files_menu.field_chosen.connect(self._take_examples)
+        self.remark, self.note = Banner(), Banner()
 
         self.themes = Table(session, "themes", bare=True)
         self.themes.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.themes.view.selectionModel().selectionChanged.connect(self._pick)
         self.all_button = button("Chart all", self.themes.view.selectAll)
         hint = label("Ctrl and a click picks several.", faint=True)
-        under = row(hint, self.all_button, report_button(self.themes.clip), grow=hint)
+        under = row(
+            hint,
+            menu_button("Edit", self.edit_menu),
+            self.all_button,
+            report_button(self.themes.clip),
+            grow=hint,
+        )
         self.heading, self.about, self.detail = label(size=1.15), label(), ThemeTabs(session)
+        # It keeps two lines, so that the passages do not move when its sentence changes.
+        self.about.setMinimumHeight(2 * self.about.fontMetrics().lineSpacing() + 2)
+        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.detail.taught.connect(self._show_seeds)
         self._body = split(
             (column(self.themes, under, grow=self.themes), 2),
-            (column(self.heading, self.about, self.detail, grow=self.detail), 3),
+            (column(self.heading, self.about, self.note, self.detail, grow=self.detail), 3),
         )
         number = "Number of themes", self.number, self.find_button
-        self._top = panel(row(*number, "   In", self.within, self.seeds_button, grow=self.within))
+        teaching = self.new_button, self.seeds_button, menu_button("Files", self.files_menu)
+        self._top = panel(row(*number, "   In", self.within, *teaching, grow=self.within))
         room = column(self._body)
         room.addStretch(0)
         room.setStretch(0, 1)
@@ -80,31 +104,71 @@ class ThemesPage(TextPage):
         session.opened.connect(self._reset)
 
     def _reset(self) -> None:
-        self._overview, self._picked = None, []
+        self._overview, self._picked, self._naming = None, [], False
+        self.seeds_button.setChecked(False)
         self.within.show_conditions(())
 
     def _pick_once_listed(self, name: str) -> None:
         self._just_taught = name.casefold()
 
+    def _show_teaching_tools(self, shown: bool) -> None:
+        self.seeds.setVisible(shown)
+        if not (shown and self._naming):
+            self._naming = False
+            self.detail.order.select(shown)
+            self.detail.renew_list()
+        if shown:
+            self.detail.tabs.setCurrentIndex(0)
+            self.detail.passages.view.setFocus()
+
+    def _begin_theme(self) -> None:
+        self._naming = True
+        self.seeds.show_theme("")
+        self.seeds.setEnabled(True)
+        self.seeds_button.setChecked(True)
+        self.seeds.name.setFocus()
+
+    def _show_seeds(self, teaching: Teaching) -> None:
+        if not self._naming:
+            self.seeds.show_theme(teaching.check["label"], teaching.seeds, teaching.suggested)
+            self.seeds.setEnabled(True)
+
+    def follow_marks(self) -> None:
+        """Show the effect of a mark, with the same theme picked and its passages in their places."""
+        if not self.isVisible():
+            self.detail.clear()
+            self._clear_views()
+        elif len(self._picked) == 1 and not self._just_taught:
+            self._pick_once_listed(self.heading.text())
+        self.invalidate()
+
     def update_results(self) -> None:
-        """Another number of themes needs no run of the main job."""
-        if set(self.differences()) <= {self.session.settings.labels()["themes"]}:
+        """Another number of themes, or other examples, need no run of the main job."""
+        labels = self.session.settings.labels()
+        if set(self.differences()) <= {labels[name] for name in THEMES.own_settings}:
             self.runner.find_themes()
         else:
             self.runner.start()
 
     def _find(self) -> None:
+        self.number.interpretText()
+        self._find_with(themes=self.number.value())
+
+    def _take_examples(self, field: str | None) -> None:
+        self._find_with(theme_examples=field)
+
+    def _find_with(self, **settings: object) -> None:
         if self.runner.running:
             self.session.status_message.emit("Wait for the run to end, or cancel it.")
             return
-        self.number.interpretText()
-        self.session.change(themes=self.number.value())
+        self.session.change(**settings)
         self.runner.find_themes()
 
     def go_to(self, target: Place) -> None:
         """Show one theme in a selection, and perhaps open one of its passages."""
         self._picked, self._passage = [target.theme], target.passage
         self.within.show_conditions(target.within)
+        self._just_taught = ""
         self.detail.tabs.setCurrentIndex(0)
         self.invalidate()
 
@@ -124,7 +188,7 @@ class ThemesPage(TextPage):
         self.within.offer(outline)
         self.detail.offer(outline)
         self.number.setValue(self.session.settings.themes or sum(map(bool, outline.themes)))
-        asked = query(queries.overview, self.within.conditions)
+        asked = query(queries.overview, self.within.conditions, tested=False)
         self.session.ask(self, asked, partial(self._show_overview, outline), self._show_error)
 
     def _show_error(self, message: str) -> None:
@@ -144,8 +208,11 @@ class ThemesPage(TextPage):
         numbers = [one["theme"] for one in rows]
         taught = [one["theme"] for one in rows if one["label"].casefold() == self._just_taught]
         self._picked = taught or [n for n in self._picked if n in numbers] or numbers[:1]
-        self._just_taught = ""
-        grid = grid_of(rows, "theme label share verdict").described(THEME_LIST)
+        if self.session.settled:
+            self._naming &= not (taught and self.seeds.name.text())
+            self._just_taught = ""
+        self._movements = None
+        grid = grid_of(rows, "theme label share status verdict").described(THEME_LIST)
         grid.columns["stability"] = grid.columns.pop("verdict")
         table, within = self.themes, "; ".join(self.within.conditions)
         table.model.colours = {number: theme_colour(number) for number in numbers}
@@ -164,6 +231,11 @@ class ThemesPage(TextPage):
             table.view.selectionModel().setCurrentIndex(index, flags.Select | flags.Rows)
         self._filling = False
         self._show_picked()
+        session = self.session
+        session.ask(self.edit_menu, query(queries.hidden_themes), self.edit_menu.offer_hidden)
+        # The test takes long, so another helper makes it, and no mark waits for it.
+        test = query(queries.rises_and_falls)
+        session.ask(self, test, self._show_movements, self.about.setText, session.contraster)
         if self._passage is not None:
             self.detail.open_at(self._passage)
             self._passage = None
@@ -182,27 +254,39 @@ class ThemesPage(TextPage):
     def _pick(self) -> None:
         numbers = [one["theme"] for one in self.themes.selected()]
         if numbers and not self._filling:
+            self._naming, self._just_taught = False, ""
             self._picked = sorted(numbers, key=lambda number: [number] != self._picked[:1])
             self._show_picked()
             if len(numbers) > 1:
                 self.detail.tabs.setCurrentWidget(self.detail.share_tab)
 
-    def _show_picked(self) -> None:
-        assert self._overview
-        overview, number = self._overview, self._picked[0]
-        theme = next(one for one, _ in overview.themes if one["theme"] == number)
-        changes = [one.change for one in overview.movements if one.theme == number]
+    def _show_movements(self, movements: tuple[list[Movement], str]) -> None:
+        self._movements = movements
+        self._say_movement()
+
+    def _say_movement(self) -> None:
+        number = self._picked[0] if self._picked else 0
+        movements, why_still = self._movements or ([], "Testing for a rise or fall…")
+        changes = [one.change for one in movements if one.theme == number]
         if not number:
             about = "These passages fit none of the themes."
         elif changes:
-            about = f"In the whole corpus, it {changes[0]}."
-        elif overview.movements:
+            about = f"In the whole corpus, its estimated share {changes[0]}."
+        elif movements:
             about = "In the whole corpus, it has no rise, fall or peak that passes the test."
         else:
-            about = overview.why_still
-        others = len(self._picked) - 1
+            about = why_still
+        self.about.setText(about)
+
+    def _show_picked(self) -> None:
+        assert self._overview
+        rows = {one["theme"]: one for one, _ in self._overview.themes}
+        theme, others = rows[self._picked[0]], len(self._picked) - 1
         self.heading.setText(theme["label"] + f" (charted with {others} more)" * bool(others))
-        self.about.setText(f"{about} {theme['note']}".strip())
-        if theme["taught"]:
-            self.seeds.show_theme(theme["label"])
-        self.detail.show_themes(number, sorted(self._picked), self.within.conditions)
+        self._say_movement()
+        self.note.say(theme["note"], "warning")
+        self.edit_menu.offer({number: rows[number]["label"] for number in self._picked})
+        self.files_menu.export_check.setEnabled(bool(theme["theme"]))
+        self.seeds.setEnabled(self._naming or theme["label"] == self.seeds.theme)
+        charted, within = sorted(self._picked), self.within.conditions
+        self.detail.show_themes(theme["theme"], theme["label"], charted, within)

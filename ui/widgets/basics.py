@@ -5,7 +5,15 @@ from html import escape
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QShortcut,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -15,6 +23,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSplitter,
@@ -94,6 +103,26 @@ def toggle_button(text: str) -> QToolButton:
     made.setText(text)
     made.setCheckable(True)
     return made
+
+
+def menu_button(text: str, menu: QMenu) -> QPushButton:
+    """Make a button that opens a menu."""
+    made = QPushButton(text)
+    made.setMenu(menu)
+    return made
+
+
+def menu_text(text: str) -> str:
+    """Escape plain text for a menu, which would take an ampersand for the mark of a key."""
+    return text.replace("&", "&&")
+
+
+def on_key(widget: QWidget, key: str, action: Callable[[], object]) -> None:
+    """Call `action` once for each press of a key while the focus is within a widget."""
+    shortcut = QShortcut(QKeySequence(key), widget)
+    shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    shortcut.setAutoRepeat(False)
+    shortcut.activated.connect(action)
 
 
 def report_button(action: Callable[[], object]) -> QToolButton:

@@ -1,8 +1,10 @@
-"""A list of passages to read and to quote."""
+"""A list of passages to read, to quote and to mark."""
 
+from collections.abc import Mapping
+from functools import partial
 from html import escape
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QTextDocument
 from PySide6.QtWidgets import (
     QApplication,
@@ -18,8 +20,11 @@ from clusterlab.project.choices import Clipping
 
 from .. import appearance
 from ..session import Session
-from .basics import button, column, label, named, report_button, row
+from .basics import button, column, label, named, on_key, report_button, row
 from .table import Index
+
+_MARK = Qt.ItemDataRole.UserRole
+_MARKS = {True: ("✓ Belongs", "#1B7F3B"), False: ("✕ Does not belong", "#C0392B")}
 
 
 class _WholeText(QStyledItemDelegate):
@@ -48,6 +53,19 @@ class _WholeText(QStyledItemDelegate):
         painter.translate(option.rect.topLeft())
         self._document(index).drawContents(painter)
         painter.restore()
+        if (belongs := index.data(_MARK)) is not None:
+            self._paint_mark(painter, option.rect, *_MARKS[belongs])
+
+    def _paint_mark(self, painter: QPainter, item: QRect, text: str, colour: str) -> None:
+        """Paint a mark over an item, so that the item keeps its size and the list its place."""
+        size = painter.fontMetrics().size(0, text) + QSize(12, 4)
+        box = QRect(item.right() - size.width() - 4, item.top() + 4, size.width(), size.height())
+        painter.save()
+        painter.fillRect(item.left(), item.top() + 4, 4, item.height() - 8, QColor(colour))
+        painter.fillRect(box, QColor(colour))
+        painter.setPen(QColor("white"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+        painter.restore()
 
 
 class PassageList(QWidget):
@@ -55,9 +73,14 @@ class PassageList(QWidget):
 
     opened = Signal(object)
     more_wanted = Signal()
+    marked = Signal(object, object)
+    """A passage, and whether it belongs. None takes its mark away."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *controls: QWidget) -> None:
+        """`controls` stand over the list, before the buttons that mark a passage."""
         super().__init__()
+        self.marks: dict[int, bool] = {}
+        self.can_mark = False
         self._session = session
         self.passages: list[Passage] = []
         self.view = view = named(QListWidget(), "Passages")
@@ -75,7 +98,14 @@ class PassageList(QWidget):
         self.copy_button = button("Copy passage", self._copy, "With its citation.")
         self.report_button = report_button(self._add_to_report)
         tools = self.more_button, self.copy_button, self.report_button
-        self.setLayout(column(view, row(self.note, *tools, grow=self.note), grow=view))
+        self.yes_button = button("Belongs (Y)", partial(self._mark, True))
+        self.no_button = button("Does not (N)", partial(self._mark, False))
+        self.unmark_button = button("Unmark (U)", partial(self._mark, None))
+        self._marking = self.yes_button, self.no_button, self.unmark_button
+        for key, one in zip("YNU", self._marking, strict=True):
+            on_key(self, key, one.click)
+        top = row(*controls, None, *self._marking)
+        self.setLayout(column(top, view, row(self.note, *tools, grow=self.note), grow=view))
         view.currentRowChanged.connect(self._enable_buttons)
         self.show_passages([], "")
 
@@ -92,7 +122,30 @@ class PassageList(QWidget):
         self.view.addItems([f"{one.citation}\n{one.text}" for one in passages[self.view.count() :]])
         self.note.setText(note)
         self.more_button.setEnabled(more)
+        if passages and not self.current:
+            self.view.setCurrentRow(0)
+        self.show_marks(self.marks)
+
+    def show_marks(self, marks: Mapping[int, bool]) -> None:
+        """Show whether each marked passage belongs, by its number."""
+        self.marks = dict(marks)
+        for line, passage in enumerate(self.passages):
+            item, mark = self.view.item(line), marks.get(passage.number)
+            item.setData(_MARK, mark)
+            said = "" if mark is None else _MARKS[mark][0]
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, said)
         self._enable_buttons()
+
+    def _mark(self, belongs: bool | None) -> None:
+        """Mark the picked passage, and pick the next."""
+        if not (passage := self.current):
+            return
+        others = {number: mark for number, mark in self.marks.items() if number != passage.number}
+        self.show_marks(others if belongs is None else others | {passage.number: belongs})
+        self.marked.emit(passage, belongs)
+        if belongs is not None:
+            self.view.setCurrentRow(min(self.view.currentRow() + 1, self.view.count() - 1))
+        self.view.setFocus()
 
     def keep_in_view(self) -> None:
         """Scroll to the picked passage, once the list has its new size."""
@@ -101,6 +154,8 @@ class PassageList(QWidget):
     def _enable_buttons(self) -> None:
         for one in (self.copy_button, self.report_button):
             one.setEnabled(self.view.currentRow() >= 0)
+        for one in self._marking:
+            one.setEnabled(self.can_mark and self.view.currentRow() >= 0)
 
     def _copy(self) -> None:
         if passage := self.current:

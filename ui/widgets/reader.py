@@ -1,19 +1,32 @@
 """A document at a hit, as written, from which a quotation can be copied."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QColor, QTextCursor
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
 from clusterlab.analyses.description import query
+from clusterlab.analyses.themes.analysis import editing
 from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import Excerpt, Search, Span
 from clusterlab.project.choices import Clipping
 
-from .. import appearance
+from .. import appearance, dialogs
 from ..session import Session
-from .basics import button, column, label, named, report_button, row, small_button, tip
+from .basics import (
+    button,
+    column,
+    label,
+    menu_button,
+    menu_text,
+    named,
+    report_button,
+    row,
+    small_button,
+    tip,
+)
 
 
 class Reader(QWidget):
@@ -40,7 +53,11 @@ class Reader(QWidget):
         close = small_button("✕", "Close the document", self.close_document)
         self.report_button = report_button(self._add_sentence_to_report)
         copying = self.sentence_button, self.paragraph_button, self.report_button
-        self.tools = row(*copying, None, self.earlier, self.later, close)
+        self.themes = QMenu(self)
+        self.themes.aboutToShow.connect(self.list_themes)
+        self.example_button = menu_button("Example of", self.themes)
+        self.example_button.setToolTip(tip("Teach a theme by the passage with this sentence."))
+        self.tools = row(*copying, self.example_button, None, self.earlier, self.later, close)
         self.setLayout(column(self.tools, self.about, self.text, grow=self.text))
         self.hide()
 
@@ -64,6 +81,23 @@ class Reader(QWidget):
             self._cursor_selecting(self._around(spans)).selectedText().split()
         ), self.excerpt.citation
 
+    def list_themes(self) -> None:
+        """Fill the menu with the themes of which the passage can be an example."""
+        self.themes.clear()
+        self.themes.addAction(
+            "A new theme…", lambda: self._mark(dialogs.text(self, "A new theme", "Its name"))
+        )
+        self.themes.addSeparator()
+        for number, name in self._session.outline.themes.items() if self._session.outline else ():
+            if number:
+                self.themes.addAction(menu_text(name), partial(self._mark, name))
+
+    def _mark(self, theme: str) -> None:
+        if theme and self.excerpt:
+            sentences = self.excerpt.sentences
+            place = self.excerpt.places[sentences.index(self._around(sentences))]
+            self._session.theme_edits.mark(query(editing.mark, theme, place, True))
+
     def _show_excerpt(self, excerpt: Excerpt) -> None:
         self.excerpt = excerpt
         fields = [f"{name}: {value}" for name, value in excerpt.fields.items()]
@@ -72,6 +106,7 @@ class Reader(QWidget):
         self.earlier.setEnabled(excerpt.earlier is not None)
         self.later.setEnabled(excerpt.later is not None)
         self.text.setPlainText(excerpt.text)
+        self.example_button.setVisible(bool(self._session.outline and self._session.outline.themes))
         self.show()
         self.toggled.emit(True)
         self.text.setTextCursor(self._cursor_selecting((excerpt.current[0], excerpt.current[0])))

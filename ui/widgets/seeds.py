@@ -1,81 +1,76 @@
-"""The seed words of the themes that the user teaches."""
+"""The seeds of the theme that the user teaches, with further ones to choose from."""
 
-from functools import partial
+from collections.abc import Sequence
+from html import escape
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLabel, QWidget
 
-from clusterlab.bundled import PLUTCHIK, list_path
-from clusterlab.calls import call
-from clusterlab.text.lists import read_seeds
+from clusterlab.analyses.description import query
+from clusterlab.analyses.themes.analysis import editing
 
-from .. import dialogs
 from ..session import Session
-from .basics import Choice, button, row, text_field
+from .basics import button, column, label, named, row, text_field
 
 
 class SeedWords(QWidget):
-    """A row in which a taught theme's name and seed words are edited, or a new one is made."""
+    """A row in which the picked theme's seeds are edited, or a new theme is named and seeded."""
 
     taught = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
-        self.theme = Choice[str]("Theme to teach", self._fill)
-        self.name = text_field("Name of the theme", "Its name", 170)
-        self.words = text_field("Seed words", "Its seed words, with commas between")
+        self._session, self.theme = session, ""
+        self._shown: tuple[str, Sequence[str]] = "", []
+        self.suggested: Sequence[str] = []
+        self.title = label(wrap=False)
+        self.name = text_field("Name of the theme", "Its name", 190)
+        self.words = text_field("Seeds", "Words, phrases or queries, with commas between")
         for field in (self.name, self.words):
             field.returnPressed.connect(self._keep)
         self.keep_button = button("Apply", self._keep, "The theme is fitted at once.")
-        self.remove_button = button("Remove", self._remove, "Remove this theme's seed words.")
-        more = QPushButton("More")
-        more.setMenu(menu := QMenu(self))
-        menu.addAction("Use Plutchik's eight emotions", partial(self._load, PLUTCHIK))
-        menu.addAction("Load a file…", lambda: self._load(dialogs.existing_file(self, "Seeds")))
-        menu.addAction("Remove all seeds", lambda: session.corrections.correct(theme_seeds={}))
-        buttons = self.keep_button, self.remove_button, more
-        self.setLayout(row(self.theme, self.name, self.words, *buttons, grow=self.words))
-        for signal in (session.opened, session.seeds_changed):
-            signal.connect(self._offer)
-        self._offer()
+        self.suggestions = named(QLabel(textFormat=Qt.TextFormat.RichText), "Suggested seeds")
+        self.suggestions.setWordWrap(True)
+        self.suggestions.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.suggestions.linkActivated.connect(lambda link: self._add(self.suggested[int(link)]))
+        fields = row(self.title, self.name, self.words, self.keep_button, grow=self.words)
+        self.setLayout(column(fields, self.suggestions))
+        self.show_theme("")
 
-    def show_theme(self, name: str) -> None:
-        """Show the seed words of the taught theme with this name."""
-        self.theme.select(name)
-        self._fill()
+    @property
+    def is_new(self) -> bool:
+        """Whether a new theme is being typed."""
+        return not self.theme
 
-    def _offer(self) -> None:
-        names = dict.fromkeys(self._session.choices.theme_seeds.values())
-        self.theme.offer([("A new theme", ""), *((name, name) for name in names)])
-        self._fill()
+    def show_theme(self, name: str, seeds: Sequence[str] = (), more: Sequence[str] = ()) -> None:
+        """Show a theme's seeds and `more` to add; without a name, empty fields for a new theme."""
+        if not name or (name, seeds) != self._shown:
+            self.words.setText(", ".join(seeds))
+        self.theme, self._shown, self.suggested = name, (name, seeds), more
+        self.title.setText(f"Seeds of “{name[:40]}”" if name else "New theme")
+        self.name.clear()
+        self.name.setVisible(not name)
+        links = (f"<a href='{n}'>{escape(word)}</a>" for n, word in enumerate(more))
+        self.suggestions.setText(f"Click to add: {', '.join(links)}" if more else "")
+        self.suggestions.setVisible(bool(name))
 
-    def _fill(self) -> None:
-        session = self._session
-        self._edited = self.theme.value
-        own = [word for word, name in session.choices.theme_seeds.items() if name == self._edited]
-        self.name.setText(self._edited)
-        self.words.setText(", ".join(map(session.written, own)))
-        self.remove_button.setEnabled(bool(own))
+    def _typed(self) -> list[str]:
+        return [seed.strip() for seed in self.words.text().split(",") if seed.strip()]
+
+    def _add(self, word: str) -> None:
+        self.words.setText(", ".join(dict.fromkeys([*self._typed(), word])))
+        self._keep()
 
     def _keep(self) -> None:
-        session, name = self._session, self.name.text().strip()
-        words = [session.as_word(word) for word in self.words.text().split(",") if word.strip()]
-        if name and (words or self._edited):
-            session.corrections.seed(words, name, replacing=self._edited)
-            self.show_theme(name)
-            self.taught.emit(name)
+        session, name = self._session, self.theme or " ".join(self.name.text().split())
+        labels = session.outline.themes.values() if session.outline else ()
+        if self.is_new and not (name and self._typed()):
+            session.status_message.emit("Type a name for the theme, and its seeds.")
+            (self.words if name else self.name).setFocus()
+        elif self.is_new and name.casefold() in map(str.casefold, labels):
+            session.failed.emit(
+                f"There is a theme “{name}”. Pick it to change its seeds, or choose another name."
+            )
         else:
-            session.status_message.emit("Type a name for the theme, and its seed words.")
-
-    def _remove(self) -> None:
-        self._session.corrections.seed([], "", replacing=self._edited)
-
-    def _load(self, given: str) -> None:
-        def arrived(seeds: dict[str, str]) -> None:
-            session.corrections.correct(theme_seeds={**session.choices.theme_seeds, **seeds})
-
-        session = self._session
-        if given:
-            reading = call(read_seeds, list_path(given), session.settings.language)
-            session.viewer.ask(given, reading, arrived, session.failed.emit)
+            session.theme_edits.change(query(editing.set_seeds, name, self._typed()))
+            self.taught.emit(name)

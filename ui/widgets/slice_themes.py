@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import maps, queries
-from clusterlab.analyses.themes.replies import Place, SliceWords
-from clusterlab.output.grids import shown
+from clusterlab.analyses.themes.replies import Place, SliceWords, share_with_status
 from clusterlab.output.palette import theme_colour
 from clusterlab.output.pictures import chart
 
@@ -71,7 +70,7 @@ class SliceThemes(QWidget):
             )
             lines.append(
                 f"<tr><td width='4' bgcolor='{theme_colour(row['theme'])}'></td><td>{head} &nbsp;"
-                f"{escape(shown('share', row['share']))}{kinds}</td></tr>"
+                f"{escape(share_with_status(row))}{kinds}</td></tr>"
             )
         self.listing.setHtml(f"<table cellspacing='3' cellpadding='1'>{''.join(lines)}</table>")
         self.listing.verticalScrollBar().setValue(scrolled)

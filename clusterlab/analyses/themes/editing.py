@@ -233,4 +233,5 @@ def mark(
     )
     after = with_marks(results, before, theme, {passage: belongs}, check)
     said = {True: "belongs to", False: "does not belong to", None: "has no mark for"}[belongs]
-    return Edit(before, after, f"The passage {said} “{_adopted(results, before, theme)[1]}”.")
+    name = _adopted(results, before, theme)[1]
+    return Edit(before, after, "Saved." if check else f"The passage {said} “{name}”.")

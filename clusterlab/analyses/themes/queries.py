@@ -6,10 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterlab.analyses.themes import checks, tables, words
-from clusterlab.analyses.themes.columns import SHARES, THEME_DOCUMENTS, THEME_WORDS
+from clusterlab.analyses.themes import checks, marks, tables, words
+from clusterlab.analyses.themes.columns import AGREEMENT, SHARES, THEME_DOCUMENTS, THEME_WORDS
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
-from clusterlab.analyses.themes.replies import Overview, Passage, SliceWords, Teaching, ThemeDetail
+from clusterlab.analyses.themes.replies import (
+    JUDGMENTS,
+    Movement,
+    Overview,
+    Passage,
+    SliceWords,
+    Teaching,
+    ThemeDetail,
+)
 from clusterlab.analyses.themes.selection import selected_passages
 from clusterlab.analyses.themes.shares import shares
 from clusterlab.analyses.themes.stored import NO_THEME, has_themes, themes_of
@@ -24,10 +32,11 @@ from clusterlab.text.arrays import Array
 _WORDS, _PASSAGES, _DOCUMENTS = 12, 40, 100
 
 
-def overview(results: Results, within: Sequence[str] = ()) -> Overview:
+def overview(results: Results, within: Sequence[str] = (), tested: bool = True) -> Overview:
     """The themes of the whole corpus, with their first words and their rises, falls and peaks.
 
-    Only the shares and the counts are those of the selection `within`.
+    Only the shares and the counts are those of the selection `within`. The test for rises and falls is
+    slow, and is left out unless `tested`.
     """
     notes = outcome.notes() if (outcome := results.find(Themes)) else []
     if not has_themes(results):
@@ -44,7 +53,12 @@ def overview(results: Results, within: Sequence[str] = ()) -> Overview:
         )
         for row in tables.theme_rows(results, WHOLE, selected_passages(results, within))
     ]
-    return Overview(themes, notes, *movements(results))
+    return Overview(themes, notes, *(movements(results) if tested else ([], "")))
+
+
+def rises_and_falls(results: Results) -> tuple[list[Movement], str]:
+    """The themes that rose, fell or peaked, and what to say if there are none."""
+    return movements(results)
 
 
 def passages_to_read(results: Results, numbers: Array) -> list[Passage]:
@@ -124,7 +138,9 @@ def share_grid(
     return grid_of(rows, " ".join(SHARES.columns)).described(SHARES)
 
 
-def teaching(results: Results, theme: int, most: int = _PASSAGES) -> Teaching:
+def teaching(
+    results: Results, theme: int, most: int = _PASSAGES, within: Sequence[str] = ()
+) -> Teaching:
     """A theme's seeds, marks and check, further seeds, and the passages that would teach most."""
     found, vocabulary = themes_of(results), texts_of(results).running.words
     lesson = found.lessons.get(theme, Lesson(""))
@@ -134,6 +150,7 @@ def teaching(results: Results, theme: int, most: int = _PASSAGES) -> Teaching:
     doubt = np.abs(found.log_odds(theme))
     # A passage that is judged for the check is not offered, so that it can stay in the check.
     doubt[[*lesson.marks, *lesson.checks, *lesson.examples]] = np.inf
+    doubt[~selected_passages(results, within)] = np.inf
     doubtful = np.argsort(doubt, kind="stable")[:most]
     return Teaching(
         [results.written(seed).replace("_", " ") for seed in lesson.seeds],
@@ -145,10 +162,16 @@ def teaching(results: Results, theme: int, most: int = _PASSAGES) -> Teaching:
     )
 
 
-def to_judge(results: Results, theme: int, total: int = checks.JUDGMENTS) -> list[Passage]:
+def to_judge(results: Results, theme: int, total: int = JUDGMENTS) -> list[Passage]:
     """The passages that a check of `total` judgments lacks, with no sign of their theme."""
     listed = passages_to_read(results, checks.to_judge(results, theme, total))
     return [one._replace(confidence=None) for one in listed]
+
+
+def agreement(results: Results, first: str, second: str) -> Grid:
+    """How far two coders' files of marks agree on each theme."""
+    rows = marks.agreement(results, first, second)
+    return grid_of(rows, " ".join(AGREEMENT.columns)).described(AGREEMENT)
 
 
 def hidden_themes(results: Results) -> list[str]:

@@ -3,7 +3,15 @@
 from typing import NamedTuple
 
 from clusterlab.analyses.themes.columns import CheckRow, ThemeRow
-from clusterlab.output.grids import Grid
+from clusterlab.output.grids import Grid, shown
+
+JUDGMENTS = 50
+"""The fewest that a check has."""
+
+
+def share_with_status(row: ThemeRow) -> str:
+    """A theme's share, called an estimate unless the theme is checked."""
+    return f"{shown('share', row['share'])} ({row['status']})"
 
 
 class Place(NamedTuple):

@@ -86,4 +86,5 @@ def excerpt(results: Results, place: int, search: Search | None = None) -> Excer
         spans(paragraphs),
         start - 1 if start > low else None,
         end if end < high else None,
+        [start, *sentences[(start < sentences) & (sentences < end)].tolist()],
     )

@@ -92,6 +92,8 @@ class Excerpt:
     earlier: int | None
     later: int | None
     """The places at which the document goes on, if it does."""
+    places: list[int]
+    """The token position at which each of the sentences starts."""
 
 
 class Cell(NamedTuple):
