@@ -2,7 +2,7 @@
 
 import psutil
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QTabWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QTabWidget
 
 from ui.widgets.figure import FigureView
 from ui.window import MainWindow
@@ -68,6 +68,16 @@ class User:
         assert button.isEnabled()
         self.bot.mouseClick(button, LEFT)
 
+    def choose(self, action, *answers):
+        """Trigger a menu's action, and give its dialogs these files or texts in turn."""
+        waiting = list(map(str, answers))
+        self.patch.setattr(QFileDialog, "getOpenFileName", lambda *_: (waiting.pop(0), ""))
+        self.patch.setattr(QFileDialog, "getSaveFileName", lambda *_: (waiting.pop(0), ""))
+        self.patch.setattr(QInputDialog, "getText", lambda *_, text: (waiting.pop(0), True))
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
     def type(self, field, text):
         field.selectAll()
         self.bot.keyClicks(field, text)
@@ -87,4 +97,6 @@ class User:
 
     def finish(self):
         self.wait(lambda: not self.runner.running)
+        self.settle()
+        self.runner.write_due_tables()
         self.settle()

@@ -4,6 +4,7 @@ import random
 import shutil
 import tarfile
 
+import pandas as pd
 import pytest
 from driving import LEFT
 from made import ROOT, Themes, cli, conllu, jobs_in_process, rows, stored
@@ -117,6 +118,8 @@ def test_reading_and_charting_a_theme(user, planted, project, tmp_path):
     assert view.count() == 40
 
     assert {word for word, _ in tabs.words.targets[:18]} == words(0)
+    tabs.tabs.setCurrentWidget(tabs.slices_tab)
+    user.settle()
     assert set(tabs.by_slice.targets) == {
         (word, (name,)) for word in words(0, "PROPN", "ADJ") for name in ("1950s", "1980s")
     }
@@ -177,15 +180,16 @@ def test_seeds_need_no_run_and_another_number_reads_nothing(user, project):
     user.open(project)
     page = user.page("Themes")
     found, seeds = labels(), sorted(words(2, "NOUN"))
-    user.click(page.seeds_button)
+    user.click(page.new_button)
     page.seeds.name.setText("<b>Sea")
     user.type(page.seeds.words, ", ".join(seeds[:2]))
     assert not user.runner.running
     assert len(set(labels()) & set(found)) == 3 and page.heading.text() == "<b>Sea"
     assert subjects_of(page.detail.passages.passages[0]) == {2}
     user.type(page.seeds.words, seeds[1])
+    user.settle()
     assert user.session.choices.theme_seeds == {seeds[1]: "<b>Sea"}
-    user.click(page.seeds.remove_button)
+    user.choose(page.edit_menu.forget)
     assert labels() == found
     user.window.undo_action.trigger()
     assert "<b>Sea" in labels()
@@ -195,6 +199,196 @@ def test_seeds_need_no_run_and_another_number_reads_nothing(user, project):
     page.number.setValue(2)
     user.click(page.find_button)
     assert len(set(labels()) - {"No theme"}) == 2 and not page.state.isVisible()
+    assert stored(project, "tokens") == before
+
+
+def listed(page):
+    return page.themes.model.grid.columns["label"]
+
+
+def pick(user, page, *lines):
+    view = page.themes.view
+    for line, key in zip(lines, ["NoModifier", "ControlModifier"], strict=False):
+        at = view.visualRect(page.themes.model.index(line, 1)).center()
+        user.bot.mouseClick(view.viewport(), LEFT, Qt.KeyboardModifier[key], at)
+    user.settle()
+
+
+def press(user, widget, keys):
+    user.window.activateWindow()
+    widget.setFocus()
+    user.wait(widget.hasFocus)
+    user.bot.keyClicks(widget, keys)
+
+
+def saved_marks(project):
+    return [(one.text, one.belongs) for one in ProjectFolder(project).corrections().theme_marks]
+
+
+@pytest.mark.slow
+def test_missing_seeds_are_named_and_suggested_ones_are_added(user, project):
+    user.open(project)
+    page, seed = user.page("Themes"), min(words(2, "NOUN"))
+    user.click(page.new_button)
+    page.seeds.name.setText("Sea")
+    user.type(page.seeds.words, f"{seed}, atlantis")
+    user.settle()
+    assert "not in the corpus: atlantis" in page.note.label.text()
+    first, second = (word.lower() for word in page.seeds.suggested[:2])
+    assert {first, second} <= words(2) - {seed}
+    for link in "01":
+        page.seeds.suggestions.linkActivated.emit(link)
+    user.settle()
+    assert user.session.choices.theme_seeds == dict.fromkeys(
+        [seed, "atlantis", first, second], "Sea"
+    )
+
+    user.click(page.new_button)
+    page.seeds.name.setText("sea")
+    user.type(page.seeds.words, "other")
+    assert "There is a theme “sea”" in user.errors.pop()
+
+
+@pytest.mark.slow
+def test_quick_marks_keep_the_list_still_and_outlast_the_window(user, project):
+    user.open(project)
+    page = user.page("Themes")
+    user.click(page.seeds_button)
+    user.settle()
+    passages = page.detail.passages
+    shown = list(passages.passages)
+    given = [(one.text, key == "y") for one, key in zip(shown, "nynnyyn", strict=False)]
+    press(user, passages.view, "nynn")
+    user.window.undo_action.trigger()
+    user.settle()
+    assert saved_marks(project) == given[:3] and passages.passages == shown
+    assert passages.marks == {shown[0].number: False, shown[1].number: True, shown[2].number: False}
+    assert page.themes.model.grid.columns["share"][0] < 0.4
+    user.click(passages.more_button)
+    user.settle()
+    assert passages.passages[:20] == shown and len(set(passages.passages)) > 20
+
+    passages.view.setCurrentRow(3)
+    press(user, passages.view, "nyyn")
+    user.close()
+    assert saved_marks(project) == given
+    (row,) = rows(project / "results" / "theme_checks.csv")
+    assert (row["examples"], row["counterexamples"]) == ("3", "4")
+
+
+@pytest.mark.slow
+def test_a_passage_in_the_reader_becomes_an_example(user, project):
+    user.open(project)
+    page = user.page("Word")
+    user.type(page.entry, min(words(3, "NOUN")))
+    user.settle()
+    reader = page.lines.reader
+    reader.open_at(0, None)
+    user.settle()
+    cursor = reader.text.textCursor()
+    cursor.setPosition(reader.excerpt.sentences[40][0])
+    reader.text.setTextCursor(cursor)
+    sentence = reader.quotation(False)[0]
+    reader.list_themes()
+    user.choose(reader.themes.actions()[0], "R&D")
+    (mark,) = ProjectFolder(project).corrections().theme_marks
+    assert (mark.theme, mark.passage) == ("R&D", 3) and sentence in mark.text
+    assert reader.isVisible() and "R&D" in listed(user.page("Themes"))
+
+
+@pytest.mark.slow
+def test_every_edit_shows_and_can_be_undone(user, project):
+    user.open(project)
+    page = user.page("Themes")
+    menu, states = page.edit_menu, [listed(page)]
+
+    def edit(action, *answers):
+        user.choose(action, *answers)
+        states.append(listed(page))
+        return dict(zip(states[-1], page.themes.model.grid.columns["share"], strict=True))
+
+    pick(user, page, 1)
+    assert edit(menu.rename, "Sea")["Sea"] == pytest.approx(0.2)
+    pick(user, page, 1, 2)
+    assert edit(menu.merge)["Sea"] == pytest.approx(0.4) and page.heading.text() == "Sea"
+    assert edit(menu.hide_themes)["No theme"] == pytest.approx(0.4)
+    assert edit(menu.hidden.actions()[0])["Sea"] == pytest.approx(0.4)
+    assert sorted(edit(menu.split).values()) == pytest.approx([0.2, 0.2, 0.2, 0.4])
+    for state in reversed(states[:-1]):
+        user.choose(user.window.undo_action)
+        assert listed(page) == state
+    for state in states[1:]:
+        user.choose(user.window.redo_action)
+        assert listed(page) == state
+
+
+@pytest.mark.slow
+def test_a_check_is_left_resumed_and_reported(user, project):
+    def judge(number):
+        for _ in range(number):
+            subject = MADE.theme_of.get
+            own = 0 in map(subject, check.text.toPlainText().lower().split())
+            press(user, check.text, "y" if own else "n")
+
+    user.open(project)
+    page = user.page("Themes")
+    check = page.detail.check
+    page.detail.tabs.setCurrentWidget(check)
+    user.click(check.start_button)
+    user.settle()
+    judge(20)
+    assert "40.0% (estimate)" in user.page("Summary").left.toPlainText()
+    user.page("Themes")
+    assert check.start_button.text() == "Go on with the check"
+    user.click(check.start_button)
+    user.settle()
+    assert check.progress.text() == "20 of 50 judged"
+    judge(len(check.dealt))
+    user.settle()
+    assert "precision is 1.00" in check.paragraph.text()
+    assert page.themes.model.grid.columns["status"] == ["checked"] + ["estimate"] * 3
+    assert page.themes.model.grid.columns["share"] == pytest.approx([0.4, 0.2, 0.2, 0.2])
+    user.click(check.report_button)
+    assert ProjectFolder(project).corrections().clippings[0].quotation == check.paragraph.text()
+    user.click(check.start_button)
+    user.settle()
+    assert check.progress.maximum() == 100 and check.dealt
+
+
+@pytest.mark.slow
+def test_two_coders_judge_in_files(user, project, tmp_path):
+    user.open(project)
+    page = user.page("Themes")
+    menu = page.files_menu
+    user.choose(menu.export_check, tmp_path / "blank.csv")
+    blank = pd.read_csv(tmp_path / "blank.csv")
+    assert blank["belongs"].isna().all()
+    for name, yes in (("a", 20), ("b", 25)):
+        verdicts = ["yes"] * yes + ["no"] * (len(blank) - yes)
+        blank.assign(belongs=verdicts).to_csv(tmp_path / f"{name}.csv", index=False)
+    user.choose(menu.compare, tmp_path / "a.csv", tmp_path / "b.csv")
+    assert menu.agreement.model.grid.columns["only_second"] == [5]
+    user.choose(menu.import_marks, tmp_path / "a.csv")
+    assert page.themes.model.grid.columns["status"][0] == "checked"
+    user.choose(menu.export, tmp_path / "all.csv")
+    assert rows(tmp_path / "all.csv") == rows(tmp_path / "a.csv")
+
+
+@pytest.mark.slow
+def test_a_field_gives_examples_without_reading_again(user, tmp_path):
+    texts, project = write(tmp_path / "texts"), tmp_path / "p"
+    (tmp_path / "table.csv").write_text("file,topic\n1950_a.conllu,Mine\n")
+    with jobs_in_process():
+        cli(
+            "run", texts, "--out", project, "--models", "none", "--metadata", tmp_path / "table.csv"
+        )
+    user.open(project)
+    page, before = user.page("Themes"), stored(project, "tokens")
+    for text, taught in (("topic", True), ("From none", False)):
+        page.files_menu.list_fields()
+        user.choose(next(one for one in page.files_menu.fields.actions() if one.text() == text))
+        user.finish()
+        assert ("Mine" in listed(page)) == taught and not page.state.isVisible()
     assert stored(project, "tokens") == before
 
 

@@ -182,6 +182,7 @@ class ThemesPage(TextPage):
         self._picked = [int(n) for n in state.get("themes", "").split() if n.isdecimal()]
         self.within.show_conditions([state.get("within", "")])
         super().restore_view_state(state)
+        self.detail.clear()
 
     def refresh(self, outline: Outline) -> None:
         """Ask for the list of themes."""

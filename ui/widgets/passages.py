@@ -90,8 +90,10 @@ class PassageList(QWidget):
         view.setResizeMode(QListWidget.ResizeMode.Adjust)
         view.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for signal in (view.clicked, view.activated):
-            signal.connect(lambda index: self.opened.emit(self.passages[index.row()].place))
+        self.click_opens = True
+        """If not, a click only picks a passage, and a double click opens it."""
+        view.clicked.connect(lambda index: self.click_opens and self._open(index))
+        view.activated.connect(self._open)
         view.verticalScrollBar().setSingleStep(20)
         self.note = label(faint=True)
         self.more_button = button("More", self.more_wanted.emit, "List more passages.")
@@ -135,6 +137,9 @@ class PassageList(QWidget):
             said = "" if mark is None else _MARKS[mark][0]
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, said)
         self._enable_buttons()
+
+    def _open(self, index: Index) -> None:
+        self.opened.emit(self.passages[index.row()].place)
 
     def _mark(self, belongs: bool | None) -> None:
         """Mark the picked passage, and pick the next."""

@@ -41,10 +41,11 @@ class EditMenu(QMenu):
     def offer(self, picked: dict[int, str]) -> None:
         """Offer the edits that suit the themes with these numbers and labels."""
         self._picked = {number: name for number, name in picked.items() if number}
-        for action in (self.rename, self.split, self.forget):
+        for action in (self.rename, self.split):
             action.setEnabled(len(self._picked) == 1)
         self.merge.setEnabled(len(self._picked) > 1)
-        self.hide_themes.setEnabled(bool(self._picked))
+        for action in (self.hide_themes, self.forget):
+            action.setEnabled(bool(self._picked))
 
     def offer_hidden(self, names: Sequence[str]) -> None:
         """List the hidden themes, to be shown again."""
@@ -75,7 +76,8 @@ class EditMenu(QMenu):
         self.kept.emit(name)
 
     def _forget(self) -> None:
-        self._session.theme_edits.change(query(editing.forget, next(iter(self._picked))))
+        for name in self._picked.values():
+            self._session.theme_edits.change(query(editing.forget, name))
 
 
 class FilesMenu(QMenu):

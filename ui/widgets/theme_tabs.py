@@ -147,6 +147,7 @@ class ThemeTabs(QWidget):
             self._session.viewer.drop(topic)
         self._most, self._listed = _AT_A_TIME, 0
         self.passages.show_passages([], "")
+        self.passages.click_opens = not self.order.value
         self.renew_button.hide()
 
     @property
@@ -185,7 +186,8 @@ class ThemeTabs(QWidget):
     def _show_teaching(self, teaching: Teaching) -> None:
         if self._lists_doubtful:
             listed = self._extended(teaching.doubtful)
-            note = "At the theme's border, inside or outside." if listed else "None is left here."
+            note = "At the theme's border. A double click opens the document."
+            note = note if listed else "None is left here."
             self.passages.show_passages(listed, note, len(teaching.doubtful) == self._most)
         if self._session.settled:
             self.passages.show_marks(teaching.marks)

@@ -67,6 +67,11 @@ def _refuse_taken(results: Results, name: str, own: str = "") -> None:
         )
 
 
+def _refuse_hidden(results: Results, name: str) -> None:
+    if any(_same(name, other) for other in themes_of(results).hidden):
+        raise ClusterLabError(f"The theme “{name}” is hidden. Show it again, or use another name.")
+
+
 def _renamed(saved: Corrections, old: Sequence[str], new: str) -> Corrections:
     """The corrections with all that belongs to the themes `old` under the name `new`."""
     folded = {name.casefold() for name in old}
@@ -167,7 +172,7 @@ def hide(results: Results, theme: int | str, hidden: bool = True) -> Edit:
     return Edit(before, replace(after, theme_edits=edits), f"“{name}” {said}.")
 
 
-def forget(results: Results, theme: int) -> Edit:
+def forget(results: Results, theme: int | str) -> Edit:
     """Remove a theme's name, seeds and marks. A found theme is then as it was found."""
     before = results.folder.corrections()
     name = _adopted(results, before, theme)[1]
@@ -177,6 +182,8 @@ def forget(results: Results, theme: int) -> Edit:
         theme_edits=[edit for edit in before.theme_edits if not _same(edit.name, name)],
         theme_marks=[mark for mark in before.theme_marks if not _same(mark.theme, name)],
     )
+    if any(_same(one.name, name) and one.examples for one in themes_of(results).lessons.values()):
+        return Edit(before, after, f"“{name}” now has only its examples from your table.")
     return Edit(before, after, f"All that you taught about “{name}” is removed.")
 
 
@@ -184,6 +191,7 @@ def set_seeds(results: Results, theme: int | str, typed: Sequence[str]) -> Edit:
     """Make these words or queries all the seeds of a theme, which may be a new one."""
     before = results.folder.corrections()
     after, name = _adopted(results, before, theme)
+    _refuse_hidden(results, name)
     seeds = {seed: own for seed, own in after.theme_seeds.items() if not _same(own, name)}
     new = [as_seed(text, results.settings.language) for text in typed if text.strip()]
     for seed in (seed for seed in new if seed in seeds):
@@ -234,4 +242,5 @@ def mark(
     after = with_marks(results, before, theme, {passage: belongs}, check)
     said = {True: "belongs to", False: "does not belong to", None: "has no mark for"}[belongs]
     name = _adopted(results, before, theme)[1]
+    _refuse_hidden(results, name)
     return Edit(before, after, "Saved." if check else f"The passage {said} “{name}”.")

@@ -144,7 +144,7 @@ def teaching(
     """A theme's seeds, marks and check, further seeds, and the passages that would teach most."""
     found, vocabulary = themes_of(results), texts_of(results).running.words
     lesson = found.lessons.get(theme, Lesson(""))
-    typed = [fnmatch.translate(seed) for seed in lesson.seeds]
+    typed = [fnmatch.translate(seed) for one in found.lessons.values() for seed in one.seeds]
     seeded = re.compile("|".join(typed) or "(?!)").match
     further = [vocabulary[n] for n in words.best(found.keyness[theme], _WORDS + 3 * len(typed))]
     doubt = np.abs(found.log_odds(theme))
