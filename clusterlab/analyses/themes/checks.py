@@ -12,7 +12,7 @@ from clusterlab.analyses.themes.teaching import Lesson
 from clusterlab.errors import counted, listed
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
-from clusterlab.statistics.validation import validate
+from clusterlab.statistics.validation import Estimate, validate
 from clusterlab.text.arrays import Array
 
 JUDGMENTS = 50
@@ -67,10 +67,10 @@ def stratified(inside: Array, log_odds: Array, free: Array, keys: Array) -> list
 
 
 def sample(results: Results, theme: int) -> Sample:
-    """The passages that check a theme. None of those that taught any theme is among them."""
+    """The passages that check a theme. None of those that taught it is among them."""
     found = themes_of(results)
     lesson, free = found.lessons.get(theme, Lesson("")), found.passages.sizes > 0
-    free[[*lesson.marks, *(one for own in found.lessons.values() for one in own.members)]] = False
+    free[[*lesson.marks, *lesson.examples]] = False
     strata = stratified(found.themes == theme, found.log_odds(theme), free, _random_keys(results))
     seen = (np.isin(own[: len(lesson.checks) + 1], list(lesson.checks)) for own in strata)
     return Sample(strata, [int(np.append(own, False).argmin()) for own in seen], lesson)
@@ -81,6 +81,16 @@ def to_judge(results: Results, theme: int, total: int = JUDGMENTS) -> Array:
     due = np.array(sample(results, theme).due(total), int)
     shuffled: Array = due[np.argsort(_random_keys(results)[due] % np.uint64(1_000_003))]
     return shuffled
+
+
+def estimates(drawn: Sample, sizes: Array) -> tuple[Estimate, Estimate, Estimate]:
+    """A theme's precision, recall and true share, from its judged sample and the passages' words."""
+    lesson = drawn.lesson
+    pairs = zip(drawn.strata, drawn.judged, strict=True)
+    belonging = [sum(lesson.checks[one] for one in own[:n].tolist()) for own, n in pairs]
+    shares = np.array([sizes[own].sum() for own in drawn.strata]) / sizes.sum()
+    known = float(sizes[lesson.members].sum() / sizes.sum()), 0.0
+    return validate(shares, np.array(drawn.judged), np.array(belonging), known)
 
 
 @lru_cache(maxsize=128)
@@ -105,11 +115,7 @@ def check_row(results: Results, theme: int) -> CheckRow:
     row["judged"], row["to_judge"] = sum(drawn.judged), len(drawn.due(JUDGMENTS))
     if row["to_judge"]:
         return row
-    pairs = zip(drawn.strata, drawn.judged, strict=True)
-    belonging = [sum(lesson.checks[one] for one in own[:n].tolist()) for own, n in pairs]
-    shares = np.array([sizes[own].sum() for own in drawn.strata]) / sizes.sum()
-    known = float(sizes[lesson.members].sum() / sizes.sum()), 0.0
-    figures = validate(shares, np.array(drawn.judged), np.array(belonging), known)
+    figures = estimates(drawn, sizes)
     precision, recall, share = ([x if x == x else None for x in one] for one in figures)
     row["status"] = CHECKED
     row["precision"], row["precision_low"], row["precision_high"] = precision

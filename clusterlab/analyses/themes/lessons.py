@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from clusterlab.analyses.themes.passages import Passages
-from clusterlab.analyses.themes.teaching import FEWEST_SEEDED, Lesson
+from clusterlab.analyses.themes.teaching import Lesson, is_supported
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.choices import Corrections, ThemeMark
 from clusterlab.project.texts import Texts, stored_running_text
@@ -24,6 +24,7 @@ _SAME_PASSAGE, _SAME_THEME = 0.45, 0.4
 def gather(
     texts: Texts,
     passages: Passages,
+    points: Array,
     found_words: Sequence[Sequence[str]],
     corrections: Corrections,
     examples_field: str | None,
@@ -60,7 +61,7 @@ def gather(
         else:
             (own.checks if mark.check else own.marks)[passage] = mark.belongs
     for own in lessons.values():
-        _weigh_seeds(own, texts, passages)
+        _weigh_seeds(own, texts, passages, points)
         if own.name in lost:
             own.notes.append(
                 f"{counted(lost[own.name], 'mark')} cannot be used, because the passage is no "
@@ -117,7 +118,7 @@ def _hits(text: Path, seed: str, word: str | None, language: str) -> Array:
     return matches(running, seed.replace("_", " "), language).starts
 
 
-def _weigh_seeds(lesson: Lesson, texts: Texts, passages: Passages) -> None:
+def _weigh_seeds(lesson: Lesson, texts: Texts, passages: Passages, points: Array) -> None:
     """Set a lesson's evidence from its seeds, and note those that are missing or too rare."""
     number = len(passages.sizes)
     counts: dict[str, Array] = {}
@@ -133,11 +134,12 @@ def _weigh_seeds(lesson: Lesson, texts: Texts, passages: Passages) -> None:
         lesson.evidence = _evidence(counts)
     if missing := [seed.replace("_", " ") for seed, own in counts.items() if not own.any()]:
         lesson.notes.append(f"These seeds are not in the corpus: {listed(missing)}.")
-    holding = 0 if lesson.evidence is None else int(np.count_nonzero(lesson.evidence))
-    if holding < FEWEST_SEEDED and not (lesson.found or lesson.members):
+    evidence = np.zeros(number) if lesson.evidence is None else lesson.evidence
+    if not (lesson.found or lesson.members or is_supported(evidence, points)):
+        holding = counted(int(np.count_nonzero(evidence)), "passage")
         lesson.notes.append(
-            f"The corpus hardly supports this theme: its seeds are in {counted(holding, 'passage')}"
-            ", and it has no others."
+            f"The corpus hardly supports this theme. Its seeds are in {holding}, which are too few "
+            "or too unlike to make a subject, so it has only those."
         )
 
 

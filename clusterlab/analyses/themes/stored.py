@@ -125,7 +125,9 @@ def themes_of(results: Results) -> ThemeSet:
         found.confidence,
     )
     saved = results.folder.corrections()
-    lessons = gather(texts_of(results), passages, found.words, saved, settings.theme_examples)
+    lessons = gather(
+        texts_of(results), passages, points, found.words, saved, settings.theme_examples
+    )
     shown, odds = {}, {}
     if lessons:
         # Examples of at least as many themes as were found stand for the whole corpus.

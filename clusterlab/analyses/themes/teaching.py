@@ -14,10 +14,14 @@ from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.space import unit
 from clusterlab.text.arrays import Array
 
-FEWEST_SEEDED = 5
-"""A theme whose seeds are in fewer passages, and that has no examples, takes only those."""
-_STEPS, _PRIOR_WEIGHT, _SAME_SUBJECT = 4, 1.0, 0.7
-_SLOPE, _PENALTY, _NEWTON_STEPS = 10, 0.1, 8
+_FEWEST_SEEDED, _LEAST_COHERENCE = 5, 0.025
+"""Seeds place a theme only if so many passages hold them, and have this mean cosine."""
+_MOST_GROWTH, _SEED_BONUS = 3, 0.1
+"""A seeded theme has at most so many passages for each that holds a seed. Those count as nearer."""
+_SAME_SUBJECT, _MOSTLY_SEEDED = 0.7, 0.6
+"""A found theme is taken in from this cosine, or if this share of its passages hold a seed."""
+_STEPS, _SEEDS_WEIGHT, _EXAMPLES_WEIGHT = 5, 1.0, 0.3
+_SLOPE, _PENALTY, _NEWTON_STEPS = 10, 0.05, 8
 """Log odds are `_SLOPE` times the margin between two cosines, until marks correct them."""
 
 
@@ -74,12 +78,19 @@ def teach(
     """
     free = unit(indicator(found) @ points)
     priors = np.array([_prior(lesson, points, found) for lesson in lessons])
-    numbers, absorbed = _numbers(lessons, priors @ free.T, fixed)
+    likeness, free_scores = priors @ free.T, points @ free.T
+    floors = np.full((len(points), len(lessons)), -1, np.float32)
+    for place, lesson in enumerate(lessons):
+        if lesson.evidence is not None and priors[place].any() and not lesson.found:
+            seeded = np.bincount(found + 1, lesson.evidence > 0)[1:] / np.bincount(found + 1)[1:]
+            # A subject may be spoken of in several ways, each of which was found as a theme.
+            likeness[place, seeded >= _MOSTLY_SEEDED] += _SAME_SUBJECT
+            floors[:, place] = free_scores[:, seeded >= _MOSTLY_SEEDED].max(axis=1, initial=-1)
+    numbers, absorbed = _numbers(lessons, likeness, fixed)
     kept = np.setdiff1d(np.arange(len(free)), [*numbers, *absorbed])
     rivalling = np.setdiff1d(np.arange(len(free)), absorbed) if len(kept) else kept
-    free_scores = points @ free.T
     rivals = free_scores[:, rivalling].max(axis=1, initial=0 if len(kept) else -1)
-    margins = _margins(lessons, points, priors, rivals, found)
+    margins = _margins(lessons, points, priors, floors, rivals, found)
     log_odds = np.column_stack(
         [_corrected(one, points, _SLOPE * own) for one, own in zip(lessons, margins.T, strict=True)]
     )
@@ -101,10 +112,21 @@ def teach(
     return Assignment(themes, sure, numbers, kept.tolist(), log_odds)
 
 
+def is_supported(evidence: Array, points: Array) -> bool:
+    """Whether the passages that hold a theme's seeds are enough, and are alike, to make a subject."""
+    holding = np.flatnonzero(evidence)
+    if len(holding) < _FEWEST_SEEDED:
+        return False
+    weights, own = np.sqrt(evidence[holding]), points[holding]
+    itself = weights**2 @ np.sum(own**2, axis=1)
+    pairs = weights.sum() ** 2 - weights @ weights
+    return bool((np.sum((weights @ own) ** 2) - itself) / pairs >= _LEAST_COHERENCE)
+
+
 def _prior(lesson: Lesson, points: Array, found: Array) -> Array:
     """Where a theme starts: between its found themes, its seeds and its examples. 0 if nowhere."""
     parts = [np.isin(found, lesson.found).astype(np.float32) @ points] if lesson.found else []
-    if lesson.evidence is not None and np.count_nonzero(lesson.evidence) >= FEWEST_SEEDED:
+    if lesson.evidence is not None and is_supported(lesson.evidence, points):
         parts.append(lesson.evidence @ points)
     # Marks mostly lie at a theme's border, so they place only one that has nothing else.
     examples = lesson.examples if parts else lesson.members
@@ -140,16 +162,33 @@ def _numbers(lessons: list[Lesson], likeness: Array, fixed: bool) -> tuple[list[
 
 
 def _margins(
-    lessons: list[Lesson], points: Array, priors: Array, rivals: Array, found: Array
+    lessons: list[Lesson], points: Array, priors: Array, floors: Array, rivals: Array, found: Array
 ) -> Array:
-    """(passages, lessons): a passage's cosine with the theme, less that with the nearest other."""
+    """(passages, lessons): a passage's cosine with the theme, less that with the nearest other.
+
+    `floors` has the least that each such cosine can be, and `rivals` each passage's highest with
+    a found theme that is left.
+    """
     placed, means = priors.any(axis=1), priors
     inherited = np.column_stack([np.isin(found, lesson.found) for lesson in lessons])
     closed = [place for place, one in enumerate(lessons) if one.found and not one.seeds]
-    for _ in range(_STEPS + 1):
-        scores = points @ unit(_PRIOR_WEIGHT * priors + means).T
+    anchors = priors * np.array(
+        [[_SEEDS_WEIGHT if one.seeds else _EXAMPLES_WEIGHT] for one in lessons], np.float32
+    )
+    bonus, most = np.zeros(inherited.shape, np.float32), {}
+    for place, lesson in enumerate(lessons):
+        if lesson.evidence is not None and (holding := lesson.evidence[lesson.evidence > 0]).size:
+            bonus[:, place] = _SEED_BONUS * np.sqrt(lesson.evidence / np.median(holding)).clip(
+                max=2
+            )
+            if not (lesson.found or lesson.examples) and _MOST_GROWTH * len(holding) < len(points):
+                most[place] = _MOST_GROWTH * len(holding)
+    for _ in range(_STEPS):
+        scores = np.maximum(points @ unit(anchors + means).T, floors) + bonus
         scores[:, ~placed] = -1
         margins = _over_the_rest(scores, rivals)
+        for place, size in most.items():
+            margins[:, place] -= max(0, np.partition(margins[:, place], -size - 1)[-size - 1])
         # A found theme that is corrected starts from just the passages that it had.
         was_open = margins.argmax(axis=1), margins.max(axis=1) > 0
         free_of_others = ~(was_open[1] & ~np.isin(was_open[0], closed))[:, None]
