@@ -33,6 +33,8 @@ class User:
 
     def let_it_save(self, window):
         self.wait(lambda: not window.session.saving)
+        window.runner.write_due_tables()
+        self.wait(lambda: not window.session.saving)
 
     def close(self):
         self.window.close()
