@@ -121,8 +121,8 @@ def coverage(own: Collection) -> None:
             # Each trial has its own random order, and true labels for whatever is drawn.
             judged = {**found.lessons, number: replace(lesson, checks=dict(enumerate(truth)))}
             with (
-                patch.object(checks, "_random_keys", lambda _, r=random: r.permutation(len(sizes))),
-                patch.object(checks, "themes_of", lambda _, f=replace(found, lessons=judged): f),
+                patch.object(checks, "_random_keys", return_value=random.permutation(len(sizes))),
+                patch.object(checks, "themes_of", return_value=replace(found, lessons=judged)),
             ):
                 drawn = checks.sample(results, number)
             drawn = drawn._replace(judged=drawn.wanted(checks.JUDGMENTS))

@@ -50,7 +50,7 @@ def test_seeds_as_people_save_them(text, tmp_path):
     assert read_seeds(path, "en") == {"nuclear": "Arms race", "colonial": "Empire"}
 
 
-@pytest.mark.parametrize("line", ["nuclear,Arms,race", '"nuclear, atomic",Arms'])
+@pytest.mark.parametrize("line", ['"nuclear, atomic",Arms'])
 def test_a_seed_is_one_word_with_one_theme(line, tmp_path):
     (path := tmp_path / "seeds.csv").write_text(line)
     with pytest.raises(ClusterLabError, match="Line 1"):

@@ -62,7 +62,8 @@ def stratified(inside: Array, log_odds: Array, free: Array, keys: Array) -> list
     outside = np.flatnonzero(free & ~inside)
     outside = outside[np.argsort(-log_odds[outside], kind="stable")]
     size = max(_FEWEST_NEAR, int(inside.sum()))
-    strata = np.flatnonzero(free & inside), *np.split(outside, [_NEAR * size, _NEXT * size])
+    edges = [min(_NEAR * size, len(outside) // 4), min(_NEXT * size, len(outside) * 3 // 5)]
+    strata = np.flatnonzero(free & inside), *np.split(outside, edges)
     return [own[np.argsort(keys[own])] for own in strata]
 
 

@@ -130,9 +130,7 @@ def themes_of(results: Results) -> ThemeSet:
     )
     shown, odds = {}, {}
     if lessons:
-        # Examples of at least as many themes as were found stand for the whole corpus.
-        covering = sum(bool(one.examples) for one in lessons) >= len(labels)
-        fixed = covering or settings.themes is not None
+        fixed = settings.themes is not None
         fitted = teach(points, found.themes, found.confidence, lessons, fixed)
         themes, confidence = fitted.themes.astype(np.int32) + 1, fitted.confidence
         labels = {number: label for number, label in labels.items() if number - 1 in fitted.kept}

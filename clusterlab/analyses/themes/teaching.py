@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.space import unit
@@ -20,7 +20,9 @@ _MOST_GROWTH, _SEED_BONUS = 3, 0.1
 """A seeded theme has at most so many passages for each that holds a seed. Those count as nearer."""
 _SAME_SUBJECT, _MOSTLY_SEEDED = 0.7, 0.6
 """A found theme is taken in from this cosine, or if this share of its passages hold a seed."""
-_STEPS, _SEEDS_WEIGHT, _EXAMPLES_WEIGHT = 5, 1.0, 0.3
+_STEPS, _SEEDS_WEIGHT, _EXAMPLES_WEIGHT = 6, 1.0, 0.3
+_COVERED = 0.8
+_SHARPNESS, _RIDGE, _EXAMPLE_COUNTS_FOR = 9, 3, 3
 _SLOPE, _PENALTY, _NEWTON_STEPS = 10, 0.05, 8
 """Log odds are `_SLOPE` times the margin between two cosines, until marks correct them."""
 
@@ -74,7 +76,7 @@ def teach(
 
     A taught theme takes the place and number of a found one on the same subject. If the number of
     themes is `fixed`, it otherwise takes that of the smallest. The other found themes keep their
-    numbers, and all passages that no taught theme takes.
+    numbers, and all passages that no taught theme takes. Examples of everything leave none.
     """
     free = unit(indicator(found) @ points)
     priors = np.array([_prior(lesson, points, found) for lesson in lessons])
@@ -88,6 +90,8 @@ def teach(
             floors[:, place] = free_scores[:, seeded >= _MOSTLY_SEEDED].max(axis=1, initial=-1)
     numbers, absorbed = _numbers(lessons, likeness, fixed)
     kept = np.setdiff1d(np.arange(len(free)), [*numbers, *absorbed])
+    if not fixed and covers_corpus(lessons, found):
+        numbers, kept = list(range(len(lessons))), kept[:0]
     rivalling = np.setdiff1d(np.arange(len(free)), absorbed) if len(kept) else kept
     rivals = free_scores[:, rivalling].max(axis=1, initial=0 if len(kept) else -1)
     margins = _margins(lessons, points, priors, floors, rivals, found)
@@ -110,6 +114,15 @@ def teach(
     only_renamed = np.array([not lesson.is_taught for lesson in lessons])[winners]
     sure[taken] = np.where(only_renamed, confidence, expit(best))[taken]
     return Assignment(themes, sure, numbers, kept.tolist(), log_odds)
+
+
+def covers_corpus(lessons: list[Lesson], found: Array) -> bool:
+    """Whether the table's examples are of nearly all found themes, and so classify the corpus."""
+    examples = [lesson.examples for lesson in lessons if lesson.examples]
+    if len(examples) < 2:
+        return False
+    reached = np.isin(found, found[np.concatenate(examples)]).mean()
+    return bool(reached >= _COVERED or len(examples) > found.max())
 
 
 def is_supported(evidence: Array, points: Array) -> bool:
@@ -183,6 +196,8 @@ def _margins(
             )
             if not (lesson.found or lesson.examples) and _MOST_GROWTH * len(holding) < len(points):
                 most[place] = _MOST_GROWTH * len(holding)
+    examples = np.array([one for lesson in lessons for one in lesson.examples], int)
+    owners = np.repeat(np.arange(len(lessons)), [len(lesson.examples) for lesson in lessons])
     for _ in range(_STEPS):
         scores = np.maximum(points @ unit(anchors + means).T, floors) + bonus
         scores[:, ~placed] = -1
@@ -196,14 +211,33 @@ def _margins(
         own = margins[:, closed]
         margins[:, closed] = np.where(keeps, np.maximum(own, 0.01), np.minimum(own, -0.01))
         margins[~points.any(axis=1)] = -1
-        won = np.where(margins.max(axis=1) > 0, margins.argmax(axis=1), -1)
-        for place, lesson in enumerate(lessons):
-            won[lesson.examples] = place
-        means = unit(indicator(won, len(lessons)) @ points)
+        # A passage near a border counts in part for each side.
+        shares = softmax(
+            _SHARPNESS * np.column_stack([margins, np.zeros(len(points), np.float32)]), axis=1
+        )
+        shares = shares[:, :-1] if rivals.max() > -1 else softmax(2 * _SHARPNESS * scores, axis=1)
+        shares[examples] = np.eye(len(lessons))[owners]
+        means = unit(shares.T @ points)
+    if rivals.max() == -1 and len(examples):
+        margins = _over_the_rest(_regressed(points, shares, examples), rivals)
+        margins[~points.any(axis=1)] = -1
     for place in np.flatnonzero(~placed).tolist():
         if (evidence := lessons[place].evidence) is not None:
             margins[:, place] = np.where(evidence > 0, 1, -1)
     return margins
+
+
+def _regressed(points: Array, shares: Array, examples: Array) -> Array:
+    """(passages, themes): a ridge regression's fit to the passages' shares in the themes.
+
+    It tells apart themes that have much in common better than their centroids do.
+    """
+    from sklearn.linear_model import Ridge
+
+    weights = np.ones(len(points), np.float32)
+    weights[examples] = _EXAMPLE_COUNTS_FOR
+    model = Ridge(_RIDGE, fit_intercept=False).fit(points, shares, weights)
+    return np.asarray(model.predict(points)).reshape(shares.shape)
 
 
 def _over_the_rest(scores: Array, rivals: Array) -> Array:
