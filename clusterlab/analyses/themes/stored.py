@@ -131,7 +131,8 @@ def themes_of(results: Results) -> ThemeSet:
     shown, odds = {}, {}
     if lessons:
         fixed = settings.themes is not None
-        fitted = teach(points, found.themes, found.confidence, lessons, fixed)
+        weights = (1 / np.bincount(passages.documents)[passages.documents]).astype(np.float32)
+        fitted = teach(points, weights, found.themes, found.confidence, lessons, fixed)
         themes, confidence = fitted.themes.astype(np.int32) + 1, fitted.confidence
         labels = {number: label for number, label in labels.items() if number - 1 in fitted.kept}
         for place, (number, lesson) in enumerate(zip(fitted.numbers, lessons, strict=True)):

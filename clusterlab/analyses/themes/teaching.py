@@ -70,16 +70,22 @@ class Assignment(NamedTuple):
 
 
 def teach(
-    points: Array, found: Array, confidence: Array, lessons: list[Lesson], fixed: bool
+    points: Array,
+    weights: Array,
+    found: Array,
+    confidence: Array,
+    lessons: list[Lesson],
+    fixed: bool,
 ) -> Assignment:
     """Let taught themes take the passages that are nearer to them than to any found theme.
 
+    `weights` keep a long document from counting for many examples.
     A taught theme takes the place and number of a found one on the same subject. If the number of
     themes is `fixed`, it otherwise takes that of the smallest. The other found themes keep their
     numbers, and all passages that no taught theme takes. Examples of everything leave none.
     """
     free = unit(indicator(found) @ points)
-    priors = np.array([_prior(lesson, points, found) for lesson in lessons])
+    priors = np.array([_prior(lesson, points, weights, found) for lesson in lessons])
     likeness, free_scores = priors @ free.T, points @ free.T
     floors = np.full((len(points), len(lessons)), -1, np.float32)
     for place, lesson in enumerate(lessons):
@@ -94,7 +100,7 @@ def teach(
         numbers, kept = list(range(len(lessons))), kept[:0]
     rivalling = np.setdiff1d(np.arange(len(free)), absorbed) if len(kept) else kept
     rivals = free_scores[:, rivalling].max(axis=1, initial=0 if len(kept) else -1)
-    margins = _margins(lessons, points, priors, floors, rivals, found)
+    margins = _margins(lessons, points, weights, priors, floors, rivals, found)
     log_odds = np.column_stack(
         [_corrected(one, points, _SLOPE * own) for one, own in zip(lessons, margins.T, strict=True)]
     )
@@ -136,14 +142,16 @@ def is_supported(evidence: Array, points: Array) -> bool:
     return bool((np.sum((weights @ own) ** 2) - itself) / pairs >= _LEAST_COHERENCE)
 
 
-def _prior(lesson: Lesson, points: Array, found: Array) -> Array:
+def _prior(lesson: Lesson, points: Array, weights: Array, found: Array) -> Array:
     """Where a theme starts: between its found themes, its seeds and its examples. 0 if nowhere."""
     parts = [np.isin(found, lesson.found).astype(np.float32) @ points] if lesson.found else []
     if lesson.evidence is not None and is_supported(lesson.evidence, points):
         parts.append(lesson.evidence @ points)
     # Marks mostly lie at a theme's border, so they place only one that has nothing else.
     examples = lesson.examples if parts else lesson.members
-    parts.append(points[examples].sum(axis=0))
+    parts.append(
+        weights[examples] @ points[examples] if lesson.examples else points[examples].sum(axis=0)
+    )
     prior: Array = unit(unit(np.array(parts)).sum(axis=0, keepdims=True))[0]
     return prior
 
@@ -175,7 +183,13 @@ def _numbers(lessons: list[Lesson], likeness: Array, fixed: bool) -> tuple[list[
 
 
 def _margins(
-    lessons: list[Lesson], points: Array, priors: Array, floors: Array, rivals: Array, found: Array
+    lessons: list[Lesson],
+    points: Array,
+    weights: Array,
+    priors: Array,
+    floors: Array,
+    rivals: Array,
+    found: Array,
 ) -> Array:
     """(passages, lessons): a passage's cosine with the theme, less that with the nearest other.
 
@@ -198,6 +212,7 @@ def _margins(
                 most[place] = _MOST_GROWTH * len(holding)
     examples = np.array([one for lesson in lessons for one in lesson.examples], int)
     owners = np.repeat(np.arange(len(lessons)), [len(lesson.examples) for lesson in lessons])
+    by_document = weights if len(examples) else np.ones_like(weights)
     for _ in range(_STEPS):
         scores = np.maximum(points @ unit(anchors + means).T, floors) + bonus
         scores[:, ~placed] = -1
@@ -217,9 +232,9 @@ def _margins(
         )
         shares = shares[:, :-1] if rivals.max() > -1 else softmax(2 * _SHARPNESS * scores, axis=1)
         shares[examples] = np.eye(len(lessons))[owners]
-        means = unit(shares.T @ points)
+        means = unit(shares.T * by_document @ points)
     if rivals.max() == -1 and len(examples):
-        margins = _over_the_rest(_regressed(points, shares, examples), rivals)
+        margins = _over_the_rest(_regressed(points, weights, shares, examples), rivals)
         margins[~points.any(axis=1)] = -1
     for place in np.flatnonzero(~placed).tolist():
         if (evidence := lessons[place].evidence) is not None:
@@ -227,15 +242,15 @@ def _margins(
     return margins
 
 
-def _regressed(points: Array, shares: Array, examples: Array) -> Array:
+def _regressed(points: Array, weights: Array, shares: Array, examples: Array) -> Array:
     """(passages, themes): a ridge regression's fit to the passages' shares in the themes.
 
     It tells apart themes that have much in common better than their centroids do.
     """
     from sklearn.linear_model import Ridge
 
-    weights = np.ones(len(points), np.float32)
-    weights[examples] = _EXAMPLE_COUNTS_FOR
+    weights = weights / weights.mean()
+    weights[examples] *= _EXAMPLE_COUNTS_FOR
     model = Ridge(_RIDGE, fit_intercept=False).fit(points, shares, weights)
     return np.asarray(model.predict(points)).reshape(shares.shape)
 
