@@ -12,7 +12,7 @@ from clusterlab.analyses.themes.finding import FoundThemes
 from clusterlab.analyses.themes.lessons import gather
 from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.analyses.themes.passages import Passages, indicator
-from clusterlab.analyses.themes.teaching import Lesson, teach
+from clusterlab.analyses.themes.teaching import Lesson, covers_corpus, teach
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
@@ -132,7 +132,11 @@ def themes_of(results: Results) -> ThemeSet:
     if lessons:
         fixed = settings.themes is not None
         weights = (1 / np.bincount(passages.documents)[passages.documents]).astype(np.float32)
-        fitted = teach(points, weights, found.themes, found.confidence, lessons, fixed)
+        placed = points
+        if covers_corpus(lessons, found.themes):  # whole documents are being classified
+            means = space.unit(indicator(passages.documents) @ points)[passages.documents]
+            placed = space.unit(points + means * points.any(axis=1, keepdims=True))
+        fitted = teach(placed, weights, found.themes, found.confidence, lessons, fixed)
         themes, confidence = fitted.themes.astype(np.int32) + 1, fitted.confidence
         labels = {number: label for number, label in labels.items() if number - 1 in fitted.kept}
         for place, (number, lesson) in enumerate(zip(fitted.numbers, lessons, strict=True)):
