@@ -336,13 +336,15 @@ def test_a_check_is_left_resumed_and_reported(user, project):
     page.detail.tabs.setCurrentWidget(check)
     user.click(check.start_button)
     user.settle()
+    size = len(check.dealt)
+    assert check.progress.text() == f"0 of {size} judged"
     judge(20)
     assert "40.0% (estimate)" in user.page("Summary").left.toPlainText()
     user.page("Themes")
     assert check.start_button.text() == "Go on with the check"
     user.click(check.start_button)
     user.settle()
-    assert check.progress.text() == "20 of 50 judged"
+    assert check.progress.text() == f"20 of {size} judged"
     judge(len(check.dealt))
     user.settle()
     assert "precision is 1.00" in check.paragraph.text()
@@ -352,7 +354,7 @@ def test_a_check_is_left_resumed_and_reported(user, project):
     assert ProjectFolder(project).corrections().clippings[0].quotation == check.paragraph.text()
     user.click(check.start_button)
     user.settle()
-    assert check.progress.maximum() == 100 and check.dealt
+    assert check.dealt and check.progress.text() == f"{size} of {size + len(check.dealt)} judged"
 
 
 @pytest.mark.slow

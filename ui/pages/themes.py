@@ -89,7 +89,7 @@ class ThemesPage(TextPage):
         # It keeps two lines, so that the passages do not move when its sentence changes.
         self.about.setMinimumHeight(2 * self.about.fontMetrics().lineSpacing() + 2)
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.detail.taught.connect(self._show_seeds)
+        self.detail.taught.connect(self._offer_teaching)
         self._body = split(
             (column(self.themes, under, grow=self.themes), 2),
             (column(self.heading, self.about, self.note, self.detail, grow=self.detail), 3),
@@ -128,7 +128,8 @@ class ThemesPage(TextPage):
         self.seeds_button.setChecked(True)
         self.seeds.name.setFocus()
 
-    def _show_seeds(self, teaching: Teaching) -> None:
+    def _offer_teaching(self, teaching: Teaching) -> None:
+        self.files_menu.export_check.setEnabled(True)
         if not self._naming:
             self.seeds.show_theme(teaching.check["label"], teaching.seeds, teaching.suggested)
             self.seeds.setEnabled(True)
@@ -287,7 +288,7 @@ class ThemesPage(TextPage):
         self._say_movement()
         self.note.say(theme["note"], "warning")
         self.edit_menu.offer({number: rows[number]["label"] for number in self._picked})
-        self.files_menu.export_check.setEnabled(bool(theme["theme"]))
+        self.files_menu.export_check.setEnabled(False)  # until the size of its check is known
         self.seeds.setEnabled(self._naming or theme["label"] == self.seeds.theme)
         charted, within = sorted(self._picked), self.within.conditions
         self.detail.show_themes(theme["theme"], theme["label"], charted, within)

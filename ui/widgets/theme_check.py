@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QProgressBar, QStack
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import editing, queries
 from clusterlab.analyses.themes.columns import CHECKED
-from clusterlab.analyses.themes.replies import JUDGMENTS, Passage, Teaching
+from clusterlab.analyses.themes.replies import Passage, Teaching
 from clusterlab.project.choices import Clipping
 
 from ..session import Session
@@ -25,8 +25,8 @@ class ThemeCheck(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._theme, self._name = session, 0, ""
-        self.total = JUDGMENTS
-        """The number of judgments that the check has once the next passages are judged."""
+        self.total = 0
+        """The number of judgments at which the next passages complete a check."""
         self.dealt: list[Passage] = []
         self._at = 0
         self.paragraph = label()
@@ -66,10 +66,11 @@ class ThemeCheck(QStackedWidget):
     def show_check(self, theme: int, teaching: Teaching) -> None:
         """Show the state of a theme's check."""
         check = teaching.check
-        self._theme, self._name, self.total = theme, check["label"], JUDGMENTS
-        caption = "Go on with the check" if check["judged"] else "Check this theme"
+        self._theme, self._name, self.total = theme, check["label"], teaching.next_total
+        self.progress.setMaximum(teaching.next_size)
+        begun = check["to_judge"] < teaching.next_size
+        caption = "Go on with the check" if begun else "Check this theme"
         if check["status"] == CHECKED:
-            self.total = max(2, check["judged"] // JUDGMENTS + 1) * JUDGMENTS
             caption = "Judge more"
         self.start_button.setText(caption)
         self.paragraph.setText(teaching.paragraph)
@@ -108,7 +109,6 @@ class ThemeCheck(QStackedWidget):
             return
         self.dealt, self._at = passages, 0
         self.question.setText(f"Does this passage belong to “{self._name}”?")
-        self.progress.setMaximum(self.total)
         self.setCurrentWidget(self._judging)
         self._show_passage()
         self.text.setFocus()

@@ -14,7 +14,6 @@ from clusterlab.analyses.themes.columns import (
     PassageRow,
 )
 from clusterlab.analyses.themes.queries import passages_to_read
-from clusterlab.analyses.themes.replies import JUDGMENTS
 from clusterlab.analyses.themes.selection import selected_passages
 from clusterlab.analyses.themes.shares import shares
 from clusterlab.analyses.themes.stored import themes_of
@@ -53,11 +52,11 @@ def passages(results: Results, theme: str | int, within: Sequence[str] = ()) -> 
     return Answer(PASSAGES.frames(pieces()), if_empty="The theme has no passage here.")
 
 
-def passages_to_judge(results: Results, theme: str | int, size: int = JUDGMENTS) -> Answer:
+def passages_to_judge(results: Results, theme: str | int, size: int = checks.JUDGMENTS) -> Answer:
     """The passages that a theme's check lacks, as marks whose judgments are still empty."""
     found = themes_of(results)
-    if size < JUDGMENTS or not (number := found.number_of(theme)):
-        raise ClusterLabError(f"A check needs a theme, and {JUDGMENTS} judgments or more.")
+    if size < checks.JUDGMENTS or not (number := found.number_of(theme)):
+        raise ClusterLabError(f"A check needs a theme, and {checks.JUDGMENTS} judgments or more.")
     due = checks.to_judge(results, number, size).tolist()
     blank = (editing.mark_of(results, found.labels[number], at, False, True) for at in due)
     rows = [{**marks.mark_row(mark), "belongs": ""} for mark in blank]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterlab.analyses.themes.columns import CHECKED, ESTIMATE, CheckRow
-from clusterlab.analyses.themes.replies import JUDGMENTS
 from clusterlab.analyses.themes.stored import NO_THEME, themes_of
 from clusterlab.analyses.themes.teaching import Lesson
 from clusterlab.errors import counted, listed
@@ -16,6 +15,7 @@ from clusterlab.project.texts import texts_of
 from clusterlab.statistics.validation import Estimate, validate
 from clusterlab.text.arrays import Array
 
+JUDGMENTS = 50
 _SHARES_OF_DRAWS = np.array([0.4, 0.24, 0.2, 0.16])
 """Of the strata: the theme, the passages that are nearest to it, the next ones, and all others."""
 _NEAR, _NEXT, _FEWEST_NEAR = 1, 4, 30

@@ -10,7 +10,6 @@ from clusterlab.analyses.themes import checks, marks, tables, words
 from clusterlab.analyses.themes.columns import AGREEMENT, SHARES, THEME_DOCUMENTS, THEME_WORDS
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.replies import (
-    JUDGMENTS,
     Movement,
     Overview,
     Passage,
@@ -152,6 +151,9 @@ def teaching(
     doubt[[*lesson.marks, *lesson.checks, *lesson.examples]] = np.inf
     doubt[~selected_passages(results, within)] = np.inf
     doubtful = np.argsort(doubt, kind="stable")[:most]
+    drawn, total = checks.sample(results, theme), checks.JUDGMENTS
+    while not drawn.due(total) and drawn.wanted(total) != drawn.wanted(total + checks.JUDGMENTS):
+        total += checks.JUDGMENTS
     return Teaching(
         [results.written(seed).replace("_", " ") for seed in lesson.seeds],
         [results.written(word) for word in further if not seeded(word)][:_WORDS],
@@ -159,10 +161,12 @@ def teaching(
         passages_to_read(results, doubtful[np.isfinite(doubt[doubtful])]),
         checks.check_row(results, theme),
         checks.paragraph(results, theme),
+        total,
+        sum(drawn.wanted(total)),
     )
 
 
-def to_judge(results: Results, theme: int, total: int = JUDGMENTS) -> list[Passage]:
+def to_judge(results: Results, theme: int, total: int = checks.JUDGMENTS) -> list[Passage]:
     """The passages that a check of `total` judgments lacks, with no sign of their theme."""
     listed = passages_to_read(results, checks.to_judge(results, theme, total))
     return [one._replace(confidence=None) for one in listed]

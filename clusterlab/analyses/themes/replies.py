@@ -5,9 +5,6 @@ from typing import NamedTuple
 from clusterlab.analyses.themes.columns import CheckRow, ThemeRow
 from clusterlab.output.grids import Grid, shown
 
-JUDGMENTS = 50
-"""The fewest that a check has."""
-
 
 def share_with_status(row: ThemeRow) -> str:
     """A theme's share, called an estimate unless the theme is checked."""
@@ -94,3 +91,7 @@ class Teaching(NamedTuple):
     """Unmarked passages at the theme's border, those that would teach most first."""
     check: CheckRow
     paragraph: str
+    next_total: int
+    """The `total` of the smallest check that is not complete, for `to_judge`."""
+    next_size: int
+    """The passages of that check. A small corpus may have fewer than its total."""
