@@ -92,7 +92,7 @@ class PassageList(QWidget):
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.click_opens = True
         """If not, a click only picks a passage, and a double click opens it."""
-        view.clicked.connect(lambda index: self.click_opens and self._open(index))
+        view.clicked.connect(lambda index: self._open(index) if self.click_opens else None)
         view.activated.connect(self._open)
         view.verticalScrollBar().setSingleStep(20)
         self.note = label(faint=True)
