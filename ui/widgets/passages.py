@@ -32,7 +32,9 @@ class _WholeText(QStyledItemDelegate):
 
     def __init__(self, view: QListWidget) -> None:
         super().__init__(view)
-        self._view = view
+        self._view, self._width = view, 0
+        self._sizes: dict[str, QSize] = {}
+        """By an item's text, at `_width`. Qt asks for all of them whenever one item changes."""
 
     def _document(self, index: Index) -> QTextDocument:
         source, _, text = map(escape, str(index.data()).partition("\n"))
@@ -44,7 +46,11 @@ class _WholeText(QStyledItemDelegate):
         return document
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._document(index).size().toSize()
+        if self._width != self._view.viewport().width():
+            self._width, self._sizes = self._view.viewport().width(), {}
+        if (text := str(index.data())) not in self._sizes:
+            self._sizes[text] = self._document(index).size().toSize()
+        return self._sizes[text]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
@@ -133,9 +139,10 @@ class PassageList(QWidget):
         self.marks = dict(marks)
         for line, passage in enumerate(self.passages):
             item, mark = self.view.item(line), marks.get(passage.number)
-            item.setData(_MARK, mark)
-            said = "" if mark is None else _MARKS[mark][0]
-            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, said)
+            if item.data(_MARK) != mark:
+                item.setData(_MARK, mark)
+                said = "" if mark is None else _MARKS[mark][0]
+                item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, said)
         self._enable_buttons()
 
     def _open(self, index: Index) -> None:
