@@ -7,17 +7,18 @@ import numpy as np
 from msgspec import structs
 
 from clusterlab.analyses.themes import words
-from clusterlab.analyses.themes.consensus import spherical_kmeans
 from clusterlab.analyses.themes.lessons import locate
+from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.space import unit
 from clusterlab.analyses.themes.stored import NO_THEME, NO_THEME_LABEL, themes_of
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.choices import Corrections, Edit, ThemeEdit, ThemeMark
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
+from clusterlab.text.arrays import Array
 from clusterlab.text.lists import as_seed
 
-_SEEDS_OF_A_HALF, _FEWEST_TO_SPLIT = 6, 20
+_SEEDS_OF_A_HALF, _FEWEST_TO_SPLIT, _STEPS = 6, 20, 20
 
 
 def _same(one: str, other: str) -> bool:
@@ -112,6 +113,15 @@ def merge(results: Results, themes: Sequence[int]) -> Edit:
     return Edit(before, _renamed(after, names, names[0]), said)
 
 
+def _halves(points: Array) -> Array:
+    """0 or 1 for each point: spherical 2-means, started from the sides of the first principal axis."""
+    centred = unit(points - points.mean(axis=0))
+    halves: Array = (centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1] > 0).astype(int)
+    for _ in range(_STEPS):
+        halves = (centred @ unit(indicator(halves, 2) @ centred).T).argmax(axis=1)
+    return halves
+
+
 def split(results: Results, theme: int) -> Edit:
     """Divide a theme in two. The words that tell the halves apart become their seeds."""
     found, before, texts = themes_of(results), results.folder.corrections(), texts_of(results)
@@ -120,10 +130,8 @@ def split(results: Results, theme: int) -> Edit:
     members = np.flatnonzero(found.themes == theme)
     if len(members) < _FEWEST_TO_SPLIT:
         raise ClusterLabError(f"“{name}” has under {_FEWEST_TO_SPLIT} passages, too few to split.")
-    points, random = found.points[members], np.random.default_rng(0)
-    centred = unit(points - points.mean(axis=0))
-    tries = (centred @ spherical_kmeans(centred, 2, random).T for _ in range(5))
-    halves = max(tries, key=lambda scores: scores.max(axis=1).sum()).argmax(axis=1)
+    points = found.points[members]
+    halves = _halves(points)
     scores = words.keyness(found.passages.counts[members], halves, 2, found.scales)
     scores *= found.keyness[theme] > 0
     seeds = {seed: own for seed, own in after.theme_seeds.items() if not _same(own, name)}
