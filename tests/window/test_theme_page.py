@@ -393,6 +393,13 @@ def test_a_field_gives_examples_without_reading_again(user, tmp_path):
         assert ("Mine" in listed(page)) == taught and not page.state.isVisible()
     assert stored(project, "tokens") == before
 
+    user.session.change(theme_examples="absent")
+    user.click(page.state.button)
+    user.finish()
+    assert "absent" in user.window.error.label.text() and page.themes.isVisible()
+    user.click(page.state.other_button)
+    assert user.session.settings.theme_examples is None
+
 
 @pytest.mark.slow
 def test_an_old_project_leads_to_its_stored_tables_and_offers_the_run(user, tmp_path):
