@@ -91,8 +91,8 @@ class ThemesPage(TextPage):
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.detail.taught.connect(self._offer_teaching)
         self._body = split(
-            (column(self.themes, under, grow=self.themes), 2),
-            (column(self.heading, self.about, self.note, self.detail, grow=self.detail), 3),
+            (column(self.themes, under, grow=self.themes), 5),
+            (column(self.heading, self.about, self.note, self.detail, grow=self.detail), 6),
         )
         number = "Number of themes", self.number, self.find_button
         teaching = self.new_button, self.seeds_button, menu_button("Files", self.files_menu)
