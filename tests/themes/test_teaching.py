@@ -148,6 +148,20 @@ def test_marks_hold_survive_new_runs_and_edits_of_the_text_and_can_be_undone(stu
     assert clusterlab.open_project(study.path).marks()["belongs"].tolist() == ["no"]
 
 
+def test_a_few_long_examples_do_not_take_the_whole_corpus(tmp_path):
+    given = {"1850_d0": "Arms", "1852_d1": "Trade"}
+    planted = subjects.write(tmp_path / "texts", fields=lambda name: {"kind": given.get(name, "")})
+    (study := Study(tmp_path, planted)).run("--theme-examples", "kind")
+    assert study.passages()["label"].isin(["Arms", "Trade"]).mean() < 0.5
+
+
+def test_renaming_one_theme_moves_no_passage_of_a_taught_one(study):
+    study.edit(editing.set_seeds, "Trade", NOUNS[1][:2])
+    before = study.table("theme_passages")
+    study.edit(editing.rename, study.theme_of(0), "War")
+    assert study.table("theme_passages").equals(before)
+
+
 def test_rename_merge_split_and_hide(study):
     before, themes = study.passages(), [study.theme_of(subject) for subject in range(4)]
     study.edit(editing.rename, themes[0], "War")

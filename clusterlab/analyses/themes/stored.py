@@ -1,5 +1,6 @@
 """A project's themes as they are read: those that were found, with what the user has taught."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -128,23 +129,27 @@ def themes_of(results: Results) -> ThemeSet:
     lessons = gather(
         texts_of(results), passages, points, found.words, saved, settings.theme_examples
     )
-    shown, odds = {}, {}
-    if lessons:
-        fixed = settings.themes is not None
+    claims = Counter(theme for lesson in lessons for theme in lesson.found)
+    # A found theme that is only named, hidden or checked changes no passage's theme.
+    numbered = {
+        one.found[0] + 1: one for one in lessons if not one.is_taught and claims[one.found[0]] == 1
+    }
+    named, odds = [number - 1 for number in numbered], {}
+    if taught := [one for one in lessons if all(one is not other for other in numbered.values())]:
         weights = (1 / np.bincount(passages.documents)[passages.documents]).astype(np.float32)
-        placed = points
-        if covers_corpus(lessons, found.themes):  # whole documents are being classified
+        placed, fixed = points, settings.themes is not None
+        if covers_corpus(taught, found.themes, weights):  # whole documents are being classified
             means = space.unit(indicator(passages.documents) @ points)[passages.documents]
             placed = space.unit(points + means * points.any(axis=1, keepdims=True))
-        fitted = teach(placed, weights, found.themes, found.confidence, lessons, fixed)
+        fitted = teach(placed, weights, found.themes, found.confidence, taught, fixed, named)
         themes, confidence = fitted.themes.astype(np.int32) + 1, fitted.confidence
         labels = {number: label for number, label in labels.items() if number - 1 in fitted.kept}
-        for place, (number, lesson) in enumerate(zip(fitted.numbers, lessons, strict=True)):
-            if lesson.hidden:
-                themes[themes == number + 1] = NO_THEME
-            else:
-                labels[number + 1], shown[number + 1] = lesson.name, lesson
-                odds[number + 1] = fitted.log_odds[:, place]
+        for number, lesson, own in zip(fitted.numbers, taught, fitted.log_odds.T, strict=True):
+            numbered[number + 1], odds[number + 1] = lesson, own
+    shown = {number: lesson for number, lesson in numbered.items() if not lesson.hidden}
+    themes[np.isin(themes, list(numbered.keys() - shown.keys()))] = NO_THEME
+    labels = {number: label for number, label in labels.items() if number not in numbered}
+    labels |= {number: lesson.name for number, lesson in shown.items()}
     hidden = [lesson.name for lesson in lessons if lesson.hidden]
     labels = dict(sorted(labels.items()))
     labels |= {NO_THEME: NO_THEME_LABEL} if hidden or not themes.all() else {}

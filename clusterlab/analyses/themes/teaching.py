@@ -4,6 +4,7 @@ Seeded k-means (Basu, Banerjee and Mooney 2002) places a theme, and a logistic r
 user's marks then moves its border.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -76,6 +77,7 @@ def teach(
     confidence: Array,
     lessons: list[Lesson],
     fixed: bool,
+    named: Sequence[int] = (),
 ) -> Assignment:
     """Let taught themes take the passages that are nearer to them than to any found theme.
 
@@ -83,6 +85,7 @@ def teach(
     A taught theme takes the place and number of a found one on the same subject. If the number of
     themes is `fixed`, it otherwise takes that of the smallest. The other found themes keep their
     numbers, and all passages that no taught theme takes. Examples of everything leave none.
+    The found themes that the user has `named` are never replaced.
     """
     free = unit(indicator(found) @ points)
     priors = np.array([_prior(lesson, points, weights, found) for lesson in lessons])
@@ -91,12 +94,13 @@ def teach(
     for place, lesson in enumerate(lessons):
         if lesson.evidence is not None and priors[place].any() and not lesson.found:
             seeded = np.bincount(found + 1, lesson.evidence > 0)[1:] / np.bincount(found + 1)[1:]
+            seeded[list(named)] = 0
             # A subject may be spoken of in several ways, each of which was found as a theme.
             likeness[place, seeded >= _MOSTLY_SEEDED] += _SAME_SUBJECT
             floors[:, place] = free_scores[:, seeded >= _MOSTLY_SEEDED].max(axis=1, initial=-1)
-    numbers, absorbed = _numbers(lessons, likeness, fixed)
+    numbers, absorbed = _numbers(lessons, likeness, fixed, named)
     kept = np.setdiff1d(np.arange(len(free)), [*numbers, *absorbed])
-    if not fixed and covers_corpus(lessons, found):
+    if not (fixed or named) and covers_corpus(lessons, found, weights):
         numbers, kept = list(range(len(lessons))), kept[:0]
     rivalling = np.setdiff1d(np.arange(len(free)), absorbed) if len(kept) else kept
     rivals = free_scores[:, rivalling].max(axis=1, initial=0 if len(kept) else -1)
@@ -117,17 +121,20 @@ def teach(
         themes[homeless] = kept[free_scores[homeless][:, kept].argmax(axis=1)]
     taken = best > 0
     themes[taken] = np.array(numbers)[winners[taken]]
-    only_renamed = np.array([not lesson.is_taught for lesson in lessons])[winners]
-    sure[taken] = np.where(only_renamed, confidence, expit(best))[taken]
+    sure[taken] = expit(best[taken])
     return Assignment(themes, sure, numbers, kept.tolist(), log_odds)
 
 
-def covers_corpus(lessons: list[Lesson], found: Array) -> bool:
+def covers_corpus(lessons: list[Lesson], found: Array, weights: Array) -> bool:
     """Whether the table's examples are of nearly all found themes, and so classify the corpus."""
     examples = [lesson.examples for lesson in lessons if lesson.examples]
     if len(examples) < 2:
         return False
-    reached = np.isin(found, found[np.concatenate(examples)]).mean()
+    every = np.concatenate(examples)
+    # A long example touches many themes, so a theme needs half a document's worth.
+    reached = (np.bincount(found[every] + 1, weights[every], found.max() + 2) >= 0.5)[
+        found + 1
+    ].mean()
     return bool(reached >= _COVERED or len(examples) > found.max())
 
 
@@ -156,7 +163,9 @@ def _prior(lesson: Lesson, points: Array, weights: Array, found: Array) -> Array
     return prior
 
 
-def _numbers(lessons: list[Lesson], likeness: Array, fixed: bool) -> tuple[list[int], list[int]]:
+def _numbers(
+    lessons: list[Lesson], likeness: Array, fixed: bool, named: Sequence[int]
+) -> tuple[list[int], list[int]]:
     """Each lesson's theme number, and the found themes that lessons take in.
 
     `likeness` is (lessons, found themes), in cosines. Earlier lessons choose first, so that a new
@@ -168,12 +177,18 @@ def _numbers(lessons: list[Lesson], likeness: Array, fixed: bool) -> tuple[list[
         own = [theme for theme in lesson.found if theme not in numbers.values()]
         if not lesson.found:
             alike = np.flatnonzero(likeness[place] >= _SAME_SUBJECT)
-            own = [int(n) for n in alike[np.argsort(-likeness[place, alike])] if n not in absorbed]
+            own = [
+                int(n)
+                for n in alike[np.argsort(-likeness[place, alike])]
+                if n not in (*absorbed, *named)
+            ]
             absorbed += own
         if own:
             numbers[place] = own[0]
     found = likeness.shape[1]
-    spare = [theme for theme in reversed(range(found)) if fixed and theme not in absorbed]
+    spare = [
+        theme for theme in reversed(range(found)) if fixed and theme not in (*absorbed, *named)
+    ]
     unused, new = sorted(set(absorbed) - set(numbers.values())), iter(range(found, 10**6))
     for place, lesson in enumerate(lessons):
         if place not in numbers:
