@@ -155,6 +155,18 @@ def test_a_few_long_examples_do_not_take_the_whole_corpus(tmp_path):
     assert study.passages()["label"].isin(["Arms", "Trade"]).mean() < 0.5
 
 
+def test_a_theme_that_the_table_names_by_digits_can_be_checked_and_hidden(tmp_path):
+    given = {"1850_d0": "31"}
+    planted = subjects.write(tmp_path / "texts", fields=lambda name: {"code": given.get(name, "")})
+    (study := Study(tmp_path, planted)).run("--theme-examples", "code")
+    judged = study.judged("31", lambda subject: subject == 0)
+    judged.to_csv(tmp_path / "judged.csv", index=False)
+    cli("marks", study.path, "--import", tmp_path / "judged.csv")
+    study.edit(editing.hide, "31")
+    study.edit(editing.hide, "31", False)
+    assert study.table("theme_checks")["judged"].tolist() == [len(judged)]
+
+
 def test_renaming_one_theme_moves_no_passage_of_a_taught_one(study):
     study.edit(editing.set_seeds, "Trade", NOUNS[1][:2])
     before = study.table("theme_passages")

@@ -40,10 +40,11 @@ def _adopted(results: Results, saved: Corrections, theme: int | str) -> tuple[Co
     """
     found = themes_of(results)
     if isinstance(theme, str):
-        name = _cleaned(theme)
+        name = " ".join(theme.split())
         theme = next((n for n, label in found.labels.items() if _same(label, name)), -1)
         if theme < 0:
-            return saved, name
+            # A table or a file of seeds may have named a theme by digits.
+            return saved, name if name in found.hidden else _cleaned(name)
     if theme == NO_THEME or theme not in found.labels:
         raise ClusterLabError("That is not one of the themes. Pick a theme, or name a new one.")
     name = found.labels[theme]
