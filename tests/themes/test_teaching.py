@@ -167,6 +167,14 @@ def test_a_theme_that_the_table_names_by_digits_can_be_checked_and_hidden(tmp_pa
     assert study.table("theme_checks")["judged"].tolist() == [len(judged)]
 
 
+def test_marks_can_be_exported_after_a_run_that_finds_no_themes(study):
+    study.mark(1, 0, True)
+    for path in sorted(study.texts.glob("*.conllu"))[1:]:
+        path.unlink()
+    assert "There are no themes" in study.run().stdout
+    assert clusterlab.open_project(study.path).marks()["belongs"].tolist() == ["yes"]
+
+
 def test_renaming_one_theme_moves_no_passage_of_a_taught_one(study):
     study.edit(editing.set_seeds, "Trade", NOUNS[1][:2])
     before = study.table("theme_passages")

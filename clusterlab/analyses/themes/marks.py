@@ -6,7 +6,7 @@ from pathlib import Path
 from clusterlab.analyses.themes.columns import AgreementRow, MarkRow
 from clusterlab.analyses.themes.editing import with_marks
 from clusterlab.analyses.themes.lessons import locate
-from clusterlab.analyses.themes.stored import themes_of
+from clusterlab.analyses.themes.stored import has_themes, themes_of
 from clusterlab.corpus.rows import sheets
 from clusterlab.corpus.sources import opened
 from clusterlab.errors import ClusterLabError, counted
@@ -37,6 +37,8 @@ def mark_row(mark: ThemeMark, note: str = "") -> MarkRow:
 def mark_rows(results: Results) -> list[MarkRow]:
     """All saved marks, with a note on each whose passage is lost."""
     marks = results.folder.corrections().theme_marks
+    if not has_themes(results):
+        return [mark_row(mark) for mark in marks]
     places = locate(texts_of(results), themes_of(results).passages, marks)
     lost = "Lost: the corpus no longer has this passage."
     return [mark_row(mark, lost * (at is None)) for mark, at in zip(marks, places, strict=True)]
