@@ -175,6 +175,14 @@ def test_marks_can_be_exported_after_a_run_that_finds_no_themes(study):
     assert clusterlab.open_project(study.path).marks()["belongs"].tolist() == ["yes"]
 
 
+def test_a_theme_whose_seeds_are_forgotten_says_why_it_is_empty(study):
+    study.edit(editing.set_seeds, "Trade", NOUNS[1][:2])
+    study.mark("Trade", 0, False)
+    study.run("--themes", 4, "--reset-words")
+    row = study.table("themes").query("label == 'Trade'").iloc[0]
+    assert row["passages"] == 0 and row["note"].startswith("It has no seeds and no examples")
+
+
 def test_renaming_one_theme_moves_no_passage_of_a_taught_one(study):
     study.edit(editing.set_seeds, "Trade", NOUNS[1][:2])
     before = study.table("theme_passages")

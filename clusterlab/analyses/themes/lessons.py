@@ -136,11 +136,19 @@ def _weigh_seeds(lesson: Lesson, texts: Texts, passages: Passages, points: Array
         lesson.notes.append(f"These seeds are not in the corpus: {listed(missing)}.")
     evidence = np.zeros(number) if lesson.evidence is None else lesson.evidence
     if not (lesson.found or lesson.members or is_supported(evidence, points)):
-        holding = counted(int(np.count_nonzero(evidence)), "passage")
-        lesson.notes.append(
-            f"The corpus hardly supports this theme. Its seeds are in {holding}, which are too few "
-            "or too unlike to make a subject, so it has only those."
-        )
+        lesson.notes.append(_why_unsupported(lesson, int(np.count_nonzero(evidence))))
+
+
+def _why_unsupported(lesson: Lesson, holding: int) -> str:
+    """The note on a theme that has no examples, and whose seeds are in only `holding` passages."""
+    if not lesson.seeds:
+        return "It has no seeds and no examples, so it is empty. Its marks are kept."
+    if not holding:
+        return "The corpus hardly supports this theme. No passage has its seeds, so it is empty."
+    return (
+        f"The corpus hardly supports this theme. Its seeds are in {counted(holding, 'passage')}, "
+        "too few or too unlike to make a subject, so it has no others."
+    )
 
 
 def _evidence(counts: Mapping[str, Array]) -> Array:
