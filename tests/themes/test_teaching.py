@@ -114,6 +114,9 @@ def test_a_partly_filled_column_teaches_and_its_examples_stay(tmp_path):
     passages = study.passages().set_index("document")
     assert passages.loc[odd, "label"] == "Kind b"
     assert (passages["label"].str[-1] == passages["subject"].map("abcd".__getitem__)).mean() > 0.95
+    assert not study.table("themes")["note"].fillna("").str.contains("was divided").any()
+    study.run("--theme-examples", "kind")
+    assert study.table("themes")["note"].str.contains("whole corpus was divided").any()
     assert "no field “sort”" in study.run("--theme-examples", "sort", status=2).stderr
 
 

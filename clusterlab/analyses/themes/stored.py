@@ -20,6 +20,10 @@ from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, load_array
 
 NO_THEME, NO_THEME_LABEL = 0, "No theme"
+_ALL_DIVIDED = (
+    "The examples are so varied that the whole corpus was divided among the taught themes. If it "
+    "has other subjects too, these shares are too high: set the number of themes to leave them room."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,11 +142,13 @@ def themes_of(results: Results) -> ThemeSet:
     if taught := [one for one in lessons if all(one is not other for other in numbered.values())]:
         weights = (1 / np.bincount(passages.documents)[passages.documents]).astype(np.float32)
         placed, fixed = points, settings.themes is not None
-        if covers_corpus(taught, found.themes, weights):  # whole documents are being classified
+        if classifying := covers_corpus(taught, found.themes, weights):
             means = space.unit(indicator(passages.documents) @ points)[passages.documents]
             placed = space.unit(points + means * points.any(axis=1, keepdims=True))
         fitted = teach(placed, weights, found.themes, found.confidence, taught, fixed, named)
         themes, confidence = fitted.themes.astype(np.int32) + 1, fitted.confidence
+        if not (fitted.kept or fixed or named) and classifying:
+            next(one for one in taught if one.examples).notes.append(_ALL_DIVIDED)
         labels = {number: label for number, label in labels.items() if number - 1 in fitted.kept}
         for number, lesson, own in zip(fitted.numbers, taught, fitted.log_odds.T, strict=True):
             numbered[number + 1], odds[number + 1] = lesson, own
