@@ -73,10 +73,15 @@ def listings_nearby(root: Path, reading: Reading, problems: list[Problem]) -> li
             found += [
                 table
                 for table in tables
-                if named
-                or (columns.file_column(table.columns) and "date_source" not in table.columns)
+                if named or (columns.file_column(table.columns) and not _is_own_output(table))
             ]
     return found
+
+
+def _is_own_output(table: Listing) -> bool:
+    """Whether a table is ClusterLab's list of documents, of marks or of a theme's passages."""
+    signs = {"date_source"}, {"theme", "belongs"}, {"passage", "confidence"}
+    return any(sign <= set(table.columns) for sign in signs)
 
 
 def _key(name: str) -> str:

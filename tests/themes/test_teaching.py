@@ -186,6 +186,14 @@ def test_a_theme_whose_seeds_are_forgotten_says_why_it_is_empty(study):
     assert row["passages"] == 0 and row["note"].startswith("It has no seeds and no examples")
 
 
+def test_marks_and_passages_saved_beside_the_corpus_are_not_its_metadata(study):
+    study.judged(1, lambda subject: subject == 0).to_csv(study.texts.parent / "judged.csv")
+    (study.texts.parent / "read.csv").write_text(cli("passages", study.path, 1).stdout)
+    assert "out of date" not in cli("themes", study.path).stderr
+    study.run("--themes", 4)
+    assert not {"theme", "confidence"} & set(study.results().documents[0]["fields"])
+
+
 def test_renaming_one_theme_moves_no_passage_of_a_taught_one(study):
     study.edit(editing.set_seeds, "Trade", NOUNS[1][:2])
     before = study.table("theme_passages")
