@@ -194,6 +194,19 @@ def test_marks_and_passages_saved_beside_the_corpus_are_not_its_metadata(study):
     assert not {"theme", "confidence"} & set(study.results().documents[0]["fields"])
 
 
+def test_a_mark_follows_its_text_when_the_rows_of_a_table_are_reordered(tmp_path):
+    random = np.random.default_rng(0)
+    texts = [f"The {' and the '.join(random.choice(NOUNS[n % 3], 12))}." for n in range(60)]
+    study = Study(tmp_path, {})
+    study.texts = tmp_path / "letters.csv"
+    pd.DataFrame({"year": 1850, "text": texts}).to_csv(study.texts, index=False)
+    study.run()
+    study.mark("Mine", 0, True)
+    pd.DataFrame({"year": 1850, "text": texts[::-1]}).to_csv(study.texts, index=False)
+    study.run()
+    assert [one.marks for one in themes_of(study.results()).lessons.values()] == [{59: True}]
+
+
 def test_renaming_one_theme_moves_no_passage_of_a_taught_one(study):
     study.edit(editing.set_seeds, "Trade", NOUNS[1][:2])
     before = study.table("theme_passages")

@@ -1,6 +1,7 @@
 """Gathers what the user has taught, and ties it to the present passages and found themes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -82,25 +83,40 @@ def example_values(texts: Texts, field: str) -> list[str]:
 
 
 def locate(texts: Texts, passages: Passages, marks: Sequence[ThemeMark]) -> list[int | None]:
-    """The index of each mark's passage, or None if its document has none that is like it now."""
+    """The index of each mark's passage, or None if the corpus has none that is like it now."""
     documents = (
         {one["document"]: number for number, one in enumerate(texts.documents)} if marks else {}
     )
+
+    bounds = passages.bounds.tobytes()
 
     def text(passage: int) -> str:
         return texts.running.line(*passages.bounds[passage : passage + 2].tolist())
 
     def find(mark: ThemeMark) -> int | None:
-        if (document := documents.get(mark.document)) is None:
-            return None
+        document = documents.get(mark.document, -1)
         own = range(*np.searchsorted(passages.documents, [document, document + 1]).tolist())
         if 0 < mark.passage <= len(own) and mark.text in ("", text(own[mark.passage - 1])):
             return own[mark.passage - 1]
+        # A document that is named by its row gets another name when the table is sorted or grows.
+        if mark.text and re.search(r" row \d+$", mark.document):
+            same = _passages_by_text(texts.folder, bounds).get(hash(mark.text), [])
+            if same := [one for one in same if one in own] or same:
+                return same[0]
         wanted = _word_pairs(mark.text)
         shared = [len(wanted & _word_pairs(text(passage))) / max(1, len(wanted)) for passage in own]
         return own[int(np.argmax(shared))] if max(shared, default=0) >= _SAME_PASSAGE else None
 
     return list(map(find, marks))
+
+
+@lru_cache(maxsize=1)
+def _passages_by_text(text: Path, bounds: bytes) -> dict[int, list[int]]:
+    """The passages of a stored running text by the hash of their text. `bounds` are int64."""
+    running, found = stored_running_text(text), defaultdict(list)
+    for passage, (start, end) in enumerate(pairwise(np.frombuffer(bounds, np.int64).tolist())):
+        found[hash(running.line(start, end))].append(passage)
+    return found
 
 
 @lru_cache(maxsize=20_000)
