@@ -67,7 +67,7 @@ def test_comparisons_are_those_of_the_sound_runs(mixed):
 
 def test_panes_give_no_agreement_with_an_unsound_run(mixed):
     panes = [("1850s", model) for model in OFFSETS]
-    _, sound, unsound = comparison(Results(ProjectFolder(mixed.path)), panes)
+    _, sound, unsound = comparison(Results(ProjectFolder(mixed.path)), panes, "ABC")
     assert "ARI 1.00" in sound.summary
     assert "not measured" in unsound.summary
 

@@ -70,7 +70,7 @@ def test_a_run_keeps_the_edited_tables_and_no_others(texts, first):
     assert "earlier 1: metrics.csv" in str(events)
     clusterlab.run(texts, first.path, k=4, **SMALL)
     (results / "clusters.csv").write_text("my names")
-    assert "earlier 2" in saving.rewrite_clusters(str(first.path))
+    assert "earlier 2" in saving.rewrite_tables(str(first.path), ["clusters"])
     (results / "k_sweep.csv").write_text("of a table that the next run lacks")
     clusterlab.run(texts, first.path, models=())
     kept = {p.relative_to(results).as_posix(): p.read_text() for p in results.glob("*/*")}

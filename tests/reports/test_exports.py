@@ -103,7 +103,7 @@ def test_each_figure_is_drawn_and_shows_the_models_that_were_run(format, hostile
         return {one.to_bytes(3) for one in packed.tolist()}
 
     colours = {path.stem: colours_of(path) for path in hostile.export(tmp_path, format)}
-    assert len(colours) == 12
+    assert len(colours) == 11
     # A page with only a message has nothing but greys.
     assert all(any(max(one) - min(one) > 60 for one in own) for own in colours.values())
     glove, skip_gram, fasttext = map(bytes.fromhex, ("009E73", "0072B2", "D55E00"))

@@ -207,6 +207,17 @@ def test_a_mark_follows_its_text_when_the_rows_of_a_table_are_reordered(tmp_path
     assert [one.marks for one in themes_of(study.results()).lessons.values()] == [{59: True}]
 
 
+def test_two_categories_with_a_few_stray_examples_do_not_take_the_whole_corpus(tmp_path):
+    planted = subjects.write(tmp_path / "first", documents=160, passages=1)
+    of = [[name for name, own in planted.items() if own == [subject]] for subject in range(4)]
+    given = dict.fromkeys([*of[0][:12], of[2][0]], "Arms")
+    given |= dict.fromkeys([*of[1][:12], of[3][0]], "Trade")
+    subjects.write(tmp_path / "texts", 160, 1, fields=lambda name: {"kind": given.get(name, "")})
+    (study := Study(tmp_path, planted)).run("--theme-examples", "kind")
+    passages = study.passages()
+    assert (passages["label"].isin(["Arms", "Trade"]) == (passages["subject"] < 2)).mean() > 0.9
+
+
 def test_renaming_one_theme_moves_no_passage_of_a_taught_one(study):
     study.edit(editing.set_seeds, "Trade", NOUNS[1][:2])
     before = study.table("theme_passages")

@@ -22,7 +22,7 @@ _MOST_GROWTH, _SEED_BONUS = 3, 0.1
 _SAME_SUBJECT, _MOSTLY_SEEDED = 0.7, 0.6
 """A found theme is taken in from this cosine, or if this share of its passages hold a seed."""
 _STEPS, _SEEDS_WEIGHT, _EXAMPLES_WEIGHT = 6, 1.0, 0.3
-_COVERED = 0.8
+_ENOUGH_CATEGORIES, _COVERED = 0.7, 0.8
 _SHARPNESS, _RIDGE, _EXAMPLE_COUNTS_FOR = 9, 3, 3
 _SLOPE, _PENALTY, _NEWTON_STEPS = 10, 0.05, 8
 """Log odds are `_SLOPE` times the margin between two cosines, until marks correct them."""
@@ -126,16 +126,17 @@ def teach(
 
 
 def covers_corpus(lessons: list[Lesson], found: Array, weights: Array) -> bool:
-    """Whether the table's examples are of nearly all found themes, and so classify the corpus."""
-    examples = [lesson.examples for lesson in lessons if lesson.examples]
-    if len(examples) < 2:
+    """Whether the table's examples classify the whole corpus, and leave no room for other themes.
+
+    They must name about as many themes as were found, and be spread over nearly all of those.
+    """
+    examples, number = [lesson.examples for lesson in lessons if lesson.examples], found.max() + 1
+    if len(examples) < max(2, _ENOUGH_CATEGORIES * number):
         return False
     every = np.concatenate(examples)
-    # A long example touches many themes, so a theme needs half a document's worth.
-    reached = (np.bincount(found[every] + 1, weights[every], found.max() + 2) >= 0.5)[
-        found + 1
-    ].mean()
-    return bool(reached >= _COVERED or len(examples) > found.max())
+    given = np.bincount(found[every] + 1, weights[every], number + 1)
+    due = np.bincount(found + 1, weights) * given.sum() / weights.sum()
+    return bool((given >= due / 4)[found + 1].mean() >= _COVERED)
 
 
 def is_supported(evidence: Array, points: Array) -> bool:
