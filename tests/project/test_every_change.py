@@ -46,7 +46,7 @@ CHANGES = {
         "epochs": 4, "learning_rate": 0.04, "dim": 6, "window": 2, "buckets": 1000, "seed": 3,
         "vectors": "@given.txt", "k": 2, "centre": True, "equal_tokens": True, "equal_words": True,
         "shared_vocabulary": True,
-        "lexicon": "@lexicon.csv", "name_fields": "{year}_{tale}", "themes": 3, "date_from": "name", "skip_titles": True,
+        "lexicon": "@lexicon.csv", "name_fields": "{year}_{tale}", "themes": 3, "theme_examples": "side", "date_from": "name", "skip_titles": True,
         "skip_institutions": True, "skip_dates": True, "skip_numerals": True,
         "repeats": 2, "resample": True, "control": True,  # last, since they slow every later run
     },
