@@ -28,6 +28,9 @@ class Sentence(NamedTuple):
 Content = Iterable[str | Sentence]
 """Running text in pieces of any length, with a blank line between paragraphs; or sentences."""
 
+NEW_PAGE = "\f"
+"""Stands in running text where a page ends and the next begins. It separates words, as a space does."""
+
 
 @dataclass
 class Text:
@@ -42,6 +45,12 @@ class Text:
     date_source: str = ""
     typeset: bool = False
     """Whether its lines are a printer's, who breaks any word."""
+    pages: list[str] = field(default_factory=list)
+    """The number of each page, as a citation gives it: one more than the text has `NEW_PAGE`s.
+
+    A page whose number is not known has an empty one, and a text without pages has none.
+    The list is complete once `content` has been read.
+    """
 
 
 @dataclass(frozen=True)
@@ -87,9 +96,11 @@ class RepairCount(NamedTuple):
     """With `{}` where the number and its noun go."""
     number: int
     noun: str
+    examples: str = ""
+    """The text that was concerned, or some of it."""
 
     def __str__(self) -> str:
-        return self.sentence.format(counted(self.number, self.noun))
+        return f"{self.sentence.format(counted(self.number, self.noun))} {self.examples}".rstrip()
 
 
 class Problem(NamedTuple):

@@ -7,7 +7,8 @@ import os
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,6 +24,7 @@ _HOUSEKEEPING = {"__macosx", "thumbs.db", "desktop.ini"}
 _NOT_DOCUMENTS = {"readme", "license", "licence", "copying", "changelog"}
 _TARS = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _COMPRESSED = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+_EXAMPLES, _EXAMPLE_LENGTH = 5, 80
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,17 @@ class Source:
     def note(self, problem: str | RepairCount, lost: bool = False) -> None:
         """Report something that was guessed or repaired or, with `lost`, passed over."""
         self.problems.append(Problem.of(self.name, problem, lost))
+
+    def left_out(self, noun: str, texts: Iterable[str]) -> None:
+        """Report text that is not the author's, such as each "running head": how many, and which."""
+        counts = Counter(filter(None, (" ".join(text.split()) for text in texts)))
+        shown = [
+            f"“{text[:_EXAMPLE_LENGTH]}{'…' if len(text) > _EXAMPLE_LENGTH else ''}”"
+            for text, _ in counts.most_common(_EXAMPLES)
+        ]
+        if shown:
+            examples = ", ".join(shown) + (", …" if len(counts) > len(shown) else ".")
+            self.note(RepairCount("Left out {}:", counts.total(), noun, examples))
 
     def text(self, declared: str | None = None) -> Iterator[str]:
         """Yield the file's decoded text in pieces. `declared` is the encoding that its format names."""
