@@ -8,7 +8,8 @@ from clusterlab.actions import preview as tables
 from clusterlab.actions.replies import Preview
 from clusterlab.analyses.description import ForecastInputs
 from clusterlab.analyses.registry import BY_NAME
-from clusterlab.corpus.catalogue import Document, check_usable
+from clusterlab.corpus.catalogue import check_usable
+from clusterlab.corpus.documents import Document
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.errors import ClusterLabError, worded
 from clusterlab.jobs.executors import working_cores

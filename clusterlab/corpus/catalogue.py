@@ -1,6 +1,5 @@
 """Names, dates and slices the documents that were read."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,8 @@ from pathlib import PurePosixPath
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
-from clusterlab.corpus.documents import SKETCH, DocumentInfo, Listing, Problem
+from clusterlab.corpus.documents import Document, DocumentInfo, Listing, Problem
+from clusterlab.corpus.duplicates import skip_duplicates
 from clusterlab.corpus.metadata import Join, disagreement
 from clusterlab.corpus.name_fields import name_fields
 from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
@@ -34,32 +34,6 @@ class CatalogueOptions:
     excluded: Collection[str] = ()
     name_fields: str | None = None
     date_from: str = "auto"
-
-
-@dataclass
-class Document:
-    """A document that was read, with its name, metadata, date and slice."""
-
-    found: DocumentInfo
-    name: str = ""
-    fields: dict[str, str] = field(default_factory=dict)
-    dating: Dating | None = None
-    date_source: str = ""
-    slice: str | None = None
-    skipped: str = ""
-    """Why it is not used; empty if it is."""
-    disputed: bool = False
-    """Whether its sources disagree on its date."""
-
-    @property
-    def identity(self) -> str:
-        """The document's path, with its row or id. Unlike its name, this stays when files are added."""
-        return f"{self.found.source} {self.found.part}".strip()
-
-    @property
-    def year(self) -> int | None:
-        """The document's year, or the first of the years that it may be from. None if undated."""
-        return self.dating.year if self.dating else None
 
 
 @dataclass(frozen=True)
@@ -150,9 +124,7 @@ def catalogue(
         _assign_slice(document, options, undated, remarks)
         notes += [Problem(document.identity, remark) for remark in remarks]
     documents.sort(key=lambda document: (document.year or 0, natural_order(document.identity)))
-    _skip_duplicates(documents, options.keep_duplicates, notes)
-    if not options.keep_duplicates:
-        _skip_near_duplicates(documents, notes)
+    notes += skip_duplicates(documents, options.keep_duplicates)
     names = [name for table in (*tables.given, *tables.inside) for name in table.columns]
     names += [name for document in documents for name in document.fields]
     return Catalogue(documents, notes, list(dict.fromkeys(names)))
@@ -230,73 +202,6 @@ def _assign_slice(
         remarks.append(
             f"Its date runs from {dating.year} to {dating.last}; the first year is used."
         )
-
-
-def _skip_duplicates(documents: list[Document], keep: bool, notes: list[Problem]) -> None:
-    """Mark as skipped each exact copy within a slice, and COHA's plain text beside its tagged one."""
-    used = [document for document in documents if not document.skipped]
-    tagged = {d.found.fields.get("textID"): d for d in used if d.found.tagged}
-    first_anywhere: dict[str, Document] = {}
-    first_in_slice: dict[tuple[str, str | None], Document] = {}
-    doubled: Counter[str] = Counter()
-    for document in used:
-        number, digest = document.found.fields.get("textID"), document.found.digest
-        if number and tagged.get(number, document) is not document:
-            document.skipped = f"the same COHA text as {tagged[number].identity}, which has tags"
-            doubled[document.found.source.split("/")[0]] += 1
-            continue
-        original = first_in_slice.setdefault((digest, document.slice), document)
-        other = first_anywhere.setdefault(digest, document)
-        if original is not document and not keep:
-            document.skipped = f"it is an exact duplicate of {original.identity}"
-            remark = (
-                f"Skipped: {document.skipped}. The setting “keep duplicates” keeps such copies."
-            )
-            notes.append(Problem(document.identity, remark))
-        elif other is not document:
-            remark = f"Kept, but it is an exact duplicate of {other.identity} ({other.slice})."
-            notes.append(Problem(document.identity, remark))
-    for source, count in doubled.items():
-        remark = (
-            f"Skipped {count:,} of its texts: they duplicate tagged (wlp) ones, which are used."
-        )
-        notes.append(Problem(source, remark))
-
-
-def _skip_near_duplicates(documents: list[Document], notes: list[Problem]) -> None:
-    """Mark as skipped all but one of a slice's files with one name and much the same text.
-
-    The one that stays is a tagged one, if there is any.
-    """
-    files: dict[tuple[str, str | None], dict[str, list[Document]]] = {}
-    for document in documents:
-        if not document.skipped:
-            stem = re.sub(
-                r"([._-](ana|tagged|pos|level\d|utf-?8|plain))?\.\w+$",
-                "",
-                PurePosixPath(document.found.source).name.lower(),
-            )
-            namesakes = files.setdefault((stem, document.slice), {})
-            namesakes.setdefault(document.found.source, []).append(document)
-    for named in (own for own in files.values() if len(own) > 1):
-        source_of_hash: dict[int, str] = {}
-        for source, own in sorted(named.items(), key=lambda item: not item[1][0].found.tagged):
-            sketch = sorted({value for one in own for value in one.found.sketch})[:SKETCH]
-            for original, shared in Counter(
-                source_of_hash[v] for v in sketch if v in source_of_hash
-            ).most_common(1):
-                sizes = [sum(one.found.words for one in group) for group in (own, named[original])]
-                if shared > 0.7 * len(sketch) and min(sizes) > 0.85 * max(sizes):
-                    for document in own:
-                        document.skipped = f"it is the same text as {original}, in another form"
-                    notes.append(
-                        Problem(
-                            source,
-                            f"Skipped: {own[0].skipped}. The setting “keep duplicates” keeps both.",
-                        )
-                    )
-            if not own[0].skipped:
-                source_of_hash.update(dict.fromkeys(sketch, source))
 
 
 def check_usable(found: Catalogue, options: CatalogueOptions, corpus: str) -> None:

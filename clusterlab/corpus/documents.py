@@ -4,10 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from clusterlab.corpus.dates import Dating
 from clusterlab.errors import counted
 
-SKETCH = 24
-"""The number of hashes in a document's sketch."""
+FORMULA_WORDS = 40
+"""Fewer words than this can be a formula, which two documents share without being copies."""
+LONG_TEXT_WORDS = 500
+"""So many words are neither a filled-in form nor a quotation."""
 
 
 class Sentence(NamedTuple):
@@ -65,6 +68,19 @@ class Listing:
     rows: list[list[str]]
 
 
+class SharedText(NamedTuple):
+    """What a document has in common with others of its corpus."""
+
+    text: int = -1
+    """A number that only its copies and near copies have too."""
+    family: int = -1
+    """A number that it shares with those that have most of its text, such as a revised edition."""
+    part_of: int | None = None
+    """The `text` of a longer document that holds it."""
+    share_in_parts: float = 0.0
+    """The share of its words that shorter documents repeat."""
+
+
 @dataclass(frozen=True)
 class DocumentInfo:
     """A document that has been read and tokenised, but not yet dated or named."""
@@ -83,10 +99,35 @@ class DocumentInfo:
     """With `batch`, where its tokens are stored."""
     parsed: bool = False
     """Whether it came as CoNLL-U with heads."""
-    sketch: Sequence[int] = ()
-    """A few hashes of its runs of words. Two encodings of one text share most of them."""
+    shared: SharedText = field(default_factory=SharedText)
     mends: Mapping[str, str] = field(default_factory=dict)
     """Its broken words that needed the whole corpus's spellings to be joined, and how they are written."""
+
+
+@dataclass
+class Document:
+    """A document that was read, with its name, metadata, date and slice."""
+
+    found: DocumentInfo
+    name: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
+    dating: Dating | None = None
+    date_source: str = ""
+    slice: str | None = None
+    skipped: str = ""
+    """Why it is not used; empty if it is."""
+    disputed: bool = False
+    """Whether its sources disagree on its date."""
+
+    @property
+    def identity(self) -> str:
+        """The document's path, with its row or id. Unlike its name, this stays when files are added."""
+        return f"{self.found.source} {self.found.part}".strip()
+
+    @property
+    def year(self) -> int | None:
+        """The document's year, or the first of the years that it may be from. None if undated."""
+        return self.dating.year if self.dating else None
 
 
 class RepairCount(NamedTuple):

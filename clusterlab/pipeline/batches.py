@@ -1,6 +1,5 @@
 """The jobs that tokenise a batch of files, and what only their words can tell."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, replace
@@ -9,17 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from clusterlab.corpus.documents import SKETCH, DocumentInfo, Listing, Problem, Text
+from clusterlab.corpus.documents import DocumentInfo, Listing, Problem, Text
 from clusterlab.corpus.formats import read_source
 from clusterlab.corpus.line_ends import has_undecided_break, joined_note, resolve_breaks
 from clusterlab.corpus.sample import addresses
 from clusterlab.corpus.sources import Reading, Source
 from clusterlab.corpus.tagsets import PROPN, TAG_CODES, UPOS
+from clusterlab.pipeline.copies import store_fingerprints
 from clusterlab.pipeline.inputs import CorpusFile, unchanged
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, save_json
 from clusterlab.text.language import unsuitable_documents
-from clusterlab.text.tokeniser import folded
 from clusterlab.text.tokens import Tokens
 from clusterlab.text.writer import TokenWriter
 
@@ -54,18 +53,13 @@ class _BatchWriter:
             }
         )
 
-    def _note_minhash_and_hyphens(self, tokens: Tokens) -> None:
-        letters = ("".join(filter(str.isalpha, folded(form).lower())) for form in tokens.forms)
-        hashes = np.array([zlib.crc32(text.encode()) for text in letters], np.uint32)
+    def _note_undecided_breaks(self, tokens: Tokens) -> None:
         marked = np.array(list(map(has_undecided_break, tokens.forms)), bool)
+        if not marked.any():
+            return
         bounds = tokens.sentences[tokens.documents].tolist()
         for document, start, end in zip(self._documents, bounds, bounds[1:], strict=False):
             ids = tokens.ids[start:end]
-            words = hashes[ids[:2_000_000]]
-            words = words[words > 0]
-            runs = words[:-2] * np.uint32(31) + words[1:-1] * np.uint32(1_000_003) + words[2:]
-            least = np.partition(runs, 8 * SKETCH)[: 8 * SKETCH] if len(runs) > 8 * SKETCH else runs
-            document["sketch"] = np.unique(least)[:SKETCH].tolist()
             document["mends"] = {tokens.forms[n]: "" for n in np.unique(ids[marked[ids]]).tolist()}
 
     def _distrust_unknown_tags(self, tokens: Tokens) -> None:
@@ -85,7 +79,8 @@ class _BatchWriter:
     def close(self) -> None:
         self._writer.close()
         tokens = Tokens.load(self._folder)
-        self._note_minhash_and_hyphens(tokens)
+        self._note_undecided_breaks(tokens)
+        store_fingerprints(self._folder, tokens)
         self._distrust_unknown_tags(tokens)
         untagged = [not document["tagged"] for document in self._documents]
         for number, remark in unsuitable_documents(tokens, self._language, untagged):

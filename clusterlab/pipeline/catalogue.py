@@ -4,7 +4,8 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
-from clusterlab.corpus.catalogue import Catalogue, Document, check_usable
+from clusterlab.corpus.catalogue import Catalogue, check_usable
+from clusterlab.corpus.documents import Document
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.reading import Scan, arrangement, problem_warnings, scan

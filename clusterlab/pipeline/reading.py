@@ -23,6 +23,7 @@ from clusterlab.jobs.job import Job
 from clusterlab.jobs.scheduler import Scheduler, one_step
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.batches import read_files, read_sample, with_mends
+from clusterlab.pipeline.copies import with_shared_text
 from clusterlab.pipeline.inputs import (
     CorpusFile,
     corpus_files,
@@ -34,7 +35,7 @@ from clusterlab.project.settings import Settings
 from clusterlab.text import tokeniser
 from clusterlab.text.arrays import load_json
 
-_READERS_VERSION = 3
+_READERS_VERSION = 4
 _ATTEMPTS = 3
 
 _BATCH_BYTES, _BATCH_FILES = 16 * limits.MB, 512
@@ -164,6 +165,7 @@ def _with_batches(start: Scan, jobs: list[Job], scheduler: Scheduler) -> Scan:
         inside += [Listing(**item) for item in stored["listings"]]
         problems += map(Problem.from_stored, stored["problems"])
     found = with_mends(found, [scheduler.store.path(job.entry) for job in jobs], problems)
+    found = with_shared_text(found, jobs, scheduler)
     tables, batches = replace(start.tables, inside=inside), {job.entry.name: job for job in jobs}
     return replace(start, found=found, tables=tables, problems=problems, batches=batches)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from clusterlab.corpus.catalogue import Document
+from clusterlab.corpus.documents import Document
 from clusterlab.jobs.store import Entry
 from clusterlab.project.record import Slice
 

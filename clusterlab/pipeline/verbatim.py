@@ -9,8 +9,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from clusterlab.corpus.catalogue import Document
-from clusterlab.corpus.documents import Listing, Sentence, Text
+from clusterlab.corpus.documents import Document, Listing, Sentence, Text
 from clusterlab.corpus.formats import read_source
 from clusterlab.corpus.sample import addresses
 from clusterlab.corpus.sources import Reading, Source

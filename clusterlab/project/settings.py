@@ -127,7 +127,11 @@ class Settings(BaseSettings):
         flag="filter",
     )
     keep_duplicates: bool = setting(
-        False, CORPUS, "Keep duplicates", "Keep exact copies of a document within a slice.", bool
+        False,
+        CORPUS,
+        "Keep duplicates",
+        "Count a text again each time that it is copied or reprinted, or given page by page too.",
+        bool,
     )
 
     tagger: str = setting(

@@ -1,7 +1,6 @@
 """Which documents belong together, so that they share a fold and count as one piece of evidence."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from clusterlab.analyses.attribution.settings import AttributionSettings
 from clusterlab.corpus import columns
-from clusterlab.corpus.documents import SKETCH, DocumentInfo
+from clusterlab.corpus.documents import DocumentInfo
 from clusterlab.errors import counted
 from clusterlab.text.arrays import Array
 
@@ -20,9 +19,6 @@ _AUTHORS = (
 _SOURCES = ("newspaper", "periodical", "journal", "publication", "country")
 _NAMING = "{}s?(?:id|full|fullname|name|names|surname|lastname|code)?"
 _UNNAMED = {"", "?", "-", "nan", "n/a", "null", "none", "unknown", "anon", "anon.", "anonymous"}
-_NEAR_COPY = 0.7
-"""The share of their sketches that two near copies have in common."""
-_MOST_TEXTS_A_HASH = 100  # of one hash, or a stock phrase would make the time quadratic
 
 
 class Grouping(NamedTuple):
@@ -96,18 +92,10 @@ def numbered(names: Sequence[str], texts: Sequence[DocumentInfo]) -> Array:
     from scipy.cluster.hierarchy import DisjointSet
 
     keys = [name.casefold() or text.digest for name, text in zip(names, texts, strict=True)]
-    joined = DisjointSet([*keys, *(text.digest for text in texts)])
-    texts_with: dict[int, set[str]] = defaultdict(set)
+    joined = DisjointSet([*keys, *(text.shared.family for text in texts)])
     for key, text in zip(keys, texts, strict=True):
-        joined.merge(key, text.digest)
-        shared = Counter(other for value in text.sketch for other in texts_with[value])
-        for other, number in shared.items():
-            if number > _NEAR_COPY * SKETCH:
-                joined.merge(key, other)
-        for value in text.sketch:
-            if len(texts_with[value]) < _MOST_TEXTS_A_HASH:
-                texts_with[value].add(text.digest)
-    first: dict[str, str] = {}
+        joined.merge(key, text.shared.family)
+    first: dict[str | int, str] = {}
     for key in sorted(keys):
         first.setdefault(joined[key], key)
     return np.unique([first[joined[key]] for key in keys], return_inverse=True)[1]

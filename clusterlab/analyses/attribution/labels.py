@@ -14,7 +14,8 @@ from clusterlab.analyses.attribution.groups import (
 )
 from clusterlab.analyses.attribution.settings import NO_GROUP, AttributionSettings
 from clusterlab.corpus import columns
-from clusterlab.corpus.catalogue import Catalogue, Document
+from clusterlab.corpus.catalogue import Catalogue
+from clusterlab.corpus.documents import Document
 from clusterlab.corpus.slicing import field_value, natural_order
 from clusterlab.errors import ClusterLabError, Setting, counted, listed
 from clusterlab.text.arrays import Array

@@ -11,7 +11,7 @@ from clusterlab.analyses.events.scheme import Scheme, read_scheme
 from clusterlab.analyses.events.settings import EventSettings
 from clusterlab.analyses.events.story import RULES, story_of, without_minor_characters
 from clusterlab.analyses.events.tables import CharacterRow, MentionRow
-from clusterlab.corpus.catalogue import Document
+from clusterlab.corpus.documents import Document
 from clusterlab.errors import duration, listed
 from clusterlab.jobs.job import Job, RequiredModel
 from clusterlab.jobs.scheduler import one_step
