@@ -1,12 +1,23 @@
 """Chooses which of the documents that hold the same text is used."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from clusterlab.corpus.documents import FORMULA_WORDS, LONG_TEXT_WORDS, Document, Problem
 
 _MOST, _NEARLY_ALL = 0.5, 0.9
 """Shares of a whole work that its parts may make up."""
+_CLEARLY_LONGER = 1.02
+
+
+class _Repeat(NamedTuple):
+    """A document whose text is elsewhere too."""
+
+    document: Document
+    reason: str
+    counts: bool = False
+    """Whether it is a document in its own right, as a letter is that a book quotes."""
 
 
 def skip_duplicates(documents: Sequence[Document], keep: bool) -> list[Problem]:
@@ -17,18 +28,18 @@ def skip_duplicates(documents: Sequence[Document], keep: bool) -> list[Problem]:
     notes = _skip_untagged_coha(_in_use(documents))
     used = _in_use(documents)
     originals = _originals(used)
-    reasons = {
-        number: _as_copy(document, used[original])
-        for number, (document, original) in enumerate(zip(used, originals, strict=True))
-        if original != number
-    }
-    reasons |= _wholes_and_parts(used, sorted(set(originals)))
-    for number, reason in sorted(reasons.items()):
+    repeats = [
+        _Repeat(document, _as_copy(document, used[original]))
+        for document, original in zip(used, originals, strict=True)
+        if used[original] is not document
+    ]
+    repeats += _wholes_and_parts(used, sorted(set(originals)))
+    for document, reason, counts in repeats:
         remark = f"Kept, although {reason}."
-        if not keep:
-            used[number].skipped = reason
+        if not (keep or counts):
+            document.skipped = reason
             remark = f"Skipped: {reason}. The setting “keep duplicates” keeps such copies."
-        notes.append(Problem(used[number].identity, remark))
+        notes.append(Problem(document.identity, remark))
     return notes
 
 
@@ -52,19 +63,26 @@ def _skip_untagged_coha(used: Sequence[Document]) -> list[Problem]:
 def _originals(used: Sequence[Document]) -> list[int]:
     """For each document, the number of the one that stands for its text. That may be its own.
 
-    It is the earliest and, of one year's, a tagged one or else the longest. A very short text,
-    such as a verdict, may well be said again, so it is a copy only within its slice.
+    A very short text, such as a verdict, may well be said again, so it is a copy only within its
+    slice.
     """
     texts = [
         (one.found.shared.text, one.slice if one.found.words < FORMULA_WORDS else None)
         for one in used
     ]
-    ranks = [(one.year is None, one.year, not one.found.tagged, -one.found.words) for one in used]
     best: dict[tuple[int, str | None], int] = {}
     for number, text in enumerate(texts):
-        if ranks[number] < ranks[best.setdefault(text, number)]:
+        if _is_better_copy(used[number], used[best.setdefault(text, number)]):
             best[text] = number
     return [best[text] for text in texts]
+
+
+def _is_better_copy(one: Document, other: Document) -> bool:
+    """Whether one copy is earlier than the other or, of the same year, tagged or clearly longer."""
+    first, second = ((copy.year is None, copy.year, not copy.found.tagged) for copy in (one, other))
+    if first != second:
+        return first < second
+    return one.found.words > _CLEARLY_LONGER * other.found.words
 
 
 def _as_copy(copy: Document, original: Document) -> str:
@@ -74,29 +92,25 @@ def _as_copy(copy: Document, original: Document) -> str:
     return f"it is {'an exact' if exact else 'a near'} duplicate of {original.identity}{where}"
 
 
-def _wholes_and_parts(used: Sequence[Document], originals: Sequence[int]) -> dict[int, str]:
-    """Why each whole work, or else each of its parts, is a duplicate. Both are given by number."""
-    wholes = {used[n].found.shared.text: n for n in originals}
-    parts_of: dict[int, list[int]] = {}
-    for number in originals:
-        if (text := used[number].found.shared.part_of) is not None and text in wholes:
-            parts_of.setdefault(wholes[text], []).append(number)
-    reasons: dict[int, str] = {}
-    for number, numbers in parts_of.items():
-        whole, parts = used[number], [used[n] for n in numbers]
-        # Some of the parts may not be in use.
-        share = min(
-            whole.found.shared.share_in_parts,
-            sum(part.found.words for part in parts) / whole.found.words,
-        )
+def _wholes_and_parts(used: Sequence[Document], originals: Sequence[int]) -> Iterator[_Repeat]:
+    """Yield each whole work that its parts repeat, or else each of those parts."""
+    wholes = {used[n].found.shared.text: used[n] for n in originals}
+    parts_of: dict[int, list[Document]] = {}
+    for part in (used[n] for n in originals):
+        if (text := part.found.shared.part_of) is not None and text in wholes:
+            parts_of.setdefault(text, []).append(part)
+    for text, parts in parts_of.items():
+        whole, words = wholes[text], sum(part.found.words for part in parts)
+        # Some of the parts that were found may not be in use.
+        share = min(whole.found.shared.share_in_parts, words / whole.found.words)
         if share >= _NEARLY_ALL and _tell_more(parts, whole):
-            reasons[number] = f"its text is also in separate documents, such as {parts[0].identity}"
+            reason = f"its text is also in separate documents, such as {parts[0].identity}"
+            yield _Repeat(whole, reason)
             continue
-        for part_number, part in zip(numbers, parts, strict=True):
-            is_quoted = share < _MOST and part.found.words < LONG_TEXT_WORDS
-            if not is_quoted and not _is_from_earlier_slice(part, whole):
-                reasons[part_number] = f"its text is part of {whole.identity}"
-    return reasons
+        are_quoted = share < _MOST and (len(parts) == 1 or words < LONG_TEXT_WORDS)
+        for part in parts:
+            counts = are_quoted or _is_from_earlier_slice(part, whole)
+            yield _Repeat(part, f"its text is part of {whole.identity}", counts)
 
 
 def _tell_more(parts: Sequence[Document], whole: Document) -> bool:

@@ -72,7 +72,9 @@ def test_dated_letters_are_preferred_to_the_edition_that_collects_them(tmp_path)
 def test_a_quoted_letter_and_the_book_that_quotes_it_both_count(tmp_path):
     letter = prose(1, 6)
     files = {"1851_letter.txt": letter, "1851_life.txt": prose(2, 50) + letter}
-    assert used(tmp_path, files)[0] == sorted(files)
+    kept, notes = used(tmp_path, files)
+    assert kept == sorted(files)
+    assert "Kept, although its text is part of 1851_life.txt" in notes
 
 
 def test_reprints_are_found_though_a_book_quotes_them_too(tmp_path):
