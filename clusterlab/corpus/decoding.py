@@ -32,6 +32,21 @@ def _sample(file: IO[bytes]) -> bytes:
     return sample.rstrip(b"\x1a")  # DOS ended its files so
 
 
+def _detected(sample: bytes, language: str) -> str:
+    """The encoding that chardet finds in a sample of a file."""
+    encoding = chardet.detect(
+        sample,
+        max_bytes=len(sample) + 1,
+        prefer_superset=True,
+        compat_names=False,
+        include_encodings=[*_UNICODE, "cp1252", "mac-roman"] if language in _WESTERN else None,
+        no_match_encoding="cp1252",
+    )["encoding"]
+    if not encoding:
+        raise ClusterLabError("It holds binary data, not text. Save it as plain text.")
+    return encoding
+
+
 def decoded(
     file: IO[bytes],
     note: Callable[[str | RepairCount], None],
@@ -42,28 +57,19 @@ def decoded(
 ) -> Iterator[str]:
     """Yield the text of a seekable file in pieces, with `\\n` for every line end.
 
-    The encoding is `chosen` by the user, unless the file has a byte-order mark, or else detected.
+    The encoding is `chosen` by the user, or else `declared` by the format, unless the file has a
+    byte-order mark. With neither it is detected.
     Guesses and repairs are reported to `note`.
     """
     sample = _sample(file)
-    legacy = [declared] if declared else ["cp1252", "mac-roman"] if language in _WESTERN else []
-    encoding = chardet.detect(
-        sample,
-        max_bytes=len(sample) + 1,
-        prefer_superset=True,
-        compat_names=False,
-        include_encodings=[*_UNICODE, *legacy] if legacy else None,
-        no_match_encoding=legacy[0] if legacy else "cp1252",
-    )["encoding"]
     marked = sample.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if chosen and not marked:
-        encoding = chosen
-    elif not encoding:
-        raise ClusterLabError("It holds binary data, not text. Save it as plain text.")
-    elif not (marked or declared or sample.isascii() or encoding == "utf-8"):
-        note(
-            f"The encoding is not marked; read as {encoding}, a guess. Set the encoding if accents look wrong."
-        )
+    encoding = None if marked else chosen or declared
+    if not encoding:
+        encoding = _detected(sample, language)
+        if not (marked or sample.isascii() or encoding == "utf-8"):
+            note(
+                f"The encoding is not marked; read as {encoding}, a guess. Set the encoding if accents look wrong."
+            )
     decoder = codecs.getincrementaldecoder(encoding)("strict" if chosen else "replace")
     pending, first, lost = "", True, 0
     file.seek(0)

@@ -1,18 +1,25 @@
-"""The running text of an XML or HTML tree."""
+"""The running text of an XML or HTML tree.
+
+A format says what its elements mean, by their names (`ElementRoles`) and one by one (`Marking`).
+What follows from that for the text is the same in every format.
+"""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+import webencodings
 from lxml import etree
 
-from clusterlab.corpus.documents import RepairCount
+from clusterlab.corpus import inline_marks as marks
+from clusterlab.corpus.documents import NEW_PAGE, Text
 from clusterlab.corpus.sources import Source
 
-_DECLARED = re.compile(rb"""(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.I)
-
-# Marks in collected text: a line's end, a break inside a word, lost letters, a gap of unknown size.
-_LINE, _NO_BREAK, _LETTERS, _GAP = "\1", "\2", "\3", "\4"
+_DECLARED = re.compile(
+    rb"""<(?:\?xml\s[^>]*?encoding|meta\s[^>]*?charset)\s*=\s*["']?\s*([\w:.-]+)""", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -21,12 +28,51 @@ class ElementRoles:
 
     blocks: Collection[str]
     spaces: Collection[str] = ()
-    hidden: Collection[str] = ()
-    """No text of the document: scripts, deletions, running heads."""
-    notes: Collection[str] = ()
-    """Text beside the running text. It is left out, and that is reported."""
     lines: Collection[str] = ()
     """What ends a line, where a word may be broken."""
+    hidden: Collection[str] = ()
+    """What holds no prose at all, such as scripts and settings."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Prose that is not the running text, with the noun by which it is reported."""
+    texts: Collection[str] = ()
+    """The only elements whose characters are text, if the format has such."""
+
+
+class Marking(NamedTuple):
+    """What one element means for the text, beyond what its name says."""
+
+    left_out: str = ""
+    """The noun by which it is reported, if it is not running text."""
+    page: str | None = None
+    """The number of the page that begins here. Empty if it has none."""
+    before: str = ""
+    after: str = ""
+    """With `before`, the signs of `inline_marks` that stand around its text."""
+
+
+PLAIN = Marking()
+HIDDEN = Marking("hidden passage")
+DELETED = Marking("deleted passage")
+NOTE_MARK = Marking("note mark")
+RAISED = Marking(before=marks.RAISED, after=marks.END)
+REFERENCE = Marking(before=marks.REFERENCE, after=marks.END)
+INITIAL = Marking(after=marks.INITIAL)
+Marker = Callable[[etree._Element], Marking]
+
+
+class PagedText(NamedTuple):
+    """Running text, and the numbers of its pages as `Text.pages` has them."""
+
+    text: str
+    pages: list[str]
+
+    def numbered(self, document: Text) -> Text:
+        """Give the page numbers to a document made from this text, if it has all the pages."""
+        if self.pages:
+            document.content = pieces = list(document.content)
+            if sum(str(piece).count(NEW_PAGE) for piece in pieces) == len(self.pages) - 1:
+                document.pages = self.pages
+        return document
 
 
 def local_name(element: etree._Element) -> str:
@@ -34,96 +80,102 @@ def local_name(element: etree._Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
+def attribute(element: etree._Element, name: str) -> str:
+    """The value of an attribute in any namespace, or ""."""
+    return next((str(v) for key, v in element.items() if key.rpartition("}")[2] == name), "")
+
+
+def all_text(element: etree._Element) -> str:
+    """All characters below an element, with single spaces."""
+    return " ".join("".join(element.itertext()).split())
+
+
 class TextCollector:
-    """Collects text from a parser's events, so that no depth of nesting is too much."""
+    """Collects the running text of one document from its trees."""
 
     def __init__(self, roles: ElementRoles, source: Source) -> None:
         self._roles, self._source = roles, source
         self._parts: list[str] = []
-        self._edges: list[str] = []
-        self._hidden = self._notes = 0
+        self._pages = [""]
+        self._left_out: defaultdict[str, list[str]] = defaultdict(list)
+        self._has_text = False
 
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        """Handle an opening tag: add the break that it stands for, and hide its text if it is no prose."""
-        name, roles = tag.rpartition("}")[2], self._roles
-        edge = "\0" if name in roles.blocks else " " if name in roles.spaces else ""
-        edge = _LINE if name in roles.lines else edge
-        if attributes.get("break") == "no" or "EOL" in attributes.get("ref", ""):
-            edge = _NO_BREAK
-        elif name == "gap":
-            size = attributes.get("extent", "") + attributes.get("unit", "")
-            edge = (
-                _LETTERS
-                if re.search("letter|char", size)
-                else " "
-                if size.strip("0123456789")
-                else _GAP
-            )
-        self.data(edge)
-        self._notes += name in roles.notes and not self._hidden
-        self._hidden += (
-            bool(self._hidden) or name in roles.hidden or name in roles.notes or name == "gap"
-        )
-        self._edges.append(edge)
+    def add(self, root: etree._Element, marker: Marker) -> None:
+        """Collect the text below `root`. There is no recursion, so no nesting is too deep."""
+        open_elements: list[tuple[Iterator[etree._Element], str, str | None]] = []
+        children = iter([root])
+        while True:
+            element = next(children, None)
+            if element is None:
+                if not open_elements:
+                    break
+                children, closing, tail = open_elements.pop()
+                self._parts.append(closing)
+                self._add_text(tail)
+                continue
+            is_read, closing = self._open(element, marker)
+            tail = None if element is root or self._roles.texts else element.tail
+            open_elements.append((children, closing, tail))
+            children = iter(element if is_read else ())
+        self._parts.append(marks.BLOCK)
 
-    def end(self, tag: str) -> None:
-        """Handle a closing tag: add the break that it stands for, and leave any hidden element."""
-        self._hidden -= bool(self._hidden)
-        self.data(self._edges.pop())
+    def new_page(self, number: str) -> None:
+        """Begin a page, unless this is a second marker of the page that has begun."""
+        if not self._has_text:
+            self._pages[-1] = number or self._pages[-1]
+        elif not number or number != self._pages[-1]:
+            self._pages.append(number)
+            self._parts.append(NEW_PAGE)
 
-    def data(self, text: str) -> None:
-        """Collect text between tags, unless it is inside a hidden element."""
-        if not self._hidden:
-            self._parts.append(text)
+    def close(self) -> PagedText:
+        """Return the text, with a blank line between blocks, and report what was left out."""
+        text, note_marks = marks.without_note_marks("".join(self._parts))
+        self._left_out[NOTE_MARK.left_out] += note_marks
+        text = marks.resolved(text, self._source)
+        for noun, texts in self._left_out.items():
+            self._source.left_out(noun, texts)
+        return PagedText(text, self._pages if self._pages != [""] else [])
 
-    def close(self) -> str:
-        """Return the collected text, with a blank line between blocks, and report what was left out."""
-        text, lost = "".join(self._parts), 0
-        if _NO_BREAK in text:
-            text = re.sub(rf"[-¬⸗\s{_LINE}]*{_NO_BREAK}[\s{_NO_BREAK}{_LINE}]*", "", text)
-        if _LETTERS in text or _GAP in text:
-            text = re.sub(rf"(?<=\w){_GAP}+(?=\w)", _LETTERS, text).replace(_GAP, " ")
-            text, lost = re.subn(rf"(?<!\w)\w*{_LETTERS}[\w{_LETTERS}]*", " … ", text)
-        if lost:
-            self._source.note(RepairCount("{} with illegible letters left out.", lost, "word"))
-        if self._notes:
-            self._source.note(
-                RepairCount("{} beside the running text left out.", self._notes, "note")
-            )
-        text = re.sub(r"\xad[ \t]*\n\s*", "", re.sub(r"([-¬⸗])[ \t]*\n", rf"\1{_LINE}", text))
-        blocks = (
-            (" ".join(line.split()) for line in block.split(_LINE)) for block in text.split("\0")
-        )
-        return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks)))
+    def _add_text(self, text: str | None) -> None:
+        if text:
+            self._parts.append(marks.SIGNS.sub(" ", text))
+            self._has_text = self._has_text or not text.isspace()
+
+    def _open(self, element: etree._Element, marker: Marker) -> tuple[bool, str]:
+        """Enter an element. Returns whether its children are read, and the signs at its end."""
+        name, roles = local_name(element), self._roles
+        if not name or name in roles.hidden:
+            return False, ""
+        marking = marker(element)
+        edge = marks.BLOCK if name in roles.blocks else " " if name in roles.spaces else ""
+        edge = marks.LINE if name in roles.lines else edge
+        self._parts += edge, marking.before
+        if marking.page is not None:
+            self.new_page(marking.page)
+        noun = marking.left_out or roles.left_out.get(name)
+        if noun:
+            self._left_out[noun].append("".join(element.itertext()))
+        elif not roles.texts or name in roles.texts:
+            self._add_text(element.text)
+        return not noun, marking.after + edge
 
 
-def running_text(root: etree._Element, roles: ElementRoles, source: Source) -> str:
-    """The running text below an XML element, with a blank line between its blocks."""
+def running_text(
+    root: etree._Element, roles: ElementRoles, marker: Marker, source: Source
+) -> PagedText:
+    """The running text below an element, with a blank line between its blocks."""
     collector = TextCollector(roles, source)
-    for event, element in etree.iterwalk(root, ("start", "end", "comment", "pi")):
-        named = isinstance(element.tag, str)
-        if event == "start" and named:
-            collector.start(element.tag, element.attrib)
-            collector.data(element.text or "")
-        elif event != "start":
-            if named:
-                collector.end(element.tag)
-            collector.data(element.tail or "" if element is not root else "")
+    collector.add(root, marker)
     return collector.close()
 
 
 def decoded_markup(source: Source) -> str:
-    """The file's text, honouring a declared encoding, without its XML declaration."""
-    declared = _DECLARED.search(source.head()[:2048])
-    name = declared[1].decode().lower() if declared else None
-    if name in ("iso-8859-1", "latin1", "latin-1"):
-        name = "cp1252"  # as browsers read it
-    try:
-        b"a".decode(name or "ascii")
-    except (LookupError, UnicodeError):
-        name = None
-    text = "".join(source.text(None if name in ("utf-8", "utf8", "us-ascii") else name))
-    return re.sub(r"\A\s*<\?xml[^>]*>", "", text)
+    """The file's text in the encoding that it declares, without its XML declaration."""
+    label = _DECLARED.search(source.head()[:2048])
+    encoding = webencodings.lookup(label[1].decode()) if label else None
+    # By the web's rules UTF-16 is known from the bytes alone, never from a label.
+    declared = encoding.codec_info.name if encoding and "utf-16" not in encoding.name else None
+    return re.sub(r"\A\s*<\?xml[^>]*>", "", "".join(source.text(declared)))
 
 
 def parse_xml(text: str | bytes) -> etree._Element:

@@ -20,7 +20,7 @@ TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson"
 READERS = {
     **dict.fromkeys((".txt", ".text", ".md", ".markdown", ""), "plain"),
     **dict.fromkeys(TABLES, "table"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".hocr"), "html"),
     **dict.fromkeys((".xml", ".tei", ".alto"), "xml"),
     **dict.fromkeys((".pos", ".tagged"), "plain"),
     ".rtf": "rtf",
@@ -31,8 +31,9 @@ READERS = {
     ".odt": "odt",
     ".pdf": "pdf",
     ".epub": "epub",
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
 }
-PARSED_WHOLE = ("html", "xml", "rtf", "docx", "odt", "pdf", "epub")
+PARSED_WHOLE = ("html", "xml", "rtf", "docx", "odt", "pdf", "epub", "subtitles")
 _OUT_OF_RESOURCES = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.ENOMEM, errno.EMFILE)
 _SAVE_AS = {".doc": "DOCX", ".pages": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
 _TABLE_NAME = re.compile(r"(coha[-_ ]?)?(samples?[-_ ])?(sources?|meta(data)?)([-_ ].*)?", re.I)

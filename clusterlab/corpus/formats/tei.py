@@ -4,10 +4,11 @@ import re
 
 from lxml import etree
 
-from clusterlab.corpus.dates import is_before_christ, parse_date
-from clusterlab.corpus.documents import Content, RepairCount, Text
+from clusterlab.corpus import inline_marks, markup
+from clusterlab.corpus.documents import Text
 from clusterlab.corpus.formats.tagged import sentences_of
-from clusterlab.corpus.markup import ElementRoles, local_name, running_text
+from clusterlab.corpus.formats.tei_dates import date_of
+from clusterlab.corpus.markup import ElementRoles, Marking, all_text, local_name
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.tagsets import looks_like_tag
 
@@ -15,41 +16,116 @@ _TEI = ElementRoles(
     blocks={
         *("p", "div", "head", "lg", "sp", "stage", "item", "cell", "ab", "trailer"),
         *("opener", "closer", "salute", "signed", "dateline", "epigraph", "label", "u", "s"),
+        *("surface", "byline", "postscript"),
     },
     spaces={"w", "space", "milestone"},
-    lines={"l", "lb", "pb", "cb"},
-    hidden={"fw", "del", "rdg", "figDesc", "desc", "speaker", "castList"},
-    notes={"note"},
+    lines={"l", "lb", "pb", "cb", "gb", "line", "zone"},
+    hidden={"figDesc", "desc", "castList", "listApp", "metamark", "index", "certainty"},
+    left_out={"fw": "running head", "note": "note", "speaker": "speaker label"},
 )
-_DATES = (
-    (
-        "first edition or creation",
-        (".//{*}bibl[@type='firstEdition']//{*}date", ".//{*}creation//{*}date"),
-    ),
-    ("letter", (".//{*}correspAction[@type='sent']/{*}date",)),
-    ("source", (".//{*}sourceDesc//{*}origDate",)),
-    ("source", (".//{*}sourceDesc//{*}date",)),
-    ("setting", (".//{*}setting/{*}date",)),
-)
+_WORKS = ("{*}TEI", "{*}TEI.2")
+_RAISED = re.compile(r"\bsup(?:er|erscript)?\b", re.I)
+_DROP_CAP = re.compile(r"drop.?cap|initial|decorInit|#in\b", re.I)
 _TAGGED = "\ue000"
+
+
+def works_in(root: etree._Element) -> list[etree._Element]:
+    """The `TEI` elements at or below `root`, but for those that only hold others."""
+    return [one for one in root.iter(*_WORKS) if one.find("{*}TEI") is None or _bodies(one)]
 
 
 def text_of(work: etree._Element, part: str, source: Source) -> Text:
     """The document in one `TEI` element: its body, any tags, its title, author and date."""
     for choice in list(work.iter("{*}choice")):
         _keep_one_reading(choice)
-    bodies = [b for b in work.iter("{*}body") if next(b.iterancestors("{*}body"), None) is None]
-    tagged = [_inline_tags(body) for body in bodies]
-    text = "\n\n".join(running_text(body, _TEI, source) for body in bodies)
-    if labels := sum(len(body.findall(".//{*}speaker")) for body in bodies):
-        source.note(RepairCount("{} left out.", labels, "speaker label"))
+    collector, is_tagged, variants = markup.TextCollector(_TEI, source), False, []
+    for body in _bodies(work):
+        for entry in reversed(list(body.iter("{*}app"))):
+            variants += _keep_lemma(entry)
+        for substitution in body.iter("{*}subst"):
+            _drop_layout(substitution)
+        is_tagged |= _inline_tags(body)
+        if (opening := _page_before(body)) is not None:
+            collector.new_page(opening.get("n", ""))
+        collector.add(body, _marking)
+    source.left_out("variant reading", variants)
+    text, pages = collector.close()
     fields = {
-        name: " ".join("".join(found.itertext()).split())
+        name: all_text(found)
         for name in ("title", "author")
         if (found := work.find(f".//{{*}}titleStmt/{{*}}{name}")) is not None
     }
-    content: Content = sentences_of(text.split("\n"), _TAGGED) if any(tagged) else [text]
-    return Text(content, part, fields, *_date(work), typeset=True)
+    if is_tagged:
+        return Text(
+            sentences_of(text.split("\n"), _TAGGED), part, fields, *date_of(work), typeset=True
+        )
+    return Text([text], part, fields, *date_of(work), typeset=True, pages=pages)
+
+
+def _bodies(work: etree._Element) -> list[etree._Element]:
+    """The bodies of a work's text or, if they are empty, its transcription page by page."""
+    bodies = [
+        one for one in work.iter("{*}body") if next(one.iterancestors("{*}body", *_WORKS)) is work
+    ]
+    is_filled = any(text.strip() for body in bodies for text in body.itertext())
+    return bodies if is_filled else list(work.findall("{*}sourceDoc"))
+
+
+def _page_before(body: etree._Element) -> etree._Element:
+    """The last page beginning before a body in its `text`, or None."""
+    for earlier in body.itersiblings(preceding=True):
+        if beginnings := list(earlier.iter("{*}pb")):
+            return beginnings[-1]
+    return None
+
+
+def _marking(element: etree._Element) -> Marking:
+    """What a TEI element means for the text, by its attributes."""
+    name = local_name(element)
+    page = element.get("n", "") if name in ("pb", "surface") else None
+    # The Text Creation Partnership writes a hyphen at a line's end as a glyph.
+    if element.get("break") == "no" or (
+        name == "g" and re.search("EOL(un)?hyphen", element.get("ref", ""))
+    ):
+        return Marking(page=page, before=inline_marks.NO_BREAK)
+    if page is not None:
+        return Marking(page=page)
+    if name == "gap":
+        size = element.get("extent", "") + element.get("unit", "")
+        sign = " " if size.strip("0123456789") else inline_marks.GAP
+        return Marking(
+            "gap", before=inline_marks.LOST_LETTERS if re.search("letter|char", size) else sign
+        )
+    if name == "del":
+        return markup.PLAIN if local_name(element.getparent()) == "restore" else markup.DELETED
+    look = " ".join(element.get(key, "") for key in ("rend", "rendition", "style"))
+    if name == "ref":
+        is_note = re.search("note|fn", element.get("type", ""), re.I) or _RAISED.search(look)
+        is_short = re.fullmatch(r"\W*(?:\d+|\w|[ivx]+)\W*", all_text(element))
+        return markup.NOTE_MARK if is_note and is_short else markup.REFERENCE
+    if name in ("hi", "seg", "c") and _DROP_CAP.search(look) and len(all_text(element)) == 1:
+        return markup.INITIAL
+    return markup.RAISED if name in ("hi", "seg", "num") and _RAISED.search(look) else markup.PLAIN
+
+
+def _keep_lemma(entry: etree._Element) -> list[str]:
+    """Reduce an apparatus entry to its lemma, or else its first reading. Returns the others."""
+    readings = [
+        one for one in entry.iter("{*}lem", "{*}rdg") if next(one.iterancestors("{*}app")) is entry
+    ]
+    readings.sort(key=lambda one: local_name(one) != "lem")
+    # An entry with `from` points at words that stand in the text already.
+    kept = [] if entry.get("from") else readings[:1]
+    entry[:] = kept
+    _drop_layout(entry)
+    return [all_text(one) for one in readings if one not in kept]
+
+
+def _drop_layout(element: etree._Element) -> None:
+    """Drop the white space between the children of an element that may hold no text of its own."""
+    element.text = (element.text or "").strip()
+    for child in element:
+        child.tail = (child.tail or "").strip()
 
 
 def _tag_of(word: etree._Element) -> str:
@@ -84,63 +160,3 @@ def _keep_one_reading(choice: etree._Element) -> None:
     for kept in (edited or readings)[:1]:
         choice[:] = [kept]
         choice.text = kept.tail = None
-
-
-def _is_of_something_else(date: etree._Element) -> bool:
-    """Whether a TEI date is that of a person or of a digital edition, and not of the work."""
-    for outer in date.iterancestors():
-        name = local_name(outer)
-        if name in ("author", "editor", "persName", "respStmt"):
-            return True
-        if "digital" in outer.get("type", "").lower():
-            return True
-        if name == "bibl" and "Gutenberg" in "".join(outer.itertext()):
-            dating = parse_date(date.get("when") or date.text or "")
-            if dating and dating.year > 1970:
-                return True
-    return False
-
-
-def _written(date: etree._Element) -> str:
-    """The date or range that a TEI element gives in its attributes, or else in its text."""
-    keys = ("when", "from", "notBefore", "value")
-    first = next((date.get(key) for key in keys if date.get(key)), None) or "".join(date.itertext())
-    last = date.get("to") or date.get("notAfter")
-    return f"{first} to {last}".strip() if last else str(first)
-
-
-def _year(written: str) -> int | None:
-    """The year of a written date, or None. It is 0 before Christ, so that it sorts as the earliest."""
-    dating = parse_date(written)
-    return dating.year if dating else 0 if is_before_christ(written) else None
-
-
-def _date_of_play(work: etree._Element) -> str | None:
-    """A play's date by DraCor's rule: print or premiere, unless it was written over ten years before."""
-    dates: dict[bool, list[tuple[int, str]]] = {True: [], False: []}
-    for path in ("{*}standOff//{*}event", "{*}teiHeader//{*}sourceDesc//{*}date"):
-        for event in work.iterfind(path):
-            kind, written = event.get("type"), event.get("notAfter") or _written(event)
-            if kind in ("print", "premiere", "written") and (year := _year(written)) is not None:
-                dates[kind == "written"].append((year, written))
-    composed, public = (min(dates[kind], default=None) for kind in (True, False))
-    if composed and (not public or composed[0] < public[0] - 10):
-        return composed[1]
-    return public[1] if public else None
-
-
-def _date(work: etree._Element) -> tuple[str | None, str]:
-    """The date of a TEI work as written, or None, and a phrase for where it was found."""
-    if written := _date_of_play(work):
-        return written, "TEI print, premiere or writing"
-    header = work.find("{*}teiHeader")
-    for kind, paths in _DATES if header is not None else ():
-        texts = [
-            _written(d)
-            for path in paths
-            for d in header.iterfind(path)
-            if not _is_of_something_else(d)
-        ]
-        if dated := [(year, text) for text in texts if (year := _year(text)) is not None]:
-            return min(dated)[1], f"TEI {kind}"
-    return None, ""

@@ -14,7 +14,7 @@ from clusterlab.errors import ClusterLabError, listed
 def read(source: Source) -> Iterator[Text]:
     """Yield a document for each `TEI` element of an XML file, or one for an ALTO or PAGE file."""
     root = parse_xml(_with_entities(decoded_markup(source), source))
-    works = list(root.iter("{*}TEI", "{*}TEI.2"))
+    works = tei.works_in(root)
     if local_name(root) in ocr.ROOTS:
         yield ocr.text_of(root)
     elif not works:
