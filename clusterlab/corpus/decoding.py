@@ -32,14 +32,14 @@ def _sample(file: IO[bytes]) -> bytes:
     return sample.rstrip(b"\x1a")  # DOS ended its files so
 
 
-def _detected(sample: bytes, language: str) -> str:
-    """The encoding that chardet finds in a sample of a file."""
+def _detected(sample: bytes, legacy: list[str]) -> str:
+    """The encoding that chardet finds in a sample: Unicode or, if any are given, one of `legacy`."""
     encoding = chardet.detect(
         sample,
         max_bytes=len(sample) + 1,
         prefer_superset=True,
         compat_names=False,
-        include_encodings=[*_UNICODE, "cp1252", "mac-roman"] if language in _WESTERN else None,
+        include_encodings=[*_UNICODE, *legacy] if legacy else None,
         no_match_encoding="cp1252",
     )["encoding"]
     if not encoding:
@@ -53,20 +53,22 @@ def decoded(
     *,
     chosen: str | None = None,
     declared: str | None = None,
+    usual: str | None = None,
     language: str = "en",
 ) -> Iterator[str]:
     """Yield the text of a seekable file in pieces, with `\\n` for every line end.
 
     The encoding is `chosen` by the user, or else `declared` by the format, unless the file has a
-    byte-order mark. With neither it is detected.
+    byte-order mark. With neither it is detected, as Unicode or else the format's `usual` one.
     Guesses and repairs are reported to `note`.
     """
     sample = _sample(file)
     marked = sample.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = None if marked else chosen or declared
     if not encoding:
-        encoding = _detected(sample, language)
-        if not (marked or sample.isascii() or encoding == "utf-8"):
+        western = ["cp1252", "mac-roman"] if language in _WESTERN else []
+        encoding = _detected(sample, [usual] if usual else western)
+        if not (marked or usual or sample.isascii() or encoding == "utf-8"):
             note(
                 f"The encoding is not marked; read as {encoding}, a guess. Set the encoding if accents look wrong."
             )

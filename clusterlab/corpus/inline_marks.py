@@ -32,9 +32,12 @@ _NOTE_MARK = re.compile(
     r"|[\[(](?:[^\W\d_]|[ivxl]+|\w+\.? \d+)[\])]|[a-z]\)"
 )
 _ROMAN = [
-    ten + one for ten in ("", "x", "xx") for one in " i ii iii iv v vi vii viii ix".split(" ")
+    ten + one
+    for ten in ("", "x", "xx")
+    for one in ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 ]
 _SERIES = {*pairwise(["", *ascii_lowercase]), *pairwise(_ROMAN)}
+_WORD_END = re.compile(r"[\w.,;:!?”’»)\"]\Z")
 _LONG_WORD_OR_STOP = re.compile(rf"(?:{_LETTER}{{4}}\.?|[,;:!?”»)])\Z")
 _DROP_CAP = re.compile(rf"({_LETTER}?['’]?)([{INITIAL}{PICTURED}])({_SPACE}*)(?=([“‘\"]?\w*))")
 _VOWELS = "AEIOUYÀÁÅÈÉÍÓÖАИОУЯΗΟ"
@@ -57,7 +60,9 @@ def without_note_marks(text: str) -> tuple[str, list[str]]:
         before = match.string[max(0, match.start() - 8) : match.start()].strip(RAISED + REFERENCE)
         if _NOTE_MARK.fullmatch(mark):
             is_fraction = match.string.startswith(("/", "⁄"), match.end())
-            is_cited = match[1] == REFERENCE and mark[0].isdigit() and not before[-1:].strip()
+            # A linked number that stands as a word is a page, a year or the like.
+            is_word = mark[0] != "[" and re.search(r"\d", mark) and not _WORD_END.search(before)
+            is_cited = match[1] == REFERENCE and is_word
             is_mark = not is_fraction and not is_cited
         else:
             # Letters are marks only in their order (a, b, c): others end an abbreviation.
@@ -111,7 +116,7 @@ def _with_drop_caps(text: str, counts: Counts, language: str) -> str:
         letter, sign, gap, rest = match.groups()
         pages = NEW_PAGE * gap.count(NEW_PAGE)
         if sign == PICTURED and (
-            rest.lstrip('“‘"').startswith(letter) or rest[1:].islower() and rest[0].isupper()
+            rest.lstrip('“‘"').startswith(letter) or (rest[1:].islower() and rest[0].isupper())
         ):
             return str(gap)  # the text has the letter too, or the picture is no part of it
         if letter in _VOWELS or language in _SLAVIC:

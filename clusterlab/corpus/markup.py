@@ -13,6 +13,7 @@ from typing import NamedTuple
 import webencodings
 from lxml import etree
 
+from clusterlab.corpus import furniture
 from clusterlab.corpus import inline_marks as marks
 from clusterlab.corpus.documents import NEW_PAGE, Text
 from clusterlab.corpus.sources import Source
@@ -65,6 +66,13 @@ class PagedText(NamedTuple):
 
     text: str
     pages: list[str]
+
+    def without_furniture(self, source: Source) -> "PagedText":
+        """Leave out what repeats at the edges of pages, where the format marks no page numbers."""
+        if not self.pages or any(self.pages):
+            return self
+        texts, numbers = furniture.without_furniture(self.text.split(NEW_PAGE), source)
+        return PagedText(furniture.joined(texts), numbers)
 
     def numbered(self, document: Text) -> Text:
         """Give the page numbers to a document made from this text, if it has all the pages."""
@@ -154,7 +162,7 @@ class TextCollector:
             self.new_page(marking.page)
         noun = marking.left_out or roles.left_out.get(name)
         if noun:
-            self._left_out[noun].append("".join(element.itertext()))
+            self._left_out[noun].append(" ".join(element.itertext()))
         elif not roles.texts or name in roles.texts:
             self._add_text(element.text)
         return not noun, marking.after + edge
@@ -175,7 +183,7 @@ def decoded_markup(source: Source) -> str:
     encoding = webencodings.lookup(label[1].decode()) if label else None
     # By the web's rules UTF-16 is known from the bytes alone, never from a label.
     declared = encoding.codec_info.name if encoding and "utf-16" not in encoding.name else None
-    return re.sub(r"\A\s*<\?xml[^>]*>", "", "".join(source.text(declared)))
+    return re.sub(r"\A\s*<\?xml[^>]*>", "", "".join(source.text(declared=declared)))
 
 
 def parse_xml(text: str | bytes) -> etree._Element:

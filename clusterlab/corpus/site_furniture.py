@@ -61,9 +61,10 @@ def site_furniture(root: etree._Element) -> set[etree._Element]:
     inside = {one for text in mains or articles for one in text.iter()}
     around = {root, *root.iter("body")}
     for text in texts:
-        while text not in around:
-            around.add(text)
-            text = parents[text]
+        outer = text
+        while outer not in around:
+            around.add(outer)
+            outer = parents[outer]
     has_title = any(one.tag == "h1" for one in inside)
 
     def is_furniture(element: etree._Element) -> bool:

@@ -79,15 +79,17 @@ class Source:
             examples = ", ".join(shown) + (", …" if len(counts) > len(shown) else ".")
             self.note(RepairCount("Left out {}:", counts.total(), noun, examples))
 
-    def text(self, declared: str | None = None) -> Iterator[str]:
-        """Yield the file's decoded text in pieces. `declared` is the encoding that its format names."""
+    def text(self, usual: str | None = None, declared: str | None = None) -> Iterator[str]:
+        """Yield the file's decoded text in pieces. Its format has a `usual` encoding; it names a `declared` one."""
         chosen, language = self.reading.encoding, self.reading.language
-        return decoded(self.file, self.note, chosen=chosen, declared=declared, language=language)
+        return decoded(
+            self.file, self.note, chosen=chosen, declared=declared, usual=usual, language=language
+        )
 
-    def lines(self, declared: str | None = None) -> Iterator[str]:
+    def lines(self, usual: str | None = None) -> Iterator[str]:
         """Yield the file's decoded lines, without their ends."""
         rest = ""
-        for piece in self.text(declared):
+        for piece in self.text(usual):
             *whole, last = piece.split("\n")
             if whole:
                 whole[0], rest = rest + whole[0], ""

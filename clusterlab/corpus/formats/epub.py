@@ -51,7 +51,7 @@ def read(source: Source) -> Iterator[Text]:
         if _PAGE_FILE.fullmatch(name):
             collector.new_page("")
         collector.add(root, partial(marking, styles=styles_of((*linked, *style_sheets(root)))))
-    found = collector.close()
+    found = collector.close().without_furniture(source)
     yield found.numbered(Text(without_boilerplate([found.text], source)))
 
 

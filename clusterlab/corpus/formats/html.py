@@ -23,7 +23,7 @@ HTML = ElementRoles(
     },
     lines={"br"},
     hidden={"head", "script", "style", "template", "noscript", "svg", "rt", "rp", "iframe"},
-    left_out={"nav": "menu or banner", "del": markup.DELETED.left_out},
+    left_out={"nav": "site element", "del": markup.DELETED.left_out},
 )
 _PAGE_MARKER = re.compile(
     r"\b(?:(?:x|ws)?page ?(?:num|number|no|nr|break|marker)|pgnum|pb|seitenzahl|ocr pageno)\b"
@@ -33,6 +33,7 @@ _PAGE_NUMBER = re.compile(
     r"(\d+[a-z]?|[ivxlcdm]+)\W*",
     re.I,
 )
+_LONGEST_LABEL = 25
 _RUNNING_HEAD = re.compile(r"\b(?:running ?(?:head|header|title|foot|footer)|catchword)\b")
 _NOTE_LINK = re.compile(r"\b(?:(?:foot|end)?note ?(?:ref|anchor|call)|fn ?(?:anchor|ref)|backlink)")
 _DROP_CAP = re.compile(r"drop ?cap|\b(?:initiale?|lettrine|first ?letter|capitular)\b")
@@ -61,7 +62,7 @@ def read(source: Source) -> Iterator[Text]:
     """Yield a web page's own text as one document, or the articles of a download."""
     root = parse_html(markup.decoded_markup(source))
     marker = partial(marking, styles=Styles(style_sheets(root)), furniture=site_furniture(root))
-    found = markup.running_text(root, HTML, marker, source)
+    found = markup.running_text(root, HTML, marker, source).without_furniture(source)
     yield from map(found.numbered, documents_in(found.text, source))
 
 
@@ -84,7 +85,7 @@ def marking(
 ) -> Marking:
     """What an HTML element means for the text, by its tag, its attributes and its style."""
     if element in furniture:
-        return Marking("menu or banner")
+        return Marking("site element")
     if element.tag == "img":
         return _picture(element)
     if not element.attrib or element.tag in ("html", "body"):
@@ -94,6 +95,8 @@ def marking(
         return page
     if _RUNNING_HEAD.search(names):
         return Marking("running head")
+    if re.search(r"\bline ?(?:num|no\b)", names) and all_text(element).strip("[]().").isdigit():
+        return Marking("line number")
     if _is_hidden(element, style):
         # A hidden capital stands in for the picture of a drop cap.
         return Marking(after=inline_marks.PICTURED) if _is_capital(element) else markup.HIDDEN
@@ -165,7 +168,13 @@ def _page(element: etree._Element, names: str) -> Marking | None:
     labels += (element.get(key, "") for key in ("title", "aria-label", "data-page-number", "id"))
     numbers = [_PAGE_NUMBER.fullmatch(label.replace("_", " ")) for label in labels]
     number = next((found[1] for found in numbers if found), "")
-    if not shown or not numbers[0] or element.tag in ("h1", "h2", "h3"):
+    if is_marker and "break" not in names:
+        is_label = len(shown) <= _LONGEST_LABEL
+    else:  # its name may also be that of the first words of a page
+        is_label = bool(numbers[0]) and bool(is_marker or re.search(r"(?<!\d)\d{1,3}\W*$", shown))
+    if element.tag in ("td", "th", "li"):
+        return None  # a table of contents
+    if not shown or not is_label or element.tag in ("h1", "h2", "h3"):
         return Marking(page=number if is_marker or element.tag != "div" else "")
     space = " " if "".join(element.itertext())[-1].isspace() and not len(element) else ""
     return Marking("page number", None if "ocr_pageno" in classes else number, after=space)

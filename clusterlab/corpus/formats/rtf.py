@@ -52,12 +52,13 @@ def read(source: Source) -> Iterator[Text]:
     """Yield the text of an RTF file's paragraphs and tables."""
     signed = "".join(_with_signs("".join(source.text())))
     text: str = rtf_to_text(signed, errors="replace")  # type: ignore[no-untyped-call]
-    runs = [run for run in _RUN.findall(_SIGNS["plain"] + text) if run[1]]
+    runs = [one for one in _RUN.findall(_SIGNS["plain"] + text) if one[1]]
     root = Element("rtf")
-    for sign, group in groupby(runs, lambda run: run[0]):
+    for sign, group in groupby(runs, lambda one: one[0]):
         # RTF writes an emoji as two halves.
-        halves = "".join(run[1] for run in group).encode("utf-16", "surrogatepass")
-        first, *others = halves.decode("utf-16", "replace").replace("|", " ").split("\n")
+        halves = "".join(one[1] for one in group).encode("utf-16", "surrogatepass")
+        run = halves.decode("utf-16", "replace").replace("|", " ")
+        first, *others = (run.rstrip("\n") if sign == _SIGNS["initial"] else run).split("\n")
         element = SubElement(root, _KINDS[sign])
         element.text = first
         for paragraph in others:
