@@ -6,9 +6,10 @@ next number at the same edge.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from clusterlab.corpus.documents import NEW_PAGE
 from clusterlab.corpus.sources import Source
@@ -31,15 +32,22 @@ _ONLY_NUMBER = re.compile(
     rf"(?![0-9]{{4}}\.)\W*(?:{PAGE_WORD} ?)?([0-9]{{1,4}}|{_ROMAN})(?<=\w)"
     r"(?: ?(?:/|of|von|de|sur|di|van) ?\d+)?\W*"
 )
+_DIVISION = (
+    r"chap(?:ter|itre)?|kapitel|cap[ií]tulo|capitolo|hoofdstuk|глава|book|part|act|scene|canto|"
+    r"letter|lettre|brief|sonnet|psalm|hymn|lesson|section|art(?:icle|ikel)?|table|fig(?:ure)?|"
+    r"plate|question|day|no|§"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(?:r?uary|ch|il|ust|[eo]m?ber)?"
 _HEADING = re.compile(
-    r"\W*(?:chap(?:ter|itre)?|kapitel|cap[ií]tulo|capitolo|hoofdstuk|глава|book|part|act|scene|"
-    r"canto|letter|lettre|brief|sonnet|psalm|hymn|lesson|section|art(?:icle|ikel)?|table|fig(?:ure)?|"
-    r"plate|question|day|no|§|january|february|march|april|may|june|july|august|september|october|"
-    r"november|december)\.? ([0-9]+|[ivxlc]+)\b",
+    rf"\W*(?:(?:\w+,? )?(?:{_MONTH}\.? \d\d?|\d\d? {_MONTH})\b|(?:{_DIVISION})\.? (?:\d+|[ivxlc]+)\b"
+    r"|(?:\d+|[ivxlc]+)[.)] )",
     re.I,
 )
+"""The start of a line whose number is that of a chapter, a day or a paragraph, and not a page's."""
 _IMPRINT = re.compile(r"©|https?:|www\.|\d{4}|(?i:copyright|rights reserved)")
 _RUNS_ON = re.compile(r"[\w,;¬⸗\xad‐-]")
+_ABOVE_NOTES = re.compile(r"[-¬⸗](?<=[^\W\d].)\n(?=\n[^a-z]|\n?[*†‡⁰¹²³⁴-⁹]|\n?\d{1,3}\.? ?[A-Z])")
+"""The end of a page's running text, where that is half a word and footnotes follow."""
 
 
 @dataclass
@@ -81,9 +89,15 @@ def joined(pages: Sequence[str]) -> str:
     """Pages as one text, with `NEW_PAGE` between them. A sentence that runs on is not interrupted."""
     parts = [page.replace(NEW_PAGE, "\n") for page in pages]
     filled = [index for index, page in enumerate(parts) if page.strip()]
-    for before, after in zip(filled, filled[1:], strict=False):
+    for before, after in pairwise(filled):
         ending, opening = parts[before].rstrip(), parts[after].lstrip()
-        if _RUNS_ON.match(ending[-1]) or opening[0].islower():
+        if not ending:
+            continue
+        if opening[0].islower() and (broken := _ABOVE_NOTES.search(ending)):
+            half = opening.split(maxsplit=1)[0]
+            ending = f"{ending[: broken.end()]}{half}\n\n{ending[broken.end() :]}"
+            opening = opening[len(half) :] + " "
+        if _RUNS_ON.match(ending[-1]) or parts[after].lstrip()[0].islower():
             parts[before : after + 1] = [ending, *[""] * (after - before - 1), opening]
     return NEW_PAGE.join(parts)
 
@@ -92,6 +106,14 @@ def page_number(line: str) -> str:
     """The number in a line that has nothing else, such as *- 12 -* or *Page 3 of 9*, or else ""."""
     found = _ONLY_NUMBER.fullmatch(line.strip())
     return found[1] if found else ""
+
+
+def number_among(furniture: Iterable[str]) -> str:
+    """The page number in lines that are known to be a page's furniture, or else ""."""
+    lines = [line.strip() for text in furniture for line in text.splitlines()]
+    in_heads = (re.search(r"^[0-9]{1,3}(?= )|(?<= )[0-9]{1,3}$", line) for line in lines)
+    numbers = [*map(page_number, lines), *(found[0] for found in in_heads if found)]
+    return next(filter(None, numbers), "")
 
 
 class _Pages:
@@ -175,7 +197,9 @@ class _Pages:
         alone = len(self.lines) <= 2 and number.isdigit() and len(number) < 4
         if alone and not edge.line.endswith("."):
             edge.number = number
-        misread = len(number) < 4 and sum(bool(o.number and page_number(o.line)) for o in others) > 2
+        misread = (
+            len(number) < 4 and sum(bool(o.number and page_number(o.line)) for o in others) > 2
+        )
         return bool(edge.number) or (misread and not edge.line.endswith("."))
 
     def _is_running(self, edge: _Edge, before: list[_Edge], after: list[_Edge], side: int) -> bool:
@@ -220,12 +244,14 @@ def _is_numbered_head(edge: _Edge, repeated: bool) -> bool:
     """Whether a line with its page's number is a head. Some books give each page another."""
     if not _letters(re.sub(rf"\b{edge.number}\b", "", edge.line)):
         return False
-    if re.match(rf"{edge.number}[.)] ", edge.line):
-        return False  # a numbered paragraph or note
     words = re.findall(r"\w+", edge.line)
     at_end = edge.number in (words[0], words[-1])
     if repeated:
-        return at_end or not _is_lower_case(edge.line) or bool(re.search(PAGE_WORD + r" \d", edge.line))
+        return (
+            at_end
+            or not _is_lower_case(edge.line)
+            or bool(re.search(PAGE_WORD + r" \d", edge.line))
+        )
     is_short = len(edge.line) <= _LONGEST_HEAD and not _is_lower_case(edge.line)
     return at_end and is_short and edge.run >= 2
 
@@ -253,7 +279,7 @@ def _completed(printed: list[str], labels: Sequence[str]) -> list[str]:
     """The pages' numbers. One that is not printed is counted from its neighbours, or is its label."""
     numbers = list(printed)
     known = [page for page, number in enumerate(printed) if number.isdigit()]
-    for before, after in zip(known, known[1:], strict=False):
+    for before, after in pairwise(known):
         if int(printed[after]) - int(printed[before]) == after - before:
             numbers[before:after] = [str(int(printed[before]) + n) for n in range(after - before)]
     # The first page of a chapter or an article often shows no number, nor does the last.

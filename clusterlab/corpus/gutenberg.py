@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from clusterlab.corpus.documents import RepairCount
+from clusterlab.corpus.documents import NEW_PAGE, RepairCount
 from clusterlab.corpus.sources import Source
 
 _CREDIT = re.compile(
@@ -20,7 +20,8 @@ def without_boilerplate(pieces: Iterable[str], source: Source) -> Iterator[str]:
     """Yield a text's pieces without Project Gutenberg's header, licence, credits and picture marks."""
 
     def blank(match: re.Match[str]) -> str:
-        return " " * len(match[0]) if source.reading.verbatim else " "
+        breaks = NEW_PAGE * match[0].count(NEW_PAGE)
+        return breaks.ljust(len(match[0]) if source.reading.verbatim else 1)
 
     marks = 0
     for piece, opens in _between_marks(pieces, source):
@@ -66,6 +67,7 @@ def _between_marks(pieces: Iterable[str], source: Source) -> Iterator[tuple[str,
         if mark := (_END if inside else _START).search(pending):
             if inside:
                 yield pending[: mark.start()] + "\n\n", cut
+            yield from _page_breaks(pending[mark.start() if inside else 0 : mark.end()])
             pending, inside, cut = pending[mark.end() :], not inside, True
         elif (piece := next(pieces, None)) is None:
             break
@@ -77,5 +79,13 @@ def _between_marks(pieces: Iterable[str], source: Source) -> Iterator[tuple[str,
             pending = pending[keep:] + piece
     if inside:
         yield pending, cut
+    else:
+        yield from _page_breaks(pending)
     if cut:
         source.note("Project Gutenberg's header and licence left out.")
+
+
+def _page_breaks(left_out: str) -> Iterator[tuple[str, bool]]:
+    """The page breaks of what is left out, so that the other pages keep their numbers."""
+    if NEW_PAGE in left_out:
+        yield NEW_PAGE * left_out.count(NEW_PAGE), False

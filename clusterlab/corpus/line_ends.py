@@ -8,15 +8,16 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from clusterlab.corpus.documents import RepairCount
+from clusterlab.corpus.documents import NEW_PAGE, RepairCount
 from clusterlab.corpus.sources import Source
 
 TYPED, TYPESET = "\u2027", "\u2e40"
 _LETTER = r"[^\W\d_]"
 _BREAK = re.compile(
-    rf"(?:[-‐](?<={_LETTER}.)[ \t]*(?:\n\s*\f|[\n\f])[ \t]*|[¬⸗](?<={_LETTER}.)[ \t]*[\n\f]\s*)(?=({_LETTER}+))"
+    rf"(?:[-‐](?<={_LETTER}.)[ \t]*\n[ \t]*|[¬⸗](?<={_LETTER}.)[ \t]*\n[^\S\f]*)(?=({_LETTER}+))"
 )
-_LAST_HYPHEN = re.compile(r"-[ \t]*[\n\f]")  # a quick first look
+_ACROSS_PAGES = re.compile(rf"([-‐¬⸗\xad])(?<={_LETTER}.)([^\S\f]*\f\s*)({_LETTER}\S*)")
+_LAST_HYPHEN = re.compile(r"-[ \t]*\n")  # a quick first look
 
 _SOFT_BREAK = re.compile(rf"\xad[ \t]*\n[ \t]*|[¬∣](?<={_LETTER}.) ?(?={_LETTER})")
 _DOUBLE_HYPHEN = re.compile(rf"⸗(?<={_LETTER}.)(?={_LETTER})")
@@ -64,7 +65,7 @@ def dehyphenated(pieces: Iterable[str], source: Source, typeset: bool = False) -
         return found if found is not None else TYPESET if typeset or match[0][0] in "¬⸗" else TYPED
 
     for raw in pieces:
-        piece = raw
+        piece = _ACROSS_PAGES.sub(_before_new_page, raw) if NEW_PAGE in raw else raw
         if unusual := any(sign in piece for sign in f"\xad‐¬∣⸗{TYPED}{TYPESET}"):
             piece, number = _SOFT_BREAK.subn("", piece.replace(TYPED, "·").replace(TYPESET, "-"))
             piece, removed = _DOUBLE_HYPHEN.sub("-", piece), removed + number
@@ -78,6 +79,11 @@ def dehyphenated(pieces: Iterable[str], source: Source, typeset: bool = False) -
         yield piece
     if removed:
         source.note(joined_note(removed))
+
+
+def _before_new_page(broken: re.Match[str]) -> str:
+    """A word's second half, moved to the page on which the word starts."""
+    return f"{broken[1]}\n{broken[3]}{NEW_PAGE * broken[2].count(NEW_PAGE)}"
 
 
 def joined_note(number: int) -> RepairCount:

@@ -12,6 +12,7 @@ from clusterlab.corpus.decoding import without_mojibake
 from clusterlab.corpus.documents import Content, Listing, Text
 from clusterlab.corpus.line_ends import dehyphenated
 from clusterlab.corpus.sources import Source, is_archive, is_front_matter, members
+from clusterlab.corpus.word_marks import with_whole_words
 from clusterlab.errors import ClusterLabError
 
 Reader = Callable[[Source], Iterator[Text | Listing]]
@@ -113,13 +114,12 @@ def read_source(
 
 
 def _repaired(content: Content, source: Source, typeset: bool) -> Content:
-    """Yield a document's content with doubly encoded text and words broken at line ends repaired."""
+    """Yield a document's content with doubly encoded text and broken words repaired."""
     for is_text, group in groupby(content, lambda piece: isinstance(piece, str)):
         pieces = iter(group)
         if is_text:
-            pieces = dehyphenated(
-                (without_mojibake(str(one), source.note) for one in pieces), source, typeset
-            )
+            texts = (without_mojibake(str(one), source.note) for one in pieces)
+            pieces = dehyphenated(with_whole_words(texts, source, typeset), source, typeset)
         yield from pieces
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from clusterlab.corpus.documents import Text
 from clusterlab.corpus.leftovers import cleaned
+from clusterlab.corpus.page_breaks import paginated
 from clusterlab.corpus.sources import Source
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
@@ -14,7 +15,7 @@ _ID = re.compile(r"^(?=\S*\d)[A-Za-z][\w.:-]{3,120}\t", re.M)
 
 
 def read(source: Source) -> Iterator[Text]:
-    """Yield a text or Markdown file as one document, without boilerplate or leftover HTML."""
+    """Yield a text or Markdown file as one document, without boilerplate, HTML or furniture."""
     pieces = source.text()
     fields: dict[str, str] = {}
     if source.path.suffix.lower() in (".md", ".markdown") and not source.reading.verbatim:
@@ -26,7 +27,9 @@ def read(source: Source) -> Iterator[Text]:
         )
         source.note("The id before each line left out.")
     date = fields.get("date") or fields.get("year")
-    yield Text(cleaned(pieces, source), fields=fields, date=date, date_source="front matter")
+    pages: list[str] = []
+    content = paginated(cleaned(pieces, source), source, pages)
+    yield Text(content, fields=fields, date=date, date_source="front matter", pages=pages)
 
 
 def _has_ids(source: Source) -> bool:

@@ -16,7 +16,7 @@ def read(source: Source) -> Iterator[Text]:
     root = parse_xml(_with_entities(decoded_markup(source), source))
     works = list(root.iter("{*}TEI", "{*}TEI.2"))
     if local_name(root) in ocr.ROOTS:
-        yield ocr.text_of(root)
+        yield ocr.text_of(root, source)
     elif not works:
         raise ClusterLabError(
             "It is XML, but not TEI, ALTO or PAGE. Save its text as plain text (.txt)."

@@ -14,7 +14,7 @@ from clusterlab.text.tokeniser import cleaned, folded, split
 Labeller = Callable[[Sequence[Sequence[str]]], list[list[Word]]]
 """What a parser's module returns from `load`: it labels each token of each sentence."""
 
-PARAGRAPH_BREAK = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
+PARAGRAPH_BREAK = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*[\r\n]|\u2029")
 
 _PIECE = 3000
 _LONGEST_SENTENCE = 150  # A parser's memory grows with the square of a sentence's length.
