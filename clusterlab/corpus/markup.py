@@ -21,6 +21,9 @@ from clusterlab.corpus.sources import Source
 _DECLARED = re.compile(
     rb"""<(?:\?xml\s[^>]*?encoding|meta\s[^>]*?charset)\s*=\s*["']?\s*([\w:.-]+)""", re.I
 )
+_CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ.,'’ -]{2,60}[A-ZÀ-Þ]{2}\.?"
+_RUN_IN_HEAD = re.compile(rf"\A\s*(?:\d{{1,4}} {_CAPITALS}|{_CAPITALS} \d{{1,4}})(?= \S)")
+"""What may be a running head, on a scanned page that has lost its line ends."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ class PagedText(NamedTuple):
         """Leave out what repeats at the edges of pages, where the format marks no page numbers."""
         if not self.pages or any(self.pages):
             return self
-        texts, numbers = furniture.without_furniture(self.text.split(NEW_PAGE), source)
+        pages = [_RUN_IN_HEAD.sub(r"\g<0>\n", page) for page in self.text.split(NEW_PAGE)]
+        texts, numbers = furniture.without_furniture(pages, source)
         return PagedText(furniture.joined(texts), numbers)
 
     def numbered(self, document: Text) -> Text:

@@ -28,7 +28,7 @@ _PERHAPS = re.compile(
     r"share|social|cookies?|consent|newsletter|subscribe|promo|ads?|copyright|complementary)\b"
 )
 _SITE_WORDS = re.compile(
-    r"©|\b(?:cookies|all rights reserved|privacy policy|terms of (?:use|service)|powered by|"
+    r"©|\b(?:cookies|all rights reserved|privacy|copyright [12]\d{3}|terms of (?:use|service)|powered by|"
     r"our newsletter|impressum|datenschutz|mentions légales|aviso legal)",
     re.I,
 )
@@ -79,11 +79,13 @@ def site_furniture(root: etree._Element) -> set[etree._Element]:
         if element.tag in _CONTAINERS and size.links >= 3 and size.linked >= 0.95 * size.letters:
             return True
         if not _PERHAPS.search(names):
-            return False
+            is_beside_main = bool(mains) and element not in inside and size.letters <= _NOTICE
+            return is_beside_main and bool(size.links or _SITE_WORDS.search(all_text(element)))
         if texts and element not in inside:
             return has_title or bool(size.links) or element.find(".//h1") is None
         is_notice = size.letters <= _NOTICE and _SITE_WORDS.search(all_text(element))
-        is_menu = size.links > 1 and 2 * size.linked > size.letters
+        links_home = element.find(".//a[@href='/']") is not None
+        is_menu = links_home or (size.links > 1 and 3 * size.linked >= size.letters)
         return size.letters < sizes[root].letters and bool(is_notice or is_menu)
 
     return {one for one in filled if one not in around and is_furniture(one)}

@@ -59,6 +59,9 @@ def tei(body="a", header="", beside=""):
 
 LINKS = '<a href="/">Home</a> | <a href="/a">About</a> | <a href="/c">Contact</a>'
 HTML = [
+    ('Pitt<span class="sup">5</span> <td style="vertical-align:top">6</td>', "Pitt 6"),
+    ('<header><a href="/">Archive</a> Welcome</header>Fog<footer>Copyright 2021</footer>', "Fog"),
+    ('<div>Join <a href="/j">us</a></div><h1>Fog</h1><main>It lay low.</main>', "Fog It lay low."),
     ('<p><a href="#y">1851</a> came <a href="#b">(1850)</a>', "1851 came (1850)"),
     ('<a id="Page_5">I</a> left<span class="pagenum">[Pg 6-7]</span> it<i class="linenum">5</i>', "I left it"),
     ('govern<span class="pagenum"><a id="Page_2"></a>[Pg 2]</span>ment fell', "government fell"),
@@ -113,10 +116,11 @@ def test_a_books_pages_are_numbered_across_its_files():
     ]
 
 
-def test_unmarked_running_heads_go_by_their_repetition():
+@pytest.mark.parametrize("between", ["</p><p>", " "])
+def test_unmarked_running_heads_go_by_their_repetition(between):
     lines = ["The barge lay low.", "Nobody came.", "Rain fell all night.", "So it ended."]
     pages = {
-        f"page_{n}.html": f"<p>THE OLD MILL {n + 20}</p><p>{line}</p>"
+        f"page_{n}.html": f"<p>THE OLD MILL {n + 20}{between}{line}</p>"
         for n, line in enumerate(lines)
     }
     (book,), _ = opened("a.epub", epub(pages))

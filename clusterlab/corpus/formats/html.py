@@ -131,7 +131,13 @@ def _is_capital(element: etree._Element) -> bool:
 
 def _raised(element: etree._Element, style: Mapping[str, str]) -> Marking:
     """The marking of a superscript or a link, either of which may be a note mark."""
-    is_raised = element.tag == "sup" or style.get("vertical-align") == "super"
+    is_raised = element.tag == "sup" or (
+        element.tag in ("span", "a", "small", "font")
+        and (
+            style.get("vertical-align") in ("super", "top", "text-top")
+            or element.get("class") in ("sup", "super", "superscript")
+        )
+    )
     is_link = element.tag == "a" and "#" in element.get("href", "")
     if not (is_raised or is_link):
         return markup.PLAIN
