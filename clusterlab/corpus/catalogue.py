@@ -10,6 +10,7 @@ from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import date_of, numbered_patterns
 from clusterlab.corpus.documents import SKETCH, DocumentInfo, Listing, Problem
+from clusterlab.corpus.listings import without_descriptions
 from clusterlab.corpus.metadata import Join, disagreement
 from clusterlab.corpus.name_fields import name_fields
 from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
@@ -34,6 +35,8 @@ class CatalogueOptions:
     excluded: Collection[str] = ()
     name_fields: str | None = None
     date_from: str = "auto"
+    text_column: str | None = None
+    """If it is chosen, a table that has it holds texts, even where its rows name files."""
 
 
 @dataclass
@@ -114,6 +117,9 @@ def catalogue(
 ) -> Catalogue:
     """Give each document its name, metadata, date and slice, and mark those left out. Reads no file."""
     notes = list(problems)
+    if not options.text_column:
+        found, describing = without_descriptions(found, notes)
+        tables = replace(tables, inside=[*tables.inside, *describing])
     named = name_fields(options.name_fields, [item.source for item in found], notes)
     join = _join_tables(Join(found, named, options.date_column, notes), found, tables, notes)
     documents = [Document(item) for item in found]

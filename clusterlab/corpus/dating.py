@@ -14,9 +14,12 @@ from clusterlab.corpus.dates import (
     is_missing,
     parse_date,
 )
-from clusterlab.corpus.documents import DocumentInfo
+from clusterlab.corpus.documents import UNDATED_DOWNLOAD, DocumentInfo
 from clusterlab.corpus.metadata import Metadata
 from clusterlab.errors import ClusterLabError
+
+_FIRST_DOWNLOADS = 1995
+"""An earlier year in a path is not when its file was downloaded."""
 
 
 def numbered_patterns(sources: Iterable[str]) -> set[str]:
@@ -78,6 +81,8 @@ def date_of(
         if text and not is_missing(text)
     ]
     sources += _dates_in_path(document.source, root_name, numbered, bool(in_name))
+    if document.date == UNDATED_DOWNLOAD and only == "auto":
+        sources = _without_day_of_download(sources)
     offered = [one for one in sources if only in ("auto", one.kind)]
     if not offered:
         raise ClusterLabError(_why_undated(document, only, numbered))
@@ -157,3 +162,18 @@ def _dates_in_path(
         remark = f"Dated {dating.year} by its name, but its path also points to the {min(others, default=0)}0s. A metadata table would settle it."
         made.insert(0, DateSource("name", "file name", path.stem, dating, remark if others else ""))
     return made
+
+
+def _without_day_of_download(sources: list[DateSource]) -> list[DateSource]:
+    """The sources that may date a download without a date of its own. Raises if there is none."""
+    kept = [
+        one
+        for one in sources
+        if one.kind == "table" or (one.dating and one.dating.year < _FIRST_DOWNLOADS)
+    ]
+    if not kept:
+        raise ClusterLabError(
+            "it is from a download of articles, whose name or folder may give only the day of "
+            "download. Split it into dated files, or add a metadata table with the columns file and year"
+        )
+    return kept

@@ -31,6 +31,9 @@ Content = Iterable[str | Sentence]
 NEW_PAGE = "\f"
 """Stands in running text where a page ends and the next begins. It separates words, as a space does."""
 
+UNDATED_DOWNLOAD = "not given"
+"""The date of a downloaded text that gives none. Its path may name the day of download."""
+
 
 @dataclass
 class Text:

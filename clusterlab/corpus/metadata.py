@@ -5,7 +5,9 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from urllib.parse import unquote
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import is_missing, parse_date
@@ -16,6 +18,10 @@ from clusterlab.corpus.limits import MB
 from clusterlab.corpus.rows import Row, sheets
 from clusterlab.corpus.sources import Reading, Source, is_housekeeping
 from clusterlab.errors import ClusterLabError, counted, listed
+
+_SHORTEST_ID = 5
+"""A shorter number is as likely a year, a page or a count."""
+_DAY = re.compile(r"[12]\d{3}([-/.]?)[01]\d\1[0-3]\d")
 
 
 @dataclass
@@ -94,6 +100,11 @@ def _key(name: str) -> str:
     return key.lstrip("0") if key.isdigit() else key
 
 
+def _parts(name: str) -> list[str]:
+    """A name's runs of letters and digits, which stay when a DOI is made into a file's name."""
+    return re.findall(r"[^\W_]+", unquote(name))
+
+
 class _Index:
     """Finds documents by the ways in which a table may name them."""
 
@@ -108,6 +119,7 @@ class _Index:
             if own and not own.startswith("row "):
                 self._by_id.setdefault(_key(own), []).append(number)
         self._names = sorted(self._by_name)
+        self._sources = sorted((one.source, number) for number, one in enumerate(documents))
 
     def exact(self, cell: str) -> list[int]:
         """The numbers of the documents that a cell names. Folders count only where files share a name."""
@@ -127,6 +139,37 @@ class _Index:
             if not name[len(key) : len(key) + 1].isalnum():
                 found += self._by_name[name]
         return found
+
+    @cached_property
+    def _by_identifier(self) -> dict[str, list[int]]:
+        """Documents by what may be an id in their path: a folder, or a part or the end of the name."""
+        index: dict[str, list[int]] = {}
+        for number, path in enumerate(self._paths):
+            *folders, name = path.split("/")
+            parts = _parts(name)
+            ends = [" ".join(parts[first:]) for first in range(len(parts))]
+            for key in {*parts, *ends, *(" ".join(_parts(one)) for one in folders[-1:])}:
+                if len(key) >= _SHORTEST_ID and re.search(r"\d", key):
+                    index.setdefault(key, []).append(number)
+        return index
+
+    def identified(self, cell: str) -> list[int]:
+        """The numbers of the documents whose path holds a cell's id, or that of its DOI or URL."""
+        if " " in cell.strip() or _DAY.fullmatch(cell):
+            return []
+        key = _key(unquote(cell))
+        forms = [key, *re.findall(r"\b10\.\d{4,}/[^?#]+", key)]
+        if "://" in key:
+            address = re.sub(r"[?#].*", "", key).rstrip("/")
+            forms += [_key(address.rpartition("/")[2]), *re.findall(r"(?<!\d)\d{6,}$", address)]
+            forms += re.findall(r"id=([^&#]+)", key)
+        found = (self._by_identifier.get(" ".join(_parts(form))) for form in forms)
+        return next(filter(None, found), [])
+
+    def in_folder(self, folder: str) -> set[int]:
+        """The numbers of the documents at or below a folder of the corpus."""
+        first, end = (bisect_left(self._sources, (folder + last,)) for last in "/0")
+        return {number for _, number in self._sources[first:end]}
 
     def files(self, numbers: list[int]) -> int:
         """How many different files the documents with these numbers come from."""
@@ -183,6 +226,30 @@ class Join:
         for number, places in matched.items():
             self._attach(number, [rows[place] for place in places], table.source, dates)
         return True
+
+    def naming_column(self, table: Listing) -> str | None:
+        """The column that names most documents, of those that cannot do so by accident.
+
+        A row's number can match `1.txt`, its year `1851.txt` and its author `dickens_1851.txt`.
+        """
+        counts = {column: len(self.named_by(table, column)) for column in table.columns}
+        best = max(counts, key=counts.__getitem__, default=None)
+        return best if best is not None and counts[best] else None
+
+    def named_by(self, table: Listing, column: str) -> dict[int, int]:
+        """For each row whose cell in `column` surely names a document, that document's number."""
+        at, says_so = table.columns.index(column), columns.file_column([column])
+        cells = [row[at] for row in table.rows]
+        doubtful = re.compile(rf"\d{{1,{_SHORTEST_ID - 1}}}|{_DAY.pattern}")
+        rows = [{column: "" if doubtful.fullmatch(c) and not says_so else c} for c in cells]
+        matched, by_prefix = self._match(table, rows, column)
+        words = {cell for cell, _ in by_prefix if not says_so and not re.search(r"\d", cell)}
+        return {
+            place: number
+            for number, places in matched.items()
+            for place in places
+            if cells[place] not in words
+        }
 
     def _add_by_fields(self, table: Listing, rows: list[Row]) -> bool:
         """Join a table to documents on the fields of their file names. False if no row matches."""
@@ -250,15 +317,19 @@ class Join:
         rest = []
         folder = table.source.rpartition("/")[0]
         # A table in a subfolder with texts speaks of those alone.
-        own = {n for n, one in enumerate(self._documents) if one.source.startswith(f"{folder}/")}
+        own = self._index.in_folder(folder)
 
         def within(numbers: list[int]) -> list[int]:
             return [number for number in numbers if not own or number in own]
 
         for place, row in enumerate(rows):
-            found = within(self._index.exact(row[column])) if row[column] else []
+            # Zotero lists all of an item's attachments in one cell.
+            attached = re.split(r"(?<=\.\w{3}); ?|(?<=\.\w{4}); ?", row[column])
+            each = [within(self._index.exact(name)) for name in attached if name]
+            found = list(dict.fromkeys(number for numbers in each for number in numbers))
             ids = {self._documents[number].fields.get("textID") for number in found}
-            if self._index.files(found) == 1 or (len(ids) == 1 and None not in ids):
+            single = found and all(self._index.files(numbers) <= 1 for numbers in each)
+            if single or (len(ids) == 1 and None not in ids):
                 for number in found:
                     matched.setdefault(number, []).append(place)
             elif not found:
@@ -268,7 +339,8 @@ class Join:
         cells = [rows[place][column] for place in rest]
         keys = sorted(map(_key, cells))
         # A column that repeats itself, such as the genre, names no files.
-        for place in rest if len(set(cells)) > 0.9 * len(cells) else ():
+        filled = list(filter(None, cells))
+        for place in rest if len(set(filled)) > 0.9 * len(filled) else ():
             found = [n for n in within(self._index.prefixed(rows[place][column])) if n not in exact]
             if self._index.files(found) > 1:
                 # Of `snow-man-story` and `snow-man-and-dog-story`, `snow-man` is neither for sure,
@@ -279,8 +351,11 @@ class Join:
                 found = [n for n in found if n not in claimed]
             if self._index.files(found) == 1:
                 by_prefix.append((rows[place][column], self._documents[found[0]].source))
-                for number in found:
-                    matched.setdefault(number, []).append(place)
+            else:
+                found = within(self._index.identified(rows[place][column]))
+                found = [number for number in found if number not in exact]
+            for number in found if self._index.files(found) == 1 else ():
+                matched.setdefault(number, []).append(place)
         return matched, by_prefix
 
     def _attach(self, number: int, rows: list[Row], table: str, dates: list[str]) -> None:

@@ -72,6 +72,7 @@ def arrangement(settings: Settings, choices: Choices) -> CatalogueOptions:
         set(choices.excluded_documents),
         settings.name_fields,
         settings.date_from,
+        settings.text_column,
     )
 
 

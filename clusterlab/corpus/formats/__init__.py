@@ -67,7 +67,7 @@ def reader_of(source: Source) -> Reader:
             name = "coha"
         elif tagged.separator(source):
             name = "tagged"
-        elif nexis.is_download(source.head().decode("latin-1")):
+        elif nexis.is_download(source.head().decode("utf-8", "replace"), source):
             limits.check_size(source.size, limits.PARSED_FILE)
             name = "nexis"
     reader: Reader = import_module(f"{__name__}.{name}").read
