@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
-from clusterlab.corpus.dating import date_of, numbered_patterns
+from clusterlab.corpus.dating import Dater
 from clusterlab.corpus.documents import SKETCH, DocumentInfo, Listing, Problem
 from clusterlab.corpus.metadata import Join, disagreement
 from clusterlab.corpus.name_fields import name_fields
@@ -118,7 +118,7 @@ def catalogue(
     join = _join_tables(Join(found, named, options.date_column, notes), found, tables, notes)
     documents = [Document(item) for item in found]
     _assign_names(documents)
-    numbered = numbered_patterns(item.source for item in found)
+    dater = Dater(found, join.described, named, root_name, options.date_from)
     for number, document in enumerate(documents):
         described = join.described.get(number)
         own = named[number] | document.found.fields
@@ -127,17 +127,13 @@ def catalogue(
         present = {options.slicing.value_in(document.fields) for document in documents}
         options = replace(options, slices=named_slices(options.slices, present))
     for number, document in enumerate(documents):
-        described = join.described.get(number)
         remarks: list[str] = []
         undated = ""
         if (year := options.dates.get(document.identity)) is not None:
             document.dating, document.date_source = Dating(year, year), "corrected by you"
         else:
             try:
-                in_name = named[number].get(columns.find(named[number], "year", "date") or "")
-                used, others = date_of(
-                    document.found, described, in_name, root_name, numbered, options.date_from
-                )
+                used, others = dater.date_of(number)
                 document.dating, document.date_source = used.dating, used.origin
                 document.disputed = bool(others)
                 if used.remark:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from clusterlab.corpus.dates import is_missing, parse_date
+from clusterlab.corpus.dates import is_before_christ, is_missing, parse_date
 
 _TEXT = ("text", "fulltext", "body", "content", "contents", "transcript", "texte", "texto", "tekst")
 _DATE = (
@@ -92,13 +92,18 @@ def date_columns(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> list
 def _looks_like_id(cell: str) -> bool:
     """Whether a cell looks like a count, an id or a file name, and so is probably no date."""
     return bool(
-        re.fullmatch(r"[\d.,]{1,7}|\d{9,13}|\d{15,}|\D*[a-z_]\d+.*|.*_.*|.*\.\w{2,4}", cell, re.I)
+        re.fullmatch(
+            r"[\d.,]{1,7}|-\d+|\d{9,13}|\d{15,}|\D*[a-z_]\d+.*|.*_.*|.*\.\w{2,4}", cell, re.I
+        )
     )
 
 
 def date_in(row: dict[str, str], column: str) -> str:
     """The text of a row's date cell. In a column of decades, *1850* is returned as *1850s*."""
     cell = row.get(column, "")
+    era = row.get("era") or row.get("Era") or ""
+    if era and not is_missing(cell) and is_before_christ(f"{cell} {era}"):
+        return f"{cell} {era}"
     return f"{cell}s" if normalised(column) == "decade" and re.fullmatch(r"\d{3}0", cell) else cell
 
 

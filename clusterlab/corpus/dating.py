@@ -1,45 +1,21 @@
 """Decides the date of each document, and where it came from."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from clusterlab.corpus.dates import (
-    Dating,
-    dates_in_name,
-    full_date_in,
-    is_before_christ,
-    is_missing,
-    parse_date,
-)
+from clusterlab.corpus import columns
+from clusterlab.corpus.date_names import Names, candidates, full_date_in
+from clusterlab.corpus.date_numbers import Dating, Interpretation
+from clusterlab.corpus.dates import DateColumn, is_before_christ, is_missing
 from clusterlab.corpus.documents import DocumentInfo
 from clusterlab.corpus.metadata import Metadata
 from clusterlab.errors import ClusterLabError
 
-
-def numbered_patterns(sources: Iterable[str]) -> set[str]:
-    """The beginnings of file names after which stands a catalogue number, not a year.
-
-    In a set such as `105_persuasion`, `1661_sherlock` and `11231_bartleby`, 1661 is no year,
-    because a fifth or more of the numbers in that place cannot be one.
-    """
-    total: Counter[str] = Counter()
-    not_years: Counter[str] = Counter()
-    for source in set(sources):
-        stem = PurePosixPath(source).stem
-        numbers = re.findall(r"\d+", stem)
-        # Where a later number is the only year, as in `12_moby_1851`, the first is beside the point.
-        if numbers and (dates_in_name(numbers[0]) or not dates_in_name(stem)):
-            total[_prefix(stem)] += 1
-            not_years[_prefix(stem)] += not dates_in_name(numbers[0])
-    return {prefix for prefix, count in not_years.items() if count >= max(2, total[prefix] / 5)}
-
-
-def _prefix(stem: str) -> str:
-    """The part of a file's stem before its first digit, in lower case."""
-    return re.split(r"\d", stem, maxsplit=1)[0].lower()
+_PAGE = re.compile(r"(seq|page|p|img|image)?[-_ ]?\d+", re.I)
 
 
 class DateSource(NamedTuple):
@@ -51,109 +27,166 @@ class DateSource(NamedTuple):
     text: str
     dating: Dating | None
     remark: str = ""
+    undecided: Sequence[Interpretation] = ()
+    """If it has no `dating`, what it might mean."""
 
 
-def date_of(
-    document: DocumentInfo,
-    described: Metadata | None,
-    in_name: str | None,
-    root_name: str,
-    numbered: set[str],
-    only: str,
-) -> tuple[DateSource, list[DateSource]]:
-    """The source that dates a document, and those that disagree with it.
+class Dater:
+    """Dates the documents of a corpus, each in the light of the others.
 
-    The first that says anything counts, unless it gives a range and another a year within that.
+    `described` and `named` hold what tables and the pattern for names say, by a document's
+    index. `only` is one of `DATE_SOURCES`.
     """
-    column = document.date_source.startswith("column")
-    written = [
-        ("name", "file name", in_name),  # the user said where in the name the date is
-        ("table", document.date_source, document.date if column else None),
-        ("table", described.table, described.date) if described else ("", "", None),
-        ("document", document.date_source, None if column else document.date),
-    ]
-    sources = [
-        DateSource(k, o, text, parse_date(text))
-        for k, o, text in written
-        if text and not is_missing(text)
-    ]
-    sources += _dates_in_path(document.source, root_name, numbered, bool(in_name))
-    offered = [one for one in sources if only in ("auto", one.kind)]
-    if not offered:
-        raise ClusterLabError(_why_undated(document, only, numbered))
-    used = offered[0]
-    if not (span := used.dating):
-        if is_before_christ(used.text):
-            raise ClusterLabError(
-                f"“{used.text[:60]}” in {used.origin} is before Christ, which no slice can hold. Slice by a column instead"
+
+    def __init__(
+        self,
+        documents: Sequence[DocumentInfo],
+        described: Mapping[int, Metadata],
+        named: Sequence[Mapping[str, str]],
+        root_name: str,
+        only: str,
+    ) -> None:
+        self._documents, self._described, self._named = documents, described, named
+        self._root_name, self._only = root_name, only
+        self._field = columns.find(next(filter(None, named), {}), "year", "date") or ""
+        self._names = Names(document.source for document in documents)
+        self._in_path = lru_cache(maxsize=16)(self._dates_in_path)
+        self._columns = self._date_columns()
+
+    def date_of(self, number: int) -> tuple[DateSource, list[DateSource]]:
+        """The source that dates a document, and those that disagree with it.
+
+        The first that says anything counts, unless it gives a range and another a year within that.
+        """
+        path, described = self._documents[number].source, self._described.get(number)
+        sources = []
+        for kind, origin, text in self._written(number):
+            column = self._columns.get((origin, path)) or self._columns[origin, ""]
+            dating, undecided = column.read(text)
+            sources.append(DateSource(kind, origin, text, dating, "", undecided))
+        sources += self._in_path(path, self._field in self._named[number])
+        offered = [one for one in sources if self._only in ("auto", one.kind)]
+        if not offered:
+            raise ClusterLabError(self._why_undated(PurePosixPath(path)))
+        span = offered[0].dating or _confirmed(offered[0], offered[1:])
+        within = range(span.year, span.last + 1)
+        exact = (o for o in offered if o.dating and o.dating.year == o.dating.last in within)
+        used = next(exact, offered[0]._replace(dating=span))
+        if self._only != "auto":
+            return used, []
+        if described and described.table and is_missing(described.date):
+            remark = f"Dated by its {used.origin}, since {described.table} gives no year."
+            if used.kind in ("name", "folder"):
+                used = used._replace(remark=used.remark or remark)
+        return used, [one for one in sources if one.dating and not _overlap(one.dating, span)]
+
+    def _written(self, number: int) -> Iterator[tuple[str, str, str]]:
+        """Yield the kind, origin and text of each date that is given for a document, by precedence."""
+        document, described = self._documents[number], self._described.get(number)
+        column = document.date_source.startswith("column")
+        for kind, origin, text in (
+            ("name", "file name", self._named[number].get(self._field)),
+            ("table", document.date_source, document.date if column else None),
+            ("table", described.table, described.date) if described else ("", "", None),
+            ("document", document.date_source, None if column else document.date),
+        ):
+            if text and not is_missing(text):
+                yield kind, origin, text
+
+    def _date_columns(self) -> dict[tuple[str, str], DateColumn]:
+        """The dates of each origin in each file. Files with only one are pooled, under an empty path."""
+        in_file: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for number, document in enumerate(self._documents):
+            for _, origin, text in self._written(number):
+                in_file[origin, document.source].add(text)
+        pooled: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for (origin, path), texts in in_file.items():
+            pooled[origin, path if len(texts) > 1 else ""] |= texts
+        return {key: DateColumn(texts) for key, texts in pooled.items()}
+
+    def _why_undated(self, path: PurePosixPath) -> str:
+        """The reason, for the user, why a document got no date, with the remedy."""
+        if self._only == "none":
+            return "dates are switched off"
+        if self._only != "auto":
+            return f"only its {self._only} may date it, and that gives no year"
+        if found := candidates(path.stem):
+            return (
+                f"the number in its name looks like a catalogue number, not the year "
+                f"{found[0].dating.year}. Add a metadata table with the columns file and year"
             )
+        return "no year in a table, its name or its folder. Put one there, as in 1851_title.txt"
+
+    def _dates_in_path(self, source: str, name_is_dated: bool) -> list[DateSource]:
+        """The dates in a file's name and in its folders' names. A full date beats a bare number.
+
+        The name is passed over if the user's pattern for names has already found its date.
+        """
+        path = PurePosixPath(source)
+        folders = [name for name in self._names.folders(path) if name != self._root_name]
+        day = full_date_in("/".join(folders))
+        made = self._date_of_folder(folders, day)
+        stem = self._names.stem(path)
+        own_day = full_date_in(stem)
+        # Beside a folder of one day, a name that is only a number counts pages.
+        if name_is_dated or (day and not own_day and _PAGE.fullmatch(stem)):
+            return made
+        decade = made[0].dating.year // 10 if made and made[0].dating else None
+        found = [own_day] if own_day else self._names.years(path, decade)
+        return [_from_name("name", "file name", path.stem, found), *made] if found else made
+
+    def _date_of_folder(self, folders: Sequence[str], day: Dating | None) -> list[DateSource]:
+        """The date of the innermost folder that has one, if any has."""
+        for name in reversed(folders):
+            if spans := self._names.folder_years(name):
+                made = _from_name("folder", "folder name", name, [day] if day else spans)
+                if made.dating and made.dating.year >= 1995 and not re.fullmatch(r"[\d-]+s?", name):
+                    remark = f"Dated by the folder “{name}”. Check that this is not when it was collected."
+                    made = made._replace(remark=remark)
+                return [made]
+        # The corpus's own name often holds the year in which it was collected.
+        root = self._root_name
+        found = [one.dating for one in candidates(root) if one.dating.vague or root.isdigit()]
+        return [DateSource("folder", "folder name", root, found[0])] if found else []
+
+
+def _from_name(kind: str, origin: str, name: str, found: Sequence[Dating]) -> DateSource:
+    """A name as a source of dates. Several years date it only if they share a decade."""
+    first, last = min(one.year for one in found), max(one.last for one in found)
+    if len(found) == 1:
+        return DateSource(kind, origin, name, found[0])
+    if first // 10 == last // 10:
+        return DateSource(kind, origin, name, Dating(first, last, vague=True))
+    return DateSource(kind, origin, name, None, "", [Interpretation("", one) for one in found])
+
+
+def _overlap(first: Dating, second: Dating) -> bool:
+    return first.year <= second.last and second.year <= first.last
+
+
+def _confirmed(source: DateSource, others: Sequence[DateSource]) -> Dating:
+    """The one meaning of an unclear date that another source bears out. Raises if there is none."""
+    known = [other.dating for other in others if other.dating]
+    fitting = {
+        one.dating for one in source.undecided if any(_overlap(one.dating, k) for k in known)
+    }
+    if len(fitting) == 1:
+        return fitting.pop()
+    where = f"“{source.text[:60]}” in {source.origin}"
+    if is_before_christ(source.text):
         raise ClusterLabError(
-            f"“{used.text[:60]}” in {used.origin} has no clear year. Write the year with four digits"
+            f"{where} is before Christ, which no slice can hold. Slice by a column instead"
         )
-    exact = (
-        o for o in offered if o.dating and span.year <= o.dating.year == o.dating.last <= span.last
+    if not source.undecided:
+        raise ClusterLabError(f"{where} has no clear year. Write the year with four digits")
+    meanings = [
+        f"{one.dating.year} (as {one.form})" if one.form else str(one.dating.year)
+        for one in source.undecided
+    ]
+    remedy = (
+        "Add a metadata table with the columns file and year"
+        if source.kind in ("name", "folder")
+        else "Give the year in a column named year, as a plain number of four digits"
     )
-    used = next(exact, used)
-    if described and described.table and used.kind in ("name", "folder") and only == "auto":
-        remark = f"Dated by its {used.origin}, since {described.table} gives no year."
-        used = used._replace(remark=used.remark or remark) if is_missing(described.date) else used
-    apart = [
-        o for o in sources if o.dating and (o.dating.last < span.year or span.last < o.dating.year)
-    ]
-    return used, apart if only == "auto" else []
-
-
-def _why_undated(document: DocumentInfo, only: str, numbered: set[str]) -> str:
-    """The reason, for the user, why a document got no date, with the remedy."""
-    stem = PurePosixPath(document.source).stem
-    if only != "auto":
-        return (
-            "dates are switched off"
-            if only == "none"
-            else f"only its {only} may date it, and that gives no year"
-        )
-    if _prefix(stem) in numbered and dates_in_name(stem):
-        return (
-            "the number in its name looks like a catalogue number, as in the files beside it. "
-            "Add a metadata table with the columns file and year"
-        )
-    return "no year in a table, its name or its folder. Put one there, as in 1851_title.txt"
-
-
-def _dates_in_path(
-    source: str, root_name: str, numbered: set[str], name_is_dated: bool
-) -> list[DateSource]:
-    """The dates in a file's name and in its folders' names. A full date beats a bare number.
-
-    The name is passed over if the user's pattern for names has already found its date.
-    """
-    path, made = PurePosixPath(source), []
-    stem = re.sub(r"\d+", " ", path.stem, count=1) if _prefix(path.stem) in numbered else path.stem
-    folders = [name for name in reversed(path.parts[:-1]) if name != root_name]
-    # The corpus's own name often holds the year in which it was collected.
-    dated = [(name, found) for name in folders if (found := dates_in_name(name))]
-    dated += [
-        (root_name, [one]) for one in dates_in_name(root_name) if one.vague or root_name.isdigit()
-    ]
-    full = full_date_in("/".join(reversed(folders)))
-    if dated:
-        name, found = dated[0]
-        dating = full or (
-            Dating(found[0].year, found[-1].last, vague=True) if found[1:] else found[0]
-        )
-        doubtful = dating.year >= 1995 and name != root_name and not re.fullmatch(r"[\d-]+s?", name)
-        remark = f"Dated by the folder “{name}”. Check that this is not when it was collected."
-        made.append(DateSource("folder", "folder name", name, dating, remark if doubtful else ""))
-    in_name = [own] if (own := full_date_in(path.stem)) else dates_in_name(stem)
-    # Beside a folder of one day, a name that is only a number counts pages.
-    if (
-        in_name
-        and not name_is_dated
-        and not (full and not own and re.fullmatch(r"(seq|page|p|img|image)?[-_ ]?\d+", stem, re.I))
-    ):
-        decades = [one.dating.year // 10 for one in made if one.dating]
-        dating = next((one for one in in_name if one.year // 10 in decades), in_name[0])
-        others = {one.year // 10 for one in in_name} - {dating.year // 10}
-        remark = f"Dated {dating.year} by its name, but its path also points to the {min(others, default=0)}0s. A metadata table would settle it."
-        made.insert(0, DateSource("name", "file name", path.stem, dating, remark if others else ""))
-    return made
+    either = " or ".join(meanings if meanings[1:] else [*meanings, "no date at all"])
+    raise ClusterLabError(f"{where} may mean {either}, and nothing beside it decides. {remedy}")

@@ -7,10 +7,12 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from functools import partial
 from itertools import chain, islice
 from typing import Literal, NamedTuple, TypedDict
 
 from clusterlab.corpus import columns, limits
+from clusterlab.corpus.date_cells import with_years_restored
 from clusterlab.corpus.documents import RepairCount
 from clusterlab.corpus.sources import Source
 from clusterlab.errors import ClusterLabError
@@ -223,7 +225,8 @@ def _workbook(source: Source, find_header: Callable[[list[list[str]]], int]) -> 
                 source.note(f"The hidden sheet “{sheet.title}” was left out.")
                 continue
             sheet.reset_dimensions()
-            values = enumerate(sheet.iter_rows(values_only=True), 1)
+            cells = partial(sheet.iter_rows, values_only=True)
+            values = enumerate(with_years_restored(cells, book.epoch), 1)
             rows = _under_header(_excel_rows(values, source), source, find_header, False)
             yield Sheet(sheet.title, rows)
 
