@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 
 from clusterlab.corpus.documents import NEW_PAGE, UNDATED_DOWNLOAD, Text
 from clusterlab.corpus.formats import plain
+from clusterlab.corpus.furniture import joined
 from clusterlab.corpus.gutenberg import without_boilerplate
 from clusterlab.corpus.sources import Source
 from clusterlab.corpus.vendors import BYLINE, COPYRIGHT, DATE, FIELDS, VALUE, VENDORS, WORDS, Vendor
@@ -191,19 +192,23 @@ class _Download:
         date = _date(fields)
         if _at_line(self._vendor.sign).search(body) and self._heading.search(body):
             date = UNDATED_DOWNLOAD  # several articles, with nothing to divide them
+        title = fields.get("title", "")
         pages: list[str] = []
         if self._pages:
-            body, pages = self._paged(
+            body, pages = self._paged(title, 
                 offset + heading.start(), offset + heading.end(), offset + end
             )
-        content = f"{fields.get('title', '')}\n\n{body}"
+        content = f"{title}\n\n{body}"
         return Text([content], "", fields, date, "its heading", self._typeset, pages)
 
-    def _paged(self, top: int, start: int, end: int) -> tuple[str, list[str]]:
+    def _paged(self, title: str, top: int, start: int, end: int) -> tuple[str, list[str]]:
         """The body from `start` to `end` with its page breaks, and the pages from the heading's on."""
         first, last = (bisect_right(self._page_starts, place) for place in (top, max(top, end - 1)))
         cuts = [start, *(max(start, place) for place in self._page_starts[first:last]), end]
-        body = NEW_PAGE.join(self._text[a:b] for a, b in pairwise(cuts))
+        opening, *others = (self._text[a:b] for a, b in pairwise(cuts))
+        # Nexis repeats the headline above each page.
+        self._leave("running head", *(title for page in others if page.startswith(f"{title}\n")))
+        body = joined([opening, *(page.removeprefix(f"{title}\n") for page in others)])
         return body, list(self._pages[first : last + 1])
 
 
