@@ -49,7 +49,7 @@ def read(source: Source) -> Iterator[Text]:
     source.left_out("running head", (line for page in pages for line in page.marked))
     texts = [page.text for page in pages]
     # The lines that part the articles of a batch recur at the edges of pages, as heads do.
-    is_batch = is_download("\n".join(texts)[:200_000])
+    is_batch = is_download("\n".join(texts)[:200_000], source)
     labels = [number_among(page.marked) or page.label for page in pages]
     texts, numbers = without_furniture(texts, source, labels, heads=not is_batch)
     blank = [number for number, text in enumerate(texts, 1) if not text.strip()]
@@ -60,12 +60,7 @@ def read(source: Source) -> Iterator[Text]:
         )
     if blank := [number for number in blank if not is_cover_sheet(pages[number - 1].text)]:
         source.note(f"Pages without text, perhaps scanned: {listed(blank)}.")
-    if is_batch:
-        yield from documents_in("\n".join(map(str.strip, texts)), source, typeset=True)
-        return
-    for document in documents_in(joined(texts), source, typeset=True):
-        document.pages = [] if document.part else numbers
-        yield document
+    yield from documents_in(joined(texts), source, typeset=True, pages=numbers)
 
 
 def _is_stamped_scan(pdf: pypdfium2.PdfDocument, pages: list[_Page]) -> bool:
