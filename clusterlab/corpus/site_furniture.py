@@ -59,7 +59,7 @@ def site_furniture(root: etree._Element) -> set[etree._Element]:
     articles = [one for one in filled if one.tag == "article"]
     texts = mains or sorted(articles, key=lambda one: sizes[one].letters)[-1:]
     inside = {one for text in mains or articles for one in text.iter()}
-    around = {root, *root.iter("body")}
+    around = {*root.iter("html"), *root.iter("body")}
     for text in texts:
         outer = text
         while outer not in around:
