@@ -7,9 +7,10 @@ from pathlib import PurePosixPath
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
-from clusterlab.corpus.dating import date_of, numbered_patterns
+from clusterlab.corpus.dating import Dater
 from clusterlab.corpus.documents import Document, DocumentInfo, Listing, Problem
 from clusterlab.corpus.duplicates import skip_duplicates
+from clusterlab.corpus.listings import without_descriptions
 from clusterlab.corpus.metadata import Join, disagreement
 from clusterlab.corpus.name_fields import name_fields
 from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
@@ -34,6 +35,8 @@ class CatalogueOptions:
     excluded: Collection[str] = ()
     name_fields: str | None = None
     date_from: str = "auto"
+    text_column: str | None = None
+    """If it is chosen, a table that has it holds texts, even where its rows name files."""
 
 
 @dataclass(frozen=True)
@@ -88,11 +91,14 @@ def catalogue(
 ) -> Catalogue:
     """Give each document its name, metadata, date and slice, and mark those left out. Reads no file."""
     notes = list(problems)
+    if not options.text_column:
+        found, describing = without_descriptions(found, notes)
+        tables = replace(tables, inside=[*tables.inside, *describing])
     named = name_fields(options.name_fields, [item.source for item in found], notes)
     join = _join_tables(Join(found, named, options.date_column, notes), found, tables, notes)
     documents = [Document(item) for item in found]
     _assign_names(documents)
-    numbered = numbered_patterns(item.source for item in found)
+    dater = Dater(found, join.described, named, root_name, options.date_from)
     for number, document in enumerate(documents):
         described = join.described.get(number)
         own = named[number] | document.found.fields
@@ -101,17 +107,13 @@ def catalogue(
         present = {options.slicing.value_in(document.fields) for document in documents}
         options = replace(options, slices=named_slices(options.slices, present))
     for number, document in enumerate(documents):
-        described = join.described.get(number)
         remarks: list[str] = []
         undated = ""
         if (year := options.dates.get(document.identity)) is not None:
             document.dating, document.date_source = Dating(year, year), "corrected by you"
         else:
             try:
-                in_name = named[number].get(columns.find(named[number], "year", "date") or "")
-                used, others = date_of(
-                    document.found, described, in_name, root_name, numbered, options.date_from
-                )
+                used, others = dater.date_of(number)
                 document.dating, document.date_source = used.dating, used.origin
                 document.disputed = bool(others)
                 if used.remark:

@@ -12,6 +12,7 @@ from clusterlab.corpus.decoding import without_mojibake
 from clusterlab.corpus.documents import Content, Listing, Text
 from clusterlab.corpus.line_ends import dehyphenated
 from clusterlab.corpus.sources import Source, is_archive, is_front_matter, members
+from clusterlab.corpus.word_marks import with_whole_words
 from clusterlab.errors import ClusterLabError
 
 Reader = Callable[[Source], Iterator[Text | Listing]]
@@ -20,7 +21,7 @@ TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson"
 READERS = {
     **dict.fromkeys((".txt", ".text", ".md", ".markdown", ""), "plain"),
     **dict.fromkeys(TABLES, "table"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".hocr"), "html"),
     **dict.fromkeys((".xml", ".tei", ".alto"), "xml"),
     **dict.fromkeys((".pos", ".tagged"), "plain"),
     ".rtf": "rtf",
@@ -31,8 +32,9 @@ READERS = {
     ".odt": "odt",
     ".pdf": "pdf",
     ".epub": "epub",
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
 }
-PARSED_WHOLE = ("html", "xml", "rtf", "docx", "odt", "pdf", "epub")
+PARSED_WHOLE = ("html", "xml", "rtf", "docx", "odt", "pdf", "epub", "subtitles")
 _OUT_OF_RESOURCES = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.ENOMEM, errno.EMFILE)
 _SAVE_AS = {".doc": "DOCX", ".pages": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
 _TABLE_NAME = re.compile(r"(coha[-_ ]?)?(samples?[-_ ])?(sources?|meta(data)?)([-_ ].*)?", re.I)
@@ -67,7 +69,7 @@ def reader_of(source: Source) -> Reader:
             name = "coha"
         elif tagged.separator(source):
             name = "tagged"
-        elif nexis.is_download(source.head().decode("latin-1")):
+        elif nexis.is_download(source.head().decode("utf-8", "replace"), source):
             limits.check_size(source.size, limits.PARSED_FILE)
             name = "nexis"
     reader: Reader = import_module(f"{__name__}.{name}").read
@@ -113,13 +115,12 @@ def read_source(
 
 
 def _repaired(content: Content, source: Source, typeset: bool) -> Content:
-    """Yield a document's content with doubly encoded text and words broken at line ends repaired."""
+    """Yield a document's content with doubly encoded text and broken words repaired."""
     for is_text, group in groupby(content, lambda piece: isinstance(piece, str)):
         pieces = iter(group)
         if is_text:
-            pieces = dehyphenated(
-                (without_mojibake(str(one), source.note) for one in pieces), source, typeset
-            )
+            texts = (without_mojibake(str(one), source.note) for one in pieces)
+            pieces = dehyphenated(with_whole_words(texts, source, typeset), source, typeset)
         yield from pieces
 
 
