@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -33,7 +34,8 @@ class Candidate(NamedTuple):
     """What stands before it, with *a* for each letter."""
 
 
-def candidates(name: str, of_folder: bool = False) -> list[Candidate]:
+@lru_cache(maxsize=8192)
+def candidates(name: str, of_folder: bool = False) -> Sequence[Candidate]:
     """The numbers in a file's or a folder's name that could be years, in order."""
     found: list[Candidate] = []
     end = 0
@@ -88,7 +90,7 @@ class Names:
     def stem(self, path: PurePosixPath) -> str:
         """A file's stem, with 0 for each number that its neighbours show to be a catalogue number."""
         stem = self._without_serials(path.stem, None)
-        if _prefix(stem) in self._numbered and not full_date_in(stem):
+        if self._numbered and _prefix(stem) in self._numbered and not full_date_in(stem):
             return re.sub(r"\d+", "0", stem, count=1)
         return stem
 
@@ -110,7 +112,7 @@ class Names:
         found = dict.fromkeys(one.dating for one in self._unlabelled(candidates(name, True)))
         return [one._replace(vague=one.last > one.year) for one in found]
 
-    def _unlabelled(self, found: list[Candidate]) -> list[Candidate]:
+    def _unlabelled(self, found: Sequence[Candidate]) -> list[Candidate]:
         """Those that have no label. But beside `AL_1850`, `MS_1851` is from Mississippi."""
         plain = [one for one in found if not one.labelled]
         return plain or [one for one in found if one.lead in self._leads]

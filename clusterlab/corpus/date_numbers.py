@@ -129,7 +129,8 @@ def _timestamps(number: int) -> list[Interpretation]:
         return []
     midnights = [form for form in years if number and not number % (_UNITS[form] * _SECONDS_A_DAY)]
     best = midnights[-1] if midnights else next(iter(years))
-    if abs(number) < 10**7 or (years[best] < 1800 and not midnights):
+    # A smaller number may as well be a mistyped day, such as 18511303.
+    if abs(number) < (LAST_YEAR + 1) * 10**4 or (years[best] < 1800 and not midnights):
         likelihood = Likelihood.POSSIBLE
     else:
         likelihood = Likelihood.CLEAR if abs(number) >= 10**8 else Likelihood.LIKELY

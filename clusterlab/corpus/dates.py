@@ -31,8 +31,9 @@ A label that is also a word counts only where it cannot end a title, as in `blac
 
 _YEAR = re.compile(r"(?<![\d+])(?<!\d:)(1\d{3}|20\d\d)(?:(?<=0)(['’]?s|er)\b)?(?!\d)")
 _EARLY_YEAR = re.compile(
-    r"0(\d{3})-\d\d(?:-\d\d.*)?|\d\d?[./-]\d\d?[./-]0?(\d{3})|"
-    r"(?:\d\d?\w{0,2}\.? )?[^\W\d_]{3,}\.? (?:\d\d?\w{0,2},? )?0?(\d{3})|"
+    r"0(\d{3})-\d\d(?:-\d\d.*)?|[0-3]?\d[./-][0-3]?\d[./-]0?(\d{3})|"
+    r"(?:\d\d?\w{0,2}\.? )?(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? "
+    r"(?:\d\d?\w{0,2},? )?0?(\d{3})|"
     r"(?:ca?\.?|A\.?D\.?) ?(\d{3})|(\d{3}) ?(?:A\.?D|C\.?E)\.?"
 )
 _OTHER_NUMBER = re.compile(
@@ -115,13 +116,15 @@ class DateColumn:
 
     def __init__(self, values: Iterable[str]) -> None:
         votes: Counter[str] = Counter()
+        values_of: Counter[str] = Counter()
         years: dict[str, set[int]] = {}
         for value in set(values):
             for first in interpretations(value)[:1]:
+                values_of[first.form] += 1
                 if first.likelihood > Likelihood.POSSIBLE:
                     votes[first.form] += 3 if first.likelihood == Likelihood.CLEAR else 1
                     years.setdefault(first.form, set()).add(first.dating.year)
-        self._forms = {form for form, count in votes.items() if count > 1}
+        self._forms = {form for form in votes if votes[form] > 1 or values_of[form] > 1}
         # A timestamp may spell a day by chance, but a day never fails to. So timestamps win a tie.
         self._usual = max(self._forms, key=lambda f: (votes[f], f in TIMESTAMPS, f), default="")
         known = years.get(self._usual)
