@@ -12,7 +12,7 @@ from made import read, said
 
 from clusterlab.corpus.documents import NEW_PAGE
 from clusterlab.corpus.formats import read_source
-from clusterlab.corpus.formats.nexis import documents_in
+from clusterlab.corpus.formats.articles import documents_in
 from clusterlab.corpus.sources import Source
 
 BODY = (

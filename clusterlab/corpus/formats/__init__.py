@@ -58,7 +58,7 @@ def reader_of(source: Source) -> Reader:
         source.size, limits.PARSED_FILE if name in PARSED_WHOLE else limits.STREAMED_FILE
     )
     if name == "plain":
-        from clusterlab.corpus.formats import coha, nexis, tagged
+        from clusterlab.corpus.formats import articles, coha, tagged
 
         coha.refuse_database(source)
 
@@ -69,9 +69,9 @@ def reader_of(source: Source) -> Reader:
             name = "coha"
         elif tagged.separator(source):
             name = "tagged"
-        elif nexis.is_download(source.head().decode("utf-8", "replace"), source):
+        elif articles.is_download(source.head().decode("utf-8", "replace"), source):
             limits.check_size(source.size, limits.PARSED_FILE)
-            name = "nexis"
+            name = "articles"
     reader: Reader = import_module(f"{__name__}.{name}").read
     return reader
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from clusterlab.corpus import limits, markup
 from clusterlab.corpus.documents import Text
-from clusterlab.corpus.formats.nexis import documents_in
+from clusterlab.corpus.formats.articles import documents_in
 from clusterlab.corpus.markup import ElementRoles, Marking, attribute, local_name, parse_xml
 from clusterlab.corpus.sources import Source
 

@@ -9,7 +9,7 @@ from lxml import etree
 
 from clusterlab.corpus import inline_marks, markup
 from clusterlab.corpus.documents import Text
-from clusterlab.corpus.formats.nexis import documents_in
+from clusterlab.corpus.formats.articles import documents_in
 from clusterlab.corpus.markup import ElementRoles, Marking, all_text
 from clusterlab.corpus.site_furniture import names_of, site_furniture
 from clusterlab.corpus.sources import Source

@@ -9,7 +9,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from clusterlab.corpus.documents import Text
-from clusterlab.corpus.formats.nexis import documents_in, is_download
+from clusterlab.corpus.formats.articles import documents_in, is_download
 from clusterlab.corpus.furniture import joined, number_among, without_furniture
 from clusterlab.corpus.layout import Box, text_in_order
 from clusterlab.corpus.sources import Source

@@ -12,7 +12,7 @@ from striprtf.striprtf import rtf_to_text
 
 from clusterlab.corpus import markup
 from clusterlab.corpus.documents import Text
-from clusterlab.corpus.formats.nexis import documents_in
+from clusterlab.corpus.formats.articles import documents_in
 from clusterlab.corpus.markup import ElementRoles, Marking
 from clusterlab.corpus.sources import Source
 

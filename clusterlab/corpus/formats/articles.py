@@ -195,8 +195,8 @@ class _Download:
         title = fields.get("title", "")
         pages: list[str] = []
         if self._pages:
-            body, pages = self._paged(title, 
-                offset + heading.start(), offset + heading.end(), offset + end
+            body, pages = self._paged(
+                title, offset + heading.start(), offset + heading.end(), offset + end
             )
         content = f"{title}\n\n{body}"
         return Text([content], "", fields, date, "its heading", self._typeset, pages)
