@@ -12,7 +12,7 @@ from clusterlab.corpus.formats.table import listing
 from clusterlab.corpus.metadata import Join
 from clusterlab.errors import counted, listed
 
-_SAMPLE_ROWS = 20_000
+_SAMPLE_ROWS = 5_000
 _LONGEST_ABSTRACT = 500
 """In words."""
 

@@ -169,8 +169,9 @@ FACTIVA = Vendor(
     heading=rf"(?P<top>(?:(?!.*\.{{4}}).+\n+){{1,3}})(?P<length>{WORDS})\n+(?P<date>.{{0,20}}\d{{4}}|{DATE})\n+"
     r"(?:\d\d?:\d\d.*\n+)?(?P<publication>.+)\n+"
     rf"(?:(?:.{{1,60}}\n+){{0,6}}?(?P<language>{_LANGUAGE})\n+|[A-Z\d]{{1,8}}\n+)?"
-    rf"(?:(?:.{{1,40}}\n+){{0,4}}?(?=.{{0,80}}(?:{COPYRIGHT}|(?i:copyright|rights reserved))){VALUE}\n)?",
-    closing=rf"(?:.{{1,60}} (?:Ltd|Limited|Inc|LLC|GmbH|AG|SA|plc)\.?\n+)?{_FACTIVA_ID}",
+    rf"(?:(?:.{{1,40}}\n+){{0,4}}?(?=.{{0,80}}(?:{COPYRIGHT}|(?i:copyright|rights reserved))).+\n"
+    r"(?:.{0,80}(?i:reserved|vorbehalten|réservés|reservados)\.?\n)?)?",
+    closing=rf"(?:(?:[A-Z&]\S* ){{1,6}}(?:Ltd|Limited|Inc|LLC|GmbH|AG|SA|plc)\.?\n+)?{_FACTIVA_ID}",
     furniture=_FACTIVA_FOOT,
 )
 

@@ -73,7 +73,8 @@ LAYOUTS = {
     "Factiva": (
         "",
         "News|{title}|By Ann Lee|1,031 words|4 March {year}|09:15|The Courier|NCOUR|4|English|"
-        "(c) {year} Courier Ltd|{body}|Document NCOUR00020011118dk34000a{n}",
+        "(c) {year} Courier Newspapers of the North Limited. All Rights Reserved|{body}|"
+        "Document NCOUR00020011118dk34000a{n}",
         "Search Summary|Text barges|Date All Dates|Timestamp 12 March 2024",
     ),
     "Factiva in German": (
@@ -181,6 +182,7 @@ UNKNOWN = "".join(
     [
         ("export_2024-03-12.txt", UNKNOWN),
         ("2024/export.txt", UNKNOWN),
+        ("news 2024-03-12.txt", f"Rain\nBy Ann Lee\n4 May 1988\nIt fell.\n© Courier\n{RULE}\n" * 2),
         ("Factiva-20240312-1237.txt", "Barges wait.\n\nSlates fell."),
     ],
 )

@@ -18,8 +18,9 @@ _COVER, _LABELS = "cover page", "label block"
 _LONGEST_COVER, _LONGEST_LABELS = 3_000, 30_000
 """In characters."""
 _LABELLED = re.compile(rf"^([^\W\d][^:\n]{{0,50}}?) ?:(?= |$)({VALUE})", re.M)
+_DAY = r"20\d\d\D?\d\d\D?\d\d"
 _DOWNLOAD_NAME = re.compile(
-    r"(?:factiva|proquest|europresse|(?:lexis)?nexis|newsbank)\D{0,12}20\d\d\D?\d\d\D?\d\d", re.I
+    r"(?:factiva|proquest|europresse|(?:lexis)?nexis|newsbank)\D{0,12}" + _DAY, re.I
 )
 _SURE_MARKS = (
     r"(?:document|dokument|article|artikel|record|item|result|story) \d+ (?:of|von|de|sur|van) \d+$",
@@ -35,23 +36,25 @@ _LIKELY_MARKS = (
     r"(?:date|publication date|published|datum|fecha) ?:",
     COPYRIGHT,
 )
-_MARK = re.compile(
-    r"\n(?:" + "|".join(f"({mark})" for mark in _SURE_MARKS + _LIKELY_MARKS) + ")", re.I | re.M
-)
+_FAINT_MARKS = (r"[-_=*]{10,}$", r"by [^\n]{4,40}(?<![.,])$")
+"""These count only in a file that is named for a day."""
+_MARKS = _SURE_MARKS + _LIKELY_MARKS + _FAINT_MARKS
+_MARK = re.compile(r"\n(?:" + "|".join(f"({mark})" for mark in _MARKS) + ")", re.I | re.M)
 _SHORT_DATED_LINE = re.compile(rf"^(?=.{{0,100}}$).*?({DATE})", re.M)
 _CUE = re.compile(
-    r"\n[ \t]*+(?:[^\n:]{1,40}+:|\d[^\n]{4,24}+\s*$|(?:Do[ck]ument|Art|Rec|End|FOCUS|WC|news|web)"
-    r"[^\n]{0,40}+\s*$)| mots, p",
+    r"\n[ \t]*+(?:[A-Z][\w -]{2,24}+:|\d[\d,. ]*+(?:of \d|\w{3,8}[ \t]*$)|[-_=*]{10}|©"
+    r"|(?:Do[ck]umento?|Article|Record|Item|FOCUS -|End of|Copyright|WC)\s+[\dA-Z©adrs]|\([cC]\) \d{4})",
     re.M,
 )
-"""Every batch has such a short or labelled line. Looking for it is cheaper than for the signs."""
+"""Every batch has a label or a line such as these, which are found faster than its signs."""
 
 
 def is_download(text: str, source: Source) -> bool:
     """Whether a file that starts with `text` seems to be a download of articles."""
     if _DOWNLOAD_NAME.match(source.path.stem):
         return True
-    if not _CUE.search("\n" + text):
+    text = "\n" + text.replace(NEW_PAGE, "\n")
+    if not (_CUE.search(text) or re.search(r"news\S{1,3}\d{8}", text) or " mots" in text):
         return False
     start = _tidied(text)
     return bool(_vendors_of(start)) or _looks_like_batch(start, source)
@@ -99,7 +102,8 @@ def _vendors_of(start: str) -> list[Vendor]:
 def _looks_like_batch(text: str, source: Source) -> bool:
     """Whether a text repeats the marks of an article, with dates that its path does not give."""
     counts = Counter(mark.lastindex or 0 for mark in _MARK.finditer("\n" + text))
-    repeated = [kind for kind, count in counts.items() if count > 1]
+    last = len(_MARKS) - (0 if re.search(_DAY, source.name) else len(_FAINT_MARKS))
+    repeated = [kind for kind, count in counts.items() if count > 1 and kind <= last]
     weight = sum(3 if kind == 1 else 2 if kind <= len(_SURE_MARKS) else 1 for kind in repeated)
     dates = _SHORT_DATED_LINE.findall(text) if weight >= 3 else []
     years = {year for date in dates for year in re.findall(r"\d{4}", date)}
@@ -187,12 +191,12 @@ class _Download:
         body = record[heading.end() : end]
         fields = _fields(heading, closing, heading[0] + "\n" + record[end:], self._typeset)
         self._leave(_COVER, record[: heading.start()])
-        self._leave(_LABELS, heading[0], record[end:])
+        title = fields.get("title", "")
+        self._leave(_LABELS, " ".join(heading[0].split()).replace(title, "", 1), record[end:])
         self.without_body |= not body.strip()
         date = _date(fields)
         if _at_line(self._vendor.sign).search(body) and self._heading.search(body):
             date = UNDATED_DOWNLOAD  # several articles, with nothing to divide them
-        title = fields.get("title", "")
         pages: list[str] = []
         if self._pages:
             body, pages = self._paged(
