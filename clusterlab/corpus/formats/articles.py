@@ -54,7 +54,7 @@ def is_download(text: str, source: Source) -> bool:
     if _DOWNLOAD_NAME.match(source.path.stem):
         return True
     text = "\n" + text.replace(NEW_PAGE, "\n")
-    if not (_CUE.search(text) or re.search(r"news\S{1,3}\d{8}", text) or " mots" in text):
+    if not (_CUE.search(text) or re.search(r"news\S{1,3}\d{8}", text) or " mots, p." in text):
         return False
     start = _tidied(text)
     return bool(_vendors_of(start)) or _looks_like_batch(start, source)
@@ -131,7 +131,8 @@ def _articles_in(text: str, source: Source, typeset: bool, pages: Sequence[str])
                 source.left_out(noun, texts)
             if download.without_body:
                 source.note(
-                    "Some of its articles have no full text, so only their headlines count."
+                    "No full text was found in some of its articles, so only their headlines count.",
+                    lost=True,
                 )
             return articles
     return []
