@@ -124,12 +124,14 @@ class _Pages:
         self.kept = [[n for n, line in enumerate(page) if line.strip()] for page in self.lines]
         self.numbers = [""] * len(pages)
         self.dropped: dict[str, list[str]] = {}
-        self.in_body = Counter(
-            _letters(lines[n])
-            for lines, kept in zip(self.lines, self.kept, strict=True)
-            for n in kept[2:-2]
-            if len(lines[n].strip()) < _LONGEST_HEAD
-        )
+        self.in_body, self.at_edge = self._counts(slice(2, -2)), self._counts(slice(None))
+        self.at_edge -= self.in_body
+
+    def _counts(self, part: slice) -> Counter[str]:
+        """How often each short line occurs in one part of the pages."""
+        pages = zip(self.lines, self.kept, strict=True)
+        found = (lines[n].strip() for lines, kept in pages for n in kept[part])
+        return Counter(_letters(line) for line in found if len(line) < _LONGEST_HEAD)
 
     def text(self, page: int, verbatim: bool) -> str:
         """What is left of a page."""
@@ -207,7 +209,8 @@ class _Pages:
         like = [other for other in before + after if _alike(edge, other)]
         if edge.number and (like or side == _TOP) and _is_numbered_head(edge, bool(like)):
             return side == _TOP or not re.search(r"(?i)\b(?:ibid|see|cf|vgl|cit)\b", edge.line)
-        if _reads_as_text(edge, side) or self.in_body[_letters(edge.line)] > 1:
+        letters = _letters(edge.line)
+        if _reads_as_text(edge, side) or 2 * self.in_body[letters] >= self.at_edge[letters] > 0:
             return False  # a refrain, or the name of a speaker
         first = not any(_alike(edge, other) for other in before)
         if first and not _NUMBER.search(edge.line) and all(other.number for other in like):

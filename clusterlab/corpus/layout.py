@@ -3,6 +3,7 @@
 The order in which they are stored is kept, unless it goes to and fro between columns of prose.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -189,7 +190,8 @@ def _are_columns(left: Sequence[Box], right: Sequence[Box], margin: float) -> bo
     """Whether both sides of a margin are prose that runs from line to line, as a table's do not."""
     first, second = _rows(left), _rows(right)
     aligned = sum(row[0].left < margin + 3 * _SLACK for row in second)
-    return 2 * aligned > len(second) and _is_prose(first) and _is_prose(second)
+    punctuated = any(re.search(r"[.,;?!]( |$)|\w-$", box.text) for box in (*left, *right))
+    return 2 * aligned > len(second) and punctuated and _is_prose(first) and _is_prose(second)
 
 
 def _is_prose(rows: Sequence[Row]) -> bool:

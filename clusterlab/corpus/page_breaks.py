@@ -17,13 +17,21 @@ _TAG = re.compile(
 )
 _TAG_NUMBER = re.compile(r"\b(?:sequence|number|num|no|n)=[\"']?(\w+)", re.I)
 _LABEL = r"(?P<number>[0-9]{1,4}|[ivxlc]{1,8})"
-_BRACKETED = re.compile(
-    rf"[\[{{<](?P<end>(?i:end(?: of)? ))?(?:(?i:begin |start of ))?(?:{PAGE_WORD} ?|(?<=\{{)){_LABEL}[\]}}>]"
+_MARKER = (
+    rf"(?P<end>(?i:end(?: of)? ))?(?i:begin |start of )?(?:{PAGE_WORD} ?|(?<=\{{)){_LABEL}[\]}}>]"
 )
+# A pattern that starts with one fixed character is found much sooner than one with a choice.
+_BRACKETED = {sign: re.compile(re.escape(sign) + _MARKER) for sign in "[{<"}
 _RULED = re.compile(
-    rf"\n[ \t]*[-=*#_~]{{2,}} *{PAGE_WORD} ?{_LABEL}(?: ?(?:of|/) ?\d+)? *[-=*#_~]*[ \t]*(?=\n|$)"
+    rf"\n[ \t]*+[-=*#_~]{{2,}}+ *{PAGE_WORD} ?{_LABEL}(?: ?(?:of|/) ?\d+)? *[-=*#_~]*[ \t]*(?=\n|$)"
 )
-_BESIDE_DIGIT = re.compile(r"\n(?:(?<=[0-9]\n)|(?<=[0-9][ \]]\n)|(?=[ \t\[(–—-]*+[0-9]))")
+_LAST_LINE = re.compile(
+    r"\n[ \t]*+(?:All use subject to (?:http|JSTOR).*|Digitized by.{0,30}"
+    r"|(?P<numbered>(?:Page|Seite) \d+(?: (?:of|von|sur) \d+)?) *)(?=\n|$)"
+)
+_BESIDE_DIGIT = re.compile(
+    r"\n(?:(?<=[0-9]\n)|(?<=[0-9][ \]]\n)|(?=[ \t\[(–—-]*+[0-9]++(?!\.\s*\w).{0,150}+(?:\n|$)))"
+)
 _NUMBER_AT_EDGE = re.compile(r"^[\s\[(–—-]*([0-9]{1,4})(?:\s|\W*$)|\s([0-9]{1,4})\]?\s*$")
 _INLINE_HEAD = re.compile(
     r"\A\s*((?:\d{1,4} )?[A-Z][A-Z .,'’-]{5,80}?(?: \d{1,4})?) (?=[A-Z]?[a-z])"
@@ -87,7 +95,9 @@ def _breaks(text: str) -> list[_Break]:
     feeds = (
         [_Break(*feed.span()) for feed in re.finditer(NEW_PAGE, text)] if NEW_PAGE in text else []
     )
-    return sorted(feeds + _tags(text) + _markers(text)) or _numbered_lines(text)
+    return (
+        sorted(feeds + _tags(text) + _markers(text)) or _last_lines(text) or _numbered_lines(text)
+    )
 
 
 def _tags(text: str) -> list[_Break]:
@@ -100,7 +110,9 @@ def _tags(text: str) -> list[_Break]:
 
 def _markers(text: str) -> list[_Break]:
     """Markers such as *[Pg 12]*. Those that could be citations, as *[p. 12]*, must count upwards."""
-    found = list(_BRACKETED.finditer(text)) if any(sign in text for sign in "[{<") else []
+    found = [
+        one for sign, marker in _BRACKETED.items() if sign in text for one in marker.finditer(text)
+    ]
     values = [int(one["number"]) for one in found if one["number"].isdigit()]
     steps = [0 < after - before <= 2 for before, after in pairwise(values)]
     if 2 * sum(steps) <= len(steps):
@@ -118,14 +130,26 @@ def _markers(text: str) -> list[_Break]:
 
 
 def _is_line(marker: re.Match[str]) -> bool:
-    """Whether a marker has a line to itself."""
-    before, after = marker.string[: marker.start()][-1:], marker.string[marker.end() :][:1]
-    return before in ("", "\n") and after in ("", "\n")
+    """Whether a marker has a line to itself, and says that it is a page's."""
+    text, (start, end) = marker.string, marker.span()
+    return not marker[0][1].isdigit() and not (text[start - 1 : start] + text[end : end + 1]).strip(
+        "\n"
+    )
 
 
 def _following(marker: re.Match[str]) -> str:
     """The number of the page after one whose end is marked."""
     return str(int(marker["number"]) + 1) if marker["number"].isdigit() else ""
+
+
+def _last_lines(text: str) -> list[_Break]:
+    """The places after a recurring stamp or *Page 3 of 9*, or before it if the text opens with one."""
+    found = list(_LAST_LINE.finditer("\n" + text))
+    if len(found) < 2:
+        return []
+    at_top = found[0]["numbered"] and found[0].start() < _LONGEST_HEAD
+    places = [one.start() for one in found[1:]] if at_top else [one.end() - 1 for one in found]
+    return [_Break(place, place) for place in places]
 
 
 def _numbered_lines(text: str) -> list[_Break]:

@@ -1,6 +1,7 @@
 """Leaves whole the words that a note mark, an editor's brackets or a drop cap has parted."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from clusterlab.corpus.documents import RepairCount
@@ -20,6 +21,9 @@ _INITIAL = re.compile(
     rf"\n[ \t]*[\"'“‘«„]?([A-ZÀ-ÞА-Я])(?:[ \t]*\n\s*| (?=[A-Z]{{2,}},? [a-z]))({_LETTER}+)"
 )
 _ONE_LETTER_WORDS = "AIOEYUÀÈÉÅВИКОСУЯА"
+_STARTS_NO_WORD = re.compile(
+    r"[lmnr][b-df-gj-np-tv-xz]|([b-df-hj-np-tv-z])\1|[cfp]t|[bd][jmsv]", re.I
+)
 _OPENINGS = {"at", "as", "an", "all", "and", "after", "about", "among", "although", "it", "in"}
 _OPENINGS |= {"the", "there", "that", "this", "when", "she", "il", "en", "es", "el", "im", "als"}
 _OPENINGS |= {"if", "is", "on", "of", "one", "once", "our", "over", "every", "early", "you", "upon"}
@@ -29,6 +33,7 @@ def with_whole_words(pieces: Iterable[str], source: Source, typeset: bool) -> It
     """Yield a text's pieces without note marks, and with supplied letters and drop caps joined."""
     in_place = source.reading.verbatim and not typeset
     marks: list[str] = []
+    counts: Counter[str] = Counter()
     supplied = initials = 0
 
     def without_mark(mark: re.Match[str]) -> str:
@@ -47,13 +52,16 @@ def with_whole_words(pieces: Iterable[str], source: Source, typeset: bool) -> It
 
     def with_initial(found: re.Match[str]) -> str:
         nonlocal initials
-        if not _is_drop_cap(found):
+        if not counts:
+            counts.update(re.findall(f"{_LETTER}+", found.string.lower()))
+        if not _is_drop_cap(found, counts):
             return found[0]
         initials += 1
         return found.string[found.start() : found.end(1)] + found[2]
 
     for raw in pieces:
         piece = raw
+        counts.clear()
         if not piece.isascii() and any(digit in piece for digit in _DIGITS):
             piece = _SUPERSCRIPT.sub(without_mark, piece)
         if "[" in piece:
@@ -87,29 +95,26 @@ def _is_part_of_word(letters: str, before: str, after: str) -> bool:
     left, right = before[-1:].isalpha(), after[:1].isalpha()
     if letters.lower() in _COMMENTS or (before[-1:].islower() and letters[0].isupper()):
         return False
+    if len(letters) > 2 and before.endswith(letters):
+        return False  # a citation's key
     if right and letters[-1].islower() and after[0].isupper():
         return False
     return left or right
 
 
-def _is_drop_cap(found: re.Match[str]) -> bool:
-    """Whether a lone capital at the start of a paragraph is the first letter of the next word."""
-    letter, rest, text = found[1], found[2], found.string
-    before = text[max(0, found.start() - 3) : found.start() + 1]
+def _is_drop_cap(found: re.Match[str], counts: Counter[str]) -> bool:
+    """Whether a lone capital at the start of a paragraph is the first letter of the next word.
+
+    `counts` are those of the text's words in lower case.
+    """
+    letter, rest = found[1], found[2]
+    before = found.string[max(0, found.start() - 3) : found.start() + 1]
     if not (rest.islower() or rest.isupper()) or re.search(r"[a-z,]\n\Z", before):
         return False
-    word = (letter + rest).lower()
+    word, others = (letter + rest).lower(), counts[rest.lower()] - 1
+    if word in _OPENINGS or counts[word] > others:
+        return True
     if letter in _ONE_LETTER_WORDS or (rest.isupper() and letter in "VXLCMQ"):
-        # These may be words or a chapter's numeral, so the text must show the word to be one.
-        return word in _OPENINGS or _count(word, text) > _count(rest, text) - 1
-    # The letter of an index is followed by a word that starts with it.
-    if rest[0].lower() == letter.lower():
-        return False
-    # A rest that is a common word may follow a variable or a list's letter, but "T he" is "The".
-    return word in _OPENINGS or _count(word, text) > 0 or _count(rest, text) <= 2
-
-
-def _count(word: str, text: str) -> int:
-    """How often a word occurs, in small letters or with a capital."""
-    spellings = {word, word.lower(), word.title()}
-    return sum(len(re.findall(rf"{one}\b(?<!\w{one})", text)) for one in spellings)
+        return bool(_STARTS_NO_WORD.match(rest))  # the letter may be a word, or a chapter's numeral
+    # The letter of an index is followed by a word that starts with it, and a variable by a common one.
+    return rest[0].lower() != letter.lower() and others < 2

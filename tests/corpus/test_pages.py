@@ -154,7 +154,15 @@ def test_jstor_pages_lose_their_tags_and_heads():
     assert (text.split(), numbers) == (STORY, ["41", "42", "43", "44", "45", "46"])
 
 
-@pytest.mark.parametrize("page", ["{body}\n\n{n}\n\n", "{n} THE MARSH\n\n{body}\n\n"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "{body}\n\n{n}\n\n",
+        "{n} THE MARSH\n\n{body}\n\n",
+        "Page {n} of 30\n{body}\n",
+        "{body}\n{n}\nThis content downloaded from 192.0.2.1\nAll use subject to JSTOR Terms\n",
+    ],
+)
 def test_pages_are_found_by_their_numbers_alone(page):
     written = "".join(page.format(n=n, body=f"{body}\n{body}") for n, body in enumerate(BODIES, 7))
     text, numbers, _ = read("a.txt", written)
@@ -175,6 +183,7 @@ def test_numbered_chapters_are_not_pages():
         ("[W]hen rec[eive]d at Phila[delphia], Wash⟨ington⟩", "When received at Philadelphia, Washington"),
         ("a gov[Pg 12]ernment fell", "a government fell"),
         ("W\ninter came.\n\nI\nT was late.\n\nT HE end", "Winter came. IT was late. THE end"),
+        ("O\nctober came.", "October came."),
         ("4 m² and 3km², 10⁶, x² and ¹⁴C", None),
         ("teh[sic] end[Cheers] of [the] day [p. 12] and [p. 80]", None),
         ("A\nmiller came.\n\nI\nwent.\n\nV\nTHE END\n\nB\nbarge, 12", None),
