@@ -93,7 +93,8 @@ def joined(pages: Sequence[str]) -> str:
         ending, opening = parts[before].rstrip(), parts[after].lstrip()
         if not ending:
             continue
-        if opening[0].islower() and (broken := _ABOVE_NOTES.search(ending)):
+        interrupted = opening[0].islower() and ending[-1] in ".)]"
+        if interrupted and (broken := _ABOVE_NOTES.search(ending)):
             half = opening.split(maxsplit=1)[0]
             ending = f"{ending[: broken.end()]}{half}\n\n{ending[broken.end() :]}"
             opening = opening[len(half) :] + " "

@@ -280,3 +280,8 @@ def test_alto_follows_its_chain_and_keeps_marginal_notes():
     text, numbers, problems = read("a.xml", alto(f"<Page>{margins}{blocks}</Page>", tags))
     assert (" ".join(text.split()), numbers) == ("First. Second. A note.", ["9"])
     assert "“Review”" in problems
+
+
+def test_a_dash_at_the_end_of_a_paragraph_is_not_half_a_word():
+    written = "He began-\n\nShe would not\flisten to him."
+    assert read("a.txt", written)[0] == written
