@@ -21,7 +21,7 @@ from clusterlab.pipeline.reading import Scan
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import GrowingArray, load_array, load_json, save_json
 
-_VERSION = 1
+_VERSION = 2
 
 
 class StoredText(NamedTuple):

@@ -17,7 +17,7 @@ __all__ = ["PARSERS", "Parse", "Parser", "ParserChoice", "choose", "download", "
 
 PARSERS = ("stanza", "spacy", "corpus")
 
-RULES = 1
+RULES = 2
 """Part of every parser's version. Raise it when tokens, sentences or labels change."""
 
 Parser = Callable[[str, Progress], Parse]
