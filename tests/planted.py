@@ -92,8 +92,8 @@ def write_tales(folder):
     ):
         (folder / f"{1855 + number}_{place}.txt").write_text(
             f"John lived near the beauti-\nful {place} café.<br> He killed a deer. He walked home, and "
-            "he killed a boar.\n\nMary walked to the door. She cooked the meat. She did not kill "
-            "the goose. “Come in,” she said. Then she cooked the soup.\n",
+            f"he killed a boar.\n\nMary walked to the {place}. She cooked the meat. She did not kill "
+            f"the {place} goose. “Come in,” she said. Then she cooked the soup.\n",
             encoding="utf-8",
             newline="\r\n",
         )

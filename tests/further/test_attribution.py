@@ -83,7 +83,7 @@ def labelled(folder, columns, texts=None, **options):
         for n in range(48):
             text = (texts or {}).get(n) or " ".join(draw.choices(words, k=30))
             table.writerow([text, "ab"[n % 2], *(value(n) for value in columns.values())])
-    reading = clusterlab.Settings(slice_by="all").resolved()
+    reading = clusterlab.Settings(slice_by="all", keep_duplicates=True).resolved()
     with scratch_scheduler(lambda _: None) as scheduler:
         catalogue = scan(locate(folder / "t.csv"), reading, scheduler).arranged(reading, Choices())
     settings = AttributionSettings(**{"label": "side"} | options).resolved()
