@@ -156,6 +156,6 @@ def save_figure(project: str | None, chart: Chart, path: str, look: FigureOption
 
 def png(project: str | None, chart: Chart, look: FigureOptions) -> bytes:
     """Draw a chart as PNG bytes, for the report."""
-    from clusterlab.output.figures import figure_bytes
+    from clusterlab.output.figures import printed
 
-    return figure_bytes(results_of(project) if project else None, chart, "png", 200, look)
+    return printed(results_of(project) if project else None, chart, "png", 200, look).data

@@ -1,7 +1,7 @@
 """What all figures share."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from matplotlib.artist import Artist
@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter
 
 from clusterlab.output.hotspots import Hotspots
 from clusterlab.output.palette import Palette
+from clusterlab.rows import Row
 
 
 @dataclass
@@ -20,12 +21,21 @@ class Canvas:
     figure: Figure
     palette: Palette
     spots: dict[Axes, Hotspots] = field(default_factory=dict)
+    caption: str = ""
+    numbers: list[Row] = field(default_factory=list)
 
     @property
     def inches(self) -> tuple[float, float]:
         """The figure's width and height in inches."""
         width, height = self.figure.get_size_inches()
         return float(width), float(height)
+
+    def describe(self, caption: str, numbers: Iterable[Mapping[str, object]]) -> None:
+        """Give the figure its caption, and the numbers that it draws as the rows of a table.
+
+        A caption says what is counted, in how many documents, and what any band or bar means.
+        """
+        self.caption, self.numbers = caption, [dict(row) for row in numbers]
 
     def spots_in(self, axes: Axes) -> Hotspots:
         """The hotspots of one of the figure's axes, to which more can be added."""

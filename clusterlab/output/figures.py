@@ -16,7 +16,7 @@ from clusterlab.errors import ClusterLabError
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.hotspots import Hotspots
 from clusterlab.output.palette import LIGHT, Palette
-from clusterlab.output.pictures import Chart, FigureOptions, Picture
+from clusterlab.output.pictures import Chart, FigureOptions, Picture, PrintedFigure
 from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.results import Results
 
@@ -82,14 +82,14 @@ def render(
     return Picture(pixels.tobytes(), width, height, placed)
 
 
-def figure_bytes(
+def printed(
     results: Results | None,
     which: Chart,
     format: str,
     dpi: int = 300,
     look: FigureOptions | None = None,
-) -> bytes:
-    """A chart as the bytes of a PNG, SVG or PDF file, on white and at a size for a page."""
+) -> PrintedFigure:
+    """A chart as a PNG, SVG or PDF file, on white and at a size for a page."""
     buffer, look = io.BytesIO(), look or FigureOptions()
     inches = look.centimetres[0] / 2.54, look.centimetres[1] / 2.54
     with _drawn(results, which, inches, dpi, LIGHT) as canvas:
@@ -116,7 +116,7 @@ def figure_bytes(
                 legend.set_bbox_to_anchor((0, 0, 1, 1 - share))
             canvas.figure.text(0.5, 1 - share / 2, look.title, ha="center", va="center", size=11)
         canvas.figure.savefig(buffer, format=format)
-    return buffer.getvalue()
+    return PrintedFigure(buffer.getvalue(), canvas.caption, canvas.numbers)
 
 
 def save_figure(
@@ -128,6 +128,6 @@ def save_figure(
         raise ClusterLabError(f"A figure's file name must end in .png, .svg or .pdf: {path.name}")
     try:
         with atomic_write(path, "wb") as file:
-            file.write(figure_bytes(results, which, format, look=look))
+            file.write(printed(results, which, format, look=look).data)
     except OSError as error:
         raise cannot_write(error, path) from error

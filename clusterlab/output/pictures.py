@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Concatenate
 
 from clusterlab.calls import Call, P
 from clusterlab.output.hotspots import Hotspots
+from clusterlab.rows import Row
 
 if TYPE_CHECKING:
     from clusterlab.output.canvas import Canvas
@@ -31,6 +32,15 @@ class FigureOptions:
     title: str = ""
     marked: object = None
     """The target of the spot that is ringed."""
+
+
+@dataclass(frozen=True)
+class PrintedFigure:
+    """A figure for paper: the bytes of its file, its caption, and the numbers that it draws."""
+
+    data: bytes
+    caption: str
+    numbers: list[Row]
 
 
 @dataclass(frozen=True)

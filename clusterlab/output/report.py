@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from clusterlab.bundled import resource
-from clusterlab.output.figures import figure_bytes
+from clusterlab.output.figures import printed
 from clusterlab.output.grids import Grid, heading, shown
 from clusterlab.output.pictures import Chart
 from clusterlab.output.section import Section
@@ -29,7 +29,7 @@ def report(
         return short.cell(column, shown(column, value, results.written))
 
     def picture(which: Chart) -> str:
-        return b64encode(figure_bytes(results, which, "png", 130)).decode()
+        return b64encode(printed(results, which, "png", 130).data).decode()
 
     def clipped(name: str) -> str:
         path = results.folder.clippings / Path(name).name

@@ -18,7 +18,7 @@ from clusterlab.analyses.usage.profile import log_dice, profile
 from clusterlab.analyses.usage.reader import excerpt
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import hits
-from clusterlab.output.figures import figure_bytes
+from clusterlab.output.figures import printed
 from clusterlab.output.pictures import chart
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
@@ -225,5 +225,5 @@ def test_a_document_of_a_decade_is_not_counted_under_its_first_year(tmp_path):
     results = Results(ProjectFolder(project.path))
     place = hits(results, Search("china", ("year=1850-1859",))).lines[0].place
     assert excerpt(results, place).citation == "1850s c, 1850-1859"
-    figure = figure_bytes(results, chart(charts.frequency, [Search("china")], "year"), "svg", 100)
+    figure = printed(results, chart(charts.frequency, [Search("china")], "year"), "svg", 100).data
     assert b"dated only to 1850-1859" in figure
