@@ -65,3 +65,10 @@ class Outline:
     exportable: bool
     revertible: bool
     """Whether these results are unfinished, and finished ones are kept behind them."""
+
+    @property
+    def breakdowns(self) -> list[tuple[str, str]]:
+        """Each field that a count can be broken down by, after its label in a list."""
+        names = dict.fromkeys(["slice", "year", "decade", *self.fields, "all"])
+        whole = "all" not in self.fields
+        return [("Whole corpus" if whole and n == "all" else f"By {n}", n) for n in names]

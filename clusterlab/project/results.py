@@ -49,6 +49,14 @@ def years_of(document: DocumentRecord) -> str:
     return f"{year}-{last}" if last else str(year or "")
 
 
+def decade_of(document: DocumentRecord) -> str:
+    """A document's decade, such as `1950s`. Empty if it has no date, or its range crosses decades."""
+    year = document["year"]
+    if not year or document.get("last_year", year) // 10 != year // 10:
+        return ""
+    return f"{year - year % 10}s"
+
+
 class StoredCatalogue(TypedDict):
     """The documents that an analysis used, and the problems that it met."""
 

@@ -12,7 +12,7 @@ import numpy as np
 from clusterlab.corpus import columns
 from clusterlab.corpus.slicing import Filter, Slicing, natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
-from clusterlab.project.results import DocumentRecord, Results, years_of
+from clusterlab.project.results import DocumentRecord, Results, decade_of, years_of
 from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
 from clusterlab.text.tokeniser import as_word
@@ -56,18 +56,25 @@ class Texts:
         )
 
     def values(self, name: str) -> list[str]:
-        """Each document's value of a field, or its `slice`, `year` or `document`."""
+        """Each document's value of a field, or its `slice`, `year` or `document`.
+
+        `decade` and `all` are fields too, unless the documents have their own of those names.
+        """
         if name == "year":
             return list(map(years_of, self.documents))
         if name in _OWN_FIELDS:
             return [str(dict(document)[name]) for document in self.documents]
         present = dict.fromkeys(key for one in self.documents for key in one["fields"])
-        if not (column := columns.find(present, name)):
-            raise ClusterLabError(
-                f"The documents have no field “{name}”. They have: "
-                f"{listed(dict.fromkeys([*_OWN_FIELDS, *present]), 30)}."
-            )
-        return [document["fields"].get(column, "") for document in self.documents]
+        if column := columns.find(present, name):
+            return [document["fields"].get(column, "") for document in self.documents]
+        if name == "decade":
+            return list(map(decade_of, self.documents))
+        if name == "all":
+            return ["all"] * len(self.documents)
+        raise ClusterLabError(
+            f"The documents have no field “{name}”. They have: "
+            f"{listed(dict.fromkeys([*_OWN_FIELDS, 'decade', 'all', *present]), 30)}."
+        )
 
     def selected(self, conditions: Sequence[str]) -> Array:
         """A mask of the documents of which all conditions hold. It is an error if there is none."""

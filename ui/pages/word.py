@@ -130,9 +130,7 @@ class WordPage(TextPage):
         """Request the lines, and the profile or frequency, of the queries that are typed."""
         models = [(model_label(model), model) for model in outline.models]
         self.model.offer([("What models share", SHARED), ("Each model", None), *models])
-        self.by.offer(
-            [(f"By {name}", name) for name in dict.fromkeys(["slice", "year", *outline.fields])]
-        )
+        self.by.offer(outline.breakdowns)
         self.within.offer(outline)
         self._typed_last = self.entry.text()
         typed = [part.strip() for part in self.entry.text().split(";") if part.strip()]

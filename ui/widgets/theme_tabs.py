@@ -97,9 +97,9 @@ class ThemeTabs(QWidget):
 
     def offer(self, outline: Outline) -> None:
         """Offer the project's fields to chart by."""
-        names = dict.fromkeys(["slice", "year", *outline.fields, "document"])
+        own = [] if "document" in outline.fields else [("By document", "document")]
         usual = "slice" if len(outline.tagged) > 1 else "year"
-        self.by.offer([(f"By {name}", name) for name in names], usual)
+        self.by.offer([*outline.breakdowns, *own], usual)
 
     def clear(self) -> None:
         """Remove all that was shown of the last theme."""
