@@ -171,14 +171,6 @@ def texts_of(results: Results) -> Texts:
 stored_running_text = lru_cache(maxsize=1)(RunningText.load)
 
 
-def citation_of(document: DocumentRecord) -> str:
-    """A document's author, title and year, as far as its fields give them."""
-    fields = document["fields"]
-    author, title = (fields.get(columns.find(fields, name) or "") for name in ("author", "title"))
-    parts = author, title or document["document"], years_of(document)
-    return ", ".join(str(part) for part in parts if part)
-
-
 def field_values(results: Results, most: int = 300) -> dict[str, list[str]]:
     """Each field that documents have, with its commonest values."""
     seen: dict[str, Counter[str]] = {}

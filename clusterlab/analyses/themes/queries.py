@@ -24,8 +24,9 @@ from clusterlab.analyses.themes.teaching import Lesson
 from clusterlab.analyses.themes.trends import movements
 from clusterlab.output.columns import DOCUMENTS
 from clusterlab.output.grids import Grid, grid_of
+from clusterlab.project.citations import citation_of
 from clusterlab.project.results import Results
-from clusterlab.project.texts import citation_of, texts_of
+from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array
 
 _WORDS, _PASSAGES, _DOCUMENTS = 12, 40, 100

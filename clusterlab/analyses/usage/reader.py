@@ -6,8 +6,9 @@ import numpy as np
 
 from clusterlab.analyses.usage.replies import Excerpt, Search
 from clusterlab.analyses.usage.search import found
+from clusterlab.project.citations import citation_of
 from clusterlab.project.results import Results, years_of
-from clusterlab.project.texts import citation_of, texts_of
+from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.matching import Spans
 from clusterlab.text.running_text import RunningText
