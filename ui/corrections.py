@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.project.choices import CharacterCorrections, Choices, Clipping, Corrections, Edit
+from clusterlab.project.choices import CharacterCorrections, Choices, Corrections, Edit
+from clusterlab.project.clippings import Clipping
 from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.folder import ProjectFolder
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from clusterlab.corpus.tagsets import WORD_CHOICES
 from clusterlab.errors import ClusterLabError, listed
+from clusterlab.project.clippings import Clipping
 from clusterlab.rows import Row
 
 
@@ -85,16 +86,6 @@ class CharacterCorrections(TypedDict, total=False):
     genders: dict[str, str]
 
 
-class Clipping(Struct, frozen=True):
-    """A figure, table or quotation that the user has put into the report, as it was then."""
-
-    caption: str
-    picture: str = ""
-    """The name of a PNG file in the project's `report` folder."""
-    table: dict[str, list[str]] | None = None
-    quotation: str = ""
-
-
 class ThemeMark(Struct, frozen=True):
     """The user's judgment of whether a passage belongs to a theme."""
 
@@ -125,6 +116,8 @@ class Corrections(Choices):
     cluster_names: Sequence[ClusterName] = ()
     characters: Mapping[str, CharacterCorrections] = field(default_factory=dict)
     clippings: Sequence[Clipping] = ()
+    report_title: str = ""
+    """The user's title for the report, if they gave one."""
     theme_marks: Sequence[ThemeMark] = ()
     theme_edits: Sequence[ThemeEdit] = ()
 
@@ -158,6 +151,9 @@ class Corrections(Choices):
             cluster_names=edited("cluster_names"),
             characters=characters | {n: own for n, own in after.characters.items() if n in touched},
             clippings=edited("clippings"),
+            report_title=(
+                self if before.report_title == after.report_title else after
+            ).report_title,
             theme_marks=edited("theme_marks"),
             theme_edits=edited("theme_edits"),
         )

@@ -15,7 +15,8 @@ from made import ROOT, Themes, jobs_in_process, rows
 import clusterlab
 from clusterlab.actions import saving
 from clusterlab.output.grids import Grid
-from clusterlab.project.choices import Clipping, Corrections
+from clusterlab.project.choices import Corrections
+from clusterlab.project.clippings import Clipping
 from clusterlab.project.folder import ProjectFolder
 
 LOGIN = "aquillon"

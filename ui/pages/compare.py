@@ -15,7 +15,7 @@ from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import FigureOptions, chart
-from clusterlab.project.choices import Clipping
+from clusterlab.project.clippings import Clipping
 
 from .. import dialogs
 from ..helper import saving

@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from clusterlab.actions.replies import Outline
-from clusterlab.project.choices import Clipping
+from clusterlab.project.clippings import Clipping
 from clusterlab.project.folder import ProjectFolder
 
 from ..exporting import export

@@ -12,7 +12,7 @@ from clusterlab.analyses.usage.replies import Cell, ProfileRow, Search
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.pictures import chart
-from clusterlab.project.choices import Clipping
+from clusterlab.project.clippings import Clipping
 from clusterlab.text.query_syntax import phrases
 
 from .. import dialogs

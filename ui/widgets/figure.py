@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QToolTip, QWidget
 from clusterlab.calls import call
 from clusterlab.output.hotspots import Hotspots
 from clusterlab.output.pictures import Chart, FigureOptions, Picture
-from clusterlab.project.choices import Clipping
+from clusterlab.project.clippings import Clipping
 
 from .. import appearance, dialogs
 from ..helper import opened

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from clusterlab.analyses.themes.replies import Passage
-from clusterlab.project.choices import Clipping
+from clusterlab.project.clippings import Clipping
 
 from .. import appearance
 from ..session import Session

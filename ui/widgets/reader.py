@@ -11,7 +11,7 @@ from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import editing
 from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import Excerpt, Search, Span
-from clusterlab.project.choices import Clipping
+from clusterlab.project.clippings import Clipping
 
 from .. import appearance, dialogs
 from ..session import Session

@@ -28,7 +28,7 @@ from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output import tables
 from clusterlab.output.grids import Grid, guarded, heading, shown
-from clusterlab.project.choices import Clipping
+from clusterlab.project.clippings import Clipping
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained
 from clusterlab.text.as_written import AsWritten

@@ -8,7 +8,7 @@ from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import editing, queries
 from clusterlab.analyses.themes.columns import CHECKED
 from clusterlab.analyses.themes.replies import Passage, Teaching
-from clusterlab.project.choices import Clipping
+from clusterlab.project.clippings import Clipping
 
 from ..session import Session
 from .basics import button, column, label, named, on_key, panel, report_button, row
