@@ -25,6 +25,7 @@ from clusterlab.pipeline.names import with_earlier_name_joining
 from clusterlab.pipeline.reading import arrangement, locate, scan
 from clusterlab.progress import Event, Listener, ignore
 from clusterlab.project.choices import Choices
+from clusterlab.project.citations import cited_by, fields_of, save_pattern
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 from clusterlab.project.settings import READING, Settings
@@ -125,6 +126,7 @@ class Project:
         per: str | None = None,
         exact: bool = False,
         forms: bool = False,
+        cite: str | None = None,
     ) -> pd.DataFrame:
         """Find every hit of a word or phrase, or count the hits. A query without hits warns.
 
@@ -145,13 +147,15 @@ class Project:
             Find only whole words, with the accents as typed.
         forms : bool
             Count the hits by the form found.
+        cite : str, optional
+            A citation pattern for this call, as for `set_citation`.
 
         Examples
         --------
         >>> project.search("free trade", within="1850-1899", per="year")
         """
         wanted = Search(query, _conditions(within), near, reach, order=sort, exact=exact)
-        return _table(answers.hits(self._results, wanted, per, forms))
+        return _table(answers.hits(cited_by(self._results, cite), wanted, per, forms))
 
     def describe(
         self, query: str, within: Selection = (), *, by: str = "slice", exact: bool = False
@@ -211,7 +215,9 @@ class Project:
         """
         return _table(theme_answers.theme_shares(self._results, by, _conditions(within)))
 
-    def passages(self, theme: str | int, within: Selection = ()) -> pd.DataFrame:
+    def passages(
+        self, theme: str | int, within: Selection = (), *, cite: str | None = None
+    ) -> pd.DataFrame:
         """Get the passages of a theme, the most typical first.
 
         Parameters
@@ -220,12 +226,15 @@ class Project:
             Its number, its label, or words that only its label has.
         within : str or list of str
             As for `search`.
+        cite : str, optional
+            A citation pattern for this call, as for `set_citation`.
 
         Examples
         --------
         >>> project.passages("disarmament", within="1980s").head()
         """
-        return _table(theme_answers.passages(self._results, theme, _conditions(within)))
+        results = cited_by(self._results, cite)
+        return _table(theme_answers.passages(results, theme, _conditions(within)))
 
     def check(self, theme: str | int, size: int = 50) -> pd.DataFrame:
         """Get the random passages that a theme's check lacks, with `belongs` left empty.
@@ -275,7 +284,21 @@ class Project:
         paths = os.fspath(first), os.fspath(second)
         return _table(theme_answers.coder_agreement(self._results, *paths))
 
-    def export(self, to: PathLike, format: str = "csv") -> list[Path]:
+    def set_citation(self, pattern: str) -> None:
+        """Save how quotations are cited. No result goes out of date.
+
+        Parameters
+        ----------
+        pattern : str
+            Text with the names of fields in braces. An empty one restores the default.
+
+        Examples
+        --------
+        >>> project.set_citation("{speaker}, {title} ({date})")
+        """
+        save_pattern(self._results.folder, pattern, fields_of(self._results))
+
+    def export(self, to: PathLike, format: str = "csv", *, cite: str | None = None) -> list[Path]:
         """Write the results into a folder, and return the files.
 
         Parameters
@@ -284,12 +307,14 @@ class Project:
             The folder. Only this project's earlier export is replaced there.
         format : str
             `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf`.
+        cite : str, optional
+            A citation pattern for this call, as for `set_citation`.
 
         Examples
         --------
         >>> project.export("tables", "xlsx")
         """
-        files, kept = export(self._results, Path(to).expanduser(), format)
+        files, kept = export(cited_by(self._results, cite), Path(to).expanduser(), format)
         if kept:
             warnings.warn(kept, stacklevel=2)
         return files
@@ -349,6 +374,7 @@ def run(
     settings: Settings | None = None,
     *,
     choices: Choices | None = None,
+    cite: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[Event], None] | None = None,
@@ -367,6 +393,8 @@ def run(
         Without it or `join_names`, a project goes on joining names or not as it did.
     choices : Choices, optional
         Replaces the project's saved corrections.
+    cite : str, optional
+        How quotations are cited, as for `Project.set_citation`.
     jobs : int, optional
         The number of processes. By default, one for each core.
     scheduler : str, optional
@@ -391,7 +419,7 @@ def run(
         settings = with_earlier_name_joining(settings, folder)
     source = source_of(corpus, folder, settings)
     correct = None if choices is None else lambda _: choices
-    run_study(folder, source, progress or ignore, jobs, scheduler, correct)
+    run_study(folder, source, progress or ignore, jobs, scheduler, correct, cite)
     return Project(folder.path, unfinished=True)
 
 

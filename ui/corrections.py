@@ -108,6 +108,22 @@ class CorrectionsEditor:
         )
         self._session.names_changed.emit()
 
+    @property
+    def citation(self) -> str:
+        """The pattern by which quotations are cited. Empty for the default."""
+        return self._saved.citation
+
+    def cite_by(self, pattern: str) -> None:
+        """Save the pattern by which quotations are cited."""
+        before = self._saved
+        self._update_saved(lambda saved: replace(saved, citation=" ".join(pattern.split())))
+        self._signal_citation(before)
+
+    def _signal_citation(self, before: Corrections) -> None:
+        if before.citation != self.citation:
+            self._session.citation_changed.emit()
+            self._session.names_changed.emit()
+
     def undo(self, redo: bool = False) -> None:
         """Undo the last correction or, with `redo`, redo the last one that was undone."""
         if not (step := self.history.pop(redo)):
@@ -119,6 +135,7 @@ class CorrectionsEditor:
             return
         self._signal_changes(before)
         self._signal_teaching(taught)
+        self._signal_citation(taught)
         self._session.names_changed.emit()
         self._session.status_message.emit("Redone." if redo else "Undone.")
 
@@ -147,6 +164,7 @@ class CorrectionsEditor:
                 self._session.themes_changed.emit()
         before, self._saved = self._saved, saved
         self._signal_teaching(before)
+        self._signal_citation(before)
 
     def _signal_teaching(self, before: Corrections) -> None:
         """Signal new marks and edits of themes, unless new seeds have been signalled with them."""

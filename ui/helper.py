@@ -7,10 +7,20 @@ from clusterlab.calls import deferred
 if TYPE_CHECKING:
     from clusterlab.actions import background, changed_files, opened, running, saving
     from clusterlab.output import sizes
-    from clusterlab.project import storage
+    from clusterlab.project import citations, storage
 else:
     background, opened, saving = deferred("clusterlab.actions", "background", "opened", "saving")
     changed_files, running = deferred("clusterlab.actions", "changed_files", "running")
     sizes, storage = deferred("clusterlab", "output.sizes", "project.storage")
+    (citations,) = deferred("clusterlab.project", "citations")
 
-__all__ = ["background", "changed_files", "opened", "running", "saving", "sizes", "storage"]
+__all__ = [
+    "background",
+    "changed_files",
+    "citations",
+    "opened",
+    "running",
+    "saving",
+    "sizes",
+    "storage",
+]

@@ -11,6 +11,7 @@ from msgspec import structs
 from clusterlab.actions.transaction import Transaction, without_derived_results
 from clusterlab.analyses.description import Analysis, OwnSettings, Stage
 from clusterlab.analyses.registry import AFTER_PIPELINE
+from clusterlab.corpus.catalogue import Catalogue
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.executors import Executor, LocalPool, working_cores
 from clusterlab.jobs.scheduler import Scheduler
@@ -21,6 +22,7 @@ from clusterlab.pipeline.reading import locate
 from clusterlab.pipeline.stages import Pipeline
 from clusterlab.progress import Listener
 from clusterlab.project.choices import Choices
+from clusterlab.project.citations import check_form, save_pattern
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import Record
 from clusterlab.project.results import Results
@@ -44,12 +46,20 @@ def run_study(
     jobs: int | None = None,
     address: str | None = None,
     correct: Callable[[Choices], Choices] | None = None,
+    cite: str | None = None,
 ) -> None:
     """Take a corpus through the pipeline, and refresh each analysis when its stage is made.
 
     `jobs` is the number of processes, and `address` that of a Dask scheduler. `correct` changes
-    the saved corrections first.
+    the saved corrections first. `cite` is a citation pattern, which is saved once the fields are known.
     """
+    if cite:
+        check_form(cite)
+
+    def on_read(catalogue: Catalogue) -> None:
+        if cite is not None:
+            save_pattern(folder, cite, catalogue.fields())
+
     with _writing(folder, source, notify, jobs, address) as started:
         context = started
         if correct:
@@ -58,7 +68,7 @@ def run_study(
         files = settings_file_hashes(source.settings.resolved(), source.corpus, source.settings)
         pipeline, transaction = Pipeline(context), Transaction(AFTER_PIPELINE, folder, notify)
         tasks = [one.per_slice(pipeline) for one in AFTER_PIPELINE if one.per_slice]
-        pipeline.find_words()
+        pipeline.find_words(on_read)
         record = pipeline.put_into(without_derived_results(folder.read()), files)
         record = _refreshed(record, Stage.WORDS, context)
         transaction.publish(record)

@@ -72,6 +72,15 @@ def add_selection(command: ArgumentParser, flag: str, dest: str, required: bool 
     )
 
 
+def add_cite(command: ArgumentParser, lasting: str = "for this command only") -> None:
+    """Add the flag that sets the citation pattern."""
+    command.add_argument(
+        "--cite",
+        metavar="PATTERN",
+        help=f"how quotations are cited, such as '{{speaker}}, {{title}} ({{date}})'; {lasting}",
+    )
+
+
 class Question(NamedTuple):
     """A command that answers from a project's results, and runs no job."""
 

@@ -99,7 +99,7 @@ def run(options: Namespace) -> int:
         return kept.merged_with(added)
 
     with Terminal() as terminal:
-        run_study(folder, source, terminal, options.jobs, options.scheduler, correct)
+        run_study(folder, source, terminal, options.jobs, options.scheduler, correct, options.cite)
     results = Results.latest(folder)
     if note := state_note(results):
         print(note, end="\n\n")
@@ -203,6 +203,17 @@ def tag(options: Namespace) -> int:
     return 0
 
 
+def _cited(results: "Results", options: Namespace) -> "Results":
+    """The results with the pattern of `--cite`, if the command has that flag."""
+    from clusterlab.project.citations import cited_by, pattern_warning
+
+    if "cite" in options:
+        results = cited_by(results, options.cite)
+        if warning := pattern_warning(results):
+            _say(f"Warning: {warning}")
+    return results
+
+
 def export(options: Namespace) -> int:
     """Write results out, and list the files."""
     from clusterlab.actions import exports
@@ -210,7 +221,7 @@ def export(options: Namespace) -> int:
     from clusterlab.project.results import Results
 
     folder = ProjectFolder(options.project)
-    results = Results(folder, folder.latest() if options.unfinished else None)
+    results = _cited(Results(folder, folder.latest() if options.unfinished else None), options)
     if not can_export(results):
         raise ClusterLabError(
             f"No slice of {options.project} is finished yet. Run it again to resume."
@@ -230,7 +241,7 @@ def answer(options: Namespace) -> int:
     from clusterlab.output.spreadsheets import write_rows
     from clusterlab.project.results import Results
 
-    results = Results(ProjectFolder(options.project))
+    results = _cited(Results(ProjectFolder(options.project)), options)
     parts, notes, if_empty, outdated = options.question.answer(results, options)
     if outdated:
         from clusterlab.actions.saving import rewrite_tables

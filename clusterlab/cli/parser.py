@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+from clusterlab.analyses.description import add_cite
 from clusterlab.analyses.registry import ANALYSES, BY_COMMAND
 from clusterlab.project.options import BaseSettings
 from clusterlab.project.settings import OPTIONS, READING, Settings
@@ -63,6 +64,7 @@ def _add_run_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--settings", metavar="FILE", help="another project's project.json, to repeat its study"
     )
+    add_cite(command, "it is saved, and '' restores the default")
     _add_settings(command, OPTIONS)
     group = command.add_argument_group("your own choices, which are saved with the project")
     for name, (_, text) in WORD_LISTS.items():
@@ -124,6 +126,7 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--unfinished", action="store_true", help="a run that is going or was stopped, so far"
     )
+    add_cite(export)
     for question in (question for analysis in ANALYSES for question in analysis.questions):
         asking = command(question.command, question.help)
         asking.set_defaults(action="answer", question=question)

@@ -37,7 +37,7 @@ class _BatchWriter:
         if isinstance(item, Listing):
             self._listings.append(asdict(item))
             return
-        written = self._writer.add(item.content)
+        written = self._writer.add(item.content, item.pages)
         self._documents.append(
             {
                 "source": name,

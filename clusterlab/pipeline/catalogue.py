@@ -54,6 +54,8 @@ def _listed(document: Document, slice: str) -> DocumentRecord:
     }
     if (dating := document.dating) and dating.vague and dating.last > dating.year:
         listed["last_year"] = dating.last
+    if (date := document.found.date) and date != str(document.year):
+        listed["date"] = date
     return listed
 
 

@@ -35,7 +35,7 @@ from clusterlab.project.settings import Settings
 from clusterlab.text import tokeniser
 from clusterlab.text.arrays import load_json
 
-_READERS_VERSION = 4
+_READERS_VERSION = 5
 _ATTEMPTS = 3
 
 _BATCH_BYTES, _BATCH_FILES = 16 * limits.MB, 512

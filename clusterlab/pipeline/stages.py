@@ -53,9 +53,13 @@ class Pipeline:
         self._study = Study(complete=False, slices=[])
         self._hashes: dict[str, str] = {}
 
-    def find_words(self) -> None:
-        """Read, tokenise and tag the corpus, and select each slice's words."""
+    def find_words(self, on_read: Callable[[Catalogue], None]) -> None:
+        """Read, tokenise and tag the corpus, and select each slice's words.
+
+        `on_read` is called before the long stages, and may raise.
+        """
         catalogue = self._read()
+        on_read(catalogue)
         self._tag()
         self._select()
         self._study.catalogue = store_catalogue(catalogue, self._scheduler)

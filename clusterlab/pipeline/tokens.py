@@ -13,7 +13,7 @@ from clusterlab.text.concatenation import Piece, make_running_text
 from clusterlab.text.tokens import Passage, Tokens, join_passages, sample_sentences
 from clusterlab.text.training import merged_phrases, training_text
 
-_VERSION, _JOINING_VERSION, _RUNNING_TEXT_VERSION = 1, 3, 1
+_VERSION, _JOINING_VERSION, _RUNNING_TEXT_VERSION = 1, 3, 2
 
 
 def slice_job(

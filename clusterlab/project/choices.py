@@ -120,6 +120,8 @@ class Corrections(Choices):
     """The user's title for the report, if they gave one."""
     theme_marks: Sequence[ThemeMark] = ()
     theme_edits: Sequence[ThemeEdit] = ()
+    citation: str = ""
+    """The pattern by which quotations are cited. Empty for the default."""
 
     @property
     def choices(self) -> Choices:
@@ -156,6 +158,7 @@ class Corrections(Choices):
             ).report_title,
             theme_marks=edited("theme_marks"),
             theme_edits=edited("theme_edits"),
+            citation=(self if before.citation == after.citation else after).citation,
         )
 
 

@@ -37,6 +37,8 @@ class DocumentRecord(TypedDict):
     year: int | None
     last_year: NotRequired[int]
     """Only if it may be from any year between the two, as a document of the *1850s* may."""
+    date: NotRequired[str]
+    """The date as the document itself writes it, unless that is only the year."""
     date_source: str
     slice: str
     tokens: int
@@ -81,6 +83,8 @@ class Results:
             dict.fromkeys([*self.settings.models, *(a.name for a in self.settings.attachments())])
         )
         self.trained = self.finished if self.models else []
+        self.cite: str | None = None
+        """A citation pattern to use in place of the saved one."""
         self._rows: dict[tuple[Entry, str], list[Row]] = {}
         self._outcomes: dict[type[Outcome], Outcome | None] = {}
 

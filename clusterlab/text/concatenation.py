@@ -9,6 +9,7 @@ import numpy as np
 from clusterlab.corpus.tagsets import ADJ, PROPN, TAG_CODES, UPOS
 from clusterlab.progress import Progress
 from clusterlab.text.arrays import Array, GrowingArray, load_array, save_arrays, save_json
+from clusterlab.text.pages import Pages
 from clusterlab.text.running_text import search_key
 from clusterlab.text.tagging import known_tags
 from clusterlab.text.tokeniser import folded
@@ -26,7 +27,7 @@ class Piece(TypedDict, Generic[Location]):
     tokens: Location
     text: Location
     documents: list[tuple[Location, int]]
-    """Each document's batch and its number there, for the line breaks."""
+    """Each document's batch and its number there, for the line breaks and the pages."""
     tagged: Location
     """The tokens that were tagged: the same, unless the slice was thinned."""
     tags: list[Location] | None
@@ -35,7 +36,7 @@ class Piece(TypedDict, Generic[Location]):
 def make_running_text(
     folder: Path, progress: Progress, pieces: list[Piece[Path]], language: str
 ) -> None:
-    """Job: write a `RunningText`, one slice at a time, and how the corpus writes each word."""
+    """Job: write a `RunningText`, one slice at a time, its `Pages`, and how the corpus writes each word."""
     kinds = {"ids": np.int32, "spacing": np.uint8, "tags": np.uint8}
     kinds |= dict.fromkeys(("sentences", "starts", "sizes"), np.int64)
     arrays = {name: GrowingArray(folder, name, kind) for name, kind in kinds.items()}
@@ -43,6 +44,7 @@ def make_running_text(
     counts: Counter[int] = Counter()
     votes: dict[str, Array] = {}
     written: dict[str, dict[str, float]] = {}
+    pages = Pages()
     for done, piece in enumerate(pieces):
         tokens, text = Tokens.load(piece["tokens"]), TrainingText.load(piece["text"])
         pairs, local = _forms_with_words(tokens, text)
@@ -58,6 +60,7 @@ def make_running_text(
             forms[form] = forms.get(form, 0) + weight
 
         offset = arrays["ids"].length
+        _add_pages(pages, piece, tokens, offset)
         arrays["sentences"].extend(tokens.sentences[:-1] + offset)
         arrays["starts"].extend(tokens.sentences[tokens.documents[:-1]] + offset)
         arrays["sizes"].extend(text.document_words())
@@ -69,6 +72,7 @@ def make_running_text(
         arrays[name].extend([arrays["ids"].length])
     for array in arrays.values():
         array.close()
+    pages.save(folder)
 
     keys = [search_key(form, language) for form, _ in numbers]
     ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
@@ -116,6 +120,23 @@ def _spacing(piece: Piece[Path], tokens: Tokens) -> Array:
         spacing, sentences, documents = batches[batch]
         spans.append(spacing[sentences[documents[number]] : sentences[documents[number + 1]]])
     return np.concatenate(spans) if spans else tokens.glued
+
+
+def _add_pages(pages: Pages, piece: Piece[Path], tokens: Tokens, offset: int) -> None:
+    """Add the pages of a slice that starts at `offset`.
+
+    They come from its batches, since equal texts share their tokens however their pages are numbered.
+    """
+    paged = {
+        batch: (own, load_array(batch, "sentences")[load_array(batch, "documents")].tolist())
+        for batch in {batch for batch, _ in piece["documents"]}
+        if (own := Pages.load(batch)).starts
+    }
+    starts = (tokens.sentences[tokens.documents] + offset).tolist()
+    for (batch, number), start in zip(piece["documents"], starts, strict=False):
+        if batch in paged:
+            own, bounds = paged[batch]
+            pages.add_from(own, bounds[number], bounds[number + 1], start)
 
 
 def _tag_counts(ids: Array, tags: Array, size: int) -> Array:

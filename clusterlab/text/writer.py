@@ -3,29 +3,31 @@
 import hashlib
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.corpus.documents import Content, Sentence
+from clusterlab.corpus.documents import NEW_PAGE, Content, Sentence
 from clusterlab.corpus.tagsets import TAG_CODES
 from clusterlab.text.arrays import Array, GrowingArray, save_json
 from clusterlab.text.memo import Memo
+from clusterlab.text.pages import Pages
 from clusterlab.text.tokeniser import cleaned, split, words_of
 from clusterlab.text.tokens import GLUED, LINE, PARAGRAPH, SPACE
 
 _PIECE = 1 << 20
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|\u2029")
-_PARAGRAPH, _NEW_LINE = "\0", "\1"
+_PARAGRAPH, _NEW_LINE, _NEW_PAGE = "\0", "\1", "\2"
 _STOPS = frozenset(".!?…。！？।؟")
 _CLOSERS = frozenset("\"'”’»«“)]}*")
 
 # A run of characters between spaces is split once and remembered as codes: the form's id,
 # shifted to make room for these flags.
 _GLUED, _ENDS, _MAY_END, _LOWER, _BREAK, _LINE = 1, 2, 4, 8, 16, 32
+_PAGE = _BREAK | _LINE
 _SHIFT = 6
 _CACHE_SIZE = 400_000
 
@@ -57,16 +59,20 @@ class TokenWriter:
         self._documents = GrowingArray(folder, "documents", np.int64)
         self._token_arrays = self._ids, self._glued, self._spacing, self._tags, self._sentences
         self._previous = _BREAK
+        self._pages = Pages()
+        self._page_starts: list[int] = []
 
-    def add(self, content: Content) -> DocumentSummary:
+    def add(self, content: Content, pages: Sequence[str] = ()) -> DocumentSummary:
         """Tokenise and append a document, and return its summary.
 
-        If reading it fails midway, none of it stays.
+        If reading it fails midway, none of it stays. `pages` are as `Text.pages` has them, and are
+        kept only if there is one for each page of the text.
         """
         lengths = [stored.length for stored in self._token_arrays]
         digest = hashlib.blake2b(digest_size=16)
         words, tagged, self._previous = 0, False, _BREAK
         heads: set[bool] = set()
+        self._page_starts = [self._ids.length]
         try:
             for piece in _pieces(content):
                 if isinstance(piece, str):
@@ -80,6 +86,8 @@ class TokenWriter:
                 stored.truncate(length)
             raise
         self._documents.extend([lengths[-1]])
+        if len(pages) == len(self._page_starts):
+            self._pages.add(self._page_starts, list(pages), self._ids.length)
         return DocumentSummary(
             self._documents.length - 1, words, tagged, heads == {True}, digest.hexdigest()
         )
@@ -91,6 +99,7 @@ class TokenWriter:
         for stored in (*self._token_arrays, self._documents):
             stored.close()
         save_json(self._folder, "forms", list(self._form_ids))
+        self._pages.save(self._folder)
 
     def _new_form(self, form: str) -> int:
         """Note how many words a new form stands for, and return the id that it gets."""
@@ -107,6 +116,8 @@ class TokenWriter:
             return (_BREAK,)
         if run == _NEW_LINE:
             return (_LINE,)
+        if run == _NEW_PAGE:
+            return (_PAGE,)
         tokens = split(run, self._language)
         if not tokens:
             return ()
@@ -124,13 +135,18 @@ class TokenWriter:
         """Tokenise and append plain text, feed it to `digest`, and return its number of words."""
         if len(self._runs) > _CACHE_SIZE:
             self._runs.clear()
-        marked = _BLANK_LINE.sub(f" {_PARAGRAPH} ", cleaned(text))
-        runs = marked.replace("\n", f" {_NEW_LINE} ").split()
+        marked = _BLANK_LINE.sub(_paragraph_mark, cleaned(text))
+        runs = marked.replace("\n", f" {_NEW_LINE} ").replace(NEW_PAGE, f" {_NEW_PAGE} ").split()
         if not runs:
             return 0
-        digest(" ".join([*runs, ""]).replace(f"{_NEW_LINE} ", "").encode(errors="replace"))
-        found = b"".join(map(self._runs.__getitem__, runs))
-        stream = np.concatenate([[self._previous], np.frombuffer(found, np.int64)])
+        words = " ".join([*runs, ""]).replace(f"{_NEW_LINE} ", "").replace(f"{_NEW_PAGE} ", "")
+        digest(words.encode(errors="replace"))
+        found = np.frombuffer(b"".join(map(self._runs.__getitem__, runs)), np.int64)
+        if NEW_PAGE in text:
+            positions = self._ids.length + np.cumsum(found & (_BREAK | _LINE) == 0)
+            self._page_starts += positions[found == _PAGE].tolist()
+            found = found[found != _PAGE]
+        stream = np.concatenate([[self._previous], found])
         is_line = stream == _LINE
         after_line, stream = is_line[:-1][~is_line[1:]], stream[~is_line]
         self._previous = int(stream[-1])
@@ -165,6 +181,11 @@ class TokenWriter:
         return int(np.frombuffer(self._words_in_form, np.intc)[ids].sum()) if len(ids) else 0
 
 
+def _paragraph_mark(blank: re.Match[str]) -> str:
+    """What replaces the space between two paragraphs. The page breaks in it stay."""
+    return f" {_PARAGRAPH} " + NEW_PAGE * blank[0].count(NEW_PAGE)
+
+
 def _pieces(content: Iterable[str | Sentence]) -> Iterator[str | list[Sentence]]:
     """Regroup content into pieces of a handy size that end at the end of a word."""
     text: list[str] = []
@@ -189,4 +210,6 @@ def _pieces(content: Iterable[str | Sentence]) -> Iterator[str | list[Sentence]]
     if sentences:
         yield sentences
     if text:
-        yield "".join(text).rstrip()
+        whole = "".join(text)
+        kept = whole.rstrip()
+        yield kept + NEW_PAGE * whole.count(NEW_PAGE, len(kept))

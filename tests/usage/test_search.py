@@ -144,7 +144,7 @@ def test_bad_queries(searched, arguments, message):
 
 def test_the_commands(searched, speeches):
     printed = list(csv.DictReader(io.StringIO(cli("search", searched.path, "south africa").stdout)))
-    assert list(printed[0]) == ["slice", "document", "year", "left", "match", "right"]
+    assert list(printed[0]) == ["slice", "document", "year", "left", "match", "right", "citation"]
     assert [row["match"] for row in printed] == ["South Africa"] * by_pattern(
         speeches, "south africa"
     )
@@ -178,7 +178,7 @@ def test_descriptions_and_the_reader_need_no_corpus(tmp_path):
     shown = excerpt(results, hits(results, Search("free china")).lines[0].place, Search("china"))
     assert shown.text == SPEECH
     assert [shown.text[a:b] for a, b in shown.hits] == ["China"] * 4
-    assert shown.citation == "1951 speech, 1951"
+    assert set(shown.citations.values()) == {"1951 speech, 1951"}
 
 
 def test_every_cell_of_a_profile_opens_as_many_lines_as_it_counts(searched):
@@ -224,6 +224,6 @@ def test_a_document_of_a_decade_is_not_counted_under_its_first_year(tmp_path):
 
     results = Results(ProjectFolder(project.path))
     place = hits(results, Search("china", ("year=1850-1859",))).lines[0].place
-    assert excerpt(results, place).citation == "1850s c, 1850-1859"
+    assert set(excerpt(results, place).citations.values()) == {"1850s c, 1850-1859"}
     figure = printed(results, chart(charts.frequency, [Search("china")], "year"), "svg", 100).data
     assert b"dated only to 1850-1859" in figure

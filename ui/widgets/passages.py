@@ -15,12 +15,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.replies import Passage
 from clusterlab.project.clippings import Clipping
 
 from .. import appearance
+from ..helper import citations
 from ..session import Session
 from .basics import button, column, label, named, on_key, report_button, row
+from .citation_dialog import citation_button
 from .table import Index
 
 _MARK = Qt.ItemDataRole.UserRole
@@ -105,7 +108,9 @@ class PassageList(QWidget):
         self.more_button = button("More", self.more_wanted.emit, "List more passages.")
         self.copy_button = button("Copy passage", self._copy, "With its citation.")
         self.report_button = report_button(self._add_to_report)
-        tools = self.more_button, self.copy_button, self.report_button
+        self.cite_button = citation_button(self, session, self._picked_tokens)
+        session.citation_changed.connect(self._cite_again)
+        tools = self.more_button, self.cite_button, self.copy_button, self.report_button
         self.yes_button = button("Belongs (Y)", partial(self._mark, True))
         self.no_button = button("Does not (N)", partial(self._mark, False))
         self.unmark_button = button("Unmark (U)", partial(self._mark, None))
@@ -145,6 +150,25 @@ class PassageList(QWidget):
                 item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, said)
         self._enable_buttons()
 
+    def _picked_tokens(self) -> tuple[int, int] | None:
+        return (passage.place, passage.end) if (passage := self.current) else None
+
+    def _cite_again(self) -> None:
+        """Fetch the citations by the present pattern, and leave the list where it is."""
+        spans = [(one.place, one.end) for one in self.passages]
+
+        def arrived(cited: list[str]) -> None:
+            by_span = dict(zip(spans, cited, strict=True))
+            self.passages = [
+                one._replace(citation=by_span.get((one.place, one.end), one.citation))
+                for one in self.passages
+            ]
+            for line, one in enumerate(self.passages):
+                self.view.item(line).setText(f"{one.citation}\n{one.text}")
+
+        if spans:
+            self._session.ask(self.cite_button, query(citations.citations_at, spans), arrived)
+
     def _open(self, index: Index) -> None:
         self.opened.emit(self.passages[index.row()].place)
 
@@ -164,7 +188,7 @@ class PassageList(QWidget):
         QTimer.singleShot(0, self, lambda: self.view.scrollTo(self.view.currentIndex()))
 
     def _enable_buttons(self) -> None:
-        for one in (self.copy_button, self.report_button):
+        for one in (self.cite_button, self.copy_button, self.report_button):
             one.setEnabled(self.view.currentRow() >= 0)
         for one in self._marking:
             one.setEnabled(self.can_mark and self.view.currentRow() >= 0)

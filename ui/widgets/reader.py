@@ -14,6 +14,7 @@ from clusterlab.analyses.usage.replies import Excerpt, Search, Span
 from clusterlab.project.clippings import Clipping
 
 from .. import appearance, dialogs
+from ..helper import citations
 from ..session import Session
 from .basics import (
     button,
@@ -27,6 +28,7 @@ from .basics import (
     small_button,
     tip,
 )
+from .citation_dialog import citation_button
 
 
 class Reader(QWidget):
@@ -39,7 +41,9 @@ class Reader(QWidget):
         self._session = session
         self._search: Search | None = None
         self.excerpt: Excerpt | None = None
-        self.about = label(faint=True)
+        self.about, self.citation = label(faint=True), label()
+        self.cite_button = citation_button(self, session, self._tokens_at_cursor)
+        session.citation_changed.connect(self._cite_again)
         self.text = named(QPlainTextEdit(readOnly=True), "Document")
         self.text.cursorPositionChanged.connect(self._highlight_sentence_and_hits)
         self.sentence_button = button(
@@ -58,7 +62,8 @@ class Reader(QWidget):
         self.example_button = menu_button("Example of", self.themes)
         self.example_button.setToolTip(tip("Teach a theme by the passage with this sentence."))
         self.tools = row(*copying, self.example_button, None, self.earlier, self.later, close)
-        self.setLayout(column(self.tools, self.about, self.text, grow=self.text))
+        cited = row(self.citation, self.cite_button, grow=self.citation)
+        self.setLayout(column(self.tools, cited, self.about, self.text, grow=self.text))
         self.hide()
 
     def open_at(self, place: int, search: Search | None) -> None:
@@ -76,10 +81,25 @@ class Reader(QWidget):
     def quotation(self, paragraph: bool) -> tuple[str, str]:
         """The sentence or the paragraph at the cursor, and its citation."""
         assert self.excerpt
-        spans = self.excerpt.paragraphs if paragraph else self.excerpt.sentences
-        return " ".join(
-            self._cursor_selecting(self._around(spans)).selectedText().split()
-        ), self.excerpt.citation
+        span = self._around(self.excerpt.paragraphs if paragraph else self.excerpt.sentences)
+        text = " ".join(self._cursor_selecting(span).selectedText().split())
+        return text, self.excerpt.citations[span]
+
+    def _tokens_at_cursor(self) -> Span | None:
+        """The token positions at which the sentence at the cursor starts and ends."""
+        return self.excerpt.tokens[self._around(self.excerpt.sentences)] if self.excerpt else None
+
+    def _cite_again(self) -> None:
+        """Fetch the citations by the present pattern, without moving the text or the cursor."""
+        if not (shown := self.excerpt):
+            return
+
+        def arrived(cited: list[str]) -> None:
+            shown.citations.update(zip(shown.tokens, cited, strict=True))
+            self._highlight_sentence_and_hits()
+
+        asked = query(citations.citations_at, list(shown.tokens.values()))
+        self._session.ask(self.citation, asked, arrived)
 
     def list_themes(self) -> None:
         """Fill the menu with the themes of which the passage can be an example."""
@@ -127,6 +147,7 @@ class Reader(QWidget):
     def _highlight_sentence_and_hits(self) -> None:
         if not self.excerpt:
             return
+        self.citation.setText(self.excerpt.citations[self._around(self.excerpt.sentences)])
         marks = [
             (
                 self._around(self.excerpt.sentences),

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from clusterlab.analyses.description import Analysis, Question, Stage, add_selection
+from clusterlab.analyses.description import Analysis, Question, Stage, add_cite, add_selection
 from clusterlab.analyses.themes.columns import TABLES
 from clusterlab.analyses.themes.outcome import Themes
 from clusterlab.calls import deferred
@@ -46,6 +46,7 @@ def _themes_arguments(command: ArgumentParser) -> None:
 def _passages_arguments(command: ArgumentParser) -> None:
     command.add_argument("theme", metavar="THEME", help="its number, its label or a word of that")
     add_selection(command, "--in", "within")
+    add_cite(command)
 
 
 def _check_arguments(command: ArgumentParser) -> None:

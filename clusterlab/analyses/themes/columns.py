@@ -113,7 +113,7 @@ class PassageRow(TypedDict):
     year: columns.Year
     confidence: Confidence
     text: Annotated[str, "The passage as it is written."]
-    citation: Annotated[str, "The document's author, title and year."]
+    citation: Annotated[str, "How the passage is cited, with its page if the source has pages."]
     passage: PassageNumber
 
 

@@ -24,7 +24,7 @@ from clusterlab.analyses.themes.teaching import Lesson
 from clusterlab.analyses.themes.trends import movements
 from clusterlab.output.columns import DOCUMENTS
 from clusterlab.output.grids import Grid, grid_of
-from clusterlab.project.citations import citation_of
+from clusterlab.project.citations import citer
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array
@@ -64,16 +64,14 @@ def rises_and_falls(results: Results) -> tuple[list[Movement], str]:
 def passages_to_read(results: Results, numbers: Array) -> list[Passage]:
     """The passages with these places among all, each with its text and its source."""
     found, texts = themes_of(results), texts_of(results)
-    made = []
+    made, cite = [], citer(results)
     for number in numbers.tolist():
         start, end = found.passages.bounds[number : number + 2].tolist()
         document = texts.documents[found.passages.documents[number]]
         sure = round(float(found.confidence[number]), 2)
         about = document["document"], document["year"], None if np.isnan(sure) else sure
         made.append(
-            Passage(
-                number, start, end, *about, texts.running.line(start, end), citation_of(document)
-            )
+            Passage(number, start, end, *about, texts.running.line(start, end), cite(start, end))
         )
     return made
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from clusterlab.analyses.description import Analysis, Question, Stage, add_selection
+from clusterlab.analyses.description import Analysis, Question, Stage, add_cite, add_selection
 from clusterlab.analyses.usage.replies import ORDERS
 from clusterlab.calls import deferred
 from clusterlab.project.settings import Settings
@@ -35,6 +35,7 @@ def _search_arguments(command: ArgumentParser) -> None:
     add("--near", default="", metavar="QUERY", help="only with this in the sentence")
     add("--reach", type=int, default=0, metavar="N", help="and at most N words away")
     add("--sort", default="date", choices=ORDERS, help="l1 is the word to the left")
+    add_cite(command)
     counts = command.add_mutually_exclusive_group()
     counts.add_argument("--forms", action="store_true", help="count the hits by the form found")
     counts.add_argument(

@@ -18,6 +18,7 @@ class HitRow(TypedDict):
     left: Annotated[str, "The text before the hit."]
     match: Annotated[str, "The hit, as it is written."]
     right: Annotated[str, "The text after the hit."]
+    citation: Annotated[str, "How the hit is cited, with its page if the source has pages."]
 
 
 class FormRow(TypedDict):

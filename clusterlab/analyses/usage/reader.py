@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from clusterlab.analyses.usage.replies import Excerpt, Search
+from clusterlab.analyses.usage.replies import Excerpt, Search, Span
 from clusterlab.analyses.usage.search import found
-from clusterlab.project.citations import citation_of
+from clusterlab.project.citations import citer
 from clusterlab.project.results import Results, years_of
 from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, offsets
@@ -65,10 +65,10 @@ def excerpt(results: Results, place: int, search: Search | None = None) -> Excer
         piece = pieces[first - start]
         return ends[first - start] + len(piece) - len(piece.lstrip()), ends[min(last, end) - start]
 
-    def spans(starts: Array) -> list[tuple[int, int]]:
-        """The character offsets of the stretches that begin at these token positions."""
+    def stretches(starts: Array) -> dict[Span, Span]:
+        """The stretches that begin at these token positions: their tokens by their characters."""
         inner = starts[(start < starts) & (starts < end)].tolist()
-        return [span(*pair) for pair in pairwise([start, *inner, end])]
+        return {span(*pair): pair for pair in pairwise([start, *inner, end])}
 
     hits = Spans(sentences[:0], sentences[:0])
     if search:
@@ -76,16 +76,19 @@ def excerpt(results: Results, place: int, search: Search | None = None) -> Excer
     hits = hits.at(np.arange(*np.searchsorted(hits.starts, [start, end])))
     marked = dict(zip(hits.starts.tolist(), hits.ends.tolist(), strict=True))
     fields = {"year": years_of(document), "slice": document["slice"]} | document["fields"]
+    by_sentence, by_paragraph = stretches(sentences), stretches(paragraphs)
+    cite, tokens = citer(results), by_sentence | by_paragraph
     return Excerpt(
         document["document"],
         {name: value for name, value in fields.items() if value},
-        citation_of(document),
+        {characters: cite(*own) for characters, own in tokens.items()},
         "".join(pieces),
         [span(*pair) for pair in marked.items()],
         span(place, marked.get(place, place + 1)),
-        spans(sentences),
-        spans(paragraphs),
+        list(by_sentence),
+        list(by_paragraph),
         start - 1 if start > low else None,
         end if end < high else None,
-        [start, *sentences[(start < sentences) & (sentences < end)].tolist()],
+        [first for first, _ in by_sentence.values()],
+        tokens,
     )

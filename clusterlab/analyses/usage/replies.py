@@ -83,7 +83,8 @@ class Excerpt:
 
     title: str
     fields: dict[str, str]
-    citation: str
+    citations: dict[Span, str]
+    """Of each of the sentences and paragraphs."""
     text: str
     hits: list[Span]
     current: Span
@@ -94,6 +95,8 @@ class Excerpt:
     """The places at which the document goes on, if it does."""
     places: list[int]
     """The token position at which each of the sentences starts."""
+    tokens: dict[Span, Span]
+    """The token positions at which each of the sentences and paragraphs starts and ends."""
 
 
 class Cell(NamedTuple):

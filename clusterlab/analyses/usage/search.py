@@ -15,6 +15,7 @@ from clusterlab.analyses.usage.neighbours import word_meant
 from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Form, Hit, Hits, Search
 from clusterlab.corpus.slicing import natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
+from clusterlab.project.citations import citer
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, ranges
@@ -171,9 +172,11 @@ def _lines(results: Results, search: Search, first: int, most: int) -> list[Hit]
 
 def hit_tables(results: Results, search: Search) -> Iterator[pd.DataFrame]:
     """All concordance lines of a search, as DataFrames of at most 5,000 rows."""
-    for first in range(0, max(1, len(_ordered(results, search)[0].starts)), 5_000):
-        lines = _lines(results, search, first, 5_000)
-        yield pd.DataFrame(lines, columns=Hit._fields)[list(HITS.columns)].astype({"year": "Int64"})
+    spans, cite = _ordered(results, search)[0], citer(results)
+    for first in range(0, max(1, len(spans.starts)), 5_000):
+        table = pd.DataFrame(_lines(results, search, first, 5_000), columns=Hit._fields)
+        table["citation"] = list(map(cite, *(at[first : first + 5_000].tolist() for at in spans)))
+        yield table[list(HITS.columns)].astype({"year": "Int64"})
 
 
 def rates(results: Results, search: Search, per: str) -> list[RateRow]:
