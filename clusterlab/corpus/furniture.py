@@ -6,7 +6,7 @@ next number at the same edge.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -21,6 +21,8 @@ _DEPTH = 3
 _NEARBY = 4
 """How many pages before and after a page are compared with it."""
 _LONGEST, _LONGEST_HEAD = 200, 80
+_LARGER = 1.25
+"""A title's type is at least so many times as high as that of the heads that repeat it."""
 _ALIKE = 0.8
 """The share of their letters that two readings of one line by OCR have in common."""
 
@@ -35,7 +37,8 @@ _ONLY_NUMBER = re.compile(
 _DIVISION = (
     r"chap(?:ter|itre)?|kapitel|cap[ií]tulo|capitolo|hoofdstuk|глава|book|part|act|scene|canto|"
     r"letter|lettre|brief|sonnet|psalm|hymn|lesson|section|art(?:icle|ikel)?|table|fig(?:ure)?|"
-    r"plate|question|day|no|§"
+    r"plate|question|no|§|poem|song|ode|sermon|lecture|entry|week|year|"
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)?day,?"
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(?:r?uary|ch|il|ust|[eo]m?ber)?"
 _HEADING = re.compile(
@@ -44,6 +47,7 @@ _HEADING = re.compile(
     re.I,
 )
 """The start of a line whose number is that of a chapter, a day or a paragraph, and not a page's."""
+_NAMED_YEAR = re.compile(rf"\b(?:for|in|of|year|anno|{_MONTH}\.?,?) [12]\d{{3}}\b", re.I)
 _IMPRINT = re.compile(r"©|https?:|www\.|\d{4}|(?i:copyright|rights reserved)")
 _RUNS_ON = re.compile(r"[\w,;¬⸗\xad‐-]")
 _ABOVE_NOTES = re.compile(r"[-¬⸗](?<=[^\W\d].)\n(?=\n[^a-z]|\n?[*†‡⁰¹²³⁴-⁹]|\n?\d{1,3}\.? ?[A-Z])")
@@ -59,6 +63,8 @@ class _Edge:
     """The line beside it, which is empty if it is set apart."""
     numbers: dict[int, str]
     """Its numbers as printed, by their difference from the page's position."""
+    height: float
+    """That of its type, or 0 if the format does not give it."""
     number: str = ""
     """The one of them that continues the numbers of nearby pages."""
     run: int = 0
@@ -66,14 +72,19 @@ class _Edge:
 
 
 def without_furniture(
-    pages: Sequence[str], source: Source, labels: Sequence[str] = (), heads: bool = True
+    pages: Sequence[str],
+    source: Source,
+    labels: Sequence[str] = (),
+    heads: bool = True,
+    heights: Sequence[Mapping[str, float]] = (),
 ) -> tuple[list[str], list[str]]:
     """Each page's text without its furniture, which is reported, and each page's printed number.
 
     `labels` are the numbers that the format gives, for pages that show none. Without `heads`, only
     stamps and page numbers go. In a verbatim reading, spaces take the place of what is left out.
+    `heights` give, for each page, the height of each word where it stands highest on the page.
     """
-    book = _Pages(pages)
+    book = _Pages(pages, heights)
     book.drop_stamps()
     for _ in range(_DEPTH):
         dropped = [book.drop_edge(side, heads) for side in (_FOOT, _TOP)]
@@ -117,10 +128,28 @@ def number_among(furniture: Iterable[str]) -> str:
     return next(filter(None, numbers), "")
 
 
+def opens_with_head(page: str) -> bool:
+    """Whether a page's first line is a title with a number that interrupts a sentence.
+
+    That shows a running head where each page is a file, with no other to be compared with.
+    """
+    line, _, rest = (part.strip() for part in page.lstrip().partition("\n"))
+    if len(line) > _LONGEST_HEAD or not rest[:1].islower() or rest.islower():
+        return False
+    title = re.fullmatch(r"[0-9]{1,3} +(\D{5,})|(\D{5,}) [0-9]{1,3}", line)
+    if not title or _HEADING.match(line):
+        return False
+    words = title[1] or title[2]
+    return words.isupper() and len(words.split()) > 1 and words.strip()[-1] not in ",:;-"
+
+
 class _Pages:
     """A document's pages, from which lines are dropped."""
 
-    def __init__(self, pages: Sequence[str]) -> None:
+    def __init__(self, pages: Sequence[str], heights: Sequence[Mapping[str, float]]) -> None:
+        self.heights = heights
+        filled = [page for page in pages if page.strip()]
+        self.lone_head = len(filled) == 1 and opens_with_head(filled[0])
         self.lines = [page.split("\n") for page in pages]
         self.kept = [[n for n, line in enumerate(page) if line.strip()] for page in self.lines]
         self.numbers = [""] * len(pages)
@@ -170,6 +199,9 @@ class _Pages:
                 noun = "page number"
             elif heads and self._is_running(edge, before, after, side):
                 noun = "running head" if side == _TOP else "page footer"
+            elif heads and side == _TOP and self.lone_head:
+                noun, edge.number = "running head", number_among([edge.line])
+                self.lone_head = False
             else:
                 continue
             self._drop(page, [self.kept[page][side]], noun)
@@ -183,14 +215,16 @@ class _Pages:
     def _edge(self, page: int, side: int) -> _Edge:
         lines, kept = self.lines[page], self.kept[page]
         line, beside = " ".join(lines[kept[side]].split()), kept[side] + (1 if side == _TOP else -1)
-        heading = _HEADING.match(line)
+        start = heading.end() if (heading := _HEADING.match(line)) else 0
         numbers = {
             _value(number): number
-            for number in _NUMBER.findall(line[:_LONGEST], heading.end() if heading else 0)
+            for number in _NUMBER.findall(_NAMED_YEAR.sub("", line[start:_LONGEST]))
             if self.numbers[page] in ("", number)
         }
         inner = lines[beside].strip() if beside in kept else ""
-        return _Edge(line, inner, {value - page: number for value, number in numbers.items()})
+        height = self.heights[page].get(max(line.split(), key=len), 0) if self.heights else 0
+        offsets = {value - page: number for value, number in numbers.items()}
+        return _Edge(line, inner, offsets, height)
 
     def _is_page_number(self, page: int, edge: _Edge, others: list[_Edge]) -> bool:
         """Whether a line is just the page's number."""
@@ -208,6 +242,8 @@ class _Pages:
     def _is_running(self, edge: _Edge, before: list[_Edge], after: list[_Edge], side: int) -> bool:
         """Whether a line is a running head or foot, given that edge of the pages around it."""
         like = [other for other in before + after if _alike(edge, other)]
+        if side == _TOP and like and _is_displayed(edge, like):
+            return False
         if edge.number and (like or side == _TOP) and _is_numbered_head(edge, bool(like)):
             return side == _TOP or not re.search(r"(?i)\b(?:ibid|see|cf|vgl|cit)\b", edge.line)
         letters = _letters(edge.line)
@@ -238,10 +274,17 @@ def _alike(one: _Edge, other: _Edge) -> bool:
     if not numbered and _NUMBER.findall(lines[0]) != _NUMBER.findall(lines[1]):
         return False  # Chapter II is not Chapter III
     first, second = map(_letters, lines)
-    if first == second or min(len(first), len(second)) < 5:
+    # Sentences that are only similar are a register's entries, or a refrain that varies.
+    is_sentence = one.line.endswith(".") and _is_lower_case(one.line) and not numbered
+    if first == second or is_sentence or min(len(first), len(second)) < 5:
         return first == second != ""
     matcher = SequenceMatcher(None, first, second, autojunk=False)
     return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
+
+
+def _is_displayed(edge: _Edge, like: list[_Edge]) -> bool:
+    """Whether a line is in larger type than those like it, as a title is beside its heads."""
+    return all(edge.height >= _LARGER * other.height > 0 for other in like)
 
 
 def _is_numbered_head(edge: _Edge, repeated: bool) -> bool:

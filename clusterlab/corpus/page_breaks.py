@@ -7,8 +7,9 @@ from statistics import median
 from typing import NamedTuple
 
 from clusterlab.corpus.documents import NEW_PAGE
-from clusterlab.corpus.furniture import PAGE_WORD, joined, without_furniture
+from clusterlab.corpus.furniture import PAGE_WORD, joined, opens_with_head, without_furniture
 from clusterlab.corpus.sources import Source
+from clusterlab.corpus.stamps import is_stamp
 
 _PIECES = 16
 """How many pieces of a long file are compared at a time."""
@@ -95,9 +96,10 @@ def _breaks(text: str) -> list[_Break]:
     feeds = (
         [_Break(*feed.span()) for feed in re.finditer(NEW_PAGE, text)] if NEW_PAGE in text else []
     )
-    return (
-        sorted(feeds + _tags(text) + _markers(text)) or _last_lines(text) or _numbered_lines(text)
-    )
+    if marked := sorted(feeds + _tags(text) + _markers(text)):
+        return marked
+    last_lines = list(_LAST_LINE.finditer("\n" + text))
+    return _at_last_lines(last_lines) or _numbered_lines(text) or _lone_page(text, last_lines)
 
 
 def _tags(text: str) -> list[_Break]:
@@ -142,9 +144,16 @@ def _following(marker: re.Match[str]) -> str:
     return str(int(marker["number"]) + 1) if marker["number"].isdigit() else ""
 
 
-def _last_lines(text: str) -> list[_Break]:
+def _lone_page(text: str, last_lines: list[re.Match[str]]) -> list[_Break]:
+    """The end of the one page that a stamp or a running head shows a text to have."""
+    places = [one.end() - 1 for one in last_lines if is_stamp(one[0])]
+    if not places and len(text) < _LONGEST_PAGE and opens_with_head(text):
+        places = [len(text)]
+    return [_Break(place, place) for place in places]
+
+
+def _at_last_lines(found: list[re.Match[str]]) -> list[_Break]:
     """The places after a recurring stamp or *Page 3 of 9*, or before it if the text opens with one."""
-    found = list(_LAST_LINE.finditer("\n" + text))
     if len(found) < 2:
         return []
     at_top = found[0]["numbered"] and found[0].start() < _LONGEST_HEAD

@@ -23,7 +23,8 @@ _STAMP = re.compile(
     re.I | re.VERBOSE,
 )
 _COVER = re.compile(
-    r"JSTOR is a not-for-profit|Your use of the JSTOR archive|Stable URL: ?\S*jstor\.org"
+    r"JSTOR is a not-for-profit|Your use of the JSTOR archive"
+    r"|(?:Author\(s\)|Source|Published by):.*Stable URL: ?\S*jstor\.org"
     r"|Early Journal Content on JSTOR|This is a digital copy of a book that was preserved"
     r"|To cite this article:.*To link to this article:|Citations?:.*Downloaded from HeinOnline"
 )

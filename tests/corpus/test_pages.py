@@ -285,3 +285,44 @@ def test_alto_follows_its_chain_and_keeps_marginal_notes():
 def test_a_dash_at_the_end_of_a_paragraph_is_not_half_a_word():
     written = "He began-\n\nShe would not\flisten to him."
     assert read("a.txt", written)[0] == written
+
+
+def test_a_title_stays_above_the_heads_that_repeat_it_in_smaller_type():
+    first = [(50, 60, "The Marsh", 22), *lines(BODIES[0])]
+    others = ([(50, 40, "The Marsh", 8), *lines(body)] for body in BODIES[1:])
+    assert read("a.pdf", pdf_of(first, *others))[0].split() == ["The", "Marsh", *STORY]
+
+
+@pytest.mark.parametrize("heading", ["Report for 185{}", "Poem {}", "Monday {}", "May 185{}"])
+def test_numbered_headings_and_similar_entries_stay(heading):
+    events = enumerate(["Fire", "Flood", "Plague", "Riot"], 1)
+    pages = [f"{heading.format(n)}\n\n{one} happened in the town this year." for n, one in events]
+    assert read("a.txt", "\f".join(pages))[0].split() == " ".join(pages).split()
+
+
+@pytest.mark.parametrize("form", ["txt", "pdf", "xml"])
+@pytest.mark.parametrize("head", ["12 THE MARSH", "A FLOOD. 12"])
+def test_a_head_that_interrupts_a_sentence_goes_from_a_page_of_its_own(head, form):
+    page = in_form(form, [f"{head}\n{BODIES[1]}"])
+    text, numbers, _ = read(f"a.{form}", page)
+    assert (text.split(), numbers) == (BODIES[1].split(), ["12"])
+    assert read(f"a.{form}", page, verbatim=True)[0].split() == BODIES[1].split()
+
+
+@pytest.mark.parametrize(
+    "page",
+    [f"10 DOWNING STREET\n{BODIES[0]}", f"CHAPTER 12\n{BODIES[1]}", "THE ROOM 12\nall small"],
+)
+def test_the_heading_of_a_single_page_stays(page):
+    assert read("a.txt", page)[0] == page
+
+
+def test_a_single_stamp_goes_from_plain_text():
+    assert read("a.txt", f"{BODIES[0]}\nDigitized by Google\n")[0].split() == BODIES[0].split()
+
+
+def test_a_page_that_cites_jstor_is_no_cover_sheet():
+    pages = [f"Smith prints it (Stable URL: www.jstor.org/stable/1).\n{BODIES[0]}", BODIES[1]]
+    assert read("a.txt", "\f".join(pages))[0].split() == " ".join(pages).split()
+    cover = "Floods\nAuthor(s): A. Smith\nStable URL: www.jstor.org/stable/1"
+    assert read("a.txt", f"{cover}\f{BODIES[0]}")[0].split() == BODIES[0].split()

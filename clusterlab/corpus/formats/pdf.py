@@ -1,5 +1,6 @@
 """PDF files that hold text, as opposed to pictures of text."""
 
+import heapq
 import math
 import re
 from collections.abc import Iterator
@@ -23,7 +24,7 @@ _WORD = re.compile(r"\S+")
 _DIGITS_AFTER_WORD = re.compile(r"(?<=[^\W\d_])(\W{0,2})([0-9]{1,3}(?:,[0-9]{1,3})*)\W*$")
 _DIGITS_BEFORE_WORD = re.compile(r"[0-9]{1,3}(?=[^\W\d_]{2})")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", ",")
-_LONGEST_STAMP = 300
+_LONGEST_STAMP, _TOP_WORDS = 300, 40
 
 
 class _Page(NamedTuple):
@@ -33,6 +34,8 @@ class _Page(NamedTuple):
     marked: list[str]
     """The lines that the file itself marks as furniture."""
     label: str
+    heights: dict[str, float]
+    """The height of each word of its first lines."""
 
 
 def read(source: Source) -> Iterator[Text]:
@@ -51,7 +54,8 @@ def read(source: Source) -> Iterator[Text]:
     # The lines that part the articles of a batch recur at the edges of pages, as heads do.
     is_batch = is_download("\n".join(texts)[:200_000], source)
     labels = [number_among(page.marked) or page.label for page in pages]
-    texts, numbers = without_furniture(texts, source, labels, heads=not is_batch)
+    heights = [page.heights for page in pages]
+    texts, numbers = without_furniture(texts, source, labels, not is_batch, heights)
     blank = [number for number, text in enumerate(texts, 1) if not text.strip()]
     if stamped or len(blank) == len(pages):
         raise ClusterLabError(
@@ -105,7 +109,9 @@ def _page(pdf: pypdfium2.PdfDocument, index: int) -> _Page:
     ordered = _HYPHEN.sub("-", "\n".join([text_in_order(words), *turned]))
     # A character beyond the first 65,536 may come as its two halves in UTF-16.
     whole = ordered.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return _Page(whole, marked, pdf.get_page_label(index) or str(index + 1))
+    highest = heapq.nsmallest(_TOP_WORDS, words, key=lambda word: word.top)
+    heights = {word.text: word.height for word in reversed(highest)}
+    return _Page(whole, marked, pdf.get_page_label(index) or str(index + 1), heights)
 
 
 def _box(characters: pypdfium2.PdfTextPage, word: re.Match[str]) -> Box:
