@@ -70,6 +70,12 @@ def full_date_in(path: str) -> Dating | None:
     return next((Dating(year, year) for year in reversed(years) if year in _YEARS), None)
 
 
+def has_earlier_year(name: str, day: Dating) -> bool:
+    """Whether a name has an earlier year than its full date's, other than a time or number after that."""
+    rest = re.sub(rf"{_FULL_DATE.pattern}(?:[-_ T.]+\d+)*", " ", name)
+    return any(one.dating.last < day.year and not one.labelled for one in candidates(rest))
+
+
 class Names:
     """The paths of a corpus, and what they show about where its names have their years."""
 

@@ -37,8 +37,15 @@ _EARLY_YEAR = re.compile(
     r"(?:ca?\.?|A\.?D\.?) ?(\d{3})|(\d{3}) ?(?:A\.?D|C\.?E)\.?"
 )
 _OTHER_NUMBER = re.compile(
-    rf"{NUMBER_LABEL}\d+|\d[\d,.]* (?:words|mots|wörter|palabras|woorden|parole)\b", re.I
+    rf"{NUMBER_LABEL}\d+|\d[\d,.]* (?:words|mots|wörter|palabras|woorden|parole)\b"
+    r"|\b(?:vol|volume|issue|number|numéro|heft|nummer)\.? ?\d+(?=\D.*\d{4})"
+    r"|(?<=\d)T\d{4,6}|\b\d{4} ?(?:hrs|hours|Uhr|(?-i:A\.? ?H))\b|\b(?-i:A\.? ?H)\.? ?\d{3,4}",
+    re.I,
 )
+"""A shelfmark, a length, an issue's number, a time of day or a year of the Hijra."""
+_DAY_WITHOUT_DASHES = re.compile(r"^(\d{4})(0[1-9]|1[0-2])([0-3]\d)(?=[T _-]\d)")
+_REPRINT = re.compile(r"(\d{4}) ?\[(\d{4})\]")
+"""A citation's *1970 [1851]*, with the year of the first edition in brackets."""
 _ZONE_OR_FRACTION = re.compile(r"(\d:\d\d(?:[.,]\d+)?) ?[-+]\d{4}\b|(?<=:\d\d)[.,]\d+")
 _GROUPED_YEAR = re.compile(r"^([12])[,.' ](\d{3})(?:[.,]0+)?$|(?<=\bde )([12])\.(\d{3})\b")
 _NUMBER = re.compile(r"(\d{1,4})[.,]0+|(-?\d{5,20})[.,]\d+|(-?\d{1,20})")
@@ -169,6 +176,9 @@ def _written(text: str) -> Dating | None:
     """The year of a date that is more than a number. The months' names, in any language, play no part."""
     if corrected := _CORRECTED.search(text):
         return Dating(int(corrected[1]), int(corrected[1]))
+    if reprint := _REPRINT.fullmatch(text):
+        text = min(reprint.groups())
+    text = _DAY_WITHOUT_DASHES.sub(r"\1-\2-\3", text)
     if unsure := _UNSURE_DIGIT.fullmatch(text):
         return decade(int(unsure[1]) * 10)
     if (short := _SHORT_RANGE.fullmatch(text)) and int(short[3]) > max(12, int(short[2])):

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from clusterlab.corpus import columns
-from clusterlab.corpus.date_names import Names, candidates, full_date_in
+from clusterlab.corpus.date_names import Names, candidates, full_date_in, has_earlier_year
 from clusterlab.corpus.date_numbers import Dating, Interpretation
 from clusterlab.corpus.dates import DateColumn, is_before_christ, is_missing
 from clusterlab.corpus.documents import UNDATED_DOWNLOAD, DocumentInfo
@@ -136,6 +136,9 @@ class Dater:
         if name_is_dated or (day and not own_day and _PAGE.fullmatch(stem)):
             return made
         decade = made[0].dating.year // 10 if made and made[0].dating else None
+        # A recent day beside an earlier year may be when the text was scanned or saved.
+        if own_day and own_day.year >= _FIRST_DOWNLOADS and has_earlier_year(stem, own_day):
+            own_day = None
         found = [own_day] if own_day else self._names.years(path, decade)
         return [_from_name("name", "file name", path.stem, found), *made] if found else made
 

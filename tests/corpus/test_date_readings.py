@@ -204,3 +204,28 @@ def test_a_column_of_eras_tells_years_before_christ(tmp_path):
     made = read(tmp_path / "t.csv")[0]
     assert [one.year for one in made.documents] == [None, 410]
     assert "before Christ" in said(made)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Vol. 1234, 1851",
+        "Issue 1742, 3 May 1851",
+        "1200 hrs 3 May 1851",
+        "18510503T1200",
+        "18510503T120000Z",
+        "1267 AH (1851)",
+        "1970 [1851]",
+    ],
+)
+def test_other_numbers_beside_a_date_are_not_its_year(written):
+    assert column(written)[0] == [1851]
+
+
+def test_a_day_of_scanning_does_not_beat_the_year_beside_it():
+    names = ["letter_1851_scanned_2019-03-02.txt", "letter_1852.txt", "letter_1853.txt"]
+    assert arranged(names)[0] == [1851, 1852, 1853]
+    years, notes = arranged(["Scan 2019-03-02 diary 1863.txt"])
+    assert years == [None]
+    assert "2019 or 1863" in notes
+    assert arranged(["post_2019-03-02_1430.txt", "1851-05-03 on 1666.txt"])[0] == [2019, 1851]
