@@ -21,17 +21,21 @@ _ALWAYS = re.compile(
     r"cookie(?:consent|banner|notice|bar)|onetrust|cookiebot|editsection|noexport|catlinks|printfooter|"
     r"sitesub|jump link|skip (?:link|to)|breadcrumbs?|navbar|navbox|wm ipp|sharedaddy|adsbygoogle|"
     r"site (?:header|footer)|(?:share|sharing|social) (?:buttons|links|bar|tools)|"
+    r"comments? (?:area|list|form|respond)|commentlist|disqus|"
     r"newsletter (?:signup|form)|ad (?:slot|banner|container))\b"
 )
 _PERHAPS = re.compile(
     r"\b(?:header|footer|aside|form|masthead|banner|menu|nav|navigation|sidebar|widget|related|"
-    r"share|social|cookies?|consent|newsletter|subscribe|promo|ads?|copyright|complementary)\b"
+    r"share|social|cookies?|consent|newsletter|subscribe|promo|ads?|copyright|complementary|"
+    r"comments)\b"
 )
+_OF_CONSENT = re.compile(r"\b(?:cookies?|consent|newsletter|subscribe|promo)\b")
 _SITE_WORDS = re.compile(
     r"©|\b(?:cookies|all rights reserved|privacy|copyright [12]\d{3}|terms of (?:use|service)|powered by|"
     r"our newsletter|impressum|datenschutz|mentions légales|aviso legal)",
     re.I,
 )
+_EVERYDAY_WORDS = re.compile(r"(?<!use )cookies|privacy(?! (?:policy|notice|settings))", re.I)
 _CONTAINERS = {"ul", "ol", "div", "p", "td", "center"}
 _NOTICE = 600  # letters
 
@@ -83,9 +87,16 @@ def site_furniture(root: etree._Element) -> set[etree._Element]:
             return is_beside_main and bool(size.links or _SITE_WORDS.search(all_text(element)))
         if texts and element not in inside:
             return has_title or bool(size.links) or element.find(".//h1") is None
-        is_notice = size.letters <= _NOTICE and _SITE_WORDS.search(all_text(element))
+        wording = all_text(element)
+        # A section of the text may be named for its subject, as in "social-history".
+        is_prose = element in inside and wording.endswith(".") and not _OF_CONSENT.search(names)
+        is_notice = size.letters <= _NOTICE and _SITE_WORDS.search(
+            _EVERYDAY_WORDS.sub("", wording) if is_prose else wording
+        )
         links_home = element.find(".//a[@href='/']") is not None
-        is_menu = links_home or (size.links > 1 and 3 * size.linked >= size.letters)
+        is_menu = links_home or (
+            size.links > 1 and 3 * size.linked >= size.letters and not is_prose
+        )
         return size.letters < sizes[root].letters and bool(is_notice or is_menu)
 
     return {one for one in filled if one not in around and is_furniture(one)}

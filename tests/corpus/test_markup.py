@@ -261,3 +261,50 @@ def test_subtitles_give_what_is_said_once(kind, cues, expected):
         shown(f"a.{kind}", start + "".join(block.format(*cue) for cue in enumerate(cues, 1)))
         == expected
     )
+
+
+def tei_with(body="", source=""):
+    header = f"<teiHeader><fileDesc><sourceDesc>{source}</sourceDesc></fileDesc></teiHeader>"
+    return f"<TEI>{header}<text><body>{body}</body></text></TEI>"
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "expected"),
+    [
+        ("a.html", "<details><summary>More</summary>Folded</details>", "More Folded"),
+        (
+            "a.html",
+            '<article>Bread <div id="social-history">They had no privacy.</div><div id="related-acts">'
+            'See the <a href="a">Reform Act</a> and <a href="b">Poor Law</a>.</div></article>',
+            "Bread They had no privacy. See the Reform Act and Poor Law.",
+        ),
+        ("a.html", '<article>Bread</article><div id="comments">Great post</div>', "Bread"),
+        ("a.md", 'A [b](http://x.org/c_(d)) <!-- e -->\n\n[f]: http://x.org "G"', "A [b]"),
+        ("a.md", "[Ann]: Yes.\n[Tom]: Go home.", "[Ann]: Yes. [Tom]: Go home."),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n<<Go>> if x < y or z > w", "<<Go>> if x < y or z > w"),
+        (
+            "a.rtf",
+            r"{\rtf1 A{\shp{\*\shpinst\shpleft10{\sp{\sn width}{\sv 300}}{\shptxt box\par}}"
+            r"{\shprslt{\*\do{\dptxbxtext box\par}}}}end}",
+            "A box end",
+        ),
+        ("a.xml", tei_with("<div1>one</div1><div1>two</div1>"), "one two"),
+        ("a.xml", tei_with("<forename>John</forename><surname>Bull</surname>'s"), "John Bull's"),
+    ],
+)  # fmt: skip
+def test_all_that_is_shown_is_kept_in_separate_words(name, written, expected):
+    assert shown(name, written).split() == expected.split()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '<bibl><title>Annals of <date when="1666"/></title><date when="1851"/></bibl>',
+        '<bibl><date when="1851"/><note>On the plot of <date>1605</date></note></bibl>',
+        "<bibl><note>Printed in <date>1851</date></note></bibl>",
+        '<bibl><date when="--05-03">3 May 1851</date></bibl>',
+    ],
+)
+def test_a_tei_text_is_not_dated_by_its_subject(source):
+    (text,), _ = opened("a.xml", tei_with("<p>Words</p>", source))
+    assert "1851" in text.date

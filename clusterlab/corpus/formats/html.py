@@ -20,6 +20,7 @@ HTML = ElementRoles(
         *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "td", "th", "pre"),
         *("blockquote", "section", "article", "header", "footer", "aside", "main", "caption"),
         *("figcaption", "address", "hr", "table", "ul", "ol", "center", "option", "button", "nav"),
+        *("details", "summary", "figure", "fieldset", "legend", "form", "textarea", "dl", "tr"),
     },
     lines={"br"},
     hidden={"head", "script", "style", "template", "noscript", "svg", "rt", "rp", "iframe"},

@@ -9,7 +9,12 @@ from clusterlab.corpus.page_breaks import paginated
 from clusterlab.corpus.sources import Source
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
-_LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?: \"[^\"]*\")?\)")
+_LINK_TARGET = re.compile(
+    r"(?<=\])\((?:[^()\s]|\([^()\s]*\))*+(?: \"[^\"]*\")?\)"
+    r"|^ {0,3}\[[^\]^\n]+\]: +\S*[/#.]\S*\w\S*(?: +\"[^\"\n]*\")? *$",
+    re.M,
+)
+_COMMENT = re.compile(r"<!--((?:(?!<!--).)*?)-->", re.S)
 
 _ID = re.compile(r"^(?=\S*\d)[A-Za-z][\w.:-]{3,120}\t", re.M)
 
@@ -19,7 +24,7 @@ def read(source: Source) -> Iterator[Text]:
     pieces = source.text()
     fields: dict[str, str] = {}
     if source.path.suffix.lower() in (".md", ".markdown") and not source.reading.verbatim:
-        pieces = _markdown(pieces, fields)
+        pieces = _markdown(pieces, fields, source)
     if _has_ids(source):
         pieces = (
             _ID.sub(lambda m: " " * len(m[0]) if source.reading.verbatim else "\n", p)
@@ -38,11 +43,16 @@ def _has_ids(source: Source) -> bool:
     return bool(lines) and all(map(_ID.match, lines[: max(1, len(lines) - 1)]))
 
 
-def _markdown(pieces: Iterator[str], fields: dict[str, str]) -> Iterator[str]:
-    """Markdown text without link targets and front matter. The latter's values go into `fields`."""
+def _markdown(pieces: Iterator[str], fields: dict[str, str], source: Source) -> Iterator[str]:
+    """Markdown text without link targets, comments and front matter, whose values go into `fields`."""
     first = next(pieces, "")
     if front := _FRONT_MATTER.match(first):
         pairs = re.findall(r"^([\w-]+):(.*)", front[1], re.M)
         fields.update((key.lower(), value.strip(" \"'")) for key, value in pairs)
         first = first[front.end() :]
-    return (_LINK_TARGET.sub("", piece) for part in ([first], pieces) for piece in part)
+
+    def shown(piece: str) -> str:
+        source.left_out("comment", _COMMENT.findall(piece))
+        return _LINK_TARGET.sub("", _COMMENT.sub("", piece))
+
+    return (shown(piece) for part in ([first], pieces) for piece in part)

@@ -45,7 +45,11 @@ _RESETS = {
     "sub": {"raised"},
     "pard": {"initial"},
 }
-_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\.|[{}]|[^\\{}]+", re.S)
+_SHAPES = {"shp": "", "shpgrp": "", "shpinst": "", "shptxt": r"\par "}
+"""The groups around a text box's words, which striprtf would pass over with its measurements."""
+_TOKEN = re.compile(
+    r"(?:\\\*(?=\\shp(?:inst|grp)))?\\([a-zA-Z]+)(-?\d+)? ?|\\.|[{}]|[^\\{}]+", re.S
+)
 
 
 def read(source: Source) -> Iterator[Text]:
@@ -85,6 +89,8 @@ def _with_signs(rtf: str) -> Iterator[str]:
             piece, place = "", place + max(0, int(token[2] or 0))
         elif word == "fldinst":
             piece = r"\*\code "  # under its own name, striprtf adds a link's target to the text
+        elif word in _SHAPES:
+            piece = _SHAPES[word]
         elif word in _GROUPS:
             piece, groups[-1] = "", before | {_GROUPS[word]}
         elif word in _SWITCHES:

@@ -13,6 +13,8 @@ from clusterlab.errors import ClusterLabError
 
 _VTT_CUE = re.compile(r"^.*-->.*(?:\n.+)*", re.M)
 _INSIDE_CUE = re.compile(r"<\d[\d:.]+>|<rt>.*?</rt>")
+_NO_TAG = re.compile(r"<(?!/?[a-zA-Z]| */? *[ibu] *>)|(?<=<)<")
+"""A *less than* or a quotation mark, from which pysubs2 would drop all up to the next `>`."""
 _SOUND = re.compile(r"^[- ]*\[[^\]\n]*\]", re.M)
 _PAUSE = 2_000  # milliseconds
 
@@ -42,7 +44,7 @@ def read(source: Source) -> Iterator[Text]:
 
 def _events(text: str) -> list[pysubs2.SSAEvent]:
     """The cues of a file, whichever of the two formats it is in."""
-    text = _INSIDE_CUE.sub("", text)
+    text = _NO_TAG.sub("&lt;", _INSIDE_CUE.sub("", text))
     kind = "srt" if re.search(r"\d,\d+ *-->", text) else "vtt"
     # pysubs2 takes all between two times for text, but for a last number. So VTT's cue ids and
     # comments go first, and a number follows each cue, lest one that was spoken be dropped.

@@ -16,7 +16,8 @@ _TEI = ElementRoles(
     blocks={
         *("p", "div", "head", "lg", "sp", "stage", "item", "cell", "ab", "trailer"),
         *("opener", "closer", "salute", "signed", "dateline", "epigraph", "label", "u", "s"),
-        *("surface", "byline", "postscript"),
+        *("surface", "byline", "postscript", "list", "row", "addrLine", "argument"),
+        *(f"div{depth}" for depth in range(8)),
     },
     spaces={"w", "space", "milestone"},
     lines={"l", "lb", "pb", "cb", "gb", "line", "zone"},
@@ -26,6 +27,7 @@ _TEI = ElementRoles(
 _WORKS = ("{*}TEI", "{*}TEI.2")
 _RAISED = re.compile(r"\bsup(?:er|erscript)?\b", re.I)
 _DROP_CAP = re.compile(r"drop.?cap|initial|decorInit|#in\b", re.I)
+_NAME_PARTS = {"forename", "surname", "roleName", "addName", "genName", "nameLink"}
 _TAGGED = "\ue000"
 
 
@@ -98,6 +100,9 @@ def _marking(element: etree._Element) -> Marking:
         )
     if name == "del":
         return markup.PLAIN if local_name(element.getparent()) == "restore" else markup.DELETED
+    if name in _NAME_PARTS and (before := element.getprevious()) is not None:
+        is_next_part = local_name(before) in _NAME_PARTS and not before.tail
+        return Marking(before=" " * (is_next_part and all_text(before)[-1:] not in "'’-"))
     look = " ".join(element.get(key, "") for key in ("rend", "rendition", "style"))
     if name == "ref":
         is_note = re.search("note|fn", element.get("type", ""), re.I) or _RAISED.search(look)

@@ -31,6 +31,8 @@ _OTHER_SUBJECTS = {
     *("acquisition", "provenance", "additional", "bindingDesc", "additions", "accMat"),
     *("relatedItem", "series", "seriesStmt"),
 }
+_MENTIONS = ("{*}title", "{*}note", "{*}summary", "{*}quote")
+"""A date in one of these may be the text's subject, so it counts only where there is no other."""
 _OTHER_TYPES = re.compile(
     "digiti[sz]|digital|birth|death|access|download|retriev|revis|encod", re.I
 )
@@ -54,7 +56,8 @@ def _is_of_something_else(date: etree._Element) -> bool:
 def _attribute(date: etree._Element, *keys: str) -> str:
     """The first of some dating attributes that an element has, in its W3C or its ISO form."""
     values = (date.get(key + form) for key in keys for form in ("", "-iso"))
-    return next(filter(None, values), "")
+    # "--05-03" is a day without a year.
+    return next((value for value in values if value and not value.startswith("--")), "")
 
 
 def _written(date: etree._Element) -> str:
@@ -103,12 +106,13 @@ def date_of(work: etree._Element) -> tuple[str | None, str]:
 def _date_in_header(header: etree._Element) -> tuple[str | None, str]:
     """The earliest date of the first kind that a header has, and a phrase for that kind."""
     for kind, paths in _DATES if header is not None else ():
-        texts = [
-            _written(d)
+        dated = [
+            (next(date.iterancestors(*_MENTIONS), None) is not None, year, text)
             for path in paths
-            for d in header.iterfind(path)
-            if not _is_of_something_else(d)
+            for date in header.iterfind(path)
+            if not _is_of_something_else(date)
+            and (year := _year(text := _written(date))) is not None
         ]
-        if dated := [(year, text) for text in texts if (year := _year(text)) is not None]:
-            return min(dated)[1], f"TEI {kind}"
+        if dated:
+            return min(dated)[2], f"TEI {kind}"
     return None, ""
