@@ -69,7 +69,7 @@ class CitationPattern:
         names = [token["field"].strip() for token in tokens if token["field"] is not None]
         faults = {
             f"is longer than {_LONGEST} characters": len(text) > _LONGEST,
-            "has a brace without its partner": any(token[0] in "{}" for token in tokens),
+            "has a brace without its partner": any(token[0] in ("{", "}") for token in tokens),
             "has braces without a name in them": not all(names),
             "names no field": not names,
         }

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
@@ -165,7 +166,7 @@ def cited_by(results: Results, pattern: str | None) -> Results:
     if pattern is None:
         return results
     check_pattern(pattern, fields_of(results))
-    other = Results(results.folder, results.record)
+    other = copy(results)
     other.cite = pattern
     return other
 

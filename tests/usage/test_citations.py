@@ -83,7 +83,7 @@ def test_equal_texts_keep_their_own_pages(project):
 def test_each_sentence_and_paragraph_is_cited_by_its_own_pages(project):
     results = Results(ProjectFolder(project.path))
     shown = excerpt(results, hits(results, Search("ant")).lines[1].place)
-    cited = {shown.text[a:b]: text for (a, b), text in shown.citations.items()}
+    cited = {" ".join(shown.text[a:b].split()): text for (a, b), text in shown.citations.items()}
     assert {text: one.partition("1871, ")[2] for text, one in cited.items()} == {
         "First came an ant.": "p. 40",
         "Then a bee flew over the cow.": "pp. 40–41",

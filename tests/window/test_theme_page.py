@@ -10,13 +10,14 @@ from driving import LEFT
 from made import ROOT, Themes, cli, conllu, jobs_in_process, rows, stored
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMenu
 
 from clusterlab.analyses.themes import charts, maps
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.palette import LIGHT
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
+from ui.widgets.citation_dialog import CitationDialog
 
 MADE = Themes()
 GENERAL = [(word, "VERB") for word in Themes(size=4, seed=1).theme_of]
@@ -95,6 +96,38 @@ def test_the_map_keeps_subjects_apart_and_its_places_in_a_selection(project):
     assert (len(whole), len(late)) == (360, 144) and late.items() <= whole.items()
     for one, at in whole.items():
         assert min(whole.keys() - {one}, key=lambda other: abs(whole[other] - at))[0] == one[0]
+
+
+@pytest.mark.slow
+def test_a_citation_pattern_is_tried_saved_and_undone(user, project):
+    user.open(project)
+    tabs = user.page("Themes").detail
+    passages, name = tabs.passages, tabs.passages.passages[0].document
+    tabs.open_at(passages.passages[0].place)
+    user.settle()
+    assert tabs.reader.citation.text() == f"{name}, {name[:4]}"
+
+    user.click(tabs.reader.cite_button)
+    dialog = tabs.reader.findChild(CitationDialog)
+    save = dialog.buttons.button(QDialogButtonBox.StandardButton.Save)
+    user.bot.keyClicks(dialog.pattern, "{judge}")
+    user.settle()
+    assert "“judge”" in dialog.example.text() and not save.isEnabled()
+    dialog.pattern.setText("<b>Report</b> {document}")
+    user.settle()
+    cited = f"<b>Report</b> {name}"
+    assert cited in dialog.example.text() and dialog.example.textFormat() == Qt.TextFormat.PlainText
+    user.click(save)
+    user.settle()
+    assert ProjectFolder(project).corrections().citation == "<b>Report</b> {document}"
+    for copy in (passages.copy_button, tabs.reader.sentence_button):
+        user.click(copy)
+        assert QApplication.clipboard().text().endswith(f"” ({cited})")
+
+    user.window.undo_action.trigger()
+    user.settle()
+    assert passages.view.item(0).text().startswith(f"{name}, {name[:4]}\n")
+    assert ProjectFolder(project).corrections().citation == ""
 
 
 @pytest.mark.slow
