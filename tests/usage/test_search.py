@@ -184,7 +184,7 @@ def test_descriptions_and_the_reader_need_no_corpus(tmp_path):
 def test_every_cell_of_a_profile_opens_as_many_lines_as_it_counts(searched):
     results = Results(ProjectFolder(searched.path))
     rows, _ = profile(results, [Search("china"), Search("soviet union|ussr")], "country", None)
-    cells = [cell for row in rows for cell in (row.whole, *row.describes, *row.near)]
+    cells = [cell for row in rows for cell in (row.whole, *row.describes, *row.indirect, *row.near)]
     assert len(cells) > 50
     for cell in cells:
         found = hits(results, cell.search)

@@ -202,6 +202,7 @@ class WordPage(TextPage):
             table = {
                 "in": [f"{one.title}: {listed([one.whole])}" for one in rows],
                 "described as": [listed(one.describes) for one in rows],
+                "indirectly": [listed(one.indirect) for one in rows],
                 "near it": [listed(one.near) for one in rows],
             }
             self.session.corrections.clip(

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from clusterlab.analyses.usage.replies import (
     DESCRIBES,
     FLAGGED,
+    INDIRECT,
     NEAR,
     NEVER,
     RARE,
@@ -23,6 +24,7 @@ _HEADINGS = (
         "Described as, or describes",
         "adjectives that the text gives it; for an adjective, the names",
     ),
+    ("Indirectly", "in “the old laws of X” or “X’s old laws”"),
     ("Near it", "in the same sentence, the most closely tied first"),
     ("Used like it", "its neighbours under the models, which need not ever meet it"),
 )
@@ -36,7 +38,7 @@ def _counts(cell: Cell) -> str:
 
 def _table_row(cells: list[str]) -> str:
     """A row as a table of its own, since Qt is slow to lay out one long table."""
-    widths = (16, 42, 42) if len(cells) == 3 else (14, 21, 21, 44)
+    widths = (14, 24, 31, 31) if len(cells) == 4 else (12, 16, 20, 18, 34)
     rule = f"border-bottom:1px solid {appearance.current().line}"
     made = "".join(
         f"<td width='{width}%' style='{rule}'>{cell}</td>"
@@ -71,7 +73,7 @@ class Profile(LinkedText):
         models = any(one.alike for one in rows)
         head = [
             f"<b>{title}</b><br><span style='{small}'>{text}</span>"
-            for title, text in _HEADINGS[: 2 + models]
+            for title, text in _HEADINGS[: 3 + models]
         ]
         several = len({one.whole.text for one in rows}) > 1
         body = "".join(self._row(one, several, models, small) for one in rows)
@@ -88,7 +90,9 @@ class Profile(LinkedText):
         whole = one.whole
         title = f"<b>{escape(one.title)}</b> {escape(whole.text) if several else ''}"
         cells = [f"{title}<br>{self._link(whole, one, _counts(whole), small)}"]
-        cells += [self._words(words, one, small) for words in (one.describes, one.near)]
+        cells += [
+            self._words(words, one, small) for words in (one.describes, one.indirect, one.near)
+        ]
         if models:
             lists = (
                 f"<span style='{small}'>{escape(name)}:</span> {self._words(words, one, small)}"
@@ -118,6 +122,7 @@ class Profile(LinkedText):
         relation = cell.search.related[0] if cell.search.related else ""
         tie = {
             DESCRIBES: f" described by or describing “{cell.text}”",
+            INDIRECT: f" with “{cell.text}”",
             NEAR: f" near “{cell.text}”",
         }
         about = f"“{within.whole.text}”{tie.get(relation, '')}, {within.title}"

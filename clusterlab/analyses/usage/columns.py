@@ -45,11 +45,16 @@ class CollocateRow(TypedDict):
 
     word: columns.Word
     kind: columns.Kind
-    relation: Annotated[str, "Whether it describes the hit or is near it, in the same sentence."]
+    relation: Annotated[
+        str,
+        "Whether it describes the hit, describes a noun that belongs to it (indirect), or is near "
+        "it, in the same sentence.",
+    ]
     count: Annotated[int, "The number of hits that have it in this relation."]
     documents: HitDocuments
     log_dice: Annotated[float | None, "How closely the two go together: 14 if they always do."]
     written: Annotated[str, "The word as the corpus usually writes it."]
+    noun: Annotated[str, "In an indirect description, the noun that has the adjective."]
 
 
 class ContrastRow(TypedDict):

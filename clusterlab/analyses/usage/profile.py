@@ -15,9 +15,10 @@ from clusterlab.analyses.themes.selection import grouped
 from clusterlab.analyses.usage import relations
 from clusterlab.analyses.usage.columns import COLLOCATES, CollocateRow
 from clusterlab.analyses.usage.counts import word_counts_by
+from clusterlab.analyses.usage.describing import Indirect, indirect_descriptions
 from clusterlab.analyses.usage.near_misses import advice
 from clusterlab.analyses.usage.neighbours import neighbours
-from clusterlab.analyses.usage.replies import DESCRIBES, NEAR, Cell, ProfileRow, Search
+from clusterlab.analyses.usage.replies import DESCRIBES, INDIRECT, NEAR, Cell, ProfileRow, Search
 from clusterlab.analyses.usage.search import descriptions, found
 from clusterlab.corpus.tagsets import UPOS
 from clusterlab.project.results import Results
@@ -39,6 +40,8 @@ class _Group:
     unjoined: Array
     """Of each of `Texts.unjoined`'s words, in the group."""
     cooccurrences: Array
+    own_words: Array
+    """True for the words that are the query's hits, in any group."""
 
 
 @lru_cache(maxsize=2)
@@ -58,11 +61,14 @@ def _groups(results: Results, search: Search, by: str) -> Iterator[_Group]:
     frequencies = _frequencies(results, by, search.within)
     firsts, ends = stretches.bounds_in(spans.starts)
 
+    itself = relations.own_words(texts_of(results), spans)
+
     def group(number: int) -> _Group:
         members = groups == number
         own = spans.at(ranges(firsts[members], ends[members]))
         counts, unjoined = (one[[number]].toarray()[0] for one in frequencies)
-        return _Group(names[number], own, counts, unjoined, relations.cooccurrences(running, own))
+        near = relations.cooccurrences(running, own)
+        return _Group(names[number], own, counts, unjoined, near, itself)
 
     with ThreadPoolExecutor(_THREADS) as pool:
         for first in range(0, len(names), _THREADS):
@@ -79,7 +85,7 @@ def log_dice(together: Array, first: int, second: Array) -> Array:
 
 
 def _collocates(results: Results, group: _Group, most: int | None = None) -> list[CollocateRow]:
-    """The words that describe a group's hits, commonest first; then those near, by log Dice."""
+    """The words that describe a group's hits directly and indirectly, by count; then those near."""
     running, total = texts_of(results).running, len(group.spans.starts)
     lines, plain = descriptions(results, group.spans), texts_of(results).unjoined.rows
     rows: list[CollocateRow] = []
@@ -93,11 +99,24 @@ def _collocates(results: Results, group: _Group, most: int | None = None) -> lis
         score = float(log_dice(np.array(count), total, np.array(seen))) if seen else None
         rows.append(_row(results, word, kind, DESCRIBES, count, spread, score))
 
+    indirect = indirect_descriptions(texts_of(results), group.spans)
+    for one in sorted(indirect, key=lambda one: (-len(indirect[one]), one))[:most]:
+        spread = len(np.unique(running.document_at(group.spans.starts[indirect[one]])))
+        rows.append(
+            _row(
+                results,
+                one.word,
+                one.kind,
+                INDIRECT,
+                len(indirect[one]),
+                spread,
+                None,
+                noun=one.noun,
+            )
+        )
+
     counts, spreads = group.cooccurrences.T
-    starts, ends = group.spans
-    is_hit = np.zeros(len(running.words) + 1, bool)
-    is_hit[running.word_of[running.ids[starts[ends == starts + 1]]]] = True
-    near = np.flatnonzero((counts > 0) & running.is_content & ~is_hit[:-1])
+    near = np.flatnonzero((counts > 0) & running.is_content & ~group.own_words)
     scores = log_dice(counts[near], total, group.frequencies[near])
     for place in np.lexsort((near, -scores))[:most].tolist():
         row = near[place]
@@ -106,10 +125,21 @@ def _collocates(results: Results, group: _Group, most: int | None = None) -> lis
     return rows
 
 
-def _row(results: Results, word: str, *figures: object) -> CollocateRow:
+def _row(results: Results, word: str, *figures: object, noun: str = "") -> CollocateRow:
     """A row from a word and the values of the columns from `kind` to `log_dice`."""
-    values = word, *figures, results.written(word)
+    values = word, *figures, results.written(word), noun
     return cast(CollocateRow, dict(zip(COLLOCATES.columns, values, strict=True)))
+
+
+def _cell(row: CollocateRow, search: Search) -> Cell:
+    """A row as the profile shows it, with the part of a search that gives its lines."""
+    text, key = row["written"], row["word"]
+    if noun := row["noun"]:
+        text = f"{text} {noun}" if row["kind"] == "ADJ" else f"{text} ({noun})"
+        key = Indirect(row["word"], row["kind"], noun).key
+    return Cell(
+        text, row["count"], row["documents"], replace(search, related=(row["relation"], key))
+    )
 
 
 def description_table(results: Results, search: Search, by: str = "slice") -> pd.DataFrame:
@@ -132,12 +162,9 @@ def profile(
         own = []
         for group in _groups(results, search, by):
             here = replace(search, within=(*search.within, f"{by}={group.name}"))
-            cells: dict[str, list[Cell]] = {DESCRIBES: [], NEAR: []}
+            cells: dict[str, list[Cell]] = {DESCRIBES: [], INDIRECT: [], NEAR: []}
             for row in _collocates(results, group, _SHOWN):
-                lines = replace(here, related=(row["relation"], row["word"]))
-                cells[row["relation"]].append(
-                    Cell(row["written"], row["count"], row["documents"], lines)
-                )
+                cells[row["relation"]].append(_cell(row, here))
             documents = int(
                 np.count_nonzero(np.diff(np.searchsorted(group.spans.starts, running.starts)))
             )
@@ -145,7 +172,17 @@ def profile(
             alike, lacking = neighbours(
                 results, here, group.name if by == "slice" else None, model, group.cooccurrences
             )
-            own.append(ProfileRow(group.name, whole, cells[DESCRIBES], cells[NEAR], alike, lacking))
+            own.append(
+                ProfileRow(
+                    group.name,
+                    whole,
+                    cells[DESCRIBES],
+                    cells[INDIRECT],
+                    cells[NEAR],
+                    alike,
+                    lacking,
+                )
+            )
         made.append(own)
 
     groups, note = list(zip(*made, strict=True)), ""

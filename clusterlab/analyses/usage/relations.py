@@ -1,130 +1,20 @@
-"""Which words describe a hit, and which stand near it, by rules on the tags."""
+"""Which words stand near a hit."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
 from numba import njit
 
-from clusterlab.corpus.tagsets import ADJ, PROPN, TAG_CODES
+from clusterlab.corpus.tagsets import ADJ, PROPN
 from clusterlab.project.texts import Texts
-from clusterlab.text.arrays import Array
+from clusterlab.text.arrays import Array, ranges
 from clusterlab.text.matching import Spans
-from clusterlab.text.running_text import RunningText
+from clusterlab.text.running_text import RunningText, without_accents
 
 FARTHEST = 100
 """In a longer sentence, the most tokens between two words that are said to co-occur."""
-
-_LONGEST_NAME = 6
-_NOUN, _AUX, _ADV, _ADP, _DET = (TAG_CODES[tag] for tag in ("NOUN", "AUX", "ADV", "ADP", "DET"))
-_CAPITAL, _LINK, _HYPHEN, _NEGATION = 1, 2, 4, 8
-_FLAGS = {
-    **dict.fromkeys((",", "and", "but", "und", "en", "et", "y", "e"), _LINK),
-    **dict.fromkeys(
-        ("not", "n't", "never", "hardly", "nicht", "niet", "pas", "no", "non"), _NEGATION
-    ),
-    "-": _HYPHEN,
-}
-_ADJECTIVES_FOLLOW = ("fr", "es", "it", "pt", "ca", "ro")
-
-
-@lru_cache(maxsize=1)
-def _form_flags(texts: Texts) -> Array:
-    """For each written form, bit flags for a capital, a conjunction, a hyphen and a negation."""
-    running = texts.running
-    capitals = np.array([form[:1].isupper() for form in running.forms], np.uint8)
-    flags: Array = np.array([_FLAGS.get(key, 0) for key in running.keys], np.uint8)[running.key_of]
-    return flags | capitals
-
-
-@njit(cache=True)
-def _describing(
-    ids: Array,
-    tags: Array,
-    flags: Array,
-    starts: Array,
-    ends: Array,
-    firsts: Array,
-    lasts: Array,
-    follow: bool,
-) -> tuple[Array, Array]:
-    """The adjectives that describe hits, as arrays of the hit's index and the token position.
-
-    A hit runs from `starts` to `ends` in a sentence from `firsts` to `lasts`. `follow` says that
-    the language puts adjectives after the noun.
-    """
-    hits, places = [], []
-    for hit in range(len(starts)):
-        start, end, first, last = starts[hit], ends[hit], firsts[hit], lasts[hit]
-        after = tags[end] if end < last else 0
-        if after == PROPN:
-            continue
-
-        # Before it. In *the old China policy* only a capitalised adjective is the name's.
-        modifies = after == _NOUN or (end < last and flags[ids[end]] & _HYPHEN > 0)
-        at = start - 1
-        if at >= first and tags[at] == PROPN == tags[start] and not modifies:
-            at -= 1
-        while at >= first and tags[at] == ADJ and (flags[ids[at]] & _CAPITAL or not modifies):
-            if at == first or not flags[ids[at - 1]] & _NEGATION:
-                hits.append(hit)
-                places.append(at)
-            at -= 1
-            if at > first and flags[ids[at]] & _LINK and tags[at - 1] == ADJ:
-                at -= 1
-
-        # After it, as in *China is very strong*, but not in *the case of China is clear*.
-        at -= at >= first and tags[at] == _DET
-        is_subject = at < first or tags[at] not in (_ADP, PROPN)
-        at = end
-        if after == _AUX and is_subject:
-            while at < last and tags[at] in (_AUX, _ADV) and not flags[ids[at]] & _NEGATION:
-                at += 1
-        elif not follow:
-            continue
-        while at < last and tags[at] == ADJ:
-            if at + 1 < last and (
-                tags[at + 1] in (_NOUN, PROPN, ADJ) or flags[ids[at + 1]] & _HYPHEN
-            ):
-                break
-            hits.append(hit)
-            places.append(at)
-            at += 2 if at + 1 < last and flags[ids[at + 1]] & _LINK else last
-    return np.array(hits, np.int64), np.array(places, np.int64)
-
-
-def describing(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array]:
-    """The adjectives that describe spans, as arrays of the span's index and the token position."""
-    running = texts.running
-    nouns = np.flatnonzero(np.isin(running.tags[spans.ends - 1], (PROPN, _NOUN, 0)))
-    spans, follow = spans.at(nouns), language in _ADJECTIVES_FOLLOW
-    bounds = running.sentence_at(spans.starts)
-    hits, places = _describing(
-        running.ids, running.tags, _form_flags(texts), *spans, *bounds, follow
-    )
-    return nouns[hits], places
-
-
-def described(texts: Texts, spans: Spans, language: str) -> tuple[Array, Array, list[str]]:
-    """The names that adjective spans describe: each pair's span index and name index, and the
-    list of names."""
-    running, flags = texts.unjoined, _form_flags(texts)
-    tags = running.tags
-    numbers = np.flatnonzero((spans.ends == spans.starts + 1) & (tags[spans.starts] == ADJ))
-    adjectives = spans.starts[numbers]
-    around = (adjectives[:, None] + np.arange(-8, 9)).clip(0, len(tags) - 1)
-    heads = np.unique(around[tags[around] == PROPN])
-    which, places = describing(texts, Spans(heads, heads + 1), language)
-    own = np.isin(places, adjectives)
-    heads, places = heads[which[own]], places[own]
-    limits = np.where(places < heads, places + 1, running.sentence_at(heads)[0])
-    before = heads[:, None] - np.arange(_LONGEST_NAME)
-    ids = running.ids.take(before, mode="clip")
-    fits = np.isin(tags.take(before, mode="clip"), (PROPN, ADJ)) & (flags[ids] & _CAPITAL > 0)
-    fits[:, 0] = True
-    inside = np.logical_and.accumulate(fits & (before >= limits[:, None]), axis=1)
-    runs, which = np.unique(np.where(inside, running.word_of[ids], -1), axis=0, return_inverse=True)
-    names = ["_".join(running.words[row] for row in run[::-1] if row >= 0) for run in runs.tolist()]
-    return numbers[np.searchsorted(adjectives, places)], which.ravel(), names
+_ENDINGS = ("an", "ian", "ese", "i")
 
 
 def surroundings(running: RunningText, spans: Spans) -> Spans:
@@ -182,6 +72,57 @@ def cooccurrences(running: RunningText, spans: Spans) -> Array:
         *words, *spans, *surroundings(running, spans), running.document_at(spans.starts)
     )
     return found
+
+
+def own_words(texts: Texts, spans: Spans) -> Array:
+    """True for each word that is the hits themselves, and so is not said to be near them.
+
+    Those are their words, the joined names that they lie in, their other spellings and a name's
+    own adjective: *Vietnam*, *Viet-Nam* and *Vietnamese* for *Viet Nam*.
+    """
+    running, unjoined = texts.running, texts.unjoined
+    inside, ends = ranges(*spans), spans.ends.copy()
+    moving = np.arange(len(ends))
+    while len(moving := moving[running.opens_name[running.ids[ends[moving] - 1]]]):
+        ends[moving] += 1
+    rows = (
+        unjoined.word_of[np.unique(running.ids[inside])],
+        running.word_of[np.unique(running.ids[np.concatenate([inside, ends - 1])])],
+    )
+    own = {unjoined.words[row] for row in np.concatenate(rows).tolist() if row >= 0}
+    lengths = spans.ends - spans.starts
+    for length in np.unique(lengths[lengths > 1]).tolist():
+        phrases = running.ids[spans.starts[lengths == length, None] + np.arange(length)]
+        own.update("".join(running.forms[n] for n in ids) for ids in np.unique(phrases, axis=0))
+    spellings, found = _by_letters(texts), np.zeros(len(running.words), bool)
+    found[[row for word in own for row in spellings.get(_letters(word), ())]] = True
+    if np.any(running.tags[spans.ends - 1] == PROPN):
+        for adjective in {one for word in own for one in _adjectives_of(_letters(word), spellings)}:
+            for row in spellings[adjective]:
+                found[row] |= running.kinds[row] == ADJ or "_" in running.words[row]
+    return found
+
+
+def _adjectives_of(name: str, known: Collection[str]) -> list[str]:
+    """The known words that English would make of a name, as *Chinese* is made of *China*."""
+    made = [stem + end for stem in (name, name.removesuffix("a")) for end in _ENDINGS]
+    # *Nigerian* is Nigeria's, and not Niger's.
+    others = [one for one in made if one.endswith("an") and one[:-1] != name and one[:-1] in known]
+    return [one for one in made if one in known and one not in others]
+
+
+def _letters(word: str) -> str:
+    """A word without its capitals, accents, hyphens and stops."""
+    return "".join(filter(str.isalnum, without_accents(word.lower())))
+
+
+@lru_cache(maxsize=1)
+def _by_letters(texts: Texts) -> dict[str, list[int]]:
+    """The rows of the content words, by their `_letters`."""
+    rows: dict[str, list[int]] = {}
+    for row in np.flatnonzero(texts.running.is_content).tolist():
+        rows.setdefault(_letters(texts.running.words[row]), []).append(row)
+    return rows
 
 
 def cooccurs(running: RunningText, spans: Spans, others: Spans, reach: int = 0) -> Array:

@@ -13,7 +13,7 @@ ORDERS = {
         for number, nth in enumerate(("1st", "2nd", "3rd"), 1)
     },
 }
-DESCRIBES, NEAR = "describes", "near"
+DESCRIBES, INDIRECT, NEAR = "describes", "indirect", "near"
 NEVER, RARE, FLAGGED = "never in a sentence with it", "rests on few occurrences", "flagged vectors"
 """The doubts about a model's neighbour."""
 
@@ -117,6 +117,7 @@ class ProfileRow:
     title: str
     whole: Cell
     describes: list[Cell]
+    indirect: list[Cell]
     near: list[Cell]
     alike: dict[str, list[Cell]] = field(default_factory=dict)
     """The query's nearest words in the vectors, under each model's name."""

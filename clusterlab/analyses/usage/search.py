@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.analyses.themes.selection import grouped, selected
-from clusterlab.analyses.usage import relations
+from clusterlab.analyses.usage import describing, relations
 from clusterlab.analyses.usage.columns import HITS, RateRow
 from clusterlab.analyses.usage.near_misses import advice
 from clusterlab.analyses.usage.neighbours import word_meant
-from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Form, Hit, Hits, Search
+from clusterlab.analyses.usage.replies import INDIRECT, NEAR, ORDERS, PAGE, Form, Hit, Hits, Search
 from clusterlab.corpus.slicing import natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.citations import citer
@@ -38,8 +38,8 @@ def descriptions(results: Results, spans: Spans) -> dict[tuple[str, str], Array]
     """The indices of the spans that each word describes or is described by, by (word, kind)."""
     texts, language = texts_of(results), results.settings.language
     running, spellings = texts.unjoined, results.choices.spellings
-    numbers, positions = relations.describing(texts, spans, language)
-    others, which, names = relations.described(texts, spans, language)
+    numbers, positions = describing.describing(texts, spans, language)
+    others, which, names = describing.described(texts, spans, language)
     parts: dict[tuple[str, str], list[Array]] = {}
     for kind, words, own, rows in (
         ("ADJ", running.words, numbers, running.word_of[running.ids[positions]]),
@@ -66,8 +66,13 @@ def found(results: Results, search: Search) -> Spans:
         positions = running.positions_of(running.word_of == running.rows.get(search.related[1], -2))
         spans = spans.at(relations.cooccurs(running, spans, Spans(positions, positions + 1)))
     elif search.related:
-        every = descriptions(results, spans).items()
-        own = [numbers for (word, _), numbers in every if word == search.related[1]]
+        relation, wanted = search.related
+        if relation == INDIRECT:
+            indirect = describing.indirect_descriptions(texts, spans).items()
+            own = [numbers for one, numbers in indirect if one.key == wanted]
+        else:
+            every = descriptions(results, spans).items()
+            own = [numbers for (word, _), numbers in every if word == wanted]
         spans = spans.at(np.unique(np.concatenate([spans.starts[:0], *own])))
     if search.form:
         names, which = _spellings(running, spans)
