@@ -20,8 +20,8 @@ _VERB, _NUM, _PRON = (TAG_CODES[tag] for tag in ("VERB", "NUM", "PRON"))
 _CAPITAL, _LINK, _HYPHEN, _NEGATION, _AND, _COMMA, _PREPOSITION, _REPORTING = (
     1 << n for n in range(8)
 )
-_OF, _POSSESSIVE, _APOSTROPHE, _TITLE, _LIMITING, _SINGULAR, _NOT_BE = (
-    1 << n for n in range(8, 15)
+_OF, _POSSESSIVE, _APOSTROPHE, _TITLE, _LIMITING, _SINGULAR, _NOT_BE, _RELATIVE = (
+    1 << n for n in range(8, 16)
 )
 _WORDS = {
     _LINK: ", and but und en et y e",
@@ -40,6 +40,7 @@ _WORDS = {
     # These pick a thing out or count it, and say nothing of what it is like.
     _LIMITING: "own other many much more most few fewer less least several such same various "
     "certain first second third last next latter",
+    _RELATIVE: "that which who",
     _SINGULAR: "is was has",
     _NOT_BE: "can could may might must shall should will would do does did done has have had",
 }
@@ -82,7 +83,8 @@ def _is_subject(ids: Array, tags: Array, flags: Array, at: int, first: int, verb
             at -= 1
     if at < first:
         return True
-    if tags[at] == _VERB:
+    # A tagger may take the verb of *states that support China* for a noun.
+    if tags[at] == _VERB or (tags[at] == _NOUN and at > first and flags[ids[at - 1]] & _RELATIVE):
         return bool(flags[ids[at]] & _REPORTING)
     return tags[at] != _ADP and not flags[ids[at]] & _PREPOSITION
 
@@ -107,8 +109,7 @@ def _describing(
     for hit in range(len(starts)):
         start, end, first, last = starts[hit], ends[hit], firsts[hit], lasts[hit]
         after = tags[end] if end < last else 0
-        # It is only the start of a name, as in *the South African Government*.
-        if after == PROPN or (after == ADJ and flags[ids[end]] & _CAPITAL and not follow):
+        if after == PROPN:
             continue
 
         # Before it. In *the old China policy* only a capitalised adjective is the name's.
@@ -245,7 +246,11 @@ def _adjectives_and_names(texts: Texts, spans: Spans) -> tuple[Array, Array, Arr
     numbers = np.flatnonzero((spans.ends == spans.starts + 1) & (tags[spans.starts] == ADJ))
     adjectives = spans.starts[numbers]
     around = (adjectives[:, None] + np.arange(-8, 9)).clip(0, len(tags) - 1)
-    return numbers, adjectives, np.unique(around[tags[around] == PROPN])
+    heads = np.unique(around[tags[around] == PROPN])
+    # No name ends at the *South* of *the South African regime*.
+    following = (heads + 1).clip(max=len(tags) - 1)
+    capital = _form_flags(texts)[texts.running.ids[following]] & _CAPITAL > 0
+    return numbers, adjectives, heads[~(capital & (tags[following] == ADJ))]
 
 
 def _name_tokens(texts: Texts, heads: Array, limits: Array) -> Array:
