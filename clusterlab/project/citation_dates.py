@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 
 from clusterlab.corpus import columns
 from clusterlab.corpus.dates import parse_date
@@ -17,6 +18,9 @@ _FIELDS = ("date", "datum", "fecha", "publicationdate", "pubdate", "published", 
 _DAY = re.compile(r"(?<!\d)(\d{4})([-_./]?)(\d\d)\2(\d\d)(?!\d)")
 _TIME = re.compile(r"[ ,T]+(?:at )?\d\d?:\d\d.*")
 _LONGEST = 40
+
+field_named = lru_cache(maxsize=4096)(columns.find)
+"""`columns.find` for a tuple of names. Most documents of a corpus have the same fields."""
 
 
 def fullest_date(document: DocumentRecord) -> str:
@@ -39,10 +43,10 @@ def fullest_date(document: DocumentRecord) -> str:
 
 def _written(document: DocumentRecord) -> Iterator[str]:
     """The dates that a document and its fields give."""
-    fields = document["fields"]
+    fields, names = document["fields"], tuple(document["fields"])
     yield document.get("date", "")
-    yield from (fields[found] for name in _FIELDS if (found := columns.find(fields, name)))
-    month, day = (fields.get(columns.find(fields, name) or "", "") for name in ("month", "day"))
+    yield from (fields[found] for name in _FIELDS if (found := field_named(names, name)))
+    month, day = (fields.get(field_named(names, name) or "", "") for name in ("month", "day"))
     if month.isdecimal():
         yield f"{document['year']}-{month:0>2}-{day:0>2}"
     elif month.isalpha():

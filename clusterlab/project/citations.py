@@ -11,7 +11,7 @@ import numpy as np
 from clusterlab.corpus import columns
 from clusterlab.corpus.name_fields import NamePattern
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.project.citation_dates import fullest_date
+from clusterlab.project.citation_dates import field_named, fullest_date
 from clusterlab.project.citation_pattern import CitationPattern, CitationPreview
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results, decade_of, years_of
@@ -30,6 +30,7 @@ _ID = ("id", "doc_id", "document_id", "text_id", "identifier", "reference", "she
 _DATES = ("date", "year", "month", "day", "decade")
 _NO_VALUE = ("nan", "NaN", "N/A", "n/a", "#N/A", "null", "NULL")
 _parsed = lru_cache(maxsize=64)(CitationPattern.parse)
+_plain = lru_cache(maxsize=1024)(columns.normalised)
 
 
 def check_form(pattern: str) -> tuple[str, ...]:
@@ -88,12 +89,12 @@ class Citer:
     def value(self, number: int, name: str) -> str:
         """A field of the document with this number, on one line. Empty if it has none."""
         document = self._texts.documents[number]
-        fields, plain = document["fields"], columns.normalised(name)
+        fields, plain = document["fields"], _plain(name)
         if plain == "date":
             return fullest_date(document)
         if plain == "year":
             return years_of(document)
-        if column := columns.find(fields, name, *["pages"] * _is_page(name)):
+        if column := field_named(tuple(fields), name, *["pages"] * _is_page(name)):
             return "" if fields[column] in _NO_VALUE else " ".join(fields[column].split())
         own = {"document": document["document"], "slice": document["slice"]}
         return (own | {"decade": decade_of(document)}).get(plain, "")
@@ -105,9 +106,9 @@ class Citer:
         the document: the fields in its file's name, its id, or its name.
         """
         fields = self._texts.documents[number]["fields"]
-        present = [n for n in fields if not {"{", "}"} & set(n) and self.value(number, n)]
+        present = tuple(n for n in fields if not {"{", "}"} & set(n) and self.value(number, n))
         author, title, publication, own_id = (
-            columns.find(present, *names) for names in (_AUTHOR, _TITLE, _PUBLICATION, _ID)
+            field_named(present, *names) for names in (_AUTHOR, _TITLE, _PUBLICATION, _ID)
         )
         names = [name for name in (author, title, publication) if name]
         parts = [f"{{{name}}}" for name in names]
@@ -129,8 +130,9 @@ class Citer:
     def _titles(self) -> Counter[str]:
         """How many documents have each title."""
         every = (one["fields"] for one in self._texts.documents)
-        column = lru_cache(maxsize=None)(lambda names: columns.find(names, *_TITLE))
-        return Counter(fields[name] for fields in every if (name := column(tuple(fields))))
+        return Counter(
+            fields[name] for fields in every if (name := field_named(tuple(fields), *_TITLE))
+        )
 
     def _pattern_and_values(self, number: int) -> tuple[CitationPattern, dict[str, str]]:
         """A document's pattern and its values. One that has none of the user's fields gets the default."""
@@ -145,7 +147,7 @@ class Citer:
 
 
 def _is_page(name: str) -> bool:
-    return columns.normalised(name) == "page"
+    return _plain(name) == "page"
 
 
 _citer = lru_cache(maxsize=1)(Citer)

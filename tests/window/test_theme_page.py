@@ -110,6 +110,8 @@ def test_a_citation_pattern_is_tried_saved_and_undone(user, project):
     user.click(tabs.reader.cite_button)
     dialog = tabs.reader.findChild(CitationDialog)
     save = dialog.buttons.button(QDialogButtonBox.StandardButton.Save)
+    user.settle()
+    assert dialog.pattern.text() == "{document}, {date}, p. {page}"
     user.bot.keyClicks(dialog.pattern, "{judge}")
     user.settle()
     assert "“judge”" in dialog.example.text() and not save.isEnabled()

@@ -36,7 +36,7 @@ class CitationDialog(QDialog):
         self._session, self._span = session, span
         self._checked: str | None = None
         """The last pattern that was found to be good."""
-        self._saving = False
+        self._saving, self._default = False, ""
         self.pattern, self.example = text_field("Citation pattern", ""), label()
         self.pattern.setText(session.corrections.citation)
         self.example.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
@@ -52,7 +52,9 @@ class CitationDialog(QDialog):
 
         self.pattern.textChanged.connect(self._ask)
         self.fields.itemClicked.connect(self._insert)
-        self.buttons.button(_BUTTONS.RestoreDefaults).clicked.connect(self.pattern.clear)
+        self.buttons.button(_BUTTONS.RestoreDefaults).clicked.connect(
+            lambda: self.pattern.setText(self._default)
+        )
         self.buttons.accepted.connect(self._save)
         self.buttons.rejected.connect(self.reject)
         self.finished.connect(lambda _: session.viewer.drop(self))
@@ -68,9 +70,12 @@ class CitationDialog(QDialog):
         self.example.setText(preview.error or f"This quotation: ({preview.citation})")
         self.buttons.button(_BUTTONS.Save).setEnabled(not preview.error)
         self.pattern.setPlaceholderText(preview.default)
-        if not self.fields.topLevelItemCount():
+        if not self._default:
+            self._default = preview.default
             for name, value in preview.values.items():
                 QTreeWidgetItem(self.fields, [f"{{{name}}}", value])
+            if not (pattern or self._saving):
+                self.pattern.setText(self._default)
         if self._saving and not preview.error:
             self._save()
 
@@ -84,7 +89,9 @@ class CitationDialog(QDialog):
         """Save the pattern and close, as soon as the pattern is known to be good."""
         self._saving = True
         if self._checked == self.pattern.text():
-            self._session.corrections.cite_by(self._checked)
+            self._session.corrections.cite_by(
+                "" if self._checked == self._default else self._checked
+            )
             self.accept()
 
 
