@@ -1,22 +1,9 @@
 """Asks for files and folders, starting where the user last was."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QDoubleSpinBox,
-    QFileDialog,
-    QFormLayout,
-    QInputDialog,
-    QLineEdit,
-    QMessageBox,
-    QWidget,
-)
-
-from clusterlab.output.pictures import FigureOptions
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 
 def _last_folder() -> str:
@@ -60,43 +47,3 @@ def new_file(parent: QWidget, title: str, name: str, *suffixes: str) -> str:
         if Path(path).exists() and QMessageBox.question(parent, title, question) != answers.Yes:
             return ""
     return _remember_folder(path)
-
-
-class FigureDialog(QDialog):
-    """Asks for a figure's title and size, and then for its file."""
-
-    def __init__(
-        self,
-        parent: QWidget,
-        title: str,
-        shape: float,
-        save: Callable[[str, FigureOptions], object],
-    ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Save figure")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.title, self.size_boxes = QLineEdit(title), [QDoubleSpinBox(), QDoubleSpinBox()]
-        self.title.setMinimumWidth(320)
-        form = QFormLayout(self)
-        form.addRow("Title", self.title)
-        for box, name, size in zip(
-            self.size_boxes, ("Width", "Height"), (19, 19 * shape), strict=True
-        ):
-            box.setRange(5, 80)
-            box.setDecimals(1)
-            box.setSuffix(" cm")
-            box.setValue(size)
-            form.addRow(name, box)
-        kinds = QDialogButtonBox.StandardButton
-        form.addRow(buttons := QDialogButtonBox(kinds.Save | kinds.Cancel))
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-
-        def chosen() -> None:
-            options = FigureOptions(
-                (self.size_boxes[0].value(), self.size_boxes[1].value()), self.title.text().strip()
-            )
-            if path := new_file(parent, "Save figure", "figure", "png", "svg", "pdf"):
-                save(path, options)
-
-        self.accepted.connect(chosen)

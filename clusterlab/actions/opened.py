@@ -19,7 +19,7 @@ from clusterlab.corpus.slicing import SliceSize
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.output.palette import Palette
-from clusterlab.output.pictures import Chart, FigureOptions, Picture
+from clusterlab.output.pictures import Chart, FigureOptions, Picture, PrintedFigure
 from clusterlab.pipeline.reading import problem_warnings
 from clusterlab.progress import CellState
 from clusterlab.project.folder import ProjectFolder
@@ -147,11 +147,21 @@ def picture(
 
 
 def save_figure(project: str | None, chart: Chart, path: str, look: FigureOptions) -> str:
-    """Write one figure, and say so."""
+    """Write one figure with its numbers and caption, and say so."""
     from clusterlab.output import figures
 
-    figures.save_figure(results_of(project) if project else None, chart, Path(path), look)
-    return f"Saved {path}"
+    results = results_of(project) if project else None
+    (_, numbers, caption), warnings = figures.save_figure(results, chart, Path(path), look)
+    return " ".join([f"Saved {path}, with {numbers.name} and {caption.name}.", *warnings])
+
+
+def figure_preview(
+    project: str | None, chart: Chart, look: FigureOptions, dpi: int
+) -> PrintedFigure:
+    """Draw a chart as it will be printed, as a PNG."""
+    from clusterlab.output.figures import printed
+
+    return printed(results_of(project) if project else None, chart, "png", dpi, look)
 
 
 def png(project: str | None, chart: Chart, look: FigureOptions) -> bytes:

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -14,6 +15,19 @@ from clusterlab.output.palette import Palette
 from clusterlab.rows import Row
 
 
+class PointLabel(NamedTuple):
+    """Text for a place in a plot, written once the plot is laid out and only where it has room."""
+
+    axes: Axes
+    x: float
+    y: float
+    text: str
+    region: bool = False
+    """Whether it names an area of a map. It then moves aside if it must, with a line to its place."""
+    frame: str = ""
+    """The colour of a frame around it, if it has one."""
+
+
 @dataclass
 class Canvas:
     """A figure that is being drawn. Spots are in the data coordinates of their axes."""
@@ -23,12 +37,19 @@ class Canvas:
     spots: dict[Axes, Hotspots] = field(default_factory=dict)
     caption: str = ""
     numbers: list[Row] = field(default_factory=list)
+    black_and_white: bool = False
+    """Any chart is converted afterwards. This is for one that has more to say without colour."""
+    taken_inches: tuple[float, float] = (0, 0)
+    """The width and height that the title and the legend take from the chart."""
+    legend: list[tuple[Any, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    labels: list[PointLabel] = field(default_factory=list)
 
     @property
     def inches(self) -> tuple[float, float]:
-        """The figure's width and height in inches."""
-        width, height = self.figure.get_size_inches()
-        return float(width), float(height)
+        """The width and height that the chart has, in inches."""
+        width, height = self.figure.get_size_inches() - self.taken_inches
+        return max(1.0, float(width)), max(1.0, float(height))
 
     def describe(self, caption: str, numbers: Iterable[Mapping[str, object]]) -> None:
         """Give the figure its caption, and the numbers that it draws as the rows of a table.
@@ -42,38 +63,25 @@ class Canvas:
         return self.spots.setdefault(axes, Hotspots())
 
     def key(self, handles: Sequence[Artist] = ()) -> None:
-        """Add a legend above the figure, by default of all that has a label."""
+        """Give the figure a legend, by default of all that has a label."""
         handles = handles or [
             one for axes in self.figure.axes for one in axes.get_legend_handles_labels()[0]
         ]
-        longest = max((len(str(one.get_label())) for one in handles), default=0)
-        columns = max(1, int(self.inches[0] / (0.06 * longest + 0.4)))
-        self.figure.legend(handles=handles, loc="outside upper center", ncols=columns)
+        self.legend = [(one, str(one.get_label()).strip()) for one in handles]
 
     def footnote(self, *sentences: str) -> None:
-        """Write the sentences that are not empty in small print under the figure."""
-        if text := " ".join(filter(None, sentences)):
-            wrapped = textwrap.fill(text, int(self.inches[0] * 17))
-            self.figure.supxlabel(wrapped, fontsize=7.5, color=self.palette.faint)
+        """Say how to read the figure: under it on screen, and at the end of its caption on paper."""
+        self.notes += filter(None, sentences)
 
     def nothing(self, reason: str) -> None:
         """Write in the middle of the figure why there is nothing to draw."""
         wrapped = textwrap.fill(reason, int(self.inches[0] * 11))
         self.figure.text(0.5, 0.5, wrapped, ha="center", va="center", color=self.palette.faint)
+        self.describe(reason, [])
 
     def name_points(self, axes: Axes, points: Sequence[tuple[float, float, str]]) -> None:
         """Write names beside points, in order, leaving out any that would cover an earlier one."""
-        (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
-        width, height = self.inches[0] - 0.7, self.inches[1] - 0.9
-        taken: list[tuple[float, float, float]] = []
-        for x, y, name in points:
-            across, up = (x - left) / (right - left) * width, (y - bottom) / (top - bottom) * height
-            half = len(name) * 0.03 + 0.02
-            if all(abs(across - a) > half + h or abs(up - b) > 0.12 for a, b, h in taken):
-                taken.append((across, up, half))
-                axes.annotate(
-                    name, (x, y), (0, 3), textcoords="offset points", ha="center", size=7.5
-                )
+        self.labels += [PointLabel(axes, *point) for point in points]
 
     def slice_axis(self, axes: Axes, names: Sequence[str]) -> None:
         """Label an x axis of slices with as many names as fit."""

@@ -1,7 +1,8 @@
 """A rendered figure, with the places in it that mean something. Light enough for the window."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate
 
 from clusterlab.calls import Call, P
@@ -24,6 +25,9 @@ def chart(
     return Chart(draw, args, kwargs)
 
 
+LEGEND_PLACES = ("auto", "above", "below", "right", "none")
+
+
 @dataclass(frozen=True)
 class FigureOptions:
     """How a figure is put on paper."""
@@ -32,6 +36,14 @@ class FigureOptions:
     title: str = ""
     marked: object = None
     """The target of the spot that is ringed."""
+    black_and_white: bool = False
+    x_labels: dict[str, str] = field(default_factory=dict)
+    """The user's label in place of each of the chart's own. An axis without one is under ""."""
+    y_labels: dict[str, str] = field(default_factory=dict)
+    legend_names: dict[str, str] = field(default_factory=dict)
+    """The user's name in place of each of the chart's own."""
+    legend_place: str = "auto"
+    """One of `LEGEND_PLACES`."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,18 @@ class PrintedFigure:
     data: bytes
     caption: str
     numbers: list[Row]
+    warnings: list[str] = field(default_factory=list)
+    """Why it is not fit to print, each with a remedy."""
+    x_labels: list[str] = field(default_factory=list)
+    """The chart's own labels and names, which `FigureOptions` can replace."""
+    y_labels: list[str] = field(default_factory=list)
+    legend_names: list[str] = field(default_factory=list)
+
+
+def files_beside(figure: Path) -> tuple[Path, Path]:
+    """The files for a saved figure's numbers and for its caption."""
+    name = f"{figure.stem}_{figure.suffix.lstrip('.')}"
+    return figure.with_name(f"{name}_numbers.csv"), figure.with_name(f"{name}_caption.txt")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -50,8 +51,9 @@ class Timeline:
             line = np.full(len(self._axis), np.nan)
             line[[int(positions[name]) for name in own]] = [values[name] for name in own]
             known = np.flatnonzero(np.isfinite(line))
-            # A dashed line bridges the periods that have no value.
-            axes.plot(known, line[known], color=ink, linewidth=1, linestyle=(0, (2, 1.5)))
+            for ends in map(list, pairwise(known)):
+                if ends[1] - ends[0] > 1:  # A dotted line bridges periods that have no value.
+                    axes.plot(ends, line[ends], color=ink, linewidth=0.8, linestyle=":")
             axes.plot(
                 line,
                 color=ink,
@@ -68,15 +70,7 @@ class Timeline:
         axes.set_ylim(bottom=0)
         axes.set_ylabel(quantity)
         axes.grid(axis="y")
-        handles, labels = axes.get_legend_handles_labels()
-        if len(labels) > _MOST_IN_KEY:
-            labels[_MOST_IN_KEY - 1] += f" (and {len(labels) - _MOST_IN_KEY} more)"
-        below = max(map(len, labels), default=0) > 24  # long labels would squeeze the plot
-        canvas.figure.legend(
-            handles[:_MOST_IN_KEY],
-            labels[:_MOST_IN_KEY],
-            loc="outside upper center" if below else "outside right upper",
-            ncols=max(1, int(canvas.inches[0] / (0.054 * max(map(len, labels)) + 0.4)))
-            if below
-            else 1,
-        )
+        canvas.key()
+        if (unnamed := len(canvas.legend) - _MOST_IN_KEY) > 0:
+            del canvas.legend[_MOST_IN_KEY:]
+            canvas.footnote(f"The legend leaves out {unnamed} more.")

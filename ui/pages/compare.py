@@ -94,9 +94,9 @@ class ComparePage(ResultsPage):
         fit = small_button("Fit", "Show the whole maps", self.viewpoint.look)
         hint = label(MAP_NOTE, faint=True, wrap=False)
         self._word_tools = hint, self.lasso_button, fit
-        self._theme_maps = FigureView(session, "Passages by theme")
-        self._theme_maps.setParent(self)
-        self._theme_maps.hide()  # it only saves the panes' maps as one figure
+        self._figure = FigureView(session, "Passages by theme")
+        self._figure.setParent(self)
+        self._figure.hide()  # it only saves the panes' maps as one figure
         tools = row(
             hint, None, self.lasso_button, fit, button("Save…", self.save), self.report_button
         )
@@ -249,8 +249,8 @@ class ComparePage(ResultsPage):
         """The panes as one figure, if all have themes. Of mixed panes, say how they are saved."""
         if not self._cluster_panes:
             slices = [pane.slice.value for pane in self._visible_panes]
-            self._theme_maps.draw(chart(maps.side_by_side, slices))
-            return self._theme_maps
+            self._figure.draw(chart(maps.side_by_side, slices))
+            return self._figure
         if len(self._cluster_panes) < len(self._visible_panes):
             self.session.failed.emit(
                 "Maps of themes and of clusters do not go into one figure. Give all panes one "

@@ -21,11 +21,12 @@ from clusterlab.output.hotspots import Hotspots
 from clusterlab.output.pictures import Chart, FigureOptions, Picture
 from clusterlab.project.clippings import Clipping
 
-from .. import appearance, dialogs
+from .. import appearance
 from ..helper import opened
 from ..service import Saving
 from ..session import Session
 from .basics import button, column, is_palette_change, panel, report_button, row, tip
+from .figure_dialog import FigureDialog, last_options
 
 _REACH = 9
 
@@ -56,7 +57,11 @@ class FigureView(QWidget):
 
     def save_button(self) -> QWidget:
         """The buttons that save this figure and add it to the report."""
-        saving = button("Save…", self.save, "Save this figure as PNG, SVG or PDF.")
+        saving = button(
+            "Save…",
+            self.save,
+            "Prepare this figure for print, and save it or add it to the report.",
+        )
         return panel(row(saving, report_button(self.clip)))
 
     def with_save_button(self) -> QLayout:
@@ -80,26 +85,22 @@ class FigureView(QWidget):
         self.update()
 
     def save(self) -> None:
-        """Ask for a title, a size and a file, and save the figure."""
-        session, chart = self._session, self.chart
-
-        def write(path: str, options: FigureOptions) -> None:
-            assert chart
-            saving = call(opened.save_figure, self._project, chart, path, self._marked_in(options))
-            session.viewer.ask(Saving(), saving, session.status_message.emit, session.failed.emit)
-
-        if chart:
-            shape = min(1, max(0.5, self.height() / self.width()))
-            dialogs.FigureDialog(self, self.accessibleName(), shape, write).open()
+        """Open the dialog that prepares the figure for a file or for the report."""
+        if chart := self.chart:
+            options, add = self._marked_in(last_options()), partial(self._add_to_report, chart)
+            FigureDialog(self._session, chart, options, add, self, self._of_results).open()
 
     def clip(self) -> None:
         """Add the figure to the report."""
-        session, clipping = self._session, Clipping(self.accessibleName())
         if self.chart:
-            drawing = call(opened.png, self._project, self.chart, self._marked_in(FigureOptions()))
-            session.viewer.ask(
-                Saving(), drawing, partial(session.corrections.clip, clipping), session.failed.emit
-            )
+            self._add_to_report(self.chart, self._marked_in(FigureOptions()))
+
+    def _add_to_report(self, chart: Chart, options: FigureOptions) -> None:
+        session, clipping = self._session, Clipping(options.title or self.accessibleName())
+        drawing = call(opened.png, self._project, chart, options)
+        session.viewer.ask(
+            Saving(), drawing, partial(session.corrections.clip, clipping), session.failed.emit
+        )
 
     def _marked_in(self, options: FigureOptions) -> FigureOptions:
         """A copy of the figure's options that marks the hotspot which is ringed on screen."""
