@@ -13,9 +13,9 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from clusterlab.calls import call
-from ui.dialogs import FigureDialog
 from ui.helper import saving
 from ui.widgets.figure import FigureView
+from ui.widgets.figure_dialog import FigureDialog
 
 SHIFT, PLAIN = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.NoModifier
 
@@ -84,15 +84,15 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
     dialog = compare.findChild(FigureDialog)
     dialog.title.setText("Sea & land")
     dialog.size_boxes[0].setValue(25.4)
-    dialog.accept()
+    dialog.save()
     user.click(compare.report_button)
     user.settle()
     svg = (tmp_path / "map.svg").read_text("utf-8")
     for text in (
         "Sea &amp; land",
         "1860s, word2vec skip-gram",
-        'width="254mm"',
-        f">{user.session.written(word)}<",
+        'width="720pt"',
+        f"<!-- {user.session.written(word)} -->",
     ):
         assert text in svg
 
@@ -200,7 +200,7 @@ def test_closing_waits_for_a_figure_that_is_being_saved(user, project, tmp_path)
     figure = next(filter(FigureView.isVisible, user.page("Summary").findChildren(FigureView)))
     user.patch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.svg"), ""))
     figure.save()
-    figure.findChild(FigureDialog).accept()
+    figure.findChild(FigureDialog).save()
     user.close()
     assert "</svg>" in (tmp_path / "a.svg").read_text("utf-8")
 

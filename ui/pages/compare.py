@@ -7,18 +7,14 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget
 
 from clusterlab.actions.replies import Outline
-from clusterlab.analyses.clusters.comparison.analysis import queries
+from clusterlab.analyses.clusters.comparison.analysis import queries, word_maps
 from clusterlab.analyses.clusters.comparison.replies import MAP_NOTE, PaneContents
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, maps
-from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.grids import Grid
-from clusterlab.output.pictures import FigureOptions, chart
-from clusterlab.project.clippings import Clipping
+from clusterlab.output.pictures import chart
 
-from .. import dialogs
-from ..helper import saving
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
@@ -35,7 +31,6 @@ from ..widgets.basics import (
 )
 from ..widgets.figure import FigureView
 from ..widgets.flow import Flow
-from ..widgets.map_export import maps_as_file
 from ..widgets.pane import AS_THEMES, Pane
 from ..widgets.table import Table, link_to_selected_word
 from ..widgets.word_map import Viewpoint
@@ -246,37 +241,30 @@ class ComparePage(ResultsPage):
             self.session.status_message.emit("Type a name for the theme first.")
 
     def _as_one_figure(self) -> FigureView | None:
-        """The panes as one figure, if all have themes. Of mixed panes, say how they are saved."""
+        """The panes as one figure. Of mixed panes, say how they are saved."""
         if not self._cluster_panes:
             slices = [pane.slice.value for pane in self._visible_panes]
             self._figure.draw(chart(maps.side_by_side, slices))
+            self._figure.setAccessibleName(f"Themes of {' and '.join(slices)}")
             return self._figure
         if len(self._cluster_panes) < len(self._visible_panes):
             self.session.failed.emit(
                 "Maps of themes and of clusters do not go into one figure. Give all panes one "
                 "kind, or right-click a map of themes to save it alone."
             )
+        elif all(pane.map.positions for pane in self._visible_panes):
+            panes, seen = self._visible_panes, self._visible_panes[0].map.limits()
+            cells, ringed = [pane.cell for pane in panes], sorted(self.viewpoint.words)
+            self._figure.draw(chart(word_maps.maps, cells, seen, self.session.word, ringed))
+            self._figure.setAccessibleName(" and ".join(pane.title for pane in panes))
+            return self._figure
         return None
 
     def _add_to_report(self) -> None:
         if figure := self._as_one_figure():
             figure.clip()
-        elif all(pane.map.positions for pane in self._visible_panes):
-            caption = " and ".join(pane.title for pane in self._visible_panes)
-            self.session.corrections.clip(
-                Clipping(caption),
-                maps_as_file(self._visible_panes, FigureOptions((24, 15)), "maps.png"),
-            )
 
     def save(self) -> None:
-        """Ask for a title, a size and a file, and save the maps as they are on screen."""
-
-        def write(path: str, options: FigureOptions) -> None:
-            self.session.write(
-                call(saving.save_bytes, maps_as_file(self._visible_panes, options, path), path)
-            )
-
+        """Open the figure dialog on the part of the maps that is on screen."""
         if figure := self._as_one_figure():
             figure.save()
-        elif all(pane.map.positions for pane in self._visible_panes):
-            dialogs.FigureDialog(self, "", 0.7, write).open()

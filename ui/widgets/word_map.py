@@ -83,13 +83,6 @@ class _Dots(QGraphicsItem):
             painter.setTransform(onto * QTransform.fromTranslate(across * pixel, down * pixel))
             painter.drawPoints(self._points)
 
-    def draw_mapped(self, painter: QPainter, onto: QTransform) -> None:
-        """Paint the dots as circles at their positions under `onto`, so that they scale with a page."""
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(self._pen.color())
-        for point in onto.map(self._points).toList():
-            painter.drawEllipse(point, self._pen.widthF() / 2, self._pen.widthF() / 2)
-
 
 class WordMap(QGraphicsView):
     """A map of words. The wheel zooms, a drag pans, and Shift or the right button draws a lasso."""
@@ -191,19 +184,10 @@ class WordMap(QGraphicsView):
             QTransform.fromScale(area.width() / seen.width(), area.height() / seen.height())
         )
 
-    def draw_into(self, painter: QPainter, area: QRectF, colours: Palette) -> None:
-        """Paint the map, as it is on screen, into an area of a page that is being exported."""
+    def limits(self) -> tuple[float, float, float, float]:
+        """The left, right, bottom and top of what is in view, in the units of a layout."""
         seen = self._visible_rect()
-        onto = QTransform.fromTranslate(-seen.x(), -seen.y())
-        onto *= QTransform.fromScale(area.width() / seen.width(), area.height() / seen.height())
-        onto *= QTransform.fromTranslate(area.x(), area.y())
-        painter.save()
-        painter.setClipRect(area)
-        for dots in self.scene().items(Qt.SortOrder.AscendingOrder):
-            assert isinstance(dots, _Dots)
-            dots.draw_mapped(painter, onto)
-        self._paint_labels(painter, onto, area, colours)
-        painter.restore()
+        return seen.left() / _SIZE, seen.right() / _SIZE, seen.bottom() / _SIZE, seen.top() / _SIZE
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         """Paint the words' labels, which keep their size at any zoom, and the lasso."""

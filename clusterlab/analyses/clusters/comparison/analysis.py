@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from clusterlab.calls import deferred
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.clusters.comparison import charts, layouts, queries
+    from clusterlab.analyses.clusters.comparison import charts, layouts, queries, word_maps
 else:
     charts, layouts, queries = deferred(__package__, "charts", "layouts", "queries")
+    (word_maps,) = deferred(__package__, "word_maps")
 
-__all__ = ["charts", "layouts", "queries"]
+__all__ = ["charts", "layouts", "queries", "word_maps"]
