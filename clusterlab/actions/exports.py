@@ -98,15 +98,20 @@ def _vectors(results: Results, folder: Path) -> Iterator[Path]:
                 yield path
 
 
-def _figures(suffix: str) -> Callable[[Results, Path], Iterator[Path]]:
-    def write(results: Results, folder: Path) -> Iterator[Path]:
+def _figures(suffix: str) -> Callable[[Results, Path], Iterator[Path | str]]:
+    def write(results: Results, folder: Path) -> Iterator[Path | str]:
+        """Yield each figure's files, and at the end any warnings about the figures."""
         from clusterlab.output.figures import save_figure
 
         sections = (one for analysis in with_results(results) for one in analysis.sections(results))
         figures = {name: figure for one in sections for name, figure in one.figures.items()}
+        warned: dict[str, list[str]] = {}
         for name, safe in path_names(list(figures)).items():
-            save_figure(results, figures[name][1], path := folder / f"{safe}.{suffix}")
-            yield path
+            files, warnings = save_figure(results, figures[name][1], folder / f"{safe}.{suffix}")
+            yield from files
+            for warning in warnings:
+                warned.setdefault(warning, []).append(files[0].name)
+        yield from (f"{listed(names, 4)}: {warning}" for warning, names in warned.items())
 
     return write
 
@@ -117,17 +122,18 @@ _WRITERS = {"csv": _csv, "xlsx": _xlsx, "html": _html, "vectors": _vectors} | {
 
 
 def export(results: Results, folder: Path, format: str) -> tuple[list[Path], str]:
-    """Write the results in one format. Returns the files, and a sentence if any were set aside."""
+    """Write the results in one format. Returns the files, and any warnings as one text."""
     if format not in _WRITERS:
         raise ClusterLabError(f"There is no format “{format}”. Choose from: {listed(_WRITERS)}.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".clusterlab-", dir=folder) as staged:
-            written = _WRITERS[format](results, Path(staged))
-            names = [path.relative_to(staged).as_posix() for path in written]
+            written = list(_WRITERS[format](results, Path(staged)))
+            names = [one.relative_to(staged).as_posix() for one in written if isinstance(one, Path)]
             note = move_export(
                 Path(staged), names, folder, format, project_key(results.folder.path)
             )
     except OSError as error:
         raise cannot_write(error, folder) from error
-    return [folder / name for name in names], note
+    warnings = [one for one in written if isinstance(one, str)]
+    return [folder / name for name in names], " ".join([*warnings, note]).strip()

@@ -168,7 +168,8 @@ def _on_paper(
         notes.append(f"There is no room for {counted(unnamed, 'label')}.")
     names = list(dict.fromkeys(name for _, name in canvas.legend))
     caption = " ".join([canvas.caption, *notes]).strip()
-    return page, PrintedFigure(b"", caption, canvas.numbers, [], *own_labels, names)
+    x_labels, y_labels = own_labels
+    return page, PrintedFigure(b"", caption, canvas.numbers, [], x_labels, y_labels, names)
 
 
 def _fitted(

@@ -73,5 +73,5 @@ def _family_of(path: str) -> str:
     """Make a font file known under a name that no stale entry of Matplotlib's list has."""
     name, known = f"fallback {path}", font_manager.fontManager.ttflist
     if all(entry.name != name for entry in known):
-        known.append(font_manager.FontEntry(path, name, weight=400, size="scalable"))
+        known.append(font_manager.FontEntry(fname=path, name=name, weight=400, size="scalable"))
     return name

@@ -23,7 +23,13 @@ from clusterlab.output.palette import LIGHT
 
 # None is dotted, which charts keep for a meaning of their own. The numbers of dashes and markers
 # have no common factor, so that no pair comes twice.
-_DASHES = ("-", (0, (4, 2)), (0, (6, 1.5, 1, 1.5)), (0, (2, 1)), (0, (5, 1.5, 1, 1.5, 1, 1.5)))
+_DASHES: tuple[Any, ...] = (
+    "-",
+    (0, (4, 2)),
+    (0, (6, 1.5, 1, 1.5)),
+    (0, (2, 1)),
+    (0, (5, 1.5, 1, 1.5, 1, 1.5)),
+)
 _MARKERS = ("o", "s", "^", "D", "v", "X", "*", "P", "<", ">", "p")
 _INKS = (0.0, 0.35, 0.15, 0.5)
 _FILLS = (0.35, 1.0, 0.8)
@@ -53,7 +59,7 @@ def _colours(artist: Any) -> Iterator[Any]:
     elif isinstance(artist, Patch):
         yield artist.get_facecolor()
     elif isinstance(artist, Collection):
-        yield from chain(artist.get_edgecolor(), artist.get_facecolor())  # type: ignore[misc]
+        yield from chain(artist.get_edgecolor(), artist.get_facecolor())
 
 
 def _distinct(artists: Iterable[Artist]) -> list[str]:
@@ -137,7 +143,9 @@ def to_black_and_white(figure: Figure, handles: Sequence[Any]) -> None:
     for artist in artists:
         if isinstance(artist, AxesImage | Collection) and artist.get_array() is not None:
             scale = LinearSegmentedColormap.from_list("greys", ["#FAFAFA", "#000000"])
-            artist.set_cmap(scale.with_extremes(bad="white"))
+            artist.set_cmap(scale.with_extremes(bad="none"))
+            if isinstance(artist, AxesImage):  # A cell without a value must not look like a zero.
+                artist.axes.patch.set(hatch="xxx", edgecolor="#BBBBBB")
         elif isinstance(artist, Line2D):
             styles.line(artist, artist.axes in single)
         elif isinstance(artist, Patch):

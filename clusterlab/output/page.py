@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axis import Axis, XAxis
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
@@ -41,7 +42,7 @@ class Page:
     @property
     def taken_inches(self) -> tuple[float, float]:
         """The width and the height that are not free."""
-        width, height = (self.figure.bbox.size - self.free.size) / self.figure.dpi
+        width, height = np.subtract(self.figure.bbox.size, self.free.size) / self.figure.dpi
         return float(width), float(height)
 
     def choose_fonts(self, *coming: str) -> None:
@@ -78,13 +79,15 @@ class Page:
             shares = {}
             for side in ("above", "right"):
                 legend = self._legend(names, side)
-                width, height = legend.get_window_extent().size / self.free.size
+                width, height = np.divide(legend.get_window_extent().size, self.free.size)
                 shares[side] = height if side == "above" else width + (height > 1)
                 legend.remove()
                 if shares["above"] < 0.2:
                     break
             place = min(shares, key=lambda side: shares[side])
-        box = self._legend(names, place).get_window_extent()
+        legend = self._legend(names, place)
+        legend.draw(self.figure.canvas.get_renderer())  # type: ignore[attr-defined]  # places its texts
+        box = legend.get_window_extent()
         if place == "above":
             self.free.y1 = box.y0
         elif place == "below":

@@ -103,6 +103,6 @@ def test_the_window_the_report_and_the_figures_say_how_many_are_left_out(mixed, 
     assert all(NOTE in grid.note for grid in queries.summaries(results)[0].values())
     assert mixed.export(tmp_path, "html")[0].read_text("utf-8").count(NOTE) >= 4
     for draw in (charts.by_slice, charts.by_size, charts.cluster_sizes, charts.between_models):
-        figure = printed(results, chart(draw), "svg", 100, FigureOptions((40, 15))).data.decode()
-        assert "3 of 6 runs" in figure
-        assert draw is charts.between_models or ">bad<" not in figure
+        figure = printed(results, chart(draw), "svg", 100, FigureOptions((40, 15)))
+        assert "3 of 6 runs" in figure.caption
+        assert draw is charts.between_models or "<!-- bad -->" not in figure.data.decode()

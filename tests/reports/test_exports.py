@@ -102,7 +102,8 @@ def test_each_figure_is_drawn_and_shows_the_models_that_were_run(format, hostile
         packed = np.unique(pixels_of(path)[::2, ::2] @ [1 << 16, 1 << 8, 1])
         return {one.to_bytes(3) for one in packed.tolist()}
 
-    colours = {path.stem: colours_of(path) for path in hostile.export(tmp_path, format)}
+    files = hostile.export(tmp_path, format)
+    colours = {path.stem: colours_of(path) for path in files if path.suffix == f".{format}"}
     assert len(colours) == 11
     # A page with only a message has nothing but greys.
     assert all(any(max(one) - min(one) > 60 for one in own) for own in colours.values())

@@ -225,5 +225,5 @@ def test_a_document_of_a_decade_is_not_counted_under_its_first_year(tmp_path):
     results = Results(ProjectFolder(project.path))
     place = hits(results, Search("china", ("year=1850-1859",))).lines[0].place
     assert set(excerpt(results, place).citations.values()) == {"1850s c, 1850-1859"}
-    figure = printed(results, chart(charts.frequency, [Search("china")], "year"), "svg", 100).data
-    assert b"dated only to 1850-1859" in figure
+    figure = printed(results, chart(charts.frequency, [Search("china")], "year"), "svg", 100)
+    assert "dated only to 1850-1859" in figure.caption

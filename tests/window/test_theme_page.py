@@ -84,7 +84,7 @@ def test_a_field_with_many_values_shows_the_highest_and_says_so(planted):
     canvas = drawn(planted, charts.shares, [2], "document", inches=(7.5, 2.8))
     (spots,) = canvas.spots.values()
     assert spots.x == [0.25] * 10 and all(value > "1980" for _, value in spots.targets)
-    assert "Of the 30 values" in canvas.figure.get_supxlabel().replace("\n", " ")
+    assert "Of the 30 values" in " ".join(canvas.notes)
 
 
 def test_the_map_keeps_subjects_apart_and_its_places_in_a_selection(project):
