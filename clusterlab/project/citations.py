@@ -1,5 +1,6 @@
 """How a quotation is cited: in the window, on the clipboard, in exports and in the report alike."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import copy
@@ -29,6 +30,8 @@ _PUBLICATION = ("publication", "newspaper", "journal", "magazine", "periodical")
 _ID = ("id", "doc_id", "document_id", "text_id", "identifier", "reference", "shelfmark")
 _DATES = ("date", "year", "month", "day", "decade")
 _NO_VALUE = ("nan", "NaN", "N/A", "n/a", "#N/A", "null", "NULL")
+_LIFE = re.compile(r"(?:, | \()\d{4}\?? ?[-–] ?(?:\d{4}\??)?\)?\.?$")
+"""The years after an author's name in a library catalogue."""
 _parsed = lru_cache(maxsize=64)(CitationPattern.parse)
 _plain = lru_cache(maxsize=1024)(columns.normalised)
 
@@ -95,7 +98,8 @@ class Citer:
         if plain == "year":
             return years_of(document)
         if column := field_named(tuple(fields), name, *["pages"] * _is_page(name)):
-            return "" if fields[column] in _NO_VALUE else " ".join(fields[column].split())
+            text = "" if fields[column] in _NO_VALUE else " ".join(fields[column].split())
+            return _LIFE.sub("", text) if plain == "author" else text
         own = {"document": document["document"], "slice": document["slice"]}
         return (own | {"decade": decade_of(document)}).get(plain, "")
 

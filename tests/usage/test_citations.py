@@ -30,7 +30,7 @@ ROWS = [
 ]
 BOOK = (
     '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><titleStmt><title>{}</title>'
-    '<author>Bo Lee</author></titleStmt></teiHeader><text><body><pb n="{}"/><p>First came an ant. '
+    '<author>Bo Lee (1820-1890).</author></titleStmt></teiHeader><text><body><pb n="{}"/><p>First came an ant. '
     'Then a bee flew <pb n="{}"/> over the cow.</p><pb n="{}"/><p>Last came a dog.</p></body></text></TEI>'
 )
 
