@@ -283,7 +283,7 @@ class Project:
         to : path
             The folder. Only this project's earlier export is replaced there.
         format : str
-            `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf`.
+            `csv`, `xlsx`, the report as `docx` or `html`, `vectors`, `png`, `svg` or `pdf`.
 
         Examples
         --------

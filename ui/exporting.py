@@ -11,6 +11,7 @@ from .session import Session
 EXPORTS = {
     "csv": "CSV files",
     "xlsx": "Excel workbook",
+    "docx": "Word report",
     "html": "HTML report",
     "vectors": "Vectors",
     "png": "PNG figures",

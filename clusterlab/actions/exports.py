@@ -5,23 +5,21 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from clusterlab.actions import tables
-from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.actions.export_folder import move_export
-from clusterlab.actions.kept_tables import kept_tables
-from clusterlab.actions.state import caveats, with_results
+from clusterlab.actions.state import with_results
 from clusterlab.embeddings.files import write_vectors
 from clusterlab.embeddings.vectors import is_finite
 from clusterlab.errors import ClusterLabError, listed
-from clusterlab.output.columns import PROBLEMS
-from clusterlab.output.grids import Grid
-from clusterlab.output.section import Section
+from clusterlab.output.document import xml_safe
 from clusterlab.output.short_paths import ShortPaths
 from clusterlab.output.spreadsheets import write_csv, write_workbook
+from clusterlab.output.table_key import KEY_FILE, KEY_SHEET, TableKey
 from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.identity import project_key
 from clusterlab.project.results import Results
-from clusterlab.project.settings import Settings
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 
@@ -47,39 +45,44 @@ def write_tables(results: Results, names: Iterable[str], folder: Path) -> list[P
     return list(files.values())
 
 
+def _noted_tables(results: Results, key: TableKey) -> Iterator[tuple[str, Iterator[pd.DataFrame]]]:
+    """Each of the project's tables by name, in pieces that `key` notes as they are read."""
+    short = ShortPaths(results)
+    for name in tables.available(results):
+        yield name, key.noting(tables.TABLES[name], short.table(tables.table_parts(results, name)))
+
+
 def _csv(results: Results, folder: Path) -> Iterator[Path]:
-    yield from write_tables(results, tables.available(results), folder)
+    for name, parts in _noted_tables(results, key := TableKey()):
+        write_csv(parts, path := folder / f"{name}.csv")
+        yield path
+    with atomic_write(path := folder / KEY_FILE, encoding="utf-8-sig") as file:
+        file.write(xml_safe(key.text()))
+    yield path
 
 
 def _xlsx(results: Results, folder: Path) -> Iterator[Path]:
-    short, names = ShortPaths(results), tables.available(results)
-    sheets = ((name, short.table(tables.table_parts(results, name))) for name in names)
-    write_workbook(sheets, path := folder / "results.xlsx")
+    def sheets() -> Iterator[tuple[str, Iterable[pd.DataFrame]]]:
+        yield from _noted_tables(results, key := TableKey())
+        yield KEY_SHEET, [key.sheet()]
+
+    write_workbook(sheets(), path := folder / "results.xlsx")
     yield path
 
 
-def _html(results: Results, folder: Path) -> Iterator[Path]:
-    from clusterlab.output.report import report
+def _report(suffix: str, dpi: int) -> Callable[[Results, Path], Iterator[Path]]:
+    def write(results: Results, folder: Path) -> Iterator[Path]:
+        from clusterlab.actions.report_contents import report_contents
+        from clusterlab.output.docx_report import write_docx
+        from clusterlab.output.html_report import write_html
+        from clusterlab.output.report import report
 
-    sections, short = [], ShortPaths(results)
-    for analysis in with_results(results):
-        outcome = analysis.outcome_in(results.record) or results.study
-        inputs = outcome.made_from(results.record)
-        where = inputs.corpus, str(results.folder.path), inputs.reading or Settings()
-        for one in analysis.sections(results):
-            arguments = arguments_for(analysis, one.settings, *where) if one.settings else []
-            arguments = [short.cell("", argument) for argument in arguments]
-            command = quoted(arguments) if arguments else ""
-            sections.append((one.described(*analysis.tables), command))
-    if kept := {tables.TABLES[n].title: Grid.of(t) for n, t in kept_tables(results)[0].items()}:
-        sections.append((Section("Tables of an earlier release", details=kept), ""))
-    sections.sort(key=lambda pair: -pair[0].prominence)
-    notes = caveats(results)
-    problems = Grid.of(tables.whole_table(results, "problems")).described(PROBLEMS)
-    page = report(results, notes, sections, problems)
-    with atomic_write(path := folder / "report.html") as file:
-        file.write(page)
-    yield path
+        document = report(results, report_contents(results), dpi)
+        with atomic_write(path := folder / f"report.{suffix}", "wb") as file:
+            (write_docx if suffix == "docx" else write_html)(document, file)
+        yield path
+
+    return write
 
 
 def _vectors(results: Results, folder: Path) -> Iterator[Path]:
@@ -111,13 +114,21 @@ def _figures(suffix: str) -> Callable[[Results, Path], Iterator[Path]]:
     return write
 
 
-_WRITERS = {"csv": _csv, "xlsx": _xlsx, "html": _html, "vectors": _vectors} | {
-    suffix: _figures(suffix) for suffix in ("png", "svg", "pdf")
+_WRITERS = {
+    "csv": _csv,
+    "xlsx": _xlsx,
+    "docx": _report("docx", dpi=300),
+    "html": _report("html", dpi=150),
+    "vectors": _vectors,
+    **{suffix: _figures(suffix) for suffix in ("png", "svg", "pdf")},
 }
 
 
 def export(results: Results, folder: Path, format: str) -> tuple[list[Path], str]:
-    """Write the results in one format. Returns the files, and a sentence if any were set aside."""
+    """Write the results in one format. Returns the files, and a sentence if any were set aside.
+
+    The key to CSV files is not among those returned, so that a script can read each as a table.
+    """
     if format not in _WRITERS:
         raise ClusterLabError(f"There is no format “{format}”. Choose from: {listed(_WRITERS)}.")
     try:
@@ -130,4 +141,4 @@ def export(results: Results, folder: Path, format: str) -> tuple[list[Path], str
             )
     except OSError as error:
         raise cannot_write(error, folder) from error
-    return [folder / name for name in names], note
+    return [folder / name for name in names if name != KEY_FILE], note

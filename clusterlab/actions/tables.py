@@ -51,18 +51,23 @@ def reading_problems(results: Results) -> list[Problem]:
     return list(dict.fromkeys(map(Problem.from_stored, stored)))
 
 
-def _problems(results: Results, only: str | None) -> Iterator[list[ProblemRow]]:
-    """The rows of the table `problems`: reading problems, skipped slices, remarks and failures."""
-    read = dict.fromkeys((one.file, one.problem) for one in reading_problems(results))
+def run_problems(results: Results) -> list[tuple[str, str]]:
+    """The skipped slices, remarks and failures, each after the name of what it concerns."""
     skipped = [
         (name, f"Slice {one.status}")
         for name, one in results.slices.items()
         if one.state is State.SKIPPED
     ]
     remarks = (remark for outcome in outcomes(results).values() for remark in outcome.remarks)
+    return [*skipped, *remarks, *kept_tables(results)[1], *failures(results)]
+
+
+def _problems(results: Results, only: str | None) -> Iterator[list[ProblemRow]]:
+    """The rows of the table `problems`: those of reading, and then those of the runs."""
+    read = dict.fromkeys((one.file, one.problem) for one in reading_problems(results))
     yield [
         {"file": printable(file), "problem": printable(text)}
-        for file, text in (*read, *skipped, *remarks, *kept_tables(results)[1], *failures(results))
+        for file, text in (*read, *run_problems(results))
     ]
 
 

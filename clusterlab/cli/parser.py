@@ -9,7 +9,7 @@ from clusterlab.project.options import BaseSettings
 from clusterlab.project.settings import OPTIONS, READING, Settings
 from clusterlab.version import __version__
 
-FORMATS = ("csv", "xlsx", "html", "vectors", "png", "svg", "pdf")
+FORMATS = ("csv", "xlsx", "docx", "html", "vectors", "png", "svg", "pdf")
 WORD_LISTS = {
     "exclude_words": ("exclude", "never cluster these words"),
     "include_words": ("include", "cluster these words, whatever their tags"),

@@ -37,5 +37,7 @@ class ProblemRow(TypedDict):
     problem: Annotated[str, "What was wrong, and what was done about it."]
 
 
-DOCUMENTS = Table("documents", "Documents", DocumentRow)
+DOCUMENTS = Table(
+    "documents", "Documents", DocumentRow, further_columns="A field of the documents."
+)
 PROBLEMS = Table("problems", "What was skipped or repaired", ProblemRow)

@@ -12,7 +12,7 @@ from clusterlab.project.options import BaseSettings
 
 @dataclass(frozen=True)
 class Section:
-    """A section of the report. Its fields stand in the order in which they are shown."""
+    """What an analysis gives to the report, which leaves out whatever is empty."""
 
     title: str
     verdicts: Sequence[str] = ()
@@ -21,12 +21,16 @@ class Section:
     figures: Mapping[str, tuple[str, Chart]] = field(default_factory=dict)
     """By file name, each with its caption."""
     details: Mapping[str, Grid] = field(default_factory=dict)
+    """Tables for the appendix, where the terms are explained too."""
     terms: Sequence[tuple[str, str]] = ()
     methods: str = ""
+    """For the report's Methods, a paragraph to a line. The works that it cites are in `references`."""
     settings: BaseSettings | None = None
     """The settings for the command that repeats the analysis."""
     prominence: int = 0
-    """The report opens with the most prominent, which are findings. Diagnostics have 0."""
+    """The most prominent come first in each part of the report."""
+    is_check: bool = False
+    """Whether all of it but the methods belongs in the appendix."""
 
     def described(self, *tables: Table) -> "Section":
         """A copy whose grids have the meanings that these tables declare for their columns."""

@@ -2,7 +2,6 @@
 
 import csv
 import math
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -14,6 +13,7 @@ import pandas as pd
 from lxml.etree import SerialisationError
 from pandas.api.types import is_numeric_dtype
 
+from clusterlab.output.document import xml_safe
 from clusterlab.output.grids import guarded
 from clusterlab.project.files import atomic_write
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from openpyxl import Workbook
 
 _EXCEL_ROWS = 1_048_576
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def _values(column: pd.Series) -> list[object]:
@@ -86,7 +85,7 @@ def _fill(book: "Workbook", tables: Iterable[tuple[str, Iterable[pd.DataFrame]]]
     def cell(value: object) -> object:
         if not isinstance(value, str):
             return None if isinstance(value, float) and not math.isfinite(value) else value
-        text = _NOT_IN_XML.sub(" ", value)
+        text = xml_safe(value)
         if not text.startswith(("=", "#")):
             return text or None
         typed = WriteOnlyCell(sheet, text)

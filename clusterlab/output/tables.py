@@ -48,6 +48,10 @@ class Table:
     retired: bool = False
     """Whether the program no longer makes it. A project then has it only as rows that were stored
     under its name."""
+    in_paper: str = ""
+    """Which table of a published paper it repeats, if any."""
+    further_columns: str = "A column of an earlier release."
+    """The meaning of any column that `row` does not declare."""
 
     @cached_property
     def columns(self) -> dict[str, Column]:

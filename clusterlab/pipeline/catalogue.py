@@ -1,10 +1,11 @@
 """What every analysis does first: read the corpus, and keep the list of its documents."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
-from clusterlab.corpus.catalogue import Catalogue, check_usable
+from clusterlab.corpus.catalogue import FILTERED, LEFT_OUT, OTHER_SLICE, Catalogue, check_usable
 from clusterlab.corpus.documents import Document
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry
@@ -57,11 +58,24 @@ def _listed(document: Document, slice: str) -> DocumentRecord:
     return listed
 
 
+def _why_left_out(document: Document) -> str:
+    """The kind of reason for which a document is not used, as the methods give it."""
+    if chosen := {LEFT_OUT: "by our own choice", FILTERED: "by the filter"}.get(document.skipped):
+        return chosen
+    if not document.found.words:
+        return "for having no words"
+    if document.slice is None:
+        return "for lack of a date or value that places them in a slice"
+    return "for repeating the text of another"
+
+
 def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
     """Store the list of the documents in use and of the problems, and return its entry."""
     documents = [_listed(one, name) for name, group in catalogue.slices().items() for one in group]
     problems = [problem.stored() for problem in catalogue.problems]
     stored: StoredCatalogue = {"documents": documents, "problems": problems}
+    unused = (one for one in catalogue.documents if one.skipped not in ("", OTHER_SLICE))
+    stored["left_out"] = dict(Counter(map(_why_left_out, unused)))
     entry = Entry.of("catalogue", stored)
     scheduler.keep(entry, lambda folder: save_json(folder, "catalogue", stored))
     return entry

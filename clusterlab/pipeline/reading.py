@@ -87,18 +87,28 @@ def locate(corpus: str | os.PathLike[str]) -> str:
     raise ClusterLabError(f"The corpus “{text}” does not exist. Check the path.")
 
 
-def problem_warnings(problems: Sequence[Problem], most: int = 6) -> list[str]:
-    """A line for each kind of problem, with how many files have it. Counts of repairs are summed."""
+def problems_by_kind(problems: Sequence[Problem]) -> list[list[Problem]]:
+    """The problems in groups that count the same repair, or that open with the same words."""
     kinds: dict[str, list[Problem]] = {}
     for problem in problems:
         opening = re.sub(r"[\d,]+|“.*?”", "", problem.problem)[:30]
         kinds.setdefault(problem.tally.sentence if problem.tally else opening, []).append(problem)
+    return list(kinds.values())
+
+
+def summed(alike: Sequence[Problem]) -> str:
+    """The sentence of the first of some problems of one kind, with their repairs added up."""
+    if tallies := [one.tally for one in alike if one.tally]:
+        return str(tallies[0]._replace(number=sum(tally.number for tally in tallies)))
+    return alike[0].problem
+
+
+def problem_warnings(problems: Sequence[Problem], most: int = 6) -> list[str]:
+    """A line for each kind of problem, with how many files have it. Counts of repairs are summed."""
     lines = []
-    for own in kinds.values():
-        text, others = own[0].problem, len({one.file for one in own}) - 1
-        if tallies := [one.tally for one in own if one.tally]:
-            text = str(tallies[0]._replace(number=sum(tally.number for tally in tallies)))
-        lines.append(f"{own[0].file}{f' and {others:,} more' if others else ''}: {text}")
+    for own in problems_by_kind(problems):
+        others = len({one.file for one in own}) - 1
+        lines.append(f"{own[0].file}{f' and {others:,} more' if others else ''}: {summed(own)}")
     more = [f"There are {len(problems):,} notes in all; see the problems table."]
     return lines[:most] + (more if len(lines) > most else [])
 

@@ -63,6 +63,8 @@ class StoredCatalogue(TypedDict):
     documents: list[DocumentRecord]
     problems: list[list[str | int]]
     """As `Problem.stored` gives them."""
+    left_out: NotRequired[dict[str, int]]
+    """How many documents were read but not used, by a reason that can follow their number."""
 
 
 class Results:

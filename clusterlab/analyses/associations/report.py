@@ -1,6 +1,7 @@
 """A project's group associations, arranged for reading."""
 
-from itertools import zip_longest
+from collections.abc import Sequence
+from itertools import takewhile, zip_longest
 from typing import TYPE_CHECKING, Literal
 
 from clusterlab.analyses.associations.outcome import Associations, Pair, Request
@@ -172,6 +173,35 @@ def weat_grid(results: Results, pair: Pair) -> Grid:
     return grid_of(tests, columns, note)
 
 
+def _methods(results: Results, request: Request) -> str:
+    """The methods for one pair of groups. What all pairs share is said for the first alone."""
+    earlier = list(takewhile(lambda one: one.pair != request.pair, _requests(results)))
+    groups = " and ".join(f"{group} ({', '.join(words)})" for group, words in request.groups)
+    sentences = [
+        "Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one group "
+        "less that with the other's."
+        if not earlier
+        else "",
+        f"The groups were {groups}.",
+        f"Adjectives were ranked if they occurred {counted(request.settings.min_count, 'time')} or more.",
+        f"A bias was called significant if the sentences with the word within "
+        f"{results.settings.window} words of one group alone leaned the same way, by both a jackknife "
+        "over documents and Fisher's test corrected for repetition within documents (Rao and Scott "
+        "1992), at a false discovery rate of 5% in each slice, and if its 95% interval from "
+        "resampling the groups' words left out 0."
+        if not request.caveat and all(one.caveat for one in earlier)
+        else "",
+        "We also ran the Word Embedding Association Test (Caliskan et al. 2017)."
+        if any(row["status"] == "ok" for row in rows(results, request.pair, WeatRow))
+        else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _requests(results: Results) -> Sequence[Request]:
+    return results.outcome(Associations).answered
+
+
 def _section(results: Results, request: Request) -> Section:
     """The report's section on one pair of groups."""
     pair, settings = request.pair, request.settings
@@ -196,7 +226,6 @@ def _section(results: Results, request: Request) -> Section:
             caption,
             chart(charts.bias_trend, pair=pair, followed=followed, only=model),
         )
-    groups = " and ".join(f"{group} ({', '.join(words)})" for group, words in request.groups)
     headlines = {
         f"Top adjectives: {slice}": top_grid(results, pair, slice),
         f"Agreement of the models: {slice}": agreement_grid(results, pair, slice),
@@ -220,26 +249,17 @@ def _section(results: Results, request: Request) -> Section:
             rows(results, pair, TrendRow, model=model),
             "list slice words bias low high pmi_bias significant warnings status",
         )
-    tests = (
-        f" A bias was called significant if the sentences with the word within "
-        f"{results.settings.window} words of one group alone leaned the same way, by both a jackknife "
-        "over documents and Fisher's test corrected for repetition within documents, at a false "
-        "discovery rate of 5% in each slice, and if its 95% interval from resampling the groups' "
-        "words left out 0."
-    )
     return Section(
         f"Associations: {pair[0]} and {pair[1]}",
         caveats(results, pair, slice),
         headlines,
         figures,
         details,
-        methods=f"Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one "
-        f"group less that with the other's. The groups were {groups}."
-        f"{'' if request.caveat else tests}",
+        methods=_methods(results, request),
         settings=settings,
     )
 
 
 def sections(results: Results) -> list[Section]:
     """A section of the report for each pair of groups."""
-    return [_section(results, request) for request in results.outcome(Associations).answered]
+    return [_section(results, request) for request in _requests(results)]

@@ -17,6 +17,7 @@ from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
+from clusterlab.project.versions import software_sentence
 
 if TYPE_CHECKING:
     from clusterlab.analyses.attribution import charts
@@ -72,7 +73,9 @@ def sections(results: Results) -> list[Section]:
         f"Held-out text was explained by integrated gradients in at least {settings.steps} steps "
         "from a padding baseline, normalised in each document.",
         refined if "unconverged_windows" in found else "",
+        "Rankings were compared by rank-biased overlap (Webber et al. 2010).",
         *record.notes,
+        software_sentence(record.versions, "torch", "transformers", "captum"),
     ]
     return [
         Section(

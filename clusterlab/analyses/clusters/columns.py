@@ -356,10 +356,30 @@ _REPEATS = Need("two or more repeats", lambda settings: settings.repeats > 1)
 _CONTROL = Need("the shuffled control", lambda settings: settings.control)
 _LEXICON = Need("a lexicon", lambda settings: settings.lexicon)
 
+_PAPER = "Bihani and Rayz (2020)"
 _TABLES = (
-    Table("dunn_summary", "Dunn index by model", DunnSummaryRow, [_MODEL]),
-    Table("balance_summary", "Cluster balance by model", BalanceSummaryRow, [_MODEL]),
-    Table("jaccard_matrix", "Jaccard matrix", JaccardMatrixRow, [_MODEL]),
+    Table(
+        "dunn_summary",
+        "Dunn index by model",
+        DunnSummaryRow,
+        [_MODEL],
+        in_paper=f"Table II of {_PAPER}",
+    ),
+    Table(
+        "balance_summary",
+        "Cluster balance by model",
+        BalanceSummaryRow,
+        [_MODEL],
+        in_paper=f"Table III of {_PAPER}",
+    ),
+    Table(
+        "jaccard_matrix",
+        "Jaccard matrix",
+        JaccardMatrixRow,
+        [_MODEL],
+        in_paper=f"Table IV of {_PAPER}",
+        further_columns="The Jaccard similarity with this model, as a mean over slices.",
+    ),
     Table("jaccard_summary", "Agreement between models, with chance", JaccardSummaryRow, [_MODEL]),
     Table("findings", "The paper's claims in this corpus", FindingRow, [_MODEL]),
     Table("model_differences", "Tests of differences between models", DifferenceRow, [_MODEL]),

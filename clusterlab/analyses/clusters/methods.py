@@ -10,76 +10,108 @@ from clusterlab.text.not_names import KINDS
 from clusterlab.text.tagging import SAMPLED_OCCURRENCES
 
 _TAGGERS = {
-    "stanza": "Stanza (Qi et al. 2020; {})",
+    "stanza": "Stanza ({})",
     "builtin": "ClusterLab's built-in tagger ({}; Wartena 2019)",
     "spacy": "spaCy ({})",
+}
+_SOURCES = {
+    "glove": "Pennington, Socher and Manning 2014; ",
+    "ppmi-svd": "Levy, Goldberg and Dagan 2015",
 }
 
 
 def methods_paragraph(results: Results) -> str:
     """A paragraph for a paper's methods section, which says what this project's run did."""
-    parts = [_corpus(results), _words(results)]
-    if results.models:
-        parts += [_training(results), _clustering(results)]
-    return " ".join(sentence for part in parts for sentence in part if sentence)
+    return f"{corpus_methods(results)} {model_methods(results)}".strip()
+
+
+def corpus_methods(results: Results) -> str:
+    """A paragraph on which documents were used, and on how they were prepared and tagged."""
+    return " ".join(filter(None, [*_corpus(results), *_tagging(results)]))
+
+
+def model_methods(results: Results) -> str:
+    """A paragraph on the models and their clusters. It is empty if the project has none."""
+    if not results.trained:
+        return ""
+    return " ".join(filter(None, [*_words(results), *_training(results), *_clustering(results)]))
 
 
 def _corpus(results: Results) -> list[str]:
-    """The methods paragraph's sentences on the corpus. One that does not apply is empty."""
-    settings, finished = results.settings, set(results.finished)
-    left_out = [name for name in results.slices if name not in finished]
-    sizes = [one["tokens"] for one in results.documents]
-    lost = [one["tokens"] for one in results.documents if one["slice"] not in finished]
-    thinned = sum(results.slices[name].facts["tokens"] for name in finished)
+    """The sentences on the corpus. One that does not apply is empty."""
+    settings, documents = results.settings, results.documents
+    years = [year for one in documents for year in (one["year"], one.get("last_year")) if year]
+    span = "–".join(map(str, sorted({min(years), max(years)}))) if years else ""
+    undated = sum(not one["year"] for one in documents)
+    dated = f", dated {span}{f' ({undated:,} without a date)' if undated else ''}," if span else ""
+    words = counted(sum(one["tokens"] for one in documents), "word")
+    reasons = results.catalogue(results.study).get("left_out", {})
+    left_out = (f"{counted(number, 'document')} {why}" for why, number in reasons.items())
+    corrected = sum(one["date_source"] == "corrected by you" for one in documents)
     return [
-        f"We analysed {counted(len(sizes), 'document')} ({counted(sum(sizes), 'word')}) in "
-        f"{counted(len(results.slices), 'slice')} (by {settings.slice_by}: "
-        f"{listed(results.slices, 24)}) "
-        f"with ClusterLab {results.record.versions['clusterlab']}, following Bihani and "
-        "Rayz (2020).",
-        f"These slices have no results: {listed(left_out)} ({counted(len(lost), 'document')}, "
-        f"{counted(sum(lost), 'word')})."
-        if left_out
+        f"We analysed {counted(len(documents), 'document')} ({words}){dated} with ClusterLab "
+        f"{results.record.versions['clusterlab']}.",
+        f"They were divided by {settings.slice_by.replace('column:', '').replace('+', ' and ')} into "
+        f"{len(results.slices):,} slices ({listed(results.slices, 12)})."
+        if len(results.slices) > 1
         else "",
+        f"Only documents of {listed(settings.slices)} were used." if settings.slices else "",
         f"Documents were filtered by {listed(settings.filters)}." if settings.filters else "",
-        "Each slice was thinned at random, by sentence, to the size of the smallest, which left "
-        f"{counted(thinned, 'word')} for training."
-        if settings.equal_tokens
-        else "",
+        f"We had left out {listed(left_out)}." if reasons else "",
+        "Copies of a text were counted each time." if settings.keep_duplicates else "",
+        f"We corrected the dates of {counted(corrected, 'document')}." if corrected else "",
     ]
 
 
-def _words(results: Results) -> list[str]:
-    """The methods paragraph's sentences on tagging and selecting words, some of them empty."""
-    settings, choices = results.settings, results.choices
+def _tagging(results: Results) -> list[str]:
+    """The sentences on tags, names and spellings, some of them empty."""
+    settings, spellings = results.settings, results.choices.spellings
     if settings.tagger == "corpus":
         tagging = "The corpus's own part-of-speech tags were used."
     else:
         what = (
-            f"A random sample of sentences that shows each word up to {SAMPLED_OCCURRENCES} times"
+            f"a random sample of sentences that shows each word up to {SAMPLED_OCCURRENCES} times"
         )
         tagger = _TAGGERS[settings.tagger].format(results.study.tagger_version)
         tagging = (
-            f"{what if settings.tagging == 'sample' else 'The text'} was tagged with {tagger}."
+            f"Parts of speech were tagged with {tagger}, in "
+            f"{what if settings.tagging == 'sample' else 'every sentence'}."
         )
+    return [
+        tagging,
+        "Recurring runs of capitalised words were joined into one name."
+        if settings.join_names
+        else "",
+        f"We mapped {counted(len(spellings), 'spelling')} to another form." if spellings else "",
+    ]
+
+
+def _words(results: Results) -> list[str]:
+    """The sentences on which slices and words were clustered, some of them empty."""
+    settings, finished = results.settings, set(results.finished)
+    left_out = [name for name in results.slices if name not in finished]
+    lost = [one["tokens"] for one in results.documents if one["slice"] not in finished]
+    thinned = sum(results.slices[name].facts["tokens"] for name in finished)
     least = max(settings.min_count, settings.cluster_min_count)
     spread = (
         f" in at least {settings.min_documents} documents" if settings.min_documents > 1 else ""
     )
     skipped = [kind for kind in KINDS if getattr(settings, f"skip_{kind}")]
-    edits = Counter(choice == "exclude" for choice in choices.words.values())
+    edits = Counter(choice == "exclude" for choice in results.choices.words.values())
     return [
-        tagging,
+        "Following Bihani and Rayz (2020), we clustered the word vectors of names and adjectives.",
+        f"These slices have no results: {listed(left_out)} ({counted(len(lost), 'document')}, "
+        f"{counted(sum(lost), 'word')})."
+        if left_out
+        else "",
+        "Each slice was thinned at random, by sentence, to the size of the smallest, which left "
+        f"{counted(thinned, 'word')} for training."
+        if settings.equal_tokens
+        else "",
         f"A word was selected in a slice if it occurred at least {counted(least, 'time')}{spread} "
         "and over half of its tagged occurrences were proper nouns, or over half adjectives.",
         f"We excluded {counted(edits[True], 'word')} and included or reclassified {edits[False]}."
         if edits
-        else "",
-        f"{counted(len(choices.spellings), 'spelling')} were mapped to another form."
-        if choices.spellings
-        else "",
-        "Recurring runs of capitalised words were joined into one name."
-        if settings.join_names
         else "",
         f"We left out capitalised words of these kinds: {listed(skipped)}." if skipped else "",
         "Only words selected in every slice were kept." if settings.shared_vocabulary else "",
@@ -98,8 +130,8 @@ def _training(results: Results) -> list[str]:
         if own := [run for run in runs if run["model"] == model]:
             fewest, most = (extreme(run["epochs"] for run in own) for extreme in (min, max))
             epochs = f"{fewest} to {most}" if fewest < most else str(most)
-            how = f"{epochs} epochs, rate {own[0]['rate']:g}"
-            described.append(f"{label(model)} ({'no epochs' if model == 'ppmi-svd' else how})")
+            how = "" if model == "ppmi-svd" else f"{epochs} epochs, rate {own[0]['rate']:g}"
+            described.append(f"{label(model)} ({_SOURCES.get(model, '')}{how})")
     engine = "ClusterLab's compiled kernels"
     if settings.engine == "gensim":
         engine = f"gensim {results.record.versions['gensim']}"
@@ -107,6 +139,9 @@ def _training(results: Results) -> list[str]:
     if settings.repeats > 1:
         seeds = f"seeds {settings.seed} to {settings.seed + settings.repeats - 1}"
     attached = [model for model in results.models if model not in MODELS]
+    sampling = dict.fromkeys(
+        label(model).split()[0] for model in settings.models if "gensim" in MODELS[model].engines
+    )
     wider = "".join(
         f" ({times * settings.window} for {label(model)})"
         for model, times in PRESETS[settings.preset].window_factors.items()
@@ -118,8 +153,8 @@ def _training(results: Results) -> list[str]:
         f"{seeds}."
         if described
         else "",
-        f"word2vec and fastText used {engine}, with five negative samples."
-        if any("gensim" in MODELS[model].engines for model in settings.models)
+        f"For {' and '.join(sampling)} we used {engine}, with five negative samples."
+        if sampling
         else "",
         "Repeats after the first resampled documents with replacement."
         if settings.resample
@@ -135,9 +170,12 @@ def _clustering(results: Results) -> list[str]:
     return [
         f"The selected words' unit vectors{centred} were clustered with Ward's method and cut at "
         f"k = {settings.k}.",
-        "The Dunn index and the silhouette use cosine distance. Jaccard similarity is the sum over "
-        "all pairs of clusters divided by k, and its chance level is the exact expectation under "
-        "shuffled labels.",
+        "The Dunn index and the silhouette use cosine distance.",
+        "Jaccard similarity is the sum over all pairs of clusters divided by k, and its chance level "
+        "is the exact expectation under shuffled labels.",
+        "Models were compared by sign-flip tests over the slices, with Holm's correction."
+        if len(results.models) > 1 < len(results.finished)
+        else "",
         "A control run shuffled documents between slices of the same sizes."
         if any(one.control for one in results.study.slices)
         else "",

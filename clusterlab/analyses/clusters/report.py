@@ -7,14 +7,14 @@ import pandas as pd
 
 from clusterlab.analyses.clusters import tables
 from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, TABLES
-from clusterlab.analyses.clusters.methods import methods_paragraph
+from clusterlab.analyses.clusters.methods import corpus_methods, model_methods
 from clusterlab.analyses.clusters.names import lost_names, names_of
 from clusterlab.analyses.clusters.stored import clusterings, findings_of, first_runs, rows_of
 from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.calls import deferred
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted, listed
-from clusterlab.output.grids import Grid, shown
+from clusterlab.output.grids import Grid, grid_of, shown
 from clusterlab.output.pictures import Chart, chart
 from clusterlab.output.section import Section
 from clusterlab.output.tables import Rows
@@ -26,7 +26,12 @@ if TYPE_CHECKING:
 else:
     (charts,) = deferred(__package__, "charts")
 
-_IN_REPORT = ("model_differences", "metrics", "robust_pairs", "stability", "enrichment", "slices")
+_CHECKS = ("robust_pairs", "stability", "enrichment")
+_MOST_SLICES, _MOST_PAIRS = 6, 40
+_ELSEWHERE = (
+    "The CSV export has the measures of each slice and model in metrics.csv, each claim in "
+    "findings.csv, and the tests behind the claims in model_differences.csv."
+)
 _COMPUTED: dict[str, Callable[[Results, str | None], Iterator[Rows]]] = {
     "dunn_summary": tables.dunn_summary,
     "balance_summary": tables.balance_summary,
@@ -110,7 +115,7 @@ def warning_notes(results: Results) -> list[str]:
 def printed(results: Results) -> tuple[str, list[str]]:
     """The text that `clusterlab run` prints about the clusters, and the warnings."""
     if not results.models:
-        return Section("", headlines=dict(_details(results))).text(), []
+        return Section("", headlines=dict(_details(results, "slices"))).text(), []
     parts = [Section("", headlines=summary_tables(results)).text()]
     if findings := findings_of(results):
         lines = [f"{row['verdict']:<12} {row['claim']}" for row in condensed(findings)]
@@ -120,58 +125,98 @@ def printed(results: Results) -> tuple[str, list[str]]:
 
 
 def sections(results: Results) -> list[Section]:
-    """The report's sections on the clusters."""
-    methods = Section("Methods", methods=methods_paragraph(results), settings=results.settings)
-    if not results.models:
-        return [methods, Section("Tables", details=dict(_details(results)))]
-    verdicts = Grid.of(_frame(results, "findings"), findings_note(results))
-    findings = {TABLES["findings"].title: verdicts.described(TABLES["findings"])}
+    """The report's sections on the corpus and, if models were trained, on their clusters."""
+    corpus = Section(
+        "Corpus",
+        details=dict(_details(results, "slices")),
+        methods=corpus_methods(results),
+        settings=results.settings,
+        prominence=9,
+    )
+    if not results.trained:
+        return [corpus]
+    figures = _figures(results)
+    main = {name: figures.pop(name) for name in ("dunn", "jaccard")}
+    claims = grid_of(
+        condensed(findings_of(results)), "claim verdict evidence", findings_note(results)
+    )
+    shown_slices = _some_slices(results)
+    about = (
+        f"These are one model's clusters in {len(shown_slices)} of "
+        f"{counted(len(results.finished), 'slice')}, and any that you have named. The CSV export has "
+        "every word of every slice and model, in clusters.csv."
+    )
     warnings = warning_notes(results)
+    pointer = "Some of these results have warnings, which the appendix explains."
     return [
-        Section("Summary", headlines=summary_tables(results) | findings),
-        Section("Clusters", details=dict(_clusters(results)), prominence=1),
-        Section("Warnings", warnings, methods="" if warnings else "None."),
-        methods,
-        Section("Figures", figures=_figures(results)),
-        Section("Tables", details=dict(_details(results))),
-        Section("The measures", terms=list((MEASURES | AGREEMENTS).values())),
+        corpus,
+        Section(
+            "Clusters",
+            headlines=dict(_clusters(results, shown_slices)),
+            paragraphs=[about],
+            methods=model_methods(results),
+            prominence=1,
+        ),
+        Section(
+            "The models compared",
+            [pointer] if warnings else [],
+            summary_tables(results) | {TABLES["findings"].title: claims},
+            main,
+        ),
+        Section(
+            "Checks of the models",
+            warnings,
+            paragraphs=[_ELSEWHERE],
+            figures=figures,
+            details=dict(_details(results, *_CHECKS)),
+            terms=list((MEASURES | AGREEMENTS).values()),
+            is_check=True,
+        ),
     ]
 
 
-def _clusters(results: Results) -> Iterator[tuple[str, Grid]]:
-    """Titled tables of clusters: one sound model's in each slice, and any that the user named."""
+def _some_slices(results: Results) -> list[str]:
+    """The slices whose clusters are printed: the first, the last, and a few evenly between them."""
+    last = len(results.finished) - 1
+    steps = range(_MOST_SLICES)
+    return list(dict.fromkeys(results.finished[round(n * last / steps[-1])] for n in steps))
+
+
+def _clusters(results: Results, slices: list[str]) -> Iterator[tuple[str, Grid]]:
+    """Titled tables of clusters: one sound model's in these slices, and any that the user named."""
     k, runs = results.settings.k, first_runs(results)
-    meanings = {"name": "Your name for the cluster, or else a few of its words."}
+    meanings = {"name": "Your name for the cluster."}
     usual: dict[str, str] = {}
     for run in sorted(
         runs, key=lambda r: (not is_sound(r["warnings"]), r["model"] != "word2vec-sg")
     ):
         usual.setdefault(run["slice"], run["model"])
     for one in clusterings(results):
-        if (names := names_of(results, one, k)) or one.model == usual[one.slice]:
+        is_usual = one.slice in slices and one.model == usual[one.slice]
+        if (names := names_of(results, one, k)) or is_usual:
             ranked, flags = one.ranked_members(k), shown("warnings", one.row["warnings"])
             columns: dict[str, list[Any]] = {
                 "cluster": list(range(1, k + 1)),
-                "name": [
-                    names.get(n, text) for n, text in enumerate(one.labels(k, results.written))
-                ],
+                "name": [names.get(n, "") for n in range(k)],
                 "size": list(map(len, ranked)),
                 "words": [", ".join(one.cuts.words[n] for n in own[:12]) for own in ranked],
             }
             yield (
-                f"{one.slice}, {label(one.model)}",
-                Grid(columns, f"From one seed. {flags}", meanings),
+                f"Clusters of {one.slice}: {label(one.model)}",
+                Grid(columns, f"Up to twelve words of each, from one seed. {flags}", meanings),
             )
 
 
-def _details(results: Results) -> Iterator[tuple[str, Grid]]:
-    """The detailed tables of the clusters for the report, each with its title."""
-    for name in _IN_REPORT:
+def _details(results: Results, *names: str) -> Iterator[tuple[str, Grid]]:
+    """Those of these tables that the project has, each with its title."""
+    for name in names:
         if TABLES[name].unmet_need(results.settings):
             continue
         made, note = _frame(results, name), ""
         if name == "robust_pairs":
-            made, note = made.groupby("slice", sort=False).head(10), "Each slice's first ten."
+            each = max(1, _MOST_PAIRS // len(results.finished))
+            made = made.groupby("slice", sort=False).head(each)
+            note = f"Each slice's first {each}. The CSV export has all, in robust_pairs.csv."
         elif "significant" in made:
             made = made[made["significant"]]
             note = "Only rows that are significant at a false discovery rate of 5%."

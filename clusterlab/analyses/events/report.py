@@ -11,6 +11,7 @@ from clusterlab.output.grids import grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
+from clusterlab.project.versions import software_sentence
 
 if TYPE_CHECKING:
     from clusterlab.analyses.events import charts
@@ -87,6 +88,7 @@ def sections(results: Results) -> list[Section]:
         "Each interval was widened by Student's t for the effective number of stories with its type."
         if not record.caveat
         else "",
+        software_sentence(record.versions),
     ]
     return [
         Section(

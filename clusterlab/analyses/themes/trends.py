@@ -15,6 +15,7 @@ from clusterlab.text.arrays import Array
 LEVEL = 0.02
 """The chance of announcing anything at all in a corpus whose dates mean nothing."""
 _FEWEST_DOCUMENTS, _MOST_PERIODS, _PEAK_RATIO = 8, 120, 2
+_STILL = "No theme rose, fell or peaked by more than chance would give among so many themes."
 
 
 @lru_cache(maxsize=1)
@@ -41,8 +42,12 @@ def movements(results: Results) -> tuple[list[Movement], str]:
     made = [
         curves.movement(n, found.labels[n], one) for n, one in zip(numbers, tested, strict=True)
     ]
-    still = "No theme rose, fell or peaked by more than chance would give among so many themes."
-    return sorted(filter(None, made), key=lambda one: -one.size), still
+    return sorted(filter(None, made), key=lambda one: -one.size), _STILL
+
+
+def were_tested(results: Results) -> bool:
+    """Whether the documents have enough dates for the test of rises, falls and peaks."""
+    return movements(results)[1] == _STILL
 
 
 def _periods(firsts: Array, lasts: Array) -> Array:
