@@ -13,7 +13,7 @@ from docx.shared import Cm, Pt
 
 PAGE_CM, MARGIN_CM = (21.0, 29.7), 2.5
 TEXT_CM = PAGE_CM[0] - 2 * MARGIN_CM
-TABLE_POINTS, CELL_MARGIN_CM = 8.5, 0.12
+TABLE_POINTS, CELL_MARGIN_CM = 8.5, 0.1
 TABLE_STYLE = "Report Table"
 
 _FONT = "Times New Roman"
@@ -29,7 +29,7 @@ _STYLES = {
     "TOC Heading": (12, True, 12, 4),
     "toc 1": (11, False, 3, 0),
     "toc 2": (10, False, 0, 0),
-    "Caption": (9.5, False, 6, 8),
+    "Caption": (9.5, False, 8, 6),
     "Quote": (10.5, False, 6, 0),
     "Figure": (11, False, 10, 0),
     "Table Text": (TABLE_POINTS, False, 1, 1),

@@ -16,45 +16,50 @@ from clusterlab.output.docx_styles import (
     element,
 )
 
-_LETTER_CM = Pt(TABLE_POINTS).cm * 0.53
-"""A little more than a digit's width."""
-_LONGEST_WORD, _RUNNING_TEXT, _LONGEST_LINE = 24, 18, 120
+_LETTER_CM = Pt(TABLE_POINTS).cm * 0.6
+"""Enough for a digit, even in the wider font that stands in where ours is missing."""
+_LONGEST_WORD, _RUNNING_TEXT, _LONGEST_LINE = 20, 14, 120
 """In letters: the longest word that is never broken, the narrowest column of running text, and
 the length beyond which a cell asks for no more room."""
-_UNBROKEN_ROWS = 15
+_UNBROKEN_ROWS, _UNBROKEN_LETTERS = 15, 1200
+"""A table that is no larger is kept on one page."""
 
 
 def _length(text: str) -> float:
     """A text's width in letters. Capitals and East Asian characters count for more."""
-    return sum(
-        2
-        if unicodedata.east_asian_width(one) in "WF"
-        else 1.4
-        if one.isupper() or one in "mw%"
-        else 1
-        for one in text
-    )
+    wide = sum(unicodedata.east_asian_width(one) in "WF" for one in text)
+    return len(text) + wide + 0.5 * sum(one.isupper() or one in "mw%" for one in text)
 
 
 def _bounds(column: Column) -> tuple[float, float]:
     """A column's least width in cm, at which no word is broken, and that at which no line is."""
     words = (word for text in (column.heading, *column.cells) for word in text.split())
     line = max(map(_length, column.cells), default=0)
-    word = min(_LONGEST_WORD, max(map(_length, words), default=1))
+    word = min(_LONGEST_WORD, max(map(_length, words), default=1) + 0.3)
     least = max(word, min(line, _RUNNING_TEXT))
     most = max(least, min(_LONGEST_LINE, max(line, _length(column.heading))))
     return least * _LETTER_CM + 2 * CELL_MARGIN_CM, most * _LETTER_CM + 2 * CELL_MARGIN_CM
 
 
 def page_wide_parts(columns: Sequence[Column]) -> Iterator[list[Column]]:
-    """The columns in as few groups as fit the page. Each group starts with the first column."""
-    part = list(columns[:1])
+    """The columns in as few groups as fit the page. Each starts with those that name a row."""
+    naming = list(columns[:1])
     for column in columns[1:]:
-        if sum(_bounds(one)[0] for one in (*part, column)) > TEXT_CM:
+        named = len(set(zip(*(one.cells for one in naming), strict=True))) == len(column.cells)
+        if named or column.is_numeric or _least_width([*naming, column]) > TEXT_CM / 2:
+            break
+        naming.append(column)
+    part = list(naming)
+    for column in columns[len(naming) :]:
+        if _least_width([*part, column]) > TEXT_CM:
             yield part
-            part = [columns[0]]
+            part = list(naming)
         part.append(column)
     yield part
+
+
+def _least_width(columns: Sequence[Column]) -> float:
+    return sum(_bounds(column)[0] for column in columns)
 
 
 def _widths(columns: Sequence[Column]) -> list[float]:
@@ -73,6 +78,8 @@ def add_table(made: WordDocument, columns: Sequence[Column]) -> None:
         own.width = Cm(width)
     numeric = [column.is_numeric for column in columns]
     rows = list(zip(*([column.heading, *column.cells] for column in columns), strict=True))
+    letters = sum(len(text) for texts in rows for text in texts)
+    is_small = len(rows) <= _UNBROKEN_ROWS and letters <= _UNBROKEN_LETTERS
     # By their ids, since python-docx searches all styles whenever it is given one.
     heading, body = (made.styles[name].style_id for name in ("Table Heading", "Table Text"))
     for number, texts in enumerate(rows):
@@ -87,5 +94,5 @@ def add_table(made: WordDocument, columns: Sequence[Column]) -> None:
             paragraph.add_run(xml_safe(text))
             if right:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-            if number < 2 or len(rows) <= _UNBROKEN_ROWS:
+            if number < 2 or is_small:
                 paragraph.paragraph_format.keep_with_next = True

@@ -193,7 +193,9 @@ class _Writer:
         yield from (self._text(text, "body") for text in section.paragraphs)
         for title, grid in section.headlines.items():
             yield from self._table(title, grid)
-        for title, chart in section.figures.values():
+        for name, (title, chart) in section.figures.items():
+            if name in section.unprinted:
+                continue
             drawn = printed(self._results, chart, "png", self._dpi, FigureOptions(_FIGURE_CM))
             caption = self._caption("Figure", "" if drawn.caption else title, drawn.caption)
             yield Figure(caption, drawn.data, _FIGURE_CM[0])

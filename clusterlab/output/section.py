@@ -1,7 +1,7 @@
 """What is said about an analysis, in the terminal and in the report."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from clusterlab.output.grids import Grid, as_text
@@ -20,6 +20,8 @@ class Section:
     headlines: Mapping[str, Grid] = field(default_factory=dict)
     figures: Mapping[str, tuple[str, Chart]] = field(default_factory=dict)
     """By file name, each with its caption."""
+    unprinted: Collection[str] = field(default=(), kw_only=True)
+    """The names of the figures that are exported as files, but left out of the report."""
     details: Mapping[str, Grid] = field(default_factory=dict)
     """Tables for the appendix, where the terms are explained too."""
     terms: Sequence[tuple[str, str]] = ()

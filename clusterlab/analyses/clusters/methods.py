@@ -55,9 +55,12 @@ def _corpus(results: Results) -> list[str]:
         f"{len(results.slices):,} slices ({listed(results.slices, 12)})."
         if len(results.slices) > 1
         else "",
-        f"Only documents of {listed(settings.slices)} were used." if settings.slices else "",
+        f"Documents from outside {listed(settings.slices, 4) if len(results.slices) < 2 else 'these'} "
+        "were not used."
+        if settings.slices
+        else "",
         f"Documents were filtered by {listed(settings.filters)}." if settings.filters else "",
-        f"We had left out {listed(left_out)}." if reasons else "",
+        f"Beforehand we left out {listed(left_out)}." if reasons else "",
         "Copies of a text were counted each time." if settings.keep_duplicates else "",
         f"We corrected the dates of {counted(corrected, 'document')}." if corrected else "",
     ]

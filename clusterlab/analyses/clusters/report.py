@@ -26,8 +26,9 @@ if TYPE_CHECKING:
 else:
     (charts,) = deferred(__package__, "charts")
 
-_CHECKS = ("robust_pairs", "stability", "enrichment")
-_MOST_SLICES, _MOST_PAIRS = 6, 40
+_PAIR_COLUMNS = ["slice", "proper_noun", "adjective", "runs", "near", "shared_sentences"]
+_TERMS = ("dunn", "silhouette", "jaccard", "jaccard_chance", "ari")
+_MOST_SLICES, _MOST_PAIRS = 6, 24
 _ELSEWHERE = (
     "The CSV export has the measures of each slice and model in metrics.csv, each claim in "
     "findings.csv, and the tests behind the claims in model_differences.csv."
@@ -141,9 +142,12 @@ def sections(results: Results) -> list[Section]:
         condensed(findings_of(results)), "claim verdict evidence", findings_note(results)
     )
     shown_slices = _some_slices(results)
+    every = len(shown_slices) == len(results.finished)
+    where = (
+        "each slice" if every else f"{len(shown_slices)} of the {len(results.finished):,} slices"
+    )
     about = (
-        f"These are one model's clusters in {len(shown_slices)} of "
-        f"{counted(len(results.finished), 'slice')}, and any that you have named. The CSV export has "
+        f"These are one model's clusters in {where}, and any that you have named. The CSV export has "
         "every word of every slice and model, in clusters.csv."
     )
     warnings = warning_notes(results)
@@ -152,7 +156,7 @@ def sections(results: Results) -> list[Section]:
         corpus,
         Section(
             "Clusters",
-            headlines=dict(_clusters(results, shown_slices)),
+            headlines=dict([*_clusters(results, shown_slices), *_details(results, "robust_pairs")]),
             paragraphs=[about],
             methods=model_methods(results),
             prominence=1,
@@ -168,8 +172,9 @@ def sections(results: Results) -> list[Section]:
             warnings,
             paragraphs=[_ELSEWHERE],
             figures=figures,
-            details=dict(_details(results, *_CHECKS)),
-            terms=list((MEASURES | AGREEMENTS).values()),
+            details=dict(_details(results, "stability", "enrichment")),
+            unprinted=[name for name in figures if name.startswith("slices_")],
+            terms=[(MEASURES | AGREEMENTS)[name] for name in _TERMS],
             is_check=True,
         ),
     ]
@@ -215,8 +220,9 @@ def _details(results: Results, *names: str) -> Iterator[tuple[str, Grid]]:
         made, note = _frame(results, name), ""
         if name == "robust_pairs":
             each = max(1, _MOST_PAIRS // len(results.finished))
-            made = made.groupby("slice", sort=False).head(each)
-            note = f"Each slice's first {each}. The CSV export has all, in robust_pairs.csv."
+            made = made.groupby("slice", sort=False).head(each)[_PAIR_COLUMNS]
+            meaning = TABLES[name].columns["near"].meaning
+            note = f"Near: {meaning} These are each slice's first {each}; robust_pairs.csv has all."
         elif "significant" in made:
             made = made[made["significant"]]
             note = "Only rows that are significant at a false discovery rate of 5%."

@@ -66,7 +66,10 @@ def sections(results: Results) -> list[Section]:
     listing = _listing(overview, "theme label share documents verdict status")
     words = [", ".join(map(results.written, own[:8])) for _, own in overview.themes]
     listing.columns["characteristic_words"] = words
-    note = "The CSV export has each slice's shares in themes.csv, and its words in theme_words.csv."
+    note = (
+        "The verdict says how stable a theme is: another sample may divide or merge an unstable one. "
+        "The CSV export has each slice's shares in themes.csv, and its words in theme_words.csv."
+    )
     figures = {"theme_map": ("Passages by theme", chart(maps.passage_map))}
     if len(results.tagged) > 1:
         figures = {
