@@ -9,7 +9,7 @@ from clusterlab.actions.report_items import report_items
 from clusterlab.actions.state import caveats, outcomes, with_results
 from clusterlab.errors import listed
 from clusterlab.output.columns import PROBLEMS
-from clusterlab.output.grids import Grid, grid_of
+from clusterlab.output.grids import Grid
 from clusterlab.output.report import Contents
 from clusterlab.output.section import Section
 from clusterlab.output.short_paths import ShortPaths
@@ -18,7 +18,7 @@ from clusterlab.project.results import Results
 from clusterlab.project.settings import Settings
 from clusterlab.project.versions import numerical_software
 
-_LISTED_SINGLY = 3
+_LISTED_SINGLY, _EARLIER_ROWS, _EARLIER_COLUMNS = 3, 12, 6
 
 
 def report_contents(results: Results) -> Contents:
@@ -39,15 +39,15 @@ def report_contents(results: Results) -> Contents:
 
 
 def _earlier_tables(results: Results) -> Section:
-    """A list of the tables that only an earlier release could make."""
-    rows = [
-        {"table": f"{name}.csv", "title": tables.TABLES[name].title, "rows": len(table)}
+    """The first rows and columns of each table that only an earlier release could make."""
+    grids = {
+        tables.TABLES[name].title: Grid.of(
+            table.iloc[:_EARLIER_ROWS, :_EARLIER_COLUMNS],
+            f"This is the start of {name}.csv, which the CSV export has whole.",
+        )
         for name, table in kept_tables(results)[0].items()
-    ]
-    listing = grid_of(rows, "table title rows", "The CSV export has these tables.")
-    return Section(
-        "Tables of an earlier release", details={"Stored tables": listing}, is_check=True
-    )
+    }
+    return Section("Tables of an earlier release", details=grids, is_check=True)
 
 
 def _problems(results: Results) -> Section:

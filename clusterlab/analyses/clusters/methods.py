@@ -47,6 +47,7 @@ def _corpus(results: Results) -> list[str]:
     words = counted(sum(one["tokens"] for one in documents), "word")
     reasons = results.catalogue(results.study).get("left_out", {})
     left_out = (f"{counted(number, 'document')} {why}" for why, number in reasons.items())
+    thinned = sum(results.slices[name].facts["tokens"] for name in results.finished)
     corrected = sum(one["date_source"] == "corrected by you" for one in documents)
     return [
         f"We analysed {counted(len(documents), 'document')} ({words}){dated} with ClusterLab "
@@ -61,6 +62,10 @@ def _corpus(results: Results) -> list[str]:
         else "",
         f"Documents were filtered by {listed(settings.filters)}." if settings.filters else "",
         f"Beforehand we left out {listed(left_out)}." if reasons else "",
+        f"For {'training' if results.models else 'the tables of words'}, each slice was thinned at "
+        f"random, by sentence, to the size of the smallest, which left {counted(thinned, 'word')}."
+        if settings.equal_tokens
+        else "",
         "Copies of a text were counted each time." if settings.keep_duplicates else "",
         f"We corrected the dates of {counted(corrected, 'document')}." if corrected else "",
     ]
@@ -94,7 +99,6 @@ def _words(results: Results) -> list[str]:
     settings, finished = results.settings, set(results.finished)
     left_out = [name for name in results.slices if name not in finished]
     lost = [one["tokens"] for one in results.documents if one["slice"] not in finished]
-    thinned = sum(results.slices[name].facts["tokens"] for name in finished)
     least = max(settings.min_count, settings.cluster_min_count)
     spread = (
         f" in at least {settings.min_documents} documents" if settings.min_documents > 1 else ""
@@ -106,10 +110,6 @@ def _words(results: Results) -> list[str]:
         f"These slices have no results: {listed(left_out)} ({counted(len(lost), 'document')}, "
         f"{counted(sum(lost), 'word')})."
         if left_out
-        else "",
-        "Each slice was thinned at random, by sentence, to the size of the smallest, which left "
-        f"{counted(thinned, 'word')} for training."
-        if settings.equal_tokens
         else "",
         f"A word was selected in a slice if it occurred at least {counted(least, 'time')}{spread} "
         "and over half of its tagged occurrences were proper nouns, or over half adjectives.",
