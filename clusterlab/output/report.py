@@ -21,7 +21,7 @@ from clusterlab.output.document import (
 )
 from clusterlab.output.figures import printed
 from clusterlab.output.grids import Grid, heading, shown
-from clusterlab.output.pictures import FigureOptions
+from clusterlab.output.pictures import Chart, FigureOptions
 from clusterlab.output.references import cited_in
 from clusterlab.output.section import Section
 from clusterlab.output.short_paths import ShortPaths
@@ -29,7 +29,7 @@ from clusterlab.project.clippings import ReportItem
 from clusterlab.project.results import Results
 
 _MOST_ROWS, _MOST_CHOSEN_ROWS = 40, 100
-_FIGURE_CM = 16.0, 10.0
+_FIGURE_WIDTH_CM, _FIGURE_HEIGHTS_CM = 16.0, (10.0, 18.0)
 _WHOLE_PNG = re.compile(rb"\x89PNG\r\n\x1a\n.+IEND\xaeB`\x82", re.S)
 
 
@@ -196,9 +196,16 @@ class _Writer:
         for name, (title, chart) in section.figures.items():
             if name in section.unprinted:
                 continue
-            drawn = printed(self._results, chart, "png", self._dpi, FigureOptions(_FIGURE_CM))
-            caption = self._caption("Figure", "" if drawn.caption else title, drawn.caption)
-            yield Figure(caption, drawn.data, _FIGURE_CM[0])
+            yield self._figure(title, chart)
+
+    def _figure(self, title: str, chart: Chart) -> Figure:
+        """One of the program's figures, as wide as the text, and higher if it needs the room."""
+        for height in _FIGURE_HEIGHTS_CM:
+            look = FigureOptions((_FIGURE_WIDTH_CM, height))
+            if not (drawn := printed(self._results, chart, "png", self._dpi, look)).warnings:
+                break
+        words = "" if drawn.caption else title, drawn.caption, " ".join(drawn.warnings)
+        return Figure(self._caption("Figure", *words), drawn.data, _FIGURE_WIDTH_CM)
 
     def details(self, section: Section) -> Iterator[Block]:
         """A section's further tables, and the terms that it explains."""
