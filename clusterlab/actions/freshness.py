@@ -38,6 +38,8 @@ class CurrentInputs:
                     changed += self.settings.reading().differences(then)
                 if inputs.corrections_differ(self.corrections):
                     changed.append("your corrections")
+                if inputs.groups_differ(self.corrections.groups):
+                    changed.append("your groups")
                 changed = changed or list(self.files.get(name, []))
         return list(dict.fromkeys(changed))
 

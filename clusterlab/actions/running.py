@@ -11,15 +11,17 @@ from msgspec import structs
 from clusterlab.actions.transaction import Transaction, without_derived_results
 from clusterlab.analyses.description import Analysis, OwnSettings, Stage
 from clusterlab.analyses.registry import AFTER_PIPELINE
+from clusterlab.corpus.group_files import Files, read_group_files
+from clusterlab.corpus.groups import with_groupings
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.executors import Executor, LocalPool, working_cores
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.pipeline.catalogue import CorpusSource
 from clusterlab.pipeline.context import RunContext
 from clusterlab.pipeline.inputs import settings_file_hashes
-from clusterlab.pipeline.reading import locate
+from clusterlab.pipeline.reading import locate, scan
 from clusterlab.pipeline.stages import Pipeline
-from clusterlab.progress import Listener
+from clusterlab.progress import Event, Listener
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.record import Record
@@ -28,13 +30,32 @@ from clusterlab.project.settings import Settings
 
 
 def source_of(
-    corpus: str | os.PathLike[str], folder: ProjectFolder, settings: Settings
+    corpus: str | os.PathLike[str], folder: ProjectFolder, settings: Settings, recode: Files = ()
 ) -> CorpusSource:
-    """A corpus as a project would read it, with that project's saved corrections."""
+    """A corpus as a project would read it, with that project's saved corrections.
+
+    `recode` names files of groups, which a run saves.
+    """
     located = locate(corpus)
     if folder.path == Path(located):
         raise ClusterLabError("The project cannot be the corpus's own folder. Choose a new one.")
-    return CorpusSource(located, settings, folder.corrections().choices)
+    choices = folder.corrections().choices
+    return CorpusSource(located, settings, choices, recode=read_group_files(recode))
+
+
+def _with_new_groups(context: RunContext) -> RunContext:
+    """Check the source's files of groups against the corpus, and only then save their groups."""
+    if not (source := context.source).recode:
+        return context
+    settings = source.settings.resolved()
+    found = scan(source.corpus, settings, context.scheduler)
+    groups, notes = found.recoded(source.recode, settings, source.choices)
+    for note in notes:
+        context.notify(Event("warning", note))
+    saved = context.folder.update_corrections(
+        lambda old: replace(old, groups=with_groupings(old.groups, groups))
+    )
+    return replace(context, source=replace(source, choices=saved.choices))
 
 
 def run_study(
@@ -55,6 +76,7 @@ def run_study(
         if correct:
             saved = folder.update_corrections(lambda old: old.with_choices(correct(old.choices)))
             context = replace(context, source=replace(source, choices=saved.choices))
+        context = _with_new_groups(context)
         files = settings_file_hashes(source.settings.resolved(), source.corpus, source.settings)
         pipeline, transaction = Pipeline(context), Transaction(AFTER_PIPELINE, folder, notify)
         tasks = [one.per_slice(pipeline) for one in AFTER_PIPELINE if one.per_slice]
@@ -88,7 +110,8 @@ def run_analysis(
     if source is None:
         record = folder.read()
         source = CorpusSource(record.corpus, record.settings, record.choices)
-    with _writing(folder, source, notify, jobs, address) as context:
+    with _writing(folder, source, notify, jobs, address) as started:
+        context = _with_new_groups(started)
         reading = source.settings if analysis.reads_corpus else None
         files = settings_file_hashes(
             settings.resolved(source.settings.language), source.corpus, reading

@@ -45,7 +45,8 @@ def state_note(results: Results) -> str:
 def caveats(results: Results) -> list[str]:
     """All that must be said beside results that leave the program."""
     left_out = [problem for _, problem in kept_tables(results)[1]]
-    return [*filter(None, [state_note(results)]), *left_out, *staleness_notes(results)]
+    unused = results.unusable_groups()
+    return [*filter(None, [state_note(results)]), *left_out, *unused, *staleness_notes(results)]
 
 
 def staleness_notes(results: Results) -> list[str]:
@@ -69,6 +70,8 @@ def staleness_notes(results: Results) -> list[str]:
         changed = files[name]
         if inputs.corrections_differ(saved):
             changed.append("your corrections")
+        if inputs.groups_differ(results.groups):
+            changed.append("your groups")
         if changed:
             notes.append(
                 f"The tables of {name} are out of date: they are from before you changed "

@@ -67,8 +67,8 @@ def add_selection(command: ArgumentParser, flag: str, dest: str, required: bool 
         default=[],
         required=required,
         metavar="SELECTION",
-        help="conditions that must all hold: a slice, years such as 1946-1991, FIELD=A|B, "
-        "or theme=NAME",
+        help="conditions that must all hold: a slice, years such as 1946-1991, FIELD=A,B, "
+        "theme=NAME, or the name of a saved selection",
     )
 
 

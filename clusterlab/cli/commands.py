@@ -21,6 +21,7 @@ from clusterlab.project.record_file import read_record
 from clusterlab.project.settings import READING, Settings
 
 if TYPE_CHECKING:
+    from clusterlab.analyses.description import Answer
     from clusterlab.project.results import Results
 
 
@@ -87,7 +88,7 @@ def run(options: Namespace) -> int:
             how, flag = ("not ", "--join-names") if usual else ("", "--no-join-names")
             _say(f"Names are {how}joined, as in this project's last run. {flag} changes that.")
     added = copied.merged_with(_listed_choices(options, settings.language))
-    source = source_of(options.corpus, folder, settings)
+    source = source_of(options.corpus, folder, settings, options.recode)
     if source.choices and not options.reset_words:
         number = counted(len(source.choices), "correction")
         _say(f"Using {number} saved in {folder.path / 'annotations.json'}.")
@@ -115,6 +116,7 @@ def analyse(options: Namespace) -> int:
 
     analysis = BY_COMMAND[options.command]
     changes = _changes(options, analysis.settings) | _changes(options, only=READING)
+    changes |= {"recode": options.recode} if analysis.reads_corpus else {}
     with Terminal() as terminal:
         api.analyse(
             analysis,
@@ -159,6 +161,7 @@ def inspect(options: Namespace) -> int:
     """Print what would be read of a corpus, without tagging or training."""
     from clusterlab.cli.progress import Terminal
     from clusterlab.corpus.catalogue import check_usable
+    from clusterlab.corpus.group_files import read_group_files
     from clusterlab.jobs.scratch import scratch_scheduler
     from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
     from clusterlab.pipeline.word_counts import word_counts
@@ -167,7 +170,12 @@ def inspect(options: Namespace) -> int:
     choices = _listed_choices(options, settings.language)
     corpus = locate(options.corpus)
     with Terminal(bars_in_logs=False) as terminal, scratch_scheduler(terminal) as scheduler:
-        catalogue = scan(corpus, settings, scheduler).arranged(settings, choices)
+        scanned = scan(corpus, settings, scheduler)
+        groups, notes = scanned.recoded(read_group_files(options.recode), settings, choices)
+        for note in notes:
+            _say(note)
+        choices = replace(choices, groups=groups)
+        catalogue = scanned.arranged(settings, choices)
         check_usable(catalogue, arrangement(settings, choices), corpus)
         if options.words:
             for warning in problem_warnings(catalogue.problems):
@@ -210,7 +218,7 @@ def export(options: Namespace) -> int:
     from clusterlab.project.results import Results
 
     folder = ProjectFolder(options.project)
-    results = Results(folder, folder.latest() if options.unfinished else None)
+    results = _recoded(Results(folder, folder.latest() if options.unfinished else None), options)
     if not can_export(results):
         raise ClusterLabError(
             f"No slice of {options.project} is finished yet. Run it again to resume."
@@ -226,12 +234,51 @@ def export(options: Namespace) -> int:
 
 def answer(options: Namespace) -> int:
     """Print the table that answers an analysis's question, such as a search, as CSV."""
-    from clusterlab.actions.state import caveats
-    from clusterlab.output.spreadsheets import write_rows
+    from clusterlab.project.results import Results
+
+    results = _recoded(Results(ProjectFolder(options.project)), options)
+    return _print_answer(options.question.answer(results, options), results, options)
+
+
+def groups(options: Namespace) -> int:
+    """Print a project's groups as CSV, after saving or removing some."""
+    from clusterlab.actions import naming
     from clusterlab.project.results import Results
 
     results = Results(ProjectFolder(options.project))
-    parts, notes, if_empty, outdated = options.question.answer(results, options)
+    return _print_answer(naming.groups(results, options.recode, options.remove), results, options)
+
+
+def selections(options: Namespace) -> int:
+    """Print a project's saved selections as CSV, after saving, renaming or removing some."""
+    from clusterlab.actions import naming
+    from clusterlab.project.results import Results
+
+    results = Results(ProjectFolder(options.project))
+    save = {options.save[0]: options.save[1:]} if options.save else None
+    rename = dict([options.rename]) if options.rename else None
+    return _print_answer(naming.selections(results, save, rename, options.remove), results, options)
+
+
+def _recoded(results: "Results", options: Namespace) -> "Results":
+    """The results with the groups of `--recode`, which last for this command only."""
+    if not options.recode:
+        return results
+    from clusterlab.actions.command_line import quoted
+    from clusterlab.actions.naming import with_recoding
+
+    results, notes = with_recoding(results, options.recode)
+    saving = quoted(["groups", options.project, *(f"--recode={path}" for path in options.recode)])
+    for note in (*notes, f"These groups serve this command only. To save them: {saving}"):
+        _say(note)
+    return results
+
+
+def _print_answer(answer: "Answer", results: "Results", options: Namespace) -> int:
+    from clusterlab.actions.state import caveats
+    from clusterlab.output.spreadsheets import write_rows
+
+    parts, notes, if_empty, outdated = answer
     if outdated:
         from clusterlab.actions.saving import rewrite_tables
 

@@ -58,6 +58,17 @@ def _add_work_flags(command: argparse.ArgumentParser, out: bool = True) -> None:
     command.add_argument("--scheduler", metavar="ADDRESS", help="run the jobs on a Dask cluster")
 
 
+def _add_recode(command: argparse._ActionsContainer, saved: bool) -> None:
+    command.add_argument(
+        "--recode",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="make a field of groups from lines of value,group under a header such as country,bloc; "
+        + ("it is saved in the project" if saved else "for this command only"),
+    )
+
+
 def _add_run_flags(command: argparse.ArgumentParser) -> None:
     _add_work_flags(command)
     command.add_argument(
@@ -71,6 +82,7 @@ def _add_run_flags(command: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--theme-seeds", metavar="FILE", help="lines of query,theme that teach themes; or plutchik"
     )
+    _add_recode(group, saved=True)
     group.add_argument(
         "--reset-words",
         action="store_true",
@@ -112,6 +124,7 @@ def parser() -> argparse.ArgumentParser:
     output.add_argument("--words", action="store_true", help="print every word's count as CSV")
     _add_settings(inspect, [*READING, "join_names", "min_count"])
     inspect.add_argument("--spellings", metavar="FILE", help="map spellings to one form")
+    _add_recode(inspect, saved=False)
 
     tag = command("tag", "print a file as CoNLL-U with the tagger's parts of speech")
     tag.add_argument("file", metavar="FILE")
@@ -124,11 +137,27 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--unfinished", action="store_true", help="a run that is going or was stopped, so far"
     )
+    _add_recode(export, saved=False)
     for question in (question for analysis in ANALYSES for question in analysis.questions):
         asking = command(question.command, question.help)
         asking.set_defaults(action="answer", question=question)
         asking.add_argument("project", metavar="PROJECT")
         question.add_arguments(asking)
+        _add_recode(asking, saved=False)
+
+    groups = command("groups", "list, save or remove groups of a field's values, such as blocs")
+    groups.add_argument("project", metavar="PROJECT")
+    _add_recode(groups, saved=True)
+    groups.add_argument(
+        "--remove", action="append", default=[], metavar="FIELD", help="remove a field of groups"
+    )
+    selections = command("selections", "list, save, rename or remove named selections")
+    selections.add_argument("project", metavar="PROJECT")
+    change = selections.add_mutually_exclusive_group().add_argument
+    change("--save", nargs="+", metavar=("NAME", "CONDITION"), help="name these conditions")
+    change("--rename", nargs=2, metavar=("OLD", "NEW"))
+    change("--remove", action="append", default=[], metavar="NAME")
+
     revert = command("revert", "go back from an unfinished run to the last finished results")
     revert.add_argument("project", metavar="PROJECT")
 
@@ -142,6 +171,8 @@ def parser() -> argparse.ArgumentParser:
         _add_work_flags(further, out=analysis.reads_corpus)
         _add_settings(further, analysis.settings.options(), analysis.settings)
         _add_settings(further, READING if analysis.reads_corpus else ())
+        if analysis.reads_corpus:
+            _add_recode(further, saved=True)
 
     download = command("download", "fetch a tagger's or a parser's model")
     download.add_argument("--to", metavar="DIR", help="by default, where ClusterLab looks for it")

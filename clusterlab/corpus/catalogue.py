@@ -10,10 +10,18 @@ from clusterlab.corpus.dates import Dating
 from clusterlab.corpus.dating import Dater
 from clusterlab.corpus.documents import Document, DocumentInfo, Listing, Problem
 from clusterlab.corpus.duplicates import skip_duplicates
+from clusterlab.corpus.groups import Described, Grouping, GroupSources
 from clusterlab.corpus.listings import without_descriptions
 from clusterlab.corpus.metadata import Join, disagreement
 from clusterlab.corpus.name_fields import name_fields
-from clusterlab.corpus.slicing import Filter, SliceSize, Slicing, named_slices, natural_order
+from clusterlab.corpus.slicing import (
+    Filter,
+    SliceSize,
+    Slicing,
+    field_value,
+    named_slices,
+    natural_order,
+)
 from clusterlab.errors import ClusterLabError, Setting, listed
 
 LEFT_OUT = "left out by you"
@@ -37,6 +45,7 @@ class CatalogueOptions:
     date_from: str = "auto"
     text_column: str | None = None
     """If it is chosen, a table that has it holds texts, even where its rows name files."""
+    groups: Mapping[str, Grouping] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,8 @@ class Catalogue:
     problems: list[Problem]
     columns: list[str]
     """The columns of all tables, so that the user can pick the text or the date."""
+    grouped: Sequence[str] = ()
+    """The documents' fields that are made of the user's groups."""
 
     def fields(self) -> list[str]:
         """The names of all metadata fields that any document has."""
@@ -103,9 +114,7 @@ def catalogue(
         described = join.described.get(number)
         own = named[number] | document.found.fields
         document.fields = own | (described.fields if described else {})
-    if options.slices and options.slicing.column and not options.slicing.needs_dates:
-        present = {options.slicing.value_in(document.fields) for document in documents}
-        options = replace(options, slices=named_slices(options.slices, present))
+    dated = []
     for number, document in enumerate(documents):
         remarks: list[str] = []
         undated = ""
@@ -123,13 +132,57 @@ def catalogue(
                     remarks.append(disagreement(used.text, used.origin, other.text, other.origin))
             except ClusterLabError as error:
                 undated = str(error)
-        _assign_slice(document, options, undated, remarks)
+        dated.append((undated, remarks))
+    grouped = _add_groups(documents, options.groups, notes)
+    if options.slices and options.slicing.column and not options.slicing.needs_dates:
+        present = {options.slicing.value_in(document.fields) for document in documents}
+        options = replace(options, slices=named_slices(options.slices, present))
+    passed = _passing(documents, options.filters, notes)
+    for document, passes, (undated, remarks) in zip(documents, passed, dated, strict=True):
+        _assign_slice(document, options, passes, undated, remarks)
         notes += [Problem(document.identity, remark) for remark in remarks]
     documents.sort(key=lambda document: (document.year or 0, natural_order(document.identity)))
     notes += skip_duplicates(documents, options.keep_duplicates)
     names = [name for table in (*tables.given, *tables.inside) for name in table.columns]
     names += [name for document in documents for name in document.fields]
-    return Catalogue(documents, notes, list(dict.fromkeys(names)))
+    return Catalogue(documents, notes, list(dict.fromkeys(names)), grouped)
+
+
+def sources_of(documents: Sequence[Document]) -> GroupSources:
+    """The fields of these dated documents from which groups can be made."""
+    return GroupSources([Described(d.name, d.year, _last_year(d), d.fields) for d in documents])
+
+
+def _last_year(document: Document) -> int | None:
+    dating = document.dating
+    return dating.last if dating and dating.vague and dating.last > dating.year else None
+
+
+def _add_groups(
+    documents: list[Document], groups: Mapping[str, Grouping], notes: list[Problem]
+) -> list[str]:
+    """Give the documents the user's fields of groups, and return the names of those."""
+    made, obstacles = sources_of(documents).columns(groups)
+    notes += [Problem("groups", obstacle) for obstacle in obstacles]
+    for name, values in made.items():
+        for document, value in zip(documents, values, strict=True):
+            document.fields[name] = value
+    return list(made)
+
+
+def _passing(
+    documents: list[Document], filters: Sequence[Filter], notes: list[Problem]
+) -> list[bool]:
+    """Whether each document passes all filters. Listed values that none has are noted."""
+    passed = [True] * len(documents)
+    for test in filters:
+        own, unknown = test.applied([field_value(one.fields, test.column) for one in documents])
+        passed = [before and now for before, now in zip(passed, own, strict=True)]
+        if unknown:
+            notes.append(
+                Problem("filters", f"No document has the {test.column} {listed(unknown)}.")
+            )
+    return passed
 
 
 def _join_tables(
@@ -173,7 +226,7 @@ def _assign_names(documents: list[Document]) -> None:
 
 
 def _assign_slice(
-    document: Document, options: CatalogueOptions, undated: str, remarks: list[str]
+    document: Document, options: CatalogueOptions, passes: bool, undated: str, remarks: list[str]
 ) -> None:
     """Set a document's slice, or why it is skipped, and update `remarks` to say so."""
     slicing, dating = options.slicing, document.dating
@@ -188,7 +241,7 @@ def _assign_slice(
     if document.identity in options.excluded:
         document.skipped = LEFT_OUT
         remarks[:] = ["Left out by you."]
-    elif not all(test.keeps(document.fields) for test in options.filters):
+    elif not passes:
         document.skipped = FILTERED
         remarks.clear()
     elif unplaced or not document.found.words:

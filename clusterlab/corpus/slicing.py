@@ -10,6 +10,8 @@ from clusterlab.corpus import columns
 from clusterlab.corpus.dates import Dating
 from clusterlab.errors import ClusterLabError
 
+BLANK = "(blank)"
+"""Stands for the value of a document that has none."""
 _MOST_GROUPS_PAIRED = 8
 
 
@@ -130,12 +132,36 @@ def named_slices(asked: Sequence[str], present: Collection[str]) -> list[str]:
     return names
 
 
+def listed_values(text: str, known: Collection[str]) -> list[str]:
+    """The values in a list with commas or `|` between them.
+
+    A `known` value that holds a comma (*Dickens, Charles*) stays whole, whatever its case.
+    """
+    if text.strip().casefold() in {value.casefold() for value in known}:
+        return [text.strip()]
+    whole = {_comma_parts(value): value for value in known if "," in value}
+    longest, values = max(map(len, whole), default=1), []
+    for alternative in text.split("|"):
+        parts = [part.strip() for part in alternative.split(",") if part.strip()] or [""]
+        while parts:
+            runs = (_comma_parts(",".join(parts[:size])) for size in range(longest, 0, -1))
+            run = next((run for run in runs if run in whole), None)
+            values.append(whole[run] if run else parts[0])
+            del parts[: len(run) if run else 1]
+    return values
+
+
+def _comma_parts(value: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in value.casefold().split(",") if part.strip())
+
+
 @dataclass(frozen=True)
 class Filter:
-    """A parsed `--filter`: *genre=fic*, *genre=fic|mag* or *genre!=news*."""
+    """A parsed `--filter`: *genre=fic*, *genre=fic,mag*, *genre=fic|mag* or *genre!=news*."""
 
     column: str
-    values: frozenset[str]
+    text: str
+    """The list of values as it was typed. Only the documents' own values say where it divides."""
     negated: bool
 
     @classmethod
@@ -144,12 +170,15 @@ class Filter:
         match = re.fullmatch(r"\s*([^=]+?)\s*(!?)=(.*)", text, re.S)
         if not match:
             raise ClusterLabError(f"The filter “{text}” needs a column and a value: genre=fic")
-        values = frozenset(value.strip().casefold() for value in match[3].split("|"))
-        return cls(match[1], values, bool(match[2]))
+        return cls(match[1], match[3].strip(), bool(match[2]))
 
-    def keeps(self, fields: Mapping[str, str]) -> bool:
-        """Whether a document with these metadata fields passes the filter."""
-        return (field_value(fields, self.column).casefold() in self.values) != self.negated
+    def applied(self, values: Sequence[str]) -> tuple[list[bool], list[str]]:
+        """Whether each document passes, given its value; and the listed values that none has."""
+        folded = [value.strip().casefold() or BLANK for value in values]
+        present = set(folded)
+        wanted = {one.casefold() or BLANK: one for one in listed_values(self.text, present)}
+        passes = [(value in wanted) != self.negated for value in folded]
+        return passes, [typed or BLANK for key, typed in wanted.items() if key not in present]
 
 
 def natural_order(name: str) -> list[tuple[int, int, str]]:

@@ -1,11 +1,13 @@
 """What every analysis does first: read the corpus, and keep the list of its documents."""
 
 import time
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
 from clusterlab.corpus.catalogue import Catalogue, check_usable
 from clusterlab.corpus.documents import Document
+from clusterlab.corpus.group_files import GroupFile
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.reading import Scan, arrangement, problem_warnings, scan
@@ -24,6 +26,8 @@ class CorpusSource:
     settings: Settings
     choices: Choices
     started: float = field(default_factory=time.time)
+    recode: Sequence[GroupFile] = ()
+    """Tables of groups that are yet to be checked against the corpus, and saved."""
 
     def read(self, sliced: bool, scheduler: Scheduler, notify: Listener) -> tuple[Scan, Catalogue]:
         """Read, date and slice the corpus, and warn of its problems.
@@ -42,7 +46,8 @@ class CorpusSource:
         return found, catalogue
 
 
-def _listed(document: Document, slice: str) -> DocumentRecord:
+def _listed(document: Document, slice: str, grouped: Collection[str]) -> DocumentRecord:
+    """A document as it is stored: without its groups, which are added whenever it is read."""
     listed: DocumentRecord = {
         "document": document.name,
         "source": document.identity,
@@ -50,7 +55,7 @@ def _listed(document: Document, slice: str) -> DocumentRecord:
         "date_source": document.date_source,
         "slice": slice,
         "tokens": document.found.words,
-        "fields": document.fields,
+        "fields": {name: cell for name, cell in document.fields.items() if name not in grouped},
     }
     if (dating := document.dating) and dating.vague and dating.last > dating.year:
         listed["last_year"] = dating.last
@@ -59,7 +64,11 @@ def _listed(document: Document, slice: str) -> DocumentRecord:
 
 def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
     """Store the list of the documents in use and of the problems, and return its entry."""
-    documents = [_listed(one, name) for name, group in catalogue.slices().items() for one in group]
+    documents = [
+        _listed(one, name, catalogue.grouped)
+        for name, group in catalogue.slices().items()
+        for one in group
+    ]
     problems = [problem.stored() for problem in catalogue.problems]
     stored: StoredCatalogue = {"documents": documents, "problems": problems}
     entry = Entry.of("catalogue", stored)

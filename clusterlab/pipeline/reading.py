@@ -11,9 +11,17 @@ from itertools import count
 from pathlib import Path
 
 from clusterlab.corpus import limits
-from clusterlab.corpus.catalogue import OTHER_SLICE, Catalogue, CatalogueOptions, Tables, catalogue
+from clusterlab.corpus.catalogue import (
+    OTHER_SLICE,
+    Catalogue,
+    CatalogueOptions,
+    Tables,
+    catalogue,
+    sources_of,
+)
 from clusterlab.corpus.documents import DocumentInfo, Listing, Problem
 from clusterlab.corpus.formats import reader_of
+from clusterlab.corpus.group_files import GroupFile, Recoding, recoded
 from clusterlab.corpus.metadata import listings_nearby, read_listings
 from clusterlab.corpus.sample import SAMPLE
 from clusterlab.corpus.slicing import Filter, Slicing
@@ -60,6 +68,11 @@ class Scan:
             self.found, self.tables, self.problems, root, arrangement(settings, choices)
         )
 
+    def recoded(self, files: Sequence[GroupFile], settings: Settings, choices: Choices) -> Recoding:
+        """The fields of groups that these tables make of the documents."""
+        documents = self.arranged(settings, replace(choices, groups={})).documents if files else []
+        return recoded(files, sources_of(documents))
+
 
 def arrangement(settings: Settings, choices: Choices) -> CatalogueOptions:
     """The part of the settings and corrections that places documents."""
@@ -74,6 +87,7 @@ def arrangement(settings: Settings, choices: Choices) -> CatalogueOptions:
         settings.name_fields,
         settings.date_from,
         settings.text_column,
+        choices.groups,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self, TypedDict
 
 from msgspec import Struct
 
+from clusterlab.corpus.groups import Grouping, with_groupings
 from clusterlab.corpus.tagsets import WORD_CHOICES
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.clippings import Clipping
@@ -25,6 +26,10 @@ class Choices:
     """For a word in lower case, the form that replaces it before training."""
     theme_seeds: Mapping[str, str] = field(default_factory=dict)
     """For a word in lower case or any query, the name of the theme that it teaches."""
+    groups: Mapping[str, Grouping] = field(default_factory=dict)
+    """For the name of a new field, the groups into which it puts another field's values."""
+    selections: Mapping[str, list[str]] = field(default_factory=dict)
+    """For the name of a saved selection, its conditions."""
 
     def __post_init__(self) -> None:
         names = self.excluded_documents
@@ -47,6 +52,8 @@ class Choices:
             words={**self.words, **later.words},
             spellings={**self.spellings, **later.spellings},
             theme_seeds={**self.theme_seeds, **later.theme_seeds},
+            groups=with_groupings(self.groups, later.groups),
+            selections={**self.selections, **later.selections},
         )
 
     def with_edits(self, before: "Choices", after: "Choices") -> "Choices":
@@ -64,6 +71,8 @@ class Choices:
             words=edited("words"),
             spellings=edited("spellings"),
             theme_seeds=edited("theme_seeds"),
+            groups=edited("groups"),
+            selections=edited("selections"),
         )
 
     def __len__(self) -> int:

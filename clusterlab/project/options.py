@@ -105,6 +105,10 @@ class BaseSettings:
         options = self.options().items()
         return [one.label for name, one in options if getattr(now, name) != getattr(then, name)]
 
+    def fields_used(self) -> list[str]:
+        """The fields of the documents that these settings name, and that shape the stored results."""
+        return []
+
     def to_json(self) -> dict[str, Any]:
         """The settings as `project.json` holds them."""
         return asdict(self)

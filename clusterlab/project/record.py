@@ -9,6 +9,8 @@ from typing import ClassVar, Generic, Required, Self, TypedDict, TypeVar
 import msgspec
 from msgspec import Struct, structs
 
+from clusterlab.corpus import columns
+from clusterlab.corpus.groups import Grouping
 from clusterlab.errors import ClusterLabError
 from clusterlab.jobs.store import Entry
 from clusterlab.progress import CellState
@@ -122,10 +124,22 @@ class Inputs:
     """The hash of each file of the corpus."""
     files: Mapping[str, str] = field(default_factory=dict)
     """The hash of each other file that it read, by its path."""
+    groups: Mapping[str, Grouping] = field(default_factory=dict)
+    """The fields of groups by which it filtered, sliced or labelled the documents."""
 
     def corrections_differ(self, now: Corrections) -> bool:
         """Whether any correction that shapes the results has changed since."""
         return any(getattr(now, name) != then for name, then in self.corrections.items())
+
+    def groups_differ(self, now: Mapping[str, Grouping]) -> bool:
+        """Whether any groups that shape the results have changed since."""
+        return any(now.get(name) != then for name, then in self.groups.items())
+
+
+def _groups_used(choices: Choices, *settings: BaseSettings) -> dict[str, Grouping]:
+    """The fields of groups that these settings name."""
+    names = (columns.find(choices.groups, name) for one in settings for name in one.fields_used())
+    return {name: choices.groups[name] for name in names if name}
 
 
 class Outcome(Struct, kw_only=True):
@@ -208,6 +222,7 @@ class Study(Outcome, kw_only=True):
             corrections,
             record.inputs,
             self.files,
+            _groups_used(record.choices, record.settings),
         )
 
     def row_entries(self, only: str | None = None, control: bool = False) -> list[Entry]:
@@ -293,4 +308,5 @@ class CorpusOutcome(Outcome, kw_only=True):
             corrections,
             self.inputs,
             self.files,
+            _groups_used(self.choices, self.reading, self.settings),
         )

@@ -1,10 +1,18 @@
 """Reads a project's results from its store. Nothing is trained, measured again or changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict, TypeVar, cast
 
+from clusterlab.corpus.groups import (
+    Described,
+    Grouping,
+    GroupSources,
+    decade_name,
+    with_groupings,
+    year_name,
+)
 from clusterlab.corpus.slicing import Slicing
 from clusterlab.embeddings.models import label
 from clusterlab.embeddings.vectors import Vectors
@@ -45,16 +53,19 @@ class DocumentRecord(TypedDict):
 
 def years_of(document: DocumentRecord) -> str:
     """A document's year, or the range that it is from. Empty if it has no date."""
-    year, last = document["year"], document.get("last_year")
-    return f"{year}-{last}" if last else str(year or "")
+    return year_name(document["year"], document.get("last_year"))
 
 
 def decade_of(document: DocumentRecord) -> str:
     """A document's decade, such as `1950s`. Empty if it has no date, or its range crosses decades."""
-    year = document["year"]
-    if not year or document.get("last_year", year) // 10 != year // 10:
-        return ""
-    return f"{year - year % 10}s"
+    return decade_name(document["year"], document.get("last_year"))
+
+
+def group_sources(documents: Iterable[DocumentRecord]) -> GroupSources:
+    """The fields of these stored documents from which groups can be made."""
+    return GroupSources(
+        [Described(d["document"], d["year"], d.get("last_year"), d["fields"]) for d in documents]
+    )
 
 
 class StoredCatalogue(TypedDict):
@@ -66,10 +77,18 @@ class StoredCatalogue(TypedDict):
 
 
 class Results:
-    """One run of a project: that of the given record, or else of `project.json` as it is now."""
+    """One run of a project: that of the given record, or else of `project.json` as it is now.
 
-    def __init__(self, folder: ProjectFolder, record: Record | None = None) -> None:
-        self.folder = folder
+    Its documents have the user's groups as fields: those that are saved, and `unsaved_groups`.
+    """
+
+    def __init__(
+        self,
+        folder: ProjectFolder,
+        record: Record | None = None,
+        unsaved_groups: Mapping[str, Grouping] | None = None,
+    ) -> None:
+        self.folder, self.unsaved_groups = folder, unsaved_groups or {}
         self.record = record = record or folder.read()
         if not (record.results or record.analyses):
             raise ClusterLabError(f"The project {folder.path} has no results yet. Run it first.")
@@ -101,7 +120,26 @@ class Results:
             return found
         raise ClusterLabError(f"The project has no {kind.NAME} yet. Run that analysis first.")
 
+    @cached_property
+    def groups(self) -> dict[str, Grouping]:
+        """The user's fields of groups as they are now, which may not be as they were in the run."""
+        return with_groupings(self.folder.corrections().groups, self.unsaved_groups)
+
+    def unusable_groups(self) -> list[str]:
+        """A sentence for each field of groups that does not fit the study's documents."""
+        documents = self.stored_catalogue(self.study)["documents"] if self.groups else []
+        return group_sources(documents).columns(self.groups)[1] if documents else []
+
     def catalogue(self, outcome: Outcome) -> StoredCatalogue:
+        """The documents and problems of an analysis, with the user's groups among the fields."""
+        stored = self.stored_catalogue(outcome)
+        if self.groups:
+            for name, values in group_sources(stored["documents"]).columns(self.groups)[0].items():
+                for document, value in zip(stored["documents"], values, strict=True):
+                    document["fields"][name] = value
+        return stored
+
+    def stored_catalogue(self, outcome: Outcome) -> StoredCatalogue:
         """The documents and problems of an analysis. They are empty if it read no corpus itself."""
         if not outcome.catalogue:
             return {"documents": [], "problems": []}

@@ -122,7 +122,7 @@ class Settings(BaseSettings):
         (),
         CORPUS,
         "Filters",
-        "Only documents with genre=fic, genre=fic|mag or genre!=news.",
+        "Only documents with genre=fic, genre=fic,mag or genre!=news.",
         tuple,
         flag="filter",
     )
@@ -411,6 +411,11 @@ class Settings(BaseSettings):
                 raise ClusterLabError(
                     f"The name “{one.name}” is taken. Name the vectors in {one.path}: NAME=FILE."
                 )
+
+    def fields_used(self) -> list[str]:
+        """The fields by which the corpus is filtered or sliced."""
+        filtered = [Filter.parse(text).column for text in self.filters]
+        return list(filter(None, [*filtered, Slicing.parse(self.slice_by).column]))
 
     def attachments(self) -> list[Attachment]:
         """The name, path and slice of each attached file of vectors."""

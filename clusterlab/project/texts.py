@@ -10,15 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from clusterlab.corpus import columns
-from clusterlab.corpus.slicing import Filter, Slicing, natural_order
+from clusterlab.corpus.groups import value_key
+from clusterlab.corpus.slicing import BLANK, Filter, Slicing, listed_values, natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.results import DocumentRecord, Results, decade_of, years_of
 from clusterlab.text.arrays import Array
 from clusterlab.text.running_text import RunningText
 from clusterlab.text.tokeniser import as_word
 
-BLANK = "(blank)"
-"""Stands for the value of a document that has none."""
+__all__ = ["BLANK", "Texts", "field_values", "stored_running_text", "texts_of"]
+
 _YEARS = re.compile(r"(\d{3,4})(?:(s)|\s*[-–]\s*(\d{3,4}))?")
 _OWN_FIELDS = ("slice", "year", "document")
 
@@ -34,6 +35,8 @@ class Texts:
     spellings: Mapping[str, str] = field(default_factory=dict)
     folder: Path = Path()
     """Where the running text is stored."""
+    selections: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The conditions of each saved selection, by its name."""
 
     @cached_property
     def sizes(self) -> Array:
@@ -76,13 +79,29 @@ class Texts:
             f"{listed(dict.fromkeys([*_OWN_FIELDS, 'decade', 'all', *present]), 30)}."
         )
 
+    def is_period(self, text: str) -> bool:
+        """Whether a condition is years or names a slice. That comes before a saved selection."""
+        return bool(_YEARS.fullmatch(text)) or text in self._slice_names
+
+    @cached_property
+    def _slice_names(self) -> set[str]:
+        """The names of the slices, and of their periods and groups."""
+        slices = set(self.values("slice"))
+        return {part for name in slices for part in (name, *self.slicing.parts(name))} - {""}
+
+    def _saved(self, name: str) -> Sequence[str]:
+        """The conditions of the selection that is saved under a name. Empty if there is none."""
+        saved = {value_key(one): conditions for one, conditions in self.selections.items()}
+        return () if self.is_period(name) else saved.get(value_key(name), ())
+
+    def expanded(self, conditions: Sequence[str]) -> list[str]:
+        """The conditions, with the name of each saved selection replaced by its own."""
+        return [own for one in conditions for own in self._saved(one.strip()) or [one]]
+
     def selected(self, conditions: Sequence[str]) -> Array:
         """A mask of the documents of which all conditions hold. It is an error if there is none."""
-        chosen, possible = np.ones((2, len(self.documents)), bool)
-        for condition in conditions:
-            surely, perhaps = self._holds(condition.strip())
-            chosen &= surely
-            possible &= perhaps
+        chosen: Array
+        chosen, possible = self._all_hold(conditions)
         if unsure := [years_of(self.documents[n]) for n in np.flatnonzero(possible & ~chosen)]:
             raise ClusterLabError(
                 f"These years would divide {counted(len(unsure), 'document')} dated only to "
@@ -91,7 +110,7 @@ class Texts:
             )
         if not chosen.any():
             raise ClusterLabError(
-                f"No document is in {' and '.join(conditions)} at once. For either, write A|B."
+                f"No document is in {' and '.join(conditions)} at once. For either, write A,B."
             )
         return chosen
 
@@ -115,6 +134,13 @@ class Texts:
         """Each document's value of a field, with `BLANK` where it has none."""
         return [value.strip() or BLANK for value in self.values(name)]
 
+    def _all_hold(self, conditions: Sequence[str]) -> Array:
+        """Masks of shape (2, documents): where all conditions surely hold, and where they may."""
+        masks = np.ones((2, len(self.documents)), bool)
+        for condition in conditions:
+            masks &= self._holds(condition.strip())
+        return masks
+
     def _holds(self, condition: str) -> Array:
         """Masks of shape (2, documents): where a condition surely holds, and where it may.
 
@@ -126,19 +152,27 @@ class Texts:
         if "=" in condition:
             test = Filter.parse(condition)
             values = self._labels(test.column)
-            folded = [value.casefold() for value in values]
-            whole = condition.partition("=")[2].strip().casefold()
-            wanted = {whole} if whole in folded else {value or BLANK for value in test.values}
-            if unknown := wanted - set(folded):
+            passes, unknown = test.applied(values)
+            if unknown:
                 known = sorted(set(values), key=natural_order)
                 raise ClusterLabError(
-                    f"No document has {test.column}={min(unknown)}. There are: {listed(known)}."
+                    f"No document has {test.column}={unknown[0]}. There are: {listed(known)}."
                 )
-            return np.array([[(value in wanted) != test.negated for value in folded]] * 2)
-        found: Array = np.any(
-            [self._period(p.strip(), slices) for p in condition.split("|")], axis=0
-        )
+            return np.array([passes] * 2)
+        names = listed_values(condition, {*self._slice_names, *self.selections})
+        found: Array = np.any([self._named(name, slices) for name in names], axis=0)
         return found
+
+    def _named(self, name: str, slices: list[str]) -> Array:
+        """Masks of shape (2, documents) for a saved selection, a slice or years."""
+        if not (conditions := self._saved(name)):
+            return self._period(name, slices)
+        try:
+            return replace(self, selections={})._all_hold(conditions)
+        except ClusterLabError as error:
+            raise ClusterLabError(
+                f"The saved selection “{name}” is {'; '.join(conditions)}. ", *error.parts
+            ) from error
 
     def _period(self, text: str, slices: list[str]) -> Array:
         """Masks of shape (2, documents): wholly in a named slice or range of years, and partly."""
@@ -152,9 +186,10 @@ class Texts:
                 [(first <= starts) & (ends <= last), (first <= ends) & (starts <= last)]
             )
         if not found.any():
+            saved = f" The saved selections are: {listed(self.selections)}."
             raise ClusterLabError(
                 f"No document is in “{text}”. Give years such as 1946-1991, FIELD=VALUE, or a "
-                f"slice: {listed(dict.fromkeys(slices))}."
+                f"slice: {listed(dict.fromkeys(slices))}.{saved if self.selections else ''}"
             )
         return found
 
@@ -170,9 +205,8 @@ def texts_of(results: Results) -> Texts:
     tagged, language = set(results.tagged), results.settings.language
     documents = [one for one in results.documents if one["slice"] in tagged]
     folder, spellings = results.running_text_folder(), results.choices.spellings
-    return Texts(
-        stored_running_text(folder), documents, results.slicing, language, spellings, folder
-    )
+    running, saved = stored_running_text(folder), results.folder.corrections().selections
+    return Texts(running, documents, results.slicing, language, spellings, folder, saved)
 
 
 stored_running_text = lru_cache(maxsize=1)(RunningText.load)

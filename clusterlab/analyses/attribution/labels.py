@@ -83,7 +83,8 @@ def _grouping(
     """Which documents must share a fold: by the column that is set, or else by a default one."""
     present = list(dict.fromkeys(column for one in documents for column in one.fields))
     if not settings.group:
-        cells = {name: _column(catalogue, documents, name, "group") for name in present}
+        own = [name for name in present if name not in catalogue.grouped]
+        cells = {name: _column(catalogue, documents, name, "group") for name in own}
         return by_default(cells, labels, settings)
     if settings.group.lower() == NO_GROUP and not columns.find(present, NO_GROUP):
         return ungrouped(len(documents), "That was asked for")

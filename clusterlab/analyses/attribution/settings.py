@@ -172,6 +172,10 @@ class AttributionSettings(BaseSettings):
             changes = {"values": ()} | changes
         return super().changed(**changes)
 
+    def fields_used(self) -> list[str]:
+        """The fields that label the documents and group the folds."""
+        return list(filter(None, [self.label, self.group]))
+
     def resolved(self, language: str = "en") -> Self:
         """With everything that the preset decides filled in."""
         preset = ATTRIBUTION_PRESETS[self.preset]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from clusterlab.corpus import columns
-from clusterlab.corpus.slicing import Filter
+from clusterlab.corpus.slicing import Filter, listed_values
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
@@ -65,15 +65,27 @@ def _is_on_theme(results: Results, condition: str) -> bool:
     return "=" in condition and is_theme_field(results, condition.partition("=")[0].rstrip("! "))
 
 
+def _divided(results: Results, conditions: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The conditions on themes, those of saved selections included, and the other conditions."""
+    on_themes, others = [], []
+    for condition in conditions:
+        own = texts_of(results).expanded([condition])
+        themed = [one for one in own if _is_on_theme(results, one)]
+        on_themes += themed
+        # A name is kept where it can be, so that an error can say which selection is at fault.
+        others += [one for one in own if one not in themed] if themed else [condition]
+    return on_themes, others
+
+
 def named_themes(results: Results, conditions: Sequence[str]) -> set[int] | None:
     """The numbers of the themes that the conditions allow, or None if they name no theme."""
-    if not (own := [one for one in conditions if _is_on_theme(results, one)]):
+    if not (own := _divided(results, conditions)[0]):
         return None
     found = _themes(results)
-    allowed, labels = set(found.labels), {label.casefold() for label in found.labels.values()}
+    allowed = set(found.labels)
     for condition in own:
-        whole, test = condition.partition("=")[2].strip(), Filter.parse(condition)
-        names = [whole] if whole.casefold() in labels else test.values
+        test = Filter.parse(condition)
+        names = listed_values(test.text, found.labels.values())
         numbers = {found.number_of(name) for name in names}
         allowed = allowed - numbers if test.negated else allowed & numbers
     return allowed
@@ -82,7 +94,7 @@ def named_themes(results: Results, conditions: Sequence[str]) -> set[int] | None
 def selected_passages(results: Results, conditions: Sequence[str]) -> Array:
     """A mask of the passages of which all conditions hold."""
     found = _themes(results)
-    others = [one for one in conditions if not _is_on_theme(results, one)]
+    others = _divided(results, conditions)[1]
     chosen: Array = texts_of(results).selected(others)[found.passages.documents]
     if (allowed := named_themes(results, conditions)) is not None:
         chosen &= np.isin(found.themes, list(allowed))
@@ -93,7 +105,7 @@ def selected_passages(results: Results, conditions: Sequence[str]) -> Array:
 
 def selected(results: Results, conditions: Sequence[str], by_passage: bool = False) -> Stretches:
     """The text of which all conditions hold: its documents, or passages if a theme is named."""
-    if by_passage or any(_is_on_theme(results, one) for one in conditions):
+    if by_passage or _divided(results, conditions)[0]:
         passages = _themes(results).passages
         every = Stretches(
             passages.bounds[:-1], passages.bounds[1:], passages.documents, passages.sizes
