@@ -563,7 +563,8 @@ def analyse(
     options = dict(options)
     recode = cast(Files, options.pop("recode", ())) if corpus is not None else ()
     if isinstance(corpus, Corpus):
-        reading, corpus, recode = corpus.settings, corpus.path, recode or corpus.recode
+        recode = recode or corpus.recode
+        reading, corpus = corpus.settings, corpus.path
     reading = reading.changed(**{name: options[name] for name in named})
     own = {name: value for name, value in options.items() if name not in named}
     settings = analysis.default(reading, named).changed(**own)

@@ -139,12 +139,13 @@ class CorrectionsEditor:
             self._session.failed.emit(error.note)
             return
         if (saved.choices, saved.characters) != (self._saved_choices, self.characters):
-            seeds = self.choices.theme_seeds
+            seeds, earlier = self.choices.theme_seeds, self.choices
             self.choices = saved.with_edits(self._saved_choices, self.choices)
             self._saved_choices, self.characters = saved.choices, saved.characters
             self._session.settings_changed.emit()
             if seeds != self.choices.theme_seeds:
                 self._session.themes_changed.emit()
+            self._signal_naming(earlier)
         before, self._saved = self._saved, saved
         self._signal_teaching(before)
 
@@ -165,6 +166,14 @@ class CorrectionsEditor:
         session.settings_changed.emit()
         if before.theme_seeds != now.theme_seeds:
             session.themes_changed.emit()
+        self._signal_naming(before)
+
+    def _signal_naming(self, before: Choices) -> None:
+        """Signal a change of the groups or of the saved selections."""
+        if before.groups != self.choices.groups:
+            self._session.groups_changed.emit()
+        elif before.selections != self.choices.selections:
+            self._session.selections_changed.emit()
 
     def _update_saved(
         self, change: Callable[[Corrections], Corrections], undoable: bool = True

@@ -38,9 +38,10 @@ class Runner(QObject):
         self._service.reported.connect(self._on_event)
         session.opened.connect(self._reset)
         self._tables_timer = QTimer(self, singleShot=True, interval=_TABLES_DELAY)
-        self._tables_timer.timeout.connect(self._rewrite_theme_tables)
+        self._tables_timer.timeout.connect(self._rewrite_tables)
         session.themes_changed.connect(self._tables_timer.start)
         session.marks_changed.connect(self._tables_timer.start)
+        session.groups_changed.connect(self._tables_timer.start)
         session.closing.connect(self.write_due_tables)
 
     @property
@@ -84,10 +85,10 @@ class Runner(QObject):
         """Write the tables of themes now, if they are waiting for a pause in the teaching."""
         if self._tables_timer.isActive():
             self._tables_timer.stop()
-            self._rewrite_theme_tables()
+            self._rewrite_tables()
 
-    def _rewrite_theme_tables(self) -> None:
-        """Bring all that was taught into `results/`, now or as soon as the run has ended."""
+    def _rewrite_tables(self) -> None:
+        """Bring groups and all that was taught into `results/`, now or as soon as the run has ended."""
         session = self._session
 
         def failed(message: str) -> None:
@@ -101,8 +102,8 @@ class Runner(QObject):
                 session.status_message.emit(note)
 
         self._tables_are_due = self.running
-        if not self.running and session.outline and session.outline.themes:
-            tables = [table.name for table in THEMES.tables]
+        if not self.running and session.outline:
+            tables = ["documents", *(t.name for t in THEMES.tables if session.outline.themes)]
             rewrite = call(saving.rewrite_tables, session.project, tables)
             session.writer.ask((self, session.project), rewrite, written, failed)
 
@@ -164,5 +165,5 @@ class Runner(QObject):
         self.outcome, self.went_wrong = outcome, went_wrong
         self._session.reload()
         if self._tables_are_due:
-            self._rewrite_theme_tables()
+            self._rewrite_tables()
         self.changed.emit()

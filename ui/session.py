@@ -43,8 +43,10 @@ class Session(ProjectState):
         self.further = _further_settings(None)
         self.preview: Preview | None = None
         self.documents_corrected.connect(self.read)
-        self.themes_changed.connect(self.results_replaced)
-        self.themes_changed.connect(self.reload)
+        for signal in (self.themes_changed, self.groups_changed, self.selections_changed):
+            signal.connect(self.results_replaced)
+            signal.connect(self.reload)
+        self.groups_changed.connect(self._regroup_preview)
         self.marks_changed.connect(lambda: self.reload(after_marks=True))
         self._reloads = 0
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
@@ -155,6 +157,14 @@ class Session(ProjectState):
         else:
             self.ask(self.read, query(opened.corpus_as_read), arrived)
 
+    def _regroup_preview(self) -> None:
+        """Bring new groups into the preview, without reading the corpus if it was not read before."""
+        if self.preview and not self.preview.stored:
+            self.read()
+        elif self.preview:
+            self.preview = None
+            self.read_if_unread(afresh=False)
+
     def move_corpus(self, corpus: str) -> None:
         """Point the project at its corpus's new path, and read that."""
         self.corpus = corpus
@@ -207,6 +217,7 @@ class Session(ProjectState):
         for name in outcome_names(analysis):
             if inputs := used.get(name):
                 fields |= inputs.corrections
+                fields["groups"] = {**fields.get("groups", self.choices.groups), **inputs.groups}
                 if isinstance(inputs.settings, Settings):
                     self.settings = inputs.settings
                 else:

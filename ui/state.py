@@ -24,6 +24,8 @@ class ProjectState(QObject):
     names_changed = Signal()
     themes_changed = Signal()
     """Seeds or edits have changed, so that all that is shown of themes must be replaced."""
+    groups_changed = Signal()
+    selections_changed = Signal()
     marks_changed = Signal()
     """Only marks have changed. What the user is reading stays in its place."""
     refitted = Signal()

@@ -22,9 +22,9 @@ Named = TypeVar("Named")
 
 def _sources(results: Results) -> GroupSources:
     """The own fields of every document that any analysis of the project has read."""
-    stored = (results.stored_catalogue(outcome) for outcome in outcomes(results).values())
+    stored = [results.stored_catalogue(outcome) for outcome in outcomes(results).values()]
     documents = {one["source"]: one for own in stored for one in own["documents"]}
-    return group_sources(list(documents.values()))
+    return group_sources(documents.values(), (d for own in stored for d in own.get("filtered", ())))
 
 
 def source_fields(results: Results) -> list[str]:
@@ -74,26 +74,47 @@ def groups(results: Results, files: Files = (), remove: Sequence[str] = ()) -> A
     return Answer([table], notes, "The project has no groups.", ["documents"] if changes else [])
 
 
-def checked_selection(results: Results, name: str, conditions: Sequence[str]) -> list[str]:
-    """The conditions to save under a name. It is an error if the name or they cannot be used."""
-    texts = texts_of(results)
+def _checked_name(results: Results, typed: str) -> str:
+    """A name for a selection, with single spaces. It is an error if it could not be typed as one."""
+    name = " ".join(typed.split())
     if not name or {*name} & {*"=;|"}:
         raise ClusterLabError(f"“{name}” cannot name a selection. Use words without = ; or |.")
-    if texts.is_period(name):
+    if texts_of(results).is_period(name):
         raise ClusterLabError(f"“{name}” already means a slice or years. Choose another name.")
+    return name
+
+
+def _checked_conditions(results: Results, conditions: Sequence[str]) -> list[str]:
+    """Conditions that select some text, written out so that they depend on no saved selection."""
     if not conditions:
-        raise ClusterLabError(f"Give the conditions that “{name}” is to stand for.")
-    spelt_out = texts.expanded(conditions)
-    selected(results, spelt_out)
-    try:
-        for condition in spelt_out:
-            if "=" not in condition:
-                replace(texts, selections={}).selected([condition])
-    except ClusterLabError as error:
+        raise ClusterLabError("Give the conditions that the name is to stand for.")
+    selected(results, conditions)
+    texts = texts_of(results)
+    written = texts.expanded(conditions)
+    if any(texts.lists_saved(condition) for condition in written):
         raise ClusterLabError(
             "A list of saved selections cannot be saved in its turn. Write its conditions out."
-        ) from error
-    return spelt_out
+        )
+    return written
+
+
+def edited_selections(
+    results: Results,
+    save: Mapping[str, Sequence[str]] | None = None,
+    rename: Mapping[str, str] | None = None,
+    remove: Sequence[str] = (),
+) -> dict[str, list[str]]:
+    """The saved selections as they would be after removing, renaming and saving some."""
+    named = _without(results.folder.corrections().selections, remove, "saved selection")
+    for old, new in (rename or {}).items():
+        conditions = named.pop(_saved_name(named, old, "saved selection"))
+        if value_key(new) in map(value_key, named):
+            raise ClusterLabError(f"A selection is already saved as “{new}”.")
+        named[_checked_name(results, new)] = conditions
+    for name, own in (save or {}).items():
+        named = {one: kept for one, kept in named.items() if value_key(one) != value_key(name)}
+        named[_checked_name(results, name)] = _checked_conditions(results, own)
+    return named
 
 
 def selections(
@@ -103,22 +124,10 @@ def selections(
     remove: Sequence[str] = (),
 ) -> Answer:
     """A row for each saved selection, after removing, renaming and saving some."""
-
-    def change(saved: Corrections) -> Corrections:
-        named = _without(saved.selections, remove, "saved selection")
-        for old, new in (rename or {}).items():
-            conditions = named.pop(_saved_name(named, old, "saved selection"))
-            if value_key(new) in map(value_key, named):
-                raise ClusterLabError(f"A selection is already saved as “{new}”.")
-            named[new.strip()] = checked_selection(results, new.strip(), conditions)
-        for name, conditions in (save or {}).items():
-            named = {n: own for n, own in named.items() if value_key(n) != value_key(name)}
-            named[name.strip()] = checked_selection(results, name.strip(), conditions)
-        return replace(saved, selections=named)
-
-    folder = results.folder
-    saved = folder.update_corrections(change) if save or rename or remove else folder.corrections()
-    rows = [(name, "; ".join(conditions)) for name, conditions in saved.selections.items()]
+    named = edited_selections(results, save, rename, remove)
+    if save or rename or remove:
+        results.folder.update_corrections(lambda saved: replace(saved, selections=named))
+    rows = [(name, "; ".join(conditions)) for name, conditions in named.items()]
     table = pd.DataFrame(rows, columns=["name", "conditions"])
     return Answer([table], if_empty="The project has no saved selections.")
 

@@ -51,7 +51,7 @@ def _with_new_groups(context: RunContext) -> RunContext:
     found = scan(source.corpus, settings, context.scheduler)
     groups, notes = found.recoded(source.recode, settings, source.choices)
     for note in notes:
-        context.notify(Event("warning", note))
+        context.notify(Event("note", note))
     saved = context.folder.update_corrections(
         lambda old: replace(old, groups=with_groupings(old.groups, groups))
     )

@@ -56,35 +56,41 @@ def decade_name(year: int | None, last_year: int | None) -> str:
 
 
 class GroupSources:
-    """The fields of some documents from which groups can be made."""
+    """The fields of some documents from which groups can be made.
 
-    def __init__(self, documents: Sequence[Described]) -> None:
-        self._documents = documents
+    The values of the `unused` documents can be put into groups too, but they are not counted.
+    """
+
+    def __init__(self, documents: Sequence[Described], unused: Sequence[Described] = ()) -> None:
+        self._documents, self._unused = documents, unused
         self._own = list(dict.fromkeys(name for one in documents for name in one.fields))
-        self.names = list(dict.fromkeys([*self._own, *_BUILT_IN_SOURCES]))
+        self.names = [*self._own, *(n for n in _BUILT_IN_SOURCES if not columns.find(self._own, n))]
 
     def values(self, source: str) -> list[str]:
         """Each document's value of a field. It is an error if there is no such field."""
+        return self._values(source, self._documents)
+
+    def _values(self, source: str, documents: Sequence[Described]) -> list[str]:
         if not (name := columns.find(self.names, source)):
             raise ClusterLabError(
                 f"The documents have no field “{source}” to make groups from. They have: "
                 f"{listed(self.names, 30)}."
             )
-        if name == "year":
-            return [year_name(one.year, one.last_year) for one in self._documents]
-        if name == "document":
-            return [one.name for one in self._documents]
+        if columns.normalised(name) == "year":  # the user's corrections count, as in selections
+            return [year_name(one.year, one.last_year) for one in documents]
         if name in self._own:
-            return [one.fields.get(name, "") for one in self._documents]
-        return [decade_name(one.year, one.last_year) for one in self._documents]
+            return [one.fields.get(name, "") for one in documents]
+        if name == "document":
+            return [one.name for one in documents]
+        return [decade_name(one.year, one.last_year) for one in documents]
 
     def counts(self, source: str) -> dict[str, int]:
         """The number of documents with each value of a field, in the order of the values."""
         spelt: dict[str, str] = {BLANK: BLANK}
-        counts = Counter(
-            spelt.setdefault(value_key(value), " ".join(value.split()))
-            for value in self.values(source)
-        )
+        counts = Counter[str]()
+        for documents, each in ((self._documents, 1), (self._unused, 0)):
+            for value in self._values(source, documents):
+                counts[spelt.setdefault(value_key(value), " ".join(value.split()))] += each
         return {value: counts[value] for value in sorted(counts, key=natural_order)}
 
     def column(self, name: str, grouping: Grouping) -> list[str]:
@@ -113,7 +119,7 @@ class GroupSources:
         present, outside = self.counts(source), sizes.pop("", 0)
         if not sizes:
             raise ClusterLabError(
-                f"No document has the {source} {listed(grouping.groups, 4)}, so every group in "
+                f"No document in use has the {source} {listed(grouping.groups, 4)}, so every group in "
                 f"“{name}” would be empty. The documents have: {listed(present, 8)}."
             )
         groups = listed(f"{one} ({counted(size, 'document')})" for one, size in sizes.most_common())

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
-from clusterlab.corpus.catalogue import Catalogue, check_usable
+from clusterlab.corpus.catalogue import FILTERED, Catalogue, check_usable
 from clusterlab.corpus.documents import Document
 from clusterlab.corpus.group_files import GroupFile
 from clusterlab.jobs.scheduler import Scheduler
@@ -71,6 +71,8 @@ def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
     ]
     problems = [problem.stored() for problem in catalogue.problems]
     stored: StoredCatalogue = {"documents": documents, "problems": problems}
+    if out := [one for one in catalogue.documents if one.skipped == FILTERED or not one.slice]:
+        stored["filtered"] = [_listed(one, "", catalogue.grouped) for one in out]
     entry = Entry.of("catalogue", stored)
     scheduler.keep(entry, lambda folder: save_json(folder, "catalogue", stored))
     return entry

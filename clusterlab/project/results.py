@@ -61,11 +61,15 @@ def decade_of(document: DocumentRecord) -> str:
     return decade_name(document["year"], document.get("last_year"))
 
 
-def group_sources(documents: Iterable[DocumentRecord]) -> GroupSources:
+def group_sources(
+    documents: Iterable[DocumentRecord], unused: Iterable[DocumentRecord] = ()
+) -> GroupSources:
     """The fields of these stored documents from which groups can be made."""
-    return GroupSources(
-        [Described(d["document"], d["year"], d.get("last_year"), d["fields"]) for d in documents]
-    )
+    return GroupSources(list(map(_described, documents)), list(map(_described, unused)))
+
+
+def _described(one: DocumentRecord) -> Described:
+    return Described(one["document"], one["year"], one.get("last_year"), one["fields"])
 
 
 class StoredCatalogue(TypedDict):
@@ -74,6 +78,8 @@ class StoredCatalogue(TypedDict):
     documents: list[DocumentRecord]
     problems: list[list[str | int]]
     """As `Problem.stored` gives them."""
+    filtered: NotRequired[list[DocumentRecord]]
+    """The documents that a filter or the want of a slice left out, which groups may yet take in."""
 
 
 class Results:

@@ -98,10 +98,18 @@ class Texts:
         """The conditions, with the name of each saved selection replaced by its own."""
         return [own for one in conditions for own in self._saved(one.strip()) or [one]]
 
+    def lists_saved(self, condition: str) -> bool:
+        """Whether a condition names saved selections, alone or in a list."""
+        return "=" not in condition and any(map(self._saved, self._listed(condition)))
+
+    def _listed(self, condition: str) -> list[str]:
+        """The slices, years and saved selections that a condition lists."""
+        return listed_values(condition, {*self._slice_names, *self.selections})
+
     def selected(self, conditions: Sequence[str]) -> Array:
         """A mask of the documents of which all conditions hold. It is an error if there is none."""
-        chosen: Array
-        chosen, possible = self._all_hold(conditions)
+        masks = self._all_hold(conditions)
+        chosen, possible = np.array(masks[0], bool), masks[1]
         if unsure := [years_of(self.documents[n]) for n in np.flatnonzero(possible & ~chosen)]:
             raise ClusterLabError(
                 f"These years would divide {counted(len(unsure), 'document')} dated only to "
@@ -154,13 +162,14 @@ class Texts:
             values = self._labels(test.column)
             passes, unknown = test.applied(values)
             if unknown:
-                known = sorted(set(values), key=natural_order)
+                known = [
+                    f"“{v}”" if "," in v else v for v in sorted(set(values), key=natural_order)
+                ]
                 raise ClusterLabError(
                     f"No document has {test.column}={unknown[0]}. There are: {listed(known)}."
                 )
             return np.array([passes] * 2)
-        names = listed_values(condition, {*self._slice_names, *self.selections})
-        found: Array = np.any([self._named(name, slices) for name in names], axis=0)
+        found: Array = np.any([self._named(one, slices) for one in self._listed(condition)], axis=0)
         return found
 
     def _named(self, name: str, slices: list[str]) -> Array:

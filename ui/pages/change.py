@@ -42,7 +42,8 @@ class ChangePage(TextPage):
         self._grids: dict[str, Grid] = {}
         self._selections: list[Conditions] = []
         self.a, self.b = (
-            SelectionField(f"Selection {side}", "A slice, years or a field") for side in "AB"
+            SelectionField(session, f"Selection {side}", "A slice, years or a field")
+            for side in "AB"
         )
         self.view, self.message = Choice("Which words", self._list_words, _VIEWS), Banner()
         whole = button("Save all…", self._save_contrast, "Every word and column of this contrast.")

@@ -56,7 +56,7 @@ class ThemesPage(TextPage):
         self.number = named(QSpinBox(minimum=2, maximum=100), "Number of themes")
         self.number.lineEdit().returnPressed.connect(self._find)
         self.find_button = button("Find", self._find, "Find so many themes. Nothing is trained.")
-        self.within = SelectionField("Documents to show", themes=False)
+        self.within = SelectionField(session, "Documents to show", themes=False)
         self.within.changed.connect(self.invalidate)
         self.seeds, self.seeds_button = SeedWords(session), toggle_button("Teach")
         self.seeds.hide()

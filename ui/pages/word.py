@@ -64,7 +64,7 @@ class WordPage(TextPage):
         self.entry = text_field("Word or phrase", "A word or a phrase")
         self.entry.setToolTip(tip(_HINT))
         self.entry.returnPressed.connect(self._look_up_typed)
-        self.within = SelectionField("Documents to search")
+        self.within = SelectionField(session, "Documents to search")
         self.within.setFixedWidth(260)
         self.within.changed.connect(self._look_up_typed)
         self.exact = tick_box("Exact form")
