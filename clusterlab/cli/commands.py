@@ -100,7 +100,7 @@ def run(options: Namespace) -> int:
         return kept.merged_with(added)
 
     with Terminal() as terminal:
-        run_study(folder, source, terminal, options.jobs, options.scheduler, correct)
+        run_study(folder, source, terminal, options.jobs, options.scheduler, correct, options.cite)
     results = Results.latest(folder)
     if note := state_note(results):
         print(note, end="\n\n")
@@ -211,6 +211,17 @@ def tag(options: Namespace) -> int:
     return 0
 
 
+def _cited(results: "Results", options: Namespace) -> "Results":
+    """The results with the pattern of `--cite`, if the command has that flag."""
+    from clusterlab.project.citations import cited_by, pattern_warning
+
+    if "cite" in options:
+        results = cited_by(results, options.cite)
+        if warning := pattern_warning(results):
+            _say(f"Warning: {warning}")
+    return results
+
+
 def export(options: Namespace) -> int:
     """Write results out, and list the files."""
     from clusterlab.actions import exports
@@ -219,6 +230,7 @@ def export(options: Namespace) -> int:
 
     folder = ProjectFolder(options.project)
     results = _recoded(Results(folder, folder.latest() if options.unfinished else None), options)
+    results = _cited(results, options)
     if not can_export(results):
         raise ClusterLabError(
             f"No slice of {options.project} is finished yet. Run it again to resume."
@@ -236,7 +248,7 @@ def answer(options: Namespace) -> int:
     """Print the table that answers an analysis's question, such as a search, as CSV."""
     from clusterlab.project.results import Results
 
-    results = _recoded(Results(ProjectFolder(options.project)), options)
+    results = _cited(_recoded(Results(ProjectFolder(options.project)), options), options)
     return _print_answer(options.question.answer(results, options), results, options)
 
 
