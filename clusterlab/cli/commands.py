@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING
 from clusterlab.analyses.registry import AFTER_PIPELINE, BY_COMMAND, IN_EVERY_RUN
 from clusterlab.bundled import list_path
 from clusterlab.cli.parser import WORD_LISTS
+from clusterlab.corpus.groups import with_groupings
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
+from clusterlab.project.record import groups_used
 from clusterlab.project.record_file import read_record
 from clusterlab.project.settings import READING, Settings
 
@@ -80,7 +82,11 @@ def run(options: Namespace) -> int:
     if options.settings:
         path = Path(options.settings)
         other = read_record(path / "project.json" if path.is_dir() else path, as_typed=True)
-        settings, copied = other.settings, other.choices
+        # The groups as they were in that run must not replace those that are saved here.
+        groups = with_groupings(
+            groups_used(other.choices, other.settings), folder.corrections().groups
+        )
+        settings, copied = other.settings, replace(other.choices, groups=groups, selections={})
     settings = settings.changed(**_changes(options))
     if not options.settings and options.join_names is None:
         usual, settings = settings.join_names, with_earlier_name_joining(settings, folder)

@@ -136,7 +136,7 @@ class Inputs:
         return any(now.get(name) != then for name, then in self.groups.items())
 
 
-def _groups_used(choices: Choices, *settings: BaseSettings) -> dict[str, Grouping]:
+def groups_used(choices: Choices, *settings: BaseSettings) -> dict[str, Grouping]:
     """The fields of groups that these settings name."""
     names = (columns.find(choices.groups, name) for one in settings for name in one.fields_used())
     return {name: choices.groups[name] for name in names if name}
@@ -222,7 +222,7 @@ class Study(Outcome, kw_only=True):
             corrections,
             record.inputs,
             self.files,
-            _groups_used(record.choices, record.settings),
+            groups_used(record.choices, record.settings),
         )
 
     def row_entries(self, only: str | None = None, control: bool = False) -> list[Entry]:
@@ -308,5 +308,5 @@ class CorpusOutcome(Outcome, kw_only=True):
             corrections,
             self.inputs,
             self.files,
-            _groups_used(self.choices, self.reading, self.settings),
+            groups_used(self.choices, self.reading, self.settings),
         )

@@ -99,6 +99,8 @@ def test_results_that_were_sliced_by_groups_go_out_of_date_with_them(table, fold
     said = cli("groups", folder, "--recode", blocs).stderr
     assert "before you changed your groups" in said
     assert "country SUN." in said  # and not IND, which the corpus has though the slices do not
+    cli("run", table, "--out", folder, "--settings", folder)
+    assert by(clusterlab.open_project(folder), "slice") == {"East": 19, "West": 12}
     project = clusterlab.run(table, folder, models="none", filters="bloc=East")
     assert by(project, "period") == {"early": 17, "(blank)": 2}
 
