@@ -15,8 +15,9 @@ _RESERVED = (*_BUILT_IN_SOURCES, "slice", "all")
 
 
 def value_key(value: str) -> str:
-    """A value without differences of case, spacing or Unicode form. An empty one is `BLANK`."""
-    return unicodedata.normalize("NFC", " ".join(value.split())).casefold() or BLANK
+    """A value without differences of case, spaces, apostrophes or Unicode form; `BLANK` if empty."""
+    plain = " ".join(value.split()).replace("’", "'")
+    return unicodedata.normalize("NFC", plain).casefold() or BLANK
 
 
 @dataclass(frozen=True)

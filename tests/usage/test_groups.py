@@ -9,6 +9,7 @@ import pytest
 from made import cli, jobs_in_process, rows
 
 import clusterlab
+from clusterlab.corpus.groups import Grouping
 from clusterlab.corpus.slicing import listed_values
 from clusterlab.errors import ClusterLabError
 
@@ -192,6 +193,11 @@ def test_a_filter_takes_commas_and_reports_a_value_that_nothing_has(table):
     corpus = clusterlab.load_corpus(table, filters="author=Eliot, George,Dickens,Austen")
     assert set(corpus.documents["country"]) == {"USA", "POL"}
     assert "No document has the author Austen." in list(corpus.problems["problem"])
+
+
+def test_a_value_is_found_whatever_its_apostrophe_or_unicode_form():
+    grouping = Grouping("country", {"Co\u0302te d’Ivoire": "South"})
+    assert grouping.of(["Côte  d'Ivoire", "Cote d'Ivoire"]) == ["South", ""]
 
 
 def test_the_label_of_a_theme_stays_whole_in_a_list():

@@ -177,7 +177,7 @@ class GroupsDialog(QDialog):
         """The values that hold any of the texts in the search box."""
         typed = self.search.text().replace("|", ",").split(",")
         wanted = [value_key(text) for text in typed if text.strip()] or [""]
-        return [one for one in self._counts if any(text in one.casefold() for text in wanted)]
+        return [one for one in self._counts if any(text in value_key(one) for text in wanted)]
 
     def _list_values(self) -> None:
         found, members, group = self._found(), self._members, self._group
