@@ -28,8 +28,14 @@ def _sources(results: Results) -> GroupSources:
 
 
 def source_fields(results: Results) -> list[str]:
-    """The fields whose values can be put into groups."""
-    return _sources(results).names
+    """The fields whose values can be put into groups. Numbers and unique values come last."""
+    sources = _sources(results)
+
+    def unlikely(name: str) -> tuple[bool, bool]:
+        values = sources.values(name)
+        return all(v[:1].isdigit() or not v for v in values), len(set(values)) == len(values)
+
+    return sorted(sources.names, key=unlikely)
 
 
 def value_counts(results: Results, source: str) -> dict[str, int]:

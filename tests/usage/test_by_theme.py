@@ -91,7 +91,7 @@ def test_a_search_finds_only_the_hits_in_the_selected_passages(made):
         (["theme!=Sea", "theme!=Arms"], lambda one: one.subject == 1),
     ):
         assert len(project.search("zed", within)) == sum(p.hits for p in planted if holds(p))
-    with pytest.raises(clusterlab.ClusterLabError, match=r"No theme has “moon”.*Trade"):
+    with pytest.raises(clusterlab.ClusterLabError, match=r"No theme has “Moon”.*Trade"):
         project.search("zed", "theme=Moon")
     with pytest.raises(clusterlab.ClusterLabError, match="No passage is in"):
         project.search("zed", ["theme=Arms", "theme=Sea"])
