@@ -2,11 +2,13 @@
 
 import time
 from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
 from clusterlab.corpus.catalogue import FILTERED, LEFT_OUT, OTHER_SLICE, Catalogue, check_usable
 from clusterlab.corpus.documents import Document
+from clusterlab.corpus.group_files import GroupFile
 from clusterlab.jobs.scheduler import Scheduler
 from clusterlab.jobs.store import Entry
 from clusterlab.pipeline.reading import Scan, arrangement, problem_warnings, scan
@@ -25,6 +27,8 @@ class CorpusSource:
     settings: Settings
     choices: Choices
     started: float = field(default_factory=time.time)
+    recode: Sequence[GroupFile] = ()
+    """Tables of groups that are yet to be checked against the corpus, and saved."""
 
     def read(self, sliced: bool, scheduler: Scheduler, notify: Listener) -> tuple[Scan, Catalogue]:
         """Read, date and slice the corpus, and warn of its problems.
@@ -43,7 +47,8 @@ class CorpusSource:
         return found, catalogue
 
 
-def _listed(document: Document, slice: str) -> DocumentRecord:
+def _listed(document: Document, slice: str, grouped: Collection[str]) -> DocumentRecord:
+    """A document as it is stored: without its groups, which are added whenever it is read."""
     listed: DocumentRecord = {
         "document": document.name,
         "source": document.identity,
@@ -51,7 +56,7 @@ def _listed(document: Document, slice: str) -> DocumentRecord:
         "date_source": document.date_source,
         "slice": slice,
         "tokens": document.found.words,
-        "fields": document.fields,
+        "fields": {name: cell for name, cell in document.fields.items() if name not in grouped},
     }
     if (dating := document.dating) and dating.vague and dating.last > dating.year:
         listed["last_year"] = dating.last
@@ -73,11 +78,17 @@ def _why_left_out(document: Document) -> str:
 
 def store_catalogue(catalogue: Catalogue, scheduler: Scheduler) -> Entry:
     """Store the list of the documents in use and of the problems, and return its entry."""
-    documents = [_listed(one, name) for name, group in catalogue.slices().items() for one in group]
+    documents = [
+        _listed(one, name, catalogue.grouped)
+        for name, group in catalogue.slices().items()
+        for one in group
+    ]
     problems = [problem.stored() for problem in catalogue.problems]
     stored: StoredCatalogue = {"documents": documents, "problems": problems}
     unused = (one for one in catalogue.documents if one.skipped not in ("", OTHER_SLICE))
     stored["left_out"] = dict(Counter(map(_why_left_out, unused)))
+    if out := [one for one in catalogue.documents if one.skipped == FILTERED or not one.slice]:
+        stored["filtered"] = [_listed(one, "", catalogue.grouped) for one in out]
     entry = Entry.of("catalogue", stored)
     scheduler.keep(entry, lambda folder: save_json(folder, "catalogue", stored))
     return entry
