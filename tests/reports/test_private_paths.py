@@ -20,7 +20,7 @@ from clusterlab.project.clippings import Clipping
 from clusterlab.project.folder import ProjectFolder
 
 LOGIN = "aquillon"
-FORMATS = ["csv", "xlsx", "html", "vectors", "png", "svg", "pdf"]
+FORMATS = ["csv", "xlsx", "docx", "html", "vectors", "png", "svg", "pdf"]
 
 
 def contents(path):
