@@ -122,7 +122,7 @@ class Project:
         near: str = "",
         reach: int = 0,
         sort: str = "date",
-        per: str | None = None,
+        per: str | Sequence[str] | None = None,
         exact: bool = False,
         forms: bool = False,
     ) -> pd.DataFrame:
@@ -139,8 +139,8 @@ class Project:
             A query that must be in the same sentence, and at most `reach` words away unless that is 0.
         sort : str
             `date`, `document`, `match`, or a neighbouring word: `l1` to `l3`, `r1` to `r3`.
-        per : str, optional
-            Count the hits by `slice`, `year` or any field.
+        per : str or list of str, optional
+            Count the hits by `slice`, `year`, `decade`, `theme` or any field, or by two of them.
         exact : bool
             Find only whole words, with the accents as typed.
         forms : bool
@@ -152,6 +152,25 @@ class Project:
         """
         wanted = Search(query, _conditions(within), near, reach, order=sort, exact=exact)
         return _table(answers.hits(self._results, wanted, per, forms))
+
+    def documents(
+        self, count: str | Sequence[str] = (), within: Selection = (), *, exact: bool = False
+    ) -> pd.DataFrame:
+        """Get a row for each document: its length, fields, share of each theme and counts of queries.
+
+        Parameters
+        ----------
+        count : str or list of str
+            Queries, as for `search`. Each gets a column of hits, such as `hits_free_trade`.
+        within, exact
+            As for `search`.
+
+        Examples
+        --------
+        >>> project.documents(count=["free trade", "tariff*"]).to_csv("documents.csv", index=False)
+        """
+        queries = [count] if isinstance(count, str) else count
+        return _table(answers.document_counts(self._results, queries, _conditions(within), exact))
 
     def describe(
         self, query: str, within: Selection = (), *, by: str = "slice", exact: bool = False
@@ -195,13 +214,14 @@ class Project:
             wanted = tuple(distinct_words(words, language))
         return _table(answers.differences(self._results, _conditions(a), _conditions(b), wanted))
 
-    def themes(self, by: str = "slice", within: Selection = ()) -> pd.DataFrame:
+    def themes(self, by: str | Sequence[str] = "slice", within: Selection = ()) -> pd.DataFrame:
         """Get each theme's share of the text, with a 95% interval that takes documents as units.
 
         Parameters
         ----------
-        by : str
-            `slice`, `year` or a field. Each of its values gets a row for each theme.
+        by : str or list of str
+            `slice`, `year`, `decade` or a field. Each of its values gets a row for each theme.
+            With two fields, so does each pair of their values.
         within : str or list of str
             As for `search`.
 

@@ -1,7 +1,6 @@
 """The tables of a project, whichever analysis makes them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain
 
 import pandas as pd
 
@@ -12,6 +11,7 @@ from clusterlab.corpus.documents import Problem
 from clusterlab.corpus.sources import printable
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.columns import DOCUMENTS, PROBLEMS, ProblemRow
+from clusterlab.output.field_columns import field_columns
 from clusterlab.output.tables import Rows
 from clusterlab.project.record import State
 from clusterlab.project.results import Results, StoredCatalogue
@@ -33,16 +33,8 @@ def _documents(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
 
 
 def with_metadata(made: pd.DataFrame, fields: Sequence[Mapping[str, str]]) -> pd.DataFrame:
-    """Add to a table of documents a column for each metadata field, and return the table.
-
-    `fields` has one mapping for each row. A column whose name is taken gets `metadata_` in front.
-    """
-    for column in dict.fromkeys(chain(*fields)):
-        name = column
-        while name in made.columns:
-            name = f"metadata_{name}"
-        made[name] = [own.get(column, "") for own in fields]
-    return made
+    """A table of documents with a column for each metadata field. `fields` has one for each row."""
+    return made.join(field_columns(fields, made.columns).set_axis(made.index))
 
 
 def reading_problems(results: Results) -> list[Problem]:

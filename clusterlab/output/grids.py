@@ -66,6 +66,11 @@ class Grid:
                 found[name] = declared.pop()
         return replace(self, meanings={**found, **self.meanings})
 
+    def renamed(self, names: Mapping[str, str]) -> "Grid":
+        """A copy in which some columns have new names, and keep their meanings."""
+        columns = {names.get(name, name): values for name, values in self.columns.items()}
+        return Grid(columns, self.note, {names.get(n, n): m for n, m in self.meanings.items()})
+
     def row(self, number: int) -> Row:
         """The values of the row with this index, by column name."""
         return {name: values[number] for name, values in self.columns.items()}
@@ -88,6 +93,8 @@ def shown(column: str, value: object, written: AsWritten | None = None) -> str:
     if isinstance(value, int):
         return str(value) if column in _PLAIN_NUMBERS else f"{value:,}"
     if isinstance(value, float):
+        if column.startswith("per_million") and (value == 0 or value >= 1):
+            return f"{value:,.1f}"
         if "_share" in column or column in _PERCENTAGES:
             return f"{value:.1%}" if value == 0 or abs(value) >= 0.01 else f"{value:.2%}"
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.01 else f"{value:.2g}"

@@ -1,10 +1,43 @@
-"""A test of whether two sets of documents have something at different rates."""
+"""Rates in sets of documents: their intervals, and a test of whether two of them differ."""
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import ndtr, stdtr
+from scipy.special import gammaincinv, ndtr, ndtri, stdtr, stdtrit
 
+from clusterlab.statistics.significance import ALPHA
 from clusterlab.text.arrays import Array
+
+
+def rate_intervals(counts: Array, sizes: Array, groups: Array, number: int) -> Array:
+    """The 95% interval of the count per word in each of `number` groups, as (groups, 2).
+
+    `counts`, `sizes` and `groups` have an entry for each document, and documents are the units.
+    The interval is the exact Poisson one, for a count that is divided by its dispersion between
+    the group's documents, and further where they are few (as in Korn and Graubard 1998). A count
+    of 0 has no dispersion, so it takes that of all the documents. With one document it is NaN.
+    """
+    counts, sizes, groups = (own[sizes > 0] for own in (counts, sizes, groups))
+    total, words = (np.bincount(groups, own, number) for own in (counts, sizes))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        freedom = np.fmax(1, words**2 / np.bincount(groups, sizes**2.0, number) - 1)
+        widened = (stdtrit(freedom, 1 - ALPHA / 2) / ndtri(1 - ALPHA / 2)) ** 2
+        own = _dispersion(counts, sizes, groups, number) * widened
+        dispersion = np.where(total > 0, own, _dispersion(counts, sizes, groups * 0, 1))
+        low = np.where(total > 0, gammaincinv(total / dispersion, ALPHA / 2), 0)
+        high = gammaincinv(total / dispersion + 1, 1 - ALPHA / 2)
+        ends = np.column_stack([low, high]) * (dispersion / words)[:, None]
+    ends[np.bincount(groups, minlength=number) < 2] = np.nan
+    return ends
+
+
+def _dispersion(counts: Array, sizes: Array, groups: Array, number: int) -> Array:
+    """For each group, its count's variance between documents over the Poisson one. At least 1."""
+    total, words = (np.bincount(groups, own, number) for own in (counts, sizes))
+    shares = sizes / words[groups]
+    # A residual is too small by its document's share of the group (Bell and McCaffrey 2002).
+    squares = (counts - total[groups] * shares) ** 2 / (1 - shares)
+    found: Array = np.fmax(1, np.bincount(groups, squares, number) / total)
+    return found
 
 
 def length_weights(sizes: Array) -> Array:

@@ -39,7 +39,12 @@ __all__ = ["THEMES", "answers", "charts", "editing", "maps", "marks", "queries"]
 
 
 def _themes_arguments(command: ArgumentParser) -> None:
-    command.add_argument("--by", default="slice", metavar="FIELD", help="slice, year or any field")
+    command.add_argument(
+        "--by",
+        action="append",
+        metavar="FIELD",
+        help="slice (the default), year, decade or any field, or two: year,country",
+    )
     add_selection(command, "--in", "within")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from clusterlab.analyses.description import Answer
 from clusterlab.analyses.themes import checks, editing, marks
+from clusterlab.analyses.themes.breakdown import two_fields
 from clusterlab.analyses.themes.columns import (
     AGREEMENT,
     MARKS,
@@ -23,9 +24,13 @@ from clusterlab.project.results import Results
 _AT_A_TIME = 2_000
 
 
-def theme_shares(results: Results, by: str = "slice", within: Sequence[str] = ()) -> Answer:
-    """Each theme's share for each value of the field `by`, in a selection."""
-    return Answer([SHARES.frame(shares(results, by, within))])
+def theme_shares(
+    results: Results, by: str | Sequence[str] = "slice", within: Sequence[str] = ()
+) -> Answer:
+    """Each theme's share for each value of one or two fields, `by`, in a selection."""
+    first, second = two_fields(results, by)
+    table = SHARES.frame(shares(results, first, within, second))
+    return Answer([table if second else table.drop(columns="second_value")])
 
 
 def passages(results: Results, theme: str | int, within: Sequence[str] = ()) -> Answer:
@@ -92,7 +97,7 @@ def marks_command(results: Results, options: Namespace) -> Answer:
 
 def themes_command(results: Results, options: Namespace) -> Answer:
     """What `clusterlab themes` prints."""
-    return theme_shares(results, options.by, options.within)
+    return theme_shares(results, options.by or "slice", options.within)
 
 
 def passages_command(results: Results, options: Namespace) -> Answer:

@@ -97,6 +97,7 @@ class ShareRow(TypedDict):
     theme: Theme
     label: Label
     value: Annotated[str, "The slice, the year, or the value of the field."]
+    second_value: Annotated[str, "The value of the second field. With one field it is left out."]
     share: Share
     low: columns.Low
     high: columns.High

@@ -1,4 +1,4 @@
-"""Each theme's share of the text, by slice, by year or by any field."""
+"""Each theme's share of the text, by slice, by year or by any one or two fields."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from clusterlab.analyses.themes import checks
+from clusterlab.analyses.themes.breakdown import crossed
 from clusterlab.analyses.themes.columns import ShareRow
 from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.selection import is_theme_field, selected_passages
@@ -16,14 +17,19 @@ from clusterlab.project.texts import texts_of
 from clusterlab.statistics.shares import observations_per_document, share_intervals
 
 
-def shares(results: Results, by: str = "slice", within: Sequence[str] = ()) -> list[ShareRow]:
-    """A row for each theme and each value of the field `by`, in the selection `within`."""
-    return _shares(results, by, tuple(within))
+def shares(
+    results: Results, by: str = "slice", within: Sequence[str] = (), second: str = ""
+) -> list[ShareRow]:
+    """A row for each theme and each value of the field `by`, in the selection `within`.
+
+    With a `second` field there is a row for each pair of values that has any text.
+    """
+    return _shares(results, by, tuple(within), second)
 
 
 @lru_cache(maxsize=4)
-def _shares(results: Results, by: str, within: tuple[str, ...]) -> list[ShareRow]:
-    if is_theme_field(results, by):
+def _shares(results: Results, by: str, within: tuple[str, ...], second: str) -> list[ShareRow]:
+    if is_theme_field(results, by) or is_theme_field(results, second):
         raise ClusterLabError("Shares are always by theme. Choose slice, year or a field.")
     found, texts = themes_of(results), texts_of(results)
     passages = found.passages
@@ -31,12 +37,14 @@ def _shares(results: Results, by: str, within: tuple[str, ...]) -> list[ShareRow
     documents = np.where(chosen, passages.documents, -1)
     by_document = indicator(documents, len(texts.sizes), passages.sizes.astype(float))
     words = (by_document @ indicator(found.themes, found.size).T).toarray()
-    names, groups = texts.groups(by, words.any(axis=1))
+    present = words.any(axis=1)
+    inner = texts.groups(second, present) if second else None
+    names, groups = crossed(texts.groups(by, present), inner)
     counts = np.bincount(groups[documents[chosen]], minlength=len(names))
     order = np.argsort(groups, kind="stable")
     edges = np.searchsorted(groups[order], np.arange(len(names) + 1))
     statuses = {theme: checks.status(results, theme) for theme in found.labels}
-    rows, worth = [], observations_per_document(words[words.any(axis=1)])
+    rows, worth = [], observations_per_document(words[present])
     for name, count, start, end in zip(names, counts, edges, edges[1:], strict=False):
         own = words[order[start:end]]
         share, low, high = (values.tolist() for values in share_intervals(own, count, worth))
@@ -45,7 +53,8 @@ def _shares(results: Results, by: str, within: tuple[str, ...]) -> list[ShareRow
             ShareRow(
                 theme=theme,
                 label=label,
-                value=name,
+                value=name[0],
+                second_value=name[1],
                 share=share[theme],
                 low=low[theme] if len(own) > 1 else None,
                 high=high[theme] if len(own) > 1 else None,

@@ -9,13 +9,40 @@ from clusterlab.calls import deferred
 from clusterlab.project.settings import Settings
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.usage import answers, charts, highlights, profile, reader, search
+    from clusterlab.analyses.usage import (
+        answers,
+        charts,
+        documents,
+        highlights,
+        profile,
+        rates,
+        reader,
+        search,
+    )
 else:
-    answers, charts, highlights, profile, reader, search = deferred(
-        __package__, "answers", "charts", "highlights", "profile", "reader", "search"
+    answers, charts, documents, highlights, profile, rates, reader, search = deferred(
+        __package__,
+        "answers",
+        "charts",
+        "documents",
+        "highlights",
+        "profile",
+        "rates",
+        "reader",
+        "search",
     )
 
-__all__ = ["USAGE", "answers", "charts", "highlights", "profile", "reader", "search"]
+__all__ = [
+    "USAGE",
+    "answers",
+    "charts",
+    "documents",
+    "highlights",
+    "profile",
+    "rates",
+    "reader",
+    "search",
+]
 
 
 def _query_arguments(command: ArgumentParser) -> None:
@@ -38,8 +65,25 @@ def _search_arguments(command: ArgumentParser) -> None:
     counts = command.add_mutually_exclusive_group()
     counts.add_argument("--forms", action="store_true", help="count the hits by the form found")
     counts.add_argument(
-        "--per", metavar="FIELD", help="count the hits by slice, year, theme or any field"
+        "--per",
+        action="append",
+        metavar="FIELD",
+        help="count the hits by slice, year, decade, theme or any field, or by two: year,country",
     )
+
+
+def _documents_arguments(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add(
+        "--count",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="QUERY",
+        help="add a column of hits for each query",
+    )
+    add("--exact", action="store_true", help="only whole words, with the accents as typed")
+    add_selection(command, "--in", "within")
 
 
 def _describe_arguments(command: ArgumentParser) -> None:
@@ -68,6 +112,12 @@ USAGE = Analysis(
             "print every hit of a word or a phrase",
             _search_arguments,
             answers.search_command,
+        ),
+        Question(
+            "documents",
+            "print a row for each document, with its fields, its themes and counts of queries",
+            _documents_arguments,
+            answers.documents_command,
         ),
         Question(
             "describe",

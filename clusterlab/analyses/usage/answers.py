@@ -7,21 +7,27 @@ from pathlib import Path
 import pandas as pd
 
 from clusterlab.analyses.description import Answer
-from clusterlab.analyses.usage import search
-from clusterlab.analyses.usage.columns import FORMS
+from clusterlab.analyses.themes.breakdown import two_fields
+from clusterlab.analyses.usage import documents, rates, search
+from clusterlab.analyses.usage.columns import BREAKDOWN, FORMS, RATES
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.errors import ClusterLabError
 from clusterlab.project.results import Results
 from clusterlab.text.lists import read_words
 
 
-def hits(results: Results, wanted: Search, per: str | None = None, forms: bool = False) -> Answer:
-    """Every hit of a search; or their counts by the field `per`, or by the form found."""
+def hits(
+    results: Results, wanted: Search, per: str | Sequence[str] | None = None, forms: bool = False
+) -> Answer:
+    """Every hit of a search; or their counts by one or two fields, `per`, or by the form found."""
     if per and forms:
         raise ClusterLabError("Give either per or forms.")
     parts: Iterable[pd.DataFrame]
     if per:
-        parts = [_by_field(pd.DataFrame(search.rates(results, wanted, per)), per)]
+        first, second = two_fields(results, per)
+        table = BREAKDOWN if second else RATES
+        counts = table.frame(rates.rates(results, wanted, first, second))
+        parts = [counts.rename(columns=rates.group_columns(table, first, second))]
     elif forms:
         parts = [pd.DataFrame(search.forms(results, wanted), columns=list(FORMS.columns))]
     else:
@@ -29,10 +35,14 @@ def hits(results: Results, wanted: Search, per: str | None = None, forms: bool =
     return Answer(parts, _no_hits_note(results, wanted))
 
 
-def _by_field(rates: pd.DataFrame, field: str) -> pd.DataFrame:
-    """The table of rates with its column `group` named after the field, and no name twice."""
-    named = {field if name == "group" else str(name): column for name, column in rates.items()}
-    return pd.DataFrame(named)
+def document_counts(
+    results: Results, queries: Sequence[str] = (), within: Sequence[str] = (), exact: bool = False
+) -> Answer:
+    """A row for each document of a selection, with its fields, themes and the queries' hits."""
+    searches = [Search(one, tuple(within), exact=exact) for one in dict.fromkeys(queries)]
+    table = documents.document_table(results, searches, within)
+    missed = [note for one in searches for note in _no_hits_note(results, one)]
+    return Answer([table.frame], [*table.notes, *missed])
 
 
 def description(results: Results, wanted: Search, by: str) -> Answer:
@@ -79,6 +89,11 @@ def search_command(results: Results, options: Namespace) -> Answer:
     conditions = tuple(options.within), options.near, options.reach
     wanted = Search(options.query, *conditions, order=options.sort, exact=options.exact)
     return _with_forms(hits(results, wanted, options.per, options.forms), results, wanted)
+
+
+def documents_command(results: Results, options: Namespace) -> Answer:
+    """The table and the notes that `clusterlab documents` prints."""
+    return document_counts(results, options.count, options.within, options.exact)
 
 
 def describe_command(results: Results, options: Namespace) -> Answer:

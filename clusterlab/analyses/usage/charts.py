@@ -2,53 +2,79 @@
 
 from collections.abc import Sequence
 
-import numpy as np
+from matplotlib.ticker import FuncFormatter
 
+from clusterlab.analyses.themes.breakdown import basis, by_words, is_time
+from clusterlab.analyses.usage.columns import BreakdownRow
+from clusterlab.analyses.usage.rates import as_grid, rates
 from clusterlab.analyses.usage.replies import Search
-from clusterlab.analyses.usage.search import rates
-from clusterlab.corpus.slicing import Slicing
-from clusterlab.errors import listed
-from clusterlab.output.canvas import Canvas, short
-from clusterlab.output.timeline import Timeline
+from clusterlab.analyses.usage.search import forms
+from clusterlab.errors import counted
+from clusterlab.output.canvas import Canvas
+from clusterlab.output.estimates import Estimate, Field, Quantity, Subject, draw_estimates
+from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
-from clusterlab.project.texts import BLANK
 
-_MOST_BARS = 30
+_RATE = Quantity("rate", "Per million words", FuncFormatter(lambda rate, _: f"{rate:,.10g}"))
+_MOST_NAMED, _LONGEST_NAMES = 3, 30
 
 
-def frequency(canvas: Canvas, results: Results, searches: Sequence[Search], per: str) -> None:
-    """Draw the searches' hits per million words by the field `per`: lines in time, or else bars."""
-    series = [rates(results, search, per) for search in searches]
+def frequency(
+    canvas: Canvas, results: Results, searches: Sequence[Search], per: str, second: str = ""
+) -> None:
+    """Draw the searches' hits per million words by the field `per`, and by a `second` one.
+
+    A hotspot's target is the search's number, and the conditions that select its text.
+    """
+    series = [[row for row in rates(results, one, per, second) if row["words"]] for one in searches]
     if not any(row["hits"] for rows in series for row in rows):
         return canvas.nothing("There are no hits.")
-    axes, note = canvas.figure.subplots(), ""
-    names = [row["group"] for row in series[0]]
-    in_time = per == "year" or (per == "slice" and results.slicing.needs_dates)
-    if per == "year" and (ranges := [name for name in names if not name.isdigit()]):
-        names = [name for name in names if name.isdigit()]
-        if not names:
-            return canvas.nothing("No document here is dated to a year. Count by slice.")
-        vague = [name for name in ranges if name != BLANK]
-        kinds = ["undated"] if BLANK in ranges else []
-        kinds += [f"dated only to {listed(vague, 4)}"] if vague else []
-        note = f"Without the documents that are {' or '.join(kinds)}."
-    if not in_time and len(names) > _MOST_BARS:
-        totals = np.sum([[row["hits"] for row in rows] for rows in series], axis=0)
-        note = f"The {_MOST_BARS} of {len(names)} with the most hits."
-        names = [names[n] for n in sorted(np.argsort(totals)[-_MOST_BARS:])]
-
-    line = Timeline(
-        names, Slicing(1) if per == "year" else results.slicing if in_time else Slicing()
+    names = [reader_name(results, search) for search in searches]
+    if len(set(names)) < len(names):
+        names = [search.query for search in searches]
+    subjects = [
+        Subject(name, cluster_colour(number), _estimates(rows, number, name, per, second))
+        for number, (name, rows) in enumerate(zip(names, series, strict=True))
+    ]
+    counts = " and ".join(
+        f"“{search.query}” ({sum(row['hits'] for row in rows):,} in all)"
+        for search, rows in zip(searches, series, strict=True)
     )
-    for number, rows in enumerate(series):
-        shown = {row["group"]: row for row in rows if row["group"] in names and row["words"]}
-        values = {name: row["per_million"] or 0.0 for name, row in shown.items()}
-        positions = line.draw(axes, values, short(searches[number].query, 30), number, len(series))
-        for name, row in shown.items():
-            text = f"{row['query']}, {name}: {row['hits']:,} hits in {row['documents']:,} documents"
-            canvas.spots_in(axes).add(
-                positions[name], values[name], text, (number, f"{per}={name}")
-            )
-    line.finish(canvas, axes, "Per million words")
-    within = "; ".join(searches[0].within)
-    return canvas.footnote(f"In {within}." if within else "", note)
+    within = searches[0].within
+    about = f"Hits of {counts} per million words{by_words(per, second)}, in {basis(results, within)}."
+    fields = Field(per, is_time(results, per)), Field(second, is_time(results, second))
+    return draw_estimates(canvas, subjects, fields, _RATE, about, within)
+
+
+def reader_name(results: Results, search: Search) -> str:
+    """What a search finds, in the corpus's own words: *disarmament, disarm and 4 other forms*."""
+    found = [one.form for one in forms(results, search)]
+    if not found:
+        return search.query
+    if not set(search.query) & set("*|") and " OR " not in search.query:
+        return next((one for one in found if one.casefold() == search.query.casefold()), found[0])
+    named = found[:_MOST_NAMED]
+    while len(named) > 1 and len(", ".join(named)) > _LONGEST_NAMES:
+        named.pop()
+    others = len(found) - len(named)
+    return ", ".join(named) + f" and {counted(others, 'other form')}" * bool(others)
+
+
+def _estimates(
+    rows: list[BreakdownRow], number: int, name: str, per: str, second: str
+) -> list[Estimate]:
+    """A search's rates as the points of a chart."""
+    made, grid = [], as_grid(rows, per, second)
+    for place, row in enumerate(rows):
+        values = [row["group"], row["second_group"]][: 1 + bool(second)]
+        rate, low, high = row["per_million"] or 0, row["per_million_low"], row["per_million_high"]
+        interval = "" if low is None else f" ({low:,.1f} to {high:,.1f})"
+        tooltip = (
+            f"{name}\n{', '.join(values)}: {rate:,.1f} per million{interval}\n"
+            f"{counted(row['hits'], 'hit')} in {row['documents']:,} of "
+            f"{counted(row['all_documents'], 'document')}, in {counted(row['words'], 'word')}"
+        )
+        conditions = (f"{field}={value}" for field, value in zip((per, second), values, strict=False))
+        cell = row["group"], row["second_group"], rate, low, high, row["words"]
+        made.append(Estimate(*cell, tooltip, (number, *conditions), grid.row(place)))
+    return made

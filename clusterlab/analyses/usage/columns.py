@@ -10,7 +10,7 @@ HitDocuments = Annotated[int, "The number of documents with such a hit."]
 
 
 class HitRow(TypedDict):
-    """A line of the concordance."""
+    """A line of the concordance. The fields of its document follow in further columns."""
 
     slice: columns.SliceName
     document: columns.DocumentName
@@ -37,6 +37,36 @@ class RateRow(TypedDict):
     documents: HitDocuments
     words: Annotated[int, "The number of words in the group's documents or passages."]
     per_million: Annotated[float | None, "The hits in a million words."]
+
+
+class BreakdownRow(TypedDict):
+    """The hits for a value of each of two fields, after which the two `group` columns are named."""
+
+    query: Annotated[str, "What was searched for."]
+    group: Annotated[str, "The slice, year, theme or other value by which the hits are counted."]
+    second_group: Annotated[str, "The value of the second field."]
+    hits: Hits
+    documents: HitDocuments
+    all_documents: Annotated[int, "The number of documents in the group, with hits or without."]
+    words: Annotated[int, "The number of words in the group's documents or passages."]
+    per_million: Annotated[float | None, "The hits in a million words."]
+    per_million_low: Annotated[
+        float | None, "The lower end of the rate's 95% interval. A single document gives none."
+    ]
+    per_million_high: Annotated[
+        float | None, "The upper end of the rate's 95% interval. A single document gives none."
+    ]
+
+
+class DocumentCountRow(TypedDict):
+    """A document. Its fields, its share of each theme and each query's hits follow."""
+
+    document: columns.DocumentName
+    year: columns.Year
+    slice: columns.SliceName
+    words: Annotated[
+        int, "Its length in words or, in a selection of themes, that of those passages."
+    ]
 
 
 class CollocateRow(TypedDict):
@@ -81,6 +111,13 @@ class ContrastRow(TypedDict):
 HITS = Table("search", "The hits of a search", HitRow)
 FORMS = Table("search_forms", "The hits by the form found", FormRow)
 RATES = Table("search_rates", "The hits by slice, year or field", RateRow)
+BREAKDOWN = Table("search_breakdown", "The hits by two fields", BreakdownRow)
+DOCUMENT_COUNTS = Table(
+    "document_counts",
+    "What `clusterlab documents` prints. The fields follow, then a column such as "
+    "`theme_3_trade_share` for each theme, and one such as `hits_free_trade` for each query",
+    DocumentCountRow,
+)
 COLLOCATES = Table("describe", "The words that describe a name or stand near it", CollocateRow)
 CONTRAST = Table("contrast", "How two sets of documents differ", ContrastRow)
-TABLES = (HITS, FORMS, RATES, COLLOCATES, CONTRAST)
+TABLES = (HITS, FORMS, RATES, BREAKDOWN, DOCUMENT_COUNTS, COLLOCATES, CONTRAST)

@@ -7,14 +7,15 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from clusterlab.analyses.themes.selection import grouped, selected
+from clusterlab.analyses.themes.selection import selected
 from clusterlab.analyses.usage import relations
-from clusterlab.analyses.usage.columns import HITS, RateRow
+from clusterlab.analyses.usage.columns import HITS
 from clusterlab.analyses.usage.near_misses import advice
 from clusterlab.analyses.usage.neighbours import word_meant
 from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Form, Hit, Hits, Search
 from clusterlab.corpus.slicing import natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
+from clusterlab.output.field_columns import field_columns
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, ranges
@@ -170,33 +171,14 @@ def _lines(results: Results, search: Search, first: int, most: int) -> list[Hit]
 
 
 def hit_tables(results: Results, search: Search) -> Iterator[pd.DataFrame]:
-    """All concordance lines of a search, as DataFrames of at most 5,000 rows."""
+    """All concordance lines of a search, as DataFrames of at most 5,000 rows.
+
+    The fields of each line's document follow its own columns.
+    """
+    texts = texts_of(results)
+    fields = field_columns([one["fields"] for one in texts.documents], HITS.columns)
     for first in range(0, max(1, len(_ordered(results, search)[0].starts)), 5_000):
         lines = _lines(results, search, first, 5_000)
-        yield pd.DataFrame(lines, columns=Hit._fields)[list(HITS.columns)].astype({"year": "Int64"})
-
-
-def rates(results: Results, search: Search, per: str) -> list[RateRow]:
-    """A search's hits, and hits per million words, by slice, year, theme or any field."""
-    stretches, names, groups = grouped(results, search.within, per)
-    first, end = stretches.bounds_in(found(results, search).starts)
-    with_hits = np.unique((groups << 32 | stretches.documents)[end > first]) >> 32
-    sums = (
-        np.bincount(numbers, weights, len(names)).astype(int).tolist()
-        for numbers, weights in (
-            (groups, end - first),
-            (with_hits, None),
-            (groups, stretches.sizes),
-        )
-    )
-    return [
-        RateRow(
-            query=search.query,
-            group=name,
-            hits=count,
-            documents=documents,
-            words=words,
-            per_million=1e6 * count / words if words else None,
-        )
-        for name, count, documents, words in zip(names, *sums, strict=True)
-    ]
+        own = pd.DataFrame(lines, columns=Hit._fields)[list(HITS.columns)].astype({"year": "Int64"})
+        numbers = texts.running.document_at(np.array([line.place for line in lines], np.int64))
+        yield own.join(fields.take(numbers).reset_index(drop=True))
