@@ -35,6 +35,15 @@ def save_table(project: str | None, rows: Grid | str, path: str) -> str:
     return _saved(tables.table_parts(results, rows), path, results)
 
 
+def save_lines(project: str, lines: Grid, path: str) -> str:
+    """Write the concordance lines on screen with the fields of their documents, and say so."""
+    results = _latest(project)
+    fields = {one["document"]: one["fields"] for one in tables.every_document(results)}
+    own = [fields.get(name, {}) for name in lines.columns.get("document", [""] * len(lines))]
+    table = tables.with_metadata(pd.DataFrame(lines.columns, dtype=object), own)
+    return _saved([table], path, results)
+
+
 def save_answer(project: str, asked: Query[Answer], path: str) -> str:
     """Write the whole table that answers a query, and say so."""
     return _saved(asked(_latest(project)).parts, path)

@@ -14,7 +14,7 @@ from clusterlab.output.columns import DOCUMENTS, PROBLEMS, ProblemRow
 from clusterlab.output.field_columns import field_columns
 from clusterlab.output.tables import Rows
 from clusterlab.project.record import State
-from clusterlab.project.results import Results, StoredCatalogue
+from clusterlab.project.results import DocumentRecord, Results, StoredCatalogue
 
 
 def _catalogues(results: Results) -> list[StoredCatalogue]:
@@ -22,14 +22,20 @@ def _catalogues(results: Results) -> list[StoredCatalogue]:
     return [results.catalogue(outcome) for outcome in outcomes(results).values()]
 
 
-def _documents(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
-    """The table `documents`, in one piece: every document that any analysis read."""
+def every_document(results: Results) -> list[DocumentRecord]:
+    """Every document that any analysis read."""
     rows = {row["source"]: row for row in results.documents}
     for catalogue in _catalogues(results):
         for row in catalogue["documents"]:
             # Documents that only a further analysis read are in none of the main job's slices.
             rows.setdefault(row["source"], {**row, "slice": ""} if results.record.results else row)
-    yield with_metadata(DOCUMENTS.frame([*rows.values()]), [row["fields"] for row in rows.values()])
+    return list(rows.values())
+
+
+def _documents(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
+    """The table `documents`, in one piece."""
+    rows = every_document(results)
+    yield with_metadata(DOCUMENTS.frame(rows), [row["fields"] for row in rows])
 
 
 def with_metadata(made: pd.DataFrame, fields: Sequence[Mapping[str, str]]) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,14 +19,15 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import Formatter, MaxNLocator
 
 from clusterlab.corpus.slicing import natural_order
-from clusterlab.errors import counted, listed
+from clusterlab.errors import listed
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.palette import GREY, cluster_colour
 from clusterlab.project.texts import BLANK
 
-_MOST_SERIES, _MOST_TOGETHER, _MOST_BANDS, _MOST_WITH_BARS, _MOST_VALUES = 6, 4, 3, 12, 30
+_MOST_SERIES, _MOST_SHARED, _MOST_BANDS, _MOST_WITH_BARS, _MOST_VALUES = 6, 8, 3, 12, 30
 _TIME_PLOT, _FIELD_PLOT, _LINE, _BAR = (1.4, 0.6), (2.3, 1.2), 0.17, 0.085
 """In inches: the least room for one of several plots, for a value's name, and for a bar."""
+_LONGEST_NAME = 24
 _MARKERS = "os^Dv<"
 _YEARS = re.compile(r"(\d{1,4})(?:(s)|-(\d{1,4}))?(?: (.*))?")
 
@@ -89,7 +91,6 @@ def draw_estimates(
     fields: tuple[Field, Field],
     quantity: Quantity,
     about: str,
-    within: Sequence[str] = (),
 ) -> None:
     """Draw a chart with its footnote, caption and numbers. The caption opens with `about`."""
     first, second = fields
@@ -104,7 +105,9 @@ def draw_estimates(
         notes += _undated(subjects[0].estimates, periods)
         subjects = _changed(subjects, lambda one: _dated(one) if one.value in periods else None)
         periods = {value.partition(" ")[0]: one for value, one in periods.items()}
-    plots, left_out = _plots(subjects, second.name or first.name, quantity)
+    # Of many values, each subject has its own highest ones, and so needs a plot of its own.
+    together = in_time or len({one.value for one in subjects[0].estimates}) <= _MOST_SHARED
+    plots, left_out = _plots(subjects, second.name or first.name, quantity, together)
     if in_time:
         notes += _through_time(canvas, plots, periods, quantity, drawn)
     else:
@@ -112,10 +115,9 @@ def draw_estimates(
     if any(one.low is None for one in drawn):
         mark = "point" if in_time else "bar"
         notes.append(f"A hollow {mark} rests on one document, and has no interval.")
-    notes = list(filter(None, [*notes, left_out]))
-    canvas.footnote(f"In {'; '.join(within)}." if within else "", *notes)
-    units = " The intervals take documents as the units." * any("95%" in one for one in notes)
-    canvas.describe(" ".join([about, *notes]) + units, (one.row for one in drawn))
+    canvas.footnote(*notes, left_out)
+    units = " Intervals take documents as the units." * any(one.low is not None for one in drawn)
+    canvas.describe(about + units, (one.row for one in drawn))
 
 
 def _changed(
@@ -135,12 +137,14 @@ def _pooled(estimates: Iterable[Estimate], key: Callable[[Estimate], str]) -> di
     return {name: total / words[name] for name, total in sums.items()}
 
 
-def _plots(subjects: Sequence[Subject], field: str, quantity: Quantity) -> tuple[list[_Plot], str]:
+def _plots(
+    subjects: Sequence[Subject], field: str, quantity: Quantity, together: bool
+) -> tuple[list[_Plot], str]:
     """The plots with their series, and a sentence on the groups that are left out."""
     every = [one for subject in subjects for one in subject.estimates]
     sizes = _pooled(every, lambda one: one.group)
     if not any(sizes):
-        if 1 < len(subjects) <= _MOST_TOGETHER:
+        if together and 1 < len(subjects) <= _MOST_SERIES:
             return [_Plot("", list(subjects))], ""
         return [_Plot(one.name, [one._replace(name="")]) for one in subjects], ""
     groups = sorted(sizes, key=lambda group: -sizes[group])[:_MOST_SERIES]
@@ -150,7 +154,11 @@ def _plots(subjects: Sequence[Subject], field: str, quantity: Quantity) -> tuple
         _Plot(
             subject.name,
             [
-                Subject(group, colour, [one for one in subject.estimates if one.group == group])
+                Subject(
+                    f"{field} not given" if group == BLANK else group,
+                    colour,
+                    [one for one in subject.estimates if one.group == group],
+                )
                 for group, colour in colours.items()
             ],
         )
@@ -167,7 +175,7 @@ def _only_highest(shown: int, of: int, field: str, quantity: Quantity) -> str:
 
 
 def _panels(
-    canvas: Canvas, plots: list[_Plot], least: tuple[float, float]
+    canvas: Canvas, plots: list[_Plot], least: tuple[float, float], margin: float = 0.6
 ) -> tuple[list[Axes], int, list[str]]:
     """Titled axes for each plot that has room; the number of their columns; and notes on them."""
     width, height = canvas.inches[0], canvas.inches[1] - 0.5
@@ -178,12 +186,17 @@ def _panels(
     rows = -(-number // columns)
     columns = -(-number // rows)
     size = 8.5 if width / columns > 2.4 else 7.5
-    letters, lines = int((width / columns - 0.7) * 125 / size), 1 + (height / rows > 0.95)
+    letters, lines = (
+        int(max(0.8, width / columns - margin) * 125 / size),
+        1 + (height / rows > 0.95),
+    )
     grid, panels = canvas.figure.add_gridspec(rows, columns), []
     for place, plot in enumerate(plots[:number]):
         panels.append(axes := canvas.figure.add_subplot(grid[place]))
         title = textwrap.fill(plot.title, letters, max_lines=lines, placeholder="…")
-        axes.set_title(title if lines > 1 else short(plot.title, letters), size=size, loc="left", pad=3)
+        axes.set_title(
+            title if lines > 1 else short(plot.title, letters), size=size, loc="left", pad=3
+        )
         axes.tick_params(labelsize=size - 0.5, length=2, pad=1.5)
     notes = [
         "Each plot has its own scale." * (number > 1),
@@ -199,7 +212,8 @@ def _scale(axes: Axes, along: str, drawn: list[Estimate], quantity: Quantity, la
     """
     largest = max((one.size for one in drawn), default=0)
     highest = max((one.high or one.size for one in drawn), default=0)
-    top = 1.04 * (min(highest, 1.8 * largest) or highest or 1)
+    firm = max((one.size for one in drawn if one.high is not None), default=0)
+    top = 1.04 * (max(largest, min(highest, 1.8 * firm)) or highest or 1)
     axis = axes.xaxis if along == "x" else axes.yaxis
     axes.set(**{f"{along}lim": (0, top), f"{along}label": quantity.label * label})
     axis.set_major_locator(MaxNLocator(4 if label else 3, steps=[1, 2, 5, 10]))
@@ -271,7 +285,9 @@ def _through_time(
         # A leading space keeps `_` from hiding a name.
         canvas.key(
             [
-                Line2D([], [], color=one.colour, marker=marker, ms=4, label=f" {short(one.name, 50)}")
+                Line2D(
+                    [], [], color=one.colour, marker=marker, ms=4, label=f" {short(one.name, 50)}"
+                )
                 for one, marker in zip(plots[0].series, _MARKERS, strict=False)
             ]
         )
@@ -310,7 +326,7 @@ def _curve(
 ) -> None:
     """Draw one series, with its intervals as `bars`, `bands` or not at all.
 
-    Periods are joined only if no years lie between them.
+    Where years lie between two periods, no line joins them, or among few periods a dotted one.
     """
     points, colour = sorted(series.estimates, key=lambda one: periods[one.value]), series.colour
     runs: list[list[Estimate]] = []
@@ -322,6 +338,10 @@ def _curve(
     def years(some: list[Estimate]) -> list[float]:
         return [periods[one.value].middle + shift for one in some]
 
+    if marks == "bars":
+        for before, after in pairwise(runs):
+            gap = [before[-1], after[0]]
+            axes.plot(years(gap), [one.size for one in gap], ":", color=colour, lw=0.7)
     for run in runs:
         if len(run) > 1:
             axes.plot(years(run), [one.size for one in run], color=colour)
@@ -336,7 +356,9 @@ def _curve(
     fills = [canvas.palette.paper if one.low is None else colour for one in points]
     where = years(points), [one.size for one in points]
     area = 24 if large else 9
-    axes.scatter(*where, area, fills, marker=marker, edgecolors=colour, lw=0.8, zorder=3, clip_on=False)
+    axes.scatter(
+        *where, area, fills, marker=marker, edgecolors=colour, lw=0.8, zorder=3, clip_on=False
+    )
     for across, up, one in zip(*where, points, strict=True):
         canvas.spots_in(axes).add(across, up, one.tooltip, one.target)
 
@@ -346,9 +368,12 @@ def _bounds(estimates: list[Estimate]) -> np.ndarray:
     return np.array([[one.low for one in estimates], [one.high for one in estimates]], float)
 
 
-def _abridged(value: str) -> str:
-    """A long value without its middle, since names of documents often differ only at the end."""
-    return value if len(value) <= 24 else f"{value[:8]}…{value[-15:]}"
+def _abridged(values: list[str]) -> list[str]:
+    """Long values without their ends or, if they differ only there, without their middles."""
+    cut = [short(value, _LONGEST_NAME) for value in values]
+    if len(set(cut)) == len(cut):
+        return cut
+    return [one if len(one) <= _LONGEST_NAME else f"{one[:8]}…{one[-15:]}" for one in values]
 
 
 def _by_value(
@@ -356,7 +381,9 @@ def _by_value(
 ) -> list[str]:
     """Draw bars, the highest first, add their estimates to `drawn`, and return the notes."""
     values = {one.value for series in plots[0].series for one in series.estimates}
-    panels, columns, notes = _panels(canvas, plots, _FIELD_PLOT if len(values) > 3 else (1.8, 0.8))
+    least = _FIELD_PLOT if len(values) > 3 else (1.8, 0.8)
+    margin = 0.3 + 0.065 * min(_LONGEST_NAME, max(map(len, values)))
+    panels, columns, notes = _panels(canvas, plots, least, margin)
     number, rows = len(plots[0].series), -(-len(panels) // columns)
     step = max(_LINE, _BAR * number + 0.04)
     reserved = 0.5 + 0.2 * (number > 1) + 0.3 * (canvas.inches[0] < 6)
@@ -377,9 +404,11 @@ def _by_value(
             offset = (nth - (number - 1) / 2) * 0.8 / number
             positions = {name: n + offset for n, name in enumerate(names)}
             _bars(canvas, axes, series, positions, 0.8 / number, upright)
-        labels = [_abridged(name) for name in names]
+        labels = _abridged(names)
         if upright:
-            tilted = (max(map(len, labels)) + 1) * 0.07 * len(names) > canvas.inches[0] / columns - 0.9
+            tilted = (max(map(len, labels)) + 1) * 0.07 * len(names) > canvas.inches[
+                0
+            ] / columns - 0.9
             look = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if tilted else {}
             axes.set_xticks(range(len(names)), labels, **look)  # type: ignore[arg-type]
             axes.set_xlim(-0.6, len(names) - 0.4)
@@ -392,7 +421,11 @@ def _by_value(
     if any(series.name for series in plots[0].series):
         canvas.key([Patch(color=s.colour, label=f" {short(s.name, 50)}") for s in plots[0].series])
     highest = _only_highest(room, len(values), field, quantity)
-    return [_intervals(drawn, "Lines", cut), highest if number > 1 else highest.replace(" overall", ""), *notes]
+    return [
+        _intervals(drawn, "Lines", cut),
+        highest if number > 1 else highest.replace(" overall", ""),
+        *notes,
+    ]
 
 
 def _bars(

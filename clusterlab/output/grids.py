@@ -66,6 +66,13 @@ class Grid:
                 found[name] = declared.pop()
         return replace(self, meanings={**found, **self.meanings})
 
+    def head(self) -> "Grid":
+        """As many rows as the window can show. The note says so if that is not all."""
+        if len(self) <= MOST_ROWS:
+            return self
+        note = f"{self.note} Only the first {MOST_ROWS:,} of {len(self):,} rows are shown."
+        return self.where([True] * MOST_ROWS, note.strip())
+
     def renamed(self, names: Mapping[str, str]) -> "Grid":
         """A copy in which some columns have new names, and keep their meanings."""
         columns = {names.get(name, name): values for name, values in self.columns.items()}

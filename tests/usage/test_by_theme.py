@@ -114,6 +114,30 @@ def test_rates_count_the_words_and_documents_of_the_selected_passages(made):
     assert by_bloc.loc["west"].tolist() == expected(own)
 
 
+def test_hits_and_shares_by_theme_and_a_second_field(made):
+    project, planted = made
+    for fields in (["theme", "bloc"], ["bloc", "theme"]):
+        table = project.search("zed", per=fields).set_index(["theme", "bloc"])
+        own = [one for one in planted if (one.subject, one.bloc) == (2, "west")]
+        assert table.loc[("Sea", "west"), ["hits", "all_documents", "words"]].tolist() == [
+            sum(one.hits for one in own), len({one.document for one in own}), WORDS * len(own),
+        ]  # fmt: skip
+    shares = project.themes(by="decade,bloc").set_index(["label", "value", "second_value"])
+    assert shares.loc[("Sea", "1850s", "west"), "share"] == len(own) / (len(planted) / 2)
+    assert "second_value" not in project.themes(by="bloc")
+
+
+def test_a_documents_row_has_its_themes_and_the_hits_of_the_selection(made):
+    project, planted = made
+    own = [one for one in planted if one.document == 3]
+    row = project.documents("zed").set_index("document").loc["1851_d3"]
+    assert (row["bloc"], row["hits_zed"]) == ("west", sum(one.hits for one in own))
+    trade = [one for one in own if one.subject == 1]
+    assert row["theme_2_trade_share"] == len(trade) / PASSAGES
+    row = project.documents("zed", "theme=Trade").set_index("document").loc["1851_d3"]
+    assert (row["words"], row["hits_zed"]) == (WORDS * len(trade), sum(one.hits for one in trade))
+
+
 def test_a_profile_is_of_each_themes_own_text(made):
     project, planted = made
     table = project.describe("zed", by="theme").query("relation == 'describes'")

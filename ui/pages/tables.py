@@ -4,6 +4,7 @@ from functools import partial
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
+from clusterlab.analyses.usage import analysis as usage
 from clusterlab.calls import call
 
 from .. import dialogs
@@ -11,9 +12,11 @@ from ..exporting import EXPORTS, export
 from ..helper import opened, saving, storage
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, button, column, label, row
+from ..widgets.basics import Choice, button, column, label, row, text_field, tip
 from ..widgets.table import Table
-from .page import ResultsPage, offer_slices_or_all
+from .page import ResultsPage, ViewState, offer_slices_or_all
+
+_BY_DOCUMENT = "document_counts"
 
 
 class TablesPage(ResultsPage):
@@ -26,8 +29,13 @@ class TablesPage(ResultsPage):
         self.name = Choice[str]("Table", self.invalidate)
         self.slice = Choice[str | None]("Slice", self.invalidate)
         self.name.setMaximumWidth(460)
+        self.count = text_field("Words to count", "Words to count: peace; arms race")
+        self.count.setToolTip(tip("Each query gets a column of hits. Put ; between them."))
+        self.count.setMinimumWidth(230)
+        self.count.editingFinished.connect(self._count_if_changed)
+        self._counted: list[str] = []
         whole = button("Save whole table…", self._save_whole_table, "All slices and all rows.")
-        self.table = Table(session, "table", self.name, self.slice, whole)
+        self.table = Table(session, "table", self.name, self.slice, self.count, whole)
         self.buttons = {
             key: button(f"{text}…", partial(export, self, session, key))
             for key, text in EXPORTS.items()
@@ -40,6 +48,16 @@ class TablesPage(ResultsPage):
         storing = row(self.store, self.clear_button, grow=self.store)
         self.set_body(column(exporting, self.table, storing, grow=self.table))
         session.names_changed.connect(self.invalidate)
+        session.opened.connect(self.count.clear)
+
+    def view_state(self) -> ViewState:
+        """What the page's lists show, with the words to count."""
+        return super().view_state() | {"count": self.count.text()}
+
+    def restore_view_state(self, state: ViewState) -> None:
+        """Restore the words to count with the page's lists."""
+        self.count.setText(state.get("count", ""))
+        super().restore_view_state(state)
 
     def is_ready(self, outline: Outline) -> bool:
         """Whether any analysis has tables to show."""
@@ -52,18 +70,33 @@ class TablesPage(ResultsPage):
 
     def refresh(self, outline: Outline) -> None:
         """Request the chosen table, and the size of the project's store."""
-        self.name.offer(
-            [(f"{title} ({name})", name) for name, (title, _) in outline.tables.items()], "metrics"
-        )
+        offered = [(f"{title} ({name})", name) for name, (title, _) in outline.tables.items()]
+        if outline.tagged:
+            offered.insert(0, ("Each document's fields, themes and word counts", _BY_DOCUMENT))
+        self.name.offer(offered, "metrics")
         offer_slices_or_all(self.slice, outline.tagged, "All slices")
-        _, sliced = outline.tables[self.name.value]
+        by_document = self.name.value == _BY_DOCUMENT
+        sliced = by_document or outline.tables[self.name.value][1]
         self.slice.setEnabled(sliced)
+        self.count.setVisible(by_document)
         self.table.show_error("Loading…")
-        self.table.ask(
-            query(opened.table, self.name.value, slice=self.slice.value if sliced else None)
-        )
+        only, self._counted = self.slice.value if sliced else None, self._typed_queries()
+        self.table.caption = "Each document's length in words, themes and hits" * by_document
+        if by_document:
+            self.table.ask(
+                query(usage.documents.document_grid, self._counted, [only] if only else [])
+            )
+        else:
+            self.table.ask(query(opened.table, self.name.value, slice=only))
         size = call(storage.store_note, self.session.project)
         self.session.viewer.ask(self.store, size, self.store.setText, self.session.failed.emit)
+
+    def _typed_queries(self) -> list[str]:
+        return [part.strip() for part in self.count.text().split(";") if part.strip()]
+
+    def _count_if_changed(self) -> None:
+        if self._typed_queries() != self._counted:
+            self.invalidate()
 
     def _clear_unused_store(self) -> None:
         project, failed = self.session.project, self.session.failed.emit
@@ -73,5 +106,9 @@ class TablesPage(ResultsPage):
         )
 
     def _save_whole_table(self) -> None:
-        if path := dialogs.new_file(self, "Save table", self.name.value, "csv"):
+        path = dialogs.new_file(self, "Save table", self.name.value, "csv")
+        if path and self.name.value == _BY_DOCUMENT:
+            asked = query(usage.answers.document_counts, self._typed_queries())
+            self.session.save_answer(asked, path)
+        elif path:
             self.session.write(call(saving.save_table, self.session.project, self.name.value, path))

@@ -13,6 +13,7 @@ from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.pictures import chart
 from clusterlab.project.clippings import Clipping
+from clusterlab.rows import Row
 from clusterlab.text.query_syntax import phrases
 
 from .. import dialogs
@@ -30,11 +31,14 @@ from ..widgets.basics import (
     text_field,
     tick_box,
     tip,
+    toggle_button,
 )
+from ..widgets.breakdown import BreakdownChoice, table_caption
 from ..widgets.figure import FigureView
 from ..widgets.lines import Lines
 from ..widgets.profile import Profile
 from ..widgets.selection import SelectionField
+from ..widgets.table import Table
 from .page import TextPage, ViewState
 
 _HINT = (
@@ -72,7 +76,9 @@ class WordPage(TextPage):
             tip("Only whole words, with the accents as typed: no Indo-China for china.")
         )
         self.exact.clicked.connect(self._look_up_typed)
-        self.by = Choice[str]("Side by side", self._request_open_tab, [("By slice", "slice")])
+        self.by = BreakdownChoice("Side by side", self._request_open_tab)
+        self.table_button = toggle_button("As a table")
+        self.table_button.toggled.connect(lambda _: self._request_open_tab())
         self.model = Choice[str | None]("Model", self._request_open_tab)
         self.merge_button = button(
             "Merge", self._merge_alternatives, "Count these alternatives as the first of them."
@@ -83,15 +89,19 @@ class WordPage(TextPage):
         self.profile.picked.connect(self.lines.show_search)
         self.frequency = FigureView(session, "Frequency")
         self.frequency.chosen.connect(self._lines_of)
+        self.counts = Table(session, "frequency", bare=True)
+        self.counts.picked.connect(self._lines_of_row)
+        self._counts_panel = panel(column(self.counts, self.counts.note, grow=self.counts), 4)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.profile, "Profile")
-        self.tabs.addTab(self.frequency, "Frequency")
+        self.tabs.addTab(panel(column(self.frequency, self._counts_panel)), "Frequency")
         self.tabs.currentChanged.connect(lambda _: self._request_open_tab())
         self.tabs.setCornerWidget(
             panel(
                 row(
                     self.by,
                     self.model,
+                    self.table_button,
                     button("Save…", self._save_open_tab),
                     report_button(self._add_to_report),
                 )
@@ -130,7 +140,8 @@ class WordPage(TextPage):
         """Request the lines, and the profile or frequency, of the queries that are typed."""
         models = [(model_label(model), model) for model in outline.models]
         self.model.offer([("What models share", SHARED), ("Each model", None), *models])
-        self.by.offer(outline.breakdowns)
+        themes = [(f"By {outline.theme_field}", outline.theme_field)] * bool(outline.themes)
+        self.by.offer([*outline.breakdowns, *themes])
         self.within.offer(outline)
         self._typed_last = self.entry.text()
         typed = [part.strip() for part in self.entry.text().split(";") if part.strip()]
@@ -165,11 +176,24 @@ class WordPage(TextPage):
         self.invalidate()
 
     def _request_open_tab(self) -> None:
-        searches, by, on_profile = self._searches, self.by.value, not self.tabs.currentIndex()
+        searches, (by, second) = self._searches, self.by.fields
+        on_profile, as_table = not self.tabs.currentIndex(), self.table_button.isChecked()
         self.model.setVisible(on_profile and self.model.count() > 2)
-        self.session.viewer.drop(self)
+        self.by.second.setVisible(not on_profile)
+        self.table_button.setVisible(not on_profile)
+        self.frequency.setVisible(not as_table)
+        self._counts_panel.setVisible(as_table)
+        for topic in (self, self.counts):
+            self.session.viewer.drop(topic)
         self.profile.say("Looking…" if searches else "")
-        self.frequency.draw(chart(usage.charts.frequency, searches, by) if searches else None)
+        self.counts.show_error("Counting…" if searches else "")
+        self.frequency.draw(
+            chart(usage.charts.frequency, searches, by, second) if searches else None
+        )
+        if searches and as_table and not on_profile:
+            counted = "Hits of " + " and ".join(f"“{one.query}”" for one in searches)
+            self.counts.caption = table_caption(counted, (by, second), searches[0].within)
+            self.counts.ask(query(usage.rates.rate_grid, searches, by, second))
         if searches and on_profile:
             asked = query(usage.profile.profile, searches, by, self.model.value)
             self.session.ask(self, asked, self._show_profile, self.profile.say)
@@ -180,11 +204,18 @@ class WordPage(TextPage):
         else:
             self.profile.say(f"There are no hits. {answer[1]}")
 
-    def _lines_of(self, target: tuple[int, str]) -> None:
-        """Show the lines behind a point of the frequency figure: a query's number and a condition."""
-        search, condition = self._searches[target[0]], target[1]
-        narrowed = replace(search, within=(*search.within, condition))
-        self.lines.show_search(narrowed, f"“{search.query}”, {condition.partition('=')[2]}")
+    def _lines_of(self, target: tuple[int, tuple[str, ...]]) -> None:
+        """Show the lines behind a count, given a query's number and a value of each field."""
+        search, values = self._searches[target[0]], target[1]
+        conditions = (
+            f"{name}={value}" for name, value in zip(self.by.fields, values, strict=False)
+        )
+        narrowed = replace(search, within=(*search.within, *conditions))
+        self.lines.show_search(narrowed, ", ".join([f"“{search.query}”", *values]))
+
+    def _lines_of_row(self, picked: Row) -> None:
+        typed, *values = list(picked.values())[: 2 + bool(self.by.fields[1])]
+        self._lines_of(([one.query for one in self._searches].index(typed), tuple(values)))
 
     def _merge_alternatives(self) -> None:
         self.session.corrections.merge(
@@ -196,7 +227,9 @@ class WordPage(TextPage):
             return ", ".join(f"{cell.text} ({cell.lines:,})" for cell in cells)
 
         rows = self.profile.rows
-        if self.tabs.currentIndex():
+        if self._counts_panel.isVisible():
+            self.counts.clip()
+        elif self.tabs.currentIndex():
             self.frequency.clip()
         elif rows:
             table = {
@@ -209,10 +242,12 @@ class WordPage(TextPage):
             )
 
     def _save_open_tab(self) -> None:
-        if self.tabs.currentIndex():
+        if self._counts_panel.isVisible():
+            self.counts.save_button.click()
+        elif self.tabs.currentIndex():
             self.frequency.save()
         elif self._searches and (
             path := dialogs.new_file(self, "Save the profile", "profile", "csv")
         ):
-            asked = query(usage.answers.descriptions, self._searches, self.by.value)
+            asked = query(usage.answers.descriptions, self._searches, self.by.fields[0])
             self.session.save_answer(asked, path)

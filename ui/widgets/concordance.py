@@ -3,8 +3,10 @@
 from PySide6.QtGui import QResizeEvent
 
 from clusterlab.analyses.description import Query
+from clusterlab.calls import call
 from clusterlab.output.grids import Grid
 
+from ..helper import saving
 from ..session import Session
 from .basics import Item
 from .table import ElideLeft, Table
@@ -29,6 +31,9 @@ class Concordance(Table):
             self._fit_context_columns()
 
         self._session.ask(self, rows, arrived, self.show_error)
+
+    def _write(self, rows: Grid, path: str) -> None:
+        self._session.write(call(saving.save_lines, self._session.project, rows, path))
 
     def _fit_context_columns(self) -> None:
         if "left" in self.model.names:

@@ -98,6 +98,8 @@ class Lines(QWidget):
         self.near = text_field("A word nearby", "Only with the word…", 160)
         self.near.editingFinished.connect(self._request_hits)
         self.reach = Choice("How near", self._request_hits, _REACHES)
+        self.reach.hide()
+        self.near.textChanged.connect(lambda text: self.reach.setVisible(bool(text.strip())))
         self.order = Choice(
             "Order", self._request_hits, [(text, key) for key, text in ORDERS.items()]
         )
@@ -105,7 +107,9 @@ class Lines(QWidget):
         self.form.hide()
         self.forms.hide()
         self.save_button = button(
-            "Save CSV…", self._save_all_lines, "Save every one of these lines."
+            "Save CSV…",
+            self._save_all_lines,
+            "Save every one of these lines, with the fields of its document.",
         )
         self.reader = Reader(session)
         self.reader.toggled.connect(self._make_room)

@@ -354,7 +354,10 @@ class Table(QWidget):
             chosen = Grid(
                 {name: [values[n] for n in rows] for name, values in grid.columns.items()}
             )
-            self._session.write(call(saving.save_table, None, chosen, path))
+            self._write(chosen, path)
+
+    def _write(self, rows: Grid, path: str) -> None:
+        self._session.write(call(saving.save_table, None, rows, path))
 
 
 def copy_rows(rows: Iterable[Iterable[object]]) -> None:

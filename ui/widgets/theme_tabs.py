@@ -22,6 +22,7 @@ from clusterlab.output.pictures import chart
 from .. import appearance
 from ..session import Session
 from .basics import Choice, LinkedText, button, column, label, panel, row, split, toggle_button
+from .breakdown import BreakdownChoice, table_caption
 from .figure import FigureView
 from .lines import Lines
 from .passages import PassageList
@@ -63,7 +64,7 @@ class ThemeTabs(QWidget):
             text.followed.connect(lambda target: self._show_lines(*target))
         self._words_tab = panel(column(split((self.words, 1), (self.lines, 4), vertical=True)), 6)
 
-        self.by = Choice[str]("Share by", self._show_shares)
+        self.by = BreakdownChoice("Share by", self._show_shares)
         self.chart = FigureView(session, "Shares of themes")
         self.shares = Table(session, "theme shares")
         self.table_button = toggle_button("As a table")
@@ -243,8 +244,11 @@ class ThemeTabs(QWidget):
         self.shares.setVisible(as_table)
         self.chart.setVisible(not as_table)
         self._chart_buttons.setVisible(not as_table)
-        if self.by.count():
-            wanted = self._charted, self.by.value, self._within
+        if self.by.first.count():
+            by, second = self.by.fields
+            wanted = self._charted, by, self._within, second
             self.chart.draw(chart(charts.shares, *wanted))
             if as_table:
+                what = "The themes' estimated shares of the words"
+                self.shares.caption = table_caption(what, (by, second), self._within)
                 self.shares.ask(query(queries.share_grid, *wanted))

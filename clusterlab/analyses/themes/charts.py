@@ -9,7 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from clusterlab.analyses.themes.breakdown import is_time
 from clusterlab.analyses.themes.columns import ShareRow
+from clusterlab.analyses.themes.field_charts import draw_by_fields
 from clusterlab.analyses.themes.shares import shares as share_rows
 from clusterlab.errors import counted
 from clusterlab.output.canvas import Canvas, short
@@ -17,8 +19,8 @@ from clusterlab.output.palette import cluster_colour, theme_colour
 from clusterlab.project.results import Results
 
 _MOST_TOGETHER, _MOST_BANDS, _MOST_GROUPS, _MOST_WITH_BARS = 4, 3, 6, 12
-_TIME_PANEL, _FIELD_PANEL, _LINE = (1.4, 0.6), (2.3, 1.2), 0.17
-"""In inches: the least room for one of several plots, and for one value of a field."""
+_TIME_PANEL = (1.4, 0.6)
+"""In inches: the least room for one of several plots."""
 _YEARS = re.compile(r"(\d{1,4})(?:(s)|-(\d{1,4}))?(?: (.*))?")
 _PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.3g}%")
 Series = list[ShareRow]
@@ -42,25 +44,24 @@ def shares(
     themes: Sequence[int] = (),
     by: str = "slice",
     within: Sequence[str] = (),
+    second: str = "",
 ) -> None:
-    """The shares of these themes, or of all, by the values of a field, with 95% intervals.
+    """The shares of these themes, or of all, by one or two fields, with 95% intervals.
 
-    A hotspot's target is the theme's number and the value.
+    A hotspot's target is the theme's number and the value of each field.
     """
     by_theme: dict[int, Series] = {}
-    for row in share_rows(results, by, within):
+    for row in share_rows(results, by, within, second):
         if not themes or row["theme"] in themes:
             by_theme.setdefault(row["theme"], []).append(row)
     if not (series := list(by_theme.values())):
         return canvas.nothing("The project has no such theme.")
     values = [row["value"] for row in series[0]]
-    in_time = by == "year" or (by == "slice" and results.slicing.needs_dates)
-    periods = _periods(values) if in_time else {}
+    periods = _periods(values) if is_time(results, by) and not second else {}
     groups = list(dict.fromkeys(one.group for one in periods.values()))
-    if len({one.middle for one in periods.values()}) > 1 and len(groups) <= _MOST_GROUPS:
-        notes = _through_time(canvas, series, periods, groups)
-    else:
-        notes = _by_value(canvas, series, by)
+    if len({one.middle for one in periods.values()}) < 2 or len(groups) > _MOST_GROUPS:
+        return draw_by_fields(canvas, results, series, by, second, within)
+    notes = _through_time(canvas, series, periods, groups)
     single = any(row["low"] is None for row in series[0])
     return canvas.footnote(
         f"Estimated share of the words{' in ' + '; '.join(within) if within else ''}, with 95% intervals.",
@@ -213,38 +214,3 @@ def _points(
             f"{row['documents']:,} of {counted(row['all_documents'], 'document')}"
         )
         canvas.spots_in(axes).add(across, up, text, (row["theme"], row["value"]))
-
-
-def _abridged(value: str) -> str:
-    """A long value without its middle, since names of documents often differ only at the end."""
-    return value if len(value) <= 24 else f"{value[:8]}…{value[-15:]}"
-
-
-def _by_value(canvas: Canvas, series: list[Series], by: str) -> list[str]:
-    """Draw a line for each value of a field or, of many, for those with the highest shares."""
-    values, height = len(series[0]), canvas.inches[1] - 0.5
-    together = 1 < len(series) <= _MOST_TOGETHER and values * len(series) * _LINE / 2 < height - 0.8
-    if together:
-        panels, left_out, room = [canvas.figure.subplots()] * len(series), "", values
-        _theme_key(canvas, series)
-    else:
-        least = _FIELD_PANEL if values > 3 else (1.8, 0.8)
-        panels, columns, left_out = _panels(canvas, series, least)
-        room = max(3, int((height / -(-len(panels) // columns) - 0.5) / _LINE))
-    for place, (axes, own) in enumerate(zip(panels, series, strict=False)):
-        rows = sorted(own, key=lambda row: -row["share"])[:room] if values > room else own
-        shift = (place - (len(series) - 1) / 2) * 0.6 / len(series) * together
-        y, colour = [n + shift for n in range(len(rows))], theme_colour(own[0]["theme"])
-        axes.hlines(y, *_bounds(rows), color=colour, lw=1)
-        _points(canvas, axes, [row["share"] for row in rows], y, rows, colour, 16)
-        axes.set_yticks(range(len(rows)), [_abridged(row["value"]) for row in rows])
-        axes.set_ylim(len(rows) - 0.4, -0.6)
-    for axes in panels:
-        axes.set_xlim(0, min(1.02, axes.get_xlim()[1]))
-        axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(_PERCENT)
-        axes.grid(True, axis="x")
-    highest = (
-        f"Of the {values:,} values of “{by}”, only the {room} with the highest share are shown."
-    )
-    return [highest * (values > room), left_out]

@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterlab.analyses.themes import checks, marks, tables, words
 from clusterlab.analyses.themes.breakdown import basis
-from clusterlab.analyses.themes.columns import AGREEMENT, SHARES, THEME_DOCUMENTS, THEME_WORDS
+from clusterlab.analyses.themes.columns import AGREEMENT, THEME_DOCUMENTS, THEME_WORDS
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.replies import (
     Movement,
@@ -19,12 +19,11 @@ from clusterlab.analyses.themes.replies import (
     ThemeDetail,
 )
 from clusterlab.analyses.themes.selection import selected_passages
-from clusterlab.analyses.themes.shares import shares
+from clusterlab.analyses.themes.shares import as_grid, shares
 from clusterlab.analyses.themes.stored import NO_THEME, has_themes, themes_of
 from clusterlab.analyses.themes.teaching import Lesson
 from clusterlab.analyses.themes.trends import movements
 from clusterlab.output.columns import DOCUMENTS
-from clusterlab.output.field_columns import named_after
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.citations import citation_of
 from clusterlab.project.results import Results
@@ -142,10 +141,7 @@ def share_grid(
     """The shares of these themes, or of all if none is given, by the values of one or two fields."""
     every = shares(results, by, within, second)
     rows = [row for row in every if not themes or row["theme"] in themes]
-    shown = [name for name in SHARES.columns if second or name != "second_value"]
-    grid = grid_of(rows, " ".join(shown), f"In {basis(results, within)}.").described(SHARES)
-    names = named_after({"value": by, "second_value": second}, shown)
-    return grid.renamed(names | {"low": "low_share", "high": "high_share"})
+    return as_grid(rows, by, second, f"In {basis(results, within)}.").head()
 
 
 def teaching(

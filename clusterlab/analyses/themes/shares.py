@@ -7,11 +7,13 @@ import numpy as np
 
 from clusterlab.analyses.themes import checks
 from clusterlab.analyses.themes.breakdown import crossed
-from clusterlab.analyses.themes.columns import ShareRow
+from clusterlab.analyses.themes.columns import SHARES, ShareRow
 from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.selection import is_theme_field, selected_passages
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.errors import ClusterLabError
+from clusterlab.output.field_columns import named_after
+from clusterlab.output.grids import Grid
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.statistics.shares import observations_per_document, share_intervals
@@ -67,3 +69,11 @@ def _shares(results: Results, by: str, within: tuple[str, ...], second: str) -> 
         ]
     places = {theme: place for place, theme in enumerate(found.labels)}
     return sorted(rows, key=lambda row: places[row["theme"]])
+
+
+def as_grid(rows: Sequence[ShareRow], by: str, second: str, note: str = "") -> Grid:
+    """Shares as a grid whose columns of values are named after the fields."""
+    shown = [name for name in SHARES.columns if second or name != "second_value"]
+    grid = Grid({name: [row.get(name) for row in rows] for name in shown}, note).described(SHARES)
+    names = named_after({"value": by, "second_value": second}, shown)
+    return grid.renamed(names | {"low": "low_share", "high": "high_share"})

@@ -24,7 +24,7 @@ def frequency(
 ) -> None:
     """Draw the searches' hits per million words by the field `per`, and by a `second` one.
 
-    A hotspot's target is the search's number, and the conditions that select its text.
+    A hotspot's target is the search's number, and its value of each field.
     """
     series = [[row for row in rates(results, one, per, second) if row["words"]] for one in searches]
     if not any(row["hits"] for rows in series for row in rows):
@@ -41,9 +41,11 @@ def frequency(
         for search, rows in zip(searches, series, strict=True)
     )
     within = searches[0].within
-    about = f"Hits of {counts} per million words{by_words(per, second)}, in {basis(results, within)}."
+    about = (
+        f"Hits of {counts} per million words{by_words(per, second)}, in {basis(results, within)}."
+    )
     fields = Field(per, is_time(results, per)), Field(second, is_time(results, second))
-    return draw_estimates(canvas, subjects, fields, _RATE, about, within)
+    return draw_estimates(canvas, subjects, fields, _RATE, about)
 
 
 def reader_name(results: Results, search: Search) -> str:
@@ -66,7 +68,7 @@ def _estimates(
     """A search's rates as the points of a chart."""
     made, grid = [], as_grid(rows, per, second)
     for place, row in enumerate(rows):
-        values = [row["group"], row["second_group"]][: 1 + bool(second)]
+        values = (row["group"], row["second_group"])[: 1 + bool(second)]
         rate, low, high = row["per_million"] or 0, row["per_million_low"], row["per_million_high"]
         interval = "" if low is None else f" ({low:,.1f} to {high:,.1f})"
         tooltip = (
@@ -74,7 +76,6 @@ def _estimates(
             f"{counted(row['hits'], 'hit')} in {row['documents']:,} of "
             f"{counted(row['all_documents'], 'document')}, in {counted(row['words'], 'word')}"
         )
-        conditions = (f"{field}={value}" for field, value in zip((per, second), values, strict=False))
         cell = row["group"], row["second_group"], rate, low, high, row["words"]
-        made.append(Estimate(*cell, tooltip, (number, *conditions), grid.row(place)))
+        made.append(Estimate(*cell, tooltip, (number, values), grid.row(place)))
     return made

@@ -11,7 +11,7 @@ from clusterlab.analyses.usage.columns import BREAKDOWN, BreakdownRow
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import found
 from clusterlab.output.field_columns import named_after
-from clusterlab.output.grids import MOST_ROWS, Grid
+from clusterlab.output.grids import Grid
 from clusterlab.output.tables import Table
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
@@ -81,7 +81,4 @@ def as_grid(rows: Sequence[BreakdownRow], per: str, second: str, note: str = "")
 def rate_grid(results: Results, searches: Sequence[Search], per: str, second: str = "") -> Grid:
     """The rates of some searches in one selection, with all that they rest on."""
     rows = [row for search in searches for row in rates(results, search, per, second)]
-    note = f"In {basis(results, searches[0].within)}."
-    if len(rows) > MOST_ROWS:
-        note += f" Only the first {MOST_ROWS:,} of {len(rows):,} rows are shown."
-    return as_grid(rows[:MOST_ROWS], per, second, note)
+    return as_grid(rows, per, second, f"In {basis(results, searches[0].within)}.").head()
