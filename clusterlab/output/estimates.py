@@ -186,10 +186,8 @@ def _panels(
     rows = -(-number // columns)
     columns = -(-number // rows)
     size = 8.5 if width / columns > 2.4 else 7.5
-    letters, lines = (
-        int(max(0.8, width / columns - margin) * 125 / size),
-        1 + (height / rows > 0.95),
-    )
+    letters = int(max(0.8, width / columns - margin) * 125 / size)
+    lines = 1 + (height / rows > 0.95)
     grid, panels = canvas.figure.add_gridspec(rows, columns), []
     for place, plot in enumerate(plots[:number]):
         panels.append(axes := canvas.figure.add_subplot(grid[place]))
@@ -388,7 +386,8 @@ def _by_value(
     step = max(_LINE, _BAR * number + 0.04)
     reserved = 0.5 + 0.2 * (number > 1) + 0.3 * (canvas.inches[0] < 6)
     down = int(((canvas.inches[1] - reserved) / rows - 0.5) / step)
-    across = int((canvas.inches[0] / columns - 0.9) / max(step, 0.24))
+    length = canvas.inches[0] / columns - 0.9
+    across = int(length / max(step, 0.24))
     # Names are easier to read beside bars that lie, so bars stand only if many more then fit.
     upright = len(values) > down and across > 2 * down and rows == 1
     room, cut = min(_MOST_VALUES, max(3, across if upright else down)), False
@@ -404,17 +403,7 @@ def _by_value(
             offset = (nth - (number - 1) / 2) * 0.8 / number
             positions = {name: n + offset for n, name in enumerate(names)}
             _bars(canvas, axes, series, positions, 0.8 / number, upright)
-        labels = _abridged(names)
-        if upright:
-            tilted = (max(map(len, labels)) + 1) * 0.07 * len(names) > canvas.inches[
-                0
-            ] / columns - 0.9
-            look = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if tilted else {}
-            axes.set_xticks(range(len(names)), labels, **look)  # type: ignore[arg-type]
-            axes.set_xlim(-0.6, len(names) - 0.4)
-        else:
-            axes.set_yticks(range(len(names)), labels)
-            axes.set_ylim(len(names) - 0.4, -0.6)
+        _value_axis(axes, _abridged(names), upright, length)
         labelled = not place if upright else place >= len(panels) - columns
         cut |= _scale(axes, "y" if upright else "x", own, quantity, labelled)
         drawn += sorted(own, key=lambda one: names.index(one.value))
@@ -426,6 +415,20 @@ def _by_value(
         highest if number > 1 else highest.replace(" overall", ""),
         *notes,
     ]
+
+
+def _value_axis(axes: Axes, names: list[str], upright: bool, length: float) -> None:
+    """Name the bars. Under upright ones, whose axis is `length` inches long, names may be tilted."""
+    if not upright:
+        axes.set_yticks(range(len(names)), names)
+        axes.set_ylim(len(names) - 0.4, -0.6)
+        return
+    letters = max((len(a + b) / 2 for a, b in pairwise(names)), default=0) + 1
+    if letters * 0.068 * len(names) > length:
+        axes.set_xticks(range(len(names)), names, rotation=35, ha="right", rotation_mode="anchor")
+    else:
+        axes.set_xticks(range(len(names)), names)
+    axes.set_xlim(-0.6, len(names) - 0.4)
 
 
 def _bars(

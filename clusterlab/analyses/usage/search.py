@@ -16,6 +16,7 @@ from clusterlab.analyses.usage.replies import NEAR, ORDERS, PAGE, Form, Hit, Hit
 from clusterlab.corpus.slicing import natural_order
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.output.field_columns import field_columns
+from clusterlab.project.citations import citer
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array, ranges
@@ -175,10 +176,11 @@ def hit_tables(results: Results, search: Search) -> Iterator[pd.DataFrame]:
 
     The fields of each line's document follow its own columns.
     """
-    texts = texts_of(results)
+    texts, spans, cite = texts_of(results), _ordered(results, search)[0], citer(results)
     fields = field_columns([one["fields"] for one in texts.documents], HITS.columns)
-    for first in range(0, max(1, len(_ordered(results, search)[0].starts)), 5_000):
-        lines = _lines(results, search, first, 5_000)
-        own = pd.DataFrame(lines, columns=Hit._fields)[list(HITS.columns)].astype({"year": "Int64"})
-        numbers = texts.running.document_at(np.array([line.place for line in lines], np.int64))
-        yield own.join(fields.take(numbers).reset_index(drop=True))
+    for first in range(0, max(1, len(spans.starts)), 5_000):
+        starts, ends = (at[first : first + 5_000] for at in spans)
+        table = pd.DataFrame(_lines(results, search, first, 5_000), columns=Hit._fields)
+        table["citation"] = list(map(cite, starts.tolist(), ends.tolist()))
+        own = fields.take(texts.running.document_at(starts)).reset_index(drop=True)
+        yield table[list(HITS.columns)].astype({"year": "Int64"}).join(own)
