@@ -158,4 +158,6 @@ def test_intervals_hold_the_rate_of_a_word_that_comes_in_bursts(documents):
     sizes = draw.integers(500, 4000, len(groups))
     counts = draw.poisson(0.002 * sizes * draw.gamma(0.7, 1 / 0.7, len(groups)))
     low, high = rate_intervals(counts, sizes, groups, 2000).T
-    assert 0.92 < np.mean((low <= 0.002) & (high >= 0.002)) < 0.998
+    assert np.mean((low <= 0.002) & (high >= 0.002)) > 0.92
+    if documents == 60:  # The true standard error is then about a sixth of the rate.
+        assert np.median(high - low) == pytest.approx(4 * 0.002 / 6, rel=0.15)

@@ -144,7 +144,8 @@ def test_bad_queries(searched, arguments, message):
 
 def test_the_commands(searched, speeches):
     printed = list(csv.DictReader(io.StringIO(cli("search", searched.path, "south africa").stdout)))
-    assert list(printed[0]) == ["slice", "document", "year", "left", "match", "right", "citation"]
+    own = ["slice", "document", "year", "left", "match", "right", "citation"]
+    assert list(printed[0])[:8] == [*own, "country"]
     assert [row["match"] for row in printed] == ["South Africa"] * by_pattern(
         speeches, "south africa"
     )

@@ -81,7 +81,7 @@ def test_years_lie_on_a_true_axis_and_no_line_crosses_a_gap(planted):
 
 
 def test_a_field_with_many_values_shows_the_highest_and_says_so(planted):
-    canvas = drawn(planted, charts.shares, [2], "document", inches=(7.5, 2.8))
+    canvas = drawn(planted, charts.shares, [2], "document", inches=(3.5, 3.1))
     (spots,) = canvas.spots.values()
     assert spots.x == [0.25] * 10 and all(value > "1980" for _, value in spots.targets)
     assert "Of the 30 values" in canvas.figure.get_supxlabel().replace("\n", " ")
