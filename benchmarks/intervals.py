@@ -15,7 +15,7 @@ def main(project: str, *queries: str) -> None:
     table, draw = clusterlab.open_project(project).documents(queries), np.random.default_rng(0)
     words = table["words"].to_numpy()
     print("documents in a sample:", *SIZES)
-    for name in table.columns[-len(queries) :]:
+    for name in table.filter(regex="^hits_"):
         hits, held = table[name].to_numpy(), []
         rate = hits.sum() / words.sum()
         for size in SIZES:

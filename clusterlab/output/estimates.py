@@ -214,7 +214,7 @@ def _scale(axes: Axes, along: str, drawn: list[Estimate], quantity: Quantity, la
     top = 1.04 * (max(largest, min(highest, 1.8 * firm)) or highest or 1)
     axis = axes.xaxis if along == "x" else axes.yaxis
     axes.set(**{f"{along}lim": (0, top), f"{along}label": quantity.label * label})
-    axis.set_major_locator(MaxNLocator(4 if label else 3, steps=[1, 2, 5, 10]))
+    axis.set_major_locator(MaxNLocator(5 if label else 3, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(quantity.formatter)
     axis.grid(True)
     return highest > top
@@ -446,7 +446,9 @@ def _bars(
     bars, lines = (axes.bar, axes.vlines) if upright else (axes.barh, axes.hlines)
     if own:
         bars(places, sizes, 0.9 * thickness, color=fills, edgecolor=series.colour, lw=0.8)
-        lines(places, *np.nan_to_num(_bounds(own)), color=canvas.palette.ink, lw=0.8)
+        # Where a bar has no length, only its interval can show which series it is.
+        inks = [canvas.palette.ink if one.size else series.colour for one in own]
+        lines(places, *np.nan_to_num(_bounds(own)), colors=inks, lw=0.8)
     for place, one in zip(places, own, strict=True):
         x, y = (place, one.size) if upright else (one.size, place)
         canvas.spots_in(axes).add(x, y, one.tooltip, one.target)

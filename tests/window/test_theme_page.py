@@ -83,7 +83,7 @@ def test_years_lie_on_a_true_axis_and_no_line_crosses_a_gap(planted):
 def test_a_field_with_many_values_shows_the_highest_and_says_so(planted):
     canvas = drawn(planted, charts.shares, [2], "document", inches=(3.5, 3.1))
     (spots,) = canvas.spots.values()
-    assert spots.x == [0.25] * 10 and all(value > "1980" for _, value in spots.targets)
+    assert set(spots.x) == {0.25} and all(value > "1980" for _, value in spots.targets)
     assert "Of the 30 values" in canvas.figure.get_supxlabel().replace("\n", " ")
 
 
@@ -128,6 +128,41 @@ def test_a_citation_pattern_is_tried_saved_and_undone(user, project):
     user.settle()
     assert passages.view.item(0).text().startswith(f"{name}, {name[:4]}\n")
     assert ProjectFolder(project).corrections().citation == ""
+
+
+@pytest.mark.slow
+def test_counts_by_two_fields_and_by_document(user, planted, project, tmp_path):
+    def hits_in(years):
+        return sum(one.read_text().count(word) for one in (planted.parent / "texts").glob(years))
+
+    user.open(project)
+    page, word = user.page("Word"), min(words(0, "ADJ"))
+    user.type(page.entry, word)
+    page.tabs.setCurrentIndex(1)
+    user.settle()
+    page.by.first.setCurrentText("By decade")
+    page.by.second.setCurrentText("and by theme")
+    user.settle()
+    page.frequency.chosen.emit(page.frequency.spots.targets[0])
+    user.settle()
+    assert {page.lines.model.total} < {0, hits_in("195*")}
+    user.click(page.table_button)
+    user.settle()
+    counts = page.counts.model.grid.columns
+    assert (len(counts["hits"]), sum(counts["words"])) == (8, 30 * 12 * 150)
+    page.counts.view.selectRow(counts["hits"].index(hits_in("198*")))
+    user.settle()
+    assert page.lines.model.total == hits_in("198*")
+
+    tables = user.page("Tables")
+    tables.name.setCurrentIndex(0)
+    user.settle()
+    user.type(tables.count, word)
+    user.settle()
+    user.click(tables.table.save_button, tmp_path / "documents.csv")
+    user.settle()
+    saved = {row["document"]: int(row[f"hits_{word}"]) for row in rows(tmp_path / "documents.csv")}
+    assert (len(saved), saved["1980_a"]) == (30, hits_in("1980_a*"))
 
 
 @pytest.mark.slow

@@ -60,7 +60,7 @@ class BreakdownRow(TypedDict):
 
 
 class DocumentCountRow(TypedDict):
-    """A document. Its fields, its share of each theme and each query's hits follow."""
+    """A document. Its fields, each query's hits and its share of each theme follow."""
 
     document: columns.DocumentName
     year: columns.Year
@@ -116,7 +116,7 @@ BREAKDOWN = Table("search_breakdown", "The hits by two fields", BreakdownRow)
 DOCUMENT_COUNTS = Table(
     "document_counts",
     "What `clusterlab documents` prints. The fields follow, then a column such as "
-    "`theme_3_trade_share` for each theme, and one such as `hits_free_trade` for each query",
+    "`hits_free_trade` for each query, and one such as `theme_3_trade_share` for each theme",
     DocumentCountRow,
 )
 COLLOCATES = Table("describe", "The words that describe a name or stand near it", CollocateRow)

@@ -1,4 +1,4 @@
-"""A row for each document, with its fields, its themes and counts of queries, for R or Excel."""
+"""A row for each document, with its fields, counts of queries and its themes, for R or Excel."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -59,7 +59,7 @@ def document_table(
     shares = list(_theme_columns(results, within, numbers))
 
     # The program's columns are named first, so that no field can take the name of one of them.
-    taken = {name.casefold() for name in variable_names(one.name for one in own + shares + hits)}
+    taken = {name.casefold() for name in variable_names(one.name for one in own + hits + shares)}
     fields = [
         _Column(
             f"metadata_{name}" if identifier(name).casefold() in taken else name,
@@ -68,7 +68,7 @@ def document_table(
         )
         for name in dict.fromkeys(name for one in texts.documents for name in one["fields"])
     ]
-    every = own + shares + hits + fields
+    every = own + hits + shares + fields
     named = list(zip(variable_names(one.name for one in every), every, strict=True))
     counts_end = len(every) - len(fields)
     named = named[: len(own)] + named[counts_end:] + named[len(own) : counts_end]
