@@ -25,7 +25,7 @@ def rate_intervals(counts: Array, sizes: Array, groups: Array, number: int) -> A
         dispersion = np.where(total > 0, own, _dispersion(counts, sizes, groups * 0, 1))
         low = np.where(total > 0, gammaincinv(total / dispersion, ALPHA / 2), 0)
         high = gammaincinv(total / dispersion + 1, 1 - ALPHA / 2)
-        ends = np.column_stack([low, high]) * (dispersion / words)[:, None]
+        ends: Array = np.column_stack([low, high]) * (dispersion / words)[:, None]
     ends[np.bincount(groups, minlength=number) < 2] = np.nan
     return ends
 

@@ -143,9 +143,11 @@ def test_counts_by_two_fields_and_by_document(user, planted, project, tmp_path):
     page.by.first.setCurrentText("By decade")
     page.by.second.setCurrentText("and by theme")
     user.settle()
-    page.frequency.chosen.emit(page.frequency.spots.targets[0])
+    spots = page.frequency.spots
+    early = [(y, one) for y, one in zip(spots.y, spots.targets, strict=True) if "1950s" in one[1]]
+    page.frequency.chosen.emit(min(early)[1])  # the highest point
     user.settle()
-    assert {page.lines.model.total} < {0, hits_in("195*")}
+    assert page.lines.model.total == hits_in("195*")
     user.click(page.table_button)
     user.settle()
     counts = page.counts.model.grid.columns

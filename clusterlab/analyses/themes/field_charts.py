@@ -9,7 +9,8 @@ from clusterlab.analyses.themes.columns import ShareRow
 from clusterlab.analyses.themes.shares import as_grid
 from clusterlab.errors import counted
 from clusterlab.output.canvas import Canvas
-from clusterlab.output.estimates import Estimate, Field, Quantity, Subject, draw_estimates
+from clusterlab.output.estimates.chart import draw_estimates
+from clusterlab.output.estimates.plots import Estimate, Field, Quantity, Subject
 from clusterlab.output.palette import theme_colour
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
@@ -54,12 +55,11 @@ def draw_by_fields(
 
 def _estimate(row: ShareRow, numbers: Row) -> Estimate:
     """A theme's share as a point of a chart."""
-    values = row["value"], row["second_value"]
-    named = [value for value in values if value]
+    named = [value for value in (row["value"], row["second_value"]) if value]
     interval = "" if row["low"] is None else f" ({row['low']:.1%} to {row['high']:.1%})"
     tooltip = (
         f"{row['label']}\n{', '.join(named)}: {row['share']:.1%}{interval}, in "
         f"{row['documents']:,} of {counted(row['all_documents'], 'document')}"
     )
-    share = row["share"], row["low"], row["high"]
-    return Estimate(*values, *share, row["all_words"], tooltip, (row["theme"], *named), numbers)
+    cell = row["value"], row["second_value"], row["share"], row["low"], row["high"]
+    return Estimate(*cell, row["all_words"], tooltip, (row["theme"], *named), numbers)

@@ -11,7 +11,8 @@ from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.search import forms
 from clusterlab.errors import counted
 from clusterlab.output.canvas import Canvas
-from clusterlab.output.estimates import Estimate, Field, Quantity, Subject, draw_estimates
+from clusterlab.output.estimates.chart import draw_estimates
+from clusterlab.output.estimates.plots import Estimate, Field, Quantity, Subject
 from clusterlab.output.palette import cluster_colour
 from clusterlab.project.results import Results
 

@@ -1,0 +1,1 @@
+"""Charts of rates and shares with their intervals."""
