@@ -63,7 +63,7 @@ def draw_bars(
         cut |= set_scale(axes, "y" if upright else "x", own, quantity, labelled)
         drawn += sorted(own, key=lambda one: names.index(one.value))
     if any(series.name for series in plots[0].series):
-        canvas.key([Patch(color=s.colour, label=f" {short(s.name, 50)}") for s in plots[0].series])
+        canvas.key([Patch(color=s.colour, label=s.name) for s in plots[0].series])
     highest = only_highest(room, len(values), field, quantity)
     return [
         interval_note(drawn, "Lines", cut),

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from clusterlab.errors import listed
-from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.canvas import Canvas
 from clusterlab.output.estimates.plots import (
     YEARS,
     Estimate,
@@ -96,12 +96,9 @@ def draw_curves(
     if len(panels) > columns:
         notes.insert(0, f"{quantity.label}.")
     if any(series.name for series in plots[0].series):
-        # A leading space keeps `_` from hiding a name.
         canvas.key(
             [
-                Line2D(
-                    [], [], color=one.colour, marker=marker, ms=4, label=f" {short(one.name, 50)}"
-                )
+                Line2D([], [], color=one.colour, marker=marker, ms=4, label=one.name)
                 for one, marker in zip(plots[0].series, _MARKERS, strict=False)
             ]
         )
