@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 from clusterlab.calls import deferred
 
 if TYPE_CHECKING:
-    from clusterlab.actions import background, changed_files, opened, running, saving
+    from clusterlab.actions import background, changed_files, naming, opened, running, saving
     from clusterlab.output import sizes
     from clusterlab.project import citations, storage
 else:
     background, opened, saving = deferred("clusterlab.actions", "background", "opened", "saving")
     changed_files, running = deferred("clusterlab.actions", "changed_files", "running")
+    [naming] = deferred("clusterlab.actions", "naming")
     sizes, storage = deferred("clusterlab", "output.sizes", "project.storage")
     (citations,) = deferred("clusterlab.project", "citations")
 
@@ -18,6 +19,7 @@ __all__ = [
     "background",
     "changed_files",
     "citations",
+    "naming",
     "opened",
     "running",
     "saving",

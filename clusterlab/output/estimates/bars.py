@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from clusterlab.corpus.slicing import natural_order
+from clusterlab.corpus.slicing import BLANK, natural_order
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.estimates.plots import (
     YEARS,
@@ -22,7 +22,6 @@ from clusterlab.output.estimates.plots import (
     pooled,
     set_scale,
 )
-from clusterlab.project.texts import BLANK
 
 _MOST_VALUES, _LONGEST_NAME = 30, 24
 _FIELD_PLOT, _LINE, _BAR = (2.3, 1.2), 0.17, 0.085

@@ -7,7 +7,7 @@ is a second.
 
 from collections.abc import Callable, Sequence
 
-from clusterlab.corpus.slicing import natural_order
+from clusterlab.corpus.slicing import BLANK, natural_order
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.estimates.bars import draw_bars
 from clusterlab.output.estimates.curves import (
@@ -26,7 +26,6 @@ from clusterlab.output.estimates.plots import (
     pooled,
 )
 from clusterlab.output.palette import GREY, cluster_colour
-from clusterlab.project.texts import BLANK
 
 _MOST_SERIES, _MOST_SHARED = 6, 8
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from clusterlab.corpus.slicing import BLANK
 from clusterlab.errors import listed
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.estimates.plots import (
@@ -23,7 +24,6 @@ from clusterlab.output.estimates.plots import (
     lay_out,
     set_scale,
 )
-from clusterlab.project.texts import BLANK
 
 _MOST_BANDS, _MOST_WITH_BARS = 3, 12
 _TIME_PLOT = (1.4, 0.6)
