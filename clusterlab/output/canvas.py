@@ -43,6 +43,8 @@ class Canvas:
     """The width and height that the title and the legend take from the chart."""
     legend: list[tuple[Any, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    screen_note: str = ""
+    """What the screen, which shows no caption, must say of it. It opens the footnote there."""
     labels: list[PointLabel] = field(default_factory=list)
 
     @property
@@ -96,6 +98,11 @@ class Canvas:
             rotation_mode="anchor",
         )
         axes.set_xlim(-0.6, len(names) - 0.4)
+
+
+def columns_of(rows: Iterable[Mapping[str, object]], *names: str) -> list[Row]:
+    """Only the named columns of some rows, as a figure's numbers. A missing value is None."""
+    return [{name: row.get(name) for name in names} for row in rows]
 
 
 def short(name: str, most: int = 20) -> str:

@@ -90,8 +90,8 @@ def render(
     with _styled(palette):
         page = _new_page(inches, _SCREEN_DPI * ratio, palette)
         which(canvas := page.canvas, results)
-        page.choose_fonts(*_words(canvas), *canvas.notes)
-        page.add_footnote(" ".join([*canvas.notes, page.fonts.warning]).strip())
+        page.choose_fonts(*_words(canvas), canvas.screen_note, *canvas.notes)
+        page.add_footnote(" ".join([canvas.screen_note, *canvas.notes, page.fonts.warning]).strip())
         page.add_legend({}, "auto")
         page.fit_plots()
         page.add_point_labels()
@@ -128,6 +128,8 @@ def _labelled_axes(figure: Figure, direction: str) -> list[Axis]:
 
 
 def _ring_marked(canvas: Canvas, marked: object) -> None:
+    """Ring the spot with this target, and write its text beside it."""
+    marked = tuple(marked) if isinstance(marked, list) else marked  # as it comes back from JSON
     for axes, spots in canvas.spots.items():
         if marked and marked in spots.targets:
             at = spots.targets.index(marked)

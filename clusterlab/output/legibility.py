@@ -15,8 +15,8 @@ _LEAST_PLOT_INCHES, _LEAST_PLOT_SHARE = 0.3, 0.2
 
 
 def extent(text: Text) -> Bbox:
-    """The box around a text, in pixels, without any line that leads from it."""
-    return Text.get_window_extent(text)
+    """The box around a text, in pixels."""
+    return text.get_window_extent()
 
 
 def wrap(text: Text, pixels: float) -> None:

@@ -9,9 +9,10 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.collections import Collection, LineCollection, PathCollection
-from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgba
+from matplotlib.colors import to_hex, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
@@ -142,8 +143,7 @@ def to_black_and_white(figure: Figure, handles: Sequence[Any]) -> None:
     single: set[object] = {a for a in figure.axes if len(_distinct(a.get_children())) < 2}
     for artist in artists:
         if isinstance(artist, AxesImage | Collection) and artist.get_array() is not None:
-            scale = LinearSegmentedColormap.from_list("greys", ["#FAFAFA", "#000000"])
-            artist.set_cmap(scale.with_extremes(bad="none"))
+            artist.set_cmap(colormaps["Greys"].with_extremes(bad="none"))
             if isinstance(artist, AxesImage):  # A cell without a value must not look like a zero.
                 artist.axes.patch.set(hatch="xxx", edgecolor="#BBBBBB")
         elif isinstance(artist, Line2D):

@@ -134,8 +134,11 @@ class Page:
         for _ in range(_MOST_PASSES):
             engine.execute(self.figure)
             if not any([*self._wrap_labels(whole), *map(self._space_ticks, self._axes())]):
-                return
-        engine.execute(self.figure)
+                break
+        else:
+            engine.execute(self.figure)
+        for axes in self.figure.axes:
+            axes.get_tightbbox()  # moves its labels to where the plot now is
 
     def _axes(self) -> list[Axis]:
         return [

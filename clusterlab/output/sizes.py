@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from matplotlib.ticker import MaxNLocator
 
 from clusterlab.corpus.slicing import SliceSize
+from clusterlab.errors import counted
 from clusterlab.output.canvas import COMPACT, Canvas
 
 
@@ -28,4 +29,17 @@ def corpus_sizes(canvas: Canvas, _: object, sizes: Sequence[SliceSize]) -> None:
             spots.sizes.append((0.8, max(heights)))
     canvas.slice_axis(bottom, [size.slice for size in sizes])
     canvas.figure.align_ylabels()
-    return None
+    unused = " Pale bars are slices that are not in use." * any(not one.chosen for one in sizes)
+    return canvas.describe(
+        f"The words and the documents in each slice: {counted(sum(words), 'word')} in "
+        f"{counted(sum(documents), 'document')} in all.{unused}",
+        (
+            {
+                "slice": one.slice,
+                "words": one.tokens,
+                "documents": one.documents,
+                "in_use": one.chosen,
+            }
+            for one in sizes
+        ),
+    )

@@ -1,5 +1,7 @@
 """Figures of group associations."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, PercentFormatter
@@ -15,7 +17,8 @@ from clusterlab.analyses.associations.tables import (
     TopRow,
 )
 from clusterlab.embeddings.models import label
-from clusterlab.output.canvas import COMPACT, Canvas, short
+from clusterlab.errors import counted
+from clusterlab.output.canvas import COMPACT, Canvas, columns_of, short
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import GREY, SIDES, model_style
 from clusterlab.project.results import Results
@@ -36,6 +39,19 @@ def _no_bias(canvas: Canvas, results: Results, pair: Pair, slice: str, model: st
     canvas.nothing(
         "There is nothing to show." if status == "ok" else f"No bias in {slice}: {status}."
     )
+
+
+def _source(results: Results, pair: Pair, slices: Iterable[str]) -> str:
+    """What the vectors of these slices were trained on: “120 documents”."""
+    sizes = {
+        row["slice"]: row.get("documents")
+        for name in dict.fromkeys(slices)
+        for row in stored.rows(results, pair, CoverageRow, name)
+        if row.get("documents")
+    }
+    if not sizes:
+        return "text whose number of documents is not known"
+    return counted(sum(filter(None, sizes.values())), "document")
 
 
 def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
@@ -87,7 +103,12 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
     canvas.footnote(
         f"{short(slice, 50)}, {label(rows[0]['model'])}.", shown("warnings", rows[0]["warnings"])
     )
-    return None
+    return canvas.describe(
+        f"The cosine of each of {counted(len(rows), 'word')} with “{pair[0]}” and with “{pair[1]}”, "
+        f"in vectors from {_source(results, pair, [slice])}. A word on the dashed line is as close "
+        "to one as to the other.",
+        columns_of(rows, "word", "count", "cos_a", "cos_b", "bias", "significant"),
+    )
 
 
 def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
@@ -98,7 +119,10 @@ def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: 
     rows.sort(
         key=lambda row: (row["category"] not in _CHIEF_CATEGORIES, -abs(row["in_a"] - row["in_b"]))
     )
-    drawn, axes = rows[:_MOST_CATEGORIES], canvas.figure.subplots()
+    drawn, axes = (
+        rows[: min(_MOST_CATEGORIES, max(4, int((canvas.inches[1] - 0.6) / 0.16)))],
+        canvas.figure.subplots(),
+    )
     positions = np.arange(len(drawn))
     shares = np.array([(row["a_share"] or 0, row["b_share"] or 0) for row in drawn])
     sizes = drawn[0]["side_a"], drawn[0]["side_b"]
@@ -120,7 +144,16 @@ def categories(canvas: Canvas, results: Results, pair: Pair, slice: str, model: 
         "The built-in appearance and competence lists are model-labelled.",
         shown("warnings", rows[0]["warnings"]),
     )
-    return None
+    return canvas.describe(
+        f"Each category's share of the adjectives that lean most to “{pair[0]}” and to “{pair[1]}”, "
+        f"in vectors from {_source(results, pair, [slice])}. The upright line is its share of all "
+        "adjectives."
+        + f" {len(drawn)} of {len(rows)} categories are shown."
+        * (len(drawn) < len(rows)),
+        columns_of(
+            drawn, "category", "in_a", "side_a", "a_share", "in_b", "side_b", "b_share", "all_share"
+        ),
+    )
 
 
 def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, model: str) -> None:
@@ -130,15 +163,16 @@ def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, mod
         return canvas.nothing(f"No adjective here has a category. {_RUN_AGAIN}")
     names = sorted(
         dict.fromkeys(r["category"] for r in rows), key=lambda n: n not in _CHIEF_CATEGORIES
-    )[:4]
+    )[: min(4, max(1, int(canvas.inches[0] / 1.7)))]
     most = max(2, int((canvas.inches[1] - 0.9) / 0.3))
+    drawn = [row for row in rows if row["category"] in names and row["rank"] <= most]
     for axes, name in zip(
         canvas.figure.subplots(1, len(names), squeeze=False)[0], names, strict=True
     ):
-        own = [row for row in rows if row["category"] == name and row["rank"] <= most]
+        own = [row for row in drawn if row["category"] == name]
         own.sort(key=lambda row: row["bias"])
         for position, row in enumerate(own):
-            colour, to_a = SIDES[row["bias"] < 0], row["bias"] > 0
+            colour, to_a = SIDES[row["bias"] < 0 and not canvas.black_and_white], row["bias"] > 0
             axes.barh(
                 position, row["bias"], 0.7, color=colour, alpha=1 if row["significant"] else 0.35
             )
@@ -164,7 +198,12 @@ def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, mod
         f"{short(slice, 50)}, {label(rows[0]['model'])}.",
         shown("warnings", rows[0]["warnings"]),
     )
-    return None
+    return canvas.describe(
+        f"The adjectives of {' and of '.join(f'“{name}”' for name in names)} that lean most to either "
+        f"group, in vectors from {_source(results, pair, [slice])}. A word's bias is its cosine with "
+        f"“{pair[0]}” less its cosine with “{pair[1]}”.",
+        columns_of(drawn, "category", "word", "bias", "count", "documents", "significant"),
+    )
 
 
 def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
@@ -201,7 +240,12 @@ def spread(canvas: Canvas, results: Results, pair: Pair) -> None:
         "Where the spread changes with size, biases from texts of different sizes cannot be compared.",
         left_out,
     )
-    return None
+    return canvas.describe(
+        f"The standard deviation of the adjectives' bias between “{pair[0]}” and “{pair[1]}”, against "
+        "the size of the text. Each point is one model in one slice. The slices have "
+        f"{_source(results, pair, (row['slice'] for row in rows))}.",
+        columns_of(rows, "slice", "model", "tokens", "words", "sd"),
+    )
 
 
 def bias_trend(
@@ -254,8 +298,8 @@ def bias_trend(
         for own in timelines.values():
             at = np.array([names.index(name) for name in own])
             upper.plot(at + shift, line[at], color=colour, linewidth=0.9, alpha=0.7)
-    counted = {row["slice"]: row for row in measured if row.get("pmi_bias") is not None}
-    for name, row in counted.items():
+    with_counts = {row["slice"]: row for row in measured if row.get("pmi_bias") is not None}
+    for name, row in with_counts.items():
         assert row["pmi_bias"] is not None
         position, ink = names.index(name), canvas.palette.ink
         if row["pmi_low"] is not None and row["pmi_high"] is not None:
@@ -270,7 +314,7 @@ def bias_trend(
     canvas.figure.align_ylabels()
     canvas.key(handles)
     canvas.footnote(
-        f"{short(rows[0]['list'], 40)}. Above 0: towards {short(pair[0])}; below: {short(pair[1])}.",
+        f"Words: {short(rows[0]['list'], 80)}. Above 0: towards {short(pair[0])}; below: {short(pair[1])}.",
         "Filled: the interval leaves out 0, and counts lean the same way (p < 0.05). Thin bars: 95% intervals, above from resampling the groups' words, below over documents.",
         "Thick bars: range over seeds." if any("seeds_low" in row for row in rows) else "",
         left_out,
@@ -278,4 +322,24 @@ def bias_trend(
         if any("one_document" in row["warnings"] for row in rows)
         else "",
     )
-    return None
+    return canvas.describe(
+        f"Bias between “{pair[0]}” and “{pair[1]}” in each slice, in "
+        f"{_source(results, pair, (row['slice'] for row in measured))}: above as a difference of "
+        "cosines, below from counts of nearby words (PMI).",
+        [
+            *columns_of(
+                rows,
+                "slice",
+                "model",
+                "bias",
+                "low",
+                "high",
+                "seeds_low",
+                "seeds_high",
+                "significant",
+            ),
+            *columns_of(
+                with_counts.values(), "slice", "pmi_bias", "pmi_low", "pmi_high", "near_a", "near_b"
+            ),
+        ],
+    )

@@ -17,7 +17,8 @@ from clusterlab.analyses.attribution.tables import (
     StabilityRow,
     SummaryRow,
 )
-from clusterlab.output.canvas import Canvas, short
+from clusterlab.errors import counted
+from clusterlab.output.canvas import Canvas, columns_of, short
 from clusterlab.output.palette import GREY
 from clusterlab.project.results import Results
 
@@ -32,6 +33,13 @@ _CURVES: tuple[tuple[str, list[_Curve]], ...] = (
     ("loss", ["training_loss", "validation_loss"]),
     ("accuracy", ["training_accuracy", "validation_accuracy"]),
 )
+
+
+def _task(results: Results) -> str:
+    """What the model was to tell apart, and in how many documents."""
+    first, second = stored.labels(results)
+    documents = counted(stored.summary(results)["documents"], "document")
+    return f"telling “{first}” from “{second}” in {documents}"
 
 
 def fold_scores(canvas: Canvas, results: Results) -> None:
@@ -53,6 +61,14 @@ def fold_scores(canvas: Canvas, results: Results) -> None:
     canvas.footnote(
         "The model is no better than chance." if not summary["better_than_chance"] else ""
     )
+    canvas.describe(
+        f"Accuracy in {_task(results)}, in each of {len(folds)} folds and over all. Each document "
+        "is scored by a model that was not trained on it. The baselines are a tf-idf classifier "
+        "and always guessing the commoner label.",
+        columns_of(
+            [*folds, {**summary, "fold": "all"}], "fold", "documents", *(s[0] for s in _SCORES)
+        ),
+    )
 
 
 def learning_curves(canvas: Canvas, results: Results) -> None:
@@ -63,12 +79,13 @@ def learning_curves(canvas: Canvas, results: Results) -> None:
             "These folds were trained by an earlier ClusterLab, which kept no curves."
         )
     colours = {"training": GREY, "validation": _SCORES[0][2]}
+    dashes = {"training": "--", "validation": "-"}
     for axes, (measure, columns) in zip(canvas.figure.subplots(1, 2), _CURVES, strict=True):
         for column, fold in product(columns, {row["fold"] for row in rows}):
             part = column.partition("_")[0]
             own = [row for row in rows if row["fold"] == fold and column in row]
             epochs, values = [row["epoch"] for row in own], [row[column] for row in own]
-            axes.plot(epochs, values, ".-", color=colours[part], linewidth=1)
+            axes.plot(epochs, values, marker=".", ls=dashes[part], color=colours[part], lw=1)
             for row, epoch, value in zip(own, epochs, values, strict=True):
                 canvas.spots_in(axes).add(epoch, value, f"Fold {fold}, {part}: {value:.2f}")
                 if row["kept"] and part == "validation":
@@ -79,21 +96,29 @@ def learning_curves(canvas: Canvas, results: Results) -> None:
             ylim=(0, 1.03 if measure == "accuracy" else None),
         )
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    handles = [Line2D([], [], color=colour, label=part) for part, colour in colours.items()]
+    handles = [
+        Line2D([], [], color=colour, ls=dashes[part], label=part)
+        for part, colour in colours.items()
+    ]
     canvas.key(handles)
     canvas.footnote(
         "Training is scored on single windows, validation on whole documents. A ring marks the epoch that was kept."
         if any("validation_loss" in row for row in rows)
         else "There were too few groups to set some aside for validation."
     )
-    return None
+    return canvas.describe(
+        f"Loss and accuracy after each epoch of training, in {_task(results)}. Each line is one fold.",
+        columns_of(rows, "fold", "epoch", *_CURVES[0][1], *_CURVES[1][1], "kept"),
+    )
 
 
 def ranking_overlap(canvas: Canvas, results: Results) -> None:
     """Draw heat maps of the rank-biased overlap between rankings, and between folds."""
     overlaps = stored.rows(results, OverlapRow)
     stability = stored.rows(results, StabilityRow)
-    both = canvas.figure.subplots(1, 2, sharey=True)
+    wide = canvas.inches[0] > 5.5  # otherwise two maps side by side leave no room for numbers
+    both = canvas.figure.subplots(*((1, 2) if wide else (2, 1)), sharex=True, sharey=True)
+    numbers = []
     for axes, label in zip(both, stored.labels(results), strict=True):
         cells = {
             (r["ranking_a"], r["ranking_b"]): r["rbo"]
@@ -103,6 +128,10 @@ def ranking_overlap(canvas: Canvas, results: Results) -> None:
         cells |= {
             (r["ranking"], r["ranking"]): r.get("rbo") for r in stability if r["label"] == label
         }
+        numbers += [
+            {"label": label, "ranking_a": a, "ranking_b": b, "rbo": rbo}
+            for (a, b), rbo in cells.items()
+        ]
         values = np.array(
             [[cells.get((a, b), cells.get((b, a))) for b in RANKINGS] for a in RANKINGS], float
         )
@@ -130,4 +159,8 @@ def ranking_overlap(canvas: Canvas, results: Results) -> None:
     canvas.footnote(
         f"Rank-biased overlap (p = {stability[0]['persistence']}): 0 is disjoint, 1 identical.",
         "In brackets: the ranking's mean overlap with itself between folds.",
+    )
+    canvas.describe(
+        f"How far the ways of ranking words agree on the words that matter for {_task(results)}.",
+        numbers,
     )

@@ -5,12 +5,20 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
 from clusterlab.analyses.events import stored
-from clusterlab.output.canvas import Canvas, short
+from clusterlab.errors import counted
+from clusterlab.output.canvas import Canvas, columns_of, short
 from clusterlab.output.palette import GREY, SIDES
 from clusterlab.project.results import Results
 
 _COLOURS = {"male": SIDES[0], "female": SIDES[1]}
 _ROW_INCHES = 0.15
+
+
+def _stories(results: Results, slice: str) -> str:
+    """The stories of a slice in words: “40 stories (1850s)”."""
+    number = next(row["stories"] for row in stored.summaries(results) if row["slice"] == slice)
+    stories = "1 story" if number == 1 else f"{number:,} stories"
+    return stories if slice == "all" else f"{stories} ({slice})"
 
 
 def forest(
@@ -30,6 +38,7 @@ def forest(
     axes = canvas.figure.subplots()
     for position, row in enumerate(rows):
         colour = _COLOURS.get(row.get("leans", ""), GREY)
+        colour = canvas.palette.ink if canvas.black_and_white and colour != GREY else colour
         text = f"{stored.unit_name(row)}\n{row['male']:,} male, {row['female']:,} female: {row['odds_ratio']:.2f}"
         if "low" in row:
             axes.hlines(position, row["low"], row["high"], colour, linewidth=1.2)
@@ -40,7 +49,7 @@ def forest(
     names = [
         short(
             stored.unit_name(r) + (f": {r['verbs']}" if r.get("verbs") and not r["anchor"] else ""),
-            62,
+            max(len(stored.unit_name(r)), min(62, int(8 * canvas.inches[0]))),
         )
         + (f" [{r['stereotype']}]" if stereotyped else "")
         for r in rows
@@ -53,16 +62,23 @@ def forest(
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set_xlabel("← female     Odds ratio     male →")
+    axes.set_xlabel("Odds ratio: ←\N{NBSP}female,\N{NBSP}male\N{NBSP}→")
     axes.grid(axis="x")
     canvas.footnote(
         f"{len(rows)} of {len(everything):,}, the surest." if len(rows) < len(everything) else "",
         "In brackets: the stereotype." if stereotyped else "",
-        "Coloured: the 95% interval leaves out 1. Filled: significant at a false discovery rate of 5%."
+        f"{'Dark' if canvas.black_and_white else 'Coloured'}: the 95% interval leaves out 1. Filled: significant at a false discovery rate of 5%."
         if "low" in rows[0]
         else "Too few stories for intervals.",
     )
-    return None
+    drawn = [{**row, "event": stored.unit_name(row)} for row in reversed(rows)]
+    return canvas.describe(
+        "The odds of each type of event among male characters' events, over its odds among female "
+        f"characters', in {_stories(results, slice)}."
+        + " Bars are 95% intervals, from resampling whole stories."
+        * ("low" in rows[0]),
+        columns_of(drawn, "event", "male", "female", "odds_ratio", "low", "high", "significant"),
+    )
 
 
 def leaning(canvas: Canvas, results: Results, slice: str) -> None:
@@ -87,7 +103,13 @@ def leaning(canvas: Canvas, results: Results, slice: str) -> None:
     canvas.footnote(
         "A type leans if its 95% interval leaves out 1. By chance, about 2.5% do so on each side."
     )
-    return None
+    return canvas.describe(
+        "The share of the tested types of event that lean to male or to female characters, in "
+        f"{_stories(results, slice)}.",
+        columns_of(
+            rows, "analysis", "section", "units", "male", "female", "male_share", "female_share"
+        ),
+    )
 
 
 def timeline(canvas: Canvas, results: Results, document: str) -> None:
@@ -96,10 +118,13 @@ def timeline(canvas: Canvas, results: Results, document: str) -> None:
     if not events:
         return canvas.nothing("No character of this story has an event.")
     room = max(3, int((canvas.inches[1] - 0.8) / 0.2))
-    people = sorted((one for one in people if one["events"]), key=lambda one: -one["events"])[:room]
+    active = sorted((one for one in people if one["events"]), key=lambda one: -one["events"])
+    people, numbers = active[:room], []
     axes, length = canvas.figure.subplots(), max(row["sentence_end"] for row in events)
     for position, person in enumerate(people):
-        colour = _COLOURS.get(person["gender"], GREY)
+        colour = (
+            canvas.palette.ink if canvas.black_and_white else _COLOURS.get(person["gender"], GREY)
+        )
         for role, marker, shift in (("agent", "^", -0.14), ("patient", "v", 0.14)):
             own = [r for r in events if (r["character"], r["role"]) == (person["character"], role)]
             face = colour if role == "agent" else "none"
@@ -114,11 +139,15 @@ def timeline(canvas: Canvas, results: Results, document: str) -> None:
                 mew=0.8,
             )
             for x, row in zip(xs, own, strict=True):
+                numbers.append({**row, "name": person["name"], "place": x})
                 text = f"{person['name']}: {'not ' if row['negated'] else ''}{row['verb']} ({role})"
                 canvas.spots_in(axes).add(
                     x, position + shift, text, (row["character"], row["order"])
                 )
-    axes.set_yticks(range(len(people)), [short(one["name"], 24) for one in people])
+    names = [
+        short(one["name"], 24) + f" ({one['gender']})" * canvas.black_and_white for one in people
+    ]
+    axes.set_yticks(range(len(people)), names)
     axes.set_ylim(len(people) - 0.4, -0.6)
     axes.set_xlim(-0.01, 1.01)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
@@ -132,5 +161,13 @@ def timeline(canvas: Canvas, results: Results, document: str) -> None:
             for name, c in (_COLOURS | {"unknown": GREY}).items()
         ),
     ]
-    canvas.key(handles)
-    return None
+    canvas.key(handles[:2] if canvas.black_and_white else handles)
+    canvas.footnote(
+        f"Only the busiest of {len(active)} characters are shown." * (len(active) > room)
+    )
+    return canvas.describe(
+        f"The {counted(len(numbers), 'event')} of "
+        f"{counted(len(people), 'character')} in one document, “{document}”, by their place in "
+        "the text. An agent does what the verb says, and a patient undergoes it.",
+        columns_of(numbers, "name", "gender", "verb", "role", "negated", "place"),
+    )

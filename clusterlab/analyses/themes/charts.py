@@ -1,7 +1,6 @@
 """Charts of the themes' shares."""
 
 import re
-import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from clusterlab.analyses.themes.columns import ShareRow
 from clusterlab.analyses.themes.shares import shares as share_rows
 from clusterlab.errors import counted
-from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.canvas import Canvas, columns_of
 from clusterlab.output.palette import cluster_colour, theme_colour
 from clusterlab.project.results import Results
 
@@ -61,9 +60,19 @@ def shares(
         notes = _through_time(canvas, series, periods, groups)
     else:
         notes = _by_value(canvas, series, by)
-    single = any(row["low"] is None for row in series[0])
+    targets = {target for spots in canvas.spots.values() for target in spots.targets}
+    drawn = [row for own in series for row in own if (row["theme"], row["value"]) in targets]
+    single = any(row["low"] is None for row in drawn)
+    documents = sum({row["value"]: row["all_documents"] for row in drawn}.values())
+    subject = f"the theme “{series[0][0]['label']}”" if len(series) == 1 else "each theme"
+    scope = f"Estimated share of the words{' in ' + '; '.join(within) if within else ''}"
+    canvas.describe(
+        f"{scope} that belongs to {subject}, by {by}, in {counted(documents, 'document')}. Bars "
+        "and bands are 95% intervals, with documents as the units.",
+        columns_of(drawn, *ShareRow.__annotations__),
+    )
+    canvas.screen_note = f"{scope}, with 95% intervals."
     return canvas.footnote(
-        f"Estimated share of the words{' in ' + '; '.join(within) if within else ''}, with 95% intervals.",
         "A hollow point rests on one document, and has no interval." * single,
         *notes,
     )
@@ -90,21 +99,27 @@ def _panels(
     rows = -(-number // columns)
     columns = -(-number // rows)
     size = 8.5 if width / columns > 2.4 else 7
-    letters, lines = int((width / columns - 0.3) * 136 / size), 1 + (height / rows > 0.95)
+    letters, lines = int((width / columns - 0.45) * 125 / size), 1 + (height / rows > 0.95)
     grid, panels = canvas.figure.add_gridspec(rows, columns), []
     for place, own in enumerate(series[:number]):
         panels.append(axes := canvas.figure.add_subplot(grid[place]))
-        title = textwrap.fill(own[0]["label"], letters, max_lines=lines, placeholder="…")
-        title = short(own[0]["label"], letters) if lines == 1 else title
-        axes.set_title(title, size=size, loc="left", pad=3)
-        axes.tick_params(labelsize=size - 0.5, length=2, pad=1.5)
+        axes.set_title(_first_words(own[0]["label"], letters * lines), size=size, loc="left", pad=3)
+        axes.tick_params(labelsize=max(7, size - 0.5), length=2, pad=1.5)
     left_out = f"There is room for only the first {number} of {len(series)} themes."
     return panels, columns, left_out * (number < len(series))
 
 
+def _first_words(label: str, letters: int) -> str:
+    """As many of the words or phrases in a theme's label as fit, and at least one."""
+    parts = label.split(", ")
+    while len(parts) > 1 and len(", ".join(parts)) > letters:
+        parts.pop()
+    return ", ".join(parts)
+
+
 def _key(canvas: Canvas, entries: list[tuple[str, str]]) -> None:
-    """Add a legend of (text, colour) pairs. A leading space keeps `_` from hiding a text."""
-    canvas.key([Line2D([], [], color=c, marker="o", label=f" {short(t, 50)}") for t, c in entries])
+    """Add a legend of (text, colour) pairs."""
+    canvas.key([Line2D([], [], color=c, marker="o", label=t) for t, c in entries])
 
 
 def _theme_key(canvas: Canvas, series: list[Series]) -> None:
@@ -154,6 +169,8 @@ def _through_time(
         axes.yaxis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(_PERCENT)
         axes.grid(True, axis="y")
+    if len(set(panels)) == 1:
+        panels[0].set_ylabel("Share of the words")
     undated = sum(row["all_documents"] for row in series[0] if row["value"] not in periods)
     return [
         "Each plot has its own scale." * (len(set(panels)) > 1),
@@ -244,6 +261,8 @@ def _by_value(canvas: Canvas, series: list[Series], by: str) -> list[str]:
         axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(_PERCENT)
         axes.grid(True, axis="x")
+    if len(set(panels)) == 1:
+        panels[0].set_xlabel("Share of the words")
     highest = (
         f"Of the {values:,} values of “{by}”, only the {room} with the highest share are shown."
     )

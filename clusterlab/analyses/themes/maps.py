@@ -6,17 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patheffects import withStroke
 from scipy.spatial.distance import cdist
 
 from clusterlab.analyses.themes.selection import selected_passages
 from clusterlab.analyses.themes.stored import NO_THEME, themes_of
+from clusterlab.errors import counted
 from clusterlab.jobs.store import Entry
-from clusterlab.output.canvas import Canvas, short
+from clusterlab.output.canvas import Canvas, PointLabel, short
 from clusterlab.output.palette import theme_colour
 from clusterlab.project.cache import cached
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
+from clusterlab.rows import Row
 from clusterlab.text.arrays import Array
 
 _VERSION, _SAMPLE, _PERPLEXITY, _STEPS = 1, 1_600, 20, 350
@@ -61,17 +62,31 @@ def passage_map(
     The labels of the `picked` themes are framed. A hotspot's target is the passage's theme and
     its token position.
     """
-    count = _draw(canvas, canvas.figure.subplots(), results, within, canvas.inches[0], picked)
-    canvas.footnote(f"{count}{' in ' + '; '.join(within) if within else ''}.", _NOTE)
+    count, rows = _draw(canvas, canvas.figure.subplots(), results, within, canvas.inches[0], picked)
+    canvas.screen_note = f"{count}{' in ' + '; '.join(within) if within else ''}."
+    _describe(canvas, canvas.screen_note, rows)
 
 
 def side_by_side(canvas: Canvas, results: Results, slices: Sequence[str]) -> None:
-    """The maps of several slices in a row."""
+    """The maps of several slices in a row, or of four in a square."""
+    shape = (2, 2) if len(slices) == 4 else (1, len(slices))
+    counts, numbers = [], []
     for place, name in enumerate(slices, 1):
-        axes = canvas.figure.add_subplot(1, len(slices), place)
-        count = _draw(canvas, axes, results, [name], canvas.inches[0] / len(slices))
-        axes.set_title(f"{name}\n{count}", size=9)
+        axes = canvas.figure.add_subplot(*shape, place)
+        count, rows = _draw(canvas, axes, results, [name], canvas.inches[0] / shape[1])
+        axes.set_title(name, size=9)
+        counts.append(f"{name}: {count}.")
+        numbers += [{"slice": name} | row for row in rows]
+    _describe(canvas, " ".join(counts), numbers)
+
+
+def _describe(canvas: Canvas, counts: str, numbers: list[Row]) -> None:
     canvas.footnote(_NOTE)
+    canvas.describe(
+        f"Passages by theme, laid out by t-SNE. {counts} Each point is a passage, and a theme is named "
+        "where it is densest, if it has at least 1% of the points. Pale points are from the whole corpus.",
+        numbers,
+    )
 
 
 def _draw(
@@ -81,8 +96,11 @@ def _draw(
     within: Sequence[str],
     width: float,
     picked: Sequence[int] = (),
-) -> str:
-    """Draw a selection on axes that are `width` inches wide, and say how many passages it shows."""
+) -> tuple[str, list[Row]]:
+    """Draw a selection on axes that are `width` inches wide.
+
+    Returns how many passages it shows, in words, and a row for each.
+    """
     found, texts = themes_of(results), texts_of(results)
     chosen, (order, known) = selected_passages(results, within), layout(results)
     ranks = np.flatnonzero(chosen[order])[:_SAMPLE]
@@ -99,14 +117,19 @@ def _draw(
     axes.scatter(places[:, 0], places[:, 1], size, colours, lw=0, alpha=0.8)
     axes.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
     axes.axis("off")
+    rows: list[Row] = []
     for number, theme, (x, y) in zip(shown.tolist(), themes.tolist(), places, strict=True):
         start, end = found.passages.bounds[number : number + 2].tolist()
         opening = texts.running.line(start, min(end, start + _TIP_TOKENS))
         document = texts.documents[found.passages.documents[number]]["document"]
         text = f"{found.labels[theme]}\n{document}\n{textwrap.fill(opening, 60)}…"
         canvas.spots_in(axes).add(x, y, text, (theme, start))
+        rows.append(
+            {"document": document, "theme": theme, "label": found.labels[theme], "x": x, "y": y}
+        )
     _label(canvas, axes, found.labels, themes, places, width, picked)
-    return f"{len(shown):,} of {np.count_nonzero(chosen):,} passages"
+    documents = counted(len(np.unique(found.passages.documents[shown])), "document")
+    return f"{len(shown):,} of {np.count_nonzero(chosen):,} passages, from {documents}", rows
 
 
 def _label(
@@ -119,9 +142,7 @@ def _label(
     picked: Sequence[int],
 ) -> None:
     """Write each theme's first words over its densest part: the picked first, then the largest."""
-    scale = np.array([width, canvas.inches[1] - 0.5]) / 2.1
     sizes = np.bincount(themes)
-    taken: list[tuple[Array, Array]] = []
     for theme in sorted(np.unique(themes).tolist(), key=lambda n: (n not in picked, -sizes[n])):
         if theme == NO_THEME or (
             sizes[theme] < _LABELLED_SHARE * len(themes) and theme not in picked
@@ -130,14 +151,5 @@ def _label(
         own, parts = places[themes == theme], labels[theme].split(", ")
         centre = own[np.exp(-((cdist(own, own) / 0.15) ** 2)).sum(axis=1).argmax()]
         lines = [short(part, _LABEL_LETTERS) for part in parts[: 2 if width > 6 else 1]]
-        half = np.array([max(map(len, lines)) * 0.029 + 0.04, len(lines) * 0.063 + 0.015]) / scale
-        for step in ((0, 1.2), (0, -1.2), (0, 0), (1, 0), (-1, 0), (0, 2.2), (0, -2.2)):
-            at = np.clip(centre + half * step, half - 1.05, 1.05 - half)
-            if all((abs(at - other) > half + extent).any() for other, extent in taken):
-                taken.append((at, half))
-                text = axes.text(at[0], at[1], "\n".join(lines), ha="center", va="center", size=7.5)
-                text.set_path_effects([withStroke(linewidth=2.5, foreground=canvas.palette.paper)])
-                text.set_in_layout(False)
-                if theme in picked:
-                    text.set_bbox({"fc": "none", "ec": theme_colour(theme), "lw": 1.5, "pad": 2})
-                break
+        frame = theme_colour(theme) if theme in picked else ""
+        canvas.labels.append(PointLabel(axes, centre[0], centre[1], "\n".join(lines), True, frame))

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
+from clusterlab.analyses.clusters.captions import documents_in
 from clusterlab.analyses.clusters.columns import AGREEMENTS
 from clusterlab.analyses.clusters.stored import rows_of
 from clusterlab.analyses.clusters.tables import mean_agreements
@@ -33,17 +34,23 @@ def between_models(
     names = {m: ("⚠ " if m in flagged else "") + short(label(m)) for m in results.models}
     cells = {(row["model_a"], row["model_b"]): row for row in rows}
     axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((slice, a), (slice, b)))
+    canvas.describe(
+        f"Agreement between the clusters of each pair of models ({AGREEMENTS[column][0]}), from "
+        f"{documents_in(results, (row['slice'] for row in sound_rows(runs)))}. Darker is more alike.",
+        _numbers("model", cells, column),
+    )
     axes.set_xticks(
         range(len(names)), [short(label(m)).replace(" ", "\n", 1) for m in names], size=7.5
     )
     canvas.footnote(
         f"{short(slice) if slice else 'Mean over slices'}.",
         left_out,
-        "In brackets: chance." if column == "jaccard" else "",
-        "Diagonal: the model and itself under other seeds."
-        if results.settings.repeats > 1
-        else "With repeats, the diagonal shows each model's agreement with itself.",
+        _chance_note(axes),
+        "Diagonal: the model and itself under other seeds." if results.settings.repeats > 1 else "",
+        "⚠ marks a model with warnings." if flagged else "",
     )
+    if results.settings.repeats == 1:
+        canvas.screen_note = "With repeats, the diagonal shows each model's agreement with itself."
     return None
 
 
@@ -63,16 +70,30 @@ def between_slices(canvas: Canvas, results: Results, model: str, column: str = "
     flagged = {row["slice"] for row in runs if row["warnings"]}
     names = {name: ("⚠ " if name in flagged else "") + short(name) for name in results.finished}
     axes = _heat_map(canvas, results, names, cells, column, lambda a, b: ((a, model), (b, model)))
+    canvas.describe(
+        f"Agreement between the clusters of each pair of slices ({AGREEMENTS[column][0]}), from "
+        f"{documents_in(results, (name for pair in cells for name in pair))}. Darker is more alike.",
+        _numbers("slice", cells, column),
+    )
     canvas.slice_axis(axes, results.finished)
     axes.set_xlim(-0.5, len(names) - 0.5)
     canvas.footnote(
         f"{label(model)}, on the words that two slices share.",
         left_out,
-        "In brackets: chance." if column == "jaccard" and len(names) < 9 else "",
+        _chance_note(axes),
         "Diagonal: the slice and itself under other seeds." if results.settings.repeats > 1 else "",
-        "⚠: has warnings." if flagged else "",
+        "⚠ marks a slice with warnings." if flagged else "",
     )
     return None
+
+
+def _numbers(compared: str, cells: Cells, column: str) -> list[Row]:
+    """A row for each cell, with the two things that are `compared` in it."""
+    columns = [column, "jaccard_chance"] if column == "jaccard" else [column]
+    return [
+        {f"{compared}_a": a, f"{compared}_b": b} | {name: row[name] for name in columns}
+        for (a, b), row in cells.items()
+    ]
 
 
 def _heat_map(
@@ -90,7 +111,8 @@ def _heat_map(
     axes, order = canvas.figure.subplots(), list(names)
     top = 1 / results.settings.k if column == "jaccard_all_pairs" else 1
     values = np.full((len(order), len(order)), np.nan)
-    width, height = ((side - 1.2) / len(order) for side in canvas.inches)
+    beside = 0.9 + 0.065 * max(map(len, names.values()))  # the names and the colour bar
+    width, height = (canvas.inches[0] - beside) / len(order), (canvas.inches[1] - 1) / len(order)
     spots = canvas.spots_in(axes)
     for i, a in enumerate(order):
         for j, b in enumerate(order):
@@ -98,8 +120,9 @@ def _heat_map(
                 values[i, j] = row[column]
                 text = f"{row[column]:.{3 if top < 1 else 2}f}"
                 chance = f" ({row['jaccard_chance']:.2f})" if column == "jaccard" else ""
-                if width > 0.3 and height > 0.13:
-                    fitted = chance.replace(" ", "\n") if height > 0.3 else chance * (width > 0.62)
+                if width > (0.34 if top < 1 else 0.28) and height > 0.13:
+                    stacked = height > 0.26 and width > 0.35
+                    fitted = chance.replace(" ", "\n") if stacked else chance * (width > 0.66)
                     ink = "white" if row[column] > 0.6 * top else "black"
                     size = 8 if width > 0.45 and height > 0.3 else 7
                     axes.text(j, i, text + fitted, ha="center", va="center", color=ink, size=size)
@@ -116,6 +139,11 @@ def _heat_map(
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     return axes
+
+
+def _chance_note(axes: Axes) -> str:
+    """What the brackets in the cells mean, if there was room for any."""
+    return "In brackets: chance." * any("(" in text.get_text() for text in axes.texts)
 
 
 def _tooltip(a: str, b: str, column: str, value: str, row: Row) -> str:

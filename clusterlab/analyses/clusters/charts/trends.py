@@ -13,10 +13,11 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
+from clusterlab.analyses.clusters.captions import documents_in
 from clusterlab.analyses.clusters.columns import MEASURES
 from clusterlab.analyses.clusters.stored import first_runs, rows_of
 from clusterlab.embeddings.models import label
-from clusterlab.output.canvas import COMPACT, Canvas, short
+from clusterlab.output.canvas import COMPACT, Canvas, columns_of, short
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import model_style
 from clusterlab.project.results import Results
@@ -64,7 +65,7 @@ def _add_legend(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: s
     ]
     canvas.key(handles)
     canvas.footnote(
-        "Hollow: has a warning." if any(row["warnings"] for row in rows) else "",
+        "A hollow marker is a run with a warning." if any(row["warnings"] for row in rows) else "",
         f"Shaded: range over {results.settings.repeats} seeds."
         if results.settings.repeats > 1
         else "",
@@ -97,6 +98,17 @@ def _say_undefined(canvas: Canvas, results: Results, measure: str) -> None:
     """Write in place of the figure that no sound run has a value for the measure."""
     reason = f"{MEASURES[measure][0]} is not defined for any sound run."
     canvas.nothing(f"{reason} {left_out_note(rows_of(results, 'runs'))}".strip())
+
+
+def _describe(
+    canvas: Canvas, results: Results, runs: Sequence[Row], measure: str, against: str
+) -> None:
+    """Give a figure of one measure its caption, and the value of each run as its numbers."""
+    canvas.describe(
+        f"{MEASURES[measure][0]} of each model's {results.settings.k} clusters of words, {against}, "
+        f"from {documents_in(results, (row['slice'] for row in runs))}.",
+        columns_of(runs, "slice", "tokens", "model", "repeat", measure, "warnings"),
+    )
 
 
 def _series(rows: Sequence[Row], model: str, names: Sequence[str], measure: str) -> Array:
@@ -140,6 +152,9 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
         left_out_note(rows_of(results, "runs") + rows_of(results, "runs", control=True)),
         "Dotted: documents shuffled between slices." if control else "",
     )
+    _describe(canvas, results, runs + control, measure, "in each slice")
+    for number, row in enumerate(canvas.numbers if control else ()):
+        row["shuffled"] = number >= len(runs)
     return None
 
 
@@ -166,7 +181,7 @@ def by_size(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
     axes.set_xlabel("Words in the slice")
     _value_axis(axes, measure, [row[measure] for row in runs])
     _add_legend(canvas, results, firsts, left_out_note(rows_of(results, "runs")))
-    return None
+    return _describe(canvas, results, runs, measure, "against the size of the slice")
 
 
 def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> None:
@@ -191,4 +206,9 @@ def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> 
     both[1].xaxis.set_major_locator(MaxNLocator(10, integer=True))
     both[1].set_xlabel(f"Number of clusters, k ({short(slice)})")
     _add_legend(canvas, results, rows, left_out)
-    return None
+    measures = [name + end for name in ("dunn", "silhouette") for end in ("", "_low", "_high")]
+    return canvas.describe(
+        f"Each model's Dunn index and silhouette at each number of clusters, in {slice}, from "
+        f"{documents_in(results, [slice])}. The upright line is at k = {k or results.settings.k}.",
+        columns_of(rows, "model", "k", *measures, "warnings"),
+    )

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from matplotlib.axes import Axes
 
+from clusterlab.analyses.clusters.captions import documents_in
 from clusterlab.analyses.clusters.comparison.groupings import Grouping, side_by_side
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.embeddings.models import label
@@ -22,6 +23,16 @@ def _title(pane: Pane) -> str:
     return f"{pane[0]}, {label(pane[1])}"
 
 
+def _name(grouping: Grouping, number: int | None) -> str:
+    return "" if number is None else f"{number + 1} {grouping.titles[number]}"
+
+
+def _moves(pair: tuple[Grouping, Grouping]) -> Counter[tuple[int | None, int | None]]:
+    """How many words go from each group to each. None is for a side that lacks the word."""
+    before, after = (dict(zip(one.words, one.labels.tolist(), strict=True)) for one in pair)
+    return Counter((before.get(word), after.get(word)) for word in before | after)
+
+
 def flow(canvas: Canvas, results: Results, panes: Sequence[Pane]) -> None:
     """How words pass from each pane's groups to the next one's, and how many arrive and leave."""
     every, axes = side_by_side(results, panes), canvas.figure.subplots()
@@ -32,8 +43,12 @@ def flow(canvas: Canvas, results: Results, panes: Sequence[Pane]) -> None:
     letters = int(15 * canvas.inches[0] / (len(every) - 0.5) * (0.7 if len(every) == 2 else 0.62))
     tops: list[dict[int, float]] = []
     # The unit of height is an inch, so that each label has its room whatever the sizes are.
+    parts = 2 if letters < 32 else None
     texts = [
-        {n: textwrap.fill(f"{n + 1} {one.titles[n]}", max(12, letters)) for n in one.members}
+        {
+            n: textwrap.fill(", ".join(_name(one, n).split(", ")[:parts]), max(12, letters))
+            for n in one.members
+        }
         for one in every
     ]
     gaps = [{n: 0.05 + 0.125 * (1 + text.count("\n")) for n, text in own.items()} for own in texts]
@@ -48,6 +63,17 @@ def flow(canvas: Canvas, results: Results, panes: Sequence[Pane]) -> None:
             axes.bar(x, height, 2 * _BAR, y, color=cluster_colour(one.colours[number]), zorder=3)
             axes.text(x, y - 0.015, texts[x][number], ha=side, va="bottom", size=7.5, zorder=4)
             y += height
+    canvas.describe(
+        f"How words pass between the clusters of {' and '.join(map(_title, panes))}, from "
+        f"{documents_in(results, (pane[0] for pane in panes))}. Each bar is a cluster, and its "
+        "height is its number of words.",
+        (
+            {"from": _title(panes[x]), "from_cluster": _name(pair[0], a)}
+            | {"to": _title(panes[x + 1]), "to_cluster": _name(pair[1], b), "words": words}
+            for x, pair in enumerate(pairwise(every))
+            for (a, b), words in _moves(pair).most_common()
+        ),
+    )
     for x, pair in enumerate(pairwise(every)):
         _bands(
             canvas, axes, x, pair, orders[x : x + 2], [dict(own) for own in tops[x : x + 2]], scale
@@ -76,8 +102,7 @@ def _bands(
     tops: list[dict[int, float]],
     scale: float,
 ) -> None:
-    before, after = (dict(zip(one.words, one.labels.tolist(), strict=True)) for one in pair)
-    sizes = Counter((before.get(word), after.get(word)) for word in before | after)
+    sizes = _moves(pair)
     x, spots = np.linspace(0, 1, 41), canvas.spots_in(axes)
     for a in orders[0]:
         for b in orders[1]:
