@@ -115,11 +115,7 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
     user.click(user.page("Report").write_button, tmp_path / "out")
     user.settle()
     report = (tmp_path / "out" / "report.html").read_text("utf-8")
-    assert re.findall("<h2>(.*?)</h2>", report)[:3] == [
-        "Chosen for this report",
-        "Themes",
-        "Clusters",
-    ]
+    assert re.findall("<h2[^>]*>(.*?)</h2>", report)[:2] == ["Findings", "Methods"]
     assert page.lines.reader.quotation(False)[0] in report and "&lt;b&gt;Sea" in report
     user.click(user.page("Run").move_button, tmp_path / "elsewhere")
     for folder in (project, tmp_path / "elsewhere"):

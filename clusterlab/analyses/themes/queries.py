@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterlab.analyses.themes import checks, marks, tables, words
-from clusterlab.analyses.themes.columns import AGREEMENT, SHARES, THEME_DOCUMENTS, THEME_WORDS
+from clusterlab.analyses.themes.breakdown import basis
+from clusterlab.analyses.themes.columns import AGREEMENT, THEME_DOCUMENTS, THEME_WORDS
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.replies import (
     Movement,
@@ -18,7 +19,7 @@ from clusterlab.analyses.themes.replies import (
     ThemeDetail,
 )
 from clusterlab.analyses.themes.selection import selected_passages
-from clusterlab.analyses.themes.shares import shares
+from clusterlab.analyses.themes.shares import as_grid, shares
 from clusterlab.analyses.themes.stored import NO_THEME, has_themes, themes_of
 from clusterlab.analyses.themes.teaching import Lesson
 from clusterlab.analyses.themes.trends import movements
@@ -129,11 +130,16 @@ def slice_words(
 
 
 def share_grid(
-    results: Results, themes: Sequence[int], by: str = "slice", within: Sequence[str] = ()
+    results: Results,
+    themes: Sequence[int],
+    by: str = "slice",
+    within: Sequence[str] = (),
+    second: str = "",
 ) -> Grid:
-    """The shares of these themes, or of all if none is given, by the values of a field."""
-    rows = [row for row in shares(results, by, within) if not themes or row["theme"] in themes]
-    return grid_of(rows, " ".join(SHARES.columns)).described(SHARES)
+    """The shares of these themes, or of all if none is given, by the values of one or two fields."""
+    every = shares(results, by, within, second)
+    rows = [row for row in every if not themes or row["theme"] in themes]
+    return as_grid(rows, by, second, f"In {basis(results, within)}.").head()
 
 
 def teaching(
