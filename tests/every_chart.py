@@ -17,6 +17,8 @@ from clusterlab.analyses.clusters.comparison import word_maps
 from clusterlab.analyses.events import charts as events
 from clusterlab.analyses.themes import charts as themes
 from clusterlab.analyses.themes import maps
+from clusterlab.analyses.usage import charts as usage
+from clusterlab.analyses.usage.replies import Search
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.pictures import chart
 from clusterlab.output.sizes import corpus_sizes
@@ -35,6 +37,15 @@ def of_themes(results):
         chart(maps.passage_map, (), [1]),
         chart(maps.side_by_side, slices[:2]),
         chart(corpus_sizes, [SliceSize(f"{y}s", 10, y, y > 1800) for y in range(1790, 2030, 10)]),
+    ]
+
+
+def of_usage(*queries):
+    searches = [Search(query) for query in queries]
+    return [
+        chart(usage.frequency, searches, "year"),
+        chart(usage.frequency, searches, "document"),
+        chart(usage.frequency, searches[:1], "all", "slice"),
     ]
 
 

@@ -11,6 +11,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
 SMALLEST_POINTS = 7
+_ON_THE_LINE = regex.compile(r"[0-9a-fhik-or-xzA-IK-PR-Z%.− -]*")
 _LEAST_PLOT_INCHES, _LEAST_PLOT_SHARE = 0.3, 0.2
 
 
@@ -65,8 +66,12 @@ def _outline(text: Text, gap: float) -> Path:
     text.set_rotation(0)
     level = extent(text)
     text.set_rotation(angle)
-    scaled = Affine2D().translate(-0.5, -0.5).scale(level.width + 2 * gap, level.height - gap / 2)
-    placed = scaled.rotate_deg(angle).translate(*box.get_points().mean(axis=0))
+    # Letters that stand on the line leave the lowest fifth of its height empty.
+    lines = text.get_text().split("\n")
+    empty = 0.2 * level.height / len(lines) if _ON_THE_LINE.fullmatch(lines[-1]) else 0
+    scaled = Affine2D().scale(level.width + 2 * gap, level.height - empty - 0.5)
+    centred = scaled.translate(-level.width / 2 - gap, empty - level.height / 2)
+    placed = centred.rotate_deg(angle).translate(*box.get_points().mean(axis=0))
     return Path.unit_rectangle().transformed(placed)
 
 

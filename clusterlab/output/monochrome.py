@@ -33,7 +33,7 @@ _DASHES: tuple[Any, ...] = (
 )
 _MARKERS = ("o", "s", "^", "D", "v", "X", "*", "P", "<", ">", "p")
 _INKS = (0.0, 0.35, 0.15, 0.5)
-_FILLS = (0.35, 1.0, 0.8)
+_FILLS = (0.42, 1.0, 0.82)
 _HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "----", "||||", "++")
 _PLAIN_MARKERS = ("o", ".")
 _NEUTRAL = {to_hex(colour) for colour in LIGHT}
@@ -83,6 +83,7 @@ class _Styles:
         free = [one for one in _MARKERS if one not in chosen.values()] or list(_MARKERS)
         others = [series for series in every if series not in chosen]
         self.markers = {series: free[n % len(free)] for n, series in enumerate(others)} | chosen
+        self.markers.pop("", None)
         self.numbers = {series: number for number, series in enumerate(every)}
 
     def ink(self, colour: Any, alone: bool = False) -> Grey:
