@@ -1,12 +1,14 @@
 """Lays a drawn chart out. The title, the legend and the footnote each get room of their own."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axis import Axis, XAxis
+from matplotlib.category import StrCategoryLocator
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.patheffects import withStroke
@@ -29,6 +31,13 @@ _MARGIN_POINTS, _MOST_PASSES = 4, 4
 _ANCHORS = {"above": "upper center", "below": "lower center", "right": "upper right"}
 
 
+def _are_periods(labels: list[str]) -> bool:
+    """Whether labels are years, decades or ranges of years, in order."""
+    found = [re.fullmatch(r"(?:⚠ )?(\d{1,4})(?:s|-\d{1,4})?", label) for label in labels]
+    years = [int(match[1]) for match in found if match]
+    return len(years) == len(labels) and years == sorted(years)
+
+
 class Page:
     """A canvas's figure, and the part of it that is still free for the plots, in pixels."""
 
@@ -36,6 +45,7 @@ class Page:
         self.canvas, self.figure = canvas, canvas.figure
         self.free = self.figure.bbox.frozen()
         self.fonts = Fonts([OWN_FAMILY], "")
+        self._thinned: set[Axis] = set()
         self._point = self.figure.dpi / 72
         self._margin = _MARGIN_POINTS * self._point
 
@@ -126,7 +136,7 @@ class Page:
 
     def fit_plots(self) -> None:
         """Give the plots the free room, and wrap, tilt or thin out the text on their axes."""
-        if min(self.free.size) <= 0:
+        if not self.figure.axes or min(self.free.size) <= 0:
             return
         rect = self.free.transformed(self.figure.transFigure.inverted()).bounds
         engine = ConstrainedLayoutEngine(rect=rect)
@@ -165,7 +175,8 @@ class Page:
         if not any(overlaps(labels, 1.5 * self._point if isinstance(axis, XAxis) else 0)):
             return False
         places = [label.get_position()[not isinstance(axis, XAxis)] for label in labels]
-        named = isinstance(axis.get_major_locator(), FixedLocator)
+        named = isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator)
+        named &= axis not in self._thinned
         if named and isinstance(axis, XAxis) and labels[0].get_rotation() < 90:
             angle = 90 if labels[0].get_rotation() else 45
             side = "left" if axis.get_ticks_position() == "top" else "right"
@@ -175,8 +186,9 @@ class Page:
             return True
         texts = [label.get_text() for label in labels]
         # Numbers and periods can be read from their neighbours. A name that is left out cannot.
-        if named and not all(text.lstrip("⚠ −-")[:1].isdigit() for text in texts):
+        if named and not _are_periods(texts):
             return False
+        self._thinned.add(axis)
         kept = sorted(zip(places, texts, strict=True))[::2]
         axis.set_ticks([place for place, _ in kept], [text for _, text in kept])
         axis.set_ticks([], minor=True)
