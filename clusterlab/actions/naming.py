@@ -97,7 +97,7 @@ def _checked_conditions(results: Results, conditions: Sequence[str]) -> list[str
     selected(results, conditions)
     texts = texts_of(results)
     written = texts.expanded(conditions)
-    if any(texts.lists_saved(condition) for condition in written):
+    if any(texts.saved_in(condition) for condition in written):
         raise ClusterLabError(
             "A list of saved selections cannot be saved in its turn. Write its conditions out."
         )

@@ -98,9 +98,10 @@ class Texts:
         """The conditions, with the name of each saved selection replaced by its own."""
         return [own for one in conditions for own in self._saved(one.strip()) or [one]]
 
-    def lists_saved(self, condition: str) -> bool:
-        """Whether a condition names saved selections, alone or in a list."""
-        return "=" not in condition and any(map(self._saved, self._listed(condition)))
+    def saved_in(self, condition: str) -> list[str]:
+        """All conditions of the saved selections that a condition names, alone or in a list."""
+        names = [] if "=" in condition else self._listed(condition)
+        return [own for name in names for own in self._saved(name)]
 
     def _listed(self, condition: str) -> list[str]:
         """The slices, years and saved selections that a condition lists."""

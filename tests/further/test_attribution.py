@@ -409,3 +409,15 @@ def test_without_the_extra_the_message_says_what_to_install(tmp_path):
         check=False,
     )
     assert (done.returncode, done.stderr.count("pip install transformers captum")) == (2, 1)
+
+
+@pytest.mark.slow
+def test_groups_can_be_the_label_and_then_outdate_its_results(tmp_path, in_process):
+    corpus, out = marked_documents(tmp_path / "texts.csv"), tmp_path / "p"
+    (ways := tmp_path / "ways.csv").write_text("side,way\nsea,wet\nland,dry\n")
+    small = {"label": "way", "folds": 2, "epochs": 1, "steps": 2, "explain_windows": 8}
+    project = clusterlab.attribute(corpus, out, recode=ways, **QUICK | small)
+    assert set(project.table("predictions")["label"]) == {"wet", "dry"}
+    assert "out of date" not in cli("groups", out).stderr
+    ways.write_text("side,way\nsea,dry\nland,wet\n")
+    assert "before you changed your groups" in cli("groups", out, "--recode", ways).stderr

@@ -97,6 +97,15 @@ def test_a_search_finds_only_the_hits_in_the_selected_passages(made):
         project.search("zed", ["theme=Arms", "theme=Sea"])
 
 
+def test_a_saved_selection_can_list_themes(made):
+    project, planted = made
+    project.selections({"Western waters": ["theme=Trade, Sea", "bloc=west"]})
+    expected = sum(one.hits for one in planted if one.subject and one.bloc == "west")
+    assert len(project.search("zed", "western waters")) == expected
+    with pytest.raises(clusterlab.ClusterLabError, match="must stand alone"):
+        project.search("zed", "Western waters,1851")
+
+
 def test_rates_count_the_words_and_documents_of_the_selected_passages(made):
     project, planted = made
 

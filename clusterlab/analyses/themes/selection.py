@@ -67,10 +67,15 @@ def _is_on_theme(results: Results, condition: str) -> bool:
 
 def _divided(results: Results, conditions: Sequence[str]) -> tuple[list[str], list[str]]:
     """The conditions on themes, those of saved selections included, and the other conditions."""
-    on_themes, others = [], []
+    texts, on_themes, others = texts_of(results), [], []
     for condition in conditions:
-        own = texts_of(results).expanded([condition])
+        own = texts.expanded([condition])
         themed = [one for one in own if _is_on_theme(results, one)]
+        if not themed and any(_is_on_theme(results, c) for c in texts.saved_in(condition)):
+            raise ClusterLabError(
+                f"“{condition}” lists a saved selection that names a theme. Such a one must stand "
+                "alone, or be written out."
+            )
         on_themes += themed
         # A name is kept where it can be, so that an error can say which selection is at fault.
         others += [one for one in own if one not in themed] if themed else [condition]
