@@ -50,6 +50,13 @@ class _DeferredModule:
         return _DeferredFunction(self.module, name)
 
 
+def resolved(function: Callable[..., Reply]) -> Callable[..., Reply]:
+    """The real function, if this one only stands in for it."""
+    if isinstance(function, _DeferredFunction):
+        function = getattr(import_module(function.module), function.name)
+    return function
+
+
 def deferred(package: str, *modules: str) -> list[object]:
     """A stand-in for each module. It is imported when one of its functions is first called."""
     return [_DeferredModule(f"{package}.{module}") for module in modules]

@@ -1,14 +1,15 @@
 """The user's own work in the open project. It is saved as it is made, and can be undone."""
 
-import hashlib
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from msgspec import structs
+
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.project.choices import CharacterCorrections, Choices, Corrections, Edit
-from clusterlab.project.clippings import Clipping
+from clusterlab.project.clippings import Clipping, MadeItem
 from clusterlab.project.files import atomic_write, cannot_write
 from clusterlab.project.folder import ProjectFolder
 
@@ -84,29 +85,48 @@ class CorrectionsEditor:
         self._update_saved(change)
         self._session.settings_changed.emit()
 
-    def clip(self, clipping: Clipping, picture: bytes = b"") -> None:
-        """Add a quotation, table or figure to the report. `picture` is a figure's PNG data."""
-        folder = self._folder
-        if picture and self.save():
-            name = f"{hashlib.sha256(picture).hexdigest()[:16]}.png"
-            try:
-                folder.clippings.mkdir(exist_ok=True)
-                with atomic_write(folder.clippings / name, "wb") as file:
-                    file.write(picture)
-            except OSError as error:
-                self._session.failed.emit(cannot_write(error, folder.path).note)
-                return
-            clipping = Clipping(clipping.caption, name)
-        if self._update_saved(lambda saved: replace(saved, clippings=[*saved.clippings, clipping])):
+    def clip(self, title: str, item: MadeItem) -> None:
+        """Add an item to the end of the report."""
+        added = structs.replace(item.clipping, title=title)
+        if self._save_pictures([item]) and self.edit_report(lambda items: [*items, added]):
             self._session.status_message.emit("Added to the report. It is listed under Export.")
-            self._session.names_changed.emit()
 
-    def unclip(self, clipping: Clipping) -> None:
-        """Remove a clipping from the report."""
-        self._update_saved(
-            lambda saved: replace(saved, clippings=[c for c in saved.clippings if c != clipping])
-        )
-        self._session.names_changed.emit()
+    def refresh_items(self, made: Sequence[tuple[Clipping, MadeItem]]) -> bool:
+        """Replace items by their new forms, in one step that can be undone."""
+
+        def fresh(one: Clipping) -> Clipping:
+            # The user may have typed since the item was sent to be made.
+            found = (new for old, new in made if old.made_like(one))
+            return one.refreshed(new.clipping) if (new := next(found, None)) else one
+
+        saved = self._save_pictures([new for _, new in made])
+        return saved and self.edit_report(lambda items: list(map(fresh, items)))
+
+    def edit_report(self, change: Callable[[list[Clipping]], list[Clipping]]) -> bool:
+        """Save a change to the list of the report's items. Return whether that worked."""
+        done = self._update_saved(lambda old: replace(old, clippings=change(list(old.clippings))))
+        self._session.report_changed.emit()
+        return done
+
+    def name_report(self, title: str) -> None:
+        """Save the report's title."""
+        self._update_saved(lambda saved: replace(saved, report_title=title))
+
+    def _save_pictures(self, items: Sequence[MadeItem]) -> bool:
+        """Write the items' pictures into the project. Earlier ones stay, since Undo needs them."""
+        folder = self._folder
+        if not self.save():
+            return False
+        try:
+            for clipping, picture in items:
+                if picture:
+                    folder.clippings.mkdir(exist_ok=True)
+                    with atomic_write(folder.clippings / clipping.picture, "wb") as file:
+                        file.write(picture)
+        except OSError as error:
+            self._session.failed.emit(cannot_write(error, folder.path).note)
+            return False
+        return True
 
     def undo(self, redo: bool = False) -> None:
         """Undo the last correction or, with `redo`, redo the last one that was undone."""

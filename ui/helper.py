@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 from clusterlab.calls import deferred
 
 if TYPE_CHECKING:
-    from clusterlab.actions import background, changed_files, opened, running, saving
+    from clusterlab.actions import background, changed_files, opened, report_items, running, saving
     from clusterlab.output import sizes
     from clusterlab.project import storage
 else:
     background, opened, saving = deferred("clusterlab.actions", "background", "opened", "saving")
     changed_files, running = deferred("clusterlab.actions", "changed_files", "running")
+    (report_items,) = deferred("clusterlab.actions", "report_items")
     sizes, storage = deferred("clusterlab", "output.sizes", "project.storage")
 
-__all__ = ["background", "changed_files", "opened", "running", "saving", "sizes", "storage"]
+__all__ = ["background", "changed_files", "opened", "report_items", "running", "saving", "sizes", "storage"]

@@ -16,6 +16,7 @@ from clusterlab.analyses.registry import BY_COMMAND
 from clusterlab.calls import Call, Reply, call
 from clusterlab.corpus.sample import DEMO_SLICES, SAMPLE
 from clusterlab.errors import ClusterLabError, worded
+from clusterlab.output.grids import with_sources
 from clusterlab.project.choices import Choices, Corrections, Edit
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
@@ -49,6 +50,7 @@ class Session(ProjectState):
         self._reloads = 0
         self.viewer, self.reader, self.writer = Service(self), Service(self), Service(self)
         self.checker, self.mapper, self.contraster = Service(self), Service(self), Service(self)
+        self.reporter = Service(self)
         self.theme_edits = ThemeEdits(self, self.viewer, self._apply)
         self._scratch = tempfile.TemporaryDirectory(
             prefix="clusterlab-", ignore_cleanup_errors=True
@@ -75,11 +77,12 @@ class Session(ProjectState):
     @property
     def services(self) -> list[Service]:
         """All the helper processes' queues: one for each kind of work, so that none waits for another."""
-        return [self.viewer, self.reader, self.writer, self.checker, self.mapper, self.contraster]
+        main = [self.viewer, self.reader, self.writer]
+        return [*main, self.checker, self.mapper, self.contraster, self.reporter]
 
     def release_files(self) -> None:
         """Start the helpers afresh. On Windows, a file that one has mapped cannot be deleted."""
-        for service in (self.viewer, self.mapper, self.contraster):
+        for service in (self.viewer, self.mapper, self.contraster, self.reporter):
             service.restart()
         if not self.writer.busy:
             self.writer.restart()
@@ -131,7 +134,7 @@ class Session(ProjectState):
         self.corpus, self.project, self.settings = corpus, str(folder.path), settings
         self.preview = self.outline = None
         self.word = self.reading_error = ""
-        for service in (self.reader, self.mapper, self.contraster):
+        for service in (self.reader, self.mapper, self.contraster, self.reporter):
             service.stop()
         self.opened.emit()
         self.settings_changed.emit()
@@ -310,7 +313,7 @@ class Session(ProjectState):
 
         def arrived(reply: Reply) -> None:
             if project == self.project:
-                done(reply)
+                done(with_sources(reply, asked))
 
         answer = Call(opened.answer_afresh if by else opened.answer, (project, asked), {})
         (by or self.viewer).ask(topic, answer, arrived, failed or self.failed.emit)

@@ -22,6 +22,7 @@ class ProjectState(QObject):
     """Comes before `results_changed` when what is on screen belongs to other settings."""
     documents_corrected = Signal()
     names_changed = Signal()
+    report_changed = Signal()
     themes_changed = Signal()
     """Seeds or edits have changed, so that all that is shown of themes must be replaced."""
     marks_changed = Signal()

@@ -2,11 +2,12 @@
 
 import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from clusterlab.calls import Call, Reply
 from clusterlab.embeddings.models import MODELS, label
 from clusterlab.output.tables import Table
 from clusterlab.rows import Row
@@ -31,6 +32,21 @@ _MODEL_COLUMNS = {label(model) for model in MODELS}
 _PLAIN_NUMBERS = ("year", "seed")
 
 
+Path = tuple[int | str, ...]
+
+
+class GridSource(NamedTuple):
+    """Where a grid came from, so that it can be made again."""
+
+    query: Call[Any]
+    part: Path = ()
+    """The indices, keys and field names that lead to it within the query's answer."""
+    columns: tuple[str, ...] = ()
+    """Those that it had in the answer."""
+    having: tuple[tuple[str, object], ...] = ()
+    """The cells by which its rows were chosen from those in the answer."""
+
+
 @dataclass(frozen=True)
 class Grid:
     """Columns of plain values under their names. None is an undefined value."""
@@ -39,6 +55,8 @@ class Grid:
     note: str = ""
     meanings: Mapping[str, str] = field(default_factory=dict)
     """What the columns mean, by name, as far as a table declares that."""
+    source: GridSource | None = field(default=None, compare=False, repr=False)
+    """Set when it reaches the window. Change a grid with `replace`, which keeps this."""
 
     @classmethod
     def of(cls, frame: "pd.DataFrame", note: str = "") -> "Grid":
@@ -49,10 +67,33 @@ class Grid:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
-    def where(self, kept: list[bool], note: str = "") -> "Grid":
-        """A grid of the rows for which `kept` is true, with a new note."""
+    def having(self, cells: Mapping[str, object], note: str = "") -> "Grid":
+        """A grid of the rows that have these cells, with a new note."""
+        kept = [
+            all(self.columns[name][number] == value for name, value in cells.items())
+            for number in range(len(self))
+        ]
         columns = {name: list(compress(values, kept)) for name, values in self.columns.items()}
-        return Grid(columns, note, self.meanings)
+        source = self.source and self.source._replace(having=(*self.source.having, *cells.items()))
+        return Grid(columns, note, self.meanings, source)
+
+    def arranged(self, search: str, sorted_by: str, descending: bool) -> list[int]:
+        """The indices of the rows whose text contains `search`, sorted with undefined values last."""
+        rows = list(range(len(self)))
+        if wanted := search.lower().replace("_", " "):
+            texts = [c for c in self.columns.values() if isinstance(next(filter(None, c), 0), str)]
+            found = {
+                n
+                for c in texts
+                for n, text in enumerate(c)
+                if isinstance(text, str) and wanted in text.lower().replace("_", " ")
+            }
+            rows = sorted(found)
+        if values := self.columns.get(sorted_by):
+            defined = [number for number in rows if values[number] is not None]
+            defined.sort(key=values.__getitem__, reverse=descending)
+            rows = defined + [number for number in rows if values[number] is None]
+        return rows
 
     def described(self, *tables: Table) -> "Grid":
         """A copy in which each column without a meaning has the one that these tables declare.
@@ -69,6 +110,24 @@ class Grid:
     def row(self, number: int) -> Row:
         """The values of the row with this index, by column name."""
         return {name: values[number] for name, values in self.columns.items()}
+
+
+def grids_in(answer: object, part: Path = ()) -> Iterator[tuple[Path, Grid]]:
+    """The grids in a query's answer, each with the indices, keys and field names that lead to it."""
+    if isinstance(answer, Grid):
+        yield part, answer
+    elif len(part) < 2 and isinstance(answer, dict | list | tuple):
+        keys = answer if isinstance(answer, dict) else getattr(answer, "_fields", range(len(answer)))
+        values = answer.values() if isinstance(answer, dict) else answer
+        for key, value in zip(keys, values, strict=True):
+            yield from grids_in(value, (*part, key))
+
+
+def with_sources(answer: Reply, query: Call[Reply]) -> Reply:
+    """A query's answer, in which each grid has been told where it came from."""
+    for part, grid in grids_in(answer):
+        object.__setattr__(grid, "source", GridSource(query, part, tuple(grid.columns)))
+    return answer
 
 
 def guarded(value: object) -> object:

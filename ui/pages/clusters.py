@@ -171,8 +171,8 @@ class ClustersPage(ResultsPage):
         if cluster:
             self.which.select(cluster)
         wanted = self.which.value
-        kept = [wanted in (None, number) for number in self._words.columns.get("cluster", ())]
-        self.words.show_grid(self._words.where(kept, "Double-click a word to see its sentences."))
+        cells = {"cluster": wanted} if wanted and self._words.columns else {}
+        self.words.show_grid(self._words.having(cells, "Double-click a word to see its sentences."))
 
     def _rename_cluster(self, cluster: Row, _: str, name: str) -> None:
         session, folder = self.session, ProjectFolder(self.session.project)

@@ -1,5 +1,6 @@
 """What female and male characters do, and what is done to them."""
 
+from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -178,7 +179,7 @@ class EventsPage(FurtherPage):
                 if name not in _SENTENCE
             }
             self.chains.show_grid(
-                Grid(listed),
+                replace(self._events, columns=listed),
                 "No events were found." if len(people) else "No characters were found.",
             )
 

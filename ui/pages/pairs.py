@@ -1,5 +1,6 @@
 """The names and adjectives that go together under every seed and model, with their sentences."""
 
+from dataclasses import replace
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.errors import listed
@@ -58,7 +59,7 @@ class PairsPage(ResultsPage):
         def arrived(grid: Grid) -> None:
             columns = {key: values for key, values in grid.columns.items() if key != "slice"}
             empty = "No pair is near in two sound runs or more."
-            self.pairs.show_grid(Grid(columns, grid.note, grid.meanings), empty)
+            self.pairs.show_grid(replace(grid, columns=columns), empty)
 
         self.session.ask(
             self,

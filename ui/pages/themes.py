@@ -214,15 +214,11 @@ class ThemesPage(TextPage):
             self._naming &= not (taught and self.seeds.name.text())
             self._just_taught = ""
         self._movements = None
-        grid = grid_of(rows, "theme label share status verdict").described(THEME_LIST)
-        grid.columns["stability"] = grid.columns.pop("verdict")
         table, within = self.themes, "; ".join(self.within.conditions)
         table.model.colours = {number: theme_colour(number) for number in numbers}
         table.caption = f"Themes in {within}" if within else "Themes"
         self._filling = True
-        table.show_grid(
-            replace(grid, meanings={**grid.meanings, "stability": grid.meanings["verdict"]})
-        )
+        table.show_grid(overview.listed)
         header = table.view.horizontalHeader()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

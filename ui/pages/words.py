@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from dataclasses import replace
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from clusterlab.actions.replies import Outline
@@ -95,7 +96,7 @@ class WordsPage(TextPage):
             own = [_CHOICES.get(choices.words.get(word, ""), "") for word in words]
             if grid is not None or own != self.table.model.grid.columns.get("your_choice"):
                 columns = {"word": words, "your_choice": own} | self._grid.columns
-                self.table.show_grid(Grid(columns, self._grid.note, self._grid.meanings))
+                self.table.show_grid(replace(self._grid, columns=columns))
         elif grid is not None:
             self.table.show_grid(grid, "No word is selected here.")
 

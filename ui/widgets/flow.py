@@ -79,8 +79,8 @@ class Flow(QWidget):
 
     def _list(self, band: tuple[int | None, int | None] | None = None) -> None:
         """List the words of a band, given as its two groups' numbers, or else those of the chosen fate."""
-        if columns := self._fates.columns:
-            kept = [self.fate.value in (None, fate) for fate in columns["fate"]]
+        if self._fates.columns:
+            cells: dict[str, object] = {"fate": self.fate.value} if self.fate.value else {}
             if band:
-                kept = [ends == band for ends in zip(columns["from"], columns["to"], strict=True)]
-            self.words.show_grid(self._fates.where(kept, "Click a band to list its words."))
+                cells = {"from": band[0], "to": band[1]}
+            self.words.show_grid(self._fates.having(cells, "Click a band to list its words."))

@@ -19,6 +19,7 @@ from clusterlab.analyses.themes.replies import Passage
 from clusterlab.project.clippings import Clipping
 
 from .. import appearance
+from ..report_items import add_quotation
 from ..session import Session
 from .basics import button, column, label, named, on_key, report_button, row
 from .table import Index
@@ -176,4 +177,4 @@ class PassageList(QWidget):
 
     def _add_to_report(self) -> None:
         if passage := self.current:
-            self._session.corrections.clip(Clipping(passage.citation, quotation=passage.text))
+            add_quotation(self._session, passage.text, passage.place)

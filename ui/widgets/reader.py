@@ -14,6 +14,7 @@ from clusterlab.analyses.usage.replies import Excerpt, Search, Span
 from clusterlab.project.clippings import Clipping
 
 from .. import appearance, dialogs
+from ..report_items import add_quotation
 from ..session import Session
 from .basics import (
     button,
@@ -153,8 +154,10 @@ class Reader(QWidget):
             self.open_at(place, self._search)
 
     def _add_sentence_to_report(self) -> None:
-        text, citation = self.quotation(False)
-        self._session.corrections.clip(Clipping(citation, quotation=text))
+        assert self.excerpt
+        sentences = self.excerpt.sentences
+        place = self.excerpt.places[sentences.index(self._around(sentences))]
+        add_quotation(self._session, self.quotation(False)[0], place)
 
     def _copy_quotation(self, paragraph: bool) -> None:
         text, citation = self.quotation(paragraph)

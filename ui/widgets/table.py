@@ -23,18 +23,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from clusterlab.analyses.description import Query
+from clusterlab.analyses.description import Query, query
 from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output import tables
 from clusterlab.output.grids import Grid, guarded, heading, shown
-from clusterlab.project.clippings import Clipping
+from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, printed_table, row_names, usual_columns
+from clusterlab.project.clippings import Clipping, MadeItem
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained
 from clusterlab.text.as_written import AsWritten
 
 from .. import dialogs
-from ..helper import saving
+from ..helper import report_items, saving
+from ..report_items import add_item
 from ..session import Session
 from .basics import Item, button, column, label, report_button, row, text_field, tip
 
@@ -60,7 +62,6 @@ _WIDEST = {
     "context_b": 330,
 }
 _CENTRED = ("theme", "cluster", "year")
-_MOST_CLIPPED = 40
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 
@@ -86,23 +87,8 @@ class GridModel(QAbstractTableModel):
         self.beginResetModel()
         self.grid = self.grid if grid is None else grid
         self._search = self._search if search is None else search.strip().lower()
-        self.names, self.rows = list(self.grid.columns), list(range(len(self.grid)))
-        if wanted := self._search:
-            texts = [
-                c for c in self.grid.columns.values() if isinstance(next(filter(None, c), 0), str)
-            ]
-            wanted = wanted.replace("_", " ")
-            found = {
-                n
-                for c in texts
-                for n, text in enumerate(c)
-                if isinstance(text, str) and wanted in text.lower().replace("_", " ")
-            }
-            self.rows = sorted(found)
-        if values := self.grid.columns.get(self._sorted_by):
-            defined = [number for number in self.rows if values[number] is not None]
-            defined.sort(key=values.__getitem__, reverse=self._descending)
-            self.rows = defined + [number for number in self.rows if values[number] is None]
+        self.names = list(self.grid.columns)
+        self.rows = self.grid.arranged(self._search, self._sorted_by, self._descending)
         self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -110,6 +96,20 @@ class GridModel(QAbstractTableModel):
         self._sorted_by = self.names[column] if 0 <= column < len(self.names) else ""
         self._descending = order == Qt.SortOrder.DescendingOrder
         self.show()
+
+    def choice(self, lines: Sequence[int]) -> TableChoice:
+        """What is on screen, for the report: the rows on these lines, or with none the first."""
+        source = self.grid.source
+        offered = [name for name in self.names if not source or name in source.columns]
+        sorted_by = self._sorted_by if self._sorted_by in offered else ""
+        return TableChoice(
+            usual_columns(self.grid, offered, sorted_by),
+            offered,
+            self._search,
+            sorted_by,
+            self._descending,
+            row_names(self.grid, offered, [self.rows[line] for line in lines]) if lines else [],
+        )
 
     def is_numeric(self, name: str) -> bool:
         """Whether a column holds numbers."""
@@ -290,9 +290,11 @@ class Table(QWidget):
 
     def selected(self) -> list[Row]:
         """The rows that have a selected cell."""
+        return [self.model.row_at(line) for line in self._selected_lines()]
+
+    def _selected_lines(self) -> list[int]:
         parts = self.view.selectionModel().selection().toList()
-        lines = sorted({line for part in parts for line in range(part.top(), part.bottom() + 1)})
-        return [self.model.row_at(line) for line in lines]
+        return sorted({line for part in parts for line in range(part.top(), part.bottom() + 1)})
 
     def reveal(self, name: str, value: object) -> None:
         """Select the first row that has `value` in the column `name`."""
@@ -306,21 +308,24 @@ class Table(QWidget):
             self.view.selectRow(line)
 
     def clip(self) -> None:
-        """Add the rows on screen to the report: the selected ones, if there are several."""
-        model, chosen = self.model, self.selected()
-        rows = (
-            chosen if len(chosen) > 1 else [model.grid.row(n) for n in model.rows[:_MOST_CLIPPED]]
-        )
-        cut = (
-            f" (the first {len(rows)} of {len(model.rows):,} rows)"
-            if len(chosen) < 2 and len(rows) < len(model.rows)
-            else ""
-        )
-        cells = {heading(n): [shown(n, one[n], model.written) for one in rows] for n in model.names}
-        if rows:
-            self._session.corrections.clip(
-                Clipping(f"{self.caption or self._name.capitalize()}{cut}", table=cells)
+        """Add the first rows on screen to the report, or the selected ones if there are several."""
+        model, lines = self.model, self._selected_lines()
+        if not model.rows:
+            self._session.status_message.emit("This table has no rows to add.")
+            return
+        if len(lines) > MOST_PRINTED:
+            self._session.failed.emit(
+                f"A table in the report can have {MOST_PRINTED} rows, and {len(lines):,} are "
+                "selected. Select fewer, or save the table as a CSV file."
             )
+            return
+        title = self.caption or self._name[:1].upper() + self._name[1:]
+        choice = model.choice(lines if len(lines) > 1 else ())
+        if source := model.grid.source:
+            add_item(self._session, title, query(report_items.table_item, source, choice))
+        else:
+            cells, extent, _ = printed_table(model.grid, choice, model.written)
+            self._session.corrections.clip(title, MadeItem(Clipping(extent, table=cells)))
 
     def _emit_row(self, signal: SignalInstance, index: QModelIndex) -> None:
         if index.isValid():

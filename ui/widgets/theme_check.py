@@ -10,6 +10,8 @@ from clusterlab.analyses.themes.columns import CHECKED
 from clusterlab.analyses.themes.replies import Passage, Teaching
 from clusterlab.project.clippings import Clipping
 
+from ..helper import report_items
+from ..report_items import add_item
 from ..session import Session
 from .basics import button, column, label, named, on_key, panel, report_button, row
 
@@ -141,5 +143,5 @@ class ThemeCheck(QStackedWidget):
         self._session.status_message.emit("The paragraph is copied.")
 
     def _add_to_report(self) -> None:
-        caption = f"The check of “{self._name}”"
-        self._session.corrections.clip(Clipping(caption, quotation=self.paragraph.text()))
+        making = query(report_items.paragraph_item, query(queries.check_paragraph, self._theme))
+        add_item(self._session, f"The check of “{self._name}”", making)

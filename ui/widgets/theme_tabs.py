@@ -1,5 +1,6 @@
 """The picked themes from every side: passages, words, shares, documents, map and check."""
 
+from dataclasses import replace
 from html import escape
 
 from PySide6.QtCore import Signal
@@ -208,7 +209,7 @@ class ThemeTabs(QWidget):
         columns = dict(detail.documents.columns)
         self._places = dict(zip(columns["document"], columns.pop("place"), strict=True))
         note = "Those with most of the theme. A click opens its most typical passage there."
-        self.documents.show_grid(Grid(columns, note, detail.documents.meanings))
+        self.documents.show_grid(replace(detail.documents, columns=columns, note=note))
 
     def _link(self, text: LinkedText, word: str, slices: tuple[str, ...], about: str = "") -> str:
         style = f"color:{appearance.current().ink}"

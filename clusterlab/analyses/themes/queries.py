@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterlab.analyses.themes import checks, marks, tables, words
-from clusterlab.analyses.themes.columns import AGREEMENT, SHARES, THEME_DOCUMENTS, THEME_WORDS
+from clusterlab.analyses.themes.columns import AGREEMENT, SHARES, THEME_DOCUMENTS, THEME_LIST, THEME_WORDS
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.replies import (
     Movement,
@@ -53,7 +53,11 @@ def overview(results: Results, within: Sequence[str] = (), tested: bool = True) 
         )
         for row in tables.theme_rows(results, WHOLE, selected_passages(results, within))
     ]
-    return Overview(themes, notes, *(movements(results) if tested else ([], "")))
+    grid = grid_of([row for row, _ in themes], "theme label share status verdict")
+    meanings = grid.described(THEME_LIST).meanings
+    grid.columns["stability"] = grid.columns.pop("verdict")
+    listed = Grid(grid.columns, meanings={**meanings, "stability": meanings["verdict"]})
+    return Overview(themes, notes, *(movements(results) if tested else ([], "")), listed)
 
 
 def rises_and_falls(results: Results) -> tuple[list[Movement], str]:
@@ -165,6 +169,11 @@ def teaching(
         total,
         sum(drawn.wanted(total)),
     )
+
+
+def check_paragraph(results: Results, theme: int) -> str:
+    """How a theme was taught and checked, for the report."""
+    return checks.paragraph(results, theme)
 
 
 def to_judge(results: Results, theme: int, total: int = checks.JUDGMENTS) -> list[Passage]:

@@ -43,6 +43,8 @@ class Overview(NamedTuple):
     movements: list[Movement]
     why_still: str
     """What to say if there are no movements."""
+    listed: Grid = Grid()
+    """The themes as the window lists them."""
 
 
 class Passage(NamedTuple):

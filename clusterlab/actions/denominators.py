@@ -1,0 +1,40 @@
+"""How much text a table in the report rests on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusterlab.actions.recipes import Recipe
+from clusterlab.analyses.themes.selection import selected
+from clusterlab.errors import counted
+from clusterlab.project.results import Results
+
+
+def _selections(recipe: Recipe) -> list[Sequence[str]]:
+    """The selections that a table counts in. Analyses that read the corpus themselves have none."""
+    given = recipe.arguments
+    match recipe.function:
+        case "contrast table":
+            return [given["a"], given["b"]]
+        case "profile table":
+            return list(dict.fromkeys(tuple(one["within"]) for one in given["searches"]))
+        case "theme list" | "theme documents" | "theme share table":
+            return [given["within"]]
+        case "word list":
+            return [[given["slice"]] if given["slice"] else []]
+        case "cluster tables":
+            return [given["pane"][:1]]
+        case "word fates":
+            return list(dict.fromkeys((name,) for name, _ in given["panes"][given["step"] :][:2]))
+    return []
+
+
+def denominators(results: Results, recipe: Recipe) -> str:
+    """A sentence with the words and documents of each selection that a table counts in."""
+    sentences = []
+    for conditions in _selections(recipe):
+        text = selected(results, conditions)
+        name = f"The text of {'; '.join(conditions)}" if conditions else "The whole corpus"
+        words, documents = int(text.sizes.sum()), len(np.unique(text.documents))
+        sentences.append(f"{name} has {counted(words, 'word')} in {counted(documents, 'document')}.")
+    return " ".join(sentences)
