@@ -7,11 +7,25 @@ from clusterlab.calls import deferred
 if TYPE_CHECKING:
     from clusterlab.actions import background, changed_files, opened, report_items, running, saving
     from clusterlab.output import sizes
-    from clusterlab.project import storage
+    from clusterlab.project import citations, storage
 else:
     background, opened, saving = deferred("clusterlab.actions", "background", "opened", "saving")
     changed_files, running = deferred("clusterlab.actions", "changed_files", "running")
     (report_items,) = deferred("clusterlab.actions", "report_items")
     sizes, storage = deferred("clusterlab", "output.sizes", "project.storage")
+    (citations,) = deferred("clusterlab.project", "citations")
 
+<<<<<<< HEAD
 __all__ = ["background", "changed_files", "opened", "report_items", "running", "saving", "sizes", "storage"]
+=======
+__all__ = [
+    "background",
+    "changed_files",
+    "citations",
+    "opened",
+    "running",
+    "saving",
+    "sizes",
+    "storage",
+]
+>>>>>>> main

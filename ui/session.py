@@ -330,7 +330,7 @@ class Session(ProjectState):
     @property
     def saving(self) -> bool:
         """Whether closing now would lose something that the user has asked to keep."""
-        return self.writer.busy or self.viewer.saving
+        return self.writer.busy or self.viewer.saving or self.reporter.saving
 
     def as_word(self, typed: str) -> str:
         """Normalise typed text to the form in which the tables hold a word."""

@@ -28,7 +28,7 @@ from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.figures import printed
 from clusterlab.output.grids import Grid, GridSource, grids_in
 from clusterlab.output.pictures import Chart, FigureOptions
-from clusterlab.output.table_choice import TableChoice, printed_table
+from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, printed_table
 from clusterlab.project.clippings import Clipping, MadeItem, ReportItem
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
@@ -69,6 +69,13 @@ def table_item(results: Results, source: GridSource, choice: TableChoice) -> Mad
     return _made(results, recipe)[0]
 
 
+def whole_table_item(results: Results, asked: Query[Grid]) -> MadeItem:
+    """The short table that answers a query as an item of the report."""
+    columns = list(asked(results).columns)
+    choice = TableChoice(columns, columns, most=MOST_PRINTED)
+    return table_item(results, GridSource(asked), choice)
+
+
 def paragraph_item(results: Results, asked: Query[str]) -> MadeItem:
     """The text that answers a query as an item of the report."""
     return _made(results, recipe_of(asked))[0]
@@ -90,10 +97,15 @@ def picture_item(results: Results, drawn: MadeItem, shows: Query[Grid]) -> MadeI
 
 def report_items(results: Results) -> list[ReportItem]:
     """The report's items in order, each with whether it is out of date, and why."""
-    return [checked(results, one) for one in results.folder.corrections().clippings]
+    return check_all(results, results.folder.corrections().clippings)
 
 
-def checked(results: Results, clipping: Clipping) -> ReportItem:
+def check_all(results: Results, clippings: Sequence[Clipping]) -> list[ReportItem]:
+    """These items, each compared with the present results."""
+    return [_checked(results, one) for one in clippings]
+
+
+def _checked(results: Results, clipping: Clipping) -> ReportItem:
     """An item, compared with what its recipe gives now. A quotation gets its present citation."""
     if clipping.recipe is None:
         return ReportItem(clipping, "unchecked", _NO_RECIPE)
@@ -115,9 +127,15 @@ def checked(results: Results, clipping: Clipping) -> ReportItem:
 
 
 def refreshed(
-    results: Results, clipping: Clipping, change: FigureOptions | TableChoice | None = None
+    results: Results, clippings: Sequence[Clipping], change: FigureOptions | TableChoice | None = None
+) -> list[MadeItem]:
+    """Items made again from the present results, perhaps with another look or other rows."""
+    return [_refreshed(results, one, change) for one in clippings]
+
+
+def _refreshed(
+    results: Results, clipping: Clipping, change: FigureOptions | TableChoice | None
 ) -> MadeItem:
-    """An item made again from the present results, perhaps with another look or other rows."""
     try:
         recipe = read_recipe(clipping.recipe)
         if isinstance(change, TableChoice):

@@ -48,9 +48,8 @@ class Clipping(Struct, frozen=True):
 
     def made_like(self, other: "Clipping") -> bool:
         """Whether two items differ at most in what the user has typed."""
-        return replace(
-            self.with_caption(""), title=other.title, note=other.note
-        ) == other.with_caption("")
+        made = ("picture", "table", "quotation", "paragraph", "recipe")
+        return all(getattr(self, name) == getattr(other, name) for name in made)
 
     def with_caption(self, caption: str) -> "Clipping":
         """A copy with the user's caption, which is taken to fit the item as it is now."""
@@ -62,7 +61,7 @@ class Clipping(Struct, frozen=True):
         if self.caption in (self.standard_caption, fresh.caption):
             return fresh
         outdated = self.caption_outdated or self.standard_caption != fresh.standard_caption
-        return replace(fresh, caption=self.caption, caption_outdated=outdated)
+        return replace(fresh, caption=self.caption, caption_outdated=outdated and not self.quotation)
 
 
 class MadeItem(NamedTuple):

@@ -16,6 +16,8 @@ from clusterlab.project.clippings import Clipping
 from clusterlab.text.query_syntax import phrases
 
 from .. import dialogs
+from ..helper import report_items
+from ..report_items import add_item
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
@@ -192,21 +194,12 @@ class WordPage(TextPage):
         )
 
     def _add_to_report(self) -> None:
-        def listed(cells: list[Cell]) -> str:
-            return ", ".join(f"{cell.text} ({cell.lines:,})" for cell in cells)
-
-        rows = self.profile.rows
         if self.tabs.currentIndex():
             self.frequency.clip()
-        elif rows:
-            table = {
-                "in": [f"{one.title}: {listed([one.whole])}" for one in rows],
-                "described as": [listed(one.describes) for one in rows],
-                "near it": [listed(one.near) for one in rows],
-            }
-            self.session.corrections.clip(
-                Clipping(f"{self.entry.text()}, with the number of lines", table=table)
-            )
+        elif self.profile.rows:
+            asked = query(usage.profile_table.profile_table, self._searches, self.by.value)
+            making = query(report_items.whole_table_item, asked)
+            add_item(self.session, f"The profile of “{self.entry.text()}”", making)
 
     def _save_open_tab(self) -> None:
         if self.tabs.currentIndex():
