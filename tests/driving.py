@@ -4,7 +4,13 @@ import psutil
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QTabWidget
 
+from clusterlab.actions import report_items
+from clusterlab.actions.recipes import call_of, recipe_of
+from clusterlab.output.table_choice import printed_table
+from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.results import Results
 from ui.widgets.figure import FigureView
+from ui.widgets.table import Table
 from ui.window import MainWindow
 
 LEFT, LONG = Qt.MouseButton.LeftButton, 180_000
@@ -18,6 +24,7 @@ def helpers(others):
 class User:
     def __init__(self, qtbot, monkeypatch):
         self.bot, self.patch, self.errors = qtbot, monkeypatch, []
+        self.remade = set()
         self.others = set(psutil.Process().children(recursive=True))
         self.start()
 
@@ -61,8 +68,25 @@ class User:
             for figure in filter(FigureView.isVisible, page.findChildren(FigureView)):
                 assert figure.image, (page.title, figure.message)
                 drawn.add(figure.accessibleName())
+            if page.title != "Corpus":
+                self.remake(page)
         assert (self.window.width(), self.window.height()) == (1280, 720)
         return drawn
+
+    def remake(self, page):
+        """Each figure and table on screen must have a recipe, and a table's must give its cells."""
+        for figure in filter(FigureView.isVisible, page.findChildren(FigureView)):
+            recipe = recipe_of(figure.chart)
+            assert recipe_of(call_of(recipe)) == recipe
+        for table in filter(Table.isVisible, page.findChildren(Table)):
+            model, name = table.model, table.view.accessibleName()
+            if model.rows:
+                assert model.grid.source, f"The table “{name}” has lost its source."
+                results, choice = Results.latest(ProjectFolder(self.session.project)), model.choice(())
+                item = report_items.table_item(results, model.grid.source, choice).clipping
+                assert item.recipe, f"The table “{name}” is not in recipes.QUERIES."
+                assert item.table == printed_table(model.grid, choice, model.written).cells
+                self.remade.add(name)
 
     def click(self, button, answer=None):
         self.patch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(answer))

@@ -12,7 +12,6 @@ import msgspec
 from msgspec import Struct
 
 from clusterlab.actions import opened
-from clusterlab.actions.quotations import quotation
 from clusterlab.analyses.associations import charts as association_charts
 from clusterlab.analyses.associations import queries as associations
 from clusterlab.analyses.attribution import charts as attribution_charts
@@ -22,6 +21,7 @@ from clusterlab.analyses.clusters import queries as clusters
 from clusterlab.analyses.clusters import words
 from clusterlab.analyses.clusters.comparison import charts as comparison_charts
 from clusterlab.analyses.clusters.comparison import queries as comparison
+from clusterlab.analyses.clusters.comparison import word_maps
 from clusterlab.analyses.description import Query
 from clusterlab.analyses.events import charts as event_charts
 from clusterlab.analyses.events import queries as events
@@ -33,6 +33,7 @@ from clusterlab.analyses.usage import highlights, profile_table
 from clusterlab.calls import Call, resolved
 from clusterlab.output.pictures import Chart
 from clusterlab.output.table_choice import TableChoice
+from clusterlab.project.citations import citation_of_quotation
 from clusterlab.rows import Row
 
 # These names, and those of the functions' parameters, are in users' projects. Keep them.
@@ -48,6 +49,7 @@ CHARTS: Mapping[str, Callable[..., object]] = {
     "cluster sizes": cluster_charts.cluster_sizes,
     "agreement of models": cluster_charts.between_models,
     "agreement of slices": cluster_charts.between_slices,
+    "word maps": word_maps.maps,
     "flow of words": comparison_charts.flow,
     "closeness to groups": association_charts.closeness,
     "association categories": association_charts.categories,
@@ -62,7 +64,7 @@ CHARTS: Mapping[str, Callable[..., object]] = {
     "ranking overlap": attribution_charts.ranking_overlap,
 }
 QUERIES: Mapping[str, Callable[..., object]] = {
-    "quotation": quotation,
+    "quotation": citation_of_quotation,
     "table": opened.table,
     "contrast table": highlights.highlights,
     "profile table": profile_table.profile_table,
@@ -73,7 +75,6 @@ QUERIES: Mapping[str, Callable[..., object]] = {
     "word list": words.word_list,
     "cluster tables": clusters.detail,
     "cluster summaries": clusters.summaries,
-    "cluster members": comparison.members,
     "word fates": comparison.fates,
     "association tables": associations.tables,
     "bias table": associations.trend,

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from clusterlab.actions.denominators import denominators
 from clusterlab.actions.item_subjects import following_cluster, following_themes, with_subjects
-from clusterlab.actions.quotations import quotation
 from clusterlab.actions.recipes import (
     Recipe,
     UnknownRecipe,
@@ -24,11 +23,14 @@ from clusterlab.actions.recipes import (
     recipe_of,
 )
 from clusterlab.analyses.description import Query, query
+from clusterlab.analyses.usage.profile_table import profile_table
+from clusterlab.analyses.usage.replies import Search
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.figures import printed
 from clusterlab.output.grids import Grid, GridSource, grids_in
 from clusterlab.output.pictures import Chart, FigureOptions
 from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, printed_table
+from clusterlab.project.citations import citation_of_quotation
 from clusterlab.project.clippings import Clipping, MadeItem, ReportItem
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
@@ -69,8 +71,9 @@ def table_item(results: Results, source: GridSource, choice: TableChoice) -> Mad
     return _made(results, recipe)[0]
 
 
-def whole_table_item(results: Results, asked: Query[Grid]) -> MadeItem:
-    """The short table that answers a query as an item of the report."""
+def profile_item(results: Results, searches: list[Search], by: str) -> MadeItem:
+    """The profile of some searches as a table in the report."""
+    asked = query(profile_table, searches, by)
     columns = list(asked(results).columns)
     choice = TableChoice(columns, columns, most=MOST_PRINTED)
     return table_item(results, GridSource(asked), choice)
@@ -86,13 +89,7 @@ def quotation_item(results: Results, text: str, place: int) -> MadeItem:
     texts = texts_of(results)
     number = int(texts.running.document_at(np.array(place)))
     document, token = texts.documents[number]["document"], place - int(texts.running.starts[number])
-    return _made(results, recipe_of(query(quotation, document, text, token)))[0]
-
-
-def picture_item(results: Results, drawn: MadeItem, shows: Query[Grid]) -> MadeItem:
-    """A picture that the window drew of a query's answer. It can be checked, but not refreshed."""
-    recipe = _made(results, recipe_of(shows))[0].clipping.recipe
-    return drawn._replace(clipping=replace(drawn.clipping, recipe=recipe))
+    return _made(results, recipe_of(query(citation_of_quotation, document, text, token)))[0]
 
 
 def report_items(results: Results) -> list[ReportItem]:
@@ -119,9 +116,6 @@ def _checked(results: Results, clipping: Clipping) -> ReportItem:
     if clipping.kind == "quotation":
         clipping = clipping.refreshed(fresh.clipping)
     elif read_recipe(fresh.clipping.recipe).digest != recipe.digest:
-        if clipping.kind != fresh.clipping.kind:
-            remedy = "Add it again from its page."
-            return ReportItem(clipping, "orphaned", f"{_CHANGED} {remedy}")
         return ReportItem(clipping, "outdated", " ".join([_CHANGED, *changes]))
     return ReportItem.matching(clipping)
 
@@ -145,8 +139,6 @@ def _refreshed(
         fresh = _remade(results, recipe, _PRINT_DPI)[0]
     except UnknownRecipe as error:
         raise ClusterLabError(_UNKNOWN) from error
-    if fresh.clipping.kind != clipping.kind:
-        raise ClusterLabError("This item cannot be refreshed. Add it again from its page.")
     return fresh
 
 
@@ -197,12 +189,15 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
         sentences = denominators(results, recipe), grid.note.strip(), extent
         item = Clipping(" ".join(filter(None, sentences)), table=content)
     elif recipe.function == "quotation":
-        content = recipe.arguments["text"]
-        item = Clipping(call(results), quotation=recipe.arguments["text"])
+        document, content = recipe.arguments["document"], recipe.arguments["text"]
+        if (citation := call(results)) is None:
+            raise ClusterLabError(f"The corpus no longer has these words in {document}.")
+        item = Clipping(citation, quotation=recipe.arguments["text"])
+    elif recipe.function == "theme check":
+        content = call(results)
+        item = Clipping("", paragraph=str(content))
     else:
-        answer = call(results)
-        content = answer.columns if isinstance(answer, Grid) else answer
-        item = Clipping("", paragraph=answer if isinstance(answer, str) else "")
+        raise UnknownRecipe(recipe.function)
     recipe = replace(with_subjects(results, recipe, grid), digest=_digest(content, item.caption))
     item = replace(item, standard_caption=item.caption, recipe=as_json(recipe))
     return MadeItem.of(item, picture), changes

@@ -15,12 +15,10 @@ from clusterlab.calls import call
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import FigureOptions, chart
-from clusterlab.project.clippings import Clipping, MadeItem
+from clusterlab.project.clippings import Clipping
 
 from .. import dialogs
 from ..helper import saving
-from ..helper import report_items
-from ..report_items import add_item
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
@@ -265,11 +263,10 @@ class ComparePage(ResultsPage):
             figure.clip()
         elif all(pane.map.positions for pane in self._visible_panes):
             caption = " and ".join(pane.title for pane in self._visible_panes)
-            panes = self._visible_panes
-            picture = maps_as_file(panes, FigureOptions((24, 15)), "maps.png")
-            shows = query(queries.members, [pane.cell for pane in panes])
-            making = query(report_items.picture_item, MadeItem.of(Clipping(""), picture), shows)
-            add_item(self.session, caption, making)
+            self.session.corrections.clip(
+                Clipping(caption),
+                maps_as_file(self._visible_panes, FigureOptions((24, 15)), "maps.png"),
+            )
 
     def save(self) -> None:
         """Ask for a title, a size and a file, and save the maps as they are on screen."""

@@ -24,6 +24,7 @@ from ..runner import Runner
 from ..service import Saving
 from ..session import Session
 from ..widgets.basics import Banner, button, column, label, named, on_key, row, split, text_field
+from ..widgets.figure_dialog import FigureDialog
 from ..widgets.item_editor import ItemEditor
 from ..widgets.table_dialog import TableDialog
 from .page import ResultsPage
@@ -259,7 +260,9 @@ class ReportPage(ResultsPage):
             if isinstance(design, TableChoice):
                 TableDialog(self, design, changed).open()
             else:
-                pass  # FIGURE DIALOG
+                dialog = FigureDialog(self.session, *design, changed, self)
+                dialog.report_button.setText("Change it in the report")
+                dialog.open()
 
         self.session.ask(self.design_button, query(report_items.design, item), arrived)
 

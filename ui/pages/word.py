@@ -197,8 +197,7 @@ class WordPage(TextPage):
         if self.tabs.currentIndex():
             self.frequency.clip()
         elif self.profile.rows:
-            asked = query(usage.profile_table.profile_table, self._searches, self.by.value)
-            making = query(report_items.whole_table_item, asked)
+            making = query(report_items.profile_item, self._searches, self.by.value)
             add_item(self.session, f"The profile of “{self.entry.text()}”", making)
 
     def _save_open_tab(self) -> None:

@@ -20,11 +20,8 @@ from clusterlab.analyses.themes.replies import Passage
 from clusterlab.project.clippings import Clipping
 
 from .. import appearance
-<<<<<<< HEAD
 from ..report_items import add_quotation
-=======
 from ..helper import citations
->>>>>>> main
 from ..session import Session
 from .basics import button, column, label, named, on_key, report_button, row
 from .citation_dialog import citation_button

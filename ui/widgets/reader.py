@@ -14,11 +14,8 @@ from clusterlab.analyses.usage.replies import Excerpt, Search, Span
 from clusterlab.project.clippings import Clipping
 
 from .. import appearance, dialogs
-<<<<<<< HEAD
 from ..report_items import add_quotation
-=======
 from ..helper import citations
->>>>>>> main
 from ..session import Session
 from .basics import (
     button,

@@ -64,17 +64,6 @@ def _summary(one: Grouping, first: Grouping, letter: str) -> str:
     )
 
 
-def members(results: Results, panes: Sequence[Pane]) -> Grid:
-    """The words of each pane, with the numbers of their groups."""
-    every = side_by_side(results, panes)
-    return Grid(
-        {
-            "word": [word for one in every for word in one.words],
-            "cluster": [label + 1 for one in every for label in one.labels.tolist()],
-        }
-    )
-
-
 def fates(results: Results, panes: Sequence[Pane], step: int) -> Grid:
     """Each word of a pane and the next: it stayed in the matching group, moved, arrived or left."""
     a, b = side_by_side(results, panes)[step : step + 2]
