@@ -82,7 +82,10 @@ class User:
             model, name = table.model, table.view.accessibleName()
             if model.rows:
                 assert model.grid.source, f"The table “{name}” has lost its source."
-                results, choice = Results.latest(ProjectFolder(self.session.project)), model.choice(())
+                results, choice = (
+                    Results.latest(ProjectFolder(self.session.project)),
+                    model.choice(()),
+                )
                 item = report_items.table_item(results, model.grid.source, choice).clipping
                 assert item.recipe, f"The table “{name}” is not in recipes.QUERIES."
                 assert item.table == printed_table(model.grid, choice, model.written).cells

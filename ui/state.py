@@ -22,11 +22,8 @@ class ProjectState(QObject):
     """Comes before `results_changed` when what is on screen belongs to other settings."""
     documents_corrected = Signal()
     names_changed = Signal()
-<<<<<<< HEAD
     report_changed = Signal()
-=======
     citation_changed = Signal()
->>>>>>> main
     themes_changed = Signal()
     """Seeds or edits have changed, so that all that is shown of themes must be replaced."""
     marks_changed = Signal()

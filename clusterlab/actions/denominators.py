@@ -36,5 +36,7 @@ def denominators(results: Results, recipe: Recipe) -> str:
         text = selected(results, conditions)
         name = f"The text of {'; '.join(conditions)}" if conditions else "The whole corpus"
         words, documents = int(text.sizes.sum()), len(np.unique(text.documents))
-        sentences.append(f"{name} has {counted(words, 'word')} in {counted(documents, 'document')}.")
+        sentences.append(
+            f"{name} has {counted(words, 'word')} in {counted(documents, 'document')}."
+        )
     return " ".join(sentences)

@@ -21,7 +21,6 @@ from clusterlab.analyses.clusters import queries as clusters
 from clusterlab.analyses.clusters import words
 from clusterlab.analyses.clusters.comparison import charts as comparison_charts
 from clusterlab.analyses.clusters.comparison import queries as comparison
-from clusterlab.analyses.clusters.comparison import word_maps
 from clusterlab.analyses.description import Query
 from clusterlab.analyses.events import charts as event_charts
 from clusterlab.analyses.events import queries as events
@@ -49,7 +48,6 @@ CHARTS: Mapping[str, Callable[..., object]] = {
     "cluster sizes": cluster_charts.cluster_sizes,
     "agreement of models": cluster_charts.between_models,
     "agreement of slices": cluster_charts.between_slices,
-    "word maps": word_maps.maps,
     "flow of words": comparison_charts.flow,
     "closeness to groups": association_charts.closeness,
     "association categories": association_charts.categories,
@@ -164,7 +162,9 @@ def call_of(recipe: Recipe) -> Chart | Query[Any]:
                 continue
             value, kind = recipe.arguments[one.name], types[one.name]
             if one.kind is one.VAR_KEYWORD:
-                kwargs |= {k: msgspec.convert(v, kind) for k, v in msgspec.convert(value, Row).items()}
+                kwargs |= {
+                    k: msgspec.convert(v, kind) for k, v in msgspec.convert(value, Row).items()
+                }
             elif one.kind is one.POSITIONAL_ONLY:
                 args.append(msgspec.convert(value, kind))
             else:

@@ -27,7 +27,7 @@ from clusterlab.analyses.usage.profile_table import profile_table
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.figures import printed
-from clusterlab.output.grids import Grid, GridSource, grids_in
+from clusterlab.output.grids import GridSource, grids_in
 from clusterlab.output.pictures import Chart, FigureOptions
 from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, printed_table
 from clusterlab.project.citations import citation_of_quotation
@@ -121,7 +121,9 @@ def _checked(results: Results, clipping: Clipping) -> ReportItem:
 
 
 def refreshed(
-    results: Results, clippings: Sequence[Clipping], change: FigureOptions | TableChoice | None = None
+    results: Results,
+    clippings: Sequence[Clipping],
+    change: FigureOptions | TableChoice | None = None,
 ) -> list[MadeItem]:
     """Items made again from the present results, perhaps with another look or other rows."""
     return [_refreshed(results, one, change) for one in clippings]
@@ -174,8 +176,8 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
     if isinstance(call, Chart):
         look = _look(recipe)
         figure = printed(results, call, "png", dpi, look)
-        if recipe.digest and not figure.numbers:
-            raise ClusterLabError("The present results give it nothing to draw.")
+        if not figure.numbers:
+            raise ClusterLabError("There is nothing to draw for it in the present results.")
         item, picture = Clipping(figure.caption, width_cm=look.centimetres[0]), figure.data
         content = figure.numbers
     elif recipe.table:

@@ -117,7 +117,9 @@ def grids_in(answer: object, part: Path = ()) -> Iterator[tuple[Path, Grid]]:
     if isinstance(answer, Grid):
         yield part, answer
     elif len(part) < 2 and isinstance(answer, dict | list | tuple):
-        keys = answer if isinstance(answer, dict) else getattr(answer, "_fields", range(len(answer)))
+        keys = (
+            answer if isinstance(answer, dict) else getattr(answer, "_fields", range(len(answer)))
+        )
         values = answer.values() if isinstance(answer, dict) else answer
         for key, value in zip(keys, values, strict=True):
             yield from grids_in(value, (*part, key))

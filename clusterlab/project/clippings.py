@@ -61,7 +61,9 @@ class Clipping(Struct, frozen=True):
         if self.caption in (self.standard_caption, fresh.caption):
             return fresh
         outdated = self.caption_outdated or self.standard_caption != fresh.standard_caption
-        return replace(fresh, caption=self.caption, caption_outdated=outdated and not self.quotation)
+        return replace(
+            fresh, caption=self.caption, caption_outdated=outdated and not self.quotation
+        )
 
 
 class MadeItem(NamedTuple):

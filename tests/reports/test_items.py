@@ -194,7 +194,9 @@ def test_an_item_without_a_known_recipe_stays_whole_and_is_unchecked(folder, rec
 
 def test_an_item_of_an_analysis_or_a_slice_that_is_gone_is_marked(folder):
     for name, arguments in ("fold scores", {}), ("measures by k", {"slice": "1990s"}):
-        item = Clipping("", "a.png", recipe={"function": name, "arguments": arguments, "digest": "1"})
+        item = Clipping(
+            "", "a.png", recipe={"function": name, "arguments": arguments, "digest": "1"}
+        )
         assert state(folder, item).state == "orphaned"
 
 
@@ -212,7 +214,9 @@ def test_a_long_wide_table_is_cut_for_paper_and_says_how():
 
 def test_selected_rows_are_found_by_name_wherever_they_have_moved():
     before = Grid({"rank": [1, 2, 3], "word": ["war", "peace", "trade"]})
-    choice = TableChoice(["word", "rank"], ["rank", "word"], rows=row_names(before, ["rank", "word"], [0, 1]))
+    choice = TableChoice(
+        ["word", "rank"], ["rank", "word"], rows=row_names(before, ["rank", "word"], [0, 1])
+    )
     after = Grid({"rank": [1, 2], "word": ["trade", "war"]})
     cells, _, missing = printed_table(after, choice, AsWritten())
     assert (cells, missing) == ({"word": ["war"], "rank": ["2"]}, ["peace"])

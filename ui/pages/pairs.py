@@ -1,6 +1,7 @@
 """The names and adjectives that go together under every seed and model, with their sentences."""
 
 from dataclasses import replace
+
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.errors import listed

@@ -170,7 +170,9 @@ class ReportPage(ResultsPage):
         stale = [one for one in states if one and one.out_of_date]
         outdated = [one.clipping for one in stale if one.state == "outdated"]
         verb = "is" if len(stale) == 1 else "are"
-        text = f"{counted(len(stale), 'item')} {verb} out of date, and will be marked in the report."
+        text = (
+            f"{counted(len(stale), 'item')} {verb} out of date, and will be marked in the report."
+        )
         action = "Refresh all", partial(self._refresh, outdated)
         self.summary.say(text if stale else "", "warning", action if outdated else None)
         self._show_item()

@@ -1,6 +1,5 @@
 """The themes of the corpus: their list, their number, and all about those that are picked."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, Qt
@@ -9,9 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, queries
-from clusterlab.analyses.themes.columns import THEME_LIST
 from clusterlab.analyses.themes.replies import Movement, Overview, Place, Teaching
-from clusterlab.output.grids import grid_of
 from clusterlab.output.palette import theme_colour
 
 from ..runner import Runner

@@ -8,11 +8,10 @@ from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
-from clusterlab.analyses.usage.replies import Cell, ProfileRow, Search
+from clusterlab.analyses.usage.replies import ProfileRow, Search
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.pictures import chart
-from clusterlab.project.clippings import Clipping
 from clusterlab.text.query_syntax import phrases
 
 from .. import dialogs

@@ -1,9 +1,9 @@
 """The words that are clustered, and the user's corrections to them."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from dataclasses import replace
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from clusterlab.actions.replies import Outline

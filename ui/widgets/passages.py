@@ -17,11 +17,10 @@ from PySide6.QtWidgets import (
 
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.replies import Passage
-from clusterlab.project.clippings import Clipping
 
 from .. import appearance
-from ..report_items import add_quotation
 from ..helper import citations
+from ..report_items import add_quotation
 from ..session import Session
 from .basics import button, column, label, named, on_key, report_button, row
 from .citation_dialog import citation_button

@@ -11,11 +11,10 @@ from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import editing
 from clusterlab.analyses.usage import analysis as usage
 from clusterlab.analyses.usage.replies import Excerpt, Search, Span
-from clusterlab.project.clippings import Clipping
 
 from .. import appearance, dialogs
-from ..report_items import add_quotation
 from ..helper import citations
+from ..report_items import add_quotation
 from ..session import Session
 from .basics import (
     button,

@@ -28,7 +28,13 @@ from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output import tables
 from clusterlab.output.grids import Grid, guarded, heading, shown
-from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, printed_table, row_names, usual_columns
+from clusterlab.output.table_choice import (
+    MOST_PRINTED,
+    TableChoice,
+    printed_table,
+    row_names,
+    usual_columns,
+)
 from clusterlab.project.clippings import Clipping, MadeItem
 from clusterlab.rows import Row
 from clusterlab.statistics.health import codes, explained

@@ -8,7 +8,6 @@ from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import editing, queries
 from clusterlab.analyses.themes.columns import CHECKED
 from clusterlab.analyses.themes.replies import Passage, Teaching
-from clusterlab.project.clippings import Clipping
 
 from ..helper import report_items
 from ..report_items import add_item

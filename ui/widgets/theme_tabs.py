@@ -17,7 +17,6 @@ from clusterlab.analyses.themes.replies import (
     share_with_status,
 )
 from clusterlab.errors import counted
-from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 
 from .. import appearance

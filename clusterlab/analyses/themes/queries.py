@@ -7,7 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterlab.analyses.themes import checks, marks, tables, words
-from clusterlab.analyses.themes.columns import AGREEMENT, SHARES, THEME_DOCUMENTS, THEME_LIST, THEME_WORDS
+from clusterlab.analyses.themes.columns import (
+    AGREEMENT,
+    SHARES,
+    THEME_DOCUMENTS,
+    THEME_LIST,
+    THEME_WORDS,
+)
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.replies import (
     Movement,
