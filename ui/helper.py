@@ -15,17 +15,14 @@ else:
     sizes, storage = deferred("clusterlab", "output.sizes", "project.storage")
     (citations,) = deferred("clusterlab.project", "citations")
 
-<<<<<<< HEAD
-__all__ = ["background", "changed_files", "opened", "report_items", "running", "saving", "sizes", "storage"]
-=======
 __all__ = [
     "background",
     "changed_files",
     "citations",
     "opened",
+    "report_items",
     "running",
     "saving",
     "sizes",
     "storage",
 ]
->>>>>>> main
