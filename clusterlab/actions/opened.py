@@ -162,10 +162,3 @@ def figure_preview(
     from clusterlab.output.figures import printed
 
     return printed(results_of(project) if project else None, chart, "png", dpi, look)
-
-
-def png(project: str | None, chart: Chart, look: FigureOptions) -> bytes:
-    """Draw a chart as PNG bytes, for the report."""
-    from clusterlab.output.figures import printed
-
-    return printed(results_of(project) if project else None, chart, "png", 200, look).data

@@ -21,6 +21,7 @@ from clusterlab.analyses.clusters import queries as clusters
 from clusterlab.analyses.clusters import words
 from clusterlab.analyses.clusters.comparison import charts as comparison_charts
 from clusterlab.analyses.clusters.comparison import queries as comparison
+from clusterlab.analyses.clusters.comparison import word_maps
 from clusterlab.analyses.description import Query
 from clusterlab.analyses.events import charts as event_charts
 from clusterlab.analyses.events import queries as events
@@ -36,7 +37,7 @@ from clusterlab.project.citations import citation_of_quotation
 from clusterlab.rows import Row
 
 # These names, and those of the functions' parameters, are in users' projects. Keep them.
-CHARTS: Mapping[str, Callable[..., object]] = {
+CHARTS: Mapping[str, Callable[..., Any]] = {
     "word frequency": usage_charts.frequency,
     "theme shares": theme_charts.shares,
     "passage map": maps.passage_map,
@@ -48,6 +49,7 @@ CHARTS: Mapping[str, Callable[..., object]] = {
     "cluster sizes": cluster_charts.cluster_sizes,
     "agreement of models": cluster_charts.between_models,
     "agreement of slices": cluster_charts.between_slices,
+    "word maps": word_maps.maps,
     "flow of words": comparison_charts.flow,
     "closeness to groups": association_charts.closeness,
     "association categories": association_charts.categories,
@@ -61,7 +63,7 @@ CHARTS: Mapping[str, Callable[..., object]] = {
     "learning curves": attribution_charts.learning_curves,
     "ranking overlap": attribution_charts.ranking_overlap,
 }
-QUERIES: Mapping[str, Callable[..., object]] = {
+QUERIES: Mapping[str, Callable[..., Any]] = {
     "quotation": citation_of_quotation,
     "table": opened.table,
     "contrast table": highlights.highlights,
@@ -155,7 +157,8 @@ def call_of(recipe: Recipe) -> Chart | Query[Any]:
     parameters = list(inspect.signature(function).parameters.values())[1 + is_chart :]
     if unknown := recipe.arguments.keys() - {one.name for one in parameters}:
         raise UnknownRecipe(unknown)
-    types, args, kwargs = get_type_hints(function), [], {}
+    types, args = get_type_hints(function), []
+    kwargs: Row = {}
     try:
         for one in parameters:
             if one.name not in recipe.arguments and one.default is not one.empty:

@@ -2,9 +2,9 @@
 
 import pytest
 from PySide6.QtCore import QModelIndex, Qt
-from ui.widgets.figure_dialog import FigureDialog
 
 from clusterlab.project.folder import ProjectFolder
+from ui.widgets.figure_dialog import FigureDialog
 from ui.widgets.table_dialog import TableDialog
 
 

@@ -23,7 +23,18 @@ from ..helper import report_items
 from ..runner import Runner
 from ..service import Saving
 from ..session import Session
-from ..widgets.basics import Banner, button, column, label, named, on_key, row, split, text_field
+from ..widgets.basics import (
+    Action,
+    Banner,
+    button,
+    column,
+    label,
+    named,
+    on_key,
+    row,
+    split,
+    text_field,
+)
 from ..widgets.figure_dialog import FigureDialog
 from ..widgets.item_editor import ItemEditor
 from ..widgets.table_dialog import TableDialog
@@ -63,7 +74,9 @@ class ReportPage(ResultsPage):
         self.summary, self.empty = Banner(), label(_EMPTY, faint=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
-        self.items = named(QListWidget(wordWrap=True, spacing=2), "Items of the report")
+        self.items = named(QListWidget(), "Items of the report")
+        self.items.setWordWrap(True)
+        self.items.setSpacing(2)
         self.items.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.items.model().rowsMoved.connect(self._dragged, Qt.ConnectionType.QueuedConnection)
@@ -189,7 +202,7 @@ class ReportPage(ResultsPage):
         item = self._clippings[self._at]
         found = self._state(item) or ReportItem(item)
         self.editor.show_item(found.clipping, ProjectFolder(self.session.project).clippings)
-        remedies = {
+        remedies: dict[str, Action] = {
             "outdated": ("Refresh", partial(self._refresh, [item])),
             "old caption": ("It still fits", self._accept_caption),
         }

@@ -19,11 +19,10 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QToolTip, QWidget
 from clusterlab.calls import call
 from clusterlab.output.hotspots import Hotspots
 from clusterlab.output.pictures import Chart, FigureOptions, Picture
-from clusterlab.project.clippings import Clipping
 
 from .. import appearance
 from ..helper import opened
-from ..service import Saving
+from ..report_items import add_figure
 from ..session import Session
 from .basics import button, column, is_palette_change, panel, report_button, row, tip
 from .figure_dialog import FigureDialog, last_options
@@ -96,11 +95,8 @@ class FigureView(QWidget):
             self._add_to_report(self.chart, self._marked_in(FigureOptions()))
 
     def _add_to_report(self, chart: Chart, options: FigureOptions) -> None:
-        session, clipping = self._session, Clipping(options.title or self.accessibleName())
-        drawing = call(opened.png, self._project, chart, options)
-        session.viewer.ask(
-            Saving(), drawing, partial(session.corrections.clip, clipping), session.failed.emit
-        )
+        title = options.title or self.accessibleName()
+        add_figure(self._session, title, chart, options, self._of_results)
 
     def _marked_in(self, options: FigureOptions) -> FigureOptions:
         """A copy of the figure's options that marks the hotspot which is ringed on screen."""
