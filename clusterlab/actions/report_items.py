@@ -44,17 +44,20 @@ _UNKNOWN = (
 _CHANGED = "The results have changed since it was made."
 
 
+class _NoNumbers(ClusterLabError):
+    """A chart has drawn no numbers by which it could be checked."""
+
+
 def figure_item(results: Results, chart: Chart, look: FigureOptions) -> MadeItem:
     """A chart as an item of the report."""
     try:
-        recipe = replace(recipe_of(chart), look=as_json(look))
-    except UnknownRecipe:
+        return _made(results, replace(recipe_of(chart), look=as_json(look)))[0]
+    except (UnknownRecipe, _NoNumbers):
         return snapshot(results, chart, look)
-    return _made(results, recipe)[0]
 
 
 def snapshot(results: Results | None, chart: Chart, look: FigureOptions) -> MadeItem:
-    """A chart that is not of the results as an item, which cannot be checked."""
+    """A chart as an item without a recipe, which cannot be checked."""
     figure = printed(results, chart, "png", _PRINT_DPI, look)
     return MadeItem.of(Clipping(figure.caption, width_cm=look.centimetres[0]), figure.data)
 
@@ -177,7 +180,7 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
         look = _look(recipe)
         figure = printed(results, call, "png", dpi, look)
         if not figure.numbers:
-            raise ClusterLabError("There is nothing to draw for it in the present results.")
+            raise _NoNumbers("There is nothing to draw for it in the present results.")
         item, picture = Clipping(figure.caption, width_cm=look.centimetres[0]), figure.data
         content = figure.numbers
     elif recipe.table:

@@ -13,14 +13,17 @@ from typing import TYPE_CHECKING
 from clusterlab.analyses.registry import AFTER_PIPELINE, BY_COMMAND, IN_EVERY_RUN
 from clusterlab.bundled import list_path
 from clusterlab.cli.parser import WORD_LISTS
+from clusterlab.corpus.groups import with_groupings
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
+from clusterlab.project.record import groups_used
 from clusterlab.project.record_file import read_record
 from clusterlab.project.settings import READING, Settings
 
 if TYPE_CHECKING:
+    from clusterlab.analyses.description import Answer
     from clusterlab.project.results import Results
 
 
@@ -79,7 +82,11 @@ def run(options: Namespace) -> int:
     if options.settings:
         path = Path(options.settings)
         other = read_record(path / "project.json" if path.is_dir() else path, as_typed=True)
-        settings, copied = other.settings, other.choices
+        # The groups as they were in that run must not replace those that are saved here.
+        groups = with_groupings(
+            groups_used(other.choices, other.settings), folder.corrections().groups
+        )
+        settings, copied = other.settings, replace(other.choices, groups=groups, selections={})
     settings = settings.changed(**_changes(options))
     if not options.settings and options.join_names is None:
         usual, settings = settings.join_names, with_earlier_name_joining(settings, folder)
@@ -87,7 +94,7 @@ def run(options: Namespace) -> int:
             how, flag = ("not ", "--join-names") if usual else ("", "--no-join-names")
             _say(f"Names are {how}joined, as in this project's last run. {flag} changes that.")
     added = copied.merged_with(_listed_choices(options, settings.language))
-    source = source_of(options.corpus, folder, settings)
+    source = source_of(options.corpus, folder, settings, options.recode)
     if source.choices and not options.reset_words:
         number = counted(len(source.choices), "correction")
         _say(f"Using {number} saved in {folder.path / 'annotations.json'}.")
@@ -115,6 +122,7 @@ def analyse(options: Namespace) -> int:
 
     analysis = BY_COMMAND[options.command]
     changes = _changes(options, analysis.settings) | _changes(options, only=READING)
+    changes |= {"recode": options.recode} if analysis.reads_corpus else {}
     with Terminal() as terminal:
         api.analyse(
             analysis,
@@ -159,6 +167,7 @@ def inspect(options: Namespace) -> int:
     """Print what would be read of a corpus, without tagging or training."""
     from clusterlab.cli.progress import Terminal
     from clusterlab.corpus.catalogue import check_usable
+    from clusterlab.corpus.group_files import read_group_files
     from clusterlab.jobs.scratch import scratch_scheduler
     from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
     from clusterlab.pipeline.word_counts import word_counts
@@ -167,7 +176,12 @@ def inspect(options: Namespace) -> int:
     choices = _listed_choices(options, settings.language)
     corpus = locate(options.corpus)
     with Terminal(bars_in_logs=False) as terminal, scratch_scheduler(terminal) as scheduler:
-        catalogue = scan(corpus, settings, scheduler).arranged(settings, choices)
+        scanned = scan(corpus, settings, scheduler)
+        groups, notes = scanned.recoded(read_group_files(options.recode), settings, choices)
+        for note in notes:
+            _say(note)
+        choices = replace(choices, groups=groups)
+        catalogue = scanned.arranged(settings, choices)
         check_usable(catalogue, arrangement(settings, choices), corpus)
         if options.words:
             for warning in problem_warnings(catalogue.problems):
@@ -221,7 +235,8 @@ def export(options: Namespace) -> int:
     from clusterlab.project.results import Results
 
     folder = ProjectFolder(options.project)
-    results = _cited(Results(folder, folder.latest() if options.unfinished else None), options)
+    results = _recoded(Results(folder, folder.latest() if options.unfinished else None), options)
+    results = _cited(results, options)
     if not can_export(results):
         raise ClusterLabError(
             f"No slice of {options.project} is finished yet. Run it again to resume."
@@ -237,12 +252,51 @@ def export(options: Namespace) -> int:
 
 def answer(options: Namespace) -> int:
     """Print the table that answers an analysis's question, such as a search, as CSV."""
-    from clusterlab.actions.state import caveats
-    from clusterlab.output.spreadsheets import write_rows
     from clusterlab.project.results import Results
 
-    results = _cited(Results(ProjectFolder(options.project)), options)
-    parts, notes, if_empty, outdated = options.question.answer(results, options)
+    results = _cited(_recoded(Results(ProjectFolder(options.project)), options), options)
+    return _print_answer(options.question.answer(results, options), results, options)
+
+
+def groups(options: Namespace) -> int:
+    """Print a project's groups as CSV, after saving or removing some."""
+    from clusterlab.actions import naming
+    from clusterlab.project.results import Results
+
+    results = Results(ProjectFolder(options.project))
+    return _print_answer(naming.groups(results, options.recode, options.remove), results, options)
+
+
+def selections(options: Namespace) -> int:
+    """Print a project's saved selections as CSV, after saving, renaming or removing some."""
+    from clusterlab.actions import naming
+    from clusterlab.project.results import Results
+
+    results = Results(ProjectFolder(options.project))
+    save = {options.save[0]: options.save[1:]} if options.save else None
+    rename = dict([options.rename]) if options.rename else None
+    return _print_answer(naming.selections(results, save, rename, options.remove), results, options)
+
+
+def _recoded(results: "Results", options: Namespace) -> "Results":
+    """The results with the groups of `--recode`, which last for this command only."""
+    if not options.recode:
+        return results
+    from clusterlab.actions.command_line import quoted
+    from clusterlab.actions.naming import with_recoding
+
+    results, notes = with_recoding(results, options.recode)
+    saving = quoted(["groups", options.project, *(f"--recode={path}" for path in options.recode)])
+    for note in (*notes, f"These groups serve this command only. To save them: {saving}"):
+        _say(note)
+    return results
+
+
+def _print_answer(answer: "Answer", results: "Results", options: Namespace) -> int:
+    from clusterlab.actions.state import caveats
+    from clusterlab.output.spreadsheets import write_rows
+
+    parts, notes, if_empty, outdated = answer
     if outdated:
         from clusterlab.actions.saving import rewrite_tables
 
