@@ -358,7 +358,7 @@ class Project:
         to : path
             The folder. Only this project's earlier export is replaced there.
         format : str
-            `csv`, `xlsx`, `html`, `vectors`, `png`, `svg` or `pdf`.
+            `csv`, `xlsx`, the report as `docx` or `html`, `vectors`, `png`, `svg` or `pdf`.
         cite : str, optional
             A citation pattern for this call, as for `set_citation`.
 

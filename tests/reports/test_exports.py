@@ -49,9 +49,27 @@ def test_csv_guards_text_and_leaves_numbers(hostile):
     assert {"nan", "null"} <= set(hostile.table("clusters")["word"])
 
 
+def test_the_key_explains_every_exported_column_and_names_the_papers_tables(hostile, tmp_path):
+    files = hostile.export(tmp_path)
+    assert set(files) == set(tmp_path.glob("*.csv"))
+    key = (tmp_path / "key to the tables.txt").read_text("utf-8-sig")
+    parts = dict(re.findall(r"^(\S+\.csv)\n-+\n(.*?)(?:\n\n\n|\Z)", key, re.S | re.M))
+    assert set(parts) == {path.name for path in files}
+    for path in files:
+        header = path.read_text("utf-8-sig").splitlines()[0].split(",")
+        assert re.findall(r"^  (\S+): \S", parts[path.name], re.M) == header
+        assert re.search(rf"\b{len(rows(path)):,}\srow", parts[path.name])
+    assert "earlier release" not in key
+    assert re.findall(r"^  (\w+)\.csv: .*Table (\w+) of", key, re.M) == [
+        ("dunn_summary", "II"),
+        ("balance_summary", "III"),
+        ("jaccard_matrix", "IV"),
+    ]
+
+
 def test_the_workbook_has_typed_cells(hostile, tmp_path):
     book = openpyxl.load_workbook(hostile.export(tmp_path, "xlsx")[0])
-    assert book.sheetnames == hostile.table_names
+    assert book.sheetnames == [*hostile.table_names, "key"]
     assert {(cell.value, cell.data_type) for cell in book["slices"]["A"][1:]} == {
         (n, "s") for n in HOSTILE
     }
@@ -64,15 +82,18 @@ def test_the_report_stands_alone_and_tells_the_real_settings(hostile, tmp_path):
     page = hostile.export(tmp_path, "html")[0].read_text(encoding="utf-8")
     assert "<script" not in page
     assert "&lt;script&gt;" in page
-    assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:"}
+    assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:", "#part"}
     for phrase in (
         "16 dimensions",
         "seeds 0 to 1",
         "compiled kernels",
         "Mostly one document",
         "cannot tell",
+        "Following Bihani and Rayz (2020)",
+        "GloVe: global vectors",
     ):
         assert phrase in page
+    assert "fastText" not in page[page.index("<b>Corpus.") : page.index("Bihani, G.")]
 
 
 def test_vectors_stay_inside_their_folder_and_come_back_exactly(hostile, tmp_path):
