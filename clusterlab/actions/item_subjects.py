@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,7 +13,6 @@ from clusterlab.analyses.themes.selection import named_themes
 from clusterlab.analyses.themes.stored import NO_THEME, themes_of
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.grids import Grid
-from clusterlab.output.table_choice import rows_named
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 
@@ -32,8 +32,10 @@ def _mapped(value: Any, change: Callable[[int | str], int | str], name: str = ""
 
 
 def _themes_in(results: Results, condition: str) -> list[int]:
-    """The themes that a condition names, whether it takes them in or leaves them out."""
-    return sorted(named_themes(results, [condition.replace("!=", "=", 1)]) or ())
+    """The themes that a condition or a saved selection names, to take them in or leave them out."""
+    conditions = texts_of(results).expanded([condition])
+    named = (named_themes(results, [one.replace("!=", "=", 1)]) or () for one in conditions)
+    return sorted({number for own in named for number in own})
 
 
 def _subject(results: Results, number: int) -> ThemeSubject:
@@ -60,7 +62,7 @@ def with_subjects(results: Results, recipe: Recipe, grid: Grid | None = None) ->
     _mapped(recipe.arguments, note)
     members = []
     if grid and recipe.table:
-        labels = {name.get("label") for name in recipe.table.rows if rows_named(grid, name)}
+        labels = {name.get("label") for name in recipe.table.rows}
         if labels - {None} and "theme" in grid.columns and results.study.running:
             numbers |= {n for n, label in themes_of(results).labels.items() if label in labels}
         if any(type(value) is int for value in recipe.having.values()):
@@ -97,11 +99,11 @@ def following_themes(results: Results, recipe: Recipe) -> tuple[Recipe, list[str
         if not (named := recipe.conditions.get(value)):
             return value
         wanted = sorted(set(map(present, named)))
-        try:
+        with suppress(ClusterLabError):  # it may name a label that has changed
             if _themes_in(results, value) == wanted:
                 return value
-        except ClusterLabError:
-            pass  # it names a label that has changed
+        if "=" not in value:
+            raise ClusterLabError(f"The saved selection “{value}” no longer names the same themes.")
         themes = themes_of(results).labels[wanted[0]] if len(wanted) == 1 else None
         return f"{value.partition('=')[0]}={themes or '|'.join(map(str, wanted))}"
 

@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace as replace_fields
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from clusterlab.actions.denominators import denominators
+from clusterlab.actions.table_basis import basis
 from clusterlab.actions.item_subjects import following_cluster, following_themes, with_subjects
 from clusterlab.actions.recipes import (
     Recipe,
@@ -120,6 +121,10 @@ def _checked(results: Results, clipping: Clipping) -> ReportItem:
         clipping = clipping.refreshed(fresh.clipping)
     elif read_recipe(fresh.clipping.recipe).digest != recipe.digest:
         return ReportItem(clipping, "outdated", " ".join([_CHANGED, *changes]))
+    elif (
+        clipping.picture and not (results.folder.clippings / Path(clipping.picture).name).is_file()
+    ):
+        return ReportItem(clipping, "outdated", "Its picture is missing from the project.")
     return ReportItem.matching(clipping)
 
 
@@ -191,7 +196,7 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
         if not any(content.values()):
             raise ClusterLabError("The table no longer has any of its rows.")
         changes = [f"These rows are no longer in the table: {listed(missing)}."] * bool(missing)
-        sentences = denominators(results, recipe), grid.note.strip(), extent
+        sentences = basis(results, recipe), grid.note.strip(), extent
         item = Clipping(" ".join(filter(None, sentences)), table=content)
     elif recipe.function == "quotation":
         document, content = recipe.arguments["document"], recipe.arguments["text"]
@@ -203,7 +208,9 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
         item = Clipping("", paragraph=str(content))
     else:
         raise UnknownRecipe(recipe.function)
-    recipe = replace(with_subjects(results, recipe, grid), digest=_digest(content, item.caption))
+    recipe = with_subjects(results, recipe, grid)
+    labels = [one.label for one in recipe.themes]
+    recipe = replace(recipe, digest=_digest([content, labels], item.caption))
     item = replace(item, standard_caption=item.caption, recipe=as_json(recipe))
     return MadeItem.of(item, picture), changes
 

@@ -143,4 +143,4 @@ class ThemeCheck(QStackedWidget):
 
     def _add_to_report(self) -> None:
         making = query(report_items.paragraph_item, query(queries.check_paragraph, self._theme))
-        add_item(self._session, f"The check of “{self._name}”", making)
+        add_item(self._session, "The check of a theme", making)

@@ -1,4 +1,4 @@
-"""How much text a table in the report rests on."""
+"""What a table in the report rests on: its theme and its denominators."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterlab.actions.recipes import Recipe
 from clusterlab.analyses.themes.selection import selected
+from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.errors import counted
 from clusterlab.project.results import Results
 
@@ -29,9 +30,11 @@ def _selections(recipe: Recipe) -> list[Sequence[str]]:
     return []
 
 
-def denominators(results: Results, recipe: Recipe) -> str:
-    """A sentence with the words and documents of each selection that a table counts in."""
+def basis(results: Results, recipe: Recipe) -> str:
+    """Sentences that name a table's theme, and give the size of each selection that it counts in."""
     sentences = []
+    if theme := recipe.arguments.get("theme"):
+        sentences.append(f"The theme is “{themes_of(results).labels[theme]}”.")
     for conditions in _selections(recipe):
         text = selected(results, conditions)
         name = f"The text of {'; '.join(conditions)}" if conditions else "The whole corpus"
