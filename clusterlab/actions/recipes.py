@@ -29,7 +29,7 @@ from clusterlab.analyses.themes import charts as theme_charts
 from clusterlab.analyses.themes import maps
 from clusterlab.analyses.themes import queries as themes
 from clusterlab.analyses.usage import charts as usage_charts
-from clusterlab.analyses.usage import highlights, profile_table
+from clusterlab.analyses.usage import documents, highlights, profile_table, rates
 from clusterlab.calls import Call, resolved
 from clusterlab.output.pictures import Chart
 from clusterlab.output.table_choice import TableChoice
@@ -68,6 +68,8 @@ QUERIES: Mapping[str, Callable[..., Any]] = {
     "table": opened.table,
     "contrast table": highlights.highlights,
     "profile table": profile_table.profile_table,
+    "rate table": rates.rate_grid,
+    "document table": documents.document_grid,
     "theme list": themes.overview,
     "theme documents": themes.detail,
     "theme share table": themes.share_grid,

@@ -13,7 +13,6 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from clusterlab.actions.table_basis import basis
 from clusterlab.actions.item_subjects import following_cluster, following_themes, with_subjects
 from clusterlab.actions.recipes import (
     Recipe,
@@ -23,6 +22,7 @@ from clusterlab.actions.recipes import (
     read_recipe,
     recipe_of,
 )
+from clusterlab.actions.table_basis import basis
 from clusterlab.analyses.description import Query, query
 from clusterlab.analyses.usage.profile_table import profile_table
 from clusterlab.analyses.usage.replies import Search

@@ -12,14 +12,14 @@ from clusterlab.project.results import Results
 
 
 def _selections(recipe: Recipe) -> list[Sequence[str]]:
-    """The selections that a table counts in. Analyses that read the corpus themselves have none."""
+    """The selections that a table counts in. Many tables say so themselves, in a note or in columns."""
     given = recipe.arguments
     match recipe.function:
         case "contrast table":
             return [given["a"], given["b"]]
         case "profile table":
             return list(dict.fromkeys(tuple(one["within"]) for one in given["searches"]))
-        case "theme list" | "theme documents" | "theme share table":
+        case "theme list" | "theme documents":
             return [given["within"]]
         case "word list":
             return [[given["slice"]] if given["slice"] else []]

@@ -67,15 +67,19 @@ class Grid:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
+    def where(self, kept: list[bool], note: str = "") -> "Grid":
+        """A grid of the rows for which `kept` is true, with a new note. It has no `source`."""
+        columns = {name: list(compress(values, kept)) for name, values in self.columns.items()}
+        return replace(self, columns=columns, note=note, source=None)
+
     def having(self, cells: Mapping[str, object], note: str = "") -> "Grid":
         """A grid of the rows that have these cells, with a new note."""
         kept = [
             all(self.columns[name][number] == value for name, value in cells.items())
             for number in range(len(self))
         ]
-        columns = {name: list(compress(values, kept)) for name, values in self.columns.items()}
         source = self.source and self.source._replace(having=(*self.source.having, *cells.items()))
-        return Grid(columns, note, self.meanings, source)
+        return replace(self.where(kept, note), source=source)
 
     def arranged(self, search: str, sorted_by: str, descending: bool) -> list[int]:
         """The indices of the rows whose text contains `search`, sorted with undefined values last."""

@@ -10,7 +10,7 @@ from clusterlab.output.grids import Grid, heading, shown
 from clusterlab.rows import Row
 from clusterlab.text.as_written import AsWritten
 
-USUAL_ROWS, MOST_PRINTED, _USUAL_COLUMNS = 20, 200, 8
+USUAL_ROWS, MOST_PRINTED, _USUAL_COLUMNS = 20, 100, 8
 
 
 class TableChoice(Struct, frozen=True, forbid_unknown_fields=True):

@@ -26,5 +26,5 @@ def test_a_grid_takes_no_meaning_on_which_its_tables_differ():
     fruit, shops = Table("fruit", "Fruit", Fruit), Table("shops", "Shops", Shop)
     grid = Grid({"name": ["fig"], "price": [3.0], "other": [1]})
     assert grid.described(fruit, shops).meanings == {"price": "In pence."}
-    kept = grid.described(fruit).described(shops).having({})
+    kept = grid.described(fruit).described(shops).where([True])
     assert kept.meanings == {"name": "The fruit.", "price": "In pence."}

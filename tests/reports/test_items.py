@@ -31,7 +31,7 @@ from clusterlab.text.as_written import AsWritten
 
 pytestmark = pytest.mark.usefixtures("in_process")
 SMALL = FigureOptions((11, 7))
-SHARES = ["theme", "label", "value", "share"]
+SHARES = ["theme", "label", "bloc", "share"]
 
 
 @pytest.fixture(scope="session")
@@ -71,7 +71,11 @@ def drop(folder, planted, document):
 
 def test_a_tables_caption_has_its_denominators(folder):
     # Twelve documents of the east, each of twelve passages of 150 words.
-    assert "21,600 words in 12 documents" in share_table(folder, within=("bloc=east",)).caption
+    source = GridSource(query(queries.detail, 2, ("bloc=east",)), ("documents",))
+    choice = TableChoice(["document"], ["document"])
+    caption = items.table_item(Results(folder), source, choice).clipping.caption
+    assert "21,600 words in 12 documents" in caption
+    assert themes_of(Results(folder)).labels[2] in caption
 
 
 @pytest.mark.slow
@@ -115,7 +119,7 @@ def test_a_quotation_is_cited_by_the_present_pattern_unless_the_user_cited_it(fo
 def test_an_item_follows_its_theme_to_a_new_name_and_says_so(folder):
     old = themes_of(Results(folder)).labels[2]
     by_label = share_table(folder, within=(f"theme={old}",))
-    chosen = share_table(folder, rows=[{"label": old, "value": "east"}])
+    chosen = share_table(folder, rows=[{"label": old, "bloc": "east"}])
     made, untouched = [share_table(folder, 2), by_label, chosen], share_table(folder, 3)
     teach(folder, editing.rename, 2, "Whaling")
     assert state(folder, untouched).state == "current"

@@ -229,7 +229,7 @@ class WordPage(TextPage):
         elif self.tabs.currentIndex():
             self.frequency.clip()
         elif self.profile.rows:
-            making = query(report_items.profile_item, self._searches, self.by.value)
+            making = query(report_items.profile_item, self._searches, self.by.fields[0])
             add_item(self.session, f"The profile of “{self.entry.text()}”", making)
 
     def _save_open_tab(self) -> None:
