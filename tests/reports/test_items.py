@@ -54,6 +54,12 @@ def state(folder, item):
     return items.check_all(Results(folder), [item])[0]
 
 
+def with_picture(folder, made):
+    folder.clippings.mkdir(exist_ok=True)
+    (folder.clippings / made.clipping.picture).write_bytes(made.picture)
+    return made.clipping
+
+
 def share_table(folder, *themes, within=(), **choice):
     source = GridSource(query(queries.share_grid, themes, "bloc", within))
     return items.table_item(Results(folder), source, TableChoice(SHARES, SHARES, **choice)).clipping
@@ -86,7 +92,7 @@ def test_only_the_items_that_a_dropped_document_touches_are_marked(folder, plant
 
     def curve(bloc):
         drawn = chart(usage_charts.frequency, [Search(word, (f"bloc={bloc}",))], "year")
-        return items.figure_item(results, drawn, SMALL).clipping
+        return with_picture(folder, items.figure_item(results, drawn, SMALL))
 
     def quoted(number):
         start = int(texts_of(results).running.starts[number]) + 30
@@ -101,9 +107,11 @@ def test_only_the_items_that_a_dropped_document_touches_are_marked(folder, plant
     now = items.report_items(Results(folder))
     assert [one.state for one in now] == ["outdated", "current", "orphaned", "current"]
     assert first["document"] in now[2].reason
-    fresh = mine.refreshed(items.refreshed(Results(folder), [mine])[0].clipping)
+    fresh = mine.refreshed(with_picture(folder, items.refreshed(Results(folder), [mine])[0]))
     assert (fresh.title, fresh.note_paragraphs, fresh.width_cm) == ("Mine", ["One.", "Two."], 11)
     assert fresh.picture != mine.picture and state(folder, fresh).state == "current"
+    (folder.clippings / fresh.picture).unlink()
+    assert "picture is missing" in state(folder, fresh).reason
 
 
 def test_a_quotation_is_cited_by_the_present_pattern_unless_the_user_cited_it(folder):
@@ -136,6 +144,14 @@ def test_an_item_follows_its_theme_to_a_new_number(folder):
     stored["arguments"]["themes"], stored["themes"][0]["number"] = [3], 3
     fresh = items.refreshed(Results(folder), [structs.replace(item, recipe=stored)])[0].clipping
     assert set(fresh.table["label"]) == {labels[2]}
+
+
+def test_a_saved_selection_that_names_another_theme_now_is_not_followed(folder):
+    folder.update_corrections(lambda saved: replace(saved, selections={"Mine": ["theme=1"]}))
+    item = share_table(folder, within=("Mine",))
+    assert state(folder, item).state == "current"
+    folder.update_corrections(lambda saved: replace(saved, selections={"Mine": ["theme=2"]}))
+    assert state(folder, item).state == "orphaned"
 
 
 def test_an_item_whose_theme_is_gone_is_not_refreshed_into_another(folder):
