@@ -15,7 +15,7 @@ from clusterlab.actions import recipes
 from clusterlab.actions import report_items as items
 from clusterlab.actions.item_subjects import following_cluster
 from clusterlab.analyses.description import query
-from clusterlab.analyses.themes import charts, editing, queries
+from clusterlab.analyses.themes import editing, queries
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.analyses.usage import charts as usage_charts
 from clusterlab.analyses.usage.replies import Search
@@ -157,8 +157,9 @@ def test_a_saved_selection_that_names_another_theme_now_is_not_followed(folder):
 def test_an_item_whose_theme_is_gone_is_not_refreshed_into_another(folder):
     results = Results(folder)
     label = themes_of(results).labels[1]
+    curve = chart(usage_charts.frequency, [Search("*", ("theme=1",))], "year")
     made = [
-        items.figure_item(results, chart(charts.shares, [1]), SMALL).clipping,
+        items.figure_item(results, curve, SMALL).clipping,
         items.paragraph_item(results, query(queries.check_paragraph, 1)).clipping,
         share_table(folder, within=("theme=1",)),
     ]

@@ -1,6 +1,7 @@
 """Items are added, arranged, annotated and refreshed in the real window."""
 
 import pytest
+from made import Themes
 from PySide6.QtCore import QModelIndex, Qt
 
 from clusterlab.project.folder import ProjectFolder
@@ -17,13 +18,15 @@ def titles(project):
 
 
 def add_three(user, project):
-    """The list of themes, the figure of the first theme's shares, and one of its passages."""
+    """The list of themes, a passage of the first, and a word's frequency."""
     user.open(project)
     page = user.page("Themes")
     page.themes.clip()
     page.detail.passages.view.setCurrentRow(0)
     user.click(page.detail.passages.report_button)
-    user.page("Summary").figure.clip()
+    word = user.page("Word")
+    user.type(word.entry, Themes().themes[0][0][0])
+    word.frequency.clip()
     user.settle()
     return user.page("Report")
 
@@ -85,7 +88,7 @@ def test_outdated_items_are_marked_and_refreshed_in_one_step(user, project, tmp_
     before = saved(project)
     user.choose(user.page("Themes").edit_menu.actions()[0], "Whaling")
     user.page("Report")
-    assert "2 items are out of date" in page.summary.label.text()
+    assert "1 item is out of date" in page.summary.label.text()
     assert page.items.item(0).text() == "Table 1: Mine\nOut of date"
     user.click(page.summary.button)
     user.settle()
