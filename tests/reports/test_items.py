@@ -157,7 +157,9 @@ def test_a_saved_selection_that_names_another_theme_now_is_not_followed(folder):
 def test_an_item_whose_theme_is_gone_is_not_refreshed_into_another(folder):
     results = Results(folder)
     label = themes_of(results).labels[1]
-    curve = chart(usage_charts.frequency, [Search("*", ("theme=1",))], "year")
+    curve = chart(
+        usage_charts.frequency, [Search(subjects.MADE.filler[0][0], ("theme=1",))], "year"
+    )
     made = [
         items.figure_item(results, curve, SMALL).clipping,
         items.paragraph_item(results, query(queries.check_paragraph, 1)).clipping,
