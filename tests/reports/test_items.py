@@ -103,7 +103,7 @@ def test_only_the_items_that_a_dropped_document_touches_are_marked(folder, plant
     saved = [mine, curve(other), quoted(0), quoted(1)]
     folder.update_corrections(lambda stored: replace(stored, clippings=saved))
     assert {one.state for one in items.report_items(Results(folder))} == {"current"}
-    drop(folder, planted, first["document"])
+    drop(folder, planted, first["source"])
     now = items.report_items(Results(folder))
     assert [one.state for one in now] == ["outdated", "current", "orphaned", "current"]
     assert first["document"] in now[2].reason
