@@ -3,7 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,15 +12,15 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pandas as pd
-from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.output.canvas import Canvas, PointLabel
 from clusterlab.output.fonts import OWN_FAMILY
 from clusterlab.output.hotspots import Hotspots
-from clusterlab.output.legibility import fault
+from clusterlab.output.legibility import fault, headings_of
 from clusterlab.output.monochrome import to_black_and_white
 from clusterlab.output.page import Page
 from clusterlab.output.palette import LIGHT, Palette
@@ -113,23 +113,30 @@ def render(
     return Picture(pixels.tobytes(), width, height, placed)
 
 
-def _labelled_axes(figure: Figure, direction: str) -> list[Axis]:
-    """The x or the y axes that have a label. If none has, those at the edge that could have one."""
-    shown = [axes for axes in figure.axes if axes.axison]
-    every: list[Axis] = [axes.xaxis if direction == "x" else axes.yaxis for axes in shown]
-    if labelled := [axis for axis in every if axis.get_label_text()]:
-        return labelled
-    return [
-        axis
-        for axis in every
-        if (cell := axis.axes.get_subplotspec())
-        and (cell.is_last_row() if direction == "x" else cell.is_first_col())
+def _axis_labels(figure: Figure, direction: str) -> list[Text]:
+    """The labels of the x or the y axes. If all are empty, those at the figure's edge."""
+    across = direction == "x"
+    every = {
+        axes: (axes.xaxis if across else axes.yaxis).label for axes in figure.axes if axes.axison
+    }
+    return [label for label in every.values() if label.get_text()] or [
+        label
+        for axes, label in every.items()
+        if (cell := axes.get_subplotspec())
+        and (cell.is_last_row() if across else cell.is_first_col())
     ]
+
+
+def _reword(texts: list[Text], wording: Mapping[str, str]) -> list[str]:
+    """Put the user's wording in place of the chart's own, and return the chart's own."""
+    own = [text.get_text().replace("\n", " ") for text in texts]
+    for text, words in zip(texts, own, strict=True):
+        text.set_text(wording.get(words, text.get_text()))
+    return list(dict.fromkeys(own))
 
 
 def _ring_marked(canvas: Canvas, marked: object) -> None:
     """Ring the spot with this target, and write its text beside it."""
-    marked = tuple(marked) if isinstance(marked, list) else marked  # as it comes back from JSON
     for axes, spots in canvas.spots.items():
         if marked and marked in spots.targets:
             at = spots.targets.index(marked)
@@ -153,12 +160,9 @@ def _on_paper(
     canvas.black_and_white = look.black_and_white
     which(canvas, results)
     _ring_marked(canvas, look.marked)
-    own_labels = []
-    for direction, labels in (("x", look.x_labels), ("y", look.y_labels)):
-        axes = _labelled_axes(canvas.figure, direction)
-        own_labels.append(list(dict.fromkeys(axis.get_label_text() for axis in axes)))
-        for axis in axes:
-            axis.label.set_text(labels.get(own := axis.get_label_text(), own))
+    x_labels = _reword(_axis_labels(canvas.figure, "x"), look.x_labels)
+    y_labels = _reword(_axis_labels(canvas.figure, "y"), look.y_labels)
+    headings = _reword([t for axes in canvas.figure.axes for t in headings_of(axes)], look.headings)
     page.choose_fonts(*_words(canvas), *look.legend_names.values())
     if look.black_and_white:
         to_black_and_white(canvas.figure, [handle for handle, _ in canvas.legend])
@@ -170,8 +174,9 @@ def _on_paper(
         notes.append(f"There is no room for {counted(unnamed, 'label')}.")
     names = list(dict.fromkeys(name for _, name in canvas.legend))
     caption = " ".join([canvas.caption, *notes]).strip()
-    x_labels, y_labels = own_labels
-    return page, PrintedFigure(b"", caption, canvas.numbers, [], x_labels, y_labels, names)
+    return page, PrintedFigure(
+        b"", caption, canvas.numbers, [], x_labels, y_labels, names, headings
+    )
 
 
 def _fitted(

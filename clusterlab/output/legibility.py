@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import regex
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.path import Path
@@ -48,6 +49,12 @@ def tick_labels(axis: Axis) -> list[Text]:
         for label in axis.get_ticklabels(which="both")
         if label.get_text() and low - slack <= label.get_position()[along] <= high + slack
     ]
+
+
+def headings_of(axes: Axes) -> list[Text]:
+    """The titles that a plot has, at its left, centre or right."""
+    texts = (child for child in axes.get_children() if isinstance(child, Text))
+    return [text for text in texts if text.get_text() and text not in axes.texts]
 
 
 def texts_of(figure: Figure) -> list[Text]:

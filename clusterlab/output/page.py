@@ -21,6 +21,7 @@ from clusterlab.output.fonts import OWN_FAMILY, Fonts, fonts_for
 from clusterlab.output.legibility import (
     SMALLEST_POINTS,
     extent,
+    headings_of,
     overlaps,
     texts_of,
     tick_labels,
@@ -158,11 +159,9 @@ class Page:
     def _wrap_labels(self, whole: dict[Text, str]) -> Iterator[bool]:
         """Wrap each plot's title and axis labels to its size, and yield whether each changed."""
         for axes in self.figure.axes:
-            titles = [t for t in axes.get_children() if isinstance(t, Text) and t not in axes.texts]
-            spare = 3 * self._margin
-            rooms = [(text, axes.bbox.width) for text in titles]
+            rooms = [(text, axes.bbox.width) for text in headings_of(axes)]
             rooms += [(axes.xaxis.label, axes.bbox.width + self._margin)]
-            rooms += [(axes.yaxis.label, axes.bbox.height + spare / 2)]
+            rooms += [(axes.yaxis.label, axes.bbox.height + 1.5 * self._margin)]
             for text, room in rooms:
                 if before := text.get_text():
                     text.set_text(whole.setdefault(text, before))
@@ -233,7 +232,7 @@ class Page:
                 (bottom + height / 2 - y) / self._point,
             )
             if label.frame:
-                frame = palette.ink if self.canvas.black_and_white else label.frame
+                frame = "black" if self.canvas.black_and_white else label.frame
                 text.set_bbox({"fc": palette.paper, "ec": frame, "lw": 1.2, "pad": 1.8})
             else:
                 text.set_path_effects([withStroke(linewidth=2.5, foreground=palette.paper)])

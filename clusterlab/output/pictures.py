@@ -44,6 +44,8 @@ class FigureOptions:
     """The user's name in place of each of the chart's own."""
     legend_place: str = "auto"
     """One of `LEGEND_PLACES`."""
+    headings: dict[str, str] = field(default_factory=dict)
+    """The user's heading in place of that of each plot."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class PrintedFigure:
     """The chart's own labels and names, which `FigureOptions` can replace."""
     y_labels: list[str] = field(default_factory=list)
     legend_names: list[str] = field(default_factory=list)
+    headings: list[str] = field(default_factory=list)
 
 
 def files_beside(figure: Path) -> tuple[Path, Path]:

@@ -37,7 +37,7 @@ def check(results, charts):
 
 def test_themes_and_searches(finished):
     results = Results(ProjectFolder(finished))
-    words = [word for word in results.text(results.finished[0]).words if len(word) > 4][:3]
+    words = [f"{letter}*" for letter in "bkm"]
     check(results, every_chart.of_themes(results) + every_chart.of_usage(*words))
 
 

@@ -30,6 +30,7 @@ def curves(canvas, _, names=NAMES, keep=lambda figure: None):
             [1950, 1980], [0, number + 1], "o-", color=cluster_colour(number), label=f" {name}"
         )
     axes.set_ylabel("Per million words")
+    axes.set_title("All texts", loc="left")
     canvas.spots_in(axes).add(1980, 1, "the last year", (0, 1980))
     canvas.key()
     canvas.footnote("Bands are 95% intervals.")
@@ -63,14 +64,15 @@ def test_a_long_title_and_a_long_legend_stay_off_the_plot_and_on_the_page(place)
 
 def test_the_users_words_replace_the_charts_also_after_being_stored():
     look = FigureOptions(
-        marked=(0, 1980),
+        headings={"All texts": "Speeches"},
         x_labels={"": "Year"},
         y_labels={"Per million words": "Rate"},
         legend_names={NAMES[0]: "Disarmament"},
     )
-    made, lines = written(chart(curves), FigureOptions(**json.loads(json.dumps(asdict(look)))))
+    stored = FigureOptions(**json.loads(json.dumps(asdict(look))))
+    made, lines = written(chart(curves), replace(stored, marked=(0, 1980)))
     texts = {line[0] for line in lines}
-    assert {"Year", "Rate", "Disarmament", "_peace", "the last year"} <= texts
+    assert {"Year", "Speeches", "Rate", "Disarmament", "_peace", "the last year"} <= texts
     assert not {"Per million words", NAMES[0], "Bands are 95% intervals."} & texts
     assert (made.x_labels, made.y_labels) == ([""], ["Per million words"])
     assert made.legend_names == list(NAMES)

@@ -3,6 +3,7 @@ from made import rows
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from clusterlab.project.folder import ProjectFolder
 from ui.widgets.figure_dialog import FigureDialog, last_options
 
 pytestmark = pytest.mark.slow
@@ -52,5 +53,5 @@ def test_a_figure_is_previewed_saved_with_its_numbers_and_added_to_the_report(
     assert (last_options().centimetres, last_options().black_and_white) == ((11, 8), True)
     user.click(opened_on(user, figure).report_button)
     user.settle()
-    (picture,) = map(QImage, map(str, (project / "clippings").glob("*.png")))
+    (picture,) = map(QImage, map(str, ProjectFolder(project).clippings.glob("*.png")))
     assert picture.allGray() and picture.width() / picture.height() == pytest.approx(11 / 8, 0.01)

@@ -113,6 +113,7 @@ class FigureDialog(QDialog):
         self.x_labels: dict[str, QLineEdit] = {}
         self.y_labels: dict[str, QLineEdit] = {}
         self.legend_names: dict[str, QLineEdit] = {}
+        self.headings: dict[str, QLineEdit] = {}
         self._form = QFormLayout()
         self._form.addRow("Width", self.size_boxes[0])
         self._form.addRow("Height", self.size_boxes[1])
@@ -175,6 +176,7 @@ class FigureDialog(QDialog):
             x_labels=typed(self.x_labels, self._given.x_labels),
             y_labels=typed(self.y_labels, self._given.y_labels),
             legend_names=typed(self.legend_names, self._given.legend_names),
+            headings=typed(self.headings, self._given.headings),
             legend_place=self.legend_place.value,
         )
 
@@ -206,6 +208,7 @@ class FigureDialog(QDialog):
             self._form.addRow("Legend", self.legend_place)
             self.legend_place.show()
         self._offer("Name", self.legend_names, figure.legend_names, self._given.legend_names)
+        self._offer("Heading", self.headings, figure.headings, self._given.headings)
 
     def _offer(
         self, name: str, fields: dict[str, QLineEdit], own: Sequence[str], given: Mapping[str, str]
