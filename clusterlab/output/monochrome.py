@@ -33,7 +33,8 @@ _DASHES: tuple[Any, ...] = (
 )
 _MARKERS = ("o", "s", "^", "D", "v", "X", "*", "P", "<", ">", "p")
 _INKS = (0.0, 0.35, 0.15, 0.5)
-_FILLS = (0.42, 1.0, 0.82)
+_FILLS = (0.42, 0.85, 0.7)
+"""None is white: a hollow bar is, and only its hatching shows its series."""
 _HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "----", "||||", "++")
 _PLAIN_MARKERS = ("o", ".")
 _NEUTRAL = {to_hex(colour) for colour in LIGHT}
@@ -110,9 +111,11 @@ class _Styles:
 
     def patch(self, patch: Patch) -> None:
         face = patch.get_facecolor()
-        if (series := _series(face)) in self.named:
+        patch.set_hatchcolor("edge")
+        if (series := _series(face) or _series(patch.get_edgecolor())) in self.named:
             number = self.numbers[series]
-            patch.set(facecolor=_grey(face, _FILLS[number % len(_FILLS)]), edgecolor="black")
+            fill = _FILLS[number % len(_FILLS)] if _series(face) else None
+            patch.set(facecolor=_grey(face, fill), edgecolor="black")
             patch.set(hatch=patch.get_hatch() or _HATCHES[number % len(_HATCHES)], linewidth=0.5)
         else:
             patch.set(facecolor=_grey(face), edgecolor=self.ink(patch.get_edgecolor()))
