@@ -94,13 +94,16 @@ class CorrectionsEditor:
     def refresh_items(self, made: Sequence[tuple[Clipping, MadeItem]]) -> bool:
         """Replace items by their new forms, in one step that can be undone."""
 
-        def fresh(one: Clipping) -> Clipping:
-            # The user may have typed since the item was sent to be made.
-            found = (new for old, new in made if old.made_like(one))
-            return one.refreshed(new.clipping) if (new := next(found, None)) else one
+        def change(items: list[Clipping]) -> list[Clipping]:
+            for old, new in made:
+                # The user may have typed since the item was sent to be made.
+                places = [n for n, one in enumerate(items) if old.made_like(one)]
+                for place in ([n for n in places if items[n] == old] or places)[:1]:
+                    items[place] = items[place].refreshed(new.clipping)
+            return items
 
         saved = self._save_pictures([new for _, new in made])
-        return saved and self.edit_report(lambda items: list(map(fresh, items)))
+        return saved and self.edit_report(change)
 
     def edit_report(self, change: Callable[[list[Clipping]], list[Clipping]]) -> bool:
         """Save a change to the list of the report's items. Return whether that worked."""

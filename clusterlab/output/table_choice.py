@@ -11,6 +11,7 @@ from clusterlab.rows import Row
 from clusterlab.text.as_written import AsWritten
 
 USUAL_ROWS, MOST_PRINTED, _USUAL_COLUMNS = 20, 100, 8
+_OF_TESTS = ("_q", "significant")
 
 
 class TableChoice(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,7 +42,7 @@ def usual_columns(grid: Grid, offered: Sequence[str], sorted_by: str) -> list[st
     """The first columns that are not empty, as many as fit a page, and any that the reader needs."""
     filled = [name for name in offered if any(v not in (None, "") for v in grid.columns[name])]
     needed = {*filled[:_USUAL_COLUMNS], sorted_by, "warnings"}
-    return [name for name in filled if name in needed]
+    return [name for name in filled if name in needed or name.endswith(_OF_TESTS)]
 
 
 def row_names(grid: Grid, offered: Sequence[str], numbers: Sequence[int]) -> list[Row]:

@@ -421,7 +421,8 @@ def test_a_check_is_left_resumed_and_reported(user, project):
     assert page.themes.model.grid.columns["status"] == ["checked"] + ["estimate"] * 3
     assert page.themes.model.grid.columns["share"] == pytest.approx([0.4, 0.2, 0.2, 0.2])
     user.click(check.report_button)
-    assert ProjectFolder(project).corrections().clippings[0].quotation == check.paragraph.text()
+    user.settle()
+    assert ProjectFolder(project).corrections().clippings[0].paragraph == check.paragraph.text()
     user.click(check.start_button)
     user.settle()
     assert check.dealt and check.progress.text() == f"{size} of {size + len(check.dealt)} judged"

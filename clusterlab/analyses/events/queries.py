@@ -99,7 +99,10 @@ def examples(results: Results, wanted: OddsRow) -> Grid:
             and (chain[index]["type"], chain[index]["role"]) == (wanted["type"], wanted["role"])
         ]
         found += _with_sentences(results, part, rows[: _MOST_EXAMPLES - len(found)])
-    total = wanted["male"] + wanted["female"]
+    # `wanted` may be from an earlier run, if an item of the report has stored it.
+    rows_now = stored.odds(results, wanted["slice"], wanted["analysis"])
+    same = (one for one in rows_now if stored.unit_name(one) == stored.unit_name(wanted))
+    total = sum(one["male"] + one["female"] for one in same)
     note = stored.unit_name(wanted) + (f", the first of {total:,}." if len(found) < total else ".")
     return grid_of(found, "name gender left keyword right document", note)
 
