@@ -196,16 +196,17 @@ class _Writer:
         for name, (title, chart) in section.figures.items():
             if name in section.unprinted:
                 continue
-            yield self._figure(title, chart)
+            yield from self._figure(title, chart)
 
-    def _figure(self, title: str, chart: Chart) -> Figure:
-        """One of the program's figures, as wide as the text, and higher if it needs the room."""
+    def _figure(self, title: str, chart: Chart) -> Iterator[Figure]:
+        """One of the program's figures, higher if it needs the room. An empty one is left out."""
         for height in _FIGURE_HEIGHTS_CM:
             look = FigureOptions((_FIGURE_WIDTH_CM, height))
             if not (drawn := printed(self._results, chart, "png", self._dpi, look)).warnings:
                 break
         words = "" if drawn.caption else title, drawn.caption, " ".join(drawn.warnings)
-        return Figure(self._caption("Figure", *words), drawn.data, _FIGURE_WIDTH_CM)
+        if drawn.numbers or not drawn.caption:
+            yield Figure(self._caption("Figure", *words), drawn.data, _FIGURE_WIDTH_CM)
 
     def details(self, section: Section) -> Iterator[Block]:
         """A section's further tables, and the terms that it explains."""

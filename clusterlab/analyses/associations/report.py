@@ -177,13 +177,14 @@ def _methods(results: Results, request: Request) -> str:
     """The methods for one pair of groups. What all pairs share is said for the first alone."""
     earlier = list(takewhile(lambda one: one.pair != request.pair, _requests(results)))
     groups = " and ".join(f"{group} ({', '.join(words)})" for group, words in request.groups)
+    least = request.settings.min_count
     sentences = [
         "Following Mohan (2020), a word's bias is its cosine with the mean unit vector of one group "
         "less that with the other's."
         if not earlier
         else "",
         f"The groups were {groups}.",
-        f"Adjectives were ranked if they occurred {counted(request.settings.min_count, 'time')} or more.",
+        f"Adjectives were ranked if they occurred at least {least} times." if least > 1 else "",
         f"A bias was called significant if the sentences with the word within "
         f"{results.settings.window} words of one group alone leaned the same way, by both a jackknife "
         "over documents and Fisher's test corrected for repetition within documents (Rao and Scott "

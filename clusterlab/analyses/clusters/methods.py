@@ -113,9 +113,8 @@ def _words(results: Results) -> list[str]:
         else "",
         f"A word was selected in a slice if it occurred at least {counted(least, 'time')}{spread} "
         "and over half of its tagged occurrences were proper nouns, or over half adjectives.",
-        f"We excluded {counted(edits[True], 'word')} and included or reclassified {edits[False]}."
-        if edits
-        else "",
+        f"We excluded {counted(edits[True], 'word')}." if edits[True] else "",
+        f"We included or reclassified {counted(edits[False], 'word')}." if edits[False] else "",
         f"We left out capitalised words of these kinds: {listed(skipped)}." if skipped else "",
         "Only words selected in every slice were kept." if settings.shared_vocabulary else "",
         "Every slice kept the same number of words, its most frequent."

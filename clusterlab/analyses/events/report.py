@@ -72,8 +72,10 @@ def sections(results: Results) -> list[Section]:
         details["Slices"] = grid_of(slices, "slice stories events male_share untyped_share status")
     characters = results.rows_in(record.row_entries() if record.corrections else [], "characters")
     corrected = sum(row["corrected"] for rows in characters for row in rows)
+    # A version that names no parser is that of the corpus's own parses.
+    parsed = "took the given parses of" if record.parser_version.startswith("rules") else "parsed"
     methods = [
-        f"Following Toro Isaza et al. (2023), we parsed {counted(whole['stories'], 'document')} "
+        f"Following Toro Isaza et al. (2023), we {parsed} {counted(whole['stories'], 'document')} "
         f"({record.parser_version}), and ClusterLab's rules found characters, their gender in the "
         "text, and the verbs of which they are agent or patient, in text order corrected for plain cues.",
         f"We corrected {counted(corrected, 'character')}." if corrected else "",
