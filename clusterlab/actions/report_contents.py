@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from clusterlab.actions import tables
 from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.actions.kept_tables import kept_tables
+from clusterlab.actions.recipes import call_of, read_recipe
 from clusterlab.actions.report_items import report_items
 from clusterlab.actions.state import caveats, outcomes, with_results
 from clusterlab.errors import listed
@@ -24,11 +25,15 @@ _LISTED_SINGLY, _EARLIER_ROWS, _EARLIER_COLUMNS = 3, 12, 6
 def report_contents(results: Results) -> Contents:
     """The user's items, each analysis's sections, and what is needed to check or repeat them."""
     items, short = report_items(results), ShortPaths(results)
+    # The others have no recipe that can be followed, or show something that is gone.
+    known = (one.clipping for one in items if one.state not in ("unchecked", "orphaned"))
+    calls = [call_of(read_recipe(one.recipe)) for one in known]
     sections, commands = [], []
     for analysis in with_results(results):
         outcome = analysis.outcome_in(results.record) or results.study
         inputs = outcome.made_from(results.record)
         where = inputs.corpus, str(results.folder.path), inputs.reading or Settings()
+        sections += analysis.item_methods(results, calls)
         for one in analysis.sections(results):
             sections.append(one.described(*analysis.tables))
             if one.settings:

@@ -122,6 +122,8 @@ class Analysis(Generic[OwnSettings]):
     """The codes of its warnings for each slice and model that it has finished."""
     questions: Sequence[Question] = ()
     sections: "Callable[[Results], list[Section]]" = lambda results: []
+    item_methods: "Callable[[Results, Sequence[Call[Any]]], list[Section]]" = lambda *_: []
+    """The methods of what it stores nowhere, from the calls that made the user's report items."""
     printed: "Callable[[Results], tuple[str, list[str]]] | None" = None
     """What `run` prints of it, and the warnings. A command of its own prints its last section."""
     defaults: Callable[[Settings, Collection[str]], OwnSettings] | None = None
