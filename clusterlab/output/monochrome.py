@@ -9,9 +9,10 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.collections import Collection, LineCollection, PathCollection
-from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgba
+from matplotlib.colors import to_hex, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
@@ -32,7 +33,7 @@ _DASHES: tuple[Any, ...] = (
 )
 _MARKERS = ("o", "s", "^", "D", "v", "X", "*", "P", "<", ">", "p")
 _INKS = (0.0, 0.35, 0.15, 0.5)
-_FILLS = (0.35, 1.0, 0.8)
+_FILLS = (0.42, 1.0, 0.82)
 _HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "----", "||||", "++")
 _PLAIN_MARKERS = ("o", ".")
 _NEUTRAL = {to_hex(colour) for colour in LIGHT}
@@ -82,6 +83,7 @@ class _Styles:
         free = [one for one in _MARKERS if one not in chosen.values()] or list(_MARKERS)
         others = [series for series in every if series not in chosen]
         self.markers = {series: free[n % len(free)] for n, series in enumerate(others)} | chosen
+        self.markers.pop("", None)
         self.numbers = {series: number for number, series in enumerate(every)}
 
     def ink(self, colour: Any, alone: bool = False) -> Grey:
@@ -142,8 +144,7 @@ def to_black_and_white(figure: Figure, handles: Sequence[Any]) -> None:
     single: set[object] = {a for a in figure.axes if len(_distinct(a.get_children())) < 2}
     for artist in artists:
         if isinstance(artist, AxesImage | Collection) and artist.get_array() is not None:
-            scale = LinearSegmentedColormap.from_list("greys", ["#FAFAFA", "#000000"])
-            artist.set_cmap(scale.with_extremes(bad="none"))
+            artist.set_cmap(colormaps["Greys"].with_extremes(bad="none"))
             if isinstance(artist, AxesImage):  # A cell without a value must not look like a zero.
                 artist.axes.patch.set(hatch="xxx", edgecolor="#BBBBBB")
         elif isinstance(artist, Line2D):

@@ -112,7 +112,7 @@ def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path)
     page.lines.view.selectRow(0)
     user.settle()
     user.click(page.lines.reader.report_button)
-    user.click(user.page("Report").write_button, tmp_path / "out")
+    user.click(user.page("Report").html_button, tmp_path / "out")
     user.settle()
     report = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert re.findall("<h2[^>]*>(.*?)</h2>", report)[:2] == ["Findings", "Methods"]

@@ -1,5 +1,6 @@
 """Two selections compared: words that are used differently, keywords, and the lines behind them."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
@@ -112,10 +113,10 @@ class ChangePage(TextPage):
         if grid := self._grids.get(self.view.value, Grid()):
             clickable = grid.meanings.keys() & {"context_a", "context_b"}
             hints = {name: f"{grid.meanings[name]} Click for their lines." for name in clickable}
-            grid = Grid(
-                grid.columns,
-                "Names, adjectives, nouns and verbs; with a q-value, only those under 0.05.",
-                {**grid.meanings, **hints},
+            grid = replace(
+                grid,
+                note="Names, adjectives, nouns and verbs; with a q-value, only those under 0.05.",
+                meanings={**grid.meanings, **hints},
             )
         selections = (
             f"{name} is {'; '.join(side)}"

@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
 
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.replies import Passage
-from clusterlab.project.clippings import Clipping
 
 from .. import appearance
 from ..helper import citations
+from ..report_items import add_quotation
 from ..session import Session
 from .basics import button, column, label, named, on_key, report_button, row
 from .citation_dialog import citation_button
@@ -200,4 +200,4 @@ class PassageList(QWidget):
 
     def _add_to_report(self) -> None:
         if passage := self.current:
-            self._session.corrections.clip(Clipping(passage.citation, quotation=passage.text))
+            add_quotation(self._session, passage.text, passage.place)
