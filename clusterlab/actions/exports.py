@@ -110,7 +110,7 @@ def _figures(suffix: str) -> Callable[[Results, Path], Iterator[Path | str]]:
         figures = {name: figure for one in sections for name, figure in one.figures.items()}
         warned: dict[str, list[str]] = {}
         for name, safe in path_names(list(figures)).items():
-            files, warnings = save_figure(results, figures[name][1], folder / f"{safe}.{suffix}")
+            files, warnings = save_figure(results, figures[name], folder / f"{safe}.{suffix}")
             yield from files
             for warning in warnings:
                 warned.setdefault(warning, []).append(files[0].name)

@@ -193,20 +193,19 @@ class _Writer:
         yield from (self._text(text, "body") for text in section.paragraphs)
         for title, grid in section.headlines.items():
             yield from self._table(title, grid)
-        for name, (title, chart) in section.figures.items():
-            if name in section.unprinted:
-                continue
-            yield from self._figure(title, chart)
+        for name, chart in section.figures.items():
+            if name not in section.unprinted:
+                yield from self._figure(chart)
 
-    def _figure(self, title: str, chart: Chart) -> Iterator[Figure]:
+    def _figure(self, chart: Chart) -> Iterator[Figure]:
         """One of the program's figures, higher if it needs the room. An empty one is left out."""
         for height in _FIGURE_HEIGHTS_CM:
             look = FigureOptions((_FIGURE_WIDTH_CM, height))
             if not (drawn := printed(self._results, chart, "png", self._dpi, look)).warnings:
                 break
-        words = "" if drawn.caption else title, drawn.caption, " ".join(drawn.warnings)
-        if drawn.numbers or not drawn.caption:
-            yield Figure(self._caption("Figure", *words), drawn.data, _FIGURE_WIDTH_CM)
+        if drawn.numbers:
+            caption = self._caption("Figure", "", drawn.caption, " ".join(drawn.warnings))
+            yield Figure(caption, drawn.data, _FIGURE_WIDTH_CM)
 
     def details(self, section: Section) -> Iterator[Block]:
         """A section's further tables, and the terms that it explains."""

@@ -18,8 +18,8 @@ class Section:
     verdicts: Sequence[str] = ()
     paragraphs: Sequence[str] = field(default=(), kw_only=True)
     headlines: Mapping[str, Grid] = field(default_factory=dict)
-    figures: Mapping[str, tuple[str, Chart]] = field(default_factory=dict)
-    """By file name, each with its caption."""
+    figures: Mapping[str, Chart] = field(default_factory=dict)
+    """By file name. Each gives its own caption as it is drawn."""
     unprinted: Collection[str] = field(default=(), kw_only=True)
     """The names of the figures that are exported as files, but left out of the report."""
     details: Mapping[str, Grid] = field(default_factory=dict)

@@ -212,21 +212,17 @@ def _section(results: Results, request: Request) -> Section:
     model = "word2vec-sg" if "word2vec-sg" in models or not models else models[0]
     name, where = f"associations_{pair[0]}_{pair[1]}", f"{slice}, {label(model)}"
     figures = {
-        f"{name}{suffix}": (f"{caption}: {where}", chart(draw, pair=pair, slice=slice, model=model))
-        for suffix, caption, draw in (
-            ("", "Closeness to the two groups", charts.closeness),
-            ("_categories", "Categories", charts.categories),
-            ("_category_words", "The top adjectives within each category", charts.category_words),
+        f"{name}{suffix}": chart(draw, pair=pair, slice=slice, model=model)
+        for suffix, draw in (
+            ("", charts.closeness),
+            ("_categories", charts.categories),
+            ("_category_words", charts.category_words),
         )
     }
-    caption = "The spread of bias against the size of the text"
-    figures[f"{name}_spread"] = caption, chart(charts.spread, pair=pair)
+    figures[f"{name}_spread"] = chart(charts.spread, pair=pair)
     for followed in request.followed:
-        caption = f"The bias of {followed.name}"
-        figures[f"{name}_{followed.name}"] = (
-            caption,
-            chart(charts.bias_trend, pair=pair, followed=followed, only=model),
-        )
+        trend = chart(charts.bias_trend, pair=pair, followed=followed, only=model)
+        figures[f"{name}_{followed.name}"] = trend
     headlines = {
         f"Top adjectives: {slice}": top_grid(results, pair, slice),
         f"Agreement of the models: {slice}": agreement_grid(results, pair, slice),

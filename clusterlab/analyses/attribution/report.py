@@ -91,9 +91,9 @@ def sections(results: Results) -> list[Section]:
                 )
             },
             figures={
-                "attribution_folds": ("Accuracy in each fold", chart(charts.fold_scores)),
-                "attribution_curves": ("Training and validation", chart(charts.learning_curves)),
-                "attribution_overlap": ("Overlap between rankings", chart(charts.ranking_overlap)),
+                "attribution_folds": chart(charts.fold_scores),
+                "attribution_curves": chart(charts.learning_curves),
+                "attribution_overlap": chart(charts.ranking_overlap),
             },
             methods=" ".join(filter(None, methods)),
             settings=settings,

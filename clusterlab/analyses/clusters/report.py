@@ -230,26 +230,17 @@ def _details(results: Results, *names: str) -> Iterator[tuple[str, Grid]]:
         yield TABLES[name].title, grid.described(TABLES[name])
 
 
-def _figures(results: Results) -> dict[str, tuple[str, Chart]]:
-    """The report's figures on the clusters, by file name, each with its caption."""
+def _figures(results: Results) -> dict[str, Chart]:
+    """The figures on the clusters, by file name."""
     figures = {
-        "dunn": ("Dunn index in each slice", chart(charts.by_slice)),
-        "dunn_by_size": ("Dunn index against the size of the slice", chart(charts.by_size)),
-        "silhouette": ("Silhouette in each slice", chart(charts.by_slice, measure="silhouette")),
-        "balance": ("Cluster balance", chart(charts.cluster_sizes)),
-        "jaccard": ("Jaccard similarity between models", chart(charts.between_models)),
-        "ari": ("Adjusted Rand index between models", chart(charts.between_models, column="ari")),
+        "dunn": chart(charts.by_slice),
+        "dunn_by_size": chart(charts.by_size),
+        "silhouette": chart(charts.by_slice, measure="silhouette"),
+        "balance": chart(charts.cluster_sizes),
+        "jaccard": chart(charts.between_models),
+        "ari": chart(charts.between_models, column="ari"),
     }
     for model in results.models if len(results.finished) > 1 else ():
-        caption = f"Jaccard similarity between slices: {label(model)}"
-        figures[f"slices_{model}"] = (
-            caption,
-            chart(charts.between_slices, model=model, column="jaccard"),
-        )
-    if results.finished:
-        largest = max(results.finished, key=lambda name: results.slices[name].facts["tokens"])
-        figures["k"] = (
-            f"Measures at each k in the largest slice, {largest}",
-            chart(charts.by_k, slice=largest),
-        )
-    return figures
+        figures[f"slices_{model}"] = chart(charts.between_slices, model=model, column="jaccard")
+    largest = max(results.finished, key=lambda name: results.slices[name].facts["tokens"])
+    return figures | {"k": chart(charts.by_k, slice=largest)}

@@ -99,15 +99,9 @@ def sections(results: Results) -> list[Section]:
             {"Single events: the first twenty": grid_of(single[:20], ODDS_COLUMNS, _NOTE)},
             details=details,
             figures={
-                "event_odds": ("Odds ratios of single events", chart(charts.forest, slice=name)),
-                "event_leaning": (
-                    "The share of types that lean",
-                    chart(charts.leaning, slice=name),
-                ),
-                "event_stereotypes": (
-                    "Stereotyped types",
-                    chart(charts.forest, slice=name, stereotyped=True),
-                ),
+                "event_odds": chart(charts.forest, slice=name),
+                "event_leaning": chart(charts.leaning, slice=name),
+                "event_stereotypes": chart(charts.forest, slice=name, stereotyped=True),
             },
             methods=" ".join(filter(None, methods)),
             settings=settings,

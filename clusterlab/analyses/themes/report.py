@@ -70,11 +70,8 @@ def sections(results: Results) -> list[Section]:
         "The verdict says how stable a theme is: another sample may divide or merge an unstable one. "
         "The CSV export has each slice's shares in themes.csv, and its words in theme_words.csv."
     )
-    figures = {"theme_map": ("Passages by theme", chart(maps.passage_map))}
-    if len(results.tagged) > 1:
-        figures = {
-            "themes": ("Each theme's estimated share of each slice", chart(charts.shares))
-        } | figures
+    figures = {"themes": chart(charts.shares)} if len(results.tagged) > 1 else {}
+    figures["theme_map"] = chart(maps.passage_map)
     moved = _movements(overview)
     if len(moved) > _PRINTED_MOVEMENTS:
         moved[_PRINTED_MOVEMENTS:] = [

@@ -15,6 +15,7 @@ from clusterlab.calls import Call
 from clusterlab.corpus.columns import normalised
 from clusterlab.corpus.groups import Grouping, value_key
 from clusterlab.errors import listed
+from clusterlab.output.pictures import Chart
 from clusterlab.output.section import Section
 from clusterlab.project.results import Results
 from clusterlab.statistics.significance import ALPHA
@@ -32,7 +33,7 @@ def item_methods(results: Results, calls: Sequence[Call[Any]]) -> list[Section]:
         "Groups": _groups(results, arguments),
         "Searches": _searches(arguments),
         "Descriptions": _descriptions(results, arguments),
-        "Comparisons": _comparisons(results, arguments),
+        "Comparisons": _comparisons(results, calls),
     }
     return [
         Section(title, methods=text, prominence=8)
@@ -129,8 +130,17 @@ def _descriptions(results: Results, arguments: _Arguments) -> Iterator[str]:
     )
 
 
-def _comparisons(results: Results, arguments: _Arguments) -> Iterator[str]:
-    if not (own := [one for one in arguments if "a" in one and "b" in one]):
+def _lists_shown(call: Call[Any]) -> set[str]:
+    """Which of a comparison's lists a call gives: the keywords of `a` or `b`, or `usage`."""
+    if "which" in call.kwargs:
+        return {str(call.kwargs["which"])}
+    return {"a", "b"} if isinstance(call, Chart) else {"a", "b", "usage"}
+
+
+def _comparisons(results: Results, calls: Sequence[Call[Any]]) -> Iterator[str]:
+    calls = [call for call in calls if {"a", "b"} <= call.kwargs.keys()]
+    own: _Arguments = [call.kwargs for call in calls]
+    if not own:
         return
     asked = dict.fromkeys(tuple(tuple(one.get(n, ())) for n in ("a", "b", "within")) for one in own)
     comparisons = [compared(results, *one).comparison for one in asked]
@@ -144,7 +154,7 @@ def _comparisons(results: Results, arguments: _Arguments) -> Iterator[str]:
             "Within a field, its values had Mantel–Haenszel weights, so that both sides had the same "
             "mix of them."
         )
-    lists = {one.get("which") for one in own}
+    lists = {name for call in calls for name in _lists_shown(call)}
     if lists - {"usage"}:
         yield (
             "A keyword's strength is the ratio of its rates on the two sides. Their difference was "
