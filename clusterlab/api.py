@@ -173,7 +173,12 @@ class Project:
         return _table(answers.description(self._results, wanted, by))
 
     def contrast(
-        self, a: Selection, b: Selection, words: Sequence[str] | PathLike | None = None
+        self,
+        a: Selection,
+        b: Selection,
+        words: Sequence[str] | PathLike | None = None,
+        within: str | Sequence[str] = (),
+        kind: str | None = None,
     ) -> pd.DataFrame:
         """Compare how often and how each word is used in two sets of documents.
 
@@ -183,17 +188,24 @@ class Project:
             Two selections, as `within` is for `search`. They must share no text.
         words : list of str or path, optional
             The words to compare, or a file of them. By default, all frequent words.
+        within : str or list of str
+            Fields, or `slice`, `decade` or `year`. Only documents with the same values of them
+            are compared, and a warning says how many have no like on the other side.
+        kind : {"names", "adjectives", "other"}, optional
+            Keep only the rows of such words.
 
         Examples
         --------
         >>> project.contrast("1850s", "1950s").nlargest(20, "usage_change")
+        >>> project.contrast("gender=female", "gender=male", within=["offence", "decade"])
         """
         language, wanted = self.settings.language, None
         if isinstance(words, str | os.PathLike):
             wanted = tuple(read_words(Path(words), language))
         elif words is not None:
             wanted = tuple(distinct_words(words, language))
-        return _table(answers.differences(self._results, _conditions(a), _conditions(b), wanted))
+        sides = _conditions(a), _conditions(b)
+        return _table(answers.differences(self._results, *sides, wanted, _conditions(within), kind))
 
     def themes(self, by: str = "slice", within: Selection = ()) -> pd.DataFrame:
         """Get each theme's share of the text, with a 95% interval that takes documents as units.

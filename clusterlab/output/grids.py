@@ -39,6 +39,12 @@ class Grid:
     note: str = ""
     meanings: Mapping[str, str] = field(default_factory=dict)
     """What the columns mean, by name, as far as a table declares that."""
+    caption: str = ""
+    """What a report says of the rows, if that depends on the results."""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """What readers see in place of some columns' names. A heading may have two lines."""
+    constants: Mapping[str, object] = field(default_factory=dict)
+    """Values that hold for every row, such as denominators. Only a saved file has them as columns."""
 
     @classmethod
     def of(cls, frame: "pd.DataFrame", note: str = "") -> "Grid":
@@ -52,7 +58,11 @@ class Grid:
     def where(self, kept: list[bool], note: str = "") -> "Grid":
         """A grid of the rows for which `kept` is true, with a new note."""
         columns = {name: list(compress(values, kept)) for name, values in self.columns.items()}
-        return Grid(columns, note, self.meanings)
+        return replace(self, columns=columns, note=note)
+
+    def heading(self, column: str) -> str:
+        """A column's heading, on one line."""
+        return self.headings.get(column, heading(column)).replace("\n", " ")
 
     def described(self, *tables: Table) -> "Grid":
         """A copy in which each column without a meaning has the one that these tables declare.
@@ -88,6 +98,8 @@ def shown(column: str, value: object, written: AsWritten | None = None) -> str:
     if isinstance(value, int):
         return str(value) if column in _PLAIN_NUMBERS else f"{value:,}"
     if isinstance(value, float):
+        if "per_million" in column and (value == 0 or value >= 1):
+            return f"{value:,.1f}"
         if "_share" in column or column in _PERCENTAGES:
             return f"{value:.1%}" if value == 0 or abs(value) >= 0.01 else f"{value:.2%}"
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.01 else f"{value:.2g}"

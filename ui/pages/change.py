@@ -7,20 +7,27 @@ from PySide6.QtCore import QModelIndex
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
+from clusterlab.analyses.usage.comparison import Comparison, Conditions, Overview
 from clusterlab.corpus.slicing import Slicing
-from clusterlab.output.grids import Grid
+from clusterlab.output.pictures import chart
 
 from .. import dialogs
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, panel, row, split
+from ..widgets.basics import Banner, Choice, button, column, label, row, split
+from ..widgets.figure import FigureView
 from ..widgets.lines import Lines
 from ..widgets.selection import SelectionField
 from ..widgets.table import Table
+from ..widgets.within import WithinButton
 from .page import TextPage, ViewState
 
-Conditions = tuple[str, ...]
-_VIEWS = [("Used differently", "usage"), ("Commoner in A", "a"), ("Commoner in B", "b")]
+_KINDS = [
+    ("Content words", ""),
+    ("Names", "names"),
+    ("Adjectives", "adjectives"),
+    ("Other words", "other"),
+]
 
 
 def default_selections(outline: Outline) -> tuple[Conditions, Conditions] | None:
@@ -39,37 +46,52 @@ class ChangePage(TextPage):
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
-        self._grids: dict[str, Grid] = {}
-        self._selections: list[Conditions] = []
+        self._compared: Comparison | None = None
         self.a, self.b = (
             SelectionField(f"Selection {side}", "A slice, years or a field") for side in "AB"
         )
-        self.view, self.message = Choice("Which words", self._list_words, _VIEWS), Banner()
-        whole = button("Save all…", self._save_contrast, "Every word and column of this contrast.")
-        self.words, self.lines = Table(session, "contrast", self.view, whole), Lines(session)
-        self.words.view.selectionModel().currentChanged.connect(self._cell_picked)
-        self.side = Choice("Lines of", self._show_lines, [("Lines of A", 0), ("Lines of B", 1)])
-        self.beside = Choice[str]("Context", self._show_lines)
+        self.within = WithinButton(self.compare)
         self.compare_button = button("Compare", self.compare)
         for field in (self.a, self.b):
             field.field.returnPressed.connect(self.compare)
             session.opened.connect(partial(field.show_conditions, ()))
-        lower = panel(column(row(self.side, self.beside, None), self.lines, grow=self.lines))
-        body = split((self.words, 1), (lower, 1), vertical=True)
-        self.set_body(
-            column(
-                row("A", self.a, "B", self.b, self.compare_button), self.message, body, grow=body
-            )
+        session.opened.connect(partial(self.within.show_fields, ()))
+        self.basis, self.message = label(), Banner()
+        self.view = Choice[str]("Which words", self._list_words)
+        self.kind = Choice("Kind of word", self._list_words, _KINDS)
+        whole = button("Save all…", self._save_contrast, "Every word and column of this contrast.")
+        self.words = Table(session, "contrast", self.view, self.kind, whole)
+        self.words.view.selectionModel().currentChanged.connect(self._cell_picked)
+        self.figure = FigureView(session, "Keywords")
+        self.figure.chosen.connect(lambda bar: self._show_keyword(*bar))
+        self.lines, self._word = Lines(session), ""
+        self._contexts: tuple[str, str] = ("", "")
+        self.side = Choice[int]("Lines of", self._show_lines)
+        self.beside = Choice[str]("Context", self._show_lines)
+        self.lines_note = label(faint=True, wrap=False)
+        self._name_sides("the first", "the second")
+
+        choices = row(self.side, self.beside, self.lines_note, None)
+        lower = split(
+            (column(choices, self.lines, grow=self.lines), 3), (self.figure.with_save_button(), 2)
         )
+        body = split((self.words, 4), (lower, 5), vertical=True)
+        top = row(self.a, "against", self.b, self.within, self.compare_button)
+        self.set_body(column(top, self.basis, self.message, body, grow=body))
 
     def view_state(self) -> ViewState:
-        """What the page's lists show, with the text of the selections A and B."""
-        return super().view_state() | {"a": self.a.field.text(), "b": self.b.field.text()}
+        """What the page's lists show, with the two selections and the fields to compare within."""
+        return super().view_state() | {
+            "a": self.a.field.text(),
+            "b": self.b.field.text(),
+            "within": "\n".join(self.within.fields),
+        }
 
     def restore_view_state(self, state: ViewState) -> None:
-        """Restore the selections A and B and the page's lists, and compare again."""
+        """Restore the selections and the page's lists, and compare again."""
         self.a.show_conditions([state.get("a", "")])
         self.b.show_conditions([state.get("b", "")])
+        self.within.show_fields(state.get("within", "").splitlines())
         super().restore_view_state(state)
 
     def refresh(self, outline: Outline) -> None:
@@ -78,79 +100,105 @@ class ChangePage(TextPage):
         for field, conditions in zip((self.a, self.b), usual, strict=True):
             field.offer(outline)
             field.show_conditions(field.conditions or conditions)
+        self.within.offer(outline)
         self.compare()
 
     def compare(self) -> None:
-        """Request the contrast of the selections typed in the fields A and B, and show it."""
-        session, selections = self.session, [self.a.conditions, self.b.conditions]
-        self._grids, self._selections = {}, selections
+        """Request the contrast of the selections that are typed in the two fields, and show it."""
+        session, a, b = self.session, self.a.conditions, self.b.conditions
+        self._compared, self._word = None, ""
+        session.contraster.drop(self)
+        session.viewer.drop(self.words)
         self.words.show_error("")
+        self.figure.draw(None)
+        self.basis.clear()
+        self.lines_note.clear()
         self.lines.clear("Pick a word to read its lines.")
         self.beside.offer([("with any word", "")])
-        session.contraster.drop(self)
-        if not all(selections):
+        if not (a and b):
             self.message.say(
                 "Choose two sets of documents: slices, years such as 1946-1991, or country=USA."
             )
             return
-
-        def arrived(answer: tuple[dict[str, Grid], str]) -> None:
-            self._grids = answer[0]
-            self.message.say(answer[1], "warning")
-            self._list_words()
-
         self.message.say(
             "Comparing. The first time, this takes some seconds for each million words."
         )
-        asked = query(usage.highlights.highlights, selections[0], selections[1])
-        session.ask(
-            self, asked, arrived, lambda text: self.message.say(text, "error"), session.contraster
-        )
+        asked = query(usage.highlights.overview, a, b, self.within.fields)
+        session.ask(self, asked, self._show_overview, self._show_failure, session.contraster)
+
+    def _show_failure(self, message: str) -> None:
+        undo = ("Compare all documents", partial(self._compare_within, ()))
+        self.message.say(message, "error", undo if self.within.fields else None)
+
+    def _compare_within(self, fields: tuple[str, ...]) -> None:
+        self.within.show_fields(fields)
+        self.compare()
+
+    def _show_overview(self, overview: Overview) -> None:
+        self._compared = compared = overview.comparison
+        self.basis.setText(compared.description)
+        remedy = "Compare like with like", partial(self._compare_within, overview.remedy)
+        self.message.say(overview.warning, "warning", remedy if overview.remedy else None)
+        if compared.omissions:
+            self.lines_note.setText("The lines include the documents left out.")
+        self._name_sides(compared.a.name, compared.b.name)
+        self._list_words()
+
+    def _name_sides(self, a: str, b: str) -> None:
+        keywords = [(f"Commoner in {a}", "a"), (f"Commoner in {b}", "b")]
+        self.view.offer([("Used differently", "usage"), *keywords])
+        self.side.offer([(f"Lines of {a}", 0), (f"Lines of {b}", 1)])
 
     def _list_words(self) -> None:
-        if grid := self._grids.get(self.view.value, Grid()):
-            clickable = grid.meanings.keys() & {"context_a", "context_b"}
-            hints = {name: f"{grid.meanings[name]} Click for their lines." for name in clickable}
-            grid = Grid(
-                grid.columns,
-                "Names, adjectives, nouns and verbs; with a q-value, only those under 0.05.",
-                {**grid.meanings, **hints},
+        if compared := self._compared:
+            sides = compared.a.conditions, compared.b.conditions, compared.within
+            self.words.ask(
+                query(usage.highlights.word_list, *sides, self.view.value, self.kind.value),
+                "No such word differs by more than chance.",
             )
-        selections = (
-            f"{name} is {'; '.join(side)}"
-            for name, side in zip("AB", self._selections, strict=False)
-        )
-        self.words.caption = f"{self.view.currentText()}: {', '.join(selections)}"
-        self.words.show_grid(grid, "No word differs by more than chance." if self._grids else "")
+            drawn = chart(usage.keyword_chart.keywords, *sides, self.kind.value)
+            if drawn != self.figure.chart:
+                self.figure.draw(drawn)
 
     def _cell_picked(self, index: QModelIndex) -> None:
         if index.isValid():
-            name = self.words.model.names[index.column()]
+            name, picked = (
+                self.words.model.names[index.column()],
+                self.words.model.row_at(index.row()),
+            )
             self.side.select(
                 int(name.endswith("_b") or (self.view.value == "b" and not name.endswith("_a")))
             )
+            self._word = picked["word"]
+            self._contexts = picked.get("context_a", ""), picked.get("context_b", "")
             self._show_lines(first=name.startswith("context"))
 
+    def _show_keyword(self, side: str, word: str) -> None:
+        self._word, self._contexts = word, ("", "")
+        self.side.select("ab".index(side))
+        self._show_lines()
+
     def _show_lines(self, first: bool = False) -> None:
-        """Show the picked word's lines in selection A or B; with `first`, beside its first context word."""
-        if not (index := self.words.view.currentIndex()).isValid():
+        """Show the picked word's lines on one side; with `first`, beside its first context word."""
+        if not (self._word and self._compared):
             return
-        session, model, side = self.session, self.words.model, self.side.value
-        picked = model.row_at(index.row())
-        contexts = list(filter(None, picked.get(f"context_{'ab'[side]}", "").split(", ")))
+        session, side = self.session, self.side.value
+        contexts = list(filter(None, self._contexts[side].split(", ")))
         self.beside.offer(
             [("with any word", ""), *((f"with “{session.written(w)}”", w) for w in contexts)]
         )
         if first and contexts:
             self.beside.select(contexts[0])
-        session.select_word(picked["word"])
+        session.select_word(self._word)
         self.lines.look_up(
-            picked["word"],
-            self._selections[side],
+            self._word,
+            (self._compared.a, self._compared.b)[side].conditions,
             self.beside.value and session.query_for(self.beside.value),
         )
 
     def _save_contrast(self) -> None:
-        if self._grids and (path := dialogs.new_file(self, "Save the contrast", "contrast", "csv")):
-            asked = query(usage.answers.differences, self._selections[0], self._selections[1])
+        compared = self._compared
+        if compared and (path := dialogs.new_file(self, "Save the contrast", "contrast", "csv")):
+            sides = compared.a.conditions, compared.b.conditions
+            asked = query(usage.answers.differences, *sides, within=compared.within)
             self.session.save_answer(asked, path)

@@ -9,6 +9,7 @@ from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import charts, queries
 from clusterlab.analyses.themes.replies import Overview, Place, share_with_status
 from clusterlab.analyses.usage import analysis as usage
+from clusterlab.analyses.usage import comparison
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import theme_colour
 from clusterlab.output.pictures import chart
@@ -88,8 +89,8 @@ class SummaryPage(ResultsPage):
             )
         if sides:
             asked = query(usage.highlights.highlights, *sides)
-            show = partial(self._show_words, sides[0][0], sides[1][0])
-            session.ask(self, asked, show, partial(self._say, "changed"), session.contraster)
+            failed = partial(self._say, "changed")
+            session.ask(self, asked, self._show_words, failed, session.contraster)
         else:
             self._say(
                 "changed",
@@ -147,8 +148,9 @@ class SummaryPage(ResultsPage):
         ]
         self._fill("moved", "".join(lines) or f"<p>{escape(overview.why_still)}</p>")
 
-    def _show_words(self, first: str, last: str, answer: tuple[dict[str, Grid], str]) -> None:
-        (grids, note), written = answer, self.session.written.within
+    def _show_words(self, answer: tuple[dict[str, Grid], comparison.Overview]) -> None:
+        (grids, overview), written = answer, self.session.written.within
+        first, last = overview.comparison.a.name, overview.comparison.b.name
         rows = [
             f"<tr><td>{self._link(self.session.written(one['word']), 'Word', one['word'], True)}</td>"
             + "".join(
@@ -169,7 +171,9 @@ class SummaryPage(ResultsPage):
             if len(grids[side])
         )
         text = table if rows else "No word's usage differs by more than chance."
+        about = escape(f"{overview.comparison.basis} {overview.warning}")
         self._fill(
             "changed",
-            f"{text}{''.join(keys).removeprefix('<br>' if rows else '')} {escape(note)} {self._link('More…', 'Change', None, True)}",
+            f"{text}{''.join(keys).removeprefix('<br>' if rows else '')} {self._link('More…', 'Change', None, True)}"
+            f"<br><span style='color:{appearance.current().faint}'>{about}</span>",
         )

@@ -169,7 +169,9 @@ class GridModel(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignCenter
         if role == _ALIGN:
             return _RIGHT if name == "left" or self.is_numeric(name) else _LEFT
-        return heading(name) if role == _DISPLAY else tip(self.grid.meanings.get(name, ""))
+        if role == _DISPLAY:
+            return self.grid.headings.get(name, heading(name))
+        return tip(self.grid.meanings.get(name, ""))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         """Whether a cell can be edited as well as selected, as Qt's item flags."""
@@ -272,7 +274,10 @@ class Table(QWidget):
                 sample += heapq.nlargest(5, filter(None, values[:2_000]), key=lambda v: len(str(v)))
             texts = (shown(name, value, self.model.written)[:90] for value in sample)
             bold = 1.15 if name == "keyword" else 1
-            widest = max([width(heading(name)) + 10, *(int(bold * width(text)) for text in texts)])
+            lines = grid.headings.get(name, heading(name)).splitlines() or [""]
+            widest = max(
+                [max(map(width, lines)) + 10, *(int(bold * width(text)) for text in texts)]
+            )
             if self.model.colours and name in ("cluster", "theme"):
                 widest += 22  # for the swatch
             if fresh or widest + 16 > self.view.columnWidth(position):
@@ -316,10 +321,16 @@ class Table(QWidget):
             if len(chosen) < 2 and len(rows) < len(model.rows)
             else ""
         )
-        cells = {heading(n): [shown(n, one[n], model.written) for one in rows] for n in model.names}
+        cells = {
+            model.grid.heading(n): [shown(n, one[n], model.written) for one in rows]
+            for n in model.names
+        }
         if rows:
             self._session.corrections.clip(
-                Clipping(f"{self.caption or self._name.capitalize()}{cut}", table=cells)
+                Clipping(
+                    f"{model.grid.caption or self.caption or self._name.capitalize()}{cut}",
+                    table=cells,
+                )
             )
 
     def _emit_row(self, signal: SignalInstance, index: QModelIndex) -> None:
@@ -353,6 +364,7 @@ class Table(QWidget):
             rows, grid = self.model.rows, self.model.grid
             chosen = Grid(
                 {name: [values[n] for n in rows] for name, values in grid.columns.items()}
+                | {name: [value] * len(rows) for name, value in grid.constants.items()}
             )
             self._session.write(call(saving.save_table, None, chosen, path))
 

@@ -4,18 +4,43 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
 from clusterlab.analyses.description import Analysis, Question, Stage, add_selection
+from clusterlab.analyses.usage.comparison import KINDS
 from clusterlab.analyses.usage.replies import ORDERS
 from clusterlab.calls import deferred
 from clusterlab.project.settings import Settings
 
 if TYPE_CHECKING:
-    from clusterlab.analyses.usage import answers, charts, highlights, profile, reader, search
+    from clusterlab.analyses.usage import (
+        answers,
+        charts,
+        highlights,
+        keyword_chart,
+        profile,
+        reader,
+        search,
+    )
 else:
-    answers, charts, highlights, profile, reader, search = deferred(
-        __package__, "answers", "charts", "highlights", "profile", "reader", "search"
+    answers, charts, highlights, keyword_chart, profile, reader, search = deferred(
+        __package__,
+        "answers",
+        "charts",
+        "highlights",
+        "keyword_chart",
+        "profile",
+        "reader",
+        "search",
     )
 
-__all__ = ["USAGE", "answers", "charts", "highlights", "profile", "reader", "search"]
+__all__ = [
+    "USAGE",
+    "answers",
+    "charts",
+    "highlights",
+    "keyword_chart",
+    "profile",
+    "reader",
+    "search",
+]
 
 
 def _query_arguments(command: ArgumentParser) -> None:
@@ -56,6 +81,15 @@ def _contrast_arguments(command: ArgumentParser) -> None:
     for side in "ab":
         add_selection(command, f"--{side}", side, required=True)
     command.add_argument("--words", metavar="FILE", help="only these words, however rare")
+    command.add_argument(
+        "--within",
+        action="append",
+        default=[],
+        metavar="FIELD",
+        help="compare only documents with the same value of this field, or the same slice, decade "
+        "or year; give several with commas",
+    )
+    command.add_argument("--kind", choices=KINDS, help="only words of this kind")
 
 
 USAGE = Analysis(

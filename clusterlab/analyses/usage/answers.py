@@ -9,8 +9,9 @@ import pandas as pd
 from clusterlab.analyses.description import Answer
 from clusterlab.analyses.usage import search
 from clusterlab.analyses.usage.columns import FORMS
+from clusterlab.analyses.usage.comparison import KINDS, Overview
 from clusterlab.analyses.usage.replies import Search
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, Setting
 from clusterlab.project.results import Results
 from clusterlab.text.lists import read_words
 
@@ -50,13 +51,45 @@ def descriptions(results: Results, searches: Sequence[Search], by: str) -> Answe
 
 
 def differences(
-    results: Results, a: Sequence[str], b: Sequence[str], words: tuple[str, ...] | None = None
+    results: Results,
+    a: Sequence[str],
+    b: Sequence[str],
+    words: tuple[str, ...] | None = None,
+    within: Sequence[str] = (),
+    kind: str | None = None,
 ) -> Answer:
-    """The table that contrasts two selections, for frequent words or those given."""
-    from clusterlab.analyses.usage.contrast import compared, contrast
+    """The table that contrasts two selections, for frequent words or those given, and warnings."""
+    table, overview = _contrasted(results, a, b, words, within, kind)
+    notes = overview.comparison.omissions, _with_remedy(overview, f"within={list(overview.remedy)}")
+    return Answer([table], list(filter(None, notes)))
 
-    table, note = contrast(results, compared(results, tuple(a), tuple(b)), words)
-    return Answer([table], [note] if note else [], "No word is frequent enough.")
+
+def _contrasted(
+    results: Results,
+    a: Sequence[str],
+    b: Sequence[str],
+    words: tuple[str, ...] | None,
+    within: Sequence[str],
+    kind: str | None,
+) -> tuple[pd.DataFrame, Overview]:
+    from clusterlab.analyses.usage.contrast import contrast, denominators, is_of_kind
+    from clusterlab.analyses.usage.imbalance import imbalances
+    from clusterlab.analyses.usage.sides import compared
+
+    if kind and kind not in KINDS:
+        raise ClusterLabError(f"“{kind}” is no kind of word. Choose one of: {', '.join(KINDS)}.")
+    text = compared(results, tuple(a), tuple(b), within)
+    table, caveat = contrast(results, text, words)
+    if kind:
+        table = table.loc[[is_of_kind(tag, kind) for tag in table["kind"]]].reset_index(drop=True)
+    table = table.assign(**denominators(text.comparison))
+    return table, Overview(text.comparison, caveat, imbalances(results, text))
+
+
+def _with_remedy(overview: Overview, argument: str) -> str:
+    """A comparison's warning, with the argument that would compare like with like, if one would."""
+    remedy = f" To compare like with like, give {argument}." if overview.remedy else ""
+    return overview.warning + remedy
 
 
 def _no_hits_note(results: Results, wanted: Search) -> list[str]:
@@ -91,5 +124,10 @@ def contrast_command(results: Results, options: Namespace) -> Answer:
     """The table and the warnings that `clusterlab contrast` prints."""
     language = results.settings.language
     words = tuple(read_words(Path(options.words), language)) if options.words else None
-    answer = differences(results, options.a, options.b, words)
-    return answer._replace(notes=[f"Warning: {note}" for note in answer.notes])
+    table, overview = _contrasted(
+        results, options.a, options.b, words, options.within, options.kind
+    )
+    fields = ",".join(overview.remedy)
+    warning = _with_remedy(overview, f'{Setting("within")} "{fields}"')
+    notes = [overview.comparison.description, *[f"Warning: {warning}"] * bool(warning)]
+    return Answer([table], notes, "No such word is frequent enough.")

@@ -58,7 +58,13 @@ class ContrastRow(TypedDict):
     kind: columns.Kind
     count_a: Annotated[int, "How often the word occurs in A."]
     count_b: Annotated[int, "How often the word occurs in B."]
-    log_ratio: Annotated[float, "How much commoner the word is in A. Each step of 1 is a doubling."]
+    per_million_a: Annotated[float, "Its occurrences in a million words of A."]
+    per_million_b: Annotated[float, "Its occurrences in a million words of B."]
+    log_ratio: Annotated[
+        float,
+        "How much commoner the word is in A, the first side, by the adjusted rates. Each step of 1 "
+        "is a doubling.",
+    ]
     frequency_p: Annotated[float, "The p-value of the difference in frequency."]
     frequency_q: Annotated[
         float, "The false discovery rate at which the difference in frequency is significant."
@@ -76,6 +82,21 @@ class ContrastRow(TypedDict):
     usage_change: Annotated[
         float, "How far its contexts differ in A and B: about 0 by chance, near 1 if unrelated."
     ]
+    adjusted_per_million_a: Annotated[
+        float,
+        "Its rate in A if both sides had the same mix of the fields that they are compared within. "
+        "Without such fields it is the plain rate.",
+    ]
+    adjusted_per_million_b: Annotated[float, "Its rate in B at that same mix."]
+    selection_a: Annotated[str, "The conditions that select A."]
+    selection_b: Annotated[str, "The conditions that select B."]
+    within: Annotated[str, "The fields within whose values the sides are compared, if any."]
+    total_documents_a: Annotated[int, "The number of A's documents that are compared."]
+    total_documents_b: Annotated[int, "The number of B's documents that are compared."]
+    total_words_a: Annotated[int, "The number of words of A that are compared."]
+    total_words_b: Annotated[int, "The number of words of B that are compared."]
+    left_out_a: Annotated[int, "A's documents that are left out, having no like in B."]
+    left_out_b: Annotated[int, "B's documents that are left out, having no like in A."]
 
 
 HITS = Table("search", "The hits of a search", HitRow)

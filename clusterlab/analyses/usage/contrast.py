@@ -1,7 +1,5 @@
 """Two selections compared: which words each has more of, and which it uses differently."""
 
-import hashlib
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -9,68 +7,44 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
 
-from clusterlab.analyses.themes.selection import Stretches, named_themes, selected
+from clusterlab.analyses.themes.selection import Stretches
 from clusterlab.analyses.usage.columns import CONTRAST
+from clusterlab.analyses.usage.comparison import Comparison
 from clusterlab.analyses.usage.shifts import Sides, Target, shifts
+from clusterlab.analyses.usage.sides import Compared
 from clusterlab.corpus.tagsets import UPOS
-from clusterlab.errors import ClusterLabError, counted
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.statistics.rates import rate_difference_p
+from clusterlab.statistics.strata import balancing_weights, stratified_rate_p
 from clusterlab.text.arrays import Array, offsets
 from clusterlab.text.matching import matches
 from clusterlab.text.near_copies import near_copy_labels
 from clusterlab.text.running_text import RunningText
 
 _FEWEST_DOCUMENTS, _PASSAGE, _REFERENCE = 4, 500, 600
-_OTHER_THEMES = (
-    "The two sides are of different themes. Passages were sorted into themes by their words, so "
-    "differences are to be expected, and the p-values are no evidence that the themes are distinct."
-)
-_Conditions = tuple[str, ...]
+_KIND_OF_TAG = {"PROPN": "names", "ADJ": "adjectives"}
 
 
-@dataclass(frozen=True)
-class Compared:
-    """The text of two selections. Two are equal if they hold the same text, however it was named.
-
-    A document that has passages on both sides is a document of each.
-    """
-
-    stretches: Stretches = field(compare=False)
-    """Those of the first selection, and then those of the second."""
-    documents: Array = field(compare=False)
-    """Each stretch's document, counted through both selections."""
-    first: int
-    """The number of documents of the first selection."""
-    digest: str
-    warning: str
+def is_of_kind(tag: str, kind: str) -> bool:
+    """Whether a word class is of one of the `KINDS`."""
+    return _KIND_OF_TAG.get(tag, "other") == kind
 
 
-def compared(results: Results, a: _Conditions, b: _Conditions) -> Compared:
-    """The text of selections `a` and `b`. It is an error if they overlap, or if one has no words."""
-    has_words = texts_of(results).running.sizes > 0
-    first, second = (
-        own.at(has_words[own.documents] & (own.sizes > 0))
-        for own in (selected(results, a).joined(), selected(results, b).joined())
-    )
-    if not (len(first.starts) and len(second.starts)):
-        raise ClusterLabError("One of the two selections has no words. Widen it.")
-    begun = np.searchsorted(second.starts, first.ends)
-    overlaps = begun > np.searchsorted(second.ends, first.starts, "right")
-    themes = [named_themes(results, side) for side in (a, b)]
-    if shared := len(np.unique(first.documents[overlaps])):
-        what = "passages of " if any(themes) else ""
-        raise ClusterLabError(
-            f"The two selections share {what}{counted(shared, 'document')}. Narrow one of them; "
-            "FIELD!=VALUE leaves a group out."
-        )
-    both = Stretches(*map(np.concatenate, zip(first, second, strict=True)))
-    opens = np.concatenate([np.diff(own.documents, prepend=-1) != 0 for own in (first, second)])
-    documents = np.cumsum(opens) - 1
-    digest = hashlib.sha256(np.array([both.starts, both.ends], np.int64).tobytes()).hexdigest()
-    warning = "" if themes[0] == themes[1] else _OTHER_THEMES
-    return Compared(both, documents, int(documents[len(first.starts)]), digest, warning)
+def denominators(comparison: Comparison) -> dict[str, str | int]:
+    """The columns that say what was compared, which are the same in every row."""
+    a, b = comparison.a, comparison.b
+    return {
+        "selection_a": "; ".join(a.conditions),
+        "selection_b": "; ".join(b.conditions),
+        "within": ", ".join(comparison.within),
+        "total_documents_a": a.documents,
+        "total_documents_b": b.documents,
+        "total_words_a": a.words,
+        "total_words_b": b.words,
+        "left_out_a": a.left_out,
+        "left_out_b": b.left_out,
+    }
 
 
 def _concatenated(running: RunningText, stretches: Stretches) -> tuple[Array, Array, Array]:
@@ -118,10 +92,8 @@ def _phrase_positions(results: Results, phrase: str, stretches: Stretches, start
     return np.array(found, np.int64)
 
 
-def _with_near_copies_together(
-    running: RunningText, text: Compared
-) -> tuple[Stretches, Array, Array]:
-    """The stretches reordered so that documents that are near copies are adjacent.
+def _with_near_copies_together(running: RunningText, text: Compared) -> tuple[Array, Array, Array]:
+    """An order of the stretches in which documents that are near copies are adjacent.
 
     Also returns each document's offset in those stretches, and each set of copies' offset in the
     documents. The two selections stay apart.
@@ -130,18 +102,49 @@ def _with_near_copies_together(
     labels = near_copy_labels(ids, starts[_changes(text.documents)])
     labels[text.first :] += len(labels)
     order = np.argsort(labels[text.documents], kind="stable")
-    return text.stretches.at(order), _changes(text.documents[order]), _changes(np.sort(labels))
+    return order, _changes(text.documents[order]), _changes(np.sort(labels))
 
 
-def _frequency_p(counts: csr_array, starts: Array, sets: Array, first: int) -> Array:
+def _frequency_p(
+    counts: csr_array, starts: Array, sets: Array, first: int, strata: Array | None
+) -> Array:
     """Each word's p-value for a difference in rate between the `first` documents and the rest.
 
     `counts` is (words, documents). `starts` has the documents' offsets in words, and `sets` the
-    offsets of the sets of near copies, each of which counts as one average document.
+    offsets of the sets of near copies, each of which counts as one average document. It is in the
+    stratum of its first document, if the documents have `strata`.
     """
     copies, number = np.diff(sets), len(starts) - 1
     averaging = csr_array((np.repeat(1 / copies, copies), np.arange(number), sets)).T
-    return rate_difference_p(counts @ averaging, np.diff(starts) @ averaging, sets[:-1] < first)
+    units = counts @ averaging, np.diff(starts) @ averaging, sets[:-1] < first
+    if strata is None:
+        return rate_difference_p(*units)
+    return stratified_rate_p(*units, strata[sets[:-1]])
+
+
+def _frequencies(counts: csr_array, sizes: Array, first: int, strata: Array) -> pd.DataFrame:
+    """Each word's counts and rates on both sides, and the ratio of the rates that are adjusted.
+
+    `counts` is (words, documents), and the documents have `sizes` and `strata`. The ratio is
+    Hardie's with one stratum, and Mantel and Haenszel's with several.
+    """
+    in_first, made, smoothed = np.arange(len(sizes)) < first, pd.DataFrame(), []
+    weights = balancing_weights(sizes, in_first, strata)
+    for side, own in (("a", slice(first)), ("b", slice(first, None))):
+        part = counts[:, own]
+        made[f"count_{side}"], made[f"documents_{side}"] = part.sum(axis=1), np.diff(part.indptr)
+        made[f"per_million_{side}"] = 1e6 * made[f"count_{side}"] / sizes[own].sum()
+        count, words = part @ weights[own], sizes[own] @ weights[own]
+        made[f"adjusted_per_million_{side}"] = 1e6 * count / words
+        smoothed.append((count + 0.5) / words)
+    made["log_ratio"] = np.where(counts.sum(axis=1), np.log2(smoothed[0] / smoothed[1]), np.nan)
+    return made
+
+
+def _can_be_tested(in_first: Array, strata: Array) -> bool:
+    """Whether both sides have enough units in the strata that they share."""
+    shared = balancing_weights(np.ones(len(strata)), in_first, strata) > 0
+    return bool(min(shared[in_first].sum(), shared[~in_first].sum()) >= _FEWEST_DOCUMENTS)
 
 
 def _counts_by_document(targets: list[Target], starts: Array) -> csr_array:
@@ -161,10 +164,13 @@ def contrast(
 ) -> tuple[pd.DataFrame, str]:
     """Compare two selections in the frequency and the usage of words.
 
-    Returns a row for each frequent or wanted word, the most changed first, and any warning.
+    Returns a row for each frequent or wanted word, the most changed first, and any warning. The
+    table lacks the `denominators`, since it is cached for any selections of the same text.
     """
     running, first = texts_of(results).running, text.first
-    stretches, documents, sets = _with_near_copies_together(running, text)
+    order, documents, sets = _with_near_copies_together(running, text)
+    stretches, stratified = text.stretches.at(order), text.strata is not None
+    strata = (0 * order if text.strata is None else text.strata[order])[documents[:-1]]
     ids, sentences, stretch_starts = _concatenated(running, stretches)
     starts = stretch_starts[documents]
     boundary, totals = int(starts[first]), np.bincount(ids, minlength=len(running.words))
@@ -184,25 +190,22 @@ def contrast(
     ]
     counts = _counts_by_document(targets, starts)
 
-    made = pd.DataFrame({"word": words})
+    made = _frequencies(counts, np.add.reduceat(stretches.sizes, documents[:-1]), first, strata)
+    made["word"] = words
     made["kind"] = [
         UPOS[running.kinds[row]] if row >= 0 and running.kinds[row] else "" for row in rows
     ]
-    for side, own in (("a", counts[:, :first]), ("b", counts[:, first:])):
-        made[f"count_{side}"], made[f"documents_{side}"] = own.sum(axis=1), np.diff(own.indptr)
-    occurs = made["count_a"] + made["count_b"] > 0
-    ratios = (made["count_a"] + 0.5) / boundary / ((made["count_b"] + 0.5) / (len(ids) - boundary))
-    made["log_ratio"] = np.log2(ratios.where(occurs))
 
-    in_first = int(np.searchsorted(sets, first))
-    testable = min(in_first, len(sets) - 1 - in_first) >= _FEWEST_DOCUMENTS
+    testable = _can_be_tested(sets[:-1] < first, strata[sets[:-1]])
     passages = sentences[np.searchsorted(sentences, range(0, len(ids), _PASSAGE))]
     units = starts[sets] if testable else np.union1d(starts, passages)
     spaced = frequent[np.argsort(totals[frequent], kind="stable")][
         :: 1 + len(frequent) // _REFERENCE
     ]
     reference = [Target(by_word[bounds[row] : bounds[row + 1]], 1) for row in spaced]
-    found = shifts(Sides(ids, sentences, boundary, units, len(running.words)), targets, reference)
+    unit_strata = strata[np.searchsorted(starts, units[:-1], "right") - 1] if stratified else None
+    sides = Sides(ids, sentences, boundary, units, len(running.words), unit_strata)
+    found = shifts(sides, targets, reference)
     made["usage_change"] = [one.change for one in found]
     made["usage_distance"] = [one.distance for one in found]
     made["usage_excess"] = [one.excess for one in found]
@@ -210,7 +213,8 @@ def contrast(
     made["context_b"] = [", ".join(running.words[n] for n in one.second) for one in found]
     if testable:
         made["usage_p"] = pd.Series([one.p for one in found], dtype=float)
-        made["frequency_p"] = np.where(occurs, _frequency_p(counts, starts, sets, first), np.nan)
+        p = _frequency_p(counts, starts, sets, first, strata if stratified else None)
+        made["frequency_p"] = np.where(counts.sum(axis=1), p, np.nan)
         for test in ("usage", "frequency"):
             known = made[f"{test}_p"].dropna()
             made[f"{test}_q"] = pd.Series(false_discovery_control(known), known.index, float)
@@ -218,7 +222,8 @@ def contrast(
         f"A side has fewer than {_FEWEST_DOCUMENTS} different documents, so there are no "
         "p-values, and the figures describe only these documents."
     )
-    dtypes = {name: column.dtype for name, column in CONTRAST.columns.items()}
+    constant = denominators(text.comparison)
+    dtypes = {name: one.dtype for name, one in CONTRAST.columns.items() if name not in constant}
     table = made.reindex(columns=list(dtypes)).astype(dtypes)
     table = table.sort_values(["usage_change", "word"], ascending=[False, True], ignore_index=True)
     return table, text.warning if testable else note

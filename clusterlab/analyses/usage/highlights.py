@@ -1,42 +1,154 @@
 """The parts of a contrast that are worth reading first."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from clusterlab.analyses.usage.columns import CONTRAST
-from clusterlab.analyses.usage.contrast import Compared, compared, contrast
+from clusterlab.analyses.usage.comparison import Comparison, Conditions, Overview
+from clusterlab.analyses.usage.contrast import contrast, denominators, is_of_kind
+from clusterlab.analyses.usage.imbalance import imbalances
+from clusterlab.analyses.usage.sides import Compared, compared
 from clusterlab.jobs.store import Entry
 from clusterlab.output.grids import Grid
 from clusterlab.project.cache import cached
 from clusterlab.project.results import Results
-from clusterlab.project.texts import texts_of
 from clusterlab.statistics.significance import ALPHA
 
-_VERSION = 3
-_USAGE = ["word", "context_a", "context_b", "usage_change", "usage_q", "count_a", "count_b"]
+_VERSION = 4
+_COUNTS = ["count_a", "per_million_a", "count_b", "per_million_b"]
+_ADJUSTED = ["adjusted_per_million_a", "adjusted_per_million_b"]
+_USAGE = ["word", "context_a", "context_b", "usage_change", "usage_q", *_COUNTS]
+_CONTENT = ("PROPN", "ADJ", "NOUN", "VERB")
+_KIND_TITLES = {
+    "": "Names, adjectives, nouns and verbs",
+    "names": "Names",
+    "adjectives": "Adjectives",
+    "other": "Words other than names and adjectives",
+}
+_HEADINGS = {
+    "context_{}": "near it:\n{}",
+    "count_{}": "count:\n{}",
+    "per_million_{}": "per million:\n{}",
+    "adjusted_per_million_{}": "adjusted:\n{}",
+    "documents_{}": "documents:\n{}",
+}
+_LONGEST_NAME = 16
+_Lists = dict[str, dict[str, list[Any]]]
 
 
-def highlights(
-    results: Results, a: tuple[str, ...], b: tuple[str, ...]
-) -> tuple[dict[str, Grid], str]:
-    """The words that are used differently (`usage`), the keywords of `a` and of `b`, and any warning."""
-    sides = compared(results, a, b)
-    text = results.study.running, [one.entries.get("text") for one in results.slices.values()]
-    name = Entry.of("contrast", _VERSION, text, sides.digest, sides.first, sides.warning)
-    columns, note = cached(results.folder, name, lambda: _chosen(results, sides))
-    return {key: Grid(own).described(CONTRAST) for key, own in columns.items()}, note
+def overview(
+    results: Results, a: Conditions, b: Conditions, within: Sequence[str] = ()
+) -> Overview:
+    """What a comparison rests on, and its warnings. After this, its `word_list`s take no time."""
+    text = compared(results, a, b, within)
+    return Overview(text.comparison, _lists(results, text)[1], imbalances(results, text))
 
 
-def _chosen(results: Results, sides: Compared) -> tuple[dict[str, dict[str, list[Any]]], str]:
-    (table, note), running = contrast(results, sides), texts_of(results).running
-    table = table[running.is_content[[running.rows[word] for word in table["word"]]]]
-    common = table[["count_a", "count_b"]].min(axis=1) >= (25 if len(table) > 1_000 else 5)
-    parts = {
-        "usage": table[common & table["usage_change"].notna() & ~(table["usage_q"] > ALPHA)][_USAGE]
+def highlights(results: Results, a: Conditions, b: Conditions) -> tuple[dict[str, Grid], Overview]:
+    """All three lists of a comparison, and its overview."""
+    text = compared(results, a, b)
+    grids = {which: listed_words(results, text, which) for which in ("usage", "a", "b")}
+    return grids, overview(results, a, b)
+
+
+def word_list(
+    results: Results,
+    a: Conditions,
+    b: Conditions,
+    within: Sequence[str],
+    which: str,
+    kind: str = "",
+) -> Grid:
+    """The words that are used differently (`which` is `usage`), or the keywords of `a` or `b`.
+
+    `kind` is one of `KINDS`, or empty for names, adjectives, nouns and verbs.
+    """
+    return listed_words(results, compared(results, a, b, within), which, kind)
+
+
+def listed_words(results: Results, text: Compared, which: str, kind: str = "") -> Grid:
+    """The `word_list` of text that is already selected."""
+    columns, comparison = dict(_lists(results, text)[0][which]), text.comparison
+    kept = [is_of_kind(tag, kind) if kind else tag in _CONTENT for tag in columns.pop("kind")]
+    if not comparison.within:
+        columns = {name: values for name, values in columns.items() if name not in _ADJUSTED}
+    names = comparison.a.name, comparison.b.name
+    if which == "usage":
+        title = f"that {names[0]} and {names[1]} use differently"
+    else:
+        title = "commoner in {} than in {}".format(*(names if which == "a" else names[::-1]))
+    grid = Grid(columns).where(kept).described(CONTRAST)
+    note = " ".join([selection_rule(grid), *adjustment(comparison)])
+    contexts = grid.meanings.keys() & {"context_a", "context_b"}
+    hints = {name: f"{grid.meanings[name]} Click for their lines." for name in contexts}
+    return replace(
+        grid,
+        note=note,
+        meanings={
+            name: _with_names(text, *names) for name, text in {**grid.meanings, **hints}.items()
+        },
+        caption=f"{kind_title(kind)} {title}. {comparison.description} {note}",
+        headings=_headings(comparison),
+        constants=denominators(comparison),
+    )
+
+
+def _with_names(meaning: str, a: str, b: str) -> str:
+    """A column's meaning, with the sides' names for A and B."""
+    return re.sub(r"\b[AB]\b", lambda side: a if side[0] == "A" else b, meaning)
+
+
+def kind_title(kind: str) -> str:
+    """What a caption calls the words of a kind."""
+    return _KIND_TITLES[kind]
+
+
+def selection_rule(grid: Grid) -> str:
+    """A sentence on whether the words of a list have passed a test."""
+    q_values = grid.columns.get("usage_q") or grid.columns.get("frequency_q", [])
+    if all(q is None for q in q_values):
+        return "There are too few documents for a test."
+    untested = " A word without q is in too few documents to test." * (None in q_values)
+    return f"The differences are beyond chance (q < {ALPHA}, with documents as units).{untested}"
+
+
+def adjustment(comparison: Comparison) -> list[str]:
+    """A sentence on what is adjusted, if like is compared with like."""
+    sentence = f"Differences are adjusted to the same mix of {comparison.fields} on both sides."
+    return [sentence] if comparison.within else []
+
+
+def _headings(comparison: Comparison) -> dict[str, str]:
+    """Headings that name the sides. Names that are too long are cut, if they still differ then."""
+    whole = comparison.a.name, comparison.b.name
+    cut = [n if len(n) <= _LONGEST_NAME else f"{n[: _LONGEST_NAME - 1]}…" for n in whole]
+    return {
+        column.format(side): heading.format(name)
+        for side, name in zip("ab", cut if cut[0] != cut[1] else whole, strict=True)
+        for column, heading in _HEADINGS.items()
     }
+
+
+def _lists(results: Results, text: Compared) -> tuple[_Lists, str]:
+    """The columns of the three lists for words of all kinds, and any caveat. They are cached."""
+    source = results.study.running, [one.entries.get("text") for one in results.slices.values()]
+    name = Entry.of("contrast", _VERSION, source, text.digest, text.first, text.warning)
+    return cached(results.folder, name, lambda: _chosen(results, text))
+
+
+def _chosen(results: Results, text: Compared) -> tuple[_Lists, str]:
+    table, note = contrast(results, text)
+    many = table["kind"].isin(_CONTENT).sum() > 1_000
+    common = table[["count_a", "count_b"]].min(axis=1) >= (25 if many else 5)
+    changed = common & table["usage_change"].notna() & ~(table["usage_q"] > ALPHA)
+    parts = {"usage": table[changed][["kind", *_USAGE]]}
     key = table[~(table["frequency_q"] > ALPHA)]
+    gap = key[_ADJUSTED[0]] - key[_ADJUSTED[1]]
     for side, sign in (("a", 1), ("b", -1)):
-        own = key[sign * key["log_ratio"] > 0].sort_values("log_ratio", ascending=sign < 0)
-        parts[side] = own[
-            ["word", "log_ratio", "count_a", "count_b", f"documents_{side}", "frequency_q"]
+        own = key[(sign * key["log_ratio"] > 0) & (sign * gap > 0)]
+        parts[side] = own.sort_values("log_ratio", ascending=sign < 0, kind="stable")[
+            ["kind", "word", "log_ratio", *_COUNTS, *_ADJUSTED, f"documents_{side}", "frequency_q"]
         ]
     return {name: Grid.of(part).columns for name, part in parts.items()}, note

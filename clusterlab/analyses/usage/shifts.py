@@ -15,6 +15,7 @@ from clusterlab.embeddings.ppmi_svd import count_vectors
 from clusterlab.embeddings.stream import Stream
 from clusterlab.statistics.means import compare_means
 from clusterlab.statistics.rates import length_weights
+from clusterlab.statistics.strata import balancing_weights, without_strata
 from clusterlab.text.arrays import Array, offsets, ranges
 
 _REACH = 10
@@ -28,6 +29,9 @@ _MOST_UNITS, _MOST_OCCURRENCES, _GROUPS = 1_000, 2_000, 32
 _STANDARD_SAMPLE = 100
 """Every word's distance is estimated for this many occurrences on each side."""
 _EXPLAINING, _BATCH, _BAND = 5, 64, 60
+_UNSCALED = np.ones(_MOST_UNITS)
+_Text = tuple[Array, Array, Array, Array]
+"""Each word's row, the sentences' offsets, each word's sentence, and each sentence's unit from 1."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class Sides:
     units: Array
     """Where each independent unit starts, and the last one ends: documents, or else passages."""
     vocabulary: int
+    strata: Array | None = None
+    """Each unit's stratum, if like is compared with like."""
 
 
 class Target(NamedTuple):
@@ -76,10 +82,7 @@ class _Space:
         vectors = self._count_vectors(sides)
         vectors *= (0.001 / (0.001 + counts[self.words] / len(sides.ids)))[:, None]
         self.vectors = np.pad(vectors, ((0, 1), (0, 0)))
-        split = np.searchsorted(sides.units, sides.boundary)
-        self.shares = np.array(
-            [self._shares(sides.units[: split + 1]), self._shares(sides.units[split:])]
-        )
+        self.shares = self._shares(sides)
         self.mean_words = (self.shares @ self.vectors).astype(np.float32)
 
     def _count_vectors(self, sides: Sides) -> Array:
@@ -91,12 +94,20 @@ class _Space:
         seen = np.bincount(rows[kept], minlength=size)
         return count_vectors(Stream([""] * size, seen, rows[kept], bounds), _WINDOW, _DIM)
 
-    def _shares(self, units: Array) -> Array:
-        """Each row's share of one side's text, with the long units weighted down."""
-        sizes = np.diff(units)
-        weights = np.repeat(length_weights(sizes), sizes)
-        counts = np.bincount(self.rows[units[0] : units[-1]], weights, len(self.vectors))
-        shares: Array = counts / counts.sum()
+    def _shares(self, sides: Sides) -> Array:
+        """(2, rows): each row's share of each side, with long units weighted down and strata balanced."""
+        sizes, in_first = np.diff(sides.units), sides.units[:-1] < sides.boundary
+        weights = np.concatenate([length_weights(sizes[own]) for own in (in_first, ~in_first)])
+        if sides.strata is not None:
+            weights *= balancing_weights(sizes * weights, in_first, sides.strata)
+        parts = zip(np.split(self.rows, [sides.boundary]), (in_first, ~in_first), strict=True)
+        counts = np.array(
+            [
+                np.bincount(rows, np.repeat(weights[own], sizes[own]), len(self.vectors))
+                for rows, own in parts
+            ]
+        )
+        shares: Array = counts / counts.sum(axis=1, keepdims=True)
         return shares
 
 
@@ -135,15 +146,103 @@ def _estimates(
             if min(split, len(places) - split) < _FEWEST_OCCURRENCES:
                 continue
             counts = np.zeros((2, 2, len(space.vectors)), np.float32)
-            for side, own in enumerate((places[:split], places[split:])):
-                totals = sums[number, side], weights[number, side], counts[side]
-                squares[number, side] = _add_contexts(
-                    own, length, text, space.vectors, space.mean_words[side], *totals
+            totals = sums[number], weights[number], counts
+            if sides.strata is None:
+                squares[number] = _add_sides(
+                    space, text, np.split(places, [split]), length, *totals
                 )
+            else:
+                alike = _matched(places, text, sides.boundary, sides.strata)
+                squares[number] = _add_matched(space, text, alike, length, *totals)
             telling = _telling_contexts(space.vectors, space.shares, sums[number], counts)
             contexts[number] = [space.words[rows[rows >= 0]].tolist() for rows in telling]
         for number, (chance, *figures) in enumerate(_measures(sums, weights, squares).tolist()):
             yield chance, Shift(*figures, *contexts.get(number, ()))
+
+
+def _add_sides(
+    space: _Space,
+    text: _Text,
+    places: Sequence[Array],
+    length: int,
+    sums: Array,
+    weights: Array,
+    counts: Array,
+    scales: Sequence[Array] = (_UNSCALED, _UNSCALED),
+) -> list[float]:
+    """Call `_add_contexts` for both sides. The `places` and the arrays have an item for each."""
+    return [
+        _add_contexts(own, length, text, space.vectors, *others)
+        for own, *others in zip(
+            places, space.mean_words, scales, sums, weights, counts, strict=True
+        )
+    ]
+
+
+class _Matched(NamedTuple):
+    """A word's occurrences in the strata where both sides use it, and the units that hold them."""
+
+    places: list[Array]
+    """Those of each side."""
+    sizes: Array
+    """How many occurrences each unit counts for."""
+    in_first: Array
+    strata: Array
+
+
+def _matched(places: Array, text: _Text, boundary: int, strata: Array) -> _Matched:
+    """Keep the occurrences that have their like on the other side, from at most `_MOST_UNITS` a side."""
+    *_, sentence_of, unit_of = text
+    units, firsts, numbers = np.unique(
+        unit_of[sentence_of[places]] - 1, return_index=True, return_counts=True
+    )
+    in_first, own_strata = places[firsts] < boundary, strata[units]
+
+    def shared(among: Array) -> Array:
+        both = np.intersect1d(own_strata[among & in_first], own_strata[among & ~in_first])
+        return among & np.isin(own_strata, both)
+
+    possible, sample = shared(np.ones(len(units), bool)), np.zeros(len(units), bool)
+    for side in (in_first, ~in_first):
+        # Taken in the order of their strata, so that both sides keep as many of them as can be.
+        own = np.flatnonzero(possible & side)
+        own = own[np.argsort(own_strata[own], kind="stable")]
+        sample[own[:: 1 + len(own) // _MOST_UNITS]] = True
+    kept = shared(sample)
+    places = places[np.repeat(kept, numbers)]
+    return _Matched(
+        np.split(places, [np.searchsorted(places, boundary)]),
+        np.minimum(numbers[kept], _UNIT_WEIGHT),
+        in_first[kept],
+        np.unique(own_strata[kept], return_inverse=True)[1],
+    )
+
+
+def _add_matched(
+    space: _Space,
+    text: _Text,
+    alike: _Matched,
+    length: int,
+    sums: Array,
+    weights: Array,
+    counts: Array,
+) -> list[float]:
+    """As `_add_sides`, with the strata balanced and the differences between them taken out."""
+    if min(map(len, alike.places)) < _FEWEST_OCCURRENCES:
+        return [0.0, 0.0]
+    balance = balancing_weights(alike.sizes, alike.in_first, alike.strata)
+    scales = np.split(balance, [alike.in_first.sum()])
+    unit_sums = np.zeros((2, max(map(len, scales)), sums.shape[2]), np.float32)
+    unit_weights = np.zeros(unit_sums.shape[:2], np.float32)
+    squares = _add_sides(space, text, alike.places, length, unit_sums, unit_weights, counts, scales)
+    sides, numbers = np.nonzero(unit_weights)
+    own = unit_weights[sides, numbers]
+    means = unit_sums[sides, numbers] / own[:, None]
+    pooling = np.zeros((2, _GROUPS, len(own)))
+    pooling[sides, numbers % _GROUPS, np.arange(len(own))] = own
+    sums[:] = pooling @ without_strata(means, alike.sizes, alike.in_first, alike.strata)
+    weights[:] = pooling.sum(axis=2)
+    return squares
 
 
 def _measures(sums: Array, weights: Array, squares: Array) -> Array:
@@ -202,9 +301,10 @@ def _telling_contexts(vectors: Array, shares: Array, sums: Array, counts: Array)
 def _add_contexts(
     places: Array,
     length: int,
-    text: tuple[Array, Array, Array, Array],
+    text: _Text,
     vectors: Array,
     mean_word: Array,
+    scales: Array,
     sums: Array,
     weights: Array,
     counts: Array,
@@ -213,7 +313,7 @@ def _add_contexts(
 
     A context is the sum of its words' vectors, each less the side's mean word. `counts` is
     (2, context words), and receives their weighted counts and their numbers of units. Returns the
-    weighted sum of the contexts' squared lengths.
+    weighted sum of the contexts' squared lengths. `scales` multiplies the units' weights, in turn.
     """
     rows, sentences, sentence_of, unit_of = text
     units = unit_of[sentence_of[places]]
@@ -223,8 +323,8 @@ def _add_contexts(
     for number, unit in enumerate(chosen):
         own = places[firsts[unit] : firsts[unit + 1]]
         sample = own[:: 1 + (len(own) - 1) // (_MOST_OCCURRENCES // len(chosen))]
-        weight = np.float32(min(len(own), _UNIT_WEIGHT) / len(sample))
-        group = sums[number % _GROUPS]
+        weight = np.float32(scales[number] * min(len(own), _UNIT_WEIGHT) / len(sample))
+        group = sums[number % len(sums)]
         for place in sample:
             context[:] = 0
             start = max(sentences[sentence_of[place]], place - length + 1 - _REACH)
@@ -242,5 +342,5 @@ def _add_contexts(
                 group[axis] += weight * context[axis]
                 square += context[axis] ** 2
             squares += float(weight * square)
-            weights[number % _GROUPS] += weight
+            weights[number % len(sums)] += weight
     return squares
