@@ -4,6 +4,7 @@ import argparse
 import csv
 import re
 import tempfile
+import warnings
 import zipfile
 from collections import Counter
 from pathlib import Path
@@ -16,6 +17,7 @@ from scipy.stats import spearmanr
 import clusterlab
 
 PLANTED, COPIES = "zyzzyva", 10
+TESTS = ("frequency_p", "frequency_q", "usage_p", "usage_q")
 
 
 def project_of(documents: pd.DataFrame, folder: Path) -> clusterlab.Project:
@@ -97,8 +99,7 @@ def checks(name: str, texts: list[str], novel: str, folder: Path) -> None:
         ("with near copies", "ten|ninety|copy", "hundred"),
     ):
         table = project.contrast(f"part={a}", f"part={b}")
-        tests = ("frequency_p", "frequency_q", "usage_p", "usage_q")
-        alarms = " ".join(f"{np.mean(table[test].dropna() < 0.05):.3f}" for test in tests)
+        alarms = " ".join(f"{np.mean(table[test].dropna() < 0.05):.3f}" for test in TESTS)
         frequency = table["count_a"] + table["count_b"]
         rho = spearmanr(table["usage_change"], frequency, nan_policy="omit").statistic
         print(f"  {title:<17}{len(table):6,} words  {alarms}  change against frequency {rho:+.2f}")
@@ -112,9 +113,34 @@ def checks(name: str, texts: list[str], novel: str, folder: Path) -> None:
     print(f"  Grafts of half or more with usage_q < 0.01: {found.sum()} of {len(found)}")
 
 
+def strata(folder: Path, seeds: int = 5) -> None:
+    """Trials are dealt into sides by chance alone, but with odds that depend on their stratum."""
+    trials = pd.read_csv(DATA / "subjects" / "trials.csv.gz").sample(2_400, random_state=0)
+    trials = trials.sort_values(["label", "year"], ignore_index=True)[["year", "label", "text"]]
+    trials["offence_and_year"] = trials["label"] + trials["year"].astype(str)
+    trials["three"] = trials.index // 3
+    fields = ("label", "offence_and_year", "three")
+    for field in fields:
+        for seed in range(seeds):
+            random, groups = np.random.default_rng(seed), pd.factorize(trials[field])[0]
+            odds = random.beta(0.6, 1.4, groups.max() + 1)[groups]
+            trials[f"{field}_{seed}"] = np.where(random.random(len(trials)) < odds, "a", "b")
+    project = project_of(trials, folder)
+    counts = Counter(word for text in trials["text"] for word in re.findall(r"\b[a-z]+\b", text))
+    words = [word for word, count in counts.most_common() if count >= 20][::4]
+    print("strata: share with p < 0.05 and with q < 0.05, for frequency and for usage")
+    for field, within in (("label", ()), *((field, (field,)) for field in fields)):
+        sides = ([f"{field}_{seed}={side}" for side in "ab"] for seed in range(seeds))
+        with warnings.catch_warnings(action="ignore"):
+            table = pd.concat(project.contrast(a, b, words, within) for a, b in sides)
+        alarms = " ".join(f"{np.mean(table[test].dropna() < 0.05):.4f}" for test in TESTS)
+        title = f"{trials[field].nunique()} strata, {'within them' if within else 'plain'}"
+        print(f"  {title:<26}{alarms}  median change {table['usage_change'].median():+.3f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checks", nargs="+", choices=("ratings", "speeches", "trials"))
+    parser.add_argument("checks", nargs="+", choices=("ratings", "speeches", "trials", "strata"))
     wanted = parser.parse_args().checks
     novel = max(novels(1850, 1869), key=len)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -122,6 +148,8 @@ def main() -> None:
             (folder := Path(scratch, name)).mkdir()
             if name == "ratings":
                 ratings(folder)
+            elif name == "strata":
+                strata(folder)
             elif name == "trials":
                 trials = pd.read_csv(DATA / "subjects" / "trials.csv.gz")
                 checks(name, trials["text"].tolist(), novel, folder)

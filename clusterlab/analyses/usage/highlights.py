@@ -16,10 +16,11 @@ from clusterlab.project.cache import cached
 from clusterlab.project.results import Results
 from clusterlab.statistics.significance import ALPHA
 
-_VERSION = 4
+_VERSION = 5
 _COUNTS = ["count_a", "per_million_a", "count_b", "per_million_b"]
 _ADJUSTED = ["adjusted_per_million_a", "adjusted_per_million_b"]
 _USAGE = ["word", "context_a", "context_b", "usage_change", "usage_q", *_COUNTS]
+_TIMES = "times_as_frequent"
 _CONTENT = ("PROPN", "ADJ", "NOUN", "VERB")
 _KIND_TITLES = {
     "": "Names, adjectives, nouns and verbs",
@@ -28,6 +29,7 @@ _KIND_TITLES = {
     "other": "Words other than names and adjectives",
 }
 _HEADINGS = {
+    _TIMES: "times as\nfrequent",
     "context_{}": "near it:\n{}",
     "count_{}": "count:\n{}",
     "per_million_{}": "per million:\n{}",
@@ -80,16 +82,17 @@ def listed_words(results: Results, text: Compared, which: str, kind: str = "") -
     else:
         title = "commoner in {} than in {}".format(*(names if which == "a" else names[::-1]))
     grid = Grid(columns).where(kept).described(CONTRAST)
-    note = " ".join([selection_rule(grid), *adjustment(comparison)])
+    note = " ".join(filter(None, [selection_rule(grid), adjustment(comparison)]))
     contexts = grid.meanings.keys() & {"context_a", "context_b"}
     hints = {name: f"{grid.meanings[name]} Click for their lines." for name in contexts}
+    hints[_TIMES] = "The ratio of the two sides' rates, adjusted if like is compared with like."
     return replace(
         grid,
         note=note,
         meanings={
             name: _with_names(text, *names) for name, text in {**grid.meanings, **hints}.items()
         },
-        caption=f"{kind_title(kind)} {title}. {comparison.description} {note}",
+        caption=f"{kind_title(kind)} {title}. {comparison.description} {note} {text.warning}".strip(),
         headings=_headings(comparison),
         constants=denominators(comparison),
     )
@@ -107,6 +110,8 @@ def kind_title(kind: str) -> str:
 
 def selection_rule(grid: Grid) -> str:
     """A sentence on whether the words of a list have passed a test."""
+    if not len(grid):
+        return "No such word differs by more than chance."
     q_values = grid.columns.get("usage_q") or grid.columns.get("frequency_q", [])
     if all(q is None for q in q_values):
         return "There are too few documents for a test."
@@ -114,10 +119,10 @@ def selection_rule(grid: Grid) -> str:
     return f"The differences are beyond chance (q < {ALPHA}, with documents as units).{untested}"
 
 
-def adjustment(comparison: Comparison) -> list[str]:
-    """A sentence on what is adjusted, if like is compared with like."""
+def adjustment(comparison: Comparison) -> str:
+    """A sentence on what is adjusted, if like is compared with like. Otherwise it is empty."""
     sentence = f"Differences are adjusted to the same mix of {comparison.fields} on both sides."
-    return [sentence] if comparison.within else []
+    return sentence if comparison.within else ""
 
 
 def _headings(comparison: Comparison) -> dict[str, str]:
@@ -148,7 +153,8 @@ def _chosen(results: Results, text: Compared) -> tuple[_Lists, str]:
     gap = key[_ADJUSTED[0]] - key[_ADJUSTED[1]]
     for side, sign in (("a", 1), ("b", -1)):
         own = key[(sign * key["log_ratio"] > 0) & (sign * gap > 0)]
-        parts[side] = own.sort_values("log_ratio", ascending=sign < 0, kind="stable")[
-            ["kind", "word", "log_ratio", *_COUNTS, *_ADJUSTED, f"documents_{side}", "frequency_q"]
+        own = own.assign(**{_TIMES: 2 ** own["log_ratio"].abs()})
+        parts[side] = own.sort_values(_TIMES, ascending=False, kind="stable")[
+            ["kind", "word", _TIMES, *_COUNTS, *_ADJUSTED, f"documents_{side}", "frequency_q"]
         ]
     return {name: Grid.of(part).columns for name, part in parts.items()}, note

@@ -96,13 +96,10 @@ def _sentence(comparison: Comparison, name: str, values: list[str], counts: Arra
     if in_time := name in _TIME:
         shares = shares.cumsum(axis=1)
     widest = int(np.abs(shares[0] - shares[1]).argmax())
-    what = (
-        f"are from {'the ' * (name == 'decade')}{values[widest]} or earlier"
-        if in_time
-        else f"have “{values[widest]}”"
-    )
+    what = f"“{values[widest]}” accounts for"
+    if in_time:
+        what = f"the years up to {'the ' * (name == 'decade')}{values[widest]} account for"
     return (
-        f"The sides differ in {'time' if in_time else name}: {shares[0, widest]:.0%} of the "
-        f"documents of {comparison.a.name} {what}, against {shares[1, widest]:.0%} of "
-        f"{comparison.b.name}."
+        f"The sides differ in {'time' if in_time else name}: {what} {shares[0, widest]:.0%} of the "
+        f"documents in {comparison.a.name}, and {shares[1, widest]:.0%} in {comparison.b.name}."
     )

@@ -50,7 +50,7 @@ def keywords(
         places = range(len(rows), len(rows) + number)
         axes.barh(
             places,
-            [abs(row["log_ratio"]) for row in own],
+            [_length(row) for row in own],
             height=0.68,
             color=canvas.palette.faint if which == "a" else canvas.palette.paper,
             edgecolor=canvas.palette.ink,
@@ -59,7 +59,7 @@ def keywords(
         )
         spots += [which] * number
         rows += [
-            {"commoner_in": side.name, "word": row["word"], "times": 2 ** abs(row["log_ratio"])}
+            {"commoner_in": side.name, "word": row["word"]}
             | {name: value for name, value in row.items() if name != f"documents_{which}"}
             | dict(grid.constants)
             for row in own
@@ -70,19 +70,26 @@ def keywords(
             f"{word}: {row['count_a']:,} times in {comparison.a.name}, "
             f"{row['count_b']:,} in {comparison.b.name}"
         )
-        length = abs(row["log_ratio"])
+        length = _length(row)
         canvas.spots_in(axes).add(length / 2, place, about, (which, row["word"]))
         canvas.spots_in(axes).sizes.append((length, 1))
     axes.set_yticks(range(len(rows)), [short(word, 22) for word in words])
     axes.set_ylim(max(len(rows), room // 2) - 0.4, -0.6)
     _label_axes(canvas, axes, rows, comparison)
     canvas.key(axes.containers)
-    return canvas.describe(_caption(comparison, kind, lists, numbers), rows)
+    return canvas.describe(
+        f"{_caption(comparison, kind, lists, numbers)} {text.warning}".strip(), rows
+    )
+
+
+def _length(row: Row) -> float:
+    """The length of a keyword's bar, in doublings."""
+    return math.log2(row["times_as_frequent"])
 
 
 def _label_axes(canvas: Canvas, axes: Axes, rows: list[Row], comparison: Comparison) -> None:
     """Mark the ratios below the bars, and write both sides' rates to their right."""
-    longest = max(abs(row["log_ratio"]) for row in rows)
+    longest = max(_length(row) for row in rows)
     step = max(1, math.ceil(longest / max(2, canvas.inches[0] * 1.2)))
     doublings = range(0, math.ceil(longest) + 1, step)
     axes.set_xticks(doublings, [f"{2**n:,}" for n in doublings])
@@ -118,6 +125,6 @@ def _caption(comparison: Comparison, kind: str, lists: list[Grid], numbers: Sequ
             "A bar is the ratio of the word's rates, on a logarithmic scale, with half an "
             "occurrence added to each side. The rates per million words stand at the right.",
             selection_rule(max(lists, key=len)),
-            *adjustment(comparison),
+            adjustment(comparison),
         ]
-    )
+    ).strip()
