@@ -48,7 +48,8 @@ class ChangePage(TextPage):
         super().__init__(session, runner)
         self._compared: Comparison | None = None
         self.a, self.b = (
-            SelectionField(f"Selection {side}", "A slice, years or a field") for side in "AB"
+            SelectionField(session, f"Selection {side}", "A slice, years or a field")
+            for side in "AB"
         )
         self.within = WithinButton(self.compare)
         self.compare_button = button("Compare", self.compare)
