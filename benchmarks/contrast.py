@@ -115,7 +115,7 @@ def checks(name: str, texts: list[str], novel: str, folder: Path) -> None:
 
 def strata(folder: Path, seeds: int = 5) -> None:
     """Trials are dealt into sides by chance alone, but with odds that depend on their stratum."""
-    trials = pd.read_csv(DATA / "subjects" / "trials.csv.gz").sample(2_400, random_state=0)
+    trials = pd.read_csv(DATA / "subjects" / "trials.csv.gz")
     trials = trials.sort_values(["label", "year"], ignore_index=True)[["year", "label", "text"]]
     trials["offence_and_year"] = trials["label"] + trials["year"].astype(str)
     trials["three"] = trials.index // 3

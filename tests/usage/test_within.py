@@ -4,6 +4,7 @@ import csv
 import io
 import warnings
 
+import numpy as np
 import pandas as pd
 import pytest
 from made import cli, jobs_in_process
@@ -22,10 +23,10 @@ TRIALS = made_trials()
 WOMEN, MEN = ("gender=female",), ("gender=male",)
 
 
-def project_of(table, folder):
+def project_of(table, folder, **settings):
     table.to_csv(folder / "trials.csv", index=False)
     with jobs_in_process():
-        return clusterlab.run(folder / "trials.csv", folder / "p", models="none")
+        return clusterlab.run(folder / "trials.csv", folder / "p", models="none", **settings)
 
 
 @pytest.fixture(scope="module")
@@ -140,14 +141,40 @@ def test_too_few_matched_documents_get_no_p_values(trials):
 def test_reprints_in_many_strata_carry_no_result(tmp_path):
     table = TRIALS.assign(bundle=[f"b{n % 12}" for n in range(len(TRIALS))])
     first = table.iloc[0]
-    text = first["text"] + " Smithers." * 3
+    text = first["text"] + " The smithy stood there." * 3
     copies = [
         {**first, "bundle": f"b{n}", "text": f"Reprint {'abcdefghijkl'[n] * 3}. {text}"}
         for n in range(12)
     ]
-    project = project_of(pd.concat([table, pd.DataFrame(copies)]), tmp_path)
-    row = contrasted(project, within="bundle")[0].loc["smithers"]
+    project = project_of(pd.concat([table, pd.DataFrame(copies)]), tmp_path, keep_duplicates=True)
+    row = contrasted(project, within="bundle")[0].loc["smithy"]
     assert row["documents_a"] == 12 and row["frequency_p"] > 0.2
+
+
+@pytest.mark.slow
+def test_a_formula_that_opens_every_document_is_no_change_between_sides_of_unequal_size(tmp_path):
+    random, words = (
+        np.random.default_rng(0),
+        sorted(set(TRIALS["text"][0].lower().replace(".", "").split())),
+    )
+
+    def sentence(own):
+        return "{} {} said {} {}.".format(*random.choice(own, 4)).capitalize()
+
+    texts = [
+        " ".join(sentence(words[20:] if n else words[:20]) for n in range(12)) for _ in range(1000)
+    ]
+    table = pd.DataFrame({"year": 1801, "side": ["few"] * 150 + ["many"] * 850, "text": texts})
+    found = contrasted(project_of(table, tmp_path), "side=few", "side=many", words=["said"])[0]
+    assert found.loc["said", "usage_p"] > 0.01
+
+
+def test_a_saved_selection_names_its_side_and_is_spelt_out(tmp_path):
+    project = project_of(TRIALS, tmp_path)
+    project.save_selection("Early", "1800s")
+    found = highlights.overview(Results(ProjectFolder(project.path)), ("Early",), ("1810s",))
+    assert found.comparison.a.name == "Early" and "Early [1800s] (59 doc" in found.comparison.basis
+    assert [one.field for one in found.imbalances] == ["court"]
 
 
 def test_the_kinds_divide_the_words_and_leave_their_figures_alone(trials, results):
@@ -176,6 +203,7 @@ def test_the_chart_has_the_keywords_with_a_caption_and_numbers(results):
     [
         (("1950s", "bloc=East"), ("1950s", "bloc!=East"), ("East", "not East")),
         (("signed=yes",), ("signed=no", "1980s"), ("signed yes", "signed no, 1980s")),
+        (("state=A1|A2|A3|A4",), ("state=B1|B2",), ("A1 and 3 more", "B1, B2")),
         (("from=USA",), ("to=USA",), ("from=USA", "to=USA")),
     ],
 )

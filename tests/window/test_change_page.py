@@ -5,6 +5,7 @@ from made import jobs_in_process, rows
 from made_trials import made_trials
 
 import clusterlab
+from clusterlab.project.folder import ProjectFolder
 
 
 @pytest.mark.slow
@@ -37,7 +38,7 @@ def test_one_click_compares_like_with_like_and_all_that_is_kept_has_denominators
     user.settle()
     (saved,) = rows(tmp_path / "keywords.csv")
     assert (saved["total_documents_a"], saved["total_words_b"]) == ("50", "12000")
-    (item,) = user.session.choices.clippings
+    (item,) = ProjectFolder(project.path).corrections().clippings
     assert "gender=male (60 documents, 12,000 words)" in item.caption
     assert "per million: female" in item.table
 

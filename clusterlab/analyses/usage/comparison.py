@@ -16,6 +16,8 @@ class Side(NamedTuple):
     name: str
     """What sets it apart from the other side, such as `female` or `1950s`."""
     conditions: Conditions
+    selection: str
+    """The conditions as text, with what any saved selection among them stands for."""
     documents: int
     words: int
     left_out: int = 0
@@ -45,7 +47,7 @@ class Comparison:
     @property
     def basis(self) -> str:
         """A sentence with each side's selection, documents and words."""
-        a, b = (f"{'; '.join(side.conditions)} ({side.size})" for side in (self.a, self.b))
+        a, b = (f"{side.selection} ({side.size})" for side in (self.a, self.b))
         return f"Compared{f' within {self.fields}' if self.within else ''}: {a} with {b}."
 
     @property

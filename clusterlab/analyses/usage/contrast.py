@@ -35,8 +35,8 @@ def denominators(comparison: Comparison) -> dict[str, str | int]:
     """The columns that say what was compared, which are the same in every row."""
     a, b = comparison.a, comparison.b
     return {
-        "selection_a": "; ".join(a.conditions),
-        "selection_b": "; ".join(b.conditions),
+        "selection_a": a.selection,
+        "selection_b": b.selection,
         "within": ", ".join(comparison.within),
         "total_documents_a": a.documents,
         "total_documents_b": b.documents,

@@ -16,7 +16,7 @@ from clusterlab.project.cache import cached
 from clusterlab.project.results import Results
 from clusterlab.statistics.significance import ALPHA
 
-_VERSION = 5
+_VERSION = 6
 _COUNTS = ["count_a", "per_million_a", "count_b", "per_million_b"]
 _ADJUSTED = ["adjusted_per_million_a", "adjusted_per_million_b"]
 _USAGE = ["word", "context_a", "context_b", "usage_change", "usage_q", *_COUNTS]

@@ -8,6 +8,7 @@ from scipy.stats import chi2
 from clusterlab.analyses.usage.comparison import Comparison, Imbalance
 from clusterlab.analyses.usage.sides import Compared
 from clusterlab.corpus import columns
+from clusterlab.errors import listed
 from clusterlab.project.results import Results
 from clusterlab.project.texts import BLANK, Texts, texts_of
 from clusterlab.statistics.strata import balancing_weights
@@ -53,7 +54,7 @@ def imbalances(results: Results, text: Compared) -> list[Imbalance]:
         name for number in documents for name in texts.documents[number]["fields"]
     )
     of_time = {name for name in fields if name in _TIME or _is_the_year(texts, name)}
-    defining = {columns.find(fields, name) or name for name in _defining(text.comparison)}
+    defining = {columns.find(fields, name) or name for name in _defining(texts, text.comparison)}
     found = [measured(name) for name in fields if name not in defining | of_time]
     if not defining & {*_TIME, *of_time}:
         found.append(measured("decade") or measured("year"))
@@ -61,10 +62,11 @@ def imbalances(results: Results, text: Compared) -> list[Imbalance]:
     return [imbalance for _, imbalance in ranked[:_MOST_WARNINGS]]
 
 
-def _defining(comparison: Comparison) -> set[str]:
+def _defining(texts: Texts, comparison: Comparison) -> set[str]:
     """The fields in the conditions that only one side has. Years and dated slices count as `year`."""
     names = set()
-    for condition in set(comparison.a.conditions) ^ set(comparison.b.conditions):
+    first, second = (texts.expanded(side.conditions) for side in (comparison.a, comparison.b))
+    for condition in set(first) ^ set(second):
         name = condition.partition("=")[0].rstrip("! ").strip() if "=" in condition else "slice"
         dated = name == "date" or (name == "slice" and re.search(r"\d{3}", condition))
         names.add("year" if dated else name)
@@ -91,15 +93,21 @@ def _excess_distance(counts: Array) -> float:
 
 
 def _sentence(comparison: Comparison, name: str, values: list[str], counts: Array) -> str:
-    """Say how the sides differ, by the value or the stretch of time with the widest gap."""
+    """Say how the sides differ, by the values or the stretch of time with the widest gap."""
     shares = counts / counts.sum(axis=1, keepdims=True)
+    gaps = shares[0] - shares[1]
     if in_time := name in _TIME:
-        shares = shares.cumsum(axis=1)
-    widest = int(np.abs(shares[0] - shares[1]).argmax())
-    what = f"“{values[widest]}” accounts for"
-    if in_time:
-        what = f"the years up to {'the ' * (name == 'decade')}{values[widest]} account for"
+        last = int(np.abs(gaps.cumsum()).argmax())
+        chosen = list(range(last + 1))
+        what = f"the years up to {'the ' * (name == 'decade')}{values[last]} account"
+    else:
+        gaps *= np.sign(gaps[np.abs(gaps).argmax()])
+        order = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps > 0)]
+        chosen = order[: 1 + np.searchsorted(gaps[order].cumsum(), _GREAT)].tolist()
+        what = listed((f"“{values[n]}”" for n in chosen), 3)
+        what += " accounts" if len(chosen) == 1 else " account"
+    first, second = shares[:, chosen].sum(axis=1)
     return (
-        f"The sides differ in {'time' if in_time else name}: {what} {shares[0, widest]:.0%} of the "
-        f"documents in {comparison.a.name}, and {shares[1, widest]:.0%} in {comparison.b.name}."
+        f"The sides differ in {'time' if in_time else name}: {what} for {first:.0%} of the "
+        f"documents in {comparison.a.name}, and {second:.0%} in {comparison.b.name}."
     )

@@ -55,7 +55,7 @@ def keywords(
             color=canvas.palette.faint if which == "a" else canvas.palette.paper,
             edgecolor=canvas.palette.ink,
             linewidth=0.6,
-            label=f"Commoner in {short(side.name, 24)} ({side.size})",
+            label=f"{short(side.name, 20)} ({side.size})",
         )
         spots += [which] * number
         rows += [
@@ -105,7 +105,7 @@ def _label_axes(canvas: Canvas, axes: Axes, rows: list[Row], comparison: Compari
     )
     rates.tick_params(length=0)
     rates.spines["right"].set_visible(False)
-    sides = " : ".join(short(side.name, 12) for side in (comparison.a, comparison.b))
+    sides = " : ".join(short(side.name, 16) for side in (comparison.a, comparison.b))
     rates.set_ylabel(f"Per million words{', adjusted' * bool(comparison.within)}\n{sides}", size=8)
 
 

@@ -29,6 +29,8 @@ _MOST_UNITS, _MOST_OCCURRENCES, _GROUPS = 1_000, 2_000, 32
 _STANDARD_SAMPLE = 100
 """Every word's distance is estimated for this many occurrences on each side."""
 _EXPLAINING, _BATCH, _BAND = 5, 64, 60
+_GOLDEN = (5**0.5 - 1) / 2
+"""The fractions of its multiples spread evenly between 0 and 1."""
 _UNSCALED = np.ones(_MOST_UNITS)
 _Text = tuple[Array, Array, Array, Array]
 """Each word's row, the sentences' offsets, each word's sentence, and each sentence's unit from 1."""
@@ -322,7 +324,10 @@ def _add_contexts(
     last_unit, context, squares = np.full(len(vectors), -1, np.int32), mean_word.copy(), 0.0
     for number, unit in enumerate(chosen):
         own = places[firsts[unit] : firsts[unit + 1]]
-        sample = own[:: 1 + (len(own) - 1) // (_MOST_OCCURRENCES // len(chosen))]
+        # Each unit starts elsewhere: first occurrences are unlike the rest, as in an indictment,
+        # and would weigh more on the side that has more units.
+        size, phase = min(len(own), _MOST_OCCURRENCES // len(chosen)), number * _GOLDEN % 1
+        sample = own[((np.arange(size) + phase) * len(own) / size).astype(np.int64)]
         weight = np.float32(scales[number] * min(len(own), _UNIT_WEIGHT) / len(sample))
         group = sums[number % len(sums)]
         for place in sample:

@@ -9,7 +9,7 @@ import numpy as np
 
 from clusterlab.analyses.themes.selection import Stretches, is_theme_field, named_themes, selected
 from clusterlab.analyses.usage.comparison import Comparison, Conditions, Side
-from clusterlab.errors import ClusterLabError, counted
+from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.results import Results
 from clusterlab.project.texts import BLANK, Texts, texts_of
 from clusterlab.text.arrays import Array
@@ -18,6 +18,7 @@ _OTHER_THEMES = (
     "The two sides are of different themes. Passages were sorted into themes by their words, so "
     "differences are to be expected, and the p-values are no evidence that the themes are distinct."
 )
+_MOST_NAMED = 3
 _TELLS_NOTHING = re.compile(r"[\d\W]*|.|yes|no|true|false|\(blank\)", re.IGNORECASE)
 """Values that name a side only together with their field."""
 
@@ -74,7 +75,14 @@ def compared(
         )
     kept = [own.at(np.isin(stratum_of[own.documents], shared)) for own in whole]
     sides = [
-        Side(name, conditions, _number(own), int(own.sizes.sum()), _number(every) - _number(own))
+        Side(
+            name,
+            conditions,
+            _spelt_out(texts, conditions),
+            _number(own),
+            int(own.sizes.sum()),
+            _number(every) - _number(own),
+        )
         for name, conditions, own, every in zip(side_names(a, b), (a, b), kept, whole, strict=True)
     ]
     blank = sum(_number(own.at(stratum_of[own.documents] < 0)) for own in whole)
@@ -92,6 +100,13 @@ def compared(
         digest.hexdigest(),
         "" if themes[0] == themes[1] else _OTHER_THEMES,
     )
+
+
+def _spelt_out(texts: Texts, conditions: Conditions) -> str:
+    """Conditions as text, in which each saved selection has its own conditions in brackets."""
+    meanings = ("; ".join(texts.expanded([one])) for one in conditions)
+    pairs = zip(conditions, meanings, strict=True)
+    return "; ".join(one if one == own else f"{one} [{own}]" for one, own in pairs)
 
 
 def _number(stretches: Stretches) -> int:
@@ -150,6 +165,8 @@ def _in_words(condition: str) -> str:
     name, equals, values = (part.strip() for part in condition.partition("="))
     if not equals:
         return name
-    if _TELLS_NOTHING.fullmatch(values):
-        values = f"{name.rstrip('! ')} {values or BLANK}"
+    each = [value.strip() or BLANK for value in re.split(r"[|,]", values)]
+    values = listed(each, 1) if len(each) > _MOST_NAMED else values.replace("|", ", ") or BLANK
+    if _TELLS_NOTHING.fullmatch(each[0]):
+        values = f"{name.rstrip('! ')} {values}"
     return f"not {values}" if name.endswith("!") else values
