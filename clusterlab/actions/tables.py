@@ -1,7 +1,6 @@
 """The tables of a project, whichever analysis makes them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain
 
 import pandas as pd
 
@@ -12,9 +11,10 @@ from clusterlab.corpus.documents import Problem
 from clusterlab.corpus.sources import printable
 from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.columns import DOCUMENTS, PROBLEMS, ProblemRow
+from clusterlab.output.field_columns import field_columns
 from clusterlab.output.tables import Rows
 from clusterlab.project.record import State
-from clusterlab.project.results import Results, StoredCatalogue
+from clusterlab.project.results import DocumentRecord, Results, StoredCatalogue
 
 
 def _catalogues(results: Results) -> list[StoredCatalogue]:
@@ -22,27 +22,25 @@ def _catalogues(results: Results) -> list[StoredCatalogue]:
     return [results.catalogue(outcome) for outcome in outcomes(results).values()]
 
 
-def _documents(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
-    """The table `documents`, in one piece: every document that any analysis read."""
+def every_document(results: Results) -> list[DocumentRecord]:
+    """Every document that any analysis read."""
     rows = {row["source"]: row for row in results.documents}
     for catalogue in _catalogues(results):
         for row in catalogue["documents"]:
             # Documents that only a further analysis read are in none of the main job's slices.
             rows.setdefault(row["source"], {**row, "slice": ""} if results.record.results else row)
-    yield with_metadata(DOCUMENTS.frame([*rows.values()]), [row["fields"] for row in rows.values()])
+    return list(rows.values())
+
+
+def _documents(results: Results, only: str | None) -> Iterator[pd.DataFrame]:
+    """The table `documents`, in one piece."""
+    rows = every_document(results)
+    yield with_metadata(DOCUMENTS.frame(rows), [row["fields"] for row in rows])
 
 
 def with_metadata(made: pd.DataFrame, fields: Sequence[Mapping[str, str]]) -> pd.DataFrame:
-    """Add to a table of documents a column for each metadata field, and return the table.
-
-    `fields` has one mapping for each row. A column whose name is taken gets `metadata_` in front.
-    """
-    for column in dict.fromkeys(chain(*fields)):
-        name = column
-        while name in made.columns:
-            name = f"metadata_{name}"
-        made[name] = [own.get(column, "") for own in fields]
-    return made
+    """A table of documents with a column for each metadata field. `fields` has one for each row."""
+    return made.join(field_columns(fields, made.columns).set_axis(made.index))
 
 
 def reading_problems(results: Results) -> list[Problem]:

@@ -171,7 +171,7 @@ def test_a_formula_that_opens_every_document_is_no_change_between_sides_of_unequ
 
 def test_a_saved_selection_names_its_side_and_is_spelt_out(tmp_path):
     project = project_of(TRIALS, tmp_path)
-    project.save_selection("Early", "1800s")
+    project.selections({"Early": "1800s"})
     found = highlights.overview(Results(ProjectFolder(project.path)), ("Early",), ("1810s",))
     assert found.comparison.a.name == "Early" and "Early [1800s] (59 doc" in found.comparison.basis
     assert [one.field for one in found.imbalances] == ["court"]
