@@ -43,9 +43,7 @@ def imbalances(results: Results, text: Compared) -> list[Imbalance]:
         counts = np.array([np.bincount(groups[documents], weights * s, len(values)) for s in sides])
         if (excess := _excess_distance(counts)) < _GREAT:
             return None
-        shared = any(
-            both and v != BLANK for v, both in zip(values, counts.all(axis=0), strict=True)
-        )
+        shared = any(values[n] != BLANK for n in np.flatnonzero(counts.all(axis=0)))
         if not shared and name not in _TIME:
             return None
         return excess, Imbalance(name, _sentence(text.comparison, name, values, counts), shared)

@@ -76,7 +76,7 @@ def keywords(
     axes.set_yticks(range(len(rows)), [short(word, 22) for word in words])
     axes.set_ylim(max(len(rows), room // 2) - 0.4, -0.6)
     _label_axes(canvas, axes, rows, comparison)
-    canvas.key(axes.containers)
+    canvas.key()
     return canvas.describe(
         f"{_caption(comparison, kind, lists, numbers)} {text.warning}".strip(), rows
     )

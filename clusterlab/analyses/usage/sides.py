@@ -67,7 +67,7 @@ def compared(
 
     fields = _fields(results, within)
     stratum_of = _strata(texts, fields)
-    shared = np.intersect1d(*(stratum_of[own.documents] for own in whole))
+    shared = np.intersect1d(stratum_of[whole[0].documents], stratum_of[whole[1].documents])
     if not len(shared := shared[shared >= 0]):
         raise ClusterLabError(
             f"No document of one side has the same {' and '.join(fields)} as one of the other, so "
