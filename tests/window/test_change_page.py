@@ -40,7 +40,8 @@ def test_one_click_compares_like_with_like_and_all_that_is_kept_has_denominators
     assert (saved["total_documents_a"], saved["total_words_b"]) == ("50", "12000")
     (item,) = ProjectFolder(project.path).corrections().clippings
     assert "gender=male (60 documents, 12,000 words)" in item.caption
-    assert "per million: female" in item.table
+    assert "per million: female" in item.table and item.title == "Keywords of female, against male"
+    assert item.recipe
 
     state = page.view_state()
     user.choose(next(one for one in page.within.menu().actions() if one.isChecked()))

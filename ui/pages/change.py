@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
-from clusterlab.analyses.usage.comparison import Comparison, Conditions, Overview
+from clusterlab.analyses.usage.comparison import Comparison, Conditions, Kind, Overview, Which
 from clusterlab.corpus.slicing import Slicing
 from clusterlab.output.pictures import chart
 
@@ -22,7 +22,7 @@ from ..widgets.table import Table
 from ..widgets.within import WithinButton
 from .page import TextPage, ViewState
 
-_KINDS = [
+_KINDS: list[tuple[str, Kind]] = [
     ("Content words", ""),
     ("Names", "names"),
     ("Adjectives", "adjectives"),
@@ -58,7 +58,7 @@ class ChangePage(TextPage):
             session.opened.connect(partial(field.show_conditions, ()))
         session.opened.connect(partial(self.within.show_fields, ()))
         self.basis, self.message = label(), Banner()
-        self.view = Choice[str]("Which words", self._list_words)
+        self.view = Choice[Which]("Which words", self._list_words)
         self.kind = Choice("Kind of word", self._list_words, _KINDS)
         whole = button("Save all…", self._save_contrast, "Every word and column of this contrast.")
         self.words = Table(session, "contrast", self.view, self.kind, whole)
@@ -146,13 +146,20 @@ class ChangePage(TextPage):
         self._list_words()
 
     def _name_sides(self, a: str, b: str) -> None:
-        keywords = [(f"Commoner in {a}", "a"), (f"Commoner in {b}", "b")]
-        self.view.offer([("Used differently", "usage"), *keywords])
+        self.view.offer(
+            [("Used differently", "usage"), (f"Commoner in {a}", "a"), (f"Commoner in {b}", "b")]
+        )
         self.side.offer([(f"Lines of {a}", 0), (f"Lines of {b}", 1)])
 
     def _list_words(self) -> None:
         if compared := self._compared:
             sides = compared.a.conditions, compared.b.conditions, compared.within
+            a, b = compared.a.name, compared.b.name
+            self.words.caption = {
+                "usage": f"Usage in {a} and in {b}",
+                "a": f"Keywords of {a}, against {b}",
+                "b": f"Keywords of {b}, against {a}",
+            }[self.view.value]
             self.words.ask(
                 query(usage.highlights.word_list, *sides, self.view.value, self.kind.value),
                 "No such word differs by more than chance.",

@@ -1,6 +1,5 @@
 """The themes of the corpus: their list, their number, and all about those that are picked."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, Qt
@@ -9,9 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, queries
-from clusterlab.analyses.themes.columns import THEME_LIST
 from clusterlab.analyses.themes.replies import Movement, Overview, Place, Teaching
-from clusterlab.output.grids import grid_of
 from clusterlab.output.palette import theme_colour
 
 from ..runner import Runner
@@ -214,15 +211,11 @@ class ThemesPage(TextPage):
             self._naming &= not (taught and self.seeds.name.text())
             self._just_taught = ""
         self._movements = None
-        grid = grid_of(rows, "theme label share status verdict").described(THEME_LIST)
-        grid.columns["stability"] = grid.columns.pop("verdict")
         table, within = self.themes, "; ".join(self.within.conditions)
         table.model.colours = {number: theme_colour(number) for number in numbers}
         table.caption = f"Themes in {within}" if within else "Themes"
         self._filling = True
-        table.show_grid(
-            replace(grid, meanings={**grid.meanings, "stability": grid.meanings["verdict"]})
-        )
+        table.show_grid(overview.listed)
         header = table.view.horizontalHeader()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

@@ -8,15 +8,16 @@ from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.replies import SHARED
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
-from clusterlab.analyses.usage.replies import Cell, ProfileRow, Search
+from clusterlab.analyses.usage.replies import ProfileRow, Search
 from clusterlab.embeddings.models import label as model_label
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.pictures import chart
-from clusterlab.project.clippings import Clipping
 from clusterlab.rows import Row
 from clusterlab.text.query_syntax import phrases
 
 from .. import dialogs
+from ..helper import report_items
+from ..report_items import add_item
 from ..runner import Runner
 from ..session import Session
 from ..widgets.basics import (
@@ -223,23 +224,13 @@ class WordPage(TextPage):
         )
 
     def _add_to_report(self) -> None:
-        def listed(cells: list[Cell]) -> str:
-            return ", ".join(f"{cell.text} ({cell.lines:,})" for cell in cells)
-
-        rows = self.profile.rows
         if self._counts_panel.isVisible():
             self.counts.clip()
         elif self.tabs.currentIndex():
             self.frequency.clip()
-        elif rows:
-            table = {
-                "in": [f"{one.title}: {listed([one.whole])}" for one in rows],
-                "described as": [listed(one.describes) for one in rows],
-                "near it": [listed(one.near) for one in rows],
-            }
-            self.session.corrections.clip(
-                Clipping(f"{self.entry.text()}, with the number of lines", table=table)
-            )
+        elif self.profile.rows:
+            making = query(report_items.profile_item, self._searches, self.by.fields[0])
+            add_item(self.session, f"The profile of “{self.entry.text()}”", making)
 
     def _save_open_tab(self) -> None:
         if self._counts_panel.isVisible():

@@ -1,13 +1,17 @@
 """What a comparison of two selections rests on, in words. Light enough for the window."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from clusterlab.errors import counted
 
 Conditions = tuple[str, ...]
 KINDS = ("names", "adjectives", "other")
 """The kinds of word to which a comparison can be limited."""
+Kind = Literal["", "names", "adjectives", "other"]
+"""One of the `KINDS`, or empty for names, adjectives, nouns and verbs."""
+Which = Literal["usage", "a", "b"]
+"""A list of words: those that are used differently, or the keywords of one side."""
 
 
 class Side(NamedTuple):

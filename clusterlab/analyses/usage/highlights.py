@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from clusterlab.analyses.usage.columns import CONTRAST
-from clusterlab.analyses.usage.comparison import Comparison, Conditions, Overview
+from clusterlab.analyses.usage.comparison import Comparison, Conditions, Kind, Overview, Which
 from clusterlab.analyses.usage.contrast import contrast, denominators, is_of_kind
 from clusterlab.analyses.usage.imbalance import imbalances
 from clusterlab.analyses.usage.sides import Compared, compared
@@ -51,7 +51,7 @@ def overview(
 def highlights(results: Results, a: Conditions, b: Conditions) -> tuple[dict[str, Grid], Overview]:
     """All three lists of a comparison, and its overview."""
     text = compared(results, a, b)
-    grids = {which: listed_words(results, text, which) for which in ("usage", "a", "b")}
+    grids = {which: listed_words(results, text, which) for which in get_args(Which)}
     return grids, overview(results, a, b)
 
 
@@ -60,17 +60,14 @@ def word_list(
     a: Conditions,
     b: Conditions,
     within: Sequence[str],
-    which: str,
-    kind: str = "",
+    which: Which,
+    kind: Kind = "",
 ) -> Grid:
-    """The words that are used differently (`which` is `usage`), or the keywords of `a` or `b`.
-
-    `kind` is one of `KINDS`, or empty for names, adjectives, nouns and verbs.
-    """
+    """The words that are used differently (`which` is `usage`), or the keywords of `a` or `b`."""
     return listed_words(results, compared(results, a, b, within), which, kind)
 
 
-def listed_words(results: Results, text: Compared, which: str, kind: str = "") -> Grid:
+def listed_words(results: Results, text: Compared, which: Which, kind: Kind = "") -> Grid:
     """The `word_list` of text that is already selected."""
     columns, comparison = dict(_lists(results, text)[0][which]), text.comparison
     kept = [is_of_kind(tag, kind) if kind else tag in _CONTENT for tag in columns.pop("kind")]
@@ -103,7 +100,7 @@ def _with_names(meaning: str, a: str, b: str) -> str:
     return re.sub(r"\b[AB]\b", lambda side: a if side[0] == "A" else b, meaning)
 
 
-def kind_title(kind: str) -> str:
+def kind_title(kind: Kind) -> str:
     """What a caption calls the words of a kind."""
     return _KIND_TITLES[kind]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from clusterlab.analyses.usage.comparison import Comparison, Conditions
+from clusterlab.analyses.usage.comparison import Comparison, Conditions, Kind
 from clusterlab.analyses.usage.highlights import (
     adjustment,
     kind_title,
@@ -27,7 +27,7 @@ def keywords(
     a: Conditions,
     b: Conditions,
     within: Sequence[str] = (),
-    kind: str = "",
+    kind: Kind = "",
 ) -> None:
     """Draw how many times as frequent each side's strongest keywords are: as many as there is room for.
 
@@ -35,7 +35,7 @@ def keywords(
     """
     text = compared(results, a, b, within)
     comparison, written = text.comparison, results.written
-    lists = [listed_words(results, text, which, kind) for which in "ab"]
+    lists = [listed_words(results, text, "a", kind), listed_words(results, text, "b", kind)]
     if not any(lists):
         return canvas.nothing("No such word is commoner on one side by more than chance.")
     room = min(2 * _MOST_PER_SIDE, max(2, int((canvas.inches[1] - _MARGIN_INCHES) / _ROW_INCHES)))
@@ -113,7 +113,7 @@ def _rounded(rate: float) -> str:
     return f"{rate:,.0f}" if rate >= 10 or not rate else f"{rate:.2g}"
 
 
-def _caption(comparison: Comparison, kind: str, lists: list[Grid], numbers: Sequence[int]) -> str:
+def _caption(comparison: Comparison, kind: Kind, lists: list[Grid], numbers: Sequence[int]) -> str:
     shown = " and ".join(
         f"{number} of the {len(grid):,} of {side.name}" if len(grid) else f"none for {side.name}"
         for side, grid, number in zip((comparison.a, comparison.b), lists, numbers, strict=True)
