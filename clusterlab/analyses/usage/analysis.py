@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
 from clusterlab.analyses.description import Analysis, Question, Stage, add_cite, add_selection
+from clusterlab.analyses.usage.comparison import KINDS
 from clusterlab.analyses.usage.replies import ORDERS
 from clusterlab.calls import deferred
 from clusterlab.project.settings import Settings
@@ -14,18 +15,33 @@ if TYPE_CHECKING:
         charts,
         documents,
         highlights,
+        keyword_chart,
+        methods,
         profile,
         rates,
         reader,
         search,
     )
 else:
-    answers, charts, documents, highlights, profile, rates, reader, search = deferred(
+    (
+        answers,
+        charts,
+        documents,
+        highlights,
+        keyword_chart,
+        methods,
+        profile,
+        rates,
+        reader,
+        search,
+    ) = deferred(
         __package__,
         "answers",
         "charts",
         "documents",
         "highlights",
+        "keyword_chart",
+        "methods",
         "profile",
         "rates",
         "reader",
@@ -38,6 +54,7 @@ __all__ = [
     "charts",
     "documents",
     "highlights",
+    "keyword_chart",
     "profile",
     "rates",
     "reader",
@@ -101,12 +118,22 @@ def _contrast_arguments(command: ArgumentParser) -> None:
     for side in "ab":
         add_selection(command, f"--{side}", side, required=True)
     command.add_argument("--words", metavar="FILE", help="only these words, however rare")
+    command.add_argument(
+        "--within",
+        action="append",
+        default=[],
+        metavar="FIELD",
+        help="compare only documents with the same value of this field, or the same slice, decade "
+        "or year; give several with commas",
+    )
+    command.add_argument("--kind", choices=KINDS, help="only words of this kind")
 
 
 USAGE = Analysis(
     name="usage",
     needs=Stage.WORDS,
     settings=Settings,
+    item_methods=methods.item_methods,
     questions=(
         Question(
             "search",
