@@ -196,7 +196,7 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
         if not any(content.values()):
             raise ClusterLabError("The table no longer has any of its rows.")
         changes = [f"These rows are no longer in the table: {listed(missing)}."] * bool(missing)
-        sentences = basis(results, recipe), grid.note.strip(), extent
+        sentences = basis(results, recipe), grid.caption, grid.note.strip(), extent
         item = Clipping(" ".join(filter(None, sentences)), table=content)
     elif recipe.function == "quotation":
         document, content = recipe.arguments["document"], recipe.arguments["text"]

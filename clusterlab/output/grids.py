@@ -56,7 +56,7 @@ class Grid:
     meanings: Mapping[str, str] = field(default_factory=dict)
     """What the columns mean, by name, as far as a table declares that."""
     caption: str = ""
-    """What a report says of the rows, if that depends on the results."""
+    """What a report says of the rows before the note, where a page says it elsewhere."""
     headings: Mapping[str, str] = field(default_factory=dict)
     """What readers see in place of some columns' names. A heading may have two lines."""
     constants: Mapping[str, object] = field(default_factory=dict)

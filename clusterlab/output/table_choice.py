@@ -81,8 +81,7 @@ def printed_table(grid: Grid, choice: TableChoice, written: AsWritten) -> Printe
         extent = "The rows" if choice.search else ""
     if choice.search:
         extent += f" that contain “{choice.search}”"
-    sentences = [grid.caption] if grid.caption else []
-    sentences += [f"{extent}."] if extent else []
+    sentences = [f"{extent}."] if extent else []
     if choice.sorted_by:
         direction = "descending" if choice.descending else "ascending"
         sentences.append(f"In {direction} order of {grid.heading(choice.sorted_by)}.")

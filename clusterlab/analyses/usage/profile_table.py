@@ -20,6 +20,7 @@ def profile_table(results: Results, searches: list[Search], by: str) -> Grid:
             "lines": [one.whole.lines for one in rows],
             "documents": [one.whole.documents for one in rows],
             "described_as": [listed(one.describes) for one in rows],
+            "indirectly": [listed(one.indirect) for one in rows],
             "near_it": [listed(one.near) for one in rows],
         },
         f"Each word is followed by the number of lines in which it is tied to the query. {note}",
