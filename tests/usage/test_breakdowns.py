@@ -6,16 +6,18 @@ import re
 
 import numpy as np
 import pytest
-from made import cli, jobs_in_process
+from made import cli, jobs_in_process, rows
 from matplotlib.figure import Figure
 from scipy.stats import chi2
 
 import clusterlab
+from clusterlab.actions.saving import save_lines
 from clusterlab.analyses.usage import charts
 from clusterlab.analyses.usage.rates import rate_grid
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.output.canvas import Canvas
 from clusterlab.output.field_columns import variable_names
+from clusterlab.output.grids import Grid
 from clusterlab.output.palette import LIGHT
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
@@ -33,7 +35,7 @@ TRIALS = [
 @pytest.fixture(scope="module")
 def trials(tmp_path_factory):
     folder = tmp_path_factory.mktemp("breakdowns")
-    rows = [
+    cells = [
         (
             *fields,
             "many",
@@ -43,7 +45,7 @@ def trials(tmp_path_factory):
         for n, (*fields, hits, size) in enumerate(TRIALS)
     ]
     with open(folder / "trials.csv", "w", newline="") as file:
-        csv.writer(file).writerows([(*HEADER, "text"), *rows])
+        csv.writer(file).writerows([(*HEADER, "text"), *cells])
     with jobs_in_process():
         return clusterlab.run(
             folder / "trials.csv", folder / "p", models="none", keep_duplicates=True
@@ -161,3 +163,11 @@ def test_intervals_hold_the_rate_of_a_word_that_comes_in_bursts(documents):
     assert np.mean((low <= 0.002) & (high >= 0.002)) > 0.92
     if documents == 60:  # The true standard error is then about a sixth of the rate.
         assert np.median(high - low) == pytest.approx(4 * 0.002 / 6, rel=0.15)
+
+
+def test_the_saved_lines_of_a_further_analysis_carry_the_fields_too(trials, tmp_path):
+    tiny = trials.documents().query("place == 'Tiny'")["document"].item()
+    lines = Grid({"keyword": ["Husband"], "document": [tiny]})
+    save_lines(str(trials.path), lines, str(tmp_path / "lines.csv"))
+    (saved,) = rows(tmp_path / "lines.csv")
+    assert (saved["keyword"], saved["offence"]) == ("Husband", "murder")

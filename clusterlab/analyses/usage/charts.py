@@ -38,15 +38,19 @@ def frequency(
         for number, (name, rows) in enumerate(zip(names, series, strict=True))
     ]
     counts = " and ".join(
-        f"“{search.query}” ({sum(row['hits'] for row in rows):,} in all)"
-        for search, rows in zip(searches, series, strict=True)
+        _with_total(search.query, name, sum(row["hits"] for row in rows))
+        for search, name, rows in zip(searches, names, series, strict=True)
     )
-    within = searches[0].within
-    about = (
-        f"Hits of {counts} per million words{by_words(per, second)}, in {basis(results, within)}."
-    )
+    text = basis(results, searches[0].within)
+    about = f"Hits of {counts} per million words{by_words(per, second)}, in {text}."
     fields = Field(per, is_time(results, per)), Field(second, is_time(results, second))
     return draw_estimates(canvas, subjects, fields, _RATE, about)
+
+
+def _with_total(query: str, name: str, hits: int) -> str:
+    """A query for a caption, with its hits and, if that says more, the forms that it found."""
+    found = "" if name.casefold() == query.casefold() else f": {name}"
+    return f"“{query}” ({hits:,} in all{found})"
 
 
 def reader_name(results: Results, search: Search) -> str:

@@ -38,8 +38,8 @@ def draw_bars(
     panels, columns, notes = lay_out(canvas, plots, least, margin)
     number, rows = len(plots[0].series), -(-len(panels) // columns)
     step = max(_LINE, _BAR * number + 0.04)
-    reserved = 0.5 + 0.2 * (number > 1) + 0.3 * (canvas.inches[0] < 6)
-    down = int(((canvas.inches[1] - reserved) / rows - 0.5) / step)
+    reserved = 0.35 + 0.15 * (canvas.inches[0] < 6)  # for the legend and the footnote
+    down = int(((canvas.inches[1] - reserved) / rows - 0.45) / step)
     length = canvas.inches[0] / columns - 0.9
     across = int(length / max(step, 0.24))
     # Names are easier to read beside bars that lie, so bars stand only if many more then fit.
@@ -62,7 +62,7 @@ def draw_bars(
         cut |= set_scale(axes, "y" if upright else "x", own, quantity, labelled)
         drawn += sorted(own, key=lambda one: names.index(one.value))
     if any(series.name for series in plots[0].series):
-        canvas.key([Patch(color=s.colour, label=s.name) for s in plots[0].series])
+        canvas.key([Patch(facecolor=s.colour, label=s.name) for s in plots[0].series])
     highest = only_highest(room, len(values), field, quantity)
     return [
         interval_note(drawn, "Lines", cut),

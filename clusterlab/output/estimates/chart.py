@@ -81,7 +81,7 @@ def _plots(
     every = [one for subject in subjects for one in subject.estimates]
     sizes = pooled(every, lambda one: one.group)
     if not any(sizes):
-        if together and 1 < len(subjects) <= _MOST_SERIES:
+        if len(subjects) <= (_MOST_SERIES if together else 1):
             return [Plot("", list(subjects))], ""
         return [Plot(one.name, [one._replace(name="")]) for one in subjects], ""
     groups = sorted(sizes, key=lambda group: -sizes[group])[:_MOST_SERIES]
@@ -89,7 +89,7 @@ def _plots(
     colours = {one: GREY if one == BLANK else cluster_colour(n) for n, one in enumerate(groups)}
     plots = [
         Plot(
-            subject.name,
+            subject.name * (len(subjects) > 1),  # the caption names a single subject
             [
                 Subject(
                     f"{field} not given" if group == BLANK else group,

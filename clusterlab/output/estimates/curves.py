@@ -102,6 +102,8 @@ def draw_curves(
                 for one, marker in zip(plots[0].series, _MARKERS, strict=False)
             ]
         )
+    if any(line.get_linestyle() == ":" for axes in panels for line in axes.lines):
+        notes.insert(0, "A dotted line crosses years without text.")
     if not marks:
         return [f"Intervals are drawn only for up to {_MOST_BANDS} curves.", *notes]
     return [interval_note(drawn, "Vertical lines" if few else "Bands", cut), *notes]
@@ -111,7 +113,7 @@ def _year_axis(axes: Axes, periods: Mapping[str, Period], room: float) -> None:
     """Label an axis that is `room` inches long with round years, or with the periods that fit."""
     names = {one.middle: value for value, one in periods.items()}
     first, last = min(names), max(names)
-    margin = (last - first) * (0.08 if len(names) <= _MOST_WITH_BARS else 0.02)
+    margin = (last - first) * (0.08 if len(names) <= _MOST_WITH_BARS else 0.035)
     axes.set_xlim(first - margin, last + margin)
     if all(one.first == one.last for one in periods.values()):
         bins = max(2, int(room / 0.45))

@@ -99,9 +99,9 @@ def lay_out(
         panels.append(axes := canvas.figure.add_subplot(grid[place]))
         title = textwrap.fill(plot.title, letters, max_lines=lines, placeholder="…")
         axes.set_title(
-            title if lines > 1 else short(plot.title, letters), size=size, loc="left", pad=3
+            title if lines > 1 else short(plot.title, letters), size=size, loc="left", pad=5
         )
-        axes.tick_params(labelsize=size - 0.5, length=2, pad=1.5)
+        axes.tick_params(labelsize=size - 0.5, length=2, pad=1.5 if number > 1 else 3.5)
     notes = [
         "Each plot has its own scale." * (number > 1),
         f"There is room for only the first {number} of {len(plots)} plots." * (number < len(plots)),
