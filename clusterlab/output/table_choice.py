@@ -11,6 +11,7 @@ from clusterlab.rows import Row
 from clusterlab.text.as_written import AsWritten
 
 USUAL_ROWS, MOST_PRINTED, _USUAL_COLUMNS = 20, 100, 8
+_ALWAYS_PRINTED = ("warnings", "all_documents", "all_words", "per_million_low", "per_million_high")
 
 
 class TableChoice(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,7 +41,7 @@ class PrintedTable(NamedTuple):
 def usual_columns(grid: Grid, offered: Sequence[str], sorted_by: str) -> list[str]:
     """The first columns that are not empty, as many as fit a page, and any that the reader needs."""
     filled = [name for name in offered if any(v not in (None, "") for v in grid.columns[name])]
-    needed = {*filled[:_USUAL_COLUMNS], sorted_by, "warnings"}
+    needed = {*filled[:_USUAL_COLUMNS], sorted_by, *_ALWAYS_PRINTED}
     return [name for name in filled if name in needed]
 
 

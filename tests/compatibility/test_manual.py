@@ -34,10 +34,9 @@ def commands(page):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_commands(page, tmp_path):
-    Gendered().write(tmp_path / "novels", 1851, 1861)
-    themes = Themes()
-    text = (tmp_path / "novels" / "1851_text.conllu").read_text()
-    (tmp_path / "novels" / "1847_jane_eyre.conllu").write_text(text + conllu([themes.sentence()]))
+    Gendered().write(novels := tmp_path / "novels", 1847, 1851, 1861)
+    novel = (novels / "1847_text.conllu").rename(novels / "1847_jane_eyre.conllu")
+    novel.write_text(novel.read_text() + conllu([Themes().sentence()]))
     write_tales(tmp_path / "fairytaleqa")
     for arguments in commands(page):
         command = parser().parse_args(arguments).command
