@@ -22,7 +22,9 @@ TESTS = ("frequency_p", "frequency_q", "usage_p", "usage_q")
 
 def project_of(documents: pd.DataFrame, folder: Path) -> clusterlab.Project:
     documents.to_csv(folder / "corpus.csv", index=False)
-    return clusterlab.run(folder / "corpus.csv", folder / "project", models="none")
+    return clusterlab.run(
+        folder / "corpus.csv", folder / "project", models="none", keep_duplicates=True
+    )
 
 
 def ratings(folder: Path) -> None:

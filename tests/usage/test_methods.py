@@ -66,6 +66,7 @@ def test_a_comparison_is_described_with_its_sides_and_its_own_tests(folder):
     assert "Khodak" in text and "Welch" not in text and "Mantel" not in text
 
 
+@pytest.mark.slow
 def test_a_saved_item_brings_its_methods_and_references_into_the_report(folder, tmp_path):
     item = profile_item(Results(folder), [Search("*a")], "bloc").clipping
     folder.update_corrections(lambda now: replace(now, clippings=[item]))

@@ -89,7 +89,7 @@ def listed_words(results: Results, text: Compared, which: Which, kind: Kind = ""
         meanings={
             name: _with_names(text, *names) for name, text in {**grid.meanings, **hints}.items()
         },
-        caption=f"{kind_title(kind)} {title}. {comparison.description} {note} {text.warning}".strip(),
+        caption=f"{kind_title(kind)} {title}. {comparison.description} {text.warning}".strip(),
         headings=_headings(comparison),
         constants=denominators(comparison),
     )
