@@ -87,7 +87,7 @@ def test_a_model_a_table_and_an_analysis_appear_everywhere(extended, corpus, pro
     report = (extended / "out" / "report.html").read_text("utf-8")
     for text in (
         "<td>Random</td>",
-        "<h2>Lengths</h2>",
+        ">Lengths</h3>",
         "--top 2",
     ):
         assert text in report
