@@ -29,7 +29,7 @@ from clusterlab.analyses.themes import charts as theme_charts
 from clusterlab.analyses.themes import maps
 from clusterlab.analyses.themes import queries as themes
 from clusterlab.analyses.usage import charts as usage_charts
-from clusterlab.analyses.usage import documents, highlights, profile_table, rates
+from clusterlab.analyses.usage import documents, highlights, keyword_chart, profile_table, rates
 from clusterlab.calls import Call, resolved
 from clusterlab.output.pictures import Chart
 from clusterlab.output.table_choice import TableChoice
@@ -39,6 +39,7 @@ from clusterlab.rows import Row
 # These names, and those of the functions' parameters, are in users' projects. Keep them.
 CHARTS: Mapping[str, Callable[..., Any]] = {
     "word frequency": usage_charts.frequency,
+    "keywords": keyword_chart.keywords,
     "theme shares": theme_charts.shares,
     "passage map": maps.passage_map,
     "passage maps": maps.side_by_side,
@@ -66,7 +67,7 @@ CHARTS: Mapping[str, Callable[..., Any]] = {
 QUERIES: Mapping[str, Callable[..., Any]] = {
     "quotation": citation_of_quotation,
     "table": opened.table,
-    "contrast table": highlights.highlights,
+    "contrast table": highlights.word_list,
     "profile table": profile_table.profile_table,
     "rate table": rates.rate_grid,
     "document table": documents.document_grid,

@@ -55,6 +55,12 @@ class Grid:
     note: str = ""
     meanings: Mapping[str, str] = field(default_factory=dict)
     """What the columns mean, by name, as far as a table declares that."""
+    caption: str = ""
+    """What a report says of the rows before the note, where a page says it elsewhere."""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """What readers see in place of some columns' names. A heading may have two lines."""
+    constants: Mapping[str, object] = field(default_factory=dict)
+    """Values that hold for every row, such as denominators. Only a saved file has them as columns."""
     source: GridSource | None = field(default=None, compare=False, repr=False)
     """Set when it reaches the window. Change a grid with `replace`, which keeps this."""
 
@@ -98,6 +104,10 @@ class Grid:
             defined.sort(key=values.__getitem__, reverse=descending)
             rows = defined + [number for number in rows if values[number] is None]
         return rows
+
+    def heading(self, column: str) -> str:
+        """A column's heading, on one line."""
+        return self.headings.get(column, heading(column)).replace("\n", " ")
 
     def described(self, *tables: Table) -> "Grid":
         """A copy in which each column without a meaning has the one that these tables declare.
@@ -165,7 +175,9 @@ def shown(column: str, value: object, written: AsWritten | None = None) -> str:
     if isinstance(value, int):
         return str(value) if column in _PLAIN_NUMBERS else f"{value:,}"
     if isinstance(value, float):
-        if column.startswith("per_million") and (value == 0 or value >= 1):
+        if column == "times_as_frequent":
+            return f"{value:,.2f}" if value < 10 else f"{value:,.0f}"
+        if "per_million" in column and (value == 0 or value >= 1):
             return f"{value:,.1f}"
         if "_share" in column or column in _PERCENTAGES:
             return f"{value:.1%}" if value == 0 or abs(value) >= 0.01 else f"{value:.2%}"

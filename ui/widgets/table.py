@@ -175,7 +175,9 @@ class GridModel(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignCenter
         if role == _ALIGN:
             return _RIGHT if name == "left" or self.is_numeric(name) else _LEFT
-        return heading(name) if role == _DISPLAY else tip(self.grid.meanings.get(name, ""))
+        if role == _DISPLAY:
+            return self.grid.headings.get(name, heading(name))
+        return tip(self.grid.meanings.get(name, ""))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         """Whether a cell can be edited as well as selected, as Qt's item flags."""
@@ -278,7 +280,10 @@ class Table(QWidget):
                 sample += heapq.nlargest(5, filter(None, values[:2_000]), key=lambda v: len(str(v)))
             texts = (shown(name, value, self.model.written)[:90] for value in sample)
             bold = 1.15 if name == "keyword" else 1
-            widest = max([width(heading(name)) + 10, *(int(bold * width(text)) for text in texts)])
+            lines = grid.headings.get(name, heading(name)).splitlines() or [""]
+            widest = max(
+                [max(map(width, lines)) + 10, *(int(bold * width(text)) for text in texts)]
+            )
             if self.model.colours and name in ("cluster", "theme"):
                 widest += 22  # for the swatch
             if fresh or widest + 16 > self.view.columnWidth(position):
@@ -364,6 +369,7 @@ class Table(QWidget):
             rows, grid = self.model.rows, self.model.grid
             chosen = Grid(
                 {name: [values[n] for n in rows] for name, values in grid.columns.items()}
+                | {name: [value] * len(rows) for name, value in grid.constants.items()}
             )
             self._write(chosen, path)
 
