@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from clusterlab.errors import counted
-from clusterlab.output.grids import Grid, heading, shown
+from clusterlab.output.grids import Grid, shown
 from clusterlab.rows import Row
 from clusterlab.text.as_written import AsWritten
 
@@ -85,10 +85,12 @@ def printed_table(grid: Grid, choice: TableChoice, written: AsWritten) -> Printe
     sentences = [f"{extent}."] if extent else []
     if choice.sorted_by:
         direction = "descending" if choice.descending else "ascending"
-        sentences.append(f"In {direction} order of {heading(choice.sorted_by)}.")
+        sentences.append(f"In {direction} order of {grid.heading(choice.sorted_by)}.")
     return PrintedTable(
         {
-            heading(name): [shown(name, grid.columns[name][number], written) for number in numbers]
+            grid.heading(name): [
+                shown(name, grid.columns[name][number], written) for number in numbers
+            ]
             for name in choice.columns
         },
         " ".join(sentences),

@@ -72,8 +72,10 @@ def sections(results: Results) -> list[Section]:
         details["Slices"] = grid_of(slices, "slice stories events male_share untyped_share status")
     characters = results.rows_in(record.row_entries() if record.corrections else [], "characters")
     corrected = sum(row["corrected"] for rows in characters for row in rows)
+    # A version that names no parser is that of the corpus's own parses.
+    parsed = "took the given parses of" if record.parser_version.startswith("rules") else "parsed"
     methods = [
-        f"Following Toro Isaza et al. (2023), we parsed {counted(whole['stories'], 'document')} "
+        f"Following Toro Isaza et al. (2023), we {parsed} {counted(whole['stories'], 'document')} "
         f"({record.parser_version}), and ClusterLab's rules found characters, their gender in the "
         "text, and the verbs of which they are agent or patient, in text order corrected for plain cues.",
         f"We corrected {counted(corrected, 'character')}." if corrected else "",
@@ -97,15 +99,9 @@ def sections(results: Results) -> list[Section]:
             {"Single events: the first twenty": grid_of(single[:20], ODDS_COLUMNS, _NOTE)},
             details=details,
             figures={
-                "event_odds": ("Odds ratios of single events", chart(charts.forest, slice=name)),
-                "event_leaning": (
-                    "The share of types that lean",
-                    chart(charts.leaning, slice=name),
-                ),
-                "event_stereotypes": (
-                    "Stereotyped types",
-                    chart(charts.forest, slice=name, stereotyped=True),
-                ),
+                "event_odds": chart(charts.forest, slice=name),
+                "event_leaning": chart(charts.leaning, slice=name),
+                "event_stereotypes": chart(charts.forest, slice=name, stereotyped=True),
             },
             methods=" ".join(filter(None, methods)),
             settings=settings,
