@@ -6,11 +6,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from clusterlab.errors import counted
-from clusterlab.output.grids import Grid, heading, shown
+from clusterlab.output.grids import Grid, shown
 from clusterlab.rows import Row
 from clusterlab.text.as_written import AsWritten
 
 USUAL_ROWS, MOST_PRINTED, _USUAL_COLUMNS = 20, 100, 8
+_ALWAYS_PRINTED = ("warnings", "all_documents", "all_words", "per_million_low", "per_million_high")
 
 
 class TableChoice(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,8 +41,8 @@ class PrintedTable(NamedTuple):
 def usual_columns(grid: Grid, offered: Sequence[str], sorted_by: str) -> list[str]:
     """The first columns that are not empty, as many as fit a page, and any that the reader needs."""
     filled = [name for name in offered if any(v not in (None, "") for v in grid.columns[name])]
-    needed = {*filled[:_USUAL_COLUMNS], sorted_by, "warnings"}
-    return [name for name in filled if name in needed]
+    needed = {*filled[:_USUAL_COLUMNS], sorted_by, *_ALWAYS_PRINTED}
+    return [name for name in filled if name in needed or name.endswith(("_q", "significant"))]
 
 
 def row_names(grid: Grid, offered: Sequence[str], numbers: Sequence[int]) -> list[Row]:
@@ -84,10 +85,12 @@ def printed_table(grid: Grid, choice: TableChoice, written: AsWritten) -> Printe
     sentences = [f"{extent}."] if extent else []
     if choice.sorted_by:
         direction = "descending" if choice.descending else "ascending"
-        sentences.append(f"In {direction} order of {heading(choice.sorted_by)}.")
+        sentences.append(f"In {direction} order of {grid.heading(choice.sorted_by)}.")
     return PrintedTable(
         {
-            heading(name): [shown(name, grid.columns[name][number], written) for number in numbers]
+            grid.heading(name): [
+                shown(name, grid.columns[name][number], written) for number in numbers
+            ]
             for name in choice.columns
         },
         " ".join(sentences),
