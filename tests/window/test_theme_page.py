@@ -231,6 +231,7 @@ def test_reading_and_charting_a_theme(user, planted, project, tmp_path):
     assert len(list((project / "report").iterdir())) == 1
 
     search = user.page("Word")
+    search.within.menu.aboutToShow.emit()
     (menu,) = (one for one in search.within.findChildren(QMenu) if one.title() == "theme")
     for number, hits in ((0, "".join(texts).count(word)), (1, 0)):
         search.within.show_conditions(["1980s"])
