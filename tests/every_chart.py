@@ -18,6 +18,7 @@ from clusterlab.analyses.events import charts as events
 from clusterlab.analyses.themes import charts as themes
 from clusterlab.analyses.themes import maps
 from clusterlab.analyses.usage import charts as usage
+from clusterlab.analyses.usage import keyword_chart
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.output.pictures import chart
@@ -47,6 +48,10 @@ def of_usage(*queries):
         chart(usage.frequency, searches, "document"),
         chart(usage.frequency, searches[:1], "all", "slice"),
     ]
+
+
+def of_keywords(a, b, within):
+    return [chart(keyword_chart.keywords, a, b), chart(keyword_chart.keywords, a, b, within)]
 
 
 def of_clusters(results):

@@ -89,7 +89,11 @@ class CorrectionsEditor:
         """Add an item to the end of the report."""
         added = structs.replace(item.clipping, title=title)
         if self._save_pictures([item]) and self.edit_report(lambda items: [*items, added]):
-            self._session.status_message.emit("Added to the report. It is listed under Export.")
+            self._session.status_message.emit("Added to the report. It is on the Report page.")
+            if item.warning:
+                self._session.failed.emit(
+                    f"The figure is in the report, but is not yet fit to print. {item.warning}"
+                )
 
     def refresh_items(self, made: Sequence[tuple[Clipping, MadeItem]]) -> bool:
         """Replace items by their new forms, in one step that can be undone."""

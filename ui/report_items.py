@@ -21,6 +21,7 @@ def add_figure(
     session: Session, title: str, chart: Chart, look: FigureOptions, of_results: bool = True
 ) -> None:
     """Add a chart to the report."""
+    session.status_message.emit("Drawing the figure for the report…")
     if of_results:
         add_item(session, title, query(report_items.figure_item, chart, look))
     else:

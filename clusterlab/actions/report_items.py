@@ -60,7 +60,8 @@ def figure_item(results: Results, chart: Chart, look: FigureOptions) -> MadeItem
 def snapshot(results: Results | None, chart: Chart, look: FigureOptions) -> MadeItem:
     """A chart as an item without a recipe, which cannot be checked."""
     figure = printed(results, chart, "png", _PRINT_DPI, look)
-    return MadeItem.of(Clipping(figure.caption, width_cm=look.centimetres[0]), figure.data)
+    item = Clipping(figure.caption, width_cm=look.centimetres[0])
+    return MadeItem.of(item, figure.data, figure.warnings)
 
 
 def table_item(results: Results, source: GridSource, choice: TableChoice) -> MadeItem:
@@ -181,13 +182,14 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
     """Follow a recipe. The item holds it, with its present subjects and the hash of its numbers."""
     call, picture, grid, changes = call_of(recipe), b"", None, []
     content: object
+    warnings: Sequence[str] = ()
     if isinstance(call, Chart):
         look = _look(recipe)
         figure = printed(results, call, "png", dpi, look)
         if not figure.numbers:
             raise _NoNumbers("There is nothing to draw for it in the present results.")
         item, picture = Clipping(figure.caption, width_cm=look.centimetres[0]), figure.data
-        content = figure.numbers
+        content, warnings = figure.numbers, figure.warnings
     elif recipe.table:
         choice, whole = recipe.table, dict(grids_in(call(results)))[tuple(recipe.part)]
         recipe = following_cluster(recipe, whole)
@@ -212,7 +214,7 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
     labels = [one.label for one in recipe.themes]
     recipe = replace(recipe, digest=_digest([content, labels], item.caption))
     item = replace(item, standard_caption=item.caption, recipe=as_json(recipe))
-    return MadeItem.of(item, picture), changes
+    return MadeItem.of(item, picture, warnings), changes
 
 
 def _look(recipe: Recipe) -> FigureOptions:

@@ -129,10 +129,18 @@ class _Styles:
                 paths = {k: m.get_path().transformed(m.get_transform()) for k, m in shapes.items()}
                 collection.set_paths([paths[one] for one in series])
         elif not isinstance(collection, LineCollection):  # bands, which lie behind lines
+            if len(faces) == 1 and self.numbers.get(_series(faces[0])) and not alone:
+                self._outline(collection, faces[0])
+                return
             collection.set_facecolor([_grey(one) for one in faces])
             faces = collection.get_facecolor()
         collection.set_facecolor([self.ink(one, alone) for one in faces] or "none")
         collection.set_edgecolor([self.ink(one, alone) for one in edges] or "none")
+
+    def _outline(self, band: Collection, colour: Any) -> None:
+        """Draw only a band's edges, in its line's dashes. Greys that overlap cannot be told apart."""
+        dashes = _DASHES[self.numbers[_series(colour)] % len(_DASHES)]
+        band.set(alpha=1, facecolor="none", edgecolor="black", linewidth=0.4, linestyle=dashes)
 
 
 def to_black_and_white(figure: Figure, handles: Sequence[Any]) -> None:

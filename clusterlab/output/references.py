@@ -10,8 +10,7 @@ _WORKS = {
     "discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal "
     "Statistical Society B 57, 289–300.",
     "Bihani and Rayz 2020": "Bihani, G. and Rayz, J. T. (2020). Model choices influence attributive "
-    "word associations: a semi-supervised analysis of static word embeddings. IEEE/WIC/ACM "
-    "International Joint Conference on Web Intelligence and Intelligent Agent Technology.",
+    "word associations: a semi-supervised analysis of static word embeddings. arXiv:2012.07978.",
     "Brunner, Dette and Munk 1997": "Brunner, E., Dette, H. and Munk, A. (1997). Box-type "
     "approximations in nonparametric factorial designs. Journal of the American Statistical "
     "Association 92, 1494–1502.",
@@ -40,6 +39,9 @@ _WORKS = {
     "Pennington, Socher and Manning 2014": "Pennington, J., Socher, R. and Manning, C. D. (2014). "
     "GloVe: global vectors for word representation. Proceedings of the 2014 Conference on Empirical "
     "Methods in Natural Language Processing, 1532–1543.",
+    "Qi et al. 2020": "Qi, P., Zhang, Y., Zhang, Y., Bolton, J. and Manning, C. D. (2020). Stanza: "
+    "a Python natural language processing toolkit for many human languages. Proceedings of the 58th "
+    "Annual Meeting of the Association for Computational Linguistics: System Demonstrations, 101–108.",
     "Rao and Scott 1992": "Rao, J. N. K. and Scott, A. J. (1992). A simple method for the analysis "
     "of clustered binary data. Biometrics 48, 577–585.",
     "Rodriguez, Spirling and Stewart 2023": "Rodriguez, P. L., Spirling, A. and Stewart, B. M. "

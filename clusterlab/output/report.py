@@ -150,8 +150,9 @@ class _Writer:
         return Paragraph(self.short.message(text), style, self.short.message(_sentence(lead)))
 
     def item(self, item: ReportItem) -> Iterator[Block]:
-        """One of the user's items, marked if it is out of date, and then the user's note on it."""
-        one, warning = item.clipping, f"Out of date. {item.reason}" if item.out_of_date else ""
+        """One of the user's items, marked if it is out of date or unchecked, and then their note."""
+        mark = "Out of date." if item.out_of_date else "Not checked."
+        one, warning = item.clipping, "" if item.state == "current" else f"{mark} {item.reason}"
         words = one.title, one.caption, warning
         if one.kind == "figure":
             path = self._results.folder.clippings / Path(one.picture).name

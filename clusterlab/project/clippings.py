@@ -1,6 +1,7 @@
 """The user's items in the report: figures, tables, quotations and paragraphs."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -71,12 +72,14 @@ class MadeItem(NamedTuple):
 
     clipping: Clipping
     picture: bytes = b""
+    warning: str = ""
+    """Why its picture is not fit to print, such as a missing font."""
 
     @classmethod
-    def of(cls, clipping: Clipping, picture: bytes) -> "MadeItem":
+    def of(cls, clipping: Clipping, picture: bytes, warnings: Sequence[str] = ()) -> "MadeItem":
         """An item whose picture, if it has one, is named by its contents."""
         name = f"{hashlib.sha256(picture).hexdigest()[:16]}.png" if picture else ""
-        return cls(replace(clipping, picture=name), picture)
+        return cls(replace(clipping, picture=name), picture, " ".join(warnings))
 
 
 ItemState = Literal["current", "outdated", "orphaned", "old caption", "unchecked"]

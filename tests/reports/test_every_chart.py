@@ -8,6 +8,7 @@ import every_chart
 import numpy as np
 import pytest
 from made import cli
+from made_trials import made_trials
 from matplotlib.image import imread
 from planted import TINY_MODEL, Gendered, marked_documents, write_tales
 
@@ -39,6 +40,13 @@ def test_themes_and_searches(finished):
     results = Results(ProjectFolder(finished))
     words = [f"{letter}*" for letter in "bkm"]
     check(results, every_chart.of_themes(results) + every_chart.of_usage(*words))
+
+
+def test_keywords(tmp_path):
+    made_trials().to_csv(tmp_path / "trials.csv", index=False)
+    project = clusterlab.run(tmp_path / "trials.csv", tmp_path / "p", models="none")
+    charts = every_chart.of_keywords(("gender=female",), ("gender=male",), ("offence",))
+    check(Results(ProjectFolder(project.path)), charts)
 
 
 def test_clusters(finished):

@@ -28,6 +28,7 @@ from .basics import button, column, is_palette_change, panel, report_button, row
 from .figure_dialog import FigureDialog, last_options
 
 _REACH = 9
+_NO_FIGURE = "There is no figure here yet."
 
 
 class FigureView(QWidget):
@@ -88,11 +89,15 @@ class FigureView(QWidget):
         if chart := self.chart:
             options, add = self._marked_in(last_options()), partial(self._add_to_report, chart)
             FigureDialog(self._session, chart, options, add, self, self._of_results).open()
+        else:
+            self._session.status_message.emit(_NO_FIGURE)
 
     def clip(self) -> None:
-        """Add the figure to the report."""
+        """Add the figure to the report, in the size and the colours that were last chosen."""
         if self.chart:
-            self._add_to_report(self.chart, self._marked_in(FigureOptions()))
+            self._add_to_report(self.chart, self._marked_in(last_options()))
+        else:
+            self._session.status_message.emit(_NO_FIGURE)
 
     def _add_to_report(self, chart: Chart, options: FigureOptions) -> None:
         title = options.title or self.accessibleName()

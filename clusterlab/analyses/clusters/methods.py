@@ -10,7 +10,7 @@ from clusterlab.text.not_names import KINDS
 from clusterlab.text.tagging import SAMPLED_OCCURRENCES
 
 _TAGGERS = {
-    "stanza": "Stanza ({})",
+    "stanza": "Stanza ({}; Qi et al. 2020)",
     "builtin": "ClusterLab's built-in tagger ({}; Wartena 2019)",
     "spacy": "spaCy ({})",
 }

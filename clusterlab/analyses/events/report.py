@@ -74,10 +74,12 @@ def sections(results: Results) -> list[Section]:
     corrected = sum(row["corrected"] for rows in characters for row in rows)
     # A version that names no parser is that of the corpus's own parses.
     parsed = "took the given parses of" if record.parser_version.startswith("rules") else "parsed"
+    source = "; Qi et al. 2020" * record.parser_version.startswith("stanza")
     methods = [
         f"Following Toro Isaza et al. (2023), we {parsed} {counted(whole['stories'], 'document')} "
-        f"({record.parser_version}), and ClusterLab's rules found characters, their gender in the "
-        "text, and the verbs of which they are agent or patient, in text order corrected for plain cues.",
+        f"({record.parser_version}{source}), and ClusterLab's rules found characters, their gender "
+        "in the text, and the verbs of which they are agent or patient, in text order corrected "
+        "for plain cues.",
         f"We corrected {counted(corrected, 'character')}." if corrected else "",
         "Verbs were typed by our own scheme."
         if settings.scheme

@@ -106,7 +106,9 @@ def draw_curves(
         notes.insert(0, "A dotted line crosses years without text.")
     if not marks:
         return [f"Intervals are drawn only for up to {_MOST_BANDS} curves.", *notes]
-    return [interval_note(drawn, "Vertical lines" if few else "Bands", cut), *notes]
+    outlined = canvas.black_and_white and number > 1
+    bands = "The grey band and the thin outlines" if outlined else "Bands"
+    return [interval_note(drawn, "Vertical lines" if few else bands, cut), *notes]
 
 
 def _year_axis(axes: Axes, periods: Mapping[str, Period], room: float) -> None:
