@@ -103,7 +103,7 @@ def pan_and_zoom(watch: Watch, compare) -> None:
 def browse(watch: Watch) -> None:
     window = watch.window
     watch.do("word", window.session.select_word, "bababe")
-    window.pages["Compare"].count.select(4)
+    window.pages["Side by side"].count.select(4)
     for name in window.pages:
         watch.do(name, window.go, name)
         page = window.pages[name]
@@ -114,12 +114,12 @@ def browse(watch: Watch) -> None:
             for table in filter(Table.isVisible, page.findChildren(Table)):
                 watch.do(f"{name}, sort", table.view.sortByColumn, 0, Qt.SortOrder.DescendingOrder)
                 watch.do(f"{name}, search", table.search.setText, "ba")
-        if name == "Compare":
+        if name == "Side by side":
             watch.do("linked selection", window.session.select_word, "bababi")
             pan_and_zoom(watch, page)
         elif name == "Themes":
             watch.do("all themes", page.themes.view.selectAll)
-        elif name == "Clusters":
+        elif name == "One model":
             watch.do("k slider", page.slider.setValue, 15)
         elif name == "Tables":
             watch.do(

@@ -39,7 +39,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--word", default="england")
     parser.add_argument(
-        "--pages", default="Summary,Themes,Compare", help="PAGE or PAGE:TAB, or all"
+        "--pages", default="Summary,Themes,Side by side", help="PAGE or PAGE:TAB, or all"
     )
     parser.add_argument("--slices", nargs="*", default=[], help="those to compare")
     parser.add_argument("--theme", type=int, default=1, help="the number of the theme to show")
@@ -59,7 +59,7 @@ def main() -> None:
         window.set_colour_scheme(options.colours)
         for wanted in window.pages if options.pages == "all" else options.pages.split(","):
             name, _, tab = wanted.partition(":")
-            cells = [(one, AS_THEMES) for one in options.slices] * (name == "Compare")
+            cells = [(one, AS_THEMES) for one in options.slices] * (name == "Side by side")
             window.go(name, Place(options.theme) if name == "Themes" else cells)
             tabs = window.pages[name].findChild(QTabWidget)
             every = (

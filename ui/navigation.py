@@ -4,15 +4,17 @@ from contextlib import suppress
 from typing import cast
 
 import msgspec
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from clusterlab.project.files import atomic_write
 from clusterlab.project.folder import ProjectFolder
+from clusterlab.project.migrations import migrate_view
 
 from .pages.page import Page, ViewState
 from .session import Session
 from .widgets.basics import column, panel, row, small_button
+from .widgets.sidebar import Sidebar
 
 
 class _View(msgspec.Struct):
@@ -26,55 +28,38 @@ class _View(msgspec.Struct):
 class Navigation(QWidget):
     """The sidebar, the tabs of pages that share an entry in it, and the Back and Forward history."""
 
-    def __init__(self, session: Session, pages: dict[str, Page], above: list[QWidget]) -> None:
+    def __init__(
+        self, session: Session, entries: dict[str, list[Page]], above: list[QWidget]
+    ) -> None:
         super().__init__()
-        self._session, self._pages = session, pages
+        self._session = session
+        self._pages = {page.title: page for pages in entries.values() for page in pages}
+        self._entries = {entry: [page.title for page in pages] for entry, pages in entries.items()}
         self._before: list[_View] = []
         self._after: list[_View] = []
-        self._entries: dict[str, list[str]] = {}
-        self.sidebar = QListWidget()
+        self.sidebar = Sidebar(self._entries)
         self.tabs = QTabBar(expanding=False)
         self._stack = QStackedWidget()
-        self.sidebar.setAccessibleName("Pages")
-        self.tabs.setAccessibleName("Parts of this page")
-        self.tabs.setDrawBase(False)
-        group = ""
-        for page in pages.values():
+        self.tabs.setAccessibleName("Pages of this question")
+        font = self.tabs.font()
+        font.setBold(True)
+        self.tabs.setFont(font)
+        for page in self._pages.values():
             self._stack.addWidget(page)
-            entry = page.entry_title or page.title
-            if page.group != group:
-                self._add_item(group := page.group, heading=True)
-            if entry not in self._entries:
-                self._add_item(entry)
-            self._entries.setdefault(entry, []).append(page.title)
-        self.sidebar.setCurrentRow(1)
-        self.tabs.hide()
-        self.sidebar.currentTextChanged.connect(
-            lambda text: self.go(self._entries[text.strip()][0])
-        )
+        self.sidebar.currentTextChanged.connect(self.enter)
         self.tabs.currentChanged.connect(lambda number: self.go(self.tabs.tabText(number)))
         self.back_button = small_button("←", "Back", self.back)
         self.forward_button = small_button("→", "Forward", self.forward)
-        side = panel(column(row(self.back_button, self.forward_button, None), self.sidebar))
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("Further analyses") + 8)
-        main = column(*above, self.tabs, self._stack, grow=self._stack)
-        self.setLayout(row(side, main, grow=main))
+        side = column(row(self.back_button, self.forward_button, None), self.sidebar)
+        main = column(self.tabs, *above, self._stack, grow=self._stack)
+        self.setLayout(row(panel(side, width=self.sidebar.width()), main, grow=main))
         session.navigate.connect(self.go)
         session.navigating.connect(self._push_history)
         session.closing.connect(self.save_view)
         session.opened.connect(self._clear_history)
         session.reopened.connect(self._reopen)
         self._clear_history()
-
-    def _add_item(self, text: str, heading: bool = False) -> None:
-        self.sidebar.addItem(item := QListWidgetItem(text if heading else f"  {text}"))
-        item.setSizeHint(QSize(0, self.fontMetrics().height() + 14))
-        if heading:
-            font = self.font()
-            font.setPointSizeF(0.85 * font.pointSizeF())
-            item.setFont(font)
-            item.setFlags(Qt.ItemFlag.NoItemFlags)
-            item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+        self._show_page(self.page)
 
     @property
     def page(self) -> Page:
@@ -91,6 +76,15 @@ class Navigation(QWidget):
         self._show_page(page)
         if target:
             page.go_to(target)
+
+    def enter(self, entry: str) -> None:
+        """Show the page of a sidebar entry that was used last, or else its first."""
+        self.go(self._last_used.get(entry, self._entries[entry][0]))
+
+    def turn(self, step: int) -> None:
+        """Show the next page of all or, with a step of -1, the previous one."""
+        titles = list(self._pages)
+        self.go(titles[(titles.index(self.page.title) + step) % len(titles)])
 
     def back(self) -> None:
         """Return to the previous view in the history, as a browser's Back does."""
@@ -137,6 +131,7 @@ class Navigation(QWidget):
     def _clear_history(self) -> None:
         self._before, self._after = [], []
         self._seen: set[str] = set()
+        self._last_used: dict[str, str] = {}
         self._saved_states: dict[str, ViewState] = {}
         self._enable_buttons()
 
@@ -148,6 +143,7 @@ class Navigation(QWidget):
             )
         except (OSError, msgspec.DecodeError):
             view = _View("", "", {})
+        view.page, view.places = migrate_view(view.page, view.places)
         self._saved_states = view.places
         self._restore_view(view)
         if view.page not in self._pages or view.page == "Start":
@@ -158,10 +154,10 @@ class Navigation(QWidget):
         self.forward_button.setEnabled(bool(self._after))
 
     def _show_page(self, page: Page) -> None:
-        entry = page.entry_title or page.title
+        entry = next(entry for entry, titles in self._entries.items() if page.title in titles)
+        self._last_used[entry] = page.title
         with QSignalBlocker(self.sidebar), QSignalBlocker(self.tabs):
-            (item,) = self.sidebar.findItems(f"  {entry}", Qt.MatchFlag.MatchExactly)
-            self.sidebar.setCurrentItem(item)
+            self.sidebar.setCurrentRow(list(self._entries).index(entry))
             if list(map(self.tabs.tabText, range(self.tabs.count()))) != self._entries[entry]:
                 while self.tabs.count():
                     self.tabs.removeTab(0)

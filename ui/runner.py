@@ -23,8 +23,8 @@ class Runner(QObject):
 
     changed = Signal()
     reported = Signal(object)
-    finished = Signal()
-    """The main job has come to its end."""
+    finished = Signal(bool)
+    """The main job has come to its end. True if it had models."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -59,13 +59,14 @@ class Runner(QObject):
         session = self._session
         if self.running or not session.corpus or not session.corrections.save():
             return
+        has_models = bool(session.settings.models or session.settings.vectors)
 
         def finished(_: None) -> None:
             self._ended("The words are chosen." if words_only else "Finished.")
             if then:
                 self.start(then)
             elif not (analysis or words_only):
-                self.finished.emit()
+                self.finished.emit(has_models)
 
         where = session.corpus, session.project, self.jobs, self.scheduler
         if analysis:

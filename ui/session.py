@@ -28,7 +28,7 @@ from .corrections import CorrectionsEditor
 from .helper import background, changed_files, opened, running, saving
 from .recent import remember
 from .service import Failed, Service
-from .state import ProjectState
+from .state import ProjectState, first_results
 from .teaching import ThemeEdits
 
 
@@ -105,7 +105,9 @@ class Session(ProjectState):
                 self._open(record.corpus, folder, settings, record)
                 remember(self.project)
                 self.reopened.emit(
-                    "Summary" if record.results else next(iter(record.analyses), "Corpus")
+                    first_results(bool(settings.models or settings.vectors))
+                    if record.results
+                    else next(iter(record.analyses), "Corpus")
                 )
             elif os.path.exists(path):
                 self.open_corpus(os.path.abspath(path))

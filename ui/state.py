@@ -49,3 +49,8 @@ class ProjectState(QObject):
     def written(self) -> AsWritten:
         """Maps a word of the tables to the spelling that the corpus gives it."""
         return self.outline.written if self.outline else AsWritten()
+
+
+def first_results(has_models: bool) -> str:
+    """The title of the page with which the results of a run begin."""
+    return "Side by side" if has_models else "Summary"

@@ -1,7 +1,6 @@
 """The main window: its pages, the menus and the status bar."""
 
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import cast
 
@@ -46,27 +45,24 @@ from .pages.word import WordPage
 from .pages.words import WordsPage
 from .runner import Runner
 from .session import Session
+from .state import first_results
 from .widgets.basics import Banner, label, panel, row
 
-PAGES: tuple[type[Page], ...] = (
-    StartPage,
-    CorpusPage,
-    WordsPage,
-    RunPage,
-    SummaryPage,
-    ThemesPage,
-    ComparePage,
-    OverviewPage,
-    ClustersPage,
-    PairsPage,
-    WordPage,
-    ChangePage,
-    AssociationsPage,
-    EventsPage,
-    AttributionPage,
-    TablesPage,
-    ReportPage,
-)
+QUESTIONS: dict[str, tuple[type[Page], ...]] = {
+    "Which texts?": (StartPage, CorpusPage, WordsPage),
+    "What to run?": (RunPage,),
+    "How do words cluster?": (ComparePage, OverviewPage, ClustersPage, PairsPage),
+    "What is it about?": (SummaryPage, ThemesPage),
+    "How is a word used?": (WordPage,),
+    "How do texts differ?": (ChangePage,),
+    "What else can I ask?": (
+        AssociationsPage,
+        EventsPage,
+        AttributionPage,
+    ),
+    "What can I print?": (ReportPage, TablesPage),
+}
+"""The entries of the sidebar, each with the pages that are its tabs."""
 _KEYS = QKeySequence.StandardKey
 _ABOUT = (
     f"ClusterLab {__version__}, under the MIT licence. The method is that of Bihani and Rayz (2020). "
@@ -82,9 +78,13 @@ class MainWindow(QMainWindow):
         appearance.apply(str(QSettings().value("theme", "System")))
         self.session = session = Session(self)
         self.runner = Runner(session)
-        self.pages = {page.title: page(session, self.runner) for page in PAGES}
+        entries = {
+            question: [page(session, self.runner) for page in pages]
+            for question, pages in QUESTIONS.items()
+        }
+        self.pages = {page.title: page for pages in entries.values() for page in pages}
         self.error, self.unfinished, self.manual = Banner(), Banner(), Manual(self)
-        self.navigation = Navigation(session, self.pages, [self.error, self.unfinished])
+        self.navigation = Navigation(session, entries, [self.error, self.unfinished])
         self.go = self.navigation.go
         self.setCentralWidget(panel(row(self.navigation), 8))
         self.status, self.progress = label(wrap=False), QProgressBar(maximum=1000)
@@ -95,7 +95,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.progress)
         self._add_menus()
 
-        self.runner.finished.connect(lambda: self.pages["Run"].isVisible() and self.go("Summary"))
+        self.runner.finished.connect(self._show_results)
         session.failed.connect(self._show_error)
         session.status_message.connect(self.status.setText)
         session.opened.connect(lambda: self.error.say(""))
@@ -142,12 +142,19 @@ class MainWindow(QMainWindow):
         view.addAction("&Back", QKeySequence("Alt+Left"), self.navigation.back)
         view.addAction("&Forward", QKeySequence("Alt+Right"), self.navigation.forward)
         view.addSeparator()
-        for _, pages in groupby(PAGES, lambda page: page.group):
-            for page in pages:
-                view.addAction(
-                    page.title, QKeySequence(page.shortcut), partial(self.go, page.title)
-                )
-            view.addSeparator()
+        for number, question in enumerate(QUESTIONS, 1):
+            view.addAction(
+                question, QKeySequence(f"Ctrl+{number}"), partial(self.navigation.enter, question)
+            )
+        view.addSeparator()
+        view.addAction("&Next page", QKeySequence("Ctrl+PgDown"), partial(self.navigation.turn, 1))
+        view.addAction(
+            "&Previous page", QKeySequence("Ctrl+PgUp"), partial(self.navigation.turn, -1)
+        )
+        pages = view.addMenu("&Go to page")
+        for title, page in self.pages.items():
+            pages.addAction(title, QKeySequence(page.shortcut), partial(self.go, title))
+        view.addSeparator()
         schemes = QActionGroup(self)
         for name in appearance.SCHEMES:
             action = view.addAction(f"{name} colours", partial(self.set_colour_scheme, name))
@@ -176,6 +183,11 @@ class MainWindow(QMainWindow):
         else:
             self.go("Run")
             self.runner.start()
+
+    def _show_results(self, has_models: bool) -> None:
+        """Leave the Run page for the results of a run that has finished."""
+        if self.pages["Run"].isVisible():
+            self.go(first_results(has_models))
 
     def _focus_word_search(self) -> None:
         self.go("Word")

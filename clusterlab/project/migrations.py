@@ -35,6 +35,29 @@ _WORD_THEME_COLUMNS = {
         "float64": "per_million low high",
     },
 }
+_RENAMED_PAGES = {
+    "Compare": "Side by side",
+    "Overview": "Measures",
+    "Clusters": "One model",
+    "Change": "Differences",
+    "Events": "Event chains",
+}
+_FOLDED_PAGES = {"Pairs": "Word"}
+
+
+def migrate_view(
+    page: str, places: dict[str, dict[str, str]]
+) -> tuple[str, dict[str, dict[str, str]]]:
+    """A saved page, and what each page showed, under the titles that the pages have now.
+
+    A page that was folded into another leads to that one, which keeps its own place.
+    """
+    kept = {
+        _RENAMED_PAGES.get(title, title): place
+        for title, place in places.items()
+        if title not in _FOLDED_PAGES
+    }
+    return (_RENAMED_PAGES | _FOLDED_PAGES).get(page, page), kept
 
 
 def migrate(stored: Row, path: Path) -> None:

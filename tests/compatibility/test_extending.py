@@ -26,7 +26,7 @@ def seen(title, look):
     print(look(window.pages[title]))
 
 seen("Lengths", lambda page: page.words.model.grid.columns.get("letters"))
-seen("Clusters", lambda page: page.model.findText("Random") >= 0)
+seen("One model", lambda page: page.model.findText("Random") >= 0)
 seen("Tables", lambda page: page.name.findText("The commonest word of each slice (commonest_words)") >= 0)
 window.session.change_further(window.pages["Lengths"].analysis, top=9)
 seen("Lengths", lambda page: page.state.label.text())

@@ -15,7 +15,7 @@ def test_one_click_compares_like_with_like_and_all_that_is_kept_has_denominators
         project = clusterlab.run(tmp_path / "trials.csv", tmp_path / "p", models="none")
     user.open(project.path)
     assert "1800s (59 documents, 11,800 words)" in user.page("Summary").right.toPlainText()
-    page = user.page("Change")
+    page = user.page("Differences")
     page.a.field.setText("gender=female")
     user.type(page.b.field, "gender=male")
     user.settle()

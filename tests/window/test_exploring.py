@@ -30,7 +30,7 @@ def drag(user, view, points, modifier):
 @pytest.mark.slow
 def test_zoom_lasso_a_theme_undo_and_the_report(user, project, themes, tmp_path):
     user.open(project)
-    compare = user.page("Compare")
+    compare = user.page("Side by side")
     for pane in compare.panes[:2]:
         pane.model.setCurrentText("word2vec skip-gram")
     user.settle()
@@ -139,7 +139,7 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
 
     user.session.change(k=5)
     user.session.corrections.correct(words={first: "exclude"})
-    compare = user.page("Compare")
+    compare = user.page("Side by side")
     user.click(compare.state.other_button)
     assert (user.session.settings.k, user.session.choices.words, compare.state.isVisible()) == (
         8,
@@ -156,7 +156,7 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
     user.close()
     user.start()
     user.open(project)
-    compare = user.window.pages["Compare"]
+    compare = user.window.pages["Side by side"]
     assert (compare.isVisible(), compare.count.value, user.session.word) == (True, 3, second)
     assert compare.panes[1].title == "1860s, GloVe"
 
@@ -204,7 +204,7 @@ def test_closing_waits_for_a_figure_that_is_being_saved(user, project, tmp_path)
 def test_an_undo_that_cannot_be_saved_can_be_tried_again(user, corpus):
     user.open(corpus)
     user.session.corrections.correct(words={"sea": "exclude"})
-    user.page("Clusters")
+    user.page("One model")
     whole = (saved := Path(user.session.project, "annotations.json")).read_bytes()
     saved.write_text("{")
     user.window.undo_action.trigger()
@@ -233,15 +233,17 @@ def test_a_project_of_the_released_format_shows_every_result(user, tmp_path):
     pages = [name for name in user.window.pages if name not in ("Summary", "Themes")]
     drawn = {name for name in pages if user.figures_in_all_tabs(user.page(name))}
     assert drawn >= {
-        "Overview",
-        "Compare",
-        "Clusters",
+        "Measures",
+        "Side by side",
+        "One model",
         "Word",
         "Associations",
-        "Events",
+        "Event chains",
         "Attribution",
     }
-    assert user.page("Compare").panes[0].map.positions and user.page("Word").profile.rows[0].alike
+    assert (
+        user.page("Side by side").panes[0].map.positions and user.page("Word").profile.rows[0].alike
+    )
     assert not [
         label.text()
         for label in user.window.findChildren(QLabel)

@@ -19,7 +19,7 @@ def test_a_figure_is_previewed_saved_with_its_numbers_and_added_to_the_report(
     user, project, tmp_path
 ):
     user.open(project)
-    figure = user.page("Overview").trend
+    figure = user.page("Measures").trend
     dialog = opened_on(user, figure)
     assert not dialog.preview.image.allGray() and not dialog.warning.isVisible()
     user.click(dialog.copy_button)

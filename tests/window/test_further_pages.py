@@ -70,7 +70,7 @@ def test_associations_from_typed_groups_to_a_words_sentences(user, tmp_path):
 def test_events_open_their_sentences_and_corrections_are_kept(user, tmp_path):
     pytest.importorskip("en_core_web_sm")
     user.open(write_tales(tmp_path / "tales"))
-    page = user.page("Events")
+    page = user.page("Event chains")
     assert "spacy" in page.forecast.text()
     run(user, page)
     assert user.figures_in_all_tabs(page) == {"Odds ratios", "Timeline", "Share that leans"}
@@ -100,7 +100,7 @@ def test_events_open_their_sentences_and_corrections_are_kept(user, tmp_path):
     user.close()
     user.start()
     user.open(project)
-    page = user.window.pages["Events"]
+    page = user.window.pages["Event chains"]
     assert (page.isVisible(), page.state.isVisible()) == (True, False)
     user.click(user.page("Tables").buttons["csv"], tmp_path / "x")
     user.settle()

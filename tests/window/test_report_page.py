@@ -105,7 +105,7 @@ def test_every_figure_and_table_of_the_results_can_be_made_again(user, project, 
     user.open(project)
     user.type(user.page("Word").entry, themes.themes[0][0][0])
     for name, page in user.window.pages.items():
-        if name not in ("Start", "Corpus", "Run", "Associations", "Events", "Attribution"):
+        if name not in ("Start", "Corpus", "Run", "Associations", "Event chains", "Attribution"):
             user.page(name)
             user.figures_in_all_tabs(page)
     assert {"contrast", "themes", "cluster words", "words", "table"} <= user.remade

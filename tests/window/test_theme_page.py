@@ -221,7 +221,7 @@ def test_reading_and_charting_a_theme(user, planted, project, tmp_path):
     assert page.themes.model.grid.columns["share"] == [0.25] * 4
     assert user.figures_in_all_tabs(page) == {"Passages by theme"}
 
-    compare = user.page("Compare")
+    compare = user.page("Side by side")
     a, b = (pane.themes for pane in compare.panes[:2])
     assert (a.rows[0].row["share"], set(a.rows[0].names)) == (0.5, words(0, "PROPN"))
     user.click(compare.report_button)

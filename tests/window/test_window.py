@@ -23,7 +23,7 @@ def folder_of(user):
 def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     user, corpus, finished, themes, tmp_path
 ):
-    assert user.page("Compare").hint.text() == "Open a corpus first."
+    assert user.page("Side by side").hint.text() == "Open a corpus first."
     run = user.begin(corpus)
     assert "6 documents and 42,000 words in 2 slices" in user.window.pages["Corpus"].totals.text()
     user.finish()
@@ -31,7 +31,7 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     summary = user.window.pages["Summary"]
     assert summary.isVisible() and "Working…" not in summary.left.toPlainText()
     user.click(summary.compare_button)
-    compare = user.page("Compare")
+    compare = user.page("Side by side")
     a, b = compare.panes[:2]
     a.model.setCurrentText("GloVe")
     b.model.setCurrentText("word2vec skip-gram")
@@ -108,7 +108,7 @@ def test_a_killed_worker_and_a_change_in_mid_run(user, corpus):
     user.type(run.main_form.fields["k"], "4")
     user.finish()
     assert "stopped unexpectedly" in run.log.toPlainText()
-    clusters = user.page("Clusters")
+    clusters = user.page("One model")
     assert clusters.state.isVisible()
     assert "Out of date" in clusters.state.label.text()
     assert "Clusters (k)" in clusters.state.label.text()
@@ -132,18 +132,18 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
     drawn = {name: len(user.figures_in_all_tabs(user.page(name))) for name in user.window.pages}
     assert {name: number for name, number in drawn.items() if number} == {
         "Corpus": 1,
-        "Overview": 5,
+        "Measures": 5,
         "Summary": 1,
         "Themes": 2,
-        "Compare": 3,
-        "Clusters": 2,
+        "Side by side": 3,
+        "One model": 2,
         "Word": 1,
     }
-    trend = user.page("Overview").trend
+    trend = user.page("Measures").trend
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Left, Qt.Key.Key_Return):
         user.bot.keyClick(trend, key)
     user.settle()
-    clusters = user.window.pages["Clusters"]
+    clusters = user.window.pages["One model"]
     assert clusters.isVisible()
     assert (clusters.slice.value, clusters.model.value) == ("1860s", "fasttext-sg")
     clusters.clusters.model.setData(clusters.clusters.model.index(0, 1), "=<b>sea</b>")
@@ -226,7 +226,7 @@ def test_corrections_from_elsewhere_a_lost_name_and_the_way_back(user, project, 
     user.session.corrections.correct(words={second: "exclude"})
     assert set(folder.corrections().words) == {first, second}
 
-    clusters = user.page("Clusters")
+    clusters = user.page("One model")
     assert "“the sea”" in clusters.lost.label.text()
     user.click(clusters.lost.button)
     user.settle()
@@ -248,7 +248,7 @@ def test_naming_a_cluster_keeps_an_edited_table_and_says_where(user, project):
     user.open(project)
     said = []
     user.session.status_message.connect(said.append)
-    names = user.page("Clusters").clusters.model
+    names = user.page("One model").clusters.model
     names.setData(names.index(0, 1), "sea")
     user.settle()
     assert (project / "results" / "earlier 1" / "clusters.csv").read_text() == "my notes"

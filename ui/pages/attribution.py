@@ -76,7 +76,7 @@ class AttributionPage(FurtherPage):
         self.links = [
             button(
                 "Its clusters",
-                self.link_to("Compare"),
+                self.link_to("Side by side"),
                 "The word among the main job's clusters.",
             ),
             button("Its neighbours", self.link_to("Word"), "The word's page."),

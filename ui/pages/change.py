@@ -40,7 +40,7 @@ def default_selections(outline: Outline) -> tuple[Conditions, Conditions] | None
 class ChangePage(TextPage):
     """The page that contrasts two selections of documents. A click on a word shows its lines."""
 
-    title, group, shortcut = "Change", "Explore", "Ctrl+8"
+    title = "Differences"
     manual = "change.md"
     tagging_hint = "Comparing needs the corpus to be read and tagged, and no model."
 

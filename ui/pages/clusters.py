@@ -33,7 +33,7 @@ _SWEEP = 20
 class ClustersPage(ResultsPage):
     """The page of one slice and model's clusters. Its slider recuts the stored tree, and leaves the project's k."""
 
-    title, group, entry_title = "Clusters", "Results", "Models"
+    title = "One model"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)

@@ -47,7 +47,7 @@ _NOTE = (
 class ComparePage(ResultsPage):
     """The page of maps side by side. A word that is picked anywhere is highlighted in every pane."""
 
-    title, group, shortcut = "Compare", "Results", "Ctrl+5"
+    title = "Side by side"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)

@@ -30,7 +30,7 @@ _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 class CorpusPage(Page):
     """The page that previews the documents and slices that a run would read."""
 
-    title, group, shortcut = "Corpus", "Set up", "Ctrl+1"
+    title = "Corpus"
     reads_corpus = True
 
     def __init__(self, session: Session, runner: Runner) -> None:

@@ -41,7 +41,7 @@ class EventsPage(FurtherPage):
     """The page of characters' events. An odds ratio opens its events, and an event its sentence."""
 
     manual = "events.md"
-    title, shortcut, analysis = "Events", "Ctrl+Shift+E", EVENTS
+    title, shortcut, analysis = "Event chains", "Ctrl+Shift+E", EVENTS
     reads_corpus = True
     purpose = (
         "Find each story's characters and their events, and compare female and male characters."

@@ -32,7 +32,6 @@ from .page import NextStep, ResultsPage
 class FurtherPage(ResultsPage):
     """The page of a further analysis: its settings, which collapse once there are results, and tabs."""
 
-    group = "Further analyses"
     analysis: ClassVar[AnyAnalysis]
     purpose = explanation = ""
     reads_afresh = True

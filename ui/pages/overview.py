@@ -29,7 +29,7 @@ _SIZE_NOTE = (
 class OverviewPage(ResultsPage):
     """The page of the study's figures, summary tables and findings. A click in a figure opens its clusters."""
 
-    title, group, shortcut, entry_title = "Overview", "Results", "Ctrl+6", "Models"
+    title = "Measures"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
@@ -44,8 +44,8 @@ class OverviewPage(ResultsPage):
         self.balance = FigureView(session, "Cluster balance")
         self.jaccard = FigureView(session, "Agreement of models")
         for figure in (self.trend, self.by_size, self.balance):
-            figure.chosen.connect(lambda cell: session.navigate.emit("Clusters", cell))
-        self.jaccard.chosen.connect(lambda cells: session.navigate.emit("Compare", cells))
+            figure.chosen.connect(lambda cell: session.navigate.emit("One model", cell))
+        self.jaccard.chosen.connect(lambda cells: session.navigate.emit("Side by side", cells))
         self._notes: list[Note] = []
         figures = QGridLayout()
         cards = (
@@ -88,7 +88,7 @@ class OverviewPage(ResultsPage):
         scales = [(title, key) for key, (title, _) in AGREEMENTS.items()]
         self.slices_scale = Choice("Scale between slices", self._draw, scales)
         self.slices = FigureView(self.session, "Agreement between slices")
-        self.slices.chosen.connect(lambda cells: self.session.navigate.emit("Compare", cells))
+        self.slices.chosen.connect(lambda cells: self.session.navigate.emit("Side by side", cells))
         return self._card(
             self.slices,
             "How alike the clusters of two slices are",

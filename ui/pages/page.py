@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLayout, QStackedLayout, QTabWidget, QTextBrowser, QWidget
@@ -21,7 +21,6 @@ from ..widgets.reader import Reader
 from ..widgets.table import Table
 from ..widgets.word_map import WordMap
 
-Group = Literal["Set up", "Results", "Explore", "Further analyses", "Share"]
 ViewState = dict[str, str]
 """What a page's controls show, by their names."""
 
@@ -35,12 +34,9 @@ class NextStep(NamedTuple):
 
 
 class Page(QWidget):
-    """A page of the window. Its class attributes say where it is listed and how it is reached."""
+    """A page of the window. Its class attributes say what it is called and what it needs."""
 
     title: ClassVar[str]
-    group: ClassVar[Group]
-    entry_title: ClassVar[str] = ""
-    """Its entry in the list of pages, if it shares one with others that answer the same question."""
     shortcut: ClassVar[str] = ""
     manual: ClassVar[str] = ""
     """Its page of the manual, if it has more than a section of the window's."""

@@ -28,7 +28,7 @@ _NOTE = (
 class PairsPage(ResultsPage):
     """The page of robust pairs of names and adjectives. Picking one shows the sentences with both."""
 
-    title, group, entry_title = "Pairs", "Results", "Models"
+    title = "Pairs"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)

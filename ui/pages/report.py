@@ -60,7 +60,7 @@ def _key(item: Clipping) -> bytes:
 class ReportPage(ResultsPage):
     """The page on which the report's items are arranged, annotated and refreshed."""
 
-    title, group, entry_title = "Report", "Share", "Export"
+    title = "Report"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)

@@ -56,7 +56,7 @@ _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
 class RunPage(Page):
     """The page of settings and a run's progress. Settings changed during a run apply to the next."""
 
-    title, group, shortcut = "Run", "Set up", "Ctrl+2"
+    title = "Run"
     reads_corpus = True
 
     def __init__(self, session: Session, runner: Runner) -> None:
@@ -106,7 +106,7 @@ class RunPage(Page):
         self.progress, self.outcome = QProgressBar(maximum=1000), Banner()
         self.progress.setAccessibleName("Progress")
         self.grid, self.log = RunGrid(), QPlainTextEdit(readOnly=True)
-        self.grid.opened.connect(lambda cell: session.navigate.emit("Clusters", cell))
+        self.grid.opened.connect(lambda cell: session.navigate.emit("One model", cell))
         self.log.setAccessibleName("Messages")
         self.log.setPlaceholderText(
             "Messages appear here. Double-click a finished cell to open it."

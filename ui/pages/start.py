@@ -19,7 +19,7 @@ from .page import Page
 class StartPage(Page):
     """The page that opens a folder, a file, the sample or a recent project."""
 
-    title, group, shortcut = "Start", "Set up", "Ctrl+0"
+    title, shortcut = "Start", "Ctrl+0"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)

@@ -35,7 +35,7 @@ _HEADINGS = {
 class SummaryPage(ResultsPage):
     """The page that sums up themes, change and agreement. Every theme and word is a link."""
 
-    title, group, shortcut = "Summary", "Results", "Ctrl+3"
+    title = "Summary"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
@@ -49,9 +49,9 @@ class SummaryPage(ResultsPage):
         self.figure = FigureView(session, "The rise and fall of themes")
         self.figure.chosen.connect(lambda target: session.navigate.emit("Themes", Place(target[0])))
         self.tables_button = button(
-            "The paper's three tables", lambda: session.navigate.emit("Overview", "tables")
+            "The paper's three tables", lambda: session.navigate.emit("Measures", "tables")
         )
-        self.compare_button = button("Compare side by side", self.link_to("Compare"))
+        self.compare_button = button("Compare side by side", self.link_to("Side by side"))
         self.export_button = button("Export CSV files…", partial(export, self, session, "csv"))
         ways = row(
             self.tables_button,
@@ -94,7 +94,7 @@ class SummaryPage(ResultsPage):
         else:
             self._say(
                 "changed",
-                "There is one slice. Any two sets of its documents can be compared under Change.",
+                "There is one slice. Any two sets of its documents can be compared under Differences.",
             )
 
     def _say(self, part: str, text: str) -> None:
@@ -174,6 +174,6 @@ class SummaryPage(ResultsPage):
         about = escape(f"{overview.comparison.basis} {overview.warning}")
         self._fill(
             "changed",
-            f"{text}{''.join(keys).removeprefix('<br>' if rows else '')} {self._link('More…', 'Change', None, True)}"
+            f"{text}{''.join(keys).removeprefix('<br>' if rows else '')} {self._link('More…', 'Differences', None, True)}"
             f"<br><span style='color:{appearance.current().faint}'>{about}</span>",
         )

@@ -22,7 +22,7 @@ _BY_DOCUMENT = "document_counts"
 class TablesPage(ResultsPage):
     """The page that shows any table of `results/`, exports the project and clears its store."""
 
-    title, group, shortcut, entry_title = "Tables", "Share", "Ctrl+T", "Export"
+    title, shortcut = "Tables", "Ctrl+T"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)

@@ -38,7 +38,7 @@ from .page import TextPage, ViewState
 class ThemesPage(TextPage):
     """The list of themes beside the picked one. Several picked themes are charted together."""
 
-    title, group, shortcut, analysis, manual = "Themes", "Results", "Ctrl+4", THEMES, "themes.md"
+    title, analysis, manual = "Themes", THEMES, "themes.md"
     tagging_hint = "Themes need the corpus to be read and tagged, and no model."
 
     def __init__(self, session: Session, runner: Runner) -> None:

@@ -29,7 +29,7 @@ _CHOICES = {"exclude": "Exclude", "include": "Include", "PROPN": "Proper noun", 
 class WordsPage(TextPage):
     """The page that lists the words to be clustered, where the user excludes, includes and merges them."""
 
-    title, group, entry_title = "Choose words", "Set up", "Corpus"
+    title = "Choose words"
     tagging_hint = "To check the words before any training, tag the corpus now."
 
     def __init__(self, session: Session, runner: Runner) -> None:

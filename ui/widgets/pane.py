@@ -139,4 +139,4 @@ class Pane(QWidget):
         if isinstance(target, str):
             self._session.select_word(target)
         else:
-            self._session.navigate.emit("Clusters", (*self.cell, target))
+            self._session.navigate.emit("One model", (*self.cell, target))

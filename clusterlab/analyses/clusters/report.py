@@ -108,7 +108,7 @@ def warning_notes(results: Results) -> list[str]:
         names = (f"“{row['name']}” ({row['slice']}, {label(row['model'])})" for row in lost)
         notes.append(
             f"No cluster matches these names of yours any more: {listed(names)}. They are kept in "
-            "the table cluster_names, and can be given again on the Clusters page."
+            "the table cluster_names, and can be given again on the page One model."
         )
     return notes
 
