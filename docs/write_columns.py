@@ -10,17 +10,17 @@ from clusterlab.analyses.usage import columns as usage
 PAGE = Path(__file__).with_name("columns.md")
 _OPENING = """# The columns of every table
 
-This page says what each column means. The window and the report show the same sentences when you point at a column's heading. [Reading the numbers](reading-the-numbers.md) says how to interpret them. The page is written by `docs/write_columns.py` from the program's own declarations."""
+This page says what each column means, what CSV files call it, and what heading it has in the window and the report. Both show the same sentences when you point at a column's heading. [Reading the numbers](reading-the-numbers.md) says how to interpret them. The page is written by `docs/write_columns.py` from the program's own declarations."""
 
 
 def _lines() -> Iterator[str]:
     yield _OPENING
     asked = themes.SHARES, themes.PASSAGES, themes.MARKS, themes.AGREEMENT
     for table in (*TABLES.values(), *asked, *usage.TABLES):
-        yield f"\n## `{table.name}`\n\n{table.title}.\n\n| Column | Meaning |\n|---|---|"
+        yield f"\n## `{table.name}`\n\n{table.title}.\n\n| In CSV files | In the window | Meaning |\n|---|---|---|"
         for name, column in table.columns.items():
             meaning = column.meaning.replace("|", r"\|")
-            yield f"| `{name}` | {meaning} |"
+            yield f"| `{name}` | {column.heading} | {meaning} |"
 
 
 def page() -> str:

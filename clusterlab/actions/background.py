@@ -16,6 +16,7 @@ from clusterlab.jobs.executors import working_cores
 from clusterlab.jobs.scratch import scratch_scheduler
 from clusterlab.jobs.store import Entry
 from clusterlab.jobs.worker import report
+from clusterlab.output.columns import DOCUMENTS, PROBLEMS
 from clusterlab.output.grids import Grid
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
@@ -47,8 +48,10 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
     )
     unsliced = [document for group in whole.slices().values() for document in group]
     return Preview(
-        Grid.of(listed[[*listed.columns.drop("source"), "source"]]),
-        Grid.of(tables.problems(catalogue)),
+        Grid.of(listed[[*listed.columns.drop("source"), "source"]]).described(
+            DOCUMENTS, others=DOCUMENTS.further_columns
+        ),
+        Grid.of(tables.problems(catalogue)).described(PROBLEMS),
         catalogue.sizes(),
         list(dict.fromkeys([*catalogue.columns, *filter(None, [settings.text_column])])),
         catalogue.fields(),

@@ -17,6 +17,7 @@ from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.calls import Reply
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.errors import ClusterLabError
+from clusterlab.output.columns import DOCUMENTS, PROBLEMS
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.output.palette import Palette
 from clusterlab.output.pictures import Chart, FigureOptions, Picture, PrintedFigure
@@ -110,8 +111,10 @@ def corpus_as_read(results: Results) -> Preview:
     }
     fields, size = list(field_values(results)), (len(results.documents), sum(words.values()))
     return Preview(
-        Grid.of(documents[[*documents.columns.drop("source"), "source"]]),
-        Grid.of(problems),
+        Grid.of(documents[[*documents.columns.drop("source"), "source"]]).described(
+            DOCUMENTS, others=DOCUMENTS.further_columns
+        ),
+        Grid.of(problems).described(PROBLEMS),
         [SliceSize(name, number, words[name], True) for name, number in slices.items()],
         fields,
         fields,
@@ -134,7 +137,9 @@ def table(results: Results, name: str, /, **wanted: str | None) -> Grid:
     made = pd.concat(parts)
     cut = f"Only the first {MOST_ROWS:,} rows are shown. An export has them all."
     grid = Grid.of(made.head(MOST_ROWS), cut if len(made) > MOST_ROWS else "")
-    return grid if name in results.record.kept_tables() else grid.described(tables.TABLES[name])
+    if name in results.record.kept_tables():
+        return grid
+    return grid.described(tables.TABLES[name], others=tables.TABLES[name].further_columns)
 
 
 def picture(

@@ -7,15 +7,26 @@ from clusterlab.output.tables import Table
 SliceName = Annotated[str, "The period or group of documents."]
 ModelName = Annotated[str, "The model that made the word vectors."]
 Word = Annotated[str, "The word in lower case. A name of several words is joined by underscores."]
-Kind = Annotated[str, "The word class: PROPN for a proper noun, ADJ for an adjective, and so on."]
-Count = Annotated[int, "How often the word occurs."]
+Kind = Annotated[
+    str,
+    "word class",
+    "The part of speech. Files have PROPN for a proper noun, ADJ for an adjective, and so on.",
+]
+Count = Annotated[int, "occurrences", "How often the word occurs."]
 DocumentCount = Annotated[int, "The number of documents in which the word occurs."]
 DocumentName = Annotated[str, "The document's name."]
 Year = Annotated[int | None, "The document's year, if it has one."]
-Low = Annotated[float | None, "The lower end of the 95% interval."]
-High = Annotated[float | None, "The upper end of the 95% interval."]
-P = Annotated[float, "The p-value: how often chance alone would give a result as extreme."]
-Q = Annotated[float, "The false discovery rate at which this row would be called significant."]
+Low = Annotated[float | None, "95% low", "The lower end of the 95% interval."]
+High = Annotated[float | None, "95% high", "The upper end of the 95% interval."]
+P = Annotated[
+    float, "p-value", "The p-value: how often chance alone would give a result as extreme."
+]
+Q = Annotated[
+    float,
+    "false discovery rate",
+    "The q-value: of the rows with evidence this strong, the share that chance alone would give. "
+    "Under 0.05 is usually called significant.",
+]
 Significant = Annotated[bool, "Whether it is significant at a false discovery rate of 5%."]
 
 
@@ -25,9 +36,9 @@ class DocumentRow(TypedDict):
     document: DocumentName
     source: Annotated[str, "The file, or the part of a file, that it was read from."]
     year: Year
-    date_source: Annotated[str, "Where its date was found."]
+    date_source: Annotated[str, "date found in", "Where its date was found."]
     slice: SliceName
-    tokens: Annotated[int, "Its length in words."]
+    tokens: Annotated[int, "words", "Its length in words."]
 
 
 class ProblemRow(TypedDict):
@@ -35,6 +46,14 @@ class ProblemRow(TypedDict):
 
     file: Annotated[str, "The file, slice or step concerned."]
     problem: Annotated[str, "What was wrong, and what was done about it."]
+
+
+class LineRow(TypedDict):
+    """A word in its sentence, as the window lists it."""
+
+    left: Annotated[str, "before", "The text before the word."]
+    keyword: Annotated[str, "word", "The word, as it is written."]
+    right: Annotated[str, "after", "The text after the word."]
 
 
 DOCUMENTS = Table(

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clusterlab.calls import Call, Reply
 from clusterlab.embeddings.models import MODELS, label
-from clusterlab.output.tables import Table
+from clusterlab.output.tables import Table, columns_of
 from clusterlab.rows import Row
+from clusterlab.statistics.health import in_words
 from clusterlab.text.as_written import AsWritten
 
 if TYPE_CHECKING:
@@ -29,7 +30,27 @@ _WORDS = (
     "context_b",
 )
 _MODEL_COLUMNS = {label(model) for model in MODELS}
-_PLAIN_NUMBERS = ("year", "seed")
+_PLAIN_NUMBERS = ("year", "last_year", "seed")
+_WORD_CLASSES = {
+    "PROPN": "proper noun",
+    "ADJ": "adjective",
+    "NOUN": "noun",
+    "VERB": "verb",
+    "AUX": "auxiliary verb",
+    "ADV": "adverb",
+    "PRON": "pronoun",
+    "DET": "determiner",
+    "ADP": "preposition",
+    "NUM": "number",
+    "CCONJ": "conjunction",
+    "SCONJ": "subordinating conjunction",
+    "PART": "particle",
+    "INTJ": "interjection",
+    "SYM": "symbol",
+    "PUNCT": "punctuation",
+}
+_CODES = {"kind": _WORD_CLASSES, "analysis": {"unigram": "single events"}}
+"""For columns that hold codes, what readers see in place of each."""
 
 
 Path = tuple[int | str, ...]
@@ -92,6 +113,8 @@ class Grid:
         rows = list(range(len(self)))
         if wanted := search.lower().replace("_", " "):
             texts = [c for c in self.columns.values() if isinstance(next(filter(None, c), 0), str)]
+            for name in self.columns.keys() & {*_CODES, "warnings"}:
+                texts.append([shown(name, value) for value in self.columns[name]])
             found = {
                 n
                 for c in texts
@@ -109,17 +132,32 @@ class Grid:
         """A column's heading, on one line."""
         return self.headings.get(column, heading(column)).replace("\n", " ")
 
-    def described(self, *tables: Table) -> "Grid":
-        """A copy in which each column without a meaning has the one that these tables declare.
+    def explanation(self, column: str) -> str:
+        """A column's meaning and, if its heading is not its name, what saved files call it."""
+        meaning = self.meanings.get(column, "")
+        if not meaning or self.heading(column) == heading(column):
+            return meaning
+        return f"{meaning}\nIn CSV files: {column}"
 
-        A column that they declare with different meanings gets none.
+    def described(self, *tables: Table | type[Any], others: str = "") -> "Grid":
+        """A copy whose columns have the meanings and headings that these tables or row types declare.
+
+        A column keeps what it has, and gets nothing on which the tables differ. `others` is the
+        meaning of the columns that are then left without one.
         """
-        found = {}
-        for name in self.columns:
-            declared = {one.columns[name].meaning for one in tables if name in one.columns}
-            if len(declared) == 1:
-                found[name] = declared.pop()
-        return replace(self, meanings={**found, **self.meanings})
+        sources = [one.columns if isinstance(one, Table) else columns_of(one) for one in tables]
+        meanings, headings = dict.fromkeys(self.columns if others else (), others), {}
+        for name in self.columns.keys() - self.meanings.keys():
+            declared = [columns[name] for columns in sources if name in columns]
+            if len({one.meaning for one in declared}) == 1:
+                meanings[name] = declared[0].meaning
+            # A field of the user's may already be called what the heading would be.
+            titles = {one.heading for one in declared}
+            if len(titles) == 1 and titles.isdisjoint(map(heading, self.columns)):
+                headings[name] = titles.pop()
+        return replace(
+            self, meanings={**meanings, **self.meanings}, headings={**headings, **self.headings}
+        )
 
     def head(self) -> "Grid":
         """As many rows as the window can show. The note says so if that is not all."""
@@ -129,9 +167,11 @@ class Grid:
         return self.where([True] * MOST_ROWS, note.strip())
 
     def renamed(self, names: Mapping[str, str]) -> "Grid":
-        """A copy in which some columns have new names, and keep their meanings."""
+        """A copy in which some columns have new names, and keep their meanings and headings."""
         columns = {names.get(name, name): values for name, values in self.columns.items()}
-        return Grid(columns, self.note, {names.get(n, n): m for n, m in self.meanings.items()})
+        meanings = {names.get(name, name): text for name, text in self.meanings.items()}
+        headings = {names.get(name, name): text for name, text in self.headings.items()}
+        return Grid(columns, self.note, meanings, headings=headings)
 
     def row(self, number: int) -> Row:
         """The values of the row with this index, by column name."""
@@ -165,7 +205,7 @@ def guarded(value: object) -> object:
 
 
 def shown(column: str, value: object, written: AsWritten | None = None) -> str:
-    """A cell's value as text to read: rounded, shares as percentages, words as written."""
+    """A cell's value as text to read: rounded, shares as percentages, words for codes."""
     if written and isinstance(value, str) and (column in _WORDS or column in _MODEL_COLUMNS):
         return written.within(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
@@ -183,20 +223,30 @@ def shown(column: str, value: object, written: AsWritten | None = None) -> str:
             return f"{value:.1%}" if value == 0 or abs(value) >= 0.01 else f"{value:.2%}"
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.01 else f"{value:.2g}"
     if column == "warnings" and isinstance(value, str):
-        return f"⚠ {value.replace(';', ', ')}" if value else ""
+        return f"⚠ {in_words(value)}" if value else ""
+    if column in _CODES and isinstance(value, str):
+        return _CODES[column].get(value, value)
     return label(str(value)) if column in ("model", "model_a", "model_b") else str(value)
 
 
 def heading(column: str) -> str:
-    """A column's name for the screen."""
+    """The heading of a column for which none is declared."""
     return label(column) if label(column) != column else column.replace("_", " ")
+
+
+def _in_terminal(column: str, value: object) -> str:
+    """A cell for a terminal, which keeps the codes that flags and CSV files have."""
+    if column == "warnings" and isinstance(value, str) and value:
+        return f"! {value.replace(';', ', ')}"
+    coded = column in _CODES and isinstance(value, str)
+    return (str(value) if coded else shown(column, value)).replace("⚠", "!")
 
 
 def as_text(grid: Grid) -> str:
     """A grid as plain text in aligned columns, with its note below."""
     columns = []
     for name, values in grid.columns.items():
-        cells = [heading(name), *(shown(name, value).replace("⚠", "!") for value in values)]
+        cells = [heading(name), *(_in_terminal(name, value) for value in values)]
         width = max(map(len, cells))
         numeric = not any(isinstance(value, str) and not value[:1].isdigit() for value in values)
         columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])

@@ -20,7 +20,7 @@ from clusterlab.output.document import (
     Quotation,
 )
 from clusterlab.output.figures import printed
-from clusterlab.output.grids import Grid, heading, shown
+from clusterlab.output.grids import Grid, shown
 from clusterlab.output.pictures import Chart, FigureOptions
 from clusterlab.output.references import cited_in
 from clusterlab.output.section import Section
@@ -220,7 +220,7 @@ class _Writer:
         written = self._results.written
         columns = [
             Column(
-                heading(name),
+                grid.heading(name),
                 [self.short.cell(name, shown(name, value, written)) for value in values],
                 grid.meanings.get(name, ""),
             )

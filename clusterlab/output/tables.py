@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_args, get_type_hints
 
 from clusterlab.project.settings import Settings
@@ -26,10 +26,24 @@ class Need(NamedTuple):
 
 
 class Column(NamedTuple):
-    """A column's pandas type, and a sentence that says what it means."""
+    """A column's pandas type, a sentence that says what it means, and its heading for readers."""
 
     dtype: str
     meaning: str
+    heading: str
+
+
+@cache
+def columns_of(row: type[Any]) -> dict[str, Column]:
+    """The columns that a row type declares, by name and in order.
+
+    A field is `Annotated[type, heading, meaning]`. One whose name is ordinary words needs no heading.
+    """
+    columns = {}
+    for name, hint in get_type_hints(row, include_extras=True).items():
+        kind, *heading, meaning = get_args(hint)
+        columns[name] = Column(_DTYPES[kind], meaning, "".join(heading) or name.replace("_", " "))
+    return columns
 
 
 @dataclass(frozen=True)
@@ -43,7 +57,7 @@ class Table:
     title: str
     row: type[Any]
     """A `TypedDict` with a field for each column, in order, such as
-    `count: Annotated[int, "How often the word occurs."]`."""
+    `count: Annotated[int, "occurrences", "How often the word occurs."]`. See `columns_of`."""
     needs: Sequence[Need] = ()
     retired: bool = False
     """Whether the program no longer makes it. A project then has it only as rows that were stored
@@ -53,12 +67,10 @@ class Table:
     further_columns: str = "A column of an earlier release."
     """The meaning of any column that `row` does not declare."""
 
-    @cached_property
+    @property
     def columns(self) -> dict[str, Column]:
-        """Each column's type and meaning, by its name and in order."""
-        hints = get_type_hints(self.row, include_extras=True)
-        declared = {name: get_args(hint) for name, hint in hints.items()}
-        return {name: Column(_DTYPES[own[0]], own[-1]) for name, own in declared.items()}
+        """Each column's type, meaning and heading, by its name and in order."""
+        return columns_of(self.row)
 
     def glossary(self, **titles: str) -> dict[str, tuple[str, str]]:
         """For each column that is named, the title given for it and the column's meaning."""
@@ -83,7 +95,7 @@ class Table:
         import pandas as pd
 
         made: dict[str, object] = {}
-        for name, (kind, _) in self.columns.items():
+        for name, (kind, *_) in self.columns.items():
             values = [row.get(name) for row in rows]
             gaps = pd.isna(np.fromiter(values, object, len(values)))
             if kind == "str":

@@ -114,6 +114,15 @@ def codes(warnings: str) -> list[str]:
     return [code for code in warnings.split(";") if code]
 
 
+def in_words(warnings: str) -> str:
+    """A `warnings` cell for readers: each code's title, followed by any remark that it has."""
+    parts = (code.partition(" ") for code in codes(warnings))
+    return ", ".join(
+        (CHECKS[code].title.lower() if code in CHECKS else code) + space + remark
+        for code, space, remark in parts
+    )
+
+
 def joined(*cells: str) -> str:
     """Merge several `warnings` cells into one, with each code once."""
     return ";".join(dict.fromkeys(code for cell in cells for code in codes(cell)))

@@ -25,7 +25,6 @@ from ..widgets.basics import (
     toggle_button,
 )
 from ..widgets.form import SettingsForm
-from ..widgets.table import Table
 from .page import NextStep, ResultsPage
 
 
@@ -76,8 +75,6 @@ class FurtherPage(ResultsPage):
         top = row(self.settings_button, *controls, None, self.note.toggle)
         self.body = column(top, self.note, verdict, self.tabs, grow=self.tabs)
         self.set_body(self.body)
-        for table in self.findChildren(Table):
-            table.declared = self.analysis.tables
 
     def is_ready(self, outline: Outline) -> bool:
         """Whether this analysis has been run."""

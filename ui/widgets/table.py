@@ -27,7 +27,7 @@ from clusterlab.analyses.description import Query, query
 from clusterlab.calls import call
 from clusterlab.errors import counted
 from clusterlab.output import tables
-from clusterlab.output.grids import Grid, guarded, heading, shown
+from clusterlab.output.grids import Grid, guarded, shown
 from clusterlab.output.table_choice import (
     MOST_PRINTED,
     TableChoice,
@@ -67,6 +67,9 @@ _WIDEST = {
     "context_a": 330,
     "context_b": 330,
 }
+_GAP = "\N{EN SPACE}" * 2
+"""What follows a number and its heading, to keep them from the text of the next column."""
+_LONGEST_LINE = 12
 _CENTRED = ("theme", "cluster", "year")
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
@@ -176,8 +179,19 @@ class GridModel(QAbstractTableModel):
         if role == _ALIGN:
             return _RIGHT if name == "left" or self.is_numeric(name) else _LEFT
         if role == _DISPLAY:
-            return self.grid.headings.get(name, heading(name))
-        return tip(self.grid.meanings.get(name, ""))
+            return self.heading(name)
+        return tip(self.grid.explanation(name))
+
+    def heading(self, name: str) -> str:
+        """A column's heading as it is drawn. Over numbers, a long one takes two lines."""
+        text = self.grid.headings.get(name) or self.grid.heading(name)
+        if name in _CENTRED or not self.is_numeric(name):
+            return text
+        spaces = [place for place, letter in enumerate(text) if letter == " "]
+        if spaces and len(text) > _LONGEST_LINE and "\n" not in text:
+            middle = min(spaces, key=lambda place: abs(2 * place - len(text)))
+            text = f"{text[:middle]}\n{text[middle + 1 :]}"
+        return text.replace("\n", f"{_GAP}\n") + _GAP
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         """Whether a cell can be edited as well as selected, as Qt's item flags."""
@@ -190,6 +204,16 @@ class GridModel(QAbstractTableModel):
         if value != self.data(index):
             self.edited.emit(self.row_at(index.row()), self.names[index.column()], value)
         return True
+
+
+class _SpacedNumbers(QStyledItemDelegate):
+    """Leaves a gap after the cells that are aligned on the right."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """Add the gap to what is drawn. What is copied and saved has none."""
+        super().initStyleOption(option, index)
+        if option.displayAlignment & Qt.AlignmentFlag.AlignRight:
+            option.text += _GAP
 
 
 class ElideLeft(QStyledItemDelegate):
@@ -239,10 +263,11 @@ class Table(QWidget):
         self.caption = ""
         """What the report calls its rows."""
         self.declared: Sequence[tables.Table] = ()
-        """The tables that give the columns their meanings, where a grid brings none."""
+        """The tables that give the columns their headings and meanings, where a grid brings none."""
         self.model, self.view = GridModel(self), CopyingView(self._copy, name)
         view = self.view
         view.setModel(self.model)
+        view.setItemDelegate(_SpacedNumbers(view))
         header = view.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
@@ -278,9 +303,10 @@ class Table(QWidget):
             sample = values[:: max(1, len(values) // 40)]
             if values and isinstance(values[0], str):
                 sample += heapq.nlargest(5, filter(None, values[:2_000]), key=lambda v: len(str(v)))
-            texts = (shown(name, value, self.model.written)[:90] for value in sample)
+            gap = _GAP * self.model.is_numeric(name)
+            texts = (shown(name, value, self.model.written)[:90] + gap for value in sample)
             bold = 1.15 if name == "keyword" else 1
-            lines = grid.headings.get(name, heading(name)).splitlines() or [""]
+            lines = self.model.heading(name).splitlines() or [""]
             widest = max(
                 [max(map(width, lines)) + 10, *(int(bold * width(text)) for text in texts)]
             )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clusterlab.analyses.associations import report, stored
 from clusterlab.analyses.associations.outcome import Associations, Pair
-from clusterlab.analyses.associations.tables import BiasRow, SpreadRow
+from clusterlab.analyses.associations.tables import BiasRow, CoverageRow, SpreadRow, TrendRow
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.results import Results
 
@@ -28,26 +28,37 @@ def tables(
     results: Results, pair: Pair, slice: str, model: str
 ) -> tuple[dict[str, Grid], list[str]]:
     """The grids about two groups in one slice and model, by name, and the caveats on them."""
-    words = stored.rows(results, pair, BiasRow, slice, model)
     grids = {
         "top": report.top_grid(results, pair, slice),
         "scopes": report.top_grid(results, pair, model=model),
         "agreement": report.agreement_grid(results, pair, slice),
-        "words": grid_of(words, _WORD_COLUMNS),
+        "words": _word_grid(results, pair, slice, model),
         "categories": report.category_grid(results, pair, slice, model),
         "spread": grid_of(
             stored.rows(results, pair, SpreadRow),
             "slice model tokens words sd low high warnings",
-        ),
+        ).described(SpreadRow),
         "weat": report.weat_grid(results, pair),
     }
     return grids, report.caveats(results, pair, slice)
 
 
+def _word_grid(results: Results, pair: Pair, slice: str, model: str) -> Grid:
+    """Each word's bias, with the groups' names in the headings and their sizes in the note."""
+    note = "".join(
+        f"The words of “{pair[0]}” occur {row['occurrences_a']:,} times here and those of "
+        f"“{pair[1]}” {row['occurrences_b']:,}, so read the sentences near each against these."
+        for row in stored.rows(results, pair, CoverageRow, slice, model)
+        if row.get("occurrences_a") and row.get("occurrences_b")
+    )
+    grid = grid_of(stored.rows(results, pair, BiasRow, slice, model), _WORD_COLUMNS, note)
+    return report.naming_groups(grid.described(BiasRow), pair)
+
+
 def trend(results: Results, pair: Pair, followed: str) -> Grid:
     """The bias of a word or list in each slice and model, as a grid."""
     columns = "slice model words bias low high seeds_low seeds_high pmi_bias p significant warnings status"
-    return grid_of(stored.trend(results, pair, followed), columns)
+    return grid_of(stored.trend(results, pair, followed), columns).described(TrendRow)
 
 
 def nearer_group(results: Results, pair: Pair, slice: str, model: str, word: str) -> Sequence[str]:

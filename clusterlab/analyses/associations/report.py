@@ -1,6 +1,8 @@
 """A project's group associations, arranged for reading."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile, zip_longest
 from typing import TYPE_CHECKING, Literal
 
@@ -22,6 +24,7 @@ from clusterlab.errors import counted, listed
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.output.pictures import chart
 from clusterlab.output.section import Section
+from clusterlab.output.tables import columns_of
 from clusterlab.project.results import Results
 from clusterlab.statistics.health import (
     codes,
@@ -80,7 +83,19 @@ def top_grid(
         for rank, line in enumerate(zip_longest(*words, fillvalue=""), 1):
             for name, cell in zip(("leans to", "rank", *titles), (side, rank, *line), strict=True):
                 columns.setdefault(name, []).append(cell)
-    return Grid(columns, LEGEND)
+    return Grid(columns, LEGEND, {"leans to": columns_of(TopRow)["side"].meaning}).described(
+        TopRow, others=f"The adjectives that lean most to each group in this {across}."
+    )
+
+
+def naming_groups(grid: Grid, pair: Pair) -> Grid:
+    """A copy whose headings have the groups' names for “first group” and “second group”."""
+    names = {"first": f"“{pair[0]}”", "second": f"“{pair[1]}”"}
+    headings = {
+        column: re.sub("(first|second) group", lambda which: names[which[1]], text)
+        for column, text in grid.headings.items()
+    }
+    return replace(grid, headings=headings)
 
 
 def category_grid(results: Results, pair: Pair, slice: str, model: str) -> Grid:
@@ -99,7 +114,9 @@ def category_grid(results: Results, pair: Pair, slice: str, model: str) -> Grid:
         for side in pair
     }
     counts = grid_of(profile, "words in_a in_b all_share mean_bias").columns
-    return Grid({"category": [row["category"] for row in profile], **columns, **counts}, LEGEND)
+    grid = Grid({"category": [row["category"] for row in profile], **columns, **counts}, LEGEND)
+    others = "The category's adjectives that lean most to this group."
+    return grid.described(CategoryRow, others=others)
 
 
 def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]:
@@ -153,7 +170,7 @@ def agreement_grid(results: Results, pair: Pair, slice: str) -> Grid:
         sound_rows(rows(results, pair, AgreementRow, slice)),
         "model_a model_b overlap_a overlap_b rank_correlation words warnings",
         left_out_note(rows(results, pair, CoverageRow, slice)),
-    )
+    ).described(AgreementRow)
 
 
 def weat_grid(results: Results, pair: Pair) -> Grid:
@@ -168,9 +185,9 @@ def weat_grid(results: Results, pair: Pair) -> Grid:
     note = ""
     if tests:
         note = "A positive effect: {target_x} is closer to {attribute_a}, and {target_y} to {attribute_b}."
-        note = note.format(**tests[0]) + " “Significant” needs p two sided and counts p under 0.05."
+        note = note.format(**tests[0]) + " “Significant” needs the last two p-values under 0.05."
     columns = "slice model effect_size p p_two_sided counts_p significant warnings status"
-    return grid_of(tests, columns, note)
+    return grid_of(tests, columns, note).described(WeatRow)
 
 
 def _methods(results: Results, request: Request) -> str:
@@ -231,7 +248,7 @@ def _section(results: Results, request: Request) -> Section:
         "The groups in each slice": grid_of(
             rows(results, pair, CoverageRow, model=model),
             "slice status occurrences_a missing_a occurrences_b missing_b pmi_correlation warnings",
-        )
+        ).described(CoverageRow)
     }
     details[f"Categories: {where}"] = category_grid(results, pair, slice, model)
     # What was asked for by name is a headline.
@@ -245,7 +262,7 @@ def _section(results: Results, request: Request) -> Section:
         headlines[f"Followed lists: {label(model)}"] = grid_of(
             rows(results, pair, TrendRow, model=model),
             "list slice words bias low high pmi_bias significant warnings status",
-        )
+        ).described(TrendRow)
     return Section(
         f"Associations: {pair[0]} and {pair[1]}",
         caveats(results, pair, slice),

@@ -12,6 +12,7 @@ from clusterlab.analyses.attribution.tables import (
     SummaryRow,
     WordRow,
 )
+from clusterlab.output.columns import LineRow
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.results import Results
 from clusterlab.text.arrays import load_array
@@ -27,8 +28,8 @@ def scores(results: Results) -> tuple[SummaryRow, str, Grid, Grid]:
     return (
         stored.summary(results),
         report.explanation_note(results),
-        grid_of(stored.rows(results, FoldRow), report.FOLD_COLUMNS),
-        grid_of(stored.rows(results, PredictionRow), columns),
+        grid_of(stored.rows(results, FoldRow), report.FOLD_COLUMNS).described(FoldRow),
+        grid_of(stored.rows(results, PredictionRow), columns).described(PredictionRow),
     )
 
 
@@ -52,9 +53,9 @@ def words(results: Results, ranking: str, kind: str | None) -> list[Grid]:
             + (
                 ""
                 if stability[label] is None
-                else f" Overlap between folds: {stability[label]:.2f}."
+                else f" Lists from different test parts overlap by {stability[label]:.2f}, of 1."
             ),
-        )
+        ).described(WordRow)
         for label in stored.labels(results)
     ]
 
@@ -79,7 +80,7 @@ def lines(results: Results, word: str) -> Grid:
     total = sum(count for _, count in found)
     return grid_of(
         rows, "label left keyword right document", f"“{word}” occurs {total:,} times in all."
-    )
+    ).described(PredictionRow, LineRow)
 
 
 def shaded(results: Results, document: str) -> tuple[list[tuple[str, float | None]], bool]:

@@ -82,13 +82,13 @@ def sections(results: Results) -> list[Section]:
             f"Attribution: {a} and {b}",
             [found["verdict"]],
             {
-                "Scores on held-out documents": grid_of(folds, FOLD_COLUMNS),
+                "Scores on held-out documents": grid_of(folds, FOLD_COLUMNS).described(FoldRow),
                 "Top words": top_grid(results, ("sum", "tfidf_attribution")),
             },
             details={
                 "Stability over folds": grid_of(
                     rows(results, StabilityRow), "ranking label rbo rbo_low rbo_high"
-                )
+                ).described(StabilityRow)
             },
             figures={
                 "attribution_folds": chart(charts.fold_scores),

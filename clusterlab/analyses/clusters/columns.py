@@ -11,40 +11,55 @@ from clusterlab.output.tables import Need, Table
 _Value = float | None
 
 Warnings = Annotated[str, "The checks that the results fail. Read them before the numbers."]
-LeftOut = Annotated[int, "Results left out as unsound, such as collapsed or untrained runs."]
+LeftOut = Annotated[
+    int, "results left out", "Results left out as unsound, such as collapsed or untrained runs."
+]
 SliceCount = Annotated[int, "The number of slices with sound results that enter the row."]
-K = Annotated[int, "The number of clusters."]
+K = Annotated[int, "clusters (k)", "The number of clusters."]
 Cluster = Annotated[int, "The cluster's number. The largest is 1."]
-SharedWords = Annotated[int, "The number of words that both clusterings have."]
-Tokens = Annotated[int, "The length of the slice, in words."]
+SharedWords = Annotated[
+    int, "shared clustered words", "The number of words that both clusterings have."
+]
+Tokens = Annotated[int, "words", "The length of the slice, in words."]
 Dunn = Annotated[
     _Value,
+    "Dunn index",
     "The smallest distance between two words of different clusters, over the largest distance "
     "between two words of one cluster. Higher means tighter, better separated clusters. Just "
     "two pairs of words set it, and it moves with the amount of text and the number of words, "
     "so read it beside the silhouette.",
 ]
-DunnMean = Annotated[_Value, "The mean Dunn index over the sound seeds."]
-DunnSd = Annotated[_Value, "The standard deviation of the Dunn index over the sound seeds."]
+DunnMean = Annotated[_Value, "mean Dunn index", "The mean Dunn index over the sound seeds."]
+DunnSd = Annotated[
+    _Value, "spread of Dunn index", "The standard deviation of the Dunn index over the sound seeds."
+]
 Silhouette = Annotated[
     _Value,
     "How much closer words are to their own cluster than to the next one, on average, from −1 "
     "to 1. Every word counts. Under 0.25, clusters are regions of one cloud, not separate groups.",
 ]
-MinShare = Annotated[_Value, "The smallest cluster's share of the words."]
+MinShare = Annotated[_Value, "smallest cluster", "The smallest cluster's share of the words."]
 MaxShare = Annotated[
     _Value,
+    "largest cluster",
     "The largest cluster's share of the words. With eight equal clusters every share is 12.5%. "
     "One very large cluster means that the model tells most words apart poorly.",
 ]
-MeanShare = Annotated[_Value, "The clusters' mean share of the words, which is 1/k."]
+MeanShare = Annotated[
+    _Value, "average cluster", "The clusters' mean share of the words, which is 1/k."
+]
 Mixing = Annotated[
     _Value,
+    "names mixed with adjectives",
     "How often a name and an adjective share a cluster, over how often they would by chance. "
     "0 means that the clusters only separate names from adjectives; 1 that they ignore word class.",
 ]
-GapWords = Annotated[str, "The two closest words that are in different clusters."]
-DiameterWords = Annotated[str, "The two most distant words that share a cluster."]
+GapWords = Annotated[
+    str, "closest across clusters", "The two closest words that are in different clusters."
+]
+DiameterWords = Annotated[
+    str, "farthest within a cluster", "The two most distant words that share a cluster."
+]
 
 
 class _SliceAndModel(TypedDict, total=False):
@@ -61,8 +76,8 @@ class _Measure(TypedDict, total=False):
 
 
 class _ModelPair(TypedDict, total=False):
-    model_a: Annotated[str, "The first of the two models."]
-    model_b: Annotated[str, "The second of the two models."]
+    model_a: Annotated[str, "first model", "The first of the two models."]
+    model_b: Annotated[str, "second model", "The second of the two models."]
 
 
 class _ModelPairOverSlices(_ModelPair, total=False):
@@ -71,45 +86,58 @@ class _ModelPairOverSlices(_ModelPair, total=False):
 
 class _SlicePair(TypedDict):
     model: columns.ModelName
-    slice_a: Annotated[str, "The first of the two slices."]
-    slice_b: Annotated[str, "The second of the two slices."]
+    slice_a: Annotated[str, "first slice", "The first of the two slices."]
+    slice_b: Annotated[str, "second slice", "The second of the two slices."]
 
 
 class _Agreement(TypedDict, total=False):
     jaccard: Annotated[
         _Value,
+        "Jaccard overlap",
         "The overlaps of all pairs of clusters of two clusterings, summed and divided by k. Equal "
         "clusterings score 1, but unrelated ones score 0.3 to 0.5: only the excess over chance "
-        "is agreement. This is the scale of the paper's Table IV.",
+        "is agreement. Bihani and Rayz (2020) use this scale in their Table IV.",
     ]
     jaccard_all_pairs: Annotated[
-        _Value, "The paper's equation 6 as printed: the mean over all k × k pairs, at most 1/k."
+        _Value,
+        "Jaccard, all pairs",
+        "The mean overlap of all k × k pairs of clusters, at most 1/k: equation 6 of Bihani and "
+        "Rayz (2020) as printed.",
     ]
     jaccard_matched: Annotated[
-        _Value, "Each cluster is paired with its best counterpart, and their overlaps are averaged."
+        _Value,
+        "Jaccard, best matches",
+        "Each cluster is paired with its best counterpart, and their overlaps are averaged.",
     ]
     jaccard_chance: Annotated[
-        _Value, "What Jaccard would be if clusters of the same sizes were filled at random."
+        _Value,
+        "Jaccard by chance",
+        "What Jaccard would be if clusters of the same sizes were filled at random.",
     ]
     ari: Annotated[
-        _Value, "Agreement on which pairs of words share a cluster. 0 is chance and 1 is identical."
+        _Value,
+        "agreement beyond chance",
+        "The adjusted Rand index (ARI): agreement on which pairs of words share a cluster. "
+        "0 is chance and 1 is identical.",
     ]
 
 
 class DunnSummaryRow(TypedDict):
-    """A model's Dunn index over all slices: the paper's Table II."""
+    """A model's Dunn index over all slices."""
 
     model: columns.ModelName
     slices: SliceCount
-    mean: Annotated[_Value, "The mean Dunn index over slices."]
-    sd: Annotated[_Value, "The standard deviation over slices."]
-    seed_sd: Annotated[_Value, "The typical standard deviation over seeds within one slice."]
+    mean: Annotated[_Value, "mean Dunn index", "The mean Dunn index over slices."]
+    sd: Annotated[_Value, "spread over slices", "The standard deviation over slices."]
+    seed_sd: Annotated[
+        _Value, "spread over seeds", "The typical standard deviation over seeds within one slice."
+    ]
     warnings: Warnings
     left_out: LeftOut
 
 
 class BalanceSummaryRow(TypedDict):
-    """The sizes of a model's clusters, as means over slices: the paper's Table III."""
+    """The sizes of a model's clusters, as means over slices."""
 
     model: columns.ModelName
     slices: SliceCount
@@ -121,7 +149,7 @@ class BalanceSummaryRow(TypedDict):
 
 
 class JaccardMatrixRow(TypedDict):
-    """A model's mean Jaccard with each model, in a column of that name: the paper's Table IV."""
+    """A model's mean Jaccard with each model, in a column of that name."""
 
     model: columns.ModelName
     warnings: Warnings
@@ -137,12 +165,12 @@ class JaccardSummaryRow(_ModelPairOverSlices, _Agreement, total=False):
 class FindingRow(TypedDict):
     """A claim of Bihani and Rayz (2020), tested on this corpus."""
 
-    claim: Annotated[str, "What the paper claims."]
+    claim: Annotated[str, "What Bihani and Rayz (2020) claim."]
     verdict: Annotated[str, "Whether the claim holds here, fails, or cannot be told."]
     evidence: Annotated[str, "The comparisons that decide the verdict."]
     warnings: Warnings
     direction: Annotated[str, "Whether the figures point for or against it, significant or not."]
-    would_settle: Annotated[str, "What it would take to reach a verdict."]
+    would_settle: Annotated[str, "what would settle it", "What it would take to reach a verdict."]
     left_out: LeftOut
 
 
@@ -153,7 +181,9 @@ class DifferenceRow(_Measure, _ModelPairOverSlices, total=False):
     low: columns.Low
     high: columns.High
     p: columns.P
-    p_holm: Annotated[float, "The p-value, corrected for comparing all pairs of models."]
+    p_holm: Annotated[
+        float, "corrected p-value", "The p-value, corrected for comparing all pairs of models."
+    ]
     result: Annotated[str, "Whether the first model is clearly higher or lower than the second."]
     left_out: LeftOut
 
@@ -161,11 +191,13 @@ class DifferenceRow(_Measure, _ModelPairOverSlices, total=False):
 class RunRow(_SliceAndModel):
     """The measures of one model's clusters in one slice, under one random seed."""
 
-    seed: Annotated[int | None, "The random seed of the training."]
+    seed: Annotated[int | None, "random seed", "The random seed of the training."]
     tokens: Tokens
-    words: Annotated[int, "The number of words that were clustered."]
+    words: Annotated[int, "clustered words", "The number of words that were clustered."]
     k: K
-    epochs: Annotated[int | None, "How many times the training went through the text."]
+    epochs: Annotated[
+        int | None, "training passes", "How many times the training went through the text."
+    ]
     dunn: Dunn
     silhouette: Silhouette
     min_share: MinShare
@@ -173,20 +205,31 @@ class RunRow(_SliceAndModel):
     max_share: MaxShare
     mean_cosine: Annotated[
         _Value,
+        "mean similarity",
         "The mean similarity of all pairs of clustered words. Near 1, all vectors point one way "
         "and the model has learnt little.",
     ]
     mixing: Mixing
     warnings: Warnings
     frequency_share: Annotated[
-        _Value, "The share of the variance in log frequency that the clusters explain."
+        _Value,
+        "explained by frequency",
+        "The share of the variance in log frequency that the clusters explain.",
     ]
-    growth: Annotated[_Value, "The vectors' median length over that at the random start."]
-    coverage: Annotated[float, "The share of the selected words that have a vector in this model."]
+    growth: Annotated[
+        _Value, "growth of vectors", "The vectors' median length over that at the random start."
+    ]
+    coverage: Annotated[
+        float, "have a vector", "The share of the selected words that have a vector in this model."
+    ]
     engine: Annotated[str, "The implementation that trained the vectors."]
-    gap: Annotated[_Value, "The smallest cosine distance between words of different clusters."]
+    gap: Annotated[
+        _Value, "smallest gap", "The smallest cosine distance between words of different clusters."
+    ]
     gap_words: GapWords
-    diameter: Annotated[_Value, "The largest cosine distance between words of one cluster."]
+    diameter: Annotated[
+        _Value, "widest cluster", "The largest cosine distance between words of one cluster."
+    ]
     diameter_words: DiameterWords
 
 
@@ -222,10 +265,16 @@ class SweepRow(_SliceAndModel):
     mixing: Mixing
     gap_words: GapWords
     diameter_words: DiameterWords
-    dunn_low: Annotated[_Value, "The lowest Dunn index among the sound seeds."]
-    dunn_high: Annotated[_Value, "The highest Dunn index among the sound seeds."]
-    silhouette_low: Annotated[_Value, "The lowest silhouette among the sound seeds."]
-    silhouette_high: Annotated[_Value, "The highest silhouette among the sound seeds."]
+    dunn_low: Annotated[_Value, "lowest Dunn index", "The lowest Dunn index among the sound seeds."]
+    dunn_high: Annotated[
+        _Value, "highest Dunn index", "The highest Dunn index among the sound seeds."
+    ]
+    silhouette_low: Annotated[
+        _Value, "lowest silhouette", "The lowest silhouette among the sound seeds."
+    ]
+    silhouette_high: Annotated[
+        _Value, "highest silhouette", "The highest silhouette among the sound seeds."
+    ]
     warnings: Warnings
 
 
@@ -237,9 +286,15 @@ class MemberRow(_SliceAndModel):
     count: columns.Count
     documents: columns.DocumentCount
     cluster: Cluster
-    cluster_name: Annotated[str, "The name that you gave the cluster."]
-    centrality: Annotated[float, "The cosine between the word and the centre of its cluster."]
-    cluster_label: Annotated[str, "A few of the cluster's common and central words."]
+    cluster_name: Annotated[str, "your name for it", "The name that you gave the cluster."]
+    centrality: Annotated[
+        float,
+        "closeness to the centre",
+        "The cosine between the word and the centre of its cluster.",
+    ]
+    cluster_label: Annotated[
+        str, "typical words", "A few of the cluster's common and central words."
+    ]
 
 
 class ClusterNameRow(_SliceAndModel, total=False):
@@ -249,47 +304,97 @@ class ClusterNameRow(_SliceAndModel, total=False):
     cluster: Annotated[int | None, "The cluster that has the name. Empty if none matches it now."]
     nearest_cluster: Annotated[int, "The cluster that is most like the one that you named."]
     overlap: Annotated[float, "The share of their joint words that those two clusters both have."]
-    words: Annotated[str, "The words that the cluster had when you named it."]
+    words: Annotated[
+        str, "its words when named", "The words that the cluster had when you named it."
+    ]
 
 
 class PairRow(_Slice, total=False):
     """A name and an adjective that are near one another under several models or seeds."""
 
-    proper_noun: Annotated[str, "The name."]
+    proper_noun: Annotated[str, "name", "The name."]
     adjective: Annotated[str, "The adjective."]
     runs: Annotated[int, "The sound runs (models × seeds) in which both words were clustered."]
-    same_cluster: Annotated[int, "In how many runs the two words share a cluster."]
-    near: Annotated[int, "In how many runs it is among the name's ten nearest adjectives."]
-    mean_cosine: Annotated[float, "The similarity of the two words' vectors, averaged over runs."]
+    same_cluster: Annotated[
+        int, "runs in one cluster", "In how many runs the two words share a cluster."
+    ]
+    near: Annotated[
+        int, "runs as neighbours", "In how many runs it is among the name's ten nearest adjectives."
+    ]
+    mean_cosine: Annotated[
+        float, "mean similarity", "The similarity of the two words' vectors, averaged over runs."
+    ]
     shared_sentences: Annotated[int, "Sentences with both words. Near vectors may have none."]
     shared_documents: Annotated[int, "Documents that hold both words anywhere."]
-    proper_noun_count: Annotated[int, "How often the name occurs."]
-    proper_noun_documents: Annotated[int, "The number of documents in which the name occurs."]
-    adjective_count: Annotated[int, "How often the adjective occurs."]
-    adjective_documents: Annotated[int, "The number of documents in which the adjective occurs."]
-    unsound_runs: Annotated[int, "Runs that were left out, because their vectors show nothing."]
-    meeting_documents: Annotated[int, "Documents in which the two words share a sentence."]
+    proper_noun_count: Annotated[int, "occurrences of the name", "How often the name occurs."]
+    proper_noun_documents: Annotated[
+        int, "documents with the name", "The number of documents in which the name occurs."
+    ]
+    adjective_count: Annotated[
+        int, "occurrences of the adjective", "How often the adjective occurs."
+    ]
+    adjective_documents: Annotated[
+        int,
+        "documents with the adjective",
+        "The number of documents in which the adjective occurs.",
+    ]
+    unsound_runs: Annotated[
+        int, "runs left out", "Runs that were left out, because their vectors show nothing."
+    ]
+    meeting_documents: Annotated[
+        int,
+        "documents with a shared sentence",
+        "Documents in which the two words share a sentence.",
+    ]
 
 
 class StabilityRow(_SliceAndModel):
     """How far one model's clusters in one slice depend on the random seed."""
 
-    repeats: Annotated[int, "The number of seeds with sound results."]
+    repeats: Annotated[int, "seeds", "The number of seeds with sound results."]
     dunn_mean: DunnMean
     dunn_sd: DunnSd
-    self_jaccard: Annotated[_Value, "The mean Jaccard between the clusters of two seeds."]
-    self_ari: Annotated[_Value, "The mean adjusted Rand index between two seeds."]
-    self_jaccard_chance: Annotated[_Value, "The Jaccard between two seeds that chance would give."]
-    self_jaccard_all_pairs: Annotated[_Value, "The Jaccard over all pairs, between two seeds."]
-    self_jaccard_matched: Annotated[_Value, "The Jaccard of matched clusters, between two seeds."]
-    silhouette_mean: Annotated[_Value, "The mean silhouette over seeds."]
-    silhouette_sd: Annotated[_Value, "The standard deviation of the silhouette over seeds."]
-    min_share_mean: Annotated[_Value, "The smallest cluster's mean share over seeds."]
-    min_share_sd: Annotated[_Value, "The standard deviation of the smallest share over seeds."]
-    max_share_mean: Annotated[_Value, "The largest cluster's mean share over seeds."]
-    max_share_sd: Annotated[_Value, "The standard deviation of the largest share over seeds."]
-    mixing_mean: Annotated[_Value, "The mean mixing of names and adjectives over seeds."]
-    mixing_sd: Annotated[_Value, "The standard deviation of the mixing over seeds."]
+    self_jaccard: Annotated[
+        _Value, "Jaccard between seeds", "The mean Jaccard between the clusters of two seeds."
+    ]
+    self_ari: Annotated[
+        _Value, "agreement beyond chance", "The mean adjusted Rand index between two seeds."
+    ]
+    self_jaccard_chance: Annotated[
+        _Value, "Jaccard by chance", "The Jaccard between two seeds that chance would give."
+    ]
+    self_jaccard_all_pairs: Annotated[
+        _Value, "Jaccard, all pairs", "The Jaccard over all pairs, between two seeds."
+    ]
+    self_jaccard_matched: Annotated[
+        _Value, "Jaccard, best matches", "The Jaccard of matched clusters, between two seeds."
+    ]
+    silhouette_mean: Annotated[_Value, "mean silhouette", "The mean silhouette over seeds."]
+    silhouette_sd: Annotated[
+        _Value, "spread of silhouette", "The standard deviation of the silhouette over seeds."
+    ]
+    min_share_mean: Annotated[
+        _Value, "smallest cluster", "The smallest cluster's mean share over seeds."
+    ]
+    min_share_sd: Annotated[
+        _Value,
+        "spread of smallest cluster",
+        "The standard deviation of the smallest share over seeds.",
+    ]
+    max_share_mean: Annotated[
+        _Value, "largest cluster", "The largest cluster's mean share over seeds."
+    ]
+    max_share_sd: Annotated[
+        _Value,
+        "spread of largest cluster",
+        "The standard deviation of the largest share over seeds.",
+    ]
+    mixing_mean: Annotated[
+        _Value, "names mixed with adjectives", "The mean mixing of names and adjectives over seeds."
+    ]
+    mixing_sd: Annotated[
+        _Value, "spread of mixing", "The standard deviation of the mixing over seeds."
+    ]
     warnings: Warnings
     left_out: LeftOut
 
@@ -298,10 +403,16 @@ class WordChangeRow(_SlicePair):
     """A word's movement between the models of two slices. Only old projects have this table."""
 
     word: columns.Word
-    count_a: Annotated[int, "How often the word occurs in the first slice."]
-    count_b: Annotated[int, "How often the word occurs in the second slice."]
+    count_a: Annotated[
+        int, "occurrences in the first", "How often the word occurs in the first slice."
+    ]
+    count_b: Annotated[
+        int, "occurrences in the second", "How often the word occurs in the second slice."
+    ]
     distance: Annotated[float, "How far the word moved between the slices, as a cosine distance."]
-    control_distance: Annotated[float, "How far it moved when the documents were shuffled."]
+    control_distance: Annotated[
+        float, "distance when shuffled", "How far it moved when the documents were shuffled."
+    ]
     score: Annotated[float, "Its movement, measured against that in the shuffled control."]
     p: columns.P
     q: columns.Q
@@ -314,10 +425,16 @@ class EnrichmentRow(_SliceAndModel, total=False):
 
     cluster: Cluster
     category: Annotated[str, "The lexicon's category."]
-    listed_words: Annotated[int, "How many of the cluster's words the lexicon lists."]
-    in_category: Annotated[int, "How many of the cluster's words are in the category."]
-    expected: Annotated[float, "How many would be in the category by chance."]
-    ratio: Annotated[float, "The number in the category, over that expected by chance."]
+    listed_words: Annotated[
+        int, "listed in the lexicon", "How many of the cluster's words the lexicon lists."
+    ]
+    in_category: Annotated[
+        int, "in the category", "How many of the cluster's words are in the category."
+    ]
+    expected: Annotated[float, "expected by chance", "How many would be in the category by chance."]
+    ratio: Annotated[
+        float, "times the expected", "The number in the category, over that expected by chance."
+    ]
     p: columns.P
     q: columns.Q
     significant: columns.Significant
@@ -330,12 +447,16 @@ class WordRow(_Slice):
     word: columns.Word
     count: columns.Count
     documents: columns.DocumentCount
-    propn_share: Annotated[_Value, "The share of its tagged occurrences that are proper nouns."]
-    adj_share: Annotated[_Value, "The share of its tagged occurrences that are adjectives."]
-    selected: Annotated[bool, "Whether the word is clustered."]
+    propn_share: Annotated[
+        _Value, "used as a name", "The share of its tagged occurrences that are proper nouns."
+    ]
+    adj_share: Annotated[
+        _Value, "used as an adjective", "The share of its tagged occurrences that are adjectives."
+    ]
+    selected: Annotated[bool, "clustered", "Whether the word is clustered."]
     kind: columns.Kind
     reason: Annotated[str, "Why the word is clustered or not."]
-    tagged: Annotated[int, "How many of its occurrences the tagger saw."]
+    tagged: Annotated[int, "occurrences tagged", "How many of its occurrences the tagger saw."]
 
 
 class SliceRow(_Slice, total=False):
@@ -343,8 +464,12 @@ class SliceRow(_Slice, total=False):
 
     documents: Annotated[int, "The number of its documents."]
     tokens: Tokens
-    largest_document_share: Annotated[float, "The share of its words in its longest document."]
-    vocabulary: Annotated[int, "The number of different words that reach the minimum count."]
+    largest_document_share: Annotated[
+        float, "share of longest document", "The share of its words in its longest document."
+    ]
+    vocabulary: Annotated[
+        int, "different words", "The number of different words that reach the minimum count."
+    ]
     proper_nouns: Annotated[int, "The number of proper nouns selected for clustering."]
     adjectives: Annotated[int, "The number of adjectives selected for clustering."]
     tagger: Annotated[str, "The tagger that gave the word classes."]
@@ -378,10 +503,10 @@ _TABLES = (
         JaccardMatrixRow,
         [_MODEL],
         in_paper=f"Table IV of {_PAPER}",
-        further_columns="The Jaccard similarity with this model, as a mean over slices.",
+        further_columns="The Jaccard overlap with this model, as a mean over slices.",
     ),
     Table("jaccard_summary", "Agreement between models, with chance", JaccardSummaryRow, [_MODEL]),
-    Table("findings", "The paper's claims in this corpus", FindingRow, [_MODEL]),
+    Table("findings", "The claims of Bihani and Rayz (2020) in this corpus", FindingRow, [_MODEL]),
     Table("model_differences", "Tests of differences between models", DifferenceRow, [_MODEL]),
     Table("metrics", "Measures of each slice and model", MetricsRow, [_MODEL]),
     Table("jaccard", "Agreement in each slice", JaccardRow, [_MODEL]),

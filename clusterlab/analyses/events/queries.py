@@ -10,7 +10,15 @@ from typing import cast
 from clusterlab.analyses.events import report, stored
 from clusterlab.analyses.events.odds import Context, observations
 from clusterlab.analyses.events.outcome import Events, Stories
-from clusterlab.analyses.events.tables import NamedOdds, OddsRow, StoredEvent
+from clusterlab.analyses.events.tables import (
+    CharacterRow,
+    EventRow,
+    LeaningRow,
+    NamedOdds,
+    OddsRow,
+    StoredEvent,
+)
+from clusterlab.output.columns import LineRow
 from clusterlab.output.grids import MOST_ROWS, Grid, grid_of
 from clusterlab.project.results import DocumentRecord, Results
 from clusterlab.rows import Row
@@ -66,12 +74,12 @@ def odds(
     named = [cast(NamedOdds, row) | {"event": stored.unit_name(row)} for row in rows]
     return grid_of(
         named, "event odds_ratio verbs male female low high leans significant stories stereotype"
-    ), named
+    ).described(NamedOdds), named
 
 
 def leaning(results: Results, slice: str) -> Grid:
     """The share of event types that lean to each gender in a slice, for each analysis."""
-    return grid_of(stored.leaning(results, slice), report.LEANING_COLUMNS)
+    return grid_of(stored.leaning(results, slice), report.LEANING_COLUMNS).described(LeaningRow)
 
 
 def examples(results: Results, wanted: OddsRow) -> Grid:
@@ -104,7 +112,9 @@ def examples(results: Results, wanted: OddsRow) -> Grid:
     same = (one for one in rows_now if stored.unit_name(one) == stored.unit_name(wanted))
     total = sum(one["male"] + one["female"] for one in same)
     note = stored.unit_name(wanted) + (f", the first of {total:,}." if len(found) < total else ".")
-    return grid_of(found, "name gender left keyword right document", note)
+    return grid_of(found, "name gender left keyword right document", note).described(
+        CharacterRow, LineRow
+    )
 
 
 def story(results: Results, document: str) -> tuple[Grid, Grid]:
@@ -113,6 +123,8 @@ def story(results: Results, document: str) -> tuple[Grid, Grid]:
     people, chains = stored.story(results, document)
     columns = "name order verb type role negated salient character left keyword right"
     return (
-        grid_of(people, "name gender mentions events main corrected"),
-        grid_of(list(_with_sentences(results, part, chains[:MOST_ROWS])), columns),
+        grid_of(people, "name gender mentions events main corrected").described(CharacterRow),
+        grid_of(list(_with_sentences(results, part, chains[:MOST_ROWS])), columns).described(
+            EventRow, CharacterRow, LineRow
+        ),
     )

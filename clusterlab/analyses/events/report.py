@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from clusterlab.analyses.events.outcome import Events
 from clusterlab.analyses.events.stored import leaning, odds, summaries
-from clusterlab.analyses.events.tables import SummaryRow
+from clusterlab.analyses.events.tables import LeaningRow, OddsRow, SummaryRow
 from clusterlab.calls import deferred
 from clusterlab.errors import counted
 from clusterlab.output.grids import grid_of
@@ -23,7 +23,7 @@ ODDS_COLUMNS = "type role verbs male female odds_ratio low high leans significan
 LEANING_COLUMNS = "analysis section units male_share female_share significant_share"
 
 _NOTE = (
-    "Over 1 is likelier for male characters. “Leans” is the paper's flag, an interval that leaves "
+    "Over 1 is likelier for male characters. “Leans” means that the interval leaves "
     "out 1; “significant” also holds false discoveries to 5%."
 )
 
@@ -59,17 +59,27 @@ def sections(results: Results) -> list[Section]:
     record, (whole, *slices) = results.outcome(Events), summaries(results)
     settings, name = record.settings, whole["slice"]
     single, columns = odds(results, name, "unigram"), "type stereotype " + ODDS_COLUMNS
-    details = {"Stereotyped types": grid_of(odds(results, name, "unigram", True), columns)}
+    details = {
+        "Stereotyped types": grid_of(odds(results, name, "unigram", True), columns).described(
+            OddsRow
+        )
+    }
     for analysis, title, first in (
         ("before", "Events before an anchor", "anchor anchor_role"),
         ("after", "Events after an anchor", "anchor anchor_role"),
         ("section", "Events in each third of a chain", "section"),
     ):
         rows = odds(results, name, analysis)[:20]
-        details[f"{title}: the first twenty"] = grid_of(rows, f"{first} {ODDS_COLUMNS}")
-    details["The share of types that lean"] = grid_of(leaning(results, name), LEANING_COLUMNS)
+        details[f"{title}: the first twenty"] = grid_of(rows, f"{first} {ODDS_COLUMNS}").described(
+            OddsRow
+        )
+    details["The share of types that lean"] = grid_of(
+        leaning(results, name), LEANING_COLUMNS
+    ).described(LeaningRow)
     if slices:
-        details["Slices"] = grid_of(slices, "slice stories events male_share untyped_share status")
+        details["Slices"] = grid_of(
+            slices, "slice stories events male_share untyped_share status"
+        ).described(SummaryRow)
     characters = results.rows_in(record.row_entries() if record.corrections else [], "characters")
     corrected = sum(row["corrected"] for rows in characters for row in rows)
     # A version that names no parser is that of the corpus's own parses.
@@ -96,7 +106,11 @@ def sections(results: Results) -> list[Section]:
         Section(
             "Event chains",
             [verdict(results, whole)],
-            {"Single events: the first twenty": grid_of(single[:20], ODDS_COLUMNS, _NOTE)},
+            {
+                "Single events: the first twenty": grid_of(
+                    single[:20], ODDS_COLUMNS, _NOTE
+                ).described(OddsRow)
+            },
             details=details,
             figures={
                 "event_odds": chart(charts.forest, slice=name),

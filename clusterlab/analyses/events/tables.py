@@ -7,15 +7,20 @@ from clusterlab.output.tables import Table
 Gender = Annotated[str, "The character's gender in the text: female, male or unknown."]
 Start = Annotated[int, "Where the words start, in characters from the beginning of the text."]
 End = Annotated[int, "Where the words end, in characters from the beginning of the text."]
-Type = Annotated[str, "The type of event in the verb scheme. It is empty for an unlisted verb."]
+Type = Annotated[
+    str, "type of event", "The type of event in the verb scheme. It is empty for an unlisted verb."
+]
 Role = Annotated[str, "Whether the character does it (agent) or undergoes it (patient)."]
 Slice = Annotated[str, "The slice, or “all” for the whole corpus."]
 Analysis = Annotated[
     str,
-    "Which events are compared: all (unigram), those just before or after an anchor event, or "
+    "events compared",
+    "Which events are compared: single ones (unigram), those just before or after another, or "
     "those in one section of a character's chain.",
 ]
-Section = Annotated[str, "The third of a character's chain: beginning, middle or end."]
+Section = Annotated[
+    str, "part of the chain", "The third of a character's chain: beginning, middle or end."
+]
 
 
 class _OfCharacter(TypedDict):
@@ -29,7 +34,9 @@ class CharacterRow(_OfCharacter):
     name: Annotated[str, "The name or description by which the character is known."]
     gender: Gender
     mentions: Annotated[int, "How often a name, description or pronoun refers to the character."]
-    main: Annotated[bool, "Whether it has at least 67% of the top character's mentions."]
+    main: Annotated[
+        bool, "main character", "Whether it has at least 67% of the top character's mentions."
+    ]
     events: Annotated[int, "The number of events in the character's chain."]
     corrected: Annotated[bool, "Whether you merged this character or set the gender."]
 
@@ -47,7 +54,9 @@ _VerbClass = TypedDict("_VerbClass", {"class": Annotated[str, "The verb's class 
 
 
 class _Verb(_OfCharacter):
-    order: Annotated[int, "The event's position in the character's chain, from 1."]
+    order: Annotated[
+        int, "place in the chain", "The event's position in the character's chain, from 1."
+    ]
     start: Start
     end: End
     verb: Annotated[str, "The verb's dictionary form."]
@@ -58,8 +67,10 @@ class EventRow(_Verb, _VerbClass):
 
     type: Type
     role: Role
-    salient: Annotated[bool, "Whether the verb is unusually frequent in this story."]
-    negated: Annotated[bool, "Whether the text says that it did not happen."]
+    salient: Annotated[
+        bool, "typical of the story", "Whether the verb is unusually frequent in this story."
+    ]
+    negated: Annotated[bool, "denied", "Whether the text says that it did not happen."]
     gender: Gender
     counted: Annotated[bool, "Whether the event enters the odds ratios."]
 
@@ -77,33 +88,54 @@ class OddsRow(TypedDict, total=False):
 
     slice: Slice
     analysis: Analysis
-    anchor: Annotated[str, "The type of the event that this one comes just before or after."]
-    anchor_role: Annotated[str, "The character's role in the anchor event."]
+    anchor: Annotated[
+        str, "next to event", "The type of the event that this one comes just before or after."
+    ]
+    anchor_role: Annotated[str, "role in that event", "The character's role in the anchor event."]
     section: Section
     type: Type
     role: Role
-    male: Annotated[int, "How often male characters have this event."]
-    female: Annotated[int, "How often female characters have this event."]
+    male: Annotated[int, "male events", "How often male characters have this event."]
+    female: Annotated[int, "female events", "How often female characters have this event."]
     odds_ratio: Annotated[
-        float, "The odds of this event among male characters' events, over female characters'."
+        float,
+        "odds, male to female",
+        "The odds of this event among male characters' events, over female characters'. Over 1 "
+        "it is likelier for male characters, and under 1 for female ones.",
     ]
-    low: Annotated[float, "The lower end of the 95% interval, from resampling whole stories."]
-    high: Annotated[float, "The upper end of the 95% interval, from resampling whole stories."]
-    leans: Annotated[str, "The paper's flag: the 95% interval leaves out 1. Some do so by chance."]
-    p: Annotated[float, "The p-value of the difference, with stories as the units."]
-    q: Annotated[float, "The false discovery rate at which this row would be called significant."]
+    low: Annotated[
+        float, "95% low", "The lower end of the 95% interval, from resampling whole stories."
+    ]
+    high: Annotated[
+        float, "95% high", "The upper end of the 95% interval, from resampling whole stories."
+    ]
+    leans: Annotated[
+        str, "The gender that it leans to, if the 95% interval leaves out 1. Some do so by chance."
+    ]
+    p: Annotated[float, "p-value", "The p-value of the difference, with stories as the units."]
+    q: Annotated[
+        float,
+        "false discovery rate",
+        "The false discovery rate at which this row would be called significant.",
+    ]
     significant: Annotated[bool | None, "Whether it leans, at a false discovery rate of 5%."]
     stories: Annotated[int, "The number of stories that have this event."]
-    male_total: Annotated[int, "All events of male characters among which the odds are taken."]
-    female_total: Annotated[int, "All events of female characters among which the odds are taken."]
-    stereotype: Annotated[str, "The gender that the scheme takes this type to be a stereotype of."]
+    male_total: Annotated[
+        int, "all male events", "All events of male characters among which the odds are taken."
+    ]
+    female_total: Annotated[
+        int, "all female events", "All events of female characters among which the odds are taken."
+    ]
+    stereotype: Annotated[
+        str, "stereotype of", "The gender that the scheme takes this type to be a stereotype of."
+    ]
     verbs: Annotated[str, "The three commonest verbs behind the row."]
 
 
 class NamedOdds(OddsRow, total=False):
     """A row of odds, with its event in words."""
 
-    event: str
+    event: Annotated[str, "The type of event, and whether the character does it or undergoes it."]
 
 
 class LeaningRow(TypedDict):
@@ -112,13 +144,19 @@ class LeaningRow(TypedDict):
     slice: Slice
     analysis: Analysis
     section: Section
-    units: Annotated[int, "The number of odds ratios that were tested."]
-    male: Annotated[int, "How many of the odds ratios lean to male characters."]
-    female: Annotated[int, "How many of the odds ratios lean to female characters."]
+    units: Annotated[int, "types tested", "The number of odds ratios that were tested."]
+    male: Annotated[int, "lean male", "How many of the odds ratios lean to male characters."]
+    female: Annotated[int, "lean female", "How many of the odds ratios lean to female characters."]
     significant: Annotated[int, "How many are significant at a false discovery rate of 5%."]
-    male_share: Annotated[float, "The share that lean male. By chance it is about 2.5%."]
-    female_share: Annotated[float, "The share that lean female. By chance it is about 2.5%."]
-    significant_share: Annotated[float, "The share of the odds ratios that are significant."]
+    male_share: Annotated[
+        float, "share leaning male", "The share that lean male. By chance it is about 2.5%."
+    ]
+    female_share: Annotated[
+        float, "share leaning female", "The share that lean female. By chance it is about 2.5%."
+    ]
+    significant_share: Annotated[
+        float, "share significant", "The share of the odds ratios that are significant."
+    ]
 
 
 class SummaryRow(TypedDict, total=False):
@@ -128,16 +166,28 @@ class SummaryRow(TypedDict, total=False):
     stories: Annotated[int, "The number of stories."]
     female_characters: Annotated[int, "The number of female characters."]
     male_characters: Annotated[int, "The number of male characters."]
-    unknown_characters: Annotated[int, "The number of characters of unknown gender."]
+    unknown_characters: Annotated[
+        int, "characters of unknown gender", "The number of characters of unknown gender."
+    ]
     events: Annotated[int, "The number of events of all characters."]
-    untyped_share: Annotated[float, "The share of events whose verb is not in the scheme."]
-    negated_share: Annotated[float, "The share of events that the text denies."]
-    unknown_share: Annotated[float, "The share of events whose character's gender is unknown."]
+    untyped_share: Annotated[
+        float, "share of no type", "The share of events whose verb is not in the scheme."
+    ]
+    negated_share: Annotated[float, "share denied", "The share of events that the text denies."]
+    unknown_share: Annotated[
+        float, "share of unknown gender", "The share of events whose character's gender is unknown."
+    ]
     female_events: Annotated[int, "The events of female characters that are counted."]
     male_events: Annotated[int, "The events of male characters that are counted."]
-    male_share: Annotated[float | None, "Male characters' share of the events that are counted."]
+    male_share: Annotated[
+        float | None,
+        "male share of events",
+        "Male characters' share of the events that are counted.",
+    ]
     status: Annotated[str, "“ok”, or the reason why there are no odds ratios or no tests."]
-    passing: Annotated[int, "Unnamed people who were left out for having only a few mentions."]
+    passing: Annotated[
+        int, "passing figures", "Unnamed people who were left out for having only a few mentions."
+    ]
 
 
 TABLES = (

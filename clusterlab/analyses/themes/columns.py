@@ -9,14 +9,16 @@ ESTIMATE, CHECKED = "estimate", "checked"
 
 Status = Annotated[
     str,
-    "estimate, until you have checked the theme. Then checked, and its error rates are in "
-    "theme_checks.",
+    "“estimate” until you have judged a random sample of the theme's passages. Then “checked”, "
+    "and its error rates are known.",
 ]
 _Figure = float | None
 Theme = Annotated[int, "The theme's number. 0 stands for the passages that fit no theme."]
 Label = Annotated[str, "Your name for the theme, or else its most characteristic words."]
 SliceOrAll = Annotated[str, "The period or group of documents, or all for the whole corpus."]
-Share = Annotated[float, "The estimated share of the words that stand in the theme's passages."]
+Share = Annotated[
+    float, "share of words", "The estimated share of the words that stand in the theme's passages."
+]
 Documents = Annotated[int, "The number of documents that have a passage of the theme."]
 Confidence = Annotated[
     float | None,
@@ -35,9 +37,13 @@ class ThemeRow(TypedDict):
     share: Share
     passages: Annotated[int, "The number of the theme's passages."]
     documents: Documents
-    stability: Annotated[float | None, "The mean confidence of a found theme's passages, 0 to 1."]
+    stability: Annotated[
+        float | None, "stability score", "The mean confidence of a found theme's passages, 0 to 1."
+    ]
     verdict: Annotated[
-        str, "The stability in words. Another sample may divide or merge an unstable theme."
+        str,
+        "stability",
+        "The stability in words. Another sample may divide or merge an unstable theme.",
     ]
     taught: Annotated[bool, "Whether you taught the theme."]
     status: Status
@@ -51,7 +57,7 @@ class ThemeWordRow(TypedDict):
     theme: Theme
     word: columns.Word
     kind: columns.Kind
-    count: Annotated[int, "How often the word occurs in the theme's passages."]
+    count: Annotated[int, "occurrences", "How often the word occurs in the theme's passages."]
     documents: Annotated[int, "The number of documents in which it occurs in those passages."]
     rank: Annotated[
         int, "1 for the word that most sets the theme apart from the rest of the slice."
@@ -63,11 +69,13 @@ class ThemeTrendRow(TypedDict):
 
     theme: Theme
     slice: columns.SliceName
-    per_million: Annotated[float, "The words of the theme's passages, per million of the slice."]
+    per_million: Annotated[
+        float, "per million words", "The words of the theme's passages, per million of the slice."
+    ]
     low: columns.Low
     high: columns.High
     label: Label
-    count: Annotated[int, "The words of the theme's passages."]
+    count: Annotated[int, "words", "The words of the theme's passages."]
     documents: Documents
     status: Status
     note: Annotated[str, "The theme's rise, fall or peak, if a test over all themes bears it out."]
@@ -78,7 +86,20 @@ class ThemeDocumentRow(TypedDict):
 
     document: columns.DocumentName
     theme: Theme
-    share: Annotated[float, "The share of the document's words that stand in the theme's passages."]
+    share: Annotated[
+        float,
+        "share of its words",
+        "The share of the document's words that stand in the theme's passages.",
+    ]
+
+
+class ThemeInDocument(ThemeDocumentRow):
+    """A theme that a document has, as the window lists it."""
+
+    year: columns.Year
+    words_of_theme: Annotated[
+        int, "words in the theme", "The length of its passages of this theme."
+    ]
 
 
 class ThemePassageRow(TypedDict):
@@ -102,8 +123,8 @@ class ShareRow(TypedDict):
     low: columns.Low
     high: columns.High
     documents: Documents
-    all_documents: Annotated[int, "The number of documents with this value."]
-    all_words: Annotated[int, "The number of words in those documents."]
+    all_documents: Annotated[int, "of all documents", "The number of documents with this value."]
+    all_words: Annotated[int, "of all words", "The number of words in those documents."]
     status: Status
 
 
@@ -125,20 +146,32 @@ class CheckRow(TypedDict, total=False):
     label: Label
     status: Status
     share: Share
-    seeds: Annotated[str, "The words and queries that teach it."]
+    seeds: Annotated[str, "seed words", "The words and queries that teach it."]
     examples: Annotated[int, "The passages that you gave as belonging to it."]
     counterexamples: Annotated[int, "The passages that you marked as not belonging to it."]
     judged: Annotated[int, "The passages of its present random sample that you have judged."]
-    to_judge: Annotated[int, "How many more you must judge for a complete and current check."]
-    precision: Annotated[_Figure, "The share of the theme's passages that truly belong to it."]
-    precision_low: columns.Low
-    precision_high: columns.High
-    recall: Annotated[_Figure, "The share of all passages on the subject that the theme has."]
-    recall_low: columns.Low
-    recall_high: columns.High
+    to_judge: Annotated[
+        int, "still to judge", "How many more you must judge for a complete and current check."
+    ]
+    precision: Annotated[
+        _Figure,
+        "rightly included (precision)",
+        "The share of the theme's passages that truly belong to it.",
+    ]
+    precision_low: Annotated[_Figure, "precision: 95% low", "The lower end of its 95% interval."]
+    precision_high: Annotated[_Figure, "precision: 95% high", "The upper end of its 95% interval."]
+    recall: Annotated[
+        _Figure, "found (recall)", "The share of all passages on the subject that the theme has."
+    ]
+    recall_low: Annotated[_Figure, "recall: 95% low", "The lower end of its 95% interval."]
+    recall_high: Annotated[_Figure, "recall: 95% high", "The upper end of its 95% interval."]
     corrected_share: Annotated[_Figure, "The subject's share of the corpus, by your judgments."]
-    corrected_share_low: columns.Low
-    corrected_share_high: columns.High
+    corrected_share_low: Annotated[
+        _Figure, "corrected share: 95% low", "The lower end of its 95% interval."
+    ]
+    corrected_share_high: Annotated[
+        _Figure, "corrected share: 95% high", "The upper end of its 95% interval."
+    ]
 
 
 class MarkRow(TypedDict):
@@ -158,10 +191,18 @@ class AgreementRow(TypedDict):
 
     label: Label
     passages: Annotated[int, "The number of passages that both have judged."]
-    agreement: Annotated[float, "The share of those that they judged alike."]
-    kappa: Annotated[_Figure, "Cohen's kappa: 1 is full agreement, and 0 is that of chance."]
-    only_first: Annotated[int, "The passages that only the first coder says belong."]
-    only_second: Annotated[int, "The passages that only the second coder says belong."]
+    agreement: Annotated[float, "judged alike", "The share of those that they judged alike."]
+    kappa: Annotated[
+        _Figure,
+        "agreement beyond chance (kappa)",
+        "Cohen's kappa: 1 is full agreement, and 0 is that of chance.",
+    ]
+    only_first: Annotated[
+        int, "only the first coder", "The passages that only the first coder says belong."
+    ]
+    only_second: Annotated[
+        int, "only the second coder", "The passages that only the second coder says belong."
+    ]
 
 
 THEME_LIST = Table("themes", "Themes", ThemeRow)

@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterlab.analyses.themes import checks, marks, tables, words
 from clusterlab.analyses.themes.breakdown import basis
-from clusterlab.analyses.themes.columns import AGREEMENT, THEME_DOCUMENTS, THEME_LIST, THEME_WORDS
+from clusterlab.analyses.themes.columns import AGREEMENT, THEME_LIST, THEME_WORDS, ThemeInDocument
 from clusterlab.analyses.themes.outcome import WHOLE, Themes
 from clusterlab.analyses.themes.replies import (
     Movement,
@@ -23,7 +23,6 @@ from clusterlab.analyses.themes.shares import as_grid, shares
 from clusterlab.analyses.themes.stored import NO_THEME, has_themes, themes_of
 from clusterlab.analyses.themes.teaching import Lesson
 from clusterlab.analyses.themes.trends import movements
-from clusterlab.output.columns import DOCUMENTS
 from clusterlab.output.grids import Grid, grid_of
 from clusterlab.project.citations import citer
 from clusterlab.project.results import Results
@@ -55,9 +54,7 @@ def overview(results: Results, within: Sequence[str] = (), tested: bool = True) 
         for row in tables.theme_rows(results, WHOLE, selected_passages(results, within))
     ]
     grid = grid_of([row for row, _ in themes], "theme label share status verdict")
-    meanings = grid.described(THEME_LIST).meanings
-    grid.columns["stability"] = grid.columns.pop("verdict")
-    listed = Grid(grid.columns, meanings={**meanings, "stability": meanings["verdict"]})
+    listed = grid.described(THEME_LIST).renamed({"verdict": "stability"})
     return Overview(themes, notes, *(movements(results) if tested else ([], "")), listed)
 
 
@@ -106,9 +103,7 @@ def detail(
     own = grid_of(tables.word_rows(results, "", chosen, theme), "word kind count documents rank")
     return ThemeDetail(
         own.described(THEME_WORDS),
-        Grid(
-            listed, meanings={"words_of_theme": "The words of its passages of this theme."}
-        ).described(THEME_DOCUMENTS, DOCUMENTS),
+        Grid(listed).described(ThemeInDocument),
         passages_to_read(results, varied[:most]),
         len(typical),
     )

@@ -15,9 +15,9 @@ class HitRow(TypedDict):
     slice: columns.SliceName
     document: columns.DocumentName
     year: columns.Year
-    left: Annotated[str, "The text before the hit."]
-    match: Annotated[str, "The hit, as it is written."]
-    right: Annotated[str, "The text after the hit."]
+    left: Annotated[str, "before", "The text before the hit."]
+    match: Annotated[str, "hit", "The hit, as it is written."]
+    right: Annotated[str, "after", "The text after the hit."]
     citation: Annotated[str, "How the hit is cited, with its page if the source has pages."]
 
 
@@ -37,7 +37,7 @@ class RateRow(TypedDict):
     hits: Hits
     documents: HitDocuments
     words: Annotated[int, "The number of words in the group's documents or passages."]
-    per_million: Annotated[float | None, "The hits in a million words."]
+    per_million: Annotated[float | None, "per million words", "The hits in a million words."]
 
 
 class BreakdownRow(TypedDict):
@@ -48,14 +48,20 @@ class BreakdownRow(TypedDict):
     second_group: Annotated[str, "The value of the second field."]
     hits: Hits
     documents: HitDocuments
-    all_documents: Annotated[int, "The number of documents in the group, with hits or without."]
+    all_documents: Annotated[
+        int, "of all documents", "The number of documents in the group, with hits or without."
+    ]
     words: Annotated[int, "The number of words in the group's documents or passages."]
-    per_million: Annotated[float | None, "The hits in a million words."]
+    per_million: Annotated[float | None, "per million words", "The hits in a million words."]
     per_million_low: Annotated[
-        float | None, "The lower end of the rate's 95% interval. A single document gives none."
+        float | None,
+        "95% low",
+        "The lower end of the rate's 95% interval. A single document gives none.",
     ]
     per_million_high: Annotated[
-        float | None, "The upper end of the rate's 95% interval. A single document gives none."
+        float | None,
+        "95% high",
+        "The upper end of the rate's 95% interval. A single document gives none.",
     ]
 
 
@@ -80,10 +86,15 @@ class CollocateRow(TypedDict):
         "Whether it describes the hit, describes a noun that belongs to it (indirect), or is near "
         "it, in the same sentence.",
     ]
-    count: Annotated[int, "The number of hits that have it in this relation."]
+    count: Annotated[int, "hits", "The number of hits that have it in this relation."]
     documents: HitDocuments
-    log_dice: Annotated[float | None, "How closely the two go together: 14 if they always do."]
-    written: Annotated[str, "The word as the corpus usually writes it."]
+    log_dice: Annotated[
+        float | None,
+        "strength of the tie",
+        "How closely the two go together, as logDice: 14 if they always do, and 1 less for "
+        "each halving.",
+    ]
+    written: Annotated[str, "as written", "The word as the corpus usually writes it."]
     noun: Annotated[str, "In an indirect description, the noun that has the adjective."]
 
 
@@ -92,47 +103,83 @@ class ContrastRow(TypedDict):
 
     word: columns.Word
     kind: columns.Kind
-    count_a: Annotated[int, "How often the word occurs in A."]
-    count_b: Annotated[int, "How often the word occurs in B."]
-    per_million_a: Annotated[float, "Its occurrences in a million words of A."]
-    per_million_b: Annotated[float, "Its occurrences in a million words of B."]
+    count_a: Annotated[int, "occurrences in A", "How often the word occurs in A."]
+    count_b: Annotated[int, "occurrences in B", "How often the word occurs in B."]
+    per_million_a: Annotated[
+        float, "per million words of A", "Its occurrences in a million words of A."
+    ]
+    per_million_b: Annotated[
+        float, "per million words of B", "Its occurrences in a million words of B."
+    ]
     log_ratio: Annotated[
         float,
+        "doublings in A",
         "How much commoner the word is in A, the first side, by the adjusted rates. Each step of 1 "
         "is a doubling.",
     ]
-    frequency_p: Annotated[float, "The p-value of the difference in frequency."]
+    frequency_p: Annotated[
+        float, "frequency: p-value", "The p-value of the difference in frequency."
+    ]
     frequency_q: Annotated[
-        float, "The false discovery rate at which the difference in frequency is significant."
+        float,
+        "frequency: false discovery rate",
+        "The false discovery rate at which the difference in frequency is significant.",
     ]
-    usage_distance: Annotated[float, "The cosine distance of its contexts, high for any rare word."]
-    usage_excess: Annotated[float, "The distance of its contexts, less what chance gives."]
-    usage_p: Annotated[float, "The p-value of the change of usage."]
+    usage_distance: Annotated[
+        float,
+        "distance of contexts",
+        "The cosine distance of its contexts, high for any rare word.",
+    ]
+    usage_excess: Annotated[
+        float, "distance beyond chance", "The distance of its contexts, less what chance gives."
+    ]
+    usage_p: Annotated[float, "use: p-value", "The p-value of the change of usage."]
     usage_q: Annotated[
-        float, "The false discovery rate at which the change of usage is significant."
+        float,
+        "use: false discovery rate",
+        "The false discovery rate at which the change of usage is significant.",
     ]
-    documents_a: Annotated[int, "The number of A's documents in which the word occurs."]
-    documents_b: Annotated[int, "The number of B's documents in which the word occurs."]
-    context_a: Annotated[str, "Words that stand near it more in A."]
-    context_b: Annotated[str, "Words that stand near it more in B."]
+    documents_a: Annotated[
+        int, "documents in A", "The number of A's documents in which the word occurs."
+    ]
+    documents_b: Annotated[
+        int, "documents in B", "The number of B's documents in which the word occurs."
+    ]
+    context_a: Annotated[str, "near it in A", "Words that stand near it more in A."]
+    context_b: Annotated[str, "near it in B", "Words that stand near it more in B."]
     usage_change: Annotated[
-        float, "How far its contexts differ in A and B: about 0 by chance, near 1 if unrelated."
+        float,
+        "difference in use",
+        "How far its contexts differ in A and B: about 0 by chance, near 1 if unrelated.",
     ]
     adjusted_per_million_a: Annotated[
         float,
+        "adjusted rate in A",
         "Its rate in A if both sides had the same mix of the fields that they are compared within. "
         "Without such fields it is the plain rate.",
     ]
-    adjusted_per_million_b: Annotated[float, "Its rate in B at that same mix."]
-    selection_a: Annotated[str, "The conditions that select A."]
-    selection_b: Annotated[str, "The conditions that select B."]
-    within: Annotated[str, "The fields within whose values the sides are compared, if any."]
-    total_documents_a: Annotated[int, "The number of A's documents that are compared."]
-    total_documents_b: Annotated[int, "The number of B's documents that are compared."]
-    total_words_a: Annotated[int, "The number of words of A that are compared."]
-    total_words_b: Annotated[int, "The number of words of B that are compared."]
-    left_out_a: Annotated[int, "A's documents that are left out, having no like in B."]
-    left_out_b: Annotated[int, "B's documents that are left out, having no like in A."]
+    adjusted_per_million_b: Annotated[
+        float, "adjusted rate in B", "Its rate in B at that same mix."
+    ]
+    selection_a: Annotated[str, "selection A", "The conditions that select A."]
+    selection_b: Annotated[str, "selection B", "The conditions that select B."]
+    within: Annotated[
+        str, "compared within", "The fields within whose values the sides are compared, if any."
+    ]
+    total_documents_a: Annotated[
+        int, "all documents of A", "The number of A's documents that are compared."
+    ]
+    total_documents_b: Annotated[
+        int, "all documents of B", "The number of B's documents that are compared."
+    ]
+    total_words_a: Annotated[int, "all words of A", "The number of words of A that are compared."]
+    total_words_b: Annotated[int, "all words of B", "The number of words of B that are compared."]
+    left_out_a: Annotated[
+        int, "left out of A", "A's documents that are left out, having no like in B."
+    ]
+    left_out_b: Annotated[
+        int, "left out of B", "B's documents that are left out, having no like in A."
+    ]
 
 
 HITS = Table("search", "The hits of a search", HitRow)

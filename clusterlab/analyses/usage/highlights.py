@@ -90,7 +90,10 @@ def listed_words(results: Results, text: Compared, which: Which, kind: Kind = ""
             name: _with_names(text, *names) for name, text in {**grid.meanings, **hints}.items()
         },
         caption=f"{kind_title(kind)} {title}. {comparison.description} {text.warning}".strip(),
-        headings=_headings(comparison),
+        headings={
+            **{name: _with_names(text, *names) for name, text in grid.headings.items()},
+            **_headings(comparison),
+        },
         constants=denominators(comparison),
     )
 

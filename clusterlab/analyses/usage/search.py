@@ -116,7 +116,7 @@ def note_on(results: Results, search: Search) -> str:
     word = word_meant(results, search.query)
     if not search.word and word and word in texts_of(results).running.rows:
         count = len(found(results, replace(search, word=word)).starts)
-        if count != sum(one.hits for one in every):
+        if count and count != sum(one.hits for one in every):
             sentences.append(
                 f"The tables count “{results.written(word)}” {counted(count, 'time')}, since they "
                 "divide the text into words and names as the models do."
