@@ -30,7 +30,7 @@ from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.figures import printed
 from clusterlab.output.grids import GridSource, grids_in
 from clusterlab.output.pictures import Chart, FigureOptions
-from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, printed_table
+from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, TableDesign, printed_table
 from clusterlab.project.citations import citation_of_quotation
 from clusterlab.project.clippings import Clipping, MadeItem, ReportItem
 from clusterlab.project.results import Results
@@ -153,12 +153,13 @@ def _refreshed(
     return fresh
 
 
-def design(results: Results, clipping: Clipping) -> tuple[Chart, FigureOptions] | TableChoice:
+def design(results: Results, clipping: Clipping) -> tuple[Chart, FigureOptions] | TableDesign:
     """What the user can change of an item: a figure's chart and look, or a table's choice."""
     with suppress(UnknownRecipe):
         recipe = following_themes(results, read_recipe(clipping.recipe))[0]
         if recipe.table:
-            return recipe.table
+            grid = dict(grids_in(call_of(recipe)(results)))[tuple(recipe.part)]
+            return TableDesign(recipe.table, {n: grid.heading(n) for n in recipe.table.offered})
         if isinstance(chart := call_of(recipe), Chart):
             return chart, _look(recipe)
     raise ClusterLabError("This item cannot be made again. Add it anew from its page.")

@@ -8,6 +8,7 @@ from clusterlab.actions.recipes import Recipe
 from clusterlab.analyses.themes.selection import selected
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.errors import counted
+from clusterlab.output.selections import in_words
 from clusterlab.project.results import Results
 
 
@@ -35,7 +36,8 @@ def basis(results: Results, recipe: Recipe) -> str:
         sentences.append(f"The theme is “{themes_of(results).labels[theme]}”.")
     for conditions in _selections(recipe):
         text = selected(results, conditions)
-        name = f"The text of {'; '.join(conditions)}" if conditions else "The whole corpus"
+        selection = in_words("; ".join(conditions))
+        name = f"The text of {selection}" if conditions else "The whole corpus"
         words, documents = int(text.sizes.sum()), len(np.unique(text.documents))
         sentences.append(
             f"{name} has {counted(words, 'word')} in {counted(documents, 'document')}."

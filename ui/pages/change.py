@@ -23,10 +23,10 @@ from ..widgets.within import WithinButton
 from .page import TextPage, ViewState
 
 _KINDS: list[tuple[str, Kind]] = [
-    ("Content words", ""),
+    ("Names, adjectives, nouns, verbs", ""),
     ("Names", "names"),
     ("Adjectives", "adjectives"),
-    ("Other words", "other"),
+    ("All but names and adjectives", "other"),
 ]
 
 
@@ -60,8 +60,10 @@ class ChangePage(TextPage):
         self.basis, self.message = label(), Banner()
         self.view = Choice[Which]("Which words", self._list_words)
         self.kind = Choice("Kind of word", self._list_words, _KINDS)
-        whole = button("Save all…", self._save_contrast, "Every word and column of this contrast.")
-        self.words = Table(session, "contrast", self.view, self.kind, whole)
+        self.save_all = button(
+            "Save all words…", self._save_contrast, "Every word and column of this comparison."
+        )
+        self.words = Table(session, "contrast", self.view, self.kind, self.save_all)
         self.words.view.selectionModel().currentChanged.connect(self._cell_picked)
         self.figure = FigureView(session, "Keywords")
         self.figure.chosen.connect(lambda bar: self._show_keyword(*bar))
@@ -111,6 +113,7 @@ class ChangePage(TextPage):
         session.contraster.drop(self)
         session.viewer.drop(self.words)
         self.words.show_error("")
+        self.save_all.setEnabled(False)
         self.figure.draw(None)
         self.basis.clear()
         self.lines_note.clear()
@@ -118,7 +121,8 @@ class ChangePage(TextPage):
         self.beside.offer([("with any word", "")])
         if not (a and b):
             self.message.say(
-                "Choose two sets of documents: slices, years such as 1946-1991, or country=USA."
+                "Choose two selections of documents, such as 1950s, 1946-1991 or country=USA. "
+                "The … beside each box lists what the corpus has."
             )
             return
         self.message.say(
@@ -138,10 +142,11 @@ class ChangePage(TextPage):
     def _show_overview(self, overview: Overview) -> None:
         self._compared = compared = overview.comparison
         self.basis.setText(compared.description)
+        self.save_all.setEnabled(True)
         remedy = "Compare like with like", partial(self._compare_within, overview.remedy)
         self.message.say(overview.warning, "warning", remedy if overview.remedy else None)
         if compared.omissions:
-            self.lines_note.setText("The lines include the documents left out.")
+            self.lines_note.setText("These lines also come from the documents left out.")
         self._name_sides(compared.a.name, compared.b.name)
         self._list_words()
 
@@ -206,7 +211,7 @@ class ChangePage(TextPage):
 
     def _save_contrast(self) -> None:
         compared = self._compared
-        if compared and (path := dialogs.new_file(self, "Save the contrast", "contrast", "csv")):
+        if compared and (path := dialogs.new_file(self, "Save the comparison", "contrast", "csv")):
             sides = compared.a.conditions, compared.b.conditions
             asked = query(usage.answers.differences, *sides, within=compared.within)
             self.session.save_answer(asked, path)

@@ -13,7 +13,7 @@ from clusterlab.actions.replies import Outline
 from clusterlab.analyses.description import query
 from clusterlab.errors import ClusterLabError, counted
 from clusterlab.output.pictures import Chart, FigureOptions
-from clusterlab.output.table_choice import TableChoice
+from clusterlab.output.table_choice import TableChoice, TableDesign
 from clusterlab.project.clippings import Clipping, MadeItem, ReportItem
 from clusterlab.project.folder import ProjectFolder
 
@@ -95,7 +95,7 @@ class ReportPage(ResultsPage):
 
         self._body = split((column(self.items, row(*moving)), 1), (self.editor, 3))
         saving = self.word_button, self.html_button
-        top = row("Report", self.report_title, *saving, grow=self.report_title)
+        top = row("Title of the report", self.report_title, *saving, grow=self.report_title)
         layout = column(top, self.summary, self.empty, self._body, grow=self._body)
         layout.setStretchFactor(self.empty, 1)
         self.set_body(layout)
@@ -124,7 +124,7 @@ class ReportPage(ResultsPage):
         if due := [one for one in self._clippings if _key(one) not in self._checked]:
             session, check = self.session, query(report_items.check_all, due)
             failed = partial(self.summary.say, kind="error")
-            session.ask(self, check, self._show_checks, failed, session.reporter)
+            session.ask(self, check, partial(self._show_checks, due), failed, session.reporter)
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Save what has been typed."""
@@ -145,8 +145,9 @@ class ReportPage(ResultsPage):
         self.session.reporter.drop(self)
         self.invalidate()
 
-    def _show_checks(self, checks: list[ReportItem]) -> None:
-        self._checked |= {_key(one.clipping): one for one in checks}
+    def _show_checks(self, items: list[Clipping], checks: list[ReportItem]) -> None:
+        # By the saved items, since a quotation that is cited anew comes back with another recipe.
+        self._checked |= dict(zip(map(_key, items), checks, strict=True))
         self._list()
 
     def _state(self, item: Clipping) -> ReportItem | None:
@@ -168,7 +169,7 @@ class ReportPage(ResultsPage):
             self.items.clear()
             for one, state in zip(self._clippings, states, strict=True):
                 numbers[one.kind] += 1
-                number = f" {numbers[one.kind]}" if one.kind in ("figure", "table") else ""
+                number = "" if one.kind == "paragraph" else f" {numbers[one.kind]}"
                 name = one.title or one.quotation or one.caption
                 name = name if len(name) < 90 else f"{name[:88]}…"
                 mark = _MARKS.get(state.state, "") if state else "Checking…"
@@ -270,9 +271,9 @@ class ReportPage(ResultsPage):
     def _redesign(self) -> None:
         item = self._clippings[self._at]
 
-        def arrived(design: tuple[Chart, FigureOptions] | TableChoice) -> None:
+        def arrived(design: tuple[Chart, FigureOptions] | TableDesign) -> None:
             changed = partial(self._refresh, [item])
-            if isinstance(design, TableChoice):
+            if isinstance(design, TableDesign):
                 TableDialog(self, design, changed).open()
             else:
                 dialog = FigureDialog(self.session, *design, changed, self)

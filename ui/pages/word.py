@@ -193,7 +193,7 @@ class WordPage(TextPage):
         )
         if searches and as_table and not on_profile:
             counted = "Hits of " + " and ".join(f"“{one.query}”" for one in searches)
-            self.counts.caption = table_caption(counted, (by, second), searches[0].within)
+            self.counts.caption = table_caption(counted, (by, second))
             self.counts.ask(query(usage.rates.rate_grid, searches, by, second))
         if searches and on_profile:
             asked = query(usage.profile.profile, searches, by, self.model.value)

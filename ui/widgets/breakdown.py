@@ -43,11 +43,7 @@ class BreakdownChoice(QWidget):
         self._changed()
 
 
-def table_caption(counted: str, fields: Sequence[str], within: Sequence[str]) -> str:
-    """The caption of a table of something that is `counted` by some fields, in a selection."""
+def table_caption(counted: str, fields: Sequence[str]) -> str:
+    """The title of a table of something that is `counted` by some fields."""
     by = " and ".join(name for name in fields if name not in ("", "all"))
-    scope = "; ".join(within) or "the whole corpus"
-    return (
-        f"{counted}{f' by {by}' * bool(by)}, in {scope}, with the documents and words that each "
-        "row rests on, and 95% intervals"
-    )
+    return f"{counted}{f' by {by}' * bool(by)}, with 95% intervals"

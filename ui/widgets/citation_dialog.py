@@ -93,6 +93,7 @@ class CitationDialog(QDialog):
             self._session.corrections.cite_by(
                 "" if self._checked == self._default else self._checked
             )
+            self._session.status_message.emit("All quotations are now cited in this way.")
             self.accept()
 
 

@@ -100,8 +100,7 @@ class FigureView(QWidget):
             self._session.status_message.emit(_NO_FIGURE)
 
     def _add_to_report(self, chart: Chart, options: FigureOptions) -> None:
-        title = options.title or self.accessibleName()
-        add_figure(self._session, title, chart, options, self._of_results)
+        add_figure(self._session, options.title, chart, options, self._of_results)
 
     def _marked_in(self, options: FigureOptions) -> FigureOptions:
         """A copy of the figure's options that marks the hotspot which is ringed on screen."""

@@ -124,6 +124,7 @@ class FigureDialog(QDialog):
         self.caption = named(QPlainTextEdit(readOnly=True), "Caption")
         self.caption.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 12)
         self.copy_button = button("Copy caption", self._copy_caption)
+        self.copy_button.setEnabled(False)
         self.report_button = button("Add to the report", self.add)
         self.save_button = button(
             "Save…",
@@ -201,13 +202,17 @@ class FigureDialog(QDialog):
         self.preview.centimetres = self.size_boxes[0].value()
         self.preview.update()
         self.caption.setPlainText(figure.caption)
+        self.copy_button.setText("Copy caption")
+        self.copy_button.setEnabled(True)
         self.warning.say(" ".join(figure.warnings), "warning")
         self._offer("Horizontal axis", self.x_labels, figure.x_labels, self._given.x_labels)
         self._offer("Vertical axis", self.y_labels, figure.y_labels, self._given.y_labels)
         if figure.legend_names and not self.legend_names:
             self._form.addRow("Legend", self.legend_place)
             self.legend_place.show()
-        self._offer("Name", self.legend_names, figure.legend_names, self._given.legend_names)
+        self._offer(
+            "Legend entry", self.legend_names, figure.legend_names, self._given.legend_names
+        )
         self._offer("Heading", self.headings, figure.headings, self._given.headings)
 
     def _offer(
@@ -224,6 +229,7 @@ class FigureDialog(QDialog):
 
     def _copy_caption(self) -> None:
         QApplication.clipboard().setText(self.caption.toPlainText())
+        self.copy_button.setText("Copied")
 
     def _finish(self) -> FigureOptions:
         """Close the dialog, remember its size and colours for the next figure, and give the options."""

@@ -48,7 +48,7 @@ class GroupsDialog(QDialog):
         self.search.textChanged.connect(lambda _: self._list_values())
         self.values = named(QTreeWidget(), "Values")
         self.values.setRootIsDecorated(False)
-        self.values.setHeaderLabels(["Value", "Documents in use", "Group"])
+        self.values.setHeaderLabels(["Value", "Documents", "Group"])
         self.values.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.values.itemChanged.connect(self._ticked)
         self.message, self.summary = Banner(), label(faint=True)

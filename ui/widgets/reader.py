@@ -56,6 +56,9 @@ class Reader(QWidget):
         self.later = small_button("▼", "Later in the document", lambda: self._turn(True))
         close = small_button("✕", "Close the document", self.close_document)
         self.report_button = report_button(self._add_sentence_to_report)
+        self.report_button.setToolTip(
+            tip("Quote this sentence in the report, or the words that you have selected.")
+        )
         copying = self.sentence_button, self.paragraph_button, self.report_button
         self.themes = QMenu(self)
         self.themes.aboutToShow.connect(self.list_themes)
@@ -177,7 +180,8 @@ class Reader(QWidget):
         assert self.excerpt
         sentences = self.excerpt.sentences
         place = self.excerpt.places[sentences.index(self._around(sentences))]
-        add_quotation(self._session, self.quotation(False)[0], place)
+        selected = " ".join(self.text.textCursor().selectedText().split())
+        add_quotation(self._session, selected or self.quotation(False)[0], place)
 
     def _copy_quotation(self, paragraph: bool) -> None:
         text, citation = self.quotation(paragraph)

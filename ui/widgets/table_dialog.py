@@ -14,8 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from clusterlab.output.grids import heading
-from clusterlab.output.table_choice import MOST_PRINTED, TableChoice
+from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, TableDesign
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -24,14 +23,15 @@ class TableDialog(QDialog):
     """Lets the user tick a table's columns and set its length. `done` gets the new choice."""
 
     def __init__(
-        self, parent: QWidget, choice: TableChoice, done: Callable[[TableChoice], object]
+        self, parent: QWidget, design: TableDesign, done: Callable[[TableChoice], object]
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Rows and columns")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        choice = design.choice
         self._choice, self.columns = choice, QListWidget()
         for name in choice.offered:
-            entry = QListWidgetItem(heading(name), self.columns)
+            entry = QListWidgetItem(design.headings[name], self.columns)
             entry.setCheckState(_TICKED if name in choice.columns else _UNTICKED)
         self.rows = QSpinBox(minimum=1, maximum=MOST_PRINTED)
         self.rows.setValue(choice.most)

@@ -250,5 +250,5 @@ class ThemeTabs(QWidget):
             self.chart.draw(chart(charts.shares, *wanted))
             if as_table:
                 what = "The themes' estimated shares of the words"
-                self.shares.caption = table_caption(what, (by, second), self._within)
+                self.shares.caption = table_caption(what, (by, second))
                 self.shares.ask(query(queries.share_grid, *wanted))

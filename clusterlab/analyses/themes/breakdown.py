@@ -7,6 +7,7 @@ import numpy as np
 from clusterlab.analyses.themes.selection import selected
 from clusterlab.corpus import columns
 from clusterlab.errors import ClusterLabError, counted, listed
+from clusterlab.output.selections import in_words
 from clusterlab.project.results import Results
 from clusterlab.text.arrays import Array
 
@@ -60,5 +61,5 @@ def basis(results: Results, within: Sequence[str]) -> str:
     """The text that a count rests on, such as `3,400 words of 12 documents (1950s)`."""
     stretches = selected(results, within)
     number, words = len(np.unique(stretches.documents)), int(stretches.sizes.sum())
-    selection = f" ({'; '.join(within)})" if within else ""
+    selection = f" ({in_words('; '.join(within))})" if within else ""
     return f"{counted(words, 'word')} of {counted(number, 'document')}{selection}"

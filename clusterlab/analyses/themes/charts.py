@@ -16,7 +16,9 @@ from clusterlab.output.palette import theme_colour
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 
-_SHARE = Quantity("share", "Share of the words", FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
+_SHARE = Quantity(
+    "share", "Share of the words", FuncFormatter(lambda share, _: f"{100 * share:.3g}%")
+)
 _MOST_NAMED = 3
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from clusterlab.errors import counted
+from clusterlab.output.selections import in_words
 
 Conditions = tuple[str, ...]
 KINDS = ("names", "adjectives", "other")
@@ -51,7 +52,7 @@ class Comparison:
     @property
     def basis(self) -> str:
         """A sentence with each side's selection, documents and words."""
-        a, b = (f"{side.selection} ({side.size})" for side in (self.a, self.b))
+        a, b = (f"{in_words(side.selection)} ({side.size})" for side in (self.a, self.b))
         return f"Compared{f' within {self.fields}' if self.within else ''}: {a} with {b}."
 
     @property
@@ -59,7 +60,11 @@ class Comparison:
         """A sentence on the documents that are left out. Empty if there are none."""
         if not (total := self.a.left_out + self.b.left_out):
             return ""
-        sides = " and ".join(f"{s.left_out:,} of {s.name}" for s in (self.a, self.b) if s.left_out)
+        sides = " and ".join(
+            f"{side.left_out:,} of {side.name}" if side.left_out < total else side.name
+            for side in (self.a, self.b)
+            if side.left_out
+        )
         reasons = (
             (total - self.blank, f"the other side has none with the same {self.fields}"),
             (self.blank, f"{' or '.join(self.within)} is blank"),

@@ -23,10 +23,10 @@ _USAGE = ["word", "context_a", "context_b", "usage_change", "usage_q", *_COUNTS]
 _TIMES = "times_as_frequent"
 _CONTENT = ("PROPN", "ADJ", "NOUN", "VERB")
 _KIND_TITLES = {
-    "": "Names, adjectives, nouns and verbs",
-    "names": "Names",
-    "adjectives": "Adjectives",
-    "other": "Words other than names and adjectives",
+    "": "names, adjectives, nouns and verbs",
+    "names": "names",
+    "adjectives": "adjectives",
+    "other": "words other than names and adjectives",
 }
 _HEADINGS = {
     _TIMES: "times as\nfrequent",
@@ -74,12 +74,10 @@ def listed_words(results: Results, text: Compared, which: Which, kind: Kind = ""
     if not comparison.within:
         columns = {name: values for name, values in columns.items() if name not in _ADJUSTED}
     names = comparison.a.name, comparison.b.name
-    if which == "usage":
-        title = f"that {names[0]} and {names[1]} use differently"
-    else:
-        title = "commoner in {} than in {}".format(*(names if which == "a" else names[::-1]))
     grid = Grid(columns).where(kept).described(CONTRAST)
-    note = " ".join(filter(None, [selection_rule(grid), adjustment(comparison)]))
+    meaning = "The words near them differ between the two sides." * (which == "usage")
+    note = " ".join(filter(None, [meaning, selection_rule(grid), adjustment(comparison)]))
+    scope = f"Only {kind_title(kind)} are listed."
     contexts = grid.meanings.keys() & {"context_a", "context_b"}
     hints = {name: f"{grid.meanings[name]} Click for their lines." for name in contexts}
     hints[_TIMES] = "The ratio of the two sides' rates, adjusted if like is compared with like."
@@ -89,7 +87,7 @@ def listed_words(results: Results, text: Compared, which: Which, kind: Kind = ""
         meanings={
             name: _with_names(text, *names) for name, text in {**grid.meanings, **hints}.items()
         },
-        caption=f"{kind_title(kind)} {title}. {comparison.description} {text.warning}".strip(),
+        caption=f"{scope} {comparison.description} {text.warning}".strip(),
         headings={
             **{name: _with_names(text, *names) for name, text in grid.headings.items()},
             **_headings(comparison),
@@ -116,12 +114,15 @@ def selection_rule(grid: Grid) -> str:
     if all(q is None for q in q_values):
         return "There are too few documents for a test."
     untested = " A word without q is in too few documents to test." * (None in q_values)
-    return f"The differences are beyond chance (q < {ALPHA}, with documents as units).{untested}"
+    return (
+        f"Each difference is beyond chance (false discovery rate q < {ALPHA}, with documents as "
+        f"the units).{untested}"
+    )
 
 
 def adjustment(comparison: Comparison) -> str:
     """A sentence on what is adjusted, if like is compared with like. Otherwise it is empty."""
-    sentence = f"Differences are adjusted to the same mix of {comparison.fields} on both sides."
+    sentence = f"Both sides are adjusted to the same mix of {comparison.fields}."
     return sentence if comparison.within else ""
 
 

@@ -94,7 +94,7 @@ def _label_axes(canvas: Canvas, axes: Axes, rows: list[Row], comparison: Compari
     doublings = range(0, math.ceil(longest) + 1, step)
     axes.set_xticks(doublings, [f"{2**n:,}" for n in doublings])
     axes.set_xlim(0, max(1, longest * 1.03))
-    axes.set_xlabel("Times as frequent as on the other side")
+    axes.set_xlabel("Times as frequent")
     axes.grid(axis="x")
     axes.tick_params(axis="y", length=0)
     column = "adjusted_per_million" if comparison.within else "per_million"
@@ -113,17 +113,23 @@ def _rounded(rate: float) -> str:
     return f"{rate:,.0f}" if rate >= 10 or not rate else f"{rate:.2g}"
 
 
+def _how_many(shown: int, found: int) -> str:
+    if shown < found:
+        return f"the {shown} strongest of {found:,}"
+    return {0: "none", 1: "the only one", 2: "both"}.get(found, f"all {found}")
+
+
 def _caption(comparison: Comparison, kind: Kind, lists: list[Grid], numbers: Sequence[int]) -> str:
     shown = " and ".join(
-        f"{number} of the {len(grid):,} of {side.name}" if len(grid) else f"none for {side.name}"
+        f"{_how_many(number, len(grid))} for {side.name}"
         for side, grid, number in zip((comparison.a, comparison.b), lists, numbers, strict=True)
     )
     return " ".join(
         [
-            f"Keywords with the highest ratios ({kind_title(kind).lower()}): {shown}.",
+            f"Keywords among the {kind_title(kind)}: {shown}.",
             comparison.description,
-            "A bar is the ratio of the word's rates, on a logarithmic scale, with half an "
-            "occurrence added to each side. The rates per million words stand at the right.",
+            "A bar is the ratio of the word's rate to that on the other side, on a logarithmic "
+            "scale, with half an occurrence added to each. The rates stand at the right.",
             selection_rule(max(lists, key=len)),
             adjustment(comparison),
         ]

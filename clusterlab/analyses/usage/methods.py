@@ -16,11 +16,12 @@ from clusterlab.corpus.columns import normalised
 from clusterlab.corpus.groups import Grouping, value_key
 from clusterlab.errors import listed
 from clusterlab.output.section import Section
+from clusterlab.output.selections import in_words
 from clusterlab.project.results import Results
 from clusterlab.statistics.significance import ALPHA
 
 _Arguments = Sequence[Mapping[str, Any]]
-_MOST_LISTED = 60
+_MOST_LISTED = 250
 _NAMING_FIELDS = ("a", "b", "within", "per", "by", "second", "searches")
 """The arguments that can hold a field's name or a selection."""
 
@@ -62,13 +63,18 @@ def _groups(results: Results, arguments: _Arguments) -> Iterator[str]:
     for name, conditions in results.folder.corrections().selections.items():
         if value_key(name) in named:
             used += conditions
-            yield f"“{name}” stands for the text with {' and '.join(conditions)}."
+            yield f"“{name}” stands for the text with {_selection(conditions)}."
     used += [*settings.filters, settings.slice_by.partition("column:")[2]]
     fields = {normalised(re.split(r"!?=", text)[0]) for text in used}
     for name, grouping in results.groups.items():
         if normalised(name) in fields:
             yield f"We grouped the documents by {grouping.source} to make the field “{name}”:"
             yield f"{_members(grouping)}. Any other document is in no group."
+
+
+def _selection(conditions: Sequence[str]) -> str:
+    joint = ", and " if any(" or " in in_words(one) for one in conditions) else " and "
+    return in_words(joint.join(conditions))
 
 
 def _members(grouping: Grouping) -> str:
@@ -86,7 +92,7 @@ def _in_words(search: Search) -> str:
         f"only as “{search.form}”" if search.form else "",
         f"{reach} “{search.near}”" if search.near else "",
         f"with the word “{search.related[1]}”" if search.related else "",
-        f"in {' and '.join(search.within)}" if search.within else "",
+        f"in {_selection(search.within)}" if search.within else "",
     ]
     limits = ", ".join(filter(None, conditions))
     return f"“{search.query}”" + f" ({limits})" * bool(limits)
@@ -135,7 +141,7 @@ def _comparisons(results: Results, arguments: _Arguments) -> Iterator[str]:
     asked = dict.fromkeys(tuple(tuple(one.get(n, ())) for n in ("a", "b", "within")) for one in own)
     comparisons = [compared(results, *one).comparison for one in asked]
     for one in comparisons:
-        a, b = (f"{' and '.join(side.conditions)} ({side.size})" for side in (one.a, one.b))
+        a, b = (f"{_selection(side.conditions)} ({side.size})" for side in (one.a, one.b))
         within = f", within each value of {one.fields}" if one.within else ""
         yield f"We compared {a} with {b}{within}. {one.omissions}".strip()
     stratified = any(one.within for one in comparisons)

@@ -63,8 +63,7 @@ def draw_estimates(
         mark = "point" if in_time else "bar"
         notes.append(f"A hollow {mark} rests on one document, and has no interval.")
     canvas.footnote(*notes, left_out)
-    units = " Intervals take documents as the units." * any(one.low is not None for one in drawn)
-    canvas.describe(about + units, (one.row for one in drawn))
+    canvas.describe(about, (one.row for one in drawn))
 
 
 def _changed(

@@ -132,7 +132,7 @@ def interval_note(drawn: list[Estimate], marks: str, cut: bool) -> str:
     """The sentence on what the intervals look like, if there are any."""
     if all(one.low is None for one in drawn):
         return ""
-    return f"{marks} are 95% intervals{', cut at the edge' * cut}."
+    return f"{marks} are 95% intervals{', cut at the edge' * cut}, with documents as the units."
 
 
 def bounds(estimates: list[Estimate]) -> np.ndarray:
