@@ -125,7 +125,7 @@ class CorrectionsEditor:
         if not self.save():
             return False
         try:
-            for clipping, picture in items:
+            for clipping, picture, _ in items:
                 if picture:
                     folder.clippings.mkdir(exist_ok=True)
                     with atomic_write(folder.clippings / clipping.picture, "wb") as file:

@@ -105,6 +105,21 @@ def test_black_and_white_has_no_colour_and_keeps_every_series_apart():
     assert [one.get_marker() for one in kept[-1].legends[0].legend_handles] == markers
 
 
+def test_bands_that_overlap_are_a_grey_one_and_a_dashed_outline():
+    bands = []
+
+    def two_bands(canvas, results):
+        curves(canvas, results, NAMES[:2])
+        for number in (0, 1):
+            fill = canvas.figure.axes[0].fill_between
+            bands.append(fill([1950, 1980], 0, 2, color=cluster_colour(number), alpha=0.2, lw=0))
+
+    written(chart(two_bands), FigureOptions(black_and_white=True))
+    grey, outline = bands[-2:]
+    assert len(grey.get_facecolor()) and not len(outline.get_facecolor())
+    assert outline.get_linewidth()[0] > 0 and outline.get_linestyle()[0][1]
+
+
 def test_a_size_that_is_too_small_is_named_with_one_that_fits():
     def names(canvas, _):
         canvas.figure.subplots().barh([f"Country {letter}gy" for letter in "ABCDEFGHIJKLMNOP"], 1)

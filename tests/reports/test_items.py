@@ -22,6 +22,7 @@ from clusterlab.analyses.usage.replies import Search
 from clusterlab.errors import ClusterLabError
 from clusterlab.output.grids import Grid, GridSource
 from clusterlab.output.pictures import FigureOptions, chart
+from clusterlab.output.selections import in_words
 from clusterlab.output.table_choice import TableChoice, printed_table, row_names, usual_columns
 from clusterlab.project.clippings import Clipping
 from clusterlab.project.folder import ProjectFolder
@@ -233,6 +234,18 @@ def test_a_long_wide_table_is_cut_for_paper_and_says_how():
     cells, extent, _ = printed_table(grid, choice, AsWritten())
     assert cells["word"] == [f"w{n}" for n in range(199, 179, -1)]
     assert extent == "The first 20 of 111 rows that contain “w1”. In descending order of n14."
+
+
+def test_a_tiny_q_is_printed_as_journals_print_it():
+    grid = Grid({"frequency_q": [5e-13, 0.02, None], "rate": [0.0005] * 3})
+    choice = TableChoice(list(grid.columns), list(grid.columns))
+    q_values, rates = printed_table(grid, choice, AsWritten()).cells.values()
+    assert (q_values, rates[0]) == (["<0.001", "0.020", ""], "0.0005")
+
+
+def test_a_caption_has_words_for_the_signs_of_a_selection():
+    assert in_words("1950s|1980s; bloc!=East,West") == "1950s or 1980s; bloc is not East or West"
+    assert in_words("theme=debt, trade; fine=1,000") == "theme=debt, trade; fine=1,000"
 
 
 def test_selected_rows_are_found_by_name_wherever_they_have_moved():

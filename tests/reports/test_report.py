@@ -134,6 +134,20 @@ def test_an_item_that_is_out_of_date_or_lost_is_marked(plain):
     assert [len(one.find_class("warning")) for one in page.iter("figure")] == [0, 1]
 
 
+def test_an_item_that_could_not_be_checked_says_so(plain):
+    item = ReportItem(Clipping("Old", table={"a": ["1"]}), "unchecked", "It has no record.")
+    word, page = written(plain, [item])
+    assert styled(word, "Warning") == ["Not checked. It has no record."]
+    assert "Not checked. It has no record." in page.text_content()
+
+
+def test_a_table_that_is_a_little_too_wide_is_set_smaller_and_stays_whole(plain):
+    table = {f"rate{n}": ["12,345.6"] for n in range(10)}
+    (whole,) = written(plain, [Clipping("Rates", table=table)])[0].tables
+    assert len(whole.columns) == 10 and sum(one.width.cm for one in whole.columns) < 16.02
+    assert 7 <= whole.cell(1, 0).paragraphs[0].runs[0].font.size.pt < 8.5
+
+
 def test_a_wide_table_is_divided_to_fit_a4_and_a_long_one_is_cut(plain):
     table = {"slice": ["1850s"] * 130, "word": [f"word{n}" for n in range(130)]}
     table |= {f"measure{n}": ["1,234,567"] * 130 for n in range(11)}

@@ -2,7 +2,7 @@
 
 import pytest
 from made import Themes
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QSettings, Qt
 
 from clusterlab.project.folder import ProjectFolder
 from ui.widgets.figure_dialog import FigureDialog
@@ -98,6 +98,36 @@ def test_outdated_items_are_marked_and_refreshed_in_one_step(user, project, tmp_
     user.window.undo_action.trigger()
     user.settle()
     assert saved(project) == before and page.summary.isVisible()
+
+
+@pytest.mark.slow
+def test_selected_words_are_quoted_and_follow_a_new_citation_pattern(user, project, themes):
+    user.open(project)
+    word, typed = user.page("Word"), themes.themes[0][0][0]
+    user.type(word.entry, typed)
+    user.settle()
+    word.lines.view.selectRow(0)
+    user.settle()
+    assert word.lines.reader.text.find(typed)
+    user.click(word.lines.reader.report_button)
+    user.settle()
+    user.session.corrections.cite_by("Archive 77, {document}")
+    page = user.page("Report")
+    assert page.items.item(0).text().lower() == f"quotation 1: {typed}".lower()
+    assert page.editor.caption.toPlainText().startswith("Archive 77, ")
+
+
+@pytest.mark.slow
+def test_a_figure_is_added_at_the_last_size_with_a_warning_if_that_is_too_small(user, project):
+    user.open(project)
+    word = user.page("Word")
+    user.type(word.entry, "; ".join(one[0][0] for one in Themes().themes))
+    for side in ("width", "height"):
+        QSettings().setValue(f"figure/{side}", 4)
+    word.frequency.clip()
+    user.settle()
+    assert saved(project)[0].width_cm == 4
+    assert "At 4 × 4 cm" in user.errors.pop()
 
 
 @pytest.mark.slow

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from clusterlab.analyses.themes.selection import named_themes
+from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.analyses.usage.relations import FARTHEST
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.sides import compared
@@ -144,6 +146,11 @@ def _comparisons(results: Results, arguments: _Arguments) -> Iterator[str]:
         a, b = (f"{_selection(side.conditions)} ({side.size})" for side in (one.a, one.b))
         within = f", within each value of {one.fields}" if one.within else ""
         yield f"We compared {a} with {b}{within}. {one.omissions}".strip()
+    sides = [side.conditions for one in comparisons for side in (one.a, one.b)]
+    if numbers := sorted({n for side in sides for n in named_themes(results, side) or ()}):
+        labels = themes_of(results).labels
+        names = "; ".join(f"{number}, “{labels[number]}”" for number in numbers)
+        yield f"The passages were those of the theme{'s' * (len(numbers) > 1)} {names}."
     stratified = any(one.within for one in comparisons)
     if stratified:
         yield (
