@@ -8,8 +8,20 @@ from clusterlab.output.palette import DARK, LIGHT, Palette
 
 SCHEMES = ("System", "Light", "Dark")
 _TINTS = {
-    LIGHT: {"info": "#E3EFFA", "warning": "#FFF1CC", "error": "#FCE0DC", "good": "#DCF2E6"},
-    DARK: {"info": "#22384D", "warning": "#4A3D16", "error": "#552723", "good": "#1D4030"},
+    LIGHT: {
+        "info": "#E3EFFA",
+        "warning": "#FFF1CC",
+        "error": "#FCE0DC",
+        "good": "#DCF2E6",
+        "news": "#9CCBF0",
+    },
+    DARK: {
+        "info": "#22384D",
+        "warning": "#4A3D16",
+        "error": "#552723",
+        "good": "#1D4030",
+        "news": "#1F5C8A",
+    },
 }
 
 
@@ -21,7 +33,7 @@ def current() -> Palette:
 
 
 def tint(kind: str) -> str:
-    """The background colour, as #RRGGBB, of an `info`, `warning`, `error` or `good` message."""
+    """The background colour, as #RRGGBB, of an `info`, `warning`, `error`, `good` or `news` message."""
     return _TINTS[current()][kind]
 
 

@@ -63,10 +63,14 @@ class CorrectionsEditor:
         spellings, written = self.choices.spellings, self._session.written
         first, *rest = (spellings.get(word, word) for word in words)
         moved = {word: first if form in rest else form for word, form in spellings.items()}
-        self.correct(spellings=moved | {word: first for word in rest if word != first})
+        merged = moved | {word: first for word in rest if word != first}
         names = listed(map(written, words[1:]))
+        if merged == spellings:
+            self._session.status_message.emit("Nothing changed: these words are merged already.")
+            return
+        self.correct(spellings=merged)
         self._session.status_message.emit(
-            f"{names} will count as {written(first)} once you update the results."
+            f"{names} will count as {written(first)} once you update the results. Undo takes that back."
         )
 
     def correct_characters(self, document: str, changes: CharacterCorrections | None) -> None:
@@ -89,7 +93,7 @@ class CorrectionsEditor:
         """Add an item to the end of the report."""
         added = structs.replace(item.clipping, title=title)
         if self._save_pictures([item]) and self.edit_report(lambda items: [*items, added]):
-            self._session.status_message.emit("Added to the report. It is listed under Export.")
+            self._session.status_message.emit("Added to the report. It is on the Report page.")
 
     def refresh_items(self, made: Sequence[tuple[Clipping, MadeItem]]) -> bool:
         """Replace items by their new forms, in one step that can be undone."""

@@ -190,6 +190,7 @@ class Session(ProjectState):
         self.project, self.outline = str(folder.path), None
         if earlier.exists():
             self.corrections.copy_from(earlier)
+        self.status_message.emit(f"The project is now kept in {self.project}.")
         self.settings_changed.emit()
         self.results_changed.emit()
 
@@ -229,6 +230,7 @@ class Session(ProjectState):
                     self.further[name] = inputs.settings
                     self.settings = self.settings.with_reading(inputs.reading or self.settings)
         self.corrections.restore(**fields)
+        self.status_message.emit("Settings and corrections are again those of these results.")
         if self.preview and settings.reading() != self.settings.reading():
             self.read()
 

@@ -46,7 +46,8 @@ from .pages.words import WordsPage
 from .runner import Runner
 from .session import Session
 from .state import first_results
-from .widgets.basics import Banner, label, panel, row
+from .widgets.basics import Banner, Changing, panel, row
+from .widgets.status_line import StatusLine
 
 QUESTIONS: dict[str, tuple[type[Page], ...]] = {
     "Which texts?": (StartPage, CorpusPage, WordsPage),
@@ -65,7 +66,8 @@ QUESTIONS: dict[str, tuple[type[Page], ...]] = {
 """The entries of the sidebar, each with the pages that are its tabs."""
 _KEYS = QKeySequence.StandardKey
 _ABOUT = (
-    f"ClusterLab {__version__}, under the MIT licence. The method is that of Bihani and Rayz (2020). "
+    f"ClusterLab {__version__}, under the MIT licence. Its comparison of models follows "
+    "Bihani and Rayz (2020). "
     "“What is this?” explains each view, and F1 opens the manual."
 )
 
@@ -87,8 +89,7 @@ class MainWindow(QMainWindow):
         self.navigation = Navigation(session, entries, [self.error, self.unfinished])
         self.go = self.navigation.go
         self.setCentralWidget(panel(row(self.navigation), 8))
-        self.status, self.progress = label(wrap=False), QProgressBar(maximum=1000)
-        self.status.setMinimumWidth(1)
+        self.status, self.progress = StatusLine(), QProgressBar(maximum=1000)
         self.progress.setAccessibleName("Progress of the run")
         self.progress.setFixedWidth(240)
         self.statusBar().addWidget(self.status, 1)
@@ -97,7 +98,7 @@ class MainWindow(QMainWindow):
 
         self.runner.finished.connect(self._show_results)
         session.failed.connect(self._show_error)
-        session.status_message.connect(self.status.setText)
+        session.status_message.connect(self.status.say)
         session.opened.connect(lambda: self.error.say(""))
         for signal in (session.settings_changed, session.results_changed, self.runner.changed):
             signal.connect(self._show_state)
@@ -198,6 +199,8 @@ class MainWindow(QMainWindow):
     def _copy_from_focus(self) -> None:
         if copy := getattr(self.focusWidget(), "copy", None):
             copy()
+        else:
+            self.status.say("To copy, first select some text or some cells of a table.")
 
     def _copy_command(self) -> None:
         session = self.session
@@ -206,10 +209,10 @@ class MainWindow(QMainWindow):
             where = session.corpus, session.project, session.settings
             command = quoted(arguments_for(analysis, session.settings_of(analysis), *where))
             QApplication.clipboard().setText(command)
-            self.status.setText(f"Copied: {command}")
+            self.status.say(f"Copied: {command}")
 
     def _show_error(self, message: str) -> None:
-        self.status.clear()
+        self.status.say("")
         self.error.say(message, "error", ("Close", self.error.hide))
 
     def _show_state(self) -> None:
@@ -228,7 +231,7 @@ class MainWindow(QMainWindow):
             if stopped
             else "",
             "info",
-            ("Go back to them", session.revert),
+            Changing("Go back to them", session.revert),
         )
 
     def _run_changed(self) -> None:
@@ -236,7 +239,7 @@ class MainWindow(QMainWindow):
             self.error.say("")
         self.progress.setValue(0)
         self.progress.setFormat("Starting…")
-        self.status.setText("" if self.runner.went_wrong else self.runner.outcome)
+        self.status.say("" if self.runner.went_wrong else self.runner.outcome)
         if self.runner.went_wrong and not self.pages["Run"].isVisible():
             self._show_error(self.runner.outcome)
 

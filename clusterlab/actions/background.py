@@ -10,7 +10,6 @@ from clusterlab.analyses.description import ForecastInputs
 from clusterlab.analyses.registry import BY_NAME
 from clusterlab.corpus.catalogue import check_usable
 from clusterlab.corpus.documents import Document
-from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.errors import ClusterLabError, worded
 from clusterlab.jobs.executors import working_cores
 from clusterlab.jobs.scratch import scratch_scheduler
@@ -25,7 +24,7 @@ from clusterlab.progress import Event, ignore
 from clusterlab.project.choices import Choices
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.options import BaseSettings
-from clusterlab.project.presets import PRESETS
+from clusterlab.project.plans import PLANS, plan_changes
 from clusterlab.project.settings import Settings
 from clusterlab.text.tokens import Passage, join_passages
 
@@ -51,7 +50,7 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
         Grid.of(listed[[*listed.columns.drop("source"), "source"]]).described(
             DOCUMENTS, others=DOCUMENTS.further_columns
         ),
-        Grid.of(tables.problems(catalogue)).described(PROBLEMS),
+        Grid.of(tables.with_skipped(tables.problems(catalogue), listed)).described(PROBLEMS),
         catalogue.sizes(),
         list(dict.fromkeys([*catalogue.columns, *filter(None, [settings.text_column])])),
         catalogue.fields(),
@@ -81,23 +80,15 @@ def text_as_read(corpus: str, settings: Settings, scratch: str, identity: str) -
 
 def forecast(
     project: str, settings: Settings, sizes: list[int], tagged: bool, jobs: int | None
-) -> tuple[str, str, dict[str, float]]:
-    """The tagger's name and a sentence about it, and the seconds with each preset and engine."""
+) -> tuple[str, str, float, dict[str, float]]:
+    """The tagger's name and a sentence about it, and the seconds as set and on each plan."""
     folder = ProjectFolder(project)
     earlier = folder.read() if folder.exists() else None
     tagger, note = choose_tagger(settings, earlier, tagged, "get it below.")
     cores = working_cores(jobs)
-    seconds = {
-        engine: costs.estimate(sizes, settings.changed(engine=engine), tagger, cores)
-        for engine in ("gensim", "fast")
-    }
-    for preset in PRESETS:
-        planned = settings.changed(preset=preset, models=settings.models or PAPER_MODELS)
-        seconds[preset] = costs.estimate(sizes, planned, tagger, cores)
-    seconds["none"] = costs.estimate(
-        sizes, settings.changed(models="none", preset="recommended"), tagger, cores
-    )
-    return tagger.name, note, seconds
+    planned = {plan: settings.changed(**plan_changes(settings, plan)) for plan in PLANS}
+    seconds = {plan: costs.estimate(sizes, one, tagger, cores) for plan, one in planned.items()}
+    return tagger.name, note, costs.estimate(sizes, settings, tagger, cores), seconds
 
 
 def forecast_further(

@@ -32,3 +32,15 @@ def problems(catalogue: Catalogue) -> pd.DataFrame:
     """All that was skipped, guessed or repaired."""
     rows = [(one.file, one.problem) for one in catalogue.problems]
     return pd.DataFrame(rows, columns=["file", "problem"])
+
+
+def with_skipped(problems: pd.DataFrame, documents: pd.DataFrame) -> pd.DataFrame:
+    """The problems, and a row for each other document that is skipped, such as by a filter."""
+    rows = list(zip(problems["file"], problems["problem"], strict=True))
+    told = {file for file, problem in rows if problem.startswith(("Skipped", "Left out"))}
+    rows += [
+        (source, f"Skipped: {reason}.")
+        for source, reason in zip(documents["source"], documents["skipped"].fillna(""), strict=True)
+        if reason and source not in told
+    ]
+    return pd.DataFrame(rows, columns=["file", "problem"])

@@ -4,14 +4,14 @@ import csv
 import io
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from clusterlab.errors import ClusterLabError, Setting, listed
 
 MAIN_GROUP, MORE_GROUP = "Main settings", "More settings"
-SEED_HELP = "The same seed gives the same results."
+SEED_HELP = "The number from which random choices start. The same seed gives the same results."
 
 
 class Option(NamedTuple):
@@ -30,6 +30,8 @@ class Option(NamedTuple):
     """Where the flag is given once for each value, its name."""
     parts: tuple[str, ...] = ()
     """Where the flag takes a fixed number of values, what each is."""
+    choice_labels: Mapping[str, str] = {}
+    """What the window calls those of the choices that do not speak for themselves."""
 
 
 Value = TypeVar("Value")

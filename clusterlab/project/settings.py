@@ -69,7 +69,7 @@ class Settings(BaseSettings):
         None,
         CORPUS,
         "Metadata table",
-        "A table that dates and describes the files.",
+        "A spreadsheet with a row for each file, which gives its date and other fields.",
         str,
         is_path=True,
     )
@@ -77,7 +77,7 @@ class Settings(BaseSettings):
         None,
         CORPUS,
         "Fields in file names",
-        "A pattern such as {country}_{session}_{year}.",
+        "Take fields from the files' names, by a pattern such as {country}_{session}_{year}.",
         str,
     )
     text_column: str | None = setting(
@@ -90,9 +90,18 @@ class Settings(BaseSettings):
         "auto",
         CORPUS,
         "Dates from",
-        "auto takes a table's date, else the document's own, else its name's, else its folder's.",
+        "By default, a date in a table comes first, then one in the document, then one in the "
+        "file's name, and last one in the folder's name.",
         str,
         DATE_SOURCES,
+        choice_labels={
+            "auto": "wherever one is found",
+            "table": "the table",
+            "document": "the document itself",
+            "name": "the file's name",
+            "folder": "the folder's name",
+            "none": "nowhere",
+        },
     )
     document_per: str = setting(
         "row",
@@ -101,18 +110,29 @@ class Settings(BaseSettings):
         "Whether a table holds a document in each row, or one in all.",
         str,
         ("row", "file"),
+        choice_labels={"row": "row of a table", "file": "whole file"},
     )
     encoding: str | None = setting(
-        None, CORPUS, "Encoding", "For files that do not mark theirs, such as cp1252.", str
+        None,
+        CORPUS,
+        "Encoding",
+        "How the files store their letters. Set it only if accents come out wrong: older Windows "
+        "files use cp1252.",
+        str,
     )
     language: str = setting(
-        "en", CORPUS, "Language", "The code of the texts' language, such as en, de or fr.", str
+        "en",
+        CORPUS,
+        "Language",
+        "The language of the texts. Its code will do: en for English, de for German.",
+        str,
     )
     slice_by: str = setting(
         "decade",
         CORPUS,
         "Slice by",
-        "decade, year, all, 20y, 1810-1860,1861-1900, column:NAME, or both: decade+column:NAME.",
+        "Which documents are analysed together: decade, year, 20y for twenty years, periods such "
+        "as 1810-1860,1861-1900, column:NAME for a field, decade+column:NAME for both, or all.",
         str,
     )
     slices: tuple[str, ...] = setting(
@@ -122,7 +142,8 @@ class Settings(BaseSettings):
         (),
         CORPUS,
         "Filters",
-        "Only documents with genre=fic, genre=fic,mag or genre!=news.",
+        "Keep only some documents, by a field: genre=fiction, genre=fiction,drama for either, or "
+        "genre!=news for all but news.",
         tuple,
         flag="filter",
     )
@@ -138,16 +159,24 @@ class Settings(BaseSettings):
         "auto",
         WORDS,
         "Tagger",
-        "auto takes the corpus's own tags, else Stanza if its model is "
-        "here, else the built-in tagger.",
+        "The program that finds the names and adjectives. By default, the corpus's own word "
+        "classes are used, or else Stanza if its model is here, or else the built-in tagger.",
         str,
         ("auto", *TAGGERS),
+        choice_labels={
+            "auto": "the best that is here",
+            "stanza": "Stanza (accurate, slow)",
+            "builtin": "built-in (quick)",
+            "spacy": "spaCy (if you installed it)",
+            "corpus": "the corpus's own word classes",
+        },
     )
     tagger_model: str | None = setting(
         None,
         WORDS,
         "Tagger's model",
-        "A folder with Stanza's model or spaCy's pipeline; or nocharlm, Stanza's quicker model.",
+        "The folder of a model for Stanza or spaCy. In its place, the word nocharlm stands for "
+        "Stanza's quicker model, which is a little less accurate.",
         str,
         is_path=True,
     )
@@ -155,15 +184,26 @@ class Settings(BaseSettings):
         None,
         WORDS,
         "Sentences to tag",
-        "A sample that covers every word, or all.",
+        "The tagger can read a sample of sentences that covers every word, which is quicker, or all.",
         str,
         ("sample", "all"),
+        choice_labels={"sample": "a sample"},
     )
     min_count: int = setting(
-        5, WORDS, "Minimum count", "Rarer words get no vector. A change retrains.", int, low=1
+        5,
+        WORDS,
+        "Minimum count",
+        "The models ignore words that occur less often in a slice. A change retrains them.",
+        int,
+        low=1,
     )
     cluster_min_count: int = setting(
-        1, WORDS, "Count to be clustered", "Rarer words are trained but not clustered.", int, low=1
+        1,
+        WORDS,
+        "Count to be clustered",
+        "Words that occur less often in a slice are not clustered.",
+        int,
+        low=1,
     )
     min_documents: int = setting(
         1,
@@ -177,8 +217,8 @@ class Settings(BaseSettings):
         True,
         WORDS,
         "Join names",
-        "Make New York one word, new_york. It is on except under the paper and mohan presets. "
-        "A project keeps its choice, and a change retrains.",
+        "Count a name such as New York as one word. The settings of the two published studies turn "
+        "this off. A change retrains the models.",
         bool,
     )
 
@@ -193,23 +233,33 @@ class Settings(BaseSettings):
     preset: str = setting(
         "recommended",
         TRAINING,
-        "Preset",
-        "recommended fits the training to each slice; thorough adds repeats and the control, "
-        "on the fast engine; paper uses the paper's rate and an assumed five epochs; "
-        "mohan has the settings of her study of group associations.",
+        "Training settings",
+        "The recommended ones fit the training to each slice's size. The thorough ones add repeats "
+        "and the shuffled control, on the fast engine. The other two copy published studies, and "
+        "suit only millions of words a slice. Bihani and Rayz (2020) is the paper that compared "
+        "these five models: its learning rate is used, with an assumed five epochs. Mohan (2020) "
+        "studied what groups of people are associated with, and kept even the rarest words.",
         str,
         tuple(PRESETS),
+        choice_labels={"paper": "as in Bihani and Rayz (2020)", "mohan": "as in Mohan (2020)"},
     )
     models: tuple[str, ...] = setting(
-        PAPER_MODELS, TRAINING, "Models", "The models to train, or none.", tuple, tuple(MODELS)
+        PAPER_MODELS,
+        TRAINING,
+        "Models",
+        "The models to train, or none. Each learns in its own way which words are used alike.",
+        tuple,
+        tuple(MODELS),
     )
     engine: str = setting(
         "gensim",
         TRAINING,
         "Engine",
-        "gensim is the reference; fast trains the same word2vec and fastText models in less time.",
+        "The program that trains the word2vec and fastText models. The fast one trains the same "
+        "models in less time, and gensim is the one that most studies cite.",
         str,
         ("gensim", "fast"),
+        choice_labels={"gensim": "gensim (the standard)", "fast": "fast (ClusterLab's own)"},
     )
     epochs: int | None = setting(
         None,
@@ -230,7 +280,13 @@ class Settings(BaseSettings):
         high=100,
     )
     dim: int = setting(
-        100, TRAINING, "Dimensions", "How many numbers describe each word.", int, low=2, high=2_000
+        100,
+        TRAINING,
+        "Dimensions",
+        "How many numbers are in a vector, the list by which a model describes a word.",
+        int,
+        low=2,
+        high=2_000,
     )
     window: int = setting(
         5, TRAINING, "Window", "Words on each side that count as context.", int, low=1, high=100
@@ -248,7 +304,8 @@ class Settings(BaseSettings):
         (),
         TRAINING,
         "Attached vectors",
-        "Existing vectors as an extra model: [NAME=]FILE[@SLICE].",
+        "A file of word vectors made elsewhere, as an extra model. Write NAME=FILE to name it, and "
+        "FILE@SLICE to use it for one slice only.",
         tuple,
         flag="vectors",
     )
@@ -257,7 +314,8 @@ class Settings(BaseSettings):
         8,
         CLUSTERING,
         "Clusters (k)",
-        "The number of clusters. A change retrains nothing.",
+        "Ward's method joins the most alike names and adjectives of a slice, step by step, until "
+        "this many clusters are left. A change retrains nothing.",
         int,
         low=2,
     )
@@ -282,28 +340,37 @@ class Settings(BaseSettings):
         False,
         CLUSTERING,
         "Mixed clusters",
-        "Centre names and adjectives separately, so that word class does not decide the clusters.",
+        "Take away what all names share, and what all adjectives share, so that word class does "
+        "not decide the clusters.",
         bool,
     )
     equal_tokens: bool = setting(
-        False, CLUSTERING, "Equal text", "Thin every slice to the size of the smallest.", bool
+        False,
+        CLUSTERING,
+        "Equal text",
+        "Cut every slice down to as many words as the smallest has.",
+        bool,
     )
     equal_words: bool = setting(
         False,
         CLUSTERING,
-        "Equal numbers of words",
+        "Equal numbers of clustered words",
         "Cluster as many words in every slice, the most frequent ones.",
         bool,
     )
     shared_vocabulary: bool = setting(
-        False, CLUSTERING, "Shared vocabulary", "Cluster only words that every slice selects.", bool
+        False,
+        CLUSTERING,
+        "Shared vocabulary",
+        "Cluster only words that qualify in every slice.",
+        bool,
     )
 
     repeats: int = setting(
         1,
         CHECKS,
         "Repeats",
-        "Train each model with this many seeds, to see the noise.",
+        "Train each model this many times from different random starts, to see how much is chance.",
         int,
         low=1,
         high=1_000,
@@ -312,7 +379,8 @@ class Settings(BaseSettings):
         False,
         CHECKS,
         "Resample documents",
-        "Each further repeat also draws the documents afresh, with replacement.",
+        "Each further repeat also draws the documents at random, some twice and some not at all, "
+        "to see how much depends on a few of them.",
         bool,
     )
     control: bool = setting(
@@ -326,7 +394,8 @@ class Settings(BaseSettings):
         None,
         CHECKS,
         "Lexicon",
-        "A file of words and categories to look for in the clusters, or plutchik for eight emotions.",
+        "A file of words and their categories, to look for in the clusters. In its place, the word "
+        "plutchik stands for a built-in list of Plutchik's eight emotions.",
         str,
         is_path=True,
     )

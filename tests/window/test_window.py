@@ -28,9 +28,11 @@ def test_from_an_empty_start_to_a_comparison_and_the_command_lines_csv(
     assert "6 documents and 42,000 words in 2 slices" in user.window.pages["Corpus"].totals.text()
     user.finish()
     assert list(run.grid.states.values()) == ["done"] * 10
-    summary = user.window.pages["Summary"]
-    assert summary.isVisible() and "Working…" not in summary.left.toPlainText()
-    user.click(summary.compare_button)
+    assert user.window.pages["Side by side"].isVisible()
+    summary = user.page("Summary")
+    assert summary.left.toPlainText().startswith("Do the models agree?")
+    assert "Working…" not in summary.left.toPlainText()
+    assert {("Side by side", None), ("Measures", None)} <= set(summary.left.targets)
     compare = user.page("Side by side")
     a, b = compare.panes[:2]
     a.model.setCurrentText("GloVe")

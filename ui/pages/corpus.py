@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QProgressBar, QTabWidget
 
+from clusterlab.actions.replies import Preview
 from clusterlab.corpus.name_fields import NamePattern
 from clusterlab.corpus.sample import SAMPLE
 from clusterlab.errors import ClusterLabError, counted
@@ -18,13 +19,22 @@ from .. import dialogs
 from ..helper import sizes
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, button, column, label, named, panel, row, split
+from ..widgets.basics import Banner, Changing, button, column, label, named, panel, row, split
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table
 from .page import Page
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+def _skipped(preview: Preview) -> str:
+    """A sentence on how many of the documents are skipped."""
+    reasons = preview.documents.columns.get("skipped", [])
+    number = sum(map(bool, reasons))
+    if not number:
+        return "No document is skipped."
+    return f"Skipped: {number:,} of {counted(len(reasons), 'document')}. Each is listed with its reason."
 
 
 class CorpusPage(Page):
@@ -65,12 +75,17 @@ class CorpusPage(Page):
         rare = "document_per", "encoding", "keep_duplicates", "text_column", "metadata"
         self.form = SettingsForm(session, [n for n in READING if n != "slices"], False, rare=rare)
         self.pattern_note = label(faint=True)
+        self.pattern_note.hide()
         self.form.fields["name_fields"].setPlaceholderText("{country}_{year}")
         self.form.fields["name_fields"].textChanged.connect(self._try_pattern)
-        everything = button("All", lambda: session.change(slices=()), "Analyse every slice.")
+        everything = button("All", self._choose_all_slices, "Analyse every slice.")
+        meaning = label(
+            "A slice is the documents that are analysed together, such as a decade.", faint=True
+        )
         choosing = row("Slices to analyse", None, everything)
         side = panel(
-            column(self.form, self.pattern_note, choosing, self.slices, grow=self.slices), width=320
+            column(self.form, self.pattern_note, choosing, meaning, self.slices, grow=self.slices),
+            width=320,
         )
         main = split((self.figure, 2), (self.tabs, 3), vertical=True)
         head = row(
@@ -113,7 +128,9 @@ class CorpusPage(Page):
         else:
             lost = session.corpus != SAMPLE and not Path(session.corpus).exists()
             text = preview.obstacle if preview else session.reading_error
-            self.obstacle.say(text, "error", ("Find it…", self._locate_corpus) if lost else None)
+            self.obstacle.say(
+                text, "error", Changing("Find it…", self._locate_corpus) if lost else None
+            )
             if preview and preview.stored:
                 text = "These are the documents that the last run used."
                 self.obstacle.say(text, "info", ("Read the corpus again", session.read))
@@ -133,7 +150,7 @@ class CorpusPage(Page):
         )
         self.documents.show_grid(documents, "")
         self.text.hide()
-        self.repairs.setText("\n".join(preview.repairs) if preview else "")
+        self.repairs.setText("\n".join([_skipped(preview), *preview.repairs]) if preview else "")
         self.disputes.say(
             f"The sources disagree on the dates of {counted(preview.disputed, 'document')}. To trust "
             "one source for all documents, choose it under “Dates from”."
@@ -198,6 +215,13 @@ class CorpusPage(Page):
     def _slice_names(self) -> list[str]:
         return [size.slice for size in self.session.preview.sizes] if self.session.preview else []
 
+    def _choose_all_slices(self) -> None:
+        already = not self.session.settings.slices
+        self.session.change(slices=())
+        self.session.status_message.emit(
+            f"Every slice is {'already' if already else 'now'} chosen."
+        )
+
     def _toggle_slice(self, name: str) -> None:
         if name in self._slice_names():
             item = self.slices.item(self._slice_names().index(name))
@@ -213,23 +237,31 @@ class CorpusPage(Page):
             self.session.change(slices=() if ticked == names and not partial else ticked)
         else:
             self._show_preview()
-            self.obstacle.say("At least one slice must stay chosen.", "warning")
+            self.session.status_message.emit("At least one slice must stay chosen.")
 
     def _exclude_selected_documents(self, exclude: bool) -> None:
         chosen = {document["source"] for document in self.documents.selected()}
         before = set(self.session.choices.excluded_documents)
-        if chosen:
-            self.session.corrections.correct(
-                excluded_documents=before | chosen if exclude else before - chosen
-            )
+        changed = chosen - before if exclude else chosen & before
+        if changed:
+            self.session.corrections.correct(excluded_documents=before ^ changed)
+            done = "Left out" if exclude else "Put back"
+            said = f"{done} {counted(len(changed), 'document')}. Undo takes that back."
+        elif not chosen:
+            said = "Select documents in the table first."
+        elif exclude:
+            said = "Nothing changed: you have left these documents out already."
         else:
-            self.obstacle.say("Select documents in the table first.")
+            said = "Nothing changed: only a document that you left out can be put back."
+        self.session.status_message.emit(said)
 
     def _date_edited(self, document: Row, _: str, text: str) -> None:
         dates = {k: v for k, v in self.session.choices.dates.items() if k != document["source"]}
         if text := text.strip():
             if not (text.isdecimal() and 3 <= len(text) <= 4):
-                self.obstacle.say(f"“{text}” is not a year. Type one such as 1851.", "error")
+                self.session.failed.emit(f"“{text}” is not a year. Type one such as 1851.")
                 return
             dates[document["source"]] = int(text)
         self.session.corrections.correct(dates=dates)
+        dated = f"is now dated {text}" if text else "has the date that the corpus gives it"
+        self.session.status_message.emit(f"{document['document']} {dated}.")

@@ -14,7 +14,17 @@ from clusterlab.errors import listed
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, is_palette_change, label, panel, row
+from ..widgets.basics import (
+    Banner,
+    Changing,
+    Choice,
+    button,
+    column,
+    is_palette_change,
+    label,
+    panel,
+    row,
+)
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
 from ..widgets.reader import Reader
@@ -140,7 +150,9 @@ class ResultsPage(Page):
             )
         if self.session.outline and not self.session.outline.models:
             return NextStep(
-                "This page needs a model, and none was trained.", "Go to Run", self.link_to("Run")
+                "This page needs a model, and none was trained. Choose the Recommended plan to train them.",
+                "Go to Run",
+                self.link_to("Run"),
             )
         return NextStep("There are no results yet.", "Go to Run", self.link_to("Run"))
 
@@ -148,7 +160,9 @@ class ResultsPage(Page):
         """The hint and the button of an empty page that needs tagging only. `purpose` is the hint."""
         if self.runner.running:
             return NextStep(
-                "The words appear here when tagging ends.", "See the progress", self.link_to("Run")
+                "The words appear here as soon as the names and adjectives are found.",
+                "See the progress",
+                self.link_to("Run"),
             )
         error = f"{self.runner.outcome}\n\n" if self.runner.went_wrong else ""
         return NextStep(
@@ -200,13 +214,12 @@ class ResultsPage(Page):
         elif changed := self.differences():
             text = f"Out of date: these results are from before you changed {listed(changed, 4)}."
             of_files = set(changed) <= self.session.changed_files
-            revert = "Revert", partial(self.session.revert_changes, self.analysis)
-            actions = (
-                () if running else (("Update", self.update_results), None if of_files else revert)
-            )
+            update = Changing("Update", self.update_results)
+            revert = Changing("Revert", partial(self.session.revert_changes, self.analysis))
+            actions = () if running else (update, None if of_files else revert)
             self.state.say(text, "warning", *actions)
         else:
-            resume = None if running else ("Run", self.update_results)
+            resume = None if running else Changing("Run", self.update_results)
             self.state.say(self.state_note(outline), "info" if running else "warning", resume)
 
     def update_results(self) -> None:

@@ -26,6 +26,7 @@ from ..session import Session
 from ..widgets.basics import (
     Action,
     Banner,
+    Changing,
     button,
     column,
     label,
@@ -186,7 +187,7 @@ class ReportPage(ResultsPage):
         text = (
             f"{counted(len(stale), 'item')} {verb} out of date, and will be marked in the report."
         )
-        action = "Refresh all", partial(self._refresh, outdated)
+        action = Changing("Refresh all", partial(self._refresh, outdated))
         self.summary.say(text if stale else "", "warning", action if outdated else None)
         self._show_item()
 

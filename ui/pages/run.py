@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import (
+    QButtonGroup,
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -15,15 +16,16 @@ from PySide6.QtWidgets import (
 )
 
 from clusterlab.calls import call
-from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.errors import duration
 from clusterlab.progress import Event
+from clusterlab.project.plans import PLANS, plan_changes, plan_of
 from clusterlab.project.settings import CHECKS, CORPUS, OPTIONS
 
 from .. import dialogs
 from ..helper import background
 from ..runner import Runner
 from ..session import Session
+from ..state import first_results
 from ..widgets.basics import (
     Banner,
     button,
@@ -33,23 +35,14 @@ from ..widgets.basics import (
     named,
     row,
     scrolling,
+    split,
 )
 from ..widgets.form import SettingsForm
 from ..widgets.run_grid import RunGrid
 from .page import Page
 
-_MAIN = ("join_names", "tagger")
-_METHOD = ("models", "k", "themes")
-_PLANS = {
-    "none": ("First look", "Themes, search and change. No model is trained."),
-    "recommended": ("Recommended", "Also the paper's five models, trained to suit each slice."),
-    "thorough": (
-        "Thorough",
-        "Three seeds and a shuffled control, on the fast engine.",
-    ),
-    "paper": ("As in the paper", "Its settings, which suit only millions of words a slice."),
-    "mohan": ("As in Mohan's study", "Her settings for associations: every word gets a vector."),
-}
+_MAIN = ("k", "engine", "tagger")
+_RARE = ("models", "themes", "join_names")
 _FAIRNESS = ("centre", "equal_tokens", "equal_words", "shared_vocabulary")
 
 
@@ -63,39 +56,45 @@ class RunPage(Page):
         super().__init__(session, runner)
         self._stage, self._stage_started, self._was_running = "", 0.0, False
         checks = [*(name for name, option in OPTIONS.items() if option.group == CHECKS), *_FAIRNESS]
-        elsewhere = "preset", *_MAIN, *_METHOD, *checks
+        elsewhere = "preset", *_MAIN, *_RARE, *checks
         rest = [
             n
             for n, o in OPTIONS.items()
             if o.group != CORPUS and n not in elsewhere and "skip" not in n
         ]
-        self.main_form = SettingsForm(session, (*_MAIN, *_METHOD), rare=_METHOD)
+        self.main_form = SettingsForm(session, (*_MAIN, *_RARE), rare=_RARE)
         self.checks_form = SettingsForm(session, checks)
-        self.advanced_form = SettingsForm(session, rest)
-        self.plans = {key: QRadioButton(name) for key, (name, _) in _PLANS.items()}
+        self.advanced_form = SettingsForm(session, ["preset", *rest])
+        self.plans = {key: QRadioButton(plan.name) for key, plan in PLANS.items()}
+        self._plan_group, self.published = QButtonGroup(self), Banner()
         plans = column()
         plans.setSpacing(1)
         for key, choice in self.plans.items():
             choice.clicked.connect(partial(self._choose_plan, key))
+            choice.setFont(label(size=1).font())
+            self._plan_group.addButton(choice)
             plans.addWidget(choice)
-            plans.addWidget(about := label(_PLANS[key][1], faint=True))
+            plans.addWidget(about := label(PLANS[key].gives, faint=True))
             about.setContentsMargins(22, 0, 0, 5)
         self.tagger_note, self.estimate = Banner(), label()
         self.download_button = button(
-            "Get Stanza's model", lambda: runner.download(False), "A download, made once."
+            "Get Stanza's model",
+            lambda: runner.download(False),
+            "Stanza is a more accurate tagger, from Stanford. Its model is downloaded once.",
         )
         self.quick_button = button(
             "Get its quicker model",
             lambda: runner.download(True),
-            "Stanza without character models: several times faster, and a little less accurate.",
+            "A smaller model for Stanza: several times faster, and a little less accurate.",
         )
         self.model_button = button("Use a model folder…", self._choose_model)
         self.tabs = QTabWidget()
-        stanza = column(row(self.download_button, self.quick_button), row(self.model_button))
-        self.tabs.addTab(scrolling(plans, self.main_form, self.tagger_note, stanza), "Main")
+        stanza = row(self.download_button, self.quick_button, self.model_button)
+        main = scrolling(plans, self.published, self.main_form, self.tagger_note, stanza)
+        self.tabs.addTab(main, "Plan")
         self.tabs.addTab(scrolling(self.checks_form), "Checks")
         self.tabs.addTab(scrolling(self.advanced_form, self._machine_form()), "Advanced")
-        self.tabs.setFixedWidth(450)
+        self.tabs.setFixedWidth(490)
 
         self.folder = named(QLineEdit(readOnly=True), "Project folder")
         self.move_button = button("Change…", self._choose_folder)
@@ -108,15 +107,14 @@ class RunPage(Page):
         self.grid, self.log = RunGrid(), QPlainTextEdit(readOnly=True)
         self.grid.opened.connect(lambda cell: session.navigate.emit("One model", cell))
         self.log.setAccessibleName("Messages")
-        self.log.setPlaceholderText(
-            "Messages appear here. Double-click a finished cell to open it."
-        )
+        self.log.setPlaceholderText("The messages of a run appear here.")
         self.log.setMaximumHeight(96)
+        results = split((self.grid, 3), (self.grid.legend, 2), vertical=True)
         right = column(
             row("Project folder", self.folder, self.move_button, grow=self.folder),
             row(self.run_button, self.cancel_button, self.estimate, grow=self.estimate),
-            *(self.progress, self.outcome, self.grid, self.log),
-            grow=self.grid,
+            *(self.progress, self.outcome, results, self.log),
+            grow=results,
         )
         self.setLayout(row(self.tabs, right, grow=right))
         for signal in (session.settings_changed, session.preview_changed, runner.changed):
@@ -127,17 +125,27 @@ class RunPage(Page):
         self._update_controls()
 
     def _choose_plan(self, key: str) -> None:
-        """Switch to the preset `key` or, with "none", to training no model."""
-        models = self.session.settings.models or PAPER_MODELS
-        if key == "none":
-            self.session.change(models="none", preset="recommended")
-        else:
-            self.session.change(models=models, preset=key)
+        self.session.change(**plan_changes(self.session.settings, key))
+
+    def _show_plan(self) -> None:
+        """Tick the plan that the settings are on, or say which published settings they have."""
+        settings = self.session.settings
+        plan = plan_of(settings)
+        self._plan_group.setExclusive(False)
+        for key, choice in self.plans.items():
+            choice.setChecked(key == plan)
+        self._plan_group.setExclusive(True)
+        study = OPTIONS["preset"].choice_labels.get(settings.preset)
+        self.published.say(
+            "" if plan else f"No plan is chosen: this project trains its models {study}.",
+            "info",
+            ("Show the setting", partial(self.tabs.setCurrentIndex, 2)),
+        )
 
     def _machine_form(self) -> QFormLayout:
         """Make the form for the number of processes and the address of a Dask scheduler."""
         jobs, address, form = QSpinBox(), QLineEdit(placeholderText="none"), QFormLayout()
-        jobs.setSpecialValueText("one for each core")
+        jobs.setSpecialValueText("one for each processor core")
         jobs.valueChanged.connect(lambda number: setattr(self.runner, "jobs", number or None))
         jobs.valueChanged.connect(self._forecast)
         address.textChanged.connect(
@@ -145,7 +153,11 @@ class RunPage(Page):
         )
         for name, field, text in (
             ("Processes", jobs, "How many jobs run at once. The results are the same."),
-            ("Dask scheduler", address, "The address of a cluster to run the jobs on."),
+            (
+                "Dask scheduler",
+                address,
+                "If your institution shares out work among computers with the program Dask, its address.",
+            ),
         ):
             form.addRow(name, named(field, name))
             form.addRow(label(text, faint=True))
@@ -155,7 +167,7 @@ class RunPage(Page):
         session, runner, running = self.session, self.runner, self.runner.running
         preview = session.preview
         obstacle = preview.obstacle if preview else session.reading_error
-        self.plans[session.settings.preset if session.settings.models else "none"].setChecked(True)
+        self._show_plan()
         self.folder.setText(session.project)
         self.run_button.setEnabled(bool(session.corpus) and not running)
         self.move_button.setEnabled(bool(session.corpus) and not running)
@@ -196,7 +208,10 @@ class RunPage(Page):
         blocked = session.preview.obstacle if session.preview else session.reading_error
         if session.corpus and not runner.went_wrong and (runner.running or not blocked):
             trouble = outline.note if outline and outline.complete else ""
-            explore = ("See the results", self.link_to("Summary"))
+            explore = (
+                "See the results",
+                self.link_to(first_results(bool(outline and outline.models))),
+            )
             text = f"{runner.outcome} {trouble}".strip() if current or not outline else ""
             action = explore if outline and outline.tagged else None
             self.outcome.say(
@@ -204,24 +219,23 @@ class RunPage(Page):
             )
 
     def _forecast(self) -> None:
-        """Request and show the tagger that a run would use, and its time under each preset."""
+        """Request and show the tagger that a run would use, and its time on each plan."""
         session, preview = self.session, self.session.preview
         if not preview or preview.obstacle:
             session.checker.drop(self)
             self.estimate.setText("Reading the corpus…" if session.reader.busy else "")
             self.tagger_note.say("")
+            for key, choice in self.plans.items():
+                choice.setText(PLANS[key].name)
             return
 
-        def arrived(answer: tuple[str, str, dict[str, float]]) -> None:
-            tagger, note, seconds = answer
+        def arrived(answer: tuple[str, str, float, dict[str, float]]) -> None:
+            tagger, note, as_set, seconds = answer
             self.tagger_note.say(note)
-            engine = session.settings.engine
-            other = "fast" if engine == "gensim" else "gensim"
             for key, choice in self.plans.items():
-                choice.setText(f"{_PLANS[key][0]}: {duration(seconds[key])}")
+                choice.setText(f"{PLANS[key].name}: {duration(seconds[key])}")
             self.estimate.setText(
-                f"From nothing this takes {duration(seconds[engine])}; with the {other} engine "
-                f"(under Advanced), {duration(seconds[other])}. Finished work is reused."
+                f"A whole run takes {duration(as_set)}. Work that is finished is not done again."
                 + (" Stanza was timed on this computer." if tagger == "stanza" else "")
             )
 

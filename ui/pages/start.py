@@ -50,8 +50,9 @@ class StartPage(Page):
             None,
             label("ClusterLab", size=2.4),
             label(
-                "Which names and adjectives does your corpus tie together? How does that change "
-                "over time, and how much of it is only the model that you picked?"
+                "Which names and adjectives do your texts tie together, and how does that change "
+                "over time? ClusterLab clusters them under five models of word meaning, and shows "
+                "where the models agree. Begin by opening your corpus: the texts that you study."
             ),
             buttons,
             label("You can also drop a folder or a file on this window.", faint=True),

@@ -15,52 +15,45 @@ from clusterlab.output.palette import theme_colour
 from clusterlab.output.pictures import chart
 
 from .. import appearance
-from ..exporting import export
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import LinkedText, button, column, row, split
+from ..widgets.basics import LinkedText, column, label, row, split
 from ..widgets.figure import FigureView
 from .change import default_selections
 from .page import ResultsPage
 
-_MOST_MOVEMENTS = 4
+_MOST_MOVEMENTS, _MOST_THEMES, _MOST_WORDS = 4, 6, 6
 _HEADINGS = {
-    "themes": "Themes",
+    "models": "Do the models agree?",
+    "themes": "The largest themes",
     "moved": "What rose and fell, by estimated share",
-    "changed": "Words that changed most",
-    "models": "How far the models agree",
+    "changed": "Which words differ?",
 }
 
 
 class SummaryPage(ResultsPage):
-    """The page that sums up themes, change and agreement. Every theme and word is a link."""
+    """The page that gives the first findings of other pages, each as a link to the rest."""
 
     title = "Summary"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._parts: dict[str, str] = {}
-        self.left = LinkedText("Themes and their rise and fall")
-        self.right = LinkedText("Change and agreement")
+        self._has_models = False
+        self.left = LinkedText("Models and themes")
+        self.right = LinkedText("Words that differ")
         self.right.targets = self.left.targets  # one list numbers the links of both
         for text in (self.left, self.right):
             text.document().setDocumentMargin(10)
             text.followed.connect(lambda target: session.navigate.emit(*target))
         self.figure = FigureView(session, "The rise and fall of themes")
         self.figure.chosen.connect(lambda target: session.navigate.emit("Themes", Place(target[0])))
-        self.tables_button = button(
-            "The paper's three tables", lambda: session.navigate.emit("Measures", "tables")
+        hint = label(
+            "These are the first findings. Click any theme, word or line of the chart to see more.",
+            faint=True,
         )
-        self.compare_button = button("Compare side by side", self.link_to("Side by side"))
-        self.export_button = button("Export CSV files…", partial(export, self, session, "csv"))
-        ways = row(
-            self.tables_button,
-            self.compare_button,
-            self.export_button,
-            None,
-            self.figure.save_button(),
-        )
-        body = split((self.left, 1), (split((self.figure, 1), (self.right, 1), vertical=True), 1))
+        ways = row(hint, self.figure.save_button(), grow=hint)
+        body = split((self.left, 1), (split((self.figure, 4), (self.right, 3), vertical=True), 1))
         self.set_body(column(ways, body, grow=body))
 
     def is_ready(self, outline: Outline) -> bool:
@@ -72,30 +65,31 @@ class SummaryPage(ResultsPage):
         session, sides = self.session, default_selections(outline)
         self._parts = dict.fromkeys(_HEADINGS, "Working…")
         self.left.targets.clear()
-        self.tables_button.setEnabled(bool(outline.finished))
-        self.export_button.setEnabled(outline.exportable)
+        self._has_models = bool(outline.models)
         session.ask(
             self,
             query(queries.overview),
             partial(self._show_themes_and_movements, outline),
             partial(self._say, "themes"),
         )
-        show_agreement = partial(self._say, "models")
         if outline.models:
-            session.ask(self.right, query(clusters.agreement_note), show_agreement)
+            failed = partial(self._say, "models")
+            session.ask(self.right, query(clusters.agreement_note), self._show_agreement, failed)
         else:
-            show_agreement(
-                "No model was trained. Choose another plan under Run to have the paper's five."
-            )
+            run = self._link("Train them on the Run page", "Run", None, True)
+            self._fill("models", f"<p>No model was trained, so there are no clusters. {run}.</p>")
         if sides:
             asked = query(usage.highlights.highlights, *sides)
             failed = partial(self._say, "changed")
             session.ask(self, asked, self._show_words, failed, session.contraster)
         else:
-            self._say(
-                "changed",
-                "There is one slice. Any two sets of its documents can be compared under Differences.",
-            )
+            compare = self._link("Compare any two sets of its documents", "Differences", None, True)
+            self._fill("changed", f"<p>There is one slice. {compare}.</p>")
+
+    def _show_agreement(self, sentence: str) -> None:
+        beside = self._link("See their clusters side by side", "Side by side", None, True)
+        measures = self._link("see the measures", "Measures", None, True)
+        self._fill("models", f"<p>{escape(sentence)} {beside}, or {measures}.</p>")
 
     def _say(self, part: str, text: str) -> None:
         """Show plain text as one section of the summary."""
@@ -104,7 +98,12 @@ class SummaryPage(ResultsPage):
     def _fill(self, part: str, html: str) -> None:
         """Show HTML as one section of the summary, keeping the scroll position."""
         self._parts[part] = html
-        for text, parts in ((self.left, ("moved", "themes")), (self.right, ("changed", "models"))):
+        left, right = ["moved", "themes"], ["changed"]
+        if self._has_models:
+            left.insert(0, "models")
+        else:
+            right.append("models")
+        for text, parts in ((self.left, left), (self.right, right)):
             scrolled = text.verticalScrollBar().value()
             text.setHtml(
                 "".join(f"<h3>{_HEADINGS[name]}</h3>{self._parts[name]}" for name in parts)
@@ -128,19 +127,20 @@ class SummaryPage(ResultsPage):
         by = "year" if peaked or (moved and len(outline.tagged) == 1) else "slice"
         self.figure.draw(chart(charts.shares, charted, by) if themes else None)
         self.figure.setVisible(bool(themes))
-        for one, words in themes:
+        for one, words in sorted(themes, key=lambda pair: -pair[0]["share"])[:_MOST_THEMES]:
             about = " · ".join(filter(None, [share_with_status(one), one["verdict"]]))
             labelled = f" {one['label'].replace(',', '')} "
             rest = [word for word in words if f" {self.session.written(word)} " not in labelled]
             rows.append(
                 f"<tr><td width='4' bgcolor='{theme_colour(one['theme'])}'></td><td>"
                 f"{self._link(one['label'], 'Themes', Place(one['theme']), True)} &nbsp;<span style="
-                f"'color:{appearance.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:8])}</td></tr>"
+                f"'color:{appearance.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:_MOST_WORDS])}</td></tr>"
             )
-        finding = "" if themes else self._link("Go to Themes.", "Themes", None, True)
-        note = f"<p>{escape(remark)} {finding}</p>" if remark or finding else ""
+        every = f"See all {len(themes)} themes" if len(themes) > _MOST_THEMES else "Go to Themes"
         self._fill(
-            "themes", f"{note}<table cellspacing='3' cellpadding='1'>{''.join(rows)}</table>"
+            "themes",
+            f"<table cellspacing='3' cellpadding='1'>{''.join(rows)}</table>"
+            f"<p>{escape(remark)} {self._link(every, 'Themes', None, True)}.</p>",
         )
         lines = [
             f"<p>{self._link(one.label, 'Themes', Place(one.theme), True)} {escape(one.change)}.</p>"
@@ -149,31 +149,21 @@ class SummaryPage(ResultsPage):
         self._fill("moved", "".join(lines) or f"<p>{escape(overview.why_still)}</p>")
 
     def _show_words(self, answer: tuple[dict[str, Grid], comparison.Overview]) -> None:
-        (grids, overview), written = answer, self.session.written.within
+        grids, overview = answer
         first, last = overview.comparison.a.name, overview.comparison.b.name
-        rows = [
-            f"<tr><td>{self._link(self.session.written(one['word']), 'Word', one['word'], True)}</td>"
-            + "".join(
-                f"<td>{escape(written(', '.join(one[side].split(', ')[:3])))}</td>"
-                for side in ("context_a", "context_b")
-            )
-            + "</tr>"
-            for one in map(grids["usage"].row, range(min(6, len(grids["usage"]))))
+        lists = {
+            f"Commoner in {first}": grids["a"],
+            f"Commoner in {last}": grids["b"],
+            "Used among different words in the two": grids["usage"],
+        }
+        lines = [
+            f"<b>{escape(title)}:</b> {self._words(grid.columns['word'][:_MOST_WORDS])}."
+            for title, grid in lists.items()
+            if len(grid)
         ]
-        head = "".join(
-            f"<td style='color:{appearance.current().faint}'>near it, {escape(name)}</td>"
-            for name in (first, last)
-        )
-        table = f"<table cellpadding='2' cellspacing='2'><tr><td></td>{head}</tr>{''.join(rows)}</table>"
-        keys = (
-            f"<br>Commoner in {escape(name)}: {self._words(grids[side].columns['word'][:6])}."
-            for side, name in (("a", first), ("b", last))
-            if len(grids[side])
-        )
-        text = table if rows else "No word's usage differs by more than chance."
+        if not len(grids["usage"]):
+            lines.append("No word's usage differs by more than chance.")
         about = escape(f"{overview.comparison.basis} {overview.warning}")
-        self._fill(
-            "changed",
-            f"{text}{''.join(keys).removeprefix('<br>' if rows else '')} {self._link('More…', 'Differences', None, True)}"
-            f"<br><span style='color:{appearance.current().faint}'>{about}</span>",
-        )
+        lines.append(f"<span style='color:{appearance.current().faint}'>{about}</span>")
+        lines.append(self._link("See all the differences", "Differences", None, True) + ".")
+        self._fill("changed", "".join(f"<p style='margin:4px 0'>{line}</p>" for line in lines))

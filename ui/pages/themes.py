@@ -16,6 +16,7 @@ from ..session import Session
 from ..widgets.basics import (
     Action,
     Banner,
+    Changing,
     button,
     column,
     label,
@@ -241,7 +242,7 @@ class ThemesPage(TextPage):
             self.remark.say("The themes appear here as soon as they are found.")
             return
         tables = "See the stored tables", partial(self.session.navigate.emit, "Tables", "themes")
-        run: Action = "Find the themes", self.runner.find_themes
+        run: Action = Changing("Find the themes", self.runner.find_themes)
         if not outline.has_running_text:
             run = "Go to Run", self.link_to("Run")
         self.remark.say(notes, "info", run, tables if "themes" in outline.tables else None)

@@ -82,7 +82,9 @@ class WordPage(TextPage):
         self.table_button.toggled.connect(lambda _: self._request_open_tab())
         self.model = Choice[str | None]("Model", self._request_open_tab)
         self.merge_button = button(
-            "Merge", self._merge_alternatives, "Count these alternatives as the first of them."
+            "Merge",
+            self._merge_alternatives,
+            "Look up spellings such as labour|labor, and then count them as the first.",
         )
         self.message = Banner()
 
@@ -148,7 +150,7 @@ class WordPage(TextPage):
         typed = [part.strip() for part in self.entry.text().split(";") if part.strip()]
         exact = self.exact.isChecked()
         self._searches = [Search(one, self.within.conditions, exact=exact) for one in typed]
-        self.merge_button.setVisible(len(typed) == 1 and len(_plain_phrases(typed[0])) > 1)
+        self.merge_button.setEnabled(len(typed) == 1 and len(_plain_phrases(typed[0])) > 1)
         self.message.say("" if typed else _HINT)
         if typed:
             self.lines.show_search(replace(self._searches[0], query="|".join(typed)))

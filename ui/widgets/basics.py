@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl, Signal
 from PySide6.QtGui import (
@@ -42,6 +42,13 @@ Value = TypeVar("Value")
 Widget = TypeVar("Widget", bound=QWidget)
 Action = tuple[str, Callable[[], object]]
 """A button's caption, and what it does."""
+
+
+class Changing(NamedTuple):
+    """An `Action` that changes the project. A banner keeps it apart from those that only look."""
+
+    caption: str
+    action: Callable[[], object]
 
 
 def tip(text: str) -> str:
@@ -247,7 +254,11 @@ class Choice(QComboBox, Generic[Value]):
 
 
 class Banner(QWidget):
-    """A message in place, perhaps with things to do about it. Hidden while it has no text."""
+    """A message in place, perhaps with things to do about it. Hidden while it has no text.
+
+    Its right end is kept for buttons that only look or close, and a `Changing` one stands left of
+    that. So a second click on Close cannot start a run, whichever banner has moved into its place.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -258,7 +269,9 @@ class Banner(QWidget):
         self._other: Callable[[], object] = self.hide
         self.other_button = button("", lambda: self._other())  # noqa: PLW0108
         self._kind = "info"
-        self.setLayout(layout := row(self.label, self.button, self.other_button, grow=self.label))
+        self._changing, self._looking = row(), row(None, self.other_button, self.button)
+        self._right_end = panel(self._looking)
+        self.setLayout(layout := row(self.label, self._changing, self._right_end, grow=self.label))
         layout.setContentsMargins(10, 5, 6, 5)
         self.hide()
 
@@ -280,8 +293,20 @@ class Banner(QWidget):
         if action:
             self.button.setText(action[0])
             self._action = action[1]
+        self._place_buttons(action, other)
         self.setVisible(bool(text))
         self.update()
+
+    def _place_buttons(self, action: Action | None, other: Action | None) -> None:
+        for one, given in ((self.other_button, other), (self.button, action)):
+            layout = self._changing if isinstance(given, Changing) else self._looking
+            if layout.indexOf(one) < 0:
+                self._changing.removeWidget(one)
+                self._looking.removeWidget(one)
+                layout.insertWidget(-1 if one is self.button else int(layout is self._looking), one)
+                one.setVisible(bool(given))
+        kept = 24 * self.fontMetrics().averageCharWidth()
+        self._right_end.setMinimumWidth(kept if self._changing.count() else 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paint the banner's background in the colour of its message's kind."""

@@ -1,5 +1,6 @@
 """A form for some of the settings, made from the settings' own descriptions."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
@@ -25,6 +26,24 @@ _SUGGESTIONS = {
     "groups": built_in_lists(),
     "weat": ["", *built_in_lists()],
 }
+_IN_WORDS = {
+    "language": {
+        "en": "English",
+        "de": "German",
+        "nl": "Dutch",
+        "fr": "French",
+        "es": "Spanish",
+        "it": "Italian",
+    },
+    "slice_by": {
+        "20y": "20 years",
+        "50y": "50 years",
+        "all": "all in one slice",
+        "column:": "the field ",
+        "decade+column:": "decade and the field ",
+    },
+}
+"""The words that are shown for some settings' codes. A field's name follows a code with a colon."""
 
 
 class SettingsForm(QWidget):
@@ -103,7 +122,7 @@ class SettingsForm(QWidget):
         for name, setter in self._setters.items():
             field = self.fields[name]
             for box in (field.findChildren(QComboBox) or [field]) if name in offered else ():
-                items = _SUGGESTIONS[name] + offered[name]
+                items = [_in_words(name, one) for one in _SUGGESTIONS[name] + offered[name]]
                 if items != [box.itemText(index) for index in range(box.count())]:
                     box.clear()
                     box.addItems(items)
@@ -120,26 +139,24 @@ class SettingsForm(QWidget):
         elif option.kind is tuple and option.choices:
             field = self._ticks(name, option)
         elif option.choices:
-            options: list[tuple[str, str | None]] = [(choice, choice) for choice in option.choices]
+            labels = {"auto": "automatic", **option.choice_labels}
+            options: list[tuple[str, str | None]] = [(labels.get(c, c), c) for c in option.choices]
             if getattr(type(self._settings), name) is None:
-                options.insert(0, ("as in the preset", None))
+                options.insert(0, ("automatic", None))
             field = Choice(option.label, lambda: self._commit(name, field.value), options)
             self._setters[name] = field.select
         elif option.parts:
             field = self._parts(name, option)
         elif name in _SUGGESTIONS:
-            field = _suggesting(name, lambda: self._commit(name, field.currentText()))
+            field = _suggesting(
+                name, lambda: self._commit(name, _as_code(name, field.currentText()))
+            )
             field.lineEdit().setPlaceholderText("none" if self._analysis else "automatic")
-            self._setters[name] = lambda value: field.setCurrentText(value or "")
+            self._setters[name] = lambda value: field.setCurrentText(_in_words(name, value or ""))
         else:
             field = QLineEdit()
-            field.setPlaceholderText(
-                "automatic"
-                if name == "themes"
-                else "as in the preset"
-                if option.kind in (int, float) or name == "model"
-                else "none"
-            )
+            automatic = option.kind in (int, float) or name in ("model", "tagger_model")
+            field.setPlaceholderText("automatic" if automatic else "none")
             field.editingFinished.connect(lambda: self._commit(name, field.text()))
             self._setters[name] = lambda value: field.setText(_as_text(value))
         self.fields[name] = field
@@ -212,10 +229,25 @@ def _suggesting(name: str, commit: Callable[[], None]) -> QComboBox:
     box.setLineEdit(typed := QLineEdit())
     box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.addItems(_SUGGESTIONS[name])
+    box.addItems([_in_words(name, one) for one in _SUGGESTIONS[name]])
     for signal in (box.activated, typed.editingFinished):
         signal.connect(lambda *_: commit())
     return box
+
+
+def _in_words(name: str, value: str) -> str:
+    """A setting's value as its field shows it, such as "English" for "en"."""
+    code, colon, field = value.partition(":")
+    return _IN_WORDS.get(name, {}).get(code + colon, code + colon) + field
+
+
+def _as_code(name: str, text: str) -> str:
+    """The value that a field's text stands for. A code that was typed stands for itself."""
+    text = text.strip()
+    for code, words in _IN_WORDS.get(name, {}).items():
+        if text.lower() == words.lower() or (code.endswith(":") and text.startswith(words)):
+            return code + text[len(words) :]
+    return re.sub(r"^(\d+) years$", r"\1y", text) if name == "slice_by" else text
 
 
 def _as_text(value: object) -> str:
