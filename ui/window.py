@@ -170,7 +170,7 @@ class MainWindow(QMainWindow):
         self.session.theme_edits.then(lambda: self.session.corrections.undo(redo))
 
     def _open_manual(self) -> None:
-        self.manual.open_at(self.navigation.page.manual or "window.md", self.navigation.page.title)
+        self.manual.explain(self.navigation.page.title)
 
     def set_colour_scheme(self, name: str) -> None:
         """Switch to the colour scheme "System", "Light" or "Dark", and remember it."""

@@ -5,7 +5,7 @@ is taken once as the word enters the window and updated there. What it gained is
 rows as the word leaves.
 
 Each pair of skip-gram draws its own noise words. Sharing them across a window is quicker, but it
-raises the Dunn index above gensim's: see docs/performance.md.
+raises the Dunn index above gensim's: see benchmarks/README.md.
 """
 
 from typing import NamedTuple

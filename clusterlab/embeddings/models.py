@@ -64,7 +64,7 @@ def _gensim_and_fast(
 
 
 # The colours are Okabe and Ito's, which are safe for colour blindness. The epochs are from
-# benchmarks/epochs.py, by the rule in docs/methods.md, except for the customary last one.
+# benchmarks/epochs.py, by the rule in its README, except for the customary last one.
 MODELS = {
     "word2vec-cbow": Model(
         "word2vec CBOW",

@@ -10,8 +10,11 @@ from made import ROOT, Themes, cli, conllu
 from planted import TINY_MODEL, Gendered, write_tales
 
 from clusterlab.cli.parser import parser
+from ui import manual
+from ui.window import QUESTIONS
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+PAGES["benchmarks"] = ROOT / "benchmarks" / "README.md"
 SMALLER = {
     "run": "--epochs 2 --models glove",
     "demo": "--epochs 2 --models glove",
@@ -59,11 +62,30 @@ def test_the_python_example(tmp_path):
 @pytest.mark.parametrize("page", PAGES)
 def test_links_and_flags_exist(page):
     text = PAGES[page].read_text("utf-8")
-    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):
-        assert (PAGES[page].parent / target).exists(), target
+    for name, heading in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text):
+        target = PAGES[page].parent / name if name else PAGES[page]
+        assert target.exists(), name
+        if heading:
+            headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.M)
+            assert heading in map(manual.anchor, headings), f"{name}#{heading}"
     every = parser()._subparsers._group_actions[0].choices.values()
     flags = {flag for command in every for flag in command._option_string_actions}
     assert set(re.findall(r"`(--[\w-]+)", text)) <= flags
+
+
+def test_the_contents_list_every_page_and_every_picture_is_shown():
+    assert sorted(manual.PAGES) == sorted(path.name for path in ROOT.glob("docs/*.md"))
+    assert all(f"(docs/{page})" in PAGES["README.md"].read_text("utf-8") for page in manual.PAGES)
+    text = "".join(path.read_text("utf-8") for path in PAGES.values())
+    assert all(f"pictures/{path.name})" in text for path in ROOT.glob("docs/pictures/*"))
+
+
+def test_f1_finds_every_page_of_the_window_before_the_reference(qtbot):
+    qtbot.addWidget(viewer := manual.Manual(None))
+    for title in (page.title for pages in QUESTIONS.values() for page in pages):
+        viewer.explain(title)
+        assert viewer.heading == title
+        assert manual.PAGES.index(viewer.page) < manual.PAGES.index("methods.md")
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/events.md"])

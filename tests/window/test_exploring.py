@@ -150,7 +150,7 @@ def test_back_revert_the_manual_and_reopening(user, project, themes):
     assert user.session.choices.words == {first: "exclude"}
 
     user.window.manual_action.trigger()
-    assert user.window.manual.heading == "Compare"
+    assert user.window.manual.heading == "Side by side"
     compare.panes[1].model.setCurrentText("GloVe")
     compare.count.setCurrentIndex(1)
     user.close()
