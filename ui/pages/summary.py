@@ -127,7 +127,8 @@ class SummaryPage(ResultsPage):
         by = "year" if peaked or (moved and len(outline.tagged) == 1) else "slice"
         self.figure.draw(chart(charts.shares, charted, by) if themes else None)
         self.figure.setVisible(bool(themes))
-        for one, words in sorted(themes, key=lambda pair: -pair[0]["share"])[:_MOST_THEMES]:
+        named = [(one, words) for one, words in themes if one["theme"]]
+        for one, words in sorted(named, key=lambda pair: -pair[0]["share"])[:_MOST_THEMES]:
             about = " · ".join(filter(None, [share_with_status(one), one["verdict"]]))
             labelled = f" {one['label'].replace(',', '')} "
             rest = [word for word in words if f" {self.session.written(word)} " not in labelled]
@@ -136,7 +137,7 @@ class SummaryPage(ResultsPage):
                 f"{self._link(one['label'], 'Themes', Place(one['theme']), True)} &nbsp;<span style="
                 f"'color:{appearance.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:_MOST_WORDS])}</td></tr>"
             )
-        every = f"See all {len(themes)} themes" if len(themes) > _MOST_THEMES else "Go to Themes"
+        every = f"See all {len(named)} themes" if len(named) > _MOST_THEMES else "Go to Themes"
         self._fill(
             "themes",
             f"<table cellspacing='3' cellpadding='1'>{''.join(rows)}</table>"
