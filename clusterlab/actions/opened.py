@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.actions import tables
-from clusterlab.actions.preview import with_skipped
 from clusterlab.actions.replies import Outline, Preview
 from clusterlab.actions.state import can_export, outcomes, state_note
 from clusterlab.analyses.description import Query
@@ -115,7 +114,7 @@ def corpus_as_read(results: Results) -> Preview:
         Grid.of(documents[[*documents.columns.drop("source"), "source"]]).described(
             DOCUMENTS, others=DOCUMENTS.further_columns
         ),
-        Grid.of(with_skipped(problems, documents)).described(PROBLEMS),
+        Grid.of(problems).described(PROBLEMS),
         [SliceSize(name, number, words[name], True) for name, number in slices.items()],
         fields,
         fields,

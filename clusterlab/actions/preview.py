@@ -40,7 +40,7 @@ def with_skipped(problems: pd.DataFrame, documents: pd.DataFrame) -> pd.DataFram
     told = {file for file, problem in rows if problem.startswith(("Skipped", "Left out"))}
     rows += [
         (source, f"Skipped: {reason}.")
-        for source, reason in zip(documents["source"], documents["skipped"].fillna(""), strict=True)
+        for source, reason in zip(documents["source"], documents["skipped"], strict=True)
         if reason and source not in told
     ]
     return pd.DataFrame(rows, columns=["file", "problem"])

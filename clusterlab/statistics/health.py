@@ -53,14 +53,14 @@ CHECKS = {
         "Collapsed vectors",
         "mean cosine over 0.9",
         "All words point the same way, so the clusters and the Dunn index are mostly noise.",
-        "Train for more epochs (the recommended preset does), or use larger slices.",
+        "Train for more epochs (the recommended settings do), or use larger slices.",
         _over("mean_cosine", 0.9),
     ),
     "untrained": Check(
         "Untrained vectors",
         "median length under twice that at the random start",
         "The vectors are still nearly random. Random points get a high Dunn index.",
-        "Train for more epochs or at a higher rate (the recommended preset does).",
+        "Train for more epochs or at a higher rate (the recommended settings do).",
         _under("growth", 2),
     ),
     "few_words": Check(

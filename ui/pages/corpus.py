@@ -31,7 +31,9 @@ _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 def _skipped(preview: Preview) -> str:
     """A sentence on how many of the documents are skipped."""
-    reasons = preview.documents.columns.get("skipped", [])
+    if preview.stored:
+        return "To list every document that is skipped, read the corpus again."
+    reasons = preview.documents.columns["skipped"]
     number = sum(map(bool, reasons))
     if not number:
         return "No document is skipped."
@@ -81,7 +83,8 @@ class CorpusPage(Page):
         self.form.fields["name_fields"].textChanged.connect(self._try_pattern)
         everything = button("All", self._choose_all_slices, "Analyse every slice.")
         meaning = label(
-            "A slice is the documents that are analysed together, such as a decade.", faint=True
+            "A slice is a set of documents that are analysed together, such as a decade.",
+            faint=True,
         )
         choosing = row("Slices to analyse", None, everything)
         side = panel(
