@@ -63,10 +63,14 @@ class CorrectionsEditor:
         spellings, written = self.choices.spellings, self._session.written
         first, *rest = (spellings.get(word, word) for word in words)
         moved = {word: first if form in rest else form for word, form in spellings.items()}
-        self.correct(spellings=moved | {word: first for word in rest if word != first})
+        merged = moved | {word: first for word in rest if word != first}
         names = listed(map(written, words[1:]))
+        if merged == spellings:
+            self._session.status_message.emit("Nothing changed: these words are merged already.")
+            return
+        self.correct(spellings=merged)
         self._session.status_message.emit(
-            f"{names} will count as {written(first)} once you update the results."
+            f"{names} will count as {written(first)} once you update the results. Undo takes that back."
         )
 
     def correct_characters(self, document: str, changes: CharacterCorrections | None) -> None:
