@@ -67,7 +67,7 @@ def sections(results: Results) -> list[Section]:
     words = [", ".join(map(results.written, own[:8])) for _, own in overview.themes]
     listing.columns["characteristic_words"] = words
     note = (
-        "The verdict says how stable a theme is: another sample may divide or merge an unstable one. "
+        "Another sample of the text may divide or merge a theme that is unstable. "
         "The CSV export has each slice's shares in themes.csv, and its words in theme_words.csv."
     )
     figures = {"themes": chart(charts.shares)} if len(results.tagged) > 1 else {}

@@ -75,7 +75,7 @@ def _groups(results: Results, arguments: _Arguments) -> Iterator[str]:
 
 
 def _selection(conditions: Sequence[str]) -> str:
-    joint = ", and " if any(" or " in in_words(one) for one in conditions) else " and "
+    joint = "; " if any(" or " in in_words(one) for one in conditions) else " and "
     return in_words(joint.join(conditions))
 
 

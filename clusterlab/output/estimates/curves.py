@@ -79,7 +79,7 @@ def draw_curves(
     drawn: list[Estimate],
 ) -> list[str]:
     """Draw curves on an axis of years, add their estimates to `drawn`, and return the notes."""
-    panels, columns, notes = lay_out(canvas, plots, _TIME_PLOT)
+    panels, columns, notes = lay_out(canvas, plots, _TIME_PLOT, margin=0.45)
     first, last = min(p.middle for p in periods.values()), max(p.middle for p in periods.values())
     few, number, cut = len(periods) <= _MOST_WITH_BARS, len(plots[0].series), False
     marks = "bars" if few else "bands" if number <= _MOST_BANDS else ""
@@ -94,7 +94,7 @@ def draw_curves(
         axes.tick_params(labelbottom=place >= len(panels) - columns)
         drawn += own
     if len(panels) > columns:
-        notes.insert(0, f"{quantity.label}.")
+        canvas.screen_note = f"{quantity.label}."
     if any(series.name for series in plots[0].series):
         canvas.key(
             [
@@ -124,7 +124,7 @@ def _year_axis(axes: Axes, periods: Mapping[str, Period], room: float) -> None:
         return
     ticks: list[float] = []
     for year in sorted(names):
-        needed = (len(names[year]) + 1) * 0.07 / room * (last - first + 2 * margin)
+        needed = (len(names[year]) + 1) * 0.065 / room * (last - first + 2 * margin)
         ticks += [year] * (not ticks or year - ticks[-1] >= needed)
     axes.set_xticks(ticks, [names[year] for year in ticks])
 

@@ -97,16 +97,24 @@ def lay_out(
     grid, panels = canvas.figure.add_gridspec(rows, columns), []
     for place, plot in enumerate(plots[:number]):
         panels.append(axes := canvas.figure.add_subplot(grid[place]))
-        title = textwrap.fill(plot.title, letters, max_lines=lines, placeholder="…")
-        axes.set_title(
-            title if lines > 1 else short(plot.title, letters), size=size, loc="left", pad=5
-        )
+        axes.set_title(_fitted(plot.title, letters, lines), size=size, loc="left", pad=5)
         axes.tick_params(labelsize=size - 0.5, length=2, pad=1.5 if number > 1 else 3.5)
     notes = [
         "Each plot has its own scale." * (number > 1),
         f"There is room for only the first {number} of {len(plots)} plots." * (number < len(plots)),
     ]
     return panels, columns, notes
+
+
+def _fitted(title: str, letters: int, lines: int) -> str:
+    """A title in so many lines. One that lists words, as a theme's does, loses whole words first."""
+    parts = title.split(", ")
+    while len(parts) > 1 and len(textwrap.wrap(", ".join(parts), letters)) > lines:
+        parts.pop()
+    title = ", ".join(parts)
+    if lines == 1:
+        return short(title, letters)
+    return textwrap.fill(title, letters, max_lines=lines, placeholder="…")
 
 
 def set_scale(
