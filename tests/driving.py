@@ -10,15 +10,29 @@ from clusterlab.output.table_choice import printed_table
 from clusterlab.project.folder import ProjectFolder
 from clusterlab.project.results import Results
 from ui.widgets.figure import FigureView
-from ui.widgets.table import Table
+from ui.widgets.table import CopyingView, Table
 from ui.window import MainWindow
 
 LEFT, LONG = Qt.MouseButton.LeftButton, 180_000
+CODES = {"q", "p", "sd", "ari", "rbo", "pmi", "propn", "adj", "tokens", "tfidf", "dunn", "dice"}
 
 
 def helpers(others):
     found = set(psutil.Process().children(recursive=True)) - others
     return [p for p in found if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+
+
+def unexplained_headers(page):
+    """The headers of a page's tables that have no tooltip, or that show a column's raw name."""
+    found = []
+    for view in page.findChildren(CopyingView):
+        model, across = view.model(), Qt.Orientation.Horizontal
+        for place in range(model.columnCount()):
+            text = model.headerData(place, across, Qt.ItemDataRole.DisplayRole).strip()
+            raw = "_" in text or {*text.split()[:1], *text.split()[-1:]} & CODES
+            if raw or not model.headerData(place, across, Qt.ItemDataRole.ToolTipRole):
+                found.append(f"{view.accessibleName()}: {text}")
+    return found
 
 
 class User:
@@ -68,6 +82,7 @@ class User:
             for figure in filter(FigureView.isVisible, page.findChildren(FigureView)):
                 assert figure.image, (page.title, figure.message)
                 drawn.add(figure.accessibleName())
+            assert unexplained_headers(page) == []
             if page.title != "Corpus":
                 self.remake(page)
         assert (self.window.width(), self.window.height()) == (1280, 720)

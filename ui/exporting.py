@@ -1,5 +1,7 @@
 """Exports a project from the window."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.calls import call
@@ -20,7 +22,7 @@ EXPORTS = {
 }
 
 
-def export(parent: QWidget, session: Session, format: str) -> None:
-    """Ask for a folder, and export into it as `clusterlab export` does."""
+def export(parent: QWidget, session: Session, format: str, only: Sequence[str] = ()) -> None:
+    """Ask for a folder, and export into it as `clusterlab export` does, perhaps `only` some tables."""
     if folder := dialogs.folder(parent, f"Export {EXPORTS[format]} to"):
-        session.write(call(saving.export, session.project, folder, format))
+        session.write(call(saving.export, session.project, folder, format, only))

@@ -151,10 +151,15 @@ class Grid:
             declared = [columns[name] for columns in sources if name in columns]
             if len({one.meaning for one in declared}) == 1:
                 meanings[name] = declared[0].meaning
-            # A field of the user's may already be called what the heading would be.
-            titles = {one.heading for one in declared}
-            if len(titles) == 1 and titles.isdisjoint(map(heading, self.columns)):
-                headings[name] = titles.pop()
+            if len({one.heading for one in declared}) == 1:
+                headings[name] = declared[0].heading
+        # A field of the user's may already be called what a heading would be.
+        taken = {heading(name) for name in self.columns if name not in headings}
+        headings = {
+            name: text
+            for name, text in headings.items()
+            if text not in taken and text != name.replace("_", " ")
+        }
         return replace(
             self, meanings={**meanings, **self.meanings}, headings={**headings, **self.headings}
         )

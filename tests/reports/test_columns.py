@@ -41,6 +41,8 @@ def test_a_declared_heading_is_shown_and_its_tooltip_has_the_name_in_files():
     assert grid.explanation("tokens") == "Its length.\nIn CSV files: tokens"
     assert grid.explanation("shelf") == "A field."
     assert Grid({"tokens": [9], "words": ["few"]}).described(Book).heading("tokens") == "tokens"
+    both = Grid({"tokens": [114_722], "words": [512]}).described(TABLES["metrics"])
+    assert [both.heading(name) for name in both.columns] == ["words", "clustered words"]
 
 
 def test_no_declared_heading_is_a_code_or_is_used_twice_in_a_table():

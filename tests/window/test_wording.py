@@ -4,9 +4,11 @@ import ast
 import re
 
 import pytest
+from driving import unexplained_headers
 from made import ROOT
 
 from clusterlab.errors import ClusterLabError, worded
+from clusterlab.output.grids import Grid
 from clusterlab.text.taggers import stanza
 from ui.service import setting_labels
 
@@ -60,3 +62,7 @@ def test_the_corpus_page_names_controls_in_its_errors_and_notes(user, tmp_path):
     user.settle()
     problems = " ".join(page.problems.model.grid.columns["problem"])
     assert "“keep duplicates”" in problems and not COMMAND.search(problems)
+    # `User.figures_in_all_tabs` holds every page with results to the same.
+    assert len(page.documents.model.grid) and unexplained_headers(page) == []
+    page.problems.show_grid(Grid({"ari": [0.5], "size": [2]}, meanings={"ari": "An index."}))
+    assert unexplained_headers(page) == ["problems: ari", "problems: size"]

@@ -14,12 +14,31 @@ from clusterlab.output.pictures import chart
 
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, button, column, label, row, split, tick_box
+from ..widgets.basics import (
+    Banner,
+    Choice,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    split,
+    tick_box,
+    toggle_button,
+)
 from ..widgets.figure import FigureView
 from ..widgets.lines import Lines
 from ..widgets.table import Table
 from .further import FurtherPage
 from .page import offer_models, offer_slices
+
+_SPREAD = (
+    "How widely biases scatter can depend on the amount of text, so compare slices of like size."
+)
+_WEAT = (
+    "The Word Embedding Association Test (WEAT) asks whether two lists of words, such as career "
+    "and family, differ in how close they are to two others, such as men and women."
+)
 
 
 class AssociationsPage(FurtherPage):
@@ -27,9 +46,8 @@ class AssociationsPage(FurtherPage):
 
     manual = "associations.md"
     title, shortcut, analysis = "Associations", "Ctrl+Shift+A", ASSOCIATIONS
-    purpose = (
-        "Name two groups of words, such as men and women, and see which adjectives lean to each."
-    )
+    question = "Which adjectives go with one group, such as men, more than with another?"
+    purpose = "Name the two groups, each by a list of words."
     explanation = (
         "A word's bias is its closeness to the first group less its closeness to the second. Close "
         "words are used in similar contexts; one need not describe the other. Rare words reach the "
@@ -43,7 +61,7 @@ class AssociationsPage(FurtherPage):
             Choice[str]("Slice", self._request_results),
             Choice[str]("Model", self._request_results),
         )
-        self.caveats = Banner()
+        self.finding, self.caveats = Banner(), Banner()
         self._latest: Pair | None = None
         names = ("top", "scopes", "agreement", "words", "categories", "spread", "weat")
         self.tables = {name: Table(session, f"associations {name}") for name in names}
@@ -69,9 +87,8 @@ class AssociationsPage(FurtherPage):
         self.trend_table.hide()
         self.all_models = tick_box("All models")
         self.all_models.clicked.connect(self._show_trend)
-        numbers = button(
-            "Numbers", lambda: self.trend_table.setVisible(self.trend_table.isHidden())
-        )
+        numbers = toggle_button("Numbers")
+        numbers.toggled.connect(self.trend_table.setVisible)
         show = button("Show", self._show_trend)
         controls = row(
             self.followed,
@@ -85,28 +102,27 @@ class AssociationsPage(FurtherPage):
             (self.profile.with_save_button(), 2), (self.within.with_save_button(), 3)
         )
         over_time = split((self.trend, 3), (self.trend_table, 2))
+        spread = split((self.spread.with_save_button(), 1), (self.tables["spread"], 1))
         self.set_tabs(
             [self.pair, self.slice, self.model],
-            self.caveats,
+            panel(column(self.finding, self.caveats)),
             {
                 "Top adjectives": self.tables["top"],
-                "Slices and scopes": self.tables["scopes"],
+                "By slice": self.tables["scopes"],
                 "All adjectives": split(
                     (self.scatter.with_save_button(), 1), (self.tables["words"], 1)
                 ),
                 "Over time": column(controls, over_time, grow=over_time),
                 "Categories": split((categories, 2), (self.tables["categories"], 1), vertical=True),
-                "Size of text": split(
-                    (self.spread.with_save_button(), 1), (self.tables["spread"], 1)
-                ),
-                "Agreement": column(
+                "Size of text": column(label(_SPREAD, faint=True), spread, grow=spread),
+                "Do models agree?": column(
                     label(
                         "Overlap is the share of the top words that two models have in common.",
                         faint=True,
                     ),
                     self.tables["agreement"],
                 ),
-                "WEAT": self.tables["weat"],
+                "Test of lists": column(label(_WEAT, faint=True), self.tables["weat"]),
             },
         )
         self.lines.hide()
@@ -142,6 +158,8 @@ class AssociationsPage(FurtherPage):
         self.spread.draw(chart(charts.spread, self.pair.value))
         self.lines.hide()
         self.caveats.say("")
+        self.finding.say("Working…")
+        self.session.ask(self.finding, query(queries.finding, *where), self.finding.say)
         for table in self.tables.values():
             table.show_error("Loading…")
 

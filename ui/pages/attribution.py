@@ -35,14 +35,23 @@ def _shade(text: str, side: int, strength: float) -> str:
     return f"<span style='background: rgba({red}, {green}, {blue}, {strength:.2f})'>{escape(text)}</span>"
 
 
+_RANKING_NAMES = {
+    "count": "Occurrences",
+    "tfidf": "Distinctive",
+    "mean": "Mean influence",
+    "mean_sum": "Influence per document",
+    "sum": "Total influence",
+    "sum_mean": "Summed means",
+    "tfidf_attribution": "Distinctive influence",
+}
 _RANKING_NOTES = {
     "count": "Occurrences in the label's documents. The model plays no part.",
     "tfidf": "Frequent in the label's documents and rare elsewhere. The model plays no part.",
-    "mean": "The mean attribution of an occurrence. It favours rare words.",
+    "mean": "How far one occurrence moves the model (its attribution), on average. It favours rare words.",
     "mean_sum": "The word's total attribution in a document, averaged over its documents.",
-    "sum": "The total attribution of all occurrences. It favours frequent words.",
+    "sum": "How far all its occurrences move the model (their attribution). It favours frequent words.",
     "sum_mean": "The word's mean attribution in each document, summed over documents.",
-    "tfidf_attribution": "As tfidf, with the size of attributions for counts, whichever way they point.",
+    "tfidf_attribution": "As “Distinctive”, with the size of attributions for counts, whichever way they point.",
 }
 
 
@@ -52,12 +61,13 @@ class AttributionPage(FurtherPage):
     manual = "attribution.md"
     title, shortcut, analysis = "Attribution", "Ctrl+Shift+B", ATTRIBUTION
     reads_corpus = True
+    question = "Can two groups of texts be told apart, and which words give them away?"
     purpose = (
-        "Choose a label with two values, such as a party or an author's gender. A language model "
+        "Choose a field with two values, such as a party or an author's gender. A language model "
         "learns to predict it, and shows which words it relied on."
     )
     explanation = (
-        "Each fold's documents are scored and explained by a model that never saw them. An "
+        "The documents are dealt into test parts (folds), each scored by a model that never saw it. An "
         "attribution is how far a word moved that model towards a label. It shows what the model "
         "used, which may be a date, a name or a habit of one author. If the model is no better than "
         "chance, it shows nothing."
@@ -68,7 +78,8 @@ class AttributionPage(FurtherPage):
         self._labels: tuple[str, ...] = ()
         self.verdict, self.exactness = Banner(), label(faint=True)
         self.scores, self.folds = FigureView(session, "Accuracy by fold"), Table(session, "folds")
-        self.ranking = Choice("Ranking", self._ask_words, [(name, name) for name in RANKINGS])
+        rankings = [(f"{_RANKING_NAMES[name]} ({name})", name) for name in RANKINGS]
+        self.ranking = Choice("Ranking", self._ask_words, rankings)
         self.ranking.select("sum")
         self.kind, self.meaning = Choice("Kind of word", self._ask_words, _KINDS), label(faint=True)
         self._titles = [label(size=1.05, wrap=False) for _ in SIDES]
@@ -77,7 +88,7 @@ class AttributionPage(FurtherPage):
             button(
                 "Its clusters",
                 self.link_to("Side by side"),
-                "The word among the main job's clusters.",
+                "The word among the models' clusters.",
             ),
             button("Its neighbours", self.link_to("Word"), "The word's page."),
         ]
@@ -104,8 +115,8 @@ class AttributionPage(FurtherPage):
                 "Top words": column(
                     row(self.ranking, self.kind, self.meaning, grow=self.meaning), words, grow=words
                 ),
-                "Learning": self.curves.with_save_button(),
-                "Overlap": self.overlap.with_save_button(),
+                "How it learnt": self.curves.with_save_button(),
+                "Do rankings agree?": self.overlap.with_save_button(),
                 "Documents": split((self.documents, 1), (self.text, 1)),
             },
         )

@@ -1,5 +1,6 @@
 """The preview of a corpus, where dates are corrected and documents left out."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -124,9 +125,9 @@ class CorpusPage(Page):
             )
         self.figure.draw(chart(sizes.corpus_sizes, sizes=preview.sizes) if preview else None)
         documents = (
-            Grid(
-                preview.documents.columns,
-                "Click a document to see its text. Double-click a year to correct it.",
+            replace(
+                preview.documents,
+                note="Click a document to see its text. Double-click a year to correct it.",
             )
             if preview
             else Grid()

@@ -30,10 +30,11 @@ from .page import offer_slices
 
 _ANALYSES = [
     ("Single events", "unigram"),
-    ("Before an anchor", "before"),
-    ("After an anchor", "after"),
-    ("Thirds of a chain", "section"),
+    ("Before another event", "before"),
+    ("After another event", "after"),
+    ("Beginning, middle, end", "section"),
 ]
+_ROLES = "An agent does the action, and a patient has it done to them."
 _SENTENCE = ("character", "left", "keyword", "right")
 
 
@@ -43,9 +44,8 @@ class EventsPage(FurtherPage):
     manual = "events.md"
     title, shortcut, analysis = "Event chains", "Ctrl+Shift+E", EVENTS
     reads_corpus = True
-    purpose = (
-        "Find each story's characters and their events, and compare female and male characters."
-    )
+    question = "What do female and male characters do in your stories, and what is done to them?"
+    purpose = "Each document is read as a story, and each verb of a character as an event."
     explanation = (
         "An odds ratio over 1 means that a type of event is likelier among the events of male "
         "characters than among those of female ones. Characters, pronouns and gender are found by "
@@ -58,13 +58,13 @@ class EventsPage(FurtherPage):
             button(
                 f"Get {name}'s parser",
                 partial(runner.download_parser, EVENTS, name.lower()),
-                "A download, made once.",
+                "A parser finds who does what in a sentence. It is downloaded once.",
             )
             for name in ("Stanza", "spaCy")
         ]
         scheme = button("Save the verb scheme to edit…", self._save_scheme)
         super().__init__(session, runner, scheme)
-        self.side_column.insertLayout(2, row(*getting))
+        self.side_column.insertLayout(1, row(*getting))
         self._verdicts: dict[str, str] = {}
         self._sources: dict[str, str] = {}
         self._odds: list[NamedOdds] = []
@@ -85,7 +85,7 @@ class EventsPage(FurtherPage):
         self.leaning = FigureView(session, "Share that leans")
         self.shares = Table(session, "event leaning")
         controls = row(self.kind, self.stereotyped, None, self.forest.save_button())
-        left = panel(column(controls, self.forest, grow=self.forest))
+        left = panel(column(controls, self.forest, label(_ROLES, faint=True), grow=self.forest))
 
         self.document = Choice[str]("Story", self._ask_story)
         self.characters = Table(session, "characters", bare=True)
@@ -122,11 +122,13 @@ class EventsPage(FurtherPage):
             [self.slice],
             self.verdict,
             {
-                "Odds ratios": split(
+                "Who does what": split(
                     (left, 5), (split((self.odds, 1), (self.examples, 1), vertical=True), 6)
                 ),
                 "Stories": story,
-                "Share that leans": split((self.leaning.with_save_button(), 1), (self.shares, 1)),
+                "How many types lean": split(
+                    (self.leaning.with_save_button(), 1), (self.shares, 1)
+                ),
             },
         )
         self.body.addWidget(self.sentence)
@@ -229,6 +231,10 @@ class EventsPage(FurtherPage):
         self.session.corrections.correct_characters(self._sources[self.document.value], changes)
         if current and self.differences():
             self.update_results()
+        else:
+            waits = "It takes effect when you update the results."
+            said = "That changes nothing." if current else f"The correction is saved. {waits}"
+            self.session.status_message.emit(said)
 
     def _save_scheme(self) -> None:
         if path := dialogs.new_file(self, "Save the verb scheme", "verbs", "csv"):

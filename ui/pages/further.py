@@ -32,7 +32,8 @@ class FurtherPage(ResultsPage):
     """The page of a further analysis: its settings, which collapse once there are results, and tabs."""
 
     analysis: ClassVar[AnyAnalysis]
-    purpose = explanation = ""
+    question = purpose = explanation = ""
+    """What it answers, which is always on show; how to begin; and how to read its results."""
     reads_afresh = True
 
     def __init__(self, session: Session, runner: Runner, *extras: Item) -> None:
@@ -43,11 +44,12 @@ class FurtherPage(ResultsPage):
         self.forecast, self.messages = label(faint=True), Banner()
         fields = scrolling(self.form, *extras)
         self.side_column = column(
-            row(self.run_button, self.cancel_button), self.forecast, fields, grow=fields
+            fields, self.forecast, row(self.run_button, self.cancel_button), grow=fields
         )
         self.side = panel(self.side_column, width=400)
         self.frame.insertWidget(0, self.side)
         self.page_column.insertWidget(1, self.messages)
+        self.page_column.insertWidget(0, label(self.question or self.title, size=1.1))
         self.settings_button = toggle_button("Settings")
         self.settings_button.setChecked(True)
         self.settings_button.toggled.connect(self.side.setVisible)
@@ -67,12 +69,13 @@ class FurtherPage(ResultsPage):
         self._update_controls()
 
     def set_tabs(
-        self, controls: list[Item], verdict: Banner, tabs: dict[str, QWidget | QLayout]
+        self, controls: list[Item], verdict: QWidget, tabs: dict[str, QWidget | QLayout]
     ) -> None:
         """Lay out the results: controls that apply to all tabs, what to bear in mind, the tabs."""
         for name, contents in tabs.items():
             self.tabs.addTab(panel(column(contents, grow=contents), 6), name)
-        top = row(self.settings_button, *controls, None, self.note.toggle)
+        # On the right, the button stays under the pointer when the settings open.
+        top = row(*controls, None, self.note.toggle, self.settings_button)
         self.body = column(top, self.note, verdict, self.tabs, grow=self.tabs)
         self.set_body(self.body)
 
@@ -81,19 +84,19 @@ class FurtherPage(ResultsPage):
         return self.analysis.name in outline.analyses
 
     def first_step(self) -> NextStep:
-        """The hint and the button of the empty page: the analysis's purpose, and a way to run it."""
+        """What the empty page says. Its button only leads elsewhere: Run is under the settings."""
         outline = self.session.outline
         if self.runner.running:
-            return NextStep(
-                "Results appear here when the run is finished.", "Cancel", self.runner.cancel
-            )
+            hint = "Results appear here when the run is finished."
+            return NextStep(hint, "See the progress", self.link_to("Run"))
         if not self.analysis.reads_corpus and not (outline and outline.finished):
             return NextStep(
-                f"{self.purpose} It needs the vectors of the main job.",
+                f"{self.purpose} It needs a run that trains models first.",
                 "Go to Run",
                 self.link_to("Run"),
             )
-        return NextStep(self.purpose, "Run", self.update_results)
+        hint = f"{self.purpose} Press Run, under the settings."
+        return NextStep(hint, "", self.run_button.setFocus)
 
     def state_note(self, outline: Outline) -> str:
         """Return no note: whether the main job is complete does not concern a further analysis."""

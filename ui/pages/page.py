@@ -195,6 +195,7 @@ class ResultsPage(Page):
         step = self._next_step()
         self.hint.setText(step.hint)
         self.next_step.setText(step.caption)
+        self.next_step.setVisible(bool(step.caption))
         if not (outline and ready):
             self.state.say("")
         elif changed := self.differences():

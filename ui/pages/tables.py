@@ -2,7 +2,10 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QMenu
+
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.replies import METRIC_TABLES
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
 from clusterlab.calls import call
@@ -12,7 +15,7 @@ from ..exporting import EXPORTS, export
 from ..helper import opened, saving, storage
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, button, column, label, row, text_field, tip
+from ..widgets.basics import Choice, button, column, label, menu_button, row, text_field, tip
 from ..widgets.table import Table
 from .page import ResultsPage, ViewState, offer_slices_or_all
 
@@ -37,16 +40,28 @@ class TablesPage(ResultsPage):
         whole = button("Save whole table…", self._save_whole_table, "All slices and all rows.")
         self.table = Table(session, "table", self.name, self.slice, self.count, whole)
         self.buttons = {
-            key: button(f"{text}…", partial(export, self, session, key))
-            for key, text in EXPORTS.items()
+            key: button(text, partial(export, self, session, key))
+            for key, text in (("csv", "All tables as CSV…"), ("xlsx", "All tables for Excel…"))
         }
+        self.metrics_button = button(
+            "The three metric tables…",
+            partial(export, self, session, "csv", METRIC_TABLES),
+            "The Dunn index, cluster balance and Jaccard overlap of each model, as CSV files.",
+        )
+        self.others = QMenu(self)
+        for key in (key for key in EXPORTS if key not in self.buttons):
+            self.others.addAction(f"{EXPORTS[key]}…", partial(export, self, session, key))
         self.store = label(faint=True)
         self.clear_button = button(
-            "Clear what is unused", self._clear_unused_store, "The present results stay whole."
+            "Free disk space",
+            self._clear_unused_store,
+            "Deletes stored work that the present results do not use.",
         )
-        exporting = row("Export everything:", *self.buttons.values(), None)
+        others = menu_button("Report, figures, vectors", self.others)
+        exporting = row(self.metrics_button, *self.buttons.values(), others, None)
         storing = row(self.store, self.clear_button, grow=self.store)
-        self.set_body(column(exporting, self.table, storing, grow=self.table))
+        titles = label("Export", size=1.1), label("Look at one table", size=1.1)
+        self.set_body(column(titles[0], exporting, titles[1], self.table, storing, grow=self.table))
         session.names_changed.connect(self.invalidate)
         session.opened.connect(self.count.clear)
 
@@ -73,7 +88,8 @@ class TablesPage(ResultsPage):
         offered = [(f"{title} ({name})", name) for name, (title, _) in outline.tables.items()]
         if outline.tagged:
             offered.insert(0, ("Each document's fields, themes and word counts", _BY_DOCUMENT))
-        self.name.offer(offered, "metrics")
+        self.name.offer(offered, METRIC_TABLES[0])
+        self.metrics_button.setVisible(METRIC_TABLES[0] in outline.tables)
         offer_slices_or_all(self.slice, outline.tagged, "All slices")
         by_document = self.name.value == _BY_DOCUMENT
         sliced = by_document or outline.tables[self.name.value][1]

@@ -34,6 +34,11 @@ from ..widgets.theme_menus import EditMenu, FilesMenu
 from ..widgets.theme_tabs import ThemeTabs
 from .page import TextPage, ViewState
 
+_KEY = (
+    "A theme is a group of passages with like words. Its share is an estimate until you check it. "
+    "An unstable theme may divide or merge in another sample of such texts."
+)
+
 
 class ThemesPage(TextPage):
     """The list of themes beside the picked one. Several picked themes are charted together."""
@@ -52,21 +57,27 @@ class ThemesPage(TextPage):
         self._filling, self._just_taught = False, ""
         self.number = named(QSpinBox(minimum=2, maximum=100), "Number of themes")
         self.number.lineEdit().returnPressed.connect(self._find)
-        self.find_button = button("Find", self._find, "Find so many themes. Nothing is trained.")
+        self.find_button = button(
+            "Find again", self._find, "Divide the corpus into so many themes."
+        )
         self.within = SelectionField(session, "Documents to show", themes=False)
         self.within.changed.connect(self.invalidate)
-        self.seeds, self.seeds_button = SeedWords(session), toggle_button("Teach")
+        self.seeds, self.seeds_button = SeedWords(session), toggle_button("Teach this theme")
         self.seeds.hide()
         self.seeds.taught.connect(self._pick_once_listed)
         self.seeds_button.toggled.connect(self._show_teaching_tools)
-        self.seeds_button.setToolTip("Give the picked theme seeds, and mark its doubtful passages.")
-        self.new_button = button("New theme", self._begin_theme, "Name a theme, and give it seeds.")
+        self.seeds_button.setToolTip("Add words to the picked theme, or mark its passages.")
+        self.new_button = button(
+            "Teach a new theme", self._begin_theme, "Name a theme of your own, and give it words."
+        )
         self._naming = False
         self.edit_menu = EditMenu(self, session)
         self.edit_menu.kept.connect(self._pick_once_listed)
         self.files_menu = FilesMenu(
             self, session, lambda: (self._picked[0], self.detail.check.total)
         )
+        self.files_menu.setTitle("Teach from files and fields")
+        self.edit_menu.addMenu(self.files_menu)
         self.files_menu.field_chosen.connect(self._take_examples)
         self.remark, self.note = Banner(), Banner()
 
@@ -74,7 +85,7 @@ class ThemesPage(TextPage):
         self.themes.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.themes.view.selectionModel().selectionChanged.connect(self._pick)
         self.all_button = button("Chart all", self.themes.view.selectAll)
-        hint = label("Ctrl and a click picks several.", faint=True)
+        hint = label("Ctrl+click charts several.", faint=True)
         under = row(
             hint,
             menu_button("Edit", self.edit_menu),
@@ -88,12 +99,12 @@ class ThemesPage(TextPage):
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.detail.taught.connect(self._offer_teaching)
         self._body = split(
-            (column(self.themes, under, grow=self.themes), 5),
+            (column(self.themes, label(_KEY, faint=True), under, grow=self.themes), 5),
             (column(self.heading, self.about, self.note, self.detail, grow=self.detail), 6),
         )
-        number = "Number of themes", self.number, self.find_button
-        teaching = self.new_button, self.seeds_button, menu_button("Files", self.files_menu)
-        self._top = panel(row(*number, "   In", self.within, *teaching, grow=self.within))
+        number = "   Number of themes", self.number, self.find_button
+        teaching = self.new_button, self.seeds_button
+        self._top = panel(row(*teaching, "   Show in", self.within, *number, grow=self.within))
         room = column(self._body)
         room.addStretch(0)
         room.setStretch(0, 1)
@@ -112,6 +123,7 @@ class ThemesPage(TextPage):
         self.seeds.setVisible(shown)
         if not (shown and self._naming):
             self._naming = False
+            self.detail.offer_marking(shown)
             self.detail.order.select(shown)
             self.detail.renew_list()
         if shown:
@@ -120,6 +132,7 @@ class ThemesPage(TextPage):
 
     def _begin_theme(self) -> None:
         self._naming = True
+        self.detail.offer_marking(False)
         self.seeds.show_theme("")
         self.seeds.setEnabled(True)
         self.seeds_button.setChecked(True)
@@ -141,7 +154,7 @@ class ThemesPage(TextPage):
         self.invalidate()
 
     def update_results(self) -> None:
-        """Another number of themes, or other examples, need no run of the main job."""
+        """Another number of themes, or other examples, need no training."""
         labels = self.session.settings.labels()
         if set(self.differences()) <= {labels[name] for name in THEMES.own_settings}:
             self.runner.find_themes()
@@ -208,7 +221,9 @@ class ThemesPage(TextPage):
         taught = [one["theme"] for one in rows if one["label"].casefold() == self._just_taught]
         self._picked = taught or [n for n in self._picked if n in numbers] or numbers[:1]
         if self.session.settled:
-            self._naming &= not (taught and self.seeds.name.text())
+            if self._naming and taught and self.seeds.name.text():
+                self._naming = False
+                self.detail.offer_marking(True)
             self._just_taught = ""
         self._movements = None
         table, within = self.themes, "; ".join(self.within.conditions)
@@ -250,6 +265,7 @@ class ThemesPage(TextPage):
         numbers = [one["theme"] for one in self.themes.selected()]
         if numbers and not self._filling:
             self._naming, self._just_taught = False, ""
+            self.detail.offer_marking(self.seeds_button.isChecked())
             self._picked = sorted(numbers, key=lambda number: [number] != self._picked[:1])
             self._show_picked()
             if len(numbers) > 1:

@@ -82,7 +82,9 @@ class WordPage(TextPage):
         self.table_button.toggled.connect(lambda _: self._request_open_tab())
         self.model = Choice[str | None]("Model", self._request_open_tab)
         self.merge_button = button(
-            "Merge", self._merge_alternatives, "Count these alternatives as the first of them."
+            "Count as one word",
+            self._merge_alternatives,
+            "From the next run on, count spellings such as color|colour as the first of them.",
         )
         self.message = Banner()
 
@@ -110,7 +112,7 @@ class WordPage(TextPage):
         )
         look_up = button("Look up", self._look_up_typed)
         top = row(
-            self.entry, "in", self.within, self.exact, look_up, self.merge_button, grow=self.entry
+            self.entry, look_up, "in", self.within, self.exact, self.merge_button, grow=self.entry
         )
         body = split((self.tabs, 1), (self.lines, 1), vertical=True)
         self.set_body(column(top, self.message, body, grow=body))
@@ -148,7 +150,6 @@ class WordPage(TextPage):
         typed = [part.strip() for part in self.entry.text().split(";") if part.strip()]
         exact = self.exact.isChecked()
         self._searches = [Search(one, self.within.conditions, exact=exact) for one in typed]
-        self.merge_button.setVisible(len(typed) == 1 and len(_plain_phrases(typed[0])) > 1)
         self.message.say("" if typed else _HINT)
         if typed:
             self.lines.show_search(replace(self._searches[0], query="|".join(typed)))
@@ -219,9 +220,13 @@ class WordPage(TextPage):
         self._lines_of(([one.query for one in self._searches].index(typed), tuple(values)))
 
     def _merge_alternatives(self) -> None:
-        self.session.corrections.merge(
-            [self.session.as_word(one) for one in _plain_phrases(self._searches[0].query)]
-        )
+        typed = self.entry.text()
+        if ";" not in typed and len(spellings := _plain_phrases(typed)) > 1:
+            self.session.corrections.merge([self.session.as_word(one) for one in spellings])
+        else:
+            self.session.status_message.emit(
+                "First type the spellings to count as one, with | between them: color|colour."
+            )
 
     def _add_to_report(self) -> None:
         if self._counts_panel.isVisible():
@@ -231,14 +236,16 @@ class WordPage(TextPage):
         elif self.profile.rows:
             making = query(report_items.profile_item, self._searches, self.by.fields[0])
             add_item(self.session, f"The profile of “{self.entry.text()}”", making)
+        else:
+            self.session.status_message.emit("Look up a word that has hits first.")
 
     def _save_open_tab(self) -> None:
         if self._counts_panel.isVisible():
             self.counts.save_button.click()
         elif self.tabs.currentIndex():
             self.frequency.save()
-        elif self._searches and (
-            path := dialogs.new_file(self, "Save the profile", "profile", "csv")
-        ):
+        elif not self._searches:
+            self.session.status_message.emit("Look up a word first.")
+        elif path := dialogs.new_file(self, "Save the profile", "profile", "csv"):
             asked = query(usage.answers.descriptions, self._searches, self.by.fields[0])
             self.session.save_answer(asked, path)

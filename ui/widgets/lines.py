@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from clusterlab.analyses.description import query
 from clusterlab.analyses.usage import analysis as usage
+from clusterlab.analyses.usage.columns import HITS
 from clusterlab.analyses.usage.replies import ORDERS, PAGE, Hit, Hits, Search
 from clusterlab.errors import counted
 from clusterlab.output.grids import guarded
 
 from .. import dialogs
 from ..session import Session
-from .basics import Choice, button, column, label, row, split, text_field
+from .basics import Choice, button, column, label, row, split, text_field, tip
 from .reader import Reader
 from .table import CopyingView, ElideLeft, Index, copy_rows
 
@@ -72,7 +73,10 @@ class _Model(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         across = orientation == Qt.Orientation.Horizontal
-        return _COLUMNS[section] if across and role == _ROLE.DisplayRole else None
+        declared = HITS.columns[_COLUMNS[section]] if across else None
+        if declared and role == _ROLE.ToolTipRole:
+            return tip(declared.meaning)
+        return declared.heading if declared and role == _ROLE.DisplayRole else None
 
 
 class Lines(QWidget):

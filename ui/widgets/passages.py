@@ -89,7 +89,7 @@ class PassageList(QWidget):
         """`controls` stand over the list, before the buttons that mark a passage."""
         super().__init__()
         self.marks: dict[int, bool] = {}
-        self.can_mark = False
+        self._can_mark = False
         self._session = session
         self.passages: list[Passage] = []
         self.view = view = named(QListWidget(), "Passages")
@@ -121,6 +121,14 @@ class PassageList(QWidget):
         self.setLayout(column(top, view, row(self.note, *tools, grow=self.note), grow=view))
         view.currentRowChanged.connect(self._enable_buttons)
         self.show_passages([], "")
+        self.offer_marking(False)
+
+    def offer_marking(self, offered: bool) -> None:
+        """Show the buttons that mark a passage and heed their keys, or do neither."""
+        self._can_mark = offered
+        for one in self._marking:
+            one.setVisible(offered)
+        self._enable_buttons()
 
     @property
     def current(self) -> Passage | None:
@@ -191,7 +199,7 @@ class PassageList(QWidget):
         for one in (self.cite_button, self.copy_button, self.report_button):
             one.setEnabled(self.view.currentRow() >= 0)
         for one in self._marking:
-            one.setEnabled(self.can_mark and self.view.currentRow() >= 0)
+            one.setEnabled(self._can_mark and self.view.currentRow() >= 0)
 
     def _copy(self) -> None:
         if passage := self.current:

@@ -12,6 +12,12 @@ from clusterlab.analyses.themes.analysis import editing
 from ..session import Session
 from .basics import button, column, label, named, row, text_field
 
+_NEW = "Name your theme, and give a few seed words: words that its passages would use."
+_STEPS = (
+    "Teach it in either way: add seed words that its passages would use, or mark the passages "
+    "below with “Belongs” and “Does not”. It changes at once, and Ctrl+Z undoes a step."
+)
+
 
 class SeedWords(QWidget):
     """A row in which the picked theme's seeds are edited, or a new theme is named and seeded."""
@@ -25,7 +31,7 @@ class SeedWords(QWidget):
         self.suggested: Sequence[str] = []
         self.title = label(wrap=False)
         self.name = text_field("Name of the theme", "Its name", 190)
-        self.words = text_field("Seeds", "Words, phrases or queries, with commas between")
+        self.words = text_field("Seed words", "Such as: disarmament, nuclear weapons, arms race")
         for field in (self.name, self.words):
             field.returnPressed.connect(self._keep)
         self.keep_button = button("Apply", self._keep, "The theme is fitted at once.")
@@ -34,7 +40,8 @@ class SeedWords(QWidget):
         self.suggestions.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.suggestions.linkActivated.connect(lambda link: self._add(self.suggested[int(link)]))
         fields = row(self.title, self.name, self.words, self.keep_button, grow=self.words)
-        self.setLayout(column(fields, self.suggestions))
+        self.steps = label(faint=True)
+        self.setLayout(column(self.steps, fields, self.suggestions))
         self.show_theme("")
 
     @property
@@ -47,7 +54,8 @@ class SeedWords(QWidget):
         if not name or (name, seeds) != self._shown:
             self.words.setText(", ".join(seeds))
         self.theme, self._shown, self.suggested = name, (name, seeds), more
-        self.title.setText(f"Seeds of “{name[:40]}”" if name else "New theme")
+        self.title.setText(f"Seed words of “{name[:40]}”" if name else "New theme")
+        self.steps.setText(_STEPS if name else _NEW)
         self.name.clear()
         self.name.setVisible(not name)
         links = (f"<a href='{n}'>{escape(word)}</a>" for n, word in enumerate(more))
@@ -65,7 +73,7 @@ class SeedWords(QWidget):
         session, name = self._session, self.theme or " ".join(self.name.text().split())
         labels = session.outline.themes.values() if session.outline else ()
         if self.is_new and not (name and self._typed()):
-            session.status_message.emit("Type a name for the theme, and its seeds.")
+            session.status_message.emit("Type a name for the theme, and its seed words.")
             (self.words if name else self.name).setFocus()
         elif self.is_new and name.casefold() in map(str.casefold, labels):
             session.failed.emit(

@@ -9,7 +9,7 @@ from clusterlab.analyses.themes.analysis import editing, queries
 from clusterlab.analyses.themes.columns import CHECKED
 from clusterlab.analyses.themes.replies import Passage, Teaching
 
-from ..helper import report_items
+from ..helper import citations, report_items
 from ..report_items import add_item
 from ..session import Session
 from .basics import button, column, label, named, on_key, panel, report_button, row
@@ -55,6 +55,7 @@ class ThemeCheck(QStackedWidget):
         self.addWidget(self._state)
         self.addWidget(self._judging)
         session.marks_changed.connect(self._put_away)
+        session.citation_changed.connect(self._cite_again)
         session.closing.connect(self._put_away)
         self.clear()
 
@@ -120,6 +121,20 @@ class ThemeCheck(QStackedWidget):
         self.text.setPlainText(passage.text)
         self.progress.setValue(self.progress.maximum() - len(self.dealt) + self._at)
         self.back_button.setEnabled(self._at > 0)
+
+    def _cite_again(self) -> None:
+        """Fetch the dealt passages' citations by the present pattern."""
+        dealt = self.dealt
+
+        def arrived(cited: list[str]) -> None:
+            if self.dealt is dealt:
+                pairs = zip(dealt, cited, strict=True)
+                dealt[:] = [one._replace(citation=text) for one, text in pairs]
+                self._show_passage()
+
+        if dealt:
+            spans = [(one.place, one.end) for one in dealt]
+            self._session.ask(self.source, query(citations.citations_at, spans), arrived)
 
     def _judge(self, belongs: bool) -> None:
         if not self.dealt:

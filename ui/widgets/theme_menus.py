@@ -92,18 +92,21 @@ class FilesMenu(QMenu):
         super().__init__(parent)
         self._session = session
         self.agreement: Table | None = None
-        self.addAction("Load seeds…", lambda: self._load(dialogs.existing_file(parent, "Seeds")))
+        self.addAction(
+            "Load seed words…", lambda: self._load(dialogs.existing_file(parent, "Seeds"))
+        )
         self.addAction("Use Plutchik's eight emotions", partial(self._load, PLUTCHIK))
         self.fields = self.addMenu("Take examples from a field")
         self.addSeparator()
         self.export = self.addAction(
-            "Export marks…", lambda: self._save("marks", query(answers.saved_marks))
+            "Export your marks of passages…",
+            lambda: self._save("marks", query(answers.saved_marks)),
         )
         self.export_check = self.addAction(
             "Export the passages to judge…",
             lambda: self._save("to judge", query(answers.passages_to_judge, *check())),
         )
-        self.import_marks = self.addAction("Import marks…", self._import)
+        self.import_marks = self.addAction("Import marks of passages…", self._import)
         self.compare = self.addAction("Compare two coders' files…", self._compare)
         self.aboutToShow.connect(self.list_fields)
 

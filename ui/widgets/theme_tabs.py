@@ -47,6 +47,7 @@ class ThemeTabs(QWidget):
         self._places: dict[str, int] = {}
         self._name, self._listed = "", 0
         """The theme's label, and the number of passages that the list was last filled up to."""
+        self._teaching = False
         orders = ("Most typical", False), ("Would teach most", True)
         self.order = Choice[bool]("Passages to list", self.renew_list, orders)
         self.renew_button = button("Renew list", self.renew_list, "List by the theme as it is now.")
@@ -78,11 +79,13 @@ class ThemeTabs(QWidget):
         self.documents.picked.connect(lambda one: self.open_at(self._places[one["document"]]))
         self.map = FigureView(session, "Passages by theme")
         self.map.chosen.connect(lambda spot: self.open_at(spot[1]))
-        hint = label("A click on a dot opens its passage.", faint=True)
+        hint = label(
+            "Each dot is a passage, near those with like words. A click opens it.", faint=True
+        )
 
         self.tabs = QTabWidget()
         self.tabs.addTab(panel(column(self.passages), 6), "Passages")
-        self.tabs.addTab(self._words_tab, "Words")
+        self.tabs.addTab(self._words_tab, "Typical words")
         self.slices_tab = panel(column(self.by_slice), 6)
         self.tabs.addTab(self.slices_tab, "Names and adjectives")
         self.tabs.addTab(self.share_tab, "Share")
@@ -124,7 +127,7 @@ class ThemeTabs(QWidget):
         if (name, within) != (self._name, self._within):
             self.clear()
         self._theme, self._name, self._charted, self._within = theme, name, charted, within
-        self.passages.can_mark = bool(theme)
+        self.passages.offer_marking(self._teaching and bool(theme))
         self.order.setEnabled(bool(theme))
         if not theme:
             self.check.clear("Pick a theme to check.")
@@ -132,6 +135,11 @@ class ThemeTabs(QWidget):
         self._ask_for_slices()
         self._show_shares()
         self.map.draw(chart(maps.passage_map, within, charted))
+
+    def offer_marking(self, teaching: bool) -> None:
+        """Let the passages be marked, or only read."""
+        self._teaching = teaching
+        self.passages.offer_marking(teaching and bool(self._theme))
 
     def open_at(self, place: int) -> None:
         """Open the reader at a token position."""
@@ -187,7 +195,7 @@ class ThemeTabs(QWidget):
     def _show_teaching(self, teaching: Teaching) -> None:
         if self._lists_doubtful:
             listed = self._extended(teaching.doubtful)
-            note = "At the theme's border. A double click opens the document."
+            note = "These are the doubtful ones. A double click opens the document."
             note = note if listed else "None is left here."
             self.passages.show_passages(listed, note, len(teaching.doubtful) == self._most)
         if self._session.settled:

@@ -43,6 +43,11 @@ def tables(
     return grids, report.caveats(results, pair, slice)
 
 
+def finding(results: Results, pair: Pair, slice: str, model: str) -> str:
+    """What the results for two groups say in one slice and model, in a sentence."""
+    return report.finding(results, pair, slice, model)
+
+
 def _word_grid(results: Results, pair: Pair, slice: str, model: str) -> Grid:
     """Each word's bias, with the groups' names in the headings and their sizes in the note."""
     note = "".join(

@@ -153,6 +153,30 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     return list(dict.fromkeys(notes))
 
 
+def finding(results: Results, pair: Pair, slice: str, model: str) -> str:
+    """A sentence on which words lean to each group by more than chance, in one slice and model."""
+    where = f"In {slice}, under {label(model)}"
+    measured = [row for row in rows(results, pair, BiasRow, slice, model) if not row["in_group"]]
+    if not measured:
+        return f"{where}, nothing could be measured."
+    if not sound_rows(measured):
+        return f"{where}, the vectors are unsound, so the lists below show nothing."
+    if all(row.get("q") is None for row in measured):
+        return f"{where}, no test could be made, so the lists below may be chance."
+    firm = sorted((row for row in measured if row["significant"]), key=lambda r: -abs(r["bias"]))
+    if not firm:
+        return (
+            f"{where}, no word leans to “{pair[0]}” or “{pair[1]}” by more than chance would give, "
+            "so the lists below may be noise."
+        )
+    sides = ([results.written(r["word"]) for r in firm if (r["bias"] < 0) == n] for n in (0, 1))
+    parts = (
+        f"to “{group}”: {listed(words, 6) if words else 'none'}"
+        for group, words in zip(pair, sides, strict=True)
+    )
+    return f"{where}, these lean by more than chance would give, {'; '.join(parts)}."
+
+
 def main_slice(results: Results, pair: Pair) -> str:
     """The name of the scope to show first: the whole corpus, or else the slice with most ranked
     adjectives. Sound vectors are preferred."""

@@ -69,7 +69,7 @@ class AssociationSettings(BaseSettings):
     weat: tuple[str, ...] = setting(
         (),
         MORE_GROUP,
-        "WEAT",
+        "Test of lists (WEAT)",
         "Test whether lists X and Y differ in their closeness to lists A and B. For men and women "
         f"the default is {' '.join(WEAT_EXAMPLE)}.",
         tuple,

@@ -43,7 +43,7 @@ class AttributionSettings(BaseSettings):
         "",
         MAIN_GROUP,
         "Label",
-        "The metadata column to predict, or slice for the slices themselves.",
+        "The field whose values the model learns to tell apart, or slice for the slices.",
         str,
     )
     values: tuple[str, ...] = setting(
@@ -58,7 +58,7 @@ class AttributionSettings(BaseSettings):
         "",
         MAIN_GROUP,
         "Group",
-        "A column whose documents are never both learnt from and tested on. Left empty, it is "
+        "A field whose documents are never both learnt from and tested on. Left empty, it is "
         "the author, speaker or the like, if the corpus has one; none turns that off.",
         str,
     )
@@ -80,7 +80,7 @@ class AttributionSettings(BaseSettings):
     folds: int | None = setting(
         None,
         MORE_GROUP,
-        "Folds",
+        "Test parts (folds)",
         "The documents are dealt into so many parts. Each is tested by a model that learnt from the others.",
         int,
         low=2,
@@ -89,7 +89,7 @@ class AttributionSettings(BaseSettings):
     epochs: int | None = setting(
         None,
         MORE_GROUP,
-        "Epochs",
+        "Training passes",
         "Passes over the training text; 0 fits them to its size.",
         int,
         high=1_000,

@@ -59,7 +59,10 @@ def _documents(results: Results) -> list[DocumentRecord]:
 
 def contents(results: Results) -> tuple[dict[str, str], dict[str, str]]:
     """What was found in the corpus and in each slice; and each document's path by its name."""
-    verdicts = {row["slice"]: report.verdict(results, row) for row in stored.summaries(results)}
+    verdicts = {
+        row["slice"]: f"{report.finding(results, row)}\n{report.verdict(results, row)}".strip()
+        for row in stored.summaries(results)
+    }
     done = {name for part in results.outcome(Events).parts for name in part.documents}
     return verdicts, {
         one["document"]: one["source"] for one in _documents(results) if one["document"] in done

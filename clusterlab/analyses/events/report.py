@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from clusterlab.analyses.events.outcome import Events
-from clusterlab.analyses.events.stored import leaning, odds, summaries
+from clusterlab.analyses.events.stored import leaning, odds, summaries, unit_name
 from clusterlab.analyses.events.tables import LeaningRow, OddsRow, SummaryRow
 from clusterlab.calls import deferred
 from clusterlab.errors import counted
@@ -51,6 +51,25 @@ def verdict(results: Results, summary: SummaryRow) -> str:
     return (
         f"{text} Of {len(rows):,} pairs of a type and a role, {male} lean male and {female} female; "
         f"{sum(bool(row['significant']) for row in rows)} hold once false discovery is controlled."
+    )
+
+
+def finding(results: Results, summary: SummaryRow) -> str:
+    """A sentence on whether the genders' events differ. Empty if they could not be compared."""
+    if summary["status"] != "ok":
+        return ""
+    firm = [row for row in odds(results, summary["slice"], "unigram") if row["significant"]]
+    if not firm:
+        return "No type of event differs between male and female characters beyond chance."
+    sides = {
+        gender: [unit_name(row) for row in firm if row["leans"] == gender]
+        for gender in ("male", "female")
+    }
+    return " ".join(
+        f"Likelier for {gender} characters, beyond chance: {'; '.join(names[:3])}"
+        + (f"; and {len(names) - 3} more." if names[3:] else ".")
+        for gender, names in sides.items()
+        if names
     )
 
 

@@ -47,7 +47,7 @@ class EventSettings(BaseSettings):
     salient_only: bool = setting(
         False,
         MORE_GROUP,
-        "Salient events only",
+        "Typical events only",
         "Count only verbs that stand out in their story.",
         bool,
     )
