@@ -11,6 +11,7 @@ from clusterlab.analyses.associations.scopes import WHOLE_CORPUS
 from clusterlab.analyses.associations.stored import request_of, rows
 from clusterlab.analyses.associations.tables import (
     AgreementRow,
+    BiasRow,
     CategoryRow,
     CategoryTopRow,
     CoverageRow,
