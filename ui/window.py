@@ -34,7 +34,6 @@ from .pages.events import EventsPage
 from .pages.further import FurtherPage
 from .pages.overview import OverviewPage
 from .pages.page import Page
-from .pages.pairs import PairsPage
 from .pages.report import ReportPage
 from .pages.run import RunPage
 from .pages.start import StartPage
@@ -51,7 +50,7 @@ from .widgets.basics import Banner, label, panel, row
 QUESTIONS: dict[str, tuple[type[Page], ...]] = {
     "Which texts?": (StartPage, CorpusPage, WordsPage),
     "What to run?": (RunPage,),
-    "How do words cluster?": (ComparePage, OverviewPage, ClustersPage, PairsPage),
+    "How do words cluster?": (ComparePage, OverviewPage, ClustersPage),
     "What is it about?": (SummaryPage, ThemesPage),
     "How is a word used?": (WordPage,),
     "How do texts differ?": (ChangePage,),

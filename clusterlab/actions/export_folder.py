@@ -18,12 +18,15 @@ def new_backup_name(folder: Path) -> str:
     return next(f"earlier {n}" for n in count(1) if not (folder / f"earlier {n}").exists())
 
 
-def move_export(staged: Path, names: list[str], folder: Path, format: str, project: str) -> str:
+def move_export(
+    staged: Path, names: list[str], folder: Path, format: str, project: str, partial: bool = False
+) -> str:
     """Move these files from `staged` into `folder`. Returns a sentence if any were set aside.
 
     `project` is the key of the project that exports. A file of its own earlier export is replaced,
     or set aside if it was edited or has no successor. Another project's file, or one that the manifest
-    does not list, stops the export before anything is changed.
+    does not list, stops the export before anything is changed. A `partial` export leaves the rest of
+    an earlier one where it is.
     """
     manifest, known = read_manifest(folder), listed_files(folder)
     earlier = manifest.pop(own := format + _OF + project, {})
@@ -32,7 +35,8 @@ def move_export(staged: Path, names: list[str], folder: Path, format: str, proje
     aside = [
         name
         for name in earlier
-        if name not in hashes
+        if not partial
+        and name not in hashes
         and (folder / name).resolve().is_relative_to(folder.resolve())
         and (folder / name).is_file()
     ]
@@ -59,7 +63,7 @@ def move_export(staged: Path, names: list[str], folder: Path, format: str, proje
     manifest[_KEPT] = manifest.get(_KEPT, {}) | {f"{keep}/{name}": "" for name in aside}
     # First, so that a stopped export leaves no file that the next would take for the user's.
     with atomic_write(folder / MANIFEST) as file:
-        json.dump(manifest | {own: hashes}, file, indent=1)
+        json.dump(manifest | {own: (earlier if partial else {}) | hashes}, file, indent=1)
     moves = [(folder / name, folder / keep / name) for name in aside]
     for source, target in moves + [(staged / name, folder / name) for name in names]:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -129,20 +129,27 @@ _WRITERS = {
 }
 
 
-def export(results: Results, folder: Path, format: str) -> tuple[list[Path], str]:
+def export(
+    results: Results, folder: Path, format: str, only: Sequence[str] = ()
+) -> tuple[list[Path], str]:
     """Write the results in one format. Returns the files, and any warnings as one text.
 
     The key to CSV files is not among those returned, so that a script can read each as a table.
+    With `only`, just the tables of those names are written, as CSV files.
     """
     if format not in _WRITERS:
         raise ClusterLabError(f"There is no format “{format}”. Choose from: {listed(_WRITERS)}.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".clusterlab-", dir=folder) as staged:
-            written = list(_WRITERS[format](results, Path(staged)))
+            written = list(
+                write_tables(results, only, Path(staged))
+                if only
+                else _WRITERS[format](results, Path(staged))
+            )
             names = [one.relative_to(staged).as_posix() for one in written if isinstance(one, Path)]
             note = move_export(
-                Path(staged), names, folder, format, project_key(results.folder.path)
+                Path(staged), names, folder, format, project_key(results.folder.path), bool(only)
             )
     except OSError as error:
         raise cannot_write(error, folder) from error

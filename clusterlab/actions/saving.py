@@ -12,7 +12,7 @@ from clusterlab.actions import exports, tables
 from clusterlab.actions.result_files import back_up_edited
 from clusterlab.actions.state import can_export, caveats
 from clusterlab.analyses.description import Answer, Query
-from clusterlab.errors import ClusterLabError
+from clusterlab.errors import ClusterLabError, listed
 from clusterlab.locked_files import retry_if_locked
 from clusterlab.output.grids import Grid
 from clusterlab.output.short_paths import ShortPaths
@@ -57,13 +57,15 @@ def _saved(parts: Iterable[pd.DataFrame], path: str, results: Results | None = N
     return f"Saved {path}"
 
 
-def export(project: str, folder: str, format: str) -> str:
+def export(project: str, folder: str, format: str, only: Sequence[str] = ()) -> str:
     """Export the run on show as the command line does, and say what was written."""
     results = _latest(project)
     if not can_export(results):
         raise ClusterLabError("There is nothing to export yet. Run the analysis first.")
-    files, kept = exports.export(results, Path(folder), format)
+    files, kept = exports.export(results, Path(folder), format, only)
     written = f"Saved {files[0]}." if len(files) == 1 else f"Saved {len(files)} files in {folder}."
+    if only:
+        written = f"Saved {listed(file.name for file in files)} in {folder}."
     return " ".join([written, *caveats(results), kept]).strip()
 
 

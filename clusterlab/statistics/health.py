@@ -88,7 +88,7 @@ CHECKS = {
         "Clusters follow word class",
         "mixing under 0.25",
         "The clusters mostly separate names from adjectives, which shows no association.",
-        "Turn on mixed clusters (centre), or read the robust pairs.",
+        "Turn on mixed clusters (centre), or read the steady pairs on the Word page.",
         _under("mixing", 0.25),
     ),
     "one_document": Check(
@@ -132,7 +132,7 @@ def sound_rows(rows: Iterable[AnyRow]) -> list[AnyRow]:
     return [row for row in rows if is_sound(row["warnings"])]
 
 
-def left_out_note(rows: Iterable[Mapping[str, Any]], unit: str = "run") -> str:
+def left_out_note(rows: Iterable[Mapping[str, Any]], unit: str = "clustering") -> str:
     """A sentence on how many of these rows are unsound, and why. Empty if all are sound."""
     cells = [row["warnings"] for row in rows]
     unsound = [cell for cell in cells if not is_sound(cell)]

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QSlider, QTabWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
-from clusterlab.analyses.clusters.columns import MEASURES, ClusterNameRow
+from clusterlab.analyses.clusters.columns import ClusterNameRow
 from clusterlab.analyses.description import query
 from clusterlab.calls import call
 from clusterlab.errors import listed
-from clusterlab.output.grids import Grid, shown
+from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
 from clusterlab.output.pictures import chart
 from clusterlab.project.choices import ClusterName
@@ -28,6 +28,13 @@ from ..widgets.table import Table, link_to_selected_word
 from .page import ResultsPage, offer_models, offer_slices
 
 _SWEEP = 20
+_NOTE = (
+    "Words that the model finds alike are joined step by step into a tree (Ward's method), which is "
+    "cut into k clusters. The slider tries another cut, and changes nothing until you press “Use for "
+    "all results”. Under “How many clusters?”, a flat curve means that no number is special. A "
+    "word's centrality says how typical it is of its cluster, up to 1. Double-click in the column "
+    "of names, or press F2 there, to give a cluster your own name."
+)
 
 
 class ClustersPage(ResultsPage):
@@ -51,10 +58,13 @@ class ClustersPage(ResultsPage):
         self.slider.setFixedWidth(190)
         self.slider.valueChanged.connect(lambda _: self._request_clusters())
         self._k_label = label(wrap=False)
+        self._k_label.setMinimumWidth(self.fontMetrics().horizontalAdvance("00 clusters (k)"))
         self.adopt_button = button(
-            "Use for all results", self._use_k_for_project, "Nothing is trained again."
+            "Use for all results",
+            self._use_k_for_project,
+            "Cut every slice and model into this many clusters. Nothing is trained again.",
         )
-        self.measures, self.deciding, self.lost = Measures(), label(faint=True), Banner()
+        self.measures, self.problem, self.lost = Measures(brief=False), Banner(), Banner()
         self.clusters = Table(session, "cluster names", bare=True)
         self.clusters.model.editable = ("name",)
         self.clusters.model.edited.connect(self._rename_cluster)
@@ -66,15 +76,15 @@ class ClustersPage(ResultsPage):
         self.sweep = FigureView(session, "Measures by k")
         self.enrichment = Table(session, "lexicon categories")
         self.tabs = QTabWidget()
-        for figure, title in ((self.tree, "Tree"), (self.sweep, "Is this k right?")):
+        for figure, title in ((self.tree, "Tree"), (self.sweep, "How many clusters?")):
             self.tabs.addTab(panel(figure.with_save_button(), 4), title)
         self.tabs.addTab(panel(column(self.enrichment), 6), "Lexicon")
-        note = Note(lambda: "\n".join(f"{title}: {text}" for title, text in MEASURES.values()))
+        note = Note(lambda: _NOTE)
         top = row(
             self.slice, self.model, self._k_label, self.slider, self.adopt_button, None, note.toggle
         )
         body = split((split((self.clusters, 2), (self.words, 3), vertical=True), 1), (self.tabs, 1))
-        self.set_body(column(top, note, self.measures, self.deciding, self.lost, body, grow=body))
+        self.set_body(column(top, note, self.measures, self.problem, self.lost, body, grow=body))
 
     @property
     def _k(self) -> int:
@@ -102,9 +112,10 @@ class ClustersPage(ResultsPage):
 
     def _request_clusters(self) -> None:
         cell, k, outline = (self.slice.value, self.model.value), self._k, self.session.outline
-        self._k_label.setText(f"k = {k}")
+        self._k_label.setText(f"{k} clusters (k)")
         self.adopt_button.setEnabled(k != self._project_k)
-        self.measures.show_row({})
+        self.measures.show_row({}, self.session.written)
+        self.problem.say("")
         self.clusters.setEnabled(False)
         self.which.select(None)
         self.session.ask(
@@ -120,7 +131,7 @@ class ClustersPage(ResultsPage):
                 "Are the clusters emotions, or any other categories? Load a lexicon under Run, Checks."
             )
         elif k != self._project_k:
-            self.enrichment.show_error(f"The lexicon was tested at k = {self._project_k}.")
+            self.enrichment.show_error(f"The lexicon was tested on {self._project_k} clusters.")
         else:
             asked = query(opened.table, "enrichment", slice=cell[0], model=cell[1])
             self.enrichment.ask(asked, "The lexicon has none of these words.")
@@ -142,20 +153,14 @@ class ClustersPage(ResultsPage):
 
     def _show_error(self, message: str) -> None:
         self._words = Grid()
-        self.deciding.setText(message)
+        self.problem.say(message, "warning")
         self.clusters.show_error("")
         self.words.show_error("")
 
     def _show_clusters(self, answer: tuple[Row, Grid, Grid]) -> None:
         figures, clusters, self._words = answer
         numbers = clusters.columns["cluster"]
-        self.measures.show_row(figures)
-        written = self.session.written.within
-        self.deciding.setText(
-            f"Dunn is the gap {written(figures['gap_words'])} ({shown('gap', figures['gap'])}) over the "
-            f"diameter {written(figures['diameter_words'])} ({shown('gap', figures['diameter'])}). "
-            "Double-click a cluster's name to change it."
-        )
+        self.measures.show_row(figures, self.session.written)
         for table in (self.clusters, self.words):
             table.model.colours = {number: cluster_colour(number - 1) for number in numbers}
             table.caption = f"Clusters of {self.slice.currentText()}, {self.model.currentText()}"
@@ -172,7 +177,11 @@ class ClustersPage(ResultsPage):
             self.which.select(cluster)
         wanted = self.which.value
         cells = {"cluster": wanted} if wanted and self._words.columns else {}
-        self.words.show_grid(self._words.having(cells, "Double-click a word to see its sentences."))
+        self.words.show_grid(
+            self._words.having(
+                cells, "Double-click a word to see its sentences, or a cluster's name to change it."
+            )
+        )
 
     def _rename_cluster(self, cluster: Row, _: str, name: str) -> None:
         session, folder = self.session, ProjectFolder(self.session.project)
@@ -181,6 +190,8 @@ class ClustersPage(ResultsPage):
         def renamed(_: None) -> None:
             session.corrections.history.add(before, folder.corrections())
             session.names_changed.emit()
+            now = f"is now called “{name.strip()}”" if name.strip() else "has no name now"
+            session.status_message.emit(f"Cluster {cluster['cluster']} {now}.")
 
         cell = self.slice.value, self.model.value
         session.ask(
@@ -206,4 +217,5 @@ class ClustersPage(ResultsPage):
 
     def _use_k_for_project(self) -> None:
         self.session.change(k=self._k)
+        self.session.status_message.emit(f"Cutting all results into {self._k} clusters…")
         self.runner.start()

@@ -1,14 +1,14 @@
-"""Two to four slices or models side by side."""
+"""Slices or models side by side, under what their measures say."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QButtonGroup, QTabWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.comparison.analysis import queries, word_maps
-from clusterlab.analyses.clusters.comparison.replies import MAP_NOTE, PaneContents
+from clusterlab.analyses.clusters.comparison.replies import LETTERS, MAP_NOTE, PaneContents
 from clusterlab.analyses.description import query
 from clusterlab.analyses.themes.analysis import THEMES, maps
 from clusterlab.embeddings.models import label as model_label
@@ -28,35 +28,61 @@ from ..widgets.basics import (
     row,
     small_button,
     text_field,
+    tick_box,
+    tip,
+    toggle_button,
 )
 from ..widgets.figure import FigureView
 from ..widgets.flow import Flow
 from ..widgets.pane import AS_THEMES, Pane
+from ..widgets.readings import Readings
 from ..widgets.table import Table, link_to_selected_word
 from ..widgets.word_map import Viewpoint
 from .page import ResultsPage, ViewState, offer_slices
 
 _NOTE = (
-    "A map of themes has a dot for each passage, and a click opens it. A map of a model's clusters "
-    "has a dot for each word: the wheel zooms, a drag pans, and Shift and a drag draws a lasso. A "
-    "cluster has the colour of its like in an earlier pane, and otherwise a colour of its own. The "
-    "clusters are from one seed, and another seed alone moves many words."
+    "A slice is a set of documents that are analysed together, such as a decade. In each slice, "
+    "each model learns which words are used alike, and its names and adjectives are sorted into "
+    "clusters. A cluster is listed by its most typical words, with its share of the clustered "
+    "words; balance runs from the smallest share to the largest. “Like A3” means that it resembles "
+    "cluster 3 of pane A, whose colour it then has. Training again from another seed (random start) "
+    "moves many words. On a map, each dot is a word: the wheel or + and − zoom, a drag or the arrow "
+    "keys pan, and Shift with a drag draws a lasso. A pane can also show a slice's themes: then each "
+    "dot is a passage, and a click opens it."
 )
+_USUAL_MODEL = "word2vec-sg"
 
 
 class ComparePage(ResultsPage):
-    """The page of maps side by side. A word that is picked anywhere is highlighted in every pane."""
+    """The page of clusters or themes side by side. A word that is picked anywhere is highlighted in every pane."""
 
     title = "Side by side"
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._by_hand, self.viewpoint = False, Viewpoint(self)
-        self.panes = [Pane(session, letter, self.viewpoint) for letter in "ABCD"]
+        self.panes = [Pane(session, letter, self.viewpoint) for letter in LETTERS]
+        self.readings = Readings(session)
         self.count = Choice(
-            "Number of panes", self.invalidate, [(f"{n} panes", n) for n in (2, 3, 4)]
+            "Number of panes",
+            self.invalidate,
+            [(f"{n} panes", n) for n in range(2, len(LETTERS) + 1)],
         )
-        self.finder = text_field("Find a word", "Find a word", 170)
+        self.slices_button, self.models_button = map(
+            toggle_button, ("Compare slices", "Compare models")
+        )
+        self.slices_button.setToolTip(tip("Put slices, such as two decades, side by side."))
+        self.models_button.setToolTip(tip("Put the models' clusters of one slice side by side."))
+        modes = QButtonGroup(self)
+        for mode in (self.slices_button, self.models_button):
+            modes.addButton(mode)
+        self.slices_button.setChecked(True)
+        modes.buttonClicked.connect(lambda _: self._mode_chosen())
+        self.slice = Choice[str]("Slice of all panes", self.invalidate)
+        self.maps_box = tick_box("Maps")
+        self.maps_box.setChecked(True)
+        self.maps_box.clicked.connect(self.invalidate)
+        self.finder = text_field("Find a word", "Find a word", 140)
         self.finder.editingFinished.connect(
             lambda: session.select_word(session.as_word(self.finder.text()))
         )
@@ -88,31 +114,46 @@ class ComparePage(ResultsPage):
         self.report_button = report_button(self._add_to_report)
         fit = small_button("Fit", "Show the whole maps", self.viewpoint.look)
         hint = label(MAP_NOTE, faint=True, wrap=False)
-        self._word_tools = hint, self.lasso_button, fit
+        self._map_tools = hint, self.lasso_button, fit
         self._figure = FigureView(session, "Passages by theme")
         self._figure.setParent(self)
         self._figure.hide()  # it only saves the panes' maps as one figure
         tools = row(
-            hint, None, self.lasso_button, fit, button("Save…", self.save), self.report_button
+            self.maps_box,
+            hint,
+            None,
+            self.lasso_button,
+            fit,
+            button("Save maps…", self.save),
+            self.report_button,
         )
         self.flow, self.tabs = Flow(session), QTabWidget()
-        self.tabs.addTab(panel(column(side_by_side, tools, grow=side_by_side), 6), "Side by side")
-        self.tabs.addTab(panel(column(self.flow), 6), "Flow")
+        self.tabs.addTab(panel(column(side_by_side, tools, grow=side_by_side), 6), "Panes")
+        self.tabs.addTab(panel(column(self.flow), 6), "Flow of words")
         self.tabs.currentChanged.connect(lambda _: self._show_flow())
         note = Note(lambda: _NOTE)
-        self.tabs.setCornerWidget(panel(row(self.count, self.finder, sentences, note.toggle)))
-        self.set_body(column(note, self.tabs, grow=self.tabs))
+        what = self.slices_button, self.models_button, self.count, self.slice
+        self.tabs.setCornerWidget(panel(row(*what, self.finder, sentences, note.toggle)))
+        self.set_body(column(self.readings, note, self.tabs, grow=self.tabs))
+        runner.finished.connect(self._lead_with_clusters)
         session.names_changed.connect(self.invalidate)
         session.opened.connect(self._reset_view)
 
     @property
     def _visible_panes(self) -> list[Pane]:
+        outline = self.session.outline
+        if outline and self._by_model(outline):
+            return self.panes[: len(outline.models)]
         return self.panes[: self.count.value]
+
+    def _by_model(self, outline: Outline) -> bool:
+        """Whether the panes are the models of one slice."""
+        return self.models_button.isChecked() and bool(outline.finished) and len(outline.models) > 1
 
     @property
     def _cluster_panes(self) -> dict[str, Pane]:
         """The panes on show that have a model's clusters, by their letters."""
-        lettered = zip("ABCD", self._visible_panes, strict=False)
+        lettered = zip(LETTERS, self._visible_panes, strict=False)
         return {letter: pane for letter, pane in lettered if not pane.shows_themes}
 
     def is_ready(self, outline: Outline) -> bool:
@@ -125,8 +166,34 @@ class ComparePage(ResultsPage):
 
     def _reset_view(self) -> None:
         self._by_hand = False
+        self.slices_button.setChecked(True)
+        self.maps_box.setChecked(True)
         self.viewpoint.look()
         self.viewpoint.select(frozenset())
+
+    def _lead_with_clusters(self, has_models: bool) -> None:
+        """After models were trained, put their clusters in place of panes that all show themes."""
+        if has_models and not self._cluster_panes:
+            self._by_hand = False
+            self.invalidate()
+
+    def _mode_chosen(self) -> None:
+        """Arrange the panes afresh, around the first one's slice and model."""
+        self.slice.select(self.panes[0].slice.currentText())
+        self.maps_box.setChecked(self.slices_button.isChecked())
+        if outline := self.session.outline:
+            self._spread(outline, None if self.panes[0].shows_themes else self.panes[0].model.value)
+        self._pane_changed()
+
+    def _spread(self, outline: Outline, model: str | None = None) -> None:
+        """Give the panes each a model, or else slices from the first to the last under one `model`."""
+        names, last = outline.finished or outline.tagged, self.count.value - 1
+        kinds = [*(outline.models if outline.finished else ()), *[AS_THEMES] * bool(outline.themes)]
+        usual = model or (_USUAL_MODEL if _USUAL_MODEL in kinds else kinds[0])
+        same_model = len(names) > 1 and not self._by_model(outline)
+        for number, pane in enumerate(self.panes):
+            pane.slice.select(names[round(min(1, number / last) * (len(names) - 1))])
+            pane.model.select(usual if same_model else kinds[number % len(kinds)])
 
     def _pane_changed(self) -> None:
         self._by_hand = True
@@ -134,39 +201,45 @@ class ComparePage(ResultsPage):
 
     def go_to(self, target: Sequence[tuple[str | None, str]]) -> None:
         """Put these slices and models in the first panes."""
-        self._by_hand = True
+        self._by_hand, first = True, self.panes[0].slice.currentText()
+        self.slices_button.setChecked(True)
         for pane, (slice, model) in zip(self.panes, target, strict=False):
-            pane.slice.select(slice or self.panes[0].slice.currentText())
+            pane.slice.select(slice or first)
             pane.model.select(model)
         self.invalidate()
+
+    def view_state(self) -> ViewState:
+        """What the page's lists show, what is compared, and whether there are maps."""
+        return super().view_state() | {
+            "compared": "models" if self.models_button.isChecked() else "slices",
+            "maps": "yes" if self.maps_box.isChecked() else "no",
+        }
 
     def restore_view_state(self, state: ViewState) -> None:
         """Restore the page's lists and tab, keeping the panes' slices and models as they were left."""
         self._by_hand = self._by_hand or "Slice of pane A" in state
+        by_model = state.get("compared") == "models"
+        (self.models_button if by_model else self.slices_button).setChecked(True)
+        self.maps_box.setChecked(state.get("maps") != "no")
         super().restore_view_state(state)
 
     def refresh(self, outline: Outline) -> None:
         """Ask for every pane's contents."""
-        themes = [("Themes", AS_THEMES)] if outline.themes else []
-        models = themes + [
-            (model_label(model), model) for model in outline.models if outline.finished
-        ]
-        names, count = outline.tagged if themes else outline.finished, self.count.value
+        self._offer_choices(outline)
+        shown, has_maps = len(self._visible_panes), self.maps_box.isChecked()
         for number, pane in enumerate(self.panes):
-            offer_slices(pane.slice, names)
-            pane.model.offer(models)
-            if not self._by_hand:
-                # Spread over the slices; with only one, show different models.
-                pane.slice.select(names[round(min(1, number / (count - 1)) * (len(names) - 1))])
-                usual = AS_THEMES if themes else "word2vec-sg"
-                pane.model.select(usual if len(names) > 1 else models[number % len(models)][1])
-            pane.setVisible(number < count)
+            pane.setVisible(number < shown)
+            pane.arrange(has_maps, narrow=shown > 2)
             pane.show_contents(None, "Loading…")
-            if number < count and pane.shows_themes:
+            if number < shown and pane.shows_themes:
                 pane.themes.show_slice(pane.slice.value)
         clustered = self._cluster_panes
-        for tool in self._word_tools:
-            tool.setVisible(bool(clustered))
+        self.maps_box.setVisible(bool(clustered))
+        for tool in self._map_tools:
+            tool.setVisible(bool(clustered) and has_maps)
+        self.readings.setVisible(bool(outline.finished))
+        if outline.finished:
+            self.readings.ask()
         self.session.viewer.drop(self)
         if clustered:
             cells = [pane.cell for pane in clustered.values()]
@@ -176,6 +249,29 @@ class ComparePage(ResultsPage):
             self._list_lassoed()
         self.tabs.setTabVisible(1, bool(outline.finished))
         self._show_flow()
+
+    def _offer_choices(self, outline: Outline) -> None:
+        """Fill the lists of slices and models, and choose from them unless the user has."""
+        models = [(model_label(model), model) for model in outline.models if outline.finished]
+        themes = [("Themes", AS_THEMES)] * bool(outline.themes)
+        by_model, several = self._by_model(outline), len(models) > 1
+        offer_slices(self.slice, outline.finished)
+        for pane in self.panes:
+            offer_slices(pane.slice, outline.tagged if themes else outline.finished)
+            pane.model.offer(models + themes)
+        if not self._by_hand:
+            self._spread(outline)
+        for pane in self.panes:
+            pane.slice.setVisible(not by_model)
+            if by_model:
+                pane.slice.select(self.slice.value)
+        self.models_button.setText(
+            f"Compare {min(len(models), len(self.panes))} models" if several else "Compare models"
+        )
+        self.slices_button.setVisible(several)
+        self.models_button.setVisible(several)
+        self.slice.setVisible(by_model)
+        self.count.setVisible(not by_model)
 
     def _show_panes(self, contents: list[PaneContents]) -> None:
         for pane, one in zip(self._cluster_panes.values(), contents, strict=False):
@@ -252,12 +348,16 @@ class ComparePage(ResultsPage):
                 "Maps of themes and of clusters do not go into one figure. Give all panes one "
                 "kind, or right-click a map of themes to save it alone."
             )
-        elif all(pane.map.positions for pane in self._visible_panes):
+        elif all(pane.contents for pane in self._visible_panes):
             panes, seen = self._visible_panes, self._visible_panes[0].map.limits()
             cells, ringed = [pane.cell for pane in panes], sorted(self.viewpoint.words)
             self._figure.draw(chart(word_maps.maps, cells, seen, self.session.word, ringed))
             self._figure.setAccessibleName(" and ".join(pane.title for pane in panes))
             return self._figure
+        else:
+            self.session.status_message.emit(
+                "There is no figure until every pane has its clusters."
+            )
         return None
 
     def _add_to_report(self) -> None:

@@ -1,22 +1,24 @@
-"""The whole study at a glance: the figures, the three tables, and the findings."""
+"""The three measures with what they say, their figures, and the claims that they test."""
 
 from collections.abc import Callable
-from html import escape
 
-from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QTextBrowser
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QWidget
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import charts, queries
 from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, FindingRow
+from clusterlab.analyses.clusters.replies import BALANCE, DUNN, JACCARD, Reading
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 
-from .. import appearance
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Choice, Item, Note, column, label, named, panel, report_button, row
+from ..widgets.basics import Choice, Item, Note, column, label, panel, report_button, row, scrolling
+from ..widgets.claims import Claims
 from ..widgets.figure import FigureView
+from ..widgets.readings import export_buttons
 from ..widgets.table import Table
 from .page import ResultsPage, offer_models, offer_slices_or_all
 
@@ -26,8 +28,37 @@ _SIZE_NOTE = (
 )
 
 
+class _Measure(QWidget):
+    """What one measure says, what it is, and its table."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self.title, self.sentence, self.more = label(name, size=1.1), label(), label(faint=True)
+        self.table, self._note = Table(session, name, bare=True), label(faint=True)
+        head = row(
+            self.title, self.table.save_button, report_button(self.table.clip), grow=self.title
+        )
+        self.setLayout(column(head, self.sentence, self.table, self._note, self.more))
+        session.results_replaced.connect(lambda: self.show_reading(Reading(name, "", "")))
+
+    def show_reading(self, reading: Reading) -> None:
+        self.sentence.setText(reading.sentence)
+        self.more.setText(reading.more)
+
+    def show_table(self, title: str, grid: Grid) -> None:
+        """Show a table under its title, at the height of its rows."""
+        self.title.setText(title)
+        self.table.caption = title
+        self.table.show_grid(grid)
+        self._note.setText(grid.note)
+        self._note.setVisible(bool(grid.note))
+        view = self.table.view
+        rows, head = view.verticalHeader().length(), view.horizontalHeader().sizeHint().height()
+        view.setFixedHeight(rows + head + view.horizontalScrollBar().sizeHint().height() + 4)
+
+
 class OverviewPage(ResultsPage):
-    """The page of the study's figures, summary tables and findings. A click in a figure opens its clusters."""
+    """The page of the measures' tables, their figures and the claims. A click in a figure opens its clusters."""
 
     title = "Measures"
 
@@ -68,19 +99,18 @@ class OverviewPage(ResultsPage):
             figures.addLayout(card, *divmod(number, 2))
             figures.setColumnStretch(number % 2, 1)
             figures.setRowStretch(number // 2, 1)
-        self.tables = [Table(session, name, bare=True) for name in ("Dunn", "Balance", "Jaccard")]
-        self._titles = [label(size=1.05) for _ in self.tables]
-        self._table_note = label(faint=True)
-        summaries: list[Item] = []
-        for title, table in zip(self._titles, self.tables, strict=True):
-            summaries += [row(title, report_button(table.clip), grow=title), table]
-        self.findings = named(QTextBrowser(), "Findings, warnings and methods")
-        self.findings.document().setDocumentMargin(14)
+        self.measures = {name: _Measure(session, name) for name in (DUNN, BALANCE, JACCARD)}
+        self._tables = scrolling(*self.measures.values())
+        self._wanted: _Measure | None = None
+        self.findings = Claims()
+        self.findings.followed.connect(lambda link: session.navigate.emit(*link))
+        self.export_button, export_all = export_buttons(self, session)
         self.tabs = QTabWidget()
+        self.tabs.setCornerWidget(panel(row(self.export_button, export_all)))
+        self.tabs.addTab(self._tables, "Summary tables")
         self.tabs.addTab(panel(figures, 6), "Figures")
-        self.tabs.addTab(panel(column(*summaries, self._table_note), 8), "Summary tables")
-        self.tabs.addTab(self.findings, "Findings and warnings")
         self.tabs.addTab(panel(self._between_slices_card(), 6), "Between slices")
+        self.tabs.addTab(self.findings, "Claims and warnings")
         self.set_body(column(self.tabs))
 
     def _between_slices_card(self) -> QLayout:
@@ -110,8 +140,21 @@ class OverviewPage(ResultsPage):
         return column(head, note, figure, grow=figure)
 
     def go_to(self, target: str) -> None:
-        """Open the tab of summary tables, whatever the target."""
-        self.tabs.setCurrentIndex(1)
+        """Show the figures of a column such as `dunn`, or else the tables, at a measure if one is named."""
+        in_figures = target in MEASURES or target in AGREEMENTS
+        self.tabs.setCurrentIndex(int(in_figures))
+        self._wanted = self.measures.get(target)
+        self._scroll_to_wanted()
+        if in_figures and self.model.count():
+            (self.measure if target in MEASURES else self.scale).select(target)
+            self._draw()
+
+    def _scroll_to_wanted(self) -> None:
+        """Bring the measure that a link asked for to the top, once its text is laid out."""
+        if wanted := self._wanted:
+            QTimer.singleShot(
+                0, self, lambda: self._tables.verticalScrollBar().setValue(wanted.y())
+            )
 
     def refresh(self, outline: Outline) -> None:
         """Draw the figures and ask for the tables."""
@@ -119,6 +162,7 @@ class OverviewPage(ResultsPage):
             offer_slices_or_all(choice, outline.finished, "Mean")
         offer_models(self.model, outline)
         self.session.ask(self, query(queries.summaries), self._show_summaries)
+        self.session.ask(self.measures[DUNN], query(queries.readings), self._show_readings)
         self._draw(again=True)
 
     def _draw(self, again: bool = False) -> None:
@@ -145,29 +189,12 @@ class OverviewPage(ResultsPage):
         self, answer: tuple[dict[str, Grid], list[FindingRow], str, list[str], str]
     ) -> None:
         grids, findings, basis, warnings, methods = answer
-        for (title, grid), caption, table in zip(
-            grids.items(), self._titles, self.tables, strict=True
-        ):
-            caption.setText(title)
-            table.caption = title
-            table.show_grid(grid)
-            self._table_note.setText(grid.note)
-        tints = {"holds": "good", "fails": "error", "cannot tell": "info"}
-        rows = [
-            f"<tr><td bgcolor='{appearance.tint(tints[one['verdict']])}' width='90'><b>{one['verdict']}</b></td>"
-            f"<td><b>{escape(one['claim'])}</b><br>{escape(one['evidence'])}"
-            f"{' To settle it: ' + escape(one['would_settle']) if one.get('would_settle') else ''}</td></tr>"
-            for one in findings
-        ]
-        self.findings.setHtml(
-            "<h3>Do the claims of Bihani and Rayz (2020) hold for this corpus?</h3>"
-            + (
-                f"<table cellpadding='5'>{''.join(rows)}</table>"
-                if rows
-                else "<p>Known when the run ends.</p>"
-            )
-            + (f"<p>{escape(basis)}</p>" if rows else "")
-            + "<h3>Warnings</h3>"
-            + ("".join(f"<p>⚠ {escape(note)}</p>" for note in warnings) or "<p>None.</p>")
-            + f"<h3>Methods</h3><p>{escape(methods)}</p>"
-        )
+        for (title, grid), measure in zip(grids.items(), self.measures.values(), strict=True):
+            measure.show_table(title, grid)
+        self.findings.show_findings(findings, basis, warnings, methods)
+
+    def _show_readings(self, readings: list[Reading]) -> None:
+        for one in readings:
+            self.measures[one.measure].show_reading(one)
+        self._scroll_to_wanted()
+        self._wanted = None

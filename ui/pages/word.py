@@ -37,6 +37,7 @@ from ..widgets.basics import (
 from ..widgets.breakdown import BreakdownChoice, table_caption
 from ..widgets.figure import FigureView
 from ..widgets.lines import Lines
+from ..widgets.pairs import Pairs
 from ..widgets.profile import Profile
 from ..widgets.selection import SelectionField
 from ..widgets.table import Table
@@ -94,7 +95,8 @@ class WordPage(TextPage):
         self.counts.picked.connect(self._lines_of_row)
         self._counts_panel = panel(column(self.counts, self.counts.note, grow=self.counts), 4)
         self.tabs = QTabWidget()
-        self.tabs.addTab(self.profile, "Profile")
+        self.pairs = Pairs(session, self.profile, self.lines)
+        self.tabs.addTab(self.pairs, "Profile")
         self.tabs.addTab(panel(column(self.frequency, self._counts_panel)), "Frequency")
         self.tabs.currentChanged.connect(lambda _: self._request_open_tab())
         self.tabs.setCornerWidget(
@@ -155,6 +157,8 @@ class WordPage(TextPage):
         else:
             self.lines.clear("")
             self.session.ask(self.entry, query(usage.profile.warm_up), bool)
+        words = [self.session.as_word(one) for part in typed for one in _plain_phrases(part)]
+        self.pairs.show_for(outline, words if typed else None)
         self._request_open_tab()
 
     def _clear_search(self) -> None:

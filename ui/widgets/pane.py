@@ -17,7 +17,8 @@ from .measures import Measures
 from .slice_themes import SliceThemes
 from .word_map import Viewpoint, WordMap
 
-_SHOWN = 14
+_SHOWN, _SHOWN_BESIDE = 16, 7
+"""How many words follow a cluster's title: in a wide pane with no map, and otherwise."""
 AS_THEMES = "=themes"
 """In place of a pane's model. No attached vectors can have this name."""
 
@@ -31,15 +32,16 @@ class Pane(QWidget):
         super().__init__()
         self._session = session
         self.contents: PaneContents | None = None
+        self._has_map, self._most_words = True, _SHOWN
         self.slice = Choice[str](f"Slice of pane {letter}", self.changed.emit)
         self.model = Choice[str](f"Model of pane {letter}", self.changed.emit)
-        self.measures, self.agreement = Measures(), label(faint=True)
+        self.measures, self.agreement = Measures(brief=True), label()
         self.map = WordMap(viewpoint, f"Map of pane {letter}")
         self.map.chosen.connect(session.select_word)
-        self.clusters = LinkedText(f"Groups of pane {letter}")
+        self.clusters = LinkedText(f"Clusters of pane {letter}")
         self.clusters.followed.connect(self._open_link)
         head = row(label(letter, size=1.2, wrap=False), self.slice, self.model, None)
-        self.body = split((self.map, 2), (self.clusters, 1), vertical=True)
+        self.body = split((self.map, 4), (self.clusters, 5), vertical=True)
         self.top = panel(column(head, self.measures, self.agreement, None))
         self.themes = SliceThemes(session, letter)
         self.themes.hide()
@@ -70,16 +72,21 @@ class Pane(QWidget):
             shown("warnings", self.contents.measures.get("warnings", "")) if self.contents else ""
         )
 
+    def arrange(self, has_map: bool, narrow: bool) -> None:
+        """Say whether the next clusters that are shown have a map, and whether room is short."""
+        self._has_map, self._most_words = has_map, _SHOWN_BESIDE if has_map or narrow else _SHOWN
+        self.map.setVisible(has_map)
+
     def show_contents(self, contents: PaneContents | None, message: str = "") -> None:
         """Show the groups and ask for their map, or show only a message."""
         session, self.contents = self._session, contents
         self.body.setVisible(not self.shows_themes)
         self.themes.setVisible(self.shows_themes)
-        self.measures.show_row(contents.measures if contents else {})
+        self.measures.show_row(contents.measures if contents else {}, session.written)
         self.measures.setVisible(bool(contents and contents.measures))
         self.agreement.setText(contents.summary if contents else "")
         self.agreement.setVisible(bool(contents))
-        self.clusters.clear()
+        self.clusters.setPlainText("" if self._has_map else message)
         self._list_groups()
         session.mapper.drop(self)
         self.map.say("Laying the map out. This is done once." if contents else message)
@@ -88,7 +95,7 @@ class Pane(QWidget):
             if contents:
                 self.map.show_words(contents, layout, session.written)
 
-        if contents:
+        if contents and self._has_map:
             session.ask(
                 self, query(layouts.layout, self.cell), arrived, self.map.say, session.mapper
             )
@@ -97,9 +104,8 @@ class Pane(QWidget):
         """The HTML table row of a group: its colour, its title and its first words as links."""
         chosen, colours = self._session.word, appearance.current()
         labelled = card.title.split(", ")
-        words = [w for w in card.words[: _SHOWN + 4] if self._session.written(w) not in labelled][
-            :_SHOWN
-        ]
+        most, written = self._most_words, self._session.written
+        words = [w for w in card.words[: most + 4] if written(w) not in labelled][:most]
         here = chosen in card.words
         if here and chosen not in words:
             words = [chosen, *words[:-1]]
@@ -114,11 +120,17 @@ class Pane(QWidget):
             for word in words
         )
         head = self.clusters.link(
-            card.number, f"{card.number} {card.title}", f"color:{colours.ink};font-weight:600"
+            card.number,
+            f"{card.number} {card.title}",
+            f"color:{colours.ink};font-weight:600",
+            f"{card.details} Click to list them all.",
         )
         about = f"<span style='color:{colours.faint};font-size:small'>{escape(card.about)}</span>"
         anchor = "<a name='chosen'></a>" if here else ""
-        return f"<tr><td width='4' bgcolor='{card.colour}'></td><td>{anchor}{head} &nbsp;{about}<br>{listed}</td></tr>"
+        return (
+            f"<tr><td width='5' bgcolor='{card.colour}'></td>"
+            f"<td>{anchor}{head} &nbsp;{about}<br>{listed}</td></tr>"
+        )
 
     def _list_groups(self) -> None:
         word = self._session.word
@@ -129,8 +141,8 @@ class Pane(QWidget):
         rows = "".join(map(self._card, self.contents.cards))
         absent = ""
         if word and word not in self.clusters.targets:
-            absent = f"<p>“{escape(self._session.written(word))}” is not among these words.</p>"
-        self.clusters.setHtml(f"{absent}<table cellspacing='3' cellpadding='1'>{rows}</table>")
+            absent = f"<p>“{escape(self._session.written(word))}” is not among these clustered words.</p>"
+        self.clusters.setHtml(f"{absent}<table cellspacing='2' cellpadding='0'>{rows}</table>")
         self.clusters.verticalScrollBar().setValue(0 if absent else scrolled)
         if not self.clusters.underMouse():
             self.clusters.scrollToAnchor("chosen")

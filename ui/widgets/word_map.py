@@ -28,6 +28,8 @@ from .. import appearance
 from .basics import tip
 
 _REACH, _MOST_TRIED, _AREA_A_TRY, _CELL = 10, 320, 500, 4
+_ROOM_FOR_TITLES = 150_000
+"""In a map of fewer square pixels, a cluster is named by its first word alone."""
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _SIZE = 1_000
@@ -238,7 +240,10 @@ class WordMap(QGraphicsView):
             if self._word in self.positions
             else []
         )
-        for point, text, colour in highlighted + self._titles:
+        titles = self._titles
+        if area.width() * area.height() < _ROOM_FOR_TITLES:
+            titles = [(point, text.split(", ")[0], colour) for point, text, colour in titles]
+        for point, text, colour in highlighted + titles:
             at = onto.map(point)
             box = (
                 QFontMetricsF(font)

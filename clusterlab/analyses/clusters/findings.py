@@ -7,12 +7,11 @@ from typing import cast
 import numpy as np
 from scipy.stats import rankdata
 
+from clusterlab.analyses.clusters import claims
+from clusterlab.analyses.clusters.claims import FAILS, HOLDS, UNKNOWN
 from clusterlab.analyses.clusters.columns import FindingRow
 from clusterlab.analyses.clusters.differences import Comparison, Series, compare, sound_values
 from clusterlab.analyses.clusters.verdicts import (
-    FAILS,
-    HOLDS,
-    UNKNOWN,
     Test,
     Verdict,
     direction_of,
@@ -43,38 +42,38 @@ def findings(
         (other, own) for other in PAPER_MODELS if other not in _FASTTEXT for own in _FASTTEXT
     ]
     others = [pair for pair in combinations(PAPER_MODELS, 2) if pair != _FASTTEXT]
-    claims: dict[str, tuple[Sequence[str], Callable[[], Verdict]]] = {
-        "Skip-gram has a higher Dunn index than CBOW.": (
+    judges: dict[str, tuple[Sequence[str], Callable[[], Verdict]]] = {
+        claims.HIGHER_DUNN: (
             four,
             lambda: _all_higher(differences, "dunn", _SKIP_GRAM, "Dunn index"),
         ),
-        "word2vec skip-gram has the highest Dunn index.": (
+        claims.HIGHEST_DUNN: (
             PAPER_MODELS,
             lambda: _all_higher(differences, "dunn", highest, "Dunn index"),
         ),
-        "fastText gives the most balanced clusters.": (
+        claims.MOST_BALANCED: (
             PAPER_MODELS,
             lambda: _all_higher(differences, "max_share", balanced, _LARGEST),
         ),
-        "The two fastText models agree most.": (
+        claims.AGREE_MOST: (
             PAPER_MODELS,
             lambda: _agrees_more(runs, jaccard, _FASTTEXT, others),
         ),
-        "The Dunn index rises with corpus size, except for GloVe.": (
+        claims.RISES_WITH_SIZE: (
             PAPER_MODELS,
             lambda: _rises_with_size(runs),
         ),
-        "Skip-gram's Dunn index varies more between slices than CBOW's.": (
+        claims.VARIES_MORE: (
             four,
             lambda: _varies_more(runs),
         ),
-        "Skip-gram's clusters are more even than CBOW's.": (
+        claims.MORE_EVEN: (
             four,
             lambda: _all_higher(
                 differences, "max_share", [(b, a) for a, b in _SKIP_GRAM], _LARGEST
             ),
         ),
-        "word2vec CBOW agrees more with GloVe than with word2vec skip-gram.": (
+        claims.AGREES_WITH_GLOVE: (
             ("word2vec-cbow", "word2vec-sg", "glove"),
             lambda: _agrees_more(
                 runs, jaccard, ("word2vec-cbow", "glove"), [("word2vec-cbow", "word2vec-sg")]
@@ -84,7 +83,7 @@ def findings(
     present = {run["model"] for run in runs}
     caveats = ";".join(dict.fromkeys(code for run in runs for code in codes(run["warnings"])))
     rows: list[FindingRow] = []
-    for claim, (models, judge) in claims.items():
+    for claim, (models, judge) in judges.items():
         if missing := ", ".join(label(model) for model in models if model not in present):
             lacking = f"It needs models that were not trained: {missing}."
             found = Verdict(UNKNOWN, lacking, "", f"Training {missing}.")

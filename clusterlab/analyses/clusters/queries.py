@@ -1,5 +1,8 @@
 """One clustering in detail, and the summaries of all."""
 
+from functools import lru_cache
+from itertools import permutations
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,15 +11,18 @@ from clusterlab.analyses.clusters import tables
 from clusterlab.analyses.clusters.columns import TABLES, ClusterNameRow, FindingRow
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, name_cluster, names_of
-from clusterlab.analyses.clusters.replies import Pane
+from clusterlab.analyses.clusters.readings import readings_of
+from clusterlab.analyses.clusters.replies import Pane, Partner, Reading
 from clusterlab.analyses.clusters.report import findings_note, summary_tables, warning_notes
 from clusterlab.analyses.clusters.stored import clustering_of, findings_of, first_runs
-from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.corpus.tagsets import PROPN
 from clusterlab.output.grids import Grid
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
 from clusterlab.statistics.health import left_out_note
+from clusterlab.text.arrays import load_json
+
+_MOST_PARTNERS = 6
 
 
 def detail(results: Results, pane: Pane, k: int) -> tuple[Row, Grid, Grid]:
@@ -54,25 +60,42 @@ def names_to_give(results: Results, pane: Pane) -> list[ClusterNameRow]:
 
 
 def summaries(results: Results) -> tuple[dict[str, Grid], list[FindingRow], str, list[str], str]:
-    """What the Overview page shows: the three summary tables by title, the findings, the note on
+    """What the Measures page shows: the three summary tables by title, the findings, the note on
     the findings, the warnings and the methods paragraph."""
-    findings, notes = condensed(findings_of(results)), warning_notes(results)
+    findings, notes = findings_of(results), warning_notes(results)
     basis, methods = findings_note(results), methods_paragraph(results)
     return summary_tables(results), findings, basis, notes, methods
 
 
+def readings(results: Results) -> list[Reading]:
+    """What the Dunn index, the balance and the Jaccard similarity say of these results."""
+    return readings_of(results)
+
+
 def agreement_note(results: Results) -> str:
-    """How far the models agree, in a sentence."""
-    pairs = [row for row in tables.mean_agreements(results) if row["model_a"] != row["model_b"]]
-    rows, left_out = [row for row in pairs if row["slices"]], left_out_note(first_runs(results))
-    if not rows:
-        return f"This needs a finished slice with sound runs of two models. {left_out}".strip()
-    ari, jaccard, chance = (
-        np.mean([row[n] for row in rows]) for n in ("ari", "jaccard", "jaccard_chance")
-    )
-    how = "little" if ari < 0.3 else "in part" if ari < 0.6 else "well"
-    return (
-        f"The models' clusters agree {how}: their mean adjusted Rand index is {ari:.2f}, where 0 is "
-        f"chance and 1 the same. Their mean Jaccard is {jaccard:.2f}, against {chance:.2f} by chance."
-        f" {left_out}"
-    ).strip()
+    """How far the models agree, in a sentence, with any results that it leaves out."""
+    sentence, left_out = readings_of(results)[-1].sentence, left_out_note(first_runs(results))
+    return sentence if left_out in sentence else f"{sentence} {left_out}"
+
+
+def partners(results: Results, words: list[str]) -> list[tuple[str, str, list[Partner]]]:
+    """For each of these words and each slice in which it has any, its steadiest partners."""
+    return [
+        (word, name, found)
+        for word in words
+        for name in results.trained
+        for entry in results.study.row_entries(name, False)
+        if results.has_rows(entry, "robust_pairs")
+        and (found := _partners(results.folder.store.path(entry)).get(word))
+    ]
+
+
+@lru_cache(maxsize=64)
+def _partners(rows: Path) -> dict[str, list[Partner]]:
+    """Each word's first partners, in the order of a slice's stored pairs."""
+    made: dict[str, list[Partner]] = {}
+    for row in load_json(rows, "robust_pairs"):
+        for word, other in permutations((row["proper_noun"], row["adjective"])):
+            if len(own := made.setdefault(word, [])) < _MOST_PARTNERS:
+                own.append(Partner(other, row["near"], row["runs"], row["shared_sentences"]))
+    return made

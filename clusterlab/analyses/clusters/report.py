@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from clusterlab.analyses.clusters import tables
+from clusterlab.analyses.clusters import claims, tables
 from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, TABLES
 from clusterlab.analyses.clusters.methods import corpus_methods, model_methods
 from clusterlab.analyses.clusters.names import lost_names, names_of
+from clusterlab.analyses.clusters.readings import readings_of
 from clusterlab.analyses.clusters.stored import clusterings, findings_of, first_runs, rows_of
-from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.calls import deferred
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted, listed
@@ -29,6 +29,7 @@ else:
 _PAIR_COLUMNS = ["slice", "proper_noun", "adjective", "runs", "near", "shared_sentences"]
 _TERMS = ("dunn", "silhouette", "jaccard", "jaccard_chance", "ari")
 _MOST_SLICES, _MOST_PAIRS = 6, 24
+_CLAIMS = "The claims of Bihani and Rayz (2020), tested here (evidence in findings.csv)"
 _ELSEWHERE = (
     "The CSV export has the measures of each slice and model in metrics.csv, each claim in "
     "findings.csv, and the tests behind the claims in model_differences.csv."
@@ -76,7 +77,7 @@ def summary_tables(results: Results) -> dict[str, Grid]:
         note += " On the diagonal: the model's agreement with itself under other seeds."
     note = f"{note} {left_out}".strip()
     slices = counted(len(results.finished), "slice")
-    over = f"mean over {'the sound runs of ' if left_out else ''}{slices}"
+    over = f"mean over {'the sound results of ' if left_out else ''}{slices}"
     return {
         f"Dunn index, {over}": flagged("dunn_summary"),
         f"Cluster balance (k = {results.settings.k}), {over}": flagged("balance_summary"),
@@ -117,11 +118,12 @@ def printed(results: Results) -> tuple[str, list[str]]:
     """The text that `clusterlab run` prints about the clusters, and the warnings."""
     if not results.models:
         return Section("", headlines=dict(_details(results, "slices"))).text(), []
-    parts = [Section("", headlines=summary_tables(results)).text()]
+    sentences = [f"{one.measure}: {one.sentence}" for one in readings_of(results)]
+    parts = [Section("", headlines=summary_tables(results)).text(), Section("", sentences).text()]
     if findings := findings_of(results):
-        lines = [f"{row['verdict']:<12} {row['claim']}" for row in condensed(findings)]
+        lines = [f"{row['claim']} {claims.standing(row).capitalize()}." for row in findings]
         lines += filter(None, [left_out_note(rows_of(results, "runs"))])
-        parts.append("\n".join(["The paper's claims here (evidence in findings.csv)", *lines]))
+        parts.append("\n".join([_CLAIMS, *lines]))
     return "\n\n".join(parts), warning_notes(results)
 
 
@@ -138,9 +140,11 @@ def sections(results: Results) -> list[Section]:
         return [corpus]
     figures = _figures(results)
     main = {name: figures.pop(name) for name in ("dunn", "jaccard")}
-    claims = grid_of(
-        condensed(findings_of(results)), "claim verdict evidence", findings_note(results)
+    verdicts = [row | {"verdict": claims.standing(row)} for row in findings_of(results)]
+    tested = grid_of(
+        verdicts, "claim verdict evidence", f"{claims.SOURCE} {findings_note(results)}".strip()
     )
+    readings = readings_of(results)
     shown_slices = _some_slices(results)
     every = len(shown_slices) == len(results.finished)
     where = (
@@ -164,13 +168,14 @@ def sections(results: Results) -> list[Section]:
         Section(
             "The models compared",
             [pointer] if warnings else [],
-            summary_tables(results) | {TABLES["findings"].title: claims},
+            summary_tables(results) | {TABLES["findings"].title: tested},
             main,
+            paragraphs=[f"{one.measure}: {one.sentence}" for one in readings],
         ),
         Section(
             "Checks of the models",
             warnings,
-            paragraphs=[_ELSEWHERE],
+            paragraphs=[*(one.more for one in readings), _ELSEWHERE],
             figures=figures,
             details=dict(_details(results, "stability", "enrichment")),
             unprinted=[name for name in figures if name.startswith("slices_")],

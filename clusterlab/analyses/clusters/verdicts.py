@@ -1,17 +1,13 @@
 """A verdict on a claim from its paired tests, and what would settle one that stays open."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
-from clusterlab.analyses.clusters.columns import FindingRow
+from clusterlab.analyses.clusters.claims import AGAINST, FAILS, FOR, HOLDS, MIXED, UNKNOWN
 from clusterlab.analyses.clusters.differences import Comparison
 from clusterlab.errors import counted
-
-HOLDS, FAILS, UNKNOWN = "holds", "fails", "cannot tell"
-FOR, AGAINST, MIXED = "for", "against", "mixed"
 
 _POWER, _OUT_OF_REACH = 0.8, 200
 
@@ -110,22 +106,3 @@ def verdict_of(tests: Sequence[Test]) -> Verdict:
     return Verdict(
         UNKNOWN, evidence, seen, slices_needed_note(deciding.slices_for_power(), too_few)
     )
-
-
-def condensed(findings: Sequence[FindingRow]) -> list[FindingRow]:
-    """The findings, with those that cannot be told merged into one last row if there are
-    several."""
-    open_ones = [row for row in findings if row["verdict"] == UNKNOWN]
-    if len(open_ones) < 2:
-        return list(findings)
-    seen = Counter(row.get("direction", "") for row in open_ones)
-    wording = {FOR: "for the paper", AGAINST: "against it", MIXED: "both ways"}
-    parts = [f"{seen[key]} {text}" for key, text in wording.items() if seen[key]]
-    claim = f"{len(open_ones)} claims" + (
-        f". Their figures point: {', '.join(parts)}." if parts else "."
-    )
-    remedies = Counter(filter(None, (row.get("would_settle") for row in open_ones)))
-    usual = f"Most often they need this: {remedies.most_common(1)[0][0]} " if remedies else ""
-    evidence = f"{usual}The findings table has each one."
-    line: FindingRow = open_ones[0] | {"claim": claim, "evidence": evidence, "would_settle": ""}
-    return [*(row for row in findings if row["verdict"] != UNKNOWN), line]

@@ -28,7 +28,7 @@ def between_models(
     runs = rows_of(results, "runs", only=slice)
     left_out = left_out_note(runs)
     if not rows:
-        needs = "Agreement needs sound runs of two models, or repeats of one."
+        needs = "Agreement needs sound results of two models, or repeats of one."
         return canvas.nothing(f"{needs} {left_out}".strip())
     flagged = {row["model"] for row in runs if row["warnings"]}
     names = {m: ("⚠ " if m in flagged else "") + short(label(m)) for m in results.models}
@@ -60,7 +60,7 @@ def between_slices(canvas: Canvas, results: Results, model: str, column: str = "
     pairs, left_out = sound_rows(rows_of(results, "slice_jaccard")), left_out_note(runs)
     rows = [row for row in pairs if row["model"] == model and column in row]
     if not rows:
-        needs = "This needs sound runs in two slices that share enough words."
+        needs = "This needs sound results in two slices that share enough words."
         return canvas.nothing(f"{needs} {left_out}".strip())
     cells: Cells = {(row["slice_a"], row["slice_b"]): row for row in rows}
     for row in sound_rows(rows_of(results, "stability")):

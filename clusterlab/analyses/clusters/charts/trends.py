@@ -65,7 +65,9 @@ def _add_legend(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: s
     ]
     canvas.key(handles)
     canvas.footnote(
-        "A hollow marker is a run with a warning." if any(row["warnings"] for row in rows) else "",
+        "A hollow marker is a result with a warning."
+        if any(row["warnings"] for row in rows)
+        else "",
         f"Shaded: range over {results.settings.repeats} seeds."
         if results.settings.repeats > 1
         else "",
@@ -96,7 +98,7 @@ def _runs_with(results: Results, measure: str, control: bool = False) -> list[Ro
 
 def _say_undefined(canvas: Canvas, results: Results, measure: str) -> None:
     """Write in place of the figure that no sound run has a value for the measure."""
-    reason = f"{MEASURES[measure][0]} is not defined for any sound run."
+    reason = f"{MEASURES[measure][0]} is not defined for any sound result."
     canvas.nothing(f"{reason} {left_out_note(rows_of(results, 'runs'))}".strip())
 
 

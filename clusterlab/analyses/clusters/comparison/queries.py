@@ -6,8 +6,10 @@ import numpy as np
 
 from clusterlab.analyses.clusters.comparison.groupings import Grouping, side_by_side
 from clusterlab.analyses.clusters.comparison.replies import Card, PaneContents
+from clusterlab.analyses.clusters.readings import agreement_in_words
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.clustering.agreement import agreement
+from clusterlab.clustering.chance import Overlap
 from clusterlab.errors import counted
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import cluster_colour
@@ -25,7 +27,7 @@ def comparison(results: Results, panes: Sequence[Pane], letters: str) -> list[Pa
     ranks = {colour: n for n, colour in enumerate(every[0].colours[g] for g in every[0].members)}
     for one in every:
         order = sorted(one.members, key=lambda n: ranks.get(one.colours[n], len(ranks)))
-        cards = [_card(one, number, one is not every[0], letters) for number in order]
+        cards = [_card(one, number, letters) for number in order]
         by_count = [one.words[n] for n in np.argsort(-one.counts, kind="stable")]
         by_count.sort(key=is_uninformative)
         summary = _summary(one, every[0], letters[0])
@@ -33,34 +35,38 @@ def comparison(results: Results, panes: Sequence[Pane], letters: str) -> list[Pa
     return made
 
 
-def _card(one: Grouping, number: int, matched: bool, letters: str) -> Card:
+def _card(one: Grouping, number: int, letters: str) -> Card:
     own = one.members[number]
-    about = [counted(len(own), "word"), "no match" if matched else ""]
+    about = [f"{len(own) / len(one.words):.0%}"]
+    details = f"{len(own):,} of the {counted(len(one.words), 'clustered word')}."
     if number in one.matches:
         pane, other, score = one.matches[number]
-        about[1] = f"{score:.0%} like {letters[pane]}{other + 1}"
+        about.append(f"like {letters[pane]}{other + 1}")
+        details += f" It overlaps cluster {other + 1} of pane {letters[pane]} by {score:.0%}."
     words, colour = [one.words[n] for n in own], cluster_colour(one.colours[number])
-    text = " · ".join(filter(None, about))
-    return Card(number + 1, one.titles[number], colour, text, words)
+    return Card(number + 1, one.titles[number], colour, ", ".join(about), words, details)
 
 
 def _summary(one: Grouping, first: Grouping, letter: str) -> str:
+    """A pane's agreement with the first, which is called `letter`, or why it has none."""
     if one is first:
-        return "Other panes of clusters take their colours from this one."
+        return f"The other panes' clusters are compared with those of {letter}."
     if not all(is_sound(pane.measures.get("warnings", "")) for pane in (one, first)):
-        return (
-            f"Its agreement with {letter} is not measured, because one of the two runs is unsound."
-        )
+        return f"No Jaccard with {letter}: a warning makes one of the two unusable."
     theirs = dict(zip(first.words, first.labels.tolist(), strict=True))
     pairs = [
         (a, theirs[w]) for w, a in zip(one.words, one.labels.tolist(), strict=True) if w in theirs
     ]
+    shared = counted(len(pairs), "clustered word")
     if len(pairs) <= len(one.members):
-        return f"It shares only {counted(len(pairs), 'word')} with {letter}."
-    agreed = agreement(*np.array(pairs).T)
+        return f"No Jaccard with {letter}: they have only {shared} in common."
+    sides = np.array(pairs).T
+    agreed, (own, other) = agreement(*sides), (tuple(np.bincount(s).tolist()) for s in sides)
+    how = agreement_in_words(Overlap(agreed.jaccard, agreed.jaccard_chance, own, other))
+    same = len(pairs) == len(one.words) == len(first.words)
     return (
-        f"With {letter}: ARI {agreed.ari:.2f}, Jaccard {agreed.jaccard:.2f} (chance "
-        f"{agreed.jaccard_chance:.2f}), on {len(pairs):,} shared words."
+        f"Jaccard with {letter} {agreed.jaccard:.2f}, chance {agreed.jaccard_chance:.2f}: "
+        f"{'they' if same else f'on the {shared} in both, they'} {how}."
     )
 
 

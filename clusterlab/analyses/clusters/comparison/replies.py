@@ -5,6 +5,8 @@ from typing import NamedTuple
 from clusterlab.rows import Row
 
 MAP_NOTE = "Near words are used alike. Long distances and the sizes of groups mean nothing."
+LETTERS = "ABCDE"
+"""What the panes are called."""
 Layout = dict[str, list[float]]
 
 
@@ -17,6 +19,8 @@ class Card(NamedTuple):
     about: str
     words: list[str]
     """In telling order."""
+    details: str
+    """What `about` says, in sentences."""
 
 
 class PaneContents(NamedTuple):

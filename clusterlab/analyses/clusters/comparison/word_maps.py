@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from clusterlab.analyses.clusters.captions import documents_in
 from clusterlab.analyses.clusters.comparison.layouts import layout
 from clusterlab.analyses.clusters.comparison.queries import comparison
-from clusterlab.analyses.clusters.comparison.replies import MAP_NOTE, Card, Layout
+from clusterlab.analyses.clusters.comparison.replies import LETTERS, MAP_NOTE, Card, Layout
 from clusterlab.analyses.clusters.replies import Pane
 from clusterlab.embeddings.models import label
 from clusterlab.errors import counted
@@ -34,10 +34,10 @@ def maps(
     The `marked` word is named first, and the `ringed` words have rings.
     """
     left, right, bottom, top = limits
-    columns, rows = (2, 2) if len(panes) == 4 else (len(panes), 1)
+    columns, rows = ((len(panes) + 1) // 2, 2) if len(panes) > 3 else (len(panes), 1)
     square_inches = canvas.inches[0] * canvas.inches[1] / len(panes)
     numbers: list[Row] = []
-    every = comparison(results, panes, "ABCD")
+    every = comparison(results, panes, LETTERS)
     for place, ((slice, model), contents) in enumerate(zip(panes, every, strict=True), 1):
         axes, whole = (
             canvas.figure.add_subplot(rows, columns, place),
@@ -70,7 +70,7 @@ def maps(
         axes.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[])
         axes.spines[:].set(visible=True, color=canvas.palette.line)
         canvas.footnote(
-            f"{title}: {len(places):,} of {counted(len(contents.by_count), 'word')}, from "
+            f"{title}: {len(places):,} of {counted(len(contents.by_count), 'clustered word')}, from "
             f"{documents_in(results, [slice])}.",
             warnings and f"⚠ {warnings.rstrip('.')}.",
         )
