@@ -26,7 +26,6 @@ from PySide6.QtWidgets import (
 from clusterlab.analyses.description import Query, query
 from clusterlab.calls import call
 from clusterlab.errors import counted
-from clusterlab.output import tables
 from clusterlab.output.grids import Grid, guarded, shown
 from clusterlab.output.table_choice import (
     MOST_PRINTED,
@@ -262,8 +261,6 @@ class Table(QWidget):
         self._session, self._name, self._empty = session, name, ""
         self.caption = ""
         """What the report calls its rows."""
-        self.declared: Sequence[tables.Table] = ()
-        """The tables that give the columns their headings and meanings, where a grid brings none."""
         self.model, self.view = GridModel(self), CopyingView(self._copy, name)
         view = self.view
         view.setModel(self.model)
@@ -295,7 +292,7 @@ class Table(QWidget):
             self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         same_size = len(grid) == len(self.model.grid)
         self.model.written = self._session.written
-        self.model.show(grid.described(*self.declared))
+        self.model.show(grid)
         ends_in_text = bool(grid.columns) and not self.model.is_numeric(self.model.names[-1])
         self.view.horizontalHeader().setStretchLastSection(ends_in_text)
         width = self.view.fontMetrics().horizontalAdvance

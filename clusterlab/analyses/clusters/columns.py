@@ -476,6 +476,38 @@ class SliceRow(_Slice, total=False):
     status: Annotated[str, "Whether the slice is finished and, if it is not, why."]
 
 
+class ListedWord(TypedDict):
+    """What the window adds to a `WordRow`."""
+
+    your_choice: Annotated[str, "Whether you have excluded the word, included it or set its class."]
+    slices_selected: Annotated[int, "clustered in slices", "In how many slices it is clustered."]
+
+
+class ListedCluster(TypedDict):
+    """A cluster, as the window and the report list it."""
+
+    cluster: Cluster
+    name: Annotated[str, "your name for it", "The name that you gave the cluster."]
+    proper_nouns: Annotated[int, "names", "How many of its clustered words are proper nouns."]
+    adjectives: Annotated[int, "How many of its clustered words are adjectives."]
+    label: Annotated[str, "typical words", "A few of the cluster's common and central words."]
+    size: Annotated[int, "clustered words", "The number of different words in the cluster."]
+    words: Annotated[str, "its words", "The first of the cluster's words."]
+
+
+# `from` is a keyword, so only the functional syntax can declare it.
+FateRow = TypedDict(
+    "FateRow",
+    {
+        "word": columns.Word,
+        "fate": Annotated[
+            str, "Whether it stayed in the matching cluster, moved, arrived or left."
+        ],
+        "from": Annotated[int | None, "from cluster", "Its cluster in the first of the two panes."],
+        "to": Annotated[int | None, "to cluster", "Its cluster in the second of the two panes."],
+    },
+)
+
 _MODEL = Need("a model", lambda settings: settings.models or settings.vectors)
 _REPEATS = Need("two or more repeats", lambda settings: settings.repeats > 1)
 _CONTROL = Need("the shuffled control", lambda settings: settings.control)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from clusterlab.analyses.clusters import claims, tables
-from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, TABLES
+from clusterlab.analyses.clusters.columns import AGREEMENTS, MEASURES, TABLES, ListedCluster
 from clusterlab.analyses.clusters.methods import corpus_methods, model_methods
 from clusterlab.analyses.clusters.names import lost_names, names_of
 from clusterlab.analyses.clusters.readings import readings_of
@@ -78,10 +78,13 @@ def summary_tables(results: Results) -> dict[str, Grid]:
     note = f"{note} {left_out}".strip()
     slices = counted(len(results.finished), "slice")
     over = f"mean over {'the sound results of ' if left_out else ''}{slices}"
+    matrix = TABLES["jaccard_matrix"]
     return {
         f"Dunn index, {over}": flagged("dunn_summary"),
         f"Cluster balance (k = {results.settings.k}), {over}": flagged("balance_summary"),
-        f"Jaccard similarity, {over}": Grid({"model": results.models, **square}, note),
+        f"Jaccard similarity, {over}": Grid({"model": results.models, **square}, note).described(
+            matrix, others=matrix.further_columns
+        ),
     }
 
 
@@ -195,7 +198,6 @@ def _some_slices(results: Results) -> list[str]:
 def _clusters(results: Results, slices: list[str]) -> Iterator[tuple[str, Grid]]:
     """Titled tables of clusters: one sound model's in these slices, and any that the user named."""
     k, runs = results.settings.k, first_runs(results)
-    meanings = {"name": "Your name for the cluster."}
     usual: dict[str, str] = {}
     for run in sorted(
         runs, key=lambda r: (not is_sound(r["warnings"]), r["model"] != "word2vec-sg")
@@ -213,7 +215,9 @@ def _clusters(results: Results, slices: list[str]) -> Iterator[tuple[str, Grid]]
             }
             yield (
                 f"Clusters of {one.slice}: {label(one.model)}",
-                Grid(columns, f"Up to twelve words of each, from one seed. {flags}", meanings),
+                Grid(columns, f"Up to twelve words of each, from one seed. {flags}").described(
+                    ListedCluster
+                ),
             )
 
 
