@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 from scipy.sparse import csr_array
 
+from clusterlab.analyses.clusters.claims import standing, tally
 from clusterlab.analyses.clusters.differences import model_differences
 from clusterlab.analyses.clusters.enrichment import enrichment
 from clusterlab.analyses.clusters.findings import _varies_more, findings, rank_correlation
-from clusterlab.analyses.clusters.verdicts import condensed
 from clusterlab.embeddings.models import PAPER_MODELS
 from clusterlab.statistics.health import CHECKS, warnings_of
 from clusterlab.statistics.means import compare_means
@@ -140,12 +140,14 @@ def test_a_wider_spread_is_found_and_an_equal_one_rarely_is():
     assert np.mean([verdict(1) != "cannot tell" for _ in range(300)]) <= 0.05
 
 
-def test_open_verdicts_give_their_direction_and_fold_into_one_line():
+def test_open_verdicts_give_their_direction_in_words():
     few, against = (verdict_of(runs(np.random.default_rng(0), 4, effect)) for effect in (1, -1))
     assert (few[0]["direction"], against[0]["direction"]) == ("for", "against")
     assert few[0]["would_settle"] == "At least 9 slices with sound vectors."
-    (line,) = condensed(few)
-    assert line["claim"].startswith("8 claims. Their figures point: 7 for the paper")
+    assert standing(few[0]) == "cannot tell; the numbers point that way"
+    assert standing(against[0]) == "cannot tell; the numbers point the other way"
+    assert standing(few[0] | {"verdict": "holds"}) == "holds"
+    assert tally([few[0] | {"verdict": "fails"}, *few[1:]]) == "1 fails, 7 stay open"
 
 
 def test_enrichment_is_fishers_test_among_the_listed_words():

@@ -14,7 +14,7 @@ from clusterlab.project.results import Results
 
 OFFSETS = {"good": (0, 0), "half": (0, 30), "bad": (30, 30)}
 """For each model, what is added to all its vectors in each slice. An offset collapses them."""
-NOTE = "Left out as unsound: 3 of 6 runs (collapsed)."
+NOTE = "Left out as unsound: 3 of 6 clusterings (collapsed)."
 
 
 @pytest.fixture(scope="module")
@@ -68,8 +68,8 @@ def test_comparisons_are_those_of_the_sound_runs(mixed):
 def test_panes_give_no_agreement_with_an_unsound_run(mixed):
     panes = [("1850s", model) for model in OFFSETS]
     _, sound, unsound = comparison(Results(ProjectFolder(mixed.path)), panes, "ABC")
-    assert "ARI 1.00" in sound.summary
-    assert "not measured" in unsound.summary
+    assert "Jaccard with A: 1.00" in sound.summary
+    assert unsound.summary.startswith("No Jaccard with A")
 
 
 def test_pairs_and_verdicts_rest_on_the_sound_runs(mixed):
@@ -92,7 +92,7 @@ def test_untrained_seeds_give_no_stability(corpus, tmp_path, in_process):
     assert square.columns["glove"] == [""]
     assert project.table("findings")["left_out"].max() == 4
     assert (
-        "4 of 4 runs (untrained)"
+        "4 of 4 clusterings (untrained)"
         in cli("run", corpus, "--out", tmp_path, "--settings", tmp_path).stdout
     )
 
@@ -104,5 +104,5 @@ def test_the_window_the_report_and_the_figures_say_how_many_are_left_out(mixed, 
     assert mixed.export(tmp_path, "html")[0].read_text("utf-8").count(NOTE) >= 4
     for draw in (charts.by_slice, charts.by_size, charts.cluster_sizes, charts.between_models):
         figure = printed(results, chart(draw), "svg", 100, FigureOptions((40, 15)))
-        assert "3 of 6 runs" in figure.caption
+        assert "3 of 6 clusterings" in figure.caption
         assert draw is charts.between_models or "<!-- bad -->" not in figure.data.decode()

@@ -73,7 +73,7 @@ def test_the_means_of_an_old_project_leave_out_its_untrained_runs(tmp_path):
     assert summary["mean"].isna().all()
     assert summary[["slices", "left_out"]].to_numpy().tolist() == [[0, 2], [0, 2]]
     page = project.export(tmp_path / "now", "html")[0].read_text("utf-8")
-    assert "Left out as unsound: 4 of 4 runs (untrained)" in page
+    assert "Left out as unsound: 4 of 4 clusterings (untrained)" in page
     assert "Run the associations again" in page
     assert "made these intervals too narrow" in page
 

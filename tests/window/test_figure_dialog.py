@@ -19,6 +19,7 @@ def test_a_figure_is_previewed_saved_with_its_numbers_and_added_to_the_report(
     user, project, tmp_path
 ):
     user.open(project)
+    user.window.go("Measures", "dunn")
     figure = user.page("Measures").trend
     dialog = opened_on(user, figure)
     assert not dialog.preview.image.allGray() and not dialog.warning.isVisible()

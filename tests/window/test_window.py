@@ -141,6 +141,7 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
         "One model": 2,
         "Word": 1,
     }
+    user.window.go("Measures", "dunn")
     trend = user.page("Measures").trend
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Left, Qt.Key.Key_Return):
         user.bot.keyClick(trend, key)

@@ -31,8 +31,8 @@ _SWEEP = 20
 _NOTE = (
     "Words that the model finds alike are joined step by step into a tree (Ward's method), which is "
     "cut into k clusters. The slider tries another cut, and changes nothing until you press “Use for "
-    "all results”. Under “How many clusters?”, a flat curve means that no number is special. A "
-    "word's centrality says how typical it is of its cluster, up to 1. Double-click in the column "
+    "all results”. Under “How many clusters?”, a flat curve means that no number is special. "
+    "Double-click in the column "
     "of names, or press F2 there, to give a cluster your own name."
 )
 
@@ -83,7 +83,7 @@ class ClustersPage(ResultsPage):
         top = row(
             self.slice, self.model, self._k_label, self.slider, self.adopt_button, None, note.toggle
         )
-        body = split((split((self.clusters, 2), (self.words, 3), vertical=True), 1), (self.tabs, 1))
+        body = split((split((self.clusters, 2), (self.words, 2), vertical=True), 6), (self.tabs, 5))
         self.set_body(column(top, note, self.measures, self.problem, self.lost, body, grow=body))
 
     @property

@@ -61,6 +61,9 @@ class ComparePage(ResultsPage):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session, runner)
         self._by_hand, self.viewpoint = False, Viewpoint(self)
+        self._had_models = True
+        """False if the panes were chosen when there were only themes to choose."""
+        self._slice_panes: list[tuple[str, str]] = []
         self.panes = [Pane(session, letter, self.viewpoint) for letter in LETTERS]
         self.readings = Readings(session)
         self.count = Choice(
@@ -81,7 +84,7 @@ class ComparePage(ResultsPage):
         self.slice = Choice[str]("Slice of all panes", self.invalidate)
         self.maps_box = tick_box("Maps")
         self.maps_box.setChecked(True)
-        self.maps_box.clicked.connect(self.invalidate)
+        self.maps_box.clicked.connect(self._pane_changed)
         self.finder = text_field("Find a word", "Find a word", 140)
         self.finder.editingFinished.connect(
             lambda: session.select_word(session.as_word(self.finder.text()))
@@ -135,7 +138,6 @@ class ComparePage(ResultsPage):
         what = self.slices_button, self.models_button, self.count, self.slice
         self.tabs.setCornerWidget(panel(row(*what, self.finder, sentences, note.toggle)))
         self.set_body(column(self.readings, note, self.tabs, grow=self.tabs))
-        runner.finished.connect(self._lead_with_clusters)
         session.names_changed.connect(self.invalidate)
         session.opened.connect(self._reset_view)
 
@@ -165,31 +167,33 @@ class ComparePage(ResultsPage):
         return self.session.differences(THEMES) or super().differences()
 
     def _reset_view(self) -> None:
-        self._by_hand = False
+        self._by_hand, self._had_models, self._slice_panes = False, True, []
         self.slices_button.setChecked(True)
         self.maps_box.setChecked(True)
         self.viewpoint.look()
         self.viewpoint.select(frozenset())
 
-    def _lead_with_clusters(self, has_models: bool) -> None:
-        """After models were trained, put their clusters in place of panes that all show themes."""
-        if has_models and not self._cluster_panes:
-            self._by_hand = False
-            self.invalidate()
-
     def _mode_chosen(self) -> None:
-        """Arrange the panes afresh, around the first one's slice and model."""
-        self.slice.select(self.panes[0].slice.currentText())
-        self.maps_box.setChecked(self.slices_button.isChecked())
-        if outline := self.session.outline:
-            self._spread(outline, None if self.panes[0].shows_themes else self.panes[0].model.value)
-        self._pane_changed()
+        """Turn to the models of the first pane's slice, or back to the panes as they were."""
+        outline, by_model = self.session.outline, self.models_button.isChecked()
+        if not outline or by_model == self.slice.isVisible():
+            return
+        self.maps_box.setChecked(not by_model or len(outline.models) <= 2)
+        if by_model:
+            self._slice_panes = [pane.cell for pane in self.panes]
+            self.slice.select(self.panes[0].slice.value)
+        self._spread(outline)
+        self._by_hand = True
+        if by_model:
+            self.invalidate()
+        else:
+            self.go_to(self._slice_panes)
 
-    def _spread(self, outline: Outline, model: str | None = None) -> None:
-        """Give the panes each a model, or else slices from the first to the last under one `model`."""
+    def _spread(self, outline: Outline) -> None:
+        """Give the panes each a model, or else slices from the first to the last under one model."""
         names, last = outline.finished or outline.tagged, self.count.value - 1
         kinds = [*(outline.models if outline.finished else ()), *[AS_THEMES] * bool(outline.themes)]
-        usual = model or (_USUAL_MODEL if _USUAL_MODEL in kinds else kinds[0])
+        usual = _USUAL_MODEL if _USUAL_MODEL in kinds else kinds[0]
         same_model = len(names) > 1 and not self._by_model(outline)
         for number, pane in enumerate(self.panes):
             pane.slice.select(names[round(min(1, number / last) * (len(names) - 1))])
@@ -213,11 +217,13 @@ class ComparePage(ResultsPage):
         return super().view_state() | {
             "compared": "models" if self.models_button.isChecked() else "slices",
             "maps": "yes" if self.maps_box.isChecked() else "no",
+            "had models": "yes" if self._had_models else "no",
         }
 
     def restore_view_state(self, state: ViewState) -> None:
         """Restore the page's lists and tab, keeping the panes' slices and models as they were left."""
         self._by_hand = self._by_hand or "Slice of pane A" in state
+        self._had_models = state.get("had models") != "no"
         by_model = state.get("compared") == "models"
         (self.models_button if by_model else self.slices_button).setChecked(True)
         self.maps_box.setChecked(state.get("maps") != "no")
@@ -254,7 +260,14 @@ class ComparePage(ResultsPage):
         """Fill the lists of slices and models, and choose from them unless the user has."""
         models = [(model_label(model), model) for model in outline.models if outline.finished]
         themes = [("Themes", AS_THEMES)] * bool(outline.themes)
-        by_model, several = self._by_model(outline), len(models) > 1
+        several = len(models) > 1
+        if outline.models and not self._had_models:
+            self._by_hand = False
+        self._had_models = bool(outline.models)
+        if several and len(outline.slices) == 1 and not self._by_hand:
+            self.models_button.setChecked(True)
+            self.maps_box.setChecked(len(models) == 2)
+        by_model = self._by_model(outline)
         offer_slices(self.slice, outline.finished)
         for pane in self.panes:
             offer_slices(pane.slice, outline.tagged if themes else outline.finished)

@@ -30,7 +30,11 @@ def in_sentences(row: Row, written: AsWritten) -> list[str]:
         made = [
             f"Dunn index {shown('dunn', dunn)}: the narrowest gap between clusters ({gap}) over the "
             f"widest cluster ({width}). "
-            + ("Above 1, they are clearly apart." if dunn > 1 else "Clearly apart is above 1.")
+            + (
+                "Above 1, they are clearly apart."
+                if dunn > 1
+                else "Under 1, they are not clearly apart."
+            )
         ]
     made.append(
         f"Balance: the clusters hold {_sizes(row)} of the {counted(row['words'], 'clustered word')}"

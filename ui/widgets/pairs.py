@@ -22,13 +22,14 @@ from .lines import Lines
 from .table import Table
 
 _NOTE = (
-    "Each model, under each seed, gives one clustering; those with unusable vectors are left out. "
-    "A pair is near in a clustering if the adjective is among the name's ten nearest adjectives. "
-    "Pairs that share sentences come first, and then those that are most often near or in one "
-    "cluster. Near words are used in similar contexts, which need not mean that one describes the "
+    "A pair are neighbours in a run if the adjective is among the name's ten nearest adjectives. "
+    "Runs whose training failed are left out. "
+    "Pairs that share sentences come first, and then those that are most often neighbours or in one "
+    "cluster. Neighbours are used in similar contexts, which need not mean that one describes the "
     "other, so read the sentences. More repeats make the list more trustworthy."
 )
 _PICK = "Pick a pair to read the sentences that hold both, or double-click it to look the name up."
+_RUN = "A run here is one model, trained from one seed (random start)."
 _STRIP_LINES = 3
 
 
@@ -95,7 +96,7 @@ class Pairs(QWidget):
 
         def arrived(grid: Grid) -> None:
             columns = {key: values for key, values in grid.columns.items() if key != "slice"}
-            shown = replace(grid, columns=columns)
+            shown = replace(grid, columns=columns, note=f"{_RUN} {grid.note}")
             self.table.show_grid(shown, "No pair is near under two usable models or seeds.")
             if self._words is None and len(grid):
                 self._lines.clear(_PICK)
@@ -112,10 +113,10 @@ class Pairs(QWidget):
             for word, name, partners in found
         )
         about = (
-            "(in so many of a whole slice's clusterings, the adjective is among the name's nearest "
-            "ten; click for the sentences with both)"
+            "The figures say in how many of the slice's trained models the two are neighbours. Click "
+            "for the sentences with both."
             if found
-            else "There are none. Only single names and adjectives that were clustered can have any."
+            else "There are none: these are the names or adjectives that most models find near a clustered word."
         )
         self.partners.setHtml(
             f"<b>Steady partners</b> <span style='{faint}'>{about}</span><br>{' &nbsp; '.join(lists)}"
@@ -134,6 +135,5 @@ class Pairs(QWidget):
         self._show_lines(pair["proper_noun"], pair["adjective"], self.slice.value)
 
     def _show_lines(self, word: str, partner: str, slice: str) -> None:
-        written = self._session.written
-        about = f"“{written(word)}” with “{written(partner)}”, {slice}"
+        about = f"“{self._session.written(word)}” in {slice}"
         self._lines.look_up(word, [slice], self._session.query_for(partner), about)

@@ -1,6 +1,7 @@
 """One slice in the comparison, as themes or under a model: its map and its groups."""
 
 from html import escape
+from itertools import accumulate
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -17,8 +18,8 @@ from .measures import Measures
 from .slice_themes import SliceThemes
 from .word_map import Viewpoint, WordMap
 
-_SHOWN, _SHOWN_BESIDE = 16, 7
-"""How many words follow a cluster's title: in a wide pane with no map, and otherwise."""
+_LINE, _LINES = 72, 210
+"""The letters that a cluster's title and words may take: where room is short, and otherwise."""
 AS_THEMES = "=themes"
 """In place of a pane's model. No attached vectors can have this name."""
 
@@ -32,7 +33,7 @@ class Pane(QWidget):
         super().__init__()
         self._session = session
         self.contents: PaneContents | None = None
-        self._has_map, self._most_words = True, _SHOWN
+        self._has_map, self._letters = True, _LINE
         self.slice = Choice[str](f"Slice of pane {letter}", self.changed.emit)
         self.model = Choice[str](f"Model of pane {letter}", self.changed.emit)
         self.measures, self.agreement = Measures(brief=True), label()
@@ -41,7 +42,7 @@ class Pane(QWidget):
         self.clusters = LinkedText(f"Clusters of pane {letter}")
         self.clusters.followed.connect(self._open_link)
         head = row(label(letter, size=1.2, wrap=False), self.slice, self.model, None)
-        self.body = split((self.map, 4), (self.clusters, 5), vertical=True)
+        self.body = split((self.map, 4), (self.clusters, 3), vertical=True)
         self.top = panel(column(head, self.measures, self.agreement, None))
         self.themes = SliceThemes(session, letter)
         self.themes.hide()
@@ -74,7 +75,7 @@ class Pane(QWidget):
 
     def arrange(self, has_map: bool, narrow: bool) -> None:
         """Say whether the next clusters that are shown have a map, and whether room is short."""
-        self._has_map, self._most_words = has_map, _SHOWN_BESIDE if has_map or narrow else _SHOWN
+        self._has_map, self._letters = has_map, _LINE if has_map or narrow else _LINES
         self.map.setVisible(has_map)
 
     def show_contents(self, contents: PaneContents | None, message: str = "") -> None:
@@ -104,8 +105,10 @@ class Pane(QWidget):
         """The HTML table row of a group: its colour, its title and its first words as links."""
         chosen, colours = self._session.word, appearance.current()
         labelled = card.title.split(", ")
-        most, written = self._most_words, self._session.written
-        words = [w for w in card.words[: most + 4] if written(w) not in labelled][:most]
+        written, room = self._session.written, self._letters - len(card.title)
+        others = [word for word in card.words[: self._letters] if written(word) not in labelled]
+        ends = accumulate(len(written(word)) + 2 for word in others)
+        words = others[: max(2, sum(end <= room for end in ends))]
         here = chosen in card.words
         if here and chosen not in words:
             words = [chosen, *words[:-1]]
@@ -129,7 +132,7 @@ class Pane(QWidget):
         anchor = "<a name='chosen'></a>" if here else ""
         return (
             f"<tr><td width='5' bgcolor='{card.colour}'></td>"
-            f"<td>{anchor}{head} &nbsp;{about}<br>{listed}</td></tr>"
+            f"<td style='padding-left:3px'>{anchor}{head} · {listed} &nbsp;{about}</td></tr>"
         )
 
     def _list_groups(self) -> None:

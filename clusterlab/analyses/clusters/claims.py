@@ -21,24 +21,28 @@ SOURCE = (
     "ClusterLab follows the method of Bihani and Rayz (2020), who compared five models on the "
     "Corpus of Historical American English. These are their claims, each tested on this corpus. "
     "“Cannot tell” is no evidence either way. Skip-gram and CBOW are the two ways of training "
-    "word2vec and fastText."
+    "word2vec and fastText. Vectors are sound unless a warning shows that their training failed."
 )
 _DIRECTIONS = {
-    FOR: "the figures point that way",
-    AGAINST: "the figures point the other way",
-    MIXED: "the figures point both ways",
+    FOR: "the numbers point that way",
+    AGAINST: "the numbers point the other way",
+    MIXED: "the numbers point both ways",
 }
 
 
 def standing(finding: FindingRow) -> str:
-    """A claim's verdict and, if that is open, which way the figures point."""
+    """A claim's verdict and, if that is open, which way the numbers point."""
     direction = _DIRECTIONS.get(finding.get("direction", ""))
     verdict = finding["verdict"]
     return f"{verdict}; {direction}" if verdict == UNKNOWN and direction else verdict
 
 
 def tally(findings: Sequence[FindingRow]) -> str:
-    """How many claims have each verdict: “1 holds, 2 fail, 5 cannot be told”."""
+    """How many claims have each verdict: “1 holds, 2 fail, 5 stay open”."""
     seen = Counter(row["verdict"] for row in findings)
-    verbs = {HOLDS: ("holds", "hold"), FAILS: ("fails", "fail"), UNKNOWN: ("cannot be told",) * 2}
+    verbs = {
+        HOLDS: ("holds", "hold"),
+        FAILS: ("fails", "fail"),
+        UNKNOWN: ("stays open", "stay open"),
+    }
     return ", ".join(f"{seen[key]} {verbs[key][seen[key] > 1]}" for key in verbs if seen[key])

@@ -514,7 +514,7 @@ _TABLES = (
     Table("k_sweep", "Measures at each k", SweepRow, [_MODEL]),
     Table("clusters", "The words of each cluster", MemberRow, [_MODEL]),
     Table("cluster_names", "Your names for clusters", ClusterNameRow, [_MODEL]),
-    Table("robust_pairs", "Robust pairs of a name and an adjective", PairRow, [_MODEL]),
+    Table("robust_pairs", "Steady pairs of a name and an adjective", PairRow, [_MODEL]),
     Table("repeats", "Measures of each seed", RunRow, [_MODEL, _REPEATS]),
     Table("stability", "Each model's agreement with itself", StabilityRow, [_MODEL, _REPEATS]),
     Table("control_metrics", "Measures of the shuffled control", RunRow, [_MODEL, _CONTROL]),

@@ -92,9 +92,11 @@ def partners(results: Results, words: list[str]) -> list[tuple[str, str, list[Pa
 
 @lru_cache(maxsize=64)
 def _partners(rows: Path) -> dict[str, list[Partner]]:
-    """Each word's first partners, in the order of a slice's stored pairs."""
+    """Each word's first partners that are near it in most runs, in the order of a slice's pairs."""
     made: dict[str, list[Partner]] = {}
     for row in load_json(rows, "robust_pairs"):
+        if 2 * row["near"] <= row["runs"]:
+            continue
         for word, other in permutations((row["proper_noun"], row["adjective"])):
             if len(own := made.setdefault(word, [])) < _MOST_PARTNERS:
                 own.append(Partner(other, row["near"], row["runs"], row["shared_sentences"]))

@@ -3,6 +3,7 @@
 The window, the terminal and the report all take their wording from here.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
@@ -21,6 +22,12 @@ from clusterlab.statistics.health import CHECKS, codes, joined, left_out_note, s
 
 _LITTLE, _IN_PART = 0.25, 0.6
 """Rules of thumb for the share of the way from chance to full agreement."""
+_DEGREES = (
+    ("agree no more than chance can explain", "no more than chance"),
+    ("agree beyond chance, but only a little", "a little above chance"),
+    ("agree in part, beyond chance", "partly alike"),
+    ("agree well, far beyond chance", "much alike"),
+)
 
 _DUNN = (
     "The Dunn index is the narrowest gap between two clusters, divided by the width of the widest "
@@ -134,11 +141,13 @@ def jaccard_reading(runs: Sequence[Row], pairs: Sequence[Row], stability: Sequen
         names = sorted((label(row["model_a"]), label(row["model_b"])))
         by_pair.setdefault(" and ".join(names), []).append(one)
     jaccard, chance = _means(overlaps)
-    clear = beyond_chance(overlaps)
+    degree = _degree(overlaps)
     mean = "their mean Jaccard" if len(rows) > 1 else "their Jaccard"
-    way = f", so they are {_way(overlaps):.0%} of the way from chance to full agreement" * clear
+    way = f", so they are {_way(overlaps):.0%} of the way from chance to full agreement" * bool(
+        degree
+    )
     sentence = (
-        f"The models {_degree(overlaps, clear)}: {mean} is {jaccard:.2f}, where random clusters "
+        f"The {'usable ' * (len(rows) < len(pairs))}models {_DEGREES[degree][0]}: {mean} is {jaccard:.2f}, where random clusters "
         f"would give {chance:.2f} and identical ones 1{way}."
     )
     ranked = [
@@ -154,16 +163,13 @@ def jaccard_reading(runs: Sequence[Row], pairs: Sequence[Row], stability: Sequen
 
 
 def agreement_in_words(overlap: Overlap) -> str:
-    """How far two clusterings agree, as the end of a sentence that begins with “They”."""
-    return _degree([overlap], beyond_chance([overlap]))
+    """How far two clusterings agree, in the few words that fit a pane."""
+    return _DEGREES[_degree([overlap])][1]
 
 
-def _degree(overlaps: Sequence[Overlap], clear: bool) -> str:
-    if not clear:
-        return "agree no more than chance can explain"
-    if (way := _way(overlaps)) < _LITTLE:
-        return "agree beyond chance, but only a little"
-    return "agree in part, beyond chance" if way < _IN_PART else "agree well, far beyond chance"
+def _degree(overlaps: Sequence[Overlap]) -> int:
+    """The place in `_DEGREES` of these clusterings' agreement."""
+    return 1 + bisect((_LITTLE, _IN_PART), _way(overlaps)) if beyond_chance(overlaps) else 0
 
 
 def _means(overlaps: Sequence[Overlap]) -> tuple[float, float]:
@@ -195,7 +201,8 @@ def _dunn_level(values: Mapping[str, Seeds]) -> str:
     if apart:
         return f"Clusters are clearly apart when the index is above 1, as it is for {_and(apart)}."
     subject = "No model's clusters are" if len(values) > 1 else "Its clusters are not"
-    return f"{subject} clearly apart: that takes more than 1, which is rare for words."
+    at_times = any(max(seeds) > 1 for own in values.values() for seeds in own.values())
+    return f"{subject} clearly apart{' on average' * at_times}: that takes more than 1, which is rare for words."
 
 
 def _noise(ahead: Sequence[Lead], runs: Sequence[Row]) -> str:

@@ -25,7 +25,7 @@ from clusterlab.text.arrays import load_array, load_json, save_json
 from clusterlab.text.lexicons import Lexicon
 from clusterlab.text.training import TrainingText
 
-_VERSION, _FINDINGS_VERSION = 6, 3
+_VERSION, _FINDINGS_VERSION = 6, 4
 _FARTHEST_SLICES = 30
 
 

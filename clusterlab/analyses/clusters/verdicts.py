@@ -47,10 +47,11 @@ class Test(NamedTuple):
         if not row["slices"]:
             return f"{self.first} and {self.second} share no slice with sound vectors."
         few = row["slices"] < row["needed"]
+        size = f"{abs(self.difference):.3f}" if abs(self.difference) >= 0.001 else "under 0.001"
         test = f"a test needs {row['needed']}" if few else f"corrected p = {row['p_holm']:.2g}"
         return (
             f"{self.first} has a {'higher' if self.difference > 0 else 'lower'} {self.what} than "
-            f"{self.second} by {abs(self.difference):.3f} on average ({slices}, {test})."
+            f"{self.second} by {size} on average ({slices}, {test})."
         )
 
     def slices_for_power(self) -> float:

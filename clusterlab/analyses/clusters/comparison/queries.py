@@ -63,11 +63,9 @@ def _summary(one: Grouping, first: Grouping, letter: str) -> str:
     sides = np.array(pairs).T
     agreed, (own, other) = agreement(*sides), (tuple(np.bincount(s).tolist()) for s in sides)
     how = agreement_in_words(Overlap(agreed.jaccard, agreed.jaccard_chance, own, other))
-    same = len(pairs) == len(one.words) == len(first.words)
-    return (
-        f"Jaccard with {letter} {agreed.jaccard:.2f}, chance {agreed.jaccard_chance:.2f}: "
-        f"{'they' if same else f'on the {shared} in both, they'} {how}."
-    )
+    basis = "" if len(pairs) == len(one.words) == len(first.words) else f"; {shared} in both"
+    figures = f"{agreed.jaccard:.2f} (chance {agreed.jaccard_chance:.2f}{basis})"
+    return f"Jaccard with {letter}: {figures}, {how}."
 
 
 def fates(results: Results, panes: Sequence[Pane], step: int) -> Grid:
