@@ -28,7 +28,8 @@ def unexplained_headers(page):
     for view in page.findChildren(CopyingView):
         model, across = view.model(), Qt.Orientation.Horizontal
         for place in range(model.columnCount()):
-            text = model.headerData(place, across, Qt.ItemDataRole.DisplayRole).strip()
+            text = model.headerData(place, across, Qt.ItemDataRole.DisplayRole)
+            text = " ".join(text.replace("\N{WORD JOINER}", "").split())
             raw = "_" in text or {*text.split()[:1], *text.split()[-1:]} & CODES
             if raw or not model.headerData(place, across, Qt.ItemDataRole.ToolTipRole):
                 found.append(f"{view.accessibleName()}: {text}")

@@ -15,7 +15,7 @@ from clusterlab.jobs.executors import working_cores
 from clusterlab.jobs.scratch import scratch_scheduler
 from clusterlab.jobs.store import Entry
 from clusterlab.jobs.worker import report
-from clusterlab.output.columns import DOCUMENTS, PROBLEMS
+from clusterlab.output.columns import DOCUMENTS, PROBLEMS, ListedDocument
 from clusterlab.output.grids import Grid
 from clusterlab.pipeline import costs
 from clusterlab.pipeline.reading import arrangement, locate, problem_warnings, scan
@@ -48,7 +48,7 @@ def preview(corpus: str, settings: Settings, choices: Choices, scratch: str) -> 
     unsliced = [document for group in whole.slices().values() for document in group]
     return Preview(
         Grid.of(listed[[*listed.columns.drop("source"), "source"]]).described(
-            DOCUMENTS, others=DOCUMENTS.further_columns
+            ListedDocument, others=DOCUMENTS.further_columns
         ),
         Grid.of(tables.with_skipped(tables.problems(catalogue), listed)).described(PROBLEMS),
         catalogue.sizes(),

@@ -17,7 +17,7 @@ from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.calls import Reply
 from clusterlab.corpus.slicing import SliceSize
 from clusterlab.errors import ClusterLabError
-from clusterlab.output.columns import DOCUMENTS, PROBLEMS
+from clusterlab.output.columns import DOCUMENTS, PROBLEMS, ListedDocument
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.output.palette import Palette
 from clusterlab.output.pictures import Chart, FigureOptions, Picture, PrintedFigure
@@ -112,7 +112,7 @@ def corpus_as_read(results: Results) -> Preview:
     fields, size = list(field_values(results)), (len(results.documents), sum(words.values()))
     return Preview(
         Grid.of(documents[[*documents.columns.drop("source"), "source"]]).described(
-            DOCUMENTS, others=DOCUMENTS.further_columns
+            ListedDocument, others=DOCUMENTS.further_columns
         ),
         Grid.of(problems).described(PROBLEMS),
         [SliceSize(name, number, words[name], True) for name, number in slices.items()],

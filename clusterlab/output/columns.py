@@ -41,6 +41,12 @@ class DocumentRow(TypedDict):
     tokens: Annotated[int, "words", "Its length in words."]
 
 
+class ListedDocument(DocumentRow):
+    """A document as the window lists it, whether or not it is in use."""
+
+    skipped: Annotated[str, "Why the document is not analysed. It is empty if it is."]
+
+
 class ProblemRow(TypedDict):
     """Something that was skipped, guessed or repaired, or that failed."""
 

@@ -326,6 +326,9 @@ def test_missing_seeds_are_named_and_suggested_ones_are_added(user, project):
 def test_quick_marks_keep_the_list_still_and_outlast_the_window(user, project):
     user.open(project)
     page = user.page("Themes")
+    press(user, page.detail.passages.view, "n")
+    user.settle()
+    assert saved_marks(project) == [] and not page.detail.passages.no_button.isVisible()
     user.click(page.seeds_button)
     user.settle()
     passages = page.detail.passages

@@ -122,6 +122,7 @@ class ThemesPage(TextPage):
 
     def _show_teaching_tools(self, shown: bool) -> None:
         self.seeds.setVisible(shown)
+        self.seeds_button.setText("Finish teaching" if shown else "Teach this theme")
         if not (shown and self._naming):
             self._naming = False
             self.detail.offer_marking(shown)

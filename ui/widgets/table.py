@@ -66,8 +66,8 @@ _WIDEST = {
     "context_a": 330,
     "context_b": 330,
 }
-_GAP = "\N{EN SPACE}" * 2
-"""What follows a number and its heading, to keep them from the text of the next column."""
+_GAP = "\N{EN SPACE}\N{EN SPACE}\N{WORD JOINER}"
+"""What keeps a number and its heading from the next column. Qt would drop spaces at the very end."""
 _LONGEST_LINE = 12
 _CENTRED = ("theme", "cluster", "year")
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

@@ -60,7 +60,7 @@ def finding(results: Results, summary: SummaryRow) -> str:
         return ""
     firm = [row for row in odds(results, summary["slice"], "unigram") if row["significant"]]
     if not firm:
-        return "No type of event differs between male and female characters beyond chance."
+        return "Here, no type of event leans to a gender by more than chance would give."
     sides = {
         gender: [unit_name(row) for row in firm if row["leans"] == gender]
         for gender in ("male", "female")
