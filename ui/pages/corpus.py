@@ -20,7 +20,18 @@ from .. import dialogs
 from ..helper import sizes
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Changing, button, column, label, named, panel, row, split
+from ..widgets.basics import (
+    Banner,
+    Changing,
+    button,
+    column,
+    label,
+    named,
+    panel,
+    row,
+    split,
+    with_outlined_boxes,
+)
 from ..widgets.figure import FigureView
 from ..widgets.form import SettingsForm
 from ..widgets.table import Table
@@ -54,7 +65,7 @@ class CorpusPage(Page):
         self.next_button = button("&Next: run", self.link_to("Run"))
         self.figure = FigureView(session, "Words and documents by slice", of_results=False)
         self.figure.chosen.connect(self._toggle_slice)
-        self.slices = named(QListWidget(), "Slices to analyse")
+        self.slices = with_outlined_boxes(named(QListWidget(), "Slices to analyse"))
         self.slices.itemChanged.connect(lambda _: self._slices_ticked())
         self.leave_out = button(
             "Leave out", lambda: self._exclude_selected_documents(True), "The selected documents."

@@ -204,8 +204,8 @@ class ReportPage(ResultsPage):
         found = self._state(item) or ReportItem(item)
         self.editor.show_item(found.clipping, ProjectFolder(self.session.project).clippings)
         remedies: dict[str, Action] = {
-            "outdated": ("Refresh", partial(self._refresh, [item])),
-            "old caption": ("It still fits", self._accept_caption),
+            "outdated": Changing("Refresh", partial(self._refresh, [item])),
+            "old caption": Changing("It still fits", self._accept_caption),
         }
         kind = "warning" if found.out_of_date else "info"
         self.editor.state.say(found.reason, kind, remedies.get(found.state))

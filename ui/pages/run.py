@@ -36,6 +36,7 @@ from ..widgets.basics import (
     row,
     scrolling,
     split,
+    with_outlined_boxes,
 )
 from ..widgets.form import SettingsForm
 from ..widgets.run_grid import RunGrid
@@ -65,7 +66,9 @@ class RunPage(Page):
         self.main_form = SettingsForm(session, (*_MAIN, *_RARE), rare=_RARE)
         self.checks_form = SettingsForm(session, checks)
         self.advanced_form = SettingsForm(session, ["preset", *rest])
-        self.plans = {key: QRadioButton(plan.name) for key, plan in PLANS.items()}
+        self.plans = {
+            key: with_outlined_boxes(QRadioButton(plan.name), 7) for key, plan in PLANS.items()
+        }
         self._plan_group, self.published = QButtonGroup(self), Banner()
         plans = column()
         plans.setSpacing(1)

@@ -66,18 +66,18 @@ class SummaryPage(ResultsPage):
         self._parts = dict.fromkeys(_HEADINGS, "Working…")
         self.left.targets.clear()
         self._has_models = bool(outline.models)
-        session.ask(
-            self,
-            query(queries.overview),
-            partial(self._show_themes_and_movements, outline),
-            partial(self._say, "themes"),
-        )
         if outline.models:
             failed = partial(self._say, "models")
             session.ask(self.right, query(clusters.agreement_note), self._show_agreement, failed)
         else:
             run = self._link("Train them on the Run page", "Run", None, True)
             self._fill("models", f"<p>No model was trained, so there are no clusters. {run}.</p>")
+        session.ask(
+            self,
+            query(queries.overview),
+            partial(self._show_themes_and_movements, outline),
+            partial(self._say, "themes"),
+        )
         if sides:
             asked = query(usage.highlights.highlights, *sides)
             failed = partial(self._say, "changed")
@@ -137,6 +137,8 @@ class SummaryPage(ResultsPage):
                 f"{self._link(one['label'], 'Themes', Place(one['theme']), True)} &nbsp;<span style="
                 f"'color:{appearance.current().faint};font-size:small'>{about}</span><br>{self._words(rest[:_MOST_WORDS])}</td></tr>"
             )
+        if any(one["verdict"] for one, _ in named):
+            remark = f"{remark} Another sample of the texts may divide or merge an unstable theme."
         every = f"See all {len(named)} themes" if len(named) > _MOST_THEMES else "Go to Themes"
         self._fill(
             "themes",
@@ -155,7 +157,7 @@ class SummaryPage(ResultsPage):
         lists = {
             f"Commoner in {first}": grids["a"],
             f"Commoner in {last}": grids["b"],
-            "Used among different words in the two": grids["usage"],
+            "Used in different contexts": grids["usage"],
         }
         lines = [
             f"<b>{escape(title)}:</b> {self._words(grid.columns['word'][:_MOST_WORDS])}."

@@ -139,11 +139,14 @@ def report_button(action: Callable[[], object]) -> QToolButton:
 
 def tick_box(text: str) -> QCheckBox:
     """A check box whose empty square can be seen on a dark page too."""
-    made = QCheckBox(text)
-    made.setStyleSheet(
-        "::indicator:unchecked { border: 1px solid gray; width: 12px; height: 12px }"
-    )
-    return made
+    return with_outlined_boxes(QCheckBox(text))
+
+
+def with_outlined_boxes(widget: Widget, radius: int = 0) -> Widget:
+    """Outline a widget's empty tick boxes, which a dark page would hide. `radius` rounds them."""
+    box = f"border: 1px solid gray; border-radius: {radius}px; width: 12px; height: 12px"
+    widget.setStyleSheet(f"::indicator:unchecked {{ {box} }}")
+    return widget
 
 
 def _fill_layout(layout: _Box, items: Iterable[Item], grow: QWidget | QLayout | None) -> _Box:

@@ -17,7 +17,7 @@ class StatusLine(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setMinimumWidth(1)
-        self.setContentsMargins(8, 3, 8, 3)
+        self.setIndent(8)
         self._glow = QVariantAnimation(self)
         self._glow.setDuration(_FADE_MS)
         for step, opacity in ((0, 1.0), (0.15, 0.6), (0.8, 0.6), (1, 0.0)):
