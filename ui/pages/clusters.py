@@ -21,7 +21,19 @@ from clusterlab.rows import Row
 from ..helper import opened, saving
 from ..runner import Runner
 from ..session import Session
-from ..widgets.basics import Banner, Choice, Note, button, column, label, named, panel, row, split
+from ..widgets.basics import (
+    Banner,
+    Changing,
+    Choice,
+    Note,
+    button,
+    column,
+    label,
+    named,
+    panel,
+    row,
+    split,
+)
 from ..widgets.figure import FigureView
 from ..widgets.measures import Measures
 from ..widgets.table import Table, link_to_selected_word
@@ -145,7 +157,7 @@ class ClustersPage(ResultsPage):
                 f"No cluster matches {names} any more. The most like “{name}” is cluster {nearest}, "
                 f"with {lost[0]['overlap']:.0%} of their words in common.",
                 "warning",
-                (
+                Changing(
                     f"Give it to cluster {nearest}",
                     lambda: self._rename_cluster({"cluster": nearest}, "", name),
                 ),

@@ -88,11 +88,15 @@ class FigureView(QWidget):
         if chart := self.chart:
             options, add = self._marked_in(last_options()), partial(self._add_to_report, chart)
             FigureDialog(self._session, chart, options, add, self, self._of_results).open()
+        else:
+            self._session.status_message.emit("There is no figure here to save.")
 
     def clip(self) -> None:
         """Add the figure to the report."""
         if self.chart:
             self._add_to_report(self.chart, self._marked_in(FigureOptions()))
+        else:
+            self._session.status_message.emit("There is no figure here to add.")
 
     def _add_to_report(self, chart: Chart, options: FigureOptions) -> None:
         title = options.title or self.accessibleName()
