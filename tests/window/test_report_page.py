@@ -123,11 +123,11 @@ def test_a_figure_is_added_at_the_last_size_with_a_warning_if_that_is_too_small(
     word = user.page("Word")
     user.type(word.entry, "; ".join(one[0][0] for one in Themes().themes))
     for side in ("width", "height"):
-        QSettings().setValue(f"figure/{side}", 4)
+        QSettings().setValue(f"figure/{side}", 2)
     word.frequency.clip()
     user.settle()
-    assert saved(project)[0].width_cm == 4
-    assert "At 4 × 4 cm" in user.errors.pop()
+    assert saved(project)[0].width_cm == 2
+    assert "At 2 × 2 cm" in user.errors.pop()
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 
 from clusterlab.analyses.usage.comparison import Comparison, Conditions, Kind
 from clusterlab.analyses.usage.highlights import (
@@ -42,21 +43,20 @@ def keywords(
     first = min(len(lists[0]), _MOST_PER_SIDE, max(room // 2, room - len(lists[1])))
     numbers = first, min(len(lists[1]), _MOST_PER_SIDE, room - first)
 
-    axes, spots, rows = canvas.figure.subplots(), [], list[Row]()
+    axes, spots, rows, key = canvas.figure.subplots(), [], list[Row](), []
     for which, side, grid, number in zip(
         "ab", (comparison.a, comparison.b), lists, numbers, strict=True
     ):
         own = [grid.row(n) for n in range(number)]
         places = range(len(rows), len(rows) + number)
-        axes.barh(
-            places,
-            [_length(row) for row in own],
-            height=0.68,
-            color=canvas.palette.faint if which == "a" else canvas.palette.paper,
-            edgecolor=canvas.palette.ink,
-            linewidth=0.6,
-            label=f"{short(side.name, 20)} ({side.size})",
+        fill, ink = (
+            canvas.palette.faint if which == "a" else canvas.palette.paper,
+            canvas.palette.ink,
         )
+        axes.barh(places, [_length(row) for row in own], 0.68, color=fill, edgecolor=ink, lw=0.6)
+        # A side without keywords has no bar that the legend could copy.
+        name = f"{short(side.name, 20)} ({side.size})"
+        key.append(Patch(facecolor=fill, edgecolor=ink, linewidth=0.6, label=name))
         spots += [which] * number
         rows += [
             {"commoner_in": side.name, "word": row["word"]}
@@ -76,7 +76,7 @@ def keywords(
     axes.set_yticks(range(len(rows)), [short(word, 22) for word in words])
     axes.set_ylim(max(len(rows), room // 2) - 0.4, -0.6)
     _label_axes(canvas, axes, rows, comparison)
-    canvas.key()
+    canvas.key(key)
     return canvas.describe(
         f"{_caption(comparison, kind, lists, numbers)} {text.warning}".strip(), rows
     )
