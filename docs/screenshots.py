@@ -1,16 +1,20 @@
-"""Remakes the manual's pictures from a project: python docs/screenshots.py PROJECT FOLDER"""
+"""Remakes the manual's pictures from a project: python docs/screenshots.py PROJECT FOLDER
+
+`clusters.png` is Side by side on the demo, and `themes.png` is Themes on the UN speeches.
+`associations.png` and `events.png` are those pages, on novels and on the fairy tales.
+"""
 
 import argparse
 import tempfile
 import time
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
 from clusterlab.analyses.themes.replies import Place
 from ui.pages.further import FurtherPage
-from ui.widgets.pane import AS_THEMES
 from ui.widgets.table import Table
 from ui.window import MainWindow
 
@@ -32,16 +36,21 @@ def pick_a_row(page: QWidget) -> None:
             table.view.setCurrentIndex(table.model.index(0, min(3, len(table.model.names) - 1)))
 
 
+def save(window: MainWindow, file: Path) -> None:
+    """Write the window as a PNG of 256 colours, which is a third of the size."""
+    window.grab().save(str(file))
+    with Image.open(file) as picture:
+        small = picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    small.save(file, optimize=True)
+
+
 def main() -> None:
-    """Take the pictures at 1280 × 720."""
+    """Take the pictures at 1366 × 768."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--word", default="england")
-    parser.add_argument(
-        "--pages", default="Summary,Themes,Side by side", help="PAGE or PAGE:TAB, or all"
-    )
-    parser.add_argument("--slices", nargs="*", default=[], help="those to compare")
+    parser.add_argument("--pages", default="Side by side", help="PAGE or PAGE:TAB, or all")
     parser.add_argument("--theme", type=int, default=1, help="the number of the theme to show")
     parser.add_argument("--colours", default="Light")
     options = parser.parse_args()
@@ -52,6 +61,7 @@ def main() -> None:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         window = MainWindow()
+        window.resize(1366, 768)
         window.show()
         window.session.open_path(options.project)
         settle(window)
@@ -59,8 +69,7 @@ def main() -> None:
         window.set_colour_scheme(options.colours)
         for wanted in window.pages if options.pages == "all" else options.pages.split(","):
             name, _, tab = wanted.partition(":")
-            cells = [(one, AS_THEMES) for one in options.slices] * (name == "Side by side")
-            window.go(name, Place(options.theme) if name == "Themes" else cells)
+            window.go(name, Place(options.theme) if name == "Themes" else None)
             tabs = window.pages[name].findChild(QTabWidget)
             every = (
                 range(tabs.count()) if tabs and (options.pages == "all" or tab == "all") else None
@@ -72,7 +81,7 @@ def main() -> None:
                 pick_a_row(window.pages[name])
                 settle(window)
                 file = f"{name}{f'-{number}' * bool(every)}.png".lower().replace(" ", "-")
-                window.grab().save(str(options.folder / file))
+                save(window, options.folder / file)
         window.close()
 
 
