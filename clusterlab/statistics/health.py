@@ -53,14 +53,14 @@ CHECKS = {
         "Collapsed vectors",
         "mean cosine over 0.9",
         "All words point the same way, so the clusters and the Dunn index are mostly noise.",
-        "Train for more epochs (the recommended preset does), or use larger slices.",
+        "Train for more epochs (the recommended settings do), or use larger slices.",
         _over("mean_cosine", 0.9),
     ),
     "untrained": Check(
         "Untrained vectors",
         "median length under twice that at the random start",
         "The vectors are still nearly random. Random points get a high Dunn index.",
-        "Train for more epochs or at a higher rate (the recommended preset does).",
+        "Train for more epochs or at a higher rate (the recommended settings do).",
         _under("growth", 2),
     ),
     "few_words": Check(
@@ -88,7 +88,7 @@ CHECKS = {
         "Clusters follow word class",
         "mixing under 0.25",
         "The clusters mostly separate names from adjectives, which shows no association.",
-        "Turn on mixed clusters (centre), or read the robust pairs.",
+        "Turn on mixed clusters (centre), or read the steady pairs on the Word page.",
         _under("mixing", 0.25),
     ),
     "one_document": Check(
@@ -141,7 +141,7 @@ def sound_rows(rows: Iterable[AnyRow]) -> list[AnyRow]:
     return [row for row in rows if is_sound(row["warnings"])]
 
 
-def left_out_note(rows: Iterable[Mapping[str, Any]], unit: str = "run") -> str:
+def left_out_note(rows: Iterable[Mapping[str, Any]], unit: str = "clustering") -> str:
     """A sentence on how many of these rows are unsound, and why. Empty if all are sound."""
     cells = [row["warnings"] for row in rows]
     unsound = [cell for cell in cells if not is_sound(cell)]

@@ -26,6 +26,7 @@ from ..session import Session
 from ..widgets.basics import (
     Action,
     Banner,
+    Changing,
     button,
     column,
     label,
@@ -186,7 +187,7 @@ class ReportPage(ResultsPage):
         text = (
             f"{counted(len(stale), 'item')} {verb} out of date, and will be marked in the report."
         )
-        action = "Refresh all", partial(self._refresh, outdated)
+        action = Changing("Refresh all", partial(self._refresh, outdated))
         self.summary.say(text if stale else "", "warning", action if outdated else None)
         self._show_item()
 
@@ -203,8 +204,8 @@ class ReportPage(ResultsPage):
         found = self._state(item) or ReportItem(item)
         self.editor.show_item(found.clipping, ProjectFolder(self.session.project).clippings)
         remedies: dict[str, Action] = {
-            "outdated": ("Refresh", partial(self._refresh, [item])),
-            "old caption": ("It still fits", self._accept_caption),
+            "outdated": Changing("Refresh", partial(self._refresh, [item])),
+            "old caption": Changing("It still fits", self._accept_caption),
         }
         kind = "warning" if found.out_of_date else "info"
         self.editor.state.say(found.reason, kind, remedies.get(found.state))
