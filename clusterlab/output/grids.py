@@ -139,7 +139,7 @@ class Grid:
             return meaning
         return f"{meaning}\nIn CSV files: {column}"
 
-    def described(self, *tables: Table | type[Any], others: str = "") -> "Grid":
+    def described(self, *tables: Table | type, others: str = "") -> "Grid":
         """A copy whose columns have the meanings and headings that these tables or row types declare.
 
         A column keeps what it has, and gets nothing on which the tables differ. `others` is the

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_args, get_type_hints
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, get_args, get_type_hints
 
 from clusterlab.project.settings import Settings
 
@@ -34,7 +34,7 @@ class Column(NamedTuple):
 
 
 @cache
-def columns_of(row: type[Any]) -> dict[str, Column]:
+def columns_of(row: type) -> dict[str, Column]:
     """The columns that a row type declares, by name and in order.
 
     A field is `Annotated[type, heading, meaning]`. One whose name is ordinary words needs no heading.
@@ -55,7 +55,7 @@ class Table:
 
     name: str
     title: str
-    row: type[Any]
+    row: type
     """A `TypedDict` with a field for each column, in order, such as
     `count: Annotated[int, "occurrences", "How often the word occurs."]`. See `columns_of`."""
     needs: Sequence[Need] = ()

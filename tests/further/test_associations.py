@@ -97,6 +97,13 @@ def test_bias_can_be_recomputed_from_the_exported_vectors(gendered, tmp_path):
         assert np.allclose(own[["cos_a", "cos_b", "bias"]].T, [a, b, a - b], atol=1e-5)
 
 
+def test_the_opening_sentence_names_planted_adjectives_on_their_own_side(gendered):
+    said = queries.finding(Results(ProjectFolder(gendered)), ("men", "women"), "1850s", "glove")
+    sides = said.split("to “women”")
+    assert [sum(word in side for word in MADE.his) for side in sides] == [6, 0]
+    assert [sum(word in side for word in MADE.hers) for side in sides] == [0, 6]
+
+
 def test_swapping_the_groups_adds_rows_with_every_sign_flipped(copy):
     table = clusterlab.associate(copy, groups=("women", "men")).table("associations")
     first, second = (

@@ -35,9 +35,7 @@ def test_associations_from_typed_groups_to_a_words_sentences(user, tmp_path):
     assert {cell.split()[0] for cell in top.model.grid.columns["word2vec CBOW"][7:]} == set(
         made.hers
     )
-    for_men, for_women = page.finding.label.text().split("to “women”")
-    assert any(word in for_men for word in made.his) and any(w in for_women for w in made.hers)
-    assert not any(word in for_men for word in made.hers)
+    assert "no test could be made" in page.finding.label.text()  # a slice has one document
     user.type(page.followed, made.his[0])
     assert user.figures_in_all_tabs(page) == {
         "Closeness to the two groups",
