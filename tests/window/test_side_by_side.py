@@ -30,6 +30,9 @@ def test_from_two_slices_to_five_models_their_tables_and_the_claims(user, projec
     user.settle()
     cells = {pane.cell for pane in page.panes if pane.isVisible() and pane.contents}
     assert len(cells) == 5 and {name for name, _ in cells} == {"1850s"}
+    user.click(page.report_button)
+    user.settle()
+    assert len(list((project / "report").iterdir())) == 1
     page.slice.setCurrentText("1860s")
     assert {pane.slice.value for pane in page.panes} == {"1860s"}
     user.click(page.slices_button)

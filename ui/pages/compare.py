@@ -51,6 +51,11 @@ _NOTE = (
     "keys pan, and Shift with a drag draws a lasso. A pane can also show a slice's themes: then each "
     "dot is a passage, and a click opens it."
 )
+_ONLY_THEMES = "There are no clusters until a model is trained, so the panes show themes."
+_CHOSEN = (
+    "QToolButton:checked { background: palette(highlight); color: palette(highlighted-text); "
+    "border: none; border-radius: 3px }"
+)
 _USUAL_MODEL = "word2vec-sg"
 
 
@@ -80,6 +85,7 @@ class ComparePage(ResultsPage):
         modes = QButtonGroup(self)
         for mode in (self.slices_button, self.models_button):
             modes.addButton(mode)
+            mode.setStyleSheet(_CHOSEN)
         self.slices_button.setChecked(True)
         modes.buttonClicked.connect(lambda _: self._mode_chosen())
         self.slice = Choice[str]("Slice of all panes", self.invalidate)
@@ -118,11 +124,13 @@ class ComparePage(ResultsPage):
         self.report_button = report_button(self._add_to_report)
         fit = small_button("Fit", "Show the whole maps", self.viewpoint.look)
         hint = label(MAP_NOTE, faint=True, wrap=False)
+        self._only_themes = label(_ONLY_THEMES, faint=True, wrap=False)
         self._map_tools = hint, self.lasso_button, fit
         self._figure = FigureView(session, "Passages by theme")
         self._figure.setParent(self)
         self._figure.hide()  # it only saves the panes' maps as one figure
         tools = row(
+            self._only_themes,
             self.maps_box,
             hint,
             None,
@@ -171,6 +179,7 @@ class ComparePage(ResultsPage):
         self._by_hand, self._had_models, self._slice_panes = False, True, []
         self.slices_button.setChecked(True)
         self.maps_box.setChecked(True)
+        self.finder.clear()
         self.viewpoint.look()
         self.viewpoint.select(frozenset())
 
@@ -244,6 +253,7 @@ class ComparePage(ResultsPage):
         self.maps_box.setVisible(bool(clustered))
         for tool in self._map_tools:
             tool.setVisible(bool(clustered) and has_maps)
+        self._only_themes.setVisible(not outline.finished)
         self.readings.setVisible(bool(outline.finished))
         if outline.finished:
             self.readings.ask()

@@ -60,7 +60,7 @@ class Claims(LinkedText):
         links = " and ".join(self.link(target, text, "") for text, target in evidence)
         settle = f" To settle it: {one['would_settle']}" if one.get("would_settle") else ""
         return (
-            f"<tr><td bgcolor='{appearance.tint(_TINTS[one['verdict']])}' width='190'>"
+            f"<tr><td bgcolor='{appearance.tint(_TINTS[one['verdict']])}' width='210'>"
             f"<b>{escape(verdict.capitalize())}</b><br>{direction}</td>"
             f"<td><b>{escape(one['claim'])}</b> See {links}.<br>"
             f"{escape(one['evidence'] + settle)}</td></tr>"

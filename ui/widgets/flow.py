@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from clusterlab.analyses.clusters.comparison.analysis import charts, queries
 from clusterlab.analyses.description import query
+from clusterlab.embeddings.models import label
 from clusterlab.output.grids import Grid
 from clusterlab.output.pictures import chart
 
@@ -58,7 +59,11 @@ class Flow(QWidget):
         return every if self.across.value and every else self._panes
 
     def _draw_flow(self) -> None:
-        names = [name for name, _ in self._cells]
+        slices, models = (len(set(side)) > 1 for side in zip(*self._cells, strict=True))
+        names = [
+            ", ".join([name] * (slices or not models) + [label(model)] * models)
+            for name, model in self._cells
+        ]
         self.figure.draw(chart(charts.flow, self._cells))
         self.step.offer([(f"{a} to {b}", n) for n, (a, b) in enumerate(pairwise(names))])
         self._request_fates()

@@ -22,7 +22,7 @@ from .lines import Lines
 from .table import Table
 
 _NOTE = (
-    "A pair are neighbours in a run if the adjective is among the name's ten nearest adjectives. "
+    "A name and an adjective are neighbours in a run if the adjective is among the name's ten nearest adjectives. "
     "Runs whose training failed are left out. "
     "Pairs that share sentences come first, and then those that are most often neighbours or in one "
     "cluster. Neighbours are used in similar contexts, which need not mean that one describes the "
@@ -113,7 +113,7 @@ class Pairs(QWidget):
             for word, name, partners in found
         )
         about = (
-            "The figures say in how many of the slice's trained models the two are neighbours. Click "
+            "The numbers say in how many of the slice's trained models the two are neighbours. Click "
             "for the sentences with both."
             if found
             else "There are none: these are the names or adjectives that most models find near a clustered word."

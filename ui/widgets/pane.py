@@ -128,11 +128,11 @@ class Pane(QWidget):
             f"color:{colours.ink};font-weight:600",
             f"{card.details} Click to list them all.",
         )
-        about = f"<span style='color:{colours.faint};font-size:small'>{escape(card.about)}</span>"
+        about = f"<span style='color:{colours.faint};font-size:small;white-space:nowrap'>{escape(card.about)}</span>"
         anchor = "<a name='chosen'></a>" if here else ""
         return (
             f"<tr><td width='5' bgcolor='{card.colour}'></td>"
-            f"<td style='padding-left:3px'>{anchor}{head} · {listed} &nbsp;{about}</td></tr>"
+            f"<td style='padding-left:3px'>{anchor}{head}&nbsp;· {listed} {about}</td></tr>"
         )
 
     def _list_groups(self) -> None:

@@ -70,6 +70,9 @@ class Readings(QWidget):
             sentence.setToolTip("")
 
     def _show(self, readings: list[Reading]) -> None:
+        colour = self.palette().link().color().name()
         for measure, sentence, more in readings:
-            self.sentences[measure].setText(f"{escape(sentence)} <a href='{measure}'>More</a>")
+            self.sentences[measure].setText(
+                f"{escape(sentence)} <a href='{measure}' style='color:{colour}'>More</a>"
+            )
             self.sentences[measure].setToolTip(tip(more))
