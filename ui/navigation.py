@@ -44,7 +44,6 @@ class Navigation(QWidget):
         font = self.tabs.font()
         font.setBold(True)
         self.tabs.setFont(font)
-        self.tabs.setStyleSheet("QTabBar::tab:selected { color: palette(link) }")
         for page in self._pages.values():
             self._stack.addWidget(page)
         self.sidebar.currentTextChanged.connect(self.enter)

@@ -109,3 +109,11 @@ def test_a_button_that_changes_never_stands_where_one_that_looks_has_stood(qtbot
     assert (len(looking), len(both), alone[0]) == (2, 2, both[0])
     assert not any(one.intersects(other) for one in looking for other in both)
     assert places(("Close", print)) == looking[:1]
+
+
+def test_a_change_of_colours_reaches_every_page(user):
+    for scheme, dark in (("Dark", True), ("Light", False)):
+        user.window.set_colour_scheme(scheme)
+        user.bot.wait(20)
+        widgets = user.window.navigation.sidebar, *user.window.pages.values()
+        assert {one.palette().base().color().lightness() < 128 for one in widgets} == {dark}
