@@ -30,7 +30,7 @@ from clusterlab.errors import ClusterLabError, listed
 from clusterlab.output.figures import printed
 from clusterlab.output.grids import GridSource, grids_in
 from clusterlab.output.pictures import Chart, FigureOptions
-from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, printed_table
+from clusterlab.output.table_choice import MOST_PRINTED, TableChoice, TableDesign, printed_table
 from clusterlab.project.citations import citation_of_quotation
 from clusterlab.project.clippings import Clipping, MadeItem, ReportItem
 from clusterlab.project.results import Results
@@ -60,7 +60,8 @@ def figure_item(results: Results, chart: Chart, look: FigureOptions) -> MadeItem
 def snapshot(results: Results | None, chart: Chart, look: FigureOptions) -> MadeItem:
     """A chart as an item without a recipe, which cannot be checked."""
     figure = printed(results, chart, "png", _PRINT_DPI, look)
-    return MadeItem.of(Clipping(figure.caption, width_cm=look.centimetres[0]), figure.data)
+    item = Clipping(figure.caption, width_cm=look.centimetres[0])
+    return MadeItem.of(item, figure.data, figure.warnings)
 
 
 def table_item(results: Results, source: GridSource, choice: TableChoice) -> MadeItem:
@@ -152,12 +153,13 @@ def _refreshed(
     return fresh
 
 
-def design(results: Results, clipping: Clipping) -> tuple[Chart, FigureOptions] | TableChoice:
+def design(results: Results, clipping: Clipping) -> tuple[Chart, FigureOptions] | TableDesign:
     """What the user can change of an item: a figure's chart and look, or a table's choice."""
     with suppress(UnknownRecipe):
         recipe = following_themes(results, read_recipe(clipping.recipe))[0]
         if recipe.table:
-            return recipe.table
+            grid = dict(grids_in(call_of(recipe)(results)))[tuple(recipe.part)]
+            return TableDesign(recipe.table, {n: grid.heading(n) for n in recipe.table.offered})
         if isinstance(chart := call_of(recipe), Chart):
             return chart, _look(recipe)
     raise ClusterLabError("This item cannot be made again. Add it anew from its page.")
@@ -181,13 +183,14 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
     """Follow a recipe. The item holds it, with its present subjects and the hash of its numbers."""
     call, picture, grid, changes = call_of(recipe), b"", None, []
     content: object
+    warnings: Sequence[str] = ()
     if isinstance(call, Chart):
         look = _look(recipe)
         figure = printed(results, call, "png", dpi, look)
         if not figure.numbers:
             raise _NoNumbers("There is nothing to draw for it in the present results.")
         item, picture = Clipping(figure.caption, width_cm=look.centimetres[0]), figure.data
-        content = figure.numbers
+        content, warnings = figure.numbers, figure.warnings
     elif recipe.table:
         choice, whole = recipe.table, dict(grids_in(call(results)))[tuple(recipe.part)]
         recipe = following_cluster(recipe, whole)
@@ -212,7 +215,7 @@ def _made(results: Results, recipe: Recipe, dpi: int = _PRINT_DPI) -> tuple[Made
     labels = [one.label for one in recipe.themes]
     recipe = replace(recipe, digest=_digest([content, labels], item.caption))
     item = replace(item, standard_caption=item.caption, recipe=as_json(recipe))
-    return MadeItem.of(item, picture), changes
+    return MadeItem.of(item, picture, warnings), changes
 
 
 def _look(recipe: Recipe) -> FigureOptions:

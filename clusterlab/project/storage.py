@@ -14,9 +14,9 @@ def store_note(project: str, remedy: str = "") -> str:
     unused = sum(map(bytes_in, folder.unused()))
     whole = _size(bytes_in(folder.store.root))
     if not unused:
-        return f"The store holds {whole}, and the present results use all of it."
+        return f"Work kept for later runs takes {whole}, and the present results use all of it."
     return (
-        f"The store holds {whole}. The present results do not use {_size(unused)} of it, which is "
+        f"Work kept for later runs takes {whole}. The present results do not use {_size(unused)} of it, which is "
         f"work done under other settings or by a run that was stopped.{remedy}"
     )
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QTabWidget
 
 from clusterlab.actions.replies import Outline
+from clusterlab.analyses.clusters.columns import MemberRow
 from clusterlab.analyses.clusters.comparison.analysis import queries, word_maps
 from clusterlab.analyses.clusters.comparison.replies import LETTERS, MAP_NOTE, PaneContents
 from clusterlab.analyses.description import query
@@ -337,7 +338,8 @@ class ComparePage(ResultsPage):
         for letter, one in contents.items() if words else ():
             groups = {word: card.number for card in one.cards for word in card.words}
             columns[f"in_{letter}"] = list(map(groups.get, words))
-        self.lassoed.show_grid(Grid(columns))
+        others = "The word's cluster in this pane."
+        self.lassoed.show_grid(Grid(columns).described(MemberRow, others=others))
         self._side.setVisible(bool(words))
         self._align_headers()
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.clusters.analysis import words
+from clusterlab.analyses.clusters.columns import ListedWord
 from clusterlab.analyses.description import query
 from clusterlab.calls import call
 from clusterlab.errors import counted, listed
@@ -112,7 +113,7 @@ class WordsPage(TextPage):
             own = [_CHOICES.get(choices.words.get(word, ""), "") for word in words]
             if grid is not None or own != self.table.model.grid.columns.get("your_choice"):
                 columns = {"word": words, "your_choice": own} | self._grid.columns
-                self.table.show_grid(replace(self._grid, columns=columns))
+                self.table.show_grid(replace(self._grid, columns=columns).described(ListedWord))
         elif grid is not None:
             self.table.show_grid(grid, "No word is clustered here.")
 

@@ -92,15 +92,14 @@ class FigureView(QWidget):
             self._session.status_message.emit("There is no figure here to save.")
 
     def clip(self) -> None:
-        """Add the figure to the report."""
+        """Add the figure to the report, in the size and the colours that were last chosen."""
         if self.chart:
-            self._add_to_report(self.chart, self._marked_in(FigureOptions()))
+            self._add_to_report(self.chart, self._marked_in(last_options()))
         else:
             self._session.status_message.emit("There is no figure here to add.")
 
     def _add_to_report(self, chart: Chart, options: FigureOptions) -> None:
-        title = options.title or self.accessibleName()
-        add_figure(self._session, title, chart, options, self._of_results)
+        add_figure(self._session, options.title, chart, options, self._of_results)
 
     def _marked_in(self, options: FigureOptions) -> FigureOptions:
         """A copy of the figure's options that marks the hotspot which is ringed on screen."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab.analyses.clusters import tables
-from clusterlab.analyses.clusters.columns import TABLES, ClusterNameRow, FindingRow
+from clusterlab.analyses.clusters.columns import TABLES, ClusterNameRow, FindingRow, ListedCluster
 from clusterlab.analyses.clusters.methods import methods_paragraph
 from clusterlab.analyses.clusters.names import lost_names, name_cluster, names_of
 from clusterlab.analyses.clusters.readings import readings_of
@@ -41,7 +41,11 @@ def detail(results: Results, pane: Pane, k: int) -> tuple[Row, Grid, Grid]:
     made = tables.clusters_of(results, clustering, k).set_index("word", drop=False)
     made = made.loc[[clustering.cuts.words[n] for n in np.concatenate(ranked)]]
     columns = ["word", "kind", "cluster", "centrality", "count", "documents"]
-    return measures, Grid(clusters), Grid.of(made[columns]).described(TABLES["clusters"])
+    return (
+        measures,
+        Grid(clusters).described(ListedCluster),
+        Grid.of(made[columns]).described(TABLES["clusters"]),
+    )
 
 
 def model_warnings(results: Results) -> dict[tuple[str, str], str]:

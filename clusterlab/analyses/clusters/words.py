@@ -3,7 +3,7 @@
 import pandas as pd
 
 from clusterlab.analyses.clusters import tables
-from clusterlab.analyses.clusters.columns import TABLES
+from clusterlab.analyses.clusters.columns import TABLES, ListedWord
 from clusterlab.output.grids import MOST_ROWS, Grid
 from clusterlab.project.results import Results
 
@@ -29,4 +29,4 @@ def word_list(results: Results, slice: str | None, selected_only: bool) -> Grid:
         made = made.sort_values(["count", "word"], ascending=[False, True])
         columns[-2:] = ["slices_selected"]
     cut = f"Only the {MOST_ROWS:,} most frequent words are shown." if len(made) > MOST_ROWS else ""
-    return Grid.of(made[columns].head(MOST_ROWS), cut).described(TABLES["words"])
+    return Grid.of(made[columns].head(MOST_ROWS), cut).described(TABLES["words"], ListedWord)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from clusterlab.analyses.events.outcome import Events
-from clusterlab.analyses.events.stored import leaning, odds, summaries
+from clusterlab.analyses.events.stored import leaning, odds, summaries, unit_name
 from clusterlab.analyses.events.tables import LeaningRow, OddsRow, SummaryRow
 from clusterlab.calls import deferred
 from clusterlab.errors import counted
@@ -54,6 +54,25 @@ def verdict(results: Results, summary: SummaryRow) -> str:
     )
 
 
+def finding(results: Results, summary: SummaryRow) -> str:
+    """A sentence on whether the genders' events differ. Empty if they could not be compared."""
+    if summary["status"] != "ok":
+        return ""
+    firm = [row for row in odds(results, summary["slice"], "unigram") if row["significant"]]
+    if not firm:
+        return "Here, no type of event leans to a gender by more than chance would give."
+    sides = {
+        gender: [unit_name(row) for row in firm if row["leans"] == gender]
+        for gender in ("male", "female")
+    }
+    return " ".join(
+        f"Likelier for {gender} characters, beyond chance: {'; '.join(names[:3])}"
+        + (f"; and {len(names) - 3} more." if names[3:] else ".")
+        for gender, names in sides.items()
+        if names
+    )
+
+
 def sections(results: Results) -> list[Section]:
     """The report's one section on event chains, which is about the whole corpus."""
     record, (whole, *slices) = results.outcome(Events), summaries(results)
@@ -84,10 +103,12 @@ def sections(results: Results) -> list[Section]:
     corrected = sum(row["corrected"] for rows in characters for row in rows)
     # A version that names no parser is that of the corpus's own parses.
     parsed = "took the given parses of" if record.parser_version.startswith("rules") else "parsed"
+    source = "; Qi et al. 2020" * record.parser_version.startswith("stanza")
     methods = [
         f"Following Toro Isaza et al. (2023), we {parsed} {counted(whole['stories'], 'document')} "
-        f"({record.parser_version}), and ClusterLab's rules found characters, their gender in the "
-        "text, and the verbs of which they are agent or patient, in text order corrected for plain cues.",
+        f"({record.parser_version}{source}), and ClusterLab's rules found characters, their gender "
+        "in the text, and the verbs of which they are agent or patient, in text order corrected "
+        "for plain cues.",
         f"We corrected {counted(corrected, 'character')}." if corrected else "",
         "Verbs were typed by our own scheme."
         if settings.scheme

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from clusterlab.analyses.themes.selection import named_themes
+from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.analyses.usage.relations import FARTHEST
 from clusterlab.analyses.usage.replies import Search
 from clusterlab.analyses.usage.sides import compared
@@ -16,11 +18,12 @@ from clusterlab.corpus.columns import normalised
 from clusterlab.corpus.groups import Grouping, value_key
 from clusterlab.errors import listed
 from clusterlab.output.section import Section
+from clusterlab.output.selections import in_words
 from clusterlab.project.results import Results
 from clusterlab.statistics.significance import ALPHA
 
 _Arguments = Sequence[Mapping[str, Any]]
-_MOST_LISTED = 60
+_MOST_LISTED = 250
 _NAMING_FIELDS = ("a", "b", "within", "per", "by", "second", "searches")
 """The arguments that can hold a field's name or a selection."""
 
@@ -62,13 +65,18 @@ def _groups(results: Results, arguments: _Arguments) -> Iterator[str]:
     for name, conditions in results.folder.corrections().selections.items():
         if value_key(name) in named:
             used += conditions
-            yield f"“{name}” stands for the text with {' and '.join(conditions)}."
+            yield f"“{name}” stands for the text with {_selection(conditions)}."
     used += [*settings.filters, settings.slice_by.partition("column:")[2]]
     fields = {normalised(re.split(r"!?=", text)[0]) for text in used}
     for name, grouping in results.groups.items():
         if normalised(name) in fields:
             yield f"We grouped the documents by {grouping.source} to make the field “{name}”:"
             yield f"{_members(grouping)}. Any other document is in no group."
+
+
+def _selection(conditions: Sequence[str]) -> str:
+    joint = "; " if any(" or " in in_words(one) for one in conditions) else " and "
+    return in_words(joint.join(conditions))
 
 
 def _members(grouping: Grouping) -> str:
@@ -86,7 +94,7 @@ def _in_words(search: Search) -> str:
         f"only as “{search.form}”" if search.form else "",
         f"{reach} “{search.near}”" if search.near else "",
         f"with the word “{search.related[1]}”" if search.related else "",
-        f"in {' and '.join(search.within)}" if search.within else "",
+        f"in {_selection(search.within)}" if search.within else "",
     ]
     limits = ", ".join(filter(None, conditions))
     return f"“{search.query}”" + f" ({limits})" * bool(limits)
@@ -135,9 +143,14 @@ def _comparisons(results: Results, arguments: _Arguments) -> Iterator[str]:
     asked = dict.fromkeys(tuple(tuple(one.get(n, ())) for n in ("a", "b", "within")) for one in own)
     comparisons = [compared(results, *one).comparison for one in asked]
     for one in comparisons:
-        a, b = (f"{' and '.join(side.conditions)} ({side.size})" for side in (one.a, one.b))
+        a, b = (f"{_selection(side.conditions)} ({side.size})" for side in (one.a, one.b))
         within = f", within each value of {one.fields}" if one.within else ""
         yield f"We compared {a} with {b}{within}. {one.omissions}".strip()
+    sides = [side.conditions for one in comparisons for side in (one.a, one.b)]
+    if numbers := sorted({n for side in sides for n in named_themes(results, side) or ()}):
+        labels = themes_of(results).labels
+        names = "; ".join(f"{number}, “{labels[number]}”" for number in numbers)
+        yield f"The passages were those of the theme{'s' * (len(numbers) > 1)} {names}."
     stratified = any(one.within for one in comparisons)
     if stratified:
         yield (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from clusterlab.analyses.clusters.columns import FateRow
 from clusterlab.analyses.clusters.comparison.groupings import Grouping, side_by_side
 from clusterlab.analyses.clusters.comparison.replies import Card, PaneContents
 from clusterlab.analyses.clusters.readings import agreement_in_words
@@ -87,4 +88,4 @@ def fates(results: Results, panes: Sequence[Pane], step: int) -> Grid:
             "from": [before[word] + 1 if word in before else None for word in words],
             "to": [after[word] + 1 if word in after else None for word in words],
         }
-    )
+    ).described(FateRow)
