@@ -94,6 +94,10 @@ class CorrectionsEditor:
         added = structs.replace(item.clipping, title=title)
         if self._save_pictures([item]) and self.edit_report(lambda items: [*items, added]):
             self._session.status_message.emit("Added to the report. It is on the Report page.")
+            if item.warning:
+                self._session.failed.emit(
+                    f"The figure is in the report, but is not yet fit to print. {item.warning}"
+                )
 
     def refresh_items(self, made: Sequence[tuple[Clipping, MadeItem]]) -> bool:
         """Replace items by their new forms, in one step that can be undone."""
@@ -125,7 +129,7 @@ class CorrectionsEditor:
         if not self.save():
             return False
         try:
-            for clipping, picture in items:
+            for clipping, picture, _ in items:
                 if picture:
                     folder.clippings.mkdir(exist_ok=True)
                     with atomic_write(folder.clippings / clipping.picture, "wb") as file:

@@ -72,9 +72,9 @@ def drawn(project, draw, *arguments, inches=(7.5, 4.8)):
     return canvas
 
 
-def test_years_lie_on_a_true_axis_and_no_line_crosses_a_gap(planted):
+def test_years_lie_on_a_true_axis_and_no_solid_line_crosses_a_gap(planted):
     (axes,) = drawn(planted, charts.shares, [1], "year").figure.axes
-    assert [line.get_xydata().tolist() for line in axes.lines] == [
+    assert [line.get_xydata().tolist() for line in axes.lines if line.get_linestyle() == "-"] == [
         [[1950, 0.5], [1951, 0.5], [1952, 0.5]],
         [[1980, 0.25], [1981, 0.25]],
     ]
