@@ -49,7 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--word", default="england")
+    parser.add_argument("--word", default="", help="a word to look up")
     parser.add_argument("--pages", default="Side by side", help="PAGE or PAGE:TAB, or all")
     parser.add_argument("--theme", type=int, default=1, help="the number of the theme to show")
     parser.add_argument("--colours", default="Light")
