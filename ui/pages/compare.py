@@ -123,16 +123,14 @@ class ComparePage(ResultsPage):
         self.lasso_button.setCheckable(True)
         self.report_button = report_button(self._add_to_report)
         fit = small_button("Fit", "Show the whole maps", self.viewpoint.look)
-        hint = label(MAP_NOTE, faint=True, wrap=False)
-        self._only_themes = label(_ONLY_THEMES, faint=True, wrap=False)
-        self._map_tools = hint, self.lasso_button, fit
+        self._map_hint = label(faint=True, wrap=False)
+        self._map_tools = self.lasso_button, fit
         self._figure = FigureView(session, "Passages by theme")
         self._figure.setParent(self)
         self._figure.hide()  # it only saves the panes' maps as one figure
         tools = row(
-            self._only_themes,
             self.maps_box,
-            hint,
+            self._map_hint,
             None,
             self.lasso_button,
             fit,
@@ -253,7 +251,8 @@ class ComparePage(ResultsPage):
         self.maps_box.setVisible(bool(clustered))
         for tool in self._map_tools:
             tool.setVisible(bool(clustered) and has_maps)
-        self._only_themes.setVisible(not outline.finished)
+        note = MAP_NOTE * (bool(clustered) and has_maps)
+        self._map_hint.setText(note if outline.finished else _ONLY_THEMES)
         self.readings.setVisible(bool(outline.finished))
         if outline.finished:
             self.readings.ask()
