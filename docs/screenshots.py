@@ -1,7 +1,7 @@
 """Remakes the manual's pictures from a project: python docs/screenshots.py PROJECT FOLDER
 
 `clusters.png` is Side by side on the demo, and `themes.png` is Themes on the UN speeches.
-`associations.png` and `events.png` are those pages, on novels and on the fairy tales.
+`associations.png` and `events.png` are those pages, on the demo and on some fairy tales.
 """
 
 import argparse
