@@ -51,6 +51,11 @@ _NOTE = (
     "keys pan, and Shift with a drag draws a lasso. A pane can also show a slice's themes: then each "
     "dot is a passage, and a click opens it."
 )
+_ONLY_THEMES = "There are no clusters until a model is trained, so the panes show themes."
+_CHOSEN = (
+    "QToolButton:checked { background: palette(highlight); color: palette(highlighted-text); "
+    "border: none; border-radius: 3px }"
+)
 _USUAL_MODEL = "word2vec-sg"
 
 
@@ -80,6 +85,7 @@ class ComparePage(ResultsPage):
         modes = QButtonGroup(self)
         for mode in (self.slices_button, self.models_button):
             modes.addButton(mode)
+            mode.setStyleSheet(_CHOSEN)
         self.slices_button.setChecked(True)
         modes.buttonClicked.connect(lambda _: self._mode_chosen())
         self.slice = Choice[str]("Slice of all panes", self.invalidate)
@@ -117,14 +123,14 @@ class ComparePage(ResultsPage):
         self.lasso_button.setCheckable(True)
         self.report_button = report_button(self._add_to_report)
         fit = small_button("Fit", "Show the whole maps", self.viewpoint.look)
-        hint = label(MAP_NOTE, faint=True, wrap=False)
-        self._map_tools = hint, self.lasso_button, fit
+        self._map_hint = label(faint=True, wrap=False)
+        self._map_tools = self.lasso_button, fit
         self._figure = FigureView(session, "Passages by theme")
         self._figure.setParent(self)
         self._figure.hide()  # it only saves the panes' maps as one figure
         tools = row(
             self.maps_box,
-            hint,
+            self._map_hint,
             None,
             self.lasso_button,
             fit,
@@ -171,6 +177,7 @@ class ComparePage(ResultsPage):
         self._by_hand, self._had_models, self._slice_panes = False, True, []
         self.slices_button.setChecked(True)
         self.maps_box.setChecked(True)
+        self.finder.clear()
         self.viewpoint.look()
         self.viewpoint.select(frozenset())
 
@@ -244,6 +251,8 @@ class ComparePage(ResultsPage):
         self.maps_box.setVisible(bool(clustered))
         for tool in self._map_tools:
             tool.setVisible(bool(clustered) and has_maps)
+        note = MAP_NOTE * (bool(clustered) and has_maps)
+        self._map_hint.setText(note if outline.finished else _ONLY_THEMES)
         self.readings.setVisible(bool(outline.finished))
         if outline.finished:
             self.readings.ask()
