@@ -137,9 +137,10 @@ def test_every_view_of_a_dropped_project_draws_and_leads_on(user, project, tmp_p
         "Measures": 5,
         "Summary": 1,
         "Themes": 2,
-        "Side by side": 3,
+        "Side by side": 1,
         "One model": 2,
         "Word": 1,
+        "Differences": 1,
     }
     user.window.go("Measures", "dunn")
     trend = user.page("Measures").trend
