@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QIcon,
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QProgressBar
+from PySide6.QtWidgets import QApplication, QMainWindow, QProgressBar, QTabBar
 
 from clusterlab.actions.command_line import arguments_for, quoted
 from clusterlab.bundled import resource
@@ -88,6 +88,8 @@ class MainWindow(QMainWindow):
         self.navigation = Navigation(session, entries, [self.error, self.unfinished])
         self.go = self.navigation.go
         self.setCentralWidget(panel(row(self.navigation), 8))
+        for tabs in self.findChildren(QTabBar):  # in the dark scheme, shading alone does not show
+            tabs.setStyleSheet("QTabBar::tab:selected { color: palette(link) }")
         self.status, self.progress = StatusLine(), QProgressBar(maximum=1000)
         self.progress.setAccessibleName("Progress of the run")
         self.progress.setFixedWidth(240)

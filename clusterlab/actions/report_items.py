@@ -230,7 +230,9 @@ def _look(recipe: Recipe) -> FigureOptions:
         raise UnknownRecipe(error) from error
     if not all(0 < length <= _LARGEST_CM for length in look.centimetres):
         raise UnknownRecipe(look.centimetres)
-    return replace_fields(look, marked=target(look.marked))
+    return replace_fields(
+        look, marked=target(look.marked), also_marked=list(map(target, look.also_marked))
+    )
 
 
 def _digest(content: object, caption: str) -> str:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterlab.actions.recipes import Recipe
-from clusterlab.analyses.themes.selection import selected
+from clusterlab.analyses.themes.selection import selected, selection_in_words
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.errors import counted
-from clusterlab.output.selections import in_words
 from clusterlab.project.results import Results
 
 
@@ -36,8 +35,10 @@ def basis(results: Results, recipe: Recipe) -> str:
         sentences.append(f"The theme is “{themes_of(results).labels[theme]}”.")
     for conditions in _selections(recipe):
         text = selected(results, conditions)
-        selection = in_words("; ".join(conditions))
-        name = f"The text of {selection}" if conditions else "The whole corpus"
+        selection = selection_in_words(results, conditions)
+        if not selection.startswith("the text "):
+            selection = f"the text of {selection}"
+        name = selection[0].upper() + selection[1:] if conditions else "The whole corpus"
         words, documents = int(text.sizes.sum()), len(np.unique(text.documents))
         sentences.append(
             f"{name} has {counted(words, 'word')} in {counted(documents, 'document')}."

@@ -135,14 +135,16 @@ def _reword(texts: list[Text], wording: Mapping[str, str]) -> list[str]:
     return list(dict.fromkeys(own))
 
 
-def _ring_marked(canvas: Canvas, marked: object) -> None:
-    """Ring the spot with this target, and write its text beside it."""
+def _ring_marked(canvas: Canvas, look: FigureOptions) -> None:
+    """Ring the marked spots, and write the text of the main one beside it."""
     for axes, spots in canvas.spots.items():
-        if marked and marked in spots.targets:
-            at = spots.targets.index(marked)
-            x, y, ink = spots.x[at], spots.y[at], canvas.palette.ink
-            axes.plot(x, y, "o", ms=10, mfc="none", color=ink, zorder=9)
-            canvas.labels.insert(0, PointLabel(axes, x, y, spots.texts[at], True, ink))
+        for target in (look.marked, *look.also_marked):
+            if target and target in spots.targets:
+                at = spots.targets.index(target)
+                x, y, ink = spots.x[at], spots.y[at], canvas.palette.ink
+                axes.plot(x, y, "o", ms=10, mfc="none", color=ink, zorder=9)
+                if target == look.marked:
+                    canvas.labels.insert(0, PointLabel(axes, x, y, spots.texts[at], True, ink))
 
 
 def _on_paper(
@@ -159,7 +161,7 @@ def _on_paper(
     canvas.taken_inches = taken_inches or page.taken_inches
     canvas.black_and_white = look.black_and_white
     which(canvas, results)
-    _ring_marked(canvas, look.marked)
+    _ring_marked(canvas, look)
     x_labels = _reword(_axis_labels(canvas.figure, "x"), look.x_labels)
     y_labels = _reword(_axis_labels(canvas.figure, "y"), look.y_labels)
     headings = _reword([t for axes in canvas.figure.axes for t in headings_of(axes)], look.headings)

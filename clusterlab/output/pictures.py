@@ -36,6 +36,8 @@ class FigureOptions:
     title: str = ""
     marked: object = None
     """The target of the spot that is ringed."""
+    also_marked: list[object] = field(default_factory=list)
+    """The targets of further spots that are ringed, without their texts."""
     black_and_white: bool = False
     x_labels: dict[str, str] = field(default_factory=dict)
     """The user's label in place of each of the chart's own. An axis without one is under ""."""

@@ -130,6 +130,12 @@ class Citer:
                 parts.append("{document}")
         return ", ".join([*parts, "{date}", "p. {page}"])
 
+    def short_name(self, number: int) -> str:
+        """What to call a document in a list: its id, if its citation gives that, or else its name."""
+        values = self._filling(number)[1]
+        own_id = field_named(tuple(values), *_ID)
+        return (own_id and values[own_id]) or self._texts.documents[number]["document"]
+
     @cached_property
     def _titles(self) -> Counter[str]:
         """How many documents have each title."""
@@ -145,9 +151,14 @@ class Citer:
         if names and (not wanted or any(self.value(number, name) for name in wanted)):
             pattern = _parsed(self._pattern)
             pattern = pattern.with_page() if len(wanted) == len(names) else pattern
-        else:
-            pattern = _parsed(self.default_pattern(number))
-        return pattern, {name: self.value(number, name) for name in pattern.names}
+            return pattern, {name: self.value(number, name) for name in pattern.names}
+        pattern = _parsed(self.default_pattern(number))
+        values = {name: self.value(number, name) for name in pattern.names}
+        for name in values.keys() & self._in_file_names:
+            # File names pad their numbers so as to sort well. An id's zeros are part of it.
+            if values[name].isdecimal() and _plain(name) not in (*_ID, *_TITLE):
+                values[name] = values[name].lstrip("0") or "0"
+        return pattern, values
 
 
 def _is_page(name: str) -> bool:

@@ -244,8 +244,10 @@ def test_a_tiny_q_is_printed_as_journals_print_it():
 
 
 def test_a_caption_has_words_for_the_signs_of_a_selection():
-    assert in_words("1950s|1980s; bloc!=East,West") == "1950s or 1980s; bloc is not East or West"
-    assert in_words("theme=debt, trade; fine=1,000") == "theme=debt, trade; fine=1,000"
+    said = in_words(["1950s|1980s", "bloc!=East,West"], {})
+    assert said == "1950s or 1980s where bloc is not East or West"
+    said = in_words(["fine=1,000", "theme=8|16"], {"theme=8|16": ["debt, trade", "Arms"]})
+    assert said == "the text where fine is 1,000, and the theme is “debt, trade” or “Arms”"
 
 
 def test_selected_rows_are_found_by_name_wherever_they_have_moved():

@@ -46,7 +46,7 @@ def corpus(tmp_path_factory):
         csv.writer(file).writerows(ROWS)
     (folder / "1861 first.xml").write_text(BOOK.format("Beasts", "xii", 1, 2))
     (folder / "1871 reprint.xml").write_text(BOOK.format("More Beasts", 40, 41, 42))
-    (folder / "AUS_5_1872.txt").write_text("He spoke of the omega.")
+    (folder / "AUS_05_1872.txt").write_text("He spoke of the omega.")
     return folder
 
 
@@ -69,6 +69,12 @@ def test_the_default_takes_what_each_document_has(project):
         "{title} <b> %s, On {0}, 1854",
         "AUS, session 5, 1872",
     ]
+
+
+def test_the_concordance_calls_a_document_by_the_id_that_is_cited(project):
+    lines = hits(Results.latest(ProjectFolder(project.path)), Search("spoke")).lines
+    assert [line.short_name for line in lines][1:3] == ["t1-6", "77"]
+    assert lines[-1].short_name == "AUS_05_1872"
 
 
 def test_equal_texts_keep_their_own_pages(project):

@@ -48,7 +48,7 @@ def test_only_what_an_item_rests_on_is_described(folder):
     assert list(found) == ["Groups", "Searches"]
     assert "“war*|peace” (within 5 words of “treaty”, in Early West)" in found["Searches"]
     assert "Poisson" in found["Searches"]
-    assert "“Early West” stands for the text with bloc=West and 1850s." in found["Groups"]
+    assert "“Early West” stands for 1850s where bloc is West." in found["Groups"]
     assert "East (a, b); West (c)" in found["Groups"]
     assert "Large" not in found["Groups"] and "Unused" not in found["Groups"]
 

@@ -85,7 +85,7 @@ def test_every_row_has_its_denominators_and_its_rates(trials):
 def test_the_command_names_its_sides_and_the_remedy_and_takes_several_fields(trials):
     command = "contrast", trials.path, "--a", *WOMEN, "--b", *MEN
     said = cli(*command).stderr
-    assert "gender=female (52 documents, 10,400 words) with gender=male (66 documents," in said
+    assert "is female (52 documents, 10,400 words) with the text where gender is male (66 " in said
     assert "“theft” accounts for 77% of the documents in female, and 23% in male" in said
     assert '--within "offence"' in said
     commas = cli(*command, "--within", "offence, decade")
@@ -194,7 +194,7 @@ def test_the_chart_has_the_keywords_with_a_caption_and_numbers(results):
     (row,) = figure.numbers
     assert (row["word"], row["commoner_in"], row["total_words_b"]) == ("husband", "female", 12_000)
     assert row["times_as_frequent"] == pytest.approx(3, rel=0.25)
-    assert "within offence: gender=female (50 documents, 10,000 words)" in figure.caption
+    assert "offence: the text where gender is female (50 documents, 10,000 words)" in figure.caption
     assert "Left out: 8 documents" in figure.caption and b"husband" in figure.data
 
 

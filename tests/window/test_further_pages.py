@@ -81,6 +81,12 @@ def test_events_open_their_sentences_and_corrections_are_kept(user, tmp_path):
     assert page.examples.model.grid.columns["keyword"] == ["killed"] * 16
     page.examples.view.selectRow(0)
     assert "He killed a deer." in page.sentence.toPlainText()
+    page.odds.view.selectAll()
+    assert len(page.forest.ringed()) == len(page.forest.spots.targets) > 1
+    page.odds.view.setCurrentIndex(page.odds.model.index(0, 0))
+    page.odds.sort_action.trigger()
+    page.odds.sort_action.trigger()
+    assert page.odds.model.row_at(0)["event"] == max(page.odds.model.grid.columns["event"])
     page.tabs.setCurrentIndex(1)
     people = page.characters
     for name in ("John", "Mary"):

@@ -7,10 +7,17 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QLineEdit,
+    QTabWidget,
+    QWidget,
+)
 
 from clusterlab.project.migrations import migrate_view
-from ui.widgets.basics import Banner, Changing
+from ui.widgets.basics import Banner, Changing, LinkedText, column, panel
 
 ARCHIVES = Path(__file__).parents[1] / "compatibility"
 
@@ -62,8 +69,26 @@ def unreached_by_tab(user):
 def test_the_tab_key_comes_to_every_control_of_every_page(user, project):
     user.open(project)
     for title in user.window.pages:
-        user.page(title)
-        assert unreached_by_tab(user) == [], title
+        tabs = user.page(title).findChild(QTabWidget)
+        for tab in range(tabs.count() if tabs else 1):
+            if tabs:
+                tabs.setCurrentIndex(tab)
+                user.settle()
+            assert unreached_by_tab(user) == [], (title, tab)
+
+
+def test_arrows_go_through_a_texts_links_and_tab_leaves_it(qtbot):
+    text, after, followed = LinkedText("Words"), QLineEdit(), []
+    text.setHtml(" ".join(text.link(word, word, "") for word in ("sea", "land", "air")))
+    text.followed.connect(followed.append)
+    qtbot.addWidget(window := panel(column(text, after)))
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    text.setFocus()
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_Tab):
+        qtbot.keyClick(window.focusWidget(), key)
+    assert (followed, window.focusWidget()) == (["land"], after)
 
 
 def test_pages_of_earlier_releases_lead_to_those_that_replaced_them(user):

@@ -72,6 +72,10 @@ class AssociationsPage(FurtherPage):
         self.tables["words"].picked.connect(lambda picked: self._show_word(picked["word"]))
         self.scatter = FigureView(session, "Closeness to the two groups")
         self.scatter.chosen.connect(self._show_word)
+        words = self.tables["words"]
+        words.selection_changed.connect(
+            lambda: self.scatter.mark_all(one["word"] for one in words.selected())
+        )
         self.profile = FigureView(session, "Categories")
         self.within = FigureView(session, "Top adjectives within categories")
         self.within.chosen.connect(self._show_word)
@@ -126,8 +130,7 @@ class AssociationsPage(FurtherPage):
             },
         )
         self.lines.hide()
-        self.body.addWidget(self.lines)
-        self.lines.setFixedHeight(240)
+        self.body.addWidget(split((self.tabs, 3), (self.lines, 2), vertical=True), 1)
         self.tabs.currentChanged.connect(lambda _: self.lines.hide())
 
     def refresh(self, outline: Outline) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTextBrowser
 from clusterlab.actions.replies import Outline
 from clusterlab.analyses.attribution.analysis import ATTRIBUTION, charts, queries
 from clusterlab.analyses.attribution.rankings import RANKINGS
-from clusterlab.analyses.attribution.tables import SummaryRow
+from clusterlab.analyses.attribution.tables import RANKING_NAMES, SummaryRow
 from clusterlab.analyses.description import query
 from clusterlab.output.grids import Grid
 from clusterlab.output.palette import SIDES
@@ -35,15 +35,6 @@ def _shade(text: str, side: int, strength: float) -> str:
     return f"<span style='background: rgba({red}, {green}, {blue}, {strength:.2f})'>{escape(text)}</span>"
 
 
-_RANKING_NAMES = {
-    "count": "Occurrences",
-    "tfidf": "Distinctive",
-    "mean": "Mean influence",
-    "mean_sum": "Influence per document",
-    "sum": "Total influence",
-    "sum_mean": "Summed means",
-    "tfidf_attribution": "Distinctive influence",
-}
 _RANKING_NOTES = {
     "count": "Occurrences in the label's documents. The model plays no part.",
     "tfidf": "Frequent in the label's documents and rare elsewhere. The model plays no part.",
@@ -78,7 +69,7 @@ class AttributionPage(FurtherPage):
         self._labels: tuple[str, ...] = ()
         self.verdict, self.exactness = Banner(), label(faint=True)
         self.scores, self.folds = FigureView(session, "Accuracy by fold"), Table(session, "folds")
-        rankings = [(f"{_RANKING_NAMES[name]} ({name})", name) for name in RANKINGS]
+        rankings = [(f"{RANKING_NAMES[name]} ({name})", name) for name in RANKINGS]
         self.ranking = Choice("Ranking", self._ask_words, rankings)
         self.ranking.select("sum")
         self.kind, self.meaning = Choice("Kind of word", self._ask_words, _KINDS), label(faint=True)

@@ -82,10 +82,13 @@ class EventsPage(FurtherPage):
                 next(r for r in self._odds if r["event"] == picked["event"])
             )
         )
+        self.odds.selection_changed.connect(self._ring_odds)
         self.leaning = FigureView(session, "Share that leans")
         self.shares = Table(session, "event leaning")
-        controls = row(self.kind, self.stereotyped, None, self.forest.save_button())
-        left = panel(column(controls, self.forest, label(_ROLES, faint=True), grow=self.forest))
+        roles = label(_ROLES, faint=True)
+        controls = row(self.kind, self.stereotyped, None)
+        footer = row(roles, self.forest.save_button(), grow=roles)
+        left = panel(column(controls, self.forest, footer, grow=self.forest))
 
         self.document = Choice[str]("Story", self._ask_story)
         self.characters = Table(session, "characters", bare=True)
@@ -100,6 +103,7 @@ class EventsPage(FurtherPage):
         self.chains.picked.connect(
             lambda picked: self._show_event(name=picked["name"], order=picked["order"])
         )
+        self.chains.selection_changed.connect(self._ring_events)
         self.characters.picked.connect(lambda picked: self.chains.reveal("name", picked["name"]))
         self.buttons = {
             g: button(g.title(), partial(self._set_gender, g))
@@ -109,11 +113,12 @@ class EventsPage(FurtherPage):
         self.buttons["forget"] = button(
             "Undo all", partial(self._correct, None), "Forget your corrections to this story."
         )
+        *genders, merge, forget = self.buttons.values()
         people = column(
-            row(self.document, None),
+            row(self.document, forget, grow=self.document),
             self.characters,
             label("Select characters to correct them:", faint=True),
-            row(*self.buttons.values()),
+            row(*genders, merge),
             grow=self.characters,
         )
         chain_views = split((self.timeline, 1), (self.chains, 1), vertical=True)
@@ -162,6 +167,23 @@ class EventsPage(FurtherPage):
             self.odds.show_grid(grid, "There are no odds ratios.")
 
         self.session.ask(self.odds, query(queries.odds, *where), arrived, self.odds.show_error)
+
+    def _ring_odds(self) -> None:
+        names = {one["event"] for one in self.odds.selected()}
+        self.forest.mark_all(
+            {name: value for name, value in one.items() if name != "event"}
+            for one in self._odds
+            if one["event"] in names
+        )
+
+    def _ring_events(self) -> None:
+        chosen = {(one["name"], one["order"]) for one in self.chains.selected()}
+        events = map(self._events.row, range(len(self._events)))
+        self.timeline.mark_all(
+            (one["character"], one["order"])
+            for one in events
+            if (one["name"], one["order"]) in chosen
+        )
 
     def _ask_examples(self, odds: NamedOdds) -> None:
         self.examples.ask(query(queries.examples, odds))

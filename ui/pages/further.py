@@ -46,7 +46,7 @@ class FurtherPage(ResultsPage):
         self.side_column = column(
             fields, self.forecast, row(self.run_button, self.cancel_button), grow=fields
         )
-        self.side = panel(self.side_column, width=400)
+        self.side = panel(self.side_column, width=360)
         self.frame.insertWidget(0, self.side)
         self.page_column.insertWidget(1, self.messages)
         self.page_column.insertWidget(0, label(self.question or self.title, size=1.1))
@@ -86,7 +86,7 @@ class FurtherPage(ResultsPage):
     def first_step(self) -> NextStep:
         """What the empty page says. Its button only leads elsewhere: Run is under the settings."""
         outline = self.session.outline
-        if self.runner.running:
+        if self.runner.running and self.runner.analysis in (None, self.analysis):
             hint = "Results appear here when the run is finished."
             return NextStep(hint, "See the progress", self.link_to("Run"))
         if not self.analysis.reads_corpus and not (outline and outline.finished):

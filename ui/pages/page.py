@@ -142,7 +142,7 @@ class ResultsPage(Page):
 
     def first_step(self) -> NextStep:
         """The hint and the button that the page shows when there is a corpus but no results."""
-        if self.runner.running:
+        if self.runner.running and not self.runner.analysis:
             return NextStep(
                 "Results appear here as each slice finishes.",
                 "See the progress",
@@ -158,9 +158,9 @@ class ResultsPage(Page):
 
     def tagging_step(self, purpose: str) -> NextStep:
         """The hint and the button of an empty page that needs tagging only. `purpose` is the hint."""
-        if self.runner.running:
+        if self.runner.running and not self.runner.analysis:
             return NextStep(
-                "The words appear here as soon as the names and adjectives are found.",
+                "Results appear here as soon as the names and adjectives are found.",
                 "See the progress",
                 self.link_to("Run"),
             )

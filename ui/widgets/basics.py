@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
+    QKeyEvent,
     QKeySequence,
     QPainter,
     QPaintEvent,
@@ -345,6 +346,20 @@ class LinkedText(QTextBrowser):
         self.setAccessibleName(name)
         self.targets: list[object] = []
         self.anchorClicked.connect(self._link_clicked)
+        self.setAccessibleDescription("Left and Right go from link to link, and Enter follows one.")
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Let Tab leave the text at once. Qt would stop at each of perhaps hundreds of links."""
+        return QWidget.focusNextPrevChild(self, forward)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Go from link to link with the Left and Right keys."""
+        selecting = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not selecting:
+            super().focusNextPrevChild(event.key() == Qt.Key.Key_Right)
+            self.setFocus()  # which the step past the last link gives away
+        else:
+            super().keyPressEvent(event)
 
     def link(self, target: object, text: str, style: str, tooltip: str = "") -> str:
         """Return the HTML of a link that shows plain `text` in a CSS style and leads to `target`."""

@@ -1,5 +1,6 @@
 """Shows a figure that a helper process draws, and lets the user point at its parts."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -43,6 +44,7 @@ class FigureView(QWidget):
         self.spots, self.message = Hotspots(), ""
         self._marked: int | None = None
         self._wanted: object = None
+        self._selected: list[object] = []
         self._timer = QTimer(self, singleShot=True, interval=80)
         self._timer.timeout.connect(self._request_picture)
         self.setAccessibleName(name)
@@ -83,6 +85,23 @@ class FigureView(QWidget):
         self._marked = self.spots.targets.index(target) if known else None
         self.update()
 
+    def mark_all(self, targets: Iterable[object]) -> None:
+        """Ring the hotspots of a table's selected rows as well, now or once the chart is drawn."""
+        self._selected = list(targets)
+        self.update()
+
+    def ringed(self) -> list[int]:
+        """The indices of all the hotspots that have a ring."""
+        # A set keeps a selection of thousands of words quick; rows as targets cannot be in one.
+        words = {one for one in self._selected if isinstance(one, str)}
+        others = [one for one in self._selected if not isinstance(one, str)]
+        return [
+            spot
+            for spot, target in enumerate(self.spots.targets)
+            if spot == self._marked
+            or (target in words if isinstance(target, str) else target in others)
+        ]
+
     def save(self) -> None:
         """Open the dialog that prepares the figure for a file or for the report."""
         if chart := self.chart:
@@ -102,9 +121,12 @@ class FigureView(QWidget):
         add_figure(self._session, options.title, chart, options, self._of_results)
 
     def _marked_in(self, options: FigureOptions) -> FigureOptions:
-        """A copy of the figure's options that marks the hotspot which is ringed on screen."""
+        """A copy of the figure's options that marks the hotspots which are ringed on screen."""
+        targets = self.spots.targets
         return replace(
-            options, marked=None if self._marked is None else self.spots.targets[self._marked]
+            options,
+            marked=None if self._marked is None else targets[self._marked],
+            also_marked=[targets[spot] for spot in self.ringed() if spot != self._marked],
         )
 
     def position(self, spot: int) -> QPointF:
@@ -155,7 +177,7 @@ class FigureView(QWidget):
         return min(near, key=lambda i: (spots.x[i] - x) ** 2 + (spots.y[i] - y) ** 2, default=None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Paint the chart and the ring around its marked hotspot, or else the message."""
+        """Paint the chart and the rings around its marked hotspots, or else the message."""
         colours = appearance.current()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.paper))
@@ -165,11 +187,15 @@ class FigureView(QWidget):
                 painter.drawText(self.rect().adjusted(12, 12, -12, -12), centred, self.message)
                 return
             painter.drawImage(self.rect(), self.image)
+            if self.hasFocus():
+                painter.setPen(self.palette().highlight().color())
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(colours.ink), 2))
+            for spot in self.ringed():
+                painter.drawEllipse(self.position(spot), 7, 7)
             if self._marked is not None:
                 at, text = self.position(self._marked), self.spots.texts[self._marked]
-                painter.setPen(QPen(QColor(colours.ink), 2))
-                painter.drawEllipse(at, 7, 7)
                 box = QRectF(self.fontMetrics().boundingRect(self.rect(), 0, text)).adjusted(
                     -3, 0, 3, 0
                 )

@@ -27,6 +27,10 @@ _ALL_FORMS = [("All forms", "")]
 _REACHES = [("in the sentence", 0), ("within 5 words", 5), ("next to it", 1)]
 
 
+def _cell(hit: Hit, column: str) -> object:
+    return hit.short_name if column == "document" else getattr(hit, column)
+
+
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QWidget, fetch: Callable[[int], None]) -> None:
         super().__init__(parent)
@@ -61,7 +65,7 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> object:
         name = _COLUMNS[index.column()]
         if role == _ROLE.DisplayRole and (hit := self.hit(index.row())):
-            return str(getattr(hit, name) or "")
+            return str(_cell(hit, name) or "")
         if role == _ROLE.TextAlignmentRole and name in ("left", "match"):
             return (
                 _ALIGN.AlignRight if name == "left" else _ALIGN.AlignHCenter
@@ -237,7 +241,7 @@ class Lines(QWidget):
         wanted = sorted({n - first for part in parts for n in range(part.top(), part.bottom() + 1)})
 
         def arrived(hits: Hits) -> None:
-            copy_rows([guarded(getattr(hits.lines[n], c)) for c in _COLUMNS] for n in wanted)
+            copy_rows([guarded(_cell(hits.lines[n], c)) for c in _COLUMNS] for n in wanted)
 
         asked = query(usage.search.hits, self._shown, first, last - first + 1)
         self._session.ask(self.view, asked, arrived)

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 
 from clusterlab.analyses.usage.replies import (
     DESCRIBES,
@@ -58,6 +58,7 @@ class Profile(LinkedText):
 
     def __init__(self) -> None:
         super().__init__("Profile")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows: list[ProfileRow] = []
         self.followed.connect(lambda target: self.picked.emit(*target))
 

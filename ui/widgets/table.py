@@ -255,6 +255,7 @@ class Table(QWidget):
 
     picked = Signal(object)
     activated = Signal(object)
+    selection_changed = Signal()
 
     def __init__(self, session: Session, name: str, *controls: Item, bare: bool = False) -> None:
         super().__init__()
@@ -271,6 +272,8 @@ class Table(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         view.setSortingEnabled(True)
         view.selectionModel().currentRowChanged.connect(lambda i, _: self._emit_row(self.picked, i))
+        view.selectionModel().selectionChanged.connect(self.selection_changed)
+        self.model.modelReset.connect(self.selection_changed)
         view.activated.connect(lambda index: self._emit_row(self.activated, index))
         self.search, self.note = text_field(f"Search in {name}", "Search"), label(faint=True)
         self.search.setMinimumWidth(80)
@@ -280,6 +283,7 @@ class Table(QWidget):
             *controls, self.search, self.save_button, report_button(self.clip), grow=self.search
         )
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.sort_action = view.addAction("Sort by this column", self._sort_by_current)
         view.addAction("Save CSV…", self._save)
         view.addAction("Add to the report", self.clip)
         self.setLayout(column(view) if bare else column(top, view, self.note, grow=view))
@@ -360,6 +364,14 @@ class Table(QWidget):
         else:
             cells, extent, _ = printed_table(model.grid, choice, model.written)
             self._session.corrections.clip(title, MadeItem(Clipping(extent, table=cells)))
+
+    def _sort_by_current(self) -> None:
+        """Sort by the current cell's column, as a click on its heading does, for the keyboard."""
+        header, place = self.view.horizontalHeader(), max(0, self.view.currentIndex().column())
+        up, down = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+        again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (place, up)
+        self.view.sortByColumn(place, down if again else up)
+        self.view.setCurrentIndex(self.model.index(0, place))
 
     def _emit_row(self, signal: SignalInstance, index: QModelIndex) -> None:
         if index.isValid():

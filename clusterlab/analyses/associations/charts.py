@@ -79,8 +79,8 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
     axes.axline(
         (x.mean(), x.mean()), slope=1, color=canvas.palette.faint, linewidth=0.8, linestyle="--"
     )
-    axes.set_xlabel(f"Cosine with {short(pair[0], 26)}")
-    axes.set_ylabel(f"Cosine with {short(pair[1], 26)}")
+    axes.set_xlabel(f"Closeness to {short(pair[0], 26)}")
+    axes.set_ylabel(f"Closeness to {short(pair[1], 26)}")
     axes.margins(0.08)
     spots = canvas.spots_in(axes)
     for row in rows:
@@ -104,7 +104,8 @@ def closeness(canvas: Canvas, results: Results, pair: Pair, slice: str, model: s
         f"{short(slice, 50)}, {label(rows[0]['model'])}.", shown("warnings", rows[0]["warnings"])
     )
     return canvas.describe(
-        f"The cosine of each of {counted(len(rows), 'word')} with “{pair[0]}” and with “{pair[1]}”, "
+        f"The closeness (cosine similarity) of each of {counted(len(rows), 'word')} to "
+        f"“{pair[0]}” and to “{pair[1]}”, "
         f"in vectors from {_source(results, pair, [slice])}. A word on the dashed line is as close "
         "to one as to the other.",
         columns_of(rows, "word", "count", "cos_a", "cos_b", "bias", "significant"),
@@ -200,8 +201,8 @@ def category_words(canvas: Canvas, results: Results, pair: Pair, slice: str, mod
     )
     return canvas.describe(
         f"The adjectives of {' and of '.join(f'“{name}”' for name in names)} that lean most to either "
-        f"group, in vectors from {_source(results, pair, [slice])}. A word's bias is its cosine with "
-        f"“{pair[0]}” less its cosine with “{pair[1]}”.",
+        f"group, in vectors from {_source(results, pair, [slice])}. A word's bias is its closeness "
+        f"(cosine similarity) to “{pair[0]}” less its closeness to “{pair[1]}”.",
         columns_of(drawn, "category", "word", "bias", "count", "documents", "significant"),
     )
 
@@ -307,7 +308,7 @@ def bias_trend(
         lower.plot(position, row["pmi_bias"], "o", color=ink, ms=4)
         text = f"{name}: near {pair[0]} {row['near_a']:,} times, near {pair[1]} {row['near_b']:,}"
         canvas.spots_in(lower).add(position, row["pmi_bias"], text, name)
-    for axes, name in ((upper, "Cosine bias"), (lower, "PMI bias")):
+    for axes, name in ((upper, "Bias in vectors"), (lower, "Bias in counts")):
         axes.axhline(0, color=canvas.palette.faint, linewidth=0.8)
         axes.set_ylabel(name)
     canvas.slice_axis(lower, names)
@@ -325,7 +326,8 @@ def bias_trend(
     return canvas.describe(
         f"Bias between “{pair[0]}” and “{pair[1]}” in each slice, in "
         f"{_source(results, pair, (row['slice'] for row in measured))}: above as a difference of "
-        "cosines, below from counts of nearby words (PMI).",
+        "closeness (cosine similarity), below from counts of nearby words (pointwise mutual "
+        "information).",
         [
             *columns_of(
                 rows,

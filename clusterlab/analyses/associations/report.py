@@ -139,7 +139,10 @@ def caveats(results: Results, pair: Pair, slice: str | None = None) -> list[str]
     for column, name in zip(("missing_a", "missing_b"), pair, strict=True):
         missing = dict.fromkeys(word for row in coverage for word in str(row.get(column)).split())
         where = slice or "one slice or more"
-        notes += [f"“{name}” lacks {listed(missing, 20)} in {where}."] if missing else []
+        if missing:
+            notes.append(
+                f"In {where}, these words of “{name}” are too rare to use: {listed(missing, 20)}."
+            )
     scopes = [row for row in coverage if row["slice"].startswith((WHOLE_CORPUS, "document: "))]
     if scopes and results.settings.equal_tokens:
         notes.append(

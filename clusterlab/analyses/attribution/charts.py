@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from clusterlab.analyses.attribution import stored
 from clusterlab.analyses.attribution.rankings import RANKINGS
 from clusterlab.analyses.attribution.tables import (
+    RANKING_NAMES,
     CurveRow,
     FoldRow,
     OverlapRow,
@@ -26,8 +27,8 @@ _Score = Literal["accuracy", "tfidf_accuracy", "baseline_accuracy"]
 _Curve = Literal["training_loss", "validation_loss", "training_accuracy", "validation_accuracy"]
 _SCORES: tuple[tuple[_Score, str, str], ...] = (
     ("accuracy", "fine-tuned model", "#0072B2"),
-    ("tfidf_accuracy", "tf-idf", "#009E73"),
-    ("baseline_accuracy", "majority class", GREY),
+    ("tfidf_accuracy", "word counts alone (tf-idf)", "#009E73"),
+    ("baseline_accuracy", "guessing the commoner label", GREY),
 )
 _CURVES: tuple[tuple[str, list[_Curve]], ...] = (
     ("loss", ["training_loss", "validation_loss"]),
@@ -55,7 +56,7 @@ def fold_scores(canvas: Canvas, results: Results) -> None:
             spots.add(x, 0.5, f"{name}: {row[column]:.2f} on {row['documents']:,} documents")
             spots.sizes.append((0.25, 1))
     axes.set_xticks(range(len(rows)), [*(str(row["fold"]) for row in folds), "all"])
-    axes.set(xlabel="Fold", ylabel="Accuracy on held-out documents", ylim=(0, 1))
+    axes.set(xlabel="Test part (fold)", ylabel="Share labelled rightly (accuracy)", ylim=(0, 1))
     axes.grid(axis="y")
     canvas.key()
     canvas.footnote(
@@ -118,7 +119,7 @@ def ranking_overlap(canvas: Canvas, results: Results) -> None:
     stability = stored.rows(results, StabilityRow)
     wide = canvas.inches[0] > 5.5  # otherwise two maps side by side leave no room for numbers
     both = canvas.figure.subplots(*((1, 2) if wide else (2, 1)), sharex=True, sharey=True)
-    numbers = []
+    numbers, names = [], [RANKING_NAMES[ranking] for ranking in RANKINGS]
     for axes, label in zip(both, stored.labels(results), strict=True):
         cells = {
             (r["ranking_a"], r["ranking_b"]): r["rbo"]
@@ -150,9 +151,9 @@ def ranking_overlap(canvas: Canvas, results: Results) -> None:
                     size=7.5,
                 )
         axes.set_xticks(
-            range(len(RANKINGS)), RANKINGS, rotation=35, ha="right", rotation_mode="anchor"
+            range(len(RANKINGS)), names, rotation=35, ha="right", rotation_mode="anchor"
         )
-        axes.set_yticks(range(len(RANKINGS)), RANKINGS)
+        axes.set_yticks(range(len(RANKINGS)), names)
         axes.set_title(short(label, 30), size=9)
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)

@@ -65,8 +65,9 @@ class AttributionSettings(BaseSettings):
     preset: str = setting(
         "light",
         MAIN_GROUP,
-        "Preset",
-        "light suits a laptop; thesis has the settings of Honig (2024) and wants a GPU.",
+        "Training settings",
+        "The light ones suit a laptop. Those called thesis are from Honig (2024), whose method "
+        "this is, and need a graphics card (GPU).",
         str,
         tuple(ATTRIBUTION_PRESETS),
     )

@@ -4,6 +4,17 @@ from typing import Annotated, TypedDict
 
 from clusterlab.output.tables import Table
 
+RANKING_NAMES = {
+    "count": "Occurrences",
+    "tfidf": "Distinctive",
+    "mean": "Mean influence",
+    "mean_sum": "Influence per document",
+    "sum": "Total influence",
+    "sum_mean": "Summed means",
+    "tfidf_attribution": "Distinctive influence",
+}
+"""What readers see in place of the code of each ranking."""
+
 Fold = Annotated[
     int, "test part", "The fold: one of the parts of the corpus that are held out in turn."
 ]

@@ -567,7 +567,7 @@ MEASURES = TABLES["metrics"].glossary(
     silhouette="Silhouette",
     max_share="Largest cluster",
     mixing="Mixing",
-    mean_cosine="Mean cosine",
+    mean_cosine="Mean similarity",
 )
 AGREEMENTS = TABLES["jaccard"].glossary(
     jaccard="Jaccard",

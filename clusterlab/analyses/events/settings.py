@@ -15,7 +15,8 @@ class EventSettings(BaseSettings):
         "auto",
         MAIN_GROUP,
         "Parser",
-        "auto takes the corpus's own parses, else Stanza, else spaCy, whichever is here.",
+        "The program that finds who does what in a sentence. By default, the corpus's own parses "
+        "are used, or else Stanza or spaCy, whichever is here.",
         str,
         ("auto", "stanza", "spacy", "corpus"),
     )

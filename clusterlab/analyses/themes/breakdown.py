@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterlab.analyses.themes.selection import selected
+from clusterlab.analyses.themes.selection import selected, selection_in_words
 from clusterlab.corpus import columns
 from clusterlab.errors import ClusterLabError, counted, listed
-from clusterlab.output.selections import in_words
 from clusterlab.project.results import Results
 from clusterlab.text.arrays import Array
 
@@ -61,5 +60,5 @@ def basis(results: Results, within: Sequence[str]) -> str:
     """The text that a count rests on, such as `3,400 words of 12 documents (1950s)`."""
     stretches = selected(results, within)
     number, words = len(np.unique(stretches.documents)), int(stretches.sizes.sum())
-    selection = f" ({in_words('; '.join(within))})" if within else ""
+    selection = f" ({selection_in_words(results, within)})" if within else ""
     return f"{counted(words, 'word')} of {counted(number, 'document')}{selection}"

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.spatial.distance import cdist
 
-from clusterlab.analyses.themes.selection import selected_passages
+from clusterlab.analyses.themes.selection import selected_passages, selection_in_words
 from clusterlab.analyses.themes.stored import NO_THEME, themes_of
 from clusterlab.errors import counted
 from clusterlab.jobs.store import Entry
@@ -63,7 +63,8 @@ def passage_map(
     its token position.
     """
     count, rows = _draw(canvas, canvas.figure.subplots(), results, within, canvas.inches[0], picked)
-    canvas.screen_note = f"{count}{' in ' + '; '.join(within) if within else ''}."
+    where = f" in {selection_in_words(results, within)}" if within else ""
+    canvas.screen_note = f"{count}{where}."
     _describe(canvas, canvas.screen_note, rows)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from clusterlab.corpus import columns
 from clusterlab.corpus.slicing import Filter, listed_values
 from clusterlab.errors import ClusterLabError
+from clusterlab.output.selections import in_words
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.text.arrays import Array
@@ -89,11 +90,25 @@ def named_themes(results: Results, conditions: Sequence[str]) -> set[int] | None
     found = _themes(results)
     allowed = set(found.labels)
     for condition in own:
-        test = Filter.parse(condition)
-        names = listed_values(test.text, found.labels.values())
-        numbers = {found.number_of(name) for name in names}
-        allowed = allowed - numbers if test.negated else allowed & numbers
+        numbers = set(_listed_themes(found, condition))
+        allowed = allowed - numbers if Filter.parse(condition).negated else allowed & numbers
     return allowed
+
+
+def _listed_themes(found: "ThemeSet", condition: str) -> list[int]:
+    """The numbers of the themes that one condition lists."""
+    names = listed_values(Filter.parse(condition).text, found.labels.values())
+    return [found.number_of(name) for name in names]
+
+
+def selection_in_words(results: Results, conditions: Sequence[str]) -> str:
+    """A selection as a noun phrase for a caption, with its themes by their labels."""
+    themes = {}
+    for condition in conditions:
+        if _is_on_theme(results, condition):
+            found = _themes(results)
+            themes[condition] = [found.labels[n] for n in _listed_themes(found, condition)]
+    return in_words(conditions, themes)
 
 
 def selected_passages(results: Results, conditions: Sequence[str]) -> Array:

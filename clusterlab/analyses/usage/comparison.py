@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from clusterlab.errors import counted
-from clusterlab.output.selections import in_words
 
 Conditions = tuple[str, ...]
 KINDS = ("names", "adjectives", "other")
@@ -23,6 +22,8 @@ class Side(NamedTuple):
     conditions: Conditions
     selection: str
     """The conditions as text, with what any saved selection among them stands for."""
+    phrase: str
+    """The same in words, for a sentence."""
     documents: int
     words: int
     left_out: int = 0
@@ -52,7 +53,7 @@ class Comparison:
     @property
     def basis(self) -> str:
         """A sentence with each side's selection, documents and words."""
-        a, b = (f"{in_words(side.selection)} ({side.size})" for side in (self.a, self.b))
+        a, b = (f"{side.phrase} ({side.size})" for side in (self.a, self.b))
         return f"Compared{f' within {self.fields}' if self.within else ''}: {a} with {b}."
 
     @property

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from clusterlab.analyses.themes.selection import named_themes
+from clusterlab.analyses.themes.selection import named_themes, selection_in_words
 from clusterlab.analyses.themes.stored import themes_of
 from clusterlab.analyses.usage.relations import FARTHEST
 from clusterlab.analyses.usage.replies import Search
@@ -18,7 +18,6 @@ from clusterlab.corpus.columns import normalised
 from clusterlab.corpus.groups import Grouping, value_key
 from clusterlab.errors import listed
 from clusterlab.output.section import Section
-from clusterlab.output.selections import in_words
 from clusterlab.project.results import Results
 from clusterlab.statistics.significance import ALPHA
 
@@ -33,7 +32,7 @@ def item_methods(results: Results, calls: Sequence[Call[Any]]) -> list[Section]:
     arguments: _Arguments = [call.kwargs for call in calls]
     paragraphs = {
         "Groups": _groups(results, arguments),
-        "Searches": _searches(arguments),
+        "Searches": _searches(results, arguments),
         "Descriptions": _descriptions(results, arguments),
         "Comparisons": _comparisons(results, arguments),
     }
@@ -65,18 +64,13 @@ def _groups(results: Results, arguments: _Arguments) -> Iterator[str]:
     for name, conditions in results.folder.corrections().selections.items():
         if value_key(name) in named:
             used += conditions
-            yield f"“{name}” stands for the text with {_selection(conditions)}."
+            yield f"“{name}” stands for {selection_in_words(results, conditions)}."
     used += [*settings.filters, settings.slice_by.partition("column:")[2]]
     fields = {normalised(re.split(r"!?=", text)[0]) for text in used}
     for name, grouping in results.groups.items():
         if normalised(name) in fields:
             yield f"We grouped the documents by {grouping.source} to make the field “{name}”:"
             yield f"{_members(grouping)}. Any other document is in no group."
-
-
-def _selection(conditions: Sequence[str]) -> str:
-    joint = "; " if any(" or " in in_words(one) for one in conditions) else " and "
-    return in_words(joint.join(conditions))
 
 
 def _members(grouping: Grouping) -> str:
@@ -86,7 +80,7 @@ def _members(grouping: Grouping) -> str:
     return "; ".join(f"{group} ({listed(own, _MOST_LISTED)})" for group, own in members.items())
 
 
-def _in_words(search: Search) -> str:
+def _in_words(results: Results, search: Search) -> str:
     """A query as it was typed, with the conditions that its hits had to meet."""
     reach = f"within {search.reach} words of" if search.reach else "in a sentence with"
     conditions = [
@@ -94,18 +88,19 @@ def _in_words(search: Search) -> str:
         f"only as “{search.form}”" if search.form else "",
         f"{reach} “{search.near}”" if search.near else "",
         f"with the word “{search.related[1]}”" if search.related else "",
-        f"in {_selection(search.within)}" if search.within else "",
+        f"in {selection_in_words(results, search.within)}" if search.within else "",
     ]
     limits = ", ".join(filter(None, conditions))
     return f"“{search.query}”" + f" ({limits})" * bool(limits)
 
 
-def _searches(arguments: _Arguments) -> Iterator[str]:
+def _searches(results: Results, arguments: _Arguments) -> Iterator[str]:
     searches: list[Search] = [one for own in arguments for one in own.get("searches", ())]
     searches += [Search(one) for own in arguments for one in own.get("queries", ())]
     if not searches:
         return
-    yield f"We searched for {listed(dict.fromkeys(map(_in_words, searches)), _MOST_LISTED)}."
+    queries = dict.fromkeys(_in_words(results, one) for one in searches)
+    yield f"We searched for {listed(queries, _MOST_LISTED)}."
     signs = {"*": "* stands for any letters", "|": "| separates alternatives"}
     if used := [text for sign, text in signs.items() if any(sign in s.query for s in searches)]:
         yield f"In a query, {' and '.join(used)}."
@@ -143,7 +138,10 @@ def _comparisons(results: Results, arguments: _Arguments) -> Iterator[str]:
     asked = dict.fromkeys(tuple(tuple(one.get(n, ())) for n in ("a", "b", "within")) for one in own)
     comparisons = [compared(results, *one).comparison for one in asked]
     for one in comparisons:
-        a, b = (f"{_selection(side.conditions)} ({side.size})" for side in (one.a, one.b))
+        a, b = (
+            f"{selection_in_words(results, side.conditions)} ({side.size})"
+            for side in (one.a, one.b)
+        )
         within = f", within each value of {one.fields}" if one.within else ""
         yield f"We compared {a} with {b}{within}. {one.omissions}".strip()
     sides = [side.conditions for one in comparisons for side in (one.a, one.b)]

@@ -24,4 +24,11 @@ def profile_table(results: Results, searches: list[Search], by: str) -> Grid:
             "near_it": [listed(one.near) for one in rows],
         },
         f"Each word is followed by the number of lines in which it is tied to the query. {note}",
+        headings={
+            "in": "text" if by in ("", "all") else by,
+            "query": "searched for",
+            "described_as": "described as, or describes",
+            "indirectly": "described indirectly",
+            "near_it": "words near it",
+        },
     )

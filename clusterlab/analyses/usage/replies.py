@@ -62,6 +62,8 @@ class Hit(NamedTuple):
     match: str
     right: str
     place: int
+    short_name: str
+    """What the window calls its document."""
 
 
 @dataclass(frozen=True)

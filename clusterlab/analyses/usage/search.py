@@ -164,7 +164,7 @@ def hits(results: Results, search: Search, first: int = 0, most: int = PAGE) -> 
 def _lines(results: Results, search: Search, first: int, most: int) -> list[Hit]:
     """Up to `most` concordance lines of a search, from line `first`."""
     texts, spans = texts_of(results), _ordered(results, search)[0]
-    running, lines = texts.running, []
+    running, cite, lines = texts.running, citer(results), []
     starts, ends = (positions[first : first + most] for positions in spans)
     numbers = running.document_at(starts).tolist()
     for start, end, number in zip(starts.tolist(), ends.tolist(), numbers, strict=True):
@@ -172,7 +172,8 @@ def _lines(results: Results, search: Search, first: int, most: int) -> list[Hit]
         left = running.line(max(low, start - _CONTEXT), start)
         right = running.line(end, min(high, end + _CONTEXT))
         where = document["slice"], document["document"], document["year"]
-        lines.append(Hit(*where, left, running.line(start, end), right, start))
+        match = running.line(start, end)
+        lines.append(Hit(*where, left, match, right, start, cite.short_name(number)))
     return lines
 
 

@@ -7,7 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from clusterlab.analyses.themes.selection import Stretches, is_theme_field, named_themes, selected
+from clusterlab.analyses.themes.selection import (
+    Stretches,
+    is_theme_field,
+    named_themes,
+    selected,
+    selection_in_words,
+)
 from clusterlab.analyses.usage.comparison import Comparison, Conditions, Side
 from clusterlab.errors import ClusterLabError, counted, listed
 from clusterlab.project.results import Results
@@ -79,6 +85,7 @@ def compared(
             name,
             conditions,
             _spelt_out(texts, conditions),
+            _phrase(results, conditions),
             _number(own),
             int(own.sizes.sum()),
             _number(every) - _number(own),
@@ -107,6 +114,13 @@ def _spelt_out(texts: Texts, conditions: Conditions) -> str:
     meanings = ("; ".join(texts.expanded([one])) for one in conditions)
     pairs = zip(conditions, meanings, strict=True)
     return "; ".join(one if one == own else f"{one} [{own}]" for one, own in pairs)
+
+
+def _phrase(results: Results, conditions: Conditions) -> str:
+    """Conditions in words. If they name a saved selection, what they stand for follows in brackets."""
+    expanded = texts_of(results).expanded(conditions)
+    given, meant = (selection_in_words(results, own) for own in (conditions, expanded))
+    return given if given == meant else f"{given} [{meant}]"
 
 
 def _number(stretches: Stretches) -> int:
