@@ -1,8 +1,8 @@
 """The light and dark colour schemes."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from clusterlab.output.palette import DARK, LIGHT, Palette
 
@@ -35,6 +35,22 @@ def current() -> Palette:
 def tint(kind: str) -> str:
     """The background colour, as #RRGGBB, of an `info`, `warning`, `error`, `good` or `news` message."""
     return _TINTS[current()][kind]
+
+
+class OpenTabColour(QObject):
+    """Writes a bar's open tab in the colour of links, since its shading hardly shows in the dark.
+
+    A style sheet on the bar would stop the widgets around it from following a change of scheme.
+    """
+
+    def eventFilter(self, bar: QObject, event: QEvent) -> bool:
+        """Set the colours of the tabs just before they are painted."""
+        if event.type() == QEvent.Type.Paint and isinstance(bar, QTabBar):
+            for tab in range(bar.count()):
+                colour = bar.palette().link().color() if tab == bar.currentIndex() else QColor()
+                if bar.tabTextColor(tab) != colour:
+                    bar.setTabTextColor(tab, colour)
+        return False
 
 
 def apply(name: str) -> None:

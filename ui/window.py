@@ -88,8 +88,8 @@ class MainWindow(QMainWindow):
         self.navigation = Navigation(session, entries, [self.error, self.unfinished])
         self.go = self.navigation.go
         self.setCentralWidget(panel(row(self.navigation), 8))
-        for tabs in self.findChildren(QTabBar):  # in the dark scheme, shading alone does not show
-            tabs.setStyleSheet("QTabBar::tab:selected { color: palette(link) }")
+        for tabs in self.findChildren(QTabBar):
+            tabs.installEventFilter(appearance.OpenTabColour(tabs))
         self.status, self.progress = StatusLine(), QProgressBar(maximum=1000)
         self.progress.setAccessibleName("Progress of the run")
         self.progress.setFixedWidth(240)

@@ -57,7 +57,11 @@ def test_a_comparison_is_described_with_its_sides_and_its_own_tests(folder):
     sides = {"a": ("bloc=East",), "b": ("bloc=West",)}
     keywords = chart(keyword_chart.keywords, **sides, within=["decade"])
     text = methods(folder, keywords)["Comparisons"]
-    for phrase in ("bloc=East (4 documents", "bloc=West (2 documents", "each value of decade"):
+    for phrase in (
+        "bloc is East (4 documents",
+        "bloc is West (2 documents",
+        "each value of decade",
+    ):
         assert phrase in text
     assert "Welch" in text and "Mantel" in text and "Khodak" not in text
 

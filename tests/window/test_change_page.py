@@ -39,7 +39,7 @@ def test_one_click_compares_like_with_like_and_all_that_is_kept_has_denominators
     (saved,) = rows(tmp_path / "keywords.csv")
     assert (saved["total_documents_a"], saved["total_words_b"]) == ("50", "12000")
     (item,) = ProjectFolder(project.path).corrections().clippings
-    assert "gender=male (60 documents, 12,000 words)" in item.caption
+    assert "gender is male (60 documents, 12,000 words)" in item.caption
     assert "per million: female" in item.table and item.title == "Keywords of female, against male"
     assert item.recipe
 

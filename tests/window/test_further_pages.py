@@ -48,6 +48,7 @@ def test_associations_from_typed_groups_to_a_words_sentences(user, tmp_path):
     top.view.setCurrentIndex(top.model.index(0, 2))
     user.settle()
     line = page.lines.model.hit(0)
+    assert user.window.height() == 720
     assert line.match == user.session.word in made.his
     assert "“he|" in page.lines.note.text() or "|he|" in page.lines.note.text()
     page.settings_button.setChecked(True)

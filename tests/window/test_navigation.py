@@ -77,6 +77,18 @@ def test_the_tab_key_comes_to_every_control_of_every_page(user, project):
             assert unreached_by_tab(user) == [], (title, tab)
 
 
+def test_every_widget_follows_a_change_of_colour_scheme(user):
+    try:
+        user.window.set_colour_scheme("Dark")
+        user.bot.wait(1)
+        lightest = max(
+            w.palette().base().color().lightness() for w in user.window.findChildren(QWidget)
+        )
+    finally:
+        user.window.set_colour_scheme("Light")
+    assert lightest < 128
+
+
 def test_arrows_go_through_a_texts_links_and_tab_leaves_it(qtbot):
     text, after, followed = LinkedText("Words"), QLineEdit(), []
     text.setHtml(" ".join(text.link(word, word, "") for word in ("sea", "land", "air")))

@@ -130,6 +130,7 @@ class AssociationsPage(FurtherPage):
             },
         )
         self.lines.hide()
+        self.tabs.setMinimumHeight(180)  # or its tallest tab would push the window off the screen
         self.body.addWidget(split((self.tabs, 3), (self.lines, 2), vertical=True), 1)
         self.tabs.currentChanged.connect(lambda _: self.lines.hide())
 

@@ -21,6 +21,13 @@ def _stories(results: Results, slice: str) -> str:
     return stories if slice == "all" else f"{stories} ({slice})"
 
 
+def _ratio(value: float) -> str:
+    """A tick of the axis of odds ratios, in full: `1/1,000`, `0.5`, `10,000`."""
+    if value < 0.01:
+        return f"1/{1 / value:,.0f}"
+    return f"{value:g}" if value < 1 else f"{value:,.0f}"
+
+
 def forest(
     canvas: Canvas,
     results: Results,
@@ -60,7 +67,7 @@ def forest(
     axes.axvline(1, color=canvas.palette.faint, linewidth=0.8)
     low, high = axes.get_xlim()
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _ratio(value)))
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set_xlabel("Odds ratio: ←\N{NBSP}female,\N{NBSP}male\N{NBSP}→")
     axes.grid(axis="x")

@@ -10,7 +10,7 @@ from clusterlab.analyses.clusters.tables import warning_counts
 from clusterlab.embeddings.models import label
 from clusterlab.output.canvas import Canvas, short
 from clusterlab.output.grids import shown
-from clusterlab.output.palette import model_style
+from clusterlab.output.palette import DARK, model_style
 from clusterlab.project.results import Results
 from clusterlab.statistics.health import left_out_note, sound_rows
 
@@ -30,7 +30,9 @@ def cluster_sizes(canvas: Canvas, results: Results, slice: str | None = None) ->
         firsts = [row for row in own if not row["repeat"]] or own
         shares = np.mean([row["shares"] for row in firsts], axis=0)
         starts, colour = np.cumsum(shares) - shares, to_rgb(model_style(model, results.models)[0])
-        fades = np.linspace(0.4 if canvas.black_and_white else 0.15, 0.75, len(shares))[:, None]
+        # The numbers must stand out from the first bar, which is the least faded.
+        muted = canvas.black_and_white or canvas.palette == DARK
+        fades = np.linspace(0.4 if muted else 0.15, 0.75, len(shares))[:, None]
         colours = (1 - fades) * np.array(colour) + fades * paper
         axes.barh(index, shares, 0.72, starts, color=colours, edgecolor=canvas.palette.paper)
         flags = ";".join(warning_counts(row["warnings"] for row in firsts))
