@@ -44,7 +44,6 @@ _WEAT = (
 class AssociationsPage(FurtherPage):
     """The page of adjectives that lean to each of two groups. A click on a word shows its sentences."""
 
-    manual = "associations.md"
     title, shortcut, analysis = "Associations", "Ctrl+Shift+A", ASSOCIATIONS
     question = "Which adjectives go with one group, such as men, more than with another?"
     purpose = "Name the two groups, each by a list of words."

@@ -58,7 +58,6 @@ _RANKING_NOTES = {
 class AttributionPage(FurtherPage):
     """The page of a classifier's scores and of the words that it relied on."""
 
-    manual = "attribution.md"
     title, shortcut, analysis = "Attribution", "Ctrl+Shift+B", ATTRIBUTION
     reads_corpus = True
     question = "Can two groups of texts be told apart, and which words give them away?"

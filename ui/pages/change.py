@@ -41,7 +41,6 @@ class ChangePage(TextPage):
     """The page that contrasts two selections of documents. A click on a word shows its lines."""
 
     title = "Differences"
-    manual = "change.md"
     tagging_hint = "Comparing needs the corpus to be read and tagged, and no model."
 
     def __init__(self, session: Session, runner: Runner) -> None:

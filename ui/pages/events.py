@@ -41,7 +41,6 @@ _SENTENCE = ("character", "left", "keyword", "right")
 class EventsPage(FurtherPage):
     """The page of characters' events. An odds ratio opens its events, and an event its sentence."""
 
-    manual = "events.md"
     title, shortcut, analysis = "Event chains", "Ctrl+Shift+E", EVENTS
     reads_corpus = True
     question = "What do female and male characters do in your stories, and what is done to them?"

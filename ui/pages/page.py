@@ -48,8 +48,6 @@ class Page(QWidget):
 
     title: ClassVar[str]
     shortcut: ClassVar[str] = ""
-    manual: ClassVar[str] = ""
-    """Its page of the manual, if it has more than a section of the window's."""
     analysis: ClassVar[AnyAnalysis | None] = None
     """The analysis that it shows, if that can be run apart from the main job."""
     reads_corpus: ClassVar[bool] = False

@@ -44,7 +44,7 @@ _KEY = (
 class ThemesPage(TextPage):
     """The list of themes beside the picked one. Several picked themes are charted together."""
 
-    title, analysis, manual = "Themes", THEMES, "themes.md"
+    title, analysis = "Themes", THEMES
     tagging_hint = "Themes need the corpus to be read and tagged, and no model."
 
     def __init__(self, session: Session, runner: Runner) -> None:

@@ -60,7 +60,7 @@ def _plain_phrases(typed: str) -> list[str]:
 class WordPage(TextPage):
     """The page that searches for words and phrases, and shows their profile, frequency and lines."""
 
-    title, manual = "Word", "evidence.md"
+    title = "Word"
     tagging_hint = "Searching needs the corpus to be read and tagged, and no model."
 
     def __init__(self, session: Session, runner: Runner) -> None:
