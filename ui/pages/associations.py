@@ -130,7 +130,11 @@ class AssociationsPage(FurtherPage):
         )
         self.lines.hide()
         self.tabs.setMinimumHeight(180)  # or its tallest tab would push the window off the screen
-        self.body.addWidget(split((self.tabs, 3), (self.lines, 2), vertical=True), 1)
+        both = split((self.tabs, 3), (self.lines, 2), vertical=True)
+        self.lines.reader.toggled.connect(
+            lambda reading: both.setSizes([2000, 3000] if reading else [3000, 2000])
+        )
+        self.body.addWidget(both, 1)
         self.tabs.currentChanged.connect(lambda _: self.lines.hide())
 
     def refresh(self, outline: Outline) -> None:

@@ -1,5 +1,7 @@
 """Figures of event chains."""
 
+import math
+
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
@@ -22,7 +24,9 @@ def _stories(results: Results, slice: str) -> str:
 
 
 def _ratio(value: float) -> str:
-    """A tick of the axis of odds ratios, in full: `1/1,000`, `0.5`, `10,000`."""
+    """A tick of the axis of odds ratios, such as `1/1,000`, `0.5`, `10,000` or `10⁸`."""
+    if abs(power := math.log10(value)) > 4.5 and math.isclose(power, round(power)):
+        return "10" + str(round(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     if value < 0.01:
         return f"1/{1 / value:,.0f}"
     return f"{value:g}" if value < 1 else f"{value:,.0f}"
