@@ -22,6 +22,13 @@ def folder(parent: QWidget, title: str) -> str:
     return _remember_folder(QFileDialog.getExistingDirectory(parent, title, _last_folder()))
 
 
+def export_folder(parent: QWidget, title: str) -> str:
+    """Ask for a folder to write into, in which the next dialog then starts; empty if cancelled."""
+    if path := folder(parent, title):
+        QSettings().setValue("folder", path)
+    return path
+
+
 def existing_file(parent: QWidget, title: str) -> str:
     """Ask the user for a file to read, and return its path; empty if they cancel."""
     return _remember_folder(QFileDialog.getOpenFileName(parent, title, _last_folder())[0])

@@ -24,5 +24,5 @@ EXPORTS = {
 
 def export(parent: QWidget, session: Session, format: str, only: Sequence[str] = ()) -> None:
     """Ask for a folder, and export into it as `clusterlab export` does, perhaps `only` some tables."""
-    if folder := dialogs.folder(parent, f"Export {EXPORTS[format]} to"):
+    if folder := dialogs.export_folder(parent, f"Export {EXPORTS[format]} to"):
         session.write(call(saving.export, session.project, folder, format, only))

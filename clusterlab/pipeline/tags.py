@@ -55,7 +55,7 @@ def choose_tagger(
         choice,
         note
         if kept is settings
-        else f"{note} The project used it before; set the tagger to change that.",
+        else f"{note} The project keeps this tagger until you set another.",
     )
 
 

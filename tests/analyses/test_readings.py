@@ -60,7 +60,8 @@ def test_the_dunn_sentence_is_true_to_the_numbers(made, expected):
 
 def test_a_silhouette_that_ranks_the_models_otherwise_is_mentioned():
     made = [run | {"silhouette": 1 - run["dunn"]} for run in runs(a=[0.1, 0.3], b=[0.4, 0.2])]
-    more = dunn_reading(made).more
+    _, sentence, more = dunn_reading(made)
+    assert "Another measure puts a first." in sentence
     assert "puts a first, so the ranking depends" in more and "ahead of a in 1 of 2 slices" in more
 
 

@@ -150,6 +150,13 @@ def test_open_verdicts_give_their_direction_in_words():
     assert tally([few[0] | {"verdict": "fails"}, *few[1:]]) == "1 fails, 7 stay open"
 
 
+def test_a_model_in_second_place_speaks_against_the_claim_that_it_is_highest():
+    made = runs(np.random.default_rng(0), 4)
+    assert verdict_of(made)[1]["direction"] == "for"
+    beaten = [run | {"dunn": 2} if run["model"] == "fasttext-sg" else run for run in made]
+    assert verdict_of(beaten)[1]["direction"] == "against"
+
+
 def test_enrichment_is_fishers_test_among_the_listed_words():
     words, labels = [f"w{n}" for n in range(400)], np.arange(400) % 4
     even = [word for n, word in enumerate(words[:200]) if n // 4 % 2]

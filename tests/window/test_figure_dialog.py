@@ -26,6 +26,8 @@ def test_a_figure_is_previewed_saved_with_its_numbers_and_added_to_the_report(
     user.click(dialog.copy_button)
     assert "from 6 documents" in QApplication.clipboard().text()
 
+    dialog.size_boxes[0].setValue(2 * dialog.size_boxes[0].value())
+    assert dialog.size_boxes[1].value() == pytest.approx(2 * 12.2, abs=0.1)
     dialog.size_boxes[0].setValue(4)
     dialog.size_boxes[1].setValue(4)
     user.wait(lambda: "At 4 × 4 cm" in dialog.warning.label.text())

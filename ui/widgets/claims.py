@@ -62,6 +62,6 @@ class Claims(LinkedText):
         return (
             f"<tr><td bgcolor='{appearance.tint(_TINTS[one['verdict']])}' width='210'>"
             f"<b>{escape(verdict.capitalize())}</b><br>{direction}</td>"
-            f"<td><b>{escape(one['claim'])}</b> See {links}.<br>"
-            f"{escape(one['evidence'] + settle)}</td></tr>"
+            f"<td>Their claim: <b>“{escape(one['claim'])}”</b><br>"
+            f"Here: {escape(one['evidence'] + settle)} See {links}.</td></tr>"
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSettings, QSizeF, Qt, QTimer
+from PySide6.QtCore import QRectF, QSettings, QSignalBlocker, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -35,6 +35,8 @@ from .basics import Banner, Choice, button, column, named, row, scrolling, tick_
 
 _PLACE_NAMES = ("Where it fits best", "Above", "Below", "At the right", "No legend")
 _PREVIEW_PIXELS, _MOST_PIXELS_A_CM = 1_500, 56
+_LOWEST = 9.0
+"""The height in centimetres at which every chart still holds its text."""
 
 
 def last_options() -> FigureOptions:
@@ -100,6 +102,9 @@ class FigureDialog(QDialog):
             self._size_box(name, size)
             for name, size in zip(("Width", "Height"), options.centimetres, strict=True)
         ]
+        self._shape: float | None = options.centimetres[1] / options.centimetres[0]
+        self.size_boxes[0].valueChanged.connect(self._keep_shape)
+        self.size_boxes[1].valueChanged.connect(self._free_shape)
         self.black_and_white = tick_box("Black and white")
         self.black_and_white.setChecked(options.black_and_white)
         self.black_and_white.toggled.connect(self._changed)
@@ -154,6 +159,16 @@ class FigureDialog(QDialog):
         box.setValue(centimetres)
         box.valueChanged.connect(self._changed)
         return box
+
+    def _keep_shape(self, width: float) -> None:
+        """Let the height follow the width, until the user has set a height."""
+        if self._shape:
+            lowest = min(_LOWEST, self._given.centimetres[1])
+            with QSignalBlocker(self.size_boxes[1]):
+                self.size_boxes[1].setValue(max(lowest, width * self._shape))
+
+    def _free_shape(self) -> None:
+        self._shape = None
 
     def _field(self, name: str, text: str, hint: str) -> QLineEdit:
         field = named(QLineEdit(text, placeholderText=hint), name)

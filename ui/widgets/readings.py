@@ -8,10 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from clusterlab.analyses.clusters.analysis import queries
 from clusterlab.analyses.clusters.replies import BALANCE, DUNN, JACCARD, METRIC_TABLES, Reading
 from clusterlab.analyses.description import query
-from clusterlab.calls import call
 
-from .. import dialogs
-from ..helper import saving
+from ..exporting import export
 from ..session import Session
 from .basics import button, column, label, row, tip
 
@@ -19,19 +17,15 @@ from .basics import button, column, label, row, tip
 def export_buttons(parent: QWidget, session: Session) -> tuple[QPushButton, QPushButton]:
     """The buttons that export the tables of the three measures, and all tables, as CSV files."""
 
-    def export(title: str, only: tuple[str, ...]) -> None:
-        if folder := dialogs.folder(parent, title):
-            session.write(call(saving.export, session.project, folder, "csv", only))
-
     three = button(
         "Export 3 tables…",
-        lambda: export("Export the Dunn, balance and Jaccard tables to", METRIC_TABLES),
+        lambda: export(parent, session, "csv", METRIC_TABLES),
         "Save the Dunn, balance and Jaccard tables as CSV files, with a fourth file that has "
         "the chance level of each Jaccard.",
     )
     every = button(
         "Export all tables…",
-        lambda: export("Export all tables to", ()),
+        lambda: export(parent, session, "csv"),
         "Save every table as a CSV file, with a key to the columns.",
     )
     return three, every

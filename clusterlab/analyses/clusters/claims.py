@@ -20,7 +20,8 @@ AGREES_WITH_GLOVE = "word2vec CBOW agrees more with GloVe than with word2vec ski
 SOURCE = (
     "ClusterLab follows the method of Bihani and Rayz (2020), who compared five models on the "
     "Corpus of Historical American English. These are their claims, each tested on this corpus. "
-    "“Cannot tell” is no evidence either way. Skip-gram and CBOW are the two ways of training "
+    "“Cannot tell” is no evidence either way. Each slice counts as one case, so a corpus of few "
+    "slices settles nothing, and repeats do not help here. Skip-gram and CBOW are the two ways of training "
     "word2vec and fastText. Vectors are sound unless a warning shows that their training failed."
 )
 _DIRECTIONS = {

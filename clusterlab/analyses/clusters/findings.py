@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from clusterlab.analyses.clusters import claims
-from clusterlab.analyses.clusters.claims import FAILS, HOLDS, UNKNOWN
+from clusterlab.analyses.clusters.claims import AGAINST, FAILS, HOLDS, MIXED, UNKNOWN
 from clusterlab.analyses.clusters.columns import FindingRow
 from clusterlab.analyses.clusters.differences import Comparison, Series, compare, sound_values
 from clusterlab.analyses.clusters.verdicts import (
@@ -30,6 +30,8 @@ Pair = tuple[str, str]
 _FASTTEXT = ("fasttext-cbow", "fasttext-sg")
 _SKIP_GRAM = [("word2vec-sg", "word2vec-cbow"), ("fasttext-sg", "fasttext-cbow")]
 _LARGEST = "share in its largest cluster"
+_SUPERLATIVES = (claims.HIGHEST_DUNN, claims.AGREE_MOST)
+"""One rival that is ahead speaks against these, however many are behind."""
 
 
 def findings(
@@ -89,6 +91,8 @@ def findings(
             found = Verdict(UNKNOWN, lacking, "", f"Training {missing}.")
         else:
             found = judge()
+        if claim in _SUPERLATIVES and found.direction == MIXED:
+            found = found._replace(direction=AGAINST)
         left_out = sum(run["model"] in models and not is_sound(run["warnings"]) for run in runs)
         row = {"claim": claim, **found._asdict(), "warnings": caveats, "left_out": left_out}
         rows.append(cast(FindingRow, row))

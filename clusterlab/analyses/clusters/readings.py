@@ -42,7 +42,8 @@ _BALANCE = (
 _JACCARD = (
     "The Jaccard similarity is how far two sets of clusters overlap. Even unrelated ones overlap, "
     "so only what lies above chance is agreement. Chance is what clusters of the same sizes would "
-    "give if they were filled at random, and a permutation test says whether the excess is real."
+    "give if they were filled at random. The models are said to agree beyond chance only if they "
+    "pass a permutation test of all their pairs together."
 )
 _SEEDS = "A seed is the random start of a training, and another one gives other clusters."
 _NO_LEADER = "No model is ahead of every other in the slices where both have usable results"
@@ -80,8 +81,11 @@ def dunn_reading(runs: Sequence[Row]) -> Reading:
             f"{_index(one.rival_value)} for the next, {label(one.rival)}{_over(one.slices, runs)}; "
             f"{_noise(ahead, runs)}"
         )
-    sentences = f"{sentence}.", _dunn_level(values), _caveat(ahead, values, runs)
-    more = _DUNN, _wins(ahead), _second_opinion(ahead, runs), _seed_note(runs), left_out_note(runs)
+    first = _first_by_silhouette(runs) if ahead else ""
+    differs = first and first != ahead[0].model
+    doubt = f"Another measure puts {label(first)} first." if differs else ""
+    sentences = f"{sentence}.", doubt, _dunn_level(values), _caveat(ahead, values, runs)
+    more = _DUNN, _wins(ahead), _second_opinion(ahead, first), _seed_note(runs), left_out_note(runs)
     return Reading(DUNN, _text(*sentences), _text(*more))
 
 
@@ -223,15 +227,23 @@ def _wins(ahead: Sequence[Lead]) -> str:
     )
 
 
-def _second_opinion(ahead: Sequence[Lead], runs: Sequence[Row]) -> str:
-    """Whether the silhouette has the same model first as the Dunn index."""
-    other = leads(seed_values(runs, "silhouette"))
-    if not (ahead and other) or _tied(other, _index):
+def _first_by_silhouette(runs: Sequence[Row]) -> str:
+    """The model that has the highest silhouette; empty if there is no single one."""
+    ahead = leads(seed_values(runs, "silhouette"))
+    return ahead[0].model if ahead and not _tied(ahead, _index) else ""
+
+
+def _second_opinion(ahead: Sequence[Lead], first: str) -> str:
+    """Whether the model that is `first` by the silhouette leads by the Dunn index too."""
+    if not first:
         return ""
-    first = "The silhouette, a measure of separation in which every word counts,"
-    if other[0].model == ahead[0].model:
-        return f"{first} also puts {label(other[0].model)} first."
-    return f"{first} puts {label(other[0].model)} first, so the ranking depends on the measure."
+    measure = "The silhouette, a measure of separation in which every word counts,"
+    if first == ahead[0].model:
+        return f"{measure} also puts {label(first)} first."
+    return (
+        f"{measure} puts {label(first)} first, so the ranking depends on the measure: if you "
+        "name a best model, say that it is best by the Dunn index."
+    )
 
 
 def _seed_note(runs: Sequence[Row]) -> str:
@@ -240,7 +252,10 @@ def _seed_note(runs: Sequence[Row]) -> str:
             f"{_SEEDS} The ranking is over all seeds, with Welch's test of the lead; the table's "
             "means are those of the first seed."
         )
-    return f"{_SEEDS} To measure that noise, run again with several repeats."
+    return (
+        f"{_SEEDS} To learn whether the lead holds for these slices under other seeds, run again "
+        "with several repeats. To learn whether it holds for other texts, add slices."
+    )
 
 
 def _caveat(ahead: Sequence[Lead], values: Mapping[str, Seeds], runs: Sequence[Row]) -> str:

@@ -135,7 +135,7 @@ def _choose_parser(
         choice,
         note
         if kept is settings
-        else f"{note} The project used it before; set the parser to change that.",
+        else f"{note} The project keeps this parser until you set another.",
     )
 
 

@@ -17,12 +17,13 @@ from clusterlab.analyses.clusters.captions import documents_in
 from clusterlab.analyses.clusters.columns import MEASURES
 from clusterlab.analyses.clusters.stored import first_runs, rows_of
 from clusterlab.embeddings.models import label
+from clusterlab.errors import listed
 from clusterlab.output.canvas import COMPACT, Canvas, columns_of, short
 from clusterlab.output.grids import shown
 from clusterlab.output.palette import model_style
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
-from clusterlab.statistics.health import left_out_note, sound_rows
+from clusterlab.statistics.health import CHECKS, codes, joined, left_out_note, sound_rows
 from clusterlab.text.arrays import Array
 
 
@@ -64,10 +65,10 @@ def _add_legend(canvas: Canvas, results: Results, rows: Sequence[Row], *notes: s
         for model, (colour, marker) in styles.items()
     ]
     canvas.key(handles)
+    warned = codes(joined(*(row["warnings"] for row in rows)))
+    titles = listed(CHECKS[code].title.lower() for code in warned)
     canvas.footnote(
-        "A hollow marker is a result with a warning."
-        if any(row["warnings"] for row in rows)
-        else "",
+        f"A hollow marker has a warning: {titles}." if warned else "",
         f"Shaded: range over {results.settings.repeats} seeds."
         if results.settings.repeats > 1
         else "",
@@ -138,7 +139,8 @@ def by_slice(canvas: Canvas, results: Results, measure: str = "dunn") -> None:
         for line in lines:
             axes.plot(line, first[line], color=colour, zorder=3)
             axes.plot(line, shuffled[line], color=colour, ls=":", marker=".", alpha=0.55, zorder=1)
-            axes.fill_between(line, low[line], high[line], color=colour, alpha=0.18, lw=0)
+            if results.settings.repeats > 1:
+                axes.fill_between(line, low[line], high[line], color=colour, alpha=0.18, lw=0)
         if results.settings.repeats > 1:
             axes.vlines(range(len(names)), low, high, color=colour, alpha=0.35, linewidth=3)
     firsts = [row for row in runs if not row["repeat"]]
@@ -200,8 +202,9 @@ def by_k(canvas: Canvas, results: Results, slice: str, k: int | None = None) -> 
             own = [row for row in defined if row["model"] == model]
             ks, colour = [row["k"] for row in own], model_style(model, results.models)[0]
             axes.plot(ks, [row[measure] for row in own], color=colour)
-            low, high = ([row[f"{measure}_{end}"] for row in own] for end in ("low", "high"))
-            axes.fill_between(ks, low, high, color=colour, alpha=0.18, lw=0)
+            if results.settings.repeats > 1:
+                low, high = ([row[f"{measure}_{end}"] for row in own] for end in ("low", "high"))
+                axes.fill_between(ks, low, high, color=colour, alpha=0.18, lw=0)
         _draw_markers(canvas, axes, results, defined, [row["k"] for row in defined], measure)
         axes.axvline(k or results.settings.k, color=canvas.palette.faint, linewidth=0.8, ls="--")
         _value_axis(axes, measure, [row[measure] for row in defined])
