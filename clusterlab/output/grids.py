@@ -220,6 +220,8 @@ def shown(column: str, value: object, written: AsWritten | None = None) -> str:
     if isinstance(value, int):
         return str(value) if column in _PLAIN_NUMBERS else f"{value:,}"
     if isinstance(value, float):
+        if column.endswith(("_p", "_q")) and value < 0.001:
+            return "<0.001"
         if column == "times_as_frequent":
             return f"{value:,.2f}" if value < 10 else f"{value:,.0f}"
         if "per_million" in column and (value == 0 or value >= 1):

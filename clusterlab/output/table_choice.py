@@ -11,7 +11,6 @@ from clusterlab.rows import Row
 from clusterlab.text.as_written import AsWritten
 
 USUAL_ROWS, MOST_PRINTED, _USUAL_COLUMNS = 20, 100, 8
-_SMALLEST_P = 0.001
 _ALWAYS_PRINTED = ("warnings", "all_documents", "all_words", "per_million_low", "per_million_high")
 
 
@@ -74,12 +73,6 @@ def rows_named(grid: Grid, name: Row) -> list[int]:
     return [number for number, cells in enumerate(found) if cells == wanted]
 
 
-def _printed(column: str, value: object, written: AsWritten) -> str:
-    """A cell as on screen, except that a tiny p or q is given as journals give it."""
-    tiny = column.endswith(("_p", "_q")) and isinstance(value, float) and value < _SMALLEST_P
-    return f"<{_SMALLEST_P}" if tiny else shown(column, value, written)
-
-
 def printed_table(grid: Grid, choice: TableChoice, written: AsWritten) -> PrintedTable:
     """The chosen part of a grid, with its cells as they are shown on screen."""
     shown_part = Grid({name: grid.columns[name] for name in choice.offered if name in grid.columns})
@@ -103,7 +96,7 @@ def printed_table(grid: Grid, choice: TableChoice, written: AsWritten) -> Printe
     return PrintedTable(
         {
             grid.heading(name): [
-                _printed(name, grid.columns[name][number], written) for number in numbers
+                shown(name, grid.columns[name][number], written) for number in numbers
             ]
             for name in choice.columns
         },

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -167,7 +168,8 @@ class Texts:
                     f"“{v}”" if "," in v else v for v in sorted(set(values), key=natural_order)
                 ]
                 raise ClusterLabError(
-                    f"No document has {test.column}={unknown[0]}. There are: {listed(known)}."
+                    f"No document has {test.column}={unknown[0]}."
+                    f"{self._suggestion(unknown[0], [test.column])} There are: {listed(known)}."
                 )
             return np.array([passes] * 2)
         found: Array = np.any([self._named(one, slices) for one in self._listed(condition)], axis=0)
@@ -197,11 +199,21 @@ class Texts:
             )
         if not found.any():
             saved = f" The saved selections are: {listed(self.selections)}."
+            fields = dict.fromkeys(name for one in self.documents for name in one["fields"])
             raise ClusterLabError(
-                f"No document is in “{text}”. Give years such as 1946-1991, FIELD=VALUE, or a "
-                f"slice: {listed(dict.fromkeys(slices))}.{saved if self.selections else ''}"
+                f"No document is in “{text}”.{self._suggestion(text, fields)} Give years such as "
+                "1946-1991, FIELD=VALUE, or a slice: "
+                f"{listed(dict.fromkeys(slices))}.{saved if self.selections else ''}"
             )
         return found
+
+    def _suggestion(self, typed: str, fields: Iterable[str]) -> str:
+        """A question with the value of these fields that is most like what was typed, if any is."""
+        conditions = {
+            value.casefold(): f"{name}={value}" for name in fields for value in self.values(name)
+        }
+        nearest = get_close_matches(typed.casefold(), conditions, 1, 0.75)
+        return f" Did you mean {conditions[nearest[0]]}?" if nearest else ""
 
 
 @lru_cache(maxsize=1)

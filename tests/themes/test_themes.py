@@ -14,6 +14,7 @@ from sklearn.metrics import adjusted_rand_score
 from subjects import MADE
 
 import clusterlab
+from clusterlab.analyses.themes.trends import years_covered
 from clusterlab.statistics.shares import observations_per_document, share_intervals
 from clusterlab.statistics.trends import shapes
 
@@ -71,6 +72,18 @@ def test_a_planted_peak_is_announced_at_its_year(study):
     notes = project.table("theme_trends").groupby("theme")["note"].first()
     assert notes[theme_of[0]].startswith("It peaked at") and "in 1860," in notes[theme_of[0]]
     assert not notes.drop(theme_of[0]).any()
+
+
+@pytest.mark.parametrize(
+    ("years", "said"),
+    [
+        ([1959, 1950, 1955], "1950–1959"),
+        ([1950, 1959, 1980, 1989, 2020], "1950–1959, 1980–1989 and 2020"),
+        ([1700, 1750, 1800, 1850], "the texts from 1700 to 1850"),
+    ],
+)
+def test_a_span_of_years_does_not_claim_decades_that_the_corpus_lacks(years, said):
+    assert years_covered(np.array(years), np.array(years)) == said
 
 
 def test_passages_are_quoted_whole_and_a_theme_is_found_by_a_word_of_its_label(study):

@@ -189,6 +189,14 @@ def test_lists_take_commas_and_a_value_keeps_its_own(original, condition, expect
     assert hits(clusterlab.open_project(original), condition) == expected
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("usa", "country=USA"), ("country=Russ", "country=RUS")]
+)
+def test_a_selection_that_nearly_names_a_value_is_told_which(original, typed, meant):
+    with pytest.raises(clusterlab.ClusterLabError, match=f"Did you mean {meant}"):
+        clusterlab.open_project(original).search("peace", [typed])
+
+
 def test_a_filter_takes_commas_and_reports_a_value_that_nothing_has(table):
     corpus = clusterlab.load_corpus(table, filters="author=Eliot, George,Dickens,Austen")
     assert set(corpus.documents["country"]) == {"USA", "POL"}

@@ -10,7 +10,7 @@ from driving import LEFT
 from made import ROOT, Themes, cli, conllu, jobs_in_process, rows, stored
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMenu
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMenu, QToolButton
 
 from clusterlab.analyses.themes import charts, maps
 from clusterlab.output.canvas import Canvas
@@ -219,6 +219,9 @@ def test_reading_and_charting_a_theme(user, planted, project, tmp_path):
     user.type(page.within.field, "1980s")
     user.settle()
     assert page.themes.model.grid.columns["share"] == [0.25] * 4
+    user.click(page.within.field.findChild(QToolButton))  # its ✕, with no Enter after it
+    user.settle()
+    assert page.themes.model.grid.columns["share"] != [0.25] * 4
     assert user.figures_in_all_tabs(page) == {"Passages by theme"}
 
     compare = user.page("Side by side")

@@ -90,7 +90,7 @@ class CorpusPage(Page):
         self.form = SettingsForm(session, [n for n in READING if n != "slices"], False, rare=rare)
         self.pattern_note = label(faint=True)
         self.pattern_note.hide()
-        self.form.fields["name_fields"].setPlaceholderText("{country}_{year}")
+        self.form.fields["name_fields"].setPlaceholderText("such as {country}_{year}")
         self.form.fields["name_fields"].textChanged.connect(self._try_pattern)
         everything = button("All", self._choose_all_slices, "Analyse every slice.")
         meaning = label(

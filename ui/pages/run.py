@@ -264,7 +264,7 @@ class RunPage(Page):
                 self._stage, self._stage_started = event.message, time.monotonic()
             spent, share = time.monotonic() - self._stage_started, event.fraction
             left = (
-                f", {duration(spent * (1 - share) / share)} left"
+                f", {duration(spent * (1 - share) / share)} left in this step"
                 if spent > 15 and share > 0.03
                 else ""
             )

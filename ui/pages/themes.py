@@ -286,7 +286,10 @@ class ThemesPage(TextPage):
         elif changes:
             about = f"In the whole corpus, its estimated share {changes[0]}."
         elif movements:
-            about = "In the whole corpus, it has no rise, fall or peak that passes the test."
+            about = (
+                "It has no rise, fall or peak beyond what chance gives among so many themes. "
+                "A difference in its chart is therefore only a hint."
+            )
         else:
             about = why_still
         self.about.setText(about)

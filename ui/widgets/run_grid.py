@@ -79,7 +79,7 @@ class RunGrid(QTableWidget):
 
     def _explain(self) -> None:
         """Write the legend: how to read the grid, and each warning in it with its remedy."""
-        lines = [_ABOUT]
+        lines = [_ABOUT] if self._models else []
         for number, code in enumerate(self._warnings, 1):
             check = CHECKS[code]
             advice = escape(f"{check.meaning} {check.remedy}")

@@ -40,6 +40,8 @@ class SelectionField(QWidget):
         self.field, self.menu = text_field(name, hint), QMenu(self)
         self.field.setToolTip(tip(_HELP))
         self.field.editingFinished.connect(self._emit_if_changed)
+        # An empty field reads as all documents, so it must mean them without waiting for Enter.
+        self.field.textEdited.connect(lambda text: text or self._emit_if_changed())
         self.menu.setToolTipsVisible(True)
         self.menu.aboutToShow.connect(self._fill_menu)
         self._emitted = self.conditions

@@ -35,8 +35,8 @@ _WORDS, _PASSAGES, _DOCUMENTS = 12, 40, 100
 def overview(results: Results, within: Sequence[str] = (), tested: bool = True) -> Overview:
     """The themes of the whole corpus, with their first words and their rises, falls and peaks.
 
-    Only the shares and the counts are those of the selection `within`. The test for rises and falls is
-    slow, and is left out unless `tested`.
+    Only the shares, the counts and the order are those of the selection `within`. The test for rises
+    and falls is slow, and is left out unless `tested`.
     """
     notes = outcome.notes() if (outcome := results.find(Themes)) else []
     if not has_themes(results):
@@ -53,6 +53,8 @@ def overview(results: Results, within: Sequence[str] = (), tested: bool = True) 
         )
         for row in tables.theme_rows(results, WHOLE, selected_passages(results, within))
     ]
+    if within:
+        themes.sort(key=lambda one: (one[0]["theme"] == NO_THEME, -one[0]["share"]))
     grid = grid_of([row for row, _ in themes], "theme label share status verdict")
     listed = grid.described(THEME_LIST).renamed({"verdict": "stability"})
     return Overview(themes, notes, *(movements(results) if tested else ([], "")), listed)

@@ -15,6 +15,7 @@ from clusterlab.text.arrays import Array
 LEVEL = 0.02
 """The chance of announcing anything at all in a corpus whose dates mean nothing."""
 _FEWEST_DOCUMENTS, _MOST_PERIODS, _PEAK_RATIO = 8, 120, 2
+_LONG_GAP, _MOST_SPANS = 15, 3
 _STILL = "No theme rose, fell or peaked by more than chance would give among so many themes."
 
 
@@ -60,6 +61,20 @@ def _periods(firsts: Array, lasts: Array) -> Array:
     return found
 
 
+def years_covered(firsts: Array, lasts: Array) -> str:
+    """The years of some documents, without any long gaps: “1950–1959 and 1980–1989”."""
+    order = np.argsort(firsts)
+    firsts, lasts = firsts[order], np.maximum.accumulate(lasts[order])
+    gaps = np.flatnonzero(firsts[1:] - lasts[:-1] > _LONG_GAP)
+    if len(gaps) >= _MOST_SPANS:
+        return f"the texts from {firsts[0]} to {lasts[-1]}"
+    *earlier, latest = (
+        f"{first}–{last}" if last > first else str(first)
+        for first, last in zip(firsts[[0, *gaps + 1]], lasts[[*gaps, -1]], strict=True)
+    )
+    return f"{', '.join(earlier)} and {latest}" if earlier else latest
+
+
 class _Curves:
     """The words of each theme in each period, to be put into words."""
 
@@ -71,8 +86,7 @@ class _Curves:
 
     def _years(self, start: int, end: int) -> str:
         inside = (start <= self._periods) & (self._periods < end)
-        first, last = self._firsts[inside].min(), self._lasts[inside].max()
-        return f"{first}–{last}" if last > first else str(first)
+        return years_covered(self._firsts[inside], self._lasts[inside])
 
     def _level(self, theme: int, start: int, end: int) -> str:
         return f"{self._share(theme, start, end):.1%} in {self._years(start, end)}"
@@ -95,7 +109,7 @@ class _Curves:
                 run = f" It had {self._level(theme, start, end)}," if end > start + 1 else ""
                 change = (
                     f"peaked at {self._level(theme, top, top + 1)}{'.' if run else ','}{run} "
-                    f"against {self._level(theme, 0, start)} and {self._level(theme, end, number)}"
+                    f"against {self._level(theme, 0, start)}, and {self._level(theme, end, number)}"
                 )
                 return Movement(theme, label, "peaked", change, height - min(flanks), shape.peak_p)
         if shape.step_p > LEVEL:

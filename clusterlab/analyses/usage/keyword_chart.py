@@ -77,6 +77,7 @@ def keywords(
     axes.set_ylim(max(len(rows), room // 2) - 0.4, -0.6)
     _label_axes(canvas, axes, rows, comparison)
     canvas.key(key)
+    canvas.screen_note = "Half an occurrence is added to each side, so no ratio is infinite."
     return canvas.describe(
         f"{_caption(comparison, kind, lists, numbers)} {text.warning}".strip(), rows
     )
