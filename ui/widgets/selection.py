@@ -41,7 +41,7 @@ class SelectionField(QWidget):
         self.field.setToolTip(tip(_HELP))
         self.field.editingFinished.connect(self._emit_if_changed)
         # An empty field reads as all documents, so it must mean them without waiting for Enter.
-        self.field.textEdited.connect(lambda text: text or self._emit_if_changed())
+        self.field.textEdited.connect(lambda text: None if text else self._emit_if_changed())
         self.menu.setToolTipsVisible(True)
         self.menu.aboutToShow.connect(self._fill_menu)
         self._emitted = self.conditions
