@@ -36,8 +36,9 @@ def explanation_note(results: Results) -> str:
     if not found["explained_share"]:
         return "No window's attributions converged, so only counts of words are ranked."
     return (
-        f"{found['explained_share']:.0%} of the text was explained. The convergence delta of a "
-        f"window has a median of {found['median_delta']:.2g} and is at most "
+        f"{found['explained_share']:.0%} of the text was explained. The words' scores in a "
+        "window of text should add up to the change in the model's output. Their error, the "
+        f"convergence delta, has a median of {found['median_delta']:.2g} and is at most "
         f"{found['largest_delta']:.2g} in log odds; in all it is {found['relative_delta']:.1%} of "
         "the change in output."
     )

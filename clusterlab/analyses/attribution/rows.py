@@ -167,8 +167,8 @@ def _scores(
     summary |= {"grouped_by": grouping[0], "groups": len(np.unique(groups[known]))}
     summary |= _convergence(held_out)
     figures = (
-        f"accuracy {summary['accuracy']:.2f}, against {summary['baseline_accuracy']:.2f} for the "
-        f"majority class and {summary['tfidf_accuracy']:.2f} for tf-idf; p ≈ {p:.2g}"
+        f"accuracy {summary['accuracy']:.2f}, against {summary['baseline_accuracy']:.2f} for always "
+        f"guessing the larger group and {summary['tfidf_accuracy']:.2f} for word counts alone; p ≈ {p:.2g}"
     )
     sentences = [
         f"The model tells the two apart better than chance ({figures})."

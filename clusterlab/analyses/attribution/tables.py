@@ -116,7 +116,7 @@ class SummaryRow(TypedDict, total=False):
     baseline_accuracy: Baseline
     tfidf_accuracy: TfidfAccuracy
     tfidf_balanced_accuracy: Annotated[
-        float, "the same by word counts", "The balanced accuracy of the tf-idf classifier."
+        float, "the same by word counts", "The balanced accuracy of the word counts alone."
     ]
     tfidf_f1: TfidfF1
     p: Annotated[
@@ -156,7 +156,7 @@ class PredictionRow(TypedDict, total=False):
         float, "probability of first label", "The model's probability for the first label."
     ]
     tfidf_predicted: Annotated[
-        str, "predicted by word counts", "The label that the tf-idf classifier gives it."
+        str, "predicted by word counts", "The label that word counts alone give it."
     ]
     windows: Annotated[
         int, "stretches of text", "The number of windows that the document was cut into."
