@@ -10,7 +10,7 @@ from ui.widgets.word_map import Viewpoint, WordMap
 def test_a_word_has_its_dot_at_rest_and_in_motion_however_dense_the_map(qtbot, size):
     words, owner = [f"w{n}" for n in range(size)], QObject()
     layout = dict.fromkeys(words, (-0.5, -0.5)) | {words[-1]: (0.5, 0.5)}
-    card = Card(1, "Red", "#FF0000", "", words)
+    card = Card(1, "Red", "#FF0000", "", words, "")
     shown = WordMap(Viewpoint(owner), "Map")
     qtbot.addWidget(shown)
     shown.resize(300, 300)
