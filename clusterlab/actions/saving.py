@@ -66,6 +66,8 @@ def export(project: str, folder: str, format: str, only: Sequence[str] = ()) -> 
     written = f"Saved {files[0]}." if len(files) == 1 else f"Saved {len(files)} files in {folder}."
     if only:
         written = f"Saved {listed(file.name for file in files)} in {folder}."
+    if {"jaccard_matrix", "jaccard_summary"} <= set(only):
+        written += " The matrix is the Jaccard table, and the summary has its chance levels."
     return " ".join([written, *caveats(results), kept]).strip()
 
 

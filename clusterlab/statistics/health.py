@@ -1,5 +1,6 @@
 """Checks that say when a result does not mean what it seems to."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -81,7 +82,7 @@ CHECKS = {
         "Clusters follow frequency",
         "clusters explain over half of the variance in log frequency",
         "Words are grouped more by how common they are than by how they are used.",
-        "Train for more epochs, or raise the count that a word needs to be clustered.",
+        "Train for more epochs (passes over the text), or raise the count that a word needs to be clustered.",
         _over("frequency_share", 0.5),
     ),
     "word_class": Check(
@@ -118,7 +119,9 @@ def in_words(warnings: str) -> str:
     """A `warnings` cell for readers: each code's title, followed by any remark that it has."""
     parts = (code.partition(" ") for code in codes(warnings))
     return ", ".join(
-        (CHECKS[code].title.lower() if code in CHECKS else code) + space + remark
+        (CHECKS[code].title.lower() if code in CHECKS else code)
+        + space
+        + re.sub(r"^(\d+)/(\d+)$", r"in \1 of \2", remark)
         for code, space, remark in parts
     )
 

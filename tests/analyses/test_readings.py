@@ -65,6 +65,11 @@ def test_a_silhouette_that_ranks_the_models_otherwise_is_mentioned():
     assert "puts a first, so the ranking depends" in more and "ahead of a in 1 of 2 slices" in more
 
 
+def test_a_leader_that_is_last_by_the_silhouette_is_said_to_be():
+    made = [run | {"silhouette": 1 - run["dunn"]} for run in runs(a=[0.1], b=[0.4], c=[0.2])]
+    assert "Another measure puts a first and b last." in dunn_reading(made).sentence
+
+
 def test_a_lead_is_beyond_the_noise_when_welchs_test_says_so():
     random, seen = np.random.default_rng(0), set()
     for _ in range(40):

@@ -177,9 +177,12 @@ class CorpusPage(Page):
         self.problems.show_grid(
             preview.problems if preview else Grid(), "Nothing was skipped or repaired."
         )
-        self.tabs.setTabText(
-            1, f"Skipped or repaired ({len(preview.problems) if preview else 0:,})"
+        number = len(preview.problems) if preview else 0
+        unticked = (
+            sum(count for _, count, _, chosen in preview.sizes if not chosen) if preview else 0
         )
+        why = ", all in slices that are not ticked" if 0 < unticked == number else ""
+        self.tabs.setTabText(1, f"Skipped or repaired ({number:,}{why})")
         with QSignalBlocker(self.slices):
             scrolled, current = self.slices.verticalScrollBar().value(), self.slices.currentRow()
             self.slices.clear()

@@ -83,7 +83,9 @@ def dunn_reading(runs: Sequence[Row]) -> Reading:
         )
     first = _first_by_silhouette(runs) if ahead else ""
     differs = first and first != ahead[0].model
-    doubt = f"Another measure puts {label(first)} first." if differs else ""
+    is_last = differs and len(values) > 2 and _first_by_silhouette(runs, -1) == ahead[0].model
+    reverse = f" and {label(ahead[0].model)} last" if is_last else ""
+    doubt = f"Another measure puts {label(first)} first{reverse}." if differs else ""
     sentences = f"{sentence}.", doubt, _dunn_level(values), _caveat(ahead, values, runs)
     more = _DUNN, _wins(ahead), _second_opinion(ahead, first), _seed_note(runs), left_out_note(runs)
     return Reading(DUNN, _text(*sentences), _text(*more))
@@ -114,9 +116,7 @@ def balance_reading(runs: Sequence[Row]) -> Reading:
     else:
         one = ahead[0]
         sentence = f"{label(one.model)} has the most even clusters: {holds(one.value, one.slices)}"
-        noise = (
-            f"Next is {label(one.rival)}, with {_percent(one.rival_value)}; {_noise(ahead, runs)}."
-        )
+        noise = f"The next most even is {label(one.rival)}, with {_percent(one.rival_value)}; {_noise(ahead, runs)}."
     lumped = [label(model) for model, own in values.items() if k > 2 and mean_of(own) > 0.5]
     warning = f"One cluster has over half of them under {_and(lumped)}." if lumped else ""
     return Reading(BALANCE, _text(sentence, warning), _text(_BALANCE, noise, left_out_note(runs)))
@@ -227,9 +227,9 @@ def _wins(ahead: Sequence[Lead]) -> str:
     )
 
 
-def _first_by_silhouette(runs: Sequence[Row]) -> str:
-    """The model that has the highest silhouette; empty if there is no single one."""
-    ahead = leads(seed_values(runs, "silhouette"))
+def _first_by_silhouette(runs: Sequence[Row], sign: int = 1) -> str:
+    """The model with the highest silhouette, or with `sign` -1 the lowest; empty if none is."""
+    ahead = leads(seed_values(runs, "silhouette"), sign)
     return ahead[0].model if ahead and not _tied(ahead, _index) else ""
 
 
@@ -254,7 +254,7 @@ def _seed_note(runs: Sequence[Row]) -> str:
         )
     return (
         f"{_SEEDS} To learn whether the lead holds for these slices under other seeds, run again "
-        "with several repeats. To learn whether it holds for other texts, add slices."
+        "with three repeats or more, as the plan Thorough does. To learn whether it holds for other texts, add slices."
     )
 
 
