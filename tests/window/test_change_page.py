@@ -3,6 +3,7 @@
 import pytest
 from made import jobs_in_process, rows
 from made_trials import made_trials
+from PySide6.QtWidgets import QLineEdit
 
 import clusterlab
 from clusterlab.project.folder import ProjectFolder
@@ -23,6 +24,10 @@ def test_one_click_compares_like_with_like_and_all_that_is_kept_has_denominators
     user.settle()
     assert {"gown", "husband"} <= set(page.words.model.grid.columns["word"])
     assert "differ in offence" in page.message.label.text()
+
+    page.words.findChild(QLineEdit).setText("zebra")
+    user.wait(lambda: "not listed may still differ" in page.words.note.text())
+    page.words.findChild(QLineEdit).clear()
 
     user.click(page.message.button)
     user.settle()

@@ -28,6 +28,10 @@ _KINDS: list[tuple[str, Kind]] = [
     ("Adjectives", "adjectives"),
     ("All but names and adjectives", "other"),
 ]
+_NOT_LISTED = (
+    "A word that is not listed may still differ: the evidence for it is only too thin among so "
+    "many words. The Word page counts it on each side."
+)
 
 
 def default_selections(outline: Outline) -> tuple[Conditions, Conditions] | None:
@@ -63,6 +67,7 @@ class ChangePage(TextPage):
             "Save all words…", self._save_contrast, "Every word and column of this comparison."
         )
         self.words = Table(session, "contrast", self.view, self.kind, self.save_all)
+        self.words.if_not_found = _NOT_LISTED
         self.words.view.selectionModel().currentChanged.connect(self._cell_picked)
         self.figure = FigureView(session, "Keywords")
         self.figure.chosen.connect(lambda bar: self._show_keyword(*bar))
@@ -164,9 +169,14 @@ class ChangePage(TextPage):
                 "a": f"Keywords of {a}, against {b}",
                 "b": f"Keywords of {b}, against {a}",
             }[self.view.value]
+            empty = "No such word is commoner on this side by more than chance."
+            if self.view.value == "usage":
+                empty = (
+                    "No such word is used differently by more than chance. For the words that one "
+                    f"side uses more often, change “Used differently” to “Commoner in {a}”."
+                )
             self.words.ask(
-                query(usage.highlights.word_list, *sides, self.view.value, self.kind.value),
-                "No such word differs by more than chance.",
+                query(usage.highlights.word_list, *sides, self.view.value, self.kind.value), empty
             )
             drawn = chart(usage.keyword_chart.keywords, *sides, self.kind.value)
             if drawn != self.figure.chart:

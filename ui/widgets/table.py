@@ -261,6 +261,8 @@ class Table(QWidget):
         super().__init__()
         self._session, self._name, self._empty = session, name, ""
         self.caption = ""
+        self.if_not_found = ""
+        """What it means that a search leaves no row."""
         """What the report calls its rows."""
         self.model, self.view = GridModel(self), CopyingView(self._copy, name)
         view = self.view
@@ -384,7 +386,8 @@ class Table(QWidget):
     def _show_count(self) -> None:
         grid, visible = self.model.grid, len(self.model.rows)
         count = (f"{visible:,} of " if visible < len(grid) else "") + counted(len(grid), "row")
-        self.note.setText(f"{count}. {grid.note}" if len(grid) else self._empty)
+        note = grid.note if visible else self.if_not_found or grid.note
+        self.note.setText(f"{count}. {note}" if len(grid) else self._empty)
         self.save_button.setEnabled(bool(visible))
 
     def _copy(self) -> None:

@@ -151,14 +151,14 @@ def paragraph(results: Results, theme: int) -> str:
         if lesson.checks:
             due = counted(row["to_judge"], "more passage")
             state = f"Its check is unfinished or out of date: {due} must be judged."
-        return f"{text}It has an estimated {row['share']:.1%} of the text. {state}"
+        return f"{text}It has an estimated {row['share']:.1%} of the whole corpus. {state}"
 
     def figure(name: str, form: str) -> str:
         value, low, high = (dict(row)[name + end] for end in ("", "_low", "_high"))
         return "undefined" if value is None else f"{value:{form}} ({low:{form}} to {high:{form}})"
 
     return (
-        f"{text}It has {row['share']:.1%} of the text. We judged a stratified random sample of "
+        f"{text}It has {row['share']:.1%} of the whole corpus. We judged a stratified random sample of "
         f"{row['judged']} passages from inside and outside it, without seeing which was which. With "
         f"95% intervals, its precision is {figure('precision', '.2f')}, its recall "
         f"{figure('recall', '.2f')}, and its share, corrected for these errors, "

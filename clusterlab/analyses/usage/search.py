@@ -119,7 +119,7 @@ def note_on(results: Results, search: Search) -> str:
         if count and count != sum(one.hits for one in every):
             sentences.append(
                 f"The tables count “{results.written(word)}” {counted(count, 'time')}, since they "
-                "divide the text into words and names as the models do."
+                "count it only where it is a word of its own, and not part of a longer word or name."
             )
     return " ".join(sentences)
 
