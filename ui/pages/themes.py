@@ -100,8 +100,8 @@ class ThemesPage(TextPage):
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.detail.taught.connect(self._offer_teaching)
         self._body = split(
-            (column(self.themes, label(_KEY, faint=True), under, grow=self.themes), 5),
-            (column(self.heading, self.about, self.note, self.detail, grow=self.detail), 6),
+            (column(self.themes, label(_KEY, faint=True), under, grow=self.themes), 1),
+            (column(self.heading, self.about, self.note, self.detail, grow=self.detail), 1),
         )
         number = "   Number of themes", self.number, self.find_button
         teaching = self.new_button, self.seeds_button
