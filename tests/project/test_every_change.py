@@ -167,7 +167,10 @@ def reused_keys(monkeypatch):
 
 @pytest.mark.parametrize(
     "analysis",
-    [pytest.param(CLUSTERS, marks=pytest.mark.slow), *BY_COMMAND.values()],
+    [
+        pytest.param(one, marks=() if one.name == "events" else pytest.mark.slow)
+        for one in (CLUSTERS, *BY_COMMAND.values())
+    ],
     ids=lambda analysis: analysis.name,
 )
 def test_a_change_is_marked_and_a_rerun_gives_a_fresh_projects_tables(

@@ -189,6 +189,7 @@ def test_intervals_hold_the_share_of_documents_that_differ_in_length_and_in_subj
     assert 0.9 <= held / 400 < 1
 
 
+@pytest.mark.slow
 def test_years_at_random_seldom_have_a_shape_and_a_step_is_found_where_it_is():
     random, periods = np.random.default_rng(0), np.arange(60) % 6
     alarms = 0
