@@ -102,7 +102,7 @@ class FigureDialog(QDialog):
             self._size_box(name, size)
             for name, size in zip(("Width", "Height"), options.centimetres, strict=True)
         ]
-        self._shape: float | None = options.centimetres[1] / options.centimetres[0]
+        self._shape: float | None = self.size_boxes[1].value() / self.size_boxes[0].value()
         self.size_boxes[0].valueChanged.connect(self._keep_shape)
         self.size_boxes[1].valueChanged.connect(self._free_shape)
         self.black_and_white = tick_box("Black and white")
