@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication, QTabBar
+from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from clusterlab.output.palette import DARK, LIGHT, Palette
 
@@ -53,7 +53,7 @@ class OpenTabColour(QObject):
         return False
 
 
-def apply(name: str) -> None:
+def apply(name: str, window: QWidget) -> None:
     """Colour the whole application by the scheme "System", "Light" or "Dark"."""
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = name == "Dark" or (name == "System" and system_is_dark)
@@ -79,6 +79,7 @@ def apply(name: str) -> None:
     if QApplication.style().objectName() != "fusion":
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
-    for widget in QApplication.allWidgets():
+    # Not `allWidgets`: the garbage collector may destroy a closed window while that list is made.
+    for widget in window.findChildren(QWidget):
         if sheet := widget.styleSheet():  # such a widget keeps its old colours until told again
             widget.setStyleSheet(sheet)

@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        appearance.apply(str(QSettings().value("theme", "System")))
+        appearance.apply(str(QSettings().value("theme", "System")), self)
         self.session = session = Session(self)
         self.runner = Runner(session)
         entries = {
@@ -177,7 +177,7 @@ class MainWindow(QMainWindow):
     def set_colour_scheme(self, name: str) -> None:
         """Switch to the colour scheme "System", "Light" or "Dark", and remember it."""
         QSettings().setValue("theme", name)
-        appearance.apply(name)
+        appearance.apply(name, self)
 
     def _run(self) -> None:
         if isinstance(self.navigation.page, FurtherPage):
