@@ -73,6 +73,12 @@ def listed(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(texts[:most]) + rest
 
 
+def with_and(names: Iterable[str]) -> str:
+    """Join all of some names for a sentence: "a, b and c"."""
+    *earlier, last = names
+    return f"{', '.join(earlier)} and {last}" if earlier else last
+
+
 def counted(number: int, noun: str) -> str:
     """A number with its noun, for a message: "1 word", "1,200 words"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

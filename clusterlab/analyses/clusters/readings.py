@@ -14,7 +14,7 @@ from clusterlab.analyses.clusters.replies import BALANCE, DUNN, JACCARD, Reading
 from clusterlab.analyses.clusters.stored import rows_of
 from clusterlab.clustering.chance import Overlap, Sizes, beyond_chance
 from clusterlab.embeddings.models import label
-from clusterlab.errors import counted, listed
+from clusterlab.errors import counted, listed, with_and
 from clusterlab.output.grids import shown
 from clusterlab.project.results import Results
 from clusterlab.rows import Row
@@ -118,7 +118,7 @@ def balance_reading(runs: Sequence[Row]) -> Reading:
         sentence = f"{label(one.model)} has the most even clusters: {holds(one.value, one.slices)}"
         noise = f"The next most even is {label(one.rival)}, with {_percent(one.rival_value)}; {_noise(ahead, runs)}."
     lumped = [label(model) for model, own in values.items() if k > 2 and mean_of(own) > 0.5]
-    warning = f"One cluster has over half of them under {_and(lumped)}." if lumped else ""
+    warning = f"One cluster has over half of them under {with_and(lumped)}." if lumped else ""
     return Reading(BALANCE, _text(sentence, warning), _text(_BALANCE, noise, left_out_note(runs)))
 
 
@@ -203,7 +203,9 @@ def _dunn_level(values: Mapping[str, Seeds]) -> str:
     """Whether the values are good at all. Above 1, every gap is wider than every cluster."""
     apart = [label(model) for model, own in values.items() if mean_of(own) > 1]
     if apart:
-        return f"Clusters are clearly apart when the index is above 1, as it is for {_and(apart)}."
+        return (
+            f"Clusters are clearly apart when the index is above 1, as it is for {with_and(apart)}."
+        )
     subject = "No model's clusters are" if len(values) > 1 else "Its clusters are not"
     at_times = any(max(seeds) > 1 for own in values.values() for seeds in own.values())
     return f"{subject} clearly apart{' on average' * at_times}: that takes more than 1, which is rare for words."
@@ -211,7 +213,7 @@ def _dunn_level(values: Mapping[str, Seeds]) -> str:
 
 def _noise(ahead: Sequence[Lead], runs: Sequence[Row]) -> str:
     if close := [label(one.rival) for one in ahead if one.beyond_noise is False]:
-        return f"its lead over {_and(close)} is within the noise between seeds"
+        return f"its lead over {with_and(close)} is within the noise between seeds"
     if all(one.beyond_noise for one in ahead):
         return "that lead is larger than the noise between seeds"
     if any(run["repeat"] for run in runs):
@@ -265,7 +267,7 @@ def _caveat(ahead: Sequence[Lead], values: Mapping[str, Seeds], runs: Sequence[R
     titles = listed(CHECKS[code].title.lower() for code in found)
     absent = dict.fromkeys(label(run["model"]) for run in runs if run["model"] not in values)
     return _text(
-        f"Mind the warnings of {_and(list(map(label, named)))}: {titles}." if found else "",
+        f"Mind the warnings of {with_and(list(map(label, named)))}: {titles}." if found else "",
         f"Left out, with no usable value: {listed(absent)}." if absent else "",
     )
 
@@ -273,7 +275,7 @@ def _caveat(ahead: Sequence[Lead], values: Mapping[str, Seeds], runs: Sequence[R
 def _tied(ahead: Sequence[Lead], written: Callable[[float], str]) -> str:
     """The models that share the first place, as far as their figures are written; else empty."""
     level = [one.rival for one in ahead if written(one.value) == written(one.rival_value)]
-    return _and([label(model) for model in (ahead[0].model, *level)]) if level else ""
+    return with_and([label(model) for model in (ahead[0].model, *level)]) if level else ""
 
 
 def _over(slices: int, runs: Sequence[Row]) -> str:
@@ -295,10 +297,6 @@ def _index(value: float) -> str:
 
 def _percent(share: float) -> str:
     return f"{share:.1%}"
-
-
-def _and(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _text(*sentences: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from clusterlab.analyses.themes.passages import indicator
 from clusterlab.analyses.themes.replies import Movement
 from clusterlab.analyses.themes.stored import NO_THEME, themes_of
+from clusterlab.errors import with_and
 from clusterlab.project.results import Results
 from clusterlab.project.texts import texts_of
 from clusterlab.statistics.trends import Shape, shapes
@@ -68,11 +69,10 @@ def years_covered(firsts: Array, lasts: Array) -> str:
     gaps = np.flatnonzero(firsts[1:] - lasts[:-1] > _LONG_GAP)
     if len(gaps) >= _MOST_SPANS:
         return f"the texts from {firsts[0]} to {lasts[-1]}"
-    *earlier, latest = (
+    return with_and(
         f"{first}–{last}" if last > first else str(first)
         for first, last in zip(firsts[[0, *gaps + 1]], lasts[[*gaps, -1]], strict=True)
     )
-    return f"{', '.join(earlier)} and {latest}" if earlier else latest
 
 
 class _Curves:
